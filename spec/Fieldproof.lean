@@ -1,0 +1,9 @@
+import Fieldproof.Number
+import Fieldproof.Shield
+import Fieldproof.Residual
+import Fieldproof.Automaton
+import Fieldproof.Shaping
+import Fieldproof.Reward
+import Fieldproof.Planner
+import Fieldproof.Proofs.Basic
+import Fieldproof.Proofs.Exact
