@@ -36,6 +36,11 @@ theorem add_zero (ha : isNaN a = false) (hb : b == zero) : a + b == a := by
   rw [value_add number, hb.2.2, value_zero, Int.add_zero, round_value]
   exact ⟨number, ha, rfl⟩
 
+theorem sub_self (h : isFinite a = true) : a - a == zero := by
+  have number : isNaN (a + -a) = false := by have := @isNaN_add a (-a); grind
+  rw [sub_eq_add_neg, beq_iff_value, value_add number, value_neg, Int.add_right_neg]
+  exact ⟨number, rank_zero.1, by simp⟩
+
 /-- Holds for `+∞` too. -/
 theorem add_le_add_right_of_nonneg (ha : zero ≤ a) (hab : a ≤ b) (hc : zero ≤ c) :
     a + c ≤ b + c := by
