@@ -80,7 +80,8 @@ theorem isOptimal_shape {p : Params α} (hp : WellFormed p) (t : Table α) (m : 
 /-- In a finite process, with accepted parameters, shaping lowers the best possible value of each
 action by the potential of the state. So the actions of a state keep their order. -/
 theorem optQ_shape {p : Params α} (hp : WellFormed p) (t : Table α) (m : Process α S A) (s : S)
-    (a : A) : optQ p.discount (shape p t m) s a = optQ p.discount m s a - statePotential p t m s := by
+    (a : A) :
+    optQ p.discount (shape p t m) s a = optQ p.discount m s a - statePotential p t m s := by
   obtain ⟨π, optimal⟩ := exists_isOptimal hp.isDiscount m a
   rw [optimal.optQ_eq, ((isOptimal_shape hp t m π).mpr optimal).optQ_eq, value_shape_eq t m hp,
     lookAhead_shape]
@@ -123,15 +124,16 @@ theorem shapingStep_eq_aug (p : Params α) (t : Table α) (w : World α S A) (po
         (w.terminal next) = p.discount * Φ (s.moveTo position next) - Φ s ∧
       (w.terminal next = true → Φ (s.moveTo position next) = 0) := by
   rw [← progress_moveTo w position reward]
-  exact ⟨shapingStep_eq_statePotential t (augment w position reward) running (s.moveTo position next),
-    fun terminal => if_pos terminal⟩
+  exact ⟨shapingStep_eq_statePotential t (augment w position reward) running
+    (s.moveTo position next), fun terminal => if_pos terminal⟩
 
 /-- Counterexample: no formula in the positions before and after a step gives the shaping term, so
 no potential of the position does. The move from 4 m to 4.4 m of a lane earns one term on new
 ground, and another once the vehicle has been at 8 m. -/
 theorem no_potential_of_position (formula : Rat → Rat → Rat) :
     ∃ furthest position next : Rat, position ≤ furthest ∧
-      shapingStep defaults laneTable furthest (max furthest next) false ≠ formula position next := by
+      shapingStep defaults laneTable furthest (max furthest next) false ≠
+        formula position next := by
   by_cases h : shapingStep defaults laneTable 4 (max 4 4.4) false = formula 4 4.4
   · exact ⟨8, 4, 4.4, by decide +kernel, h ▸ by decide +kernel⟩
   · exact ⟨4, 4, 4.4, Std.le_refl _, h⟩
@@ -149,8 +151,8 @@ theorem costToGoOfSteps_wellFormed {p : Params α} (hp : WellFormed p) (arcs tim
   ⟨h.wellFormed hp, costToGoOfSteps_headD p times⟩
 
 /-- Read from a well-formed table, the steps that remain never rise with the progress, and are
-between 0 and the total. They are the total before the path starts, and 0 at its end and beyond. Arcs
-may repeat. -/
+between 0 and the total. They are the total before the path starts, and 0 at its end and beyond.
+Arcs may repeat. -/
 theorem remaining_isCostToGo (t : Table α) (h : t.WellFormed) : IsCostToGo t :=
   h.isCostToGo
 

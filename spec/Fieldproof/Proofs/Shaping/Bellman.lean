@@ -49,7 +49,8 @@ theorem backup_mix (c : α) (s : S) :
   · grind
   · exact Distribution.mean_eq _ _ _ _ 0 (by grind)
 
-/-- The largest lead of `V` over `W` is not in a state where one step does not shrink it. -/
+/-- A limit on the lead of `V` over `W` holds everywhere, if it holds in each state where the lead
+is more than after one step. Otherwise the largest lead would exceed itself. -/
 theorem lead_le (hγ : IsDiscount γ) {limit : α} (hlimit : 0 ≤ limit)
     (h : ∀ s, V s - W s ≤ limit ∨ V s - W s ≤ backup γ m π V s - backup γ m π W s) (s : S) :
     V s - W s ≤ limit := by
@@ -63,7 +64,7 @@ theorem lead_le (hγ : IsDiscount γ) {limit : α} (hlimit : 0 ≤ limit)
   clear h htop largest
   grind
 
-/-- What a step of the policy does not lower is at most what a step does not raise. -/
+/-- Values that one step of the policy does not lower are at most values that it does not raise. -/
 theorem le_of_backup (hγ : IsDiscount γ) (hV : ∀ s, V s ≤ backup γ m π V s)
     (hW : ∀ s, backup γ m π W s ≤ W s) (s : S) : V s ≤ W s := by
   have := lead_le (m := m) (π := π) (V := V) (W := W) hγ (Std.le_refl 0)
@@ -86,7 +87,8 @@ theorem exists_solution_on (hγ : IsDiscount γ) (solved : List S) (given : S �
     obtain ⟨V, insideV, outsideV⟩ := ih fun s => if s = x then 0 else given s
     obtain ⟨W, insideW, outsideW⟩ := ih fun s => if s = x then 1 else given s
     clear ih
-    have lead : ∀ s, W s - V s ≤ 1 := lead_le (m := m) (π := π) hγ OrderedRing.zero_le_one fun s => by
+    have lead : ∀ s, W s - V s ≤ 1 := by
+      refine lead_le (m := m) (π := π) hγ OrderedRing.zero_le_one fun s => ?_
       by_cases hs : s ∈ solved
       · exact .inr (Std.le_of_eq (by rw [← insideV s hs, ← insideW s hs]))
       · rw [outsideV s hs, outsideW s hs]

@@ -52,8 +52,9 @@ theorem le_getLastD_of_sorted {a : α} : {arcs : List α} → sorted (a :: arcs)
     simp only [sorted, Bool.and_eq_true, decide_eq_true_eq] at h
     exact Std.le_trans h.1 (le_getLastD_of_sorted h.2)
 
-theorem IsCostToGo.cons {a b f g : α} {arcs steps : List α} (rest : IsCostToGo ⟨b :: arcs, g :: steps⟩)
-    (hab : a ≤ b) (hlast : b ≤ (b :: arcs).getLastD 0) (hgf : g ≤ f) :
+theorem IsCostToGo.cons {a b f g : α} {arcs steps : List α}
+    (rest : IsCostToGo ⟨b :: arcs, g :: steps⟩) (hab : a ≤ b)
+    (hlast : b ≤ (b :: arcs).getLastD 0) (hgf : g ≤ f) :
     IsCostToGo ⟨a :: b :: arcs, f :: g :: steps⟩ := by
   -- Naming the line keeps the case analyses below linear.
   obtain ⟨line, hline⟩ : ∃ line : α → α, ∀ x, (g - f) / (b - a) * (x - a) + f = line x :=

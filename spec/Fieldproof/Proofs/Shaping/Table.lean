@@ -54,15 +54,11 @@ theorem costToGoOfSteps_headD (p : Params α) (times : List α) :
   | nil => simp only [costToGoOfSteps_nil, List.headD_cons, List.sum_nil]; grind
   | cons time times => rw [costToGoOfSteps_cons]; rfl
 
-theorem Table.WellFormed.total_nonneg {t : Table α} (h : t.WellFormed) : 0 ≤ t.total := by
-  obtain ⟨arcs, _ | ⟨first, steps⟩⟩ := t
-  · exact Std.le_refl _
-  · exact h.nonNegative first List.mem_cons_self
-
 /-- A table is well formed if it starts with a knot at or above a well-formed rest. -/
 theorem Table.WellFormed.cons {arc nextArc first : α} {arcs steps : List α}
     (h : Table.WellFormed ⟨nextArc :: arcs, steps⟩) (harc : arc ≤ nextArc)
-    (hfirst : steps.headD 0 ≤ first) : Table.WellFormed ⟨arc :: nextArc :: arcs, first :: steps⟩ := by
+    (hfirst : steps.headD 0 ≤ first) :
+    Table.WellFormed ⟨arc :: nextArc :: arcs, first :: steps⟩ := by
   obtain ⟨sameLength, arcsSorted, nonNegative, falling, endsAtZero⟩ := h
   obtain _ | ⟨next, steps⟩ := steps
   · cases sameLength
