@@ -124,4 +124,13 @@ the lowest option before it, and so on. -/
     let row := (subsetRows c (2 ^ c.fields)).getD (2 ^ c.fields - 1) #[]
     cheapest (fun last => pay (row.getD last none) (c.toHome.getD last none)) row.size
 
+/-- Whether the table of the subset programme fits in 2 GiB. -/
+def fits (fields options : Nat) : Bool :=
+  fields ≤ 20 && 2 ^ fields * options ≤ 2 ^ 28
+
+/-- `solve`, for a mission that is small enough. -/
+@[inline] def plan (c : Costs α) : Except String (Option (Plan α)) := do
+  require (fits c.fields c.optionFields.size) "the mission is too large for the subset programme"
+  return solve c
+
 end Fieldproof.Planner
