@@ -5,5 +5,9 @@ import Fieldproof.Automaton
 import Fieldproof.Shaping
 import Fieldproof.Reward
 import Fieldproof.Planner
-import Fieldproof.Proofs.Basic
-import Fieldproof.Proofs.Exact
+import Fieldproof.Proofs.Shield.Witnesses
+import Fieldproof.Proofs.Residual.Witnesses
+import Fieldproof.Proofs.Automaton.Witnesses
+import Fieldproof.Proofs.Shaping.Witnesses
+import Fieldproof.Proofs.Reward.Witnesses
+import Fieldproof.Proofs.Planner.Witnesses

@@ -1,0 +1,111 @@
+//! `fieldproof audit`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use fieldproof::audit::{self, DOMAINS, Statement};
+use fieldproof::{Project, gate, store};
+
+use crate::options::{Common, read_report};
+use crate::output::{self, count};
+use crate::{Outcome, verify};
+
+#[derive(Args)]
+pub struct Audit {
+    /// Write the whole report as one page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Say what was added, removed or restated since this report of `audit --json`
+    #[arg(long, value_name = "OLD.json")]
+    since: Option<PathBuf>,
+    /// Show this report of `hunt --json` or `merge --json` as evidence; may be repeated
+    #[arg(long, value_name = "FILE")]
+    campaign: Vec<PathBuf>,
+    /// Run the gate as `verify --deep` does
+    #[arg(long)]
+    deep: bool,
+}
+
+impl Audit {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let earlier = self.since.map(|path| read_report(&path, "audit")).transpose()?;
+        let campaigns = self
+            .campaign
+            .iter()
+            .map(|path| read_report(path, "hunt"))
+            .collect::<Result<Vec<_>>>()?;
+        let project = Project::here()?;
+        let mut audit = audit::Audit::new(
+            &project,
+            gate::verify(&project, &common.settings()?, self.deep, |_| {}),
+        );
+        earlier.into_iter().for_each(|earlier| audit.compare_with(earlier));
+        campaigns.into_iter().for_each(|report| audit.add_campaign(report));
+        if let Some(path) = &self.html {
+            store::replace([(path.clone(), audit.html().as_bytes())])?;
+        }
+        output::report(common.json, &audit, || {
+            let mut lines = summary(&audit);
+            lines.push(match &self.html {
+                Some(path) => format!("\nThe whole report is in {}.", path.display()),
+                None => "\n--html FILE and --json give the whole report.".into(),
+            });
+            lines
+        })?;
+        Ok(Outcome::well_if(audit.ok))
+    }
+}
+
+fn summary(audit: &audit::Audit) -> Vec<String> {
+    let mut lines = vec![audit.gate.verdict()];
+    lines.extend(audit.gate.steps.iter().filter(|step| !step.ok).map(verify::describe));
+    let tree = if audit.dirty == Some(true) { ", with uncommitted changes" } else { "" };
+    lines.push(format!(
+        "Commit {}{tree}; {}\n",
+        audit.commit.as_deref().unwrap_or("unknown"),
+        audit.toolchain
+    ));
+    let row = |label: &str, cells: [String; 3]| {
+        format!("{label:<12}{}", cells.map(|cell| format!("{cell:>10}")).concat())
+    };
+    lines.push(row("", DOMAINS.map(String::from)));
+    for model in audit.models().into_iter().map(Some).chain([None]) {
+        lines.push(row(
+            model.unwrap_or("All"),
+            DOMAINS.map(|domain| audit.count(model, domain).to_string()),
+        ));
+    }
+    let counterexamples = audit.theorems.iter().filter(|theorem| theorem.counterexample).count();
+    lines.push(format!(
+        "\n{} proved, {} among them; {} open.",
+        count(audit.theorems.len(), "theorem"),
+        count(counterexamples, "counterexample"),
+        count(audit.open.len(), "claim"),
+    ));
+    // Without an inventory each pinned theorem is open, for the one reason given above.
+    let open = audit.open.iter().filter(|_| audit.gate.inventory.is_some());
+    lines.extend(open.map(|open| format!("Open: {}. {}", open.name, open.reason)));
+    let subjects =
+        |list: &[Statement]| list.iter().map(|item| item.subject).collect::<Vec<_>>().join("; ");
+    lines.push(format!(
+        "Not proved: {}.\nTrusted: {}.",
+        subjects(audit.not_proved),
+        subjects(audit.trusted)
+    ));
+    lines
+        .extend(audit.campaigns.iter().map(|campaign| format!("Campaign: {}", campaign.summary())));
+    if let Some(changes) = &audit.since {
+        let restated = changes.restated.iter().map(|theorem| theorem.name.clone()).collect();
+        lines.push("\nSince the earlier report".into());
+        for (label, names) in
+            [("added", &changes.added), ("removed", &changes.removed), ("restated", &restated)]
+        {
+            lines.push(format!(
+                "  {label}: {}",
+                if names.is_empty() { "none".into() } else { names.join(", ") }
+            ));
+        }
+    }
+    lines
+}

@@ -1,0 +1,60 @@
+//! `fieldproof eval`
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Result;
+use clap::Args;
+use fieldproof::Project;
+use fieldproof::harness::cases::{Line, Lines, Style};
+use fieldproof::harness::subject::rust_answer;
+use serde_json::json;
+
+use crate::options::Common;
+use crate::{Outcome, output};
+
+#[derive(Args)]
+#[command(after_help = r#"Example:
+  echo '{"fn":"stop_cap","in":{"room":4}}' | fieldproof eval"#)]
+pub struct Eval {
+    /// Ask the Lean models, not the Rust
+    #[arg(long)]
+    lean: bool,
+    /// Write each double as its 16 hex digits
+    #[arg(long)]
+    bits: bool,
+}
+
+impl Eval {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let oracle = self.lean.then(|| common.oracle(&Project::here()?)).transpose()?;
+        let style = if self.bits { Style::Bits } else { Style::Decimal };
+        let (mut lines, mut replies) = (
+            Lines::new(io::stdin().lock()),
+            BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+        );
+        let (mut outcome, mut written) = (Outcome::Well, Ok(()));
+        while let Some((number, text)) = lines.next() {
+            let reply = match text.and_then(|text| Line::parse(&text)) {
+                Ok(Line { case, .. }) => {
+                    let answer = oracle
+                        .map_or_else(|| Ok(rust_answer(&case)), |oracle| oracle.answer(&case))?;
+                    answer.json(case.function, style)
+                }
+                // The line still gets a reply, so that those after it keep their places.
+                Err(cause) => {
+                    outcome = Outcome::BadInput;
+                    output::note(&format!("error: line {number}: {cause}"));
+                    json!({ "error": format!("line {number}: {cause}") }).to_string()
+                }
+            };
+            // A program that waits for each reply before its next case must not wait for ever.
+            written = writeln!(replies, "{reply}")
+                .and_then(|()| if lines.may_block() { replies.flush() } else { Ok(()) });
+            if written.is_err() {
+                break;
+            }
+        }
+        output::unless_closed(written.and_then(|()| replies.flush()))?;
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,100 @@
+//! `fieldproof export`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use fieldproof::Project;
+use fieldproof::export::{self, GoldenFile};
+use fieldproof::harness::Oracle;
+use fieldproof::statements::Statements;
+use serde_json::json;
+
+use crate::Outcome;
+use crate::options::{Common, stop_flag};
+use crate::output::{self, count};
+
+/// The changed cases and the notes of a file that are shown without `--all`.
+const SHOWN: usize = 3;
+
+#[derive(Args)]
+pub struct Export {
+    /// Write nothing, and exit with 1 if anything would change
+    #[arg(long)]
+    check: bool,
+    /// Show each changed case, not only the first few
+    #[arg(long)]
+    all: bool,
+    /// Write to this folder, and leave golden/ as it is
+    #[arg(long, value_name = "DIR", conflicts_with = "check")]
+    to: Option<PathBuf>,
+}
+
+impl Export {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let project = Project::here()?;
+        let folder = self.to.clone().or_else(|| Some(project.checkout.as_ref()?.join("golden")));
+        let folder = (!self.check)
+            .then(|| folder.context("there is no checkout here: name a folder with --to"))
+            .transpose()?;
+        let lean = project.lean(&common.settings()?)?;
+        let mut files = export::vectors(&project, Oracle(lean.model()?))?;
+        // While a change of a model is under way its proofs may be broken. Its goldens still help.
+        let broken = match lean.inventory() {
+            Ok(inventory) => {
+                files.push(export::statements(
+                    &project,
+                    &Statements::of(&inventory, &project.spec),
+                )?);
+                None
+            }
+            Err(error @ fieldproof::lean::Error::Failed { .. }) => Some(error.to_string()),
+            Err(error) => return Err(error.into()),
+        };
+        if let Some(folder) = &folder {
+            // From here on Ctrl-C waits, so that the files are all old or all new.
+            stop_flag()?;
+            export::write(&files, folder)?;
+        }
+        let stale: Vec<&GoldenFile> = files.iter().filter(|file| !file.is_fresh()).collect();
+        let fresh = stale.is_empty() && broken.is_none();
+        let report = json!({ "fresh": fresh, "written": folder.is_some(), "broken_proofs": broken, "files": files });
+        output::report(common.json, &report, || {
+            let mut lines: Vec<String> =
+                stale.iter().flat_map(|file| self.describe(&project, file)).collect();
+            lines.extend(broken.iter().map(|error| {
+                format!("{error}\nThe pinned statements stay as they are, and the gate is red until the proofs build.")
+            }));
+            let verb = if self.check { "would change" } else { "changed" };
+            lines.push(match &self.to {
+                Some(folder) => {
+                    format!("Wrote {} to {}.", count(files.len(), "file"), folder.display())
+                }
+                None => format!("{} of {} {verb}.", stale.len(), count(files.len(), "golden file")),
+            });
+            lines
+        })?;
+        Ok(Outcome::well_if(fresh || !self.check))
+    }
+
+    fn describe(&self, project: &Project, file: &GoldenFile) -> Vec<String> {
+        let shown = if self.all { usize::MAX } else { SHOWN };
+        let mut lines = vec![match file.changed.len() {
+            0 => project.golden_name(&file.path),
+            changed => {
+                format!("{}: {} changed", project.golden_name(&file.path), count(changed, "case"))
+            }
+        }];
+        for changed in file.changed.iter().take(shown) {
+            lines.push(format!("  line {}: {}", changed.line, changed.input));
+            lines.extend(changed.fields.iter().map(|field| format!("    {field}")));
+        }
+        lines.extend(
+            file.notes.iter().take(shown).map(|note| format!("  {}", note.replace('\n', "\n  "))),
+        );
+        let hidden =
+            file.changed.len().saturating_sub(shown) + file.notes.len().saturating_sub(shown);
+        lines.extend((hidden > 0).then(|| format!("  and {hidden} more; --all shows them")));
+        lines
+    }
+}

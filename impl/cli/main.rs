@@ -1,0 +1,105 @@
+//! The command `fieldproof`. Each subcommand parses its arguments, calls the library and prints.
+
+mod audit;
+mod check;
+mod corpus;
+mod eval;
+mod export;
+mod functions;
+mod hunt;
+mod options;
+mod output;
+mod pin;
+mod verify;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Checks that a field robot's safety code computes what its proved Lean models say, bit for bit.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Exit status: 0 all is well, 1 a finding, 2 bad usage or input, 130 interrupted.
+
+Environment:
+  FIELDPROOF_LEAN   An existing Lean toolchain: the folder that holds bin/lean
+  FIELDPROOF_CACHE  Where Lean is installed and the models are built"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: options::Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the gate: proofs, axioms, fresh goldens, replay and a short campaign
+    Verify(verify::Verify),
+    /// Regenerate the goldens from Lean, and say what changed
+    Export(export::Export),
+    /// Answer cases from standard input, one JSON line each
+    Eval(eval::Eval),
+    /// Replay the goldens on the Rust or on a port. It needs no Lean
+    Check(check::Check),
+    /// Compare the Rust or a port with Lean on generated cases
+    Hunt(hunt::Hunt),
+    /// Merge the JSON reports of a campaign's shards
+    Merge(hunt::Merge),
+    /// Save cases of your own, or a fuzzer's crash, with Lean's answers
+    Pin(pin::Pin),
+    /// Report what is proved, about what, and on which assumptions
+    Audit(audit::Audit),
+    /// List the checked functions and their fields
+    Functions(functions::Functions),
+    /// Write the goldens as seeds for the fuzz targets
+    Corpus(corpus::Corpus),
+}
+
+/// How a command that ran came out.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Well = 0,
+    Finding = 1,
+    BadInput = 2,
+    Interrupted = 130,
+}
+
+impl Outcome {
+    fn well_if(ok: bool) -> Self {
+        if ok { Self::Well } else { Self::Finding }
+    }
+}
+
+fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
+    if let Some(threads) = common.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    match command {
+        Command::Verify(command) => command.run(&common),
+        Command::Export(command) => command.run(&common),
+        Command::Eval(command) => command.run(&common),
+        Command::Check(command) => command.run(&common),
+        Command::Hunt(command) => command.run(&common),
+        Command::Merge(command) => command.run(&common),
+        Command::Pin(command) => command.run(&common),
+        Command::Audit(command) => command.run(&common),
+        Command::Functions(command) => command.run(&common),
+        Command::Corpus(command) => command.run(),
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = run(Arguments::parse()).unwrap_or_else(|error| {
+        output::note(&format!("error: {error:#}"));
+        match error.downcast_ref() {
+            // A model or a proof that does not build is something found, not a slip of the user.
+            Some(fieldproof::lean::Error::Failed { .. }) => Outcome::Finding,
+            _ => Outcome::BadInput,
+        }
+    });
+    ExitCode::from(outcome as u8)
+}

@@ -1,0 +1,129 @@
+//! What a caller may add to an audit: campaigns, and an earlier report to compare with.
+
+use fieldproof_harness::campaign::Report;
+use serde::{Deserialize, Serialize};
+
+use super::Audit;
+
+/// A campaign, and whether it was about the audited code.
+#[derive(Serialize)]
+pub struct Evidence {
+    /// Whether it compared these very models and mirrors.
+    pub current: bool,
+    /// The shards that its report lacks.
+    pub missing_shards: usize,
+    /// Its report.
+    pub report: Report,
+}
+
+/// What is read of an earlier report.
+#[derive(Deserialize)]
+pub struct Earlier {
+    commit: Option<String>,
+    theorems: Vec<EarlierTheorem>,
+}
+
+#[derive(Deserialize)]
+struct EarlierTheorem {
+    name: String,
+    module: String,
+    statement: String,
+    fingerprint: String,
+}
+
+/// How the theorems differ from those of an earlier report.
+#[derive(Serialize)]
+pub struct Changes {
+    /// The commit of that report.
+    pub commit: Option<String>,
+    /// Proved now, and not then.
+    pub added: Vec<String>,
+    /// Proved then, and not now.
+    pub removed: Vec<String>,
+    /// With another statement now, or another definition under it.
+    pub restated: Vec<Restated>,
+}
+
+/// A theorem that says something else than it did.
+#[derive(Serialize)]
+pub struct Restated {
+    /// Its bare name.
+    pub name: String,
+    /// The statement then.
+    pub was: String,
+    /// The statement now. If it reads the same, a definition under it changed.
+    pub now: String,
+}
+
+impl Evidence {
+    /// One sentence on what the campaign shows.
+    pub fn summary(&self) -> String {
+        let Report { cases, subject, seed, divergences, functions, .. } = &self.report;
+        let caveats = [
+            (!self.current, "It ran on other models or mirrors than these.".to_owned()),
+            (self.report.interrupted, "It was interrupted.".to_owned()),
+            (
+                self.missing_shards > 0,
+                format!("{} of its shards are missing.", self.missing_shards),
+            ),
+            (self.report.skipped > 0, format!("{} more cases were skipped.", self.report.skipped)),
+            (
+                !self.report.never_hit.is_empty(),
+                format!("It never reached {} branches.", self.report.never_hit.len()),
+            ),
+        ];
+        let caveats: String = caveats
+            .iter()
+            .filter(|caveat| caveat.0)
+            .map(|caveat| format!(" {}", caveat.1))
+            .collect();
+        let (functions, found) =
+            (functions.iter().filter(|function| function.cases > 0).count(), divergences.len());
+        format!(
+            "Lean against {subject}, seed {seed}: cases {cases}, functions {functions}, divergences {found}.{caveats}"
+        )
+    }
+}
+
+impl Audit {
+    /// Shows a campaign as evidence.
+    pub fn add_campaign(&mut self, mut report: Report) {
+        report.sum_up();
+        let current = !report.hashes.is_empty()
+            && report.hashes.iter().all(|(name, hash)| self.hashes.get(name) == Some(hash));
+        self.campaigns.push(Evidence {
+            current,
+            missing_shards: report.missing_shards().len(),
+            report,
+        });
+    }
+
+    /// Says what was added, removed or restated since `earlier`.
+    pub fn compare_with(&mut self, earlier: Earlier) {
+        let mut changes = Changes {
+            commit: earlier.commit,
+            added: Vec::new(),
+            removed: Vec::new(),
+            restated: Vec::new(),
+        };
+        let mut then = earlier.theorems;
+        for now in &self.theorems {
+            let Some(index) =
+                then.iter().position(|was| was.name == now.name && was.module == now.module)
+            else {
+                changes.added.push(now.name.clone());
+                continue;
+            };
+            let was = then.remove(index);
+            if was.statement != now.statement || was.fingerprint != now.fingerprint {
+                changes.restated.push(Restated {
+                    name: was.name,
+                    was: was.statement,
+                    now: now.statement.clone(),
+                });
+            }
+        }
+        changes.removed = then.into_iter().map(|was| was.name).collect();
+        self.since = Some(changes);
+    }
+}

@@ -1,0 +1,16 @@
+//! Checks that a field robot's safety code computes what its proved Lean models say, bit for bit.
+//!
+//! [`checked`] is the code that ships on a vehicle. The rest is what the command `fieldproof` runs:
+//! the [`gate`], the [`export`] of goldens and the [`audit`].
+
+pub mod audit;
+pub mod export;
+pub mod gate;
+pub mod project;
+pub mod statements;
+pub mod store;
+
+pub use fieldproof_checked as checked;
+pub use fieldproof_harness as harness;
+pub use lean_export as lean;
+pub use project::Project;

@@ -1,0 +1,59 @@
+//! Writes files so that a full disk or a kill loses nothing that was there, and reads reports back.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs_io::DecodeReaderBytes;
+use fieldproof_harness::REPORT_FORMAT;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
+
+/// The largest report that is read. An audit takes less than 1 MiB.
+const MAX_REPORT_BYTES: u64 = 64 << 20;
+
+/// Replaces some files. All are on disk under other names before the first one moves into place.
+pub fn replace<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<()> {
+    let written = files.into_iter().map(|(path, bytes)| {
+        Ok((
+            beside(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?,
+            path,
+        ))
+    });
+    for (file, path) in written.collect::<Result<Vec<_>>>()? {
+        file.persist(&path)
+            .map_err(|failure| failure.error)
+            .with_context(|| format!("cannot replace {}", path.display()))?;
+    }
+    Ok(())
+}
+
+fn beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
+    let folder = std::path::absolute(path)?.parent().context("it is not a file")?.to_owned();
+    fs::create_dir_all(&folder)?;
+    // The usual permissions, where a temporary file would be private.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}
+
+/// Reads the JSON report of a campaign or an audit.
+pub fn read_report<T: DeserializeOwned>(source: impl Read) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    let mut text = String::new();
+    DecodeReaderBytes::new(source).take(MAX_REPORT_BYTES + 1).read_to_string(&mut text)?;
+    ensure!(
+        text.len() as u64 <= MAX_REPORT_BYTES,
+        "it is larger than {} MiB",
+        MAX_REPORT_BYTES >> 20
+    );
+    let Versioned { format } = serde_json::from_str(&text)?;
+    ensure!(format == REPORT_FORMAT, "this version reads format {REPORT_FORMAT}, not {format}");
+    Ok(serde_json::from_str(&text)?)
+}

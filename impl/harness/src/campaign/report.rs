@@ -1,0 +1,176 @@
+//! The result of a campaign, and the sum of the results of its shards.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Campaign, Inputs, Shard};
+use crate::divergence::Divergence;
+
+/// What a campaign compared, and what it found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    /// The version of the JSON form.
+    pub format: u32,
+    /// Whether it ran to its end, compared something and found nothing.
+    pub ok: bool,
+    /// The cases that both sides answered.
+    pub cases: u64,
+    /// The cases that a port does not support.
+    pub skipped: u64,
+    /// The wall time of generating, evaluating and comparing, summed over the shards.
+    pub seconds: f64,
+    /// One for each way in which a function diverges.
+    pub divergences: Vec<Divergence>,
+    /// Each rule, branch or refusal of a compared function that no case reached.
+    pub never_hit: Vec<String>,
+    /// Whether it was stopped early.
+    pub interrupted: bool,
+    /// `rust`, or the command of a port.
+    pub subject: String,
+    /// The seed.
+    pub seed: u64,
+    /// How the inputs were made.
+    pub inputs: Inputs,
+    /// The shards that this report covers.
+    pub shards: Vec<Shard>,
+    /// Hashes of what was compared, by name. The caller fills them in.
+    pub hashes: BTreeMap<String, String>,
+    /// The figures of each function.
+    pub functions: Vec<FunctionReport>,
+}
+
+/// One function's part of a report.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FunctionReport {
+    /// The function.
+    pub name: String,
+    /// The cases that both sides answered.
+    pub cases: u64,
+    /// The cases that a port does not support.
+    pub skipped: u64,
+    /// The wall time of its turns.
+    pub seconds: f64,
+    /// How often each rule, branch and refusal was hit.
+    pub hits: Vec<Hit>,
+}
+
+/// A rule, a branch or a refusal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hit {
+    /// Its name.
+    pub name: String,
+    /// The compared cases that reached it.
+    pub count: u64,
+}
+
+impl Report {
+    pub(super) fn new(
+        campaign: &Campaign,
+        functions: Vec<FunctionReport>,
+        divergences: Vec<Divergence>,
+        seconds: f64,
+        interrupted: bool,
+    ) -> Self {
+        let mut report = Self {
+            format: crate::REPORT_FORMAT,
+            ok: false,
+            cases: 0,
+            skipped: 0,
+            seconds,
+            divergences,
+            never_hit: Vec::new(),
+            interrupted,
+            subject: campaign.subject.name().into(),
+            seed: campaign.seed,
+            inputs: campaign.inputs,
+            shards: vec![campaign.shard],
+            hashes: BTreeMap::new(),
+            functions,
+        };
+        report.sum_up();
+        report
+    }
+
+    /// Derives the totals and the verdict from the functions and the divergences.
+    pub fn sum_up(&mut self) {
+        let total = |part: fn(&FunctionReport) -> u64| {
+            self.functions.iter().map(part).fold(0, u64::saturating_add)
+        };
+        (self.cases, self.skipped) =
+            (total(|function| function.cases), total(|function| function.skipped));
+        let compared = self.functions.iter().filter(|function| function.cases > 0);
+        let missed = compared.flat_map(|function| {
+            let unreached = function.hits.iter().filter(|hit| hit.count == 0);
+            unreached.map(|hit| format!("{}: {}", function.name, hit.name))
+        });
+        self.never_hit = missed.collect();
+        self.ok = self.cases > 0 && self.divergences.is_empty() && !self.interrupted;
+    }
+
+    /// The shards of the campaign that this report does not cover.
+    pub fn missing_shards(&self) -> Vec<Shard> {
+        let all = self.shards.first().copied().unwrap_or_default().all();
+        all.filter(|shard| !self.shards.contains(shard)).collect()
+    }
+
+    /// Adds other shards of the same campaign.
+    pub fn merge(&mut self, other: Self) -> Result<(), String> {
+        let names = |report: &Self| {
+            report.functions.iter().map(|function| function.name.clone()).collect::<Vec<_>>()
+        };
+        let shards = |report: &Self| report.shards.first().map(|shard| shard.count());
+        let differences = [
+            (self.seed != other.seed, "seed"),
+            (self.subject != other.subject, "subject"),
+            (self.inputs != other.inputs, "kind of inputs"),
+            (self.hashes != other.hashes, "version of the models or the mirrors"),
+            (shards(self) != shards(&other), "count of shards"),
+            (names(self) != names(&other), "list of functions"),
+        ];
+        if let Some((_, what)) = differences.iter().find(|difference| difference.0) {
+            return Err(format!("it is from a campaign with another {what}"));
+        }
+        if let Some(shard) = other.shards.iter().find(|shard| self.shards.contains(shard)) {
+            return Err(format!("shard {shard} is given twice"));
+        }
+        self.shards.extend(other.shards);
+        self.shards.sort_unstable();
+        self.seconds += other.seconds;
+        self.interrupted |= other.interrupted;
+        self.functions
+            .iter_mut()
+            .zip(other.functions)
+            .for_each(|(function, more)| function.add(more));
+        other.divergences.into_iter().for_each(|divergence| self.group(divergence));
+        self.sum_up();
+        Ok(())
+    }
+
+    fn group(&mut self, new: Divergence) {
+        let same = self
+            .divergences
+            .iter_mut()
+            .find(|known| known.function == new.function && known.kind == new.kind);
+        let Some(known) = same else { return self.divergences.push(new) };
+        let count = known.count.saturating_add(new.count);
+        if new.first_case < known.first_case {
+            *known = new;
+        }
+        known.count = count;
+    }
+}
+
+impl FunctionReport {
+    fn add(&mut self, other: Self) {
+        self.cases = self.cases.saturating_add(other.cases);
+        self.skipped = self.skipped.saturating_add(other.skipped);
+        self.seconds += other.seconds;
+        for hit in other.hits {
+            match self.hits.iter_mut().find(|known| known.name == hit.name) {
+                Some(known) => known.count = known.count.saturating_add(hit.count),
+                None => self.hits.push(hit),
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Cases as a fuzzer's bytes.
+//!
+//! Byte 0 picks the function, so a crash file says what it is. Byte 1 may pick one of its aims and
+//! byte 2 the offset from the threshold: a fuzzer cannot solve for one by itself. The overrides and
+//! the input follow, with 8 bytes for a double and one for anything else.
+
+use arbitrary::Unstructured;
+
+use crate::cases::shape::Shape;
+use crate::cases::{Line, Style, agree, bits};
+use crate::divergence::Divergence;
+use crate::golden::Located;
+use crate::subject::rust_answer;
+use crate::{Case, Function, Oracle, Subject, registry};
+
+/// A count from a byte is below this, since the planner's time doubles with each field.
+const SMALL_COUNTS: u8 = 13;
+
+/// The byte for the largest count of a type.
+const LARGEST_COUNT: u8 = u8::MAX;
+
+/// The longest list from a byte.
+const MAX_ITEMS: u8 = 63;
+
+/// Lines of one function differ little to a parser, so one in this many becomes a seed.
+const LINES_PER_SEED: usize = 20;
+
+/// The function that some bytes are for.
+pub fn function(bytes: &[u8]) -> Option<&'static Function> {
+    registry::all().get(usize::from(*bytes.first()?))
+}
+
+/// The case of some bytes, unless they name no function or have ill-formed parameters.
+pub fn decode(bytes: &[u8]) -> Option<Case> {
+    let function = function(bytes)?;
+    let mut bytes = Unstructured::new(bytes);
+    let [_, aim, ulps] = bytes.arbitrary::<[u8; 3]>().ok()?;
+    let mut case = Case { function, params: Vec::new(), input: Vec::with_capacity(32) };
+    read(function.params, &mut bytes, &mut case.params)?;
+    read(function.input, &mut bytes, &mut case.input)?;
+    if !case.uses_defaults() {
+        function.check_params(&case.params).ok()?;
+    }
+    match usize::from(aim).checked_sub(1).filter(|&aim| aim < function.aims.len()) {
+        Some(aim) => function.aim(&case, aim, i64::from(ulps as i8 % 4), None),
+        None => Some(case),
+    }
+}
+
+fn read(shape: Shape, bytes: &mut Unstructured, wire: &mut Vec<f64>) -> Option<()> {
+    match shape {
+        Shape::Double => wire.push(f64::from_bits(bits(bytes.arbitrary().ok()?))),
+        Shape::Flag => wire.push(f64::from(bytes.arbitrary::<bool>().ok()?)),
+        Shape::Choice(words) => {
+            wire.push((usize::from(bytes.arbitrary::<u8>().ok()?) % words.len()) as f64)
+        }
+        Shape::Count(most) => wire.push(match bytes.arbitrary().ok()? {
+            LARGEST_COUNT => most as f64,
+            byte => f64::from(byte % SMALL_COUNTS),
+        }),
+        Shape::List(item) => {
+            let length = bytes.arbitrary::<u8>().ok()? & MAX_ITEMS;
+            // Bytes that ran out read as zeros, which would make nested lists large for nothing.
+            let length = usize::from(length).min(bytes.len());
+            wire.push(length as f64);
+            (0..length).try_for_each(|_| read(*item, bytes, wire))?;
+        }
+        Shape::Array(length, item) => (0..length).try_for_each(|_| read(*item, bytes, wire))?,
+        Shape::Record(fields) => fields.iter().try_for_each(|field| read(field.1, bytes, wire))?,
+        Shape::Overrides(fields) => {
+            let (start, given) = (wire.len(), bytes.arbitrary::<u32>().ok()?);
+            wire.push(0.0);
+            for (index, field) in
+                fields.iter().enumerate().filter(|(index, _)| given >> (index % 32) & 1 == 1)
+            {
+                wire[start] += 1.0;
+                wire.push(index as f64);
+                read(field.1, bytes, wire)?;
+            }
+        }
+    }
+    Some(())
+}
+
+/// Bytes that decode to this case, or to one like it where a count or a list is too large.
+pub fn encode(case: &Case) -> Vec<u8> {
+    let index = registry::all().iter().position(|function| function == case.function);
+    let mut bytes = vec![index.unwrap_or_default() as u8, 0, 0];
+    for (shape, wire) in [(case.function.params, &case.params), (case.function.input, &case.input)]
+    {
+        for part in shape.parts(wire) {
+            match (part.shape, wire[part.at]) {
+                (Shape::Double, value) => bytes.extend(value.to_le_bytes()),
+                (Shape::Overrides(_), _) => {
+                    let given = part.items.iter().map(|item| 1 << (wire[item.start] as u32 % 32));
+                    bytes.extend(given.fold(0_u32, |all, bit| all | bit).to_le_bytes());
+                }
+                (_, count) => bytes.push(count as u8),
+            }
+        }
+    }
+    // An empty list at the end must not cut short the list that holds it.
+    bytes.push(0);
+    bytes
+}
+
+/// Seeds for each fuzz target, by its name: each case for its model, and some lines for the parsers.
+pub fn seeds(goldens: &[Located]) -> Vec<(String, Vec<u8>)> {
+    let mut seeds = Vec::new();
+    for (index, Located { line: Line { case, answer, why }, .. }) in goldens.iter().enumerate() {
+        seeds.push((case.function.model().to_lowercase(), encode(case)));
+        if let Some(answer) = answer.as_ref().filter(|_| index % LINES_PER_SEED == 0) {
+            seeds.push(("case_lines".into(), case.line(Some(answer), why.as_deref()).into()));
+            let reply = answer.json(case.function, Style::Decimal);
+            seeds.push(("port_reply".into(), [&encode(case)[..1], reply.as_bytes()].concat()));
+        }
+    }
+    seeds
+}
+
+/// Compares Lean and Rust on some bytes, and says whether they were a case of this model.
+///
+/// # Panics
+///
+/// With the report of a divergence, which is how a fuzzer learns of it.
+pub fn run(model: &str, bytes: &[u8], oracle: Oracle) -> bool {
+    let wanted = function(bytes).filter(|function| function.model() == model);
+    let Some(case) = wanted.and_then(|_| decode(bytes)) else { return false };
+    let (mut request, mut reply) = (Vec::with_capacity(64), Vec::with_capacity(32));
+    case.put(&mut request);
+    // Most cases agree, and then the reason of a refusal is not worth fetching.
+    if let Ok(entry) = oracle.entry(case.function) {
+        oracle.0.answer(entry, false, &request, &mut reply);
+    }
+    match (case.function.call(&case.params, &case.input), &reply[..]) {
+        (Ok(output), [1.0, expected @ ..]) if agree(&output, expected) => true,
+        (Err(_), [0.0]) => true,
+        _ => {
+            let expected = oracle.answer(&case).unwrap_or_else(|error| panic!("{error}"));
+            match Divergence::new(&case, &expected, &rust_answer(&case), &Subject::Rust) {
+                Some(divergence) => panic!("{divergence}"),
+                None => panic!("an answer changed when it was asked for again"),
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The random choices of the generators. A seed gives the same values on each platform.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+use crate::cases::wire::Wire;
+use crate::generate::params::Parameters;
+use crate::registry::{self, Checked};
+use crate::{Answer, Case, Oracle};
+
+/// The smallest double above 0.
+pub(crate) const TINY: f64 = 5e-324;
+
+/// The doubles on which implementations most often part.
+pub(crate) const SPECIAL: [f64; 9] =
+    [f64::NAN, 0.0, -0.0, f64::INFINITY, f64::NEG_INFINITY, TINY, -TINY, f64::MAX, f64::MIN];
+
+pub(crate) struct Draw {
+    random: Xoshiro256PlusPlus,
+    /// Fixes the offset that `near` would draw.
+    pub(crate) ulps: Option<i64>,
+    /// Who computes thresholds. With Lean, the inputs do not depend on the Rust under test.
+    pub(crate) oracle: Option<Oracle>,
+}
+
+impl Draw {
+    /// The stream of one function at one index of one seed.
+    pub(crate) fn new(seed: u64, name: &str, index: u64) -> Self {
+        let mix =
+            |state: u64, word: u64| Xoshiro256PlusPlus::seed_from_u64(state ^ word).next_u64();
+        let state = name
+            .bytes()
+            .map(u64::from)
+            .fold(mix(0, seed), |state, byte| state.rotate_left(7) ^ byte);
+        Self {
+            random: Xoshiro256PlusPlus::seed_from_u64(mix(mix(0, state), index)),
+            ulps: None,
+            oracle: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn bits(&mut self) -> u64 {
+        self.random.next_u64()
+    }
+
+    #[inline]
+    pub(crate) fn uniform(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * ((self.bits() >> 11) as i64 as f64 / (1u64 << 53) as f64)
+    }
+
+    #[inline]
+    pub(crate) fn around(&mut self, centre: f64, spread: f64) -> f64 {
+        centre + self.uniform(-spread, spread)
+    }
+
+    /// A whole number below `count`, or 0 if there is none.
+    #[inline]
+    pub(crate) fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.bits()) * count as u128) >> 64) as usize
+    }
+
+    #[inline]
+    pub(crate) fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
+    }
+
+    #[inline]
+    pub(crate) fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
+
+    /// `value` or its negative.
+    #[inline]
+    pub(crate) fn signed(&mut self, value: f64) -> f64 {
+        f64::from_bits(value.to_bits() ^ (self.bits() & 1 << 63))
+    }
+
+    /// A positive number whose power of two is uniform from `low` to below `high`.
+    #[inline]
+    pub(crate) fn magnitude(&mut self, low: i32, high: i32) -> f64 {
+        let exponent = (1023 + low) as u64 + self.below((high - low) as usize) as u64;
+        f64::from_bits(exponent << 52 | self.bits() >> 12)
+    }
+
+    /// A threshold, or a double up to 3 ULPs to either side of it.
+    #[inline]
+    pub(crate) fn near(&mut self, threshold: f64) -> f64 {
+        let drawn = self.pick(&[0, 0, 0, 0, 0, 0, -1, -1, -1, 1, 1, 1, -2, 2, -3, 3]);
+        step(threshold, self.ulps.unwrap_or(drawn))
+    }
+
+    /// As `near`, for a threshold that has a mirror image below 0.
+    #[inline]
+    pub(crate) fn near_either(&mut self, threshold: f64) -> f64 {
+        let threshold = self.signed(threshold);
+        self.near(threshold)
+    }
+
+    /// What a checked function gives, for an aim that needs a computed threshold.
+    #[inline]
+    pub(crate) fn ask<F: Checked>(&self, params: &F::Params, input: &F::In) -> Option<F::Out> {
+        let Some(oracle) = self.oracle else { return F::call(params, input).ok() };
+        let function = registry::find(F::NAME).ok()?;
+        match oracle.answer(&Case {
+            function,
+            params: params.all_overrides(),
+            input: input.to_wire(),
+        }) {
+            Ok(Answer::Output(output)) => Some(Wire::take(&mut &output[..])),
+            _ => None,
+        }
+    }
+}
+
+/// The double `ulps` places above `value`. It stops at the infinities, and leaves NaN alone.
+#[inline]
+fn step(value: f64, ulps: i64) -> f64 {
+    let most = f64::INFINITY.to_bits() as i64;
+    let size = (value.abs().to_bits() as i64).min(most);
+    let place = (if value.is_sign_negative() { -size } else { size } + ulps).clamp(-most, most);
+    let sign = if place == 0 { value } else { place as f64 };
+    if value.is_nan() { value } else { f64::from_bits(place.unsigned_abs()).copysign(sign) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_is_the_neighbouring_double() {
+        for value in SPECIAL.into_iter().chain([1.0, -1.0, 0.3]).filter(|value| !value.is_nan()) {
+            assert_eq!(step(value, 0).to_bits(), value.to_bits());
+            assert_eq!(step(value, 1).to_bits(), value.next_up().to_bits());
+            assert_eq!(step(value, -1).to_bits(), value.next_down().to_bits());
+        }
+    }
+}

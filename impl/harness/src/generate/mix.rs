@@ -1,0 +1,176 @@
+//! The inputs of a campaign: realistic ones, moved onto thresholds, and spoiled.
+
+use super::draw::{Draw, SPECIAL};
+use super::params::Parameters;
+use crate::campaign::{Inputs, Tally};
+use crate::cases::bits;
+use crate::cases::wire::Wire;
+use crate::registry::{Aim, Checked};
+
+/// The cases that share their parameters, which Lean has to allocate.
+const GROUP_CASES: usize = 16;
+
+/// The last group of each run of this many has other parameters than the defaults.
+const GROUPS_PER_VARIED: usize = 5;
+
+/// The cases that share a recipe, which keeps the generator's own branches predictable.
+const RECIPE_CASES: usize = 8;
+
+/// What happens to an input after its aims.
+#[derive(Clone, Copy)]
+enum Spoil {
+    Nothing,
+    OneSpecial,
+    SomeSpecial,
+    SomeZeros,
+    OneRaw,
+    AllRaw,
+    OneWide,
+    /// One double takes the size of another, which makes ties.
+    Copy,
+    /// Each double has one decimal, as people type them. That makes ties, and near misses.
+    Decimals,
+}
+
+const SPOILS: [Spoil; 12] = {
+    use Spoil::*;
+    [
+        OneSpecial,
+        OneSpecial,
+        OneSpecial,
+        SomeSpecial,
+        SomeZeros,
+        SomeZeros,
+        OneRaw,
+        AllRaw,
+        OneWide,
+        OneWide,
+        Copy,
+        Decimals,
+    ]
+};
+
+/// How one input is made.
+pub(crate) struct Recipe<'a, F: Checked> {
+    aims: [Option<&'a Aim<F>>; 2],
+    spoil: Spoil,
+}
+
+impl<'a, F: Checked> Recipe<'a, F> {
+    pub(crate) fn draw(draw: &mut Draw, aims: &'a [Aim<F>], inputs: Inputs) -> Self {
+        let (count, spoil) = match inputs {
+            Inputs::Uniform => (0, Spoil::Nothing),
+            Inputs::Bits => (0, Spoil::AllRaw),
+            Inputs::Aimed if draw.one_in(3) => (draw.below(2), draw.pick(&SPOILS)),
+            Inputs::Aimed => (draw.pick(&[0, 1, 1, 1, 2]), Spoil::Nothing),
+        };
+        Self {
+            aims: [0, 1].map(|slot| aims.get(draw.below(aims.len())).filter(|_| slot < count)),
+            spoil,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn input(&self, draw: &mut Draw, params: &F::Params) -> F::In {
+        let mut input = F::typical(draw, params);
+        for aim in self.aims.iter().flatten() {
+            (aim.apply)(draw, params, &mut input);
+        }
+        if !matches!(self.spoil, Spoil::Nothing) {
+            spoil(draw, self.spoil, &mut input);
+        }
+        input
+    }
+}
+
+fn spoil(draw: &mut Draw, spoil: Spoil, input: &mut impl Wire) {
+    // Files hold one NaN, so a case with another could not be replayed.
+    let raw = |draw: &mut Draw| f64::from_bits(bits(f64::from_bits(draw.bits())));
+    let one = match spoil {
+        Spoil::Nothing => return,
+        Spoil::OneSpecial => draw.pick(&SPECIAL),
+        Spoil::OneRaw => raw(draw),
+        Spoil::OneWide => {
+            let magnitude = draw.magnitude(-64, 64);
+            draw.signed(magnitude)
+        }
+        Spoil::Copy => {
+            let (index, mut copied) = (draw.below(count_doubles(input)), 0.0);
+            with_double(input, index, |double| copied = *double);
+            draw.signed(copied)
+        }
+        Spoil::SomeSpecial => {
+            return input.doubles(&mut |x| *x = [draw.pick(&SPECIAL), *x, *x, *x][draw.below(4)]);
+        }
+        Spoil::SomeZeros => return input.doubles(&mut |x| *x = draw.pick(&[0.0, -0.0, *x, *x])),
+        Spoil::AllRaw => return input.doubles(&mut |x| *x = raw(draw)),
+        Spoil::Decimals => return input.doubles(&mut |x| *x = (*x * 10.0) as i64 as f64 / 10.0),
+    };
+    let index = draw.below(count_doubles(input));
+    with_double(input, index, |double| *double = one);
+}
+
+#[inline]
+pub(crate) fn count_doubles(input: &mut impl Wire) -> usize {
+    let mut count = 0;
+    input.doubles(&mut |_| count += 1);
+    count
+}
+
+#[inline]
+pub(crate) fn with_double(input: &mut impl Wire, index: usize, mut visit: impl FnMut(&mut f64)) {
+    let mut position = 0;
+    input.doubles(&mut |double| {
+        if position == index {
+            visit(double);
+        }
+        position += 1;
+    });
+}
+
+/// The buffers of one block of a campaign, kept from block to block.
+#[derive(Default)]
+pub(crate) struct Batch {
+    /// The cases, as a request for Lean.
+    pub(crate) request: Vec<f64>,
+    /// The reply that Lean must give if the Rust is right.
+    pub(crate) mirrored: Vec<f64>,
+}
+
+/// Writes `cases` inputs into the batch. With a tally it also runs the Rust on them.
+pub(crate) fn fill<F: Checked>(
+    draw: &mut Draw,
+    aims: &[Aim<F>],
+    inputs: Inputs,
+    cases: usize,
+    batch: &mut Batch,
+    mut tally: Option<&mut Tally>,
+) {
+    batch.request.clear();
+    batch.mirrored.clear();
+    for (group, start) in (0..cases).step_by(GROUP_CASES).enumerate() {
+        let mut params = F::Params::DEFAULTS;
+        if inputs == Inputs::Aimed && (group + 1) % GROUPS_PER_VARIED == 0 {
+            let (varied, overrides) = params.vary(draw);
+            params = varied;
+            batch.request.extend(overrides);
+        } else {
+            batch.request.push(0.0);
+        }
+        let count = GROUP_CASES.min(cases - start);
+        batch.request.push(count as f64);
+        for done in (0..count).step_by(RECIPE_CASES) {
+            let recipe = Recipe::draw(draw, aims, inputs);
+            for _ in 0..RECIPE_CASES.min(count - done) {
+                let input = recipe.input(draw, &params);
+                input.put(&mut batch.request);
+                if let Some(tally) = &mut tally {
+                    let result = F::call(&params, &input);
+                    tally.count::<F>(&params, &input, &result);
+                    result.is_ok().put(&mut batch.mirrored);
+                    result.iter().for_each(|output| output.put(&mut batch.mirrored));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Gets the answers of a golden file from Lean, and says which of them changed.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::Located;
+use crate::cases::{Line, Style};
+use crate::divergence::{FieldChange, compare};
+use crate::{Answer, Error, Function, Oracle};
+
+/// The lines of a function's golden file, as the models are now.
+pub fn draw(function: &'static Function, oracle: Oracle) -> Result<Vec<Line>, Error> {
+    let answered = function
+        .golden_inputs(oracle)?
+        .into_iter()
+        .map(|(case, why)| Ok(Line { answer: Some(oracle.answer(&case)?), case, why: Some(why) }));
+    answered.collect()
+}
+
+/// The text of a file. A case that occurs again is left out.
+pub fn render(lines: &[Line]) -> String {
+    let mut seen = HashSet::new();
+    let distinct = lines.iter().filter(|line| seen.insert(line.case.key()));
+    distinct.map(|line| line.case.line(line.answer.as_ref(), line.why.as_deref()) + "\n").collect()
+}
+
+/// A stored case to which Lean now gives another answer.
+#[derive(Clone, Debug, Serialize)]
+pub struct Changed {
+    /// Its line in the old file.
+    pub line: usize,
+    /// Its input, in decimals.
+    pub input: String,
+    /// Each field that changed, old beside new.
+    pub fields: Vec<String>,
+}
+
+/// Stored cases with the answers that Lean gives now.
+#[derive(Default)]
+pub struct Refreshed {
+    /// Each case, in order.
+    pub lines: Vec<Line>,
+    /// Those whose answer is not the stored one.
+    pub changed: Vec<Changed>,
+}
+
+/// Asks Lean again for each stored case.
+pub fn recompute(stored: &[Located], oracle: Oracle) -> Result<Refreshed, Error> {
+    let mut refreshed = Refreshed::default();
+    for Located { number, line, .. } in stored {
+        let (function, new) = (line.case.function, oracle.answer(&line.case)?);
+        let whole = |answer: &Answer| answer.json(function, Style::Decimal);
+        let fields = match (&line.answer, &new) {
+            (Some(old), _) if compare(function, old, &new).is_none() => Vec::new(),
+            (Some(Answer::Output(old)), Answer::Output(new)) => {
+                FieldChange::between(function, old, new).iter().map(ToString::to_string).collect()
+            }
+            (old, _) => vec![format!(
+                "{} -> {}",
+                old.as_ref().map_or("no answer".into(), whole),
+                whole(&new)
+            )],
+        };
+        if !fields.is_empty() {
+            refreshed.changed.push(Changed {
+                line: *number,
+                input: line.case.input_json(Style::Decimal),
+                fields,
+            });
+        }
+        refreshed.lines.push(Line { answer: Some(new), ..line.clone() });
+    }
+    Ok(refreshed)
+}

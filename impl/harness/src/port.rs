@@ -1,0 +1,189 @@
+//! Runs another program on a batch of cases, and finds the case on which it fails.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::cases::{Lines, excerpt, parse_reply};
+use crate::{Answer, Case, Error};
+
+/// The most cases that one run of the program gets. It need not flush until its input ends.
+pub const BATCH_CASES: usize = 4096;
+
+/// How often a wait looks at the clock and the stop flag.
+const POLL: Duration = Duration::from_millis(1);
+
+/// Into how many parts a failing batch is cut. Each failing try may cost a whole timeout, so there
+/// are few levels.
+const SEARCH_PARTS: usize = 16;
+
+/// A program that answers cases as `fieldproof eval` does.
+#[derive(Clone)]
+pub struct Port {
+    command: String,
+    words: Vec<String>,
+    timeout: Duration,
+    stop: Arc<AtomicBool>,
+}
+
+/// The answers of one run of the program, and what went wrong with it.
+struct Run {
+    answers: Vec<Answer>,
+    failure: Option<String>,
+}
+
+/// How a hang begins in an [`Answer::Crash`].
+pub(crate) const HANG: &str = "it hung";
+
+impl Port {
+    /// `command` is split as a shell splits words. A program that is silent for `timeout` has hung.
+    /// Setting `stop` ends a run early.
+    pub fn new(command: &str, timeout: Duration, stop: Arc<AtomicBool>) -> Result<Self, Error> {
+        let words = shlex::split(command).filter(|words| !words.is_empty());
+        let words = words
+            .ok_or_else(|| Error::Input(format!("`{command}` is empty or has an open quote")))?;
+        Ok(Self { command: command.into(), words, timeout, stop })
+    }
+
+    /// The command as it was given.
+    pub fn command(&self) -> &str {
+        &self.command
+    }
+
+    pub(crate) fn answers(&self, cases: &[Case]) -> Result<Vec<Answer>, Error> {
+        let mut answers = Vec::new();
+        for batch in cases.chunks(BATCH_CASES) {
+            let run = self.run(batch)?;
+            let whole = run.failure.is_none() && run.answers.len() == batch.len();
+            answers.extend(self.blame(batch, run)?);
+            if !whole {
+                break;
+            }
+        }
+        Ok(answers)
+    }
+
+    /// The answers of a run, which end with a crash at the case that made it fail. That need not be
+    /// the first one unanswered, since a program loses what it has not flushed.
+    fn blame(&self, cases: &[Case], run: Run) -> Result<Vec<Answer>, Error> {
+        let Run { mut answers, failure: Some(failure) } = run else { return Ok(run.answers) };
+        answers.truncate(cases.len() - 1);
+        if cases.len() > 1 {
+            let mut found = answers.clone();
+            let (first, rest) = cases[answers.len()..].split_at(1);
+            let parts = rest.chunks(rest.len().div_ceil(SEARCH_PARTS).max(1));
+            for part in [first].into_iter().chain(parts) {
+                let run = self.run(part)?;
+                if run.failure.is_some() || run.answers.len() < part.len() {
+                    found.extend(self.blame(part, run)?);
+                    return Ok(found);
+                }
+                found.extend(run.answers);
+            }
+        }
+        let alone = if cases.len() > 1 { " (no single case does it alone)" } else { "" };
+        answers.push(Answer::Crash(format!("{failure}{alone}")));
+        Ok(answers)
+    }
+
+    fn run(&self, cases: &[Case]) -> Result<Run, Error> {
+        self.try_run(cases)
+            .map_err(|error| Error::Input(format!("cannot run `{}`: {error}", self.command)))
+    }
+
+    fn try_run(&self, cases: &[Case]) -> io::Result<Run> {
+        // Files in place of pipes: the program can then block on neither.
+        let mut input = BufWriter::new(tempfile::tempfile()?);
+        cases.iter().try_for_each(|case| writeln!(input, "{}", case.line(None, None)))?;
+        input.rewind()?;
+        let mut messages = tempfile::tempfile()?;
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]).stdin(input.into_inner()?).stderr(messages.try_clone()?);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = Running(command.stdout(Stdio::piped()).spawn()?);
+        let mut answers = Vec::new();
+        let failure = self.watch(&mut child.0, cases, &mut answers).err();
+        drop(child);
+        let failure = failure.filter(|_| !self.stop.load(Ordering::Relaxed));
+        Ok(Run { answers, failure: failure.map(|cause| cause + &last_words(&mut messages)) })
+    }
+
+    /// Collects the answers until the program ends, or says how it failed.
+    fn watch(
+        &self,
+        child: &mut Child,
+        cases: &[Case],
+        answers: &mut Vec<Answer>,
+    ) -> Result<(), String> {
+        let (sender, lines) = mpsc::sync_channel(BATCH_CASES.min(cases.len()));
+        let output = child.stdout.take().ok_or("it has no output")?;
+        thread::spawn(move || Lines::new(output).try_for_each(|(_, line)| sender.send(line)));
+        let mut heard = Instant::now();
+        let status = loop {
+            match lines.recv_timeout(POLL) {
+                Ok(line) => {
+                    let line = line.map_err(|cause| format!("it printed rubbish: {cause}"))?;
+                    let case = cases
+                        .get(answers.len())
+                        .ok_or("it printed more lines than it got cases")?;
+                    let answer = parse_reply(case.function, &line);
+                    answers
+                        .push(answer.map_err(|cause| {
+                            format!("it printed `{}`: {cause}", excerpt(&line))
+                        })?);
+                    heard = Instant::now();
+                }
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+                Err(mpsc::RecvTimeoutError::Disconnected) => match child.try_wait() {
+                    Ok(Some(status)) => break status,
+                    Ok(None) => thread::sleep(POLL),
+                    Err(error) => return Err(error.to_string()),
+                },
+            }
+            if heard.elapsed() > self.timeout || self.stop.load(Ordering::Relaxed) {
+                return Err(format!("{HANG}: nothing came for {:?}", self.timeout));
+            }
+        };
+        if !status.success() {
+            Err(format!("it ended with {status}"))
+        } else if answers.len() < cases.len() {
+            Err(format!("it answered too few lines: {} of {}", answers.len(), cases.len()))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The last line of the program's error output, as an ending for a message.
+fn last_words(messages: &mut File) -> String {
+    let mut tail = Vec::new();
+    let start = messages.metadata().map_or(0, |file| file.len().saturating_sub(4096));
+    let _ = messages
+        .seek(io::SeekFrom::Start(start))
+        .and_then(|_| messages.take(4096).read_to_end(&mut tail));
+    let tail = String::from_utf8_lossy(&tail);
+    let line = tail.lines().rfind(|line| !line.trim().is_empty());
+    line.map(|line| format!("; it last said `{}`", excerpt(line))).unwrap_or_default()
+}
+
+/// Ends the program, and whatever it started, on each way out.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if !matches!(self.0.try_wait(), Ok(Some(_))) {
+            #[cfg(unix)]
+            let _ = rustix::process::kill_process_group(
+                rustix::process::Pid::from_child(&self.0),
+                rustix::process::Signal::KILL,
+            );
+            let _ = self.0.kill();
+            let _ = self.0.wait();
+        }
+    }
+}

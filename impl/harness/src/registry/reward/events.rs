@@ -1,0 +1,97 @@
+//! The reward of milestones and failures.
+
+use fieldproof_checked::reward::{self, Failure, Milestone, Params};
+use fieldproof_checked::{Refusal, WellFormed};
+
+use crate::cases::wire::{choice, record};
+use crate::generate::draw::Draw;
+use crate::registry::{Aim, Branch, Checked};
+
+const MILESTONES: [Milestone; 4] =
+    [Milestone::None, Milestone::EntryReached, Milestone::FieldScouted, Milestone::HomeStopped];
+const FAILURES: [Failure; 7] = [
+    Failure::None,
+    Failure::Collision,
+    Failure::Stuck,
+    Failure::DeepInCrop,
+    Failure::LeftMap,
+    Failure::Lost,
+    Failure::Stalled,
+];
+
+choice!(Milestone {
+    None = "none", EntryReached = "entry_reached", FieldScouted = "field_scouted", HomeStopped = "home_stopped",
+});
+choice!(Failure {
+    None = "none", Collision = "collision", Stuck = "stuck", DeepInCrop = "deep_in_crop",
+    LeftMap = "left_map", Lost = "lost", Stalled = "stalled",
+});
+record!(
+    struct Happened {
+        milestone: Milestone,
+        failure: Failure,
+        whole_mission: bool,
+    }
+);
+record!(
+    struct Paid {
+        events: f64,
+    }
+);
+
+pub(crate) struct Events;
+
+impl Checked for Events {
+    const NAME: &str = "events";
+    const RULES: &[&str] = &["Reward.eventReward"];
+    const EXAMPLES: &[(&str, &str)] = &[(
+        "the most that a failing step earns",
+        r#"{"milestone":"field_scouted","failure":"stuck","whole_mission":true}"#,
+    )];
+    const BRANCHES: &[Branch<Self>] = &[
+        ("a bonus", |_, _, o| o.events > 0.0),
+        ("a penalty", |_, _, o| o.events < 0.0),
+        ("a milestone that a segment does not pay", |_, i, o| {
+            i.milestone != Milestone::None && o.events == 0.0
+        }),
+    ];
+    type Params = WellFormed<Params>;
+    type In = Happened;
+    type Out = Paid;
+
+    fn call(p: &Self::Params, i: &Happened) -> Result<Paid, Refusal> {
+        Ok(Paid { events: reward::event_reward(p, i.milestone, i.failure, i.whole_mission) })
+    }
+
+    fn typical(draw: &mut Draw, _: &Self::Params) -> Happened {
+        Happened {
+            milestone: draw.pick(&MILESTONES),
+            failure: draw.pick(&FAILURES),
+            whole_mission: draw.one_in(2),
+        }
+    }
+
+    /// The goldens run each aim under each variant, which gives them each penalty.
+    fn aims() -> Vec<Aim<Self>> {
+        let aim = Aim::<Self>::new;
+        vec![
+            aim("no failure", |_, _, i| i.failure = Failure::None),
+            aim("a collision", |_, _, i| i.failure = Failure::Collision),
+            aim("stuck", |_, _, i| i.failure = Failure::Stuck),
+            aim("deep in crop", |_, _, i| i.failure = Failure::DeepInCrop),
+            aim("off the map", |_, _, i| i.failure = Failure::LeftMap),
+            aim("lost", |_, _, i| i.failure = Failure::Lost),
+            aim("stalled", |_, _, i| i.failure = Failure::Stalled),
+        ]
+    }
+
+    fn edges() -> Vec<(String, Happened)> {
+        let pairs = MILESTONES
+            .into_iter()
+            .flat_map(|milestone| FAILURES.map(|failure| (milestone, failure)));
+        let all = pairs.flat_map(|(milestone, failure)| {
+            [false, true].map(|whole_mission| Happened { milestone, failure, whole_mission })
+        });
+        all.map(|input| ("each combination".into(), input)).collect()
+    }
+}

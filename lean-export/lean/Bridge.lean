@@ -1,0 +1,27 @@
+import Bridge.Number
+import Bridge.Shield
+import Bridge.Residual
+import Bridge.Automaton
+import Bridge.Shaping
+import Bridge.Reward
+import Bridge.Planner
+
+/-! # What the C shim calls -/
+namespace Bridge
+
+def entries : Array Entry := List.toArray <|
+  Number.entries ++ Shield.entries ++ Residual.entries ++ Automaton.entries ++ Shaping.entries ++
+    Reward.entries ++ Planner.entries
+
+/-- The names of the entry points, in order, with a space between them. -/
+@[export fieldproof_bridge_names]
+def names (_ : Unit) : String :=
+  " ".intercalate (entries.toList.map (·.name))
+
+@[export fieldproof_bridge_answer]
+def answer (index : USize) (software explain : Bool) (request : FloatArray) : FloatArray :=
+  match entries[index.toNat]? with
+  | some entry => (if software then entry.software else entry.hardware) explain request
+  | none => .empty
+
+end Bridge

@@ -1,0 +1,72 @@
+//! A snapshot of a folder, so that what is hashed is what is built.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use include_dir::Dir;
+use walkdir::WalkDir;
+
+use crate::{Error, at};
+
+/// The bytes of some files, by their relative path with `/` between its parts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Files(pub BTreeMap<String, Vec<u8>>);
+
+impl Files {
+    /// Each file below `root` that is not hidden. A folder that does not exist has none.
+    pub fn read(root: &Path) -> Result<Self, Error> {
+        let mut files = Self::default();
+        if !root.exists() {
+            return Ok(files);
+        }
+        let walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
+        let visible =
+            walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+        for entry in visible {
+            let entry = entry.map_err(|error| at(root)(error.into()))?;
+            let path = entry.path();
+            if entry.file_type().is_file() {
+                files.insert(
+                    path.strip_prefix(root).unwrap_or(path),
+                    fs::read(path).map_err(at(path))?,
+                );
+            }
+        }
+        Ok(files)
+    }
+
+    /// The files of a folder that was compiled into the program.
+    pub fn embedded(folder: &Dir) -> Self {
+        let mut files = Self::default();
+        for file in folder.files() {
+            files.insert(file.path(), file.contents().to_vec());
+        }
+        files.0.extend(folder.dirs().flat_map(|inner| Self::embedded(inner).0));
+        files
+    }
+
+    fn insert(&mut self, path: &Path, bytes: Vec<u8>) {
+        self.0.insert(path.to_string_lossy().replace('\\', "/"), bytes);
+    }
+
+    /// The text of one file.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        str::from_utf8(self.0.get(path)?).ok()
+    }
+
+    /// The files whose path passes `keep`.
+    pub fn filter(&self, keep: impl Fn(&str) -> bool) -> Self {
+        let kept = self.0.iter().filter(|(path, _)| keep(path));
+        Self(kept.map(|(path, bytes)| (path.clone(), bytes.clone())).collect())
+    }
+
+    /// A BLAKE3 hash of the paths and the bytes, in hex.
+    pub fn digest(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for (path, bytes) in &self.0 {
+            hasher.update(format!("{path}\0{}\0", bytes.len()).as_bytes()).update(bytes);
+        }
+        hasher.finalize().to_string()
+    }
+}

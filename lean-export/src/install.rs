@@ -1,0 +1,115 @@
+//! Installs the pinned Lean into the cache.
+//!
+//! A conda environment cannot be moved, so a toolchain is installed in place. It counts only once
+//! the file `finished` names it, and whatever an interrupted run left is removed first.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::process::Lock;
+use crate::toolchain::Toolchain;
+use crate::{Error, Settings, at};
+
+/// The programs that can bring Lean, in the order in which they are tried.
+const INSTALLERS: [&str; 5] = ["elan", "micromamba", "mamba", "conda", "curl"];
+
+fn folder(settings: &Settings, version: &str) -> PathBuf {
+    settings.cache.join(format!("lean-{version}"))
+}
+
+/// Where elan keeps a toolchain.
+pub(crate) fn elan_root(elan_home: &Path, version: &str) -> PathBuf {
+    elan_home.join(format!("toolchains/leanprover--lean4---v{version}"))
+}
+
+/// The toolchain that an earlier run installed to the end.
+pub(crate) fn finished(settings: &Settings, version: &str) -> Option<PathBuf> {
+    let folder = folder(settings, version);
+    let root = fs::read_to_string(folder.join("finished")).ok()?;
+    Some(folder.join(root))
+}
+
+pub(crate) fn install(settings: &Settings, version: &str) -> Result<Toolchain, Error> {
+    let folder = folder(settings, version);
+    let lock = Lock::acquire(&folder, settings.notice)?;
+    if let Some(Ok(toolchain)) =
+        finished(settings, version).map(|root| Toolchain::at(&root, version))
+    {
+        return Ok(toolchain);
+    }
+    let (marker, files) = (folder.join("finished"), folder.join("files"));
+    fs::write(&marker, "").map_err(at(&marker))?;
+    let mut failures = Vec::new();
+    for installer in INSTALLERS.into_iter().filter(|program| which::which(program).is_ok()) {
+        let way = if installer == "curl" { "elan's installer" } else { installer };
+        (settings.notice)(&format!(
+            "Installing Lean {version} with {way} into {}",
+            folder.display()
+        ));
+        if files.exists() {
+            fs::remove_dir_all(&files).map_err(at(&files))?;
+        }
+        let root =
+            run(installer, &lock, &files, version, settings).map_err(|error| error.to_string());
+        match root.and_then(|root| Toolchain::at(&root, version)) {
+            Ok(toolchain) => {
+                let inside = toolchain.root.strip_prefix(&folder).unwrap_or(&toolchain.root);
+                fs::write(&marker, inside.to_string_lossy().as_bytes()).map_err(at(&marker))?;
+                return Ok(toolchain);
+            }
+            Err(failure) => failures.push(failure),
+        }
+    }
+    if failures.is_empty() {
+        failures.push(format!("installing it needs one of {} on the PATH", INSTALLERS.join(", ")));
+    }
+    failures.push("FIELDPROOF_LEAN can name a toolchain that is there already".into());
+    Err(Error::NoLean { version: version.to_owned(), cause: failures.join("\n") })
+}
+
+/// Installs below `files`, and returns the root of the toolchain.
+fn run(
+    installer: &str,
+    lock: &Lock,
+    files: &Path,
+    version: &str,
+    settings: &Settings,
+) -> Result<PathBuf, Error> {
+    let elan = |program: &Path| {
+        let toolchain = format!("leanprover/lean4:v{version}");
+        let mut command = Command::new(program);
+        lock.run(
+            "elan",
+            command.args(["toolchain", "install", &toolchain]).env("ELAN_HOME", files),
+        )?;
+        Ok(elan_root(files, version))
+    };
+    match installer {
+        "elan" => elan(Path::new("elan")),
+        "curl" => {
+            let mut download = Command::new("curl");
+            download.args(["--silent", "--show-error", "--fail", "--location", "--create-dirs"]);
+            let script = files.join("elan-init.sh");
+            download.arg("--output").arg(&script).arg("--url").arg(&settings.elan_installer);
+            lock.run("the download of elan's installer", &mut download)?;
+            let mut setup = Command::new("sh");
+            setup.arg(script).args(["-y", "--no-modify-path", "--default-toolchain", "none"]);
+            lock.run("elan's installer", setup.env("ELAN_HOME", files))?;
+            elan(&files.join("bin/elan"))
+        }
+        conda => {
+            let mut create = Command::new(conda);
+            create.args([
+                "create",
+                "--yes",
+                "--quiet",
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+            ]);
+            lock.run(conda, create.arg("--prefix").arg(files).arg(format!("lean4=={version}")))?;
+            Ok(files.to_owned())
+        }
+    }
+}
