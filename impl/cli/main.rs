@@ -1,5 +1,6 @@
 //! The command `fieldproof`. Each subcommand parses its arguments, calls the library and prints.
 
+mod allocator;
 mod audit;
 mod check;
 mod corpus;

@@ -63,6 +63,11 @@ impl Lean {
         &self.toolchain.root
     }
 
+    /// One of the toolchain's programs, such as `lake`.
+    pub fn command(&self, program: &str) -> Command {
+        self.toolchain.command(program)
+    }
+
     /// The models as native code in this process. The proofs need not build.
     pub fn model(&self) -> Result<Model, Error> {
         let sources = self.spec.filter(|path| is_model(path) || !path.ends_with(".lean"));

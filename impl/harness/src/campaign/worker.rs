@@ -18,6 +18,12 @@ use crate::{Answer, Case, Error, Function, Oracle, Subject};
 /// The cases of one block. Its buffers stay in the processor's cache.
 pub const BLOCK_CASES: usize = 256;
 
+/// In the first blocks of a campaign, each case is a scene of its own.
+const FRESH_BLOCKS: u64 = 512;
+
+/// So it is in one of this many later blocks. It is prime, so that shards get equal shares.
+const BLOCKS_PER_FRESH: u64 = 7;
+
 /// Some cases of a campaign.
 #[derive(Clone, Copy)]
 pub struct Block {
@@ -39,10 +45,18 @@ impl Block {
         Self { function, seed, inputs: Inputs::Aimed, number, length: BLOCK_CASES }
     }
 
+    /// Most of the time of a fresh scene goes to mispredicted branches. Once the start of a campaign
+    /// has tried the coarse combinations, most blocks repeat each scene with other last digits.
+    pub(crate) fn repeats_scenes(self) -> bool {
+        self.inputs == Inputs::Aimed
+            && self.number >= FRESH_BLOCKS
+            && !self.number.is_multiple_of(BLOCKS_PER_FRESH)
+    }
+
     fn fill(self, oracle: Option<Oracle>, batch: &mut Batch, tally: Option<&mut Tally>) {
         let mut draw = Draw::new(self.seed, self.function.name, self.number);
         draw.oracle = oracle;
-        self.function.fill(&mut draw, self.inputs, self.length, batch, tally);
+        self.function.fill(&mut draw, self, batch, tally);
     }
 
     /// The cases, as a request for Lean.

@@ -10,6 +10,12 @@ pub trait Wire: Clone + 'static {
     /// Appends the value.
     fn put(&self, wire: &mut Vec<f64>);
 
+    /// Appends some values, without their count.
+    #[inline]
+    fn put_all(values: &[Self], wire: &mut Vec<f64>) {
+        values.iter().for_each(|value| value.put(wire));
+    }
+
     /// Takes the value from the front of a valid wire.
     fn take(wire: &mut &[f64]) -> Self;
 
@@ -30,6 +36,11 @@ impl Wire for f64 {
     #[inline]
     fn put(&self, wire: &mut Vec<f64>) {
         wire.push(*self);
+    }
+
+    #[inline]
+    fn put_all(values: &[Self], wire: &mut Vec<f64>) {
+        wire.extend_from_slice(values);
     }
 
     #[inline]
@@ -83,7 +94,7 @@ impl<T: Wire> Wire for Vec<T> {
 
     fn put(&self, wire: &mut Vec<f64>) {
         self.len().put(wire);
-        self.iter().for_each(|item| item.put(wire));
+        T::put_all(self, wire);
     }
 
     fn take(wire: &mut &[f64]) -> Self {
@@ -99,7 +110,7 @@ impl<T: Wire, const N: usize> Wire for [T; N] {
     const SHAPE: Shape = Shape::Array(N, &T::SHAPE);
 
     fn put(&self, wire: &mut Vec<f64>) {
-        self.iter().for_each(|item| item.put(wire));
+        T::put_all(self, wire);
     }
 
     fn take(wire: &mut &[f64]) -> Self {
@@ -135,6 +146,7 @@ macro_rules! record {
                 $($crate::cases::wire::Wire::put(&self.$field, wire);)*
             }
 
+            #[inline]
             fn take(wire: &mut &[f64]) -> Self {
                 Self { $($field: $crate::cases::wire::Wire::take(wire)),* }
             }

@@ -17,6 +17,8 @@ pub(crate) const SPECIAL: [f64; 9] =
 
 pub(crate) struct Draw {
     random: Xoshiro256PlusPlus,
+    /// Flips low bits of each draw, so that a repeated scene has other last digits.
+    noise: u64,
     /// Fixes the offset that `near` would draw.
     pub(crate) ulps: Option<i64>,
     /// Who computes thresholds. With Lean, the inputs do not depend on the Rust under test.
@@ -34,14 +36,36 @@ impl Draw {
             .fold(mix(0, seed), |state, byte| state.rotate_left(7) ^ byte);
         Self {
             random: Xoshiro256PlusPlus::seed_from_u64(mix(mix(0, state), index)),
+            noise: 0,
             ulps: None,
             oracle: None,
         }
     }
 
+    /// Runs `change` on each item with nearly one stream. The choices come out the same, numbers differ
+    /// by up to 1/256 of their range, and each run has its own offset from a threshold.
+    #[inline]
+    pub(crate) fn repeat<T>(&mut self, items: &mut [T], mut change: impl FnMut(&mut Self, &mut T)) {
+        let mut noise = self.random.next_u64() | 1;
+        let scene = self.random.clone();
+        for item in items {
+            noise = noise.wrapping_mul(0x5851_f42d_4c95_7f2d).rotate_left(32) | 1;
+            (self.random, self.noise) = (scene.clone(), noise >> 8);
+            change(self, item);
+        }
+        self.noise = 0;
+    }
+
+    /// A number with the last digits of this run of `repeat`. A round one, such as 1, stays.
+    #[inline]
+    pub(crate) fn jitter(&self, value: f64) -> f64 {
+        // Each bit flips only where a lower bit of the number is set, so a short mantissa stays.
+        f64::from_bits(value.to_bits() ^ (value.to_bits() << 8 & self.noise >> 16))
+    }
+
     #[inline]
     pub(crate) fn bits(&mut self) -> u64 {
-        self.random.next_u64()
+        self.random.next_u64() ^ self.noise
     }
 
     #[inline]
@@ -86,7 +110,8 @@ impl Draw {
     /// A threshold, or a double up to 3 ULPs to either side of it.
     #[inline]
     pub(crate) fn near(&mut self, threshold: f64) -> f64 {
-        let drawn = self.pick(&[0, 0, 0, 0, 0, 0, -1, -1, -1, 1, 1, 1, -2, 2, -3, 3]);
+        const OFFSETS: [i64; 16] = [0, 0, 0, 0, 0, 0, -1, -1, -1, 1, 1, 1, -2, 2, -3, 3];
+        let drawn = OFFSETS[self.bits() as usize % OFFSETS.len()];
         step(threshold, self.ulps.unwrap_or(drawn))
     }
 

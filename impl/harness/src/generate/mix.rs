@@ -2,7 +2,7 @@
 
 use super::draw::{Draw, SPECIAL};
 use super::params::Parameters;
-use crate::campaign::{Inputs, Tally};
+use crate::campaign::{Block, Inputs, Tally};
 use crate::cases::bits;
 use crate::cases::wire::Wire;
 use crate::registry::{Aim, Checked};
@@ -13,8 +13,11 @@ const GROUP_CASES: usize = 16;
 /// The last group of each run of this many has other parameters than the defaults.
 const GROUPS_PER_VARIED: usize = 5;
 
-/// The cases that share a recipe, which keeps the generator's own branches predictable.
-const RECIPE_CASES: usize = 8;
+/// The same where they are all one scene.
+const REPEATED_GROUP_CASES: usize = 32;
+
+/// The scenes that share a recipe, which keeps the generator's own branches predictable.
+const RECIPE_SCENES: usize = 4;
 
 /// What happens to an input after its aims.
 #[derive(Clone, Copy)]
@@ -70,16 +73,20 @@ impl<'a, F: Checked> Recipe<'a, F> {
         }
     }
 
-    #[inline]
     pub(crate) fn input(&self, draw: &mut Draw, params: &F::Params) -> F::In {
         let mut input = F::typical(draw, params);
+        self.apply(draw, params, &mut input);
+        input
+    }
+
+    #[inline]
+    fn apply(&self, draw: &mut Draw, params: &F::Params, input: &mut F::In) {
         for aim in self.aims.iter().flatten() {
-            (aim.apply)(draw, params, &mut input);
+            (aim.apply)(draw, params, input);
         }
         if !matches!(self.spoil, Spoil::Nothing) {
-            spoil(draw, self.spoil, &mut input);
+            spoil(draw, self.spoil, input);
         }
-        input
     }
 }
 
@@ -137,18 +144,20 @@ pub(crate) struct Batch {
     pub(crate) mirrored: Vec<f64>,
 }
 
-/// Writes `cases` inputs into the batch. With a tally it also runs the Rust on them.
+/// Writes the inputs of a block into the batch. With a tally it also runs the Rust on them.
 pub(crate) fn fill<F: Checked>(
     draw: &mut Draw,
     aims: &[Aim<F>],
-    inputs: Inputs,
-    cases: usize,
+    block: Block,
     batch: &mut Batch,
     mut tally: Option<&mut Tally>,
 ) {
+    let (inputs, cases) = (block.inputs, block.length);
+    let group_cases = if block.repeats_scenes() { REPEATED_GROUP_CASES } else { GROUP_CASES };
+    let mut drawn = Vec::with_capacity(group_cases);
     batch.request.clear();
     batch.mirrored.clear();
-    for (group, start) in (0..cases).step_by(GROUP_CASES).enumerate() {
+    for (group, start) in (0..cases).step_by(group_cases).enumerate() {
         let mut params = F::Params::DEFAULTS;
         if inputs == Inputs::Aimed && (group + 1) % GROUPS_PER_VARIED == 0 {
             let (varied, overrides) = params.vary(draw);
@@ -157,20 +166,43 @@ pub(crate) fn fill<F: Checked>(
         } else {
             batch.request.push(0.0);
         }
-        let count = GROUP_CASES.min(cases - start);
+        let count = group_cases.min(cases - start);
         batch.request.push(count as f64);
-        for done in (0..count).step_by(RECIPE_CASES) {
-            let recipe = Recipe::draw(draw, aims, inputs);
-            for _ in 0..RECIPE_CASES.min(count - done) {
-                let input = recipe.input(draw, &params);
-                input.put(&mut batch.request);
-                if let Some(tally) = &mut tally {
-                    let result = F::call(&params, &input);
-                    tally.count::<F>(&params, &input, &result);
-                    result.is_ok().put(&mut batch.mirrored);
-                    result.iter().for_each(|output| output.put(&mut batch.mirrored));
-                }
+        let repeats = if block.repeats_scenes() { count } else { 1 };
+        draw_inputs(draw, aims, inputs, &params, count / repeats, repeats, &mut drawn);
+        // A pass of its own: reading an input just after it was written stalls the processor.
+        for input in &drawn {
+            input.put(&mut batch.request);
+            if let Some(tally) = &mut tally {
+                let result = F::call(&params, input);
+                tally.count::<F>(&params, input, &result);
+                result.is_ok().put(&mut batch.mirrored);
+                result.iter().for_each(|output| output.put(&mut batch.mirrored));
             }
+        }
+    }
+}
+
+/// Makes `drawn` hold some scenes, each some times over with other last digits.
+fn draw_inputs<F: Checked>(
+    draw: &mut Draw,
+    aims: &[Aim<F>],
+    inputs: Inputs,
+    params: &F::Params,
+    scenes: usize,
+    repeats: usize,
+    drawn: &mut Vec<F::In>,
+) {
+    drawn.clear();
+    for first in (0..scenes).step_by(RECIPE_SCENES) {
+        let recipe = Recipe::draw(draw, aims, inputs);
+        for _ in first..scenes.min(first + RECIPE_SCENES) {
+            let start = drawn.len();
+            drawn.resize(start + repeats, F::typical(draw, params));
+            draw.repeat(&mut drawn[start..], |draw, input| {
+                input.doubles(&mut |double| *double = draw.jitter(*double));
+                recipe.apply(draw, params, input);
+            });
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use fieldproof_checked::Refusal;
 
-use crate::campaign::{Inputs, Tally};
+use crate::campaign::{Block, Tally};
 use crate::cases::shape::Shape;
 use crate::cases::wire::Wire;
 use crate::generate::draw::Draw;
@@ -100,14 +100,7 @@ trait Typed: Send + Sync {
         tally: Option<&mut Tally>,
     ) -> Result<Vec<f64>, Refusal>;
     fn aim(&self, case: &Case, aim: usize, draw: &mut Draw) -> Option<Vec<f64>>;
-    fn fill(
-        &self,
-        draw: &mut Draw,
-        inputs: Inputs,
-        cases: usize,
-        batch: &mut Batch,
-        tally: Option<&mut Tally>,
-    );
+    fn fill(&self, draw: &mut Draw, block: Block, batch: &mut Batch, tally: Option<&mut Tally>);
     fn golden_inputs(
         &self,
         function: &'static Function,
@@ -140,15 +133,8 @@ impl<F: Checked> Typed for Vec<Aim<F>> {
         Some(input.to_wire())
     }
 
-    fn fill(
-        &self,
-        draw: &mut Draw,
-        inputs: Inputs,
-        cases: usize,
-        batch: &mut Batch,
-        tally: Option<&mut Tally>,
-    ) {
-        mix::fill(draw, self, inputs, cases, batch, tally);
+    fn fill(&self, draw: &mut Draw, block: Block, batch: &mut Batch, tally: Option<&mut Tally>) {
+        mix::fill(draw, self, block, batch, tally);
     }
 
     fn golden_inputs(
@@ -218,12 +204,11 @@ impl Function {
     pub(crate) fn fill(
         &self,
         draw: &mut Draw,
-        inputs: Inputs,
-        cases: usize,
+        block: Block,
         batch: &mut Batch,
         tally: Option<&mut Tally>,
     ) {
-        self.typed.fill(draw, inputs, cases, batch, tally);
+        self.typed.fill(draw, block, batch, tally);
     }
 
     pub(crate) fn golden_inputs(

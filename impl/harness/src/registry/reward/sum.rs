@@ -123,8 +123,10 @@ impl Checked for Reward {
     #[inline]
     fn typical(draw: &mut Draw, _: &Self::Params) -> Step {
         const EXTREMES: [f64; 10] = [1.5, 0.5, -0.3, -0.6, -2.0, -1.0, -2.0, -0.2, -0.8, -0.5];
+        let mut terms = EXTREMES;
+        terms.iter_mut().for_each(|term| *term *= draw.uniform(0.0, 1.0));
         Step {
-            terms: EXTREMES.map(|extreme| draw.uniform(0.0, extreme)),
+            terms,
             events: draw.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, 10.0, 50.0, -1200.0]),
             intervened: draw.one_in(3),
             shaping: draw.uniform(-0.5, 2.0),
