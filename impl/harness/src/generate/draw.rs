@@ -59,8 +59,8 @@ impl Draw {
     /// A number with the last digits of this run of `repeat`. A round one, such as 1, stays.
     #[inline]
     pub(crate) fn jitter(&self, value: f64) -> f64 {
-        // Each bit flips only where a lower bit of the number is set, so a short mantissa stays.
-        f64::from_bits(value.to_bits() ^ (value.to_bits() << 8 & self.noise >> 16))
+        let low = |bits: u64| u64::from(bits as u32);
+        f64::from_bits(value.to_bits() ^ ((low(value.to_bits()) * low(self.noise)) >> 24))
     }
 
     #[inline]
