@@ -2,7 +2,7 @@
 # Mission automaton
 
 A mission goes to each of its fields, scouts it, and returns home. Only events change the state.
-The automaton is total: it refuses no state, not even a field beyond the mission's count.
+Any state has a next one, even with a field beyond the mission's count.
 -/
 namespace Fieldproof.Automaton
 
@@ -16,7 +16,7 @@ inductive State
   | failed
   deriving DecidableEq
 
-/-- What the tracker reports. The time limit is not an event. -/
+/-- What the tracker reports. Running out of time leaves the state as it is. -/
 inductive Event
   | start
   | failure

@@ -4,8 +4,7 @@
 Each model is written once over `Number`. The goldens run it on `Float`, a cross-check runs it on
 `Float.Model` (doubles in software), and the proofs read it on `Float` and on exact numbers.
 
-Expressions run left to right, and a sum is a left fold from `+0.0`. Nothing is fused or
-compensated.
+Each operation rounds once, in the order in which it is written.
 -/
 namespace Fieldproof
 

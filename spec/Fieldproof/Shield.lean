@@ -3,8 +3,8 @@ import Fieldproof.Number
 /-!
 # Shield
 
-The last stage that may change a command. Each rule is an interval for the curvature or the speed,
-and the shield clamps the proposal into each. Units are metres and seconds; left is positive.
+Turns any proposed command into a safe one, by clamping its curvature and its speed into what each
+rule allows. Units are metres and seconds; left is positive.
 -/
 namespace Fieldproof.Shield
 
@@ -98,7 +98,7 @@ def defaults : Params α where
 @[inline] def backupSpeed (p : Params α) (i : Input α) : α :=
   limitSpeed p i.baseSpeed
 
-/-- Half the width of the corridor, less both margins. Never below 0. -/
+/-- How far the vehicle may stray to one side: what both margins leave of that side, or 0. -/
 @[inline] def fence (p : Params α) (halfWidth : α) : α :=
   max zero (halfWidth - p.vehicleMargin - p.fenceMargin)
 
@@ -173,7 +173,7 @@ of a zero. -/
 @[inline] def code (broken : Bool) (value : Nat) : Nat :=
   if broken then value else 0
 
-/-- The sum of the codes of the rules that the proposal breaks. Each rule judges the proposal after
+/-- Adds up one code for each broken rule. Each rule judges the proposal as it stands after
 rule 1, not what earlier rules made of it. -/
 @[inline] def violations (p : Params α) (i : Input α) (cap : α) : Nat :=
   let curvature := finiteOr i.curvature (backupCurvature p i)

@@ -1,7 +1,7 @@
 //! The phases of a mission: go to each field, scout it, and return home.
 //!
-//! Only events change the state. The automaton is total: it refuses no state, not even a field
-//! beyond the mission's count.
+//! Only events change the state. Any state has a next one, even with a field beyond the mission's
+//! count.
 
 /// Where a mission stands. Fields count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum State {
     Failed,
 }
 
-/// What the tracker reports. The time limit is not an event.
+/// What the tracker reports. Running out of time leaves the state as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// The mission begins.

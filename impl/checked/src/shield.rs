@@ -1,7 +1,7 @@
-//! The last stage that may change a command.
+//! Turns any proposed command into a safe one.
 //!
-//! Each rule is an interval for the curvature or the speed, and the shield clamps the proposal into
-//! each. It takes any doubles: the output is inside the actuator limits whatever comes in. Call
+//! It clamps the curvature and the speed into what each rule allows, one rule after the
+//! other. It takes any doubles: the output is inside the actuator limits whatever comes in. Call
 //! [`shield_curvature`], measure the obstacle distance along that arc, then call [`shield`].
 
 use alloc::vec::Vec;
@@ -161,7 +161,7 @@ fn backup_speed(p: &Params, i: &Input) -> f64 {
     limit_speed(p, i.base_speed)
 }
 
-/// Half the width of the corridor, less both margins. Never below 0.
+/// How far the vehicle may stray to one side: what both margins leave of that side, or 0.
 #[inline]
 pub fn fence(p: &WellFormed<Params>, half_width: f64) -> f64 {
     max(0.0, half_width - p.vehicle_margin - p.fence_margin)
@@ -267,7 +267,7 @@ fn code(broken: bool, value: u32) -> u32 {
     if broken { value } else { 0 }
 }
 
-/// The sum of the codes of the rules that the proposal breaks. Each rule judges the proposal after
+/// Adds up one code for each broken rule. Each rule judges the proposal as it stands after
 /// rule 1, not what earlier rules made of it.
 fn violations(p: &WellFormed<Params>, i: &Input, cap: f64) -> u32 {
     let curvature = finite_or(i.curvature, backup_curvature(p, i));
