@@ -75,5 +75,55 @@ theorem le_div_iff {a b c : α} (hb : 0 < b) : c ≤ a / b ↔ c * b ≤ a := by
   rw [Field.div_eq_mul_inv]
   exact Field.IsOrdered.le_mul_inv_iff_mul_le c a hb
 
+theorem add_nonneg {a b : α} (ha : 0 ≤ a) (hb : 0 ≤ b) : 0 ≤ a + b := by
+  grind
+
+theorem add_nonpos {a b : α} (ha : a ≤ 0) (hb : b ≤ 0) : a + b ≤ 0 := by
+  grind
+
+theorem div_nonpos {a b : α} (ha : a ≤ 0) (hb : 0 < b) : a / b ≤ 0 :=
+  (div_le_iff hb).mpr (by rwa [Semiring.zero_mul])
+
+theorem sub_le_sub_right_iff {a b c : α} : a - c ≤ b - c ↔ a ≤ b := by
+  grind
+
+theorem square_le_square {a b : α} (ha : 0 ≤ a) (h : a ≤ b) : a * a ≤ b * b := by
+  have := mul_nonneg (a := b - a) (b := b + a) (by grind) (by grind)
+  grind
+
+theorem square_lt_square {a b : α} (ha : 0 ≤ a) (h : a < b) : a * a < b * b := by
+  have := OrderedRing.mul_pos (a := b - a) (b := b + a) (by grind) (by grind)
+  grind
+
+theorem square_nonneg (a : α) : 0 ≤ a * a := by
+  have := OrderedRing.sq_nonneg (a := a)
+  grind
+
+theorem abs_nonneg (a : α) : 0 ≤ abs a := by
+  rw [abs_eq]
+  grind
+
+theorem abs_le {a b : α} : abs a ≤ b ↔ -b ≤ a ∧ a ≤ b := by
+  rw [abs_eq]
+  grind
+
+theorem le_max {a b c : α} (h : a ≤ b ∨ a ≤ c) : a ≤ max b c := by grind [max]
+
+theorem abs_square (a : α) : abs a * abs a = a * a := by
+  rw [abs_eq]
+  grind
+
+theorem square_le_of_abs_le {a b : α} (h : abs a ≤ b) : a * a ≤ b * b :=
+  abs_square a ▸ square_le_square (abs_nonneg a) h
+
+theorem count_zero : (Number.ofNat 0 : α) = 0 :=
+  Semiring.natCast_zero
+
+theorem count_succ (count : Nat) : (Number.ofNat (count + 1) : α) = Number.ofNat count + 1 :=
+  Semiring.natCast_succ count
+
+theorem count_nonneg (n : Nat) : (0 : α) ≤ Number.ofNat n :=
+  OrderedRing.natCast_nonneg
+
 end Exact
 end Fieldproof

@@ -75,7 +75,7 @@ theorem value_shape {p : Params α} (hp : WellFormed p) (t : Table α) (m : Proc
 stationary policy. -/
 theorem isOptimal_shape {p : Params α} (hp : WellFormed p) (t : Table α) (m : Process α S A)
     (π : Policy α S A) : IsOptimal p.discount (shape p t m) π ↔ IsOptimal p.discount m π := by
-  simp only [IsOptimal, value_shape hp, sub_le_sub_right_iff]
+  simp only [IsOptimal, value_shape hp, Exact.sub_le_sub_right_iff]
 
 /-- In a finite process, with accepted parameters, shaping lowers the best possible value of each
 action by the potential of the state. So the actions of a state keep their order. -/
@@ -100,7 +100,7 @@ theorem objective_shape_le_iff {p : Params α} (hp : WellFormed p) (t : Table α
     (start : Distribution α S) (π other : Policy α S A) :
     objective p.discount (shape p t m) start π ≤ objective p.discount (shape p t m) start other ↔
       objective p.discount m start π ≤ objective p.discount m start other := by
-  simp only [objective_shape t m hp, sub_le_sub_right_iff]
+  simp only [objective_shape t m hp, Exact.sub_le_sub_right_iff]
 
 /-! ## The furthest progress as a part of the state -/
 

@@ -353,7 +353,7 @@ theorem shield_lateral_bound (h : WellFormed p) (root : CornerRootExact p (shiel
     let tightened := abs (backupCurvature p i) + abs (output.curvature - backupCurvature p i)
     output.speed * output.speed * abs output.curvature ≤
       max p.lateralAcceleration (backupSpeed p i * backupSpeed p i * tightened) :=
-  le_max ((shield_corner_lateral p i h root).imp_right (lateral_le_of_abs_le · _ _))
+  Exact.le_max ((shield_corner_lateral p i h root).imp_right (lateral_le_of_abs_le · _ _))
 
 /-- With accepted parameters, an exact root and room from 0 to 1e300 m, a speed of 0 or more is
 within the obstacle cap exactly when it stops within that room. -/
@@ -417,7 +417,7 @@ theorem envelope_reaches (arcs limits caps : List α) (ok : envelope p arcs limi
     (speed : α) (within : abs speed ≤ caps.getD k 0) :
     speed * speed - 2 * p.envelopeDeceleration * (arcs.getD j 0 - arcs.getD k 0) ≤
       limits.getD j 0 * limits.getD j 0 := by
-  have := Std.le_trans (square_le_of_abs_le within)
+  have := Std.le_trans (Exact.square_le_of_abs_le within)
     ((cap_is_minimum ok roots (Nat.lt_of_le_of_lt later inside)).2.1 j later inside)
   clear roots within
   grind only

@@ -101,13 +101,9 @@ theorem not_isNaN_of_isFinite (h : isFinite a = true) : isNaN a = false := by gr
 theorem le_refl (h : isNaN a = false) : a ≤ a := by grind
 theorem le_of_lt (h : a < b) : a ≤ b := by grind
 theorem le_trans (hab : a ≤ b) (hbc : b ≤ c) : a ≤ c := by grind
-theorem le_of_not_lt (ha : isNaN a = false) (hb : isNaN b = false) (h : ¬a < b) : b ≤ a := by grind
 
 theorem isFinite_of_between (hlo : isFinite lo = true) (hhi : isFinite hi = true)
     (h : lo ≤ x ∧ x ≤ hi) : isFinite x = true := by grind
-
-theorem clamp_between (hx : isNaN x = false) (h : lo ≤ hi) :
-    lo ≤ clamp x lo hi ∧ clamp x lo hi ≤ hi := by grind [clamp]
 
 theorem clamp_eq_self (h : lo ≤ x ∧ x ≤ hi) : clamp x lo hi = x := by grind [clamp]
 

@@ -3,8 +3,8 @@ import Fieldproof.Proofs.Double.Order
 /-!
 # Signs of doubles
 
-Negation and `abs` act on the rank as they do on integers. A product, a quotient or a root has the
-sign that it has in exact arithmetic, however it rounds, and is NaN only in the cases listed here.
+Negation and `abs` act on the rank as they do on integers. A product or a quotient has the sign that
+it has in exact arithmetic, however it rounds, and is NaN only in the cases listed here.
 -/
 namespace Fieldproof.Double
 open Float.Model
@@ -116,19 +116,11 @@ private theorem div_parts (u v : UnpackedFloat) :
     simp [UnpackedFloat.isNaN, UnpackedFloat.isFinite, isZero, signOf] <;>
     apply HasSign.signedRank <;> first | exact hasSign_round .. | rfl
 
-private theorem sqrt_parts (u : UnpackedFloat) (h : u.isNaN = false) (hs : signOf u = .positive) :
-    SignedRank .positive (parts (.ofModel (.pack (u.sqrt .binary64)))) := by
-  apply HasSign.signedRank
-  cases u <;> cases hs <;> first | contradiction | exact hasSign_round .. | rfl
-
 theorem parts_mul (a b : Float) :
     parts (a * b) = parts (.ofModel (.pack ((parts a).mul .binary64 (parts b)))) := rfl
 
 theorem parts_div (a b : Float) :
     parts (a / b) = parts (.ofModel (.pack ((parts a).div .binary64 (parts b)))) := rfl
-
-theorem parts_sqrt (a : Float) :
-    parts (sqrt a) = parts (.ofModel (.pack ((parts a).sqrt .binary64))) := rfl
 
 deriving instance DecidableEq for Sign
 
@@ -188,16 +180,5 @@ theorem mul_nonneg (ha : zero ≤ a) (hb : zero ≤ b) (fa : isFinite a = true)
 theorem div_nonneg (ha : zero ≤ a) (hb : zero < b) (h : isFinite a = true ∨ isFinite b = true) :
     zero ≤ a / b :=
   (signRule_div (by have := @isNaN_div a b; grind) (by grind)).1 (.inl ⟨ha, le_of_lt hb⟩)
-
-theorem sqrt_nonneg (h : zero ≤ a) : zero ≤ sqrt a := by
-  have ha := classify a
-  simp only [le_iff_rank, rank_zero, true_and] at h ⊢
-  rw [isNaN_eq_parts, rank, parts_sqrt]
-  by_cases hz : isZero (parts a)
-  · generalize parts a = u at hz
-    cases u <;> first | contradiction | skip
-    rw [UnpackedFloat.sqrt, parts_pack (by trivial)]
-    exact ⟨rfl, Int.le_refl 0⟩
-  · exact sqrt_parts (parts a) (by grind) (by grind)
 
 end Fieldproof.Double

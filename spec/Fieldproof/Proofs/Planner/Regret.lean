@@ -87,12 +87,6 @@ theorem Band.compare {relative count absolute cost estimate other otherEstimate 
     (1 - relative) * cost ≤ (1 + relative) * other + 2 * count * absolute := by
   grind [Band]
 
-theorem ofNat_zero : (Number.ofNat 0 : α) = 0 :=
-  Lean.Grind.Semiring.natCast_zero
-
-theorem ofNat_succ (count : Nat) : (Number.ofNat (count + 1) : α) = Number.ofNat count + 1 :=
-  Lean.Grind.Semiring.natCast_succ count
-
 variable {close : α → α → Prop} {relative absolute : α} {actual estimate : Costs α}
 
 /-- The bands of the edges add up to a band of their sum. -/
@@ -120,7 +114,7 @@ theorem Estimated.total (estimated : Estimated close actual estimate)
       (total start (edges actual last tour)) (total estimatedStart (edges estimate last tour)) := by
   induction tour generalizing last start estimatedStart slack with
   | nil =>
-    rw [List.length_nil, ofNat_zero]
+    rw [List.length_nil, Exact.count_zero]
     cases last with
     | none => show Band ..; grind [Band]
     | some last =>
@@ -136,7 +130,7 @@ theorem Estimated.total (estimated : Estimated close actual estimate)
     refine way.total_cons band starts fun arrived =>
       (estimated.visit _ optionKnown).total_cons band arrived fun looped => ?_
     have rest := ih known (last := some option) (by simpa using optionKnown) looped
-    rw [List.length_cons, ofNat_succ]
+    rw [List.length_cons, Exact.count_succ]
     exact (show slack + absolute + absolute + (2 * Number.ofNat tour.length + 1) * absolute =
       slack + (2 * (Number.ofNat tour.length + 1) + 1) * absolute by grind) ▸ rest
 

@@ -84,6 +84,6 @@ theorem Alternatives.shaped_order (h : Alternatives failing stop lane) (t : Tabl
     (shapedReturn_eq ..).trans (Shaping.shaped_return_terminal _ t _ terminated)
   rw [failed, shapedReturn_of_truncated t stops,
     shapedReturn_of_truncated t fun i hi => (h.drives i hi).2.2.2.2, h.sameStart.1, h.sameStart.2]
-  simpa only [← Std.not_le, Shaping.sub_le_sub_right_iff] using h.plain_order hstop hlane
+  simpa only [← Std.not_le, Exact.sub_le_sub_right_iff] using h.plain_order hstop hlane
 
 end Fieldproof.Reward

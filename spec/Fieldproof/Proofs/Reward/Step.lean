@@ -32,7 +32,8 @@ theorem bonus_range (hp : WellFormed p) (milestone : Milestone) (failure : Failu
   have := hp.signs.entryBonus
   have := hp.signs.scoutedBonus
   have := hp.signs.homeBonus
-  have le_max (a b : α) : a ≤ max a b ∧ b ≤ max a b := by unfold max; grind
+  have le_max (a b : α) : a ≤ max a b ∧ b ≤ max a b :=
+    ⟨Exact.le_max (.inl (Std.le_refl a)), Exact.le_max (.inr (Std.le_refl b))⟩
   have := le_max p.entryBonus p.scoutedBonus
   have := le_max (max p.entryBonus p.scoutedBonus) p.homeBonus
   clear le_max

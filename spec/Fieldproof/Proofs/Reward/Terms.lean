@@ -3,6 +3,7 @@ import Fieldproof.Proofs.Reward.Params
 /-! # The signs and the sizes of the dense terms -/
 namespace Fieldproof.Reward
 open Lean.Grind
+open Exact (add_nonneg add_nonpos div_nonpos square_nonneg abs_nonneg le_max count_nonneg)
 
 variable {α : Type} [Exact α] {p : Params α} {q : Quantities α}
 
@@ -45,21 +46,6 @@ theorem cost_nonpos {weight amount : α} (hw : 0 ≤ weight) (ha : 0 ≤ amount)
     -weight * amount ≤ 0 :=
   OrderedRing.mul_nonpos_of_nonpos_of_nonneg (by grind) ha
 
-theorem div_nonpos {a b : α} (ha : a ≤ 0) (hb : 0 < b) : a / b ≤ 0 :=
-  (Exact.div_le_iff hb).mpr (by rwa [Semiring.zero_mul])
-
-theorem add_nonneg {a b : α} (ha : 0 ≤ a) (hb : 0 ≤ b) : 0 ≤ a + b := by
-  grind
-
-theorem add_nonpos {a b : α} (ha : a ≤ 0) (hb : b ≤ 0) : a + b ≤ 0 := by
-  grind
-
-theorem square_nonneg (x : α) : 0 ≤ square x := by
-  simpa only [square, Semiring.pow_two] using OrderedRing.sq_nonneg (a := x)
-
-theorem ofNat_nonneg (n : Nat) : (0 : α) ≤ Number.ofNat n :=
-  OrderedRing.natCast_nonneg
-
 theorem energy_nonpos (hp : WellFormed p) (h : Accepted p q) : (termsOf p q).energy ≤ 0 :=
   have ⟨fuel, ground⟩ := h.guards.1
   div_nonpos (cost_nonpos hp.signs.energyWeight
@@ -80,8 +66,6 @@ theorem presence_nonpos (hp : WellFormed p) : (termsOf p q).presence ≤ 0 := by
 theorem conduct_nonpos (hp : WellFormed p) (h : Accepted p q) : conduct (termsOf p q) ≤ 0 := by
   have s := hp.signs
   have ⟨crop, edge⟩ := h.guards.2.1
-  have abs_nonneg (x : α) : 0 ≤ abs x := by rw [Exact.abs_eq]; grind
-  have max_nonneg (x : α) : 0 ≤ max zero x := by simp only [max, Exact.zero_eq]; grind
   refine add_nonpos (add_nonpos (add_nonpos (add_nonpos ?crop ?tracking) ?smoothness) ?safety) ?gear
   case crop =>
     exact div_nonpos (OrderedAdd.neg_le_iff.mp <| by
@@ -93,13 +77,13 @@ theorem conduct_nonpos (hp : WellFormed p) (h : Accepted p q) : conduct (termsOf
     exact cost_nonpos s.smoothnessWeight (add_nonneg (square_nonneg _) (square_nonneg _))
   case safety =>
     exact OrderedRing.mul_nonpos_of_nonpos_of_nonneg (cost_nonpos s.safetyWeight (abs_nonneg _))
-      (max_nonneg _)
-  case gear => exact cost_nonpos s.gearCost (ofNat_nonneg _)
+      (le_max (.inl (Std.le_refl _)))
+  case gear => exact cost_nonpos s.gearCost (count_nonneg _)
 
 theorem coverage_range (hp : WellFormed p) :
     0 ≤ (termsOf p q).coverage ∧
       (termsOf p q).coverage ≤ p.checkpointBonus * Number.ofNat q.checkpoints := by
-  have := Exact.mul_nonneg hp.signs.checkpointBonus (ofNat_nonneg q.checkpoints)
+  have := Exact.mul_nonneg hp.signs.checkpointBonus (count_nonneg q.checkpoints)
   simp only [termsOf, Exact.zero_eq]
   split
   · exact ⟨this, Std.le_refl _⟩

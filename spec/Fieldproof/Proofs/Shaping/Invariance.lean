@@ -30,9 +30,6 @@ theorem value_shape_eq (hp : WellFormed p) (π : Policy α S A) :
   IsValue.value_eq hp.isDiscount fun s => by
     rw [lookAhead_shape, Distribution.mean_sub, ← backup, ← value_eq_backup hp.isDiscount]
 
-theorem sub_le_sub_right_iff {a b c : α} : a - c ≤ b - c ↔ a ≤ b := by
-  grind
-
 theorem objective_shape (hp : WellFormed p) (start : Distribution α S) (π : Policy α S A) :
     objective p.discount (shape p t m) start π =
       objective p.discount m start π - start.mean (statePotential p t m) := by

@@ -4,6 +4,7 @@ import Fieldproof.Proofs.Shield.Cases
 /-! # What the corner and obstacle caps mean in exact arithmetic -/
 namespace Fieldproof.Shield
 open Lean.Grind
+open Exact (square_lt_square square_nonneg abs_nonneg abs_le abs_square square_le_of_abs_le)
 
 variable {α : Type} [Exact α] {p : Params α} {i : Input α} {room speed : α}
 
@@ -14,33 +15,6 @@ abbrev StopRootExact (p : Params α) (room : α) : Prop :=
 /-- The square root that the corner cap takes for this curvature, if it takes one, is exact. -/
 abbrev CornerRootExact (p : Params α) (curvature : α) : Prop :=
   curvature ≠ 0 → ExactRoot (p.lateralAcceleration / abs curvature)
-
-theorem square_le_square {a b : α} (ha : 0 ≤ a) (h : a ≤ b) : a * a ≤ b * b := by
-  have := Exact.mul_nonneg (a := b - a) (b := b + a) (by grind) (by grind)
-  grind
-
-theorem square_lt_square {a b : α} (ha : 0 ≤ a) (h : a < b) : a * a < b * b := by
-  have := OrderedRing.mul_pos (a := b - a) (b := b + a) (by grind) (by grind)
-  grind
-
-theorem square_nonneg (a : α) : 0 ≤ a * a := by
-  have := OrderedRing.sq_nonneg (a := a)
-  grind
-
-theorem abs_nonneg (a : α) : 0 ≤ abs a := by grind
-
-theorem abs_le {a b : α} : abs a ≤ b ↔ -b ≤ a ∧ a ≤ b := by
-  rw [Exact.abs_eq]
-  grind
-
-theorem le_max {a b c : α} (h : a ≤ b ∨ a ≤ c) : a ≤ max b c := by grind [max]
-
-theorem abs_square (a : α) : abs a * abs a = a * a := by
-  rw [Exact.abs_eq]
-  grind
-
-theorem square_le_of_abs_le {a b : α} (h : abs a ≤ b) : a * a ≤ b * b :=
-  abs_square a ▸ square_le_square (abs_nonneg a) h
 
 theorem maxRoom_pos : (0 : α) < maxRoom := by
   have power (n : Nat) : (0 : α) < 10 ^ n := by

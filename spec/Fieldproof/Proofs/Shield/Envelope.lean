@@ -58,8 +58,8 @@ private theorem square_min {limit x : α} (sign : 0 ≤ limit) (root : ExactRoot
     0 ≤ min limit (sqrt x) ∧ min limit (sqrt x) * min limit (sqrt x) = min (limit * limit) x := by
   obtain ⟨root_sign, square⟩ := root
   generalize sqrt x = s at root_sign square
-  have := square_le_square sign (b := s)
-  have := square_lt_square root_sign (b := limit)
+  have := Exact.square_le_square sign (b := s)
+  have := Exact.square_lt_square root_sign (b := limit)
   grind [min]
 
 theorem cap_is_minimum (ok : envelope p arcs limits = .ok caps)

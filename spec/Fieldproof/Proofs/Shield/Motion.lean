@@ -33,7 +33,7 @@ theorem travelled_le_stopDistance (h : Accepted p) {speed : α} (forward : 0 ≤
     (by grind [min]) forward
   have braking : (speed + speedAt p speed time) / 2 * brakingTime p speed time ≤
       speed * speed / (2 * p.brakeDeceleration) := by
-    have := square_nonneg (speedAt p speed time)
+    have := Exact.square_nonneg (speedAt p speed time)
     rw [Exact.le_div_iff (by grind), show _ * (2 * p.brakeDeceleration) =
       speed * speed - speedAt p speed time * speedAt p speed time by grind [speedAt]]
     grind
@@ -103,8 +103,8 @@ abbrev SameSign (a b : α) : Prop :=
 theorem sameSign_of_onArc {curvature ahead left : α} (arc : OnArc curvature ahead left)
     (moved : ahead ≠ 0 ∨ left ≠ 0) : SameSign left curvature := by
   have chord : 0 < ahead * ahead + left * left := by
-    have := square_nonneg ahead
-    have := square_nonneg left
+    have := Exact.square_nonneg ahead
+    have := Exact.square_nonneg left
     rcases moved with h | h <;> have := OrderedRing.sq_pos h <;> grind
   have positive := Field.IsOrdered.mul_lt_mul_iff_of_pos_right (a := 0) (b := curvature) chord
   have negative := Field.IsOrdered.mul_lt_mul_iff_of_pos_right (a := curvature) (b := 0) chord
@@ -135,7 +135,7 @@ theorem inCorridor_of_insideFence {i : Input α} {move : α} (wide : WideEnough 
   have right : ¬fence p i.halfWidthRight < -i.crossTrack := of_decide_eq_false inside.2
   rw [fence_eq wide.1] at left
   rw [fence_eq wide.2] at right
-  rw [abs_le] at small
+  rw [Exact.abs_le] at small
   clear fence_eq inside
   grind
 
