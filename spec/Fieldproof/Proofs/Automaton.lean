@@ -23,6 +23,14 @@ theorem trans_iff_step (fields : Nat) (state next : State) (event : Event) :
     Transition fields state event next ↔ step fields state event = next :=
   ⟨Transition.step_eq, (· ▸ transition_step fields state event)⟩
 
+/-- Whatever events arrive, a mission that begins idle never names a field beyond its own. So each
+state that can occur meets the assumption of the theorems about the rank and the leg index.
+
+Rules: `step`, `headFor`. -/
+theorem run_valid (fields : Nat) (events : List Event) : Valid fields (run fields .idle events) :=
+  List.foldlRecOn events (step fields) (motive := Valid fields) trivial
+    fun _ valid event _ => valid.step event
+
 /-- Failures aside, each change of state leaves the mission exactly one event nearer to its end.
 Assumes that the state names no field beyond the mission's. -/
 theorem step_rank {fields : Nat} {state : State} {event : Event} (valid : Valid fields state)

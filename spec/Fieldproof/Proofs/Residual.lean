@@ -18,7 +18,7 @@ theorem compose_zero_gain (p : Params Float) (i : Input Float) (h : ¬zero < i.g
     residualCommand p i = { curvature := i.baseCurvature, speed := i.baseSpeed } := by
   simp only [residualCommand, compose_of_not_pos h]
 
-/-- With a gain that is zero, negative or NaN, a channel keeps each bit of its base value. A base of
+/-- When the gain is off (NaN, or at most 0), a channel keeps each bit of its base value. A base of
 `-0.0` stays `-0.0`. Lean has one NaN, so this says nothing of a NaN's payload. -/
 theorem compose_zero_gain_float (base gain action range : Float) (h : GainOff gain) :
     (compose base gain action range).toBits = base.toBits := by
@@ -62,17 +62,20 @@ theorem residualCommand_standstill (p : Params Float) (i : Input Float) (h : Sta
   compose_of_range_zero _ _ number (by rw [speedAllowance_of_standing h]; decide +kernel)
 
 /-- Raising the gain, with all else the same, never brings the curvature or the speed closer to the
-base command, rounding included. The parameters must be accepted and the base command finite.
+base command, rounding included. The parameters must be accepted. The claim holds for each channel
+whose base value is finite.
 
 Rules: `compose`, `clipGain`. -/
 theorem deviation_mono_gain (p : Params Float) (i : Input Float) (larger : Float) (h : WellFormed p)
-    (finite : FiniteBase i) (raised : i.gain ≤ larger) :
-    NoCloser i.baseCurvature (residualCommand p i).curvature
-        (residualCommand p { i with gain := larger }).curvature ∧
+    (raised : i.gain ≤ larger) :
+    (isFinite i.baseCurvature = true →
+      NoCloser i.baseCurvature (residualCommand p i).curvature
+        (residualCommand p { i with gain := larger }).curvature) ∧
+    (isFinite i.baseSpeed = true →
       NoCloser i.baseSpeed (residualCommand p i).speed
-        (residualCommand p { i with gain := larger }).speed :=
-  ⟨compose_noCloser _ finite.1 raised h.bounds.1,
-    compose_noCloser _ finite.2 raised (speedAllowance_nonNegative h _ _)⟩
+        (residualCommand p { i with gain := larger }).speed) :=
+  ⟨fun finite => compose_noCloser _ finite raised h.bounds.1,
+    fun finite => compose_noCloser _ finite raised (speedAllowance_nonNegative h _ _)⟩
 
 /-- Counterexample: more gain can mean less speed once the shield has acted, because the tighter arc
 has a lower corner limit. In a bend at 4 m/s under a cap of 5 m/s, gain 0.5 gives 4.472 m/s and

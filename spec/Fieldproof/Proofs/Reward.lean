@@ -17,6 +17,7 @@ theorem bounded_strictMono {p : Params α} (hp : WellFormed p) :
 
 /-- Counterexample: in doubles the bounded map can swap two dense sums. Of these two neighbours, the
 higher one comes out lower, by about 3.6e-15.
+
 Rules: `bound`, `bounded`. -/
 theorem bounded_not_monotone :
     let d : Float := -20.584914700159633
@@ -28,6 +29,7 @@ theorem bounded_not_monotone :
 
 /-- In doubles the floor can be reached. A dense sum of -1e9 and its correction add up to exactly
 the floor, although the map's own formula still gives a little more.
+
 Rules: `bound`. -/
 theorem bounded_reaches_floor :
     corrected defaults (-1e9 : Float) = defaults.floor ∧ (defaults : Params Float).floor = -5 ∧
@@ -37,6 +39,7 @@ theorem bounded_reaches_floor :
 /-- Counterexample: the reward needs its guard on the size of the dense sum. In doubles, a sum of
 -1e17 and its correction add up to 0 instead of the floor. A collision far enough off the lane would
 so earn 0, and the guarded reward refuses that step.
+
 Rules: `bound`. -/
 theorem unguarded_bound_cancels :
     let terms : Terms Float := termsOf defaults (offLane 1e10)
@@ -47,6 +50,7 @@ theorem unguarded_bound_cancels :
 
 /-- Inside the bounded map an intervention would cost almost nothing. At a dense sum of -29, the
 default cost of 0.5 would lower the result by 0.00492, to three digits, in doubles.
+
 Rules: `bound`, `bounded`. -/
 theorem intervention_cost_small :
     let cost : Float := corrected defaults (-29) - corrected defaults (-29 - defaults.shieldCost)
@@ -70,18 +74,20 @@ theorem penaltyOutside_gt {p : Params α} (hp : WellFormed p) (d : α) (interven
     stepFloor p < bounded p d + shieldTerm p intervened ∧ stepFloor (defaults : Params α) = -5.5 :=
   ⟨stepFloor_lt hp d intervened, stepFloor_defaults⟩
 
-/-- With accepted parameters, no step that the guards of the residual variant let through has a
+/-- With accepted parameters, in any variant, no accepted step within the limits of one step has a
 dense sum above that of the most progress and checkpoints at no cost but time. By default that is
-36.75.
+36.75. The guards of the residual variant enforce those limits.
+
 Rules: `denseTerms`. -/
-theorem dense_le_of_limits {p : Params α} (hp : WellFormed p) (residual : p.variant = .residual)
-    (q : Quantities α) (h : Accepted p q) :
+theorem dense_le_of_limits {p : Params α} (hp : WellFormed p) (q : Quantities α)
+    (h : Accepted p q) (limits : WithinStepLimits p q) :
     denseSum (termsOf p q) ≤ bestDense p ∧ bestDense (defaults : Params α) = 36.75 :=
-  ⟨denseSum_le_bestDense hp residual h, bestDense_defaults⟩
+  ⟨denseSum_le_bestDense hp limits h, bestDense_defaults⟩
 
 /-- With the defaults and a well-formed table, take an accepted step whose furthest progress does
 not fall. The size of its shaped reward is at most 1505.5, or, if that is more, the best dense sum,
 the best bonus and the shaping weight of the whole path together.
+
 Rules: `total`, `penalty`. -/
 theorem spec_reward_bound {t : Table α} (ht : t.WellFormed) (s : Step α)
     (h : Accepted defaults s.quantities) (before after : α) (advances : before ≤ after) :
@@ -101,9 +107,10 @@ theorem presence_term_fix {p : Params α} (hp : WellFormed p) (k : α) (crop lan
       (termsOf p lane).energy + (termsOf p lane).presence :=
   h.energy_presence_lt hp
 
-/-- Suppose again that being in crop costs more than all the energy of a lane step. Then, in each
-variant, a step in crop earns less than a lane step with as much progress. The two have the same
-events, intervention and shaping, and the lane step's conduct is no worse. -/
+/-- Suppose, with accepted parameters, that being in crop costs more than all the energy of a lane
+step. Then, in each variant, an accepted step in crop earns less than a lane step with as much
+progress. This assumes the same events, intervention and shaping, and that the lane step loses no
+more on crushed crop, tracking, smoothness, safety and gear changes together. -/
 theorem spec_crop_never_pays {p : Params α} (hp : WellFormed p) (k : α) (crop lane : Quantities α)
     (h : CropAgainstLane p k crop lane) (progress : crop.progress ≤ lane.progress)
     (noWorse : conduct (termsOf p crop) ≤ conduct (termsOf p lane))
@@ -112,32 +119,47 @@ theorem spec_crop_never_pays {p : Params α} (hp : WellFormed p) (k : α) (crop 
       total p (termsOf p lane) events intervened shaping :=
   total_lt_total _ _ _ hp (h.denseSum_lt hp progress noWorse)
 
+/-- Counterexample: the energy bound alone does not make the lane better. With the defaults, a step
+that touches crop on its path earns more than one with the same progress and energy that is outside
+crop but 5 m off its path. -/
+theorem spec_crop_never_pays_counterexample :
+    let crop : Quantities Rat := { onLane with inCrop := true }
+    let lane : Quantities Rat := offLane 5
+    CropAgainstLane defaults 1 crop lane ∧ Accepted defaults lane ∧ crop.progress = lane.progress ∧
+      total defaults (termsOf defaults lane) 0 false 0 <
+        total defaults (termsOf defaults crop) 0 false 0 := by
+  decide +kernel
+
 /-! ## Failures in the bounded variant -/
 
 /-- In the bounded variant, with accepted parameters, take a penalty that is no better than earning
 the floor without end. Going on for any number of steps is worth at least that penalty, if no step
 has negative events and the last state is worth at least the penalty.
+
 Rules: `bounded`. -/
 theorem failure_never_pays {p : Params α} (hp : WellFormed p) (variant : p.variant = .bounded)
     {γ : α} (hγ : IsDiscount γ) (failure : α) (severe : failure ≤ forever γ p.floor)
-    (terms : Nat → Terms α) (events : Nat → α) (length : Nat) (hevents : ∀ i < length, 0 ≤ events i)
-    (final : α) (hfinal : failure ≤ final) :
+    (terms : Nat → Terms α) (events : Nat → α) (length : Nat)
+    (hevents : NoNegativeEvents events length) (final : α) (hfinal : failure ≤ final) :
     failure ≤ discountedReturn γ (fun i => total p (terms i) (events i) false 0) length final := by
   refine Shaping.le_discountedReturn hγ severe (fun i hi => ?_) hfinal
   have := floor_lt_bounded hp (denseSum (terms i))
   grind [total_bounded]
 
-/-- Each penalty of the bounded variant is that severe, with the default floor and discount. So it
-is no better than going on, if no step has negative events and the last state is worth at least the
-penalty. -/
+/-- In the bounded variant a collision costs 1250 and each other failure 1000. With the defaults,
+earning the floor without end is worth -1000. So no failure's penalty is better than going on, if no
+step has negative events and the last state is worth at least that penalty. -/
 theorem failure_never_pays_v2 (failure : Failure) (fails : failure ≠ .none) (terms : Nat → Terms α)
-    (events : Nat → α) (length : Nat) (hevents : ∀ i < length, 0 ≤ events i) (final : α)
+    (events : Nat → α) (length : Nat) (hevents : NoNegativeEvents events length) (final : α)
     (hfinal : penalty .bounded failure ≤ final) :
-    penalty .bounded failure ≤
-      discountedReturn discount (fun i => total boundedDefaults (terms i) (events i) false 0)
-        length final :=
-  failure_never_pays boundedDefaults_wellFormed rfl isDiscount _ (penalty_bounded_le fails) terms
-    events length hevents final hfinal
+    (penalty .bounded failure : α) = (if failure = .collision then -1250.0 else -1000.0) ∧
+      forever discount (boundedDefaults.floor : α) = -1000 ∧
+      penalty .bounded failure ≤
+        discountedReturn discount (fun i => total boundedDefaults (terms i) (events i) false 0)
+          length final :=
+  ⟨penalty_bounded fails, forever_floor,
+    failure_never_pays boundedDefaults_wellFormed rfl isDiscount _ (penalty_bounded_le fails) terms
+      events length hevents final hfinal⟩
 
 /-- Counterexample: the bounded variant's penalties do not cover the reward of the failing step
 itself. Getting stuck on a good lane step earns more than going on without end 100 m off the lane,
@@ -153,9 +175,9 @@ theorem failure_pays_on_a_good_step (length : Nat) :
 
 /-! ## Failures in the residual variant -/
 
-/-- In doubles, with the defaults, each penalty of the residual variant is no better than the worst
-steps without end. It stays below their value, and below -1100, with the best dense sum and the best
-bonus added. A collision, at -1500, is the worst; each other failure costs 1200. -/
+/-- In doubles, with the defaults, each penalty of the residual variant is no better than earning
+-5.5 on each step without end. It stays below that value, and below -1100, with the best dense sum
+and the best bonus added. A collision, at -1500, is the worst; each other failure costs 1200. -/
 theorem spec_failure_inequalities (failure : Failure) (fails : failure ≠ .none) :
     let cost : Float := penalty .residual failure
     let worst : Float := stepFloor defaults / (1 - Shaping.defaults.discount)
@@ -167,6 +189,7 @@ theorem spec_failure_inequalities (failure : Failure) (fails : failure ≠ .none
 /-- With the defaults and before shaping, failing on a step is no better than taking the same step
 without the failure and going on. The steps that follow do not fail, and their last state is worth
 at least the penalty less 5.5. A later and worse failure is not covered.
+
 Rules: `total`, `eventReward`. -/
 theorem spec_failure_event_never_pays (s : Step α) (fails : s.failure ≠ .none) (rest : Run α)
     (h : rest.NeverFails) (final : α)
@@ -179,8 +202,9 @@ theorem spec_failure_event_never_pays (s : Step α) (fails : s.failure ≠ .none
   grind
 
 /-- With the defaults and before shaping, an accepted step that fails earns at most -1113.25. That
-is less than any run without a failure, whatever its steps, if its last state is worth at least the
-worst steps without end. The end of an episode, worth 0, is such a state.
+is less than any run without a failure, whatever its steps, if its last state is worth at least
+-1100, the value of the worst steps without end. The end of an episode, worth 0, is such a state.
+
 Rules: `total`, `denseTerms`, `eventReward`, `penalty`. -/
 theorem spec_failure_cross_step (s : Step α) (accepted : Accepted defaults s.quantities)
     (fails : s.failure ≠ .none) (run : Run α) (h : run.NeverFails) (final : α)
@@ -189,8 +213,10 @@ theorem spec_failure_cross_step (s : Step α) (accepted : Accepted defaults s.qu
   ⟨stepReward_failing_le accepted fails, failing_lt_plainReturn accepted fails h hfinal⟩
 
 /-- With the defaults, failing at once is worse than standing, and standing is worse than driving
-the lane for as long, both without shaping and with it. The state after standing is worth at least
-the worst steps without end, and the state after driving no less than that one.
+the lane for as long, both without shaping and with it. Driving means at least 4 m/s with little
+waste. It is assumed that the state after standing is worth at least -1100, the value of the worst
+steps without end, and the state after driving no less than the state after standing.
+
 Rules: `total`, `termsOf`, `shapingStep`. -/
 theorem spec_attractor_order (t : Table α) (failing stop lane : Run α)
     (h : Alternatives failing stop lane) (stopFinal laneFinal : α)
@@ -213,6 +239,7 @@ theorem spec_potential_bounds {p : Shaping.Params α} (hp : Shaping.WellFormed p
 
 /-- With the defaults, take a run that is cut off, and an exact critic of the shaped task. The
 return of the shaped reward is that of the unshaped reward, less the potential of the first state.
+
 Rules: `total`, `shapingStep`. -/
 theorem spec_truncation (t : Table α) (run : Run α) (h : run.Truncated) (final : α) :
     shapedReturn t run (shapedBootstrap t run final) =
@@ -222,6 +249,7 @@ theorem spec_truncation (t : Table α) (run : Run α) (h : run.Truncated) (final
 /-- In the residual variant, compare a step that drives on with one that stands at the same
 progress, where neither terminates. Shaping widens the lead of driving by the discount, times the
 shaping weight, 0.55 by default, times the reference steps that it gains.
+
 Rules: `total`. -/
 theorem spec_shaped_step_difference {p : Params α} (residual : p.variant = .residual)
     (shaping : Shaping.Params α) (t : Table α) (drive stop : Step α) (before after : α) :
@@ -233,17 +261,20 @@ theorem spec_shaped_step_difference {p : Params α} (residual : p.variant = .res
   simp only [shapingStep, potential]
   grind
 
-/-- With the defaults, a failure on a step without a milestone gives back the potential. Its event
-and its shaping term add up to -1200, or -1500 for a collision, plus 0.55 for each reference step
-that remained. Far from the end of the path that sum is above 0.
+/-- With the defaults, a failure gives back the potential. The events and the shaping term of its
+step add up to -1200, or -1500 for a collision, plus 0.55 for each reference step that remained,
+plus the bonus of a milestone if the step has one.
+
 Rules: `penalty`, `potential`. -/
 theorem spec_failure_step_shaped (t : Table α) (failure : Failure) (fails : failure ≠ .none)
-    (wholeMission : Bool) (before after : α) :
-    eventReward defaults .none failure wholeMission +
+    (milestone : Milestone) (wholeMission : Bool) (before after : α) :
+    eventReward defaults milestone failure wholeMission +
         shapingStep Shaping.defaults t before after true =
-      (if failure = .collision then -1500 else -1200) + 0.55 * remaining t before := by
-  simp only [eventReward, bonus, defaults, penalty_residual fails, shapingStep, potential,
-    Shaping.defaults, Exact.zero_eq]
+      (if failure = .collision then -1500 else -1200) + 0.55 * remaining t before +
+        if milestone = .none then 0 else bonus defaults milestone failure wholeMission := by
+  have : bonus (defaults : Params α) .none failure wholeMission = 0 := rfl
+  rw [eventReward, show (defaults : Params α).variant = .residual from rfl]
+  simp only [penalty_residual fails, shapingStep, potential, Shaping.defaults, Exact.zero_eq]
   grind
 
 end Fieldproof.Reward

@@ -23,7 +23,7 @@ theorem shaped_return_terminal (p : Params α) (t : Table α) (e : Episode α) (
     shapedReturn p t e 0 = plainReturn p e 0 - potential p t (e.progress 0) :=
   shapedReturn_of_terminated p t h
 
-/-- For an episode that is cut off, shaping again only takes away the potential of the first state,
+/-- For an episode that is cut off, shaping only takes away the potential of the first state,
 provided that the last state is valued at its unshaped value less its potential. -/
 theorem shaped_boot_return (p : Params α) (t : Table α) (e : Episode α) (h : e.Truncated)
     (final : α) :
@@ -143,12 +143,21 @@ theorem no_potential_of_position (formula : Rat → Rat → Rat) :
 /-- With accepted parameters, arcs that do not decrease and one time that is not negative for each
 segment, the counts of remaining steps are not negative, never rise and finish at 0. The first is
 the time of the whole path in control steps.
+
 Rules: `timesToGo`. -/
 theorem costToGoOfSteps_wellFormed {p : Params α} (hp : WellFormed p) (arcs times : List α)
     (h : IsTimedPath arcs times) :
     let t : Table α := ⟨arcs, costToGoOfSteps p times⟩
     t.WellFormed ∧ t.total = times.sum / p.controlStep :=
   ⟨h.wellFormed hp, costToGoOfSteps_headD p times⟩
+
+/-- With accepted parameters, each table that the model builds from a path and its speeds is well
+formed. So it meets the assumption of the theorems about the potential.
+
+Rules: `segmentTimes`, `costToGoOfSteps`. -/
+theorem costToGo_wellFormed {p : Params α} (hp : WellFormed p) (arcs speeds steps : List α)
+    (built : costToGo p arcs speeds = .ok steps) : Table.WellFormed ⟨arcs, steps⟩ :=
+  .of_costToGo hp built
 
 /-- Read from a well-formed table, the steps that remain never rise with the progress, and are
 between 0 and the total. They are the total before the path starts, and 0 at its end and beyond.
@@ -158,6 +167,7 @@ theorem remaining_isCostToGo (t : Table α) (h : t.WellFormed) : IsCostToGo t :=
 
 /-- Counterexample: in doubles the potential can be above 0. One double before the end of an
 accepted table that falls from 25 to 0, the interpolation rounds to below 0.
+
 Rules: `remaining`. -/
 theorem potential_positive_rounding :
     let t : Table Float := ⟨[0.7, 3.8], [25, 0]⟩

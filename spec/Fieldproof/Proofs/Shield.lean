@@ -34,9 +34,9 @@ theorem limited_shield (h : WellFormed p) :
 
 /-! ## Values that are not finite -/
 
-/-- If the base command, the cross-track error, a half width, the direction or the speed cap is not
-finite, the shield stops with code 64. It steers as the limited base command does, or straight ahead
-if the base curvature is itself not finite.
+/-- One NaN or infinity among the inputs about the path, the base command included, is enough for a
+stop with code 64. The shield then steers as the limited base command does, or straight ahead if the
+base curvature is itself not finite.
 
 Rules: `canSteer`. -/
 theorem shield_stop_of_not_finite (unknown : ¬PathKnown i) :
@@ -45,21 +45,21 @@ theorem shield_stop_of_not_finite (unknown : ¬PathKnown i) :
   rw [shield_of_unknown_path unknown]
   exact ⟨rfl, rfl, fun h => if_neg (by simp [h])⟩
 
-/-- If the obstacle distance is NaN or `-∞` and the inputs about the path are finite, the shield
-stops with code 64, and still steers by its usual rules.
+/-- If the obstacle distance is NaN or `-∞`, the shield stops with code 64, whatever the other
+inputs are. As long as the speed cap is finite, it still steers by its usual rules.
 
 Rules: `canSee`. -/
-theorem shield_stop_of_nan_obstacle (known : PathKnown i)
-    (blind : isNaN i.obstacleDistance ∨ Infinite i.obstacleDistance ∧ i.obstacleDistance < zero) :
-    (shield p i).command = (shieldCurvature p i, zero) ∧ (shield p i).violated = 64 := by
-  rw [shield_of_blind known (cannot_see blind)]
-  exact ⟨rfl, rfl⟩
+theorem shield_stop_of_nan_obstacle (blind : Blind i) :
+    (shield p i).speed = zero ∧ (shield p i).violated = 64 ∧
+      (isFinite i.speedCap = true → (shield p i).curvature = shieldCurvature p i) :=
+  have unusable : ¬Usable i := fun usable => nomatch (cannot_see blind).symm.trans usable.2
+  ⟨speed_of_unusable unusable, violated_of_unusable unusable, curvature_of_finite_cap⟩
 
 /-- A proposed curvature or speed that is NaN gives the same command as proposing the limited base
 value in its place, and is always reported as an intervention.
 
 Rules: `finiteOr`. -/
-theorem shield_nan_proposal (nan : isNaN i.curvature ∨ isNaN i.speed) :
+theorem shield_nan_proposal (nan : ProposesNaN i) :
     (isNaN i.curvature →
       (shield p i).command = (shield p (i.proposing (backupCurvature p i) i.speed)).command) ∧
     (isNaN i.speed →
@@ -73,7 +73,7 @@ base value in its place: it is not read as a wish for full lock or full speed. W
 parameters it is always reported as an intervention.
 
 Rules: `finiteOr`. -/
-theorem shield_inf_proposal (infinite : Infinite i.curvature ∨ Infinite i.speed) :
+theorem shield_inf_proposal (infinite : ProposesInfinity i) :
     (Infinite i.curvature →
       (shield p i).command = (shield p (i.proposing (backupCurvature p i) i.speed)).command) ∧
     (Infinite i.speed →
@@ -93,8 +93,8 @@ theorem shield_geofence_forward (h : WellFormed p) (forward : ¬i.direction < ze
       (outsideRight p i → backupCurvature p i ≤ (shield p i).curvature) := by
   simpa only [SteersBack, if_neg forward] using (curvature_allowed h.accepted i).1
 
-/-- With accepted parameters, on a backward stretch the sides are exchanged: beyond the left fence
-the output steers no further right than the limited base command, and the reverse on the right.
+/-- With accepted parameters, on a backward stretch: beyond the left fence the output steers no
+further right than the limited base command, and beyond the right fence no further left.
 
 Rules: `geofenceCurvature`. -/
 theorem shield_geofence_backward (h : WellFormed p) (backward : i.direction < zero) :
@@ -102,14 +102,23 @@ theorem shield_geofence_backward (h : WellFormed p) (backward : i.direction < ze
       (outsideRight p i → (shield p i).curvature ≤ backupCurvature p i) := by
   simpa only [SteersBack, if_pos backward] using (curvature_allowed h.accepted i).1
 
-/-- With accepted parameters and a base speed that is not NaN, beyond either fence the output speed
-is between 0 and the limited base speed.
+/-- With accepted parameters and a base speed that is not NaN, a vehicle beyond either fence
+goes no faster than the limited base speed, and never against its direction.
 
 Rules: `geofenceSpeed`. -/
 theorem shield_geofence_speed (h : WellFormed p) (base : isNaN i.baseSpeed = false)
-    (beyond : outsideLeft p i ∨ outsideRight p i) :
-    Between zero (backupSpeed p i) (shield p i).speed :=
+    (beyond : BeyondFence p i) : Between zero (backupSpeed p i) (shield p i).speed :=
   speed_addsNoSpeed h.accepted base beyond
+
+/-- Counterexample: nothing is between 0 and a base speed of NaN. Beyond the fence the shield
+distrusts such a base command and stops.
+
+Rules: `geofenceSpeed`. -/
+theorem shield_geofence_speed_counterexample :
+    let i : Input Float := { cruising with baseSpeed := notANumber, crossTrack := 2.5 }
+    BeyondFence defaults i ∧ ¬Between zero (backupSpeed defaults i) (shield defaults i).speed ∧
+      (shield defaults i).speed = zero := by
+  decide +kernel
 
 /-! ## Speed caps -/
 
@@ -163,11 +172,16 @@ theorem stop_satisfies (h : WellFormed p) (base : isNaN i.baseSpeed = false)
   satisfies_stop h.accepted base cap
 
 /-- Counterexample: if the base speed is NaN and the speed cap negative, the corner cap is negative
-and not even a standstill is under it. The shield distrusts such inputs and stops. -/
+and not even a standstill is under it. A speed cap of NaN gives a corner cap of NaN, which no speed
+is under either. The shield distrusts such inputs and stops. -/
 theorem stop_satisfies_counterexample :
     let i : Input Float := { cruising with baseSpeed := notANumber, speedCap := -1.0 }
+    let j : Input Float := { cruising with speedCap := notANumber }
     cornerCap defaults i (backupCurvature defaults i) < zero ∧
-      (shield defaults i).speed = zero := by
+      ¬Satisfies defaults i (backupCurvature defaults i) zero ∧ (shield defaults i).speed = zero ∧
+      isNaN (cornerCap defaults j (backupCurvature defaults j)) ∧
+      ¬Satisfies defaults j (backupCurvature defaults j) zero ∧
+      (shield defaults j).speed = zero := by
   decide +kernel
 
 /-- With accepted parameters and trusted inputs, a proposal that obeys all rules is returned bit for
@@ -358,7 +372,7 @@ theorem shield_lateral_bound (h : WellFormed p) (root : CornerRootExact p (shiel
 /-- With accepted parameters, an exact root and room from 0 to 1e300 m, a speed of 0 or more is
 within the obstacle cap exactly when it stops within that room. -/
 theorem le_stopCap_iff (h : WellFormed p) (speed room : α) (forward : 0 ≤ speed)
-    (inRange : 0 ≤ room ∧ room ≤ maxRoom) (root : StopRootExact p room) :
+    (inRange : RoomInRange room) (root : StopRootExact p room) :
     speed ≤ stopCap p room ↔ stopDistance p speed ≤ room := by
   rw [le_stopCap_iff_min h.accepted forward inRange.1 root, min, if_neg (Std.not_lt.2 inRange.2)]
 
@@ -430,7 +444,7 @@ the geofence exchanges the sides there.
 
 Rules: `geofenceCurvature`. -/
 theorem arc_lateral_sign (curvature ahead left direction : α) (arc : OnArc curvature ahead left)
-    (moved : ahead ≠ 0 ∨ left ≠ 0) :
+    (moved : HasMoved ahead left) :
     SameSign left curvature ∧
       SameSign (leftOfPath direction left) (if direction < 0 then -curvature else curvature) := by
   have := sameSign_of_onArc arc moved
@@ -456,13 +470,13 @@ A control step must be no longer than the latency.
 
 Rules: `stopCap`. -/
 theorem capRun_never_passes (h : WellFormed p) (period distance : α) (speeds : List α)
-    (short : 0 ≤ period ∧ period ≤ p.latency) (start : p.obstacleMargin ≤ distance)
+    (short : WithinLatency p period) (start : p.obstacleMargin ≤ distance)
     (obeys : ObeysCap p period distance speeds) (roots : RunRootsExact p period distance speeds) :
     ∀ left ∈ capRun period distance speeds, p.obstacleMargin ≤ left :=
   margin_le_capRun h.accepted short start obeys roots
 
-/-- A vehicle inside the fence that moves sideways by at most the geofence margin is still in the
-corridor, provided that each side of the corridor has room for both margins.
+/-- From inside the fence, a sideways move no larger than the geofence margin cannot leave the
+corridor. This assumes that each side of the corridor has room for both margins.
 
 Rules: `fence`. -/
 theorem fence_one_step (move : α) (wide : WideEnough p i) (inside : InsideFence p i)

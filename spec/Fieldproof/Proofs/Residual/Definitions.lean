@@ -10,10 +10,6 @@ variable {α : Type} [Number α]
 abbrev WellFormed (p : Params α) : Prop :=
   check p = .ok ()
 
-/-- Neither the base curvature nor the base speed is infinite or NaN. -/
-abbrev FiniteBase (i : Input α) : Prop :=
-  isFinite i.baseCurvature = true ∧ isFinite i.baseSpeed = true
-
 /-- The measured speed, forwards or backwards, is below the standstill speed. -/
 abbrev Standing (p : Params α) (i : Input α) : Prop :=
   abs i.measuredSpeed < p.standstillSpeed

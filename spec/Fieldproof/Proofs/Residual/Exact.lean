@@ -32,7 +32,7 @@ theorem speedAllowance_between {p : Params α} (h : WellFormed p) (base measured
   obtain ⟨-, range, share, -⟩ := h.bounds
   simp only [nonNegative, Exact.isFinite_eq, Exact.zero_eq, Bool.true_and, decide_eq_true_eq]
     at range share
-  have := Exact.mul_nonneg (b := abs base) share (by rw [Exact.abs_eq]; grind)
+  have := Exact.mul_nonneg share (Exact.abs_nonneg base)
   simp only [speedAllowance, min, Exact.zero_eq]
   generalize p.speedShare * abs base = limit at this
   grind

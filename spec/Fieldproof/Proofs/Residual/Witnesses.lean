@@ -24,7 +24,7 @@ theorem residualCommand_standstill.witness : Witness :=
 
 theorem deviation_mono_gain.witness : Witness :=
   .of (deviation_mono_gain defaults (fullActionInBend 0.5) 1.0 (by decide +kernel)
-    (by decide +kernel) (by decide +kernel))
+    (by decide +kernel))
 
 theorem compose_within_interval.witness : Witness :=
   .of (compose_within_interval 0.1 0.55 (-0.8) 0.05 (by decide +kernel) (by decide +kernel))

@@ -24,12 +24,16 @@ abbrev Run.Truncated (run : Run α) : Prop :=
 
 variable [Exact α]
 
+/-- None of the first `length` steps has events that add up to less than 0. -/
+abbrev NoNegativeEvents (events : Nat → α) (length : Nat) : Prop :=
+  ∀ i < length, 0 ≤ events i
+
 /-- The default discount. -/
 def discount : α :=
   Shaping.defaults.discount
 
-/-- The value of steps at the floor, each with an intervention, without end. No state from which the
-vehicle never fails is worth less. -/
+/-- The value of steps at the floor, each with an intervention, without end: -1100. No state from
+which the vehicle never fails is worth less. -/
 def worstContinuation : α :=
   forever discount (stepFloor defaults)
 
@@ -66,9 +70,13 @@ theorem worstContinuation_eq : (worstContinuation : α) = -1100 := by
   simp only [worstContinuation, forever, stepFloor_defaults, discount, Shaping.defaults]
   grind
 
+theorem forever_floor : forever discount (boundedDefaults.floor : α) = -1000 := by
+  simp only [forever, discount, Shaping.defaults, boundedDefaults, defaults]
+  grind
+
 theorem penalty_bounded_le {failure : Failure} (fails : failure ≠ .none) :
     (penalty .bounded failure : α) ≤ forever discount boundedDefaults.floor := by
-  simp only [penalty_bounded fails, forever, discount, Shaping.defaults, boundedDefaults, defaults]
+  rw [penalty_bounded fails, forever_floor]
   grind
 
 theorem shapedReturn_eq (t : Table α) (run : Run α) (final : α) :

@@ -79,7 +79,8 @@ theorem stepReward_le {s : Step α} (h : Accepted defaults s.quantities) :
       bestDense defaults + bestBonus defaults + penalty .residual s.failure := by
   have knee : (defaults : Params α).knee ≤ bestDense defaults := by
     rw [bestDense_defaults]; simp only [defaults]; grind
-  have := bounded_le defaults_wellFormed knee (denseSum_le_bestDense defaults_wellFormed rfl h)
+  have := bounded_le defaults_wellFormed knee
+    (denseSum_le_bestDense defaults_wellFormed (.inl rfl) h)
   have := (shieldTerm_range (α := α) defaults_wellFormed s.intervened).2
   have := (bonus_range (α := α) defaults_wellFormed s.milestone s.failure s.wholeMission).2
   rw [stepReward_eq rfl]

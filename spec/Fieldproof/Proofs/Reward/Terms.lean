@@ -12,6 +12,11 @@ the progress and the checkpoints are within the limits of one step. -/
 abbrev Accepted (p : Params α) (q : Quantities α) : Prop :=
   (denseTerms p q).isOk = true
 
+/-- The progress and the checkpoints are within the limits of one step: 14 m and 4 by default. In
+the residual variant this holds for each accepted step, since the guards refuse the others. -/
+abbrev WithinStepLimits (p : Params α) (q : Quantities α) : Prop :=
+  p.variant = .residual ∨ q.progress ≤ p.maxProgress ∧ q.checkpoints ≤ p.maxCheckpoints
+
 /-- The step uses at most `k` times the reference energy. -/
 abbrev WithinEnergy (p : Params α) (k : α) (q : Quantities α) : Prop :=
   q.fuelEnergy + p.groundWeight * q.groundEnergy ≤ k * p.referenceEnergy
@@ -106,9 +111,9 @@ theorem denseSum_le (hp : WellFormed p) (h : Accepted p q) {progress : α} {chec
   generalize (Number.ofNat checkpoints : α) = count at *
   grind
 
-theorem denseSum_le_bestDense (hp : WellFormed p) (residual : p.variant = .residual)
+theorem denseSum_le_bestDense (hp : WellFormed p) (limits : WithinStepLimits p q)
     (h : Accepted p q) : denseSum (termsOf p q) ≤ bestDense p :=
-  have ⟨progress, checkpoints⟩ := h.guards.2.2 residual
+  have ⟨progress, checkpoints⟩ := limits.elim h.guards.2.2 id
   denseSum_le hp h progress checkpoints
 
 theorem le_denseSum (hp : WellFormed p) {k : α} (outside : q.inCrop = false)

@@ -32,7 +32,8 @@ theorem penaltyOutside_gt.witness : Witness :=
   .of (penaltyOutside_gt (α := Rat) defaults_wellFormed (-29) true)
 
 theorem dense_le_of_limits.witness : Witness :=
-  .of (dense_le_of_limits defaults_wellFormed rfl bestFailure.quantities (by decide +kernel))
+  .of (dense_le_of_limits boundedDefaults_wellFormed bestFailure.quantities (by decide +kernel)
+    (by decide +kernel))
 
 theorem spec_reward_bound.witness : Witness :=
   .of (spec_reward_bound laneTable_wellFormed bestFailure (by decide +kernel) 10 24
@@ -82,6 +83,6 @@ theorem spec_shaped_step_difference.witness : Witness :=
     { quantities := onLane } { quantities := idling } 30 30.4)
 
 theorem spec_failure_step_shaped.witness : Witness :=
-  .of (spec_failure_step_shaped laneTable .stuck nofun true 30 30.4)
+  .of (spec_failure_step_shaped laneTable .stuck nofun .none true 30 30.4)
 
 end Fieldproof.Reward

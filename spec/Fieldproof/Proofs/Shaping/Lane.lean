@@ -9,7 +9,7 @@ def laneTable : Table Rat :=
   ⟨[0, 40, 80], costToGoOfSteps defaults (segmentTimes defaults [0, 40, 80] [4, 4, 4])⟩
 
 theorem laneTable_wellFormed : laneTable.WellFormed :=
-  costToGo_wellFormed defaults_wellFormed (speeds := [4, 4, 4]) (by decide +kernel)
+  .of_costToGo defaults_wellFormed (speeds := [4, 4, 4]) (by decide +kernel)
 
 /-- Ten steps from the start of the lane, each with the same reward and the same gain of progress,
 and then a truncation. -/

@@ -112,8 +112,9 @@ theorem segmentTimes_isTimedPath {p : Params α} (hp : WellFormed p) {arcs speed
       List.forall_mem_cons.mpr ⟨segmentTime_nonneg hp (by grind) _ _, ih.2.1⟩, hsorted⟩
 
 /-- Whatever `costToGo` returns is a well-formed table for its arcs. -/
-theorem costToGo_wellFormed {p : Params α} (hp : WellFormed p) {arcs speeds steps : List α}
-    (h : costToGo p arcs speeds = .ok steps) : Table.WellFormed ⟨arcs, steps⟩ := by
+theorem Table.WellFormed.of_costToGo {p : Params α} (hp : Shaping.WellFormed p)
+    {arcs speeds steps : List α} (h : costToGo p arcs speeds = .ok steps) :
+    Table.WellFormed ⟨arcs, steps⟩ := by
   simp only [costToGo, checkTable, bind_assoc, require_bind_eq_ok] at h
   obtain ⟨hempty, hlength, -, hsorted, -, ⟨⟩⟩ := h
   exact (segmentTimes_isTimedPath hp (by simpa using hempty) (by simpa using hlength)

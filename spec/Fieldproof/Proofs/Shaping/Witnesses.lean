@@ -98,6 +98,10 @@ theorem costToGoOfSteps_wellFormed.witness : Witness :=
   .of (costToGoOfSteps_wellFormed (α := Rat) defaults_wellFormed [0, 40, 40, 80] [10, 0, 12.5]
     (by decide +kernel))
 
+theorem costToGo_wellFormed.witness : Witness :=
+  .of (costToGo_wellFormed (α := Rat) defaults_wellFormed [0, 40, 80] [4, 4, 4] [200, 100, 0]
+    (by decide +kernel))
+
 theorem remaining_isCostToGo.witness : Witness :=
   .of (remaining_isCostToGo laneTable laneTable_wellFormed)
 

@@ -12,6 +12,10 @@ variable {α : Type} [Exact α] {p : Params α} {i : Input α} {room speed : α}
 abbrev StopRootExact (p : Params α) (room : α) : Prop :=
   0 < room → ExactRoot (p.latency * p.latency + 2 * min room maxRoom / p.brakeDeceleration)
 
+/-- The room is from 0 to 1e300 m, the most that the obstacle cap counts. -/
+abbrev RoomInRange (room : α) : Prop :=
+  0 ≤ room ∧ room ≤ maxRoom
+
 /-- The square root that the corner cap takes for this curvature, if it takes one, is exact. -/
 abbrev CornerRootExact (p : Params α) (curvature : α) : Prop :=
   curvature ≠ 0 → ExactRoot (p.lateralAcceleration / abs curvature)

@@ -30,6 +30,9 @@ theorem shieldSpeed_eq_rules :
 theorem speed_of_unusable (h : ¬Usable i) : (shield p i).speed = zero := by
   grind [shield, verdict]
 
+theorem violated_of_unusable (h : ¬Usable i) : (shield p i).violated = 64 := by
+  grind [shield, verdict]
+
 theorem curvature_of_finite_cap (h : isFinite i.speedCap = true) :
     (shield p i).curvature = shieldCurvature p i := by
   grind [shield, verdict, shieldCurvature]

@@ -54,6 +54,10 @@ def capRun (period distance : α) : (speeds : List α) → List α
   | [] => [distance]
   | speed :: later => distance :: capRun period (distance - speed * period) later
 
+/-- A control step of `period` seconds is not negative and no longer than the latency. -/
+abbrev WithinLatency (p : Params α) (period : α) : Prop :=
+  0 ≤ period ∧ period ≤ p.latency
+
 /-- In each step of the run, the speed is at most the obstacle cap at the start of that step. -/
 abbrev ObeysCap (p : Params α) (period distance : α) (speeds : List α) : Prop :=
   ∀ step ∈ (capRun period distance speeds).zip speeds,
@@ -64,7 +68,7 @@ abbrev RunRootsExact (p : Params α) (period distance : α) (speeds : List α) :
   ∀ step ∈ (capRun period distance speeds).zip speeds, StopRootExact p (step.1 - p.obstacleMargin)
 
 theorem step_le_room (h : Accepted p) {period speed room : α}
-    (short : 0 ≤ period ∧ period ≤ p.latency) (sign : 0 ≤ room) (root : StopRootExact p room)
+    (short : WithinLatency p period) (sign : 0 ≤ room) (root : StopRootExact p room)
     (capped : speed ≤ stopCap p room) : speed * period ≤ room :=
   have cap := stopCap_exact_nonneg p room
   Std.le_trans (OrderedRing.mul_le_mul_of_nonneg_right capped short.1) <|
@@ -73,7 +77,7 @@ theorem step_le_room (h : Accepted p) {period speed room : α}
     stopDistance_le_room h cap sign root (Std.le_refl _)
 
 theorem margin_le_capRun (h : Accepted p) {period distance : α} {speeds : List α}
-    (short : 0 ≤ period ∧ period ≤ p.latency) (start : p.obstacleMargin ≤ distance)
+    (short : WithinLatency p period) (start : p.obstacleMargin ≤ distance)
     (obeys : ObeysCap p period distance speeds) (roots : RunRootsExact p period distance speeds) :
     ∀ left ∈ capRun period distance speeds, p.obstacleMargin ≤ left := by
   induction speeds generalizing distance with
@@ -91,6 +95,10 @@ straight line, that the axle follows at this curvature. -/
 abbrev OnArc (curvature ahead left : α) : Prop :=
   curvature * (ahead * ahead + left * left) = 2 * left
 
+/-- The point is not the one where the rear axle started. -/
+abbrev HasMoved (ahead left : α) : Prop :=
+  ahead ≠ 0 ∨ left ≠ 0
+
 /-- A move to the vehicle's left, seen along the path. On a backward stretch the vehicle faces the
 other way. -/
 def leftOfPath (direction left : α) : α :=
@@ -101,7 +109,7 @@ abbrev SameSign (a b : α) : Prop :=
   (0 < a ↔ 0 < b) ∧ (a < 0 ↔ b < 0)
 
 theorem sameSign_of_onArc {curvature ahead left : α} (arc : OnArc curvature ahead left)
-    (moved : ahead ≠ 0 ∨ left ≠ 0) : SameSign left curvature := by
+    (moved : HasMoved ahead left) : SameSign left curvature := by
   have chord : 0 < ahead * ahead + left * left := by
     have := Exact.square_nonneg ahead
     have := Exact.square_nonneg left

@@ -13,9 +13,7 @@ variable {p : Params Float} {i : Input Float}
 
 theorem not_finite_of_isNaN {x : Float} (h : isNaN x = true) : isFinite x = false := by grind
 
-theorem cannot_see
-    (h : isNaN i.obstacleDistance ∨ Infinite i.obstacleDistance ∧ i.obstacleDistance < zero) :
-    canSee i = false := by
+theorem cannot_see (h : Blind i) : canSee i = false := by
   grind [canSee]
 
 theorem proposedSpeed_not_isNaN (h : Accepted p) (known : PathKnown i) :

@@ -24,6 +24,22 @@ abbrev Usable (i : Input α) : Prop :=
 abbrev Infinite (x : α) : Prop :=
   isFinite x = false ∧ isNaN x = false
 
+/-- The obstacle distance is NaN or `-∞`. -/
+abbrev Blind (i : Input α) : Prop :=
+  isNaN i.obstacleDistance ∨ Infinite i.obstacleDistance ∧ i.obstacleDistance < zero
+
+/-- The proposed curvature or the proposed speed is NaN. -/
+abbrev ProposesNaN (i : Input α) : Prop :=
+  isNaN i.curvature ∨ isNaN i.speed
+
+/-- The proposed curvature or the proposed speed is infinite. -/
+abbrev ProposesInfinity (i : Input α) : Prop :=
+  Infinite i.curvature ∨ Infinite i.speed
+
+/-- The vehicle is beyond the left fence or the right one. -/
+abbrev BeyondFence (p : Params α) (i : Input α) : Prop :=
+  outsideLeft p i ∨ outsideRight p i
+
 /-- `x` lies between `a` and `b`, whichever of them is the larger. None of the three is NaN. -/
 abbrev Between (a b x : α) : Prop :=
   a ≤ x ∧ x ≤ b ∨ b ≤ x ∧ x ≤ a
@@ -44,15 +60,16 @@ abbrev CurvatureInLimits (p : Params α) (curvature : α) : Prop :=
 abbrev SpeedInLimits (p : Params α) (speed : α) : Prop :=
   p.minSpeed ≤ speed ∧ speed ≤ p.maxSpeed
 
-/-- Beyond a fence, the curvature turns back to the path at least as much as the base command. -/
+/-- Beyond a fence, the curvature turns back to the path at least as much as the limited
+base command does. -/
 abbrev SteersBack (p : Params α) (i : Input α) (curvature : α) : Prop :=
   let backup := backupCurvature p i
   (outsideLeft p i → if i.direction < zero then backup ≤ curvature else curvature ≤ backup) ∧
     (outsideRight p i → if i.direction < zero then curvature ≤ backup else backup ≤ curvature)
 
-/-- Beyond a fence, the speed is between 0 and the base speed. -/
+/-- Beyond a fence, the speed neither exceeds the limited base speed nor opposes it. -/
 abbrev AddsNoSpeed (p : Params α) (i : Input α) (speed : α) : Prop :=
-  outsideLeft p i ∨ outsideRight p i → Between zero (backupSpeed p i) speed
+  BeyondFence p i → Between zero (backupSpeed p i) speed
 
 /-- If there is an obstacle, the speed is at most the cap for the room before its margin. -/
 abbrev CanStop (p : Params α) (i : Input α) (speed : α) : Prop :=

@@ -31,7 +31,7 @@ theorem shield_stop_of_not_finite.witness : Witness :=
 
 theorem shield_stop_of_nan_obstacle.witness : Witness :=
   .of (shield_stop_of_nan_obstacle defaults { cruising with obstacleDistance := notANumber }
-    (by decide +kernel) (by decide +kernel))
+    (by decide +kernel))
 
 theorem shield_nan_proposal.witness : Witness :=
   .of (shield_nan_proposal defaults { cruising with curvature := notANumber, speed := notANumber }
