@@ -32,7 +32,8 @@ theorem bonus_range (hp : WellFormed p) (milestone : Milestone) (failure : Failu
   have := hp.signs.entryBonus
   have := hp.signs.scoutedBonus
   have := hp.signs.homeBonus
-  have le_max (a b : α) : a ≤ max a b ∧ b ≤ max a b := by unfold max; grind
+  have le_max (a b : α) : a ≤ max a b ∧ b ≤ max a b :=
+    ⟨Exact.le_max (.inl (Std.le_refl a)), Exact.le_max (.inr (Std.le_refl b))⟩
   have := le_max p.entryBonus p.scoutedBonus
   have := le_max (max p.entryBonus p.scoutedBonus) p.homeBonus
   clear le_max
@@ -78,7 +79,8 @@ theorem stepReward_le {s : Step α} (h : Accepted defaults s.quantities) :
       bestDense defaults + bestBonus defaults + penalty .residual s.failure := by
   have knee : (defaults : Params α).knee ≤ bestDense defaults := by
     rw [bestDense_defaults]; simp only [defaults]; grind
-  have := bounded_le defaults_wellFormed knee (denseSum_le_bestDense defaults_wellFormed rfl h)
+  have := bounded_le defaults_wellFormed knee
+    (denseSum_le_bestDense defaults_wellFormed (.inl rfl) h)
   have := (shieldTerm_range (α := α) defaults_wellFormed s.intervened).2
   have := (bonus_range (α := α) defaults_wellFormed s.milestone s.failure s.wholeMission).2
   rw [stepReward_eq rfl]
