@@ -124,11 +124,9 @@ def claim (info : ConstantInfo) : MetaM Claim := do
   let doc ← doc info.name
   let named := reach env isProof info.name
   let own := named.filter fun name => isProof (moduleOf env name)
-  let reached := reach env isOurs info.name
-  -- A docstring may point at a rule inside the function that the statement names.
-  let isCited (name : Name) := doc.contains s!"`{name.getString!}`"
-  let rules ← reached.filterM fun name => do
-    return (← isRule name) && (named.contains name || isCited name)
+  -- A docstring may cite a rule of its model that the statement does not name.
+  let cited := (doc.splitOn "`").toArray.map info.name.getPrefix.str
+  let rules ← (named ++ cited.filter fun name => env.contains name && name ∉ named).filterM isRule
   let parts := own.flatMap fun name => (env.find? name).elim #[] meaning
   let formula := if info.isTheorem then info.type else info.value!
   withTheReader Core.Context ({ · with currNamespace := info.name.getPrefix }) do

@@ -79,7 +79,7 @@ pub struct Claim {
     pub domain: String,
     /// The axioms under the proof.
     pub axioms: Vec<String>,
-    /// The rules that the statement names, and those inside them that the docstring cites.
+    /// The rules that the statement names, and those that the docstring cites.
     pub rules: Vec<String>,
     /// The definitions that the statement uses, directly or not.
     pub definitions: Vec<String>,

@@ -3,7 +3,9 @@ import Fieldproof.Proofs.Automaton.Run
 /-! # Theorems about the mission automaton -/
 namespace Fieldproof.Automaton
 
-/-- The transition relation never offers two different outcomes for one event in one state. -/
+/-- The transition relation never offers two different outcomes for one event in one state.
+
+Rules: `step`. -/
 theorem trans_deterministic {fields : Nat} {state next other : State} {event : Event}
     (first : Transition fields state event next) (second : Transition fields state event other) :
     next = other :=

@@ -32,6 +32,15 @@ theorem solve_optimal_float {c : Costs Float} {plan : Plan Float} (nonNegative :
     (solved : solve c = some plan) : Optimal c plan :=
   floatLaws.optimal nonNegative solved
 
+/-- The same through the planner's guards, as a caller uses it: for each table of doubles that is
+accepted, a plan that comes back is feasible and no feasible plan adds up to less.
+
+Rules: `fits`, `solve`. -/
+theorem plan_optimal {c : Costs Float} {best : Plan Float} (accepted : check c = .ok ())
+    (planned : plan c = .ok (some best)) : Optimal c best :=
+  solve_optimal_float (nonNegativeCosts_of_check accepted)
+    (Except.ok.inj (require_bind_eq_ok.mp planned).2)
+
 /-- Planning with estimates that are each off by at most `error` costs little. By the true costs,
 the chosen tour of `n` fields is feasible and exceeds no other feasible plan by more than
 `2 (2n + 1) error`. Assumes exact arithmetic, and estimates that are right about which edges can be

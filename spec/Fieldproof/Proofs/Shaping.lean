@@ -165,6 +165,16 @@ Arcs may repeat. -/
 theorem remaining_isCostToGo (t : Table α) (h : t.WellFormed) : IsCostToGo t :=
   h.isCostToGo
 
+/-- In doubles, a shaping term that is not refused is finite, and is the very term that the other
+theorems are about. -/
+theorem shaping_eq_step (p : Params Float) (t : Table Float) (before after term : Float)
+    (terminated : Bool) (answered : shaping p t before after terminated = .ok term) :
+    term = shapingStep p t before after terminated ∧ isFinite term := by
+  simp only [shaping, require_bind_eq_ok] at answered
+  obtain ⟨-, finite, same⟩ := answered
+  cases same
+  exact ⟨rfl, finite⟩
+
 /-- Counterexample: in doubles the potential can be above 0. One double before the end of an
 accepted table that falls from 25 to 0, the interpolation rounds to below 0.
 

@@ -34,6 +34,10 @@ theorem solve_optimal_float.witness : Witness :=
   .of (solve_optimal_float (c := twoFields Float) (plan := ⟨[1, 2], 1130⟩)
     (nonNegativeCosts_of_check (by decide +kernel)) (by decide +kernel))
 
+theorem plan_optimal.witness : Witness :=
+  .of (plan_optimal (c := twoFields Float) (best := ⟨[1, 2], 1130⟩) (by decide +kernel)
+    (by decide +kernel))
+
 theorem regret_bound.witness : Witness :=
   .of (regret_bound (actual := twoFields Rat) (estimate := misjudged) (error := 1.5)
     (plan := ⟨[0, 2], 1131.1⟩) (by decide +kernel) (by constructor <;> decide +kernel)

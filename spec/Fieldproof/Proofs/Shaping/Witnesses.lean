@@ -105,4 +105,7 @@ theorem costToGo_wellFormed.witness : Witness :=
 theorem remaining_isCostToGo.witness : Witness :=
   .of (remaining_isCostToGo laneTable laneTable_wellFormed)
 
+theorem shaping_eq_step.witness : Witness :=
+  .of (shaping_eq_step defaults ⟨[0, 4], [10, 0]⟩ 0 4 5.5 false (by decide +kernel))
+
 end Fieldproof.Shaping

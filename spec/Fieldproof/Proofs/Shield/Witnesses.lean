@@ -130,7 +130,7 @@ theorem stops_before_margin.witness : Witness :=
 
 theorem capRun_never_passes.witness : Witness :=
   .of (capRun_never_passes defaults acceptedExactly 0.1 5 [1.19, 1.17, 1.9] (by decide +kernel)
-    (by decide +kernel) (by decide +kernel) (by decide +kernel))
+    (by decide +kernel) (by decide +kernel) (by decide +kernel) 5 (by decide +kernel))
 
 theorem fence_one_step.witness : Witness :=
   .of (fence_one_step (defaults : Params Rat) { cruising with crossTrack := 1.9 } 0.3
