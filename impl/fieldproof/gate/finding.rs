@@ -40,6 +40,30 @@ impl Finding {
     pub fn of_campaign(divergence: &Divergence) -> Self {
         Self::general(divergence.to_string())
     }
+
+    /// Reads `path:line:column: message`, and names the declaration at that line.
+    #[doc(hidden)]
+    pub fn of_lean(error: &str, spec: &Files) -> Option<Self> {
+        let [path, line, _column, message] = error.splitn(4, ':').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let (source, line) = (spec.text(path)?, line.parse().ok()?);
+        let before: Vec<&str> = source.lines().take(line).collect();
+        let name = before.iter().rev().find_map(|text| {
+            let mut words = text
+                .split_whitespace()
+                .take(4)
+                .skip_while(|word| !["theorem", "def"].contains(word));
+            words.nth(1)
+        });
+        let place = name.map(|name| format!("in `{name}`: ")).unwrap_or_default();
+        let lines = message
+            .trim()
+            .lines()
+            .take_while(|text| !text.starts_with("warning: ") && !text.starts_with(['✖', '⚠']));
+        let message = lines.take(12).collect::<Vec<_>>().join("\n");
+        Some(Self::in_file(format!("spec/{path}"), Some(line), format!("{place}{message}")))
+    }
 }
 
 impl fmt::Display for Finding {
@@ -58,30 +82,9 @@ pub(super) fn of_error(error: &anyhow::Error, spec: &Files) -> Vec<Finding> {
     let located: Vec<Finding> = match error.downcast_ref() {
         Some(lean_export::Error::Failed { output, .. }) => format!("\n{output}")
             .split("\nerror: ")
-            .filter_map(|message| of_lean(message, spec))
+            .filter_map(|message| Finding::of_lean(message, spec))
             .collect(),
         _ => Vec::new(),
     };
     if located.is_empty() { vec![Finding::general(format!("{error:#}"))] } else { located }
-}
-
-/// Reads `path:line:column: message`, and names the declaration at that line.
-fn of_lean(error: &str, spec: &Files) -> Option<Finding> {
-    let [path, line, _column, message] = error.splitn(4, ':').collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    let (source, line) = (spec.text(path)?, line.parse().ok()?);
-    let before: Vec<&str> = source.lines().take(line).collect();
-    let name = before.iter().rev().find_map(|text| {
-        let mut words =
-            text.split_whitespace().take(4).skip_while(|word| !["theorem", "def"].contains(word));
-        words.nth(1)
-    });
-    let place = name.map(|name| format!("in `{name}`: ")).unwrap_or_default();
-    let lines = message
-        .trim()
-        .lines()
-        .take_while(|text| !text.starts_with("warning: ") && !text.starts_with(['✖', '⚠']));
-    let message = lines.take(12).collect::<Vec<_>>().join("\n");
-    Some(Finding::in_file(format!("spec/{path}"), Some(line), format!("{place}{message}")))
 }

@@ -68,7 +68,7 @@ fn in_spec(path: &str, line: Option<usize>, message: String) -> Finding {
 }
 
 /// Each forbidden word outside comments and strings, with its line.
-fn forbidden_words(source: &str) -> Vec<(usize, &'static str)> {
+pub fn forbidden_words(source: &str) -> Vec<(usize, &'static str)> {
     let code = without_prose(source);
     let lines = (1..).zip(code.lines());
     let words = lines.flat_map(|(number, line)| {

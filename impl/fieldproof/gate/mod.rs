@@ -17,6 +17,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use finding::Finding;
+#[doc(hidden)]
+pub use guard::forbidden_words;
 
 use crate::Project;
 use crate::export::{self, GoldenFile};

@@ -13,8 +13,8 @@ use crate::{Answer, Case, Function, Subject};
 /// A difference of up to this share is rounding. It is wide enough for a pass through `f32`.
 const ROUNDING_SHARE: f64 = 1e-6;
 
-/// So is one of up to this many ULPs, which matters among subnormal numbers.
-const ROUNDING_ULPS: u64 = 16;
+/// So is one of up to this size, which is what rounding leaves when two ordinary numbers cancel.
+const ROUNDING_SIZE: f64 = 1e-12;
 
 /// The kind of a divergence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -91,12 +91,11 @@ impl FieldChange {
 
     fn class(&self) -> Class {
         let [old, new] = self.values;
-        let is_near = (old - new).abs() <= ROUNDING_SHARE * old.abs().min(new.abs());
+        let is_near =
+            (old - new).abs() <= ROUNDING_SIZE.max(ROUNDING_SHARE * old.abs().min(new.abs()));
         match self.ulps() {
             Some(0) => Class::SignOfZero,
-            Some(ulps) if ulps <= ROUNDING_ULPS || (is_near && (old - new).is_finite()) => {
-                Class::Rounding
-            }
+            Some(_) if is_near && (old - new).is_finite() => Class::Rounding,
             None if matches!(self.shape, Shape::Double) => Class::Nan,
             _ => Class::Logic,
         }

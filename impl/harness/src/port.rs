@@ -56,7 +56,7 @@ impl Port {
 
     pub(crate) fn answers(&self, cases: &[Case]) -> Result<Vec<Answer>, Error> {
         let mut answers = Vec::new();
-        for batch in cases.chunks(BATCH_CASES) {
+        for batch in cases.chunks(BATCH_CASES).take_while(|_| !self.stop.load(Ordering::Relaxed)) {
             let run = self.run(batch)?;
             let whole = run.failure.is_none() && run.answers.len() == batch.len();
             answers.extend(self.blame(batch, run)?);

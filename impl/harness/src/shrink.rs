@@ -1,17 +1,19 @@
 //! Makes a diverging case as simple as it can be while it still diverges in the same way.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 
 use crate::cases::shape::{Part, Shape};
 use crate::divergence::{Kind, compare};
-use crate::port::HANG;
+use crate::port::{BATCH_CASES, HANG};
 use crate::{Answer, Case, Error, Oracle, Subject};
 
-/// Each round makes the case strictly simpler, and may start a port once.
+/// Each round makes the case strictly simpler, and may start a port a few times.
 const MAX_ROUNDS: usize = 300;
 
-/// The most candidates of one round. Each is a copy of the case.
-const MAX_CANDIDATES: usize = 4096;
+/// The most doubles in all candidates together. It bounds the time, also for a long table, and
+/// unlike a clock it gives the same result on each run.
+const BUDGET: usize = 3_000_000;
 
 /// A diverging case with both answers.
 #[derive(Clone)]
@@ -19,6 +21,13 @@ pub(crate) struct Witness {
     pub(crate) case: Case,
     pub(crate) expected: Answer,
     pub(crate) actual: Answer,
+}
+
+struct Search<'a> {
+    kind: &'a Kind,
+    oracle: Oracle,
+    subject: &'a Subject,
+    budget: usize,
 }
 
 pub(crate) fn shrink(
@@ -31,41 +40,54 @@ pub(crate) fn shrink(
     if matches!(&best.actual, Answer::Crash(cause) if cause.starts_with(HANG)) {
         return Ok(best);
     }
+    let mut search = Search { kind, oracle, subject, budget: BUDGET };
     for _ in 0..MAX_ROUNDS {
-        let first = |candidates| first_diverging(&best.case, candidates, kind, oracle, subject);
-        let simpler = match first(simplified(&best.case))? {
-            None => first(solved_again(&best.case, oracle))?,
-            found => found,
-        };
+        let case = &best.case;
+        let mut simpler = search.first(case, edited(case, shorter))?;
+        if simpler.is_none() {
+            simpler = search.first(case, edited(case, plainer))?;
+        }
+        if simpler.is_none() {
+            simpler = search.first(case, solved_again(case, oracle))?;
+        }
         let Some(simpler) = simpler else { break };
         best = simpler;
     }
     Ok(best)
 }
 
-/// The simplest candidate that is simpler than `case` and diverges as it does.
-fn first_diverging(
-    case: &Case,
-    candidates: Vec<Case>,
-    kind: &Kind,
-    oracle: Oracle,
-    subject: &Subject,
-) -> Result<Option<Witness>, Error> {
-    let (limit, mut seen) = (complexity(case), HashSet::new());
-    let usable =
-        candidates.into_iter().filter(|case| case.function.check_params(&case.params).is_ok());
-    let mut candidates: Vec<Case> =
-        usable.filter(|case| seen.insert(case.key()) && complexity(case) < limit).collect();
-    candidates.sort_by_cached_key(complexity);
-    candidates.truncate(MAX_CANDIDATES);
-    let actual = subject.answers(&candidates)?;
-    for (case, actual) in candidates.into_iter().zip(actual) {
-        let expected = oracle.answer(&case)?;
-        if compare(case.function, &expected, &actual).is_some_and(|(found, _)| found == *kind) {
-            return Ok(Some(Witness { case, expected, actual }));
+impl Search<'_> {
+    /// The simplest candidate that is simpler than `case` and diverges as it does.
+    fn first(
+        &mut self,
+        case: &Case,
+        candidates: impl Iterator<Item = Case>,
+    ) -> Result<Option<Witness>, Error> {
+        let size = case.params.len() + case.input.len();
+        let candidates: Vec<Case> = candidates.take(self.budget / 4 / size).collect();
+        self.budget -= size * candidates.len();
+        let (limit, mut seen) = (complexity(case), HashSet::new());
+        let usable = candidates.into_iter().filter(|case| {
+            case.function.check_params(&case.params).is_ok() && seen.insert(case.key())
+        });
+        let mut ranked: Vec<_> = usable
+            .map(|case| (complexity(&case), case))
+            .filter(|ranked| ranked.0 < limit)
+            .collect();
+        ranked.sort_by_key(|ranked| ranked.0);
+        let candidates: Vec<Case> =
+            ranked.into_iter().take(BATCH_CASES).map(|ranked| ranked.1).collect();
+        let actual = self.subject.answers(&candidates)?;
+        for (case, actual) in candidates.into_iter().zip(actual) {
+            let expected = self.oracle.answer(&case)?;
+            if compare(case.function, &expected, &actual)
+                .is_some_and(|(kind, _)| kind == *self.kind)
+            {
+                return Ok(Some(Witness { case, expected, actual }));
+            }
         }
+        Ok(None)
     }
-    Ok(None)
 }
 
 /// Roughly the length of the case in print.
@@ -85,71 +107,82 @@ fn complexity(case: &Case) -> usize {
     of(case.function.params, &case.params) + of(case.function.input, &case.input)
 }
 
-/// The case with one value plainer, or one item fewer.
-fn simplified(case: &Case) -> Vec<Case> {
+/// The other wires that one part of a wire gives rise to.
+type Edit = fn(Shape, &[f64], &Part) -> Vec<Vec<f64>>;
+
+/// The case with each of its parts edited in turn.
+fn edited(case: &Case, edit: Edit) -> impl Iterator<Item = Case> {
+    fn all(shape: Shape, wire: &[f64], edit: Edit) -> impl Iterator<Item = Vec<f64>> {
+        shape.parts(wire).into_iter().flat_map(move |part| edit(shape, wire, &part))
+    }
     let params =
-        edits(case.function.params, &case.params).map(|params| Case { params, ..case.clone() });
-    let inputs =
-        edits(case.function.input, &case.input).map(|input| Case { input, ..case.clone() });
-    params.chain(inputs).collect()
+        all(case.function.params, &case.params, edit).map(|params| Case { params, ..case.clone() });
+    params.chain(
+        all(case.function.input, &case.input, edit).map(|input| Case { input, ..case.clone() }),
+    )
 }
 
 /// An input on a computed threshold falls off it when another value changes. These candidates are
-/// simplified and then put back onto each threshold.
-fn solved_again(case: &Case, oracle: Oracle) -> Vec<Case> {
-    let aims = case.function.aims.len();
-    let simplified = simplified(case);
-    let stride = (3 * aims * simplified.len()).div_ceil(2 * MAX_CANDIDATES).max(1);
-    let starts = simplified.iter().step_by(stride);
-    let tries = starts
-        .flat_map(|case| (0..aims).flat_map(move |aim| [0, -1, 1].map(|ulps| (case, aim, ulps))));
-    tries.filter_map(|(case, aim, ulps)| case.function.aim(case, aim, ulps, Some(oracle))).collect()
-}
-
-fn edits(shape: Shape, wire: &[f64]) -> impl Iterator<Item = Vec<f64>> {
-    shape.parts(wire).into_iter().flat_map(move |part| {
-        let replaced = plainer(part.shape, wire[part.at]).into_iter().map(|value| {
-            let mut wire = wire.to_vec();
-            wire[part.at] = value;
-            wire
-        });
-        let shortened = (0..part.items.len()).flat_map(|index| {
-            [
-                without(wire.to_vec(), &part, index),
-                without_in_each(shape, wire, part.items.len(), index),
-            ]
-        });
-        replaced.chain(shortened).collect::<Vec<_>>()
+/// made plainer and then put back onto each threshold.
+fn solved_again(case: &Case, oracle: Oracle) -> impl Iterator<Item = Case> {
+    edited(case, plainer).flat_map(move |case| {
+        let tries =
+            (0..case.function.aims.len()).flat_map(|aim| [0, -1, 1].map(|ulps| (aim, ulps)));
+        tries.filter_map(move |(aim, ulps)| case.function.aim(&case, aim, ulps, Some(oracle)))
     })
 }
 
-fn plainer(shape: Shape, value: f64) -> Vec<f64> {
-    match shape {
+fn plainer(_: Shape, wire: &[f64], part: &Part) -> Vec<Vec<f64>> {
+    let value = wire[part.at];
+    let values: Vec<f64> = match part.shape {
+        Shape::Double if value.to_bits() == 0 => Vec::new(),
         Shape::Double => {
-            let rounded =
-                [0, 1, 2, 3, 5, 8, 12, 15].map(|digits| format!("{value:.digits$e}").parse());
-            let plain = [0.0, 1.0, -1.0, 2.0, 9.0, 0.1, value.abs(), value.trunc(), f64::INFINITY];
+            let rounded = [0, 1, 2, 4, 8, 14].map(|digits| format!("{value:.digits$e}").parse());
+            let plain = [0.0, 1.0, -1.0, 2.0, 9.0, value.abs(), f64::INFINITY];
             plain.into_iter().chain(rounded.into_iter().flatten()).collect()
         }
         Shape::List(_) | Shape::Overrides(_) => Vec::new(),
         _ => [0.0, 1.0, (value / 2.0).floor(), value - 1.0]
             .into_iter()
-            .filter(|n| (0.0..value).contains(n))
+            .filter(|count| (0.0..value).contains(count))
             .collect(),
-    }
+    };
+    values
+        .into_iter()
+        .map(|value| [&wire[..part.at], &[value], &wire[part.at + 1..]].concat())
+        .collect()
 }
 
-fn without(mut wire: Vec<f64>, list: &Part, index: usize) -> Vec<f64> {
-    wire.drain(list.items[index].clone());
-    wire[list.at] -= 1.0;
+/// A list without a half, a quarter or a smaller run of its items, and without an end item.
+fn shorter(shape: Shape, wire: &[f64], list: &Part) -> Vec<Vec<f64>> {
+    let length = list.items.len();
+    let sizes = [2, 4, 8, 32].map(|parts| length.div_ceil(parts).max(1)).into_iter();
+    let runs = sizes.flat_map(|size| {
+        (0..length).step_by(size).map(move |start| start..length.min(start + size))
+    });
+    let ends = (length > 0).then(|| [0..1, length - 1..length]).into_iter().flatten();
+    let runs: BTreeSet<_> = runs.chain(ends).map(|run| (run.start, run.end)).collect();
+    runs.into_iter()
+        .flat_map(|(start, end)| {
+            [
+                without(wire.to_vec(), list, start..end),
+                without_in_each(shape, wire, length, start..end),
+            ]
+        })
+        .collect()
+}
+
+fn without(mut wire: Vec<f64>, list: &Part, run: Range<usize>) -> Vec<f64> {
+    wire.drain(list.items[run.start].start..list.items[run.end - 1].end);
+    wire[list.at] -= run.len() as f64;
     wire
 }
 
-/// Drops one index from each list of some length: a row of a table, or an option of a matrix.
-fn without_in_each(shape: Shape, wire: &[f64], length: usize, index: usize) -> Vec<f64> {
+/// Drops a run from each list of some length: rows of a table, or options of a matrix.
+fn without_in_each(shape: Shape, wire: &[f64], length: usize, run: Range<usize>) -> Vec<f64> {
     let mut wire = wire.to_vec();
     while let Some(list) = shape.parts(&wire).iter().find(|part| part.items.len() == length) {
-        wire = without(wire, list, index);
+        wire = without(wire, list, run.clone());
     }
     wire
 }
