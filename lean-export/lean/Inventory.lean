@@ -179,12 +179,15 @@ def inventory : MetaM Json := do
   let env ← getEnv
   let foreign ← IO.mkRef {}
   let mut imports : Array (String × Json) := #[]
+  let mut docs : Array (String × Json) := #[]
   let mut rules : Array Rule := #[]
   let mut claims : Array Claim := #[]
   let mut offences : Array Offence := #[]
   for module in env.header.moduleNames, data in env.header.moduleData do
     unless isOurs module do continue
     imports := imports.push (module.toString, toJson (data.imports.map (·.module)))
+    if let some opening := (getModuleDoc? env module).bind (·[0]?) then
+      docs := docs.push (module.toString, opening.doc)
     for info in data.constants do
       let name := info.name
       offences := offences ++ (← causes foreign info).map ({ name, module, cause := · })
@@ -197,8 +200,9 @@ def inventory : MetaM Json := do
   let used := NameSet.ofArray (claims.flatMap (·.definitions))
   let definitions ← used.toArray.mapM fun name => do
     return { name, place := ← place name, doc := ← doc name : Definition }
-  return .mkObj [("imports", .mkObj imports.toList), ("rules", toJson rules),
-    ("claims", toJson claims), ("definitions", toJson definitions), ("offences", toJson offences)]
+  return .mkObj [("imports", .mkObj imports.toList), ("docs", .mkObj docs.toList),
+    ("rules", toJson rules), ("claims", toJson claims), ("definitions", toJson definitions),
+    ("offences", toJson offences)]
 
 end Inventory
 

@@ -9,6 +9,8 @@ use serde::Deserialize;
 pub struct Inventory {
     /// Each module that the root imports, directly or not, with its own imports.
     pub imports: BTreeMap<String, Vec<String>>,
+    /// The comment that opens each module that has one.
+    pub docs: BTreeMap<String, String>,
     /// The functions and constants of the models.
     pub rules: Vec<Rule>,
     /// The headline theorems, and the claims that are stated but open.

@@ -74,6 +74,12 @@ impl Audit {
         models
     }
 
+    /// What a model is for: the comment that opens it, without the heading.
+    fn purpose(&self, model: &str) -> Option<String> {
+        let doc = self.gate.inventory.as_ref()?.docs.get(&format!("Fieldproof.{model}"))?;
+        Some(prose(doc.trim().split_once('\n')?.1))
+    }
+
     /// How many theorems have a domain, in one model or in all.
     pub fn count(&self, model: Option<&str>, domain: &str) -> usize {
         let counted = |theorem: &&Theorem| {

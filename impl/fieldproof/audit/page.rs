@@ -101,6 +101,10 @@ impl Audit {
         let counterexamples = self.theorems.iter().filter(|theorem| theorem.counterexample).count();
         html! {
             section #overview {
+                h2 { "The models" }
+                dl {
+                    @for model in self.models() { dt { (model) } dd { (prose(&self.purpose(model).unwrap_or_default())) } }
+                }
                 h2 { "What is proved" }
                 p {
                     (self.theorems.len()) " theorems are proved, and " (self.open.len()) " claims are open. "

@@ -64,8 +64,10 @@ pub(crate) trait Parameters: Copy + 'static {
             } else {
                 let (rarity, wild) = (draw.pick(&[1, 2, 4]), draw.one_in(3));
                 overrides(values.iter().enumerate().filter_map(|(index, &value)| {
-                    draw.one_in(rarity)
-                        .then(|| (index, another(draw, Self::FIELDS[index].1, value, wild)))
+                    if !draw.one_in(rarity) {
+                        return None;
+                    }
+                    Some((index, another(draw, Self::FIELDS[index].1, value, wild)))
                 }))
             };
             if let Ok(params) = self.with(&varied) {
