@@ -2,8 +2,9 @@
 
 use std::fs::File;
 
+use fieldproof_harness::cases::Line;
 use fieldproof_harness::golden::{read, replay};
-use fieldproof_harness::{Subject, registry};
+use fieldproof_harness::{Answer, Subject, registry};
 
 #[test]
 fn the_mirrors_give_the_bits_of_each_golden() {
@@ -12,5 +13,13 @@ fn the_mirrors_give_the_bits_of_each_golden() {
         let cases = read(&path, File::open(&path).unwrap()).unwrap();
         let result = replay(&cases, &Subject::Rust).unwrap();
         assert!(result.ok, "{path}: {:#?}", result.divergences);
+        // A port may use other words, but a mirror has those of its model.
+        for Line { case, answer, .. } in cases.into_iter().map(|golden| golden.line) {
+            if let (Some(Answer::Refusal(lean)), Err(rust)) =
+                (answer, function.call(&case.params, &case.input))
+            {
+                assert_eq!((rust.reason(), rust.to_string()), (lean.as_str(), lean.clone()));
+            }
+        }
     }
 }

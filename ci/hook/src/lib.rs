@@ -1,0 +1,1 @@
+//! Compiling this makes cargo-husky install `.cargo-husky/hooks`. See `ci/install-hook`.

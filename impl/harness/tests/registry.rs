@@ -1,0 +1,117 @@
+//! What must hold for each declaration of the registry, and for the golden file that follows from it.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+
+use fieldproof_harness::campaign::{Block, Tally};
+use fieldproof_harness::cases::{Line, Style};
+use fieldproof_harness::golden::read;
+use fieldproof_harness::{Case, Function, fuzz, registry};
+
+const GOLDEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../golden");
+
+fn goldens(function: &Function) -> Vec<Line> {
+    let file = File::open(format!("{GOLDEN}/{}.jsonl", function.name)).unwrap();
+    read(function.name, file).unwrap().into_iter().map(|golden| golden.line).collect()
+}
+
+fn generated(function: &'static Function, blocks: std::ops::Range<u64>) -> Vec<Case> {
+    blocks.flat_map(|number| Block::new(function, 1, number).cases()).collect()
+}
+
+#[test]
+fn the_goldens_reach_each_branch_and_refusal_and_no_undeclared_one() {
+    for function in registry::all() {
+        let mut tally = Tally::default();
+        goldens(function).iter().for_each(|line| function.count(&line.case, &mut tally));
+        let hits = tally.hits(function);
+        assert!(hits.iter().all(|hit| hit.count > 0), "{}: {hits:#?}", function.name);
+        assert_eq!(
+            hits.len(),
+            function.branches.len() + function.refusals.len(),
+            "{}: {hits:#?}",
+            function.name
+        );
+    }
+}
+
+#[test]
+fn three_cases_in_four_use_the_defaults() {
+    for function in registry::all() {
+        let stored = goldens(function).into_iter().map(|line| line.case).collect();
+        for cases in [stored, generated(function, 0..4), generated(function, 9_000..9_004)] {
+            let usual = cases.iter().filter(|case| case.uses_defaults()).count();
+            assert!(4 * usual >= 3 * cases.len(), "{}: {usual} of {}", function.name, cases.len());
+        }
+    }
+}
+
+#[test]
+fn the_goldens_are_small_enough_to_review() {
+    let bytes: u64 =
+        fs::read_dir(GOLDEN).unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    assert!(bytes < 5_000_000, "{bytes} bytes");
+}
+
+#[test]
+fn repeated_scenes_give_mostly_distinct_cases() {
+    let cases = generated(registry::find("shield").unwrap(), 9_000..9_020);
+    let distinct: HashSet<String> = cases.iter().map(|case| case.line(None, None)).collect();
+    assert!(distinct.len() * 100 >= cases.len() * 90, "{} of {}", distinct.len(), cases.len());
+}
+
+#[test]
+fn each_generated_case_reads_back_in_both_styles() {
+    for case in registry::all().iter().flat_map(|function| generated(function, 0..2)) {
+        for style in [Style::Bits, Style::Decimal] {
+            let text =
+                format!(r#"{{"fn":"{}","in":{}}}"#, case.function.name, case.input_json(style));
+            assert_eq!(Line::parse(&text).unwrap().case.line(None, None), case.line(None, None));
+        }
+    }
+}
+
+#[test]
+fn a_golden_becomes_a_seed_of_the_same_case() {
+    for name in ["shield", "residual", "shaping", "reward", "plan"] {
+        let cases: Vec<Case> =
+            goldens(registry::find(name).unwrap()).into_iter().map(|line| line.case).collect();
+        let survives = |case: &&Case| {
+            fuzz::decode(&fuzz::encode(case))
+                .is_some_and(|back| back.line(None, None) == case.line(None, None))
+        };
+        // Large counts and long lists have no bytes.
+        assert!(cases.iter().filter(survives).count() * 10 >= cases.len() * 9, "{name}");
+    }
+}
+
+#[test]
+fn each_aim_takes_any_input() {
+    for function in registry::all() {
+        for (index, line) in goldens(function).iter().enumerate().step_by(7) {
+            for aim in 1..=function.aims.len() {
+                let mut bytes = fuzz::encode(&line.case);
+                bytes[1] = aim as u8;
+                bytes.truncate(if index % 2 == 0 { usize::MAX } else { 7 + index % 40 });
+                if let Some(case) = fuzz::decode(&bytes) {
+                    assert_eq!(
+                        function.input.span(&case.input),
+                        Some(case.input.len()),
+                        "{}",
+                        function.name
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn each_model_has_a_fuzz_target() {
+    let manifest = fs::read_to_string(format!("{GOLDEN}/../fuzz/Cargo.toml")).unwrap();
+    for model in registry::all().iter().map(Function::model) {
+        let path = format!("fuzz_targets/{}.rs", model.to_lowercase());
+        let target = fs::read_to_string(format!("{GOLDEN}/../fuzz/{path}")).unwrap();
+        assert!(manifest.contains(&path) && target.contains(&format!("{model:?}")), "{model}");
+    }
+}

@@ -1,0 +1,14 @@
+//! End-to-end tests of the command, on real Lean.
+#![cfg(unix)]
+
+mod audit;
+mod cases;
+mod common;
+mod export;
+mod faults;
+mod gate;
+mod guard;
+mod hunt;
+mod install;
+mod ports;
+mod rebuild;
