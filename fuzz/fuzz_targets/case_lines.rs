@@ -1,0 +1,16 @@
+//! Whatever reads as a case has an answer without a panic, and reads back the same when written.
+#![no_main]
+
+use fieldproof::harness::cases::Line;
+use fieldproof::harness::golden::{self, Located};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    for Located { line, .. } in golden::read("fuzz", bytes).unwrap_or_default() {
+        let text = golden::render(std::slice::from_ref(&line));
+        assert_eq!(golden::render(&[Line::parse(&text).unwrap()]), text);
+        // The planner's time doubles with each field.
+        if line.case.function.name != "plan" {
+            let _ = line.case.function.call(&line.case.params, &line.case.input);
+        }
+    }
+});
