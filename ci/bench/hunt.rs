@@ -105,7 +105,7 @@ fn subprocess(function: &'static Function, program: &Path) -> Result<f64> {
     let agreed = std::thread::scope(|scope| {
         scope.spawn(|| {
             let mut input = BufWriter::new(input);
-            cases.iter().try_for_each(|case| writeln!(input, "{}", case.line(None, None)))
+            cases.iter().try_for_each(|case| writeln!(input, "{}", case.line(None)))
         });
         let answers =
             Lines::new(output).filter_map(|(_, line)| parse_reply(function, &line.ok()?).ok());

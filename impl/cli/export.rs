@@ -74,7 +74,7 @@ impl Export {
             });
             lines
         })?;
-        Ok(Outcome::well_if(fresh || !self.check))
+        Ok(Outcome::well_if(fresh || (!self.check && broken.is_none())))
     }
 
     fn describe(&self, project: &Project, file: &GoldenFile) -> Vec<String> {

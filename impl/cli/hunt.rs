@@ -119,6 +119,7 @@ impl Merge {
 
 /// Saves the divergences into a project and prints the report. A failure to save loses no finding.
 fn finish(mut report: Report, save_in: Option<&Project>, common: &Common) -> Result<Outcome> {
+    let save_in = save_in.filter(|_| !report.port_never_answered());
     for divergence in &mut report.divergences {
         let saved = save_in.map(|project| project.save_divergence(divergence)).transpose();
         divergence.file = saved.unwrap_or_else(|error| {

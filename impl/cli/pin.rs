@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use fieldproof::Project;
 use fieldproof::harness::cases::{Line, Style};
+use fieldproof::harness::divergence::compare;
 use fieldproof::harness::{fuzz, golden};
 use serde_json::json;
 
@@ -38,7 +39,17 @@ impl Pin {
         ensure!(!lines.is_empty(), "there is no case to pin");
         let oracle = common.oracle(&project)?;
         for line in &mut lines {
-            line.answer = Some(oracle.answer(&line.case)?);
+            let (function, answer) = (line.case.function, oracle.answer(&line.case)?);
+            if let Some(given) = line
+                .answer
+                .replace(answer.clone())
+                .filter(|given| compare(function, &answer, given).is_some())
+            {
+                output::note(&format!(
+                    "Lean does not give {}, so its own answer is saved.",
+                    given.json(function, Style::Decimal)
+                ));
+            }
         }
         let file = project.save(&lines)?;
         output::report(common.json, &json!({ "file": file, "cases": lines.len() }), || {
@@ -65,6 +76,6 @@ impl Pin {
             .with_context(|| format!("cannot read {name}"))?;
         let case = fuzz::decode(&bytes)
             .with_context(|| format!("{name} is not an input of a model's fuzz target"))?;
-        Ok(vec![Line { case, answer: None, why: Some("a fuzzer found it".into()) }])
+        Ok(vec![Line { case, answer: None, notes: Vec::new() }.noting("why", "a fuzzer found it")])
     }
 }

@@ -57,48 +57,57 @@ pub fn vectors(project: &Project, oracle: Oracle) -> Result<Vec<GoldenFile>> {
     Ok(files)
 }
 
-/// A function's golden file, and a file for the cases that a user typed into it, if there are any.
+/// A function's golden file, after any files that take what a user typed into the stored one.
 fn function_files(
     project: &Project,
     function: &'static Function,
     oracle: Oracle,
 ) -> Result<Vec<GoldenFile>> {
-    let lines = golden::draw(function, oracle)?;
-    let mut file = GoldenFile::of(vector_path(function), &lines);
+    let mut file = GoldenFile::of(vector_path(function), &golden::draw(function, oracle)?);
     let bytes = project.golden.0.get(&file.path).map_or(&[][..], Vec::as_slice);
     if bytes == file.text.as_bytes() {
         return Ok(vec![file]);
     }
     file.notes.extend(project.vectors(function).err().map(|problem| format!("{problem:#}")));
-    let (own, stored) = split_stored(bytes);
-    let refreshed = golden::recompute(&stored, oracle)?;
-    let old_lines: Vec<Line> = stored.into_iter().map(|golden| golden.line).collect();
-    if file.notes.is_empty()
-        && refreshed.changed.is_empty()
-        && golden::render(&old_lines) != file.text
+    let (mut drawn, mut own, mut unreadable) = (Vec::new(), Vec::new(), false);
+    for (number, text) in Lines::new(bytes) {
+        match text.and_then(|text| Line::parse(&text)) {
+            Ok(line) => if golden::is_drawn(&line) { &mut drawn } else { &mut own }.push(Located {
+                file: "".into(),
+                number,
+                line,
+            }),
+            Err(_) => unreadable = true,
+        }
+    }
+    let refreshed = golden::recompute(&drawn, oracle)?;
+    let drawn: Vec<Line> = drawn.into_iter().map(|golden| golden.line).collect();
+    if file.notes.is_empty() && refreshed.changed.is_empty() && golden::render(&drawn) != file.text
     {
-        let (old, new) = (old_lines.len(), file.cases);
+        let (old, new) = (drawn.len(), file.cases);
         file.notes.push(format!(
             "its {old} cases are not the {new} that the models and the registry give"
         ));
     }
     file.changed = refreshed.changed;
-    if own.is_empty() {
-        return Ok(vec![file]);
+    let mut files = Vec::new();
+    if !own.is_empty() {
+        let own = golden::recompute(&own, oracle)?.lines;
+        files.push(GoldenFile::of(saved_path(&own), &own));
+        file.notes
+            .push(format!("export moves the cases added by hand to golden/{}", files[0].path));
     }
-    let own = golden::recompute(&own, oracle)?.lines;
-    let mut saved = GoldenFile::of(saved_path(&own), &own);
-    saved.notes.push(format!("it takes the cases that were added by hand to golden/{}", file.path));
-    file.notes.push(format!("the cases added by hand belong in golden/{}", saved.path));
-    Ok(vec![saved, file])
-}
-
-/// The readable lines of a stored file: those that a user added, and those of an earlier export.
-fn split_stored(bytes: &[u8]) -> (Vec<Located>, Vec<Located>) {
-    let readable = Lines::new(bytes).filter_map(|(number, text)| {
-        Some(Located { file: "".into(), number, line: Line::parse(&text.ok()?).ok()? })
-    });
-    readable.partition(|golden| golden.line.answer.is_none() || golden.line.why.is_none())
+    if unreadable {
+        let path = format!(".unreadable/{}-{}", &blake3::hash(bytes).to_hex()[..12], file.path);
+        file.notes.push(format!("export keeps the unreadable file as golden/{path}"));
+        files.push(GoldenFile {
+            path,
+            text: String::from_utf8_lossy(bytes).into(),
+            ..GoldenFile::default()
+        });
+    }
+    files.push(file);
+    Ok(files)
 }
 
 /// The file of pinned statements.

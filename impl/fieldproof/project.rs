@@ -17,7 +17,7 @@ include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 /// The folder below `golden/` for cases that users pin and campaigns save.
 pub(crate) const SAVED: &str = "saved/";
 
-/// Where those cases go outside a checkout, below the current folder.
+/// Where those cases go outside a checkout: the nearest such folder, or a new one in the current one.
 const SAVED_ELSEWHERE: &str = "fieldproof-saved";
 
 /// A snapshot of a checkout, or the copies that are embedded in this program.
@@ -50,8 +50,9 @@ impl Project {
             ["spec/Fieldproof", "impl/fieldproof"].iter().any(|mark| root.join(mark).is_dir())
         };
         let Some(root) = folder.ancestors().find(is_checkout) else {
+            let nearest = folder.ancestors().find(|folder| folder.join(SAVED_ELSEWHERE).is_dir());
             let (mut golden, saved_folder) =
-                (files(GOLDEN.iter().copied()), folder.join(SAVED_ELSEWHERE));
+                (files(GOLDEN.iter().copied()), nearest.unwrap_or(folder).join(SAVED_ELSEWHERE));
             let saved = Files::read(&saved_folder)?.0.into_iter();
             golden.0.extend(saved.map(|(path, bytes)| (format!("{SAVED}{path}"), bytes)));
             let spec = files(SPEC.iter().copied());
@@ -63,7 +64,10 @@ impl Project {
                 saved_folder,
             });
         };
-        let is_source = |path: &str| path.ends_with(".rs") || path == "Cargo.toml";
+        let is_source = |path: &str| {
+            (path.starts_with("src/") && path.ends_with(".rs"))
+                || ["Cargo.toml", "build.rs"].contains(&path)
+        };
         let is_lake_input = |path: &str| {
             path.ends_with(".lean") || path.starts_with("lake") || path == "lean-toolchain"
         };
@@ -124,11 +128,7 @@ impl Project {
 
     /// The paths of the files of saved cases.
     pub(crate) fn saved_paths(&self) -> impl Iterator<Item = &str> {
-        self.golden
-            .0
-            .keys()
-            .map(String::as_str)
-            .filter(|path| path.starts_with(SAVED) && path.ends_with(".jsonl"))
+        self.golden.0.keys().map(String::as_str).filter(|path| path.starts_with(SAVED))
     }
 
     /// The goldens and the saved cases of some functions.
@@ -160,10 +160,7 @@ impl Project {
     /// Stores the case of a divergence, and returns the file's name.
     pub fn save_divergence(&self, divergence: &Divergence) -> Result<String> {
         let line = Line::parse(&divergence.case).map_err(anyhow::Error::msg)?;
-        self.save(&[Line {
-            why: Some(format!("a campaign found it ({})", divergence.title())),
-            ..line
-        }])
+        self.save(&[line.noting("why", &format!("a campaign found it ({})", divergence.title()))])
     }
 }
 
@@ -172,9 +169,10 @@ pub(crate) fn vector_path(function: &Function) -> String {
     format!("{}.jsonl", function.name)
 }
 
-/// A file is named after its inputs, so that no two runs or branches write other cases to it.
+/// A file is named after its inputs and notes, so that no two runs or branches write other cases to it.
 pub(crate) fn saved_path(lines: &[Line]) -> String {
-    let inputs: String = lines.iter().map(|line| line.case.line(None, None)).collect();
+    let inputs: String =
+        lines.iter().map(|line| Line { answer: None, ..line.clone() }.text()).collect();
     let function = lines.first().map_or("none", |line| line.case.function.name);
     format!("{SAVED}{function}-{}.jsonl", &blake3::hash(inputs.as_bytes()).to_hex()[..12])
 }

@@ -17,6 +17,9 @@ const MAX_REPORT_BYTES: u64 = 64 << 20;
 /// Replaces some files. All are on disk under other names before the first one moves into place.
 pub fn replace<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<()> {
     let written = files.into_iter().map(|(path, bytes)| {
+        // A link stays a link, and a device or a pipe is never replaced.
+        let path = path.canonicalize().unwrap_or(path);
+        ensure!(path.is_file() || !path.exists(), "{} is not a regular file", path.display());
         Ok((
             beside(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?,
             path,

@@ -59,7 +59,11 @@ fn other_spellings_give_the_same_answer() {
 #[test]
 fn input_that_is_not_text_or_has_no_end_is_refused() {
     let folder = Folder::empty();
-    folder.pipe(b"\n{\"fn\":\"\xff\"}", "eval").exits(2).says(&["line 2", "UTF-8"]);
+    folder
+        .pipe([b"\n{\"fn\":\"\xff\"}\n", CASE.as_bytes()].concat(), "eval")
+        .exits(2)
+        .says(&["line 2", "UTF-8", ANSWER]);
+    folder.pipe(CASE.replace('4', "-Infinity"), "eval").exits(2).says(&["in quotes"]);
     folder.pipe("[".repeat(1_000_000), "eval").exits(2).says(&["line 1"]);
     folder.shell("fieldproof eval < /dev/zero").exits(2).says(&["longer than 64 MiB"]);
 }

@@ -69,20 +69,28 @@ fn a_pinned_case_gets_its_answer_from_lean_and_is_replayed() {
 }
 
 #[test]
-fn a_case_typed_into_a_golden_file_is_kept() {
+fn what_is_typed_into_a_golden_file_is_kept() {
     let checkout = Folder::checkout();
-    checkout.append("golden/stop_cap.jsonl", CASE);
-    checkout.run("check stop_cap").exits(2).says(&["the case has no `out`"]);
-    checkout.run("export").exits(0).says(&["added by hand"]);
-    let saved = checkout
-        .files("golden/saved")
-        .0
-        .into_values()
-        .map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(
-        saved.filter(|text| text.contains(r#""room":"0x4011333333333333"},"out""#)).count(),
-        1
+    let copied = checkout
+        .read("golden/stop_cap.jsonl")
+        .lines()
+        .next()
+        .unwrap()
+        .replace("0x4010000000000000", "4.5");
+    checkout.append(
+        "golden/stop_cap.jsonl",
+        &format!("{}\n{copied}\n", CASE.replace("}}", r#"},"ticket":[12]}"#)),
     );
+    checkout.run("check stop_cap").exits(2).says(&["the case has no `out`"]);
+    checkout.append("golden/fence.jsonl", r#"{"fn":"fence","in":{"halfwidth":4.31}}"#);
+    checkout.run("export").exits(0).says(&["added by hand", "keeps the unreadable file"]);
+    let kept = checkout.shell("cat golden/saved/* golden/.unreadable/*").exits(0);
+    kept.says(&[
+        r#""0x4011333333333333"},"out""#,
+        r#""ticket":[12]"#,
+        r#""0x4012000000000000"},"out""#,
+        "halfwidth",
+    ]);
     checkout.run("export --check").exits(0);
 }
 

@@ -75,6 +75,7 @@ fn a_broken_proof() {
         .says(&["spec/Fieldproof/Proofs/Automaton.lean:", "in `too_good`"]);
     assert_eq!(ran.failed_steps(), ["proofs", "axioms", "statements", "mirrors"]);
     checkout.run("export --check").exits(1).says(&["the gate is red until the proofs build"]);
+    checkout.run("export").exits(1);
     let audit = checkout.run("audit --html audit.html").exits(1);
     assert!(audit.out.starts_with("The gate is red. Failed: proofs"), "{audit:?}");
     let page = checkout.read("audit.html");

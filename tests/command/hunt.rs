@@ -52,6 +52,8 @@ fn threads_and_shards_change_no_case() {
 
     folder.run("merge 1.json 3.json").exits(1).says(&["Missing shards: 2/3"]);
     folder.run("merge 1.json 1.json").exits(2).says(&["1.json: shard 1/3 is given twice"]);
+    folder.write("few.json", folder.run("hunt shield shaping --cases 999 --shard 2/3 --json").out);
+    folder.run("merge 1.json few.json").exits(2).says(&["another count of cases"]);
     folder.edit("2.json", "\"seed\": 1", "\"seed\": 2");
     folder.run("merge 1.json 2.json").exits(2).says(&["another seed"]);
     folder.edit("all.json", "\"models\": \"", "\"models\": \"0");

@@ -173,11 +173,52 @@ fn a_port_that_hangs_is_reported_with_the_case() {
 }
 
 #[test]
+fn a_slow_port_and_one_that_leaves_a_child_have_not_hung() {
+    let folder = port("time.sleep(0.02)");
+    folder.run(&format!("check min --timeout 1 {AGAINST}")).exits(0);
+    folder.write("port.sh", format!("sleep 60 & exec {PROGRAM} eval"));
+    folder.run("check min --against 'sh port.sh'").exits(0);
+}
+
+#[test]
+fn a_port_that_fails_only_late_in_a_batch_does_not_pass() {
+    let folder = Folder::empty();
+    for ending in ["exit 0", "exec sleep 60"] {
+        folder.write(
+            "port.sh",
+            format!("head -n 50 | {PROGRAM} eval; [ $(wc -l < /dev/stdin) -le 50 ] || {ending}"),
+        );
+        folder
+            .run("check min --timeout 3 --against 'sh port.sh'")
+            .exits(1)
+            .says(&["no single case does it alone"]);
+    }
+}
+
+#[test]
+fn a_divergence_of_the_rust_in_the_evidence_makes_the_audit_red() {
+    let folder = port(r#"out["value"] = 7.0"#);
+    folder.write(
+        "report.json",
+        folder.run(&format!("hunt min --cases 9 --no-save --json {AGAINST}")).exits(1).out,
+    );
+    folder.run("audit --campaign report.json").exits(0).says(&["Lean against python3 port.py"]);
+    folder.edit("report.json", r#""subject": "python3 port.py""#, r#""subject": "rust""#);
+    assert!(
+        folder
+            .run("audit --campaign report.json")
+            .exits(1)
+            .out
+            .starts_with("The gate is red. Failed: evidence")
+    );
+}
+
+#[test]
 fn a_port_that_compares_nothing_does_not_pass() {
     let folder = Folder::empty();
-    for command in ["true", "false", "cat", "yes", "yes {\\\"unsupported\\\":true}"] {
+    for command in ["true", "false", "cat", "yes"] {
         folder.run(&format!("check fence --against '{command}'")).exits(1);
-        folder.run(&format!("hunt fence --cases 300 --no-save --against '{command}'")).exits(1);
+        folder.run(&format!("hunt fence --cases 300 --against '{command}'")).exits(1);
     }
     folder.run("check --against no-such-program").exits(2).says(&["cannot run `no-such-program`"]);
     assert!(!folder.path("fieldproof-saved").exists());

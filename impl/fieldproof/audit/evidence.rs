@@ -1,9 +1,11 @@
 //! What a caller may add to an audit: campaigns, and an earlier report to compare with.
 
+use fieldproof_harness::Subject;
 use fieldproof_harness::campaign::Report;
 use serde::{Deserialize, Serialize};
 
 use super::Audit;
+use crate::gate::{Finding, Step};
 
 /// A campaign, and whether it was about the audited code.
 #[derive(Serialize)]
@@ -86,11 +88,19 @@ impl Evidence {
 }
 
 impl Audit {
-    /// Shows a campaign as evidence.
+    /// Shows a campaign as evidence. A divergence of these very mirrors turns the gate red.
     pub fn add_campaign(&mut self, mut report: Report) {
         report.sum_up();
         let current = !report.hashes.is_empty()
             && report.hashes.iter().all(|(name, hash)| self.hashes.get(name) == Some(hash));
+        if current && report.subject == Subject::Rust.name() && !report.divergences.is_empty() {
+            self.gate.steps.push(Step::new(
+                "evidence",
+                String::new(),
+                report.divergences.iter().map(Finding::of_campaign).collect(),
+            ));
+            (self.gate.ok, self.ok) = (false, false);
+        }
         self.campaigns.push(Evidence {
             current,
             missing_shards: report.missing_shards().len(),

@@ -66,6 +66,14 @@ pub struct Step {
     pub findings: Vec<Finding>,
 }
 
+impl Step {
+    pub(crate) fn new(name: &'static str, checked: String, findings: Vec<Finding>) -> Self {
+        let found: Vec<String> = findings.iter().map(Finding::to_string).collect();
+        let detail = if found.is_empty() { checked } else { found.join("\n") };
+        Self { name, ok: found.is_empty(), detail, findings }
+    }
+}
+
 /// What a step checked, and what it found.
 type Outcome = Result<(String, Vec<Finding>)>;
 
@@ -81,9 +89,7 @@ pub fn verify(
     let mut step = |name, outcome: Outcome| {
         let (checked, findings) = outcome
             .unwrap_or_else(|error| (String::new(), finding::of_error(&error, &project.spec)));
-        let found: Vec<String> = findings.iter().map(Finding::to_string).collect();
-        let detail = if found.is_empty() { checked } else { found.join("\n") };
-        let step = Step { name, ok: found.is_empty(), detail, findings };
+        let step = Step::new(name, checked, findings);
         done(&step);
         steps.push(step);
     };

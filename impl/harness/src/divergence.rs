@@ -180,7 +180,7 @@ impl Divergence {
     pub fn new(case: &Case, expected: &Answer, actual: &Answer, subject: &Subject) -> Option<Self> {
         let (kind, ulps) = compare(case.function, expected, actual)?;
         let value = |json: String| serde_json::from_str(&json).unwrap_or_default();
-        let line = case.line(Some(expected), None);
+        let line = case.line(Some(expected));
         Some(Self {
             function: case.function.name.into(),
             kind,

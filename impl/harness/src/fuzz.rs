@@ -107,10 +107,12 @@ pub fn encode(case: &Case) -> Vec<u8> {
 /// Seeds for each fuzz target, by its name: each case for its model, and some lines for the parsers.
 pub fn seeds(goldens: &[Located]) -> Vec<(String, Vec<u8>)> {
     let mut seeds = Vec::new();
-    for (index, Located { line: Line { case, answer, why }, .. }) in goldens.iter().enumerate() {
+    for (index, Located { line: line @ Line { case, answer, .. }, .. }) in
+        goldens.iter().enumerate()
+    {
         seeds.push((case.function.model().to_lowercase(), encode(case)));
         if let Some(answer) = answer.as_ref().filter(|_| index % LINES_PER_SEED == 0) {
-            seeds.push(("case_lines".into(), case.line(Some(answer), why.as_deref()).into()));
+            seeds.push(("case_lines".into(), line.text().into()));
             let reply = answer.json(case.function, Style::Decimal);
             seeds.push(("port_reply".into(), [&encode(case)[..1], reply.as_bytes()].concat()));
         }

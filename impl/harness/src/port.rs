@@ -58,8 +58,9 @@ impl Port {
         let mut answers = Vec::new();
         for batch in cases.chunks(BATCH_CASES).take_while(|_| !self.stop.load(Ordering::Relaxed)) {
             let run = self.run(batch)?;
-            let whole = run.failure.is_none() && run.answers.len() == batch.len();
-            answers.extend(self.blame(batch, run)?);
+            let found = self.blame(batch, run)?;
+            let whole = are_whole(&found, batch);
+            answers.extend(found);
             if !whole {
                 break;
             }
@@ -73,16 +74,20 @@ impl Port {
         let Run { mut answers, failure: Some(failure) } = run else { return Ok(run.answers) };
         answers.truncate(cases.len() - 1);
         if cases.len() > 1 {
-            let mut found = answers.clone();
+            let (mut found, start) = (answers.clone(), Instant::now());
             let (first, rest) = cases[answers.len()..].split_at(1);
             let parts = rest.chunks(rest.len().div_ceil(SEARCH_PARTS).max(1));
             for part in [first].into_iter().chain(parts) {
-                let run = self.run(part)?;
-                if run.failure.is_some() || run.answers.len() < part.len() {
-                    found.extend(self.blame(part, run)?);
+                let answers = self.answers(part)?;
+                let whole = are_whole(&answers, part);
+                found.extend(answers);
+                if !whole {
                     return Ok(found);
                 }
-                found.extend(run.answers);
+            }
+            // It was only slow, and had not flushed.
+            if failure.starts_with(HANG) && start.elapsed() > self.timeout {
+                return Ok(found);
             }
         }
         let alone = if cases.len() > 1 { " (no single case does it alone)" } else { "" };
@@ -98,7 +103,7 @@ impl Port {
     fn try_run(&self, cases: &[Case]) -> io::Result<Run> {
         // Files in place of pipes: the program can then block on neither.
         let mut input = BufWriter::new(tempfile::tempfile()?);
-        cases.iter().try_for_each(|case| writeln!(input, "{}", case.line(None, None)))?;
+        cases.iter().try_for_each(|case| writeln!(input, "{}", case.line(None)))?;
         input.rewind()?;
         let mut messages = tempfile::tempfile()?;
         let mut command = Command::new(&self.words[0]);
@@ -138,6 +143,10 @@ impl Port {
                         })?);
                     heard = Instant::now();
                 }
+                // What it left running would keep its output open.
+                Err(mpsc::RecvTimeoutError::Timeout) if matches!(child.try_wait(), Ok(Some(_))) => {
+                    kill(child)
+                }
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
                 Err(mpsc::RecvTimeoutError::Disconnected) => match child.try_wait() {
                     Ok(Some(status)) => break status,
@@ -146,7 +155,7 @@ impl Port {
                 },
             }
             if heard.elapsed() > self.timeout || self.stop.load(Ordering::Relaxed) {
-                return Err(format!("{HANG}: nothing came for {:?}", self.timeout));
+                return Err(format!("{HANG}: nothing came for {:?} (see --timeout)", self.timeout));
             }
         };
         if !status.success() {
@@ -157,6 +166,10 @@ impl Port {
             Ok(())
         }
     }
+}
+
+fn are_whole(answers: &[Answer], cases: &[Case]) -> bool {
+    answers.len() == cases.len() && !matches!(answers.last(), Some(Answer::Crash(_)))
 }
 
 /// The last line of the program's error output, as an ending for a message.
@@ -171,19 +184,22 @@ fn last_words(messages: &mut File) -> String {
     line.map(|line| format!("; it last said `{}`", excerpt(line))).unwrap_or_default()
 }
 
-/// Ends the program, and whatever it started, on each way out.
+/// Ends the program, and whatever it started.
+fn kill(child: &mut Child) {
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(
+        rustix::process::Pid::from_child(child),
+        rustix::process::Signal::KILL,
+    );
+    let _ = child.kill();
+    let _ = child.wait();
+}
+
+/// Ends the program on each way out.
 struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if !matches!(self.0.try_wait(), Ok(Some(_))) {
-            #[cfg(unix)]
-            let _ = rustix::process::kill_process_group(
-                rustix::process::Pid::from_child(&self.0),
-                rustix::process::Signal::KILL,
-            );
-            let _ = self.0.kill();
-            let _ = self.0.wait();
-        }
+        kill(&mut self.0);
     }
 }

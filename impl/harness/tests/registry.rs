@@ -56,7 +56,7 @@ fn the_goldens_are_small_enough_to_review() {
 #[test]
 fn repeated_scenes_give_mostly_distinct_cases() {
     let cases = generated(registry::find("shield").unwrap(), 9_000..9_020);
-    let distinct: HashSet<String> = cases.iter().map(|case| case.line(None, None)).collect();
+    let distinct: HashSet<String> = cases.iter().map(|case| case.line(None)).collect();
     assert!(distinct.len() * 100 >= cases.len() * 90, "{} of {}", distinct.len(), cases.len());
 }
 
@@ -66,7 +66,7 @@ fn each_generated_case_reads_back_in_both_styles() {
         for style in [Style::Bits, Style::Decimal] {
             let text =
                 format!(r#"{{"fn":"{}","in":{}}}"#, case.function.name, case.input_json(style));
-            assert_eq!(Line::parse(&text).unwrap().case.line(None, None), case.line(None, None));
+            assert_eq!(Line::parse(&text).unwrap().case.line(None), case.line(None));
         }
     }
 }
@@ -77,8 +77,7 @@ fn a_golden_becomes_a_seed_of_the_same_case() {
         let cases: Vec<Case> =
             goldens(registry::find(name).unwrap()).into_iter().map(|line| line.case).collect();
         let survives = |case: &&Case| {
-            fuzz::decode(&fuzz::encode(case))
-                .is_some_and(|back| back.line(None, None) == case.line(None, None))
+            fuzz::decode(&fuzz::encode(case)).is_some_and(|back| back.line(None) == case.line(None))
         };
         // Large counts and long lists have no bytes.
         assert!(cases.iter().filter(survives).count() * 10 >= cases.len() * 9, "{name}");

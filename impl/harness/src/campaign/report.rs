@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Campaign, Inputs, Shard};
-use crate::divergence::Divergence;
+use crate::Subject;
+use crate::divergence::{Class, Divergence};
 
 /// What a campaign compared, and what it found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +29,8 @@ pub struct Report {
     pub interrupted: bool,
     /// `rust`, or the command of a port.
     pub subject: String,
+    /// The cases that were asked for, for each function over all shards.
+    pub planned_cases: u64,
     /// The seed.
     pub seed: u64,
     /// How the inputs were made.
@@ -82,6 +85,7 @@ impl Report {
             never_hit: Vec::new(),
             interrupted,
             subject: campaign.subject.name().into(),
+            planned_cases: campaign.cases,
             seed: campaign.seed,
             inputs: campaign.inputs,
             shards: vec![campaign.shard],
@@ -108,6 +112,15 @@ impl Report {
         self.ok = self.cases > 0 && self.divergences.is_empty() && !self.interrupted;
     }
 
+    /// Whether a port did nothing but crash, which says more of its command than of a case.
+    pub fn port_never_answered(&self) -> bool {
+        let crashes =
+            self.divergences.iter().filter(|divergence| divergence.kind.class == Class::Crash);
+        self.subject != Subject::Rust.name()
+            && crashes.map(|crash| crash.count).fold(0, u64::saturating_add)
+                >= self.cases + self.skipped
+    }
+
     /// The shards of the campaign that this report does not cover.
     pub fn missing_shards(&self) -> Vec<Shard> {
         let all = self.shards.first().copied().unwrap_or_default().all();
@@ -122,6 +135,7 @@ impl Report {
         let shards = |report: &Self| report.shards.first().map(|shard| shard.count());
         let differences = [
             (self.seed != other.seed, "seed"),
+            (self.planned_cases != other.planned_cases, "count of cases"),
             (self.subject != other.subject, "subject"),
             (self.inputs != other.inputs, "kind of inputs"),
             (self.hashes != other.hashes, "version of the models or the mirrors"),

@@ -7,7 +7,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 /// The longest line that is read. It holds a table of a million points.
 pub const MAX_LINE_BYTES: u64 = 64 << 20;
 
-/// Each line that is not blank, with its number from 1. A line that cannot be read ends them.
+/// Each line that is not blank, with its number from 1. One that is too long ends them.
 pub struct Lines<R> {
     reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     number: usize,
@@ -32,19 +32,21 @@ impl<R: Read> Iterator for Lines<R> {
     type Item = (usize, Result<String, String>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut line = String::new();
-        while !self.failed && line.trim().is_empty() {
+        let mut line = Vec::new();
+        while !self.failed && line.trim_ascii().is_empty() {
             line.clear();
             self.number += 1;
-            let cause = match (&mut self.reader).take(MAX_LINE_BYTES + 1).read_line(&mut line) {
-                Ok(0) => return None,
-                Ok(length) if length as u64 <= MAX_LINE_BYTES => continue,
-                Ok(_) => format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20),
-                Err(error) => error.to_string(),
-            };
+            let cause =
+                match (&mut self.reader).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line) {
+                    Ok(0) => return None,
+                    Ok(length) if length as u64 <= MAX_LINE_BYTES => continue,
+                    Ok(_) => format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20),
+                    Err(error) => error.to_string(),
+                };
             self.failed = true;
             return Some((self.number, Err(cause)));
         }
-        (!self.failed).then_some((self.number, Ok(line)))
+        let text = String::from_utf8(line).map_err(|_| "the line is not UTF-8".into());
+        (!self.failed).then_some((self.number, text))
     }
 }

@@ -17,8 +17,8 @@ pub struct Line {
     pub case: Case,
     /// Its `out` or `error`, if it has one.
     pub answer: Option<Answer>,
-    /// Why the case is there.
-    pub why: Option<String>,
+    /// Its other keys, such as `why`, each with its value as JSON.
+    pub notes: Vec<(String, String)>,
 }
 
 impl Line {
@@ -26,10 +26,11 @@ impl Line {
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut line = Object::parse(text, "the line")?;
         let name = line.take("fn")?.ok_or("the key `fn` is missing")?;
-        let function = registry::find(name.trim_matches('"'))?;
+        let function = registry::find(name.trim_matches('"').trim())?;
         let case = parse_input(function, line.take("in")?.ok_or("the key `in` is missing")?)?;
-        let why = line.take("why")?.and_then(|why| serde_json::from_str(why).ok());
-        Ok(Self { answer: line.answer(function)?, case, why })
+        let answer = line.answer(function)?;
+        let notes = line.0.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+        Ok(Self { case, answer, notes })
     }
 }
 
@@ -87,7 +88,17 @@ impl<'a> Object<'a> {
     fn parse(text: &'a str, what: impl fmt::Display) -> Result<Self, String> {
         serde_json::from_str(text.trim_end()).map_err(|error| {
             let cause = error.to_string().replace("line 1 column", "column");
-            format!("{what} is not a JSON object: {cause}")
+            let is_bare = |word| {
+                [": ", ":", ": -", ":-"]
+                    .iter()
+                    .any(|before| text.contains(&format!("{before}{word}")))
+            };
+            let hint = if is_bare("NaN") || is_bare("Infinity") {
+                r#"; write "nan", "inf" or "-inf" in quotes"#
+            } else {
+                ""
+            };
+            format!("{what} is not a JSON object: {cause}{hint}")
         })
     }
 

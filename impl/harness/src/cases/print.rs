@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::shape::Shape;
 use super::wire::Wire;
-use super::{Answer, Case, bits};
+use super::{Answer, Case, Line, bits};
 use crate::Function;
 
 /// How a double is written. Both read back to the same bits.
@@ -36,18 +36,30 @@ impl Case {
     }
 
     /// A line of a file of cases, without its end.
-    pub fn line(&self, answer: Option<&Answer>, why: Option<&str>) -> String {
+    pub fn line(&self, answer: Option<&Answer>) -> String {
         let mut line =
             format!("{{\"fn\":\"{}\",\"in\":{}", self.function.name, self.input_json(Style::Bits));
         if let Some(answer) = answer {
             line.push(',');
             answer.member(self.function, Style::Bits, &mut line);
         }
-        if let Some(why) = why {
-            line.push_str(",\"why\":");
-            line.push_str(&quoted(why));
-        }
         line + "}"
+    }
+}
+
+impl Line {
+    /// The line with one more key, whose value is a text.
+    pub fn noting(mut self, key: &str, text: &str) -> Self {
+        self.notes.push((key.into(), quoted(text)));
+        self
+    }
+
+    /// The line as it is stored, without its end.
+    pub fn text(&self) -> String {
+        let mut text = self.case.line(self.answer.as_ref());
+        text.pop();
+        text.extend(self.notes.iter().map(|(key, value)| format!(",{}:{value}", quoted(key))));
+        text + "}"
     }
 }
 

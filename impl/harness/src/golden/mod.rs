@@ -6,7 +6,7 @@ mod replay;
 use std::io::Read;
 use std::sync::Arc;
 
-pub use refresh::{Changed, Refreshed, draw, recompute, render};
+pub use refresh::{Changed, Refreshed, draw, is_drawn, recompute, render};
 pub use replay::{Replay, replay};
 
 use crate::Error;

@@ -1,28 +1,35 @@
 //! Gets the answers of a golden file from Lean, and says which of them changed.
 
-use std::collections::HashSet;
-
 use serde::Serialize;
 
 use super::Located;
 use crate::cases::{Line, Style};
 use crate::divergence::{FieldChange, compare};
-use crate::{Answer, Error, Function, Oracle};
+use crate::{Answer, Case, Error, Function, Oracle};
 
 /// The lines of a function's golden file, as the models are now.
 pub fn draw(function: &'static Function, oracle: Oracle) -> Result<Vec<Line>, Error> {
-    let answered = function
-        .golden_inputs(oracle)?
-        .into_iter()
-        .map(|(case, why)| Ok(Line { answer: Some(oracle.answer(&case)?), case, why: Some(why) }));
+    let answered = function.golden_inputs(oracle)?.into_iter().map(|(case, why)| {
+        let (id, answer) = (id(&case), Some(oracle.answer(&case)?));
+        Ok(Line { case, answer, notes: Vec::new() }.noting("id", &id).noting("why", &why))
+    });
     answered.collect()
 }
 
-/// The text of a file. A case that occurs again is left out.
+/// A short hash of a case's input.
+fn id(case: &Case) -> String {
+    blake3::hash(case.line(None).as_bytes()).to_hex()[..6].into()
+}
+
+/// Whether an export wrote this input. One that a person typed, or copied and changed, has no id
+/// or another.
+pub fn is_drawn(line: &Line) -> bool {
+    line.notes.iter().any(|(key, value)| key == "id" && value.trim_matches('"') == id(&line.case))
+}
+
+/// The text of a file.
 pub fn render(lines: &[Line]) -> String {
-    let mut seen = HashSet::new();
-    let distinct = lines.iter().filter(|line| seen.insert(line.case.key()));
-    distinct.map(|line| line.case.line(line.answer.as_ref(), line.why.as_deref()) + "\n").collect()
+    lines.iter().map(|line| line.text() + "\n").collect()
 }
 
 /// A stored case to which Lean now gives another answer.

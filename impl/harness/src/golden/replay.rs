@@ -30,9 +30,7 @@ pub struct Replay {
 fn stored_answer(golden: &Located) -> Result<&Answer, Error> {
     golden.line.answer.as_ref().ok_or_else(|| {
         let place = format!("{}:{}", golden.file, golden.number);
-        Error::Input(format!(
-            "{place}: the case has no `out` or `error`; `export` or `pin` gets it from Lean"
-        ))
+        Error::Input(format!("{place}: the case has no `out` or `error`; `pin` gets it from Lean"))
     })
 }
 
