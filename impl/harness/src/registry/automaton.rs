@@ -24,6 +24,17 @@ const PHASES: [Phase; 6] =
 const EVENTS: [Event; 5] =
     [Event::HomeStopped, Event::LoopClosed, Event::EntryReached, Event::Failure, Event::Start];
 
+/// Each phase that has a way on, with the event that takes it.
+const MILESTONES: [(Phase, Event); 4] = [
+    (Phase::Idle, Event::Start),
+    (Phase::Goto, Event::EntryReached),
+    (Phase::Scout, Event::LoopClosed),
+    (Phase::Return, Event::HomeStopped),
+];
+
+/// What makes `u32::MAX` the largest `u32`, `i32`, `u16` and `u8`.
+const WIDTH_SHIFTS: [u32; 4] = [0, 1, 16, 24];
+
 choice!(Phase { Idle = "idle", Goto = "goto", Scout = "scout", Return = "return", Done = "done", Failed = "failed" });
 choice!(Event {
     Start = "start", Failure = "failure", EntryReached = "entry_reached", LoopClosed = "loop_closed",
@@ -146,8 +157,19 @@ impl Checked for Automaton {
                 i.field = i.fields.saturating_add_signed(draw.pick(&[-2, -1, 0, 1, 5]));
             }),
             aim("a count at the limit of an integer type", |draw, _, i| {
-                i.fields = u32::MAX >> draw.pick(&[0, 1, 16, 24]);
+                i.fields = u32::MAX >> draw.pick(&WIDTH_SHIFTS);
                 i.field = i.fields.saturating_add_signed(draw.pick(&[-2, -1, 0, 1]));
+            }),
+            aim("the next milestone", |draw, _, i| {
+                let (phase, event) = draw.pick(&MILESTONES);
+                i.phase = phase;
+                i.events.push(event);
+                i.field = i.fields.saturating_add_signed(draw.pick(&[-2, -1, 0, 1]));
+            }),
+            aim("the last loop that an integer type counts", |draw, _, i| {
+                (i.phase, i.events) = (Phase::Scout, vec![Event::LoopClosed]);
+                i.field = u32::MAX >> draw.pick(&WIDTH_SHIFTS);
+                i.fields = i.field.saturating_add(draw.pick(&[0, 1, 2]));
             }),
             aim("many events", |draw, _, i| {
                 i.events = (0..6).map(|_| draw.pick(&EVENTS)).collect()
@@ -169,6 +191,14 @@ impl Checked for Automaton {
                     "each set of events, in reverse order".into(),
                     Before { fields, phase, field, events },
                 ));
+            }
+        }
+        for (fields, field) in [(0, 1), (2, 2), (2, 5), (u32::MAX, 1), (u32::MAX, u32::MAX - 1)] {
+            for phase in PHASES {
+                let alone = EVENTS.map(|event| vec![event]).into_iter().chain([Vec::new()]);
+                edges.extend(alone.map(|events| {
+                    ("each event, with odd counts".into(), Before { fields, phase, field, events })
+                }));
             }
         }
         edges

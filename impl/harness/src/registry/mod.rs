@@ -1,6 +1,7 @@
 //! Each checked function, declared once.
 
 mod automaton;
+mod extremes;
 mod function;
 mod number;
 mod params_check;

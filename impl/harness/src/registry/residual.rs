@@ -3,6 +3,7 @@
 use fieldproof_checked::residual::{self, Command, Input, Params};
 use fieldproof_checked::{Refusal, WellFormed};
 
+use super::extremes::{aim_at_overflow, overflows};
 use super::{Aim, Branch, Checked};
 use crate::cases::wire::record;
 use crate::generate::draw::Draw;
@@ -15,7 +16,10 @@ record!(Command { curvature, speed });
 impl ModelParams for Params {
     const CHECK: (&str, &[&str]) = ("residual_params", &["Residual.check", "Residual.defaults"]);
     const DEFAULTS: WellFormed<Self> = residual::defaults();
-    const PRESETS: &[&[(&str, f64)]] = &[&[("speed_range", -0.0), ("standstill_speed", 0.0)]];
+    const PRESETS: &[&[(&str, f64)]] = &[
+        &[("speed_range", -0.0), ("standstill_speed", 0.0)],
+        &[("speed_range", -0.0), ("speed_share", 0.0), ("curvature_range", 0.0)],
+    ];
     const BOUNDS: &[(&str, f64)] = &[("speed_share", 0.5)];
 
     fn check(self) -> Result<WellFormed<Self>, Refusal> {
@@ -99,6 +103,28 @@ impl Checked for Residual {
                 i.base_speed =
                     draw.near_either(p.speed_range / p.speed_share.max(f64::MIN_POSITIVE));
             }),
+            aim("finite values whose sum is not", |draw, _, i| aim_at_overflow(draw, i)),
+            aim("a measured speed of any size", |draw, _, i| {
+                let size = draw.magnitude(-1022, 1024);
+                i.measured_speed =
+                    draw.pick(&[size, -size, f64::MAX, f64::INFINITY, f64::NEG_INFINITY, f64::NAN]);
+            }),
+            aim("a gain or an action of any size", |draw, _, i| {
+                let size = draw.magnitude(-1022, 1024);
+                let size = draw.pick(&[size, -size, f64::INFINITY, f64::NEG_INFINITY, f64::NAN]);
+                i.base_curvature = 0.0;
+                *[&mut i.gain, &mut i.action_curvature, &mut i.action_speed][draw.below(3)] = size;
+            }),
+            aim("zeros of both signs", |draw, _, i| {
+                for value in [
+                    &mut i.base_curvature,
+                    &mut i.base_speed,
+                    &mut i.action_curvature,
+                    &mut i.action_speed,
+                ] {
+                    *value = draw.pick(&[0.0, -0.0, -0.0, *value]);
+                }
+            }),
             aim("a subnormal base speed", |draw, _, i| {
                 (i.base_speed, i.measured_speed) = (f64::from_bits(1 + draw.bits() % 16), 3.0);
             }),
@@ -119,6 +145,11 @@ impl Checked for Residual {
                 }));
             }
         }
-        edges.into_iter().map(|input| ("zeros and NaN together".into(), input)).collect()
+        let huge = overflows(&edges[0]);
+        edges
+            .into_iter()
+            .map(|input| ("zeros and NaN together".into(), input))
+            .chain(huge)
+            .collect()
     }
 }

@@ -6,7 +6,7 @@ use fieldproof_checked::{Refusal, WellFormed};
 use super::table::{self, Columns, EMPTY, NOT_FINITE, RAGGED, UNSORTED};
 use super::{Aim, Branch, Checked};
 use crate::cases::wire::record;
-use crate::generate::draw::Draw;
+use crate::generate::draw::{Draw, SPECIAL};
 use crate::generate::params::ModelParams;
 
 record!(Params { cost_per_step, discount, control_step, min_speed });
@@ -84,11 +84,23 @@ fn at_knot(draw: &mut Draw, arcs: &[f64]) -> f64 {
     draw.near(knot.unwrap_or(0.0))
 }
 
-/// A progress at a knot that the table holds twice.
+/// A progress at a knot that the table holds twice, or three times.
 fn at_repeated_knot(draw: &mut Draw, arcs: &mut [f64]) -> f64 {
     let mut knot = 0.0;
     table::with_neighbours(draw, arcs, |_, pair| (pair[1], knot) = (pair[0], pair[0]));
+    if draw.one_in(3) {
+        arcs.iter_mut().filter(|arc| knot < **arc).take(1).for_each(|arc| *arc = knot);
+    }
     draw.near(knot)
+}
+
+/// A progress between the ends of a table.
+fn on_path(draw: &mut Draw, arcs: &[f64]) -> f64 {
+    let (start, end) = (arcs.first().unwrap_or(&0.0), arcs.last().unwrap_or(&0.0));
+    let share = draw.uniform(0.0, 1.0);
+    let progress = (1.0 - share) * start + share * end;
+    // Files hold one NaN, and a computed one may be another.
+    if progress.is_nan() { 0.0 } else { progress }
 }
 
 pub(super) struct CostToGo;
@@ -134,8 +146,15 @@ impl Checked for CostToGo {
             aim("a mean speed that overflows", |draw, _, i| {
                 i.speeds.fill_with(|| draw.magnitude(1023, 1024))
             }),
+            aim("a longer path", |draw, _, i| table::lengthen_to_mission(draw, i)),
         ];
         table::aims().into_iter().chain(own).collect()
+    }
+
+    fn edges() -> Vec<(String, Profile)> {
+        let (arcs, speeds) = table::mission();
+        let tables = table::edges().into_iter().chain([("a whole mission", arcs, speeds)]);
+        tables.map(|(why, arcs, speeds)| (why.into(), Profile { arcs, speeds })).collect()
     }
 }
 
@@ -262,6 +281,32 @@ impl Checked for Shaping {
             aim("to a knot", |draw, _, i| (i.to, i.terminated) = (at_knot(draw, &i.arcs), false)),
             aim("from a repeated knot", |draw, _, i| i.from = at_repeated_knot(draw, &mut i.arcs)),
             aim("a stop", |_, _, i| i.to = i.from),
+            aim("anywhere on a longer path", |draw, _, i| {
+                table::lengthen_to_mission(draw, i);
+                (i.from, i.to) = (on_path(draw, &i.arcs), on_path(draw, &i.arcs));
+            }),
+            aim("special values for both progresses", |draw, _, i| {
+                (i.from, i.to) = (draw.pick(&SPECIAL), draw.pick(&SPECIAL));
+            }),
+            aim("at a knot of 0, with either sign", |draw, _, i| {
+                i.arcs = vec![-1.0, draw.signed(0.0), draw.signed(0.0), 1.0];
+                i.steps.resize(4, 0.0);
+                (i.from, i.to) = (draw.near_either(0.0), draw.near_either(0.0));
+            }),
+            aim("inside a segment of any width and slope", |draw, _, i| {
+                let mut size = || {
+                    let sizes = [draw.magnitude(-1022, 1024), draw.magnitude(1023, 1024), 1e-320];
+                    draw.pick(&sizes)
+                };
+                (i.arcs, i.steps) = (vec![-size(), size()], vec![size(), size()]);
+                i.steps[1] = draw.pick(&[i.steps[0], i.steps[1], -i.steps[1], 0.0]);
+                (i.from, i.to) = (on_path(draw, &i.arcs), on_path(draw, &i.arcs));
+            }),
+            aim("where rounding may carry past the last value", |draw, _, i| {
+                i.arcs = vec![-draw.uniform(1.0, 9.0), draw.uniform(0.1, 1.0)];
+                i.steps = vec![draw.uniform(1.0, 30.0), 0.0];
+                (i.from, i.terminated) = (draw.near(i.arcs[1].next_down()), true);
+            }),
             aim("between knots with zeros of both signs", |draw, _, i| {
                 i.steps.iter_mut().for_each(|steps| *steps = draw.pick(&[0.0, -0.0, -0.0, *steps]));
                 (i.from, i.to) = (at_knot(draw, &i.arcs), at_knot(draw, &i.arcs));
@@ -285,6 +330,28 @@ impl Checked for Shaping {
                 terminated,
             })
         });
-        moves.map(|input| ("the sign of a zero".into(), input)).collect()
+        let mut edges: Vec<_> = moves.map(|input| ("the sign of a zero".into(), input)).collect();
+        let mut add = |why: &str, arcs: &[f64], steps: &[f64], from, to| {
+            let (arcs, steps) = (arcs.to_vec(), steps.to_vec());
+            edges.push((why.into(), Move { arcs, steps, from, to, terminated: false }));
+        };
+        for (why, arcs, steps) in table::edges() {
+            add(why, &arcs, &steps, -0.0, 0.5);
+        }
+        let (arcs, steps) = table::mission();
+        add("the end of a whole mission", &arcs, &steps, 200.1, 200.5);
+        let arcs = [0.0, 0.0, 1.0, 1.0, 1.0, 2.0, 2.0];
+        let places = [f64::NEG_INFINITY, -0.0, 1.0, 2.0, f64::INFINITY];
+        for (from, to) in places.into_iter().flat_map(|from| places.map(|to| (from, to))) {
+            add("each knot is repeated", &arcs, &[17.0, 13.0, 11.0, 7.0, 5.0, 3.0, 2.0], from, to);
+        }
+        add(
+            "rounding carries past the last value",
+            &[0.7, 3.8],
+            &[25.0, 0.0],
+            3.8_f64.next_down(),
+            4.0,
+        );
+        edges
     }
 }

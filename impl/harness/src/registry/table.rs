@@ -1,7 +1,7 @@
 //! What the functions that take a value for each arc length share.
 
 use super::{Aim, Checked};
-use crate::generate::draw::{Draw, TINY};
+use crate::generate::draw::{Draw, SPECIAL, TINY};
 
 /// An input with a table.
 pub(super) trait Columns {
@@ -13,6 +13,9 @@ pub(super) const EMPTY: &str = "the table is empty";
 pub(super) const RAGGED: &str = "the table's columns differ";
 pub(super) const NOT_FINITE: &str = "the table holds";
 pub(super) const UNSORTED: &str = "the table's arcs decrease";
+
+/// More than the blocks in which libraries sum, and than a byte counts.
+const MISSION_POINTS: usize = 300;
 
 /// The arc lengths of a short path.
 pub(super) fn arcs(draw: &mut Draw) -> Vec<f64> {
@@ -39,9 +42,12 @@ pub(super) fn with_neighbours(
 pub(super) fn aims<F: Checked<In: Columns>>() -> Vec<Aim<F>> {
     vec![
         Aim::new("a table of one point or none", |draw, _, i: &mut F::In| {
-            let ((arcs, values), points) = (i.columns(), draw.below(2));
+            let ((arcs, values), points) = (i.columns(), draw.pick(&[0, 1, 1]));
             arcs.truncate(points);
             values.truncate(points);
+            for value in arcs.iter_mut().chain(values) {
+                *value = if draw.one_in(4) { draw.pick(&SPECIAL) } else { *value };
+            }
         }),
         Aim::new("a ragged table", |draw, _, i: &mut F::In| {
             let (arcs, values) = i.columns();
@@ -50,9 +56,18 @@ pub(super) fn aims<F: Checked<In: Columns>>() -> Vec<Aim<F>> {
         Aim::new("a repeated arc", |draw, _, i: &mut F::In| {
             with_neighbours(draw, i.columns().0, |draw, pair| pair[1] = draw.near(pair[0]));
         }),
-        Aim::new("arcs that start with both zeros", |draw, _, i: &mut F::In| {
-            let start = [draw.signed(0.0), draw.near_either(0.0)];
-            i.columns().0.iter_mut().zip(start).for_each(|(arc, zero)| *arc = zero);
+        Aim::new("arcs that start or end with both zeros", |draw, _, i: &mut F::In| {
+            let (arcs, zeros) = (i.columns().0, [draw.signed(0.0), draw.near_either(0.0)]);
+            let first = draw.pick(&[0, arcs.len().saturating_sub(2)]);
+            let origin = arcs.get(first).copied().unwrap_or(0.0);
+            arcs.iter_mut().for_each(|arc| *arc -= origin);
+            arcs[first..].iter_mut().zip(zeros).for_each(|(arc, zero)| *arc = zero);
+        }),
+        Aim::new("evenly spaced arcs, or nearly", |draw, _, i: &mut F::In| {
+            let spacing = draw.pick(&[1.0, 1.0, 0.5, 0.1]);
+            for (arc, index) in i.columns().0.iter_mut().zip(0..) {
+                *arc = draw.near(f64::from(index) * spacing);
+            }
         }),
         Aim::new("arcs at an end of the range of doubles", |draw, _, i: &mut F::In| {
             let (arcs, scale) = (i.columns().0, draw.pick(&[TINY, 1e-305, 1.5e307]));
@@ -72,11 +87,54 @@ pub(super) fn aims<F: Checked<In: Columns>>() -> Vec<Aim<F>> {
         }),
         // Long enough for a library to sum in pairs or in vector lanes.
         Aim::new("a long table", |draw, _, i: &mut F::In| {
-            let (arcs, values) = i.columns();
-            for _ in 0..8 + draw.below(24) {
-                arcs.push(arcs.last().unwrap_or(&0.0) + draw.uniform(0.1, 3.0));
-                values.push(draw.uniform(0.0, 6.0));
-            }
+            let points = 8 + draw.below(24);
+            lengthen(draw, i, points);
         }),
     ]
+}
+
+/// Adds points at the end of a table.
+pub(super) fn lengthen(draw: &mut Draw, input: &mut impl Columns, points: usize) {
+    let (arcs, values) = input.columns();
+    for _ in 0..points {
+        arcs.push(arcs.last().unwrap_or(&0.0) + draw.uniform(0.1, 3.0));
+        values.push(draw.uniform(0.0, 6.0));
+    }
+}
+
+/// Now and then, makes a table as long as a mission's. More often would slow a campaign down.
+pub(super) fn lengthen_to_mission(draw: &mut Draw, input: &mut impl Columns) {
+    let points = if draw.one_in(32) { MISSION_POINTS } else { 4 };
+    lengthen(draw, input, points);
+}
+
+/// A table as long as a mission's.
+pub(super) fn mission() -> (Vec<f64>, Vec<f64>) {
+    let point = |index| (f64::from(index as u32) * 0.7, f64::from(index as u32 % 47) * 0.13);
+    (0..MISSION_POINTS).map(point).unzip()
+}
+
+/// The smallest tables with each flaw at each place, and with zeros of both signs.
+pub(super) fn edges() -> Vec<(&'static str, Vec<f64>, Vec<f64>)> {
+    let (arcs, values) = ([0.0, 1.0, 2.0, 3.0], [5.0, 3.0, 2.0, 0.5]);
+    let mut edges = Vec::new();
+    for (arc_count, value_count) in (0..3).flat_map(|arcs| (0..3).map(move |values| (arcs, values)))
+    {
+        edges.push(("short columns", arcs[..arc_count].to_vec(), values[..value_count].to_vec()));
+    }
+    for broken in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        edges.push(("one point that is not finite", vec![broken], vec![1.0]));
+        edges.push(("one point that is not finite", vec![1.0], vec![broken]));
+    }
+    for place in 1..arcs.len() {
+        let mut falling = arcs.to_vec();
+        falling[place] = arcs[place - 1].next_down();
+        edges.push(("an arc 1 ULP below the one before", falling, values.to_vec()));
+    }
+    for zeros in [[0.0, 0.0], [0.0, -0.0], [-0.0, 0.0], [-0.0, -0.0]] {
+        edges.push(("arcs that are zeros", zeros.to_vec(), values[..2].to_vec()));
+    }
+    edges.push(("arcs whose sum overflows", vec![f64::MAX; 2], values[..2].to_vec()));
+    edges.push(("values whose sum overflows", arcs[..2].to_vec(), vec![f64::MAX; 2]));
+    edges
 }

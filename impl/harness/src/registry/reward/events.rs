@@ -44,10 +44,24 @@ pub(crate) struct Events;
 impl Checked for Events {
     const NAME: &str = "events";
     const RULES: &[&str] = &["Reward.eventReward"];
-    const EXAMPLES: &[(&str, &str)] = &[(
-        "the most that a failing step earns",
-        r#"{"milestone":"field_scouted","failure":"stuck","whole_mission":true}"#,
-    )];
+    const EXAMPLES: &[(&str, &str)] = &[
+        (
+            "the most that a failing step earns",
+            r#"{"milestone":"field_scouted","failure":"stuck","whole_mission":true}"#,
+        ),
+        (
+            "the bounded variant's collision",
+            r#"{"params":{"variant":"bounded"},"milestone":"none","failure":"collision","whole_mission":true}"#,
+        ),
+        (
+            "the bounded variant's other failures",
+            r#"{"params":{"variant":"bounded"},"milestone":"none","failure":"stalled","whole_mission":true}"#,
+        ),
+        (
+            "a stall costs as much as a collision in v1",
+            r#"{"params":{"variant":"v1"},"milestone":"none","failure":"stalled","whole_mission":true}"#,
+        ),
+    ];
     const BRANCHES: &[Branch<Self>] = &[
         ("a bonus", |_, _, o| o.events > 0.0),
         ("a penalty", |_, _, o| o.events < 0.0),
@@ -71,7 +85,6 @@ impl Checked for Events {
         }
     }
 
-    /// The goldens run each aim under each variant, which gives them each penalty.
     fn aims() -> Vec<Aim<Self>> {
         let aim = Aim::<Self>::new;
         vec![

@@ -47,8 +47,11 @@ record!(Params {
 impl ModelParams for Params {
     const CHECK: (&str, &[&str]) = ("reward_params", &["Reward.check", "Reward.defaults"]);
     const DEFAULTS: WellFormed<Self> = reward::defaults();
-    const PRESETS: &[&[(&str, f64)]] =
-        &[&[("variant", Variant::V1 as u8 as f64)], &[("variant", Variant::Bounded as u8 as f64)]];
+    const PRESETS: &[&[(&str, f64)]] = &[
+        &[("variant", Variant::V1 as u8 as f64)],
+        &[("variant", Variant::Bounded as u8 as f64)],
+        &[("knee", 0.0)],
+    ];
     const BOUNDS: &[(&str, f64)] = &[("floor", -2.0), ("knee", -5.0)];
 
     fn check(self) -> Result<WellFormed<Self>, Refusal> {

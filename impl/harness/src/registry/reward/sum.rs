@@ -43,6 +43,7 @@ impl Checked for Bound {
         ("neighbours change their order here", r#"{"dense":-20.584914700159633}"#),
         ("the largest sum that the reward takes", r#"{"dense":-1e9}"#),
         ("the sum and its bound cancel", r#"{"dense":-1e17}"#),
+        ("the curve would lose this sign", r#"{"params":{"knee":0},"dense":-0.0}"#),
     ];
     const BRANCHES: &[Branch<Self>] = &[
         ("below the knee", |p, i, _| i.dense < p.knee),
@@ -65,6 +66,7 @@ impl Checked for Bound {
         let aim = Aim::<Self>::new;
         vec![
             aim("at the knee", |draw, p, i| i.dense = draw.near(p.knee)),
+            aim("a sum of -0.0", |draw, _, i| i.dense = draw.near(-0.0)),
             aim("far below the knee", |draw, _, i| i.dense = -draw.magnitude(5, 64)),
         ]
     }
@@ -97,6 +99,15 @@ impl Checked for Reward {
         (
             "a failure that the bound would cancel",
             r#"{"terms":[0,0,-0.25,0,0,0,-5e19,0,0,0],"events":-1200,"intervened":true,"shaping":0}"#,
+        ),
+        (
+            "a variant without shaping refuses its NaN too",
+            r#"{"params":{"variant":"v1"},"terms":[1,0,0,0,0,0,0,0,0,0],"events":0,"intervened":false,"shaping":"nan"}"#,
+        ),
+        (
+            "a sum starts at +0.0",
+            r#"{"params":{"variant":"v1"},"terms":[-0.0,-0.0,-0.0,-0.0,-0.0,-0.0,-0.0,-0.0,-0.0,-0.0],
+                "events":-0.0,"intervened":false,"shaping":0}"#,
         ),
     ];
     const BRANCHES: &[Branch<Self>] = &[
@@ -149,6 +160,25 @@ impl Checked for Reward {
                     draw.near_either(1e9) - i.terms[..9].iter().fold(0.0, |sum, term| sum + term);
             }),
             aim("far below the knee", |draw, _, i| i.terms[6] = -draw.magnitude(2, 30)),
+            aim("a dense sum alone, just below the knee", |draw, p, i| {
+                let dense = p.knee - draw.magnitude(-50, -3);
+                sum_to(draw, i, dense);
+            }),
+            aim("a dense sum alone, of any size", |draw, _, i| {
+                let sizes = [draw.magnitude(-1022, -40), draw.magnitude(-40, 30), 1e-320];
+                let size = draw.pick(&sizes);
+                let dense = draw.signed(size);
+                sum_to(draw, i, dense);
+            }),
+            // The shield's cost then moves the sum to another power of two, and so rounds it.
+            aim("an intervention, with parts of one size", |draw, _, i| {
+                i.terms.iter_mut().for_each(|term| *term = draw.around(0.0, 0.1));
+                (i.events, i.intervened, i.shaping) =
+                    (draw.around(0.0, 0.3), true, draw.around(0.0, 0.5));
+            }),
+            aim("events of each kind", |draw, _, i| {
+                i.events = draw.pick(&[-1500.0, -1450.0, -1190.0, -1150.0, -50.0, 60.0, 1e10]);
+            }),
             aim("above the knee", |draw, _, i| i.terms[0] = draw.uniform(5.0, 35.0)),
             aim("large terms that cancel", |draw, _, i| {
                 let large = draw.magnitude(10, 60);
@@ -171,5 +201,17 @@ impl Checked for Reward {
                 };
             }),
         ]
+    }
+
+    /// A 1 beside 2^53 is lost or kept, so the result shows the order of the sum.
+    fn edges() -> Vec<(String, Step)> {
+        let large = (1_u64 << 53) as f64;
+        let pairs = (0..9).flat_map(|first| (first + 1..10).map(move |last| (first, last)));
+        let steps = pairs.map(|(first, last)| {
+            let mut terms = [1.0; 10];
+            (terms[first], terms[last]) = (large, -large);
+            Step { terms, events: 0.0, intervened: false, shaping: 0.0 }
+        });
+        steps.map(|step| ("two terms that cancel, at each two places".into(), step)).collect()
     }
 }

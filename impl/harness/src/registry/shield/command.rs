@@ -6,6 +6,7 @@ use fieldproof_checked::{Refusal, WellFormed};
 use super::limits::{BLANK, corner_cap, fence, stop_cap};
 use crate::cases::wire::record;
 use crate::generate::draw::Draw;
+use crate::registry::extremes::{aim_at_overflow, overflows};
 use crate::registry::{Aim, Branch, Checked};
 
 record!(Input {
@@ -202,6 +203,12 @@ impl Checked for Shield {
                 at_fence(draw, p, i);
                 press_outwards(i);
             }),
+            aim("on the fence of a corridor of any width", |draw, p, i| {
+                let width = draw.magnitude(3, 12);
+                (i.half_width_left, i.half_width_right) = (draw.signed(width), draw.signed(width));
+                at_fence(draw, p, i);
+                press_outwards(i);
+            }),
             aim("on the centre line of a corridor without room", |draw, _, i| {
                 (i.half_width_left, i.half_width_right, i.cross_track) =
                     (0.5, 0.5, draw.near_either(0.0));
@@ -218,6 +225,19 @@ impl Checked for Shield {
             aim("beyond a fence, at a speed of 0", |draw, _, i| {
                 leave_corridor(draw, i);
                 (i.speed, i.base_speed) = (draw.near_either(0.0), draw.signed(i.base_speed));
+            }),
+            aim("beyond a fence, with zeros of both signs", |draw, _, i| {
+                leave_corridor(draw, i);
+                (i.curvature, i.speed) = (draw.signed(0.0), draw.pick(&[0.0, -0.0, -1.0, 1.0]));
+                (i.base_curvature, i.base_speed) = (-i.curvature, draw.signed(0.0));
+                i.direction = draw.signed(1.0);
+            }),
+            aim("beyond a fence, at the corner cap of the corrected arc", |draw, p, i| {
+                clear_road(i);
+                leave_corridor(draw, i);
+                press_outwards(i);
+                i.base_curvature = draw.around(0.0, 0.15);
+                i.speed = draw.near(corner_cap(draw, p, i, i.base_curvature));
             }),
             aim("beyond a fence, at a direction of 0", |draw, _, i| {
                 leave_corridor(draw, i);
@@ -251,10 +271,18 @@ impl Checked for Shield {
                     (draw.pick(&[0.0, -0.0, i.base_speed]), draw.pick(&[0.0, -0.0, -9.0]));
                 i.speed = draw.near_either(i.base_speed);
             }),
-            aim("straight ahead, or nearly", |draw, _, i| {
-                let slight = draw.magnitude(-40, -4);
-                i.curvature = draw.pick(&[0.0, slight]);
-                (i.curvature, i.speed, i.speed_cap) = (draw.near_either(i.curvature), 1e9, 1e8);
+            // The top speed hides such a cap, so it shows in the corner's code alone.
+            aim("at the lateral limit, straight ahead or nearly", |draw, p, i| {
+                clear_road(i);
+                let slight = [
+                    0.0,
+                    draw.magnitude(-40, -4),
+                    draw.magnitude(-1022, -40),
+                    f64::MIN_POSITIVE * draw.uniform(0.25, 1.0),
+                ];
+                let slight = draw.pick(&slight);
+                (i.curvature, i.speed_cap) = (draw.signed(slight), 1e200);
+                i.speed = draw.near(corner_cap(draw, p, i, i.curvature));
             }),
             aim("at the stop cap", |draw, p, i| {
                 clear_road(i);
@@ -280,6 +308,10 @@ impl Checked for Shield {
                 ];
                 i.obstacle_distance = draw.pick(&far);
                 i.speed = draw.near(stop_cap(draw, p, i.obstacle_distance - p.obstacle_margin));
+            }),
+            aim("at the stop cap of the most room that counts", |draw, p, i| {
+                i.obstacle_distance = draw.magnitude(997, 1024);
+                i.speed = draw.near(stop_cap(draw, p, i.obstacle_distance));
             }),
             aim("an obstacle at the margin", |draw, p, i| {
                 i.obstacle_distance = draw.near(p.obstacle_margin)
@@ -325,6 +357,7 @@ impl Checked for Shield {
                 (i.cross_track, i.obstacle_distance) =
                     draw.pick(&[(f64::NAN, 9.0), (0.0, f64::NAN)]);
             }),
+            aim("finite values whose sum is not", |draw, _, i| aim_at_overflow(draw, i)),
             aim("zeros of both signs", |draw, _, i| {
                 for value in
                     [&mut i.curvature, &mut i.speed, &mut i.base_curvature, &mut i.base_speed]
@@ -338,41 +371,63 @@ impl Checked for Shield {
         ]
     }
 
-    /// The order of the clamps and of their arguments shows only in the sign of a zero.
     fn edges() -> Vec<(String, Input)> {
-        let signs = [-0.125, -0.0, 0.0, 0.125];
-        let mut edges = Vec::new();
-        for (proposed, base) in signs.into_iter().flat_map(|a| signs.map(|b| (a, b))) {
-            for (cross_track, direction) in
-                [(0.0, 1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
-            {
-                let place = Input {
-                    cross_track,
-                    direction,
-                    speed_cap: 5.0,
-                    obstacle_distance: f64::INFINITY,
-                    ..BLANK
-                };
-                let both = Input {
-                    curvature: proposed,
-                    speed: proposed,
-                    base_curvature: base,
-                    base_speed: base,
-                    ..place
-                };
-                edges.push(both);
-                if direction > 0.0 && cross_track >= 0.0 {
-                    edges.extend([0.0, -0.0].map(|speed_cap| Input { speed_cap, ..both }));
-                    edges.extend([0.0, -0.0, 5.0].map(|speed_cap| Input {
-                        speed_cap,
-                        obstacle_distance: 1.0,
-                        ..both
-                    }));
-                }
+        [signed_zeros(), slight_curves(), far_obstacles(), overflows(&BLANK)].concat()
+    }
+}
+
+/// A port that takes a small curvature for none misses the corner's code on one of these.
+fn slight_curves() -> Vec<(String, Input)> {
+    let curve = |curvature| Input { curvature, speed: 1e199, speed_cap: 1e200, ..BLANK };
+    [1e-4, 1e-7, 1e-13, 1e-20, 1e-300, 1e-308, 1e-309]
+        .map(|curvature| ("too fast for a slight curve".into(), curve(curvature)))
+        .into()
+}
+
+/// The obstacle's code tells a far obstacle from a clear road, and shows the most room that counts.
+fn far_obstacles() -> Vec<(String, Input)> {
+    let distances = [31.0, 1e300, 2e300, 7.2e307, f64::MAX, f64::INFINITY];
+    let pairs = distances.into_iter().flat_map(|far| [1e150, 1.3e150].map(|speed| (far, speed)));
+    pairs
+        .map(|(obstacle_distance, speed)| Input { obstacle_distance, speed, ..BLANK })
+        .map(|input| ("about the stop cap of the most room".into(), input))
+        .collect()
+}
+
+/// The order of the clamps and of their arguments shows only in the sign of a zero.
+fn signed_zeros() -> Vec<(String, Input)> {
+    let signs = [-0.125, -0.0, 0.0, 0.125];
+    let mut edges = Vec::new();
+    for (proposed, base) in signs.into_iter().flat_map(|a| signs.map(|b| (a, b))) {
+        for (cross_track, direction) in
+            [(0.0, 1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
+        {
+            let place = Input {
+                cross_track,
+                direction,
+                speed_cap: 5.0,
+                obstacle_distance: f64::INFINITY,
+                ..BLANK
+            };
+            let both = Input {
+                curvature: proposed,
+                speed: proposed,
+                base_curvature: base,
+                base_speed: base,
+                ..place
+            };
+            edges.push(both);
+            if direction > 0.0 && cross_track >= 0.0 {
+                edges.extend([0.0, -0.0].map(|speed_cap| Input { speed_cap, ..both }));
+                edges.extend([0.0, -0.0, 5.0].map(|speed_cap| Input {
+                    speed_cap,
+                    obstacle_distance: 1.0,
+                    ..both
+                }));
             }
         }
-        edges.into_iter().map(|input| ("the sign of a zero".into(), input)).collect()
     }
+    edges.into_iter().map(|input| ("the sign of a zero".into(), input)).collect()
 }
 
 pub(crate) struct ShieldCurvature;

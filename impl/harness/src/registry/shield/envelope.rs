@@ -76,4 +76,9 @@ impl Checked for Envelope {
         ];
         table::aims().into_iter().chain(own).collect()
     }
+
+    fn edges() -> Vec<(String, Limits)> {
+        let tables = table::edges().into_iter();
+        tables.map(|(why, arcs, limits)| (why.into(), Limits { arcs, limits })).collect()
+    }
 }
