@@ -167,6 +167,7 @@ impl Checked for StopCap {
         ("its stop distance rounds past the room", r#"{"room":4}"#),
         ("twice the room over the braking would overflow", r#"{"room":7.2e307}"#),
         ("twice the room would overflow", r#"{"room":9e307}"#),
+        ("the squared latency is rounded on its own", r#"{"params":{"latency":0.3},"room":0.14}"#),
     ];
     const BRANCHES: &[Branch<Self>] = &[
         ("no room", |_, i, _| i.room <= 0.0),
@@ -189,6 +190,9 @@ impl Checked for StopCap {
         vec![
             Aim::<Self>::new("no room", |draw, _, i| i.room = draw.near_either(0.0)),
             Aim::<Self>::new("the most room that counts", |draw, _, i| i.room = draw.near(1e300)),
+            Aim::<Self>::new("room in which latency and braking both count", |draw, _, i| {
+                i.room = draw.magnitude(-7, -1)
+            }),
             Aim::<Self>::new("room of any size", |draw, _, i| i.room = draw.magnitude(-1022, 1024)),
         ]
     }
