@@ -288,6 +288,15 @@ impl Checked for Shaping {
             aim("special values for both progresses", |draw, _, i| {
                 (i.from, i.to) = (draw.pick(&SPECIAL), draw.pick(&SPECIAL));
             }),
+            aim("a termination at a progress that is not finite", |draw, _, i| {
+                i.to = draw.pick(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY]);
+                (i.from, i.terminated) = (draw.pick(&[i.from, i.to]), true);
+            }),
+            aim("into a segment whose width or slope overflows", |draw, _, i| {
+                let end = draw.pick(&[1e-320, f64::MAX]);
+                (i.arcs, i.steps) = (vec![-end, end], vec![draw.uniform(1.0, 30.0), 0.0]);
+                (i.from, i.to, i.terminated) = (-end, on_path(draw, &i.arcs), draw.one_in(2));
+            }),
             aim("at a knot of 0, with either sign", |draw, _, i| {
                 i.arcs = vec![-1.0, draw.signed(0.0), draw.signed(0.0), 1.0];
                 i.steps.resize(4, 0.0);

@@ -104,7 +104,7 @@ pub(super) fn lengthen(draw: &mut Draw, input: &mut impl Columns, points: usize)
 
 /// Now and then, makes a table as long as a mission's. More often would slow a campaign down.
 pub(super) fn lengthen_to_mission(draw: &mut Draw, input: &mut impl Columns) {
-    let points = if draw.one_in(32) { MISSION_POINTS } else { 4 };
+    let points = if draw.one_in(32) { MISSION_POINTS } else { draw.pick(&[4, 4, 24]) };
     lengthen(draw, input, points);
 }
 

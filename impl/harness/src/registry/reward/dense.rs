@@ -59,6 +59,13 @@ impl Checked for DenseTerms {
                 "action_curvature":0,"action_speed":0.5,"previous_curvature":0,"previous_speed":0.5,
                 "speed":4,"nearest_obstacle":6,"gear_commands":0}"#,
         ),
+        (
+            "so near an obstacle that the closeness is rounded twice",
+            r#"{"progress":0.4,"checkpoints":0,"scouting":false,"in_crop":false,"fuel_energy":2689.8,
+                "ground_energy":0,"crop_area":0,"edge_area":0,"cross_track":0,"half_width":3,
+                "action_curvature":0,"action_speed":0.5,"previous_curvature":0,"previous_speed":0.5,
+                "speed":4,"nearest_obstacle":0.005,"gear_commands":0}"#,
+        ),
     ];
     const BRANCHES: &[Branch<Self>] = &[
         ("a paid checkpoint", |_, _, o| o.coverage > 0.0),
@@ -125,6 +132,9 @@ impl Checked for DenseTerms {
             }),
             aim("an obstacle at the end of its range", |draw, p, i| {
                 i.nearest_obstacle = draw.near(p.safety_distance + p.safety_range);
+            }),
+            aim("an obstacle inside the safety distance", |draw, p, i| {
+                i.nearest_obstacle = draw.uniform(-2.0, 0.5) * p.safety_distance;
             }),
             aim("no energy and no area", |draw, _, i| {
                 let mut zeros = [(); 4].map(|()| draw.signed(0.0));

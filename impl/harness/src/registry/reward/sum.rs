@@ -176,6 +176,10 @@ impl Checked for Reward {
                 (i.events, i.intervened, i.shaping) =
                     (draw.around(0.0, 0.3), true, draw.around(0.0, 0.5));
             }),
+            aim("events or shaping that are not finite", |draw, _, i| {
+                let broken = draw.pick(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY]);
+                (i.events, i.shaping) = draw.pick(&[(broken, i.shaping), (i.events, broken)]);
+            }),
             aim("events of each kind", |draw, _, i| {
                 i.events = draw.pick(&[-1500.0, -1450.0, -1190.0, -1150.0, -50.0, 60.0, 1e10]);
             }),
