@@ -1,5 +1,8 @@
 //! What the fuzz targets of the models share.
 
+#[path = "../../impl/cli/allocator.rs"]
+mod allocator;
+
 use std::sync::LazyLock;
 
 use fieldproof::Project;

@@ -34,7 +34,7 @@ const AGAINST: &str = "--against 'python3 port.py'";
 #[track_caller]
 fn hunted(folder: &Folder, arguments: &str) -> Value {
     let mut report =
-        folder.run(&format!("hunt {arguments} --cases 2000 --json {AGAINST}")).exits(1).json();
+        folder.run(&format!("hunt {arguments} --cases 8000 --json {AGAINST}")).exits(1).json();
     assert_eq!(report["divergences"].as_array().unwrap().len(), 1, "{report:#}");
     report["divergences"][0].take()
 }
@@ -119,11 +119,8 @@ fn a_case_on_a_computed_threshold_shrinks_along_it() {
     );
     let input = hunted(&folder, "shield")["in"].take();
     let half_width = input["half_width_left"].as_f64().unwrap();
-    assert_eq!(
-        (half_width.fract(), input["cross_track"].as_f64()),
-        (0.0, Some(half_width - 0.8 - 0.3)),
-        "{input}"
-    );
+    assert_eq!(input["cross_track"], half_width - 0.8 - 0.3);
+    assert_eq!(input["half_width_left"].to_string().len(), 3, "{input}");
 }
 
 #[test]

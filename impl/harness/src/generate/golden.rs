@@ -44,9 +44,12 @@ pub(crate) fn inputs<F: Checked>(
     selection.special_values();
     selection.thresholds();
     selection.mixed();
+    selection.drop_repeats();
+    let usual = selection.cases.len();
     selection.other_params();
-    let mut seen = HashSet::new();
-    selection.cases.retain(|(case, _)| seen.insert(case.key()));
+    selection.drop_repeats();
+    // At least three cases in four keep the default parameters.
+    selection.cases.truncate(usual + usual / 3);
     Ok(selection.cases)
 }
 
@@ -61,6 +64,11 @@ impl<F: Checked> Selection<'_, F> {
         let case =
             Case { function: self.function, params: overrides.to_vec(), input: input.to_wire() };
         self.cases.push((case, why));
+    }
+
+    fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        self.cases.retain(|(case, _)| seen.insert(case.key()));
     }
 
     /// Each special value in each double of the first example.
@@ -111,13 +119,11 @@ impl<F: Checked> Selection<'_, F> {
         }
     }
 
-    /// Each aim under each preset, then random parameters. All stay below one case in four.
+    /// Each aim under each preset, then random parameters.
     fn other_params(&mut self) {
         if F::Params::FIELDS.is_empty() {
             return;
         }
-        let usual = self.cases.iter().map(|(case, _)| case.key()).collect::<HashSet<_>>().len();
-        let most = self.cases.len() + usual / 3;
         for (index, preset) in (0..).zip(F::Params::PRESETS) {
             let overrides = F::Params::named(preset);
             if let Ok(params) = self.defaults.with(&overrides) {
@@ -131,6 +137,5 @@ impl<F: Checked> Selection<'_, F> {
             let input = Recipe::draw(&mut draw, self.aims, inputs).input(&mut draw, &params);
             self.push(&overrides, &input, "other parameters".into());
         }
-        self.cases.truncate(most);
     }
 }
