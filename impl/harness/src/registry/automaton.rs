@@ -40,33 +40,10 @@ choice!(Event {
     Start = "start", Failure = "failure", EntryReached = "entry_reached", LoopClosed = "loop_closed",
     HomeStopped = "home_stopped",
 });
-record!(
-    struct Before {
-        fields: u32,
-        phase: Phase,
-        field: u32,
-        events: Vec<Event>,
-    }
-);
-record!(
-    struct After {
-        phase: Phase,
-        field: u32,
-        leg: u64,
-        rank: u64,
-    }
-);
-record!(
-    struct Place {
-        phase: Phase,
-        field: u32,
-    }
-);
-record!(
-    struct OneHot {
-        one_hot: Vec<bool>,
-    }
-);
+record! { struct Before { fields: u32, phase: Phase, field: u32, events: Vec<Event> } }
+record! { struct After { phase: Phase, field: u32, leg: u64, rank: u64 } }
+record! { struct Place { phase: Phase, field: u32 } }
+record! { struct OneHot { one_hot: Vec<bool> } }
 
 fn state(phase: Phase, field: u32) -> State {
     match phase {

@@ -9,24 +9,9 @@ use crate::generate::draw::Draw;
 /// Built-in functions differ from ours, and from each other, on these.
 const CORNERS: [f64; 6] = [0.0, -0.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN, 1.0];
 
-record!(
-    struct Pair {
-        a: f64,
-        b: f64,
-    }
-);
-record!(
-    struct Bounded {
-        x: f64,
-        lo: f64,
-        hi: f64,
-    }
-);
-record!(
-    struct Value {
-        value: f64,
-    }
-);
+record! { struct Pair { a: f64, b: f64 } }
+record! { struct Bounded { x: f64, lo: f64, hi: f64 } }
+record! { struct Value { value: f64 } }
 
 pub(super) struct Extreme<const LARGER: bool>;
 pub(super) type Min = Extreme<false>;

@@ -8,31 +8,12 @@ use crate::cases::wire::{Wire, record};
 use crate::generate::draw::Draw;
 use crate::generate::mix::{count_doubles, with_double};
 
-record!(Costs { fields, option_fields, from_home, between, visit, to_home });
-record!(Stop { field, choice });
-record!(
-    struct Size {
-        fields: u32,
-        options: u32,
-    }
-);
-record!(
-    struct Verdict {
-        fits: bool,
-    }
-);
-record!(
-    struct Tour {
-        tour: Vec<usize>,
-        cost: f64,
-    }
-);
-record!(
-    struct Proposal {
-        costs: Costs,
-        stops: Vec<Stop>,
-    }
-);
+record! { Costs { fields, option_fields, from_home, between, visit, to_home } }
+record! { Stop { field, choice } }
+record! { struct Size { fields: u32, options: u32 } }
+record! { struct Verdict { fits: bool } }
+record! { struct Tour { tour: Vec<usize>, cost: f64 } }
+record! { struct Proposal { costs: Costs, stops: Vec<Stop> } }
 
 const RAGGED: &str = "the costs do not have";
 const STRAY_OPTION: &str = "an option belongs to no";

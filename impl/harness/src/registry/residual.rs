@@ -9,9 +9,13 @@ use crate::cases::wire::record;
 use crate::generate::draw::Draw;
 use crate::generate::params::ModelParams;
 
-record!(Params { curvature_range, speed_range, speed_share, standstill_speed });
-record!(Input { base_curvature, base_speed, action_curvature, action_speed, gain, measured_speed });
-record!(Command { curvature, speed });
+record! { Params { curvature_range, speed_range, speed_share, standstill_speed } }
+record! {
+    Input {
+        base_curvature, base_speed, action_curvature, action_speed, gain, measured_speed,
+    }
+}
+record! { Command { curvature, speed } }
 
 impl ModelParams for Params {
     const CHECK: (&str, &[&str]) = ("residual_params", &["Residual.check", "Residual.defaults"]);

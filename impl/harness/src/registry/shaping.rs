@@ -9,45 +9,13 @@ use crate::cases::wire::record;
 use crate::generate::draw::{Draw, SPECIAL};
 use crate::generate::params::ModelParams;
 
-record!(Params { cost_per_step, discount, control_step, min_speed });
-record!(
-    struct Profile {
-        arcs: Vec<f64>,
-        speeds: Vec<f64>,
-    }
-);
-record!(
-    struct Steps {
-        steps: Vec<f64>,
-    }
-);
-record!(
-    struct Point {
-        arcs: Vec<f64>,
-        steps: Vec<f64>,
-        progress: f64,
-    }
-);
-record!(
-    struct Remaining {
-        remaining: f64,
-        potential: f64,
-    }
-);
-record!(
-    struct Move {
-        arcs: Vec<f64>,
-        steps: Vec<f64>,
-        from: f64,
-        to: f64,
-        terminated: bool,
-    }
-);
-record!(
-    struct Term {
-        shaping: f64,
-    }
-);
+record! { Params { cost_per_step, discount, control_step, min_speed } }
+record! { struct Profile { arcs: Vec<f64>, speeds: Vec<f64> } }
+record! { struct Steps { steps: Vec<f64> } }
+record! { struct Point { arcs: Vec<f64>, steps: Vec<f64>, progress: f64 } }
+record! { struct Remaining { remaining: f64, potential: f64 } }
+record! { struct Move { arcs: Vec<f64>, steps: Vec<f64>, from: f64, to: f64, terminated: bool } }
+record! { struct Term { shaping: f64 } }
 
 impl ModelParams for Params {
     const CHECK: (&str, &[&str]) = ("shaping_params", &["Shaping.check", "Shaping.defaults"]);

@@ -7,37 +7,18 @@ use crate::cases::wire::record;
 use crate::generate::draw::Draw;
 use crate::registry::{Aim, Branch, Checked};
 
-record!(Quantities {
-    progress,
-    checkpoints,
-    scouting,
-    in_crop,
-    fuel_energy,
-    ground_energy,
-    crop_area,
-    edge_area,
-    cross_track,
-    half_width,
-    action_curvature,
-    action_speed,
-    previous_curvature,
-    previous_speed,
-    speed,
-    nearest_obstacle,
-    gear_commands,
-});
-record!(Terms {
-    progress,
-    coverage,
-    time,
-    energy,
-    crop,
-    presence,
-    tracking,
-    smoothness,
-    safety,
-    gear
-});
+record! {
+    Quantities {
+        progress, checkpoints, scouting, in_crop, fuel_energy, ground_energy, crop_area,
+        edge_area, cross_track, half_width, action_curvature, action_speed, previous_curvature,
+        previous_speed, speed, nearest_obstacle, gear_commands,
+    }
+}
+record! {
+    Terms {
+        progress, coverage, time, energy, crop, presence, tracking, smoothness, safety, gear,
+    }
+}
 
 pub(crate) struct DenseTerms;
 

@@ -26,18 +26,8 @@ choice!(Failure {
     None = "none", Collision = "collision", Stuck = "stuck", DeepInCrop = "deep_in_crop",
     LeftMap = "left_map", Lost = "lost", Stalled = "stalled",
 });
-record!(
-    struct Happened {
-        milestone: Milestone,
-        failure: Failure,
-        whole_mission: bool,
-    }
-);
-record!(
-    struct Paid {
-        events: f64,
-    }
-);
+record! { struct Happened { milestone: Milestone, failure: Failure, whole_mission: bool } }
+record! { struct Paid { events: f64 } }
 
 pub(crate) struct Events;
 

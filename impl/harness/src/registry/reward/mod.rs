@@ -15,34 +15,15 @@ use crate::cases::wire::{choice, record};
 use crate::generate::params::ModelParams;
 
 choice!(Variant { V1 = "v1", Bounded = "bounded", Residual = "residual" });
-record!(Params {
-    variant,
-    progress_weight,
-    checkpoint_bonus,
-    time_cost,
-    energy_weight,
-    ground_weight,
-    reference_energy,
-    crop_weight,
-    edge_weight,
-    reference_area,
-    presence_cost,
-    tracking_weight,
-    vehicle_margin,
-    smoothness_weight,
-    safety_weight,
-    safety_distance,
-    safety_range,
-    gear_cost,
-    knee,
-    floor,
-    shield_cost,
-    max_progress,
-    max_checkpoints,
-    entry_bonus,
-    scouted_bonus,
-    home_bonus,
-});
+record! {
+    Params {
+        variant, progress_weight, checkpoint_bonus, time_cost, energy_weight, ground_weight,
+        reference_energy, crop_weight, edge_weight, reference_area, presence_cost,
+        tracking_weight, vehicle_margin, smoothness_weight, safety_weight, safety_distance,
+        safety_range, gear_cost, knee, floor, shield_cost, max_progress, max_checkpoints,
+        entry_bonus, scouted_bonus, home_bonus,
+    }
+}
 
 impl ModelParams for Params {
     const CHECK: (&str, &[&str]) = ("reward_params", &["Reward.check", "Reward.defaults"]);

@@ -7,30 +7,10 @@ use crate::cases::wire::{Wire, record};
 use crate::generate::draw::Draw;
 use crate::registry::{Aim, Branch, Checked};
 
-record!(
-    struct Dense {
-        dense: f64,
-    }
-);
-record!(
-    struct Mapped {
-        bounded: f64,
-        bound: f64,
-    }
-);
-record!(
-    struct Step {
-        terms: [f64; 10],
-        events: f64,
-        intervened: bool,
-        shaping: f64,
-    }
-);
-record!(
-    struct Earned {
-        reward: f64,
-    }
-);
+record! { struct Dense { dense: f64 } }
+record! { struct Mapped { bounded: f64, bound: f64 } }
+record! { struct Step { terms: [f64; 10], events: f64, intervened: bool, shaping: f64 } }
+record! { struct Earned { reward: f64 } }
 
 pub(crate) struct Bound;
 

@@ -8,17 +8,8 @@ use crate::generate::draw::Draw;
 use crate::registry::table::{self, Columns};
 use crate::registry::{Aim, Branch, Checked};
 
-record!(
-    struct Limits {
-        arcs: Vec<f64>,
-        limits: Vec<f64>,
-    }
-);
-record!(
-    struct Caps {
-        caps: Vec<f64>,
-    }
-);
+record! { struct Limits { arcs: Vec<f64>, limits: Vec<f64> } }
+record! { struct Caps { caps: Vec<f64> } }
 
 impl Columns for Limits {
     fn columns(&mut self) -> (&mut Vec<f64>, &mut Vec<f64>) {

@@ -21,33 +21,11 @@ pub(super) const BLANK: Input = Input {
     obstacle_distance: 0.0,
 };
 
-record!(
-    struct HalfWidth {
-        half_width: f64,
-    }
-);
-record!(
-    struct Corner {
-        curvature: f64,
-        base_speed: f64,
-        speed_cap: f64,
-    }
-);
-record!(
-    struct Speed {
-        speed: f64,
-    }
-);
-record!(
-    struct Room {
-        room: f64,
-    }
-);
-record!(
-    struct Distance {
-        distance: f64,
-    }
-);
+record! { struct HalfWidth { half_width: f64 } }
+record! { struct Corner { curvature: f64, base_speed: f64, speed_cap: f64 } }
+record! { struct Speed { speed: f64 } }
+record! { struct Room { room: f64 } }
+record! { struct Distance { distance: f64 } }
 
 /// The fence of a corridor.
 pub(super) fn fence(draw: &Draw, p: &WellFormed<Params>, half_width: f64) -> f64 {

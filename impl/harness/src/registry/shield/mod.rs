@@ -1,31 +1,28 @@
 //! The checked functions of the shield.
 
+mod aims;
 mod command;
+mod curvature;
 mod envelope;
 mod limits;
 
 use fieldproof_checked::shield::{self, Params};
 use fieldproof_checked::{Refusal, WellFormed};
 
-pub(super) use command::{Shield, ShieldCurvature};
+pub(super) use command::Shield;
+pub(super) use curvature::ShieldCurvature;
 pub(super) use envelope::Envelope;
 pub(super) use limits::{CornerCap, Fence, StopCap, StopDistance};
 
 use crate::cases::wire::record;
 use crate::generate::params::ModelParams;
 
-record!(Params {
-    max_curvature,
-    min_speed,
-    max_speed,
-    vehicle_margin,
-    fence_margin,
-    lateral_acceleration,
-    obstacle_margin,
-    latency,
-    brake_deceleration,
-    envelope_deceleration,
-});
+record! {
+    Params {
+        max_curvature, min_speed, max_speed, vehicle_margin, fence_margin, lateral_acceleration,
+        obstacle_margin, latency, brake_deceleration, envelope_deceleration,
+    }
+}
 
 impl ModelParams for Params {
     const CHECK: (&str, &[&str]) = ("shield_params", &["Shield.check", "Shield.defaults"]);
