@@ -45,7 +45,7 @@ pub(crate) fn inputs<F: Checked>(
     selection.thresholds();
     selection.mixed();
     selection.drop_repeats();
-    let usual = selection.cases.len();
+    let usual = selection.cases.iter().filter(|(case, _)| case.uses_defaults()).count();
     selection.other_params();
     selection.drop_repeats();
     // At least three cases in four keep the default parameters.
