@@ -109,3 +109,12 @@ fn a_stale_program_vouches_for_nothing() {
     checkout.run("check").exits(2).says(&["rebuild"]);
     checkout.run("hunt --cases 1").exits(2).says(&["rebuild"]);
 }
+
+#[test]
+fn goldens_that_windows_saved_are_still_fresh() {
+    let checkout = Folder::checkout();
+    for path in ["golden/fence.jsonl", "golden/theorems.toml"] {
+        checkout.write(path, checkout.read(path).replace('\n', "\r\n"));
+    }
+    checkout.run("verify").exits(0);
+}

@@ -104,7 +104,7 @@ impl<'a> Object<'a> {
 
     fn take(&mut self, key: &str) -> Result<Option<&'a str>, String> {
         let Some(index) = self.0.iter().position(|member| member.0 == key) else { return Ok(None) };
-        let (_, value) = self.0.swap_remove(index);
+        let (_, value) = self.0.remove(index);
         if self.0.iter().any(|member| member.0 == key) {
             return Err(format!("the key `{key}` is given twice"));
         }
