@@ -12,5 +12,7 @@ pub mod store;
 
 pub use fieldproof_checked as checked;
 pub use fieldproof_harness as harness;
+pub use fieldproof_map as map;
+pub use fieldproof_route as route;
 pub use lean_export as lean;
 pub use project::Project;

@@ -1,0 +1,1 @@
+//! The shortest paths of a vehicle with a least turning radius.

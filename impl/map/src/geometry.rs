@@ -1,0 +1,89 @@
+//! Points and poses in map metres: x is east, y is north, and angles turn anticlockwise from east.
+//!
+//! Angles go through `libm`, so that each platform computes the same bits.
+
+use std::f64::consts::{PI, TAU};
+
+use serde::{Deserialize, Serialize};
+
+/// A place, or the step between two.
+pub type Point = glam::DVec2;
+
+/// The middle of the rear axle, and the way that the nose points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    /// Metres east.
+    pub x: f64,
+    /// Metres north.
+    pub y: f64,
+    /// Radians anticlockwise from east.
+    pub yaw: f64,
+}
+
+impl Pose {
+    /// The pose at a point.
+    pub fn new(at: Point, yaw: f64) -> Self {
+        Self { x: at.x, y: at.y, yaw }
+    }
+
+    /// Where it is.
+    pub fn at(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    /// The unit vector towards the nose.
+    pub fn heading(self) -> Point {
+        unit(self.yaw)
+    }
+
+    /// The same place, facing the other way.
+    pub fn turned(self) -> Self {
+        Self { yaw: wrap(self.yaw + PI), ..self }
+    }
+
+    /// The pose after driving an arc. A negative length goes backwards.
+    pub fn advance(self, curvature: f64, length_m: f64) -> Self {
+        let half_turn = 0.5 * curvature * length_m;
+        // By the chord, which stays exact as the curvature goes to 0.
+        let chord =
+            if half_turn == 0.0 { length_m } else { length_m * libm::sin(half_turn) / half_turn };
+        Self::new(self.at() + unit(self.yaw + half_turn) * chord, wrap(self.yaw + 2.0 * half_turn))
+    }
+}
+
+/// The unit vector at an angle.
+pub fn unit(angle: f64) -> Point {
+    let (sin, cos) = libm::sincos(angle);
+    Point::new(cos, sin)
+}
+
+/// The angle of a vector.
+pub fn angle(vector: Point) -> f64 {
+    libm::atan2(vector.y, vector.x)
+}
+
+/// The same angle in `[-π, π)`.
+pub fn wrap(angle: f64) -> f64 {
+    if (-PI..PI).contains(&angle) {
+        return angle;
+    }
+    let wrapped = (angle + PI).rem_euclid(TAU) - PI;
+    // `rem_euclid` can round up to its divisor.
+    if wrapped >= PI { -PI } else { wrapped }
+}
+
+/// The point of the segment from `a` to `b` that is nearest to `to`.
+pub fn nearest_on_segment(a: Point, b: Point, to: Point) -> Point {
+    let squared = (b - a).length_squared();
+    if squared == 0.0 { a } else { a.lerp(b, ((to - a).dot(b - a) / squared).clamp(0.0, 1.0)) }
+}
+
+/// A coordinate of `geo` as a point.
+pub fn point(coord: geo::Coord) -> Point {
+    Point::new(coord.x, coord.y)
+}
+
+/// A point as a coordinate of `geo`.
+pub fn coord(point: Point) -> geo::Coord {
+    geo::Coord { x: point.x, y: point.y }
+}

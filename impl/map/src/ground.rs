@@ -1,0 +1,187 @@
+//! The class of each half-metre cell, held in tiles so that memory follows what is mapped.
+
+use std::ops::RangeInclusive;
+
+use geo::{LinesIter, Polygon};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::Point;
+use crate::geometry::{nearest_on_segment, point};
+use crate::survey::Surface;
+
+/// The side of a cell.
+pub const CELL_M: f64 = 0.5;
+const TILE_BITS: u32 = 6;
+const TILE_SIDE: i32 = 1 << TILE_BITS;
+
+/// What the ground is to the vehicle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Class {
+    /// A track, a road or a yard.
+    Lane,
+    /// Grass outside the fields.
+    Verge,
+    /// The crop that a loop has to run over.
+    EdgeBand,
+    /// The rest of each field.
+    Crop,
+    /// The footprint of an obstacle.
+    Obstacle,
+    /// Ground that the map closes to the vehicle.
+    Other,
+    /// Ground that the map says nothing of.
+    Unmapped,
+}
+
+impl Class {
+    /// Whether loops and transit may use it.
+    pub fn is_permitted(self) -> bool {
+        matches!(self, Self::Lane | Self::Verge | Self::EdgeBand)
+    }
+}
+
+/// What is known of one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// What it is to the vehicle.
+    pub class: Class,
+    /// What the wheels run on.
+    pub surface: Surface,
+    /// From its centre to the nearest obstacle, in steps of [`Cell::CLEARANCE_STEP_M`].
+    clearance: u8,
+}
+
+impl Cell {
+    const CLEARANCE_STEP_M: f64 = 0.025;
+    /// Obstacles further off than this do not show in a cell.
+    pub const CLEARANCE_REACH_M: f64 = 5.0;
+    const UNMAPPED: Self =
+        Self { class: Class::Unmapped, surface: Surface::Grass, clearance: u8::MAX };
+
+    /// From the centre of the cell to the nearest obstacle, rounded down, and 0 inside one.
+    pub fn clearance_m(self) -> f64 {
+        f64::from(self.clearance) * Self::CLEARANCE_STEP_M
+    }
+
+    /// Takes in an obstacle at a distance from the centre of the cell.
+    pub fn note_obstacle(&mut self, distance_m: f64) {
+        self.clearance = self.clearance.min((distance_m / Self::CLEARANCE_STEP_M) as u8);
+    }
+}
+
+/// The column and the row of a cell.
+pub type CellIndex = [i32; 2];
+
+/// The cell that holds a point.
+#[inline]
+pub fn cell_index(at: Point) -> CellIndex {
+    // The offset makes the cast round down without a call of `floor`.
+    const OFFSET: i64 = 1 << 30;
+    at.to_array()
+        .map(|metres| ((metres / CELL_M + OFFSET as f64) as i64).wrapping_sub(OFFSET) as i32)
+}
+
+/// The centre of a cell.
+pub fn cell_centre([column, row]: CellIndex) -> Point {
+    (Point::new(column.into(), row.into()) + 0.5) * CELL_M
+}
+
+type Tile = [[Cell; TILE_SIDE as usize]; TILE_SIDE as usize];
+
+/// The ground of a farm.
+#[derive(Clone, Debug, Default)]
+pub struct Ground {
+    tiles: FxHashMap<[i32; 2], Box<Tile>>,
+}
+
+impl Ground {
+    /// The cell at a point.
+    #[inline]
+    pub fn at(&self, at: Point) -> Cell {
+        self.cell(cell_index(at))
+    }
+
+    /// A cell by its index.
+    #[inline]
+    pub fn cell(&self, [column, row]: CellIndex) -> Cell {
+        let tile = self.tiles.get(&[column >> TILE_BITS, row >> TILE_BITS]);
+        tile.map_or(Cell::UNMAPPED, |tile| tile[within_tile(row)][within_tile(column)])
+    }
+
+    /// The memory of the tiles.
+    pub fn bytes(&self) -> usize {
+        self.tiles.len() * size_of::<Tile>()
+    }
+
+    /// Visits each cell whose centre is inside a polygon.
+    pub fn paint(&mut self, shape: &Polygon, mut paint: impl FnMut(&mut Cell)) {
+        let mut crossings = Vec::new();
+        for side in shape.lines_iter() {
+            let (a, b) = (point(side.start), point(side.end));
+            for row in first_centre_from(a.y.min(b.y))..first_centre_from(a.y.max(b.y)) {
+                let share = (cell_centre([0, row]).y - a.y) / (b.y - a.y);
+                crossings.push((row, first_centre_from(a.x + share * (b.x - a.x))));
+            }
+        }
+        crossings.sort_unstable();
+        for [(row, first), (_, past)] in crossings.as_chunks().0 {
+            self.paint_row(*row, *first..=past - 1, |cell, _| paint(cell));
+        }
+    }
+
+    /// Visits each cell whose centre is within a distance of a segment, with that distance.
+    pub fn paint_near(
+        &mut self,
+        [a, b]: [Point; 2],
+        reach_m: f64,
+        mut paint: impl FnMut(&mut Cell, f64),
+    ) {
+        let rows =
+            first_centre_from(a.y.min(b.y) - reach_m)..first_centre_from(a.y.max(b.y) + reach_m);
+        for row in rows {
+            let y = cell_centre([0, row]).y;
+            let x_at = |y: f64| a.x + ((y - a.y) / (b.y - a.y)).clamp(0.0, 1.0) * (b.x - a.x);
+            let (one, other) =
+                if a.y == b.y { (a.x, b.x) } else { (x_at(y - reach_m), x_at(y + reach_m)) };
+            let columns = first_centre_from(one.min(other) - reach_m)
+                ..=first_centre_from(one.max(other) + reach_m) - 1;
+            self.paint_row(row, columns, |cell, column| {
+                let centre = cell_centre([column, row]);
+                let distance_m = nearest_on_segment(a, b, centre).distance(centre);
+                if distance_m <= reach_m {
+                    paint(cell, distance_m);
+                }
+            });
+        }
+    }
+
+    fn paint_row(
+        &mut self,
+        row: i32,
+        columns: RangeInclusive<i32>,
+        mut paint: impl FnMut(&mut Cell, i32),
+    ) {
+        let (mut column, last) = columns.into_inner();
+        while column <= last {
+            let tile =
+                self.tiles.entry([column >> TILE_BITS, row >> TILE_BITS]).or_insert_with(|| {
+                    Box::new([[Cell::UNMAPPED; TILE_SIDE as usize]; TILE_SIDE as usize])
+                });
+            let end = last.min(column | (TILE_SIDE - 1));
+            let cells = &mut tile[within_tile(row)][within_tile(column)..=within_tile(end)];
+            cells.iter_mut().zip(column..).for_each(|(cell, column)| paint(cell, column));
+            column = end + 1;
+        }
+    }
+}
+
+fn within_tile(index: i32) -> usize {
+    (index & (TILE_SIDE - 1)) as usize
+}
+
+/// The first column, or row, whose centre is at or past a coordinate.
+fn first_centre_from(metres: f64) -> i32 {
+    (metres / CELL_M - 0.5).ceil() as i32
+}

@@ -1,0 +1,1 @@
+//! Reads the boundary files that farms have.

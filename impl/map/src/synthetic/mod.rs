@@ -1,0 +1,1 @@
+//! A synthetic farm, generated from a seed.

@@ -1,0 +1,1 @@
+//! Instances in the format of GTSPLIB.

@@ -1,0 +1,4 @@
+//! Tours, legs and prepared paths.
+
+pub mod gtsp;
+pub mod tour;

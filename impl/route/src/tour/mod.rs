@@ -1,0 +1,1 @@
+//! The order of the fields, and the option that each takes.
