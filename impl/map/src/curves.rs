@@ -1,1 +1,0 @@
-//! The shortest paths of a vehicle with a least turning radius.
