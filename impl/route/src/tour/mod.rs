@@ -1,1 +1,143 @@
 //! The order of the fields, and the option that each takes.
+//!
+//! Each tour, whoever made it, passes the proved checker, and its cost is the checked fold.
+
+mod baseline;
+
+use std::time::Duration;
+
+use fieldproof_checked::planner::{self, Costs, INFEASIBLE, Stop};
+use fieldproof_checked::{Refusal, WellFormed};
+
+/// A way to choose the tour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Planner {
+    /// The optimum where the exact solver reaches, and a search beyond.
+    Best,
+    /// On to the nearest option of any field that is left.
+    NearestFirst,
+    /// The fields in their order, each by its nearest option.
+    AsListed,
+}
+
+/// How to search where the exact solver does not reach.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Search {
+    /// The same seed gives the same tour, on any machine and any count of threads.
+    pub seed: u64,
+    /// The work to spend, as a multiple of the default.
+    pub effort: f64,
+    /// Ends the search early, so that its tour follows the speed of the machine. The exact solver
+    /// always runs to its end.
+    pub time_limit: Option<Duration>,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { seed: 0, effort: 1.0, time_limit: None }
+    }
+}
+
+/// A plan that passed the checker.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tour {
+    /// Indices of options, in the order of their visit.
+    pub options: Vec<usize>,
+    /// The cost from home to home.
+    pub cost: f64,
+    /// No plan costs less. Only [`Planner::Best`] works to raise it.
+    pub lower_bound: f64,
+    /// Whether the tour is known to be the cheapest.
+    pub exact: bool,
+}
+
+impl Tour {
+    /// How far this tour may be above the optimum, as a share of the lower bound.
+    pub fn gap(&self) -> f64 {
+        regret(self.cost, self.lower_bound)
+    }
+
+    /// The tour in the form that [`judge`] takes.
+    pub fn stops(&self, costs: &Costs) -> Vec<Stop> {
+        stops(costs, &self.options)
+    }
+}
+
+/// Why there is no tour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// It is certain that there is none.
+    #[error("no feasible plan exists: each tour takes a way that cannot be driven")]
+    Infeasible,
+    /// The planner gave up.
+    #[error("no feasible plan was found, though one may exist")]
+    NoneFound,
+    /// The checked module refused the costs or the plan.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+}
+
+/// The excess of a cost over the best, as a share of the best. It is infinite if only the best is 0.
+pub fn regret(cost: f64, best: f64) -> f64 {
+    if cost == best { 0.0 } else { (cost - best) / best }
+}
+
+/// Plans a mission.
+///
+/// `preferred` marks the options, such as the anticlockwise ones, that the two baselines keep to
+/// where they can. An option past its end counts as preferred, and [`Planner::Best`] ignores it.
+pub fn plan(
+    costs: &WellFormed<Costs>,
+    planner: Planner,
+    preferred: &[bool],
+    _search: &Search,
+) -> Result<Tour, Error> {
+    if planner == Planner::Best && planner::fits(costs.fields, costs.option_fields.len()) {
+        return exact(costs);
+    }
+    if costs.fields > costs.option_fields.len() || entry_bound(costs) == INFEASIBLE {
+        return Err(Error::Infeasible);
+    }
+    let options = baseline::walk(costs, planner == Planner::AsListed, preferred);
+    Ok(judge(costs, &stops(costs, &options.ok_or(Error::NoneFound)?))?)
+}
+
+/// Checks and prices a plan from any source.
+pub fn judge(costs: &WellFormed<Costs>, stops: &[Stop]) -> Result<Tour, Refusal> {
+    let options = planner::check_proposal(costs, stops)?;
+    let cost = planner::tour_cost(costs, &options);
+    let lower_bound = entry_bound(costs);
+    Ok(Tour { options, cost, lower_bound, exact: lower_bound == cost })
+}
+
+fn exact(costs: &WellFormed<Costs>) -> Result<Tour, Error> {
+    let plan = planner::plan(costs)?.ok_or(Error::Infeasible)?;
+    let tour = judge(costs, &stops(costs, &plan.tour))?;
+    Ok(Tour { lower_bound: tour.cost, exact: true, ..tour })
+}
+
+fn stops(costs: &Costs, options: &[usize]) -> Vec<Stop> {
+    let stop = |&option: &usize| {
+        let field = costs.option_fields[option];
+        let earlier = costs.option_fields[..option].iter().filter(|&&owner| owner == field);
+        Stop { field, choice: earlier.count() }
+    };
+    options.iter().map(stop).collect()
+}
+
+/// Each tour pays for the cheapest way into and round each field, and the cheapest way home.
+fn entry_bound(costs: &Costs) -> f64 {
+    let mut arrivals = costs.from_home.clone();
+    for (row, from) in costs.between.iter().zip(&costs.option_fields) {
+        for ((arrival, &transit), to) in arrivals.iter_mut().zip(row).zip(&costs.option_fields) {
+            *arrival = if from != to && transit < *arrival { transit } else { *arrival };
+        }
+    }
+    let mut fields = vec![INFEASIBLE; costs.fields];
+    for (option, &field) in costs.option_fields.iter().enumerate() {
+        fields[field] = fields[field].min(arrivals[option] + costs.visit[option]);
+    }
+    let home = costs.to_home.iter().copied().reduce(f64::min).unwrap_or(0.0);
+    // A tour adds its edges in another order, and so rounds otherwise.
+    (home + fields.iter().sum::<f64>()) * (1.0 - 4.0 * costs.fields as f64 * f64::EPSILON)
+}

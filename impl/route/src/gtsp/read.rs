@@ -1,0 +1,246 @@
+//! The text of an instance: keywords, each with a value or with a section of numbers.
+
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::Instance;
+use super::weights::{LAYOUTS, METRICS, Point};
+
+/// The most nodes that an instance may have.
+pub const MAX_NODES: usize = 10_000;
+/// The longest text that is read.
+pub const MAX_BYTES: u64 = 256 << 20;
+/// The largest weight or coordinate. Sums of whole weights up to it are exact.
+const MAX_NUMBER: f64 = 1e11;
+
+const KEYWORDS: &[&str] = &[
+    "NAME",
+    "TYPE",
+    "COMMENT",
+    "DIMENSION",
+    "GTSP_SETS",
+    "EDGE_WEIGHT_TYPE",
+    "EDGE_WEIGHT_FORMAT",
+    "NODE_COORD_TYPE",
+    "DISPLAY_DATA_TYPE",
+    "NODE_COORD_SECTION",
+    "EDGE_WEIGHT_SECTION",
+    "DISPLAY_DATA_SECTION",
+    "GTSP_SET_SECTION",
+];
+
+/// Why a text is no instance. The caller adds the name of the file.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    /// The source failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The text is longer than [`MAX_BYTES`].
+    #[error("the file is longer than {} MiB", MAX_BYTES >> 20)]
+    TooLong,
+    /// A keyword is not there.
+    #[error("the file has no {0}, which a GTSPLIB instance needs")]
+    Missing(&'static str),
+    /// A line, counting from 1, and what is wrong there.
+    #[error("line {0}: {1}")]
+    Line(usize, String),
+}
+
+type Result<T> = std::result::Result<T, ReadError>;
+
+/// Reads an instance.
+pub fn read(source: impl Read) -> Result<Instance> {
+    let mut bytes = Vec::new();
+    let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(source);
+    if decoded.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(ReadError::TooLong);
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    let file = File::split(&text)?;
+    let nodes = file.entry("DIMENSION")?.value()?.count("DIMENSION", MAX_NODES)?;
+    let sets = file.sets(nodes)?;
+    let name = file.entry("NAME").map_or("", |entry| entry.lines[0].text.trim()).to_owned();
+    Ok(Instance { name, sets, weights: file.weights(nodes)? })
+}
+
+/// A piece of text and its line.
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    line: usize,
+    text: &'a str,
+}
+
+impl Word<'_> {
+    fn fault(self, cause: String) -> ReadError {
+        ReadError::Line(self.line, cause)
+    }
+
+    fn is_not(self, wanted: &str) -> ReadError {
+        let start: String = self.text.chars().take(40).collect();
+        self.fault(format!("expected {wanted}, but found {start:?}"))
+    }
+
+    fn count(self, what: &str, most: usize) -> Result<usize> {
+        let count = self.text.parse().ok().filter(|count| (1..=most).contains(count));
+        count.ok_or_else(|| self.is_not(&format!("{what} from 1 to {most}")))
+    }
+
+    fn number(self, what: &str, least: f64) -> Result<f64> {
+        let number = self.text.parse().ok().filter(|number| (least..=MAX_NUMBER).contains(number));
+        number.ok_or_else(|| self.is_not(&format!("{what} from {least} to {MAX_NUMBER}")))
+    }
+}
+
+/// A keyword and the lines that follow it, of which the first is the rest of its own.
+struct Entry<'a> {
+    keyword: &'static str,
+    lines: Vec<Word<'a>>,
+}
+
+impl<'a> Entry<'a> {
+    fn words(&self) -> impl Iterator<Item = Word<'a>> {
+        self.lines.iter().flat_map(|&Word { line, text }| {
+            text.split_whitespace().map(move |text| Word { line, text })
+        })
+    }
+
+    fn ends_before(&self, what: &str) -> ReadError {
+        self.lines[self.lines.len() - 1].fault(format!("{} ends before {what}", self.keyword))
+    }
+
+    fn end(&self, mut words: impl Iterator<Item = Word<'a>>, after: &str) -> Result<()> {
+        let wanted = format!("the end of {} after {after}", self.keyword);
+        words.next().map_or(Ok(()), |word| Err(word.is_not(&wanted)))
+    }
+
+    fn value(&self) -> Result<Word<'a>> {
+        let mut words = self.words();
+        let value = words.next().ok_or_else(|| self.ends_before("its value"))?;
+        self.end(words, "its value").map(|()| value)
+    }
+}
+
+struct File<'a>(Vec<Entry<'a>>);
+
+impl<'a> File<'a> {
+    fn split(text: &'a str) -> Result<Self> {
+        let mut file = Self(Vec::new());
+        let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
+        for (line, text) in (1..).zip(lines).filter(|(_, text)| !text.is_empty()) {
+            let is_gap = |c: char| c == ':' || c.is_whitespace();
+            let (first, rest) = text.split_once(is_gap).unwrap_or((text, ""));
+            let word = Word { line, text };
+            if first.eq_ignore_ascii_case("EOF") {
+                break;
+            } else if let Some(&keyword) = KEYWORDS.iter().find(|k| k.eq_ignore_ascii_case(first)) {
+                if keyword != "COMMENT" && file.entry(keyword).is_ok() {
+                    return Err(word.fault(format!("{keyword} stands a second time")));
+                }
+                let lines = vec![Word { line, text: rest.trim_start_matches(is_gap) }];
+                file.0.retain(|entry| entry.keyword != "COMMENT");
+                file.0.push(Entry { keyword, lines });
+            } else {
+                let is_data = !text.starts_with(char::is_alphabetic);
+                let section = file.0.last_mut().filter(|entry| entry.keyword.ends_with("SECTION"));
+                let section = section.filter(|_| is_data);
+                section.ok_or_else(|| word.is_not("a keyword of GTSPLIB"))?.lines.push(word);
+            }
+        }
+        Ok(file)
+    }
+
+    fn entry(&self, keyword: &'static str) -> Result<&Entry<'a>> {
+        self.0.iter().find(|entry| entry.keyword == keyword).ok_or(ReadError::Missing(keyword))
+    }
+
+    fn sets(&self, nodes: usize) -> Result<Vec<Vec<usize>>> {
+        let count = self.entry("GTSP_SETS")?.value()?.count("GTSP_SETS", nodes)?;
+        let section = self.entry("GTSP_SET_SECTION")?;
+        let (mut sets, mut taken) = (vec![Vec::new(); count], vec![false; nodes]);
+        let mut words = section.words();
+        for done in 0..count {
+            let cut = || section.ends_before(&format!("the -1 of set {} of {count}", done + 1));
+            let mut next = || words.next().ok_or_else(cut);
+            let number = next()?;
+            let set = &mut sets[number.count("a set's number", count)? - 1];
+            if !set.is_empty() {
+                return Err(number.fault(format!("set {} stands a second time", number.text)));
+            }
+            let mut word = next()?;
+            while word.text != "-1" || set.is_empty() {
+                let node = word.count("a node's number", nodes)? - 1;
+                if std::mem::replace(&mut taken[node], true) {
+                    return Err(word.fault(format!("node {} is in a set already", word.text)));
+                }
+                set.push(node);
+                word = next()?;
+            }
+        }
+        section.end(words, &format!("{count} sets"))?;
+        match taken.iter().position(|&taken| !taken) {
+            Some(node) => Err(section.lines[0].fault(format!("node {} is in no set", node + 1))),
+            None => Ok(sets),
+        }
+    }
+
+    fn weights(&self, nodes: usize) -> Result<Vec<Vec<f64>>> {
+        let kind = self.entry("EDGE_WEIGHT_TYPE")?.value()?;
+        if kind.text.eq_ignore_ascii_case("EXPLICIT") {
+            return self.matrix(nodes);
+        }
+        let metric = METRICS.iter().find(|metric| metric.0.eq_ignore_ascii_case(kind.text));
+        let &(_, axes, weight) = metric.ok_or_else(|| {
+            let names: Vec<&str> = METRICS.iter().map(|metric| metric.0).collect();
+            kind.is_not(&format!("{} or EXPLICIT", names.join(", ")))
+        })?;
+        let points = self.points(nodes, axes)?;
+        Ok(points.iter().map(|&a| points.iter().map(|&b| weight(a, b)).collect()).collect())
+    }
+
+    fn points(&self, nodes: usize, axes: usize) -> Result<Vec<Point>> {
+        let section = self.entry("NODE_COORD_SECTION")?;
+        let mut points = vec![None; nodes];
+        for &Word { line, text } in section.lines.iter().filter(|line| !line.text.is_empty()) {
+            let words: Vec<Word> =
+                text.split_whitespace().take(axes + 2).map(|text| Word { line, text }).collect();
+            if words.len() != axes + 1 {
+                let wanted = format!("a node's number and {axes} coordinates");
+                return Err(Word { line, text }.is_not(&wanted));
+            }
+            let mut point = [0.0; 3];
+            for (axis, word) in point.iter_mut().zip(&words[1..]) {
+                *axis = word.number("a coordinate", -MAX_NUMBER)?;
+            }
+            if points[words[0].count("a node's number", nodes)? - 1].replace(point).is_some() {
+                return Err(words[0].fault(format!("node {} stands a second time", words[0].text)));
+            }
+        }
+        let missing = |node| section.ends_before(&format!("node {node} of {nodes}"));
+        (1..).zip(points).map(|(node, point)| point.ok_or_else(|| missing(node))).collect()
+    }
+
+    fn matrix(&self, nodes: usize) -> Result<Vec<Vec<f64>>> {
+        let format = self.entry("EDGE_WEIGHT_FORMAT")?.value()?;
+        let layout = LAYOUTS.iter().find(|layout| layout.0.eq_ignore_ascii_case(format.text));
+        let &(name, columns) = layout.ok_or_else(|| {
+            let names: Vec<&str> = LAYOUTS.iter().map(|layout| layout.0).collect();
+            format.is_not(&format!("one of {}", names.join(", ")))
+        })?;
+        let section = self.entry("EDGE_WEIGHT_SECTION")?;
+        let mut words = section.words();
+        let mut weights = vec![vec![0.0; nodes]; nodes];
+        for (row, column) in (0..nodes).flat_map(|row| columns(row, nodes).map(move |c| (row, c))) {
+            let cut = || section.ends_before(&format!("row {} of {nodes} is full", row + 1));
+            let word = words.next().ok_or_else(cut)?;
+            // No tour takes the diagonal, and files fill it with any mark.
+            if row != column {
+                weights[row][column] = word.number("a weight", 0.0)?;
+                if name != "FULL_MATRIX" {
+                    weights[column][row] = weights[row][column];
+                }
+            }
+        }
+        section.end(words, &format!("the {name} of {nodes} nodes")).map(|()| weights)
+    }
+}
