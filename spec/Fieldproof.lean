@@ -5,6 +5,10 @@ import Fieldproof.Automaton
 import Fieldproof.Shaping
 import Fieldproof.Reward
 import Fieldproof.Planner
+import Fieldproof.LaunchHold
+import Fieldproof.Gear
+import Fieldproof.Action
+import Fieldproof.CommandPath
 import Fieldproof.Proofs.Shield.Witnesses
 import Fieldproof.Proofs.Residual.Witnesses
 import Fieldproof.Proofs.Automaton.Witnesses

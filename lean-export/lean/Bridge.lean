@@ -5,13 +5,18 @@ import Bridge.Automaton
 import Bridge.Shaping
 import Bridge.Reward
 import Bridge.Planner
+import Bridge.LaunchHold
+import Bridge.Gear
+import Bridge.Action
+import Bridge.CommandPath
 
 /-! # What the C shim calls -/
 namespace Bridge
 
 def entries : Array Entry := List.toArray <|
   Number.entries ++ Shield.entries ++ Residual.entries ++ Automaton.entries ++ Shaping.entries ++
-    Reward.entries ++ Planner.entries
+    Reward.entries ++ Planner.entries ++ LaunchHold.entries ++ Gear.entries ++ Action.entries ++
+    CommandPath.entries
 
 /-- The names of the entry points, in order, with a space between them. -/
 @[export fieldproof_bridge_names]

@@ -1,4 +1,4 @@
-import Fieldproof.Number
+import Fieldproof.Shaping
 
 /-!
 # Reward
@@ -96,6 +96,11 @@ inductive Failure
   | lost
   | stalled
   deriving DecidableEq
+
+/-- How far the mildest penalty, and the best step that fails, are below the worst way to go on. -/
+structure Margins (α : Type) where
+  sameStep : α
+  anyStep : α
 
 variable {α : Type} [Number α]
 
@@ -272,5 +277,21 @@ for the stop at home. -/
   let result := total p t events intervened shaping
   require (isFinite result) "the reward is not finite"
   return result
+
+/-- Accepts the parameters with which failing never pays. Both sets have passed their `check`. -/
+@[inline] def checkFailures (p : Params α) (shaping : Shaping.Params α) :
+    Except String (Margins α) := do
+  require (p.variant == .residual) "variant must be residual: in the others a failure can pay"
+  let goingOn := (p.floor - p.shieldCost) / (one - shaping.discount)
+  let mildest := penalty .residual .stuck
+  let best := p.progressWeight * p.maxProgress + p.checkpointBonus * Number.ofNat p.maxCheckpoints -
+    p.timeCost
+  let bestFailing := bounded p best + max p.entryBonus p.scoutedBonus + mildest
+  require (mildest ≤ goingOn)
+    "a penalty can pay: (floor - shield_cost) / (1 - discount) must be at least -1200"
+  require (bestFailing < goingOn)
+    "a good step that fails can pay: the best dense sum and bonus, less 1200, must be below \
+      (floor - shield_cost) / (1 - discount)"
+  return { sameStep := goingOn - mildest, anyStep := goingOn - bestFailing }
 
 end Fieldproof.Reward

@@ -30,7 +30,11 @@
 
 extern crate alloc;
 
+pub mod action;
 pub mod automaton;
+pub mod command_path;
+pub mod gear;
+pub mod launch_hold;
 pub mod number;
 pub mod planner;
 pub mod residual;
@@ -76,7 +80,11 @@ impl<T> Deref for WellFormed<T> {
 #[doc(hidden)]
 pub const SOURCES: &[(&str, &str)] = &[
     ("Cargo.toml", include_str!("../Cargo.toml")),
+    ("src/action.rs", include_str!("action.rs")),
     ("src/automaton.rs", include_str!("automaton.rs")),
+    ("src/command_path.rs", include_str!("command_path.rs")),
+    ("src/gear.rs", include_str!("gear.rs")),
+    ("src/launch_hold.rs", include_str!("launch_hold.rs")),
     ("src/lib.rs", include_str!("lib.rs")),
     ("src/number.rs", include_str!("number.rs")),
     ("src/planner.rs", include_str!("planner.rs")),

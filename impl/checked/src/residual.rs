@@ -37,7 +37,7 @@ pub struct Input {
 }
 
 /// A curvature and a signed speed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Command {
     /// In 1/m, positive to the left.
     pub curvature: f64,
@@ -73,7 +73,8 @@ fn clip_gain(gain: f64) -> f64 {
 }
 
 /// The action from -1 to 1. NaN counts as 0.
-fn clip_action(action: f64) -> f64 {
+#[inline]
+pub(crate) fn clip_action(action: f64) -> f64 {
     if action.is_nan() { 0.0 } else { clamp(action, -1.0, 1.0) }
 }
 

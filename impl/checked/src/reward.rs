@@ -4,7 +4,7 @@
 //! by variant. What is not finite is refused, never paid.
 
 use crate::number::{max, non_negative, non_positive, positive, require};
-use crate::{Refusal, WellFormed};
+use crate::{Refusal, WellFormed, shaping};
 
 /// Which terms the reward has, and how dear a failure is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,6 +168,15 @@ pub enum Failure {
     Lost,
     /// It stood for too long.
     Stalled,
+}
+
+/// How far the mildest penalty, and the best step that fails, are below the worst way to go on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Margins {
+    /// Of the penalty alone: failing against going on from the same step.
+    pub same_step: f64,
+    /// With the best dense sum and bonus: failing against any run without a failure.
+    pub any_step: f64,
 }
 
 /// The residual variant. A step at 4 m/s on a dry lane earns 0.45 before shaping.
@@ -419,4 +428,31 @@ pub fn reward(
     let result = total(p, t, events, intervened, shaping);
     require(result.is_finite(), "the reward is not finite")?;
     Ok(result)
+}
+
+/// Accepts the parameters with which failing never pays. A refusal names the inequality that fails.
+pub fn check_failures(
+    p: &WellFormed<Params>,
+    shaping: &WellFormed<shaping::Params>,
+) -> Result<Margins, Refusal> {
+    require(
+        p.variant == Variant::Residual,
+        "variant must be residual: in the others a failure can pay",
+    )?;
+    let going_on = (p.floor - p.shield_cost) / (1.0 - shaping.discount);
+    let mildest = penalty(Variant::Residual, Failure::Stuck);
+    let best = p.progress_weight * p.max_progress
+        + p.checkpoint_bonus * f64::from(p.max_checkpoints)
+        - p.time_cost;
+    let best_failing = bounded(p, best) + max(p.entry_bonus, p.scouted_bonus) + mildest;
+    require(
+        mildest <= going_on,
+        "a penalty can pay: (floor - shield_cost) / (1 - discount) must be at least -1200",
+    )?;
+    require(
+        best_failing < going_on,
+        "a good step that fails can pay: the best dense sum and bonus, less 1200, must be below \
+         (floor - shield_cost) / (1 - discount)",
+    )?;
+    Ok(Margins { same_step: going_on - mildest, any_step: going_on - best_failing })
 }

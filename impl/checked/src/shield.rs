@@ -142,12 +142,14 @@ fn finite_or(proposed: f64, backup: f64) -> f64 {
 }
 
 /// Rule 5 for the curvature: the steering limit.
-fn limit_curvature(p: &Params, curvature: f64) -> f64 {
+#[inline]
+pub(crate) fn limit_curvature(p: &Params, curvature: f64) -> f64 {
     clamp(curvature, -p.max_curvature, p.max_curvature)
 }
 
 /// Rule 5 for the speed: the limits backwards and forwards.
-fn limit_speed(p: &Params, speed: f64) -> f64 {
+#[inline]
+pub(crate) fn limit_speed(p: &Params, speed: f64) -> f64 {
     clamp(speed, p.min_speed, p.max_speed)
 }
 

@@ -23,12 +23,17 @@ instance : Put (Params α) where
 @[inline] instance : Put (Terms α) where
   put t := put (t.progress, t.coverage, t.time, t.energy, t.crop, t.presence, t.tracking,
     t.smoothness, t.safety, t.gear)
+@[inline] instance : Put (Margins α) := ⟨fun m => put (m.sameStep, m.anyStep)⟩
 
 def entries : List Entry := [
   entry "reward_params" fun α _ => checkParams (check (α := α)),
   entry "dense_terms" fun α _ => withParams (denseTerms (α := α)),
   entry "bound" fun α _ => withParams fun p (dense : α) => (bounded p dense, bound p dense),
   entry "events" fun α _ => withParams (eventReward (α := α)),
-  entry "reward" fun α _ => withParams (reward (α := α))]
+  entry "reward" fun α _ => withParams (reward (α := α)),
+  entry "failure_margins" fun α _ => withParams fun p (discount : α) => do
+    let shaping := { Fieldproof.Shaping.defaults with discount }
+    Fieldproof.Shaping.check shaping
+    checkFailures p shaping]
 
 end Bridge.Reward

@@ -86,6 +86,7 @@ macro_rules! count {
 
 // An index is kept small because a model may list all the numbers below it.
 count!(usize, u16::MAX as u64);
+count!(u16, u16::MAX as u64);
 count!(u32, u32::MAX as u64);
 count!(u64, 1 << f64::MANTISSA_DIGITS);
 

@@ -1,8 +1,12 @@
 //! Each checked function, declared once.
 
+mod action;
 mod automaton;
+mod command_path;
 mod extremes;
 mod function;
+mod gear;
+mod launch_hold;
 mod number;
 mod params_check;
 mod planner;
@@ -22,7 +26,7 @@ pub(crate) use params_check::ParamsCheck;
 
 use crate::cases::excerpt;
 
-/// All checked functions, model by model.
+/// All checked functions. A new one goes last: a fuzzer's saved input names its function by index.
 pub fn all() -> &'static [Function] {
     static ALL: LazyLock<Vec<Function>> = LazyLock::new(|| {
         vec![
@@ -53,6 +57,16 @@ pub fn all() -> &'static [Function] {
             Function::of::<planner::Fits>(),
             Function::of::<planner::Plan>(),
             Function::of::<planner::CheckPlan>(),
+            Function::of::<reward::FailureMargins>(),
+            Function::of::<ParamsCheck<checked::launch_hold::Params>>(),
+            Function::of::<launch_hold::LaunchHold>(),
+            Function::of::<ParamsCheck<checked::gear::Params>>(),
+            Function::of::<gear::Gear>(),
+            Function::of::<action::ToCommand>(),
+            Function::of::<action::ToAction>(),
+            Function::of::<action::Clip>(),
+            Function::of::<command_path::Resend>(),
+            Function::of::<command_path::CommandPath>(),
         ]
     });
     &ALL

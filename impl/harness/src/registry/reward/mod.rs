@@ -2,6 +2,7 @@
 
 mod dense;
 mod events;
+mod failures;
 mod sum;
 
 use fieldproof_checked::reward::{self, Params, Variant};
@@ -9,6 +10,7 @@ use fieldproof_checked::{Refusal, WellFormed};
 
 pub(super) use dense::DenseTerms;
 pub(super) use events::Events;
+pub(super) use failures::FailureMargins;
 pub(super) use sum::{Bound, Reward};
 
 use crate::cases::wire::{choice, record};
