@@ -1,0 +1,19 @@
+//! Why a file gives no map.
+
+/// A fault of a file.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}: {cause}")]
+pub struct Error {
+    /// The file, or the member of a zip.
+    pub file: String,
+    /// What is wrong, after the feature if the fault is in one.
+    pub cause: String,
+}
+
+impl Error {
+    pub(super) fn new(file: &str, cause: impl ToString) -> Self {
+        // A cause may quote the file, which must not steer a terminal.
+        let printable = |text: &str| text.replace(char::is_control, " ");
+        Self { file: printable(file), cause: printable(&cause.to_string()) }
+    }
+}

@@ -1,0 +1,114 @@
+//! What each format is read into.
+
+use std::collections::BTreeMap;
+
+use geo::Coord;
+
+/// The vertices of a line or a ring, as the file has them.
+pub type Path = Vec<Coord>;
+
+/// The features of one file, in WGS84 degrees.
+#[derive(Debug, Default)]
+pub struct Layer {
+    pub features: Vec<Feature>,
+    pub credit: Option<String>,
+}
+
+/// One piece of geometry.
+#[derive(Clone, Debug)]
+pub enum Part {
+    Point(Coord),
+    Line(Path),
+    /// An outline and its holes.
+    Polygon(Vec<Path>),
+    /// Outlines and holes in any order, as in a Shapefile.
+    Rings(Vec<Path>),
+}
+
+impl Part {
+    pub fn coords(&self) -> impl Iterator<Item = &Coord> {
+        let (loose, rings): (&[Coord], &[Path]) = match self {
+            Self::Point(at) => (std::slice::from_ref(at), &[]),
+            Self::Line(path) => (path, &[]),
+            Self::Polygon(rings) | Self::Rings(rings) => (&[], rings),
+        };
+        loose.iter().chain(rings.iter().flatten())
+    }
+
+    pub fn coords_mut(&mut self) -> impl Iterator<Item = &mut Coord> {
+        let (loose, rings): (&mut [Coord], &mut [Path]) = match self {
+            Self::Point(at) => (std::slice::from_mut(at), &mut []),
+            Self::Line(path) => (path, &mut []),
+            Self::Polygon(rings) | Self::Rings(rings) => (&mut [], rings),
+        };
+        loose.iter_mut().chain(rings.iter_mut().flatten())
+    }
+
+    pub fn is_area(&self) -> bool {
+        matches!(self, Self::Polygon(_) | Self::Rings(_))
+    }
+}
+
+/// A thing on the map, with what the file says of it.
+#[derive(Debug, Default)]
+pub struct Feature {
+    /// Its place in its file, from 1.
+    pub number: usize,
+    /// The layer of a Shapefile or the folder of a KML file, or empty.
+    pub group: String,
+    pub parts: Vec<Part>,
+    properties: BTreeMap<String, String>,
+}
+
+impl Feature {
+    pub fn new(number: usize) -> Self {
+        Self { number, ..Self::default() }
+    }
+
+    /// Adds a property unless it is blank or already there.
+    pub fn set(&mut self, key: &str, value: &str) {
+        let words: Vec<_> = value.split(|c: char| c.is_whitespace() || is_unseen(c)).collect();
+        let value = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        if !value.is_empty() {
+            let key = key.replace(is_unseen, "").trim().to_lowercase();
+            self.properties.entry(key).or_insert(value);
+        }
+    }
+
+    /// A property as it is written, by its key in lower case.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.properties.get(key).map(String::as_str)
+    }
+
+    /// A property in lower case, or the empty word.
+    pub fn word(&self, key: &str) -> String {
+        self.text(key).unwrap_or_default().to_lowercase()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.properties.keys().map(String::as_str)
+    }
+
+    pub fn coords(&self) -> impl Iterator<Item = &Coord> {
+        self.parts.iter().flat_map(Part::coords)
+    }
+
+    /// A fault, with the words by which a user finds the feature.
+    pub fn fault(&self, cause: impl std::fmt::Display) -> String {
+        let name = self.text("name").map(|name| format!(" ({})", excerpt(name)));
+        let group = (!self.group.is_empty()).then(|| format!(" of {}", excerpt(&self.group)));
+        let (name, group) = (name.unwrap_or_default(), group.unwrap_or_default());
+        format!("feature {}{name}{group}: {cause}", self.number)
+    }
+}
+
+/// Control characters, and those that hide or reorder text.
+fn is_unseen(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// As much of a user's text as a name or a message holds.
+pub fn excerpt(text: &str) -> String {
+    text.chars().filter(|c| !is_unseen(*c)).take(80).collect::<String>().trim().to_owned()
+}

@@ -1,0 +1,211 @@
+//! GeoJSON, read one feature at a time so that a fault names its feature.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use geo::Coord;
+use serde::de::{Deserializer, IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, de};
+use serde_json::value::RawValue;
+
+use super::crs::Crs;
+use super::feature::{Feature, Layer, Part, Path, excerpt};
+use super::limits::{self, Budget};
+use super::notes::Notes;
+
+/// A collection, a feature or a geometry.
+#[derive(Deserialize)]
+#[serde(expecting = "a GeoJSON object")]
+struct Object<'a> {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    #[serde(borrow)]
+    features: Option<List<'a>>,
+    geometries: Option<Vec<&'a RawValue>>,
+    geometry: Option<&'a RawValue>,
+    coordinates: Option<&'a RawValue>,
+    properties: Option<&'a RawValue>,
+    id: Option<&'a RawValue>,
+    crs: Option<&'a RawValue>,
+    #[serde(alias = "copyright")]
+    attribution: Option<&'a RawValue>,
+}
+
+pub fn read(text: &str, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
+    let top: Object = serde_json::from_str(text).map_err(|error| syntax_fault(text, &error))?;
+    let mut features = Vec::new();
+    let mut crs = top.crs;
+    let members = match &top.features {
+        Some(List(members)) => members.iter().map(|member| member.get()).collect(),
+        None => vec![text],
+    };
+    for (index, member) in members.into_iter().enumerate() {
+        budget.take_feature()?;
+        let mut feature = Feature::new(index + 1);
+        read_object(member, 0, &mut feature, &mut crs).map_err(|cause| feature.fault(cause))?;
+        budget.take_vertices(feature.coords().count())?;
+        features.push(feature);
+    }
+    let crs = match crs {
+        Some(member) => Crs::named(&crs_name(member)?)?,
+        None => Crs::assumed("GeoJSON without a `crs` member"),
+    };
+    crs.to_wgs84(&mut features, notes)?;
+    Ok(Layer { features, credit: top.attribution.and_then(scalar).as_deref().map(excerpt) })
+}
+
+fn read_object<'a>(
+    text: &'a str,
+    depth: usize,
+    feature: &mut Feature,
+    crs: &mut Option<&'a RawValue>,
+) -> Result<(), String> {
+    if depth > limits::NESTING {
+        return Err(format!("it is nested more than {} deep, the limit", limits::NESTING));
+    }
+    let Some(object): Option<Object> = parse(text)? else { return Ok(()) };
+    *crs = crs.or(object.crs);
+    read_properties(&object, feature);
+    let kind = object.kind.unwrap_or_default();
+    let members = match (kind.to_lowercase().as_str(), object.coordinates) {
+        ("feature", _) => Vec::from_iter(object.geometry),
+        ("geometrycollection", _) => object.geometries.unwrap_or_default(),
+        ("featurecollection", _) => return Err("a collection has no place here".into()),
+        (_, Some(coordinates)) => {
+            feature.parts.extend(parts(&kind, coordinates.get())?);
+            return Ok(());
+        }
+        ("polygon" | "multipolygon" | "linestring" | "multilinestring" | "point", None) => vec![],
+        _ => return Err(unknown_type(&kind)),
+    };
+    members.iter().try_for_each(|member| read_object(member.get(), depth + 1, feature, crs))
+}
+
+fn parts(kind: &str, coordinates: &str) -> Result<Vec<Part>, String> {
+    let path = |path: Vec<Position>| path.into_iter().map(|at| at.0).collect::<Path>();
+    let paths = |paths: Vec<Vec<Position>>| paths.into_iter().map(path).collect::<Vec<_>>();
+    Ok(match kind.to_lowercase().as_str() {
+        "point" if parse::<[u8; 0]>(coordinates).is_ok() => Vec::new(),
+        "point" => vec![Part::Point(parse::<Position>(coordinates)?.0)],
+        "multipoint" => path(parse(coordinates)?).into_iter().map(Part::Point).collect(),
+        "linestring" => vec![Part::Line(path(parse(coordinates)?))],
+        "multilinestring" => paths(parse(coordinates)?).into_iter().map(Part::Line).collect(),
+        "polygon" => vec![Part::Polygon(paths(parse(coordinates)?))],
+        "multipolygon" => {
+            parse::<Vec<_>>(coordinates)?.into_iter().map(paths).map(Part::Polygon).collect()
+        }
+        _ => return Err(unknown_type(kind)),
+    })
+}
+
+fn unknown_type(kind: &str) -> String {
+    format!("its `type` is \"{}\", which is neither a feature nor a geometry", excerpt(kind))
+}
+
+fn read_properties(object: &Object, feature: &mut Feature) {
+    fn members(object: Option<&RawValue>) -> BTreeMap<String, &RawValue> {
+        object.and_then(|object| parse(object.get()).ok()).unwrap_or_default()
+    }
+    let flat = members(object.properties);
+    let tags = flat.iter().find(|(key, _)| key.eq_ignore_ascii_case("tags"));
+    let tags = members(tags.map(|(_, tags)| *tags));
+    if !tags.is_empty() {
+        feature.set("tags", "nested");
+    }
+    let id = object.id.map(|id| ("id".to_owned(), id));
+    for (key, value) in flat.into_iter().chain(tags).chain(id) {
+        feature.set(&key, &scalar(value).unwrap_or_default());
+    }
+}
+
+/// A string, a number or a truth value as text. `21.0` reads as `21`, as it does in a Shapefile.
+fn scalar(value: &RawValue) -> Option<String> {
+    let text = value.get();
+    match text.as_bytes()[0] {
+        b'"' => parse(text).ok(),
+        b'{' | b'[' | b'n' => None,
+        _ if text.contains('.') => text.parse().ok().map(|number: f64| number.to_string()),
+        _ => Some(text.to_owned()),
+    }
+}
+
+fn crs_name(member: &RawValue) -> Result<String, String> {
+    let crs: serde_json::Value = parse(member.get()).map_err(|cause| format!("`crs`: {cause}"))?;
+    let names = ["", "/properties/name", "/properties/code", "/properties/href", "/properties/urn"];
+    let name = |pointer: &&str| match crs.pointer(pointer)? {
+        serde_json::Value::String(name) => Some(name.clone()),
+        value => value.as_u64().map(|code| code.to_string()),
+    };
+    names.iter().find_map(name).ok_or_else(|| "the `crs` member names no system".to_owned())
+}
+
+/// Parses a piece of the file. Lines and columns within it would mislead, so they are left out.
+fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        cause.chars().take(160).collect()
+    })
+}
+
+/// Quotes the spot, which shows a `NaN` for what it is.
+fn syntax_fault(text: &str, error: &serde_json::Error) -> String {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    let spot: String = rest.chars().take(20).collect();
+    format!("it is not valid GeoJSON: {error}, at `{spot}`")
+}
+
+/// The members of a collection, not yet parsed.
+struct List<'a>(Vec<&'a RawValue>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for List<'a> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_seq(List(Vec::new()))
+    }
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for List<'a> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a list of features")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        let mut budget = Budget::new();
+        let fault = |number, error| de::Error::custom(format!("feature {number}: {error}"));
+        while let Some(member) = list.next_element().map_err(|e| fault(self.0.len() + 1, e))? {
+            budget.take_feature().map_err(de::Error::custom)?;
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
+
+/// Two numbers. A height, and whatever follows it, is dropped.
+struct Position(Coord);
+
+impl<'de> Deserialize<'de> for Position {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_seq(Position(Coord::zero()))
+    }
+}
+
+impl<'de> Visitor<'de> for Position {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a position, as a list of two numbers")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self, A::Error> {
+        let fault = |error| de::Error::custom(format!("a coordinate is not a number: {error}"));
+        let mut next = || list.next_element().map_err(fault);
+        let (Some(x), Some(y)) = (next()?, next()?) else {
+            return Err(de::Error::custom("a position has fewer than two numbers"));
+        };
+        while list.next_element::<IgnoredAny>()?.is_some() {}
+        Ok(Self(Coord { x, y }))
+    }
+}

@@ -1,0 +1,237 @@
+//! What the tags of OpenStreetMap mean to a farm vehicle.
+
+use super::feature::{Feature, Part};
+use super::notes::Notes;
+use super::role::{self, Role};
+use crate::survey::ObstacleKind::{self, Barrier, Structure, Trees, Water};
+use crate::survey::{Cover, Surface};
+
+/// The keys that say what a thing is. The first with a known value decides.
+const KEYS: [&str; 13] = [
+    "building", "highway", "railway", "waterway", "natural", "landuse", "man_made", "power",
+    "leisure", "amenity", "aeroway", "boundary", "place",
+];
+const GATE_WIDTH_M: f64 = 5.0;
+
+/// How far a file is known to come from OpenStreetMap. Any table may have a column `landuse`.
+#[derive(Clone, Copy)]
+pub struct Source {
+    /// Some feature has a known tag.
+    is_tagged: bool,
+    /// Fields are tagged the way of OpenStreetMap, so `grass` is not a crop.
+    has_farmland: bool,
+}
+
+impl Source {
+    pub fn of(features: &[Feature]) -> Self {
+        let guess = Self { is_tagged: false, has_farmland: false };
+        let is_tagged = |one| KEYS.iter().any(|key| tag(key, one, guess).is_some());
+        let is_farmland = |one: &Feature| one.word("landuse") == "farmland" || has_osm_id(one);
+        Self {
+            is_tagged: features.iter().any(is_tagged),
+            has_farmland: features.iter().any(is_farmland),
+        }
+    }
+}
+
+fn has_osm_id(feature: &Feature) -> bool {
+    let id = feature.word("id");
+    ["osm_id", "osm_way_id", "@id", "tags"].iter().any(|key| feature.text(key).is_some())
+        || ["node/", "way/", "relation/"].iter().any(|kind| id.starts_with(kind))
+}
+
+/// What a known tag means.
+enum Meaning {
+    Role(Role),
+    Nothing,
+}
+
+/// The roles of a piece of a feature, unless its tags leave that open.
+pub fn roles(
+    feature: &Feature,
+    part: &Part,
+    source: Source,
+    notes: &mut Notes,
+) -> Option<Vec<Role>> {
+    let quote = |key: &str| format!("{key}={}", feature.word(key));
+    let main = KEYS.iter().find_map(|key| Some((*key, tag(key, feature, source)?)));
+    let fence = barrier(feature).map(|meaning| ("barrier", meaning));
+    let mut roles = Vec::new();
+    if main.is_none() && fence.is_none() {
+        let unknown = KEYS.iter().find(|key| feature.text(key).is_some());
+        let is_from_osm = source.is_tagged && has_osm_id(feature);
+        if let Some(key) = unknown.filter(|_| !is_from_osm) {
+            notes
+                .count("Values that are no known OpenStreetMap tag, and give no role", &quote(key));
+        }
+        if is_from_osm {
+            notes.count(IGNORED, &unknown.map(|key| quote(key)).unwrap_or_default());
+        }
+        return is_from_osm.then_some(roles);
+    }
+    for (key, meaning) in main.into_iter().chain(fence) {
+        let role = match meaning {
+            Meaning::Role(role) if !is_underground(feature) => fitted(role, feature, part),
+            _ => None,
+        };
+        let what = match role {
+            Some(Role::Field) => "Fields by their OpenStreetMap tags",
+            Some(Role::Lane { .. }) => "Lanes by their tags, at a usual width where none is given",
+            Some(Role::Area { .. }) => "Yards, verges and closed ground by their tags",
+            Some(_) => "Obstacles and gates by their tags",
+            None => IGNORED,
+        };
+        notes.count(what, &quote(key));
+        roles.extend(role);
+    }
+    Some(roles)
+}
+
+const IGNORED: &str = "Ignored OpenStreetMap features, underground or of no use to the vehicle";
+
+fn is_set(feature: &Feature, key: &str) -> bool {
+    !["", "no", "n", "false", "f", "0", "none", "null", "n/a", "-"].contains(&&*feature.word(key))
+}
+
+fn is_underground(feature: &Feature) -> bool {
+    is_set(feature, "tunnel") || feature.word("location") == "underground"
+}
+
+/// The role for this kind of geometry, if it has one there.
+fn fitted(role: Role, feature: &Feature, part: &Part) -> Option<Role> {
+    let is_filled = part.is_area() && is_set(feature, "area");
+    Some(match (role, part) {
+        (Role::Field | Role::Lane { .. } | Role::Area { .. }, Part::Point(_)) => return None,
+        (Role::Lane { width_m, surface }, _) if is_filled => {
+            Role::Area { cover: Cover::Yard(surface), width_m }
+        }
+        (Role::Enclosure { kind, width_m, height_m }, _) if is_filled && kind != Barrier => {
+            Role::Obstacle { kind, width_m, height_m }
+        }
+        _ => role,
+    })
+}
+
+fn size_m(feature: &Feature, key: &str) -> Option<f64> {
+    role::metres(&feature.word(key)).filter(|metres| *metres > 0.0)
+}
+
+fn obstacle(feature: &Feature, kind: ObstacleKind, width_m: f64) -> Role {
+    let height_m = size_m(feature, "height").filter(|_| kind != Water);
+    let height_m = height_m.unwrap_or(role::usual_size_m(kind).1);
+    Role::Obstacle { kind, width_m: size_m(feature, "width").unwrap_or(width_m), height_m }
+}
+
+fn tag(key: &str, feature: &Feature, source: Source) -> Option<Meaning> {
+    feature.text(key)?;
+    let obstacle = |kind, width_m| obstacle(feature, kind, width_m);
+    let area = |cover| Role::Area { cover, width_m: 12.0 };
+    let surface = role::surface(&feature.word("surface"));
+    Some(Meaning::Role(match (key, feature.word(key).as_str()) {
+        ("building", _) if is_set(feature, key) => obstacle(Structure, 6.0),
+        ("highway", "motorway" | "motorway_link") => area(Cover::Closed),
+        ("highway", class) => return highway(class, feature),
+        ("railway", "rail" | "light_rail" | "narrow_gauge" | "tram" | "disused" | "preserved") => {
+            obstacle(Barrier, 4.0)
+        }
+        ("waterway", "river" | "canal" | "riverbank") => obstacle(Water, 10.0),
+        ("waterway", "stream") => obstacle(Water, 2.0),
+        ("waterway", "ditch" | "drain") => obstacle(Water, 1.5),
+        ("natural", "water" | "wetland" | "spring")
+        | ("landuse", "basin" | "reservoir" | "pond" | "aquaculture" | "water")
+        | ("leisure", "swimming_pool") => obstacle(Water, 2.0),
+        ("natural", "wood" | "scrub" | "tree" | "tree_row" | "shrub" | "shrubbery")
+        | ("landuse", "forest" | "wood" | "woodland") => obstacle(Trees, 3.0),
+        ("natural", "cliff" | "rock" | "stone") => obstacle(Barrier, 2.0),
+        ("power", "pole") | ("man_made", "utility_pole" | "flagpole") => obstacle(Structure, 0.6),
+        ("power", "tower" | "generator" | "substation" | "transformer" | "plant")
+        | ("man_made", "silo" | "storage_tank" | "bunker_silo" | "tower" | "water_tower") => {
+            obstacle(Structure, 6.0)
+        }
+        ("man_made", "mast" | "water_well") | ("amenity", "hunting_stand") => {
+            obstacle(Structure, 2.0)
+        }
+        ("landuse", "grass") if source.has_farmland => area(Cover::Verge),
+        (
+            "landuse",
+            "farmland" | "farm" | "field" | "meadow" | "pasture" | "grass" | "orchard" | "vineyard"
+            | "plant_nursery" | "paddy",
+        ) => Role::Field,
+        ("landuse", "farmyard") => area(Cover::Yard(surface.unwrap_or(Surface::Gravel))),
+        ("natural", "grassland") | ("landuse", "village_green") => area(Cover::Verge),
+        (
+            "landuse",
+            "residential"
+            | "industrial"
+            | "commercial"
+            | "retail"
+            | "cemetery"
+            | "allotments"
+            | "quarry"
+            | "landfill"
+            | "military"
+            | "construction"
+            | "railway"
+            | "garages"
+            | "recreation_ground"
+            | "greenhouse_horticulture"
+            | "religious"
+            | "brownfield",
+        )
+        | ("natural", "heath" | "bare_rock" | "scree" | "sand" | "beach")
+        | (
+            "leisure",
+            "garden" | "park" | "pitch" | "playground" | "golf_course" | "sports_centre",
+        )
+        | ("amenity", "school" | "grave_yard" | "parking")
+        | ("aeroway", "aerodrome" | "runway") => area(Cover::Closed),
+        ("boundary", "administrative" | "protected_area" | "postal_code")
+        | ("place", "village" | "hamlet" | "town" | "locality")
+        | ("leisure", "nature_reserve")
+        | ("power", "line" | "minor_line") => return Some(Meaning::Nothing),
+        _ => return None,
+    }))
+}
+
+fn highway(class: &str, feature: &Feature) -> Option<Meaning> {
+    let (width_m, surface) = match (class.trim_end_matches("_link"), &*feature.word("tracktype")) {
+        ("track", "grade1") => (3.5, Surface::Paved),
+        ("track", "grade2") => (3.5, Surface::Gravel),
+        ("track", "grade5") => (3.5, Surface::Grass),
+        ("track", _) => (3.5, Surface::Dirt),
+        ("service" | "living_street", _) => (4.0, Surface::Paved),
+        ("unclassified" | "residential" | "road", _) => (5.0, Surface::Paved),
+        ("tertiary" | "secondary", _) => (6.0, Surface::Paved),
+        ("primary" | "trunk", _) => (7.0, Surface::Paved),
+        ("footway" | "path" | "steps" | "cycleway" | "bridleway" | "pedestrian", _)
+        | ("construction" | "proposed" | "raceway", _) => return Some(Meaning::Nothing),
+        _ => return None,
+    };
+    // The narrowest key that is there decides.
+    let access =
+        ["agricultural", "motor_vehicle", "vehicle", "access"].map(|key| feature.word(key));
+    let is_barred = access.iter().find(|word| !word.is_empty()).is_some_and(|word| word == "no");
+    if is_barred || is_set(feature, "motorroad") {
+        return Some(Meaning::Nothing);
+    }
+    Some(Meaning::Role(Role::Lane {
+        width_m: size_m(feature, "width").unwrap_or(width_m),
+        surface: role::surface(&feature.word("surface")).unwrap_or(surface),
+    }))
+}
+
+fn barrier(feature: &Feature) -> Option<Meaning> {
+    let width_m = |usual_m| size_m(feature, "width").unwrap_or(usual_m);
+    let height_m = size_m(feature, "height").unwrap_or(role::usual_size_m(Barrier).1);
+    Some(Meaning::Role(match feature.word("barrier").as_str() {
+        "gate" | "lift_gate" | "swing_gate" | "sliding_gate" | "hampshire_gate" | "entrance"
+        | "cattle_grid" => Role::Gate { width_m: width_m(GATE_WIDTH_M) },
+        "fence" | "wall" | "retaining_wall" | "guard_rail" | "wire_fence" | "yes" => {
+            Role::Enclosure { kind: Barrier, width_m: width_m(0.3), height_m }
+        }
+        "hedge" => Role::Enclosure { kind: Trees, width_m: width_m(1.5), height_m },
+        "ditch" => Role::Enclosure { kind: Water, width_m: width_m(1.5), height_m: 0.0 },
+        "bollard" | "block" => obstacle(feature, Structure, 0.5),
+        _ => return None,
+    }))
+}

@@ -1,0 +1,94 @@
+//! Where the farm is, and what lies near it.
+
+use std::collections::BTreeSet;
+
+use geo::{BooleanOps, BoundingRect, Coord, MultiLineString, MultiPolygon, Polygon, Rect};
+use glam::DVec3;
+use rstar::primitives::Rectangle;
+use rstar::{Envelope, RTree, RTreeObject};
+
+use super::limits::{EXTENT_M, SURROUNDINGS_M};
+use super::role::Item;
+use crate::frame::{Frame, geocentric};
+
+/// How many fields are tried as the heart of the farm.
+const CANDIDATES: usize = 64;
+/// The surroundings follow a grid of this step, so that many fields share one box.
+const GRID_M: f64 = 250.0;
+
+pub type Bounds = Rectangle<[f64; 2]>;
+
+pub fn bounds(shape: &impl BoundingRect<f64, Output = Option<Rect>>) -> Bounds {
+    let rect = shape.bounding_rect().unwrap_or(Rect::new(Coord::zero(), Coord::zero()));
+    Bounds::from_corners(rect.min().into(), rect.max().into())
+}
+
+/// The frame in the middle of the largest group of fields, to a hundredth of a degree.
+pub fn frame(fields: &[Item]) -> Frame {
+    let on_earth = |at: &Coord| geocentric(at.x, at.y);
+    let starts: Vec<_> =
+        fields.iter().filter_map(|one| one.part.coords().next()).map(on_earth).collect();
+    let is_near = |a: DVec3, b: DVec3| a.distance(b) <= EXTENT_M;
+    let support = |at: &DVec3| {
+        // Devices without a fix write 0, 0, where there is only sea.
+        let is_ashore = !is_near(*at, geocentric(0.0, 0.0));
+        (is_ashore, starts.iter().filter(|other| is_near(*at, **other)).count())
+    };
+    let candidates = starts.iter().step_by(starts.len() / CANDIDATES + 1).rev();
+    let Some(heart) = candidates.copied().max_by_key(support) else { return Frame::at(0.0, 0.0) };
+    let (mut low, mut high) = (heart, heart);
+    let places = fields.iter().flat_map(|field| field.part.coords()).map(on_earth);
+    for at in places.filter(|at| is_near(*at, heart)) {
+        (low, high) = (low.min(at), high.max(at));
+    }
+    let middle = low.midpoint(high);
+    // The vertical leans from the line to the centre of the Earth by the square of this ratio.
+    let flattened = geocentric(0.0, 90.0).z / geocentric(0.0, 0.0).x;
+    let lat = libm::atan2(middle.z, middle.truncate().length() * flattened * flattened);
+    let rounded = |radians: f64| (radians.to_degrees() * 100.0).round() / 100.0;
+    Frame::at(rounded(libm::atan2(middle.y, middle.x)), rounded(lat))
+}
+
+/// Boxes of ground, outside of which nothing is kept.
+pub struct Region(RTree<Bounds>);
+
+impl Region {
+    /// The surroundings of some boxes.
+    pub fn around(boxes: impl IntoIterator<Item = Bounds>) -> Self {
+        let cells = |one: Bounds| {
+            let low = one.lower().map(|m| ((m - SURROUNDINGS_M) / GRID_M).floor() as i32);
+            [low, one.upper().map(|m| ((m + SURROUNDINGS_M) / GRID_M).ceil() as i32)]
+        };
+        let distinct: BTreeSet<_> = boxes.into_iter().map(cells).collect();
+        let metres = |corner: [i32; 2]| corner.map(|cell| f64::from(cell) * GRID_M);
+        let grown = |[low, high]: [[i32; 2]; 2]| Bounds::from_corners(metres(low), metres(high));
+        Self(RTree::bulk_load(distinct.into_iter().map(grown).collect()))
+    }
+
+    /// The one box round all of these.
+    pub fn hull(&self) -> Self {
+        Self(RTree::bulk_load(vec![self.0.root().envelope().into()]))
+    }
+
+    /// The ground that something must be cut to, unless it lies wholly inside.
+    fn stencil(&self, of: Bounds) -> Option<MultiPolygon> {
+        let near = || self.0.locate_in_envelope_intersecting(&of.envelope());
+        let polygon = |one: &Bounds| Rect::new(one.lower(), one.upper()).to_polygon();
+        let is_inside = near().any(|one| one.envelope().contains_envelope(&of.envelope()));
+        (!is_inside).then(|| geo::unary_union(&near().map(polygon).collect::<Vec<Polygon>>()))
+    }
+
+    pub fn clip_shape(&self, shape: MultiPolygon) -> MultiPolygon {
+        self.stencil(bounds(&shape)).map(|stencil| stencil.intersection(&shape)).unwrap_or(shape)
+    }
+
+    pub fn clip_lines(&self, mut lines: MultiLineString) -> MultiLineString {
+        match self.stencil(bounds(&lines)) {
+            None => lines,
+            Some(stencil) => {
+                lines.0.retain(|line| line.0.len() > 1);
+                stencil.clip(&lines, false)
+            }
+        }
+    }
+}
