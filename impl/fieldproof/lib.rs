@@ -14,5 +14,6 @@ pub use fieldproof_checked as checked;
 pub use fieldproof_harness as harness;
 pub use fieldproof_map as map;
 pub use fieldproof_route as route;
+pub use fieldproof_sim as sim;
 pub use lean_export as lean;
 pub use project::Project;

@@ -1,0 +1,140 @@
+//! The vehicle in the crop: what it crushes, whether it is there, and how deep.
+
+use fieldproof_checked::number::min;
+use fieldproof_map::Point;
+use fieldproof_map::ground::{CELL_M, Class, Ground, cell_centre, cell_index};
+use rustc_hash::FxHashMap;
+
+use crate::Report;
+use crate::contact::Placement;
+use crate::raster::{bounds, rows};
+
+/// Crushed ground is recorded in specks, of which a cell has 4 by 4.
+const CELL_BITS: u32 = 2;
+const SPECK_M: f64 = CELL_M / (1 << CELL_BITS) as f64;
+/// A patch is 32 by 32 specks, with a word for each row.
+const PATCH_BITS: u32 = 5;
+type Patch = [u32; 1 << PATCH_BITS];
+/// More than a track crosses, at any angle.
+const PATCHES_PER_M: f64 = 0.5;
+
+/// The left and the right end of the rear axle, over the tyres.
+pub type Axle = [Point; 2];
+
+/// The ground that a mission has crushed.
+#[derive(Debug, Default)]
+pub struct Crushed {
+    places: FxHashMap<[i32; 2], u32>,
+    patches: Vec<Patch>,
+    /// The shares of standing crop and edge band in the last strip that held a speck.
+    standing: [f64; 2],
+    backwards: bool,
+}
+
+impl Crushed {
+    pub fn reserve(&mut self, track_m: f64) {
+        let more = ((track_m * PATCHES_PER_M) as usize).saturating_sub(self.patches.len());
+        self.places.reserve(more);
+        self.patches.reserve(more);
+    }
+
+    pub fn clear(&mut self) {
+        self.places.clear();
+        self.patches.clear();
+        self.standing = [0.0; 2];
+    }
+
+    /// The areas of crop and of edge band that the axle newly crushes between two places.
+    ///
+    /// The specks give only the shares of the strip's exact area, so the grid does not show
+    /// where the strip is all of one kind.
+    pub fn crush(&mut self, ground: &Ground, from: Axle, to: Axle, backwards: bool) -> [f64; 2] {
+        let (behind, ahead) = if backwards { (to, from) } else { (from, to) };
+        let strip = [behind[0], behind[1], ahead[1], ahead[0]];
+        if std::mem::replace(&mut self.backwards, backwards) != backwards {
+            self.standing = [0.0; 2];
+        }
+        if !is_near_crop(ground, strip) {
+            self.standing = [0.0; 2];
+            return [0.0; 2];
+        }
+        let specks = strip.map(|corner| corner * (1.0 / SPECK_M));
+        let (mut all, mut fresh) = (0, [0; 2]);
+        for (row, columns) in rows(specks, bounds(specks)) {
+            all += columns.len();
+            let mut first = columns.start;
+            while first < columns.end {
+                let past = columns.end.min((first | ((1 << CELL_BITS) - 1)) + 1);
+                match ground.cell([first >> CELL_BITS, row >> CELL_BITS]).class {
+                    Class::Crop => fresh[0] += self.mark(row, first, past),
+                    Class::EdgeBand => fresh[1] += self.mark(row, first, past),
+                    _ => {}
+                }
+                first = past;
+            }
+        }
+        if all > 0 {
+            self.standing = fresh.map(|count| f64::from(count) / all as f64);
+        }
+        let area_m2 = 0.5 * (strip[2] - strip[0]).perp_dot(strip[3] - strip[1]).abs();
+        self.standing.map(|share| share * area_m2)
+    }
+
+    /// Marks some specks of one row of one cell, and counts those that were not marked.
+    fn mark(&mut self, row: i32, first: i32, past: i32) -> u32 {
+        let place =
+            *self.places.entry([first >> PATCH_BITS, row >> PATCH_BITS]).or_insert_with(|| {
+                self.patches.push(Patch::default());
+                self.patches.len() as u32 - 1
+            });
+        let within = |index: i32| index as usize % (1 << PATCH_BITS);
+        let word = &mut self.patches[place as usize][within(row)];
+        let fresh = ((1 << (past - first)) - 1) << within(first) & !*word;
+        *word |= fresh;
+        fresh.count_ones()
+    }
+}
+
+fn is_near_crop(ground: &Ground, strip: [Point; 4]) -> bool {
+    let [[left, bottom], [right, top]] = bounds(strip).map(cell_index);
+    let is_cropped = |cell| matches!(ground.cell(cell).class, Class::Crop | Class::EdgeBand);
+    (bottom..top + 1).any(|row| (left..right + 1).any(|column| is_cropped([column, row])))
+}
+
+/// Whether a box overlaps a cell of crop.
+pub fn is_on_crop(ground: &Ground, at: Placement, half_size_m: Point) -> bool {
+    let (centre, half_size) = (at.centre * (1.0 / CELL_M), half_size_m * (1.0 / CELL_M));
+    // A cell overlaps the box when its centre is in the box grown by the cell, both along the
+    // axes of the box and along those of the grid.
+    let (along, across) = (at.heading.abs(), at.heading.perp().abs());
+    let extent = along * half_size.x + across * half_size.y + 0.5;
+    let grown = half_size + 0.5 * along.element_sum();
+    let (ahead, left) = (at.heading * grown.x, at.heading.perp() * grown.y);
+    let corners = [ahead + left, left - ahead, -ahead - left, ahead - left].map(|c| centre + c);
+    rows(corners, [centre - extent, centre + extent]).any(|(row, mut columns)| {
+        columns.any(|column| ground.cell([column, row]).class == Class::Crop)
+    })
+}
+
+/// The distance to the nearest cell that is not crop, up to [`Report::CROP_DEPTH_REACH_M`].
+pub fn depth_m(ground: &Ground, at: Point) -> f64 {
+    let [column, row] = cell_index(at);
+    if ground.cell([column, row]).class != Class::Crop {
+        return 0.0;
+    }
+    let mut depth_m = Report::CROP_DEPTH_REACH_M;
+    let mut ring = 1;
+    while f64::from(ring - 1) * CELL_M < depth_m {
+        for along in -ring..ring {
+            for [x, y] in [[along, -ring], [ring, along], [-along, ring], [-ring, -along]] {
+                let cell = [column + x, row + y];
+                if ground.cell(cell).class != Class::Crop {
+                    let gap = ((cell_centre(cell) - at).abs() - 0.5 * CELL_M).max(Point::ZERO);
+                    depth_m = min(depth_m, gap.length());
+                }
+            }
+        }
+        ring += 1;
+    }
+    depth_m
+}

@@ -1,0 +1,56 @@
+//! A simulated vehicle on a farm, and the swept [`corridor`] that reads its scan or any other.
+//!
+//! [`Vehicle::reset`] starts a mission. Each control step is then one [`Vehicle::sense`] and one
+//! [`Vehicle::step`], neither of which allocates. `docs/simulator.md` declares the model.
+
+mod caster;
+mod conditions;
+mod contact;
+pub mod corridor;
+mod crop;
+mod energy;
+mod gearbox;
+mod motion;
+mod nearby;
+mod noise;
+pub mod params;
+mod raster;
+mod report;
+mod scan;
+mod soil;
+mod sweep;
+mod vehicle;
+
+use fieldproof_map::{ground::Ground, obstacles::Obstacles, terrain::Terrain};
+
+pub use conditions::Conditions;
+pub use corridor::Corridor;
+pub use energy::Energy;
+pub use fieldproof_checked::residual::Command;
+pub use gearbox::Gear;
+pub use params::{OutOfRange, Params};
+pub use report::{Measured, Report};
+pub use scan::Scan;
+pub use vehicle::{Start, Vehicle};
+
+/// The time of a control step.
+pub const STEP_S: f64 = 0.1;
+/// The physics ticks in a control step.
+pub const TICKS: usize = fieldproof_checked::command_path::STEP_TICKS;
+/// The time of a physics tick.
+pub const TICK_S: f64 = STEP_S / TICKS as f64;
+
+const GRAVITY_MPS2: f64 = 9.81;
+
+/// What a vehicle drives in. It must stay the same from one reset to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct World<'a> {
+    /// Classes and surfaces.
+    pub ground: &'a Ground,
+    /// What can be hit and seen.
+    pub obstacles: &'a Obstacles,
+    /// The slopes.
+    pub terrain: &'a Terrain,
+    /// Where the ground ends, if it does.
+    pub edge: Option<geo::Rect>,
+}

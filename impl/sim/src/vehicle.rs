@@ -1,0 +1,247 @@
+//! One vehicle, from a reset through the control steps of a mission.
+
+use fieldproof_checked::number::{clamp, max};
+use fieldproof_map::geometry::{coord, wrap};
+use fieldproof_map::{Point, Pose};
+use geo::Intersects;
+
+use crate::caster::Caster;
+use crate::conditions::Hardware;
+use crate::contact::{Contact, Placement};
+use crate::crop::{self, Axle, Crushed};
+use crate::gearbox::Gearbox;
+use crate::motion::{Motion, Travel};
+use crate::noise::Errors;
+use crate::params::within;
+use crate::soil::Soils;
+use crate::{
+    Command, Conditions, Energy, Gear, Measured, OutOfRange, Params, Report, STEP_S, Scan, TICKS,
+    World,
+};
+
+/// How far from the origin a mission may start.
+const FURTHEST_M: f64 = 1e7;
+/// The track through crop for which a new vehicle has room.
+const RESERVED_TRACK_M: f64 = 14_000.0;
+/// Noise never takes a range to 0, which would mean a faulty sensor.
+const LEAST_RANGE_M: f64 = 0.001;
+
+/// How a mission starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Start {
+    /// The rear axle.
+    pub pose: Pose,
+    /// A negative speed starts in reverse.
+    pub speed_mps: f64,
+    /// Where the steering stands.
+    pub curvature: f64,
+    /// Decides the noise of the sensors.
+    pub seed: u64,
+}
+
+/// A simulated vehicle. It keeps its memory from one mission to the next, and nothing else.
+#[derive(Debug)]
+pub struct Vehicle {
+    params: Params,
+    hardware: Hardware,
+    soils: Soils,
+    sensor_noise: f64,
+    errors: Errors,
+    motion: Motion,
+    gearbox: Gearbox,
+    tread_speed_mps: f64,
+    contact: Contact,
+    crushed: Crushed,
+    caster: Caster,
+    report: Report,
+}
+
+impl Vehicle {
+    /// A vehicle that waits for [`Self::reset`].
+    pub fn new(params: &Params) -> Result<Self, OutOfRange> {
+        params.check()?;
+        let mut vehicle = Self {
+            params: *params,
+            hardware: Conditions::DRY.hardware(*params),
+            soils: Soils::new(&params.body, Conditions::DRY.soil_water),
+            sensor_noise: 0.0,
+            errors: Errors::new(0),
+            motion: Motion { heading: Point::X, direction: 1.0, ..Motion::default() },
+            gearbox: Gearbox::default(),
+            tread_speed_mps: 0.0,
+            contact: Contact::new(params),
+            crushed: Crushed::default(),
+            caster: Caster::new(&params.scan),
+            report: Report::default(),
+        };
+        vehicle.reserve(RESERVED_TRACK_M);
+        Ok(vehicle)
+    }
+
+    /// Makes room for a mission that drives this far through crop and edge band, up to 1000 km.
+    /// A step allocates only past that, and a new vehicle has room for 14 km.
+    pub fn reserve(&mut self, track_m: f64) {
+        self.crushed.reserve(clamp(track_m, 0.0, 1e6));
+    }
+
+    /// Starts a mission, with all crop standing.
+    pub fn reset(
+        &mut self,
+        world: &World,
+        start: Start,
+        conditions: &Conditions,
+    ) -> Result<&Report, OutOfRange> {
+        conditions.check()?;
+        let (top_mps, lock) = (self.params.drive.top_speed_mps, self.params.steering.max_curvature);
+        within("start.x", start.pose.x, -FURTHEST_M..=FURTHEST_M)?;
+        within("start.y", start.pose.y, -FURTHEST_M..=FURTHEST_M)?;
+        within("start.yaw", start.pose.yaw, -1e6..=1e6)?;
+        within("start.speed_mps", start.speed_mps, -top_mps..=top_mps)?;
+        within("start.curvature", start.curvature, -1e6..=1e6)?;
+
+        self.hardware = conditions.hardware(self.params);
+        self.soils = Soils::new(&self.hardware.params.body, conditions.soil_water);
+        (self.sensor_noise, self.errors) = (conditions.sensor_noise, Errors::new(start.seed));
+        let pose = Pose { yaw: wrap(start.pose.yaw), ..start.pose };
+        let backwards = start.speed_mps < 0.0;
+        self.motion = Motion {
+            pose,
+            heading: pose.heading(),
+            speed_mps: start.speed_mps.abs(),
+            direction: if backwards { -1.0 } else { 1.0 },
+            steering: clamp(start.curvature, -lock, lock),
+            steering_change: 0.0,
+        };
+        self.gearbox = Gearbox::new(if backwards { Gear::Reverse } else { Gear::Low });
+        self.tread_speed_mps = start.speed_mps;
+        self.contact.reset();
+        self.crushed.clear();
+        self.caster.reset();
+        self.report = Report::default();
+        let travel = Travel { curvature: self.motion.steering, ..Travel::default() };
+        self.survey(world, self.placement(), &travel);
+        Ok(&self.report)
+    }
+
+    /// Drives one control step, with a command for each tick. A gear that is asked for is
+    /// engaged once the vehicle nearly stands, after the pause in neutral.
+    ///
+    /// A value that is not finite counts as 0, as does a speed against the gear.
+    pub fn step(
+        &mut self,
+        world: &World,
+        commands: &[Command; TICKS],
+        gear: Option<Gear>,
+    ) -> &Report {
+        let (placement, axle) = (self.placement(), self.axle());
+        self.gearbox.step(gear, self.motion.speed_mps, self.params.drive.shift_s);
+        let soil = self.soils.of(world.ground.at(self.between_axles()).surface);
+        let (slope, gear) = (self.report.slope, self.gearbox.engaged);
+        let travel = self.motion.step(&self.hardware, soil, slope, gear, commands);
+        self.tread_speed_mps = self.motion.direction * travel.tread_m * (1.0 / STEP_S);
+
+        let (moved_axle, report) = (self.axle(), &mut self.report);
+        report.energy = Energy::of(&travel, &self.hardware.params, soil);
+        report.rut_m = soil.rut_m(travel.slip.abs());
+        [report.crushed_crop_m2, report.crushed_edge_m2] =
+            self.crushed.crush(world.ground, axle, moved_axle, self.motion.direction < 0.0);
+        self.survey(world, placement, &travel);
+        &self.report
+    }
+
+    /// Reads the sensors: it casts the [`Self::scan`], and measures the pose and the speed.
+    pub fn sense(&mut self, world: &World) -> Measured {
+        let Report { pose, heading, speed_mps, curvature, gear, contact, .. } = self.report;
+        let origin = pose.at() + heading * self.params.scan.origin_m;
+        self.caster.cast(world.obstacles, origin, heading, contact);
+        let mut measured = Measured { pose, speed_mps, curvature, gear };
+        if self.sensor_noise > 0.0 {
+            self.add_noise(&mut measured);
+        }
+        measured
+    }
+
+    /// The scan of the last [`Self::sense`].
+    pub fn scan(&self) -> &Scan {
+        &self.caster.scan
+    }
+
+    /// The report of the last step, or of the reset.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// The parameters, before any spread or shift.
+    pub fn params(&self) -> &Params {
+        &self.params
+    }
+
+    /// The speeds of the treads: front left, front right, rear left, rear right.
+    pub fn wheel_speeds_mps(&self) -> [f64; 4] {
+        let speed_mps = |wheel: Point| {
+            let path = Point::X + wheel.perp() * self.report.curvature;
+            self.tread_speed_mps * path.length()
+        };
+        self.wheels().map(speed_mps)
+    }
+
+    /// The wheels in the frame of the vehicle.
+    fn wheels(&self) -> [Point; 4] {
+        let (ahead, left) = (self.params.body.wheelbase_m, 0.5 * self.params.body.track_m);
+        [(ahead, left), (ahead, -left), (0.0, left), (0.0, -left)].map(Point::from)
+    }
+
+    fn between_axles(&self) -> Point {
+        self.motion.pose.at() + self.motion.heading * (0.5 * self.params.body.wheelbase_m)
+    }
+
+    fn placement(&self) -> Placement {
+        let Motion { pose, heading, .. } = self.motion;
+        Placement { centre: pose.at() + heading * self.params.body.centre_m(), heading }
+    }
+
+    fn axle(&self) -> Axle {
+        let (body, at) = (&self.params.body, self.motion.pose.at());
+        let left = self.motion.heading.perp() * (0.5 * (body.track_m + body.tyre_width_m));
+        [at + left, at - left]
+    }
+
+    /// Reports the state, and what is round the vehicle after it came from a place.
+    fn survey(&mut self, world: &World, from: Placement, travel: &Travel) {
+        let (to, wheels, middle) = (self.placement(), self.wheels(), self.between_axles());
+        let (motion, body, report) = (&self.motion, &self.params.body, &mut self.report);
+        (report.pose, report.heading) = (motion.pose, motion.heading);
+        // The sum makes a standstill +0 in either gear.
+        report.speed_mps = motion.direction * motion.speed_mps + 0.0;
+        (report.curvature, report.gear) = (motion.steering, self.gearbox.engaged);
+        report.yaw_rate = report.speed_mps * travel.curvature;
+        report.lateral_acceleration_mps2 = report.speed_mps * report.yaw_rate;
+        report.slope = motion.slope(world.terrain.gradient(middle));
+        (report.distance_m, report.slip) = (travel.distance_m, travel.slip);
+
+        let shrunk_m = (body.half_size_m() - body.crop_shrink_m).max(Point::ZERO);
+        report.on_crop = crop::is_on_crop(world.ground, to, shrunk_m);
+        report.crop_depth_m =
+            if report.on_crop { crop::depth_m(world.ground, to.centre) } else { 0.0 };
+        (report.contact, report.obstacle_distance_m) = self.contact.sweep(world, from, to);
+        report.off_edge = world.edge.is_some_and(|edge| {
+            let on_map =
+                |wheel| edge.intersects(&coord(motion.pose.at() + to.heading.rotate(wheel)));
+            !wheels.into_iter().all(on_map)
+        });
+    }
+
+    fn add_noise(&mut self, measured: &mut Measured) {
+        let (noise, scan) = (&self.params.noise, &mut self.caster.scan);
+        let mut error = |deviation: f64| self.errors.draw() * (deviation * self.sensor_noise);
+        measured.pose.x += error(noise.position_m);
+        measured.pose.y += error(noise.position_m);
+        measured.pose.yaw = wrap(measured.pose.yaw + error(noise.yaw_deg.to_radians()));
+        measured.speed_mps += error(noise.speed_mps);
+        if !scan.is_clear {
+            for range_m in scan.ranges_m.iter_mut().filter(|range_m| **range_m < f64::INFINITY) {
+                *range_m = max(*range_m + error(noise.range_m), LEAST_RANGE_M);
+            }
+        }
+    }
+}

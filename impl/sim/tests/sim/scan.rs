@@ -1,0 +1,73 @@
+use std::f64::consts::TAU;
+
+use fieldproof_map::geometry::unit;
+use fieldproof_map::{Point, Pose};
+use fieldproof_sim::params::Scanner;
+use fieldproof_sim::{Conditions, Params, Start, Vehicle};
+
+use crate::farm::{Farm, assert_near, rectangle, village};
+
+/// Each beam against each wall.
+fn plain_cast(farm: &Farm, pose: Pose, scanner: Scanner) -> Vec<f64> {
+    let origin = pose.at() + pose.heading() * scanner.origin_m;
+    let walls: Vec<_> = farm.obstacles.walls().filter(|wall| wall.height_m > 0.0).collect();
+    let range_m = |beam: usize| {
+        let ray = unit(pose.yaw + TAU * beam as f64 / scanner.beams as f64);
+        let mut nearest_m = f64::INFINITY;
+        for wall in &walls {
+            let (start, along) = (wall.from - origin, wall.to - wall.from);
+            let across = ray.perp_dot(along);
+            let (range_m, share) = (start.perp_dot(along) / across, start.perp_dot(ray) / across);
+            if (0.0..=1.0).contains(&share) && (0.0..=scanner.reach_m).contains(&range_m) {
+                nearest_m = nearest_m.min(range_m);
+            }
+        }
+        nearest_m
+    };
+    (0..scanner.beams).map(range_m).collect()
+}
+
+/// Drives through the obstacles, and counts the beams without and with a return.
+fn check(scanner: Scanner, obstacles: usize, side_m: f64, steps: usize) -> [usize; 2] {
+    let far = Point::new(-100_000.0, 100_000.0);
+    let farm = Farm::default().among(village(far, side_m, obstacles, 5));
+    let mut vehicle = Vehicle::new(&Params { scan: scanner, ..Params::default() }).unwrap();
+    let start =
+        Start { pose: Pose::new(far - 0.3 * side_m, 0.3), speed_mps: 6.0, ..Start::default() };
+    vehicle.reset(&farm.world(), start, &Conditions::DRY).unwrap();
+    let mut counts = [0; 2];
+    for _ in 0..steps {
+        let wanted = plain_cast(&farm, vehicle.sense(&farm.world()).pose, scanner);
+        assert_eq!(vehicle.scan().ranges_m().len(), wanted.len());
+        for (&found_m, wanted_m) in vehicle.scan().ranges_m().iter().zip(wanted) {
+            assert_near(found_m, wanted_m, 1e-8);
+            counts[usize::from(found_m.is_finite())] += 1;
+        }
+        farm.drive(&mut vehicle, 0.01, 6.0, 2);
+    }
+    counts
+}
+
+#[test]
+fn the_scan_is_that_of_a_plain_cast() {
+    let counts = check(Scanner::default(), 40, 100.0, 150);
+    assert!(counts.iter().all(|&count| count > 5000), "{counts:?}");
+}
+
+#[test]
+fn so_it_is_for_other_scanners_and_among_thousands_of_walls() {
+    assert!(check(Scanner { beams: 9, reach_m: 8.0, origin_m: 0.0 }, 150, 60.0, 60)[1] > 100);
+    assert!(check(Scanner { beams: 7200, reach_m: 80.0, origin_m: 1.0 }, 20, 60.0, 5)[1] > 100);
+    assert!(check(Scanner { beams: 90, ..Scanner::default() }, 1000, 50.0, 10)[1] > 100);
+}
+
+#[test]
+fn beams_turn_anticlockwise_from_the_nose_and_see_no_water() {
+    let kerb = (rectangle([-9.0, 4.0], [9.0, 5.0]), 0.05);
+    let pond = (rectangle([10.0, -5.0], [12.0, 3.0]), 0.0);
+    let farm = Farm::default().among([kerb, pond, (rectangle([20.0, -5.0], [22.0, 3.0]), 3.0)]);
+    let mut vehicle = farm.start_at_speed(0.0);
+    vehicle.sense(&farm.world());
+    let ranges_m = [0, 90, 180, 270].map(|beam| vehicle.scan().ranges_m()[beam]);
+    assert_eq!(ranges_m, [17.5, 4.0, f64::INFINITY, f64::INFINITY]);
+}
