@@ -1,0 +1,132 @@
+//! Finds where to cut a cell, so that both halves suit their parcels.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use super::cell::{Border, Cell, Line};
+use super::parcels::{Parcel, Use, area_m2};
+use super::{Dice, any_sign};
+use crate::geometry::unit;
+
+const TRIES: usize = 48;
+/// So many sound cuts are compared by their shapes.
+const CHOICES: usize = 4;
+const LEAST_FRONTAGE_M: f64 = 20.0;
+/// For each side on the tile's edge, where the corners are too far from the loop to be seen.
+const LEAST_ON_EDGE_M2: f64 = 4000.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    /// Square to a side, or nearly so.
+    Square,
+    Skewed,
+    Diagonal,
+    /// Close beside a side.
+    Strip,
+}
+
+pub fn halves(cell: &Cell, line: Line) -> [Cell; 2] {
+    [line, line.flipped()].map(|line| cell.beyond(line, line.border.half_width_m()))
+}
+
+pub fn ends(cell: &Cell, line: Line) -> impl Iterator<Item = Line> {
+    let crossed =
+        cell.sides().filter(move |s| (line.depth_m(s.from) > 0.0) != (line.depth_m(s.to) > 0.0));
+    crossed.map(|side| side.line)
+}
+
+/// A cell that is to be shared between two groups of parcels.
+pub struct Task<'a> {
+    pub cell: &'a Cell,
+    pub groups: &'a [Vec<Parcel>; 2],
+    pub id: usize,
+}
+
+impl Task<'_> {
+    /// The best of some random cuts, and whether it is sound.
+    pub fn best(&self, border: Border, style: Style, dice: &mut Dice) -> (bool, Line) {
+        let mut tried = Vec::new();
+        for attempt in 0..TRIES {
+            let line = self.propose(border, style, attempt, dice);
+            let halves = halves(self.cell, line);
+            let stoutness = |half: &Cell| half.width_m() / half.area_m2().max(1.0).sqrt();
+            // Beyond a point stouter is no better, or each field would be a square.
+            let shape = halves.iter().map(stoutness).fold(0.5, f64::min);
+            tried.push((self.faults(line, &halves, style), shape, line));
+            if tried.iter().filter(|(faults, ..)| *faults == 0).count() == CHOICES {
+                break;
+            }
+        }
+        tried.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        (tried[0].0 == 0, tried[0].2)
+    }
+
+    fn propose(&self, border: Border, style: Style, attempt: usize, dice: &mut Dice) -> Line {
+        let sides: Vec<_> = self.cell.sides().collect();
+        let side = sides.choose(dice).expect("a cell has sides");
+        let line = |inward, offset_m| Line { id: self.id, border, inward, offset_m };
+        let skew = match style {
+            Style::Strip => {
+                let offset_m = side.line.inward.dot(side.at(0.0, dice.random_range(17.0..23.0)));
+                return line(side.line.inward, offset_m);
+            }
+            Style::Diagonal => dice.random_range(0.65..0.85),
+            Style::Skewed => dice.random_range(0.05..0.33),
+            Style::Square if self.groups[0][0].used == Use::Plot || dice.random_bool(0.75) => 0.0,
+            Style::Square => dice.random_range(0.05..0.3),
+        };
+        let across = side.line.along().rotate(unit(skew * any_sign(dice)));
+        // Small fields keep away from the tile's edge, where a loop must cut their corners.
+        let inward = if across.dot(self.cell.centre()) > 1.0 { -across } else { across };
+        let [first, second] = self.groups.each_ref().map(|group| area_m2(group));
+        // Where the wanted areas allow no sound cut, the later attempts even them out.
+        let evening = (2 * attempt).saturating_sub(TRIES / 2) as f64 / (1.5 * TRIES as f64);
+        let share = first / (first + second) * (1.0 - evening) + 0.5 * evening;
+        let wanted_m2 = share * self.cell.area_m2();
+        let (mut low, mut high) = self.cell.span_m(inward);
+        for _ in 0..8 {
+            let middle = 0.5 * (low + high);
+            let too_large = self.cell.beyond(line(inward, middle), 0.0).area_m2() > wanted_m2;
+            *(if too_large { &mut low } else { &mut high }) = middle;
+        }
+        // Off the round fractions, so that no cut meets a corner exactly.
+        line(inward, dice.random_range(low..high))
+    }
+
+    /// 0 for a sound cut, and more for each fault by its weight.
+    fn faults(&self, line: Line, halves: &[Cell; 2], style: Style) -> usize {
+        let most_sharpness = if style == Style::Diagonal { 0.72 } else { 0.4 };
+        let adrift = line.border.is_open()
+            && self.cell.tile_edges() < self.cell.sides().count()
+            && !ends(self.cell, line).any(|end| end.border.is_open());
+        let faults = halves.iter().zip(self.groups).map(|(half, group)| {
+            let least_width_m = match style {
+                Style::Strip => 15.0,
+                _ => group.iter().map(least_width_m).fold(0.0, f64::max),
+            };
+            4 * usize::from(half.width_m() < least_width_m)
+                + 3 * usize::from(half.neck_m() < 0.7 * least_width_m.max(24.0))
+                + 2 * usize::from(half.frontage_m() < LEAST_FRONTAGE_M * group.len().min(3) as f64)
+                + usize::from(half.sharpness() > most_sharpness)
+                + usize::from(
+                    half.area_m2() < LEAST_ON_EDGE_M2 * half.tile_edges() as f64
+                        && group[0].used.is_cropped(),
+                )
+        });
+        let hemmed_in = style == Style::Strip && halves[1].frontage_m() < 3.0 * LEAST_FRONTAGE_M;
+        // A lane that left by a corner would run on into the field beside it.
+        let clear_m = line.border.half_width_m() + 12.0;
+        let cornered = self.cell.sides().any(|side| line.depth_m(side.from).abs() < clear_m);
+        faults.sum::<usize>() + 2 * usize::from(adrift || hemmed_in || cornered)
+    }
+}
+
+fn least_width_m(parcel: &Parcel) -> f64 {
+    match parcel.used {
+        Use::Plot => 24.0,
+        Use::Field => 30.0,
+        Use::Depot | Use::Wood | Use::Pond | Use::Paddock => 48.0,
+        Use::Farmyard | Use::FieldAndStrip => 72.0,
+        Use::Block(_) | Use::Wedges => 100.0,
+    }
+}
