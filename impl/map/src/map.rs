@@ -1,0 +1,222 @@
+//! The map products of a farm, and the order in which they are made.
+
+use geo::{Area, Centroid};
+use rayon::prelude::*;
+
+use crate::classes::{self, FIELD_VERGE_M, LANE_VERGE_M};
+use crate::geometry::point;
+use crate::land::{Land, Turning};
+use crate::line::{Station, length_m, turned};
+use crate::scouting::{LEAST_COVERAGE, NoLoop, Scouting, scout};
+use crate::survey::{Cover, Field, Skipped, Survey};
+use crate::synthetic::{self, Split};
+use crate::transit::{self, EdgeKind, Entry, Graph, HomeNodes, Sources};
+use crate::Point;
+
+/// The width of crop that the vehicle pushes down.
+pub const CRUSH_WIDTH_M: f64 = 1.59;
+/// A home that the vehicle cannot start from is moved at most this far.
+const FURTHEST_MOVE_M: f64 = 150.0;
+/// A home further than this from each field is taken for a slip.
+const FURTHEST_HOME_M: f64 = 20_000.0;
+
+/// All that missions need of a farm.
+#[derive(Clone, Debug)]
+pub struct Map {
+    /// What it was made from.
+    pub survey: Survey,
+    /// The ground classes and the obstacles.
+    pub land: Land,
+    /// The fields that have a loop and a route from home and back.
+    pub fields: Vec<MappedField>,
+    /// The other fields.
+    pub skipped: Vec<Skipped>,
+    /// The lines of transit.
+    pub graph: Graph,
+    /// Where missions start and end.
+    pub home: HomeNodes,
+    /// The radii that the lines keep.
+    pub turning: Turning,
+    /// What was mended or assumed, one sentence each.
+    pub notes: Vec<String>,
+}
+
+/// A field that missions can take.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MappedField {
+    /// What missions call it.
+    pub name: String,
+    /// Its index in the survey.
+    pub surveyed: usize,
+    /// The area inside its boundary.
+    pub area_m2: f64,
+    /// Its outline, checkpoints and loop.
+    pub scouting: Scouting,
+    /// One to six, in the order of the loop.
+    pub entries: Vec<Entry>,
+    /// The share of the loop that is on lane or verge.
+    pub lane_share: f64,
+    /// What it is for in training.
+    pub split: Split,
+}
+
+impl MappedField {
+    /// The length of the loop.
+    pub fn loop_m(&self) -> f64 {
+        length_m(&self.scouting.ring)
+    }
+
+    /// The crop that the loop cannot avoid.
+    pub fn edge_band_m2(&self) -> f64 {
+        CRUSH_WIDTH_M * (1.0 - self.lane_share) * self.loop_m()
+    }
+
+    /// The loop from an entry round to the same entry.
+    pub fn lap(&self, entry: &Entry, clockwise: bool) -> Vec<Station> {
+        let ring = &self.scouting.ring;
+        let lap = [&ring[entry.station..ring.len() - 1], &ring[..=entry.station]].concat();
+        if clockwise { turned(&lap) } else { lap }
+    }
+}
+
+/// Why a survey gives no map.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// Each field was skipped.
+    #[error("no field can be scouted{}", .0.iter().take(5).map(|s| format!("\n  {}: {}", s.field, s.reason)).collect::<String>())]
+    NoField(Vec<Skipped>),
+    /// Home is not on this farm.
+    #[error("home is {:.0} km from the nearest field; give it as longitude, then latitude", .0 / 1000.0)]
+    HomeFarOff(f64),
+    /// Home is walled in, or deep in a field.
+    #[error("the vehicle cannot get from home to any field, and the nearest place that it can start from is {0:.0} m away")]
+    HomeCutOff(f64),
+}
+
+impl Map {
+    /// Makes the products of a survey.
+    pub fn build(survey: Survey, turning: Turning) -> Result<Self, Error> {
+        refuse_far_home(&survey)?;
+        let mut land = classes::land(&survey);
+        let loops: Vec<Result<Scouting, NoLoop>> =
+            survey.fields.par_iter().map(|field| scout(&land, &field.boundary, turning.loop_radius_m)).collect();
+        let rings = loops.iter().enumerate().filter_map(|(field, made)| Some((field, &made.as_ref().ok()?.ring[..])));
+        let sources = Sources {
+            loops: rings.collect(),
+            lanes: &survey.lanes,
+            home: survey.home,
+            near: survey.home.map_or_else(|| heart(&survey), |home| home.at),
+            radius_m: turning.transit_radius_m,
+        };
+        sources.loops.iter().for_each(|(_, ring)| classes::paint_edge_band(&mut land.ground, ring));
+        let mut transit = transit::build(&mut land, &sources);
+
+        let mut entries = transit.as_mut().map(|transit| std::mem::take(&mut transit.entries)).unwrap_or_default().into_iter();
+        let (mut fields, mut skipped) = (Vec::new(), survey.skipped.clone());
+        for (surveyed, (field, made)) in survey.fields.iter().zip(loops).enumerate() {
+            let mapped = made.map_err(|failure| no_loop_reason(&survey, failure)).and_then(|scouting| {
+                let entries = entries.next().filter(|entries| !entries.is_empty());
+                Ok(mapped(&land, surveyed, field, scouting, entries.ok_or(UNREACHED)?))
+            });
+            match mapped {
+                Ok(mapped) => fields.push(mapped),
+                Err(reason) => skipped.push(Skipped { field: field.name.clone(), reason }),
+            }
+        }
+        let Some(transit) = transit.filter(|_| !fields.is_empty()) else { return Err(Error::NoField(skipped)) };
+        assign_splits(&mut fields);
+        let (graph, home, notes) = (transit.graph, transit.home, survey.notes.clone());
+        let mut map = Self { survey, land, fields, skipped, graph, home, turning, notes };
+        map.note_assumptions()?;
+        Ok(map)
+    }
+
+    /// The index of a field, by its name in any letter case.
+    pub fn field(&self, name: &str) -> Option<usize> {
+        let name = name.to_lowercase();
+        self.fields.iter().position(|field| field.name.to_lowercase() == name)
+    }
+
+    /// The metres of the graph's edges of some kinds, with each counted for one direction.
+    pub fn way_m(&self, is_counted: impl Fn(EdgeKind) -> bool) -> f64 {
+        let edges = self.graph.edges.iter().filter(|edge| is_counted(edge.kind));
+        0.5 * edges.fold(0.0, |sum, edge| sum + edge.length_m)
+    }
+
+    fn note_assumptions(&mut self) -> Result<(), Error> {
+        self.notes.push(format!(
+            "Unmapped ground within {FIELD_VERGE_M} m of a field or {LANE_VERGE_M} m of a lane is taken as verge that the vehicle may drive on."
+        ));
+        let derived_m = self.way_m(|kind| kind == EdgeKind::Connector);
+        if derived_m > 0.0 {
+            self.notes.push(format!(
+                "{derived_m:.0} m of way between fields is not in the map: it crosses ground that is taken as open. Check it in the picture."
+            ));
+        }
+        let (home, place) = (self.home.pose.at(), place(&self.survey, self.home.pose.at()));
+        match self.survey.home.map(|given| given.at.distance(home)) {
+            None => self.notes.push(format!("The map has no home, so it is put at {place}.")),
+            Some(moved_m) if moved_m > FURTHEST_MOVE_M => return Err(Error::HomeCutOff(moved_m)),
+            Some(moved_m) if moved_m > 0.0 => self.notes.push(format!(
+                "The vehicle cannot start from the home that was given, so it is moved {moved_m:.0} m, to {place}."
+            )),
+            Some(_) => {}
+        }
+        Ok(())
+    }
+}
+
+const UNREACHED: &str = "no route from home reaches its loop and leads back without crossing crop or an obstacle";
+
+fn mapped(land: &Land, surveyed: usize, field: &Field, scouting: Scouting, entries: Vec<Entry>) -> MappedField {
+    MappedField {
+        name: field.name.clone(),
+        surveyed,
+        area_m2: field.boundary.unsigned_area(),
+        lane_share: 1.0 - transit::edge_band_share(land, &scouting.ring),
+        scouting,
+        entries,
+        split: Split::Train,
+    }
+}
+
+fn assign_splits(fields: &mut [MappedField]) {
+    let strata: Vec<(f64, f64)> = fields.iter().map(|field| (field.area_m2, field.lane_share)).collect();
+    for (field, split) in fields.iter_mut().zip(synthetic::splits(&strata, synthetic::DEFAULT_SEED)) {
+        field.split = split;
+    }
+}
+
+fn no_loop_reason(survey: &Survey, failure: NoLoop) -> String {
+    match failure {
+        NoLoop::Blocked(at) => format!("obstacles or closed ground block its loop near {}", place(survey, at)),
+        NoLoop::Uncovered(share) => format!(
+            "the best loop that was found covers {:.0} % of its checkpoints, and {:.0} % are needed",
+            (100.0 * share).floor(),
+            100.0 * LEAST_COVERAGE
+        ),
+    }
+}
+
+/// A point as `--home` takes it: longitude, then latitude.
+fn place(survey: &Survey, at: Point) -> String {
+    let [lon, lat] = survey.frame.to_wgs84(at);
+    format!("{lon:.6},{lat:.6}")
+}
+
+/// The farmyard nearest to the middle of the fields, or else that middle.
+fn heart(survey: &Survey) -> Point {
+    let centre = |shape: &geo::Polygon| shape.centroid().map(|centre| point(centre.0));
+    let centres: Vec<Point> = survey.fields.iter().filter_map(|field| centre(&field.boundary)).collect();
+    let middle = centres.iter().sum::<Point>() / centres.len().max(1) as f64;
+    let yards = survey.areas.iter().filter(|area| matches!(area.cover, Cover::Yard(_)));
+    let yards = yards.filter_map(|yard| centre(&yard.shape));
+    yards.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
+}
+
+fn refuse_far_home(survey: &Survey) -> Result<(), Error> {
+    let Some(home) = survey.home.filter(|_| !survey.fields.is_empty()) else { return Ok(()) };
+    let corners = survey.fields.iter().flat_map(|field| field.boundary.exterior().coords());
+    let distance_m = corners.map(|&corner| point(corner).distance(home.at)).fold(f64::INFINITY, f64::min);
+    if distance_m <= FURTHEST_HOME_M { Ok(()) } else { Err(Error::HomeFarOff(distance_m)) }
+}

@@ -1,0 +1,169 @@
+//! Makes a guide drivable: the cheapest lap that follows it where it can and bridges the rest.
+
+use std::ops::Range;
+
+use super::SURE_COVER_M;
+use crate::curves::dubins_all;
+use crate::land::{Land, Purpose, line_cost};
+use crate::line::{Station, join, stations};
+use crate::search::Search;
+use crate::{Point, Pose};
+
+/// A bridge starts and ends within this many usable stations of what it bridges.
+const REACH: usize = 36;
+/// Each metre off the guide costs this much more, so that a bridge is as short as it can be.
+const LEAVING_PRICE: f64 = 0.7;
+/// The metres that a radian of turning is worth. It keeps corners plain.
+const TURNING_PRICE_M: f64 = 8.0;
+const DETOUR_STATES: usize = 30_000;
+
+/// The inputs of one lap.
+pub(super) struct Lap<'a> {
+    pub land: &'a Land,
+    pub radius_m: f64,
+    pub guide: &'a [Station],
+    /// By the index of the guide's station beside each.
+    pub checkpoints: &'a [Option<Point>],
+    /// The metres of driving that one more covered checkpoint is worth.
+    pub checkpoint_worth_m: f64,
+}
+
+/// The cheapest way found to one usable station.
+#[derive(Clone)]
+struct Arrival {
+    cost: f64,
+    from: usize,
+    /// Empty for a step along the guide.
+    bridge: Vec<Station>,
+}
+
+/// A station of the guide that the vehicle can pass.
+struct Usable {
+    /// Its index in the guide, which counts on past the end.
+    index: usize,
+    station: Station,
+    pose: Pose,
+    price: f64,
+}
+
+impl Lap<'_> {
+    /// The closed lap, or the place at which it is blocked.
+    pub fn drive(&self) -> Result<Vec<Station>, Point> {
+        let usable = self.usable().ok_or(self.guide[0].at)?;
+        let unreached = Arrival { cost: f64::INFINITY, from: 0, bridge: Vec::new() };
+        let mut best = vec![unreached; usable.len()];
+        best[0].cost = 0.0;
+        let (mut after_gap, mut reached) = (0, 0);
+        for to in 1..usable.len() {
+            if usable[to].index == usable[to - 1].index + 1 {
+                let step_m = usable[to].station.at.distance(usable[to - 1].station.at);
+                let cost = best[to - 1].cost + step_m * usable[to].price;
+                best[to] = Arrival { cost, from: to - 1, bridge: Vec::new() };
+            } else {
+                after_gap = to;
+            }
+            if to < after_gap + REACH {
+                for from in (after_gap.min(reached + 1).saturating_sub(REACH)..after_gap).rev() {
+                    self.try_bridge(&usable, &mut best, from, to);
+                }
+            }
+            let is_stuck = to >= reached + REACH || to + 1 == usable.len();
+            if best[to].cost.is_infinite() && is_stuck {
+                let starts = reached.saturating_sub(REACH)..reached + 1;
+                best[to] = self.detour(&usable, &best, starts, to).ok_or_else(|| {
+                    self.guide[(usable[reached].index + 1) % self.guide.len()].at
+                })?;
+            }
+            if best[to].cost.is_finite() {
+                reached = to;
+            }
+        }
+        Ok(read_back(&usable, best))
+    }
+
+    /// The usable stations of one lap, from the middle of their longest run and back to it.
+    fn usable(&self) -> Option<Vec<Usable>> {
+        let count = self.guide.len();
+        let price = |station: &Station| match station.curvature.abs() * self.radius_m <= 1.0 {
+            true => self.land.price(station, Purpose::Loop),
+            false => None,
+        };
+        let prices: Vec<Option<f64>> = self.guide.iter().map(price).collect();
+        let runs = (0..2 * count).scan(0, |run, index| {
+            *run = if prices[index % count].is_some() { *run + 1 } else { 0 };
+            Some((*run, index))
+        });
+        let (run, end) = runs.max().filter(|&(run, _)| run > 0)?;
+        let start = (end - run / 2) % count;
+        let usable = (start..=start + count).filter_map(|index| {
+            let station = self.guide[index % count];
+            Some(Usable { index, station, pose: station.pose(), price: prices[index % count]? })
+        });
+        Some(usable.collect())
+    }
+
+    fn try_bridge(&self, usable: &[Usable], best: &mut [Arrival], from: usize, to: usize) {
+        let (start, end) = (&usable[from], &usable[to]);
+        let least_turn = start.station.heading.distance(end.station.heading);
+        let floor = |length_m: f64, turn: f64, from_cost: f64| {
+            from_cost + (1.0 + LEAVING_PRICE) * length_m + TURNING_PRICE_M * turn
+        };
+        if floor(start.station.at.distance(end.station.at), least_turn, best[from].cost) >= best[to].cost {
+            return;
+        }
+        for curve in dubins_all(start.pose, end.pose, self.radius_m) {
+            let turns = curve.segments().iter().map(|part| (part.curvature * part.length_m).abs());
+            let (length_m, turn) = (curve.length_m(), turns.sum());
+            let floor = floor(length_m, turn, best[from].cost);
+            if floor >= best[to].cost || turn > 2.5 * std::f64::consts::PI {
+                continue;
+            }
+            let price = |station: &Station| self.land.price(station, Purpose::Loop);
+            let Some(ground) = line_cost(stations(&curve), price) else { continue };
+            let bridge: Vec<Station> = stations(&curve).collect();
+            let cost = floor + ground - length_m + self.missed(&bridge, start.index..end.index);
+            if cost < best[to].cost {
+                best[to] = Arrival { cost, from, bridge };
+            }
+        }
+    }
+
+    /// The worth of the checkpoints that a bridge leaves uncovered.
+    fn missed(&self, bridge: &[Station], passed: Range<usize>) -> f64 {
+        let checkpoints = passed.filter_map(|index| self.checkpoints[index % self.guide.len()]);
+        let is_far = |at: Point, station: &Station| station.at.distance_squared(at) > SURE_COVER_M * SURE_COVER_M;
+        let missed = checkpoints.filter(|&at| bridge.iter().all(|station| is_far(at, station)));
+        missed.count() as f64 * self.checkpoint_worth_m
+    }
+
+    /// A way round what no single curve passes.
+    fn detour(&self, usable: &[Usable], best: &[Arrival], starts: Range<usize>, to: usize) -> Option<Arrival> {
+        let starts: Vec<usize> = starts.rev().step_by(3).filter(|&at| best[at].cost.is_finite()).collect();
+        let search = Search {
+            land: self.land,
+            purpose: Purpose::Loop,
+            radius_m: self.radius_m,
+            may_reverse: false,
+            states: DETOUR_STATES,
+        };
+        let from: Vec<Station> = starts.iter().map(|&at| usable[at].station).collect();
+        let found = search.find(&from, &[usable[to].station])?;
+        let from = starts[found.start];
+        let missed = self.missed(&found.line, usable[from].index..usable[to].index);
+        Some(Arrival { cost: best[from].cost + found.cost + missed, from, bridge: found.line })
+    }
+}
+
+fn read_back(usable: &[Usable], mut best: Vec<Arrival>) -> Vec<Station> {
+    let mut order: Vec<usize> =
+        std::iter::successors(Some(usable.len() - 1), |&to| (to > 0).then(|| best[to].from)).collect();
+    order.pop();
+    let mut lap = vec![usable[0].station];
+    for to in order.into_iter().rev() {
+        match std::mem::take(&mut best[to].bridge) {
+            bridge if bridge.is_empty() => lap.push(usable[to].station),
+            bridge => join(&mut lap, bridge),
+        }
+    }
+    lap
+}

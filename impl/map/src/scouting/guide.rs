@@ -1,0 +1,82 @@
+//! The line that a loop would follow if the vehicle could turn on the spot.
+
+use crate::Point;
+use crate::ground::Class;
+use crate::land::{Land, Purpose};
+use crate::line::{Station, smoothed};
+
+const STEP_M: f64 = 0.25;
+const WIDEST_OFFSET_M: f64 = 2.5;
+/// From the centre line to the crop, so that the whole vehicle is off it.
+const OFF_CROP_M: f64 = 1.0;
+/// Clearances to try outside the field, best first. The last leaves some room for smoothing.
+const OUTSIDE_CLEARANCES_M: [f64; 3] = [4.0, 3.0, 2.25];
+/// In the field nothing confines the line, so it keeps the room that a turn needs.
+const INSIDE_CLEARANCE_M: f64 = 2.75;
+/// Further in than this, no checkpoint would be covered.
+const DEEPEST_M: f64 = 7.5;
+/// How fast the offset may change along the outline.
+const OFFSET_SLOPE: f64 = 0.3;
+
+/// One station for each point of an outline: outside it where there is room, and else inside.
+pub(super) fn guide(land: &Land, outline: &[Point]) -> Vec<Station> {
+    let count = outline.len();
+    let outward = |index: usize| {
+        (outline[(index + count - 1) % count] - outline[(index + 1) % count]).perp().normalize_or_zero()
+    };
+    let wanted: Vec<f64> = (0..count).map(|at| offset_m(land, outline[at], outward(at))).collect();
+    // A short chance to leave the field is not worth the swerve, and each move inwards starts early.
+    let mut offsets = over_window(&over_window(&wanted, 10, f64::min), 7, f64::max);
+    for index in 1..2 * count {
+        let forward = (index % count, (index - 1) % count);
+        for (here, last) in [forward, (count - 1 - forward.0, count - 1 - forward.1)] {
+            offsets[here] = offsets[here].min(offsets[last] + OFFSET_SLOPE);
+        }
+    }
+    smoothed((0..count).map(|at| outline[at] + outward(at) * offsets[at]).collect(), true)
+}
+
+fn over_window(ring: &[f64], reach: usize, pick: fn(f64, f64) -> f64) -> Vec<f64> {
+    let count = ring.len();
+    let window = |index: usize| {
+        let near = (0..=2 * reach).map(|step| ring[(index + step + reach * (count - 1)) % count]);
+        near.fold(ring[index], pick)
+    };
+    (0..count).map(window).collect()
+}
+
+/// How far outside the outline the centre line should be at one point.
+fn offset_m(land: &Land, at: Point, outward: Point) -> f64 {
+    let place = |offset_m: f64| at + outward * offset_m;
+    let inwards = |from_m: f64, to_m: f64| {
+        (0..).map(move |step| from_m - STEP_M * f64::from(step)).take_while(move |&at_m| at_m >= to_m)
+    };
+    let outside = open_strip_m(|offset_m| land.ground.at(place(offset_m)).class).and_then(|[near_m, far_m]| {
+        let widest_m = WIDEST_OFFSET_M.min(0.5 * (near_m + far_m));
+        OUTSIDE_CLEARANCES_M.into_iter().find_map(|gap_m| {
+            inwards(widest_m, near_m + OFF_CROP_M).find(|&offset_m| land.is_clear(place(offset_m), gap_m))
+        })
+    });
+    let inside = || {
+        inwards(-OFF_CROP_M, -DEEPEST_M).find(|&offset_m| {
+            land.is_clear(place(offset_m), INSIDE_CLEARANCE_M)
+                && land.axle_price(place(offset_m), outward.perp(), Purpose::Loop).is_some()
+        })
+    };
+    outside.or_else(inside).unwrap_or(-OFF_CROP_M)
+}
+
+/// The offsets between which lane or verge runs along the outline, if any does.
+fn open_strip_m(class_at: impl Fn(f64) -> Class) -> Option<[f64; 2]> {
+    /// A lane that is drawn on the boundary itself has its middle on the outline.
+    const NARROWEST_LANE_M: f64 = 3.0;
+    let is_open = |&offset_m: &f64| class_at(offset_m).is_permitted();
+    let start_m = [0.75, 1.25].into_iter().find(is_open)?;
+    let end = |step_m: f64| {
+        let offsets = (0..24).map(|step| start_m + step_m * f64::from(step));
+        offsets.take_while(is_open).last().unwrap_or(start_m) + 0.5 * step_m
+    };
+    let far_m = end(STEP_M);
+    // Across the mouth of a notch the ground is open on both sides, and the line keeps its course.
+    Some([end(-STEP_M).max((far_m - NARROWEST_LANE_M).min(0.0)), far_m])
+}

@@ -1,0 +1,153 @@
+//! Joins the pieces of the network, nearest first, by ways over open ground.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::crossing::{crossing, is_open_line};
+use super::graph::EdgeKind;
+use super::links::link_ways;
+use super::network::{Link, Network, Place, Port};
+use crate::Point;
+use crate::classes::assume_verge;
+use crate::land::{Land, Purpose};
+use crate::line::{Station, metre_points, smoothed};
+use crate::search::Search;
+
+/// Each so many stations may be the end of a connector.
+const STRIDE: usize = 8;
+/// Unmapped ground this near to a connector counts as verge, and more where it turns on to a way.
+const VERGE_M: f64 = 5.0;
+const END_VERGE_M: f64 = 16.0;
+/// Loops this near to each other get a direct way, even if some other way joins them.
+const SHORTCUT_M: f64 = 50.0;
+/// Tries between one pair of pieces, in each round, and how far apart they must be.
+const TRIES: usize = 8;
+const TRY_SPACING_M: f64 = 30.0;
+/// A gap this narrow that no link spans gets a search.
+const SQUEEZE_M: f64 = 30.0;
+const SQUEEZE_STATES: usize = 3000;
+
+/// Two places of different ways, and the distance between them.
+type Gap = (f64, Place, Place);
+
+/// How hard one round tries to span a gap.
+#[derive(Clone, Copy, PartialEq)]
+enum Effort {
+    /// A connector not much longer than the gap.
+    Direct,
+    /// A connector that goes far round.
+    Roundabout,
+}
+
+/// Joins each piece that has a loop, or home, to the others, as far as the ground allows.
+pub(super) fn connect(network: &mut Network, land: &mut Land) {
+    let gaps = gaps(network);
+    for effort in [Effort::Direct, Effort::Roundabout] {
+        let mut tried: FxHashMap<[usize; 2], Vec<Point>> = FxHashMap::default();
+        let mut wanted = wanted_pieces(network);
+        for &(gap_m, one, other) in &gaps {
+            let mut pieces = [network.piece(one), network.piece(other)];
+            pieces.sort_unstable();
+            if wanted.len() <= 1 || pieces[0] == pieces[1] || !pieces.iter().any(|piece| wanted.contains(piece)) {
+                continue;
+            }
+            let (earlier, at) = (tried.entry(pieces).or_default(), network.at(one));
+            if earlier.len() < TRIES && earlier.iter().all(|&known| known.distance(at) > TRY_SPACING_M) {
+                earlier.push(at);
+                span(network, land, (gap_m, one, other), effort);
+                wanted = wanted_pieces(network);
+            }
+        }
+    }
+    add_shortcuts(network, land, &gaps);
+}
+
+fn wanted_pieces(network: &Network) -> FxHashSet<usize> {
+    let ways = network.ways.iter().enumerate();
+    let wanted = ways.filter(|(_, way)| way.is_ring() || way.kind == EdgeKind::Home);
+    wanted.map(|(way, _)| network.piece(Place { way, index: 0 })).collect()
+}
+
+/// The sides of the Delaunay triangulation of the ways, shortest first. The shortest gap between
+/// any two groups of ways is among them.
+fn gaps(network: &Network) -> Vec<Gap> {
+    let is_end = |place: &Place| place.index % STRIDE == 0 || network.next(place.ports()[0]).is_none();
+    let is_linked = |place: &Place| place.index >= network.ways[place.way].first_linked;
+    let places = (0..network.ways.len()).flat_map(|way| network.places_of(way));
+    let places: Vec<Place> = places.filter(is_end).filter(is_linked).collect();
+    let points: Vec<_> = places.iter().map(|&place| network.at(place)).map(|at| delaunator::Point { x: at.x, y: at.y }).collect();
+    let triangles = delaunator::triangulate(&points).triangles;
+    let sides = triangles.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    let mut gaps: Vec<Gap> = sides
+        .map(|[a, b]| (places[a.min(b)], places[a.max(b)]))
+        .filter(|&(one, other)| one.way != other.way || network.piece(one) != network.piece(other))
+        .map(|(one, other)| (network.at(one).distance(network.at(other)), one, other))
+        .collect();
+    gaps.sort_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+    gaps.dedup();
+    gaps
+}
+
+fn span(network: &mut Network, land: &mut Land, (gap_m, one, other): Gap, effort: Effort) {
+    if effort == Effort::Direct && gap_m < SQUEEZE_M && squeeze(network, land, one, other) {
+        return;
+    }
+    let longest_m = match effort {
+        Effort::Direct => 1.5 * gap_m + 30.0,
+        Effort::Roundabout => 3.0 * gap_m + 500.0,
+    };
+    if let Some(corners) = crossing(land, network.at(one), network.at(other), longest_m) {
+        add_connector(network, land, &corners);
+    }
+}
+
+fn add_connector(network: &mut Network, land: &mut Land, corners: &[Point]) {
+    for side in corners.windows(2) {
+        assume_verge(&mut land.ground, [side[0], side[1]], VERGE_M);
+    }
+    for &corner in corners {
+        assume_verge(&mut land.ground, [corner; 2], END_VERGE_M);
+    }
+    let way = network.add_way(land, EdgeKind::Connector, smoothed(metre_points(corners), false));
+    link_ways(network, land, way..way + 1);
+}
+
+/// Links two pieces by a forward line that a search finds, and says whether it did.
+fn squeeze(network: &mut Network, land: &Land, one: Place, other: Place) -> bool {
+    let ports_near = |place: Place| {
+        let mut near: Vec<Place> = network.places_near(network.at(place), SQUEEZE_M).collect();
+        near.retain(|&near| {
+            near.index % 3 == 0
+                && near.index >= network.ways[near.way].first_linked
+                && network.piece(near) == network.piece(place)
+        });
+        near.sort_unstable();
+        near.into_iter().flat_map(Place::ports).collect::<Vec<Port>>()
+    };
+    let (starts, goals) = (ports_near(one), ports_near(other));
+    let stations = |ports: &[Port]| ports.iter().map(|&port| network.station(port)).collect::<Vec<Station>>();
+    let radius_m = network.radius_m;
+    let search = Search { land, purpose: Purpose::Transit, radius_m, may_reverse: false, states: SQUEEZE_STATES };
+    let found = search.find(&stations(&starts), &stations(&goals));
+    let link = found.map(|found| Link { from: starts[found.start], to: goals[found.goal], kind: EdgeKind::Turn, line: found.line });
+    link.map(|link| network.add_link(link)).is_some()
+}
+
+/// A tree of connectors would send the vehicle a long way round between neighbouring fields.
+fn add_shortcuts(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
+    let mut neighbours = vec![FxHashSet::default(); network.ways.len()];
+    for link in &network.links {
+        neighbours[link.from.place.way].insert(link.to.place.way);
+    }
+    for &(_, one, other) in gaps.iter().take_while(|gap| gap.0 <= SHORTCUT_M) {
+        let (near_one, near_other) = (&neighbours[one.way], &neighbours[other.way]);
+        let is_served = near_one.contains(&other.way)
+            || near_one.intersection(near_other).any(|&way| !network.ways[way].is_ring());
+        let ends = [network.at(one), network.at(other)];
+        let are_loops = network.ways[one.way].is_ring() && network.ways[other.way].is_ring();
+        if are_loops && !is_served && is_open_line(land, ends) {
+            add_connector(network, land, &ends);
+            neighbours[one.way].insert(other.way);
+            neighbours[other.way].insert(one.way);
+        }
+    }
+}

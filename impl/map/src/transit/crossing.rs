@@ -1,0 +1,89 @@
+//! Finds a way over open ground between two points, without regard to steering.
+
+use pathfinding::directed::astar::astar;
+
+use crate::Point;
+use crate::ground::{CELL_M, Class};
+use crate::land::Land;
+
+const GRID_M: f64 = 2.0;
+/// Room for the turns that the line gets when it is smoothed.
+const CLEARANCE_M: f64 = 2.8;
+/// The ends lie on ways, which may be nearer to crop and obstacles than a crossing may go.
+const END_M: f64 = 2.5;
+/// How many cells one search may open.
+const CELLS: usize = 150_000;
+
+/// The price of a metre, in tenths of a metre of lane. Unmapped ground is taken as passable.
+fn price(land: &Land, at: Point) -> Option<u32> {
+    let price = |offset: [f64; 2]| match land.ground.at(at + Point::from(offset)).class {
+        Class::Lane | Class::Verge => Some(10),
+        Class::Unmapped => Some(14),
+        Class::EdgeBand => Some(40),
+        _ => None,
+    };
+    let around = [[0.0, 0.0], [0.9, 0.0], [-0.9, 0.0], [0.0, 0.9], [0.0, -0.9]];
+    let dearest = around.into_iter().try_fold(0, |dearest, offset| Some(price(offset)?.max(dearest)));
+    dearest.filter(|_| land.is_clear(at, CLEARANCE_M))
+}
+
+/// Whether a straight line between two ways crosses only open ground.
+pub(super) fn is_open_line(land: &Land, [from, to]: [Point; 2]) -> bool {
+    is_open_between(land, [from, to], [from, to])
+}
+
+fn is_open_between(land: &Land, [from, to]: [Point; 2], ends: [Point; 2]) -> bool {
+    let steps = (from.distance(to) / CELL_M).ceil() as u32;
+    let mut points = (0..steps).map(|step| from.lerp(to, f64::from(step) / f64::from(steps)));
+    points.all(|at| ends.iter().any(|end| end.distance(at) < END_M) || price(land, at).is_some())
+}
+
+/// The corners of a line between two points that is at most about so long.
+pub(super) fn crossing(land: &Land, from: Point, to: Point, longest_m: f64) -> Option<Vec<Point>> {
+    if from.distance(to) < 2.0 * END_M {
+        return None;
+    }
+    if is_open_line(land, [from, to]) {
+        return Some(vec![from, to]);
+    }
+    let at = |&[x, y]: &[i32; 2]| from + Point::new(x.into(), y.into()) * GRID_M;
+    let mut opened = 0;
+    let neighbours = |&[x, y]: &[i32; 2]| {
+        opened += 1;
+        let steps = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+        let (here, is_spent) = (at(&[x, y]), opened > CELLS);
+        steps.into_iter().filter_map(move |[east, north]| {
+            let next = [x + east, y + north];
+            let there = at(&next);
+            if is_spent || there.distance(from) + there.distance(to) > longest_m {
+                return None;
+            }
+            if here != from {
+                price(land, here.midpoint(there))?;
+            }
+            Some((next, (f64::from(price(land, there)?) * here.distance(there) * 10.0) as u64))
+        })
+    };
+    // Overstated, so that the search heads straight across open ground.
+    let estimate = |cell: &[i32; 2]| (at(cell).distance(to) * 160.0) as u64;
+    let (cells, _) = astar(&[0, 0], neighbours, estimate, |cell| at(cell).distance(to) < END_M + GRID_M)?;
+    Some(pulled_tight(land, &cells.iter().map(at).chain([to]).collect::<Vec<_>>()))
+}
+
+/// Keeps only the points that a line has to bend at.
+fn pulled_tight(land: &Land, points: &[Point]) -> Vec<Point> {
+    let last = points.len() - 1;
+    let mut kept = vec![0];
+    while let Some(&from) = kept.last().filter(|&&from| from < last) {
+        let sees = |to: usize| is_open_between(land, [points[from], points[to]], [points[0], points[last]]);
+        // By halves, since each look costs its length.
+        let mut to = from + 1;
+        for stride in (0..(last - from).ilog2() + 1).rev().map(|power| 1 << power) {
+            if to + stride <= last && sees(to + stride) {
+                to += stride;
+            }
+        }
+        kept.push(to);
+    }
+    kept.into_iter().map(|index| points[index]).collect()
+}

@@ -1,0 +1,60 @@
+//! Chooses where each loop is joined.
+
+use rayon::prelude::*;
+
+use super::home::Berth;
+use super::links::way_back;
+use super::network::{Link, Network, Place, Reach};
+use crate::land::Land;
+
+/// A field has at most this many entries.
+pub const MOST_ENTRIES: usize = 6;
+/// Entries nearer to each other than this would be one junction.
+const SPACING_M: f64 = 20.0;
+
+/// The entries of each way, which only loops have, and the turns that let the vehicle leave them.
+pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<Vec<Place>> {
+    let reach = network.reach(berth.start, &berth.ends);
+    let mut arriving: Vec<Vec<&Link>> = vec![Vec::new(); network.ways.len()];
+    for link in &network.links {
+        let way = link.to.place.way;
+        if network.ways[way].is_ring() && way != link.from.place.way && is_served(network, &reach, link) {
+            arriving[way].push(link);
+        }
+    }
+    let choose = |(way, links): (usize, &Vec<&Link>)| {
+        let entries = spread(network, berth, way, links);
+        let used = links.iter().filter(|link| entries.contains(&link.to.place));
+        let turns: Vec<Link> = used.filter_map(|link| way_back(network, land, link.to, link.from)).collect();
+        (entries, turns)
+    };
+    let (entries, turns): (Vec<_>, Vec<_>) = arriving.par_iter().enumerate().map(choose).unzip();
+    turns.into_iter().flatten().for_each(|link| network.add_link(link));
+    entries
+}
+
+fn is_served(network: &Network, reach: &Reach, link: &Link) -> bool {
+    reach.serves(network, link.from) && reach.serves(network, link.to)
+}
+
+/// The most spread-out ends of links, from the one nearest to home. Links from lanes come first.
+fn spread(network: &Network, berth: &Berth, way: usize, links: &[&Link]) -> Vec<Place> {
+    let home = berth.start.place;
+    let mut chosen: Vec<Place> = (home.way == way && network.ways[way].is_ring()).then_some(home).into_iter().collect();
+    for from_loops_too in [false, true] {
+        let links = links.iter().filter(|link| from_loops_too || !network.ways[link.from.place.way].is_ring());
+        let places = links.map(|link| link.to.place);
+        let distance_m = |a: Place, b: Place| network.at(a).distance(network.at(b));
+        if chosen.is_empty() {
+            chosen.extend(places.clone().min_by(|&a, &b| distance_m(a, home).total_cmp(&distance_m(b, home))));
+        }
+        while chosen.len() < MOST_ENTRIES {
+            let gap_m = |place| chosen.iter().map(|&entry| distance_m(entry, place)).fold(f64::INFINITY, f64::min);
+            let furthest = places.clone().map(|place| (gap_m(place), place)).max_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((_, place)) = furthest.filter(|&(gap_m, _)| gap_m >= SPACING_M) else { break };
+            chosen.push(place);
+        }
+    }
+    chosen.sort_unstable();
+    chosen
+}

@@ -1,0 +1,101 @@
+//! The transit graph. Its nodes are poses and each edge was checked when it was made, so each walk
+//! through it is a line that the vehicle can drive.
+
+use std::collections::BTreeMap;
+
+use super::network::{Network, Port, Reach};
+use crate::ground::Class;
+use crate::land::Land;
+use crate::line::{Station, length_m};
+
+/// What an edge runs along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EdgeKind {
+    /// A mapped track or road.
+    Lane,
+    /// The loop of a field, by the field's index in the survey.
+    Loop(usize),
+    /// A way over open ground that was derived to join the others.
+    Connector,
+    /// The straight drive from home.
+    Home,
+    /// A forward curve from one way to another.
+    Turn,
+    /// A manoeuvre that turns the vehicle round on one way.
+    UTurn,
+}
+
+/// A line from one node to another.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    /// The node that it leaves.
+    pub from: usize,
+    /// The node that it reaches.
+    pub to: usize,
+    /// What it runs along.
+    pub kind: EdgeKind,
+    /// Its stations, with both ends.
+    pub line: Vec<Station>,
+    /// The metres driven.
+    pub length_m: f64,
+    /// The share of its stations that lie on an edge band.
+    pub edge_band_share: f64,
+}
+
+/// The poses and lines of transit. Each lies on some round trip from home.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Graph {
+    /// Where edges meet.
+    pub nodes: Vec<Station>,
+    /// In the order of the nodes that they leave.
+    pub edges: Vec<Edge>,
+    /// The index of each node's first edge, and then the count of edges.
+    first_edges: Vec<usize>,
+}
+
+impl Graph {
+    /// The indices of the edges that leave a node.
+    pub fn edges_from(&self, node: usize) -> std::ops::Range<usize> {
+        self.first_edges[node]..self.first_edges[node + 1]
+    }
+
+    /// The part of a network that round trips pass, and the node of each port that has one.
+    pub(super) fn new(
+        network: &Network,
+        land: &Land,
+        reach: &Reach,
+        stops: impl Iterator<Item = Port>,
+    ) -> (Self, BTreeMap<Port, usize>) {
+        let is_served = |port: &Port| reach.serves(network, *port);
+        let ends = network.links.iter().map(|link| [link.from, link.to]);
+        let ports = ends.filter(|ends| ends.iter().all(is_served)).flatten().chain(stops.filter(is_served));
+        let mut nodes: BTreeMap<Port, usize> = ports.map(|port| (port, 0)).collect();
+        nodes.values_mut().enumerate().for_each(|(index, node)| *node = index);
+
+        let mut graph = Self::default();
+        for (&port, &from) in &nodes {
+            graph.nodes.push(network.station(port));
+            graph.first_edges.push(graph.edges.len());
+            let mut line = vec![network.station(port)];
+            let next = network.onwards(port).skip(1).take_while(is_served).find_map(|next| {
+                line.push(network.station(next));
+                nodes.get(&next)
+            });
+            let along = next.map(|&to| (to, network.ways[port.place.way].kind, line));
+            let links = network.links_from(port).filter(|link| is_served(&link.to));
+            let links = links.map(|link| (nodes[&link.to], link.kind, link.line.clone()));
+            graph.edges.extend(along.into_iter().chain(links).map(|(to, kind, line)| {
+                let edge_band_share = edge_band_share(land, &line);
+                Edge { from, to, kind, length_m: length_m(&line), edge_band_share, line }
+            }));
+        }
+        graph.first_edges.push(graph.edges.len());
+        (graph, nodes)
+    }
+}
+
+/// The share of a line's stations that lie on an edge band.
+pub(crate) fn edge_band_share(land: &Land, line: &[Station]) -> f64 {
+    let on_band = line.iter().filter(|station| land.ground.at(station.at).class == Class::EdgeBand);
+    on_band.count() as f64 / line.len() as f64
+}

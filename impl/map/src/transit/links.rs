@@ -1,0 +1,166 @@
+//! The forward curves by which the vehicle changes ways at a junction.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::graph::EdgeKind;
+use super::junctions::junctions;
+use super::network::{Link, Network, Place, Port};
+use crate::Point;
+use crate::curves::{Curve, Segment, dubins_all};
+use crate::land::{Land, Purpose, line_cost};
+use crate::line::{Station, stations};
+
+/// Links start and end within this many turning radii of their junction.
+const JUNCTION_RADII: f64 = 3.2;
+/// The metres that the integral of the squared curvature is worth. It prefers wide curves.
+const BENDING_PRICE_M2: f64 = 25.0;
+/// Each metre of a link costs this much more than one on a way, which keeps links short.
+const LEAVING_PRICE: f64 = 0.3;
+
+/// The ports of one way as it passes a junction, each with the cost of the way up to it.
+type Pass = Vec<(Port, Station, f64)>;
+
+/// Links some ways with each other and with all earlier ones.
+pub(super) fn link_ways(network: &mut Network, land: &Land, ways: Range<usize>) {
+    let junctions = junctions(network, ways);
+    let links: Vec<Link> = junctions.par_iter().flat_map_iter(|&at| links_at(network, land, at)).collect();
+    links.into_iter().for_each(|link| network.add_link(link));
+}
+
+fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
+    let passes = passes(network, at, JUNCTION_RADII * network.radius_m);
+    let mut links = Vec::new();
+    for (index, one) in passes.iter().enumerate() {
+        // Each link can be driven both ways, so each pair is looked at once.
+        for (from, to) in passes[..index].iter().flat_map(|other| [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(a, b)| (&one[a], &other[b]))) {
+            links.extend(best_link(land, network.radius_m, from, to));
+        }
+    }
+    links
+}
+
+/// The unbroken stretches of way near a point, each in both directions.
+fn passes(network: &Network, at: Point, reach_m: f64) -> Vec<[Pass; 2]> {
+    let is_linked = |place: &Place| place.index >= network.ways[place.way].first_linked;
+    let mut places: Vec<Place> = network.places_near(at, reach_m).filter(is_linked).collect();
+    places.sort_unstable();
+    let is_near = |port: &Port| places.binary_search(&port.place).is_ok();
+    let mut passes = Vec::new();
+    for of_way in places.chunk_by(|a, b| a.way == b.way) {
+        let ports = of_way.iter().map(|&place| Port { place, along: true });
+        let mut firsts: Vec<Port> =
+            ports.clone().filter(|port| !network.next(port.turned()).is_some_and(|before| is_near(&before))).collect();
+        if firsts.is_empty() {
+            // A small loop that lies near as a whole.
+            firsts.extend(ports.take(1));
+        }
+        for first in firsts {
+            let along: Vec<Port> = network.onwards(first).take_while(is_near).take(of_way.len()).collect();
+            let against = along.iter().rev().map(|port| port.turned()).collect();
+            passes.push([along, against].map(|ports| pass(network, ports)));
+        }
+    }
+    passes
+}
+
+fn pass(network: &Network, ports: Vec<Port>) -> Pass {
+    let costs = ports.into_iter().scan(0.0, |cost, port| {
+        *cost += network.price(port.place)?;
+        Some((port, network.station(port), *cost))
+    });
+    // Each other station is enough, and neighbouring junctions then agree on their links.
+    let mut pass: Pass = costs.collect();
+    if pass.len() > 4 {
+        pass.retain(|(port, ..)| port.place.index % 2 == 0);
+    }
+    pass
+}
+
+/// The link that gets from the start of one pass to the end of another most cheaply.
+fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link> {
+    let mut candidates = Vec::new();
+    for (start_port, start, before) in from {
+        for (end_port, end, saved) in to {
+            let Some(biarc) = Biarc::between(start, end, 1.0 / radius_m) else { continue };
+            let Some(price) = Purpose::Transit.price(land.ground.at(biarc.joint).class) else { continue };
+            candidates.push((before + biarc.cost(price) - saved, biarc, start, *start_port, *end_port));
+        }
+    }
+    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    candidates.into_iter().find_map(|(_, biarc, start, from, to)| {
+        let curve = biarc.curve(start);
+        line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
+        Some(Link { from, to, kind: EdgeKind::Turn, line: stations(&curve).collect() })
+    })
+}
+
+/// A wide turn from a port back on to the way by which the vehicle came to it.
+///
+/// A link joins a loop after the junction and leaves it before, so without this a vehicle that has
+/// closed its loop would drive most of a second one.
+pub(super) fn way_back(network: &Network, land: &Land, from: Port, came_by: Port) -> Option<Link> {
+    let reach = (JUNCTION_RADII * network.radius_m) as usize;
+    let start = network.station(from).pose();
+    let candidates = network.onwards(came_by.turned()).take(reach).enumerate().step_by(3);
+    let curves = candidates.flat_map(|(saved, to)| {
+        let curves = dubins_all(start, network.station(to).pose(), network.radius_m);
+        curves.filter(|curve| curve.length_m() < 8.0 * network.radius_m).filter_map(move |curve| {
+            let cost = line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
+            Some((cost + LEAVING_PRICE * curve.length_m() - saved as f64, curve, to))
+        })
+    });
+    let (_, curve, to) = curves.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(Link { from, to, kind: EdgeKind::Turn, line: stations(&curve).collect() })
+}
+
+/// Two arcs that meet smoothly. Unlike a Dubins curve it is as wide as its ends allow, and it takes
+/// no trigonometry to judge.
+struct Biarc {
+    joint: Point,
+    chords_m: [f64; 2],
+    curvatures: [f64; 2],
+}
+
+impl Biarc {
+    /// The biarc with tangents of equal length, if neither arc is too tight or turns too far.
+    fn between(start: &Station, end: &Station, max_curvature: f64) -> Option<Self> {
+        let chord = end.at - start.at;
+        let squared = chord.length_squared();
+        let ahead = chord.dot(start.heading).min(chord.dot(end.heading));
+        if ahead <= 0.0 || ahead * ahead < 0.04 * squared || squared < 1.0 {
+            return None;
+        }
+        let along = chord.dot(start.heading + end.heading);
+        let spread = 2.0 * (1.0 - start.heading.dot(end.heading));
+        let tangent_m = squared / (along + (along * along + spread * squared).sqrt());
+        let joint = 0.5 * (start.at + end.at + tangent_m * (start.heading - end.heading));
+        let (first, second) = (joint - start.at, end.at - joint);
+        let curvatures = [
+            2.0 * start.heading.perp_dot(first) / first.length_squared(),
+            2.0 * second.perp_dot(end.heading) / second.length_squared(),
+        ];
+        let is_wide = curvatures.iter().all(|curvature| curvature.abs() <= max_curvature);
+        is_wide.then(|| Self { joint, chords_m: [first.length(), second.length()], curvatures })
+    }
+
+    /// Close to the cost, were all of it on ground of one price.
+    fn cost(&self, price: f64) -> f64 {
+        let arc = |(chord_m, curvature): (f64, f64)| {
+            let length_m = chord_m * (1.0 + (chord_m * curvature).powi(2) / 22.0);
+            length_m * (price + LEAVING_PRICE + BENDING_PRICE_M2 * curvature * curvature)
+        };
+        self.chords_m.into_iter().zip(self.curvatures).map(arc).sum()
+    }
+
+    fn curve(&self, start: &Station) -> Curve {
+        let segments = [0, 1].map(|part| {
+            let (chord_m, curvature) = (self.chords_m[part], self.curvatures[part]);
+            let sine = 0.5 * chord_m * curvature;
+            let stretch = if sine == 0.0 { 1.0 } else { libm::asin(sine) / sine };
+            Segment { curvature, length_m: chord_m * stretch }
+        });
+        Curve::new(start.pose(), &segments)
+    }
+}

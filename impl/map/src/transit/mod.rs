@@ -1,0 +1,129 @@
+//! How the vehicle gets from home to each loop and back.
+//!
+//! Lanes, loops and connectors are *ways*. Short checked curves, *links*, join them at junctions.
+//! What a round trip from home can pass becomes the [`Graph`].
+
+mod connectors;
+mod crossing;
+mod entries;
+mod graph;
+mod home;
+mod junctions;
+mod links;
+mod network;
+mod u_turns;
+
+pub use entries::MOST_ENTRIES;
+pub(crate) use graph::edge_band_share;
+pub use graph::{Edge, EdgeKind, Graph};
+use home::Berth;
+use network::{Network, Place};
+
+use crate::geometry::point;
+use crate::land::Land;
+use crate::line::{Station, metre_points, smoothed};
+use crate::survey::{Home, Lane};
+use crate::{Point, Pose};
+
+/// A point at which a loop is joined and left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The index of its station in the loop.
+    pub station: usize,
+    /// Its node for a vehicle that goes round anticlockwise, if a round trip can.
+    pub anticlockwise: Option<usize>,
+    /// Its node for a vehicle that goes round clockwise, if a round trip can.
+    pub clockwise: Option<usize>,
+}
+
+/// Home, on the graph.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HomeNodes {
+    /// Where missions start.
+    pub pose: Pose,
+    /// The node of that pose.
+    pub start: usize,
+    /// The nodes at which a mission may end: at home or just short of it, facing either way.
+    pub ends: Vec<usize>,
+}
+
+pub(crate) struct Transit {
+    pub graph: Graph,
+    pub home: HomeNodes,
+    /// For each loop that was given. One that no round trip takes in has none.
+    pub entries: Vec<Vec<Entry>>,
+}
+
+/// What the graph is built from.
+pub(crate) struct Sources<'a> {
+    /// Each with the index of its field.
+    pub loops: Vec<(usize, &'a [Station])>,
+    pub lanes: &'a [Lane],
+    pub home: Option<Home>,
+    /// Home is put near here if none is given, or if the vehicle cannot start from it.
+    pub near: Point,
+    pub radius_m: f64,
+}
+
+/// The graph, unless there is no loop. Connectors add verge to the land.
+pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
+    let loops = sources.loops.iter().map(|&(field, ring)| (EdgeKind::Loop(field), ring[..ring.len() - 1].to_vec()));
+    let lanes = sources.lanes.iter().map(|lane| {
+        let corners: Vec<Point> = lane.centre.coords().copied().map(point).collect();
+        (EdgeKind::Lane, smoothed(metre_points(&corners), false))
+    });
+    let mut network = Network::new(land, sources.radius_m, loops.chain(lanes));
+    let given = sources.home.and_then(|home| home::add_drive(&mut network, land, home));
+    let ways = 0..network.ways.len();
+    links::link_ways(&mut network, land, ways);
+    connectors::connect(&mut network, land);
+    u_turns::turn_in_dead_ends(&mut network, land);
+
+    let loops = 0..sources.loops.len();
+    let given = given.filter(|berth| serve_loops(&mut network, land, berth, loops.clone()) > 0);
+    let berth = given.or_else(|| {
+        let berth = home::berth_near(&network, land, sources.near)?;
+        serve_loops(&mut network, land, &berth, loops.clone());
+        Some(berth)
+    })?;
+    let places = entries::choose(&mut network, land, &berth);
+
+    let reach = network.reach(berth.start, &berth.ends);
+    let stops = places.iter().flatten().flat_map(|place| place.ports());
+    let stops = stops.chain([berth.start]).chain(berth.ends.iter().copied());
+    let (graph, nodes) = Graph::new(&network, land, &reach, stops);
+    let entry = |place: &Place| {
+        let [anticlockwise, clockwise] = place.ports().map(|port| nodes.get(&port).copied());
+        Entry { station: place.index, anticlockwise, clockwise }
+    };
+    Some(Transit {
+        entries: places[loops].iter().map(|places| places.iter().map(entry).collect()).collect(),
+        home: HomeNodes {
+            pose: network.station(berth.start).pose(),
+            start: *nodes.get(&berth.start)?,
+            ends: berth.ends.iter().filter_map(|port| nodes.get(port).copied()).collect(),
+        },
+        graph,
+    })
+}
+
+/// Adds a turn to each loop that the vehicle can get to and not back from, or the other way round.
+/// Gives the count of the loops that are then served.
+fn serve_loops(network: &mut Network, land: &Land, berth: &Berth, loops: std::ops::Range<usize>) -> usize {
+    let mut untried: Vec<usize> = loops.clone().collect();
+    loop {
+        let reach = network.reach(berth.start, &berth.ends);
+        let one_way = |way: usize| {
+            let ports = Place { way, index: 0 }.ports();
+            let reached = ports.into_iter().find(|&port| reach.is_reached(network, port));
+            reached.filter(|_| !reach.serves_loop(network, way))
+        };
+        let Some((index, port)) = untried.iter().enumerate().find_map(|(index, &way)| Some((index, one_way(way)?))) else {
+            return loops.filter(|&way| reach.serves_loop(network, way)).count();
+        };
+        let lap = network.onwards(port).take(network.ways[untried.remove(index)].stations.len());
+        if let Some(turn) = u_turns::first_u_turn(network, land, lap) {
+            network.add_link(turn);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The graph while it is built: ways that can be driven both ways, and links between them.
+
+use disjoint::DisjointSet;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+use rustc_hash::FxHashMap;
+
+use super::graph::EdgeKind;
+use crate::Point;
+use crate::land::{Land, Purpose};
+use crate::line::{Station, turned};
+
+/// A lane, a loop or a connector.
+pub(super) struct Way {
+    pub kind: EdgeKind,
+    /// A loop does not repeat its first station.
+    pub stations: Vec<Station>,
+    /// The price of a metre at each station that the vehicle can pass.
+    pub prices: Vec<Option<f64>>,
+    /// No link touches the stations before this one.
+    pub first_linked: usize,
+    /// How many stations the ways before it have.
+    offset: usize,
+}
+
+impl Way {
+    pub fn is_ring(&self) -> bool {
+        matches!(self.kind, EdgeKind::Loop(_))
+    }
+}
+
+/// A station of a way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Place {
+    pub way: usize,
+    pub index: usize,
+}
+
+impl Place {
+    pub fn ports(self) -> [Port; 2] {
+        [true, false].map(|along| Port { place: self, along })
+    }
+}
+
+/// A station of a way, passed in the way's own direction or against it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Port {
+    pub place: Place,
+    pub along: bool,
+}
+
+impl Port {
+    pub fn turned(self) -> Self {
+        Self { along: !self.along, ..self }
+    }
+}
+
+/// A line from one port to another.
+pub(super) struct Link {
+    pub from: Port,
+    pub to: Port,
+    pub kind: EdgeKind,
+    pub line: Vec<Station>,
+}
+
+pub(super) struct Network {
+    pub ways: Vec<Way>,
+    pub links: Vec<Link>,
+    pub radius_m: f64,
+    /// The links that leave each port.
+    leaving: FxHashMap<Port, Vec<usize>>,
+    /// Each station that the vehicle can pass.
+    places: RTree<GeomWithData<[f64; 2], Place>>,
+    /// Which stations are joined, whatever the headings.
+    pieces: DisjointSet,
+}
+
+/// The ports that lie on some round trip from home, and those that lie on half of one.
+pub(super) struct Reach {
+    out: Vec<bool>,
+    back: Vec<bool>,
+}
+
+impl Network {
+    pub fn new(land: &Land, radius_m: f64, ways: impl IntoIterator<Item = (EdgeKind, Vec<Station>)>) -> Self {
+        let mut network = Self {
+            ways: Vec::new(),
+            links: Vec::new(),
+            radius_m,
+            leaving: FxHashMap::default(),
+            places: RTree::new(),
+            pieces: DisjointSet::new(),
+        };
+        let places = ways.into_iter().flat_map(|(kind, stations)| network.push_way(land, kind, stations));
+        network.places = RTree::bulk_load(places.collect());
+        network
+    }
+
+    /// Adds a way, and gives its index.
+    pub fn add_way(&mut self, land: &Land, kind: EdgeKind, stations: Vec<Station>) -> usize {
+        for place in self.push_way(land, kind, stations) {
+            self.places.insert(place);
+        }
+        self.ways.len() - 1
+    }
+
+    fn push_way(&mut self, land: &Land, kind: EdgeKind, stations: Vec<Station>) -> Vec<GeomWithData<[f64; 2], Place>> {
+        let price = |station: &Station| match kind {
+            // A loop was checked as it was made.
+            EdgeKind::Loop(_) => land.axle_price(station.at, station.heading, Purpose::Loop).or(Some(4.0)),
+            _ if station.curvature.abs() * self.radius_m > 1.0 => None,
+            _ => land.price(station, Purpose::Transit),
+        };
+        let prices = stations.iter().map(price).collect();
+        let (way, offset) = (self.ways.len(), self.pieces.len());
+        stations.iter().for_each(|_| _ = self.pieces.add_singleton());
+        self.ways.push(Way { kind, stations, prices, first_linked: 0, offset });
+        let places: Vec<Place> = self.places_of(way).collect();
+        for &place in &places {
+            if let Some(next) = self.next(Port { place, along: true }) {
+                self.pieces.join(self.number(place), self.number(next.place));
+            }
+        }
+        places.into_iter().map(|place| GeomWithData::new(self.at(place).into(), place)).collect()
+    }
+
+    /// Adds a link. One that runs forwards throughout is added the other way round too.
+    pub fn add_link(&mut self, link: Link) {
+        let other_way = link.line.iter().all(|station| !station.backwards).then(|| Link {
+            from: link.to.turned(),
+            to: link.from.turned(),
+            kind: link.kind,
+            line: turned(&link.line),
+        });
+        for link in std::iter::once(link).chain(other_way) {
+            if self.links_from(link.from).all(|known| known.to != link.to) {
+                self.pieces.join(self.number(link.from.place), self.number(link.to.place));
+                self.leaving.entry(link.from).or_default().push(self.links.len());
+                self.links.push(link);
+            }
+        }
+    }
+
+    pub fn links_from(&self, port: Port) -> impl Iterator<Item = &Link> {
+        self.leaving.get(&port).into_iter().flatten().map(|&link| &self.links[link])
+    }
+
+    /// The places of a way that the vehicle can pass.
+    pub fn places_of(&self, way: usize) -> impl Iterator<Item = Place> {
+        let prices = self.ways[way].prices.iter().enumerate();
+        prices.filter_map(move |(index, price)| price.map(|_| Place { way, index }))
+    }
+
+    /// The places within a distance of a point, in no order.
+    pub fn places_near(&self, at: Point, reach_m: f64) -> impl Iterator<Item = Place> {
+        self.places.locate_within_distance(at.into(), reach_m * reach_m).map(|place| place.data)
+    }
+
+    /// All places, the nearest to a point first.
+    pub fn places_from(&self, at: Point) -> impl Iterator<Item = Place> {
+        self.places.nearest_neighbor_iter(&at.into()).map(|place| place.data)
+    }
+
+    pub fn at(&self, place: Place) -> Point {
+        self.ways[place.way].stations[place.index].at
+    }
+
+    pub fn station(&self, port: Port) -> Station {
+        let station = self.ways[port.place.way].stations[port.place.index];
+        if port.along { station } else { station.turned() }
+    }
+
+    pub fn price(&self, place: Place) -> Option<f64> {
+        self.ways[place.way].prices[place.index]
+    }
+
+    /// The next port on the same way, if the vehicle can go on to it.
+    pub fn next(&self, Port { place, along }: Port) -> Option<Port> {
+        let way = &self.ways[place.way];
+        let count = way.stations.len();
+        let index = if along { place.index + 1 } else { place.index + count - 1 } % count;
+        let wraps = (index > place.index) != along;
+        let is_open = (way.is_ring() || !wraps) && way.prices[index].is_some();
+        is_open.then_some(Port { place: Place { index, ..place }, along })
+    }
+
+    /// A port and those after it on its way. On a loop there is no last one.
+    pub fn onwards(&self, port: Port) -> impl Iterator<Item = Port> {
+        std::iter::successors(Some(port), |&port| self.next(port))
+    }
+
+    /// The same number for all places that are joined, whatever the headings.
+    pub fn piece(&self, place: Place) -> usize {
+        self.pieces.root_of(self.number(place))
+    }
+
+    fn number(&self, place: Place) -> usize {
+        self.ways[place.way].offset + place.index
+    }
+
+    fn port_number(&self, port: Port) -> usize {
+        2 * self.number(port.place) + usize::from(port.along)
+    }
+
+    /// What can be reached from a start, and from where one of the ends can.
+    pub fn reach(&self, start: Port, ends: &[Port]) -> Reach {
+        let mut arriving: FxHashMap<Port, Vec<Port>> = FxHashMap::default();
+        for link in &self.links {
+            arriving.entry(link.to).or_default().push(link.from);
+        }
+        let after = |port| self.links_from(port).map(|link| link.to).chain(self.next(port));
+        let before = |port: Port| {
+            let on_way = self.next(port.turned()).map(Port::turned);
+            arriving.get(&port).into_iter().flatten().copied().chain(on_way)
+        };
+        Reach { out: self.flood(vec![start], after), back: self.flood(ends.to_vec(), before) }
+    }
+
+    fn flood<I: Iterator<Item = Port>>(&self, mut open: Vec<Port>, next: impl Fn(Port) -> I) -> Vec<bool> {
+        let mut seen = vec![false; 2 * self.pieces.len()];
+        while let Some(port) = open.pop() {
+            if !std::mem::replace(&mut seen[self.port_number(port)], true) {
+                open.extend(next(port));
+            }
+        }
+        seen
+    }
+}
+
+impl Reach {
+    pub fn is_reached(&self, network: &Network, port: Port) -> bool {
+        self.out[network.port_number(port)]
+    }
+
+    pub fn leads_home(&self, network: &Network, port: Port) -> bool {
+        self.back[network.port_number(port)]
+    }
+
+    /// Whether a round trip from home passes a port.
+    pub fn serves(&self, network: &Network, port: Port) -> bool {
+        self.is_reached(network, port) && self.leads_home(network, port)
+    }
+
+    /// Whether a round trip from home can take in a loop.
+    pub fn serves_loop(&self, network: &Network, way: usize) -> bool {
+        Place { way, index: 0 }.ports().into_iter().any(|port| self.serves(network, port))
+    }
+}
