@@ -1,0 +1,182 @@
+//! A mission's table of costs, its plans, and the legs of a plan.
+
+use fieldproof_checked::WellFormed;
+use fieldproof_checked::planner::{self, Costs, INFEASIBLE, Stop};
+use fieldproof_map::Map;
+use fieldproof_map::line::{Station, join};
+use rayon::prelude::*;
+
+use crate::start::{Departure, Start, departures};
+use crate::tour::{self, Planner, Search, Tour};
+use crate::ways::{Walks, Ways};
+use crate::{Error, Prices};
+
+/// The most fields of one mission. Their table takes up to 1.2 GB.
+pub const MOST_FIELDS: usize = 1000;
+
+/// How one field is scouted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Visit {
+    /// The index in the map's fields.
+    pub field: usize,
+    /// The index in that field's entries.
+    pub entry: usize,
+    /// The direction round the loop.
+    pub clockwise: bool,
+}
+
+/// Visits that the proved checker accepted. Only a [`Mission`] makes one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// In the order of driving.
+    pub visits: Vec<Visit>,
+    /// The cost, and what is known of the optimum.
+    pub tour: Tour,
+}
+
+/// What a leg is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// To the entry of a field, by its index in the map.
+    Goto(usize),
+    /// Round that field.
+    Scout(usize),
+    /// To home.
+    Return,
+}
+
+/// The line of one phase of a mission.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Leg {
+    /// What it is for.
+    pub goal: Goal,
+    /// It starts where the leg before it ends. It is one station if the vehicle is there already.
+    pub line: Vec<Station>,
+    /// The edges of the graph that it takes.
+    pub edges: Vec<usize>,
+}
+
+/// Some fields of a map, with the cost of each way to take them.
+#[derive(Debug)]
+pub struct Mission<'a> {
+    map: &'a Map,
+    fields: Vec<usize>,
+    options: Vec<Visit>,
+    ways: Ways<'a>,
+    departures: Vec<Departure>,
+    costs: WellFormed<Costs>,
+}
+
+impl<'a> Mission<'a> {
+    /// Works out the costs of a mission to some fields, each given once by its index in the map.
+    pub fn new(map: &'a Map, prices: &Prices, fields: &[usize], start: &Start) -> Result<Self, Error> {
+        check_request(map, prices, fields)?;
+        let (option_fields, options): (Vec<usize>, Vec<Visit>) = (0..)
+            .zip(fields)
+            .flat_map(|(slot, &field)| options_of(map, field).map(move |visit| (slot, visit)))
+            .unzip();
+        let ways = Ways::new(&map.graph, prices);
+        let departures = departures(map, prices, start)?;
+        let nodes: Vec<Option<usize>> = options.iter().map(|&visit| node(map, visit)).collect();
+        let targets: Vec<usize> = nodes.iter().flatten().chain(&map.home.ends).copied().collect();
+        let row = |walks: &Walks| nodes.iter().map(|node| node.map_or(INFEASIBLE, |node| walks.cost(node))).collect();
+        let (between, to_home) = nodes
+            .par_iter()
+            .map(|from| {
+                let walks = ways.walks(from.map(|node| (node, 0.0)), &targets);
+                (row(&walks), walks.best_of(&map.home.ends).map_or(INFEASIBLE, |end| walks.cost(end)))
+            })
+            .unzip();
+        let costs = planner::check(Costs {
+            fields: fields.len(),
+            option_fields,
+            from_home: row(&ways.walks(sources(&departures), &targets)),
+            between,
+            visit: options.iter().map(|visit| prices.loops[visit.field][usize::from(visit.clockwise)]).collect(),
+            to_home,
+        })?;
+        Ok(Self { map, fields: fields.to_vec(), options, ways, departures, costs })
+    }
+
+    /// The table that the planners and the checker read.
+    pub fn costs(&self) -> &WellFormed<Costs> {
+        &self.costs
+    }
+
+    /// The plan of one planner.
+    pub fn plan(&self, planner: Planner, search: &Search) -> Result<Plan, Error> {
+        let preferred: Vec<bool> = self.options.iter().map(|visit| !visit.clockwise).collect();
+        Ok(self.plan_of(tour::plan(&self.costs, planner, &preferred, search)?))
+    }
+
+    /// A plan from elsewhere, if the checker accepts it.
+    pub fn judge(&self, visits: &[Visit]) -> Result<Plan, Error> {
+        let stop = |visit: &Visit| Stop {
+            field: self.fields.iter().position(|&field| field == visit.field).unwrap_or(usize::MAX),
+            choice: visit.entry.saturating_mul(2).saturating_add(usize::from(visit.clockwise)),
+        };
+        Ok(self.plan_of(tour::judge(&self.costs, &visits.iter().map(stop).collect::<Vec<_>>())?))
+    }
+
+    fn plan_of(&self, tour: Tour) -> Plan {
+        Plan { visits: tour.options.iter().map(|&option| self.options[option]).collect(), tour }
+    }
+
+    /// The legs of a plan of this mission: to each field and round it, and then home.
+    pub fn legs(&self, plan: &Plan) -> Result<Vec<Leg>, Error> {
+        let visits = self.judge(&plan.visits)?.visits;
+        let mut legs = Vec::new();
+        let mut from = self.departures.clone();
+        for visit in visits {
+            let entry = node(self.map, visit).ok_or(Error::Stranded)?;
+            legs.push(self.transit(Goal::Goto(visit.field), &from, &[entry])?);
+            let field = &self.map.fields[visit.field];
+            let line = field.lap(&field.entries[visit.entry], visit.clockwise);
+            legs.push(Leg { goal: Goal::Scout(visit.field), line, edges: Vec::new() });
+            from = vec![Departure { line: vec![self.map.graph.nodes[entry]], node: entry, cost: 0.0 }];
+        }
+        legs.push(self.transit(Goal::Return, &from, &self.map.home.ends)?);
+        Ok(legs)
+    }
+
+    fn transit(&self, goal: Goal, from: &[Departure], ends: &[usize]) -> Result<Leg, Error> {
+        let walks = self.ways.walks(sources(from), ends);
+        let (departure, edges) = walks.walk(walks.best_of(ends).ok_or(Error::Stranded)?);
+        let mut line = from[departure].line.clone();
+        for &edge in &edges {
+            join(&mut line, self.map.graph.edges[edge].line.iter().copied());
+        }
+        Ok(Leg { goal, line, edges })
+    }
+}
+
+fn check_request(map: &Map, prices: &Prices, fields: &[usize]) -> Result<(), Error> {
+    if prices.edges.len() != map.graph.edges.len() || prices.loops.len() != map.fields.len() || !prices.edges.iter().all(|&cost| cost >= 0.0) {
+        return Err(Error::BadPrices);
+    }
+    if fields.len() > MOST_FIELDS {
+        return Err(Error::TooManyFields(fields.len()));
+    }
+    for (index, &field) in fields.iter().enumerate() {
+        let name = &map.fields.get(field).ok_or(Error::NoSuchField(field))?.name;
+        if fields[..index].contains(&field) {
+            return Err(Error::Repeated(name.clone()));
+        }
+    }
+    Ok(())
+}
+
+fn options_of(map: &Map, field: usize) -> impl Iterator<Item = Visit> {
+    let entries = 0..map.fields[field].entries.len();
+    entries.flat_map(move |entry| [false, true].map(|clockwise| Visit { field, entry, clockwise }))
+}
+
+fn node(map: &Map, visit: Visit) -> Option<usize> {
+    let entry = map.fields[visit.field].entries[visit.entry];
+    if visit.clockwise { entry.clockwise } else { entry.anticlockwise }
+}
+
+fn sources(departures: &[Departure]) -> impl Iterator<Item = (usize, f64)> {
+    departures.iter().map(|departure| (departure.node, departure.cost))
+}

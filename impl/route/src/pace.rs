@@ -1,0 +1,123 @@
+//! How fast a path may be driven, and how fast the reference driver drives it.
+
+use fieldproof_checked::{Refusal, WellFormed, shield};
+use fieldproof_map::ground::Class;
+use serde::{Deserialize, Serialize};
+
+use crate::path::PathPoint;
+
+/// The end of a return is limited by the stop rule for this distance.
+const APPROACH_M: f64 = 10.0;
+/// The driver spreads a change of steering over this many points to each side.
+const STEERING_REACH: usize = 3;
+
+/// The speeds of a mission.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Pace {
+    /// The limit on lane and verge.
+    pub lane_limit_mps: f64,
+    /// The limit on all other ground.
+    pub edge_band_limit_mps: f64,
+    /// The speed of the reference driver where nothing limits it.
+    pub cruise_mps: f64,
+    /// How fast the reference driver gathers speed.
+    pub acceleration_mps2: f64,
+    /// How fast the steering is counted on to change the curvature, in 1/m each second.
+    pub steering_rate: f64,
+    /// The stand at a change of direction, to shift and to turn the wheels.
+    pub cusp_s: f64,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self {
+            lane_limit_mps: 5.0,
+            edge_band_limit_mps: 3.0,
+            cruise_mps: 4.0,
+            acceleration_mps2: 1.0,
+            steering_rate: 0.075,
+            cusp_s: 5.0,
+        }
+    }
+}
+
+/// How well the tyres hold. Less grip lowers the lateral and braking limits of the speed profile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grip {
+    /// Level 0: the limits as they are.
+    #[default]
+    Unknown,
+    /// Level 1: 80 % of them.
+    Reduced,
+    /// Level 2: 60 %.
+    Low,
+    /// Level 3: 40 %.
+    Slippery,
+}
+
+impl Grip {
+    /// Each grip, by its level.
+    pub const LEVELS: [Self; 4] = [Self::Unknown, Self::Reduced, Self::Low, Self::Slippery];
+
+    fn share(self) -> f64 {
+        [1.0, 0.8, 0.6, 0.4][self as usize]
+    }
+}
+
+fn corner_limit(lateral_mps2: f64, curvature: f64) -> f64 {
+    (lateral_mps2 / curvature.abs()).sqrt()
+}
+
+impl Pace {
+    /// Sets the limit of each point. `ends_at_home` adds the slow approach.
+    pub(crate) fn set_limits(&self, shield: &WellFormed<shield::Params>, points: &mut [PathPoint], ends_at_home: bool) {
+        let end_m = points.last().map_or(0.0, |last| last.arc_m);
+        for point in points {
+            let class = match point.class {
+                Class::Lane | Class::Verge => self.lane_limit_mps,
+                _ => self.edge_band_limit_mps,
+            };
+            let gear = if point.backwards { -shield.min_speed } else { shield.max_speed };
+            point.limit_mps = class.min(gear).min(corner_limit(shield.lateral_acceleration, point.curvature));
+            if ends_at_home && end_m - point.arc_m <= APPROACH_M {
+                point.limit_mps = point.limit_mps.min(shield::stop_cap(shield, end_m - point.arc_m));
+            }
+        }
+    }
+
+    /// The speed at each point: within its limit, at rest at each cusp and at both ends, and with
+    /// the time to steer, to brake and to gather speed.
+    pub(crate) fn profile(
+        &self,
+        shield: &WellFormed<shield::Params>,
+        grip: Grip,
+        points: &[PathPoint],
+        arcs: &[f64],
+    ) -> Result<Vec<f64>, Refusal> {
+        let gripping = shield::check(shield::Params {
+            lateral_acceleration: grip.share() * shield.lateral_acceleration,
+            envelope_deceleration: grip.share() * shield.envelope_deceleration,
+            ..**shield
+        })?;
+        let wanted = |(index, point): (usize, &PathPoint)| {
+            if index == 0 || index + 1 == points.len() || points[index - 1].backwards != point.backwards {
+                return 0.0;
+            }
+            let near = &points[index.saturating_sub(STEERING_REACH)..points.len().min(index + STEERING_REACH + 1)];
+            let steering = near.iter().filter(|near| near.backwards == point.backwards).map(|near| near.curvature);
+            let swing = steering.clone().fold(f64::MIN, f64::max) - steering.fold(f64::MAX, f64::min);
+            let steerable = self.steering_rate * (2 * STEERING_REACH) as f64 / swing;
+            let corner = corner_limit(gripping.lateral_acceleration, point.curvature);
+            point.limit_mps.min(self.cruise_mps).min(corner).min(steerable)
+        };
+        let wanted: Vec<f64> = points.iter().enumerate().map(wanted).collect();
+        let mut speeds = shield::envelope(&gripping, arcs, &wanted)?;
+        for index in 1..speeds.len() {
+            let gained = 2.0 * self.acceleration_mps2 * (arcs[index] - arcs[index - 1]);
+            speeds[index] = speeds[index].min((speeds[index - 1].powi(2) + gained).sqrt());
+        }
+        Ok(speeds)
+    }
+}

@@ -1,0 +1,137 @@
+//! The prepared path: all that a driver, the shield and the tracker read of a mission.
+
+use std::ops::RangeInclusive;
+
+use fieldproof_checked::{Refusal, WellFormed, shaping, shield};
+use fieldproof_map::Point;
+use fieldproof_map::ground::Class;
+use fieldproof_map::land::Land;
+use fieldproof_map::line::{Station, evened};
+
+use crate::{Goal, Grip, Leg, Pace};
+
+/// One point of a path. Points are a metre apart, as nearly as each stretch divides.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PathPoint {
+    /// The middle of the rear axle.
+    pub at: Point,
+    /// The unit vector towards the nose.
+    pub heading: Point,
+    /// The distance from the start of the path.
+    pub arc_m: f64,
+    /// The steering, positive to the left, in 1/m.
+    pub curvature: f64,
+    /// Whether the path goes on from here in reverse.
+    pub backwards: bool,
+    /// The ground.
+    pub class: Class,
+    /// The drivable ground to the left of the direction of travel.
+    pub half_width_left_m: f64,
+    /// The drivable ground to the right of the direction of travel.
+    pub half_width_right_m: f64,
+    /// The least of the limits of the ground, the gear and the corner.
+    pub limit_mps: f64,
+    /// The checked braking envelope of the limits, which the shield reads.
+    pub cap_mps: f64,
+    /// The speed of the reference driver, without a sign.
+    pub speed_mps: f64,
+}
+
+/// Where a leg lies in a path. It shares its first point with the leg before it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PathLeg {
+    /// What it is for.
+    pub goal: Goal,
+    /// The indices of its points.
+    pub points: RangeInclusive<usize>,
+}
+
+/// The parameters that a path depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    /// The lateral and braking limits.
+    pub shield: WellFormed<shield::Params>,
+    /// The control step, in which the time that is left is counted.
+    pub shaping: WellFormed<shaping::Params>,
+    /// The speeds.
+    pub pace: Pace,
+    /// How well the tyres hold.
+    pub grip: Grip,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { shield: shield::defaults(), shaping: shaping::defaults(), pace: Pace::default(), grip: Grip::Unknown }
+    }
+}
+
+/// The legs of a mission as one line, with limits and speeds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    /// One or more.
+    pub points: Vec<PathPoint>,
+    /// In the order of driving.
+    pub legs: Vec<PathLeg>,
+    /// The checked count of control steps that the profile takes from each point to the end.
+    pub steps_left: Vec<f64>,
+    /// The time of the profile, and of the stands at its cusps.
+    pub reference_time_s: f64,
+}
+
+impl Path {
+    /// Prepares one or more legs, each of which starts where the last one ends.
+    pub fn new(land: &Land, legs: &[Leg], limits: &Limits) -> Result<Self, Refusal> {
+        let mut points: Vec<PathPoint> = Vec::new();
+        let mut placed = Vec::new();
+        for leg in legs {
+            let first = points.len().saturating_sub(1);
+            // The shared point is that of the later leg, which knows how the path goes on.
+            let mut last = points.pop();
+            for station in evened(&leg.line) {
+                let arc_m = last.map_or(0.0, |last| last.arc_m + last.at.distance(station.at));
+                points.push(*last.insert(point(land, &station, arc_m)));
+            }
+            placed.push(PathLeg { goal: leg.goal, points: first..=points.len().saturating_sub(1) });
+        }
+        let ends_at_home = legs.last().is_some_and(|leg| leg.goal == Goal::Return);
+        limits.pace.set_limits(&limits.shield, &mut points, ends_at_home);
+        let (arcs, point_limits): (Vec<f64>, Vec<f64>) = points.iter().map(|point| (point.arc_m, point.limit_mps)).unzip();
+        let caps = shield::envelope(&limits.shield, &arcs, &point_limits)?;
+        let speeds = limits.pace.profile(&limits.shield, limits.grip, &points, &arcs)?;
+        let steps_left = shaping::cost_to_go(&limits.shaping, &arcs, &speeds)?;
+        for (point, (cap, speed)) in points.iter_mut().zip(caps.into_iter().zip(speeds)) {
+            (point.cap_mps, point.speed_mps) = (cap, speed);
+        }
+        let mut path = Self { points, legs: placed, steps_left, reference_time_s: 0.0 };
+        let stands = path.cusps().count() + usize::from(path.points[0].backwards);
+        path.reference_time_s = path.steps_left[0] * limits.shaping.control_step + stands as f64 * limits.pace.cusp_s;
+        Ok(path)
+    }
+
+    /// The distance from the first point to the last.
+    pub fn length_m(&self) -> f64 {
+        self.points[self.points.len() - 1].arc_m
+    }
+
+    /// The indices of the points at which the direction of travel changes.
+    pub fn cusps(&self) -> impl Iterator<Item = usize> {
+        (1..self.points.len().saturating_sub(1)).filter(|&index| self.points[index].backwards != self.points[index - 1].backwards)
+    }
+}
+
+fn point(land: &Land, station: &Station, arc_m: f64) -> PathPoint {
+    let [half_width_left_m, half_width_right_m] = land.corridor_m(station);
+    PathPoint {
+        at: station.at,
+        heading: station.heading,
+        arc_m,
+        curvature: station.curvature,
+        backwards: station.backwards,
+        class: land.ground.at(station.at).class,
+        half_width_left_m,
+        half_width_right_m,
+        limit_mps: 0.0,
+        cap_mps: 0.0,
+        speed_mps: 0.0,
+    }
+}
