@@ -6,11 +6,14 @@ mod check;
 mod corpus;
 mod eval;
 mod export;
+mod farm;
 mod functions;
 mod hunt;
+mod map;
 mod options;
 mod output;
 mod pin;
+mod plan;
 mod verify;
 
 use std::process::ExitCode;
@@ -58,6 +61,10 @@ enum Command {
     Functions(functions::Functions),
     /// Write the goldens as seeds for the fuzz targets
     Corpus(corpus::Corpus),
+    /// Make the loops and the lanes of a farm from its boundaries, and draw them
+    Map(map::Map),
+    /// Find the best tour of some fields, or judge a plan from elsewhere
+    Plan(plan::Plan),
 }
 
 /// How a command that ran came out.
@@ -90,6 +97,8 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Audit(command) => command.run(&common),
         Command::Functions(command) => command.run(&common),
         Command::Corpus(command) => command.run(),
+        Command::Map(command) => command.run(&common),
+        Command::Plan(command) => command.run(&common),
     }
 }
 

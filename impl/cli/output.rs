@@ -1,6 +1,7 @@
 //! Printing. A closed pipe ends the output, and leaves the exit status as it is.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fieldproof::gate::Finding;
@@ -48,4 +49,33 @@ pub fn annotate(title: &str, finding: &Finding) {
         finding.file.as_deref().map(|file| format!("file={},", property(file))).unwrap_or_default();
     let line = finding.line.map(|line| format!("line={line},")).unwrap_or_default();
     note(&format!("::error {file}{line}title={}::{}", property(title), text(&finding.message)));
+}
+
+/// Rows in columns, the first to the left and the others to the right.
+pub fn table<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let cell = |(column, (text, width)): (usize, (&String, usize))| match column {
+        0 => format!("{text:<width$}"),
+        _ => format!("  {text:>width$}"),
+    };
+    rows.iter().map(|row| row.iter().zip(widths).enumerate().map(cell).collect()).collect()
+}
+
+/// Shows on a terminal that work goes on, until it is dropped.
+pub fn spinner(work: &'static str) -> indicatif::ProgressBar {
+    let spinner = indicatif::ProgressBar::new_spinner().with_message(work).with_finish(indicatif::ProgressFinish::AndClear);
+    spinner.enable_steady_tick(std::time::Duration::from_millis(120));
+    spinner
+}
+
+/// Writes some files, all or none. It refuses to write over an input, or twice to one file.
+pub fn write_files(inputs: &[&Option<PathBuf>], files: Vec<(PathBuf, String)>) -> Result<()> {
+    let identity = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let mut taken: Vec<_> = inputs.iter().copied().flatten().map(identity).collect();
+    for (path, _) in &files {
+        anyhow::ensure!(!taken.contains(&identity(path)), "{} is named twice, and writing it would lose what it holds", path.display());
+        taken.push(identity(path));
+    }
+    fieldproof::store::replace(files.iter().map(|(path, text)| (path.clone(), text.as_bytes())))
 }

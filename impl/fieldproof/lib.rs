@@ -5,6 +5,7 @@
 
 pub mod audit;
 pub mod export;
+pub mod farm;
 pub mod gate;
 pub mod project;
 pub mod statements;

@@ -43,12 +43,8 @@ fn beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
     Ok(file)
 }
 
-/// Reads the JSON report of a campaign or an audit.
-pub fn read_report<T: DeserializeOwned>(source: impl Read) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
+/// Reads a text of up to 64 MiB.
+pub fn read_text(source: impl Read) -> Result<String> {
     let mut text = String::new();
     DecodeReaderBytes::new(source).take(MAX_REPORT_BYTES + 1).read_to_string(&mut text)?;
     ensure!(
@@ -56,6 +52,16 @@ pub fn read_report<T: DeserializeOwned>(source: impl Read) -> Result<T> {
         "it is larger than {} MiB",
         MAX_REPORT_BYTES >> 20
     );
+    Ok(text)
+}
+
+/// Reads the JSON report of a campaign or an audit.
+pub fn read_report<T: DeserializeOwned>(source: impl Read) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    let text = read_text(source)?;
     let Versioned { format } = serde_json::from_str(&text)?;
     ensure!(format == REPORT_FORMAT, "this version reads format {REPORT_FORMAT}, not {format}");
     Ok(serde_json::from_str(&text)?)

@@ -1,14 +1,36 @@
 //! Farm maps: from field boundaries to ground classes, scouting loops and a transit graph.
+//!
+//! ```
+//! use fieldproof_map::{Map, Turning, synthetic};
+//!
+//! // Or `import::read(path)?` for a boundary file.
+//! let survey = synthetic::farm_of(1, 8);
+//! let map = Map::build(survey, Turning::default())?;
+//! assert_eq!(map.fields.len(), 8);
+//! assert!(map.fields[0].scouting.coverage >= 0.95);
+//! # Ok::<(), fieldproof_map::Error>(())
+//! ```
 
+mod classes;
 pub mod curves;
+pub mod export;
 pub mod frame;
 pub mod geometry;
 pub mod ground;
 pub mod import;
+pub mod land;
+pub mod line;
+mod map;
 pub mod obstacles;
+pub mod picture;
+pub mod scouting;
+pub mod search;
 pub mod survey;
 pub mod synthetic;
 pub mod terrain;
+pub mod transit;
 
 pub use geometry::{Point, Pose};
+pub use land::Turning;
+pub use map::{CRUSH_WIDTH_M, Error, Map, MappedField};
 pub use survey::Survey;

@@ -1,0 +1,44 @@
+//! The options of the commands that work on a farm.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use fieldproof::farm::{GivenHome, Source};
+use fieldproof::map::{Map, Turning, synthetic};
+
+#[derive(Args)]
+pub struct Farm {
+    /// The seed of the built-in synthetic farm, which is used if no file is given
+    #[arg(long, value_name = "S", conflicts_with = "map")]
+    farm_seed: Option<u64>,
+    /// Where missions start and end, in degrees. The bearing is clockwise from north
+    #[arg(long, value_name = "LON,LAT[,BEARING]", allow_hyphen_values = true)]
+    home: Option<GivenHome>,
+}
+
+impl Farm {
+    pub fn map(&self, file: Option<PathBuf>, turning: Turning) -> Result<Map> {
+        let synthetic = Source::Synthetic(self.farm_seed.unwrap_or(synthetic::DEFAULT_SEED));
+        file.map_or(synthetic, Source::File).map(self.home, turning)
+    }
+}
+
+#[derive(Args)]
+pub struct Drawings {
+    /// Draw a picture
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Write GeoJSON in WGS84
+    #[arg(long, value_name = "FILE")]
+    geojson: Option<PathBuf>,
+}
+
+impl Drawings {
+    /// Writes the files that were asked for, but never over one of the command's inputs.
+    pub fn write(&self, inputs: &[&Option<PathBuf>], svg: impl FnOnce() -> String, geojson: impl FnOnce() -> String) -> Result<()> {
+        let svg = self.svg.clone().map(|path| (path, svg()));
+        let geojson = self.geojson.clone().map(|path| (path, geojson()));
+        crate::output::write_files(inputs, svg.into_iter().chain(geojson).collect())
+    }
+}

@@ -1,0 +1,147 @@
+//! `fieldproof plan`
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fieldproof::farm::plan_file::{self, PlanFile};
+use fieldproof::farm::plan_report::{PLANNERS, PlanReport, Subject};
+use fieldproof::farm;
+use fieldproof::map::{Map, Turning};
+use fieldproof::route::tour::{Planner, Search};
+use fieldproof::route::{Limits, Mission, Prices, Start, Visit, gtsp};
+use serde_json::json;
+
+use crate::farm::{Drawings, Farm};
+use crate::options::{self, Common};
+use crate::{Outcome, output};
+
+#[derive(Args)]
+pub struct Plan {
+    /// The fields to scout [default: all, or those of the plan that is checked]
+    #[arg(value_name = "FIELD")]
+    fields: Vec<String>,
+    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    #[command(flatten)]
+    farm: Farm,
+    /// Whose plan to give. Each is compared with the others
+    #[arg(long, default_value = "best", value_parser = planner(), conflicts_with = "check")]
+    planner: Planner,
+    /// Judge a plan from elsewhere
+    #[arg(long, value_name = "FILE")]
+    check: Option<PathBuf>,
+    /// Solve an instance in the format of GTSPLIB, in place of a farm
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fields", "map", "farm_seed", "home", "planner", "check", "svg", "geojson"])]
+    gtsp: Option<PathBuf>,
+    /// The seed of the search beyond 20 fields
+    #[arg(long, value_name = "S", default_value_t = Search::default().seed)]
+    seed: u64,
+    /// The work of that search, as a multiple of the default
+    #[arg(long, value_name = "X", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    effort: u16,
+    /// End that search after this time. Its result then depends on the machine
+    #[arg(long, value_name = "T", value_parser = options::duration)]
+    time: Option<Duration>,
+    #[command(flatten)]
+    drawings: Drawings,
+}
+
+fn planner() -> impl TypedValueParser<Value = Planner> {
+    let by_name = |name: String| PLANNERS.iter().find(|known| known.0 == name).map(|known| known.1).ok_or("no such planner");
+    PossibleValuesParser::new(PLANNERS.map(|(name, _)| name)).try_map(by_name)
+}
+
+/// The visits of a plan's file.
+pub fn read_visits(path: &Path, map: &Map) -> Result<Vec<Visit>> {
+    let (name, source) = options::open(path)?;
+    PlanFile::read(source).and_then(|file| file.resolve(map)).with_context(|| format!("the plan in {name}"))
+}
+
+impl Plan {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let search = Search { seed: self.seed, effort: self.effort.into(), time_limit: self.time };
+        if let Some(path) = &self.gtsp {
+            return solve_instance(path, &search, common);
+        }
+        let progress = output::spinner("Planning");
+        let map = self.farm.map(self.map.clone(), Turning::default())?;
+        let given = self.check.as_deref().map(|path| read_visits(path, &map)).transpose()?;
+        let fields = match &given {
+            Some(visits) if self.fields.is_empty() => plan_file::visited(visits),
+            _ => farm::fields(&map, &self.fields)?,
+        };
+        let mission = Mission::new(&map, &Prices::lengths(&map), &fields, &Start::Home)?;
+        let subject = match given.map(|visits| mission.judge(&visits)) {
+            None => Subject::Planner(self.planner),
+            Some(Ok(plan)) => Subject::Given(plan),
+            Some(Err(refusal)) => {
+                drop(progress);
+                let verdict = json!({"accepted": false, "reason": refusal.to_string()});
+                output::report(common.json, &verdict, || vec![format!("Refused: {refusal}.")])?;
+                return Ok(Outcome::Finding);
+            }
+        };
+        let report = PlanReport::new(&map, &mission, subject, &search, &Limits::default())?;
+        self.drawings.write(&[&self.map, &self.check], || report.picture().svg(&map), || report.geojson(&map))?;
+        drop(progress);
+        let skipped = if self.fields.is_empty() && self.check.is_none() { &map.skipped[..] } else { &[] };
+        let mut whole = serde_json::to_value(&report)?;
+        (whole["accepted"], whole["skipped"], whole["notes"]) = (true.into(), json!(skipped), json!(map.notes));
+        output::report(common.json, &whole, || {
+            let skipped = skipped.iter().map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason));
+            let notes = map.notes.iter().map(|note| format!("Note: {note}"));
+            describe(&report).into_iter().chain(skipped).chain(notes).collect()
+        })?;
+        Ok(Outcome::Well)
+    }
+}
+
+fn describe(report: &PlanReport) -> Vec<String> {
+    let mut visits = vec![["Field", "Entry", "Direction"].map(String::from)];
+    visits.extend(report.visits.iter().map(|visit| [visit.field.clone(), visit.entry.to_string(), visit.direction.clone()]));
+    let mut planners = vec![["Planner", "Cost, m", "Regret"].map(String::from)];
+    planners.extend(report.planners.iter().map(|row| match row.cost.zip(row.regret) {
+        Some((cost, regret)) => [row.planner.into(), format!("{cost:.0}"), format!("{:.1} %", 100.0 * regret)],
+        None => [row.planner, "no plan", ""].map(String::from),
+    }));
+    let verdict = format!(
+        "The checker accepts the plan: {}. Its cost of {:.0} m {}.",
+        report.summary(),
+        report.cost,
+        standing(report.exact, report.gap, report.lower_bound)
+    );
+    [output::table(&visits), vec![String::new()], output::table(&planners), vec![String::new(), verdict]].concat()
+}
+
+fn standing(exact: bool, gap: f64, lower_bound: f64) -> String {
+    match exact {
+        true => "is the optimum".into(),
+        false => format!("is {:.1} % above the lower bound of {lower_bound:.0}", 100.0 * gap),
+    }
+}
+
+fn solve_instance(path: &Path, search: &Search, common: &Common) -> Result<Outcome> {
+    let (name, source) = options::open(path)?;
+    let instance = gtsp::read(source).with_context(|| name.clone())?;
+    let started = Instant::now();
+    let solution = instance.solve(search).context(name)?;
+    let report = json!({
+        "name": instance.name(),
+        "cost": solution.cost,
+        "lower_bound": solution.lower_bound,
+        "gap": solution.gap(),
+        "exact": solution.exact,
+        "solve_seconds": started.elapsed().as_secs_f64(),
+        "tour": solution.tour,
+    });
+    output::report(common.json, &report, || {
+        let nodes: Vec<String> = solution.tour.iter().map(usize::to_string).collect();
+        let standing = standing(solution.exact, solution.gap(), solution.lower_bound);
+        vec![format!("Tour: {}", nodes.join(" ")), format!("Its cost of {} {standing}.", solution.cost)]
+    })?;
+    Ok(Outcome::Well)
+}

@@ -1,0 +1,69 @@
+//! Turns map metres into the units of a page.
+
+use std::fmt::Write;
+
+use geo::Polygon;
+
+use crate::Point;
+use crate::geometry::point;
+
+/// The longer side of the map on the page.
+const LONGER_SIDE: f64 = 1100.0;
+/// The shorter side is at least this long, so that the legend and the title have room.
+const SHORTER_SIDE: f64 = 640.0;
+/// The least ground to show, so that one small field is seen in its surroundings.
+const LEAST_VIEW_M: f64 = 150.0;
+
+/// A view of the map, with north up.
+pub(super) struct Canvas {
+    centre: Point,
+    /// Units of the page for each metre.
+    pub scale: f64,
+    pub size: Point,
+}
+
+impl Canvas {
+    /// The view that holds some points.
+    pub fn around(points: impl Iterator<Item = Point>) -> Self {
+        let (low, high) = points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let view_m = (high - low).max(Point::splat(LEAST_VIEW_M));
+        let view_m = view_m + 0.08 * view_m.max_element();
+        let scale = LONGER_SIDE / view_m.max_element();
+        Self { centre: low.midpoint(high), scale, size: (view_m * scale).max(Point::splat(SHORTER_SIDE)).round() }
+    }
+
+    pub fn place(&self, at: Point) -> Point {
+        0.5 * self.size + (at - self.centre) * Point::new(self.scale, -self.scale)
+    }
+
+    /// Whether a place of the page is in the view.
+    pub fn shows(&self, place: Point) -> bool {
+        place.cmpge(Point::ZERO).all() && place.cmple(self.size).all()
+    }
+
+    /// The path data of a line, or nothing if it is out of view.
+    pub fn line(&self, points: impl IntoIterator<Item = Point>) -> String {
+        let places: geo::LineString = points.into_iter().map(|at| self.place(at).to_array()).collect();
+        let page = geo::Rect::new([0.0; 2], self.size.into());
+        let mut data = String::new();
+        if geo::BoundingRect::bounding_rect(&places).is_some_and(|around| geo::Intersects::intersects(&around, &page)) {
+            // Well below a pixel, so that the picture can be enlarged.
+            for place in geo::Simplify::simplify(&places, 0.02) {
+                let _ = write!(data, "{}{:.2} {:.2}", if data.is_empty() { 'M' } else { ' ' }, place.x, place.y);
+            }
+        }
+        data
+    }
+
+    /// The path data of a polygon with its holes.
+    pub fn shape(&self, shape: &Polygon) -> String {
+        let rings = std::iter::once(shape.exterior()).chain(shape.interiors());
+        rings.map(|ring| self.line(ring.coords().copied().map(point))).collect()
+    }
+
+    /// A round number of metres that takes at most so many units of the page.
+    pub fn round_metres(&self, longest: f64) -> f64 {
+        let steps = (0..7).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+        steps.take_while(|metres| metres * self.scale <= longest).last().unwrap_or(1.0)
+    }
+}

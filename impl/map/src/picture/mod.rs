@@ -1,0 +1,195 @@
+//! Draws a map as SVG, with a legend, a scale and whatever is driven on it.
+
+mod canvas;
+mod layers;
+mod names;
+
+use canvas::Canvas;
+use layers::Layer;
+pub use layers::Pen;
+use maud::{Markup, html};
+
+use crate::geometry::point;
+use crate::{Map, Point};
+
+const MARGIN: f64 = 20.0;
+const HEADER: f64 = 76.0;
+const FOOTER: f64 = 34.0;
+const LEGEND_WIDTH: f64 = 240.0;
+const LEGEND_ROW: f64 = 23.0;
+/// Arrowheads are this far apart on the page.
+const ARROW_SPACING: f64 = 110.0;
+const INK: &str = "#22262a";
+
+/// Lines, or dots, of one kind on top of the map.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    /// Its entry in the legend.
+    pub label: String,
+    /// Any colour of CSS.
+    pub colour: &'static str,
+    /// How it is drawn.
+    pub pen: Pen,
+    /// Whether arrowheads show the direction.
+    pub arrows: bool,
+    /// The points of each line.
+    pub lines: Vec<Vec<Point>>,
+}
+
+/// What to show on a map. Without marks it shows the loops and the entries of the whole farm, and
+/// with them the part of the farm that they cover.
+#[derive(Clone, Debug, Default)]
+pub struct Picture {
+    /// A line below the title.
+    pub caption: String,
+    /// The fields that stand out, by their index in the map.
+    pub chosen: Vec<usize>,
+    /// What is drawn on top.
+    pub marks: Vec<Mark>,
+    /// Places that are numbered from 1, in the order of a visit.
+    pub stops: Vec<Point>,
+}
+
+impl Picture {
+    /// The picture, as a whole SVG document that can also stand in a page.
+    pub fn svg(&self, map: &Map) -> String {
+        let canvas = self.canvas(map);
+        let layers = self.layers(map, &canvas);
+        let page = canvas.size + Point::new(2.0 * MARGIN + LEGEND_WIDTH, HEADER + FOOTER);
+        let credit = map.survey.credit.as_ref().map(|credit| format!("Map data: {credit}"));
+        let markup = html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {} {}", page.x, page.y))
+                width=(page.x) height=(page.y) font-family="sans-serif" font-size="13" fill=(INK) role="img" {
+                title { (text(&map.survey.title, 200)) }
+                rect width=(page.x) height=(page.y) fill="#fff" {}
+                text x=(MARGIN) y="36" font-size="22" font-weight="bold" { (text(&map.survey.title, 66)) }
+                text x=(MARGIN) y="60" font-size="14" { (text(&self.caption, (page.x / 7.5) as usize)) }
+                svg x=(MARGIN) y=(HEADER) width=(canvas.size.x) height=(canvas.size.y) { (self.view(map, &canvas, &layers)) }
+                g transform=(format!("translate({} {HEADER})", canvas.size.x + 2.0 * MARGIN)) { (self.legend(&canvas, &layers)) }
+                text x=(MARGIN) y=(page.y - 12.0) font-size="11" { (text(&credit.unwrap_or_default(), 140)) }
+            }
+        };
+        markup.into_string()
+    }
+
+    fn canvas(&self, map: &Map) -> Canvas {
+        let home = std::iter::once(map.home.pose.at());
+        if self.marks.is_empty() {
+            let corners = map.survey.fields.iter().flat_map(|field| field.boundary.exterior().coords());
+            return Canvas::around(corners.copied().map(point).chain(home));
+        }
+        Canvas::around(self.marks.iter().flat_map(|mark| mark.lines.iter().flatten().copied()).chain(home))
+    }
+
+    fn layers(&self, map: &Map, canvas: &Canvas) -> Vec<Layer> {
+        let mut layers = layers::ground(map, canvas, &self.chosen);
+        if self.marks.is_empty() {
+            layers.extend(layers::products(map, canvas));
+        }
+        layers.push(layers::connectors(map, canvas));
+        layers.extend(self.marks.iter().map(|mark| {
+            let data = match mark.pen {
+                Pen::Dots(_) => layers::dots(canvas, mark.lines.iter().flatten().copied()),
+                _ => mark.lines.iter().map(|line| canvas.line(line.iter().copied())).collect(),
+            };
+            Layer::new(&mark.label, mark.colour, mark.pen, data)
+        }));
+        layers.retain(|layer| !layer.data.is_empty());
+        layers
+    }
+
+    fn view(&self, map: &Map, canvas: &Canvas, layers: &[Layer]) -> Markup {
+        html! {
+            rect width=(canvas.size.x) height=(canvas.size.y) fill="#fbfbf7" {}
+            @for layer in layers { (draw(layer.colour, layer.pen, &layer.data)) }
+            @for mark in self.marks.iter().filter(|mark| mark.arrows) {
+                path d=(mark.lines.iter().map(|line| arrows(canvas, line)).collect::<String>()) fill=(mark.colour) {}
+            }
+            g text-anchor="middle" stroke="#fff" stroke-opacity="0.7" stroke-width="2" paint-order="stroke" {
+                @for name in map.survey.fields.iter().filter_map(|field| names::name(canvas, field)) { (name) }
+            }
+            (home(canvas.place(map.home.pose.at())))
+            @for (number, &at) in (1..).zip(&self.stops) { (stop(canvas.place(at), number)) }
+            rect width=(canvas.size.x) height=(canvas.size.y) fill="none" stroke="#999" {}
+        }
+    }
+
+    fn legend(&self, canvas: &Canvas, layers: &[Layer]) -> Markup {
+        let middle = Point::new(13.0, 0.0);
+        let sample = |layer: &Layer| match layer.pen {
+            Pen::Area(_) => draw(layer.colour, layer.pen, "M0 -7h26v14h-26z"),
+            Pen::Dots(_) => draw(layer.colour, layer.pen, "M13 0h0"),
+            Pen::Dashes(_) => draw(layer.colour, layer.pen, "M1 0h24"),
+            Pen::Line(width) => draw(layer.colour, Pen::Line(width.clamp(1.0, 6.0)), "M2 0h22"),
+        };
+        let stops = (!self.stops.is_empty()).then(|| (stop(middle, 1), "Entry, in the order of visits"));
+        let rows = [(home(middle), "Home")].into_iter().chain(stops);
+        let rows: Vec<_> = rows.chain(layers.iter().rev().map(|layer| (sample(layer), &layer.label[..]))).collect();
+        let bar_m = canvas.round_metres(190.0);
+        let bar = bar_m * canvas.scale;
+        html! {
+            @for (row, (sample, label)) in rows.iter().enumerate() {
+                g transform=(format!("translate(0 {})", 12.0 + LEGEND_ROW * row as f64)) {
+                    (sample) text x="36" dy="0.35em" { (text(label, 32)) }
+                }
+            }
+            g transform=(format!("translate(2 {})", canvas.size.y - 24.0)) {
+                path d="M8 -74l7 24l-7 -6l-7 6z" {}
+                text x="24" y="-55" { "North" }
+                path d=(format!("M0 -8v8h{bar:.1}v-8M{:.1} 0v-5", 0.5 * bar)) fill="none" stroke=(INK) stroke-width="2" {}
+                text y="18" { "0" }
+                text x=(format!("{bar:.1}")) y="18" text-anchor="middle" {
+                    @if bar_m < 1000.0 { (bar_m) " m" } @else { (bar_m / 1000.0) " km" }
+                }
+            }
+        }
+    }
+}
+
+fn draw(colour: &str, pen: Pen, data: &str) -> Markup {
+    html! {
+        @match pen {
+            Pen::Area(outline) => path d=(data) fill=(colour) fill-rule="evenodd" stroke=(outline) stroke-width="0.7" {},
+            Pen::Line(width) | Pen::Dashes(width) | Pen::Dots(width) => {
+                path d=(data) fill="none" stroke=(colour) stroke-width=(format!("{width:.2}")) stroke-linecap="round"
+                    stroke-linejoin="round" stroke-dasharray=[matches!(pen, Pen::Dashes(_)).then_some("5 5")] {}
+            }
+        }
+    }
+}
+
+fn arrows(canvas: &Canvas, line: &[Point]) -> String {
+    let mut since = 0.6 * ARROW_SPACING;
+    let arrow = |pair: &[Point]| {
+        let (from, to) = (canvas.place(pair[0]), canvas.place(pair[1]));
+        since += from.distance(to);
+        (since >= ARROW_SPACING).then(|| {
+            since = 0.0;
+            let ahead = 5.0 * (to - from).normalize_or_zero();
+            let [a, b, c] = [to + ahead, to - ahead + 0.8 * ahead.perp(), to - ahead - 0.8 * ahead.perp()];
+            format!("M{:.1} {:.1} {:.1} {:.1} {:.1} {:.1}z", a.x, a.y, b.x, b.y, c.x, c.y)
+        })
+    };
+    line.windows(2).filter_map(arrow).collect()
+}
+
+fn home(place: Point) -> Markup {
+    let house = format!("M{:.1} {:.1}m0 -10l10 9h-3v9h-14v-9h-3z", place.x, place.y);
+    html! { path d=(house) fill="#c62828" stroke="#fff" stroke-width="1.5" {} }
+}
+
+fn stop(place: Point, number: usize) -> Markup {
+    html! {
+        g transform=(format!("translate({:.1} {:.1})", place.x, place.y)) {
+            circle r="9" fill="#12355b" stroke="#fff" {}
+            text dy="0.35em" font-size="10" font-weight="bold" text-anchor="middle" fill="#fff" { (number) }
+        }
+    }
+}
+
+/// A user's text, cut to a length, without the characters that XML cannot hold.
+fn text(text: &str, longest: usize) -> String {
+    let mut letters = text.chars().filter(|letter| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}'));
+    let kept: String = letters.by_ref().take(longest).collect();
+    if letters.next().is_some() { kept + "…" } else { kept }
+}
