@@ -1,6 +1,5 @@
 //! The graph while it is built: ways that can be driven both ways, and links between them.
 
-use disjoint::DisjointSet;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
@@ -71,8 +70,10 @@ pub(super) struct Network {
     leaving: FxHashMap<Port, Vec<usize>>,
     /// Each station that the vehicle can pass.
     places: RTree<GeomWithData<[f64; 2], Place>>,
-    /// Which stations are joined, whatever the headings.
-    pieces: DisjointSet,
+    /// For each station of each way, the unbroken run of its way that it lies in.
+    runs: Vec<usize>,
+    /// For each run, the first of those that links join it to, whatever the headings.
+    pieces: Vec<usize>,
 }
 
 /// The ports that lie on some round trip from home, and those that lie on half of one.
@@ -89,7 +90,8 @@ impl Network {
             radius_m,
             leaving: FxHashMap::default(),
             places: RTree::new(),
-            pieces: DisjointSet::new(),
+            runs: Vec::new(),
+ pieces: Vec::new(),
         };
         let places = ways.into_iter().flat_map(|(kind, stations)| network.push_way(land, kind, stations));
         network.places = RTree::bulk_load(places.collect());
@@ -111,17 +113,14 @@ impl Network {
             _ if station.curvature.abs() * self.radius_m > 1.0 => None,
             _ => land.price(station, Purpose::Transit),
         };
-        let prices = stations.iter().map(price).collect();
-        let (way, offset) = (self.ways.len(), self.pieces.len());
-        stations.iter().for_each(|_| _ = self.pieces.add_singleton());
-        self.ways.push(Way { kind, stations, prices, first_linked: 0, offset });
-        let places: Vec<Place> = self.places_of(way).collect();
-        for &place in &places {
-            if let Some(next) = self.next(Port { place, along: true }) {
-                self.pieces.join(self.number(place), self.number(next.place));
-            }
+        let prices: Vec<Option<f64>> = stations.iter().map(price).collect();
+        let (way, offset) = (self.ways.len(), self.runs.len());
+        for run in prices.chunk_by(|a, b| a.is_some() == b.is_some()) {
+            self.runs.extend(run.iter().map(|_| self.pieces.len()));
+            self.pieces.push(self.pieces.len());
         }
-        places.into_iter().map(|place| GeomWithData::new(self.at(place).into(), place)).collect()
+        self.ways.push(Way { kind, stations, prices, first_linked: 0, offset });
+        self.places_of(way).map(|place| GeomWithData::new(self.at(place).into(), place)).collect()
     }
 
     /// Adds a link. One that runs forwards throughout is added the other way round too.
@@ -134,10 +133,17 @@ impl Network {
         });
         for link in std::iter::once(link).chain(other_way) {
             if self.links_from(link.from).all(|known| known.to != link.to) {
-                self.pieces.join(self.number(link.from.place), self.number(link.to.place));
+                self.join_pieces(self.piece(link.from.place), self.piece(link.to.place));
                 self.leaving.entry(link.from).or_default().push(self.links.len());
                 self.links.push(link);
             }
+        }
+    }
+
+    fn join_pieces(&mut self, one: usize, other: usize) {
+        if one != other {
+            let later = self.pieces.iter_mut().filter(|piece| **piece == one.max(other));
+            later.for_each(|piece| *piece = one.min(other));
         }
     }
 
@@ -191,7 +197,7 @@ impl Network {
 
     /// The same number for all places that are joined, whatever the headings.
     pub fn piece(&self, place: Place) -> usize {
-        self.pieces.root_of(self.number(place))
+        self.pieces[self.runs[self.number(place)]]
     }
 
     fn number(&self, place: Place) -> usize {
@@ -217,7 +223,7 @@ impl Network {
     }
 
     fn flood<I: Iterator<Item = Port>>(&self, mut open: Vec<Port>, next: impl Fn(Port) -> I) -> Vec<bool> {
-        let mut seen = vec![false; 2 * self.pieces.len()];
+        let mut seen = vec![false; 2 * self.runs.len()];
         while let Some(port) = open.pop() {
             if !std::mem::replace(&mut seen[self.port_number(port)], true) {
                 open.extend(next(port));
