@@ -36,7 +36,12 @@ pub struct Drawings {
 
 impl Drawings {
     /// Writes the files that were asked for, but never over one of the command's inputs.
-    pub fn write(&self, inputs: &[&Option<PathBuf>], svg: impl FnOnce() -> String, geojson: impl FnOnce() -> String) -> Result<()> {
+    pub fn write(
+        &self,
+        inputs: &[&Option<PathBuf>],
+        svg: impl FnOnce() -> String,
+        geojson: impl FnOnce() -> String,
+    ) -> Result<()> {
         let svg = self.svg.clone().map(|path| (path, svg()));
         let geojson = self.geojson.clone().map(|path| (path, geojson()));
         crate::output::write_files(inputs, svg.into_iter().chain(geojson).collect())

@@ -28,14 +28,21 @@ impl Map {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let map = self.farm.map(self.map.clone(), Turning::default())?;
         let report = MapReport::new(&map, &Limits::default())?;
-        self.drawings.write(&[&self.map], || report.picture().svg(&map), || Features::of_map(&map).finish())?;
+        self.drawings.write(
+            &[&self.map],
+            || report.picture().svg(&map),
+            || Features::of_map(&map).finish(),
+        )?;
         output::report(common.json, &report, || describe(&report))?;
         Ok(Outcome::Well)
     }
 }
 
 fn describe(report: &MapReport) -> Vec<String> {
-    let mut rows = vec![["Field", "ha", "Loop, m", "Off crop", "Edge band, m²", "Entries", "Split"].map(String::from)];
+    let mut rows = vec![
+        ["Field", "ha", "Loop, m", "Off crop", "Edge band, m²", "Entries", "Split"]
+            .map(String::from),
+    ];
     rows.extend(report.fields.iter().map(|field| {
         [
             field.name.clone(),
@@ -50,18 +57,28 @@ fn describe(report: &MapReport) -> Vec<String> {
     let mut lines = output::table(&rows);
     lines.push(String::new());
     lines.push(format!("{}. {}.", report.title, report.summary()));
-    lines.extend(report.skipped.iter().map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason)));
+    lines.extend(
+        report
+            .skipped
+            .iter()
+            .map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason)),
+    );
     lines.push(format!(
         "The fence is 0 on a side at {:.1} % of the loop points, and on both sides at {:.1} %.",
         100.0 * report.zero_fence_share,
         100.0 * report.zero_fence_both_share
     ));
-    let crowded = report.fields.iter().filter(|field| field.checkpoints_in_a_step > CHECKPOINTS_IN_A_STEP);
+    let crowded =
+        report.fields.iter().filter(|field| field.checkpoints_in_a_step > CHECKPOINTS_IN_A_STEP);
     let crowded: Vec<&str> = crowded.map(|field| &field.name[..]).collect();
     lines.push(format!(
         "One step covers at most {}; the reward theorems assume {CHECKPOINTS_IN_A_STEP}{}.",
         output::count(report.checkpoints_in_a_step, "checkpoint"),
-        if crowded.is_empty() { String::new() } else { format!(", and so do not hold for {}", crowded.join(", ")) }
+        if crowded.is_empty() {
+            String::new()
+        } else {
+            format!(", and so do not hold for {}", crowded.join(", "))
+        }
     ));
     lines.extend(report.notes.iter().map(|note| format!("Note: {note}")));
     lines

@@ -53,7 +53,8 @@ pub fn annotate(title: &str, finding: &Finding) {
 
 /// Rows in columns, the first to the left and the others to the right.
 pub fn table<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: [usize; N] = std::array::from_fn(width);
     let cell = |(column, (text, width)): (usize, (&String, usize))| match column {
         0 => format!("{text:<width$}"),
@@ -64,7 +65,9 @@ pub fn table<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
 
 /// Shows on a terminal that work goes on, until it is dropped.
 pub fn spinner(work: &'static str) -> indicatif::ProgressBar {
-    let spinner = indicatif::ProgressBar::new_spinner().with_message(work).with_finish(indicatif::ProgressFinish::AndClear);
+    let spinner = indicatif::ProgressBar::new_spinner()
+        .with_message(work)
+        .with_finish(indicatif::ProgressFinish::AndClear);
     spinner.enable_steady_tick(std::time::Duration::from_millis(120));
     spinner
 }
@@ -74,7 +77,11 @@ pub fn write_files(inputs: &[&Option<PathBuf>], files: Vec<(PathBuf, String)>) -
     let identity = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     let mut taken: Vec<_> = inputs.iter().copied().flatten().map(identity).collect();
     for (path, _) in &files {
-        anyhow::ensure!(!taken.contains(&identity(path)), "{} is named twice, and writing it would lose what it holds", path.display());
+        anyhow::ensure!(
+            !taken.contains(&identity(path)),
+            "{} is named twice, and writing it would lose what it holds",
+            path.display()
+        );
         taken.push(identity(path));
     }
     fieldproof::store::replace(files.iter().map(|(path, text)| (path.clone(), text.as_bytes())))

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fieldproof::farm;
 use fieldproof::farm::plan_file::{self, PlanFile};
 use fieldproof::farm::plan_report::{PLANNERS, PlanReport, Subject};
-use fieldproof::farm;
 use fieldproof::map::{Map, Turning};
 use fieldproof::route::tour::{Planner, Search};
 use fieldproof::route::{Limits, Mission, Prices, Start, Visit, gtsp};
@@ -51,14 +51,18 @@ pub struct Plan {
 }
 
 fn planner() -> impl TypedValueParser<Value = Planner> {
-    let by_name = |name: String| PLANNERS.iter().find(|known| known.0 == name).map(|known| known.1).ok_or("no such planner");
+    let by_name = |name: String| {
+        PLANNERS.iter().find(|known| known.0 == name).map(|known| known.1).ok_or("no such planner")
+    };
     PossibleValuesParser::new(PLANNERS.map(|(name, _)| name)).try_map(by_name)
 }
 
 /// The visits of a plan's file.
 pub fn read_visits(path: &Path, map: &Map) -> Result<Vec<Visit>> {
     let (name, source) = options::open(path)?;
-    PlanFile::read(source).and_then(|file| file.resolve(map)).with_context(|| format!("the plan in {name}"))
+    PlanFile::read(source)
+        .and_then(|file| file.resolve(map))
+        .with_context(|| format!("the plan in {name}"))
 }
 
 impl Plan {
@@ -86,13 +90,21 @@ impl Plan {
             }
         };
         let report = PlanReport::new(&map, &mission, subject, &search, &Limits::default())?;
-        self.drawings.write(&[&self.map, &self.check], || report.picture().svg(&map), || report.geojson(&map))?;
+        self.drawings.write(
+            &[&self.map, &self.check],
+            || report.picture().svg(&map),
+            || report.geojson(&map),
+        )?;
         drop(progress);
-        let skipped = if self.fields.is_empty() && self.check.is_none() { &map.skipped[..] } else { &[] };
+        let skipped =
+            if self.fields.is_empty() && self.check.is_none() { &map.skipped[..] } else { &[] };
         let mut whole = serde_json::to_value(&report)?;
-        (whole["accepted"], whole["skipped"], whole["notes"]) = (true.into(), json!(skipped), json!(map.notes));
+        (whole["accepted"], whole["skipped"], whole["notes"]) =
+            (true.into(), json!(skipped), json!(map.notes));
         output::report(common.json, &whole, || {
-            let skipped = skipped.iter().map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason));
+            let skipped = skipped
+                .iter()
+                .map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason));
             let notes = map.notes.iter().map(|note| format!("Note: {note}"));
             describe(&report).into_iter().chain(skipped).chain(notes).collect()
         })?;
@@ -102,10 +114,17 @@ impl Plan {
 
 fn describe(report: &PlanReport) -> Vec<String> {
     let mut visits = vec![["Field", "Entry", "Direction"].map(String::from)];
-    visits.extend(report.visits.iter().map(|visit| [visit.field.clone(), visit.entry.to_string(), visit.direction.clone()]));
+    visits.extend(
+        report
+            .visits
+            .iter()
+            .map(|visit| [visit.field.clone(), visit.entry.to_string(), visit.direction.clone()]),
+    );
     let mut planners = vec![["Planner", "Cost, m", "Regret"].map(String::from)];
     planners.extend(report.planners.iter().map(|row| match row.cost.zip(row.regret) {
-        Some((cost, regret)) => [row.planner.into(), format!("{cost:.0}"), format!("{:.1} %", 100.0 * regret)],
+        Some((cost, regret)) => {
+            [row.planner.into(), format!("{cost:.0}"), format!("{:.1} %", 100.0 * regret)]
+        }
         None => [row.planner, "no plan", ""].map(String::from),
     }));
     let verdict = format!(
@@ -114,7 +133,13 @@ fn describe(report: &PlanReport) -> Vec<String> {
         report.cost,
         standing(report.exact, report.gap, report.lower_bound)
     );
-    [output::table(&visits), vec![String::new()], output::table(&planners), vec![String::new(), verdict]].concat()
+    [
+        output::table(&visits),
+        vec![String::new()],
+        output::table(&planners),
+        vec![String::new(), verdict],
+    ]
+    .concat()
 }
 
 fn standing(exact: bool, gap: f64, lower_bound: f64) -> String {
@@ -141,7 +166,10 @@ fn solve_instance(path: &Path, search: &Search, common: &Common) -> Result<Outco
     output::report(common.json, &report, || {
         let nodes: Vec<String> = solution.tour.iter().map(usize::to_string).collect();
         let standing = standing(solution.exact, solution.gap(), solution.lower_bound);
-        vec![format!("Tour: {}", nodes.join(" ")), format!("Its cost of {} {standing}.", solution.cost)]
+        vec![
+            format!("Tour: {}", nodes.join(" ")),
+            format!("Its cost of {} {standing}.", solution.cost),
+        ]
     })?;
     Ok(Outcome::Well)
 }

@@ -105,10 +105,16 @@ pub struct GraphReport {
 impl MapReport {
     /// Measures a map.
     pub fn new(map: &Map, limits: &Limits) -> Result<Self> {
-        let fields = map.fields.par_iter().enumerate().map(|(index, field)| field_report(map, index, field, limits));
+        let fields = map
+            .fields
+            .par_iter()
+            .enumerate()
+            .map(|(index, field)| field_report(map, index, field, limits));
         let fields: Vec<FieldReport> = fields.collect::<Result<_>>()?;
-        let [none, one, both] = [0, 1, 2].map(|sides| fields.iter().map(|field| field.zero_fences[sides]).sum::<usize>() as f64);
-        let checkpoints_in_a_step = fields.iter().map(|field| field.checkpoints_in_a_step).max().unwrap_or(0);
+        let [none, one, both] = [0, 1, 2]
+            .map(|sides| fields.iter().map(|field| field.zero_fences[sides]).sum::<usize>() as f64);
+        let checkpoints_in_a_step =
+            fields.iter().map(|field| field.checkpoints_in_a_step).max().unwrap_or(0);
         let (pose, [lon, lat]) = (map.home.pose, map.survey.frame.to_wgs84(map.home.pose.at()));
         Ok(Self {
             format: super::FORMAT,
@@ -150,13 +156,22 @@ impl MapReport {
     }
 }
 
-fn field_report(map: &Map, index: usize, field: &MappedField, limits: &Limits) -> Result<FieldReport> {
-    let lap = Leg { goal: Goal::Scout(index), line: field.scouting.ring.clone(), edges: Vec::new() };
+fn field_report(
+    map: &Map,
+    index: usize,
+    field: &MappedField,
+    limits: &Limits,
+) -> Result<FieldReport> {
+    let lap =
+        Leg { goal: Goal::Scout(index), line: field.scouting.ring.clone(), edges: Vec::new() };
     let points = Path::new(&map.land, &[lap], limits)?.points;
     let mut zero_fences = [0; 3];
     for point in &points[1..] {
         let widths = [point.half_width_left_m, point.half_width_right_m];
-        zero_fences[widths.iter().filter(|&&width| shield::fence(&limits.shield, width) == 0.0).count()] += 1;
+        zero_fences[widths
+            .iter()
+            .filter(|&&width| shield::fence(&limits.shield, width) == 0.0)
+            .count()] += 1;
     }
     Ok(FieldReport {
         name: field.name.clone(),

@@ -43,9 +43,14 @@ impl std::str::FromStr for GivenHome {
         let (lon, lat, bearing) = match parts.map(number).collect::<Option<Vec<f64>>>().as_deref() {
             Some(&[lon, lat]) => (lon, lat, None),
             Some(&[lon, lat, bearing]) => (lon, lat, Some(bearing)),
-            _ => bail!("expected LON,LAT or LON,LAT,BEARING in decimal degrees, such as 11.58,49.97"),
+            _ => {
+                bail!("expected LON,LAT or LON,LAT,BEARING in decimal degrees, such as 11.58,49.97")
+            }
         };
-        ensure!(lon.abs() <= 180.0 && lat.abs() <= 90.0, "a longitude is within ±180 and a latitude within ±90, in that order");
+        ensure!(
+            lon.abs() <= 180.0 && lat.abs() <= 90.0,
+            "a longitude is within ±180 and a latitude within ±90, in that order"
+        );
         Ok(Self { lon, lat, bearing })
     }
 }
@@ -76,7 +81,8 @@ impl Source {
 /// The index of a field, or an error that says why the map does not offer it.
 pub fn field(map: &Map, name: &str) -> Result<usize> {
     map.field(name).with_context(|| {
-        let skipped = map.skipped.iter().find(|skipped| skipped.field.to_lowercase() == name.to_lowercase());
+        let skipped =
+            map.skipped.iter().find(|skipped| skipped.field.to_lowercase() == name.to_lowercase());
         let some: Vec<&str> = map.fields.iter().take(6).map(|field| &field.name[..]).collect();
         let more = if map.fields.len() > some.len() { " and more, which `map` lists" } else { "" };
         match skipped {

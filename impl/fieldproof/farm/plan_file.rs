@@ -33,11 +33,16 @@ impl NamedVisit {
     /// Names a visit.
     pub fn new(map: &Map, visit: Visit) -> Self {
         let direction = if visit.clockwise { "clockwise" } else { "anticlockwise" };
-        Self { field: map.fields[visit.field].name.clone(), entry: visit.entry + 1, direction: direction.into() }
+        Self {
+            field: map.fields[visit.field].name.clone(),
+            entry: visit.entry + 1,
+            direction: direction.into(),
+        }
     }
 
     fn resolve(&self, map: &Map) -> Result<Visit> {
-        let word: String = self.direction.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
+        let word: String =
+            self.direction.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
         let clockwise = match &word[..] {
             "clockwise" | "cw" => true,
             "anticlockwise" | "counterclockwise" | "acw" | "ccw" => false,
@@ -53,14 +58,20 @@ impl PlanFile {
     pub fn read(source: impl Read) -> Result<Self> {
         let file: Self = serde_json::from_str(&store::read_text(source)?)?;
         let format = file.format.unwrap_or(super::FORMAT);
-        ensure!(format == super::FORMAT, "this version reads format {}, not {format}", super::FORMAT);
+        ensure!(
+            format == super::FORMAT,
+            "this version reads format {}, not {format}",
+            super::FORMAT
+        );
         ensure!(file.visits.len() <= MOST_FIELDS, "a plan has at most {MOST_FIELDS} visits");
         Ok(file)
     }
 
     /// The visits, by the indices of a map. The checker has not seen them yet.
     pub fn resolve(&self, map: &Map) -> Result<Vec<Visit>> {
-        let resolve = |(number, visit): (usize, &NamedVisit)| visit.resolve(map).with_context(|| format!("visit {number}"));
+        let resolve = |(number, visit): (usize, &NamedVisit)| {
+            visit.resolve(map).with_context(|| format!("visit {number}"))
+        };
         (1..).zip(&self.visits).map(resolve).collect()
     }
 }

@@ -58,8 +58,11 @@ pub struct Compared {
 }
 
 /// The planners, by name.
-pub const PLANNERS: [(&str, Planner); 3] =
-    [("best", Planner::Best), ("nearest-first", Planner::NearestFirst), ("as-listed", Planner::AsListed)];
+pub const PLANNERS: [(&str, Planner); 3] = [
+    ("best", Planner::Best),
+    ("nearest-first", Planner::NearestFirst),
+    ("as-listed", Planner::AsListed),
+];
 
 /// Whose plan a report is about.
 #[derive(Clone, Debug)]
@@ -72,11 +75,19 @@ pub enum Subject {
 
 impl PlanReport {
     /// Plans a mission with each planner, and reports on one plan.
-    pub fn new(map: &Map, mission: &Mission, subject: Subject, search: &Search, limits: &Limits) -> Result<Self> {
+    pub fn new(
+        map: &Map,
+        mission: &Mission,
+        subject: Subject,
+        search: &Search,
+        limits: &Limits,
+    ) -> Result<Self> {
         let started = Instant::now();
         let best = mission.plan(Planner::Best, search)?;
         let solve_seconds = started.elapsed().as_secs_f64();
-        let plan_of = |planner| if planner == Planner::Best { Ok(best.clone()) } else { mission.plan(planner, search) };
+        let plan_of = |planner| {
+            if planner == Planner::Best { Ok(best.clone()) } else { mission.plan(planner, search) }
+        };
         let compare = |(name, planner)| {
             let cost = plan_of(planner).ok().map(|plan| plan.tour.cost);
             Compared { planner: name, cost, regret: cost.map(|cost| regret(cost, best.tour.cost)) }
@@ -116,7 +127,10 @@ impl PlanReport {
     /// The path on the farm.
     pub fn picture(&self) -> Picture {
         let names: Vec<&str> = self.visits.iter().map(|visit| &visit.field[..]).collect();
-        Picture { caption: format!("{}: {}", self.summary(), names.join(", ")), ..picture_of(&self.path) }
+        Picture {
+            caption: format!("{}: {}", self.summary(), names.join(", ")),
+            ..picture_of(&self.path)
+        }
     }
 
     /// The legs and the entries as GeoJSON.
@@ -128,11 +142,20 @@ impl PlanReport {
                 Goal::Scout(field) => ("scout", Some(&map.fields[field].name)),
                 Goal::Return => ("return", None),
             };
-            features.add_line("leg", line(&self.path, leg), json!({"leg": number, "phase": phase, "field": field}));
+            features.add_line(
+                "leg",
+                line(&self.path, leg),
+                json!({"leg": number, "phase": phase, "field": field}),
+            );
         }
-        for (order, (visit, at)) in (1..).zip(self.visits.iter().zip(picture_of(&self.path).stops)) {
+        for (order, (visit, at)) in (1..).zip(self.visits.iter().zip(picture_of(&self.path).stops))
+        {
             let NamedVisit { field, entry, direction } = visit;
-            features.add_point("entry", at, json!({"order": order, "field": field, "entry": entry, "direction": direction}));
+            features.add_point(
+                "entry",
+                at,
+                json!({"order": order, "field": field, "entry": entry, "direction": direction}),
+            );
         }
         features.finish()
     }
@@ -144,8 +167,10 @@ fn line(path: &Path, leg: &PathLeg) -> Vec<Point> {
 
 /// The legs of a path, with its fields and their order.
 pub fn picture_of(path: &Path) -> Picture {
-    let scouted = |leg: &PathLeg| if let Goal::Scout(field) = leg.goal { Some(field) } else { None };
-    let (loops, transits): (Vec<&PathLeg>, Vec<&PathLeg>) = path.legs.iter().partition(|leg| scouted(leg).is_some());
+    let scouted =
+        |leg: &PathLeg| if let Goal::Scout(field) = leg.goal { Some(field) } else { None };
+    let (loops, transits): (Vec<&PathLeg>, Vec<&PathLeg>) =
+        path.legs.iter().partition(|leg| scouted(leg).is_some());
     let mark = |label: &str, colour, width, legs: &[&PathLeg]| Mark {
         label: label.into(),
         colour,
@@ -156,7 +181,10 @@ pub fn picture_of(path: &Path) -> Picture {
     Picture {
         caption: String::new(),
         chosen: path.legs.iter().filter_map(scouted).collect(),
-        marks: vec![mark("Loop round a field", "#1f66b3", 2.8, &loops), mark("Drive between fields", "#d9480f", 1.6, &transits)],
+        marks: vec![
+            mark("Loop round a field", "#1f66b3", 2.8, &loops),
+            mark("Drive between fields", "#d9480f", 1.6, &transits),
+        ],
         stops: loops.iter().map(|leg| path.points[*leg.points.start()].at).collect(),
     }
 }

@@ -26,7 +26,8 @@ const EDGE_BAND_M: f64 = 1.0;
 pub(crate) fn land(survey: &Survey) -> Land {
     let obstacles = Obstacles::new(cut_by_lanes(&survey.obstacles, &survey.lanes));
     let mut ground = Ground::default();
-    let areas = |cover: fn(Cover) -> bool| survey.areas.iter().filter(move |area| cover(area.cover));
+    let areas =
+        |cover: fn(Cover) -> bool| survey.areas.iter().filter(move |area| cover(area.cover));
     // What was cleared beside a lane gives room to pass, and no ground to drive on.
     let cleared = survey.obstacles.iter().filter(|obstacle| obstacle.kind != ObstacleKind::Barrier);
     let closed = areas(|cover| cover == Cover::Closed).map(|area| &area.shape);

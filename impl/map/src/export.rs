@@ -45,7 +45,12 @@ impl<'a> Features<'a> {
     }
 
     /// Adds a derived line, unless it is a single point.
-    pub fn add_line(&mut self, product: &str, points: impl IntoIterator<Item = Point>, more: Value) {
+    pub fn add_line(
+        &mut self,
+        product: &str,
+        points: impl IntoIterator<Item = Point>,
+        more: Value,
+    ) {
         let positions = self.positions(points);
         if positions.len() >= 2 {
             self.push("LineString", positions.into(), derived(product, more));
@@ -55,7 +60,8 @@ impl<'a> Features<'a> {
     /// The text of the file.
     pub fn finish(self) -> String {
         let survey = &self.map.survey;
-        let mut collection = json!({"type": "FeatureCollection", "name": survey.title, "format": 1});
+        let mut collection =
+            json!({"type": "FeatureCollection", "name": survey.title, "format": 1});
         if let Some(credit) = &survey.credit {
             collection["attribution"] = credit[..].into();
         }
@@ -67,13 +73,16 @@ impl<'a> Features<'a> {
         let survey = &self.map.survey;
         for field in &survey.fields {
             let mut properties = json!({"fieldproof": "field", "name": field.name});
-            if let Some(skipped) = self.map.skipped.iter().find(|skipped| skipped.field == field.name) {
+            if let Some(skipped) =
+                self.map.skipped.iter().find(|skipped| skipped.field == field.name)
+            {
                 properties["skipped"] = skipped.reason[..].into();
             }
             self.add_polygon(&field.boundary, properties);
         }
         for lane in &survey.lanes {
-            let properties = json!({"fieldproof": "lane", "width": lane.width_m, "surface": lane.surface});
+            let properties =
+                json!({"fieldproof": "lane", "width": lane.width_m, "surface": lane.surface});
             self.push("LineString", self.ring(&lane.centre), properties);
         }
         for area in &survey.areas {
@@ -99,7 +108,11 @@ impl<'a> Features<'a> {
             let checkpoints = self.positions(scouting.checkpoints.iter().copied());
             self.push("MultiPoint", checkpoints.into(), derived("checkpoints", of_field));
             for (number, entry) in (1..).zip(&field.entries) {
-                self.add_point("entry", scouting.ring[entry.station].at, json!({"field": field.name, "entry": number}));
+                self.add_point(
+                    "entry",
+                    scouting.ring[entry.station].at,
+                    json!({"field": field.name, "entry": number}),
+                );
             }
         }
         for edge in &self.map.graph.edges {
@@ -111,7 +124,11 @@ impl<'a> Features<'a> {
                 EdgeKind::Turn => "turn",
                 EdgeKind::UTurn => "u_turn",
             };
-            self.add_line("edge", points(&edge.line), json!({"edge": kind, "from": edge.from, "to": edge.to}));
+            self.add_line(
+                "edge",
+                points(&edge.line),
+                json!({"edge": kind, "from": edge.from, "to": edge.to}),
+            );
         }
     }
 
@@ -130,7 +147,8 @@ impl<'a> Features<'a> {
     }
 
     fn push(&mut self, kind: &str, coordinates: Value, properties: Value) {
-        let mut feature = json!({"type": "Feature", "properties": null, "geometry": {"type": kind}});
+        let mut feature =
+            json!({"type": "Feature", "properties": null, "geometry": {"type": kind}});
         (feature["properties"], feature["geometry"]["coordinates"]) = (properties, coordinates);
         self.features.push(feature);
     }

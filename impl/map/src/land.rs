@@ -70,8 +70,12 @@ impl Land {
     /// Whether a point is at least so far from each obstacle, and further from the edge.
     pub fn is_clear(&self, at: Point, gap_m: f64) -> bool {
         debug_assert!(gap_m + CELL_M < Cell::CLEARANCE_REACH_M);
-        let inside = |edge: Rect| (at - point(edge.min())).min(point(edge.max()) - at).min_element();
-        if self.edge.is_some_and(|edge| inside(edge) < EDGE_MARGIN_M + (gap_m - CLEARANCE_M).min(0.3)) {
+        let inside =
+            |edge: Rect| (at - point(edge.min())).min(point(edge.max()) - at).min_element();
+        if self
+            .edge
+            .is_some_and(|edge| inside(edge) < EDGE_MARGIN_M + (gap_m - CLEARANCE_M).min(0.3))
+        {
             return false;
         }
         // The cell decides, unless the answer depends on where in it the point lies.
@@ -130,7 +134,8 @@ impl Land {
         };
         [station.travel().perp(), -station.travel().perp()].map(|side| {
             let steps = 1..=(WIDEST_HALF_CORRIDOR_M / STEP_M) as u32;
-            let free = steps.take_while(|&step| is_drivable(station.at + side * STEP_M * f64::from(step)));
+            let free =
+                steps.take_while(|&step| is_drivable(station.at + side * STEP_M * f64::from(step)));
             free.count() as f64 * STEP_M
         })
     }

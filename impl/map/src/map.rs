@@ -3,6 +3,7 @@
 use geo::{Area, Centroid};
 use rayon::prelude::*;
 
+use crate::Point;
 use crate::classes::{self, FIELD_VERGE_M, LANE_VERGE_M};
 use crate::geometry::point;
 use crate::land::{Land, Turning};
@@ -11,7 +12,6 @@ use crate::scouting::{LEAST_COVERAGE, NoLoop, Scouting, scout};
 use crate::survey::{Cover, Field, Skipped, Survey};
 use crate::synthetic::{self, Split};
 use crate::transit::{self, EdgeKind, Entry, Graph, HomeNodes, Sources};
-use crate::Point;
 
 /// The width of crop that the vehicle pushes down.
 pub const CRUSH_WIDTH_M: f64 = 1.59;
@@ -89,7 +89,9 @@ pub enum Error {
     #[error("home is {:.0} km from the nearest field; give it as longitude, then latitude", .0 / 1000.0)]
     HomeFarOff(f64),
     /// Home is walled in, or deep in a field.
-    #[error("the vehicle cannot get from home to any field, and the nearest place that it can start from is {0:.0} m away")]
+    #[error(
+        "the vehicle cannot get from home to any field, and the nearest place that it can start from is {0:.0} m away"
+    )]
     HomeCutOff(f64),
 }
 
@@ -98,9 +100,15 @@ impl Map {
     pub fn build(survey: Survey, turning: Turning) -> Result<Self, Error> {
         refuse_far_home(&survey)?;
         let mut land = classes::land(&survey);
-        let loops: Vec<Result<Scouting, NoLoop>> =
-            survey.fields.par_iter().map(|field| scout(&land, &field.boundary, turning.loop_radius_m)).collect();
-        let rings = loops.iter().enumerate().filter_map(|(field, made)| Some((field, &made.as_ref().ok()?.ring[..])));
+        let loops: Vec<Result<Scouting, NoLoop>> = survey
+            .fields
+            .par_iter()
+            .map(|field| scout(&land, &field.boundary, turning.loop_radius_m))
+            .collect();
+        let rings = loops
+            .iter()
+            .enumerate()
+            .filter_map(|(field, made)| Some((field, &made.as_ref().ok()?.ring[..])));
         let sources = Sources {
             loops: rings.collect(),
             lanes: &survey.lanes,
@@ -111,19 +119,26 @@ impl Map {
         sources.loops.iter().for_each(|(_, ring)| classes::paint_edge_band(&mut land.ground, ring));
         let mut transit = transit::build(&mut land, &sources);
 
-        let mut entries = transit.as_mut().map(|transit| std::mem::take(&mut transit.entries)).unwrap_or_default().into_iter();
+        let mut entries = transit
+            .as_mut()
+            .map(|transit| std::mem::take(&mut transit.entries))
+            .unwrap_or_default()
+            .into_iter();
         let (mut fields, mut skipped) = (Vec::new(), survey.skipped.clone());
         for (surveyed, (field, made)) in survey.fields.iter().zip(loops).enumerate() {
-            let mapped = made.map_err(|failure| no_loop_reason(&survey, failure)).and_then(|scouting| {
-                let entries = entries.next().filter(|entries| !entries.is_empty());
-                Ok(mapped(&land, surveyed, field, scouting, entries.ok_or(UNREACHED)?))
-            });
+            let mapped =
+                made.map_err(|failure| no_loop_reason(&survey, failure)).and_then(|scouting| {
+                    let entries = entries.next().filter(|entries| !entries.is_empty());
+                    Ok(mapped(&land, surveyed, field, scouting, entries.ok_or(UNREACHED)?))
+                });
             match mapped {
                 Ok(mapped) => fields.push(mapped),
                 Err(reason) => skipped.push(Skipped { field: field.name.clone(), reason }),
             }
         }
-        let Some(transit) = transit.filter(|_| !fields.is_empty()) else { return Err(Error::NoField(skipped)) };
+        let Some(transit) = transit.filter(|_| !fields.is_empty()) else {
+            return Err(Error::NoField(skipped));
+        };
         assign_splits(&mut fields);
         let (graph, home, notes) = (transit.graph, transit.home, survey.notes.clone());
         let mut map = Self { survey, land, fields, skipped, graph, home, turning, notes };
@@ -166,9 +181,16 @@ impl Map {
     }
 }
 
-const UNREACHED: &str = "no route from home reaches its loop and leads back without crossing crop or an obstacle";
+const UNREACHED: &str =
+    "no route from home reaches its loop and leads back without crossing crop or an obstacle";
 
-fn mapped(land: &Land, surveyed: usize, field: &Field, scouting: Scouting, entries: Vec<Entry>) -> MappedField {
+fn mapped(
+    land: &Land,
+    surveyed: usize,
+    field: &Field,
+    scouting: Scouting,
+    entries: Vec<Entry>,
+) -> MappedField {
     MappedField {
         name: field.name.clone(),
         surveyed,
@@ -181,15 +203,19 @@ fn mapped(land: &Land, surveyed: usize, field: &Field, scouting: Scouting, entri
 }
 
 fn assign_splits(fields: &mut [MappedField]) {
-    let strata: Vec<(f64, f64)> = fields.iter().map(|field| (field.area_m2, field.lane_share)).collect();
-    for (field, split) in fields.iter_mut().zip(synthetic::splits(&strata, synthetic::DEFAULT_SEED)) {
+    let strata: Vec<(f64, f64)> =
+        fields.iter().map(|field| (field.area_m2, field.lane_share)).collect();
+    for (field, split) in fields.iter_mut().zip(synthetic::splits(&strata, synthetic::DEFAULT_SEED))
+    {
         field.split = split;
     }
 }
 
 fn no_loop_reason(survey: &Survey, failure: NoLoop) -> String {
     match failure {
-        NoLoop::Blocked(at) => format!("obstacles or closed ground block its loop near {}", place(survey, at)),
+        NoLoop::Blocked(at) => {
+            format!("obstacles or closed ground block its loop near {}", place(survey, at))
+        }
         NoLoop::Uncovered(share) => format!(
             "the best loop that was found covers {:.0} % of its checkpoints, and {:.0} % are needed",
             (100.0 * share).floor(),
@@ -207,7 +233,8 @@ fn place(survey: &Survey, at: Point) -> String {
 /// The farmyard nearest to the middle of the fields, or else that middle.
 fn heart(survey: &Survey) -> Point {
     let centre = |shape: &geo::Polygon| shape.centroid().map(|centre| point(centre.0));
-    let centres: Vec<Point> = survey.fields.iter().filter_map(|field| centre(&field.boundary)).collect();
+    let centres: Vec<Point> =
+        survey.fields.iter().filter_map(|field| centre(&field.boundary)).collect();
     let middle = centres.iter().sum::<Point>() / centres.len().max(1) as f64;
     let yards = survey.areas.iter().filter(|area| matches!(area.cover, Cover::Yard(_)));
     let yards = yards.filter_map(|yard| centre(&yard.shape));
@@ -217,6 +244,7 @@ fn heart(survey: &Survey) -> Point {
 fn refuse_far_home(survey: &Survey) -> Result<(), Error> {
     let Some(home) = survey.home.filter(|_| !survey.fields.is_empty()) else { return Ok(()) };
     let corners = survey.fields.iter().flat_map(|field| field.boundary.exterior().coords());
-    let distance_m = corners.map(|&corner| point(corner).distance(home.at)).fold(f64::INFINITY, f64::min);
+    let distance_m =
+        corners.map(|&corner| point(corner).distance(home.at)).fold(f64::INFINITY, f64::min);
     if distance_m <= FURTHEST_HOME_M { Ok(()) } else { Err(Error::HomeFarOff(distance_m)) }
 }

@@ -65,7 +65,10 @@ struct State {
 impl Search<'_> {
     /// A line that ends forwards at a goal.
     pub fn find(&self, starts: &[Station], goals: &[Station]) -> Option<Found> {
-        let places = goals.iter().enumerate().map(|(index, goal)| GeomWithData::new(goal.at.to_array(), index));
+        let places = goals
+            .iter()
+            .enumerate()
+            .map(|(index, goal)| GeomWithData::new(goal.at.to_array(), index));
         let places = RTree::bulk_load(places.collect());
         let rank = |state: &State| {
             let nearest = places.nearest_neighbor(&state.station.at.into())?;
@@ -75,7 +78,8 @@ impl Search<'_> {
         let mut states: Vec<State> = (0..starts.len())
             .map(|parent| State { station: starts[parent], cost: 0.0, arcs: 0, parent })
             .collect();
-        let mut open: BinaryHeap<_> = states.iter().map(|state| (rank(state), state.parent)).collect();
+        let mut open: BinaryHeap<_> =
+            states.iter().map(|state| (rank(state), state.parent)).collect();
         let mut seen = FxHashSet::default();
         while let Some((_, index)) = open.pop().filter(|_| seen.len() < self.states) {
             let state = &states[index];
@@ -84,7 +88,8 @@ impl Search<'_> {
             }
             let near = places.nearest_neighbor_iter_with_distance_2(&state.station.at.into());
             let near = near.take_while(|&(_, squared)| squared < SHOT_M * SHOT_M).take(24);
-            let shots = near.filter_map(|(goal, _)| Some((goal.data, self.shot(state, &goals[goal.data])?)));
+            let shots = near
+                .filter_map(|(goal, _)| Some((goal.data, self.shot(state, &goals[goal.data])?)));
             if let Some((goal, (cost, last))) = shots.min_by(|a, b| a.1.0.total_cmp(&b.1.0)) {
                 let (start, mut line) = read_back(&states, index);
                 join(&mut line, last);
@@ -147,7 +152,8 @@ impl Search<'_> {
         }
         let shift = self.shift_cost(state, false)?;
         // Ground that is dearer than an edge band is left by arcs, which take the shortest way off it.
-        let price = |station: &Station| self.price(station, ESCAPE_ARCS).filter(|&price| price <= 4.0);
+        let price =
+            |station: &Station| self.price(station, ESCAPE_ARCS).filter(|&price| price <= 4.0);
         let ground = line_cost(stations(&curve), price)?;
         Some((state.cost + shift + ground, stations(&curve).collect()))
     }

@@ -70,7 +70,12 @@ pub struct Mission<'a> {
 
 impl<'a> Mission<'a> {
     /// Works out the costs of a mission to some fields, each given once by its index in the map.
-    pub fn new(map: &'a Map, prices: &Prices, fields: &[usize], start: &Start) -> Result<Self, Error> {
+    pub fn new(
+        map: &'a Map,
+        prices: &Prices,
+        fields: &[usize],
+        start: &Start,
+    ) -> Result<Self, Error> {
         check_request(map, prices, fields)?;
         let (option_fields, options): (Vec<usize>, Vec<Visit>) = (0..)
             .zip(fields)
@@ -80,12 +85,17 @@ impl<'a> Mission<'a> {
         let departures = departures(map, prices, start)?;
         let nodes: Vec<Option<usize>> = options.iter().map(|&visit| node(map, visit)).collect();
         let targets: Vec<usize> = nodes.iter().flatten().chain(&map.home.ends).copied().collect();
-        let row = |walks: &Walks| nodes.iter().map(|node| node.map_or(INFEASIBLE, |node| walks.cost(node))).collect();
+        let row = |walks: &Walks| {
+            nodes.iter().map(|node| node.map_or(INFEASIBLE, |node| walks.cost(node))).collect()
+        };
         let (between, to_home) = nodes
             .par_iter()
             .map(|from| {
                 let walks = ways.walks(from.map(|node| (node, 0.0)), &targets);
-                (row(&walks), walks.best_of(&map.home.ends).map_or(INFEASIBLE, |end| walks.cost(end)))
+                (
+                    row(&walks),
+                    walks.best_of(&map.home.ends).map_or(INFEASIBLE, |end| walks.cost(end)),
+                )
             })
             .unzip();
         let costs = planner::check(Costs {
@@ -93,7 +103,10 @@ impl<'a> Mission<'a> {
             option_fields,
             from_home: row(&ways.walks(sources(&departures), &targets)),
             between,
-            visit: options.iter().map(|visit| prices.loops[visit.field][usize::from(visit.clockwise)]).collect(),
+            visit: options
+                .iter()
+                .map(|visit| prices.loops[visit.field][usize::from(visit.clockwise)])
+                .collect(),
             to_home,
         })?;
         Ok(Self { map, fields: fields.to_vec(), options, ways, departures, costs })
@@ -134,7 +147,8 @@ impl<'a> Mission<'a> {
             let field = &self.map.fields[visit.field];
             let line = field.lap(&field.entries[visit.entry], visit.clockwise);
             legs.push(Leg { goal: Goal::Scout(visit.field), line, edges: Vec::new() });
-            from = vec![Departure { line: vec![self.map.graph.nodes[entry]], node: entry, cost: 0.0 }];
+            from =
+                vec![Departure { line: vec![self.map.graph.nodes[entry]], node: entry, cost: 0.0 }];
         }
         legs.push(self.transit(Goal::Return, &from, &self.map.home.ends)?);
         Ok(legs)
@@ -152,7 +166,10 @@ impl<'a> Mission<'a> {
 }
 
 fn check_request(map: &Map, prices: &Prices, fields: &[usize]) -> Result<(), Error> {
-    if prices.edges.len() != map.graph.edges.len() || prices.loops.len() != map.fields.len() || !prices.edges.iter().all(|&cost| cost >= 0.0) {
+    if prices.edges.len() != map.graph.edges.len()
+        || prices.loops.len() != map.fields.len()
+        || !prices.edges.iter().all(|&cost| cost >= 0.0)
+    {
         return Err(Error::BadPrices);
     }
     if fields.len() > MOST_FIELDS {

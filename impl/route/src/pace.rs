@@ -72,7 +72,12 @@ fn corner_limit(lateral_mps2: f64, curvature: f64) -> f64 {
 
 impl Pace {
     /// Sets the limit of each point. `ends_at_home` adds the slow approach.
-    pub(crate) fn set_limits(&self, shield: &WellFormed<shield::Params>, points: &mut [PathPoint], ends_at_home: bool) {
+    pub(crate) fn set_limits(
+        &self,
+        shield: &WellFormed<shield::Params>,
+        points: &mut [PathPoint],
+        ends_at_home: bool,
+    ) {
         let end_m = points.last().map_or(0.0, |last| last.arc_m);
         for point in points {
             let class = match point.class {
@@ -80,9 +85,11 @@ impl Pace {
                 _ => self.edge_band_limit_mps,
             };
             let gear = if point.backwards { -shield.min_speed } else { shield.max_speed };
-            point.limit_mps = class.min(gear).min(corner_limit(shield.lateral_acceleration, point.curvature));
+            point.limit_mps =
+                class.min(gear).min(corner_limit(shield.lateral_acceleration, point.curvature));
             if ends_at_home && end_m - point.arc_m <= APPROACH_M {
-                point.limit_mps = point.limit_mps.min(shield::stop_cap(shield, end_m - point.arc_m));
+                point.limit_mps =
+                    point.limit_mps.min(shield::stop_cap(shield, end_m - point.arc_m));
             }
         }
     }
@@ -102,12 +109,20 @@ impl Pace {
             ..**shield
         })?;
         let wanted = |(index, point): (usize, &PathPoint)| {
-            if index == 0 || index + 1 == points.len() || points[index - 1].backwards != point.backwards {
+            if index == 0
+                || index + 1 == points.len()
+                || points[index - 1].backwards != point.backwards
+            {
                 return 0.0;
             }
-            let near = &points[index.saturating_sub(STEERING_REACH)..points.len().min(index + STEERING_REACH + 1)];
-            let steering = near.iter().filter(|near| near.backwards == point.backwards).map(|near| near.curvature);
-            let swing = steering.clone().fold(f64::MIN, f64::max) - steering.fold(f64::MAX, f64::min);
+            let near = &points[index.saturating_sub(STEERING_REACH)
+                ..points.len().min(index + STEERING_REACH + 1)];
+            let steering = near
+                .iter()
+                .filter(|near| near.backwards == point.backwards)
+                .map(|near| near.curvature);
+            let swing =
+                steering.clone().fold(f64::MIN, f64::max) - steering.fold(f64::MAX, f64::min);
             let steerable = self.steering_rate * (2 * STEERING_REACH) as f64 / swing;
             let corner = corner_limit(gripping.lateral_acceleration, point.curvature);
             point.limit_mps.min(self.cruise_mps).min(corner).min(steerable)

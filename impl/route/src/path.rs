@@ -61,7 +61,12 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { shield: shield::defaults(), shaping: shaping::defaults(), pace: Pace::default(), grip: Grip::Unknown }
+        Self {
+            shield: shield::defaults(),
+            shaping: shaping::defaults(),
+            pace: Pace::default(),
+            grip: Grip::Unknown,
+        }
     }
 }
 
@@ -95,7 +100,8 @@ impl Path {
         }
         let ends_at_home = legs.last().is_some_and(|leg| leg.goal == Goal::Return);
         limits.pace.set_limits(&limits.shield, &mut points, ends_at_home);
-        let (arcs, point_limits): (Vec<f64>, Vec<f64>) = points.iter().map(|point| (point.arc_m, point.limit_mps)).unzip();
+        let (arcs, point_limits): (Vec<f64>, Vec<f64>) =
+            points.iter().map(|point| (point.arc_m, point.limit_mps)).unzip();
         let caps = shield::envelope(&limits.shield, &arcs, &point_limits)?;
         let speeds = limits.pace.profile(&limits.shield, limits.grip, &points, &arcs)?;
         let steps_left = shaping::cost_to_go(&limits.shaping, &arcs, &speeds)?;
@@ -104,7 +110,8 @@ impl Path {
         }
         let mut path = Self { points, legs: placed, steps_left, reference_time_s: 0.0 };
         let stands = path.cusps().count() + usize::from(path.points[0].backwards);
-        path.reference_time_s = path.steps_left[0] * limits.shaping.control_step + stands as f64 * limits.pace.cusp_s;
+        path.reference_time_s =
+            path.steps_left[0] * limits.shaping.control_step + stands as f64 * limits.pace.cusp_s;
         Ok(path)
     }
 
@@ -115,7 +122,8 @@ impl Path {
 
     /// The indices of the points at which the direction of travel changes.
     pub fn cusps(&self) -> impl Iterator<Item = usize> {
-        (1..self.points.len().saturating_sub(1)).filter(|&index| self.points[index].backwards != self.points[index - 1].backwards)
+        (1..self.points.len().saturating_sub(1))
+            .filter(|&index| self.points[index].backwards != self.points[index - 1].backwards)
     }
 }
 

@@ -23,7 +23,9 @@ impl Prices {
     pub fn lengths(map: &Map) -> Self {
         let edges = map.graph.edges.iter();
         Self {
-            edges: edges.map(|edge| if edge.kind == EdgeKind::UTurn { U_TURN_M } else { edge.length_m }).collect(),
+            edges: edges
+                .map(|edge| if edge.kind == EdgeKind::UTurn { U_TURN_M } else { edge.length_m })
+                .collect(),
             loops: map.fields.iter().map(|field| [field.loop_m(); 2]).collect(),
             metre: 1.0,
         }

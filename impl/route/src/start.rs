@@ -54,15 +54,25 @@ struct Joint {
 }
 
 /// The ways from a start on to the graph, so that a route can take the one that suits it.
-pub(crate) fn departures(map: &Map, prices: &Prices, start: &Start) -> Result<Vec<Departure>, Error> {
+pub(crate) fn departures(
+    map: &Map,
+    prices: &Prices,
+    start: &Start,
+) -> Result<Vec<Departure>, Error> {
     let home = &map.home;
-    let from_home = || Ok(vec![Departure { line: vec![map.graph.nodes[home.start]], node: home.start, cost: 0.0 }]);
+    let from_home = || {
+        Ok(vec![Departure { line: vec![map.graph.nodes[home.start]], node: home.start, cost: 0.0 }])
+    };
     let Start::Pose { pose, back_off_m, track } = start else { return from_home() };
     let is_finite = |pose: &Pose| pose.at().is_finite() && pose.yaw.is_finite();
-    if !is_finite(pose) || !track.iter().all(is_finite) || !(0.0..=LONGEST_BACK_OFF_M).contains(back_off_m) {
+    if !is_finite(pose)
+        || !track.iter().all(is_finite)
+        || !(0.0..=LONGEST_BACK_OFF_M).contains(back_off_m)
+    {
         return Err(Error::BadStart);
     }
-    let is_home = pose.at().distance(home.pose.at()) <= AT_HOME_M && wrap(pose.yaw - home.pose.yaw).abs() <= FRAC_PI_4;
+    let is_home = pose.at().distance(home.pose.at()) <= AT_HOME_M
+        && wrap(pose.yaw - home.pose.yaw).abs() <= FRAC_PI_4;
     if is_home && *back_off_m == 0.0 {
         return from_home();
     }
@@ -79,10 +89,13 @@ pub(crate) fn departures(map: &Map, prices: &Prices, start: &Start) -> Result<Ve
         let mut line = back.clone();
         join(&mut line, joining);
         join(&mut line, rest.iter().copied());
-        let cost = prices.metre * (back_off_m + cost_m) + prices.edges[joint.edge] * length_m(rest) / edge.length_m;
+        let cost = prices.metre * (back_off_m + cost_m)
+            + prices.edges[joint.edge] * length_m(rest) / edge.length_m;
         Departure { line, node: edge.to, cost }
     };
-    Some(joinings.map(depart).collect::<Vec<_>>()).filter(|found| !found.is_empty()).ok_or(Error::Stranded)
+    Some(joinings.map(depart).collect::<Vec<_>>())
+        .filter(|found| !found.is_empty())
+        .ok_or(Error::Stranded)
 }
 
 /// The reverse stretch from a pose. It steers as the track did, as far as the vehicle can.
@@ -92,12 +105,16 @@ fn back_off(pose: Pose, distance_m: f64, track: &[Pose], max_curvature: f64) -> 
     let mut behind = track.iter().rev().peekable();
     for _ in 0..steps as usize {
         let here = line[line.len() - 1];
-        while behind.next_if(|earlier| (here.at - earlier.at()).dot(here.heading) < 2.0).is_some() {}
+        while behind.next_if(|earlier| (here.at - earlier.at()).dot(here.heading) < 2.0).is_some() {
+        }
         let curvature = behind.peek().map_or(0.0, |earlier| {
             let chord = earlier.at() - here.at;
             2.0 * here.heading.perp_dot(chord) / chord.length_squared()
         });
-        join(&mut line, here.arc(curvature.clamp(-max_curvature, max_curvature), -distance_m / steps).take(2));
+        join(
+            &mut line,
+            here.arc(curvature.clamp(-max_curvature, max_curvature), -distance_m / steps).take(2),
+        );
     }
     line
 }
@@ -105,8 +122,11 @@ fn back_off(pose: Pose, distance_m: f64, track: &[Pose], max_curvature: f64) -> 
 /// The stations of forward edges that are about as near as the nearest, in the order of the edges.
 fn joints_near(map: &Map, prices: &Prices, from: &Station) -> Vec<Joint> {
     let edges = map.graph.edges.iter().enumerate();
-    let open = edges.filter(|&(index, edge)| prices.edges[index] != INFEASIBLE && edge.line.iter().all(|station| !station.backwards));
-    let joints = open.flat_map(|(edge, open)| (0..open.line.len()).map(move |index| Joint { edge, index }));
+    let open = edges.filter(|&(index, edge)| {
+        prices.edges[index] != INFEASIBLE && edge.line.iter().all(|station| !station.backwards)
+    });
+    let joints =
+        open.flat_map(|(edge, open)| (0..open.line.len()).map(move |index| Joint { edge, index }));
     let distance_m = |&joint: &Joint| station(map, joint).at.distance(from.at);
     let nearest_m = joints.clone().map(|joint| distance_m(&joint)).fold(f64::INFINITY, f64::min);
     joints.filter(|joint| distance_m(joint) <= nearest_m + JOINING_M).collect()
@@ -121,13 +141,15 @@ fn direct(map: &Map, from: &Station, joints: &[Joint]) -> Vec<(Vec<Station>, f64
     let onto = |&joint: &Joint| {
         let curve = dubins(from.pose(), station(map, joint).pose(), map.turning.transit_radius_m)?;
         let last_turn = curve.segments().last().map_or(0.0, |last| last.curvature * last.length_m);
-        let cost_m = (last_turn.abs() <= FRAC_PI_6)
-            .then(|| line_cost(stations(&curve), |station| map.land.price(station, Purpose::Rejoin)))??;
+        let cost_m = (last_turn.abs() <= FRAC_PI_6).then(|| {
+            line_cost(stations(&curve), |station| map.land.price(station, Purpose::Rejoin))
+        })??;
         Some((cost_m, curve, joint))
     };
     let of_edge = |joints: &[Joint]| {
         let worth = |(cost_m, _, joint): &(f64, _, Joint)| cost_m - joint.index as f64;
-        let (cost_m, curve, joint) = joints.iter().filter_map(onto).min_by(|a, b| worth(a).total_cmp(&worth(b)))?;
+        let (cost_m, curve, joint) =
+            joints.iter().filter_map(onto).min_by(|a, b| worth(a).total_cmp(&worth(b)))?;
         Some((stations(&curve).collect(), cost_m, joint))
     };
     joints.chunk_by(|a, b| a.edge == b.edge).filter_map(of_edge).collect()

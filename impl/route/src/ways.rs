@@ -57,11 +57,16 @@ impl<'a> Ways<'a> {
     }
 
     /// Dijkstra's search from nodes that each have a cost already, until it has met each target.
-    pub fn walks(&self, sources: impl IntoIterator<Item = (usize, f64)>, targets: &[usize]) -> Walks<'a> {
+    pub fn walks(
+        &self,
+        sources: impl IntoIterator<Item = (usize, f64)>,
+        targets: &[usize],
+    ) -> Walks<'a> {
         let unreached = Arrival { weight: INFEASIBLE, cost: INFEASIBLE, by: By::Source(0) };
         let mut arrivals = vec![unreached; self.graph.nodes.len()];
         let mut is_wanted = vec![false; arrivals.len()];
-        let mut wanted = targets.iter().filter(|&&node| !std::mem::replace(&mut is_wanted[node], true)).count();
+        let mut wanted =
+            targets.iter().filter(|&&node| !std::mem::replace(&mut is_wanted[node], true)).count();
         // The bits of doubles that are not negative are in their order.
         let mut open = BinaryHeap::new();
         for (source, (node, cost)) in (0..).zip(sources) {
@@ -80,7 +85,8 @@ impl<'a> Ways<'a> {
                 let step = self.steps[edge];
                 let weight = here.weight + step.weight;
                 if weight < arrivals[step.to].weight {
-                    arrivals[step.to] = Arrival { weight, cost: here.cost + step.cost, by: By::Edge(edge as u32) };
+                    arrivals[step.to] =
+                        Arrival { weight, cost: here.cost + step.cost, by: By::Edge(edge as u32) };
                     open.push(Reverse((weight.to_bits(), step.to)));
                 }
             }

@@ -25,11 +25,16 @@ pub(super) struct Canvas {
 impl Canvas {
     /// The view that holds some points.
     pub fn around(points: impl Iterator<Item = Point>) -> Self {
-        let (low, high) = points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let (low, high) =
+            points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)));
         let view_m = (high - low).max(Point::splat(LEAST_VIEW_M));
         let view_m = view_m + 0.08 * view_m.max_element();
         let scale = LONGER_SIDE / view_m.max_element();
-        Self { centre: low.midpoint(high), scale, size: (view_m * scale).max(Point::splat(SHORTER_SIDE)).round() }
+        Self {
+            centre: low.midpoint(high),
+            scale,
+            size: (view_m * scale).max(Point::splat(SHORTER_SIDE)).round(),
+        }
     }
 
     pub fn place(&self, at: Point) -> Point {
@@ -43,13 +48,22 @@ impl Canvas {
 
     /// The path data of a line, or nothing if it is out of view.
     pub fn line(&self, points: impl IntoIterator<Item = Point>) -> String {
-        let places: geo::LineString = points.into_iter().map(|at| self.place(at).to_array()).collect();
+        let places: geo::LineString =
+            points.into_iter().map(|at| self.place(at).to_array()).collect();
         let page = geo::Rect::new([0.0; 2], self.size.into());
         let mut data = String::new();
-        if geo::BoundingRect::bounding_rect(&places).is_some_and(|around| geo::Intersects::intersects(&around, &page)) {
+        if geo::BoundingRect::bounding_rect(&places)
+            .is_some_and(|around| geo::Intersects::intersects(&around, &page))
+        {
             // Well below a pixel, so that the picture can be enlarged.
             for place in geo::Simplify::simplify(&places, 0.02) {
-                let _ = write!(data, "{}{:.2} {:.2}", if data.is_empty() { 'M' } else { ' ' }, place.x, place.y);
+                let _ = write!(
+                    data,
+                    "{}{:.2} {:.2}",
+                    if data.is_empty() { 'M' } else { ' ' },
+                    place.x,
+                    place.y
+                );
             }
         }
         data
@@ -63,7 +77,8 @@ impl Canvas {
 
     /// A round number of metres that takes at most so many units of the page.
     pub fn round_metres(&self, longest: f64) -> f64 {
-        let steps = (0..7).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+        let steps =
+            (0..7).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
         steps.take_while(|metres| metres * self.scale <= longest).last().unwrap_or(1.0)
     }
 }

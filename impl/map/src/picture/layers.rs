@@ -47,19 +47,42 @@ pub(super) fn dots(canvas: &Canvas, points: impl Iterator<Item = Point>) -> Stri
 pub(super) fn ground(map: &Map, canvas: &Canvas, chosen: &[usize]) -> Vec<Layer> {
     let survey = &map.survey;
     let area = |label, [fill, outline]: [&'static str; 2], shapes: Vec<&Polygon>| {
-        Layer::new(label, fill, Pen::Area(outline), shapes.into_iter().map(|shape| canvas.shape(shape)).collect())
+        Layer::new(
+            label,
+            fill,
+            Pen::Area(outline),
+            shapes.into_iter().map(|shape| canvas.shape(shape)).collect(),
+        )
     };
-    let covered = |is: fn(Cover) -> bool| survey.areas.iter().filter(|area| is(area.cover)).map(|area| &area.shape).collect();
-    let standing = |kind| map.land.obstacles.all().iter().filter(|it| it.kind == kind).map(|it| &it.shape).collect();
+    let covered = |is: fn(Cover) -> bool| {
+        survey.areas.iter().filter(|area| is(area.cover)).map(|area| &area.shape).collect()
+    };
+    let standing = |kind| {
+        map.land.obstacles.all().iter().filter(|it| it.kind == kind).map(|it| &it.shape).collect()
+    };
     let mut roles = vec![None; survey.fields.len()];
     for (index, field) in map.fields.iter().enumerate() {
         roles[field.surveyed] = Some(chosen.contains(&index));
     }
-    let fields = |role| survey.fields.iter().zip(&roles).filter(|(_, is)| **is == role).map(|(field, _)| &field.boundary).collect();
+    let fields = |role| {
+        survey
+            .fields
+            .iter()
+            .zip(&roles)
+            .filter(|(_, is)| **is == role)
+            .map(|(field, _)| &field.boundary)
+            .collect()
+    };
     let lanes = |label, colour, is_paved: bool| {
         let lanes = survey.lanes.iter().filter(|lane| (lane.surface == Surface::Paved) == is_paved);
-        let data = lanes.map(|lane| canvas.line(lane.centre.coords().copied().map(point))).collect();
-        Layer::new(label, colour, Pen::Line((canvas.scale * if is_paved { 5.0 } else { 3.0 }).max(2.0)), data)
+        let data =
+            lanes.map(|lane| canvas.line(lane.centre.coords().copied().map(point))).collect();
+        Layer::new(
+            label,
+            colour,
+            Pen::Line((canvas.scale * if is_paved { 5.0 } else { 3.0 }).max(2.0)),
+            data,
+        )
     };
     vec![
         area("Closed ground", ["#e9e2dc", "#dcd2ca"], covered(|cover| cover == Cover::Closed)),
@@ -80,8 +103,17 @@ pub(super) fn ground(map: &Map, canvas: &Canvas, chosen: &[usize]) -> Vec<Layer>
 /// The derived ways, which a reader should check against the real ground.
 pub(super) fn connectors(map: &Map, canvas: &Canvas) -> Layer {
     // Each is in the graph in both directions, whose dashes would fill each other's gaps.
-    let edges = map.graph.edges.iter().filter(|edge| edge.kind == EdgeKind::Connector && edge.from > edge.to);
-    Layer::new("Assumed way", "#8a4fa8", Pen::Dashes(2.2), edges.map(|edge| line(canvas, &edge.line)).collect())
+    let edges = map
+        .graph
+        .edges
+        .iter()
+        .filter(|edge| edge.kind == EdgeKind::Connector && edge.from > edge.to);
+    Layer::new(
+        "Assumed way",
+        "#8a4fa8",
+        Pen::Dashes(2.2),
+        edges.map(|edge| line(canvas, &edge.line)).collect(),
+    )
 }
 
 /// The loops, their entries and the places to turn.
@@ -90,13 +122,33 @@ pub(super) fn products(map: &Map, canvas: &Canvas) -> Vec<Layer> {
     let rings = || map.fields.iter().map(|field| &field.scouting.ring);
     let bands = rings().flat_map(|ring| ring.chunk_by(|a, b| is_on_band(a) == is_on_band(b)));
     let bands = bands.filter(|run| is_on_band(&run[0]));
-    let of_kind = |kind| map.graph.edges.iter().filter(move |edge| edge.kind == kind).map(|edge| line(canvas, &edge.line)).collect();
-    let entries = map.fields.iter().flat_map(|field| field.entries.iter().map(|entry| field.scouting.ring[entry.station].at));
+    let of_kind = |kind| {
+        map.graph
+            .edges
+            .iter()
+            .filter(move |edge| edge.kind == kind)
+            .map(|edge| line(canvas, &edge.line))
+            .collect()
+    };
+    let entries = map
+        .fields
+        .iter()
+        .flat_map(|field| field.entries.iter().map(|entry| field.scouting.ring[entry.station].at));
     vec![
         Layer::new("Turn between ways", "#7d8ea0", Pen::Line(0.35), of_kind(EdgeKind::Turn)),
         Layer::new("Three-point turn", "#c2267d", Pen::Line(0.9), of_kind(EdgeKind::UTurn)),
-        Layer::new("Loop on lane or verge", "#1f66b3", Pen::Line(1.2), rings().map(|ring| line(canvas, ring)).collect()),
-        Layer::new("Loop over the crop's edge", "#e07b00", Pen::Line(1.3), bands.map(|run| line(canvas, run)).collect()),
+        Layer::new(
+            "Loop on lane or verge",
+            "#1f66b3",
+            Pen::Line(1.2),
+            rings().map(|ring| line(canvas, ring)).collect(),
+        ),
+        Layer::new(
+            "Loop over the crop's edge",
+            "#e07b00",
+            Pen::Line(1.3),
+            bands.map(|run| line(canvas, run)).collect(),
+        ),
         Layer::new("Entry of a loop", "#12355b", Pen::Dots(4.0), dots(canvas, entries)),
     ]
 }

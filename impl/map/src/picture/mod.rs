@@ -75,10 +75,13 @@ impl Picture {
     fn canvas(&self, map: &Map) -> Canvas {
         let home = std::iter::once(map.home.pose.at());
         if self.marks.is_empty() {
-            let corners = map.survey.fields.iter().flat_map(|field| field.boundary.exterior().coords());
+            let corners =
+                map.survey.fields.iter().flat_map(|field| field.boundary.exterior().coords());
             return Canvas::around(corners.copied().map(point).chain(home));
         }
-        Canvas::around(self.marks.iter().flat_map(|mark| mark.lines.iter().flatten().copied()).chain(home))
+        Canvas::around(
+            self.marks.iter().flat_map(|mark| mark.lines.iter().flatten().copied()).chain(home),
+        )
     }
 
     fn layers(&self, map: &Map, canvas: &Canvas) -> Vec<Layer> {
@@ -122,9 +125,12 @@ impl Picture {
             Pen::Dashes(_) => draw(layer.colour, layer.pen, "M1 0h24"),
             Pen::Line(width) => draw(layer.colour, Pen::Line(width.clamp(1.0, 6.0)), "M2 0h22"),
         };
-        let stops = (!self.stops.is_empty()).then(|| (stop(middle, 1), "Entry, in the order of visits"));
+        let stops =
+            (!self.stops.is_empty()).then(|| (stop(middle, 1), "Entry, in the order of visits"));
         let rows = [(home(middle), "Home")].into_iter().chain(stops);
-        let rows: Vec<_> = rows.chain(layers.iter().rev().map(|layer| (sample(layer), &layer.label[..]))).collect();
+        let rows: Vec<_> = rows
+            .chain(layers.iter().rev().map(|layer| (sample(layer), &layer.label[..])))
+            .collect();
         let bar_m = canvas.round_metres(190.0);
         let bar = bar_m * canvas.scale;
         html! {
@@ -166,7 +172,8 @@ fn arrows(canvas: &Canvas, line: &[Point]) -> String {
         (since >= ARROW_SPACING).then(|| {
             since = 0.0;
             let ahead = 5.0 * (to - from).normalize_or_zero();
-            let [a, b, c] = [to + ahead, to - ahead + 0.8 * ahead.perp(), to - ahead - 0.8 * ahead.perp()];
+            let [a, b, c] =
+                [to + ahead, to - ahead + 0.8 * ahead.perp(), to - ahead - 0.8 * ahead.perp()];
             format!("M{:.1} {:.1} {:.1} {:.1} {:.1} {:.1}z", a.x, a.y, b.x, b.y, c.x, c.y)
         })
     };
@@ -189,7 +196,9 @@ fn stop(place: Point, number: usize) -> Markup {
 
 /// A user's text, cut to a length, without the characters that XML cannot hold.
 fn text(text: &str, longest: usize) -> String {
-    let mut letters = text.chars().filter(|letter| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}'));
+    let mut letters = text
+        .chars()
+        .filter(|letter| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}'));
     let kept: String = letters.by_ref().take(longest).collect();
     if letters.next().is_some() { kept + "…" } else { kept }
 }

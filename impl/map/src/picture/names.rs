@@ -16,9 +16,17 @@ const LONGEST_NAME: usize = 28;
 /// The name, level if it fits so, and else along the field.
 pub(super) fn name(canvas: &Canvas, field: &Field) -> Option<Markup> {
     let shape = &field.boundary;
-    let middle = shape.centroid().filter(|middle| shape.contains(middle)).or_else(|| shape.interior_point())?;
+    let middle = shape
+        .centroid()
+        .filter(|middle| shape.contains(middle))
+        .or_else(|| shape.interior_point())?;
     let place = Some(canvas.place(point(middle.0))).filter(|&place| canvas.shows(place))?;
-    let corners: Vec<Point> = shape.minimum_rotated_rect()?.exterior().coords().map(|&at| canvas.place(point(at))).collect();
+    let corners: Vec<Point> = shape
+        .minimum_rotated_rect()?
+        .exterior()
+        .coords()
+        .map(|&at| canvas.place(point(at)))
+        .collect();
     let mut sides = [*corners.get(1)? - corners[0], *corners.get(2)? - corners[1]];
     sides.sort_by(|a, b| a.length().total_cmp(&b.length()));
     let [across, along] = sides;

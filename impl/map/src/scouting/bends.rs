@@ -70,9 +70,9 @@ impl Lap<'_> {
             let is_stuck = to >= reached + REACH || to + 1 == usable.len();
             if best[to].cost.is_infinite() && is_stuck {
                 let starts = reached.saturating_sub(REACH)..reached + 1;
-                best[to] = self.detour(&usable, &best, starts, to).ok_or_else(|| {
-                    self.guide[(usable[reached].index + 1) % self.guide.len()].at
-                })?;
+                best[to] = self
+                    .detour(&usable, &best, starts, to)
+                    .ok_or_else(|| self.guide[(usable[reached].index + 1) % self.guide.len()].at)?;
             }
             if best[to].cost.is_finite() {
                 reached = to;
@@ -108,7 +108,9 @@ impl Lap<'_> {
         let floor = |length_m: f64, turn: f64, from_cost: f64| {
             from_cost + (1.0 + LEAVING_PRICE) * length_m + TURNING_PRICE_M * turn
         };
-        if floor(start.station.at.distance(end.station.at), least_turn, best[from].cost) >= best[to].cost {
+        if floor(start.station.at.distance(end.station.at), least_turn, best[from].cost)
+            >= best[to].cost
+        {
             return;
         }
         for curve in dubins_all(start.pose, end.pose, self.radius_m) {
@@ -131,14 +133,23 @@ impl Lap<'_> {
     /// The worth of the checkpoints that a bridge leaves uncovered.
     fn missed(&self, bridge: &[Station], passed: Range<usize>) -> f64 {
         let checkpoints = passed.filter_map(|index| self.checkpoints[index % self.guide.len()]);
-        let is_far = |at: Point, station: &Station| station.at.distance_squared(at) > SURE_COVER_M * SURE_COVER_M;
+        let is_far = |at: Point, station: &Station| {
+            station.at.distance_squared(at) > SURE_COVER_M * SURE_COVER_M
+        };
         let missed = checkpoints.filter(|&at| bridge.iter().all(|station| is_far(at, station)));
         missed.count() as f64 * self.checkpoint_worth_m
     }
 
     /// A way round what no single curve passes.
-    fn detour(&self, usable: &[Usable], best: &[Arrival], starts: Range<usize>, to: usize) -> Option<Arrival> {
-        let starts: Vec<usize> = starts.rev().step_by(3).filter(|&at| best[at].cost.is_finite()).collect();
+    fn detour(
+        &self,
+        usable: &[Usable],
+        best: &[Arrival],
+        starts: Range<usize>,
+        to: usize,
+    ) -> Option<Arrival> {
+        let starts: Vec<usize> =
+            starts.rev().step_by(3).filter(|&at| best[at].cost.is_finite()).collect();
         let search = Search {
             land: self.land,
             purpose: Purpose::Loop,
@@ -156,7 +167,8 @@ impl Lap<'_> {
 
 fn read_back(usable: &[Usable], mut best: Vec<Arrival>) -> Vec<Station> {
     let mut order: Vec<usize> =
-        std::iter::successors(Some(usable.len() - 1), |&to| (to > 0).then(|| best[to].from)).collect();
+        std::iter::successors(Some(usable.len() - 1), |&to| (to > 0).then(|| best[to].from))
+            .collect();
     order.pop();
     let mut lap = vec![usable[0].station];
     for to in order.into_iter().rev() {

@@ -22,7 +22,9 @@ const OFFSET_SLOPE: f64 = 0.3;
 pub(super) fn guide(land: &Land, outline: &[Point]) -> Vec<Station> {
     let count = outline.len();
     let outward = |index: usize| {
-        (outline[(index + count - 1) % count] - outline[(index + 1) % count]).perp().normalize_or_zero()
+        (outline[(index + count - 1) % count] - outline[(index + 1) % count])
+            .perp()
+            .normalize_or_zero()
     };
     let wanted: Vec<f64> = (0..count).map(|at| offset_m(land, outline[at], outward(at))).collect();
     // A short chance to leave the field is not worth the swerve, and each move inwards starts early.
@@ -49,14 +51,19 @@ fn over_window(ring: &[f64], reach: usize, pick: fn(f64, f64) -> f64) -> Vec<f64
 fn offset_m(land: &Land, at: Point, outward: Point) -> f64 {
     let place = |offset_m: f64| at + outward * offset_m;
     let inwards = |from_m: f64, to_m: f64| {
-        (0..).map(move |step| from_m - STEP_M * f64::from(step)).take_while(move |&at_m| at_m >= to_m)
+        (0..)
+            .map(move |step| from_m - STEP_M * f64::from(step))
+            .take_while(move |&at_m| at_m >= to_m)
     };
-    let outside = open_strip_m(|offset_m| land.ground.at(place(offset_m)).class).and_then(|[near_m, far_m]| {
-        let widest_m = WIDEST_OFFSET_M.min(0.5 * (near_m + far_m));
-        OUTSIDE_CLEARANCES_M.into_iter().find_map(|gap_m| {
-            inwards(widest_m, near_m + OFF_CROP_M).find(|&offset_m| land.is_clear(place(offset_m), gap_m))
-        })
-    });
+    let outside = open_strip_m(|offset_m| land.ground.at(place(offset_m)).class).and_then(
+        |[near_m, far_m]| {
+            let widest_m = WIDEST_OFFSET_M.min(0.5 * (near_m + far_m));
+            OUTSIDE_CLEARANCES_M.into_iter().find_map(|gap_m| {
+                inwards(widest_m, near_m + OFF_CROP_M)
+                    .find(|&offset_m| land.is_clear(place(offset_m), gap_m))
+            })
+        },
+    );
     let inside = || {
         inwards(-OFF_CROP_M, -DEEPEST_M).find(|&offset_m| {
             land.is_clear(place(offset_m), INSIDE_CLEARANCE_M)

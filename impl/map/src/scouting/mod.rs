@@ -54,10 +54,15 @@ pub(crate) fn scout(land: &Land, boundary: &Polygon, radius_m: f64) -> Result<Sc
     let judged = |lap: Result<Vec<Station>, Point>| {
         let ring = closed(evened(&lap.map_err(NoLoop::Blocked)?));
         let coverage = coverage(&checkpoints, &ring);
-        if coverage < LEAST_COVERAGE { Err(NoLoop::Uncovered(coverage)) } else { Ok((ring, coverage)) }
+        if coverage < LEAST_COVERAGE {
+            Err(NoLoop::Uncovered(coverage))
+        } else {
+            Ok((ring, coverage))
+        }
     };
     let lap = |checkpoint_worth_m| {
-        let lap = bends::Lap { land, radius_m, guide: &guide, checkpoints: &beside, checkpoint_worth_m };
+        let lap =
+            bends::Lap { land, radius_m, guide: &guide, checkpoints: &beside, checkpoint_worth_m };
         judged(lap.drive())
     };
     // Each of a few checkpoints matters more than each of many. If too many are missed all the
@@ -65,7 +70,9 @@ pub(crate) fn scout(land: &Land, boundary: &Polygon, radius_m: f64) -> Result<Sc
     let (ring, coverage) = circle(land, &points, radius_m)
         .and_then(|ring| judged(Ok(ring)).ok())
         .map_or_else(|| lap(1500.0 / checkpoints.len() as f64), Ok)
-        .or_else(|failure| if let NoLoop::Uncovered(_) = failure { lap(2000.0) } else { Err(failure) })?;
+        .or_else(
+            |failure| if let NoLoop::Uncovered(_) = failure { lap(2000.0) } else { Err(failure) },
+        )?;
     Ok(Scouting { outline, checkpoints, ring, coverage })
 }
 

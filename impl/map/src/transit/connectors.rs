@@ -47,11 +47,16 @@ pub(super) fn connect(network: &mut Network, land: &mut Land) {
         for &(gap_m, one, other) in &gaps {
             let mut pieces = [network.piece(one), network.piece(other)];
             pieces.sort_unstable();
-            if wanted.len() <= 1 || pieces[0] == pieces[1] || !pieces.iter().any(|piece| wanted.contains(piece)) {
+            if wanted.len() <= 1
+                || pieces[0] == pieces[1]
+                || !pieces.iter().any(|piece| wanted.contains(piece))
+            {
                 continue;
             }
             let (earlier, at) = (tried.entry(pieces).or_default(), network.at(one));
-            if earlier.len() < TRIES && earlier.iter().all(|&known| known.distance(at) > TRY_SPACING_M) {
+            if earlier.len() < TRIES
+                && earlier.iter().all(|&known| known.distance(at) > TRY_SPACING_M)
+            {
                 earlier.push(at);
                 span(network, land, (gap_m, one, other), effort);
                 wanted = wanted_pieces(network);
@@ -70,11 +75,16 @@ fn wanted_pieces(network: &Network) -> FxHashSet<usize> {
 /// The sides of the Delaunay triangulation of the ways, shortest first. The shortest gap between
 /// any two groups of ways is among them.
 fn gaps(network: &Network) -> Vec<Gap> {
-    let is_end = |place: &Place| place.index % STRIDE == 0 || network.next(place.ports()[0]).is_none();
+    let is_end =
+        |place: &Place| place.index % STRIDE == 0 || network.next(place.ports()[0]).is_none();
     let is_linked = |place: &Place| place.index >= network.ways[place.way].first_linked;
     let places = (0..network.ways.len()).flat_map(|way| network.places_of(way));
     let places: Vec<Place> = places.filter(is_end).filter(is_linked).collect();
-    let points: Vec<_> = places.iter().map(|&place| network.at(place)).map(|at| delaunator::Point { x: at.x, y: at.y }).collect();
+    let points: Vec<_> = places
+        .iter()
+        .map(|&place| network.at(place))
+        .map(|at| delaunator::Point { x: at.x, y: at.y })
+        .collect();
     let triangles = delaunator::triangulate(&points).triangles;
     let sides = triangles.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     let mut gaps: Vec<Gap> = sides
@@ -124,11 +134,23 @@ fn squeeze(network: &mut Network, land: &Land, one: Place, other: Place) -> bool
         near.into_iter().flat_map(Place::ports).collect::<Vec<Port>>()
     };
     let (starts, goals) = (ports_near(one), ports_near(other));
-    let stations = |ports: &[Port]| ports.iter().map(|&port| network.station(port)).collect::<Vec<Station>>();
+    let stations =
+        |ports: &[Port]| ports.iter().map(|&port| network.station(port)).collect::<Vec<Station>>();
     let radius_m = network.radius_m;
-    let search = Search { land, purpose: Purpose::Transit, radius_m, may_reverse: false, states: SQUEEZE_STATES };
+    let search = Search {
+        land,
+        purpose: Purpose::Transit,
+        radius_m,
+        may_reverse: false,
+        states: SQUEEZE_STATES,
+    };
     let found = search.find(&stations(&starts), &stations(&goals));
-    let link = found.map(|found| Link { from: starts[found.start], to: goals[found.goal], kind: EdgeKind::Turn, line: found.line });
+    let link = found.map(|found| Link {
+        from: starts[found.start],
+        to: goals[found.goal],
+        kind: EdgeKind::Turn,
+        line: found.line,
+    });
     link.map(|link| network.add_link(link)).is_some()
 }
 

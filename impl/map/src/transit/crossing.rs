@@ -23,7 +23,8 @@ fn price(land: &Land, at: Point) -> Option<u32> {
         _ => None,
     };
     let around = [[0.0, 0.0], [0.9, 0.0], [-0.9, 0.0], [0.0, 0.9], [0.0, -0.9]];
-    let dearest = around.into_iter().try_fold(0, |dearest, offset| Some(price(offset)?.max(dearest)));
+    let dearest =
+        around.into_iter().try_fold(0, |dearest, offset| Some(price(offset)?.max(dearest)));
     dearest.filter(|_| land.is_clear(at, CLEARANCE_M))
 }
 
@@ -66,7 +67,8 @@ pub(super) fn crossing(land: &Land, from: Point, to: Point, longest_m: f64) -> O
     };
     // Overstated, so that the search heads straight across open ground.
     let estimate = |cell: &[i32; 2]| (at(cell).distance(to) * 160.0) as u64;
-    let (cells, _) = astar(&[0, 0], neighbours, estimate, |cell| at(cell).distance(to) < END_M + GRID_M)?;
+    let (cells, _) =
+        astar(&[0, 0], neighbours, estimate, |cell| at(cell).distance(to) < END_M + GRID_M)?;
     Some(pulled_tight(land, &cells.iter().map(at).chain([to]).collect::<Vec<_>>()))
 }
 
@@ -75,7 +77,9 @@ fn pulled_tight(land: &Land, points: &[Point]) -> Vec<Point> {
     let last = points.len() - 1;
     let mut kept = vec![0];
     while let Some(&from) = kept.last().filter(|&&from| from < last) {
-        let sees = |to: usize| is_open_between(land, [points[from], points[to]], [points[0], points[last]]);
+        let sees = |to: usize| {
+            is_open_between(land, [points[from], points[to]], [points[0], points[last]])
+        };
         // By halves, since each look costs its length.
         let mut to = from + 1;
         for stride in (0..(last - from).ilog2() + 1).rev().map(|power| 1 << power) {

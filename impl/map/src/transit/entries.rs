@@ -18,14 +18,18 @@ pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<V
     let mut arriving: Vec<Vec<&Link>> = vec![Vec::new(); network.ways.len()];
     for link in &network.links {
         let way = link.to.place.way;
-        if network.ways[way].is_ring() && way != link.from.place.way && is_served(network, &reach, link) {
+        if network.ways[way].is_ring()
+            && way != link.from.place.way
+            && is_served(network, &reach, link)
+        {
             arriving[way].push(link);
         }
     }
     let choose = |(way, links): (usize, &Vec<&Link>)| {
         let entries = spread(network, berth, way, links);
         let used = links.iter().filter(|link| entries.contains(&link.to.place));
-        let turns: Vec<Link> = used.filter_map(|link| way_back(network, land, link.to, link.from)).collect();
+        let turns: Vec<Link> =
+            used.filter_map(|link| way_back(network, land, link.to, link.from)).collect();
         (entries, turns)
     };
     let (entries, turns): (Vec<_>, Vec<_>) = arriving.par_iter().enumerate().map(choose).unzip();
@@ -40,17 +44,27 @@ fn is_served(network: &Network, reach: &Reach, link: &Link) -> bool {
 /// The most spread-out ends of links, from the one nearest to home. Links from lanes come first.
 fn spread(network: &Network, berth: &Berth, way: usize, links: &[&Link]) -> Vec<Place> {
     let home = berth.start.place;
-    let mut chosen: Vec<Place> = (home.way == way && network.ways[way].is_ring()).then_some(home).into_iter().collect();
+    let mut chosen: Vec<Place> =
+        (home.way == way && network.ways[way].is_ring()).then_some(home).into_iter().collect();
     for from_loops_too in [false, true] {
-        let links = links.iter().filter(|link| from_loops_too || !network.ways[link.from.place.way].is_ring());
+        let links = links
+            .iter()
+            .filter(|link| from_loops_too || !network.ways[link.from.place.way].is_ring());
         let places = links.map(|link| link.to.place);
         let distance_m = |a: Place, b: Place| network.at(a).distance(network.at(b));
         if chosen.is_empty() {
-            chosen.extend(places.clone().min_by(|&a, &b| distance_m(a, home).total_cmp(&distance_m(b, home))));
+            chosen.extend(
+                places.clone().min_by(|&a, &b| distance_m(a, home).total_cmp(&distance_m(b, home))),
+            );
         }
         while chosen.len() < MOST_ENTRIES {
-            let gap_m = |place| chosen.iter().map(|&entry| distance_m(entry, place)).fold(f64::INFINITY, f64::min);
-            let furthest = places.clone().map(|place| (gap_m(place), place)).max_by(|a, b| a.0.total_cmp(&b.0));
+            let gap_m = |place| {
+                chosen.iter().map(|&entry| distance_m(entry, place)).fold(f64::INFINITY, f64::min)
+            };
+            let furthest = places
+                .clone()
+                .map(|place| (gap_m(place), place))
+                .max_by(|a, b| a.0.total_cmp(&b.0));
             let Some((_, place)) = furthest.filter(|&(gap_m, _)| gap_m >= SPACING_M) else { break };
             chosen.push(place);
         }

@@ -68,7 +68,8 @@ impl Graph {
     ) -> (Self, BTreeMap<Port, usize>) {
         let is_served = |port: &Port| reach.serves(network, *port);
         let ends = network.links.iter().map(|link| [link.from, link.to]);
-        let ports = ends.filter(|ends| ends.iter().all(is_served)).flatten().chain(stops.filter(is_served));
+        let ports =
+            ends.filter(|ends| ends.iter().all(is_served)).flatten().chain(stops.filter(is_served));
         let mut nodes: BTreeMap<Port, usize> = ports.map(|port| (port, 0)).collect();
         nodes.values_mut().enumerate().for_each(|(index, node)| *node = index);
 

@@ -36,8 +36,13 @@ pub(super) fn add_drive(network: &mut Network, land: &mut Land, home: Home) -> O
     assume_verge(&mut land.ground, [home.at; 2], FIELD_VERGE_M + DRIVE as f64);
     let drive = |yaw: f64| {
         let straight = Station::new(Pose::new(home.at, yaw)).arc(0.0, 1.0).take(DRIVE + 1);
-        let drive: Vec<Station> = straight.take_while(|station| land.price(station, Purpose::Transit).is_some()).collect();
-        let end = drive.iter().take(SHORTEST_OF_HOME + 1).position(|station| land.can_stop(&station.turned()))?;
+        let drive: Vec<Station> = straight
+            .take_while(|station| land.price(station, Purpose::Transit).is_some())
+            .collect();
+        let end = drive
+            .iter()
+            .take(SHORTEST_OF_HOME + 1)
+            .position(|station| land.can_stop(&station.turned()))?;
         (drive.len() > STRAIGHT + 1).then_some((drive, end))
     };
     let (stations, end) = headings(network, home).into_iter().find_map(drive)?;
@@ -54,7 +59,11 @@ fn headings(network: &Network, home: Home) -> Vec<f64> {
     }
     let best = network.places_from(home.at).next().map_or(0.0, |place| {
         let station = network.station(place.ports()[0]);
-        angle(if station.at.distance(home.at) < 10.0 { station.heading } else { station.at - home.at })
+        angle(if station.at.distance(home.at) < 10.0 {
+            station.heading
+        } else {
+            station.at - home.at
+        })
     });
     let sixteenths = [0, 8].into_iter().chain((1..8).flat_map(|step| [step, -step]));
     sixteenths.map(|step| best + TAU * f64::from(step) / 16.0).collect()
@@ -62,7 +71,8 @@ fn headings(network: &Network, home: Home) -> Vec<f64> {
 
 /// A straight place off the crop, near a point, from which the most loops are served.
 pub(super) fn berth_near(network: &Network, land: &Land, near: Point) -> Option<Berth> {
-    let loops: Vec<usize> = (0..network.ways.len()).filter(|&way| network.ways[way].is_ring()).collect();
+    let loops: Vec<usize> =
+        (0..network.ways.len()).filter(|&way| network.ways[way].is_ring()).collect();
     let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
     let piece_of = |way: usize| network.piece(Place { way, index: 0 });
     loops.iter().for_each(|&way| *counts.entry(piece_of(way)).or_default() += 1);
@@ -79,12 +89,13 @@ pub(super) fn berth_near(network: &Network, land: &Land, near: Point) -> Option<
     };
     let straight = || in_main().filter(|place| place.ports().into_iter().all(is_straight));
     let mut tried: Vec<Point> = Vec::new();
-    let candidates = straight().filter(is_off_crop).chain(straight()).chain(in_main()).filter(|&place| {
-        let at = network.at(place);
-        let is_new = tried.iter().all(|known| known.distance(at) > TRY_SPACING_M);
-        tried.extend(is_new.then_some(at));
-        is_new
-    });
+    let candidates =
+        straight().filter(is_off_crop).chain(straight()).chain(in_main()).filter(|&place| {
+            let at = network.at(place);
+            let is_new = tried.iter().all(|known| known.distance(at) > TRY_SPACING_M);
+            tried.extend(is_new.then_some(at));
+            is_new
+        });
 
     let mut best: Option<(usize, Berth)> = None;
     for start in candidates.take(TRIES).flat_map(Place::ports) {

@@ -50,7 +50,8 @@ fn meetings(network: &Network, way: usize) -> Vec<Place> {
             }
         }
     }
-    let runs = beside.values().flat_map(|near| near.chunk_by(|a, b| a.0.index + STRIDE == b.0.index));
+    let runs =
+        beside.values().flat_map(|near| near.chunk_by(|a, b| a.0.index + STRIDE == b.0.index));
     runs.flat_map(meetings_in).collect()
 }
 

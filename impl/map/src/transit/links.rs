@@ -25,7 +25,8 @@ type Pass = Vec<(Port, Station, f64)>;
 /// Links some ways with each other and with all earlier ones.
 pub(super) fn link_ways(network: &mut Network, land: &Land, ways: Range<usize>) {
     let junctions = junctions(network, ways);
-    let links: Vec<Link> = junctions.par_iter().flat_map_iter(|&at| links_at(network, land, at)).collect();
+    let links: Vec<Link> =
+        junctions.par_iter().flat_map_iter(|&at| links_at(network, land, at)).collect();
     links.into_iter().for_each(|link| network.add_link(link));
 }
 
@@ -34,7 +35,10 @@ fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
     let mut links = Vec::new();
     for (index, one) in passes.iter().enumerate() {
         // Each link can be driven both ways, so each pair is looked at once.
-        for (from, to) in passes[..index].iter().flat_map(|other| [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(a, b)| (&one[a], &other[b]))) {
+        for (from, to) in passes[..index]
+            .iter()
+            .flat_map(|other| [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(a, b)| (&one[a], &other[b])))
+        {
             links.extend(best_link(land, network.radius_m, from, to));
         }
     }
@@ -50,14 +54,17 @@ fn passes(network: &Network, at: Point, reach_m: f64) -> Vec<[Pass; 2]> {
     let mut passes = Vec::new();
     for of_way in places.chunk_by(|a, b| a.way == b.way) {
         let ports = of_way.iter().map(|&place| Port { place, along: true });
-        let mut firsts: Vec<Port> =
-            ports.clone().filter(|port| !network.next(port.turned()).is_some_and(|before| is_near(&before))).collect();
+        let mut firsts: Vec<Port> = ports
+            .clone()
+            .filter(|port| !network.next(port.turned()).is_some_and(|before| is_near(&before)))
+            .collect();
         if firsts.is_empty() {
             // A small loop that lies near as a whole.
             firsts.extend(ports.take(1));
         }
         for first in firsts {
-            let along: Vec<Port> = network.onwards(first).take_while(is_near).take(of_way.len()).collect();
+            let along: Vec<Port> =
+                network.onwards(first).take_while(is_near).take(of_way.len()).collect();
             let against = along.iter().rev().map(|port| port.turned()).collect();
             passes.push([along, against].map(|ports| pass(network, ports)));
         }
@@ -84,8 +91,16 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
     for (start_port, start, before) in from {
         for (end_port, end, saved) in to {
             let Some(biarc) = Biarc::between(start, end, 1.0 / radius_m) else { continue };
-            let Some(price) = Purpose::Transit.price(land.ground.at(biarc.joint).class) else { continue };
-            candidates.push((before + biarc.cost(price) - saved, biarc, start, *start_port, *end_port));
+            let Some(price) = Purpose::Transit.price(land.ground.at(biarc.joint).class) else {
+                continue;
+            };
+            candidates.push((
+                before + biarc.cost(price) - saved,
+                biarc,
+                start,
+                *start_port,
+                *end_port,
+            ));
         }
     }
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -107,7 +122,8 @@ pub(super) fn way_back(network: &Network, land: &Land, from: Port, came_by: Port
     let curves = candidates.flat_map(|(saved, to)| {
         let curves = dubins_all(start, network.station(to).pose(), network.radius_m);
         curves.filter(|curve| curve.length_m() < 8.0 * network.radius_m).filter_map(move |curve| {
-            let cost = line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
+            let cost =
+                line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
             Some((cost + LEAVING_PRICE * curve.length_m() - saved as f64, curve, to))
         })
     });

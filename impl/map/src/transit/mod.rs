@@ -67,7 +67,10 @@ pub(crate) struct Sources<'a> {
 
 /// The graph, unless there is no loop. Connectors add verge to the land.
 pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
-    let loops = sources.loops.iter().map(|&(field, ring)| (EdgeKind::Loop(field), ring[..ring.len() - 1].to_vec()));
+    let loops = sources
+        .loops
+        .iter()
+        .map(|&(field, ring)| (EdgeKind::Loop(field), ring[..ring.len() - 1].to_vec()));
     let lanes = sources.lanes.iter().map(|lane| {
         let corners: Vec<Point> = lane.centre.coords().copied().map(point).collect();
         (EdgeKind::Lane, smoothed(metre_points(&corners), false))
@@ -109,7 +112,12 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
 
 /// Adds a turn to each loop that the vehicle can get to and not back from, or the other way round.
 /// Gives the count of the loops that are then served.
-fn serve_loops(network: &mut Network, land: &Land, berth: &Berth, loops: std::ops::Range<usize>) -> usize {
+fn serve_loops(
+    network: &mut Network,
+    land: &Land,
+    berth: &Berth,
+    loops: std::ops::Range<usize>,
+) -> usize {
     let mut untried: Vec<usize> = loops.clone().collect();
     loop {
         let reach = network.reach(berth.start, &berth.ends);
@@ -118,7 +126,9 @@ fn serve_loops(network: &mut Network, land: &Land, berth: &Berth, loops: std::op
             let reached = ports.into_iter().find(|&port| reach.is_reached(network, port));
             reached.filter(|_| !reach.serves_loop(network, way))
         };
-        let Some((index, port)) = untried.iter().enumerate().find_map(|(index, &way)| Some((index, one_way(way)?))) else {
+        let Some((index, port)) =
+            untried.iter().enumerate().find_map(|(index, &way)| Some((index, one_way(way)?)))
+        else {
             return loops.filter(|&way| reach.serves_loop(network, way)).count();
         };
         let lap = network.onwards(port).take(network.ways[untried.remove(index)].stations.len());

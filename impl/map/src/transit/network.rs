@@ -83,7 +83,11 @@ pub(super) struct Reach {
 }
 
 impl Network {
-    pub fn new(land: &Land, radius_m: f64, ways: impl IntoIterator<Item = (EdgeKind, Vec<Station>)>) -> Self {
+    pub fn new(
+        land: &Land,
+        radius_m: f64,
+        ways: impl IntoIterator<Item = (EdgeKind, Vec<Station>)>,
+    ) -> Self {
         let mut network = Self {
             ways: Vec::new(),
             links: Vec::new(),
@@ -91,9 +95,10 @@ impl Network {
             leaving: FxHashMap::default(),
             places: RTree::new(),
             runs: Vec::new(),
- pieces: Vec::new(),
+            pieces: Vec::new(),
         };
-        let places = ways.into_iter().flat_map(|(kind, stations)| network.push_way(land, kind, stations));
+        let places =
+            ways.into_iter().flat_map(|(kind, stations)| network.push_way(land, kind, stations));
         network.places = RTree::bulk_load(places.collect());
         network
     }
@@ -106,10 +111,17 @@ impl Network {
         self.ways.len() - 1
     }
 
-    fn push_way(&mut self, land: &Land, kind: EdgeKind, stations: Vec<Station>) -> Vec<GeomWithData<[f64; 2], Place>> {
+    fn push_way(
+        &mut self,
+        land: &Land,
+        kind: EdgeKind,
+        stations: Vec<Station>,
+    ) -> Vec<GeomWithData<[f64; 2], Place>> {
         let price = |station: &Station| match kind {
             // A loop was checked as it was made.
-            EdgeKind::Loop(_) => land.axle_price(station.at, station.heading, Purpose::Loop).or(Some(4.0)),
+            EdgeKind::Loop(_) => {
+                land.axle_price(station.at, station.heading, Purpose::Loop).or(Some(4.0))
+            }
             _ if station.curvature.abs() * self.radius_m > 1.0 => None,
             _ => land.price(station, Purpose::Transit),
         };
@@ -222,7 +234,11 @@ impl Network {
         Reach { out: self.flood(vec![start], after), back: self.flood(ends.to_vec(), before) }
     }
 
-    fn flood<I: Iterator<Item = Port>>(&self, mut open: Vec<Port>, next: impl Fn(Port) -> I) -> Vec<bool> {
+    fn flood<I: Iterator<Item = Port>>(
+        &self,
+        mut open: Vec<Port>,
+        next: impl Fn(Port) -> I,
+    ) -> Vec<bool> {
         let mut seen = vec![false; 2 * self.runs.len()];
         while let Some(port) = open.pop() {
             if !std::mem::replace(&mut seen[self.port_number(port)], true) {

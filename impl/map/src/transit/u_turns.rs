@@ -23,7 +23,8 @@ pub(super) fn turn_in_dead_ends(network: &mut Network, land: &Land) {
     let ends: Vec<Port> = ports.filter(|&port| network.next(port).is_none()).collect();
     let turn = |end: &Port| {
         let before = || network.onwards(end.turned()).map(Port::turned);
-        let goes_on = before().take(LINKED_END).any(|port| network.links_from(port).next().is_some());
+        let goes_on =
+            before().take(LINKED_END).any(|port| network.links_from(port).next().is_some());
         (!goes_on).then(|| first_u_turn(network, land, before().take(DEAD_END_REACH)))?
     };
     let turns: Vec<Link> = ends.par_iter().filter_map(turn).collect();
@@ -31,7 +32,11 @@ pub(super) fn turn_in_dead_ends(network: &mut Network, land: &Land) {
 }
 
 /// The turn at the first of some ports that has room for one.
-pub(super) fn first_u_turn(network: &Network, land: &Land, ports: impl Iterator<Item = Port>) -> Option<Link> {
+pub(super) fn first_u_turn(
+    network: &Network,
+    land: &Land,
+    ports: impl Iterator<Item = Port>,
+) -> Option<Link> {
     ports.step_by(4).find_map(|port| u_turn(network, land, port))
 }
 
@@ -46,7 +51,8 @@ fn u_turn(network: &Network, land: &Land, from: Port) -> Option<Link> {
     let mut candidates: Vec<(f64, Curve, Port)> = ahead
         .chain(behind)
         .flat_map(|to| {
-            let curves = reeds_shepp_all(start.pose(), network.station(to).pose(), network.radius_m);
+            let curves =
+                reeds_shepp_all(start.pose(), network.station(to).pose(), network.radius_m);
             curves.map(move |curve| (manoeuvre_cost(&curve), curve, to))
         })
         .filter(|(cost, ..)| *cost < 2.0 * CUSP_PRICE_M + 7.0 * network.radius_m)
@@ -58,22 +64,30 @@ fn u_turn(network: &Network, land: &Land, from: Port) -> Option<Link> {
         let mut line: Vec<Station> = stations(&curve).collect();
         *line.last_mut()? = network.station(to);
         let can_shift = !line[0].backwards || land.can_stop(&start);
-        (can_shift && can_drive_cusps(land, &line)).then_some(Link { from, to, kind: EdgeKind::UTurn, line })
+        (can_shift && can_drive_cusps(land, &line)).then_some(Link {
+            from,
+            to,
+            kind: EdgeKind::UTurn,
+            line,
+        })
     })
 }
 
 fn manoeuvre_cost(curve: &Curve) -> f64 {
     let lengths = curve.segments().iter().map(|segment| segment.length_m);
-    let metres: f64 = lengths.clone().map(|length_m| length_m.max(-BACKWARD_PRICE * length_m)).sum();
+    let metres: f64 =
+        lengths.clone().map(|length_m| length_m.max(-BACKWARD_PRICE * length_m)).sum();
     // The vehicle comes and goes forwards.
     let directions: Vec<f64> = [1.0].into_iter().chain(lengths).chain([1.0]).collect();
-    metres + CUSP_PRICE_M * directions.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count() as f64
+    metres
+        + CUSP_PRICE_M * directions.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count() as f64
 }
 
 fn can_drive_cusps(land: &Land, line: &[Station]) -> bool {
     stretches(line).all(|stretch| {
         let [.., before, last] = stretch else { return false };
-        let arriving = Station { curvature: before.curvature, backwards: before.backwards, ..*last };
+        let arriving =
+            Station { curvature: before.curvature, backwards: before.backwards, ..*last };
         let is_cusp = last.backwards != before.backwards;
         !is_cusp || crate::line::length_m(stretch) >= SHORTEST_STRETCH_M && land.can_stop(&arriving)
     })
