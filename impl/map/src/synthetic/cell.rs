@@ -125,8 +125,13 @@ impl Cell {
     }
 
     pub fn shrunk(&self, by_m: f64) -> Self {
-        let shrink =
-            |cell: Self, side: Side| cell.beyond(side.line, side.line.depth_m(side.from) + by_m);
+        self.shrunk_by(|_| by_m)
+    }
+
+    pub fn shrunk_by(&self, inset_m: impl Fn(&Side) -> f64) -> Self {
+        let shrink = |cell: Self, side: Side| {
+            cell.beyond(side.line, side.line.depth_m(side.from) + inset_m(&side))
+        };
         self.sides().fold(self.clone(), shrink)
     }
 
@@ -169,11 +174,6 @@ impl Cell {
     pub fn sharpness(&self) -> f64 {
         let pairs = self.sides().zip(self.sides().cycle().skip(1));
         pairs.map(|(a, b)| -a.line.inward.dot(b.line.inward)).fold(-1.0, f64::max)
-    }
-
-    /// How many of its sides are on the tile's edge.
-    pub fn tile_edges(&self) -> usize {
-        self.sides().filter(|side| side.line.border == Border::TileEdge).count()
     }
 
     /// The length of its sides on lanes and verges.

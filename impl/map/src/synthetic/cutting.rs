@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::cell::{Border, Cell, Line};
+use super::cell::{Border, Cell, Line, Side};
 use super::parcels::{Parcel, Use, area_m2};
 use super::{Dice, any_sign};
 use crate::geometry::unit;
@@ -12,8 +12,11 @@ const TRIES: usize = 48;
 /// So many sound cuts are compared by their shapes.
 const CHOICES: usize = 4;
 const LEAST_FRONTAGE_M: f64 = 20.0;
-/// For each side on the tile's edge, where the corners are too far from the loop to be seen.
-const LEAST_ON_EDGE_M2: f64 = 4000.0;
+/// The weight of a fault that could keep a field from being scouted. Lighter ones only look odd.
+const GRAVE: usize = 100;
+const LOOP_RADIUS_M: f64 = 7.5;
+const EDGE_MARGIN_M: f64 = 6.0;
+const SIGHT_M: f64 = 8.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -43,8 +46,8 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
-    /// The best of some random cuts, and whether it is sound.
-    pub fn best(&self, border: Border, style: Style, dice: &mut Dice) -> (bool, Line) {
+    /// The best of some random cuts, after the weight of its faults.
+    pub fn best(&self, border: Border, style: Style, dice: &mut Dice) -> (usize, Line) {
         let mut tried = Vec::new();
         for attempt in 0..TRIES {
             let line = self.propose(border, style, attempt, dice);
@@ -58,7 +61,7 @@ impl Task<'_> {
             }
         }
         tried.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        (tried[0].0 == 0, tried[0].2)
+        (tried[0].0, tried[0].2)
     }
 
     fn propose(&self, border: Border, style: Style, attempt: usize, dice: &mut Dice) -> Line {
@@ -95,30 +98,52 @@ impl Task<'_> {
 
     /// 0 for a sound cut, and more for each fault by its weight.
     fn faults(&self, line: Line, halves: &[Cell; 2], style: Style) -> usize {
-        let most_sharpness = if style == Style::Diagonal { 0.72 } else { 0.4 };
-        let adrift = line.border.is_open()
-            && self.cell.tile_edges() < self.cell.sides().count()
-            && !ends(self.cell, line).any(|end| end.border.is_open());
-        let faults = halves.iter().zip(self.groups).map(|(half, group)| {
-            let least_width_m = match style {
-                Style::Strip => 15.0,
-                _ => group.iter().map(least_width_m).fold(0.0, f64::max),
-            };
-            4 * usize::from(half.width_m() < least_width_m)
-                + 3 * usize::from(half.neck_m() < 0.7 * least_width_m.max(24.0))
-                + 2 * usize::from(half.frontage_m() < LEAST_FRONTAGE_M * group.len().min(3) as f64)
-                + usize::from(half.sharpness() > most_sharpness)
-                + usize::from(
-                    half.area_m2() < LEAST_ON_EDGE_M2 * half.tile_edges() as f64
-                        && group[0].used.is_cropped(),
-                )
-        });
+        let is_first = self.cell.sides().all(|side| side.line.border == Border::TileEdge);
+        let joins = is_first || ends(self.cell, line).any(|end| end.border.is_open());
+        let adrift = line.border.is_open() && !joins;
         let hemmed_in = style == Style::Strip && halves[1].frontage_m() < 3.0 * LEAST_FRONTAGE_M;
         // A lane that left by a corner would run on into the field beside it.
         let clear_m = line.border.half_width_m() + 12.0;
         let cornered = self.cell.sides().any(|side| line.depth_m(side.from).abs() < clear_m);
-        faults.sum::<usize>() + 2 * usize::from(adrift || hemmed_in || cornered)
+        let each = halves.iter().zip(self.groups).map(|(half, group)| misfit(half, group, style));
+        each.sum::<usize>() + GRAVE * usize::from(adrift || hemmed_in || cornered)
     }
+}
+
+/// The weight of all that makes a cell unfit for its parcels.
+fn misfit(cell: &Cell, parcels: &[Parcel], style: Style) -> usize {
+    let least_m = match style {
+        Style::Strip => 17.0,
+        _ => parcels.iter().map(least_width_m).fold(0.0, f64::max),
+    };
+    let is_field = matches!(parcels, [Parcel { used: Use::Field | Use::Plot, .. }]);
+    let faults = [
+        (GRAVE, cell.width_m() < 0.8 * least_m),
+        (GRAVE, cell.neck_m() < (0.7 * least_m).max(16.8)),
+        (GRAVE, cell.frontage_m() < LEAST_FRONTAGE_M * parcels.len().min(3) as f64),
+        (GRAVE, is_field && seen_share(cell) < 0.97),
+        (2, cell.width_m() < least_m),
+        (1, cell.sharpness() > if style == Style::Diagonal { 0.72 } else { 0.4 }),
+    ];
+    faults.iter().filter(|(_, found)| *found).map(|(weight, _)| weight).sum()
+}
+
+/// About how much of a field's outline is in sight of a loop that rounds its corners.
+fn seen_share(cell: &Cell) -> f64 {
+    let inset_m = |side: &Side| match side.line.border {
+        Border::TileEdge => LOOP_RADIUS_M + EDGE_MARGIN_M,
+        _ => LOOP_RADIUS_M,
+    };
+    let (centres, reach_m) = (cell.shrunk_by(inset_m), LOOP_RADIUS_M + SIGHT_M);
+    let seen_m = |side: Side| {
+        let past_m = ((reach_m - inset_m(&side)) * (reach_m + inset_m(&side))).sqrt();
+        let straight = centres.sides().find(|straight| straight.line.id == side.line.id)?;
+        let [from_m, to_m] =
+            [straight.from, straight.to].map(|at| (at - side.from).dot(side.line.along()));
+        Some(((to_m + past_m).min(side.length_m()) - (from_m - past_m).max(0.0)).max(0.0))
+    };
+    let perimeter_m: f64 = cell.sides().map(|side| side.length_m()).sum();
+    cell.sides().filter_map(seen_m).sum::<f64>() / perimeter_m.max(1.0)
 }
 
 fn least_width_m(parcel: &Parcel) -> f64 {

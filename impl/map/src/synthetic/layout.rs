@@ -35,66 +35,69 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(parcels: Vec<Parcel>, dice: &mut Dice) -> Self {
-        let half_width_m = (0.5 * area_m2(&parcels).sqrt()).round();
+    pub fn new(parcels: &[Parcel], dice: &mut Dice) -> Self {
+        let half_width_m = (0.5 * area_m2(parcels).sqrt()).round();
         let mut layout = Self { half_width_m, cuts: Vec::new(), cells: Vec::new() };
-        layout.settle(Cell::tile(half_width_m), parcels, 0, dice);
+        layout.settle(&Cell::tile(half_width_m), parcels, 0, dice);
         layout
     }
 
-    /// Divides a cell. A district starts afresh if its early cuts leave no sound way to go on.
-    fn settle(&mut self, cell: Cell, parcels: Vec<Parcel>, depth: usize, dice: &mut Dice) {
+    /// Divides a cell. Early cuts may leave no sound way to go on, so it keeps the best of some starts.
+    fn settle(&mut self, cell: &Cell, parcels: &[Parcel], depth: usize, dice: &mut Dice) {
         let (cuts, cells) = (self.cuts.len(), self.cells.len());
-        for _ in 0..FRESH_STARTS {
-            self.cuts.truncate(cuts);
-            self.cells.truncate(cells);
-            if self.divide(cell.clone(), parcels.clone(), depth, dice) {
+        let mut best = (usize::MAX, Vec::new(), Vec::new());
+        // Starting a larger cell afresh would redo each district in it.
+        for _ in 0..if parcels.len() > DISTRICT { 1 } else { FRESH_STARTS } {
+            let faults = self.divide(cell, parcels, depth, dice);
+            let start = (faults, self.cuts.split_off(cuts), self.cells.split_off(cells));
+            if faults < best.0 {
+                best = start;
+            }
+            if faults == 0 {
                 break;
             }
         }
+        self.cuts.extend(best.1);
+        self.cells.extend(best.2);
     }
 
-    /// Whether each cut was sound. Those of a district within a larger cell count as sound.
-    fn divide(&mut self, cell: Cell, parcels: Vec<Parcel>, depth: usize, dice: &mut Dice) -> bool {
+    /// Returns the weight of the faults, without those of districts that were settled within it.
+    fn divide(&mut self, cell: &Cell, parcels: &[Parcel], depth: usize, dice: &mut Dice) -> usize {
         let equal = |used, count| vec![Parcel { used, area_m2: 1.0 }; count];
-        let (parcels, style) = match parcels[..] {
+        let (parcels, style) = match *parcels {
             [Parcel { used: Use::Block(plots), .. }] => (equal(Use::Plot, plots), Style::Square),
             [Parcel { used: Use::FieldAndStrip, .. }] => (equal(Use::Field, 2), Style::Strip),
             [Parcel { used: Use::Wedges, .. }] => (equal(Use::Field, 2), Style::Diagonal),
-            [only] => {
-                let remote = only.used == Use::Farmyard && cell.centre().length() > HOME_WITHIN_M;
-                self.cells.push((only.used, cell));
-                return !remote;
+            [Parcel { used, .. }] => {
+                self.cells.push((used, cell.clone()));
+                return usize::from(
+                    used == Use::Farmyard && cell.centre().length() > HOME_WITHIN_M,
+                );
             }
-            _ if depth < 2 => (parcels, Style::Skewed),
-            _ => (parcels, Style::Square),
+            _ => (parcels.to_vec(), if depth < 2 { Style::Skewed } else { Style::Square }),
         };
         let border = choose_border(&parcels, style, depth, dice);
-        let leads_home = has_farmyard(&parcels);
-        let groups = if depth < 2 || parcels.len() > DISTRICT {
-            deal(&parcels, dice)
-        } else {
-            part(&parcels)
-        };
-        let task = Task { cell: &cell, groups: &groups, id: self.cuts.len() + 4 };
-        let (mut sound, mut line) = task.best(border, style, dice);
-        if !sound {
+        let is_large = parcels.len() > DISTRICT;
+        let groups = if depth < 2 || is_large { deal(&parcels, dice) } else { part(&parcels) };
+        let task = Task { cell, groups: &groups, id: self.cuts.len() + 4 };
+        let (mut faults, mut line) = task.best(border, style, dice);
+        if faults > 0 {
             let open = if border.is_open() { border } else { Border::Lane(Grass) };
-            (sound, line) = task.best(open, Style::Square, dice);
-            // A strip or a diagonal that did not fit is worth a fresh start.
-            sound &= style == Style::Square;
+            (faults, line) = task.best(open, Style::Square, dice);
+            faults += usize::from(style != Style::Square);
         }
         let half_m = line.border.half_width_m();
         let strip = cell.beyond(line, -half_m).beyond(line.flipped(), -half_m);
-        self.cuts.push(Cut { line, strip, ends: ends(&cell, line).collect(), leads_home });
-        for (half, group) in halves(&cell, line).into_iter().zip(groups) {
-            if parcels.len() > DISTRICT {
+        let leads_home = has_farmyard(&parcels);
+        self.cuts.push(Cut { line, strip, ends: ends(cell, line).collect(), leads_home });
+        for (half, group) in halves(cell, line).iter().zip(&groups) {
+            if is_large {
                 self.settle(half, group, depth + 1, dice);
             } else {
-                sound &= self.divide(half, group, depth + 1, dice);
+                faults += self.divide(half, group, depth + 1, dice);
             }
         }
-        sound
+        faults
     }
 }
 

@@ -43,7 +43,7 @@ pub fn farm(seed: u64) -> Survey {
 /// A farm with any number of fields. Its area, and the time to make it, grow with that number.
 pub fn farm_of(seed: u64, fields: usize) -> Survey {
     let dice = &mut Dice::seed_from_u64(seed);
-    let layout = Layout::new(parcels::draw(fields, dice), dice);
+    let layout = Layout::new(&parcels::draw(fields, dice), dice);
     let half_m = layout.half_width_m;
     let warp = Warp::new(half_m, dice);
     let Scenery { lanes, areas, obstacles, home, .. } = Scenery::new(&layout, &warp, dice);
