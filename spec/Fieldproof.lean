@@ -15,3 +15,7 @@ import Fieldproof.Proofs.Automaton.Witnesses
 import Fieldproof.Proofs.Shaping.Witnesses
 import Fieldproof.Proofs.Reward.Witnesses
 import Fieldproof.Proofs.Planner.Witnesses
+import Fieldproof.Proofs.LaunchHold.Witnesses
+import Fieldproof.Proofs.Gear.Witnesses
+import Fieldproof.Proofs.Action.Witnesses
+import Fieldproof.Proofs.CommandPath.Witnesses

@@ -61,8 +61,8 @@ pub const NOT_PROVED: &[Statement] = &[
     },
     Statement {
         subject: "Rewards with other constants",
-        detail: "That failing never pays is proved for the default constants. The check of the \
-                 parameters does not enforce it for others.",
+        detail: "That failing never pays is proved for the constants that `failure_margins` \
+                 accepts. That driving beats standing is proved for the defaults only.",
     },
     Statement {
         subject: "Shaping beyond finite processes",

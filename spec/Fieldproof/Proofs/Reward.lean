@@ -1,4 +1,5 @@
 import Fieldproof.Proofs.Reward.Behaviours
+import Fieldproof.Proofs.Reward.Failures
 import Fieldproof.Proofs.Reward.Samples
 
 /-! # Theorems about the reward -/
@@ -227,6 +228,70 @@ theorem spec_attractor_order (t : Table α) (failing stop lane : Run α)
       shapedReturn t stop (shapedBootstrap t stop stopFinal) <
         shapedReturn t lane (shapedBootstrap t lane laneFinal)) :=
   ⟨h.plain_order hstop hlane, h.shaped_order t hstop hlane⟩
+
+/-! ## Failures under other parameters -/
+
+/-- `checkFailures` accepts exactly the residual variant with parameters for which each penalty is
+no better than the worst steps without end, and stays below that value with the most that its step
+can earn. -/
+theorem checkFailures_iff (p : Params α) (shaping : Shaping.Params α) :
+    (checkFailures p shaping).isOk = true ↔
+      p.variant = .residual ∧ ∀ failure ≠ .none,
+        penalty .residual failure ≤ worstValue p shaping ∧
+          bestBeforePenalty p + penalty .residual failure < worstValue p shaping := by
+  refine checkFailures_isOk.trans (and_congr_right' ⟨fun h failure fails => ?_, (· .stuck nofun)⟩)
+  have := penalty_le_stuck (α := α) fails
+  grind
+
+/-- With any parameters that pass `checkFailures`, and before shaping, failing on a step is no
+better than taking the same step without the failure and going on. The steps that follow do not
+fail, and their last state is worth at least the penalty and one worst step together.
+
+Rules: `total`, `eventReward`. -/
+theorem checked_failure_never_pays {p : Params α} {shaping : Shaping.Params α}
+    (h : FailuresChecked p shaping) (s : Step α) (fails : s.failure ≠ .none) (rest : Run α)
+    (never : rest.NeverFails) (final : α)
+    (hfinal : penalty .residual s.failure + stepFloor p ≤ final) :
+    stepReward p s 0 ≤
+      stepReward p { s with failure := .none } 0 +
+        shaping.discount * returnOf p shaping rest final := by
+  have := penalty_le_discounted_returnOf h fails never hfinal
+  have := bonus_le_bonus_none h.1 s.milestone s.failure s.wholeMission
+  simp only [stepReward_eq (checkFailures_isOk.mp h.2.2).1, penalty_none]
+  clear h never
+  grind
+
+/-- With any parameters that pass `checkFailures`, and before shaping, an accepted step that fails
+earns less than any run without a failure, if its last state is worth at least the worst steps
+without end.
+
+Rules: `total`, `denseTerms`, `eventReward`, `penalty`. -/
+theorem checked_failure_cross_step {p : Params α} {shaping : Shaping.Params α}
+    (h : FailuresChecked p shaping) (s : Step α) (accepted : Accepted p s.quantities)
+    (fails : s.failure ≠ .none) (run : Run α) (never : run.NeverFails) (final : α)
+    (hfinal : worstValue p shaping ≤ final) : stepReward p s 0 < returnOf p shaping run final :=
+  have ⟨residual, below⟩ := (checkFailures_iff p shaping).mp h.2.2
+  Std.lt_of_le_of_lt (stepReward_le_bestBeforePenalty h.1 residual accepted fails) <|
+    Std.lt_of_lt_of_le (below _ fails).2 (le_returnOf h never (Std.le_refl _) hfinal)
+
+/-- Shaping does not change that, although a failure gives back the potential. With any parameters
+that pass `checkFailures`, the shaped reward of an accepted step that fails is less than the shaped
+return of any run from the same progress that is cut off, valued by an exact critic.
+
+Rules: `total`, `denseTerms`, `eventReward`, `penalty`. -/
+theorem checked_failure_shaped {p : Params α} {shaping : Shaping.Params α}
+    (h : FailuresChecked p shaping) (t : Table α) (s : Step α) (accepted : Accepted p s.quantities)
+    (fails : s.failure ≠ .none) (after : α) (run : Run α) (cut : run.Truncated) (final : α)
+    (hfinal : worstValue p shaping ≤ final) :
+    stepReward p s (shapingStep shaping t (run.progress 0) after true) <
+      shapedReturnOf p shaping t run (final - potential shaping t (run.progress run.length)) := by
+  have residual := (checkFailures_isOk.mp h.2.2).1
+  have := checked_failure_cross_step h s accepted fails run
+    (fun i hi => by have := cut i hi; simp_all [Step.terminates]) final hfinal
+  rw [stepReward_shaped residual, shapedReturnOf_truncated residual t cut]
+  simp only [shapingStep, if_true, Exact.zero_eq]
+  clear h accepted cut
+  grind
 
 /-! ## The shaping term in the reward -/
 

@@ -67,6 +67,24 @@ theorem spec_failure_cross_step.witness : Witness :=
     (repeated { quantities := offLane 8, intervened := true } 20) (by decide +kernel) (-1100)
     (by decide +kernel))
 
+/-- A shorter horizon, which leaves room for a larger bonus and a lower floor. -/
+private theorem othersChecked :
+    FailuresChecked (α := Rat) { defaults with scoutedBonus := 200, floor := -8 }
+      { Shaping.defaults with discount := 0.99 } := by
+  decide +kernel
+
+theorem checked_failure_never_pays.witness : Witness :=
+  .of (checked_failure_never_pays othersChecked bestFailure nofun
+    (repeated { quantities := offLane 8 } 20) (by decide +kernel) (-1208.5) (by decide +kernel))
+
+theorem checked_failure_cross_step.witness : Witness :=
+  .of (checked_failure_cross_step othersChecked bestFailure (by decide +kernel) nofun
+    (repeated { quantities := offLane 8 } 20) (by decide +kernel) (-850) (by decide +kernel))
+
+theorem checked_failure_shaped.witness : Witness :=
+  .of (checked_failure_shaped othersChecked laneTable bestFailure (by decide +kernel) nofun 44
+    (repeated { quantities := idling } 5) (by decide +kernel) (-850) (by decide +kernel))
+
 theorem spec_attractor_order.witness : Witness :=
   .of (spec_attractor_order laneTable (repeated bestFailure 1) (repeated { quantities := idling } 5)
     (repeated { quantities := onLane } 5) (by constructor <;> decide +kernel) (-62) 90
