@@ -1,8 +1,11 @@
-//! Proved properties of event sequences and plans, checked on the Rust itself.
+//! Proved properties of event sequences, plans and runs of control steps, checked on the Rust itself.
 
-use fieldproof_checked::WellFormed;
 use fieldproof_checked::automaton::{self, EVENT_ORDER, Event, State};
+use fieldproof_checked::command_path::{self, Applied, CAPACITY, STEP_TICKS, Stamped, TICK_BEATS};
+use fieldproof_checked::gear::{self, Direction};
 use fieldproof_checked::planner::{self, Costs, INFEASIBLE, Stop};
+use fieldproof_checked::residual::Command;
+use fieldproof_checked::{WellFormed, launch_hold};
 use quickcheck::{Gen, QuickCheck, Testable};
 
 fn check(property: impl Testable) {
@@ -144,5 +147,137 @@ fn valid_proposal_iff_is_plan() {
                 planner::check_proposal(&c, &stops).ok() == is_plan(&c, &tour).then_some(tour)
             })
         }) as fn(u8, Vec<u8>) -> bool,
+    );
+}
+
+/// Speeds around each threshold of the gear logic and of the launch hold.
+fn speed(byte: u8) -> f64 {
+    const SIZES: [f64; 8] = [0.0, 0.05, 0.1, 0.15, 0.2, 0.25, 1.5, f64::NAN];
+    SIZES[usize::from(byte / 2) % SIZES.len()] * if byte.is_multiple_of(2) { 1.0 } else { -1.0 }
+}
+
+/// What the gear logic gives for each requested and measured speed.
+fn gear_run(speeds: impl Iterator<Item = (f64, f64)>) -> Vec<gear::Output> {
+    let step = |state: &mut gear::State, (requested, measured)| {
+        let output = gear::step(&gear::defaults(), *state, requested, measured);
+        *state = output.state;
+        Some(output)
+    };
+    speeds.scan(gear::State::default(), step).collect()
+}
+
+#[test]
+fn gear_never_against_no_shift_in_motion_and_no_dither() {
+    check(
+        (|bytes: Vec<(u8, u8)>| {
+            let run =
+                gear_run(bytes.iter().map(|&(asked, measured)| (speed(asked), speed(measured))));
+            run.iter().zip(&bytes).enumerate().all(|(index, (output, &(asked, measured)))| {
+                let suits = match output.state.gear {
+                    Direction::Forward => output.speed >= 0.0,
+                    Direction::Reverse => output.speed <= 0.0,
+                };
+                let mut hold = run[index + 1..].iter().take(10);
+                let calm = hold.all(|later| later.speed == 0.0 && later.command.is_none());
+                let may_shift = speed(measured).abs() < 0.1 && speed(asked).abs() > 0.2 && calm;
+                suits && (output.command.is_none() || may_shift)
+            })
+        }) as fn(Vec<(u8, u8)>) -> bool,
+    );
+}
+
+#[test]
+fn gear_liveness() {
+    check(
+        (|past: Vec<u8>, backwards: bool| {
+            let wanted = if backwards { -1.0 } else { 1.0 };
+            // The longest wait is the rest of one hold, and then a whole one.
+            let requests = past.into_iter().map(speed).chain([wanted; 10 + 11 + 1]);
+            gear_run(requests.map(|asked| (asked, 0.0))).last().unwrap().speed == wanted
+        }) as fn(Vec<u8>, bool) -> bool,
+    );
+}
+
+#[test]
+fn launch_only_stops_and_launch_budget() {
+    check(
+        (|bytes: Vec<(u8, u8, bool)>| {
+            let p = launch_hold::Params { max_steps: 3, ..*launch_hold::defaults() };
+            let p = launch_hold::check(p).unwrap();
+            let (mut state, mut holds_since_moving) = (0, 0);
+            bytes.into_iter().all(|(asked, measured, steered)| {
+                let input = launch_hold::Input {
+                    curvature: if steered { 0.0 } else { 0.2 },
+                    speed: speed(asked),
+                    measured_curvature: 0.0,
+                    measured_speed: speed(measured) / 2.0,
+                };
+                let output = launch_hold::step(&p, state, &input);
+                state = output.held_steps;
+                if input.measured_speed.abs() >= p.rearm_speed {
+                    holds_since_moving = 0;
+                }
+                holds_since_moving += u32::from(output.holding);
+                let expected = if output.holding { 0.0 } else { input.speed };
+                output.speed.to_bits() == expected.to_bits() && holds_since_moving <= p.max_steps
+            })
+        }) as fn(Vec<(u8, u8, bool)>) -> bool,
+    );
+}
+
+/// A command that tells when it was sent, even after the watchdog has taken its speed.
+fn numbered(number: usize) -> Command {
+    Command { curvature: number as f64, speed: 1.0 }
+}
+
+#[test]
+fn queue_bounded_and_applied_in_order() {
+    check(
+        (|steps: Vec<Vec<u8>>| {
+            let (mut state, mut numbers) = (command_path::State::default(), 1..);
+            let mut applied = Vec::new();
+            let orderly = steps.into_iter().all(|mut dues| {
+                // Only stamps in order fill a queue.
+                if dues.len().is_multiple_of(2) {
+                    dues.sort();
+                }
+                let stamp =
+                    |(due, number)| Stamped { due: u32::from(due), command: numbered(number) };
+                let arrivals: Vec<Stamped> =
+                    dues.into_iter().zip(&mut numbers).map(stamp).collect();
+                applied.extend(command_path::control_step(&mut state, &arrivals));
+                state.queue.len() <= CAPACITY && state.queue.is_sorted_by_key(|waiting| waiting.due)
+            });
+            orderly && applied.is_sorted_by_key(|tick| tick.command.curvature)
+        }) as fn(Vec<Vec<u8>>) -> bool,
+    );
+}
+
+/// Against a clock that never starts anew, for each delay that the queue has room for.
+#[test]
+fn no_stretched_gaps_no_timeout_and_watchdog_disengages() {
+    check(
+        (|live_steps: u8, delay: u8| {
+            let (live_steps, delay) = (usize::from(live_steps % 8) + 1, u16::from(delay % 121));
+            let mut state = command_path::State::default();
+            let run: Vec<Applied> = (0..live_steps + 4)
+                .flat_map(|step| {
+                    let copies = command_path::resend(numbered(step), delay);
+                    command_path::control_step(
+                        &mut state,
+                        if step < live_steps { &copies } else { &[] },
+                    )
+                })
+                .collect();
+            let tick_of = |beat: u16| u32::from(beat).div_ceil(TICK_BEATS) as usize;
+            let first = tick_of(delay);
+            let last = (live_steps - 1) * STEP_TICKS + tick_of(delay + 48);
+            run.iter().enumerate().all(|(index, tick)| {
+                let engaged = (first..last + 12).contains(&index);
+                let sent = numbered((index.min(last).saturating_sub(first)) / STEP_TICKS);
+                let command = if engaged { sent } else { Command { speed: 0.0, ..sent } };
+                *tick == Applied { command, engaged }
+            })
+        }) as fn(u8, u8) -> bool,
     );
 }
