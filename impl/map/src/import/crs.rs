@@ -5,6 +5,7 @@ use proj4rs::Proj;
 
 use super::feature::{Feature, Part, excerpt};
 use super::notes::Notes;
+use super::{datum, limits};
 use crate::frame::geocentric;
 
 /// A coordinate reference system.
@@ -13,12 +14,13 @@ pub struct Crs {
     claim: String,
     /// The system and WGS84, unless they are the same.
     systems: Option<[Proj; 2]>,
+    caveat: Option<&'static str>,
 }
 
 impl Crs {
     /// WGS84, for a reason that messages give.
     pub fn assumed(claim: &str) -> Self {
-        Self { claim: claim.to_owned(), systems: None }
+        Self { claim: claim.to_owned(), systems: None, caveat: None }
     }
 
     /// By a name such as `EPSG:25832`, in any of its spellings as a URN or a link.
@@ -39,14 +41,34 @@ impl Crs {
         Self::defined(known.ok_or_else(unknown)?.proj4, &claim)
     }
 
+    /// By the text of a `.prj`.
+    pub fn from_wkt(wkt: &str) -> Result<Self, String> {
+        // The parser recurses into each bracket.
+        limits::check_count("brackets", wkt.matches(['[', '(']).count(), limits::BRACKETS)?;
+        let name = excerpt(wkt.split('"').nth(1).unwrap_or_default());
+        let mut definition = proj4wkt::wkt_to_projstring(wkt.trim()).map_err(|error| {
+            let cause = excerpt(&error.to_string());
+            format!("it is no known coordinate system ({cause}); save the layer in WGS84")
+        })?;
+        if let Some(shift) = datum::shift(wkt).filter(|_| !wkt.contains("TOWGS84")) {
+            definition = format!("{} {shift}", definition.replace(" +towgs84=0,0,0,0,0,0,0", ""));
+        }
+        Self::defined(&definition, &name)
+    }
+
     fn defined(definition: &str, claim: &str) -> Result<Self, String> {
+        let definition = &datum::without_grids(definition);
         let system = |definition| {
             Proj::from_proj_string(definition).map_err(|error| {
                 format!("{claim} cannot be used ({error}); save the file in WGS84")
             })
         };
         let systems = [system(definition)?, system("+proj=longlat +datum=WGS84")?];
-        Ok(Self { claim: claim.to_owned(), systems: Some(systems) })
+        Ok(Self {
+            claim: claim.to_owned(),
+            systems: Some(systems),
+            caveat: datum::caveat(definition),
+        })
     }
 
     fn projection(&self) -> Option<&Proj> {
@@ -54,8 +76,11 @@ impl Crs {
     }
 
     /// Converts each coordinate, or says which cannot be in this system.
-    pub fn to_wgs84(&self, features: &mut [Feature], _notes: &mut Notes) -> Result<(), String> {
+    pub fn to_wgs84(&self, features: &mut [Feature], notes: &mut Notes) -> Result<(), String> {
         self.check_as_a_whole(features)?;
+        if let Some(caveat) = self.caveat {
+            notes.count(caveat, &self.claim);
+        }
         for feature in features {
             let mut coords = feature.parts.iter_mut().flat_map(Part::coords_mut);
             let converted = coords.try_for_each(|at| self.convert(*at).map(|to| *at = to));
@@ -73,7 +98,7 @@ impl Crs {
         let mut place = (at.x, at.y, 0.0);
         if self.projection().is_none() {
             if let Some(cause) = not_degrees(at) {
-                return Err(fault(&format!("{cause}, but {} is in degrees", self.claim)));
+                return Err(fault(&format!("{cause}, but degrees are expected of {}", self.claim)));
             }
             place = (at.x.to_radians(), at.y.to_radians(), 0.0);
         }

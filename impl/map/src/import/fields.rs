@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use geo::bool_ops::FillRule;
 use geo::{Area, BooleanOps, CoordsIter, MultiPolygon, Polygon};
 use rstar::primitives::GeomWithData;
 use rstar::{RTree, RTreeObject};
 
 use super::feature::{Feature, Part};
-use super::limits;
 use super::mend::{self, Spikes};
 use super::names::Names;
 use super::notes::Notes;
 use super::place::{Bounds, bounds};
 use super::role::{Item, Role};
+use super::{limits, overlay};
 use crate::geometry::point;
 use crate::survey::{Field, Skipped};
 
@@ -63,7 +62,7 @@ pub fn build(
             })),
             Err(reason) => draft.loss = Some(reason),
         }
-        limits::check("the fields", pieces.len() as f64, limits::FIELDS as f64, "pieces")?;
+        limits::check_count("fields", pieces.len(), limits::FIELDS)?;
     }
     separate(pieces, &mut drafts, notes)?;
     Ok(finish(drafts.into_values(), &mut names, notes))
@@ -73,11 +72,14 @@ fn mended(part: &Part) -> Result<Vec<Polygon>, String> {
     let distances_m = || part.coords().map(|at| point(*at).length());
     if !distances_m().all(|distance_m| distance_m <= limits::EXTENT_M) {
         let is_apart = distances_m().all(|distance_m| distance_m > limits::EXTENT_M);
-        let (extent_km, advice) = (limits::EXTENT_M / 1e3, "are its coordinates right?");
-        let what = if is_apart { "lies" } else { "reaches" };
-        return Err(format!(
-            "it {what} more than {extent_km} km from the middle of the farm: {advice}"
-        ));
+        let extent_km = limits::EXTENT_M / 1e3;
+        return Err(if is_apart {
+            format!("it lies more than {extent_km} km from the middle of the farm")
+        } else {
+            format!(
+                "it reaches more than {extent_km} km: a vertex is astray, or metres were read as degrees"
+            )
+        });
     }
     if matches!(part, Part::Point(_)) {
         return Err("it is a point, not an outline".into());
@@ -116,7 +118,7 @@ fn separate(
         if work > limits::OVERLAP_VERTICES {
             return Err("too many fields lie on top of each other".into());
         }
-        let rest = shape.difference_with_fill_rule(&others, FillRule::NonZero);
+        let rest = overlay::without(&shape, &others);
         let (whole_m2, rest_m2) = (shape.unsigned_area(), rest.unsigned_area());
         let mut rest = mend::despiked(rest, Spikes::Outward).0;
         rest.retain(|shape| !is_sliver(shape));

@@ -40,10 +40,9 @@ pub fn read(text: &str, budget: &mut Budget, notes: &mut Notes) -> Result<Layer,
         None => vec![text],
     };
     for (index, member) in members.into_iter().enumerate() {
-        budget.take_feature()?;
         let mut feature = Feature::new(index + 1);
         read_object(member, 0, &mut feature, &mut crs).map_err(|cause| feature.fault(cause))?;
-        budget.take_vertices(feature.coords().count())?;
+        budget.take(&feature)?;
         features.push(feature);
     }
     let crs = match crs {
@@ -60,9 +59,7 @@ fn read_object<'a>(
     feature: &mut Feature,
     crs: &mut Option<&'a RawValue>,
 ) -> Result<(), String> {
-    if depth > limits::NESTING {
-        return Err(format!("it is nested more than {} deep, the limit", limits::NESTING));
-    }
+    limits::check_nesting(depth)?;
     let Some(object): Option<Object> = parse(text)? else { return Ok(()) };
     *crs = crs.or(object.crs);
     read_properties(&object, feature);
@@ -110,7 +107,7 @@ fn read_properties(object: &Object, feature: &mut Feature) {
     let tags = flat.iter().find(|(key, _)| key.eq_ignore_ascii_case("tags"));
     let tags = members(tags.map(|(_, tags)| *tags));
     if !tags.is_empty() {
-        feature.set("tags", "nested");
+        feature.set("@tags", "nested");
     }
     let id = object.id.map(|id| ("id".to_owned(), id));
     for (key, value) in flat.into_iter().chain(tags).chain(id) {
@@ -153,7 +150,7 @@ fn syntax_fault(text: &str, error: &serde_json::Error) -> String {
     let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
     let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
     let spot: String = rest.chars().take(20).collect();
-    format!("it is not valid GeoJSON: {error}, at `{spot}`")
+    format!("it cannot be read as GeoJSON: {error}, at `{spot}`")
 }
 
 /// The members of a collection, not yet parsed.
@@ -173,11 +170,11 @@ impl<'de: 'a, 'a> Visitor<'de> for List<'a> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        let mut budget = Budget::new();
         let fault = |number, error| de::Error::custom(format!("feature {number}: {error}"));
         while let Some(member) = list.next_element().map_err(|e| fault(self.0.len() + 1, e))? {
-            budget.take_feature().map_err(de::Error::custom)?;
             self.0.push(member);
+            limits::check_count("features", self.0.len(), limits::FEATURES)
+                .map_err(de::Error::custom)?;
         }
         Ok(self)
     }

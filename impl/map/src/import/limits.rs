@@ -1,11 +1,19 @@
 //! The largest input that is taken. `docs/map-files.md` states each figure.
 
+use super::feature::{Feature, Part};
+
 /// All that is read, after unpacking.
 pub const BYTES: u64 = 128 << 20;
+/// Files in a folder or a zip.
+pub const ENTRIES: usize = 100_000;
 /// Geometry collections within each other, elements of KML, and folders.
 pub const NESTING: usize = 32;
+/// Brackets in a `.prj`.
+pub const BRACKETS: usize = 200;
 /// Features of all layers.
 pub const FEATURES: usize = 200_000;
+/// Properties of all features, or cells of one table.
+pub const PROPERTIES: usize = 5_000_000;
 /// Vertices of all features.
 pub const VERTICES: usize = 2_000_000;
 /// Fields, with each part counted.
@@ -25,30 +33,39 @@ pub const OTHER_KM2: f64 = 100.0;
 /// The length of all lanes and outlines, along which the ground is mapped too.
 pub const LINES_KM: f64 = 20_000.0;
 
-/// What the readers may still take in.
+/// What the readers have taken in.
+#[derive(Default)]
 pub(super) struct Budget {
     features: usize,
+    properties: usize,
     vertices: usize,
 }
 
 impl Budget {
-    pub fn new() -> Self {
-        Self { features: FEATURES, vertices: VERTICES }
-    }
-
-    pub fn take_feature(&mut self) -> Result<(), String> {
-        take(&mut self.features, 1, FEATURES, "features")
-    }
-
-    pub fn take_vertices(&mut self, count: usize) -> Result<(), String> {
-        take(&mut self.vertices, count, VERTICES, "vertices")
+    pub fn take(&mut self, feature: &Feature) -> Result<(), String> {
+        self.features += 1;
+        self.properties += feature.keys().count();
+        for part in &feature.parts {
+            self.vertices += match part {
+                Part::Point(_) => 1,
+                Part::Line(path) => path.len().max(1),
+                Part::Polygon(rings) | Part::Rings(rings) => {
+                    rings.iter().map(|ring| ring.len().max(1)).sum::<usize>().max(1)
+                }
+            };
+        }
+        check_count("properties", self.properties, PROPERTIES)?;
+        check_count("features", self.features, FEATURES)?;
+        check_count("vertices", self.vertices, VERTICES)
     }
 }
 
-fn take(left: &mut usize, count: usize, limit: usize, what: &str) -> Result<(), String> {
-    let rest = left.checked_sub(count);
-    *left = rest.ok_or_else(|| format!("the map has more than {limit} {what}, the limit"))?;
-    Ok(())
+pub(super) fn check_nesting(depth: usize) -> Result<(), String> {
+    check_count("levels of nesting", depth, NESTING)
+}
+
+pub(super) fn check_count(what: &str, count: usize, limit: usize) -> Result<(), String> {
+    if count <= limit { Ok(()) } else { Err(format!("it has more than {limit} {what}, the limit")) }
 }
 
 /// Refuses an amount above its limit.

@@ -1,11 +1,10 @@
 //! From rings as people and trackers draw them to valid polygons.
 
-use geo::bool_ops::FillRule;
 use geo::sweep::Intersections;
 use geo::{Area, BooleanOps, Intersects, Line, LineString, LinesIter, MultiPolygon, Polygon};
 
 use super::feature::{Part, Path};
-use super::limits;
+use super::{limits, overlay};
 use crate::Point;
 use crate::frame::geocentric;
 use crate::geometry::{coord, nearest_on_segment, point, unit};
@@ -51,6 +50,7 @@ pub fn check_crossings(part: &Part) -> Result<(), String> {
 
 /// The ground that a part encloses.
 pub fn enclosed(part: &Part) -> MultiPolygon {
+    let fill = |ring| overlay::merged(&Polygon::new(ring, vec![]));
     let mut rings: Vec<_> = lines(part).into_iter().map(fill).collect();
     rings.retain(|ring| !ring.0.is_empty());
     rings.sort_by_cached_key(|ring| std::cmp::Reverse(ring.unsigned_area().to_bits()));
@@ -59,19 +59,14 @@ pub fn enclosed(part: &Part) -> MultiPolygon {
         return rings.pop().unwrap_or_else(MultiPolygon::empty);
     }
     if matches!(part, Part::Rings(_)) {
-        return MultiPolygon::from_iter(rings.into_iter().flatten()).union(&MultiPolygon::empty());
+        return overlay::alternating(&rings.into_iter().flatten().collect());
     }
     // The largest ring is the outline wherever it is listed, and one that lies apart is no hole.
     let mut outlines = rings.remove(0);
     let is_hole = |ring: &Polygon| ring.exterior().coords().any(|at| outlines.intersects(at));
     let (holes, apart): (Vec<_>, Vec<_>) = rings.into_iter().flatten().partition(is_hole);
     outlines.0.extend(apart);
-    outlines.difference_with_fill_rule(&MultiPolygon(holes), FillRule::NonZero)
-}
-
-/// All that a ring winds round, either way and however often.
-fn fill(ring: LineString) -> MultiPolygon {
-    Polygon::new(ring, vec![]).union_with_fill_rule(&MultiPolygon::empty(), FillRule::NonZero)
+    overlay::without(&outlines, &MultiPolygon(holes))
 }
 
 /// Which spikes to take out.
@@ -92,7 +87,7 @@ pub fn despiked(shape: MultiPolygon, spikes: Spikes) -> MultiPolygon {
     if trimmed.lines_iter().count() == shape.lines_iter().count() {
         return shape;
     }
-    trimmed.union_with_fill_rule(&MultiPolygon::empty(), FillRule::NonZero)
+    overlay::merged(&trimmed)
 }
 
 /// The inside must be on the left of the ring, as it is after each boolean operation.
@@ -135,19 +130,19 @@ pub fn footprint(lines: &[LineString], width_m: f64) -> MultiPolygon {
         let ahead = (b - a).normalize_or(Point::X) * radius_m;
         let cap = |end: Point, ahead: Point| {
             [-2.0, -1.0, 0.0, 1.0, 2.0].map(|eighths| {
-                coord(end + unit(eighths * std::f64::consts::FRAC_PI_4).rotate(ahead))
+                overlay::snapped(end + unit(eighths * std::f64::consts::FRAC_PI_4).rotate(ahead))
             })
         };
         Polygon::new(cap(b, ahead).into_iter().chain(cap(a, -ahead)).collect(), vec![])
     };
     let mut pieces = Vec::new();
     for line in lines {
-        match line.0[..] {
-            [at] => pieces.push(stadium(point(at), point(at))),
-            _ => {
-                pieces.extend(line.lines().map(|side| stadium(point(side.start), point(side.end))))
-            }
-        }
+        // Vertices much closer than the width add nothing, and their pieces would all overlap.
+        let mut path: Vec<_> = line.coords().copied().map(point).collect();
+        let last = path.last().copied();
+        path.dedup_by(|next, kept| next.distance(*kept) < 0.1 * width_m);
+        path.extend(last);
+        pieces.extend(path.windows(2).map(|ends| stadium(ends[0], ends[1])));
     }
-    MultiPolygon(pieces).union_with_fill_rule(&MultiPolygon::empty(), FillRule::NonZero)
+    overlay::merged(&MultiPolygon(pieces))
 }

@@ -4,17 +4,22 @@
 //! the fields are mended, named and cut apart, and what lies near them is added.
 
 mod crs;
+mod datum;
 mod error;
 mod feature;
 mod fields;
+mod files;
 mod geojson;
+mod kml;
 pub mod limits;
 mod mend;
 mod names;
 mod notes;
 mod osm;
+mod overlay;
 mod place;
 mod role;
+mod shape;
 mod surroundings;
 
 use std::path::Path;
@@ -23,18 +28,66 @@ use geo::Area;
 
 pub use self::error::Error;
 use self::feature::{Layer, excerpt};
+use self::files::{Files, Member};
+use self::limits::Budget;
 use self::notes::Notes;
 use self::role::Role;
-use crate::geometry::coord;
+use crate::geometry::Point;
 use crate::survey::Survey;
 
-/// Reads a map file, or the folder of a Shapefile.
+const FARMED_LATITUDES: std::ops::Range<f64> = -57.0..72.0;
+
+/// Reads a map file, a zip or a folder.
 pub fn read(path: impl AsRef<Path>) -> Result<Survey, Error> {
-    let (path, mut notes) = (path.as_ref(), Notes::default());
-    let fault = |cause: String| Error::new(&path.display().to_string(), cause);
-    let text = std::fs::read_to_string(path).map_err(|error| fault(error.to_string()))?;
-    let layer = geojson::read(&text, &mut limits::Budget::new(), &mut notes).map_err(fault)?;
-    survey(path, layer, notes).map_err(fault)
+    read_files(&path.as_ref().to_string_lossy(), Files::open(path.as_ref())?)
+}
+
+/// Reads the bytes of a map file or a zip. The name is for the title and for messages.
+pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Survey, Error> {
+    let mut files = Files::default();
+    files.add(name, bytes.len() as u64, bytes)?;
+    read_files(name, files)
+}
+
+fn read_files(name: &str, files: Files) -> Result<Survey, Error> {
+    let files = files.unpacked()?;
+    let (maps, others) = files.maps();
+    if maps.is_empty() {
+        return Err(Error::new(name, "no .shp, .kml or .geojson file is there"));
+    }
+    let (mut all, mut budget, mut notes) = (Layer::default(), Budget::default(), Notes::default());
+    for file in others {
+        notes.count(
+            "Ignored files of a second format",
+            file.name.rsplit('/').next().unwrap_or(name),
+        );
+    }
+    for file in maps {
+        let Layer { features, credit } = layer(file, &files, &mut budget, &mut notes)?;
+        all.features.extend(features);
+        all.credit = all.credit.or(credit);
+    }
+    survey(Path::new(name), all, notes).map_err(|cause| Error::new(name, cause))
+}
+
+/// The content tells KML from GeoJSON, since downloads and pipes come under any name.
+fn layer(
+    file: &Member,
+    files: &Files,
+    budget: &mut Budget,
+    notes: &mut Notes,
+) -> Result<Layer, Error> {
+    if file.extension() == "shp" {
+        return shape::read(file, files, budget, notes);
+    }
+    let text = file.text(kml::declared_encoding(&file.bytes))?;
+    let layer = match text.trim_start().chars().next() {
+        Some('{') => geojson::read(&text, budget, notes),
+        Some('<') => kml::read(&text, budget, notes),
+        Some(_) => Err("it is not GeoJSON, KML, a Shapefile or a zip of one".into()),
+        None => Err("it is empty".into()),
+    };
+    layer.map_err(|cause| Error::new(&file.name, cause))
 }
 
 fn survey(path: &Path, layer: Layer, mut notes: Notes) -> Result<Survey, String> {
@@ -43,8 +96,11 @@ fn survey(path: &Path, layer: Layer, mut notes: Notes) -> Result<Survey, String>
     let (mut outlines, mut others): (Vec<_>, Vec<_>) =
         items.into_iter().partition(|item| matches!(item.role, Role::Field | Role::Trace));
     let frame = place::frame(&outlines);
+    if !FARMED_LATITUDES.contains(&frame.to_wgs84(Point::ZERO)[1]) {
+        notes.count("Farms near a pole, a sign that longitude and latitude are swapped", "");
+    }
     for at in outlines.iter_mut().chain(&mut others).flat_map(|item| item.part.coords_mut()) {
-        *at = coord(frame.to_map(at.x, at.y));
+        *at = overlay::snapped(frame.to_map(at.x, at.y));
     }
     let (fields, skipped) = fields::build(&features, &outlines, &empty, &mut notes)?;
     if fields.is_empty() {

@@ -54,6 +54,12 @@ impl Names {
                 }
             }
         }
+        for name in wanted.iter().flatten().filter(|name| name.contains('\u{fffd}')) {
+            notes.count(
+                "Names with letters lost, as the file is not in the encoding it states",
+                name,
+            );
+        }
         // First those that keep their name, so that no made-up name can take it.
         let is_first: Vec<_> =
             wanted.iter().map(|name| name.as_ref().is_some_and(|name| self.take(name))).collect();

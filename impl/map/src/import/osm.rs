@@ -1,6 +1,7 @@
 //! What the tags of OpenStreetMap mean to a farm vehicle.
 
 use super::feature::{Feature, Part};
+use super::mend;
 use super::notes::Notes;
 use super::role::{self, Role};
 use crate::survey::ObstacleKind::{self, Barrier, Structure, Trees, Water};
@@ -36,7 +37,7 @@ impl Source {
 
 fn has_osm_id(feature: &Feature) -> bool {
     let id = feature.word("id");
-    ["osm_id", "osm_way_id", "@id", "tags"].iter().any(|key| feature.text(key).is_some())
+    ["osm_id", "osm_way_id", "@id", "@tags"].iter().any(|key| feature.text(key).is_some())
         || ["node/", "way/", "relation/"].iter().any(|kind| id.starts_with(kind))
 }
 
@@ -58,14 +59,14 @@ pub fn roles(
     let fence = barrier(feature).map(|meaning| ("barrier", meaning));
     let mut roles = Vec::new();
     if main.is_none() && fence.is_none() {
-        let unknown = KEYS.iter().find(|key| feature.text(key).is_some());
+        let mut unknown = KEYS.iter().filter(|key| is_set(feature, key)).map(|key| quote(key));
         let is_from_osm = source.is_tagged && has_osm_id(feature);
-        if let Some(key) = unknown.filter(|_| !is_from_osm) {
-            notes
-                .count("Values that are no known OpenStreetMap tag, and give no role", &quote(key));
-        }
         if is_from_osm {
-            notes.count(IGNORED, &unknown.map(|key| quote(key)).unwrap_or_default());
+            notes.count(IGNORED, &unknown.next().unwrap_or_default());
+        } else {
+            unknown.for_each(|tag| {
+                notes.count("Values that are no known tag, and give no role", &tag)
+            });
         }
         return is_from_osm.then_some(roles);
     }
@@ -102,6 +103,7 @@ fn fitted(role: Role, feature: &Feature, part: &Part) -> Option<Role> {
     let is_filled = part.is_area() && is_set(feature, "area");
     Some(match (role, part) {
         (Role::Field | Role::Lane { .. } | Role::Area { .. }, Part::Point(_)) => return None,
+        (Role::Field, Part::Line(path)) if !mend::returns_to_start(path) => return None,
         (Role::Lane { width_m, surface }, _) if is_filled => {
             Role::Area { cover: Cover::Yard(surface), width_m }
         }

@@ -8,6 +8,7 @@ use rstar::primitives::Rectangle;
 use rstar::{Envelope, RTree, RTreeObject};
 
 use super::limits::{EXTENT_M, SURROUNDINGS_M};
+use super::overlay;
 use super::role::Item;
 use crate::frame::{Frame, geocentric};
 
@@ -79,7 +80,9 @@ impl Region {
     }
 
     pub fn clip_shape(&self, shape: MultiPolygon) -> MultiPolygon {
-        self.stencil(bounds(&shape)).map(|stencil| stencil.intersection(&shape)).unwrap_or(shape)
+        self.stencil(bounds(&shape))
+            .map(|stencil| overlay::within(&shape, &stencil))
+            .unwrap_or(shape)
     }
 
     pub fn clip_lines(&self, mut lines: MultiLineString) -> MultiLineString {

@@ -118,7 +118,7 @@ fn roles(
             vec![]
         }
         _ => {
-            notes.count("Polygons without a role, taken as fields", "");
+            notes.count("Polygons without a role, taken as fields", name);
             vec![Role::Field]
         }
     })

@@ -1,7 +1,6 @@
 //! All that is not a field: lanes, obstacles, other ground and home.
 
-use geo::bool_ops::FillRule;
-use geo::{Area as _, BooleanOps, Centroid, MultiLineString, MultiPolygon, Polygon};
+use geo::{Area as _, Centroid, MultiLineString, MultiPolygon, Polygon};
 use rstar::primitives::GeomWithData;
 use rstar::{RTree, RTreeObject};
 
@@ -9,7 +8,7 @@ use super::feature::{Feature, Part};
 use super::notes::Notes;
 use super::place::{Bounds, Region, bounds};
 use super::role::{Item, Role};
-use super::{limits, mend};
+use super::{limits, mend, overlay};
 use crate::geometry::{angle, point, unit};
 use crate::survey::{Area, Home, Lane, Obstacle, ObstacleKind, Survey};
 
@@ -116,7 +115,7 @@ fn open_gates(obstacles: &mut Vec<Obstacle>, gates: Vec<Polygon>) {
             obstacles.push(obstacle);
             continue;
         }
-        let rest = obstacle.shape.difference_with_fill_rule(&openings, FillRule::NonZero);
+        let rest = overlay::without(&obstacle.shape, &openings);
         obstacles.extend(rest.into_iter().map(|shape| Obstacle { shape, ..obstacle }));
     }
 }

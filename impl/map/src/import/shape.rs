@@ -1,0 +1,149 @@
+//! A Shapefile: the shapes of a `.shp`, with the table, the index and the system beside it.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use geo::Coord;
+use shapefile::dbase::encoding::DynEncoding;
+use shapefile::dbase::{self, CodePageMark, FieldIndex, FieldValue, UnicodeLossy};
+use shapefile::record::traits::HasXY;
+use shapefile::{PolygonRing, Shape, ShapeReader};
+
+use super::Error;
+use super::crs::Crs;
+use super::feature::{Feature, Layer, Part};
+use super::files::{Files, Member};
+use super::limits::{self, Budget};
+use super::notes::Notes;
+
+pub fn read(
+    shp: &Member,
+    files: &Files,
+    budget: &mut Budget,
+    notes: &mut Notes,
+) -> Result<Layer, Error> {
+    let beside = |extension| files.beside(shp, extension).filter(|file| !file.bytes.is_empty());
+    let layer = Path::new(&shp.name).file_stem().unwrap_or_default().to_string_lossy();
+    let mut features =
+        shapes(shp, beside("shx"), budget).map_err(|cause| Error::new(&shp.name, cause))?;
+    features.iter_mut().for_each(|feature| feature.group = super::feature::excerpt(&layer));
+    match beside("dbf") {
+        Some(dbf) => {
+            let code_page = beside("cpg").map(|cpg| cpg.text(None)).transpose()?;
+            add_table(&mut features, &dbf.bytes, encoding(code_page, &dbf.bytes))
+                .map_err(|cause| Error::new(&dbf.name, cause))?;
+        }
+        None => notes.count("Layers without a .dbf, and so without names or roles", &layer),
+    }
+    let crs = match beside("prj") {
+        Some(prj) => {
+            Crs::from_wkt(&prj.text(None)?).map_err(|cause| Error::new(&prj.name, cause))?
+        }
+        None => {
+            notes.count("Layers without a .prj, taken as WGS84", &layer);
+            Crs::assumed("a Shapefile without its .prj")
+        }
+    };
+    crs.to_wgs84(&mut features, notes).map_err(|cause| Error::new(&shp.name, cause))?;
+    Ok(Layer { features, credit: None })
+}
+
+fn shapes(shp: &Member, shx: Option<&Member>, budget: &mut Budget) -> Result<Vec<Feature>, String> {
+    let source = Cursor::new(&shp.bytes);
+    let reader = match shx {
+        Some(shx) => ShapeReader::with_shx(source, Cursor::new(&shx.bytes)),
+        None => ShapeReader::new(source),
+    };
+    let mut reader = reader.map_err(|error| format!("it or its .shx is no Shapefile: {error}"))?;
+    let mut features = Vec::new();
+    for shape in reader.iter_shapes() {
+        let mut feature = Feature::new(features.len() + 1);
+        let shape = shape.map_err(|error| format!("it is cut short or damaged: {error}"));
+        feature.parts = shape.and_then(parts).map_err(|cause| feature.fault(cause))?;
+        budget.take(&feature)?;
+        features.push(feature);
+    }
+    Ok(features)
+}
+
+fn parts(shape: Shape) -> Result<Vec<Part>, String> {
+    fn path(points: &[impl HasXY]) -> Vec<Coord> {
+        points.iter().map(|at| Coord { x: at.x(), y: at.y() }).collect()
+    }
+    fn points(points: &[impl HasXY]) -> Vec<Part> {
+        path(points).into_iter().map(Part::Point).collect()
+    }
+    fn lines(lines: &[Vec<impl HasXY>]) -> Vec<Part> {
+        lines.iter().map(|line| Part::Line(path(line))).collect()
+    }
+    fn rings(rings: &[PolygonRing<impl HasXY>]) -> Vec<Part> {
+        vec![Part::Rings(rings.iter().map(|ring| path(ring.points())).collect())]
+    }
+    Ok(match shape {
+        Shape::NullShape => Vec::new(),
+        Shape::Point(at) => points(&[at]),
+        Shape::PointM(at) => points(&[at]),
+        Shape::PointZ(at) => points(&[at]),
+        Shape::Multipoint(shape) => points(shape.points()),
+        Shape::MultipointM(shape) => points(shape.points()),
+        Shape::MultipointZ(shape) => points(shape.points()),
+        Shape::Polyline(shape) => lines(shape.parts()),
+        Shape::PolylineM(shape) => lines(shape.parts()),
+        Shape::PolylineZ(shape) => lines(shape.parts()),
+        Shape::Polygon(shape) => rings(shape.rings()),
+        Shape::PolygonM(shape) => rings(shape.rings()),
+        Shape::PolygonZ(shape) => rings(shape.rings()),
+        Shape::Multipatch(_) => return Err("it is a multipatch; save it as a polygon".into()),
+    })
+}
+
+/// That of the `.cpg`, else that of the table's header, else UTF-8.
+fn encoding(code_page: Option<String>, dbf: &[u8]) -> DynEncoding {
+    const MARK_OFFSET: usize = 29;
+    let named = |name: String| {
+        let name = name.to_uppercase().replace("WINDOWS-", "").replace("ANSI ", "");
+        DynEncoding::from_name(&name.replace("UTF8", "UTF-8").replace("LATIN1", "1252"))
+    };
+    let mark = dbf.get(MARK_OFFSET).filter(|mark| **mark != 0);
+    let marked = || CodePageMark::from(*mark?).to_encoding();
+    code_page.and_then(named).or_else(marked).unwrap_or(UnicodeLossy.into())
+}
+
+/// Gives each feature its row, and takes out those whose row is marked as deleted.
+fn add_table(features: &mut Vec<Feature>, dbf: &[u8], encoding: DynEncoding) -> Result<(), String> {
+    let damaged = |error: dbase::Error| format!("the table is cut short or damaged: {error}");
+    // Some writers leave the date in the header at 0, which the reader would refuse.
+    let mut dbf = dbf.to_vec();
+    dbf.get_mut(1..4).unwrap_or_default().fill(1);
+    let mut table = dbase::File::open_with_encoding(Cursor::new(dbf), encoding).map_err(damaged)?;
+    if table.num_records() != features.len() {
+        return Err(format!("it has {} rows for {} shapes", table.num_records(), features.len()));
+    }
+    let keys: Vec<_> = table.fields().iter().map(|column| column.name().to_owned()).collect();
+    limits::check_count("cells", keys.len() * features.len(), limits::PROPERTIES)?;
+    for (index, mut feature) in std::mem::take(features).into_iter().enumerate() {
+        let Some(mut row) = table.record(index) else { break };
+        if row.is_deleted().map_err(damaged)? {
+            continue;
+        }
+        for (column, key) in keys.iter().enumerate() {
+            // A date or a memo that cannot be read is no reason to lose a field.
+            let value = row.read_field(FieldIndex(column)).ok().and_then(text);
+            feature.set(key, &value.unwrap_or_default());
+        }
+        features.push(feature);
+    }
+    Ok(())
+}
+
+fn text(value: FieldValue) -> Option<String> {
+    match value {
+        FieldValue::Character(text) => text,
+        FieldValue::Numeric(number) => Some(number?.to_string()),
+        FieldValue::Float(number) => Some(number?.to_string()),
+        FieldValue::Integer(number) => Some(number.to_string()),
+        FieldValue::Double(number) => Some(number.to_string()),
+        FieldValue::Logical(truth) => Some(truth?.to_string()),
+        _ => None,
+    }
+}
