@@ -5,6 +5,7 @@
 //! the nose in reverse. It takes any doubles, and gives NaN where it cannot be sure.
 
 use std::f64::consts::{PI, TAU};
+use std::ops::Range;
 
 use fieldproof_checked::number::{max, min};
 use fieldproof_checked::{WellFormed, shield};
@@ -15,6 +16,9 @@ use crate::{Params, Scan};
 
 /// Below this curvature the flanks sweep no new ground, so the beams beside them need not be sound.
 const STRAIGHT: f64 = 1e-4;
+/// The beams that are looked at together.
+const BLOCK: usize = 8;
+type Block = [f64; BLOCK];
 
 /// The body that is swept, and the terms on which a scan is trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,33 +88,16 @@ pub fn obstacle_distance(scan: &Scan, curvature: f64, backwards: bool, corridor:
     if scan.is_clear && !is_short {
         return f64::INFINITY;
     }
-    let sweep = Sweep::new(way.lead_m, way.trail_m, corridor.half_width_m, curvature.abs());
-    let cover_rad =
-        if curvature.abs() < STRAIGHT { way.lead_corner_rad } else { way.trail_corner_rad };
-    // Mirrored, so that the vehicle always goes forwards and turns left.
-    let mirror = Point::new(if backwards { -1.0 } else { 1.0 }, 1.0_f64.copysign(curvature));
-    let no_return_m = if is_short { scan.reach_m } else { f64::INFINITY };
-
-    let mut nearest = Turn::NEVER;
-    for (beam, &range_m) in scan.ranges_m.iter().enumerate() {
-        let range_m = if range_m > scan.reach_m || (range_m == 0.0 && corridor.zero_is_no_return) {
-            no_return_m
-        } else {
-            range_m
-        };
-        if range_m == f64::INFINITY {
-            continue;
-        } else if range_m > 0.0 {
-            let direction = Point::new(scan.ahead[beam], scan.left[beam]) * mirror;
-            let point = Point::X * way.origin_m + direction * range_m;
-            if (sweep.band_m[0]..=sweep.band_m[1]).contains(&sweep.offset_m(point)) {
-                nearest = nearest.sooner(sweep.meets(point));
-            }
-        } else if is_within(cover_rad, beam, scan.ranges_m.len(), backwards) {
-            return f64::NAN;
-        }
-    }
-    let distance_m = sweep.distance_m(nearest);
+    let search = Search {
+        scan,
+        sweep: Sweep::new(way.lead_m, way.trail_m, corridor.half_width_m, curvature.abs()),
+        origin_m: way.origin_m,
+        mirror: Point::new(if backwards { -1.0 } else { 1.0 }, 1.0_f64.copysign(curvature)),
+        cover_rad: if curvature.abs() < STRAIGHT { way.lead_corner_rad } else { way.trail_corner_rad },
+        no_return_m: if is_short { scan.reach_m } else { f64::INFINITY },
+        zero_is_no_return: corridor.zero_is_no_return,
+    };
+    let Some(distance_m) = search.distance_m() else { return f64::NAN };
     if is_short {
         min(distance_m, max(0.0, sight_m))
     } else if distance_m <= scan.reach_m {
@@ -120,9 +107,79 @@ pub fn obstacle_distance(scan: &Scan, curvature: f64, backwards: bool, corridor:
     }
 }
 
-/// Whether a part of a beam's sector is within an angle of the direction of travel.
-fn is_within(angle_rad: f64, beam: usize, beams: usize, backwards: bool) -> bool {
-    let spacing_rad = TAU / beams as f64;
-    let from_nose_rad = beam.min(beams - beam) as f64 * spacing_rad;
-    (if backwards { PI - from_nose_rad } else { from_nose_rad }) <= angle_rad + 0.5 * spacing_rad
+/// The search of one scan along one arc.
+struct Search<'a> {
+    scan: &'a Scan,
+    sweep: Sweep,
+    origin_m: f64,
+    /// Turns a beam into the frame in which the vehicle goes forwards and turns left.
+    mirror: Point,
+    /// The beams this near the direction of travel cover the corridor.
+    cover_rad: f64,
+    /// The range that stands in for no return.
+    no_return_m: f64,
+    zero_is_no_return: bool,
+}
+
+impl Search<'_> {
+    /// The distance to the first return that the body meets, unless a beam is unusable.
+    fn distance_m(&self) -> Option<f64> {
+        let Scan { ranges_m, ahead, left, .. } = self.scan;
+        let (blocks, _) = ranges_m.as_chunks();
+        let directions = ahead.as_chunks().0.iter().zip(left.as_chunks().0);
+        let mut first = Turn::NEVER;
+        for (block, (ranges_m, (ahead, left))) in blocks.iter().zip(directions).enumerate() {
+            if !self.is_harmless(ranges_m, ahead, left) {
+                first = first.sooner(self.first_of(block * BLOCK..(block + 1) * BLOCK)?);
+            }
+        }
+        first = first.sooner(self.first_of(blocks.len() * BLOCK..ranges_m.len())?);
+        Some(self.sweep.distance_m(first))
+    }
+
+    /// Clears most blocks with no branch for each beam, so that it runs on vector instructions.
+    #[inline]
+    fn is_harmless(&self, ranges_m: &Block, ahead: &Block, left: &Block) -> bool {
+        let all = |holds: &dyn Fn(usize) -> bool| (0..BLOCK).fold(true, |all, i| all & holds(i));
+        let is_beside = |i: usize| {
+            let point = self.point(ahead[i], left[i], ranges_m[i]);
+            (ranges_m[i] > 0.0) & !self.sweep.may_meet(point)
+        };
+        self.no_return_m == f64::INFINITY
+            && (all(&|i| ranges_m[i] == f64::INFINITY) || all(&is_beside))
+    }
+
+    fn first_of(&self, beams: Range<usize>) -> Option<Turn> {
+        let (scan, mut first) = (self.scan, Turn::NEVER);
+        for beam in beams {
+            let mut range_m = scan.ranges_m[beam];
+            if range_m > scan.reach_m || (range_m == 0.0 && self.zero_is_no_return) {
+                range_m = self.no_return_m;
+            }
+            if range_m > 0.0 {
+                let point = self.point(scan.ahead[beam], scan.left[beam], range_m);
+                if self.sweep.may_meet(point) {
+                    first = first.sooner(self.sweep.meets(point));
+                }
+            } else if self.covers_the_corridor(beam) {
+                return None;
+            }
+        }
+        Some(first)
+    }
+
+    #[inline]
+    fn point(&self, ahead: f64, left: f64, range_m: f64) -> Point {
+        let seen = Point::new(ahead, left) * self.mirror * range_m;
+        Point::new(self.origin_m + seen.x, seen.y)
+    }
+
+    /// A beam stands for the sector round it, so even the coarsest scan covers the corridor.
+    fn covers_the_corridor(&self, beam: usize) -> bool {
+        let beams = self.scan.ranges_m.len();
+        let spacing_rad = TAU / beams as f64;
+        let from_nose_rad = beam.min(beams - beam) as f64 * spacing_rad;
+        let from_lead_rad = if self.mirror.x < 0.0 { PI - from_nose_rad } else { from_nose_rad };
+        from_lead_rad <= self.cover_rad + 0.5 * spacing_rad
+    }
 }

@@ -64,7 +64,7 @@ impl Report {
     /// An obstacle further off than this is at `+inf`.
     pub const OBSTACLE_REACH_M: f64 = 10.0;
     /// A greater depth in the crop reads as this.
-    pub const CROP_DEPTH_REACH_M: f64 = 20.0;
+    pub const CROP_DEPTH_REACH_M: f64 = 10.0;
 
     /// In radians, positive with the nose up.
     pub fn pitch(&self) -> f64 {

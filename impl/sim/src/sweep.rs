@@ -47,7 +47,7 @@ pub struct Sweep {
     trail_m: f64,
     half_width_m: f64,
     /// The offsets of the circles between which the box stays.
-    pub band_m: [f64; 2],
+    band_m: [f64; 2],
 }
 
 impl Sweep {
@@ -62,8 +62,15 @@ impl Sweep {
 
     /// Names the circle of a point: near the arc of the axle, it is the distance outside it.
     #[inline]
-    pub fn offset_m(&self, point: Point) -> f64 {
+    fn offset_m(&self, point: Point) -> f64 {
         0.5 * self.curvature * point.length_squared() - point.y
+    }
+
+    /// Whether a point is in the band that the box sweeps. A point at infinity is not.
+    #[inline]
+    pub fn may_meet(&self, point: Point) -> bool {
+        let offset_m = self.offset_m(point);
+        (self.band_m[0] <= offset_m) & (offset_m <= self.band_m[1])
     }
 
     /// The turn after which the box first meets a point that is in its band.

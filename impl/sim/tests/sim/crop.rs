@@ -92,7 +92,7 @@ fn presence_and_depth_agree_with_a_search_of_each_cell() {
             }
         }
         assert_eq!(report.on_crop, on_crop, "at {pose:?}");
-        assert_near(report.crop_depth_m.min(10.0), depth_m, 1e-9);
+        assert_near(report.crop_depth_m, depth_m, 1e-9);
         (clear, deep) = (clear + u32::from(!on_crop), deep + u32::from(depth_m > 6.0));
     }
     assert!(clear > 50 && deep > 20, "{clear} clear and {deep} deep");
