@@ -11,21 +11,37 @@ use crate::Scan;
 use crate::nearby::Nearby;
 use crate::params::Scanner;
 
+/// The walls that are drawn together.
+const BATCH: usize = 32;
+/// A wall whose line passes this near the scanner is not seen, since its ranges are all rounding.
+const EDGE_ON_M: f64 = 1e-9;
+
+/// The ends of a wall in the frame of the scanner: the one seen on the right, then the left.
+type Ends = [Point; 2];
+
 #[derive(Debug)]
 pub struct Caster {
     pub scan: Scan,
     reach_m: f64,
     nearby: Nearby,
+    batch: [Ends; BATCH],
 }
 
 impl Caster {
     pub fn new(scanner: &Scanner) -> Self {
         let (ranges_m, reach_m) = (vec![f64::INFINITY; scanner.beams], scanner.reach_m);
-        Self { scan: Scan::new(&ranges_m, reach_m), reach_m, nearby: Nearby::new(reach_m) }
+        Self {
+            scan: Scan::new(&ranges_m, reach_m),
+            reach_m,
+            nearby: Nearby::new(reach_m),
+            batch: Default::default(),
+        }
     }
 
     pub fn reset(&mut self) {
         self.nearby.forget();
+        self.scan.clear();
+        self.scan.age_s = f64::INFINITY;
     }
 
     /// Casts each beam. The far sides of obstacles are skipped, unless `may_be_inside` one.
@@ -37,38 +53,57 @@ impl Caster {
         may_be_inside: bool,
     ) {
         let (scan, reach_m) = (&mut self.scan, self.reach_m);
-        if !scan.is_clear {
-            scan.ranges_m.fill(f64::INFINITY);
-            scan.is_clear = true;
-        }
+        scan.clear();
+        scan.age_s = 0.0;
+        let (batch, mut count) = (&mut self.batch, 0);
         let back = Point::new(heading.x, -heading.y);
         self.nearby.visit(obstacles, from, |wall| {
-            let (a, b) = (wall.from - from, wall.to - from);
+            let (a, b) = (back.rotate(wall.from - from), back.rotate(wall.to - from));
             let faces_us = a.perp_dot(b) < 0.0;
-            if (faces_us || may_be_inside) && wall.height_m > 0.0 {
-                let (right, left) = if faces_us { (b, a) } else { (a, b) };
-                draw(scan, back.rotate(right), back.rotate(left), reach_m);
+            batch[count] = if may_be_inside && !faces_us { [a, b] } else { [b, a] };
+            count += usize::from((faces_us | may_be_inside) & (wall.height_m > 0.0));
+            if count == BATCH {
+                draw_batch(scan, batch, reach_m);
+                count = 0;
             }
         });
+        if count > 0 {
+            draw_batch(scan, &batch[..count], reach_m);
+        }
     }
 }
 
-/// Draws a wall whose ends, in the frame of the scanner, are seen on the right and on the left.
+/// Each stage runs over all walls, so that no wall waits for the slow arithmetic of another.
+fn draw_batch(scan: &mut Scan, walls: &[Ends], reach_m: f64) {
+    let (mut angles, mut spans) = ([[0.0; 2]; BATCH], [[0; 2]; BATCH]);
+    let ends = walls.as_flattened();
+    for (angle, &end) in angles.as_flattened_mut().iter_mut().zip(ends) {
+        *angle = rough_angle(end);
+    }
+    let ends = ends.iter().zip(angles.as_flattened());
+    for (beam, (&end, &angle)) in spans.as_flattened_mut().iter_mut().zip(ends) {
+        *beam = first_beam_from(scan, end, angle) as u16;
+    }
+    for (&wall, span) in walls.iter().zip(&spans) {
+        draw(scan, wall, span[0].into(), span[1].into(), reach_m);
+    }
+}
+
 #[inline]
-fn draw(scan: &mut Scan, right: Point, left: Point, reach_m: f64) {
+fn draw(scan: &mut Scan, [right, left]: Ends, first: usize, past: usize, reach_m: f64) {
     let beams = scan.ranges_m.len();
-    let (first, past) = (first_beam_from(scan, right), first_beam_from(scan, left));
+    let (along, moment) = (left - right, right.perp_dot(left));
+    let is_edge_on = moment * moment <= EDGE_ON_M * EDGE_ON_M * along.length_squared();
     let count = if first <= past { past - first } else { past + beams - first };
-    // A wall spans half a turn at most: more is a wall seen edge on, whose ends rounding swapped.
-    if count == 0 || count > beams / 2 + 1 {
+    // A wall spans half a turn at most: more is a speck whose ends rounding swapped.
+    if count == 0 || count > beams / 2 + 1 || is_edge_on {
         return;
     }
     scan.is_clear = false;
-    let (along, moment) = (left - right, right.perp_dot(left));
     let mut draw_span = |span: Range<usize>| {
         let directions = scan.ahead[span.clone()].iter().zip(&scan.left[span.clone()]);
         for (range_m, (ahead, left)) in scan.ranges_m[span].iter_mut().zip(directions) {
-            let hit_m = (moment / (ahead * along.y - left * along.x)).abs();
+            let hit_m = moment / (ahead * along.y - left * along.x);
             *range_m = min(*range_m, if hit_m <= reach_m { hit_m } else { f64::INFINITY });
         }
     };
@@ -82,11 +117,10 @@ fn draw(scan: &mut Scan, right: Point, left: Point, reach_m: f64) {
 
 /// The first beam at or anticlockwise of a point.
 #[inline]
-fn first_beam_from(scan: &Scan, point: Point) -> usize {
+fn first_beam_from(scan: &Scan, point: Point, rough_angle: f64) -> usize {
     let beams = scan.ranges_m.len();
     let wrapped = |beam: usize| if beam >= beams { beam - beams } else { beam };
-    let nearest =
-        wrapped((rough_angle(point) * (beams as f64 * (1.0 / TAU)) + 0.5) as u32 as usize);
+    let nearest = wrapped((rough_angle * (beams as f64 * (1.0 / TAU)) + 0.5) as u32 as usize);
     let is_past = scan.ahead[nearest] * point.y > scan.left[nearest] * point.x;
     wrapped(nearest + usize::from(is_past))
 }

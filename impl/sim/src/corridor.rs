@@ -93,7 +93,11 @@ pub fn obstacle_distance(scan: &Scan, curvature: f64, backwards: bool, corridor:
         sweep: Sweep::new(way.lead_m, way.trail_m, corridor.half_width_m, curvature.abs()),
         origin_m: way.origin_m,
         mirror: Point::new(if backwards { -1.0 } else { 1.0 }, 1.0_f64.copysign(curvature)),
-        cover_rad: if curvature.abs() < STRAIGHT { way.lead_corner_rad } else { way.trail_corner_rad },
+        cover_rad: if curvature.abs() < STRAIGHT {
+            way.lead_corner_rad
+        } else {
+            way.trail_corner_rad
+        },
         no_return_m: if is_short { scan.reach_m } else { f64::INFINITY },
         zero_is_no_return: corridor.zero_is_no_return,
     };

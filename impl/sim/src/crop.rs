@@ -15,8 +15,7 @@ const SPECK_M: f64 = CELL_M / (1 << CELL_BITS) as f64;
 /// A patch is 32 by 32 specks, with a word for each row.
 const PATCH_BITS: u32 = 5;
 type Patch = [u32; 1 << PATCH_BITS];
-/// More than a track crosses, at any angle.
-const PATCHES_PER_M: f64 = 0.5;
+const PATCH_M: f64 = SPECK_M * (1 << PATCH_BITS) as f64;
 
 /// The left and the right end of the rear axle, over the tyres.
 pub type Axle = [Point; 2];
@@ -32,8 +31,10 @@ pub struct Crushed {
 }
 
 impl Crushed {
-    pub fn reserve(&mut self, track_m: f64) {
-        let more = ((track_m * PATCHES_PER_M) as usize).saturating_sub(self.patches.len());
+    pub fn reserve(&mut self, track_m: f64, width_m: f64) {
+        // A diagonal track crosses the most patches.
+        let patches = track_m * (width_m + 1.5 * PATCH_M) / (PATCH_M * PATCH_M);
+        let more = (patches as usize).saturating_sub(self.patches.len());
         self.places.reserve(more);
         self.patches.reserve(more);
     }

@@ -2,6 +2,25 @@
 //!
 //! [`Vehicle::reset`] starts a mission. Each control step is then one [`Vehicle::sense`] and one
 //! [`Vehicle::step`], neither of which allocates. `docs/simulator.md` declares the model.
+//!
+//! ```
+//! use fieldproof_checked::shield;
+//! use fieldproof_sim::corridor::obstacle_distance;
+//! use fieldproof_sim::{Command, Conditions, Corridor, Params, Start, TICKS, Vehicle, World};
+//!
+//! let (ground, obstacles, terrain) = Default::default();
+//! let world = World { ground: &ground, obstacles: &obstacles, terrain: &terrain, edge: None };
+//! let params = Params::default();
+//! let corridor = Corridor::new(&params, &shield::defaults());
+//! let mut vehicle = Vehicle::new(&params)?;
+//! vehicle.reset(&world, Start::default(), &Conditions::WET)?;
+//!
+//! let measured = vehicle.sense(&world);
+//! assert_eq!(obstacle_distance(vehicle.scan(), 0.1, false, &corridor), f64::INFINITY);
+//! let report = vehicle.step(&world, &[Command { curvature: 0.1, speed: 2.0 }; TICKS], None);
+//! assert!(report.pose.x > measured.pose.x);
+//! # Ok::<(), fieldproof_sim::OutOfRange>(())
+//! ```
 
 mod caster;
 mod conditions;

@@ -95,7 +95,9 @@ impl Motion {
         travel.kinetic_j_kg = 0.5 * (self.speed_mps * self.speed_mps - before_mps * before_mps);
         let gain = (self.speed_mps - before_mps) / (GRAVITY_MPS2 * STEP_S);
         (travel.slip, travel.tread_m) = match traction.spin {
-            Some(slip) => (slip, max(wanted_mps * STEP_S, travel.distance_m)),
+            Some(slip) => {
+                (slip, max(wanted_mps * STEP_S, travel.distance_m / (1.0 - soil.peak_slip)))
+            }
             None if travel.distance_m == 0.0 => (0.0, 0.0),
             None => {
                 let slip = soil.slip(gain + uphill + drag);

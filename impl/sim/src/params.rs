@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use fieldproof_map::Point;
 use serde::{Deserialize, Serialize};
 
 /// A value that the model does not take.
@@ -86,9 +87,14 @@ impl Body {
         0.5 * (self.front_m - self.rear_m)
     }
 
+    /// The width over the tyres.
+    pub fn over_tyres_m(&self) -> f64 {
+        self.track_m + self.tyre_width_m
+    }
+
     /// Half the length and half the width of the plan box.
-    pub fn half_size_m(&self) -> fieldproof_map::Point {
-        0.5 * fieldproof_map::Point::new(self.front_m + self.rear_m, self.width_m)
+    pub fn half_size_m(&self) -> Point {
+        0.5 * Point::new(self.front_m + self.rear_m, self.width_m)
     }
 }
 

@@ -52,4 +52,11 @@ impl Scan {
         self.is_clear = false;
         &mut self.ranges_m
     }
+
+    pub(crate) fn clear(&mut self) {
+        if !self.is_clear {
+            self.ranges_m.fill(f64::INFINITY);
+            self.is_clear = true;
+        }
+    }
 }

@@ -81,7 +81,7 @@ impl Vehicle {
     /// Makes room for a mission that drives this far through crop and edge band, up to 1000 km.
     /// A step allocates only past that, and a new vehicle has room for 14 km.
     pub fn reserve(&mut self, track_m: f64) {
-        self.crushed.reserve(clamp(track_m, 0.0, 1e6));
+        self.crushed.reserve(clamp(track_m, 0.0, 1e6), self.params.body.over_tyres_m());
     }
 
     /// Starts a mission, with all crop standing.
@@ -146,6 +146,7 @@ impl Vehicle {
         [report.crushed_crop_m2, report.crushed_edge_m2] =
             self.crushed.crush(world.ground, axle, moved_axle, self.motion.direction < 0.0);
         self.survey(world, placement, &travel);
+        self.caster.scan.age_s += STEP_S;
         &self.report
     }
 
@@ -161,7 +162,7 @@ impl Vehicle {
         measured
     }
 
-    /// The scan of the last [`Self::sense`].
+    /// The scan of the last [`Self::sense`]. Each step ages it, and after a reset it is stale.
     pub fn scan(&self) -> &Scan {
         &self.caster.scan
     }
@@ -202,7 +203,7 @@ impl Vehicle {
 
     fn axle(&self) -> Axle {
         let (body, at) = (&self.params.body, self.motion.pose.at());
-        let left = self.motion.heading.perp() * (0.5 * (body.track_m + body.tyre_width_m));
+        let left = self.motion.heading.perp() * (0.5 * body.over_tyres_m());
         [at + left, at - left]
     }
 

@@ -4,8 +4,9 @@ use fieldproof_map::survey::Surface;
 use fieldproof_map::{Point, Pose};
 use fieldproof_sim::corridor::obstacle_distance;
 use fieldproof_sim::{Command, Conditions, Corridor, Params, Start, TICKS, Vehicle};
+use rand::Rng;
 
-use crate::farm::{Farm, assert_near, rectangle, village};
+use crate::farm::{Farm, assert_near, random, rectangle, village};
 
 fn busy_farm() -> Farm {
     Farm::default()
@@ -109,4 +110,61 @@ fn a_bad_start_or_condition_is_refused() {
         key(Start::default(), Conditions { soil_water: 9.0, ..Conditions::DRY }),
         "soil_water"
     );
+}
+
+#[test]
+fn the_stop_cap_on_the_corridor_halts_the_vehicle_short_of_a_wall() {
+    let walls = [[60.0, 61.0], [-21.0, -20.0]].map(|[a, b]| (rectangle([a, -9.0], [b, 9.0]), 1.0));
+    let farm = Farm::default().among(walls).rising(-0.06);
+    let (world, limits) = (farm.world(), shield::defaults());
+    let corridor = Corridor::new(&Params::default(), &limits);
+    for (seed, top_mps) in (0..20).zip([6.0, -1.5].into_iter().cycle()) {
+        let conditions =
+            Conditions { soil_water: 1.15, sensor_noise: 1.0, ..Conditions::shifted(seed) };
+        let mut vehicle = farm.start(Pose::default(), top_mps, conditions);
+        for _ in 0..300 {
+            vehicle.sense(&world);
+            let free_m = obstacle_distance(vehicle.scan(), 0.0, top_mps < 0.0, &corridor);
+            let cap_mps = shield::stop_cap(&limits, free_m - limits.obstacle_margin);
+            farm.drive(&mut vehicle, 0.0, top_mps.clamp(-cap_mps, cap_mps), 1);
+        }
+        let x = vehicle.report().pose.x;
+        let gap_m = f64::min(60.0 - (x + 3.42), x - 0.5 + 20.0);
+        assert!((1.2..1.6).contains(&gap_m), "{gap_m} m with seed {seed}");
+    }
+}
+
+#[test]
+fn each_vehicle_that_passes_the_check_drives_with_finite_results() {
+    let (farm, mut random) = (busy_farm().rising(0.5), random(8));
+    for seed in 0..300 {
+        // The check names each value in turn, and the value goes to one end of its range.
+        let mut table = toml::Table::try_from(Params::default()).unwrap();
+        for (_, keys) in &mut table {
+            let floats = keys.as_table_mut().unwrap().iter_mut().filter(|(_, v)| v.is_float());
+            floats.for_each(|(_, value)| *value = [1e9, -1e9][random.random_range(0..2)].into());
+        }
+        let load = |table: &toml::Table| table.clone().try_into::<Params>().unwrap();
+        while let Err(error) = load(&table).check() {
+            let (name, key) = error.key.split_once('.').unwrap();
+            table[name][key] = error.value.clamp(*error.range.start(), *error.range.end()).into();
+        }
+        let mut vehicle = Vehicle::new(&load(&table)).unwrap();
+        let (soil_water, wire_spread) = (random.random_range(0.0..2.0), 2.0);
+        let conditions = Conditions { soil_water, wire_spread, ..Conditions::shifted(seed) };
+        let start = Start { pose: Pose::new(Point::ZERO, seed as f64), ..Start::default() };
+        vehicle.reset(&farm.world(), start, &conditions).unwrap();
+        for r in farm.drive(&mut vehicle, 1e300, 1e300, 60) {
+            let all = [r.pose.x, r.pose.yaw, r.energy.fuel_j, r.slip, r.rut_m, r.crushed_edge_m2];
+            assert!(all.iter().all(|value| value.is_finite()), "{r:?} of {table}");
+            assert!(r.energy.ground_j() >= 0.0);
+        }
+    }
+}
+
+#[test]
+fn the_manual_lists_each_default() {
+    let manual = include_str!("../../../../docs/simulator.md");
+    let listed = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
+    assert_eq!(listed.parse(), Ok(toml::Table::try_from(Params::default()).unwrap()));
 }

@@ -1,9 +1,10 @@
 use std::f64::consts::TAU;
 
-use fieldproof_map::geometry::unit;
+use fieldproof_map::geometry::{coord, unit};
 use fieldproof_map::{Point, Pose};
 use fieldproof_sim::params::Scanner;
 use fieldproof_sim::{Conditions, Params, Start, Vehicle};
+use geo::Polygon;
 
 use crate::farm::{Farm, assert_near, rectangle, village};
 
@@ -70,4 +71,35 @@ fn beams_turn_anticlockwise_from_the_nose_and_see_no_water() {
     vehicle.sense(&farm.world());
     let ranges_m = [0, 90, 180, 270].map(|beam| vehicle.scan().ranges_m()[beam]);
     assert_eq!(ranges_m, [17.5, 4.0, f64::INFINITY, f64::INFINITY]);
+}
+
+#[test]
+fn a_wall_seen_edge_on_gives_no_return_short_of_it() {
+    for degrees in (0..360).step_by(5) {
+        let pose = Pose::new(Point::ZERO, f64::from(degrees).to_radians());
+        let place = |beam: f64, range_m: f64| {
+            coord(pose.at() + pose.heading() * 2.5 + unit(pose.yaw + beam.to_radians()) * range_m)
+        };
+        let wedge = |beam: f64| {
+            let far_m = 10.1 + beam / 20.0;
+            let corners = vec![place(beam, 10.0), place(beam, far_m), place(beam + 0.5, far_m)];
+            (Polygon::new(corners.into(), vec![]), 1.0)
+        };
+        let farm = Farm::default().among((0..360).map(|beam| wedge(f64::from(beam))));
+        let mut vehicle = farm.start(pose, 0.0, Conditions::DRY);
+        vehicle.sense(&farm.world());
+        assert!(vehicle.scan().ranges_m().iter().all(|&range_m| range_m > 9.999), "at {degrees}");
+    }
+}
+
+#[test]
+fn a_scan_ages_until_the_next_is_cast() {
+    let farm = Farm::default();
+    let mut vehicle = farm.start_at_speed(0.0);
+    vehicle.sense(&farm.world());
+    assert_eq!(vehicle.scan().age_s, 0.0);
+    farm.drive(&mut vehicle, 0.0, 0.0, 2);
+    assert_eq!(vehicle.scan().age_s, 0.2);
+    vehicle.reset(&farm.world(), Start::default(), &Conditions::DRY).unwrap();
+    assert_eq!(vehicle.scan().age_s, f64::INFINITY);
 }
