@@ -4,13 +4,21 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fieldproof_checked::planner::INFEASIBLE;
-use fieldproof_map::transit::Graph;
+use fieldproof_map::transit::{Edge, EdgeKind, Graph};
 
 use crate::Prices;
 
 /// A walk goes this many times as far over lane and verge to keep off an edge band. That chooses
 /// the walk, and is no part of its cost.
 const EDGE_BAND_AVERSION: f64 = 4.0;
+/// And this many times as far on lanes, so that it does not weave to save a metre.
+const OFF_LANE_AVERSION: f64 = 1.2;
+
+fn aversion(edge: &Edge) -> f64 {
+    let off_lane = matches!(edge.kind, EdgeKind::Loop(_) | EdgeKind::Turn);
+    let on_band = 1.0 + (EDGE_BAND_AVERSION - 1.0) * edge.edge_band_share;
+    on_band.max(if off_lane { OFF_LANE_AVERSION } else { 1.0 })
+}
 
 /// The graph with its prices, packed so that many searches stay in the cache.
 #[derive(Debug)]
@@ -50,7 +58,7 @@ impl<'a> Ways<'a> {
     pub fn new(graph: &'a Graph, prices: &Prices) -> Self {
         let steps = graph.edges.iter().zip(&prices.edges).map(|(edge, &cost)| Step {
             to: edge.to,
-            weight: cost * (1.0 + (EDGE_BAND_AVERSION - 1.0) * edge.edge_band_share),
+            weight: cost * aversion(edge),
             cost,
         });
         Self { graph, steps: steps.collect() }

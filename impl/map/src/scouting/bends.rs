@@ -15,7 +15,9 @@ const REACH: usize = 36;
 const LEAVING_PRICE: f64 = 0.7;
 /// The metres that a radian of turning is worth. It keeps corners plain.
 const TURNING_PRICE_M: f64 = 8.0;
-const DETOUR_STATES: usize = 30_000;
+/// Enough for a bulb at the end of a narrow strip.
+const MOST_TURN: f64 = 2.5 * std::f64::consts::PI;
+const DETOUR_STATES: usize = 5000;
 
 /// The inputs of one lap.
 pub(super) struct Lap<'a> {
@@ -23,7 +25,7 @@ pub(super) struct Lap<'a> {
     pub radius_m: f64,
     pub guide: &'a [Station],
     /// By the index of the guide's station beside each.
-    pub checkpoints: &'a [Option<Point>],
+    pub checkpoints: &'a [Vec<Point>],
     /// The metres of driving that one more covered checkpoint is worth.
     pub checkpoint_worth_m: f64,
 }
@@ -105,25 +107,27 @@ impl Lap<'_> {
     fn try_bridge(&self, usable: &[Usable], best: &mut [Arrival], from: usize, to: usize) {
         let (start, end) = (&usable[from], &usable[to]);
         let least_turn = start.station.heading.distance(end.station.heading);
-        let floor = |length_m: f64, turn: f64, from_cost: f64| {
-            from_cost + (1.0 + LEAVING_PRICE) * length_m + TURNING_PRICE_M * turn
+        // A bridge pays for no less ground than the guide would, so that it cuts no corner deeply.
+        let guide_ground = (end.index - start.index) as f64 * start.price.min(end.price);
+        let cost = |length_m: f64, turn: f64, ground: f64| {
+            LEAVING_PRICE * length_m + TURNING_PRICE_M * turn + ground.max(guide_ground)
         };
-        if floor(start.station.at.distance(end.station.at), least_turn, best[from].cost)
-            >= best[to].cost
-        {
+        let (before, chord_m) = (best[from].cost, start.station.at.distance(end.station.at));
+        if before + cost(chord_m, least_turn, chord_m) >= best[to].cost {
             return;
         }
         for curve in dubins_all(start.pose, end.pose, self.radius_m) {
             let turns = curve.segments().iter().map(|part| (part.curvature * part.length_m).abs());
             let (length_m, turn) = (curve.length_m(), turns.sum());
-            let floor = floor(length_m, turn, best[from].cost);
-            if floor >= best[to].cost || turn > 2.5 * std::f64::consts::PI {
+            if before + cost(length_m, turn, length_m) >= best[to].cost || turn > MOST_TURN {
                 continue;
             }
             let price = |station: &Station| self.land.price(station, Purpose::Loop);
             let Some(ground) = line_cost(stations(&curve), price) else { continue };
             let bridge: Vec<Station> = stations(&curve).collect();
-            let cost = floor + ground - length_m + self.missed(&bridge, start.index..end.index);
+            let cost = before
+                + cost(length_m, turn, ground)
+                + self.missed(&bridge, start.index..end.index);
             if cost < best[to].cost {
                 best[to] = Arrival { cost, from, bridge };
             }
@@ -132,7 +136,8 @@ impl Lap<'_> {
 
     /// The worth of the checkpoints that a bridge leaves uncovered.
     fn missed(&self, bridge: &[Station], passed: Range<usize>) -> f64 {
-        let checkpoints = passed.filter_map(|index| self.checkpoints[index % self.guide.len()]);
+        let checkpoints =
+            passed.flat_map(|index| &self.checkpoints[index % self.guide.len()]).copied();
         let is_far = |at: Point, station: &Station| {
             station.at.distance_squared(at) > SURE_COVER_M * SURE_COVER_M
         };

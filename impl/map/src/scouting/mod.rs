@@ -8,6 +8,8 @@ use std::f64::consts::TAU;
 
 use geo::Polygon;
 pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
 
 use crate::curves::{Curve, Segment};
 use crate::land::{Land, Purpose, line_cost};
@@ -18,6 +20,8 @@ use crate::{Point, Pose};
 pub const LEAST_COVERAGE: f64 = 0.95;
 /// A loop counts on a checkpoint only this near, since no driver keeps exactly to the line.
 const SURE_COVER_M: f64 = COVER_RADIUS_M - 0.4;
+/// The tightest radius of a loop as a share of the usual one. It keeps the curvature below 0.15.
+const TIGHTEST_SHARE: f64 = 0.905;
 
 /// How a field is scouted.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,16 +47,16 @@ pub(crate) enum NoLoop {
 
 /// The loop of a field, on land that has no edge bands yet.
 pub(crate) fn scout(land: &Land, boundary: &Polygon, radius_m: f64) -> Result<Scouting, NoLoop> {
-    let outline = outline::outline(boundary);
-    let mut points = metre_points(&outline);
+    let shape = outline::outline(boundary);
+    let outline = outline::ring(&shape);
+    let checkpoints = outline::checkpoints(&outline);
+    let free = outline::free_part(&shape, &land.obstacles).unwrap_or(shape);
+    let mut points = metre_points(&outline::ring(&free));
     points.pop();
-    let mut beside = vec![None; points.len()];
-    outline::checkpoint_indices(points.len()).for_each(|index| beside[index] = Some(points[index]));
-    let checkpoints: Vec<Point> = beside.iter().flatten().copied().collect();
-    let guide = guide::guide(land, &points);
+    let (guide, beside) = (guide::guide(land, &points), beside(&points, &checkpoints));
 
-    let judged = |lap: Result<Vec<Station>, Point>| {
-        let ring = closed(evened(&lap.map_err(NoLoop::Blocked)?));
+    let judged = |lap: Vec<Station>| {
+        let ring = closed(evened(&lap));
         let coverage = coverage(&checkpoints, &ring);
         if coverage < LEAST_COVERAGE {
             Err(NoLoop::Uncovered(coverage))
@@ -60,20 +64,32 @@ pub(crate) fn scout(land: &Land, boundary: &Polygon, radius_m: f64) -> Result<Sc
             Ok((ring, coverage))
         }
     };
-    let lap = |checkpoint_worth_m| {
+    let lap = |radius_m, checkpoint_worth_m| {
         let lap =
             bends::Lap { land, radius_m, guide: &guide, checkpoints: &beside, checkpoint_worth_m };
-        judged(lap.drive())
+        judged(lap.drive().map_err(NoLoop::Blocked)?)
     };
-    // Each of a few checkpoints matters more than each of many. If too many are missed all the
-    // same, no detour is too long for one.
+    // Each of a few checkpoints matters more than each of many. If that lap fails, no detour is too
+    // long for one, and the turns are as tight as a loop's may be.
     let (ring, coverage) = circle(land, &points, radius_m)
-        .and_then(|ring| judged(Ok(ring)).ok())
-        .map_or_else(|| lap(1500.0 / checkpoints.len() as f64), Ok)
-        .or_else(
-            |failure| if let NoLoop::Uncovered(_) = failure { lap(2000.0) } else { Err(failure) },
-        )?;
+        .and_then(|ring| judged(ring).ok())
+        .or_else(|| lap(radius_m, 1500.0 / checkpoints.len() as f64).ok())
+        .map_or_else(|| lap(TIGHTEST_SHARE * radius_m, 2000.0), Ok)?;
     Ok(Scouting { outline, checkpoints, ring, coverage })
+}
+
+/// For each point, the checkpoints to which it is the nearest.
+fn beside(points: &[Point], checkpoints: &[Point]) -> Vec<Vec<Point>> {
+    let indexed =
+        points.iter().enumerate().map(|(index, at)| GeomWithData::new(at.to_array(), index));
+    let index = RTree::bulk_load(indexed.collect());
+    let mut beside = vec![Vec::new(); points.len()];
+    for &checkpoint in checkpoints {
+        if let Some(nearest) = index.nearest_neighbor(&checkpoint.into()) {
+            beside[nearest.data].push(checkpoint);
+        }
+    }
+    beside
 }
 
 /// The loop of a field that fits inside one turn of the vehicle.
@@ -93,7 +109,7 @@ fn closed(mut ring: Vec<Station>) -> Vec<Station> {
 }
 
 fn coverage(checkpoints: &[Point], ring: &[Station]) -> f64 {
-    let index = rstar::RTree::bulk_load(ring.iter().map(|station| station.at.to_array()).collect());
+    let index = RTree::bulk_load(ring.iter().map(|station| station.at.to_array()).collect());
     let is_covered = |at: &&Point| {
         index.locate_within_distance(at.to_array(), SURE_COVER_M * SURE_COVER_M).next().is_some()
     };

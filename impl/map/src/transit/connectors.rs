@@ -47,10 +47,7 @@ pub(super) fn connect(network: &mut Network, land: &mut Land) {
         for &(gap_m, one, other) in &gaps {
             let mut pieces = [network.piece(one), network.piece(other)];
             pieces.sort_unstable();
-            if wanted.len() <= 1
-                || pieces[0] == pieces[1]
-                || !pieces.iter().any(|piece| wanted.contains(piece))
-            {
+            if pieces[0] == pieces[1] || !pieces.iter().any(|piece| wanted.contains(piece)) {
                 continue;
             }
             let (earlier, at) = (tried.entry(pieces).or_default(), network.at(one));
@@ -66,17 +63,21 @@ pub(super) fn connect(network: &mut Network, land: &mut Land) {
     add_shortcuts(network, land, &gaps);
 }
 
+/// The pieces with a loop or home that are not yet part of the main one.
 fn wanted_pieces(network: &Network) -> FxHashSet<usize> {
     let ways = network.ways.iter().enumerate();
     let wanted = ways.filter(|(_, way)| way.is_ring() || way.kind == EdgeKind::Home);
-    wanted.map(|(way, _)| network.piece(Place { way, index: 0 })).collect()
+    let main = network.main_piece();
+    let pieces = wanted.map(|(way, _)| network.piece(Place { way, index: 0 }));
+    pieces.filter(|&piece| Some(piece) != main).collect()
 }
 
 /// The sides of the Delaunay triangulation of the ways, shortest first. The shortest gap between
 /// any two groups of ways is among them.
 fn gaps(network: &Network) -> Vec<Gap> {
-    let is_end =
-        |place: &Place| place.index % STRIDE == 0 || network.next(place.ports()[0]).is_none();
+    let is_end = |place: &Place| {
+        place.index.is_multiple_of(STRIDE) || network.next(place.ports()[0]).is_none()
+    };
     let is_linked = |place: &Place| place.index >= network.ways[place.way].first_linked;
     let places = (0..network.ways.len()).flat_map(|way| network.places_of(way));
     let places: Vec<Place> = places.filter(is_end).filter(is_linked).collect();

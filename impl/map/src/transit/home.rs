@@ -2,8 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use rustc_hash::FxHashMap;
-
 use super::graph::EdgeKind;
 use super::network::{Network, Place, Port};
 use crate::classes::{FIELD_VERGE_M, assume_verge};
@@ -71,12 +69,8 @@ fn headings(network: &Network, home: Home) -> Vec<f64> {
 
 /// A straight place off the crop, near a point, from which the most loops are served.
 pub(super) fn berth_near(network: &Network, land: &Land, near: Point) -> Option<Berth> {
-    let loops: Vec<usize> =
-        (0..network.ways.len()).filter(|&way| network.ways[way].is_ring()).collect();
-    let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
-    let piece_of = |way: usize| network.piece(Place { way, index: 0 });
-    loops.iter().for_each(|&way| *counts.entry(piece_of(way)).or_default() += 1);
-    let main = loops.iter().map(|&way| piece_of(way)).max_by_key(|piece| counts[piece])?;
+    let main = network.main_piece()?;
+    let loops = network.loops().filter(|&way| network.piece(Place { way, index: 0 }) == main);
 
     let is_straight = |port: Port| {
         let ahead = network.onwards(port).take(STRAIGHT + 1);
@@ -101,12 +95,12 @@ pub(super) fn berth_near(network: &Network, land: &Land, near: Point) -> Option<
     for start in candidates.take(TRIES).flat_map(Place::ports) {
         let berth = Berth { start, ends: start.place.ports().to_vec() };
         let reach = network.reach(start, &berth.ends);
-        let served = loops.iter().filter(|&&way| reach.serves_loop(network, way)).count();
+        let served = loops.clone().filter(|&way| reach.serves_loop(network, way)).count();
         if best.as_ref().is_none_or(|best| served > best.0) {
             best = Some((served, berth));
         }
         // The few that are left are for turns that are added later.
-        if 10 * served >= 9 * counts[&main] {
+        if 10 * served >= 9 * loops.clone().count() {
             break;
         }
     }

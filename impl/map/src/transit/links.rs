@@ -32,16 +32,33 @@ pub(super) fn link_ways(network: &mut Network, land: &Land, ways: Range<usize>) 
 
 fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
     let passes = passes(network, at, JUNCTION_RADII * network.radius_m);
+    let is_loop = |pass: usize| network.ways[passes[pass][0][0].0.place.way].is_ring();
+    // Each link can be driven both ways, so each pair is looked at once.
+    let pairs = (0..passes.len()).flat_map(|one| (0..one).map(move |other| [one, other]));
+    let (of_loops, of_lanes): (Vec<_>, Vec<_>) =
+        pairs.partition(|pair| pair.map(is_loop) == [true; 2]);
+    let link = |[one, other]: [usize; 2]| {
+        let directions =
+            passes[one].iter().flat_map(|from| passes[other].iter().map(move |to| (from, to)));
+        directions
+            .filter_map(|(from, to)| best_link(land, network.radius_m, from, to))
+            .collect::<Vec<_>>()
+    };
     let mut links = Vec::new();
-    for (index, one) in passes.iter().enumerate() {
-        // Each link can be driven both ways, so each pair is looked at once.
-        for (from, to) in passes[..index]
-            .iter()
-            .flat_map(|other| [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(a, b)| (&one[a], &other[b])))
-        {
-            links.extend(best_link(land, network.radius_m, from, to));
+    let mut lanes_of = vec![Vec::new(); passes.len()];
+    for [one, other] in of_lanes {
+        let found = link([one, other]);
+        if found.len() >= 2 {
+            lanes_of[one].push(other);
+            lanes_of[other].push(one);
         }
+        links.extend(found);
     }
+    // Two loops that both join one lane here need no links of their own.
+    let share_a_lane = |&[one, other]: &[usize; 2]| {
+        lanes_of[one].iter().any(|lane| lanes_of[other].contains(lane))
+    };
+    links.extend(of_loops.into_iter().filter(|pair| !share_a_lane(pair)).flat_map(link));
     links
 }
 

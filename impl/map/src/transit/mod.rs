@@ -82,11 +82,10 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
     connectors::connect(&mut network, land);
     u_turns::turn_in_dead_ends(&mut network, land);
 
-    let loops = 0..sources.loops.len();
-    let given = given.filter(|berth| serve_loops(&mut network, land, berth, loops.clone()) > 0);
+    let given = given.filter(|berth| serve_loops(&mut network, land, berth) > 0);
     let berth = given.or_else(|| {
         let berth = home::berth_near(&network, land, sources.near)?;
-        serve_loops(&mut network, land, &berth, loops.clone());
+        serve_loops(&mut network, land, &berth);
         Some(berth)
     })?;
     let places = entries::choose(&mut network, land, &berth);
@@ -100,7 +99,10 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
         Entry { station: place.index, anticlockwise, clockwise }
     };
     Some(Transit {
-        entries: places[loops].iter().map(|places| places.iter().map(entry).collect()).collect(),
+        entries: places[..sources.loops.len()]
+            .iter()
+            .map(|places| places.iter().map(entry).collect())
+            .collect(),
         home: HomeNodes {
             pose: network.station(berth.start).pose(),
             start: *nodes.get(&berth.start)?,
@@ -112,13 +114,8 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
 
 /// Adds a turn to each loop that the vehicle can get to and not back from, or the other way round.
 /// Gives the count of the loops that are then served.
-fn serve_loops(
-    network: &mut Network,
-    land: &Land,
-    berth: &Berth,
-    loops: std::ops::Range<usize>,
-) -> usize {
-    let mut untried: Vec<usize> = loops.clone().collect();
+fn serve_loops(network: &mut Network, land: &Land, berth: &Berth) -> usize {
+    let mut untried: Vec<usize> = network.loops().collect();
     loop {
         let reach = network.reach(berth.start, &berth.ends);
         let one_way = |way: usize| {
@@ -129,7 +126,7 @@ fn serve_loops(
         let Some((index, port)) =
             untried.iter().enumerate().find_map(|(index, &way)| Some((index, one_way(way)?)))
         else {
-            return loops.filter(|&way| reach.serves_loop(network, way)).count();
+            return network.loops().filter(|&way| reach.serves_loop(network, way)).count();
         };
         let lap = network.onwards(port).take(network.ways[untried.remove(index)].stations.len());
         if let Some(turn) = u_turns::first_u_turn(network, land, lap) {

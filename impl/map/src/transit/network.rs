@@ -212,6 +212,19 @@ impl Network {
         self.pieces[self.runs[self.number(place)]]
     }
 
+    /// The indices of the ways that are loops.
+    pub fn loops(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.ways.len()).filter(|&way| self.ways[way].is_ring())
+    }
+
+    /// The piece with the most loops.
+    pub fn main_piece(&self) -> Option<usize> {
+        let pieces = self.loops().map(|way| self.piece(Place { way, index: 0 }));
+        let mut counts = vec![0; self.pieces.len()];
+        pieces.clone().for_each(|piece| counts[piece] += 1);
+        pieces.max_by_key(|&piece| counts[piece])
+    }
+
     fn number(&self, place: Place) -> usize {
         self.ways[place.way].offset + place.index
     }
