@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use geo::{Area, BooleanOps, CoordsIter, MultiPolygon, Polygon};
+use geo::{Area, CoordsIter, MultiPolygon, Polygon};
 use rstar::primitives::GeomWithData;
 use rstar::{RTree, RTreeObject};
 
@@ -125,7 +125,9 @@ fn separate(
         // A closed line round other fields is more likely a road than a field.
         let least_share = if is_trace { 1.0 - LEAST_SHARE } else { LEAST_SHARE };
         if rest.is_empty() || rest_m2 < least_share * whole_m2 {
-            let shared_m2 = |other: &Polygon| shape.intersection(other).unsigned_area() as u64;
+            let shared_m2 = |other: &Polygon| {
+                overlay::within(&shape, &other.clone().into()).unsigned_area() as u64
+            };
             let most = near.iter().max_by_key(|other| shared_m2(&other.data.1));
             let other = most.map_or("another", |other| &drafts[&other.data.0].name);
             let reason = format!("it repeats ground that other fields cover, such as {other}");

@@ -1,11 +1,12 @@
 //! Boolean operations whose results are valid, and have the inside on the left of each ring.
 //!
-//! Polygons that overlap within one operand count as their union.
+//! Polygons that overlap within one operand count as their union. These call a newer
+//! `i_overlay` than that of `geo` 0.33, which winds a hole that touches its outline the wrong way.
 
-use geo::bool_ops::FillRule;
-use geo::orient::Direction;
-use geo::{BooleanOps, Coord, LineString, MultiPolygon, OpType, Orient, Polygon};
-use rustc_hash::FxHashMap;
+use geo::{BooleanOps, Coord, LineString, MultiPolygon, Polygon};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::overlay::{FloatOverlay, OverlayOptions};
 
 use crate::Point;
 use crate::geometry::coord;
@@ -19,46 +20,36 @@ pub fn snapped(at: Point) -> Coord {
 
 /// All that some rings wind round, either way and however often.
 pub fn merged(shape: &impl BooleanOps<Scalar = f64>) -> MultiPolygon {
-    apply(shape, &MultiPolygon::empty(), OpType::Union, FillRule::NonZero)
+    apply(shape, &MultiPolygon::empty(), OverlayRule::Union, FillRule::NonZero)
 }
 
 /// All that lies within an odd number of rings.
 pub fn alternating(rings: &MultiPolygon) -> MultiPolygon {
-    apply(rings, &MultiPolygon::empty(), OpType::Union, FillRule::EvenOdd)
+    apply(rings, &MultiPolygon::empty(), OverlayRule::Union, FillRule::EvenOdd)
 }
 
 pub fn without(shape: &impl BooleanOps<Scalar = f64>, other: &MultiPolygon) -> MultiPolygon {
-    apply(shape, other, OpType::Difference, FillRule::NonZero)
+    apply(shape, other, OverlayRule::Difference, FillRule::NonZero)
 }
 
-pub fn within(shape: &MultiPolygon, other: &MultiPolygon) -> MultiPolygon {
-    apply(shape, other, OpType::Intersection, FillRule::NonZero)
+pub fn within(shape: &impl BooleanOps<Scalar = f64>, other: &MultiPolygon) -> MultiPolygon {
+    apply(shape, other, OverlayRule::Intersect, FillRule::NonZero)
 }
 
 fn apply(
     shape: &impl BooleanOps<Scalar = f64>,
     other: &MultiPolygon,
-    operation: OpType,
+    operation: OverlayRule,
     rule: FillRule,
 ) -> MultiPolygon {
-    // `geo` 0.33 joins holes that touch each other, and winds one that touches its outline wrongly.
-    let repaired = |polygon: Polygon| {
-        let (outline, holes) = polygon.into_inner();
-        Polygon::new(outline, holes.iter().flat_map(loops).collect()).orient(Direction::Default)
+    let contour = |ring: &LineString| ring.coords().skip(1).map(|at| [at.x, at.y]).collect();
+    let shape: Vec<Vec<_>> = shape.rings().map(contour).collect();
+    let other: Vec<Vec<_>> = other.rings().map(contour).collect();
+    let (options, solver) = (OverlayOptions::ogc(), Default::default());
+    let polygon = |contours: Vec<Vec<[f64; 2]>>| {
+        let mut rings = contours.into_iter().map(LineString::from);
+        Some(Polygon::new(rings.next()?, rings.collect()))
     };
-    shape.boolean_op_with_fill_rule(other, operation, rule).into_iter().map(repaired).collect()
-}
-
-/// A closed ring, cut at each vertex that it comes back to.
-fn loops(ring: &LineString) -> Vec<LineString> {
-    let (mut loops, mut path, mut seen) = (Vec::new(), Vec::new(), FxHashMap::default());
-    for at in ring.coords() {
-        let first = seen.entry([at.x.to_bits(), at.y.to_bits()]).or_insert(path.len());
-        if path.get(*first) == Some(at) {
-            loops.push(LineString::new(path.split_off(*first)));
-        }
-        *first = path.len();
-        path.push(*at);
-    }
-    loops
+    let mut overlay = FloatOverlay::with_subj_and_clip_custom(&shape, &other, options, solver);
+    overlay.overlay(operation, rule).into_iter().filter_map(polygon).collect()
 }

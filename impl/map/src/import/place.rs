@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use geo::{BooleanOps, BoundingRect, Coord, MultiLineString, MultiPolygon, Polygon, Rect};
+use geo::{BooleanOps, BoundingRect, Coord, MultiLineString, MultiPolygon, Rect};
 use glam::DVec3;
 use rstar::primitives::Rectangle;
 use rstar::{Envelope, RTree, RTreeObject};
@@ -76,7 +76,7 @@ impl Region {
         let near = || self.0.locate_in_envelope_intersecting(&of.envelope());
         let polygon = |one: &Bounds| Rect::new(one.lower(), one.upper()).to_polygon();
         let is_inside = near().any(|one| one.envelope().contains_envelope(&of.envelope()));
-        (!is_inside).then(|| geo::unary_union(&near().map(polygon).collect::<Vec<Polygon>>()))
+        (!is_inside).then(|| overlay::merged(&near().map(polygon).collect::<MultiPolygon>()))
     }
 
     pub fn clip_shape(&self, shape: MultiPolygon) -> MultiPolygon {
