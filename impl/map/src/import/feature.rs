@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use geo::Coord;
+use unicode_normalization::UnicodeNormalization;
 
 /// The vertices of a line or a ring, as the file has them.
 pub type Path = Vec<Coord>;
@@ -65,13 +66,13 @@ impl Feature {
         Self { number, ..Self::default() }
     }
 
-    /// Adds a property unless it is blank or already there.
+    /// Adds a property unless it is blank or already there. Accents are composed, as keyboards do.
     pub fn set(&mut self, key: &str, value: &str) {
         let words: Vec<_> = value.split(|c: char| c.is_whitespace() || is_unseen(c)).collect();
         let value = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         if !value.is_empty() {
             let key = key.replace(is_unseen, "").trim().to_lowercase();
-            self.properties.entry(key).or_insert(value);
+            self.properties.entry(key).or_insert_with(|| value.nfc().collect());
         }
     }
 

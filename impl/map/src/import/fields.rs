@@ -54,7 +54,7 @@ pub fn build(
     let mut pieces = Vec::new();
     for item in items {
         let draft = drafts.entry(item.feature).or_default();
-        match mended(&item.part) {
+        match mended(&item.part, &draft.name, notes) {
             Ok(shapes) => pieces.extend(shapes.into_iter().map(|shape| Piece {
                 feature: item.feature,
                 shape,
@@ -68,7 +68,7 @@ pub fn build(
     Ok(finish(drafts.into_values(), &mut names, notes))
 }
 
-fn mended(part: &Part) -> Result<Vec<Polygon>, String> {
+fn mended(part: &Part, name: &str, notes: &mut Notes) -> Result<Vec<Polygon>, String> {
     let distances_m = || part.coords().map(|at| point(*at).length());
     if !distances_m().all(|distance_m| distance_m <= limits::EXTENT_M) {
         let is_apart = distances_m().all(|distance_m| distance_m > limits::EXTENT_M);
@@ -89,9 +89,13 @@ fn mended(part: &Part) -> Result<Vec<Polygon>, String> {
     if shapes.is_empty() {
         return Err("its outline encloses no area".into());
     }
+    let count = shapes.len();
     shapes.retain(|shape| !is_sliver(shape));
     if shapes.is_empty() {
         return Err(format!("it is a sliver, less than about {SLIVER_WIDTH_M} m wide"));
+    }
+    if shapes.len() < count {
+        notes.count("Fields that lost slivers which lay apart from them", name);
     }
     Ok(shapes)
 }

@@ -89,6 +89,7 @@ fn names_are_kept_found_or_made() {
     check(json!([{"name": " a\n\u{1b}b\u{202e} "}, {"name": 7.0}]), &["a b", "7"]);
     check(json!([{"Field": "A", "Ind_Field": 2}, {"Field": "A", "Ind_Field": 1}]), &["2", "1"]);
     check(json!([{"id": 1, "Marknr": "6-0"}, {"id": 2, "Marknr": "6-1"}]), &["6-0", "6-1"]);
+    check(json!([{"name": "A\u{30a}"}, {"name": "å"}]), &["Å", "å-2"]);
     check(json!([{"osm_id": 8, "name": "Au"}, {"osm_id": 9}]), &["Au", "9"]);
     check(json!([{"field_area": 1, "id": 0}, {"field_area": 2, "id": 0}]), &["F01", "F02"]);
 }

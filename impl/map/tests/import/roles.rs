@@ -102,6 +102,8 @@ fn what_lies_far_off_is_cut_away() {
         plot(100, json!({})),
         feature(forest.clone(), polygon(&[square([-40e3, 200.0], 80e3)])),
         plot(50, forest),
+        across(9e3, json!({"highway": "track"})),
+        feature(json!({"natural": "tree"}), spot([0.0, 9e3])),
         feature(json!({"highway": "primary"}), line(&[[-50e3, -20.0], [50e3, -20.0]])),
     ]);
     assert_eq!(survey.obstacles.len(), 2);
@@ -111,5 +113,5 @@ fn what_lies_far_off_is_cut_away() {
     let [lane] = &survey.lanes[..] else { panic!("{:?}", survey.lanes) };
     let length_m = point(lane.centre[0]).distance(point(lane.centre[1]));
     assert!((14_100.0..14_600.0).contains(&length_m), "{length_m}");
-    assert_noted(&survey, "far from each field");
+    assert_noted(&survey, "far from each field or have no extent: 3");
 }
