@@ -12,3 +12,4 @@ mod hunt;
 mod install;
 mod ports;
 mod rebuild;
+mod subsets;

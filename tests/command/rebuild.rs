@@ -17,6 +17,7 @@ fn repository() -> Folder {
         "impl",
         "lean-export",
         "ci/bench/hunt.rs",
+        "ci/bench/plan.rs",
     ]);
     folder.copy(&["ci/install-hook", "ci/pre-commit", ".cargo-husky/hooks/pre-commit"]);
     folder.copy(&["ci/hook/Cargo.toml", "ci/hook/Cargo.lock", "ci/hook/src"]);

@@ -29,6 +29,8 @@
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 pub mod action;
 pub mod automaton;
@@ -88,6 +90,7 @@ pub const SOURCES: &[(&str, &str)] = &[
     ("src/lib.rs", include_str!("lib.rs")),
     ("src/number.rs", include_str!("number.rs")),
     ("src/planner.rs", include_str!("planner.rs")),
+    ("src/planner/table.rs", include_str!("planner/table.rs")),
     ("src/residual.rs", include_str!("residual.rs")),
     ("src/reward.rs", include_str!("reward.rs")),
     ("src/shaping.rs", include_str!("shaping.rs")),

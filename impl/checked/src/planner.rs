@@ -3,12 +3,15 @@
 //! An option is an entry of a field with a direction round it. Where the model has `none` for what
 //! the vehicle cannot drive, this module has [`INFEASIBLE`]: [`check`] keeps each other cost so
 //! small that no sum reaches it. The table of the subset programme holds costs alone, and the tour
-//! is read back from it, with the model's choice at each tie.
+//! is read back from it, with the model's choice at each tie. The module `table` fills it.
+
+mod table;
 
 use alloc::{vec, vec::Vec};
 
 use crate::number::require;
 use crate::{Refusal, WellFormed};
+use table::Table;
 
 /// The cost of what the vehicle cannot drive.
 pub const INFEASIBLE: f64 = f64::INFINITY;
@@ -124,41 +127,38 @@ fn pay(cost: f64, edge: f64) -> f64 {
     cost + edge
 }
 
-/// The index and the cost of the cheapest way on from a row of the table. A tie goes to the lowest
-/// index.
-fn cheapest(row: &[f64], edge: impl Fn(usize) -> f64) -> (usize, f64) {
-    let candidates = row.iter().enumerate().map(|(last, &cost)| (last, pay(cost, edge(last))));
+/// The last option and the cost of the cheapest way on from the bit set `visited`. A tie goes to
+/// the lowest option.
+fn cheapest(c: &Costs, rows: &Table, visited: usize, edge: impl Fn(usize) -> f64) -> (usize, f64) {
+    let candidate = |last| (last, pay(best_ending_at(c, rows, visited, last), edge(last)));
+    let candidates = (0..c.option_fields.len()).map(candidate);
     candidates.fold((0, INFEASIBLE), |best, next| if next.1 < best.1 { next } else { best })
 }
 
-/// The answers of [`best_ending_at`] for one bit set of fields.
-fn row<'a>(c: &Costs, rows: &'a [f64], visited: usize) -> &'a [f64] {
-    &rows[visited * c.option_fields.len()..][..c.option_fields.len()]
-}
-
 /// The cost of the cheapest way from home through the fields of the bit set `visited` that ends
-/// with the loop of `option`. `rows` holds the answers for each smaller set.
-fn best_ending_at(c: &Costs, rows: &[f64], visited: usize, option: usize) -> f64 {
-    let field = 1 << c.option_fields[option];
-    if visited & field == 0 {
-        return INFEASIBLE;
-    }
-    let before = visited ^ field;
-    let arrival = if before == 0 {
-        pay(0.0, transit(c, None, option))
+/// with the loop of `option`.
+fn best_ending_at(c: &Costs, rows: &Table, visited: usize, option: usize) -> f64 {
+    if visited & 1 << c.option_fields[option] == 0 {
+        INFEASIBLE
     } else {
-        cheapest(row(c, rows, before), |last| transit(c, Some(last), option)).1
-    };
-    pay(arrival, c.visit[option])
+        rows.cell(visited, option)
+    }
 }
 
-/// The answers of [`best_ending_at`] for the first `sets` bit sets, with a column for each option.
-fn subset_rows(c: &Costs, sets: usize) -> Vec<f64> {
-    let mut rows = Vec::with_capacity(sets * c.option_fields.len());
-    for visited in 0..sets {
-        for option in 0..c.option_fields.len() {
-            rows.push(best_ending_at(c, &rows, visited, option));
+/// The answers of [`best_ending_at`]. Bit sets with equally many fields do not need each other.
+fn subset_rows(c: &Costs) -> Table<'_> {
+    let (mut rows, others) = (Table::new(c), c.fields - 1);
+    let mut sets = Vec::with_capacity(1 << others);
+    sets.push(0_usize);
+    let mut layer = 0..1;
+    for _ in 0..c.fields {
+        rows.add_rows(&sets[layer.clone()]);
+        // Each set of the next size comes once, from the one that lacks its lowest field.
+        for index in layer.clone() {
+            let (set, lowest) = (sets[index], sets[index].trailing_zeros() as usize);
+            sets.extend((0..lowest.min(others)).map(|field| set + (1 << field)));
         }
+        layer = layer.end..sets.len();
     }
     rows
 }
@@ -168,24 +168,27 @@ fn solve(c: &Costs) -> Option<Plan> {
     if c.fields == 0 {
         return Some(Plan { tour: Vec::new(), cost: 0.0 });
     }
-    let rows = subset_rows(c, 1 << c.fields);
+    let rows = subset_rows(c);
     let mut visited = (1 << c.fields) - 1;
-    let (mut option, cost) = cheapest(row(c, &rows, visited), |last| c.to_home[last]);
+    let (mut option, cost) = cheapest(c, &rows, visited, |last| c.to_home[last]);
     if cost == INFEASIBLE {
         return None;
     }
     let mut tour = vec![option; c.fields];
     for stop in tour.iter_mut().rev().skip(1) {
         visited ^= 1 << c.option_fields[option];
-        option = cheapest(row(c, &rows, visited), |last| transit(c, Some(last), option)).0;
+        option = cheapest(c, &rows, visited, |last| transit(c, Some(last), option)).0;
         *stop = option;
     }
     Some(Plan { tour, cost })
 }
 
+/// The most fields of the subset programme.
+const MAX_FIELDS: usize = 20;
+
 /// Whether the table of the subset programme fits in 2 GiB.
 pub fn fits(fields: usize, options: usize) -> bool {
-    fields <= 20 && options <= 1 << (28 - fields)
+    fields <= MAX_FIELDS && options <= 1 << (28 - fields)
 }
 
 /// The cheapest plan, or `None` if no plan is feasible. Ties go to the lowest last option, then to

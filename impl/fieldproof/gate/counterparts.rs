@@ -9,6 +9,10 @@ use super::{Finding, unchecked};
 use crate::Project;
 use crate::statements::short;
 
+/// The one file that has no model of its own: the inner loop of the planner's mirror, which has
+/// the results of `Planner.subsetRows` and not its lines.
+const INNER_LOOP: &str = "src/planner/table.rs";
+
 /// The path below `impl/checked/` of the mirror of a model's file.
 pub(crate) fn mirror_path(model: &str) -> String {
     let parts = model.trim_start_matches("Fieldproof/").trim_end_matches(".lean").split('/');
@@ -100,8 +104,9 @@ fn files(project: &Project) -> Vec<Finding> {
             let cause = format!("this model has no mirror impl/checked/{}", mirror_path(model));
             Finding::in_file(format!("spec/{model}"), None, cause)
         });
-    let modules =
-        project.mirrors.0.keys().filter(|path| path.starts_with("src/") && *path != "src/lib.rs");
+    let is_module =
+        |path: &str| path.starts_with("src/") && !["src/lib.rs", INNER_LOOP].contains(&path);
+    let modules = project.mirrors.0.keys().filter(|path| is_module(path));
     let lone_mirrors =
         modules.filter(|path| !models.iter().any(|model| mirror_path(model) == **path));
     let lone_mirrors = lone_mirrors.map(|path| {

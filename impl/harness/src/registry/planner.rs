@@ -25,6 +25,19 @@ fn mission(draw: &mut Draw, fields: usize, extra: usize) -> Costs {
     for _ in 0..extra.min(8 * fields) {
         option_fields.insert(draw.below(option_fields.len() + 1), draw.below(fields));
     }
+    priced(draw, fields, option_fields)
+}
+
+/// A mission with so many options in each field, in any order.
+fn mission_of(draw: &mut Draw, counts: &[usize]) -> Costs {
+    let mut option_fields = Vec::new();
+    for (field, &count) in counts.iter().enumerate() {
+        (0..count).for_each(|_| option_fields.insert(draw.below(option_fields.len() + 1), field));
+    }
+    priced(draw, counts.len(), option_fields)
+}
+
+fn priced(draw: &mut Draw, fields: usize, option_fields: Vec<usize>) -> Costs {
     let mut row =
         || -> Vec<f64> { option_fields.iter().map(|_| draw.uniform(0.0, 500.0)).collect() };
     let between = option_fields.iter().map(|_| row()).collect();
@@ -157,8 +170,34 @@ impl Checked for Plan {
                     .take(1)
                     .for_each(|row| row.truncate(row.len().saturating_sub(1)));
             }),
-            aim("a larger mission", |draw, _, i| *i = mission(draw, 5, 4)),
+            aim("a larger mission", |draw, _, i| {
+                // Rare, since it takes as long as ten others.
+                *i = if draw.one_in(16) {
+                    let counts = [1, 1 + draw.below(17), 1 + draw.below(2)];
+                    mission_of(draw, &counts)
+                } else {
+                    mission(draw, 5, 4)
+                };
+            }),
         ]
+    }
+
+    /// The mirror takes 4 options at a time, 12 in one pass, and 64 sets of fields in one batch.
+    fn edges() -> Vec<(String, Costs)> {
+        let draw = &mut Draw::new(0, "plan edges", 0);
+        let mut edges = Vec::new();
+        for count in [3, 4, 5, 8, 9, 12, 13, 17] {
+            let mut costs = mission_of(draw, &[1, count, 2]);
+            let last = costs.option_fields.iter().rposition(|&field| field == 1).unwrap_or(0);
+            costs.visit[last] = 0.0;
+            costs.from_home[last] = 0.0;
+            costs.between[last].iter_mut().for_each(|cost| *cost /= 100.0);
+            edges.push((format!("the last of a field's {count} options is cheap"), costs));
+        }
+        for counts in [&[1, 2, 1, 1, 5, 1, 1, 1, 2][..], &[1; 11]] {
+            edges.push(("more than one batch of sets".into(), mission_of(draw, counts)));
+        }
+        edges
     }
 }
 
