@@ -12,6 +12,7 @@ pub mod statements;
 pub mod store;
 
 pub use fieldproof_checked as checked;
+pub use fieldproof_fleet as fleet;
 pub use fieldproof_harness as harness;
 pub use fieldproof_map as map;
 pub use fieldproof_route as route;

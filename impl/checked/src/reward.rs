@@ -328,7 +328,7 @@ pub fn dense_terms(p: &WellFormed<Params>, q: &Quantities) -> Result<Terms, Refu
 }
 
 /// The sum of the ten terms.
-fn dense_sum(t: &Terms) -> f64 {
+pub fn dense_sum(t: &Terms) -> f64 {
     0.0 + t.progress
         + t.coverage
         + t.time
@@ -392,7 +392,7 @@ pub fn event_reward(
 }
 
 /// The cost of an intervention. It stands outside the bounded map, which would flatten it.
-fn shield_term(p: &Params, intervened: bool) -> f64 {
+pub fn shield_term(p: &Params, intervened: bool) -> f64 {
     if intervened { -p.shield_cost } else { 0.0 }
 }
 

@@ -94,7 +94,7 @@ impl Pace {
         }
     }
 
-    /// The speed at each point: within its limit, at rest at each cusp and at both ends, and with
+    /// The speed at each point: within its limit, at rest at each cusp, and with
     /// the time to steer, to brake and to gather speed.
     pub(crate) fn profile(
         &self,
@@ -102,6 +102,7 @@ impl Pace {
         grip: Grip,
         points: &[PathPoint],
         arcs: &[f64],
+        ends_at_rest: bool,
     ) -> Result<Vec<f64>, Refusal> {
         let gripping = shield::check(shield::Params {
             lateral_acceleration: grip.share() * shield.lateral_acceleration,
@@ -109,10 +110,9 @@ impl Pace {
             ..**shield
         })?;
         let wanted = |(index, point): (usize, &PathPoint)| {
-            if index == 0
-                || index + 1 == points.len()
-                || points[index - 1].backwards != point.backwards
-            {
+            let is_end = index == 0 || index + 1 == points.len();
+            let is_cusp = point.backwards != (index > 0 && points[index - 1].backwards);
+            if is_cusp || is_end && ends_at_rest {
                 return 0.0;
             }
             let near = &points[index.saturating_sub(STEERING_REACH)

@@ -86,6 +86,21 @@ pub struct Path {
 impl Path {
     /// Prepares one or more legs, each of which starts where the last one ends.
     pub fn new(land: &Land, legs: &[Leg], limits: &Limits) -> Result<Self, Refusal> {
+        Self::prepare(land, legs, limits, true)
+    }
+
+    /// Prepares a piece of some longer drive, which the vehicle enters and leaves at speed.
+    pub fn under_way(land: &Land, line: &[Station], limits: &Limits) -> Result<Self, Refusal> {
+        let leg = Leg { goal: Goal::Return, line: line.to_vec(), edges: Vec::new() };
+        Self::prepare(land, &[leg], limits, false)
+    }
+
+    fn prepare(
+        land: &Land,
+        legs: &[Leg],
+        limits: &Limits,
+        ends_at_rest: bool,
+    ) -> Result<Self, Refusal> {
         let mut points: Vec<PathPoint> = Vec::new();
         let mut placed = Vec::new();
         for leg in legs {
@@ -98,12 +113,13 @@ impl Path {
             }
             placed.push(PathLeg { goal: leg.goal, points: first..=points.len().saturating_sub(1) });
         }
-        let ends_at_home = legs.last().is_some_and(|leg| leg.goal == Goal::Return);
+        let ends_at_home = ends_at_rest && legs.last().is_some_and(|leg| leg.goal == Goal::Return);
         limits.pace.set_limits(&limits.shield, &mut points, ends_at_home);
         let (arcs, point_limits): (Vec<f64>, Vec<f64>) =
             points.iter().map(|point| (point.arc_m, point.limit_mps)).unzip();
         let caps = shield::envelope(&limits.shield, &arcs, &point_limits)?;
-        let speeds = limits.pace.profile(&limits.shield, limits.grip, &points, &arcs)?;
+        let speeds =
+            limits.pace.profile(&limits.shield, limits.grip, &points, &arcs, ends_at_rest)?;
         let steps_left = shaping::cost_to_go(&limits.shaping, &arcs, &speeds)?;
         for (point, (cap, speed)) in points.iter_mut().zip(caps.into_iter().zip(speeds)) {
             (point.cap_mps, point.speed_mps) = (cap, speed);

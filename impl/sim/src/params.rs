@@ -17,11 +17,8 @@ pub struct OutOfRange {
     pub range: RangeInclusive<f64>,
 }
 
-pub(crate) fn within(
-    key: &'static str,
-    value: f64,
-    range: RangeInclusive<f64>,
-) -> Result<(), OutOfRange> {
+/// Accepts a value in a range, which a NaN is not.
+pub fn within(key: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), OutOfRange> {
     if range.contains(&value) { Ok(()) } else { Err(OutOfRange { key, value, range }) }
 }
 

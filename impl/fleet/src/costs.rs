@@ -1,0 +1,110 @@
+//! Prices a map by driving it: the reference driver takes each edge, and each loop both ways.
+
+use std::sync::Arc;
+
+use fieldproof_checked::Refusal;
+use fieldproof_checked::action::Normalised;
+use fieldproof_checked::planner::INFEASIBLE;
+use fieldproof_map::Map;
+use fieldproof_map::line::{Station, turned};
+use fieldproof_map::transit::EdgeKind;
+use fieldproof_route::{Grip, Path, Prices, U_TURN_M};
+use fieldproof_sim::{Conditions, OutOfRange};
+use rayon::prelude::*;
+
+use crate::{BadParams, Course, Ending, Job, Params, Slot};
+
+/// Why a map cannot be priced.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum PricingError {
+    /// The parameters cannot be driven with.
+    #[error(transparent)]
+    Params(#[from] BadParams),
+    /// The conditions, or a place, are not those of the model.
+    #[error(transparent)]
+    OutOfRange(#[from] OutOfRange),
+    /// A checked function refused a path.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+}
+
+/// The joules of fuel and weighted ground energy that each edge and loop takes.
+///
+/// One is infeasible if its drive fails, slips too much or leaves too deep a rut. The sensors have
+/// no noise, so that a plan does not depend on a seed.
+pub fn simulated_prices(
+    map: &Map,
+    params: &Params,
+    conditions: &Conditions,
+    grip: Grip,
+) -> Result<Prices, PricingError> {
+    let trial =
+        Trial { map, params, conditions: Conditions { sensor_noise: 0.0, ..*conditions }, grip };
+    let edges =
+        map.graph.edges.par_iter().map_init(|| None, |slot, edge| trial.price(slot, &edge.line));
+    let mut edges: Vec<f64> = edges.collect::<Result<_, _>>()?;
+    let loops = map.fields.par_iter().map_init(
+        || None,
+        |slot, field| {
+            let ring = &field.scouting.ring;
+            Ok([trial.price(slot, ring)?, trial.price(slot, &turned(ring))?])
+        },
+    );
+    let loops = loops.collect::<Result<_, PricingError>>()?;
+
+    let priced = map.graph.edges.iter().zip(&edges);
+    let open = priced.filter(|&(edge, &price)| price != INFEASIBLE && edge.kind != EdgeKind::UTurn);
+    let [joules, metres] = open
+        .fold([0.0; 2], |[joules, metres], (edge, price)| [joules + price, metres + edge.length_m]);
+    let metre = joules / f64::max(metres, 1.0);
+    for (edge, price) in map.graph.edges.iter().zip(&mut edges) {
+        if edge.kind == EdgeKind::UTurn {
+            *price = price.max(U_TURN_M * metre);
+        }
+    }
+    Ok(Prices { edges, loops, metre })
+}
+
+struct Trial<'a> {
+    map: &'a Map,
+    params: &'a Params,
+    conditions: Conditions,
+    grip: Grip,
+}
+
+impl<'a> Trial<'a> {
+    /// Drives a line, under way at both ends.
+    fn price(&self, spare: &mut Option<Slot<'a>>, line: &[Station]) -> Result<f64, PricingError> {
+        let path = Path::under_way(&self.map.land, line, &self.params.limits(self.grip))?;
+        let end_m = path.length_m();
+        let mut course = Course::along(path);
+        // Out of reach, so that no stop on the way counts as the end.
+        course.home.x = f64::INFINITY;
+        let job = Job { conditions: self.conditions, ..Job::new(Arc::new(course)) };
+        let slot = spare.take().map_or_else(|| Slot::new(&self.map.land, self.params), Ok)?;
+        let mut drive = slot.start(job, &mut ())?;
+        let ending = loop {
+            let progress = drive.step(Normalised::default(), &mut ());
+            match progress.ending {
+                Some(ending) => break ending,
+                None if progress.furthest[1].arc_m >= end_m - ARRIVED_M => break Ending::Complete,
+                None => {}
+            }
+        };
+        let (score, slot) = drive.finish(ending);
+        *spare = Some(slot);
+        let (totals, task) = (&score.totals, &self.params.task);
+        let is_sound = score.success
+            && totals.sustained_slip <= task.plan_slip
+            && totals.rut_m <= task.plan_rut_m;
+        // The last step ends a little before or after the line does.
+        Ok(if is_sound {
+            score.objective_j * end_m / totals.distance_m.max(ARRIVED_M)
+        } else {
+            INFEASIBLE
+        })
+    }
+}
+
+/// A line is driven when so little of it is left.
+const ARRIVED_M: f64 = 0.2;

@@ -1,0 +1,57 @@
+//! A mission as it is driven: its path, and what has to be seen on the way.
+
+use std::ops::Range;
+
+use fieldproof_map::{Map, Point, Pose};
+use fieldproof_route::{Goal, Path};
+
+/// A prepared mission. Any number of drives can share one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Course {
+    /// The line to follow.
+    pub path: Path,
+    /// Where the mission has to end.
+    pub home: Pose,
+    /// The fields in the order of their visit, by their index in the map.
+    pub fields: Vec<usize>,
+    /// The checkpoints of each.
+    pub(crate) checkpoints: Vec<Vec<Point>>,
+    /// The arc length of each point, as the checked functions take it.
+    pub(crate) arcs_m: Vec<f64>,
+    /// The segments between changes of direction. Segment `i` runs from point `i` to the next.
+    pub(crate) stretches: Vec<Range<usize>>,
+}
+
+impl Course {
+    /// The course of a path on the map that it was prepared for.
+    pub fn new(map: &Map, path: Path) -> Self {
+        let scouted = path
+            .legs
+            .iter()
+            .filter_map(|leg| if let Goal::Scout(field) = leg.goal { Some(field) } else { None });
+        let fields: Vec<usize> = scouted.collect();
+        let checkpoints =
+            fields.iter().map(|&field| map.fields[field].scouting.checkpoints.clone()).collect();
+        Self { home: map.home.pose, fields, checkpoints, ..Self::along(path) }
+    }
+
+    /// The course of a path alone, with no field to scout. Its end stands in for home.
+    pub fn along(mut path: Path) -> Self {
+        let last = path.points[path.points.len() - 1];
+        // So that there is a segment to stand on.
+        if path.points.len() == 1 {
+            path.points.push(last);
+            path.steps_left.push(0.0);
+        }
+        let ends: Vec<usize> =
+            [0].into_iter().chain(path.cusps()).chain([path.points.len() - 1]).collect();
+        Self {
+            home: Pose::new(last.at, fieldproof_map::geometry::angle(last.heading)),
+            fields: Vec::new(),
+            checkpoints: Vec::new(),
+            arcs_m: path.points.iter().map(|point| point.arc_m).collect(),
+            stretches: ends.windows(2).map(|pair| pair[0]..pair[1]).collect(),
+            path,
+        }
+    }
+}

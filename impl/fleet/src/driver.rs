@@ -1,0 +1,121 @@
+//! The reference driver: pure pursuit at the speed of the profile, with a stop at each cusp.
+
+use fieldproof_checked::number::clamp;
+use fieldproof_checked::residual::Command;
+use fieldproof_map::Point;
+use fieldproof_map::line::Station;
+use fieldproof_route::PathPoint;
+use fieldproof_sim::Measured;
+
+use crate::{Course, Params, Projection};
+
+/// It brakes for the end of a stretch from this far, and from further by the lag of the speed.
+const BRAKING_POINT_M: f64 = 0.05;
+/// A vehicle that stands this near to a cusp has reached it.
+const AT_CUSP_M: f64 = 0.25;
+
+/// What the reference driver asks for, and where it takes the vehicle to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Base {
+    /// NaN if a measurement is not finite, which the shield turns into a stop.
+    pub command: Command,
+    /// The measured position on the path.
+    pub projection: Projection,
+    /// The index of the stretch between two changes of direction.
+    pub stretch: usize,
+    /// The path's cap, where the driver reads its speed.
+    pub cap_mps: f64,
+}
+
+impl Base {
+    /// The driver's next command, after this one.
+    #[inline]
+    pub fn next(&self, params: &Params, course: &Course, measured: &Measured) -> Self {
+        let (at, speed_mps) = (measured.pose.at(), measured.speed_mps.abs());
+        let (mut stretch, mut projection) =
+            (self.stretch, self.projection.next(course, self.stretch, at));
+        let left_m = |stretch: usize, projection: &Projection| {
+            course.arcs_m[course.stretches[stretch].end] - projection.arc_m
+        };
+        let is_known = at.is_finite() && measured.pose.yaw.is_finite() && speed_mps.is_finite();
+        let is_near = |projection: &Projection| {
+            projection.distance_m <= projection.half_width_m(course) + params.driver.astray_m
+        };
+        if !(is_known && is_near(&projection)) {
+            // The last good projection is kept, so that one wild pose does not move it along.
+            let projection =
+                Projection { cross_track_m: f64::NAN, distance_m: f64::NAN, ..self.projection };
+            return Self {
+                command: Command { curvature: f64::NAN, speed: f64::NAN },
+                projection,
+                ..*self
+            };
+        }
+        let stands = speed_mps < params.gear.standstill_speed;
+        if stands
+            && stretch + 1 < course.stretches.len()
+            && left_m(stretch, &projection) <= AT_CUSP_M
+        {
+            stretch += 1;
+            projection = projection.next(course, stretch, at);
+        }
+
+        let segments = &course.stretches[stretch];
+        let ahead = &course.path.points[projection.segment..=segments.end];
+        let driver = &params.driver;
+        let aim =
+            aim(ahead, projection.arc_m + driver.look_ahead_m + driver.look_ahead_s * speed_mps)
+                - at;
+        let curvature = 2.0 * measured.pose.heading().perp_dot(aim) / aim.length_squared();
+        let lock = params.shield.max_curvature;
+
+        let (from, to, share) = between(ahead, projection.arc_m + driver.preview_s * speed_mps);
+        let read = |of: fn(&PathPoint) -> f64| of(from) + share.min(1.0) * (of(to) - of(from));
+        let ends_at_rest = ahead[ahead.len() - 1].speed_mps == 0.0;
+        let braking_m = BRAKING_POINT_M + 0.8 * params.vehicle.drive.lag_s * speed_mps;
+        let speed = match ends_at_rest && left_m(stretch, &projection) <= braking_m {
+            true => 0.0,
+            false => read(|point| point.speed_mps).max(driver.creep_mps),
+        };
+        let speed = if ahead[0].backwards {
+            (0.0 - speed).max(params.shield.min_speed)
+        } else {
+            speed.min(params.shield.max_speed)
+        };
+        Self {
+            command: Command { curvature: clamp(curvature, -lock, lock), speed },
+            projection,
+            stretch,
+            cap_mps: read(|point| point.cap_mps),
+        }
+    }
+}
+
+/// The segment of some points that holds an arc length, and how far along it that is. Past the
+/// last point the share is above 1.
+#[inline]
+fn between(points: &[PathPoint], arc_m: f64) -> (&PathPoint, &PathPoint, f64) {
+    let inner = &points[1..points.len() - 1];
+    let segment = inner.iter().take_while(|point| point.arc_m <= arc_m).count();
+    let (from, to) = (&points[segment], &points[segment + 1]);
+    let length_m = to.arc_m - from.arc_m;
+    (from, to, if length_m > 0.0 { (arc_m - from.arc_m) / length_m } else { f64::INFINITY })
+}
+
+/// The point of a stretch at an arc length. Past its end the last arc goes on, so that the vehicle
+/// keeps its steering up to a cusp.
+#[inline]
+fn aim(points: &[PathPoint], arc_m: f64) -> Point {
+    let (from, to, share) = between(points, arc_m);
+    if share <= 1.0 {
+        return from.at.lerp(to.at, share);
+    }
+    let end = Station {
+        at: to.at,
+        heading: to.heading,
+        curvature: from.curvature,
+        backwards: from.backwards,
+    };
+    let beyond_m = (arc_m - to.arc_m) * if from.backwards { -1.0 } else { 1.0 };
+    end.arc(from.curvature, beyond_m).nth(1).map_or(to.at, |station| station.at)
+}

@@ -1,0 +1,137 @@
+//! Drives a queue of missions on many slots and threads.
+
+use std::num::NonZero;
+use std::sync::{Mutex, PoisonError};
+
+use fieldproof_checked::action::Normalised;
+use fieldproof_map::land::Land;
+use fieldproof_sim::OutOfRange;
+
+use crate::{BadParams, Job, NotQueued, Order, Params, Policy, Queue, Score, Slot, Watch};
+
+/// A worker with a free slot looks at the queue once in so many steps, as that takes a lock.
+const STEPS_BETWEEN_LOOKS: u32 = 256;
+
+/// Vehicles of one kind on one farm.
+#[derive(Clone, Copy, Debug)]
+pub struct Fleet<'a> {
+    land: &'a Land,
+    params: &'a Params,
+    /// How many threads drive.
+    pub threads: NonZero<usize>,
+    /// How many vehicles each thread drives in turn, which is the largest batch that the policy
+    /// gets. With a policy that gains nothing from batches, one is fastest.
+    pub slots: NonZero<usize>,
+}
+
+/// A mission's score, or why it could not start.
+pub type Outcome = Result<Score, OutOfRange>;
+
+impl<'a> Fleet<'a> {
+    /// A fleet with one slot on each of rayon's threads.
+    pub fn new(land: &'a Land, params: &'a Params) -> Result<Self, BadParams> {
+        params.check()?;
+        let threads = NonZero::new(rayon::current_num_threads()).unwrap_or(NonZero::<usize>::MIN);
+        Ok(Self { land, params, threads, slots: NonZero::<usize>::MIN })
+    }
+
+    /// The outcomes of some jobs, in their order.
+    pub fn drive_all(
+        &self,
+        jobs: impl IntoIterator<Item = Job>,
+        policy: &impl Policy,
+    ) -> Result<Vec<Outcome>, NotQueued> {
+        let outcomes = Mutex::new(Vec::new());
+        self.drive(
+            &Queue::of(Order::LongestFirst, jobs)?,
+            policy,
+            |_, _| (),
+            |index, outcome, ()| {
+                outcomes.lock().unwrap_or_else(PoisonError::into_inner).push((index, outcome));
+            },
+        );
+        let mut outcomes = outcomes.into_inner().unwrap_or_else(PoisonError::into_inner);
+        outcomes.sort_unstable_by_key(|&(index, _)| index);
+        Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+    }
+
+    /// Drives until the queue is closed and empty. `watch` gives each mission its onlooker, and
+    /// `ended` gets that back with the outcome. Both have the mission's index in the queue.
+    pub fn drive<W: Watch>(
+        &self,
+        queue: &Queue,
+        policy: &(impl Policy + ?Sized),
+        watch: impl Fn(usize, &Job) -> W + Sync,
+        ended: impl Fn(usize, Outcome, W) + Sync,
+    ) {
+        let work = || {
+            let _cancel = CancelOnPanic(queue);
+            self.work(queue, policy, &watch, &ended);
+        };
+        std::thread::scope(|scope| {
+            (1..self.threads.get()).for_each(|_| _ = scope.spawn(work));
+            work();
+        });
+    }
+
+    /// One thread's share. Threads meet only at the queue.
+    fn work<W: Watch>(
+        &self,
+        queue: &Queue,
+        policy: &(impl Policy + ?Sized),
+        watch: &impl Fn(usize, &Job) -> W,
+        ended: &impl Fn(usize, Outcome, W),
+    ) {
+        let (mut free, mut drives, mut watches) = (Vec::new(), Vec::new(), Vec::new());
+        let mut actions = vec![Normalised::default(); self.slots.get()];
+        loop {
+            while drives.len() < self.slots.get()
+                && let Some((index, job)) = queue.take(drives.is_empty())
+            {
+                let mut watch = watch(index, &job);
+                let slot = free.pop().map_or_else(|| Slot::new(self.land, self.params), Ok);
+                match slot
+                    .map_err(BadParams::into_cause)
+                    .and_then(|slot| slot.start(job, &mut watch))
+                {
+                    Ok(drive) => {
+                        drives.push(drive);
+                        watches.push((index, watch));
+                    }
+                    Err(cause) => ended(index, Err(cause), watch),
+                }
+            }
+            if drives.is_empty() {
+                return;
+            }
+            for _ in 0..STEPS_BETWEEN_LOOKS {
+                let count = drives.len();
+                policy.act(&drives, &mut actions[..count]);
+                for place in (0..count).rev() {
+                    if let Some(ending) =
+                        drives[place].step(actions[place], &mut watches[place].1).ending
+                    {
+                        let (score, slot) = drives.swap_remove(place).finish(ending);
+                        let (index, watch) = watches.swap_remove(place);
+                        free.push(slot);
+                        ended(index, Ok(score), watch);
+                    }
+                }
+                if drives.len() < count {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+/// A panic in a caller's policy or callback must not leave other threads waiting on an open queue.
+struct CancelOnPanic<'a>(&'a Queue);
+
+impl Drop for CancelOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.cancel();
+        }
+    }
+}

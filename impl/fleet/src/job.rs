@@ -1,0 +1,57 @@
+//! One mission to drive, with all that decides how it goes.
+
+use std::sync::Arc;
+
+use fieldproof_sim::Conditions;
+use serde::{Deserialize, Serialize};
+
+use crate::{Course, Stages};
+
+/// A mission under some conditions. Equal jobs give the same bits, wherever and whenever they run.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// What to drive.
+    pub course: Arc<Course>,
+    /// The soil, the build of the vehicle and the scale of the noise.
+    pub conditions: Conditions,
+    /// Decides the noise of the sensors, and what a random policy does.
+    pub seed: u64,
+    /// How much of the policy's action applies, from 0 to 1.
+    pub gain: f64,
+    /// Whether the shield is in the chain.
+    pub stages: Stages,
+    /// What breaks, and from which control step on.
+    pub fault: Option<(Fault, u64)>,
+}
+
+/// Something that breaks during a drive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    /// The scan has no beams.
+    EmptyScan,
+    /// Each range is 0.
+    DeadScan,
+    /// Each range is NaN.
+    NanScan,
+    /// No new scan comes.
+    StaleScan,
+    /// The position is NaN.
+    NanPose,
+    /// The controller sends nothing.
+    SilentController,
+}
+
+impl Job {
+    /// The reference driver alone, shielded, on dry soil and without noise.
+    pub fn new(course: Arc<Course>) -> Self {
+        Self {
+            course,
+            conditions: Conditions::DRY,
+            seed: 0,
+            gain: 0.0,
+            stages: Stages::Shielded,
+            fault: None,
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Drives whole missions on the checked modules, and scores them.
+//!
+//! A control step reads the sensors, asks the reference driver ([`Base`]) and the [`Policy`],
+//! passes the [`Chain`], moves the simulated vehicle and judges the result. A [`Drive`] does that for
+//! one mission, and a [`Fleet`] for a [`Queue`] of them.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use fieldproof_fleet::{BuiltIn, Course, Fleet, Job, Params};
+//! use fieldproof_map::{Map, synthetic};
+//! use fieldproof_route::tour::{Planner, Search};
+//! use fieldproof_route::{Grip, Mission, Path, Prices, Start};
+//!
+//! let params = Params::default();
+//! let map = Map::build(synthetic::farm_of(1, 8), params.turning())?;
+//! let mission = Mission::new(&map, &Prices::lengths(&map), &[0, 3], &Start::Home)?;
+//! let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
+//! let course = Course::new(&map, Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?);
+//!
+//! let fleet = Fleet::new(&map.land, &params)?;
+//! let score = fleet.drive_all([Job::new(Arc::new(course))], &BuiltIn::Zero)?.remove(0)?;
+//! assert!(score.success);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod chain;
+mod costs;
+mod course;
+mod coverage;
+mod driver;
+mod fleet;
+mod job;
+pub mod params;
+mod pay;
+mod policy;
+mod projection;
+mod queue;
+pub mod score;
+mod slot;
+mod tracker;
+mod watch;
+
+pub use chain::{Chain, Decision, Senses, Stages};
+pub use costs::{PricingError, simulated_prices};
+pub use course::Course;
+pub use driver::Base;
+pub use fleet::{Fleet, Outcome};
+pub use job::{Fault, Job};
+pub use params::{BadParams, Params};
+pub use pay::Pay;
+pub use policy::{BuiltIn, Policy};
+pub use projection::Projection;
+pub use queue::{NotQueued, Order, Queue};
+pub use score::{Digest, Score};
+pub use slot::{Drive, Slot, Step};
+pub use tracker::{Ending, Progress};
+pub use watch::{Call, Watch};

@@ -1,0 +1,122 @@
+//! The reward of a step, term by term, from the checked functions.
+
+use fieldproof_checked::action::{self, Normalised};
+use fieldproof_checked::automaton::State;
+use fieldproof_checked::reward::{self, Failure, Milestone, Quantities, Terms, Variant};
+use fieldproof_checked::{Refusal, shaping};
+use fieldproof_sim::Report;
+
+use crate::{Call, Course, Decision, Params, Progress, Watch};
+
+/// The reward of one step, with its parts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pay {
+    /// The dense terms.
+    pub terms: Terms,
+    /// The bonus of a milestone and the penalty of a failure.
+    pub events: f64,
+    /// What the bounded map adds. It is 0 in the first variant.
+    pub bound: f64,
+    /// The cost of an intervention. Only the residual variant has one.
+    pub shield: f64,
+    /// The shaping term. Only the residual variant has one.
+    pub shaping: f64,
+    /// The checked sum of them all.
+    pub total: f64,
+}
+
+/// One step, as the reward sees it.
+pub(crate) struct Driven<'a> {
+    pub decision: &'a Decision,
+    pub report: &'a Report,
+    pub progress: &'a Progress,
+    /// The final commands of the step before and of this one.
+    pub actions: [Normalised; 2],
+}
+
+/// A final command as an action.
+#[inline]
+pub(crate) fn action_of(
+    params: &Params,
+    decision: &Decision,
+    watch: &mut impl Watch,
+) -> Normalised {
+    let output = action::to_action(&params.shield, decision.command);
+    watch.call(Call::ToAction { input: decision.command, output });
+    output
+}
+
+/// The reward of a step, unless a guard refuses the step.
+#[inline]
+pub(crate) fn pay(
+    params: &Params,
+    course: &Course,
+    driven: &Driven,
+    watch: &mut impl Watch,
+) -> Result<Pay, Refusal> {
+    let (p, input) = (&params.reward, quantities(course, driven));
+    let output = reward::dense_terms(p, &input);
+    watch.call(Call::DenseTerms { input: &input, output });
+    let terms = output?;
+
+    let Progress { milestone, failure, .. } = *driven.progress;
+    let events = reward::event_reward(p, milestone, failure, true);
+    watch.call(Call::Events { milestone, failure, whole_mission: true, output: events });
+    let is_residual = p.variant == Variant::Residual;
+    let shaping =
+        if is_residual { shaping_term(params, course, driven.progress, watch)? } else { 0.0 };
+    let intervened = driven.decision.safe.intervened;
+    let output = reward::reward(p, &terms, events, intervened, shaping);
+    watch.call(Call::Reward { terms: &terms, events, intervened, shaping, output });
+
+    let dense = reward::dense_sum(&terms);
+    let bound = reward::bound(p, dense);
+    watch.call(Call::Bound { dense, output: bound });
+    let bound = if p.variant == Variant::V1 { 0.0 } else { bound };
+    let shield = reward::shield_term(p, intervened && is_residual);
+    Ok(Pay { terms, events, bound, shield, shaping, total: output? })
+}
+
+#[inline]
+fn quantities(course: &Course, driven: &Driven) -> Quantities {
+    let Driven { decision, report, progress, actions: [previous, action] } = driven;
+    Quantities {
+        progress: progress.furthest[1].arc_m - progress.furthest[0].arc_m,
+        checkpoints: progress.checkpoints,
+        scouting: matches!(progress.phase, State::Scout(_)),
+        in_crop: report.on_crop,
+        fuel_energy: report.energy.fuel_j,
+        ground_energy: report.energy.ground_j(),
+        crop_area: report.crushed_crop_m2,
+        edge_area: report.crushed_edge_m2,
+        cross_track: progress.projection.cross_track_m,
+        half_width: progress.projection.half_width_m(course),
+        action_curvature: action.curvature,
+        action_speed: action.speed,
+        previous_curvature: previous.curvature,
+        previous_speed: previous.speed,
+        speed: report.speed_mps,
+        nearest_obstacle: report.obstacle_distance_m,
+        gear_commands: decision.shift.is_some().into(),
+    }
+}
+
+/// Between two knots the potential reads no others, so the few that the step spans are table enough.
+#[inline]
+fn shaping_term(
+    params: &Params,
+    course: &Course,
+    progress: &Progress,
+    watch: &mut impl Watch,
+) -> Result<f64, Refusal> {
+    let [from, to] = progress.furthest;
+    let knots = from.segment..to.segment + 2;
+    let (arcs, steps) = (&course.arcs_m[knots.clone()], &course.path.steps_left[knots]);
+    let (before, after) = (from.arc_m, to.arc_m);
+    let terminated =
+        progress.failure != Failure::None || progress.milestone == Milestone::HomeStopped;
+    let output = shaping::table(arcs, steps)
+        .and_then(|table| shaping::shaping(&params.shaping, &table, before, after, terminated));
+    watch.call(Call::Shaping { arcs, steps, before, after, terminated, output });
+    output
+}

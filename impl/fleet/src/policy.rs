@@ -1,0 +1,60 @@
+//! What corrects the reference driver.
+
+use fieldproof_checked::action::Normalised;
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngCore, SeedableRng};
+use rand_xoshiro::SplitMix64;
+use serde::{Deserialize, Serialize};
+
+use crate::Drive;
+
+/// A residual policy. It answers for a batch of vehicles at once, as a network does best.
+///
+/// For results that do not depend on threads and slots, each action must follow from its own drive
+/// alone.
+pub trait Policy: Sync {
+    /// Writes one action for each drive. Any doubles will do: the chain makes them safe.
+    fn act(&self, drives: &[Drive], actions: &mut [Normalised]);
+}
+
+/// The policies that need no training.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BuiltIn {
+    /// No correction.
+    #[default]
+    Zero,
+    /// A new uniform action on each step.
+    Random,
+    /// NaN, infinities and full lock, each held for long enough to have its effect.
+    Hostile,
+}
+
+/// The hostile policy holds an action for this many steps.
+const HOSTILE_STEPS: u64 = 30;
+const HOSTILE_VALUES: [f64; 8] =
+    [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 1.0, -1.0, f64::MAX, f64::MIN, -0.0];
+
+impl Policy for BuiltIn {
+    #[inline]
+    fn act(&self, drives: &[Drive], actions: &mut [Normalised]) {
+        for (drive, action) in drives.iter().zip(actions) {
+            let dice = |turn: u64| {
+                SplitMix64::seed_from_u64(
+                    SplitMix64::seed_from_u64(drive.job().seed).next_u64() ^ turn,
+                )
+            };
+            let [curvature, speed] = match self {
+                Self::Zero => [0.0; 2],
+                Self::Random => {
+                    dice(drive.steps()).random::<[f64; 2]>().map(|share| 2.0 * share - 1.0)
+                }
+                Self::Hostile => {
+                    let mut dice = dice(drive.steps() / HOSTILE_STEPS);
+                    [(); 2].map(|()| HOSTILE_VALUES.choose(&mut dice).copied().unwrap_or(f64::NAN))
+                }
+            };
+            *action = Normalised { curvature, speed };
+        }
+    }
+}

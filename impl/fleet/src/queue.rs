@@ -1,0 +1,111 @@
+//! The missions that wait for a vehicle.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use fieldproof_sim::OutOfRange;
+
+use crate::Job;
+
+/// Which waiting mission is driven next. It changes no result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    /// By the reference time, so that no thread is left with a long one at the end.
+    #[default]
+    LongestFirst,
+    /// As they were added.
+    AsQueued,
+}
+
+/// Any thread may add missions, also while a fleet drives them.
+#[derive(Debug, Default)]
+pub struct Queue {
+    order: Order,
+    waiting: Mutex<Waiting>,
+    changed: Condvar,
+}
+
+#[derive(Debug, Default)]
+struct Waiting {
+    jobs: BTreeMap<(Reverse<u64>, usize), Job>,
+    added: usize,
+    is_closed: bool,
+}
+
+/// Why a mission was not queued.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum NotQueued {
+    /// Its conditions are not those of the model.
+    #[error(transparent)]
+    Conditions(#[from] OutOfRange),
+    /// [`Queue::close`] was called.
+    #[error("the queue is closed")]
+    Closed,
+}
+
+impl Queue {
+    /// An open queue.
+    pub fn new(order: Order) -> Self {
+        Self { order, ..Self::default() }
+    }
+
+    /// A closed queue of some jobs.
+    pub fn of(order: Order, jobs: impl IntoIterator<Item = Job>) -> Result<Self, NotQueued> {
+        let queue = Self::new(order);
+        jobs.into_iter().try_for_each(|job| queue.push(job).map(drop))?;
+        queue.close();
+        Ok(queue)
+    }
+
+    /// Adds a mission, and gives the index that its score will have.
+    pub fn push(&self, job: Job) -> Result<usize, NotQueued> {
+        job.conditions.check()?;
+        let mut waiting = self.lock();
+        if waiting.is_closed {
+            return Err(NotQueued::Closed);
+        }
+        let time_s =
+            if self.order == Order::LongestFirst { job.course.path.reference_time_s } else { 0.0 };
+        let index = waiting.added;
+        waiting.added += 1;
+        waiting.jobs.insert((Reverse(time_s.to_bits()), index), job);
+        self.changed.notify_all();
+        Ok(index)
+    }
+
+    /// Waits until fewer than so many missions wait. One that prepares missions while the fleet
+    /// runs calls this, and its memory stays flat however many there are.
+    pub fn wait_for_room(&self, most: usize) {
+        drop(self.changed.wait_while(self.lock(), |waiting| {
+            waiting.jobs.len() >= most.max(1) && !waiting.is_closed
+        }));
+    }
+
+    /// No more missions will come. A fleet returns when it has driven those that wait.
+    pub fn close(&self) {
+        self.lock().is_closed = true;
+        self.changed.notify_all();
+    }
+
+    /// Closes the queue, and drops the missions that wait. Those under way are driven to their end.
+    pub fn cancel(&self) {
+        self.close();
+        self.lock().jobs.clear();
+    }
+
+    /// The next mission. With `may_wait` there is none only when the queue is closed and empty.
+    pub(crate) fn take(&self, may_wait: bool) -> Option<(usize, Job)> {
+        let is_idle =
+            |waiting: &mut Waiting| may_wait && waiting.jobs.is_empty() && !waiting.is_closed;
+        let mut waiting =
+            self.changed.wait_while(self.lock(), is_idle).unwrap_or_else(PoisonError::into_inner);
+        let ((_, index), job) = waiting.jobs.pop_first()?;
+        self.changed.notify_all();
+        Some((index, job))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Waiting> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

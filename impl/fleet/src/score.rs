@@ -1,0 +1,288 @@
+//! The totals of a mission.
+
+use fieldproof_checked::action::Normalised;
+use fieldproof_checked::automaton::State;
+use fieldproof_checked::reward::{Failure, Milestone};
+use fieldproof_sim::{Energy, STEP_S};
+use serde::{Deserialize, Serialize};
+
+use crate::{Ending, Pay, Step};
+
+/// The rules of the shield, in the order of the bits of its codes.
+pub const RULES: [&str; 7] = [
+    "not_finite",
+    "geofence_curvature",
+    "geofence_speed",
+    "corner",
+    "obstacle",
+    "actuator",
+    "unusable",
+];
+/// The cross-track errors are counted in bins of this width, for their percentile.
+const BIN_M: f64 = 0.005;
+const BINS: usize = 2048;
+/// Slip is sustained when it lasts this many steps.
+const SUSTAINED_STEPS: u64 = 10;
+
+/// How a mission went.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    /// Whether it is complete.
+    pub success: bool,
+    /// How it ended.
+    pub ending: Ending,
+    /// The mean share of the checkpoints that were covered, over its fields.
+    pub coverage: f64,
+    /// The time of the path's profile.
+    pub reference_time_s: f64,
+    /// The fuel and the weighted ground energy: what the planner minimises.
+    pub objective_j: f64,
+    /// The fuel in litres.
+    pub fuel_l: f64,
+    /// The distance from the path.
+    pub cross_track_m: Spread,
+    /// The root mean square of the change of the normalised command in a step.
+    pub smoothness: f64,
+    /// What was added up step by step.
+    #[serde(flatten)]
+    pub totals: Totals,
+}
+
+/// The sizes of a quantity over the steps of a mission.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spread {
+    /// The mean.
+    pub mean: f64,
+    /// The root mean square.
+    pub rms: f64,
+    /// The 95th percentile, rounded up to 5 mm.
+    pub p95: f64,
+    /// The largest.
+    pub max: f64,
+}
+
+/// The sums and the extremes of a mission.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Totals {
+    /// The count of control steps.
+    pub steps: u64,
+    /// Their time.
+    pub time_s: f64,
+    /// The way driven.
+    pub distance_m: f64,
+    /// The fuel burnt.
+    pub fuel_j: f64,
+    /// Lost to slip, side slip and ruts.
+    pub ground_j: f64,
+    /// Crop crushed outside the edge band.
+    pub crop_m2: f64,
+    /// Crop crushed inside it.
+    pub edge_band_m2: f64,
+    /// The steps on which the shield changed the command.
+    pub interventions: u64,
+    /// The steps on which the proposal broke each of [`RULES`].
+    pub rule_steps: [u64; RULES.len()],
+    /// The changes of gear.
+    pub gear_changes: u64,
+    /// How many goto, scout and return phases were begun.
+    pub phases_started: [u32; 3],
+    /// How many of them ended with their milestone.
+    pub phases_completed: [u32; 3],
+    /// From the centre of the vehicle to the nearest obstacle, if one came within 10 m.
+    pub nearest_obstacle_m: Option<f64>,
+    /// The highest slip, averaged over about a second.
+    pub sustained_slip: f64,
+    /// The deepest rut.
+    pub rut_m: f64,
+    /// Each term of the reward.
+    pub reward: Returns,
+    /// The steps that a guard of the reward refused. They are not in `reward`.
+    pub refused_rewards: u64,
+    /// A hash of each state.
+    #[serde(with = "hex")]
+    pub digest: u64,
+}
+
+/// Each term of the reward, summed without a discount.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the terms are those of `Pay`")]
+pub struct Returns {
+    pub progress: f64,
+    pub coverage: f64,
+    pub time: f64,
+    pub energy: f64,
+    pub crop: f64,
+    pub presence: f64,
+    pub tracking: f64,
+    pub smoothness: f64,
+    pub safety: f64,
+    pub gear: f64,
+    pub events: f64,
+    pub bound: f64,
+    pub shield: f64,
+    pub shaping: f64,
+    /// All but the shaping, which is what an evaluation reports.
+    pub unshaped: f64,
+}
+
+impl Returns {
+    #[inline]
+    fn add(&mut self, Pay { terms, events, bound, shield, shaping, total }: &Pay) {
+        self.progress += terms.progress;
+        self.coverage += terms.coverage;
+        self.time += terms.time;
+        self.energy += terms.energy;
+        self.crop += terms.crop;
+        self.presence += terms.presence;
+        self.tracking += terms.tracking;
+        self.smoothness += terms.smoothness;
+        self.safety += terms.safety;
+        self.gear += terms.gear;
+        self.events += events;
+        self.bound += bound;
+        self.shield += shield;
+        self.shaping += shaping;
+        self.unshaped += total - shaping;
+    }
+}
+
+/// A score in the making.
+#[derive(Clone, Debug)]
+pub(crate) struct Tally {
+    pub totals: Totals,
+    /// With sums in place of the means.
+    cross_track_m: Spread,
+    bins: [u32; BINS],
+    squared_changes: f64,
+    recent_slip: f64,
+    phase: State,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self {
+            totals: Totals::default(),
+            cross_track_m: Spread::default(),
+            bins: [0; BINS],
+            squared_changes: 0.0,
+            recent_slip: 0.0,
+            phase: State::Idle,
+        }
+    }
+}
+
+impl Tally {
+    #[inline]
+    pub fn add(&mut self, step: &Step, [previous, action]: [Normalised; 2]) {
+        let (totals, report) = (&mut self.totals, step.report);
+        totals.steps += 1;
+        totals.distance_m += report.distance_m;
+        totals.fuel_j += report.energy.fuel_j;
+        totals.ground_j += report.energy.ground_j();
+        totals.crop_m2 += report.crushed_crop_m2;
+        totals.edge_band_m2 += report.crushed_edge_m2;
+        totals.gear_changes += u64::from(step.decision.shift.is_some());
+        totals.rut_m = totals.rut_m.max(report.rut_m);
+        totals.digest = report.fold_into(totals.digest);
+        totals.interventions += u64::from(step.decision.safe.intervened);
+        if step.decision.safe.violated != 0 {
+            for (bit, steps) in totals.rule_steps.iter_mut().enumerate() {
+                *steps += u64::from(step.decision.safe.violated >> bit & 1);
+            }
+        }
+        if report.obstacle_distance_m < totals.nearest_obstacle_m.unwrap_or(f64::INFINITY) {
+            totals.nearest_obstacle_m = Some(report.obstacle_distance_m);
+        }
+        match &step.pay {
+            Ok(pay) => totals.reward.add(pay),
+            Err(_) => totals.refused_rewards += 1,
+        }
+        // A plain mean at first, so that the start does not count as a time without slip.
+        self.recent_slip +=
+            (report.slip - self.recent_slip) / totals.steps.min(SUSTAINED_STEPS) as f64;
+        let so_far = if totals.steps <= SUSTAINED_STEPS { 0.0 } else { totals.sustained_slip };
+        totals.sustained_slip = so_far.max(self.recent_slip);
+
+        let error_m = step.progress.projection.cross_track_m.abs();
+        self.cross_track_m.mean += error_m;
+        self.cross_track_m.rms += error_m * error_m;
+        self.cross_track_m.max = self.cross_track_m.max.max(error_m);
+        self.bins[((error_m * (1.0 / BIN_M)) as usize).min(BINS - 1)] += 1;
+        self.squared_changes += (action.curvature - previous.curvature).powi(2)
+            + (action.speed - previous.speed).powi(2);
+        self.count_phases(step);
+    }
+
+    #[inline]
+    fn count_phases(&mut self, Step { progress, .. }: &Step) {
+        let kind = match progress.phase {
+            State::Goto(_) => 0,
+            State::Scout(_) => 1,
+            _ => 2,
+        };
+        if std::mem::replace(&mut self.phase, progress.phase) != progress.phase {
+            self.totals.phases_started[kind] += 1;
+        }
+        if progress.milestone != Milestone::None && progress.failure == Failure::None {
+            self.totals.phases_completed[kind] += 1;
+        }
+    }
+
+    pub fn score(
+        &self,
+        ending: Ending,
+        coverage: f64,
+        reference_time_s: f64,
+        ground_weight: f64,
+    ) -> Score {
+        let (totals, sums) = (&self.totals, self.cross_track_m);
+        let steps = totals.steps.max(1) as f64;
+        let mut counted = 0.0;
+        let bin = self.bins[..BINS - 1].iter().position(|&count| {
+            counted += f64::from(count);
+            counted >= 0.95 * steps
+        });
+        Score {
+            success: ending == Ending::Complete,
+            ending,
+            coverage,
+            reference_time_s,
+            objective_j: totals.fuel_j + ground_weight * totals.ground_j,
+            fuel_l: totals.fuel_j / Energy::LITRE_J,
+            cross_track_m: Spread {
+                mean: sums.mean / steps,
+                rms: (sums.rms / steps).sqrt(),
+                p95: bin.map_or(sums.max, |bin| sums.max.min((bin + 1) as f64 * BIN_M)),
+                max: sums.max,
+            },
+            smoothness: (self.squared_changes / steps).sqrt(),
+            totals: Totals { time_s: totals.steps as f64 / (1.0 / STEP_S), ..totals.clone() },
+        }
+    }
+}
+
+/// One hash of many missions, whatever the order in which they end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Digest(#[serde(with = "hex")] pub u64);
+
+impl Digest {
+    /// Takes in the mission with an index in the queue.
+    pub fn add(&mut self, index: usize, score: &Score) {
+        use rand::{RngCore, SeedableRng};
+        let mix = |bits: u64| rand_xoshiro::SplitMix64::seed_from_u64(bits).next_u64();
+        self.0 = self.0.wrapping_add(mix(mix(index as u64) ^ score.totals.digest));
+    }
+}
+
+/// As text, since many readers of JSON keep only 53 bits of a number.
+mod hex {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bits: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{bits:016x}"))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+        u64::from_str_radix(&String::deserialize(deserializer)?, 16).map_err(D::Error::custom)
+    }
+}

@@ -1,0 +1,227 @@
+//! Follows the true state of a vehicle through its mission: progress, milestones and failures.
+
+use fieldproof_checked::automaton::{self, Event, State};
+use fieldproof_checked::reward::{Failure, Milestone};
+use fieldproof_map::geometry::wrap;
+use fieldproof_map::scouting::LEAST_COVERAGE;
+use fieldproof_sim::{Report, STEP_S};
+use serde::{Deserialize, Serialize};
+
+use crate::coverage::Coverage;
+use crate::params::Task;
+use crate::{Call, Course, Projection, Watch};
+
+/// An entry counts as reached from beside it only within this much of the end of its leg, since a
+/// leg may pass near its own end earlier.
+const LAST_STRETCH_M: f64 = 12.0;
+
+/// How a mission ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// Each field is scouted, and the vehicle stands at home.
+    Complete,
+    /// The vehicle touched an obstacle.
+    Collision,
+    /// Its wheels spun and it did not move.
+    Stuck,
+    /// It was far inside a crop.
+    DeepInCrop,
+    /// A wheel left the map.
+    LeftMap,
+    /// It was far outside the corridor.
+    Lost,
+    /// It stood for too long.
+    Stalled,
+    /// The time ran out. This truncates the mission, and is no failure to the automaton.
+    TimeLimit,
+    /// A loop was closed with too few checkpoints covered. This truncates it too.
+    Uncovered,
+}
+
+/// What one control step did for the mission.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The phase in which the step was driven.
+    pub phase: State,
+    /// The true position on the path after it.
+    pub projection: Projection,
+    /// The furthest place that the vehicle had reached before the step, and after it.
+    pub furthest: [Projection; 2],
+    /// The checkpoints that it covered for the first time.
+    pub checkpoints: u32,
+    /// What it achieved.
+    pub milestone: Milestone,
+    /// What went wrong.
+    pub failure: Failure,
+    /// Set on the last step.
+    pub ending: Option<Ending>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tracker {
+    pub state: State,
+    projection: Projection,
+    furthest: Projection,
+    coverage: Coverage,
+    /// The sum of the coverages of the loops that are closed.
+    covered: f64,
+    steps_left: u64,
+    spinning_steps: u32,
+    standing_steps: u32,
+}
+
+impl Default for Tracker {
+    fn default() -> Self {
+        Self {
+            state: State::Idle,
+            projection: Projection::default(),
+            furthest: Projection::default(),
+            coverage: Coverage::default(),
+            covered: 0.0,
+            steps_left: 0,
+            spinning_steps: 0,
+            standing_steps: 0,
+        }
+    }
+}
+
+impl Tracker {
+    pub fn start(&mut self, course: &Course, time_limit_s: f64, watch: &mut impl Watch) {
+        let steps_left = (time_limit_s / STEP_S).ceil() as u64;
+        *self =
+            Self { coverage: std::mem::take(&mut self.coverage), steps_left, ..Self::default() };
+        self.coverage.reserve(course.checkpoints.iter().map(Vec::len).max().unwrap_or(0));
+        self.raise(course, &[Event::Start], watch);
+    }
+
+    /// The mean coverage of the mission's fields.
+    pub fn coverage(&self, course: &Course) -> f64 {
+        match course.fields.len() {
+            0 => 1.0,
+            fields => (self.covered + self.coverage.share()) / fields as f64,
+        }
+    }
+
+    /// Judges the state after a step. It changes stretch when the driver does.
+    #[inline]
+    pub fn step(
+        &mut self,
+        task: &Task,
+        course: &Course,
+        stretch: usize,
+        report: &Report,
+        watch: &mut impl Watch,
+    ) -> Progress {
+        let (phase, before) = (self.state, self.furthest);
+        self.projection = self.projection.next(course, stretch, report.pose.at());
+        if self.projection.arc_m > self.furthest.arc_m {
+            self.furthest = self.projection;
+        }
+        let checkpoints =
+            if let State::Scout(_) = phase { self.coverage.pass(report.pose.at()) } else { 0 };
+        let (failure, failed) = self.failure(task, course, report).unzip();
+        let event = self.milestone_event(task, course, report);
+        let milestone = self.take_milestone(course, event);
+        if failure.is_some() || event.is_some() {
+            let events = [event.unwrap_or(Event::Failure), Event::Failure];
+            self.raise(course, &events[..1 + usize::from(failure.is_some())], watch);
+        }
+        self.steps_left = self.steps_left.saturating_sub(1);
+        let ending = failed
+            .or((self.state == State::Done).then_some(Ending::Complete))
+            .or((event.is_some() && milestone == Milestone::None).then_some(Ending::Uncovered))
+            .or((self.steps_left == 0).then_some(Ending::TimeLimit));
+        let failure = failure.unwrap_or(Failure::None);
+        Progress {
+            phase,
+            projection: self.projection,
+            furthest: [before, self.furthest],
+            checkpoints,
+            milestone,
+            failure,
+            ending,
+        }
+    }
+
+    fn raise(&mut self, course: &Course, events: &[Event], watch: &mut impl Watch) {
+        let (fields, state) = (course.fields.len() as u32, self.state);
+        self.state = automaton::control_step(fields, state, events);
+        watch.call(Call::Automaton { fields, state, events, output: self.state });
+    }
+
+    /// The first failure test that holds.
+    #[inline]
+    fn failure(
+        &mut self,
+        task: &Task,
+        course: &Course,
+        report: &Report,
+    ) -> Option<(Failure, Ending)> {
+        let count = |steps: u32, goes_on: bool| if goes_on { steps + 1 } else { 0 };
+        let speed_mps = report.speed_mps.abs();
+        self.spinning_steps =
+            count(self.spinning_steps, report.slip > task.stuck_slip && speed_mps < task.stuck_mps);
+        self.standing_steps = count(self.standing_steps, speed_mps < task.stopped_mps);
+        let lasted = |steps: u32, seconds: f64| f64::from(steps) + 0.5 > seconds / STEP_S;
+        let outside_m = || self.projection.distance_m - self.projection.half_width_m(course);
+        let tests = [
+            (report.contact, Failure::Collision, Ending::Collision),
+            (lasted(self.spinning_steps, task.stuck_s), Failure::Stuck, Ending::Stuck),
+            (report.crop_depth_m > task.deep_in_crop_m, Failure::DeepInCrop, Ending::DeepInCrop),
+            (report.off_edge, Failure::LeftMap, Ending::LeftMap),
+            (task.lost_m.is_some_and(|lost_m| outside_m() > lost_m), Failure::Lost, Ending::Lost),
+            (
+                task.stalled_s.is_some_and(|seconds| lasted(self.standing_steps, seconds)),
+                Failure::Stalled,
+                Ending::Stalled,
+            ),
+        ];
+        tests.into_iter().find_map(|(holds, failure, ending)| holds.then_some((failure, ending)))
+    }
+
+    /// The event that ends the phase, if its test holds.
+    #[inline]
+    fn milestone_event(&self, task: &Task, course: &Course, report: &Report) -> Option<Event> {
+        if self.state == State::Return {
+            let turn = || wrap(2.0 * (report.pose.yaw - course.home.yaw)).abs() / 2.0;
+            let is_home = report.speed_mps.abs() < task.stopped_mps
+                && report.pose.at().distance(course.home.at()) <= task.home_m
+                && turn().to_degrees() <= task.home_deg;
+            return is_home.then_some(Event::HomeStopped);
+        }
+        let leg = automaton::leg_index(course.fields.len() as u32, self.state) as usize;
+        let end = &course.path.points[*course.path.legs.get(leg)?.points.end()];
+        let left_m = end.arc_m - self.furthest.arc_m;
+        if left_m > LAST_STRETCH_M.max(task.entry_m) {
+            return None;
+        }
+        let (is_at_end, is_near) =
+            (left_m <= task.entry_m, report.pose.at().distance(end.at) <= task.entry_m);
+        let is_on_path =
+            self.projection.distance_m <= self.projection.half_width_m(course).max(task.entry_m);
+        match self.state {
+            State::Goto(_) => (is_near || is_at_end && is_on_path).then_some(Event::EntryReached),
+            _ => (is_near && is_at_end).then_some(Event::LoopClosed),
+        }
+    }
+
+    /// Starts or closes the coverage of a field. A loop with too little of it is no milestone.
+    #[inline]
+    fn take_milestone(&mut self, course: &Course, event: Option<Event>) -> Milestone {
+        match (event, self.state) {
+            (None, _) => Milestone::None,
+            (_, State::Goto(field)) => {
+                self.coverage.start(&course.checkpoints[field as usize]);
+                Milestone::EntryReached
+            }
+            (_, State::Scout(_)) => {
+                let share = self.coverage.share();
+                self.covered += share;
+                self.coverage.start(&[]);
+                if share >= LEAST_COVERAGE { Milestone::FieldScouted } else { Milestone::None }
+            }
+            _ => Milestone::HomeStopped,
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Looks on while a mission is driven: at each call of a checked function, and at each step.
+
+use fieldproof_checked::action::Normalised;
+use fieldproof_checked::command_path::{self, Applied, STEP_RESENDS, STEP_TICKS, Stamped};
+use fieldproof_checked::residual::{self, Command};
+use fieldproof_checked::reward::{Failure, Milestone, Quantities, Terms};
+use fieldproof_checked::{Refusal, automaton, gear, launch_hold, shield};
+
+use crate::Step;
+
+/// One call of a checked function, with the result that the drive went on with. Each variant is
+/// named after the function's entry in the registry. The parameters are the fleet's.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the fields are the arguments of documented functions")]
+pub enum Call<'a> {
+    Residual {
+        input: &'a residual::Input,
+        output: Command,
+    },
+    ShieldCurvature {
+        input: &'a shield::Input,
+        output: f64,
+    },
+    LaunchHold {
+        held_steps: u32,
+        input: &'a launch_hold::Input,
+        output: launch_hold::Output,
+    },
+    Shield {
+        input: &'a shield::Input,
+        output: shield::Output,
+    },
+    Gear {
+        state: gear::State,
+        speed: f64,
+        measured_speed: f64,
+        output: gear::Output,
+    },
+    Clip {
+        input: Command,
+        output: Command,
+    },
+    Resend {
+        command: Command,
+        delay: u16,
+        output: &'a [Stamped; STEP_RESENDS],
+    },
+    CommandPath {
+        before: &'a command_path::State,
+        arrivals: &'a [Stamped],
+        after: &'a command_path::State,
+        applied: &'a [Applied; STEP_TICKS],
+    },
+    Automaton {
+        fields: u32,
+        state: automaton::State,
+        events: &'a [automaton::Event],
+        output: automaton::State,
+    },
+    ToAction {
+        input: Command,
+        output: Normalised,
+    },
+    DenseTerms {
+        input: &'a Quantities,
+        output: Result<Terms, Refusal>,
+    },
+    Events {
+        milestone: Milestone,
+        failure: Failure,
+        whole_mission: bool,
+        output: f64,
+    },
+    /// The table is the part of the path's that the step lies in.
+    Shaping {
+        arcs: &'a [f64],
+        steps: &'a [f64],
+        before: f64,
+        after: f64,
+        terminated: bool,
+        output: Result<f64, Refusal>,
+    },
+    Bound {
+        dense: f64,
+        output: f64,
+    },
+    Reward {
+        terms: &'a Terms,
+        events: f64,
+        intervened: bool,
+        shaping: f64,
+        output: Result<f64, Refusal>,
+    },
+}
+
+/// What looks on. `()` does not, and costs nothing.
+pub trait Watch {
+    /// A checked function was called.
+    #[inline]
+    fn call(&mut self, _call: Call) {}
+
+    /// A control step has ended.
+    #[inline]
+    fn step(&mut self, _step: &Step) {}
+}
+
+impl Watch for () {}
+
+impl<W: Watch> Watch for Option<W> {
+    #[inline]
+    fn call(&mut self, call: Call) {
+        self.iter_mut().for_each(|watch| watch.call(call));
+    }
+
+    #[inline]
+    fn step(&mut self, step: &Step) {
+        self.iter_mut().for_each(|watch| watch.step(step));
+    }
+}
+
+impl<A: Watch, B: Watch> Watch for (A, B) {
+    #[inline]
+    fn call(&mut self, call: Call) {
+        self.0.call(call);
+        self.1.call(call);
+    }
+
+    #[inline]
+    fn step(&mut self, step: &Step) {
+        self.0.step(step);
+        self.1.step(step);
+    }
+}
