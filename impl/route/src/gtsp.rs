@@ -1,13 +1,19 @@
 //! Instances in the format of GTSPLIB: a closed tour through one node of each set, with no depot.
 
 mod read;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 use fieldproof_checked::planner::{self, Costs};
 use fieldproof_checked::{Refusal, WellFormed};
 
-use crate::tour::{self, Planner, Search};
-pub use read::{MAX_BYTES, MAX_NODES, ReadError, read};
+use crate::tour::graph::Problem;
+use crate::tour::{self, Planner, Search, Tour};
+pub use read::{MAX_BYTES, MAX_NODES, MAX_SETS, ReadError, read};
+
+/// The work that the exact solver gets: a mission of 20 fields with 12 options each.
+const MAX_EXACT_SUMS: f64 = 1.52e10;
 
 /// An instance, with its nodes counted from 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,19 +63,35 @@ impl Instance {
     pub fn solve(&self, search: &Search) -> Result<Solution, tour::Error> {
         let mut sets: Vec<&[usize]> = self.sets.iter().map(Vec::as_slice).collect();
         sets.sort_by_key(|set| set.len());
-        let nodes = sets[1..].concat();
-        let mut solutions = Vec::new();
-        for &home in sets[0] {
-            let found = tour::plan(&self.mission(home, &sets[1..])?, Planner::Best, &[], search)?;
-            let visited = found.options.iter().map(|&option| nodes[option]);
-            let tour = [home].into_iter().chain(visited).map(|node| node + 1).collect();
-            let tour::Tour { cost, lower_bound, exact, .. } = found;
-            solutions.push(Solution { tour, cost, lower_bound, exact });
+        // Each tour passes the smallest set, so each of its nodes is home in turn.
+        let (homes, fields) = (sets[0], &sets[1..]);
+        if !is_quick(homes.len(), fields) {
+            return self.searched(search);
         }
-        let lower_bound = solutions.iter().map(|one| one.lower_bound).fold(f64::MAX, f64::min);
-        let best = solutions.into_iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
-        let best = best.ok_or(tour::Error::Infeasible)?;
-        Ok(Solution { lower_bound, exact: lower_bound == best.cost, ..best })
+        let mut best: Option<Solution> = None;
+        for &home in homes {
+            let found = tour::plan(&self.mission(home, fields)?, Planner::Best, &[], search)?;
+            if best.as_ref().is_none_or(|best| found.cost < best.cost) {
+                best = Some(solution(home, fields, &found));
+            }
+        }
+        best.ok_or(tour::Error::Infeasible)
+    }
+
+    fn searched(&self, search: &Search) -> Result<Solution, tour::Error> {
+        let transit = |from: usize, to: usize| self.weights[from][to];
+        let problem = Problem { sets: &self.sets, transit, visit: &vec![0.0; self.weights.len()] };
+        let (nodes, lower_bound) = tour::search::solve(&problem, search)?;
+        let fields: Vec<&[usize]> = self.sets[1..].iter().map(Vec::as_slice).collect();
+        let start = nodes.iter().position(|node| self.sets[0].contains(node)).unwrap_or(0);
+        let all = fields.concat();
+        let visited = nodes[start + 1..].iter().chain(&nodes[..start]);
+        let options: Vec<usize> =
+            visited.filter_map(|node| all.iter().position(|held| held == node)).collect();
+        let mission = self.mission(nodes[start], &fields)?;
+        let found = tour::judge(&mission, &tour::stops(&mission, &options))?;
+        let exact = lower_bound == found.cost;
+        Ok(Solution { lower_bound, exact, ..solution(nodes[start], &fields, &found) })
     }
 
     /// The mission from one node through `fields`, whose nodes are its options in their order.
@@ -86,4 +108,20 @@ impl Instance {
             to_home: nodes.iter().map(|&from| self.weights[from][home]).collect(),
         })
     }
+}
+
+/// Whether the exact solver takes the instance, and within [`MAX_EXACT_SUMS`].
+fn is_quick(homes: usize, fields: &[&[usize]]) -> bool {
+    let options: usize = fields.iter().map(|set| set.len()).sum();
+    // A field of few options takes nearly as long as one of 12, and a layout as long as 1,024 sets.
+    let width = options.max(12 * fields.len()) as f64;
+    let sums = || homes as f64 * width * width * f64::from(1024 + (1 << fields.len())) / 4.0;
+    planner::fits(fields.len(), options) && sums() <= MAX_EXACT_SUMS
+}
+
+fn solution(home: usize, fields: &[&[usize]], found: &Tour) -> Solution {
+    let nodes = fields.concat();
+    let visited = found.options.iter().map(|&option| nodes[option]);
+    let tour = [home].into_iter().chain(visited).map(|node| node + 1).collect();
+    Solution { tour, cost: found.cost, lower_bound: found.lower_bound, exact: found.exact }
 }

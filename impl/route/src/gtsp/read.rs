@@ -9,6 +9,8 @@ use super::weights::{LAYOUTS, METRICS, Point};
 
 /// The most nodes that an instance may have.
 pub const MAX_NODES: usize = 10_000;
+/// The most sets.
+pub const MAX_SETS: usize = 2_000;
 /// The longest text that is read.
 pub const MAX_BYTES: u64 = 256 << 20;
 /// The largest weight or coordinate. Sums of whole weights up to it are exact.
@@ -155,7 +157,7 @@ impl<'a> File<'a> {
     }
 
     fn sets(&self, nodes: usize) -> Result<Vec<Vec<usize>>> {
-        let count = self.entry("GTSP_SETS")?.value()?.count("GTSP_SETS", nodes)?;
+        let count = self.entry("GTSP_SETS")?.value()?.count("GTSP_SETS", nodes.min(MAX_SETS))?;
         let section = self.entry("GTSP_SET_SECTION")?;
         let (mut sets, mut taken) = (vec![Vec::new(); count], vec![false; nodes]);
         let mut words = section.words();

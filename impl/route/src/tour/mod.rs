@@ -3,11 +3,21 @@
 //! Each tour, whoever made it, passes the proved checker, and its cost is the checked fold.
 
 mod baseline;
+mod beam;
+mod bound;
+mod descent;
+mod evolve;
+pub(crate) mod graph;
+pub(crate) mod search;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
 use fieldproof_checked::planner::{self, Costs, INFEASIBLE, Stop};
 use fieldproof_checked::{Refusal, WellFormed};
+
+use graph::Problem;
 
 /// A way to choose the tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,13 +100,16 @@ pub fn plan(
     costs: &WellFormed<Costs>,
     planner: Planner,
     preferred: &[bool],
-    _search: &Search,
+    search: &Search,
 ) -> Result<Tour, Error> {
     if planner == Planner::Best && planner::fits(costs.fields, costs.option_fields.len()) {
         return exact(costs);
     }
     if costs.fields > costs.option_fields.len() || entry_bound(costs) == INFEASIBLE {
         return Err(Error::Infeasible);
+    }
+    if planner == Planner::Best {
+        return searched(costs, search);
     }
     let options = baseline::walk(costs, planner == Planner::AsListed, preferred);
     Ok(judge(costs, &stops(costs, &options.ok_or(Error::NoneFound)?))?)
@@ -116,7 +129,27 @@ fn exact(costs: &WellFormed<Costs>) -> Result<Tour, Error> {
     Ok(Tour { lower_bound: tour.cost, exact: true, ..tour })
 }
 
-fn stops(costs: &Costs, options: &[usize]) -> Vec<Stop> {
+/// Home is a set of its own, with the node after the last option.
+fn searched(costs: &WellFormed<Costs>, search: &Search) -> Result<Tour, Error> {
+    let home = costs.option_fields.len();
+    let mut sets = vec![Vec::new(); costs.fields + 1];
+    for (node, &field) in costs.option_fields.iter().chain([&costs.fields]).enumerate() {
+        sets[field].push(node);
+    }
+    let transit = |from: usize, to: usize| match costs.between.get(from) {
+        Some(row) => *row.get(to).unwrap_or(&costs.to_home[from]),
+        None => *costs.from_home.get(to).unwrap_or(&INFEASIBLE),
+    };
+    let visit = &[&costs.visit[..], &[0.0]].concat();
+    let (mut nodes, bound) = search::solve(&Problem { sets: &sets, transit, visit }, search)?;
+    let start = nodes.iter().position(|&node| node == home).unwrap_or(0);
+    nodes.rotate_left(start);
+    let tour = judge(costs, &stops(costs, &nodes[1..]))?;
+    let lower_bound = bound.max(tour.lower_bound);
+    Ok(Tour { lower_bound, exact: lower_bound == tour.cost, ..tour })
+}
+
+pub(crate) fn stops(costs: &Costs, options: &[usize]) -> Vec<Stop> {
     let stop = |&option: &usize| {
         let field = costs.option_fields[option];
         let earlier = costs.option_fields[..option].iter().filter(|&&owner| owner == field);
