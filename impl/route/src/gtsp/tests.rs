@@ -134,9 +134,14 @@ fn the_search_finds_what_the_exact_solver_proves() {
     let random = &mut Generator::seed_from_u64(0);
     for count in (1..=12).cycle().take(48) {
         let nodes = count * random.random_range(1..5);
-        let mut row = |from| (0..nodes).map(|to| if to == from { 0.0 } else { f64::from(random.random_range(0..1000)) }).collect();
+        let mut row = |from| {
+            (0..nodes)
+                .map(|to| if to == from { 0.0 } else { f64::from(random.random_range(0..1000)) })
+                .collect()
+        };
         let sets = (0..count).map(|set| (set..nodes).step_by(count).collect()).collect();
-        let instance = Instance { name: String::new(), sets, weights: (0..nodes).map(&mut row).collect() };
+        let instance =
+            Instance { name: String::new(), sets, weights: (0..nodes).map(&mut row).collect() };
         let search = Search { effort: 0.05, ..Search::default() };
         let exact = instance.solve(&search).unwrap();
         check(&instance, &exact);

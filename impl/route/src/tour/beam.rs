@@ -37,14 +37,21 @@ pub(super) fn tour(graph: &Graph, ways: usize, deadline: Option<Instant>) -> Opt
     };
     let bit = |node: usize| 1_u128 << graph.set_of[node];
     let by_extra = |from| {
-        let mut edges: Vec<_> = (0..graph.names.len()).map(|to| (extra(from, to), to, bit(to))).collect();
+        let mut edges: Vec<_> =
+            (0..graph.names.len()).map(|to| (extra(from, to), to, bit(to))).collect();
         edges.sort_unstable();
         edges
     };
     let nearest: Vec<_> = (0..graph.names.len()).map(by_extra).collect();
 
     let homes = graph.sets.iter().min_by_key(|set| set.len())?.clone();
-    let start = |home| Way { visited: bit(home), home: home as u32, node: home as u32, weight: 0, before: 0 };
+    let start = |home| Way {
+        visited: bit(home),
+        home: home as u32,
+        node: home as u32,
+        weight: 0,
+        before: 0,
+    };
     let mut layers: Vec<Vec<Way>> = vec![homes.map(start).collect()];
     for length in 2..=count {
         let is_late = deadline.is_some_and(|end| Instant::now() > end);
@@ -58,7 +65,13 @@ pub(super) fn tour(graph: &Graph, ways: usize, deadline: Option<Instant>) -> Opt
                 if length == count {
                     weight += extra(to, way.home as usize);
                 }
-                next.push(Way { visited: way.visited | bit, node: to as u32, weight, before, ..*way });
+                next.push(Way {
+                    visited: way.visited | bit,
+                    node: to as u32,
+                    weight,
+                    before,
+                    ..*way
+                });
             }
             if next.len() > 2 * width {
                 limit = keep_cheapest(&mut next, width);
@@ -83,7 +96,8 @@ fn keep_cheapest(ways: &mut Vec<Way>, width: usize) -> i64 {
     if ways.len() <= width {
         return i64::MAX;
     }
-    let limit = ways.select_nth_unstable_by_key(width, |way| (way.weight, way.before, way.node)).1.weight;
+    let limit =
+        ways.select_nth_unstable_by_key(width, |way| (way.weight, way.before, way.node)).1.weight;
     ways.truncate(width);
     limit
 }

@@ -30,7 +30,8 @@ pub(super) fn lower_bound(graph: &Graph, tour_weight: i64) -> i64 {
     for step in 0..steps {
         // The limit keeps a weight with both tolls within `i32`.
         let whole = |toll: &f64| (*toll as i64).clamp(-2 * CEILING, 2 * CEILING) as i32;
-        let (bound, excess) = relax(graph, &tolls.each_ref().map(|tolls| tolls.iter().map(whole).collect()));
+        let (bound, excess) =
+            relax(graph, &tolls.each_ref().map(|tolls| tolls.iter().map(whole).collect()));
         best = best.max(bound);
         for (slope, excess) in direction.iter_mut().flatten().zip(excess.iter().flatten()) {
             *slope = MOMENTUM * *slope + (1.0 - MOMENTUM) * excess;
@@ -46,7 +47,9 @@ pub(super) fn lower_bound(graph: &Graph, tour_weight: i64) -> i64 {
         }
     }
     // Each tour's weight is a multiple of the lowest bit that any weight has.
-    let bits = (0..nodes).flat_map(|node| graph.row(node)).fold(CEILING as i32, |bits, weight| bits | weight);
+    let bits = (0..nodes)
+        .flat_map(|node| graph.row(node))
+        .fold(CEILING as i32, |bits, weight| bits | weight);
     (best.max(0) as u64).next_multiple_of(1 << bits.trailing_zeros()) as i64
 }
 
@@ -60,7 +63,11 @@ fn between_sets(graph: &Graph, [leave, enter]: &Tolls<i32>) -> Vec<Vec<i32>> {
     let row = |from| {
         let mut arrivals = graph.arrivals(from, leave);
         arrivals.iter_mut().zip(enter).for_each(|(arrival, toll)| *arrival += toll);
-        graph.sets.iter().map(|to| arrivals[to.clone()].iter().fold(i32::MAX, |a, &b| a.min(b))).collect()
+        graph
+            .sets
+            .iter()
+            .map(|to| arrivals[to.clone()].iter().fold(i32::MAX, |a, &b| a.min(b)))
+            .collect()
     };
     (0..graph.sets.len()).into_par_iter().with_min_len(32).map(row).collect()
 }
@@ -75,8 +82,12 @@ fn relax(graph: &Graph, tolls: &Tolls<i32>) -> (i64, Tolls<f64>) {
         // An edge that is as light both ways counts half for each.
         let ways = if between[a][b] == between[b][a] { &[(a, b), (b, a)][..] } else { &[(a, b)] };
         for &(a, b) in ways {
-            let mut edges = graph.sets[a].clone().flat_map(|from| graph.sets[b].clone().map(move |to| (from, to)));
-            let is_lightest = |&(from, to): &(usize, usize)| graph.row(from)[to] + leave[from] + enter[to] == between[a][b];
+            let mut edges = graph.sets[a]
+                .clone()
+                .flat_map(|from| graph.sets[b].clone().map(move |to| (from, to)));
+            let is_lightest = |&(from, to): &(usize, usize)| {
+                graph.row(from)[to] + leave[from] + enter[to] == between[a][b]
+            };
             if let Some((from, to)) = edges.find(is_lightest) {
                 excess[0][from] += 1.0 / ways.len() as f64;
                 excess[1][to] += 1.0 / ways.len() as f64;

@@ -114,7 +114,8 @@ impl<'a> Cycle<'a> {
                 - graph.weight(first.node, last.after)
         };
         let best = after.chain(before).map(|ends| (gain(&ends), ends)).max_by_key(|found| found.0);
-        let best = best.map(|(gain, (outside, last))| (gain, outside.place, self.steps(outside, last)));
+        let best =
+            best.map(|(gain, (outside, last))| (gain, outside.place, self.steps(outside, last)));
         self.work += 8 * graph.near_after[link.node].len() as u64;
         let Some((1.., start, steps)) = best else { return false };
         self.order.rotate_left(start);
@@ -156,7 +157,8 @@ impl<'a> Cycle<'a> {
             - graph.weight(link.before, link.after);
         for node in graph.sets[graph.set_of[link.node]].clone() {
             let before = graph.near_before[node].iter().map(|&set| &self.links[set]);
-            let after = graph.near_after[node].iter().map(|&set| self.link_of(self.links[set].before));
+            let after =
+                graph.near_after[node].iter().map(|&set| self.link_of(self.links[set].before));
             before.chain(after).for_each(|edge| {
                 if edge.node != link.node && edge.after != link.node {
                     let detour = graph.weight(edge.node, node) + graph.weight(node, edge.after);
@@ -190,7 +192,8 @@ impl<'a> Cycle<'a> {
         for place in (start + 1..count).chain(0..=start) {
             let node = self.order[place];
             let is_free = free[place] && place != start;
-            for to in if is_free { graph.sets[graph.set_of[node]].clone() } else { node..node + 1 } {
+            for to in if is_free { graph.sets[graph.set_of[node]].clone() } else { node..node + 1 }
+            {
                 let mut best = (to, i64::MAX, 0);
                 for (way, &(from, weight, _)) in layer.clone().zip(&ways[layer.clone()]) {
                     let weight = weight + graph.weight(from, to);

@@ -38,11 +38,17 @@ pub(super) struct Limits {
 }
 
 /// The lightest tour found, which is no heavier than `start`.
-pub(super) fn evolve<'a>(graph: &'a Graph, start: Cycle<'a>, limits: &Limits, random: &mut Generator) -> Vec<usize> {
+pub(super) fn evolve<'a>(
+    graph: &'a Graph,
+    start: Cycle<'a>,
+    limits: &Limits,
+    random: &mut Generator,
+) -> Vec<usize> {
     let size = (graph.sets.len() as f64 / USUAL_SETS).max(1.0);
     let budget = WORK * size * limits.effort * (graph.sets.len() as f64 / FEW_SETS).min(1.0);
     let population = (POPULATION * limits.effort.sqrt() / (size * size)).clamp(2.0, 512.0);
-    let generators: Vec<_> = (0..population as usize).map(|_| Generator::from_rng(random)).collect();
+    let generators: Vec<_> =
+        (0..population as usize).map(|_| Generator::from_rng(random)).collect();
     let now = Instant::now();
     let halfway = limits.deadline.map(|end| now + (end - now) / 2);
     let found = |mut random| (fresh(graph, &mut random), random);
@@ -65,7 +71,8 @@ pub(super) fn evolve<'a>(graph: &'a Graph, start: Cycle<'a>, limits: &Limits, ra
             return members.swap_remove(0).0.order;
         }
         members.truncate(2 + (left * population) as usize);
-        let donors: Vec<Vec<usize>> = members.iter().map(|(cycle, _)| cycle.order.clone()).collect();
+        let donors: Vec<Vec<usize>> =
+            members.iter().map(|(cycle, _)| cycle.order.clone()).collect();
         let breed = |(parent, random): &mut (Cycle<'a>, Generator)| {
             (0..CHILDREN).map(|_| breed(graph, parent, &donors, random)).sum::<u64>()
         };
@@ -115,7 +122,8 @@ fn graft(graph: &Graph, child: &mut Cycle, donor: &[usize], random: &mut Generat
     order.iter().for_each(|&node| taken[graph.set_of[node]] = true);
     let place = child.place_of(graph.set_of[order[0]]);
     child.order.rotate_left(place);
-    let mut rest: Vec<usize> = child.order.iter().copied().filter(|&node| !taken[graph.set_of[node]]).collect();
+    let mut rest: Vec<usize> =
+        child.order.iter().copied().filter(|&node| !taken[graph.set_of[node]]).collect();
     if let [first, .., last] = rest[..] {
         let joints = |a, b| graph.weight(order[length - 1], a) + graph.weight(b, order[0]);
         if joints(last, first) < joints(first, last) {

@@ -50,6 +50,9 @@ pub(crate) fn solve(
         order = evolve(&graph, start, &Limits { effort, deadline, bound: least }, &mut random);
     }
     let tour = named(&graph, &order);
-    if problem.cost(&tour).is_finite() { Ok((tour, bound.unwrap_or(0.0))) } else { Err(Error::NoneFound) }
+    if problem.cost(&tour).is_finite() {
+        Ok((tour, bound.unwrap_or(0.0)))
+    } else {
+        Err(Error::NoneFound)
+    }
 }
-

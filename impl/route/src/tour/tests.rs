@@ -148,7 +148,12 @@ fn the_bound_is_at_least_the_assignment_bound() {
     for seed in 0..100 {
         let costs = mission(seed, 12, 0, |random| f64::from(random.random_range(0..100)));
         let transit = |from: usize, to: usize| costs.between[from][to];
-        let least = |a, b| [(a, b), (a + 6, b), (a, b + 6), (a + 6, b + 6)].map(|(a, b)| transit(a, b)).into_iter().fold(INFEASIBLE, f64::min);
+        let least = |a, b| {
+            [(a, b), (a + 6, b), (a, b + 6), (a + 6, b + 6)]
+                .map(|(a, b)| transit(a, b))
+                .into_iter()
+                .fold(INFEASIBLE, f64::min)
+        };
         let graph = Graph::new(&Problem { sets: &sets, transit, visit: &[0.0; 12] }, 600.0);
         let cost = |weight| (weight + graph.base) as f64 / graph.scale;
         assert_eq!(cost(bound::set_duals(&graph).iter().flatten().sum()), assignment(&least, &[]));
