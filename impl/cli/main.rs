@@ -3,6 +3,8 @@
 mod allocator;
 mod audit;
 mod check;
+#[expect(dead_code)]
+mod conditions;
 mod corpus;
 mod eval;
 mod export;
@@ -12,6 +14,7 @@ mod hunt;
 mod map;
 mod options;
 mod output;
+mod params;
 mod pin;
 mod plan;
 mod verify;
@@ -30,7 +33,7 @@ Exit status: 0 all is well, 1 a finding, 2 bad usage or input, 130 interrupted.
 
 Environment:
   FIELDPROOF_LEAN   An existing Lean toolchain: the folder that holds bin/lean
-  FIELDPROOF_CACHE  Where Lean is installed and the models are built"
+  FIELDPROOF_CACHE  Where Lean is installed, the models are built and costs are kept"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -65,6 +68,8 @@ enum Command {
     Map(map::Map),
     /// Find the best tour of some fields, or judge a plan from elsewhere
     Plan(plan::Plan),
+    /// Print the parameters of the vehicle and the task, as a file to edit
+    Params(params::Print),
 }
 
 /// How a command that ran came out.
@@ -99,6 +104,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Corpus(command) => command.run(),
         Command::Map(command) => command.run(&common),
         Command::Plan(command) => command.run(&common),
+        Command::Params(command) => command.run(&common),
     }
 }
 

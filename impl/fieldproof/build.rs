@@ -18,5 +18,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         writeln!(source, "];")?;
     }
+    println!("cargo::rustc-env=SIMULATOR_DIGEST={}", simulator_digest()?);
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), source)?)
+}
+
+/// A hash of the code that simulated costs come from, so that no build reads those of another.
+fn simulator_digest() -> Result<String, Box<dyn std::error::Error>> {
+    let mut sources = lean_export::Files::default();
+    for name in ["checked", "fleet", "map", "route", "sim"] {
+        let folder = format!("impl/{name}/src");
+        println!("cargo::rerun-if-changed={folder}");
+        sources
+            .0
+            .insert(name.into(), lean_export::Files::read(Path::new(&folder))?.digest().into());
+    }
+    println!("cargo::rerun-if-changed=Cargo.lock");
+    sources.0.insert("lock".into(), fs::read("Cargo.lock")?);
+    Ok(sources.digest())
 }

@@ -4,6 +4,7 @@
 //! the [`gate`], the [`export`] of goldens and the [`audit`].
 
 pub mod audit;
+pub mod drive;
 pub mod export;
 pub mod farm;
 pub mod gate;

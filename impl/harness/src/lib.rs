@@ -8,6 +8,7 @@ pub mod cases;
 pub mod divergence;
 pub mod fuzz;
 pub mod golden;
+pub mod named;
 pub mod oracle;
 pub mod port;
 pub mod registry;

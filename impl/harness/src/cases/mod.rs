@@ -8,7 +8,8 @@ pub mod wire;
 
 pub use lines::{Lines, MAX_LINE_BYTES};
 pub use parse::{Line, parse_reply};
-pub(crate) use parse::{excerpt, parse_input};
+pub(crate) use parse::{excerpt, parse as parse_value, parse_input};
+pub(crate) use print::print as print_value;
 pub use print::{Style, decimal};
 
 use crate::Function;

@@ -176,7 +176,7 @@ pub(crate) fn excerpt(text: &str) -> String {
     if chars.next().is_some() { start + "…" } else { start }
 }
 
-fn parse(
+pub(crate) fn parse(
     shape: Shape,
     text: &str,
     path: &dyn fmt::Display,

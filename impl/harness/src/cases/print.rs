@@ -88,7 +88,7 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-fn print(shape: Shape, wire: &mut &[f64], style: Style, json: &mut String) {
+pub(crate) fn print(shape: Shape, wire: &mut &[f64], style: Style, json: &mut String) {
     let (brackets, length) = match shape {
         Shape::List(_) => (['[', ']'], usize::take(wire)),
         Shape::Array(length, _) => (['[', ']'], length),

@@ -1,0 +1,55 @@
+//! The options that say under which conditions missions are priced and driven.
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use fieldproof::route::Grip;
+use fieldproof::sim::Conditions;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// Dry soil and the nominal vehicle
+    Dry,
+    /// Wet soil
+    Wet,
+    /// Dry soil, and a vehicle whose mass, lags and steering the seed draws
+    Shifted,
+}
+
+#[derive(Args)]
+pub struct GivenConditions {
+    /// The soil and the build of the vehicle
+    #[arg(long, value_name = "KIND", default_value = "dry", ignore_case = true)]
+    conditions: Kind,
+    /// The water in the soil, from 0 to 2, in place of that of the conditions: 0.5 is dry, 1.15 wet
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    soil_water: Option<f64>,
+    /// Add noise to the sensors, and spread to the lags and the steering
+    #[arg(long)]
+    noise: bool,
+    /// From 0 to 3. Each level lowers the lateral and braking limits of the speed profile by 20 %
+    #[arg(long, value_name = "LEVEL", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..Grip::LEVELS.len() as i64))]
+    grip: u8,
+}
+
+impl GivenConditions {
+    /// The command's own `--seed` draws the vehicle.
+    pub fn conditions(&self, seed: u64) -> Result<Conditions> {
+        let mut conditions = match self.conditions {
+            Kind::Dry => Conditions::DRY,
+            Kind::Wet => Conditions::WET,
+            Kind::Shifted => Conditions::shifted(seed),
+        };
+        conditions.soil_water = self.soil_water.unwrap_or(conditions.soil_water);
+        if self.noise {
+            let noisy = conditions.noisy(seed);
+            let wire_spread = noisy.wire_spread.max(conditions.wire_spread);
+            conditions = Conditions { wire_spread, ..noisy };
+        }
+        conditions.check().context("--soil-water")?;
+        Ok(conditions)
+    }
+
+    pub fn grip(&self) -> Grip {
+        Grip::LEVELS[usize::from(self.grip)]
+    }
+}

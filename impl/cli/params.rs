@@ -1,0 +1,40 @@
+//! `fieldproof params`, and the option that reads such a file.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use fieldproof::drive::params;
+use fieldproof::fleet::Params;
+
+use crate::options::Common;
+use crate::{Outcome, output};
+
+#[derive(Args)]
+pub struct ParamsFile {
+    /// The parameters of the vehicle and the task, in TOML [default: what `params` prints]
+    #[arg(id = "params", long = "params", value_name = "FILE")]
+    pub path: Option<PathBuf>,
+}
+
+impl ParamsFile {
+    pub fn read(&self) -> Result<Params> {
+        self.path.as_deref().map_or_else(|| Ok(Params::default()), params::read)
+    }
+}
+
+#[derive(Args)]
+pub struct Print {
+    #[command(flatten)]
+    file: ParamsFile,
+}
+
+impl Print {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let params = self.file.read()?;
+        output::report(common.json, &params::named(&params), || {
+            params::to_toml(&params).lines().map(String::from).collect()
+        })?;
+        Ok(Outcome::Well)
+    }
+}

@@ -1,0 +1,184 @@
+//! The parameter file: TOML, in which each key is optional.
+//!
+//! The defaults, as a tree of named values, say which keys there are and what each one takes.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use fieldproof_fleet::Params;
+use fieldproof_harness::named::Named;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+
+use crate::store;
+
+/// The version of the file.
+pub const FORMAT: u32 = 1;
+
+/// One value of a file.
+struct Given {
+    /// With its tables, and dots between.
+    key: String,
+    /// Where it stands in the text.
+    offset: usize,
+    value: Value,
+}
+
+/// Where in the text a fault is, and its cause.
+type Fault = (usize, String);
+
+/// The parameters of a file, once each check has accepted them.
+pub fn read(path: &Path) -> Result<Params> {
+    let name = path.display().to_string();
+    let text = File::open(path).map_err(Into::into).and_then(store::read_text);
+    parse(&name, &text.with_context(|| format!("cannot read {name}"))?)
+}
+
+/// The same for a text. An error starts with `name` and the line.
+pub fn parse(name: &str, text: &str) -> Result<Params> {
+    let located = |(offset, cause): Fault| {
+        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        anyhow!("{name}:{line}: {cause}")
+    };
+    let document = DeTable::parse(text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+        let line: String = text[start..].lines().take(1).flat_map(str::chars).take(80).collect();
+        located((offset, format!("{:?} is not TOML: {}", line.trim(), error.message())))
+    })?;
+    let (defaults, mut given) = (named(&Params::default()), Vec::new());
+    collect(document.get_ref(), &defaults, "", &mut given).map_err(located)?;
+    let without = |left_out: Option<&str>| {
+        let mut tree = defaults.clone();
+        for Given { key, value, .. } in given.iter().filter(|given| Some(&*given.key) != left_out) {
+            *key.split('.').fold(&mut tree, |table, name| &mut table[name]) = value.clone();
+        }
+        from_named(&tree).map_err(|cause| cause.to_string())
+    };
+    without(None).map_err(|cause| {
+        // A range can depend on another key, so the key that a check names may not be in the file.
+        let named = given.iter().find(|given| cause.split(' ').next() == Some(&given.key));
+        let decides = |given: &&Given| without(Some(&given.key)).err().as_ref() != Some(&cause);
+        match (named, given.iter().find(decides)) {
+            (Some(given), _) => located((given.offset, cause)),
+            (None, Some(given)) => {
+                located((given.offset, format!("with this {}, {cause}", given.key)))
+            }
+            (None, None) => anyhow!("{name}: {cause}"),
+        }
+    })
+}
+
+/// A file that reads back to the same bits.
+pub fn to_toml(params: &Params) -> String {
+    let mut text = String::new();
+    write_table("", &named(params), &mut text);
+    text
+}
+
+/// The keys of a file with their values. An optional one that is not set is null.
+pub fn named(params: &Params) -> Value {
+    json!({
+        "format": FORMAT,
+        "shield": params.shield.to_named(),
+        "residual": params.residual.to_named(),
+        "launch_hold": params.launch_hold.to_named(),
+        "gear": params.gear.to_named(),
+        "shaping": params.shaping.to_named(),
+        "reward": params.reward.to_named(),
+        "vehicle": params.vehicle,
+        "pace": params.pace,
+        "driver": params.driver,
+        "task": params.task,
+    })
+}
+
+fn from_named(tree: &Value) -> Result<Params> {
+    fn checked<P: Named>(tree: &Value, table: &str) -> Result<P> {
+        P::from_named(table, &tree[table]).map_err(anyhow::Error::msg)
+    }
+    let params = Params {
+        shield: checked(tree, "shield")?,
+        residual: checked(tree, "residual")?,
+        launch_hold: checked(tree, "launch_hold")?,
+        gear: checked(tree, "gear")?,
+        shaping: checked(tree, "shaping")?,
+        reward: checked(tree, "reward")?,
+        vehicle: Deserialize::deserialize(&tree["vehicle"])?,
+        pace: Deserialize::deserialize(&tree["pace"])?,
+        driver: Deserialize::deserialize(&tree["driver"])?,
+        task: Deserialize::deserialize(&tree["task"])?,
+    };
+    params.check()?;
+    Ok(params)
+}
+
+/// Lists the values of a table and of those in it, each as the type of its default.
+fn collect(
+    table: &DeTable,
+    defaults: &Value,
+    prefix: &str,
+    given: &mut Vec<Given>,
+) -> Result<(), Fault> {
+    // A file of another format is told so before its keys are judged.
+    let (format, others): (Vec<_>, Vec<_>) =
+        table.iter().partition(|(name, _)| name.get_ref() == "format");
+    for (name, value) in format.into_iter().chain(others) {
+        let (key, offset) = (format!("{prefix}{}", name.get_ref()), name.span().start);
+        let Some(default) = defaults.get(name.get_ref().as_ref()) else {
+            let known = defaults.as_object().into_iter().flat_map(Map::keys);
+            let known: Vec<&str> = known.map(String::as_str).collect();
+            let place =
+                prefix.strip_suffix('.').map_or("the file".into(), |name| format!("[{name}]"));
+            return Err((offset, format!("unknown key {key:?}; {place} has {}", known.join(", "))));
+        };
+        if let (DeValue::Table(inner), Value::Object(_)) = (value.get_ref(), default) {
+            collect(inner, default, &format!("{key}."), given)?;
+            continue;
+        }
+        let value = toml::Value::deserialize(ValueDeserializer::from(value.clone()))
+            .map_err(|error| anyhow!("cannot be read: {}", error.message()))
+            .and_then(|value| like(default, value))
+            .map_err(|cause| (offset, format!("{key} {cause}")))?;
+        if key == "format" && value != FORMAT {
+            return Err((offset, format!("this version reads format {FORMAT}, not {value}")));
+        }
+        given.push(Given { key, offset, value });
+    }
+    Ok(())
+}
+
+/// A value as the type of its default.
+fn like(default: &Value, value: toml::Value) -> Result<Value> {
+    let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));
+    let count = number.filter(|&count| f64::from(count as u32) == count).map(|count| count as u32);
+    let (wanted, converted) = match default {
+        Value::Object(_) => ("a table", None),
+        Value::Bool(_) => ("true or false", value.as_bool().map(Value::from)),
+        Value::String(_) => ("a word in quotes", value.as_str().map(Value::from)),
+        _ if default.is_u64() => ("a whole number from 0 to 4294967295", count.map(Value::from)),
+        _ => ("a finite number", number.filter(|number| number.is_finite()).map(Value::from)),
+    };
+    match converted {
+        Some(converted) => Ok(converted),
+        None => bail!("must be {wanted}, not {:.80}", value.to_string()),
+    }
+}
+
+fn write_table(name: &str, table: &Value, text: &mut String) {
+    let members = table.as_object().into_iter().flatten();
+    let (tables, values): (Vec<_>, Vec<_>) = members.partition(|(_, value)| value.is_object());
+    if !name.is_empty() && !values.is_empty() {
+        text.push_str(&format!("\n[{name}]\n"));
+    }
+    // JSON and TOML spell finite numbers, flags and plain words alike.
+    text.extend(values.into_iter().map(|(key, value)| match value {
+        Value::Null => format!("# {key} is not set\n"),
+        value => format!("{key} = {value}\n"),
+    }));
+    for (key, inner) in tables {
+        write_table(format!("{name}.{key}").trim_start_matches('.'), inner, text);
+    }
+}
