@@ -29,6 +29,7 @@ mod costs;
 mod course;
 mod coverage;
 mod driver;
+pub mod evaluation;
 mod fleet;
 mod job;
 pub mod params;

@@ -1,0 +1,210 @@
+//! Judges a policy: the [`Protocol`] with its acceptance rules, and the suite with its tracks.
+//!
+//! ```
+//! use fieldproof_fleet::evaluation::{Evaluator, Settings};
+//! use fieldproof_fleet::{BuiltIn, Params, simulated_prices};
+//! use fieldproof_map::{Map, synthetic};
+//! use fieldproof_route::Grip;
+//!
+//! let params = Params::default();
+//! let map = Map::build(synthetic::farm_of(1, 4), params.turning())?;
+//! let settings = Settings { missions: 1.try_into().ok(), ..Settings::default() };
+//! let evaluator = Evaluator::new(&map, &params, settings, |conditions| {
+//!     Ok::<_, Box<dyn std::error::Error>>(simulated_prices(&map, &params, conditions, Grip::Unknown)?)
+//! })?;
+//! let evaluation = evaluator.evaluate(&BuiltIn::Random, |_done, _all| ())?;
+//! assert!(evaluation.protocol.unwrap().rules.reproduces.answer);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bench;
+mod metrics;
+pub mod missions;
+mod protocol;
+pub mod rules;
+pub mod statistics;
+mod suite;
+mod summary;
+mod trace;
+
+use std::num::NonZero;
+
+use bench::Bench;
+use fieldproof_checked::Refusal;
+use fieldproof_map::Map;
+use fieldproof_route::Prices;
+use fieldproof_sim::params::within;
+use fieldproof_sim::{Conditions, OutOfRange};
+pub use metrics::{METRICS, Metric};
+pub use protocol::{Cell, GAINS, NOISY_RUNS, Protocol, SOILS};
+use serde::Serialize;
+pub use suite::{ENTRANTS, Entrant, Group, Row, Suite, Track};
+pub use summary::{Ended, Summary};
+pub use trace::{Shown, Trace};
+
+use crate::{BadParams, Digest, Fleet, NotQueued, Params, Policy, Stages};
+
+/// What to evaluate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Settings {
+    /// Decides the suite's missions, the noise and the shifted vehicle.
+    pub seed: u64,
+    /// The policy's gain in the suite. The protocol has its own [`GAINS`].
+    pub gain: f64,
+    /// Whether the policy drives behind the shield. The reference driver always does.
+    pub stages: Stages,
+    /// One part alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only: Option<Part>,
+    /// Only the first so many missions of each part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missions: Option<NonZero<usize>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { seed: 0, gain: 1.0, stages: Stages::Shielded, only: None, missions: None }
+    }
+}
+
+/// A half of the evaluation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    /// Each field alone at each gain, and the acceptance rules.
+    Protocol,
+    /// The missions of 1 to 8 fields, on each track.
+    Suite,
+}
+
+/// A set of conditions that has prices of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    /// Dry soil and the nominal vehicle.
+    Dry,
+    /// Wet soil and the nominal vehicle.
+    Wet,
+    /// Dry soil, and one vehicle drawn from the full spread and shift.
+    Shifted,
+}
+
+impl Condition {
+    /// Each of them.
+    pub const ALL: [Self; 3] = [Self::Dry, Self::Wet, Self::Shifted];
+
+    fn conditions(self, seed: u64) -> Conditions {
+        match self {
+            Self::Dry => Conditions::DRY,
+            Self::Wet => Conditions::WET,
+            Self::Shifted => Conditions::shifted(seed),
+        }
+    }
+}
+
+/// Why an evaluation could not be made. A mission that fails, or has no plan, is a result instead.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// The parameters cannot be driven with.
+    #[error(transparent)]
+    Params(#[from] BadParams),
+    /// The gain, or a place, is not one of the model's.
+    #[error(transparent)]
+    OutOfRange(#[from] OutOfRange),
+    /// A drive's conditions are not those of the model.
+    #[error(transparent)]
+    NotQueued(#[from] NotQueued),
+    /// The prices do not fit the map.
+    #[error(transparent)]
+    Route(#[from] fieldproof_route::Error),
+    /// A checked function refused a path.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+}
+
+/// A priced farm, on which any number of policies can be judged.
+#[derive(Clone, Debug)]
+pub struct Evaluator<'a> {
+    /// Its threads and slots change no result.
+    pub fleet: Fleet<'a>,
+    map: &'a Map,
+    params: &'a Params,
+    settings: Settings,
+    /// In the order of [`Condition::ALL`].
+    prices: Vec<Prices>,
+    lengths: Prices,
+}
+
+/// All that was found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Evaluation {
+    /// What was asked for.
+    pub settings: Settings,
+    /// The count of drives. No two had the same route, conditions, seed, gain and stages.
+    pub drives: usize,
+    /// Their control steps.
+    pub steps: u64,
+    /// A hash of each state of each.
+    pub digest: Digest,
+    /// Unless only the suite was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<Protocol>,
+    /// Unless only the protocol was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suite: Option<Suite>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// Asks `price` once for each [`Condition`]. It may be [`crate::simulated_prices`], or a cache
+    /// of them.
+    pub fn new<E: From<Error>>(
+        map: &'a Map,
+        params: &'a Params,
+        settings: Settings,
+        mut price: impl FnMut(&Conditions) -> Result<Prices, E>,
+    ) -> Result<Self, E> {
+        within("gain", settings.gain, 0.0..=1.0).map_err(Error::from)?;
+        let fleet = Fleet::new(&map.land, params).map_err(Error::from)?;
+        let prices = Condition::ALL.iter().map(|set| price(&set.conditions(settings.seed)));
+        let prices = prices.collect::<Result<_, _>>()?;
+        Ok(Self { fleet, map, params, settings, prices, lengths: Prices::lengths(map) })
+    }
+
+    /// Drives it all. `progress` hears how much of how much work is done. The policy is not asked
+    /// at gain 0, where the residual law passes the base command on whatever the action.
+    pub fn evaluate(
+        &self,
+        policy: &(impl Policy + ?Sized),
+        mut progress: impl FnMut(usize, usize),
+    ) -> Result<Evaluation, Error> {
+        let Settings { seed, only, missions: most, .. } = self.settings;
+        let most = most.map_or(usize::MAX, NonZero::get);
+        let splits: Vec<_> = self.map.fields.iter().map(|field| field.split).collect();
+        let mut drawn = missions::draw(&splits, seed);
+        drawn.truncate(most);
+        let protocol = (only != Some(Part::Suite))
+            .then(|| protocol::studies(splits.len().min(most), &drawn, &self.settings));
+        let suite = (only != Some(Part::Protocol)).then(|| suite::study(&drawn, &self.settings));
+
+        let all = protocol.iter().flatten().chain(&suite).map(bench::Study::work).sum();
+        let mut done = 0;
+        let mut bench = Bench::new(self);
+        let mut drive = |study| {
+            bench.drive(study, policy, |work| {
+                done += work;
+                progress(done, all);
+            })
+        };
+        let protocol = match protocol {
+            Some([alone, tours]) => Some(Protocol::new(self, &drive(alone)?, &drive(tours)?)),
+            None => None,
+        };
+        let suite = suite.map(drive).transpose()?.map(|table| Suite::new(self, &drawn, &table));
+        let (drives, steps, digest) = bench.totals();
+        Ok(Evaluation { settings: self.settings, drives, steps, digest, protocol, suite })
+    }
+
+    fn names(&self, fields: &[usize]) -> Vec<String> {
+        fields.iter().map(|&field| self.map.fields[field].name.clone()).collect()
+    }
+}

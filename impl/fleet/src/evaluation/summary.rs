@@ -1,0 +1,82 @@
+//! Each metric over a group of missions.
+
+use std::collections::BTreeMap;
+
+use fieldproof_map::Map;
+use serde::Serialize;
+
+use super::METRICS;
+use super::bench::{Run, Table};
+use super::metrics::Sample;
+use super::statistics::Estimate;
+use crate::{Ending, Stages};
+
+/// How a group of missions went.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    /// The count of missions.
+    pub missions: usize,
+    /// The count of their runs.
+    pub runs: usize,
+    /// The runs that had no feasible plan. They count as failed.
+    pub no_plan: usize,
+    /// How the others ended, the most common first.
+    pub endings: Vec<Ended>,
+    /// The least distance to an obstacle in any run. It is there if `nearest_obstacle_m` is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub least_obstacle_m: Option<f64>,
+    /// Each of [`METRICS`], by its key.
+    pub metrics: BTreeMap<&'static str, Estimate>,
+}
+
+/// The runs that ended in one way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Ended {
+    /// The way.
+    pub ending: Ending,
+    /// How many.
+    pub runs: usize,
+}
+
+impl Summary {
+    /// Of some runs of some of a table's missions. The table also holds their reference runs.
+    pub(super) fn new(
+        map: &Map,
+        table: &Table,
+        missions: impl Iterator<Item = usize>,
+        runs: &[Run],
+    ) -> Self {
+        let sample = |mission: usize, run: &Run| {
+            let score = |run| table.get(mission, run).map(|driven| &driven.score);
+            let fields = table.study.missions[mission].iter();
+            Sample {
+                score: score(*run),
+                reference: score(Run::reference(run.condition, run.noise)).filter(|it| it.success),
+                edge_band_m2: fields.map(|&field| map.fields[field].edge_band_m2()).sum(),
+                is_shielded: run.stages == Stages::Shielded,
+            }
+        };
+        let samples: Vec<Vec<Sample>> =
+            missions.map(|mission| runs.iter().map(|run| sample(mission, run)).collect()).collect();
+        let scores = || samples.iter().flatten().filter_map(|sample| sample.score);
+        let mut endings: Vec<Ended> = Vec::new();
+        for score in scores() {
+            match endings.iter_mut().find(|ended| ended.ending == score.ending) {
+                Some(ended) => ended.runs += 1,
+                None => endings.push(Ended { ending: score.ending, runs: 1 }),
+            }
+        }
+        endings.sort_by_key(|ended| std::cmp::Reverse(ended.runs));
+        let runs = samples.len() * runs.len();
+        Self {
+            missions: samples.len(),
+            runs,
+            no_plan: runs - scores().count(),
+            endings,
+            least_obstacle_m: scores()
+                .filter_map(|it| it.totals.nearest_obstacle_m)
+                .reduce(f64::min),
+            metrics: METRICS.iter().map(|it| (it.key.as_str(), it.estimate(&samples))).collect(),
+        }
+    }
+}
