@@ -6,13 +6,18 @@ use fieldproof_checked::Refusal;
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::planner::INFEASIBLE;
 use fieldproof_map::Map;
-use fieldproof_map::line::{Station, turned};
-use fieldproof_map::transit::EdgeKind;
+use fieldproof_map::line::{Station, length_m, turned};
+use fieldproof_map::transit::{Edge, EdgeKind, Graph};
 use fieldproof_route::{Grip, Path, Prices, U_TURN_M};
 use fieldproof_sim::{Conditions, OutOfRange};
 use rayon::prelude::*;
 
 use crate::{BadParams, Course, Ending, Job, Params, Slot};
+
+/// A line is driven when so little of it is left.
+const ARRIVED_M: f64 = 0.2;
+/// The path goes on for this many stations past a line, as the driver and the shield look ahead.
+const RUN_OUT: usize = 10;
 
 /// Why a map cannot be priced.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -41,13 +46,13 @@ pub fn simulated_prices(
     let trial =
         Trial { map, params, conditions: Conditions { sensor_noise: 0.0, ..*conditions }, grip };
     let edges =
-        map.graph.edges.par_iter().map_init(|| None, |slot, edge| trial.price(slot, &edge.line));
+        map.graph.edges.par_iter().map_init(|| None, |slot, edge| trial.price(slot, &edge.line, run_out(&map.graph, edge)));
     let mut edges: Vec<f64> = edges.collect::<Result<_, _>>()?;
     let loops = map.fields.par_iter().map_init(
         || None,
         |slot, field| {
-            let ring = &field.scouting.ring;
-            Ok([trial.price(slot, ring)?, trial.price(slot, &turned(ring))?])
+            let mut lap = |ring: &[Station]| trial.price(slot, ring, ring[1..].iter().copied());
+            Ok([lap(&field.scouting.ring)?, lap(&turned(&field.scouting.ring))?])
         },
     );
     let loops = loops.collect::<Result<_, PricingError>>()?;
@@ -65,6 +70,15 @@ pub fn simulated_prices(
     Ok(Prices { edges, loops, metre })
 }
 
+/// The stations of some forward walk on from an edge.
+fn run_out<'a>(graph: &'a Graph, edge: &'a Edge) -> impl Iterator<Item = Station> {
+    let next = |edge: &&Edge| {
+        let mut leaving = graph.edges[graph.edges_from(edge.to)].iter();
+        leaving.find(|edge| edge.line.iter().all(|station| !station.backwards))
+    };
+    std::iter::successors(next(&edge), next).flat_map(|edge| &edge.line[1..]).copied()
+}
+
 struct Trial<'a> {
     map: &'a Map,
     params: &'a Params,
@@ -74,9 +88,10 @@ struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// Drives a line, under way at both ends.
-    fn price(&self, spare: &mut Option<Slot<'a>>, line: &[Station]) -> Result<f64, PricingError> {
-        let path = Path::under_way(&self.map.land, line, &self.params.limits(self.grip))?;
-        let end_m = path.length_m();
+    fn price(&self, spare: &mut Option<Slot<'a>>, line: &[Station], run_out: impl Iterator<Item = Station>) -> Result<f64, PricingError> {
+        let whole: Vec<Station> = line.iter().copied().chain(run_out.take(RUN_OUT)).collect();
+        let path = Path::under_way(&self.map.land, &whole, &self.params.limits(self.grip))?;
+        let end_m = length_m(line).min(path.length_m());
         let mut course = Course::along(path);
         // Out of reach, so that no stop on the way counts as the end.
         course.home.x = f64::INFINITY;
@@ -105,6 +120,3 @@ impl<'a> Trial<'a> {
         })
     }
 }
-
-/// A line is driven when so little of it is left.
-const ARRIVED_M: f64 = 0.2;

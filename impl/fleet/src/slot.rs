@@ -206,21 +206,18 @@ impl<'a> Drive<'a> {
 
     #[cold]
     fn spoil(&mut self, fault: Fault) {
-        let Slot { vehicle, spoilt, .. } = &mut self.slot;
-        let mut scan = || std::mem::take(spoilt).unwrap_or_else(|| vehicle.scan().clone());
-        let mut scan = match fault {
-            Fault::SilentController => return,
+        let spoil: fn(&mut Scan) = match fault {
+            Fault::EmptyScan => |scan| scan.set_ranges(&[]),
+            Fault::DeadScan => |scan| scan.ranges_m_mut().fill(0.0),
+            Fault::NanScan => |scan| scan.ranges_m_mut().fill(f64::NAN),
+            Fault::StaleScan => |scan| scan.age_s += STEP_S,
             Fault::NanPose => {
-                return (self.measured.pose.x, self.measured.pose.y) = (f64::NAN, f64::NAN);
+                self.measured.pose.x = f64::NAN;
+                return;
             }
-            _ => scan(),
+            Fault::SilentController => return,
         };
-        match fault {
-            Fault::EmptyScan => scan.set_ranges(&[]),
-            Fault::DeadScan => scan.ranges_m_mut().fill(0.0),
-            Fault::NanScan => scan.ranges_m_mut().fill(f64::NAN),
-            _ => scan.age_s += STEP_S,
-        }
-        *spoilt = Some(scan);
+        let Slot { vehicle, spoilt, .. } = &mut self.slot;
+        spoil(spoilt.get_or_insert_with(|| vehicle.scan().clone()));
     }
 }
