@@ -7,6 +7,7 @@ use fieldproof_map::line::Station;
 use fieldproof_route::PathPoint;
 use fieldproof_sim::Measured;
 
+use crate::params::Driver;
 use crate::{Course, Params, Projection};
 
 /// It brakes for the end of a stretch from this far, and from further by the lag of the speed.
@@ -37,7 +38,7 @@ impl Base {
         let left_m = |stretch: usize, projection: &Projection| {
             course.arcs_m[course.stretches[stretch].end] - projection.arc_m
         };
-        let is_known = at.is_finite() && measured.pose.yaw.is_finite() && speed_mps.is_finite();
+        let is_known = at.is_finite() && [measured.pose.yaw, speed_mps, measured.curvature].iter().all(|value| value.is_finite());
         let is_near = |projection: &Projection| {
             projection.distance_m <= projection.half_width_m(course) + params.driver.astray_m
         };
@@ -63,11 +64,10 @@ impl Base {
         let segments = &course.stretches[stretch];
         let ahead = &course.path.points[projection.segment..=segments.end];
         let driver = &params.driver;
-        let aim =
-            aim(ahead, projection.arc_m + driver.look_ahead_m + driver.look_ahead_s * speed_mps)
-                - at;
-        let curvature = 2.0 * measured.pose.heading().perp_dot(aim) / aim.length_squared();
+        let look_m = driver.look_ahead_m + driver.look_ahead_s * speed_mps + driver.look_ahead_per_error * projection.cross_track_m.abs();
+        let aim = aim(ahead, projection.arc_m + look_m) - at;
         let lock = params.shield.max_curvature;
+        let curvature = clamp(2.0 * measured.pose.heading().perp_dot(aim) / aim.length_squared(), -lock, lock);
 
         let (from, to, share) = between(ahead, projection.arc_m + driver.preview_s * speed_mps);
         let read = |of: fn(&PathPoint) -> f64| of(from) + share.min(1.0) * (of(to) - of(from));
@@ -75,7 +75,7 @@ impl Base {
         let braking_m = BRAKING_POINT_M + 0.8 * params.vehicle.drive.lag_s * speed_mps;
         let speed = match ends_at_rest && left_m(stretch, &projection) <= braking_m {
             true => 0.0,
-            false => read(|point| point.speed_mps).max(driver.creep_mps),
+            false => (read(|point| point.speed_mps) * patience(driver, curvature - measured.curvature)).max(driver.creep_mps),
         };
         let speed = if ahead[0].backwards {
             (0.0 - speed).max(params.shield.min_speed)
@@ -83,12 +83,19 @@ impl Base {
             speed.min(params.shield.max_speed)
         };
         Self {
-            command: Command { curvature: clamp(curvature, -lock, lock), speed },
+            command: Command { curvature, speed },
             projection,
             stretch,
             cap_mps: read(|point| point.cap_mps),
         }
     }
+}
+
+/// The share of the profile's speed to drive at. A steering that has fallen behind its command gets
+/// the time to catch up: at full speed its rate limit would make each swerve wider than the last.
+#[inline]
+fn patience(driver: &Driver, steering_error: f64) -> f64 {
+    (driver.steering_slack / steering_error.abs()).min(1.0)
 }
 
 /// The segment of some points that holds an arc length, and how far along it that is. Past the

@@ -41,6 +41,10 @@ pub struct Driver {
     pub look_ahead_m: f64,
     /// It aims further by the way of this time.
     pub look_ahead_s: f64,
+    /// And further by this many times its cross-track error, so that it comes back gently.
+    pub look_ahead_per_error: f64,
+    /// It slows down when the steering is further than this from its command, in 1/m.
+    pub steering_slack: f64,
     /// It reads the speed, and the shield its cap, this long ahead.
     pub preview_s: f64,
     /// The least speed that it asks for, other than 0.
@@ -127,7 +131,9 @@ impl Default for Driver {
         Self {
             look_ahead_m: 2.0,
             look_ahead_s: 0.8,
-            preview_s: 0.5,
+            look_ahead_per_error: 1.0,
+steering_slack: 0.04,
+preview_s: 0.5,
             creep_mps: 0.4,
             astray_m: 10.0,
             link_delay_s: 0.02,
@@ -177,6 +183,8 @@ impl Params {
         within("pace.cusp_s", pace.cusp_s, 0.0..=60.0)?;
         within("driver.look_ahead_m", driver.look_ahead_m, 0.2..=20.0)?;
         within("driver.look_ahead_s", driver.look_ahead_s, 0.0..=5.0)?;
+        within("driver.look_ahead_per_error", driver.look_ahead_per_error, 0.0..=10.0)?;
+        within("driver.steering_slack", driver.steering_slack, 0.001..=10.0)?;
         within("driver.preview_s", driver.preview_s, 0.0..=5.0)?;
         // A slower request would never change the gear.
         within("driver.creep_mps", driver.creep_mps, self.gear.band.next_up()..=2.0)?;

@@ -1,0 +1,10 @@
+//! Drives on made-up ground and on whole farms.
+
+mod chain;
+mod common;
+mod costs;
+mod farms;
+mod following;
+mod queue;
+mod sensors;
+mod tracking;
