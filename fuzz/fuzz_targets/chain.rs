@@ -28,12 +28,19 @@ libfuzzer_sys::fuzz_target!(|steps: Vec<([f64; 10], Vec<f64>, bool)>| {
     let mut base = Base::default();
     for (values, ranges, is_sent) in steps {
         let [x, y, yaw, speed_mps, steering, curvature, speed, gain, reach_m, age_s] = values;
-        let measured = Measured { pose: Pose { x, y, yaw }, speed_mps, curvature: steering, gear: Gear::Low };
+        let measured =
+            Measured { pose: Pose { x, y, yaw }, speed_mps, curvature: steering, gear: Gear::Low };
         let mut scan = Scan::new(&ranges, reach_m);
         scan.age_s = age_s;
         base = base.next(&params, &COURSE, &measured);
         let senses = Senses { base: &base, measured: &measured, scan: &scan };
-        let decision = chain.decide(&params, &COURSE, senses, (Normalised { curvature, speed }, gain), &mut ());
+        let decision = chain.decide(
+            &params,
+            &COURSE,
+            senses,
+            (Normalised { curvature, speed }, gain),
+            &mut (),
+        );
 
         let room_m = decision.input.obstacle_distance - params.shield.obstacle_margin;
         assert!(decision.command.speed.abs() <= stop_cap(&params.shield, room_m));

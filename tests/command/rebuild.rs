@@ -16,6 +16,7 @@ fn repository() -> Folder {
         "golden",
         "impl",
         "lean-export",
+        "ci/bench/fleet.rs",
         "ci/bench/hunt.rs",
         "ci/bench/plan.rs",
     ]);

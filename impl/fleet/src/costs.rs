@@ -45,8 +45,11 @@ pub fn simulated_prices(
 ) -> Result<Prices, PricingError> {
     let trial =
         Trial { map, params, conditions: Conditions { sensor_noise: 0.0, ..*conditions }, grip };
-    let edges =
-        map.graph.edges.par_iter().map_init(|| None, |slot, edge| trial.price(slot, &edge.line, run_out(&map.graph, edge)));
+    let edges = map
+        .graph
+        .edges
+        .par_iter()
+        .map_init(|| None, |slot, edge| trial.price(slot, &edge.line, run_out(&map.graph, edge)));
     let mut edges: Vec<f64> = edges.collect::<Result<_, _>>()?;
     let loops = map.fields.par_iter().map_init(
         || None,
@@ -88,7 +91,12 @@ struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// Drives a line, under way at both ends.
-    fn price(&self, spare: &mut Option<Slot<'a>>, line: &[Station], run_out: impl Iterator<Item = Station>) -> Result<f64, PricingError> {
+    fn price(
+        &self,
+        spare: &mut Option<Slot<'a>>,
+        line: &[Station],
+        run_out: impl Iterator<Item = Station>,
+    ) -> Result<f64, PricingError> {
         let whole: Vec<Station> = line.iter().copied().chain(run_out.take(RUN_OUT)).collect();
         let path = Path::under_way(&self.map.land, &whole, &self.params.limits(self.grip))?;
         let end_m = length_m(line).min(path.length_m());

@@ -38,7 +38,10 @@ impl Base {
         let left_m = |stretch: usize, projection: &Projection| {
             course.arcs_m[course.stretches[stretch].end] - projection.arc_m
         };
-        let is_known = at.is_finite() && [measured.pose.yaw, speed_mps, measured.curvature].iter().all(|value| value.is_finite());
+        let is_known = at.is_finite()
+            && [measured.pose.yaw, speed_mps, measured.curvature]
+                .iter()
+                .all(|value| value.is_finite());
         let is_near = |projection: &Projection| {
             projection.distance_m <= projection.half_width_m(course) + params.driver.astray_m
         };
@@ -64,10 +67,13 @@ impl Base {
         let segments = &course.stretches[stretch];
         let ahead = &course.path.points[projection.segment..=segments.end];
         let driver = &params.driver;
-        let look_m = driver.look_ahead_m + driver.look_ahead_s * speed_mps + driver.look_ahead_per_error * projection.cross_track_m.abs();
+        let look_m = driver.look_ahead_m
+            + driver.look_ahead_s * speed_mps
+            + driver.look_ahead_per_error * projection.cross_track_m.abs();
         let aim = aim(ahead, projection.arc_m + look_m) - at;
         let lock = params.shield.max_curvature;
-        let curvature = clamp(2.0 * measured.pose.heading().perp_dot(aim) / aim.length_squared(), -lock, lock);
+        let curvature =
+            clamp(2.0 * measured.pose.heading().perp_dot(aim) / aim.length_squared(), -lock, lock);
 
         let (from, to, share) = between(ahead, projection.arc_m + driver.preview_s * speed_mps);
         let read = |of: fn(&PathPoint) -> f64| of(from) + share.min(1.0) * (of(to) - of(from));
@@ -75,7 +81,9 @@ impl Base {
         let braking_m = BRAKING_POINT_M + 0.8 * params.vehicle.drive.lag_s * speed_mps;
         let speed = match ends_at_rest && left_m(stretch, &projection) <= braking_m {
             true => 0.0,
-            false => (read(|point| point.speed_mps) * patience(driver, curvature - measured.curvature)).max(driver.creep_mps),
+            false => (read(|point| point.speed_mps)
+                * patience(driver, curvature - measured.curvature))
+            .max(driver.creep_mps),
         };
         let speed = if ahead[0].backwards {
             (0.0 - speed).max(params.shield.min_speed)

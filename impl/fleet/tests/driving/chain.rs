@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::gear::Direction;
-use fieldproof_fleet::{Base, BuiltIn, Chain, Decision, Fleet, Job, Order, Params, Queue, Senses, Stages, Step, Watch};
+use fieldproof_fleet::{
+    Base, BuiltIn, Chain, Decision, Fleet, Job, Order, Params, Queue, Senses, Stages, Step, Watch,
+};
 use fieldproof_map::Pose;
 use fieldproof_sim::{Gear, Measured, Scan};
 use proptest::prelude::*;
@@ -17,16 +19,30 @@ fn broken_rule(Decision { input, command, .. }: &Decision) -> Option<&'static st
     let (curvature, speed) = (command.curvature, command.speed);
     let (base_curvature, base_speed) = (input.base_curvature, input.base_speed);
     let fence = |half_width: f64| (half_width - 0.8 - 0.3).max(0.0);
-    let (is_left, is_right) = (input.cross_track > fence(input.half_width_left), -input.cross_track > fence(input.half_width_right));
+    let (is_left, is_right) = (
+        input.cross_track > fence(input.half_width_left),
+        -input.cross_track > fence(input.half_width_right),
+    );
     let leftwards = (curvature - base_curvature) * input.direction;
-    let is_usable = base_speed.is_finite() && base_curvature.is_finite() && input.cross_track.is_finite() && !input.obstacle_distance.is_nan();
+    let is_usable = base_speed.is_finite()
+        && base_curvature.is_finite()
+        && input.cross_track.is_finite()
+        && !input.obstacle_distance.is_nan();
     let stop_m = 0.5 * speed.abs() + speed * speed / 1.6;
     let rules = [
         ("actuator", curvature.abs() <= 0.2 && (-1.5..=6.0).contains(&speed)),
         ("unusable", is_usable || speed == 0.0),
         ("geofence curvature", !(is_left && leftwards > 0.0 || is_right && leftwards < 0.0)),
-        ("geofence speed", !(is_left || is_right) || (base_speed.min(0.0)..=base_speed.max(0.0)).contains(&speed)),
-        ("corner", speed == 0.0 || speed.abs() <= input.speed_cap.min((1.5 / curvature.abs()).sqrt()).max(base_speed.abs())),
+        (
+            "geofence speed",
+            !(is_left || is_right) || (base_speed.min(0.0)..=base_speed.max(0.0)).contains(&speed),
+        ),
+        (
+            "corner",
+            speed == 0.0
+                || speed.abs()
+                    <= input.speed_cap.min((1.5 / curvature.abs()).sqrt()).max(base_speed.abs()),
+        ),
         ("obstacle", speed == 0.0 || 1.5 + stop_m <= input.obstacle_distance + 1e-12),
     ];
     rules.into_iter().find_map(|(rule, holds)| (!holds).then_some(rule))
@@ -45,13 +61,19 @@ impl Watch for Breaches {
 fn the_hostile_policy_breaks_no_rule_unless_the_shield_is_taken_out() {
     let params = Params::default();
     let count = |stages| {
-        let jobs = (0..8).map(|field| Job { gain: 1.0, seed: field as u64, stages, ..job(&[field]) });
+        let jobs =
+            (0..8).map(|field| Job { gain: 1.0, seed: field as u64, stages, ..job(&[field]) });
         let (breaches, interventions) = (AtomicU64::new(0), AtomicU64::new(0));
         let queue = Queue::of(Order::AsQueued, jobs).unwrap();
-        Fleet::new(&FARM.land, &params).unwrap().drive(&queue, &BuiltIn::Hostile, |_, _| Breaches(0), |_, outcome, watch| {
-            breaches.fetch_add(watch.0, Ordering::Relaxed);
-            interventions.fetch_add(outcome.unwrap().totals.interventions, Ordering::Relaxed);
-        });
+        Fleet::new(&FARM.land, &params).unwrap().drive(
+            &queue,
+            &BuiltIn::Hostile,
+            |_, _| Breaches(0),
+            |_, outcome, watch| {
+                breaches.fetch_add(watch.0, Ordering::Relaxed);
+                interventions.fetch_add(outcome.unwrap().totals.interventions, Ordering::Relaxed);
+            },
+        );
         (breaches.into_inner(), interventions.into_inner())
     };
     let (breaches, interventions) = count(Stages::Shielded);
@@ -65,7 +87,14 @@ fn wild(usual: std::ops::Range<f64>) -> impl Strategy<Value = f64> {
 }
 
 fn measured() -> impl Strategy<Value = Measured> {
-    let values = (wild(-5.0..25.0), wild(-12.0..12.0), wild(-4.0..4.0), wild(-2.0..6.0), wild(-0.2..0.2), any::<bool>());
+    let values = (
+        wild(-5.0..25.0),
+        wild(-12.0..12.0),
+        wild(-4.0..4.0),
+        wild(-2.0..6.0),
+        wild(-0.2..0.2),
+        any::<bool>(),
+    );
     values.prop_map(|(x, y, yaw, speed_mps, curvature, stands)| Measured {
         pose: Pose { x, y, yaw },
         speed_mps: if stands { 0.0 } else { speed_mps },

@@ -14,7 +14,8 @@ use fieldproof_route::{Goal, Grip, Leg, Mission, Path, Prices, Start};
 use fieldproof_sim::Report;
 
 /// A small farm with all that the large one has.
-pub static FARM: LazyLock<Map> = LazyLock::new(|| Map::build(synthetic::farm_of(1, 8), Turning::default()).unwrap());
+pub static FARM: LazyLock<Map> =
+    LazyLock::new(|| Map::build(synthetic::farm_of(1, 8), Turning::default()).unwrap());
 
 pub fn rectangle(low: [f64; 2], high: [f64; 2]) -> geo::Polygon {
     geo::Rect::new(low, high).to_polygon()
@@ -22,12 +23,19 @@ pub fn rectangle(low: [f64; 2], high: [f64; 2]) -> geo::Polygon {
 
 /// A level grass lane of 400 m by 400 m round the origin, with some buildings.
 pub fn meadow(buildings: &[geo::Polygon]) -> Land {
-    let building = |shape: &geo::Polygon| Obstacle { shape: shape.clone(), kind: ObstacleKind::Structure, height_m: 3.0 };
+    let building = |shape: &geo::Polygon| Obstacle {
+        shape: shape.clone(),
+        kind: ObstacleKind::Structure,
+        height_m: 3.0,
+    };
     let obstacles = Obstacles::new(buildings.iter().map(building).collect());
-    let mut land = Land { ground: Ground::default(), obstacles, edge: None, terrain: Default::default() };
+    let mut land =
+        Land { ground: Ground::default(), obstacles, edge: None, terrain: Default::default() };
     paint(&mut land, &rectangle([-200.0; 2], [200.0; 2]), Class::Lane, Surface::Grass);
     for wall in land.obstacles.walls() {
-        land.ground.paint_near([wall.from, wall.to], 5.0, |cell, distance_m| cell.note_obstacle(distance_m));
+        land.ground.paint_near([wall.from, wall.to], 5.0, |cell, distance_m| {
+            cell.note_obstacle(distance_m)
+        });
     }
     land
 }
@@ -44,14 +52,19 @@ pub fn course(land: &Land, arcs: &[(f64, f64)]) -> Arc<Course> {
         pose = pose.advance(curvature, length_m);
     }
     let leg = Leg { goal: Goal::Return, line, edges: Vec::new() };
-    Arc::new(Course::along(Path::new(land, &[leg], &Params::default().limits(Grip::Unknown)).unwrap()))
+    Arc::new(Course::along(
+        Path::new(land, &[leg], &Params::default().limits(Grip::Unknown)).unwrap(),
+    ))
 }
 
 /// The best mission to some fields.
 pub fn mission(map: &Map, prices: &Prices, fields: &[usize], grip: Grip) -> Arc<Course> {
     let mission = Mission::new(map, prices, fields, &Start::Home).unwrap();
     let legs = mission.legs(&mission.plan(Planner::Best, &Search::default()).unwrap()).unwrap();
-    Arc::new(Course::new(map, Path::new(&map.land, &legs, &Params::default().limits(grip)).unwrap()))
+    Arc::new(Course::new(
+        map,
+        Path::new(&map.land, &legs, &Params::default().limits(grip)).unwrap(),
+    ))
 }
 
 /// The mission to some fields of the small farm.
@@ -71,7 +84,12 @@ pub struct Rows(pub Vec<Row>);
 
 impl Watch for Rows {
     fn step(&mut self, step: &Step) {
-        self.0.push(Row { decision: *step.decision, report: *step.report, progress: *step.progress, pay: step.pay.ok() });
+        self.0.push(Row {
+            decision: *step.decision,
+            report: *step.report,
+            progress: *step.progress,
+            pay: step.pay.ok(),
+        });
     }
 }
 

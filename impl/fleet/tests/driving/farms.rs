@@ -11,8 +11,14 @@ use crate::common::mission;
 fn completes_each_field(survey: Survey, conditions: Conditions) -> usize {
     let (map, params) = (Map::build(survey, Turning::default()).unwrap(), Params::default());
     let prices = simulated_prices(&map, &params, &conditions, Grip::Unknown).unwrap();
-    let job = |field| Job { conditions, seed: field as u64, ..Job::new(mission(&map, &prices, &[field], Grip::Unknown)) };
-    let outcomes = Fleet::new(&map.land, &params).unwrap().drive_all((0..map.fields.len()).map(job), &BuiltIn::Zero);
+    let job = |field| Job {
+        conditions,
+        seed: field as u64,
+        ..Job::new(mission(&map, &prices, &[field], Grip::Unknown))
+    };
+    let outcomes = Fleet::new(&map.land, &params)
+        .unwrap()
+        .drive_all((0..map.fields.len()).map(job), &BuiltIn::Zero);
     for (field, outcome) in map.fields.iter().zip(outcomes.unwrap()) {
         let (score, place) = (outcome.unwrap(), (&map.survey.title, &field.name));
         assert!(score.success && score.cross_track_m.max < 0.6, "{place:?}: {score:?}");

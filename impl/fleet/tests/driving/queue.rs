@@ -3,25 +3,44 @@
 use std::sync::Mutex;
 
 use fieldproof_checked::action::Normalised;
-use fieldproof_fleet::{BuiltIn, Digest, Ending, Fault, Fleet, Job, NotQueued, Order, Params, Queue, Score, Slot};
+use fieldproof_fleet::{
+    BuiltIn, Digest, Ending, Fault, Fleet, Job, NotQueued, Order, Params, Queue, Score, Slot,
+};
 use fieldproof_sim::Conditions;
 
 use crate::common::{FARM, course, job, meadow};
 
 fn jobs() -> Vec<Job> {
     let conditions = [Conditions::DRY.noisy(1), Conditions::WET, Conditions::shifted(2)];
-    (0..7).map(|field| Job { conditions: conditions[field % 3], seed: field as u64, gain: 0.5, ..job(&[field]) }).collect()
+    (0..7)
+        .map(|field| Job {
+            conditions: conditions[field % 3],
+            seed: field as u64,
+            gain: 0.5,
+            ..job(&[field])
+        })
+        .collect()
 }
 
 /// The scores by index, the indices as they ended, and the digest.
-fn run(jobs: Vec<Job>, threads: usize, slots: usize, order: Order) -> (Vec<Score>, Vec<usize>, Digest) {
+fn run(
+    jobs: Vec<Job>,
+    threads: usize,
+    slots: usize,
+    order: Order,
+) -> (Vec<Score>, Vec<usize>, Digest) {
     let params = Params::default();
     let mut fleet = Fleet::new(&FARM.land, &params).unwrap();
     (fleet.threads, fleet.slots) = (threads.try_into().unwrap(), slots.try_into().unwrap());
     let ended = Mutex::new(Vec::new());
-    fleet.drive(&Queue::of(order, jobs).unwrap(), &BuiltIn::Random, |_, _| (), |index, outcome, ()| {
-        ended.lock().unwrap().push((index, outcome.unwrap()));
-    });
+    fleet.drive(
+        &Queue::of(order, jobs).unwrap(),
+        &BuiltIn::Random,
+        |_, _| (),
+        |index, outcome, ()| {
+            ended.lock().unwrap().push((index, outcome.unwrap()));
+        },
+    );
     let (mut ended, mut digest) = (ended.into_inner().unwrap(), Digest::default());
     ended.iter().for_each(|(index, score)| digest.add(*index, score));
     let indices = ended.iter().map(|(index, _)| *index).collect();
@@ -34,13 +53,17 @@ fn scores_and_digest_are_the_same_for_any_threads_slots_and_order() {
     let jobs = jobs();
     let (scores, indices, digest) = run(jobs.clone(), 1, 1, Order::AsQueued);
     assert_eq!(indices, [0, 1, 2, 3, 4, 5, 6]);
-    for (threads, slots, order) in [(1, 3, Order::AsQueued), (3, 2, Order::LongestFirst), (9, 16, Order::AsQueued)] {
+    for (threads, slots, order) in
+        [(1, 3, Order::AsQueued), (3, 2, Order::LongestFirst), (9, 16, Order::AsQueued)]
+    {
         let (other_scores, _, other_digest) = run(jobs.clone(), threads, slots, order);
         assert_eq!((&other_scores, other_digest), (&scores, digest));
     }
     let (longest_first, indices, _) = run(jobs.clone(), 1, 1, Order::LongestFirst);
     assert_eq!(longest_first, scores);
-    assert!(indices.is_sorted_by(|&a, &b| scores[a].reference_time_s >= scores[b].reference_time_s));
+    assert!(
+        indices.is_sorted_by(|&a, &b| scores[a].reference_time_s >= scores[b].reference_time_s)
+    );
 
     let mut reseeded = jobs;
     reseeded[0].seed += 1;
@@ -64,7 +87,10 @@ fn a_mission_that_cannot_start_is_reported_and_the_others_are_driven() {
     let sound = course(&land, &[(0.0, 10.0)]);
     let mut far = (*sound).clone();
     far.path.points[0].at.x = 1e9;
-    let outcomes = Fleet::new(&land, &params).unwrap().drive_all([Job::new(far.into()), Job::new(sound)], &BuiltIn::Zero).unwrap();
+    let outcomes = Fleet::new(&land, &params)
+        .unwrap()
+        .drive_all([Job::new(far.into()), Job::new(sound)], &BuiltIn::Zero)
+        .unwrap();
     assert_eq!(outcomes[0].as_ref().unwrap_err().key, "start.x");
     assert!(outcomes[1].as_ref().unwrap().success);
 }
@@ -76,12 +102,18 @@ fn the_queue_takes_missions_while_the_fleet_drives() {
     let (sender, ended) = std::sync::mpsc::channel();
     std::thread::scope(|scope| {
         let fleet = Fleet::new(&land, &params).unwrap();
-        let (queue, report) = (&queue, move |index, outcome, ()| sender.send((index, outcome)).unwrap());
+        let (queue, report) =
+            (&queue, move |index, outcome, ()| sender.send((index, outcome)).unwrap());
         scope.spawn(move || fleet.drive(queue, &BuiltIn::Zero, |_, _| (), report));
         // Each is added only after the fleet has run dry.
-        let pushed: Vec<_> = (0..5).map(|_| (queue.push(job.clone()).unwrap(), ended.recv().unwrap())).collect();
+        let pushed: Vec<_> =
+            (0..5).map(|_| (queue.push(job.clone()).unwrap(), ended.recv().unwrap())).collect();
         queue.close();
-        assert!(pushed.into_iter().all(|(given, (index, outcome))| given == index && outcome.unwrap().success));
+        assert!(
+            pushed
+                .into_iter()
+                .all(|(given, (index, outcome))| given == index && outcome.unwrap().success)
+        );
     });
     assert_eq!(queue.push(job.clone()), Err(NotQueued::Closed));
     let flooded = Job { conditions: Conditions { soil_water: f64::NAN, ..Conditions::DRY }, ..job };
@@ -91,7 +123,8 @@ fn the_queue_takes_missions_while_the_fleet_drives() {
 #[test]
 fn a_step_does_not_allocate() {
     let params = Params::default();
-    let job = Job { conditions: Conditions::WET.noisy(1), gain: 1.0, ..job(&[0, 1, 2, 3, 4, 5, 6, 7]) };
+    let job =
+        Job { conditions: Conditions::WET.noisy(1), gain: 1.0, ..job(&[0, 1, 2, 3, 4, 5, 6, 7]) };
     let mut drive = Slot::new(&FARM.land, &params).unwrap().start(job, &mut ()).unwrap();
     let mut ending = None;
     let used = allocation_counter::measure(|| {
@@ -114,7 +147,8 @@ fn ten_thousand_missions_need_no_more_memory_than_a_hundred() {
             false => queue.close(),
         };
         queue.push(job.clone()).unwrap();
-        allocation_counter::measure(|| fleet.drive(&queue, &BuiltIn::Zero, |_, _| (), next)).bytes_max
+        allocation_counter::measure(|| fleet.drive(&queue, &BuiltIn::Zero, |_, _| (), next))
+            .bytes_max
     };
     assert_eq!(peak_bytes(10_000), peak_bytes(100));
 }

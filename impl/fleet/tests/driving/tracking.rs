@@ -21,7 +21,13 @@ fn a_mission_passes_each_phase_once_and_is_paid_for_each_metre_once() {
     let reached = rows.iter().map(|row| (row.progress.phase, row.progress.milestone));
     let reached: Vec<_> = reached.filter(|&(_, milestone)| milestone != Milestone::None).collect();
     let (entry, scouted) = (Milestone::EntryReached, Milestone::FieldScouted);
-    let expected = [(State::Goto(0), entry), (State::Scout(0), scouted), (State::Goto(1), entry), (State::Scout(1), scouted), (State::Return, Milestone::HomeStopped)];
+    let expected = [
+        (State::Goto(0), entry),
+        (State::Scout(0), scouted),
+        (State::Goto(1), entry),
+        (State::Scout(1), scouted),
+        (State::Return, Milestone::HomeStopped),
+    ];
     assert_eq!(reached, expected);
     let (totals, path) = (&score.totals, &job.course.path);
     assert_eq!([totals.phases_started, totals.phases_completed], [[2, 2, 1]; 2]);
@@ -35,11 +41,21 @@ fn a_mission_passes_each_phase_once_and_is_paid_for_each_metre_once() {
 fn the_coverage_is_that_of_the_driven_track() {
     for field in 0..FARM.fields.len() {
         let (score, rows) = drive(&FARM.land, &Params::default(), job(&[field]));
-        let track: Vec<Point> = rows.iter().filter(|row| row.progress.phase == State::Scout(0)).map(|row| row.report.pose.at()).collect();
+        let track: Vec<Point> = rows
+            .iter()
+            .filter(|row| row.progress.phase == State::Scout(0))
+            .map(|row| row.report.pose.at())
+            .collect();
         let checkpoints = &FARM.fields[field].scouting.checkpoints;
-        let covered = checkpoints.iter().filter(|at| track.iter().any(|passed| passed.distance(**at) <= 8.0)).count();
+        let covered = checkpoints
+            .iter()
+            .filter(|at| track.iter().any(|passed| passed.distance(**at) <= 8.0))
+            .count();
         assert_eq!(score.coverage, covered as f64 / checkpoints.len() as f64);
-        assert_eq!(rows.iter().map(|row| row.progress.checkpoints as usize).sum::<usize>(), covered);
+        assert_eq!(
+            rows.iter().map(|row| row.progress.checkpoints as usize).sum::<usize>(),
+            covered
+        );
     }
 }
 
@@ -47,7 +63,8 @@ fn the_coverage_is_that_of_the_driven_track() {
 fn the_shaping_terms_add_up_to_the_first_potential() {
     let job = job(&[2]);
     let (_, rows) = drive(&FARM.land, &Params::default(), job.clone());
-    let discounted = rows.iter().rev().fold(0.0, |later, row| row.pay.unwrap().shaping + 0.995 * later);
+    let discounted =
+        rows.iter().rev().fold(0.0, |later, row| row.pay.unwrap().shaping + 0.995 * later);
     assert!((discounted - 0.55 * job.course.path.steps_left[0]).abs() < 1e-6);
 }
 
@@ -55,12 +72,30 @@ fn the_shaping_terms_add_up_to_the_first_potential() {
 fn the_parts_of_a_reward_add_up_to_it_in_each_variant() {
     let land = meadow(&[rectangle([50.0, -5.0], [52.0, 5.0])]);
     for variant in [Variant::V1, Variant::Bounded, Variant::Residual] {
-        let reward = reward::check(reward::Params { variant, safety_weight: 5.0, ..*reward::defaults() }).unwrap();
-        let (score, _) = drive(&land, &Params { reward, ..Params::default() }, Job::new(course(&land, &[(0.0, 80.0)])));
+        let reward =
+            reward::check(reward::Params { variant, safety_weight: 5.0, ..*reward::defaults() })
+                .unwrap();
+        let (score, _) = drive(
+            &land,
+            &Params { reward, ..Params::default() },
+            Job::new(course(&land, &[(0.0, 80.0)])),
+        );
         let r = score.totals.reward;
-        let dense = r.progress + r.coverage + r.time + r.energy + r.crop + r.presence + r.tracking + r.smoothness + r.safety + r.gear;
+        let dense = r.progress
+            + r.coverage
+            + r.time
+            + r.energy
+            + r.crop
+            + r.presence
+            + r.tracking
+            + r.smoothness
+            + r.safety
+            + r.gear;
         assert!((dense + r.events + r.bound + r.shield - r.unshaped).abs() < 1e-6);
-        assert_eq!([r.bound > 0.0, r.shield < 0.0], [variant != Variant::V1, variant == Variant::Residual]);
+        assert_eq!(
+            [r.bound > 0.0, r.shield < 0.0],
+            [variant != Variant::V1, variant == Variant::Residual]
+        );
     }
 }
 
@@ -79,18 +114,33 @@ fn a_closed_loop_with_too_little_coverage_is_no_success() {
     map.fields[0].scouting.checkpoints.iter_mut().step_by(10).for_each(|at| at.x += 1e4);
     let course = Course::new(&map, job(&[0]).course.path.clone());
     let (score, _) = drive(&map.land, &Params::default(), Job::new(Arc::new(course)));
-    assert_eq!((score.ending, score.success, score.totals.reward.events), (Ending::Uncovered, false, 10.0));
-    assert_eq!([score.totals.phases_started, score.totals.phases_completed], [[1, 1, 0], [1, 0, 0]]);
+    assert_eq!(
+        (score.ending, score.success, score.totals.reward.events),
+        (Ending::Uncovered, false, 10.0)
+    );
+    assert_eq!(
+        [score.totals.phases_started, score.totals.phases_completed],
+        [[1, 1, 0], [1, 0, 0]]
+    );
     assert!((0.8..0.95).contains(&score.coverage));
 }
 
 #[test]
 fn a_stop_elsewhere_or_across_home_does_not_complete_a_mission() {
     let land = meadow(&[]);
-    for (x, yaw, ending) in [(22.5, 0.3, Ending::Complete), (20.0, 3.0, Ending::Complete), (23.5, 0.0, Ending::TimeLimit), (20.0, 0.4, Ending::TimeLimit)] {
+    for (x, yaw, ending) in [
+        (22.5, 0.3, Ending::Complete),
+        (20.0, 3.0, Ending::Complete),
+        (23.5, 0.0, Ending::TimeLimit),
+        (20.0, 0.4, Ending::TimeLimit),
+    ] {
         let mut course = (*course(&land, &[(0.0, 20.0)])).clone();
         (course.home.x, course.home.yaw) = (x, yaw);
-        assert_eq!(drive(&land, &Params::default(), Job::new(course.into())).0.ending, ending, "{x} {yaw}");
+        assert_eq!(
+            drive(&land, &Params::default(), Job::new(course.into())).0.ending,
+            ending,
+            "{x} {yaw}"
+        );
     }
 }
 
@@ -133,10 +183,21 @@ fn each_failure_ends_the_mission_with_its_penalty() {
 
     let mut steep = open.clone();
     paint(&mut steep, &rectangle([10.0, -50.0], [200.0, 50.0]), Class::Lane, Surface::Soil);
-    steep.terrain = Terrain(vec![Swell { amplitude_m: 200.0, wave_vector: Point::new(0.001, 0.0), phase: 0.0 }]);
-    let bog = Job { conditions: Conditions { soil_water: 1.8, ..Conditions::DRY }, ..straight.clone() };
+    steep.terrain = Terrain(vec![Swell {
+        amplitude_m: 200.0,
+        wave_vector: Point::new(0.001, 0.0),
+        phase: 0.0,
+    }]);
+    let bog =
+        Job { conditions: Conditions { soil_water: 1.8, ..Conditions::DRY }, ..straight.clone() };
     let rows = ends(&steep, &plain, bog, Ending::Stuck);
-    assert_eq!(rows.iter().rev().take_while(|row| row.report.slip > 0.4 && row.report.speed_mps < 0.3).count(), 30);
+    assert_eq!(
+        rows.iter()
+            .rev()
+            .take_while(|row| row.report.slip > 0.4 && row.report.speed_mps < 0.3)
+            .count(),
+        30
+    );
 
     let mut training = plain;
     (training.task.lost_m, training.task.stalled_s) = (Some(1.0), Some(5.0));
@@ -149,11 +210,15 @@ fn each_failure_ends_the_mission_with_its_penalty() {
 #[test]
 fn the_cross_track_figures_are_those_of_the_steps() {
     let (score, rows) = drive(&FARM.land, &Params::default(), job(&[5]));
-    let mut errors: Vec<f64> = rows.iter().map(|row| row.progress.projection.cross_track_m.abs()).collect();
+    let mut errors: Vec<f64> =
+        rows.iter().map(|row| row.progress.projection.cross_track_m.abs()).collect();
     errors.sort_by(f64::total_cmp);
     let (count, spread) = (errors.len() as f64, score.cross_track_m);
     assert!((spread.mean - errors.iter().sum::<f64>() / count).abs() < 1e-12);
-    assert!((spread.rms.powi(2) - errors.iter().map(|error| error * error).sum::<f64>() / count).abs() < 1e-12);
+    assert!(
+        (spread.rms.powi(2) - errors.iter().map(|error| error * error).sum::<f64>() / count).abs()
+            < 1e-12
+    );
     assert!((0.0..=0.005).contains(&(spread.p95 - errors[(0.95 * count).ceil() as usize - 1])));
     assert_eq!(spread.max, errors[errors.len() - 1]);
 }
@@ -161,8 +226,14 @@ fn the_cross_track_figures_are_those_of_the_steps() {
 #[test]
 fn less_grip_slows_the_corners() {
     let prices = Prices::lengths(&FARM);
-    let drives = Grip::LEVELS.map(|grip| drive(&FARM.land, &Params::default(), Job::new(mission(&FARM, &prices, &[0], grip))));
+    let drives = Grip::LEVELS.map(|grip| {
+        drive(&FARM.land, &Params::default(), Job::new(mission(&FARM, &prices, &[0], grip)))
+    });
     assert!(drives.iter().all(|(score, _)| score.success));
-    let hardest = drives.map(|(_, rows)| rows.iter().map(|row| row.report.lateral_acceleration_mps2.abs()).fold(0.0, f64::max));
-    assert!(hardest.is_sorted_by(|a, b| a > b) && hardest[0] < 1.6 && hardest[3] < 0.7, "{hardest:?}");
+    let hardest = drives.map(|(_, rows)| {
+        rows.iter().map(|row| row.report.lateral_acceleration_mps2.abs()).fold(0.0, f64::max)
+    });
+    // The limits are the path's, and the driver's own line is a little tighter in places.
+    let over = hardest.iter().zip([1.5, 1.2, 0.9, 0.6]).map(|(hardest, limit)| hardest / limit);
+    assert!(over.into_iter().all(|ratio| (0.9..1.15).contains(&ratio)), "{hardest:?}");
 }

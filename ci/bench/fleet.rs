@@ -1,0 +1,125 @@
+//! Times the fleet's control step: `cargo bench --bench fleet -- [--peer PYTHON] [MAP...]`.
+//!
+//! `PYTHON` is an interpreter that has ir-sim. The rivals take turns, and each figure is the best of
+//! its turns, since the machine may be noisy.
+
+#[path = "../../impl/cli/allocator.rs"]
+mod allocator;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use fieldproof::farm::Source;
+use fieldproof::fleet::{BuiltIn, Course, Fleet, Job, Params};
+use fieldproof::map::{Map, synthetic};
+use fieldproof::route::tour::{Planner, Search};
+use fieldproof::route::{Grip, Mission, Path, Prices, Start};
+use fieldproof::sim::Conditions;
+
+const TURNS: usize = 5;
+/// Each field is driven this often in a turn, so that no thread idles for long at its end.
+const REPEATS: usize = 3;
+
+#[derive(Parser)]
+struct Arguments {
+    maps: Vec<PathBuf>,
+    #[arg(long)]
+    peer: Option<PathBuf>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// One way to drive the jobs.
+struct Rival {
+    name: &'static str,
+    threads: usize,
+    slots: usize,
+    noisy: bool,
+}
+
+const RIVALS: [Rival; 4] = [
+    Rival { name: "one thread", threads: 1, slots: 1, noisy: false },
+    Rival { name: "two threads", threads: 2, slots: 1, noisy: false },
+    Rival { name: "one thread, 64 slots", threads: 1, slots: 64, noisy: false },
+    Rival { name: "one thread, noise and a random policy", threads: 1, slots: 1, noisy: true },
+];
+
+fn each_field(map: &Map, params: &Params) -> Result<Vec<Job>> {
+    let prices = Prices::lengths(map);
+    let job = |field| {
+        let mission = Mission::new(map, &prices, &[field], &Start::Home)?;
+        let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
+        let path = Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?;
+        Ok(Job::new(Arc::new(Course::new(map, path))))
+    };
+    (0..map.fields.len()).map(job).collect()
+}
+
+fn steps_a_second(map: &Map, params: &Params, jobs: &[Job], rival: &Rival) -> Result<f64> {
+    let mut fleet = Fleet::new(&map.land, params)?;
+    (fleet.threads, fleet.slots) =
+        (NonZero::try_from(rival.threads)?, NonZero::try_from(rival.slots)?);
+    let (policy, gain, conditions) = match rival.noisy {
+        true => (BuiltIn::Random, 0.5, Conditions::DRY.noisy(1)),
+        false => (BuiltIn::Zero, 0.0, Conditions::DRY),
+    };
+    let jobs = jobs.iter().cycle().take(REPEATS * jobs.len()).map(|job| Job {
+        gain,
+        conditions,
+        ..job.clone()
+    });
+    let started = Instant::now();
+    let scores = fleet.drive_all(jobs, &policy)?.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let seconds = started.elapsed().as_secs_f64();
+    ensure!(rival.noisy || scores.iter().all(|score| score.success), "a mission failed");
+    Ok(scores.iter().map(|score| score.totals.steps as f64).sum::<f64>() / seconds)
+}
+
+fn peer_steps_a_second(python: &PathBuf) -> Result<f64> {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/ci/bench/ir_sim.py");
+    let output = Command::new(python).arg(script).output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?
+        .lines()
+        .last()
+        .context("ir-sim printed nothing")?
+        .parse()?)
+}
+
+fn main() -> Result<()> {
+    let (arguments, params) = (Arguments::parse(), Params::default());
+    let sources = [Source::Synthetic(synthetic::DEFAULT_SEED)].into_iter();
+    for source in sources.chain(arguments.maps.into_iter().map(Source::File)) {
+        let map = source.map(None, params.turning())?;
+        let jobs = each_field(&map, &params)?;
+        let (mut best, mut peer) = ([0.0_f64; RIVALS.len()], 0.0_f64);
+        for _ in 0..TURNS {
+            for (best, rival) in best.iter_mut().zip(&RIVALS) {
+                *best = best.max(steps_a_second(&map, &params, &jobs, rival)?);
+            }
+            peer = peer.max(arguments.peer.as_ref().map_or(Ok(0.0), peer_steps_a_second)?);
+        }
+        println!("{}", map.survey.title);
+        for (rate, rival) in best.iter().zip(&RIVALS) {
+            println!(
+                "  {:<40}{rate:>10.0} steps/s  {:.2} times one thread",
+                rival.name,
+                rate / best[0]
+            );
+        }
+        if peer > 0.0 {
+            println!(
+                "  {:<40}{peer:>10.0} steps/s  one thread is {:.0} times this",
+                "ir-sim",
+                best[0] / peer
+            );
+        }
+    }
+    Ok(())
+}
