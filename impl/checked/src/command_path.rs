@@ -103,8 +103,7 @@ pub fn enqueue(queue: &mut Queue, new: Stamped) {
 #[inline]
 fn tick(s: &mut State, taken: &mut usize, index: usize) {
     s.ticks_left = s.ticks_left.saturating_sub(1);
-    while let Some(next) = s.queue.get(*taken).filter(|next| next.due <= index as u32 * TICK_BEATS)
-    {
+    for next in s.queue[*taken..].iter().take_while(|next| next.due <= index as u32 * TICK_BEATS) {
         (s.command, s.ticks_left) = (next.command, TIMEOUT_TICKS);
         *taken += 1;
     }

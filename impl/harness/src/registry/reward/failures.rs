@@ -3,15 +3,41 @@
 use fieldproof_checked::reward::{self, Margins, Params};
 use fieldproof_checked::{Refusal, WellFormed, shaping};
 
+use crate::cases::shape::Field;
 use crate::cases::wire::record;
 use crate::generate::draw::Draw;
+use crate::generate::params::Parameters;
 use crate::registry::{Aim, Checked};
 
 record! { struct Discount { discount: f64 } }
 record! { Margins { same_step, any_step } }
 
+/// The reward's parameters, with presets of their own. Near a discount of 1, going on moves by many
+/// ULPs for each of the discount, and steps over a tie. These put both ties at a discount of 0.5.
+#[derive(Clone, Copy)]
+pub(in crate::registry) struct Weights(WellFormed<Params>);
+
+impl Parameters for Weights {
+    const FIELDS: &[Field] = WellFormed::<Params>::FIELDS;
+    const DEFAULTS: Self = Self(reward::defaults());
+    const PRESETS: &[&[(&str, f64)]] =
+        &[&[("floor", -556.125)], &[("floor", -599.5), ("time_cost", 100.0)]];
+
+    fn values(&self) -> Vec<f64> {
+        self.0.values()
+    }
+
+    fn with(self, overrides: &[f64]) -> Result<Self, Refusal> {
+        self.0.with(overrides).map(Self)
+    }
+
+    fn defaults_of(draw: &Draw) -> Self {
+        Self(Parameters::defaults_of(draw))
+    }
+}
+
 /// The discount at which the worst steps without end are worth `value`.
-fn discount_for(p: &Params, value: f64) -> f64 {
+fn discount_for(Weights(p): &Weights, value: f64) -> f64 {
     1.0 - (p.floor - p.shield_cost) / value
 }
 
@@ -30,21 +56,13 @@ impl Checked for FailureMargins {
             r#"{"discount":0.995,"params":{"home_bonus":500}}"#,
         ),
         ("the bounded variant", r#"{"discount":0.995,"params":{"variant":"bounded"}}"#),
-        (
-            "the best failing step ties with going on",
-            r#"{"discount":0.5,"params":{"floor":-556.125}}"#,
-        ),
-        (
-            "the penalty ties with going on, and the best step is below the knee",
-            r#"{"discount":0.5,"params":{"floor":-599.5,"time_cost":100}}"#,
-        ),
     ];
     const REFUSALS: &[&str] = &["discount", "variant", "a penalty", "a good step"];
-    type Params = WellFormed<Params>;
+    type Params = Weights;
     type In = Discount;
     type Out = Margins;
 
-    fn call(p: &Self::Params, i: &Discount) -> Result<Margins, Refusal> {
+    fn call(Weights(p): &Weights, i: &Discount) -> Result<Margins, Refusal> {
         let shaping = shaping::Params { discount: i.discount, ..*shaping::defaults() };
         reward::check_failures(p, &shaping::check(shaping)?)
     }
@@ -62,7 +80,7 @@ impl Checked for FailureMargins {
             aim("going on is worth the best failing step", |draw, p, i| {
                 // Without a horizon, going on is worth one step, and the margin gives the rest.
                 if let Some(margins) = draw.ask::<Self>(p, &Discount { discount: 0.0 }) {
-                    let best = p.floor - p.shield_cost - margins.any_step;
+                    let best = p.0.floor - p.0.shield_cost - margins.any_step;
                     i.discount = draw.near(discount_for(p, best));
                 }
             }),
