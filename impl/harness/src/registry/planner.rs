@@ -194,7 +194,7 @@ impl Checked for Plan {
             costs.between[last].iter_mut().for_each(|cost| *cost /= 100.0);
             edges.push((format!("the last of a field's {count} options is cheap"), costs));
         }
-        for counts in [&[1, 2, 1, 1, 5, 1, 1, 1, 2][..], &[1; 11]] {
+        for counts in [&[1, 2, 1, 1, 5, 1, 1, 1, 6][..], &[1; 11]] {
             edges.push(("more than one batch of sets".into(), mission_of(draw, counts)));
         }
         edges
