@@ -18,6 +18,11 @@ pub struct Farm {
 }
 
 impl Farm {
+    /// Whether any of these options is given.
+    pub fn is_given(&self) -> bool {
+        self.farm_seed.is_some() || self.home.is_some()
+    }
+
     pub fn map(&self, file: Option<PathBuf>, turning: Turning) -> Result<Map> {
         let synthetic = Source::Synthetic(self.farm_seed.unwrap_or(synthetic::DEFAULT_SEED));
         file.map_or(synthetic, Source::File).map(self.home, turning)

@@ -121,7 +121,8 @@ impl Merge {
 fn finish(mut report: Report, save_in: Option<&Project>, common: &Common) -> Result<Outcome> {
     let save_in = save_in.filter(|_| !report.port_never_answered());
     for divergence in &mut report.divergences {
-        let saved = save_in.map(|project| project.save_divergence(divergence)).transpose();
+        let saved =
+            save_in.map(|project| project.save_divergence(divergence, "a campaign")).transpose();
         divergence.file = saved.unwrap_or_else(|error| {
             output::note(&format!("error: {error:#}"));
             None

@@ -3,7 +3,6 @@
 mod allocator;
 mod audit;
 mod check;
-#[expect(dead_code)]
 mod conditions;
 mod corpus;
 mod eval;
@@ -17,6 +16,8 @@ mod output;
 mod params;
 mod pin;
 mod plan;
+mod run;
+mod run_report;
 mod verify;
 
 use std::process::ExitCode;
@@ -68,6 +69,8 @@ enum Command {
     Map(map::Map),
     /// Find the best tour of some fields, or judge a plan from elsewhere
     Plan(plan::Plan),
+    /// Plan, drive and score missions, and let Lean check each decision
+    Run(Box<run::Drive>),
     /// Print the parameters of the vehicle and the task, as a file to edit
     Params(params::Print),
 }
@@ -104,6 +107,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Corpus(command) => command.run(),
         Command::Map(command) => command.run(&common),
         Command::Plan(command) => command.run(&common),
+        Command::Run(command) => command.run(&common),
         Command::Params(command) => command.run(&common),
     }
 }

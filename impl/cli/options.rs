@@ -61,10 +61,7 @@ impl Compared {
 
     pub fn subject(&self, project: &Project, stop: &Arc<AtomicBool>) -> Result<Subject> {
         let Some(command) = &self.against else {
-            anyhow::ensure!(
-                project.mirrors == fieldproof::project::compiled_mirrors(),
-                "this program was built from another impl/checked than the one in this checkout; rebuild it"
-            );
+            project.require_own_mirrors()?;
             return Ok(Subject::Rust);
         };
         Ok(Subject::Port(Port::new(command, self.timeout, stop.clone())?))

@@ -72,11 +72,14 @@ pub fn spinner(work: &'static str) -> indicatif::ProgressBar {
     spinner
 }
 
-/// Writes some files, all or none. It refuses to write over an input, or twice to one file.
-pub fn write_files(inputs: &[&Option<PathBuf>], files: Vec<(PathBuf, String)>) -> Result<()> {
+/// Refuses to write over an input, or twice to one file.
+pub fn refuse_overwrites<'a>(
+    inputs: &[&Option<PathBuf>],
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
     let identity = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     let mut taken: Vec<_> = inputs.iter().copied().flatten().map(identity).collect();
-    for (path, _) in &files {
+    for path in outputs {
         anyhow::ensure!(
             !taken.contains(&identity(path)),
             "{} is named twice, and writing it would lose what it holds",
@@ -84,5 +87,11 @@ pub fn write_files(inputs: &[&Option<PathBuf>], files: Vec<(PathBuf, String)>) -
         );
         taken.push(identity(path));
     }
+    Ok(())
+}
+
+/// Writes some files, all or none, unless [`refuse_overwrites`] objects.
+pub fn write_files(inputs: &[&Option<PathBuf>], files: Vec<(PathBuf, String)>) -> Result<()> {
+    refuse_overwrites(inputs, files.iter().map(|(path, _)| path))?;
     fieldproof::store::replace(files.iter().map(|(path, text)| (path.clone(), text.as_bytes())))
 }

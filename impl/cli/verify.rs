@@ -1,11 +1,15 @@
 //! `fieldproof verify`
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Args;
 use fieldproof::Project;
-use fieldproof::gate::{self, Step};
+use fieldproof::gate::{self, Step, hypotheses};
 
+use crate::farm::Farm;
 use crate::options::Common;
+use crate::params::ParamsFile;
 use crate::{Outcome, output};
 
 #[derive(Args)]
@@ -13,6 +17,13 @@ pub struct Verify {
     /// Also replay the proofs through leanchecker, and the goldens on Lean's software doubles
     #[arg(long)]
     deep: bool,
+    #[command(flatten)]
+    params: ParamsFile,
+    /// Also judge this map, or with `--params` the built-in farm, against the theorems' hypotheses
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    #[command(flatten)]
+    farm: Farm,
 }
 
 pub fn describe(step: &Step) -> String {
@@ -23,16 +34,38 @@ pub fn describe(step: &Step) -> String {
 }
 
 impl Verify {
+    /// The steps on the user's own parameters and map, if there are any.
+    fn own_steps(&self, project: &Project) -> Result<Vec<Step>> {
+        if self.params.path.is_none() && self.map.is_none() && !self.farm.is_given() {
+            return Ok(Vec::new());
+        }
+        match self.params.read() {
+            Ok(params) => {
+                let map = self.farm.map(self.map.clone(), params.turning())?;
+                Ok(hypotheses::steps(&params, &map.fields))
+            }
+            Err(error) => Ok(vec![hypotheses::refused(&error.downcast()?, project)]),
+        }
+    }
+
     pub fn run(self, common: &Common) -> Result<Outcome> {
+        let project = Project::here()?;
+        // First, so that a slip in a file shows before the proofs are built.
+        let own_steps = self.own_steps(&project)?;
         let mut printed = Ok(());
-        let gate = gate::verify(&Project::here()?, &common.settings()?, self.deep, |step| {
+        let mut show = |step: &Step| {
             step.findings.iter().for_each(|finding| {
                 output::annotate(&format!("fieldproof verify: {}", step.name), finding)
             });
             if !common.json && printed.is_ok() {
                 printed = output::print(&describe(step));
             }
-        });
+        };
+        let mut gate = gate::verify(&project, &common.settings()?, self.deep, &mut show);
+        for step in own_steps {
+            show(&step);
+            gate.push(step);
+        }
         printed?;
         output::report(common.json, &gate, || vec![gate.verdict()])?;
         Ok(Outcome::well_if(gate.ok))

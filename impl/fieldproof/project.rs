@@ -96,6 +96,15 @@ impl Project {
         [("models".into(), models), ("mirrors".into(), compiled_mirrors().digest())].into()
     }
 
+    /// Refuses a checkout whose mirrors are not the ones that this program runs.
+    pub fn require_own_mirrors(&self) -> Result<()> {
+        ensure!(
+            self.mirrors == compiled_mirrors(),
+            "this program was built from another impl/checked than the one in this checkout; rebuild it"
+        );
+        Ok(())
+    }
+
     /// How messages name a file of [`Self::golden`].
     pub fn golden_name(&self, path: &str) -> String {
         match path.strip_prefix(SAVED) {
@@ -157,10 +166,10 @@ impl Project {
         Ok(self.golden_name(&path))
     }
 
-    /// Stores the case of a divergence, and returns the file's name.
-    pub fn save_divergence(&self, divergence: &Divergence) -> Result<String> {
+    /// Stores the case of a divergence that `finder` met, and returns the file's name.
+    pub fn save_divergence(&self, divergence: &Divergence, finder: &str) -> Result<String> {
         let line = Line::parse(&divergence.case).map_err(anyhow::Error::msg)?;
-        self.save(&[line.noting("why", &format!("a campaign found it ({})", divergence.title()))])
+        self.save(&[line.noting("why", &format!("{finder} found it ({})", divergence.title()))])
     }
 }
 

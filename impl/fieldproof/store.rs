@@ -16,21 +16,41 @@ const MAX_REPORT_BYTES: u64 = 64 << 20;
 
 /// Replaces some files. All are on disk under other names before the first one moves into place.
 pub fn replace<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<()> {
-    let written = files.into_iter().map(|(path, bytes)| {
+    let drafts = files.into_iter().map(|(path, bytes)| Draft::new(&path, bytes));
+    drafts.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Draft::place)
+}
+
+/// A file beside the one that it will replace. It is removed if it is dropped.
+pub(crate) struct Draft {
+    file: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Draft {
+    /// A draft that starts with some bytes.
+    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
         // A link stays a link, and a device or a pipe is never replaced.
-        let path = path.canonicalize().unwrap_or(path);
+        let path = path.canonicalize().unwrap_or(path.into());
         ensure!(path.is_file() || !path.exists(), "{} is not a regular file", path.display());
-        Ok((
-            beside(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?,
-            path,
-        ))
-    });
-    for (file, path) in written.collect::<Result<Vec<_>>>()? {
-        file.persist(&path)
-            .map_err(|failure| failure.error)
-            .with_context(|| format!("cannot replace {}", path.display()))?;
+        let file =
+            beside(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Self { file, path })
     }
-    Ok(())
+
+    pub fn file(&self) -> &fs::File {
+        self.file.as_file()
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.file.path().parent().unwrap_or(Path::new("."))
+    }
+
+    pub fn place(self) -> Result<()> {
+        let Self { file, path } = self;
+        let synced = file.as_file().sync_all();
+        let placed = synced.and_then(|()| file.persist(&path).map_err(|failure| failure.error));
+        placed.map(drop).with_context(|| format!("cannot replace {}", path.display()))
+    }
 }
 
 fn beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {

@@ -2,6 +2,7 @@
 //!
 //! The defaults, as a tree of named values, say which keys there are and what each one takes.
 
+use std::fmt;
 use std::fs::File;
 use std::path::Path;
 
@@ -29,6 +30,22 @@ struct Given {
 /// Where in the text a fault is, and its cause.
 type Fault = (usize, String);
 
+/// The error for a file that can be read, with a value that a check refuses.
+#[derive(Clone, Debug)]
+pub struct Refused {
+    /// The table of the checked module that refuses it, if it is not the fleet that does.
+    pub module: Option<&'static str>,
+    message: String,
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Refused {}
+
 /// The parameters of a file, once each check has accepted them.
 pub fn read(path: &Path) -> Result<Params> {
     let name = path.display().to_string();
@@ -55,18 +72,25 @@ pub fn parse(name: &str, text: &str) -> Result<Params> {
         for Given { key, value, .. } in given.iter().filter(|given| Some(&*given.key) != left_out) {
             *key.split('.').fold(&mut tree, |table, name| &mut table[name]) = value.clone();
         }
-        from_named(&tree).map_err(|cause| cause.to_string())
+        from_named(&tree)
     };
-    without(None).map_err(|cause| {
+    without(None).map_err(|error| {
+        let cause = error.to_string();
         // A range can depend on another key, so the key that a check names may not be in the file.
         let named = given.iter().find(|given| cause.split(' ').next() == Some(&given.key));
-        let decides = |given: &&Given| without(Some(&given.key)).err().as_ref() != Some(&cause);
-        match (named, given.iter().find(decides)) {
+        let decides = |given: &&Given| {
+            !without(Some(&given.key)).is_err_and(|left| left.to_string() == cause)
+        };
+        let placed = match (named, given.iter().find(decides)) {
             (Some(given), _) => located((given.offset, cause)),
             (None, Some(given)) => {
                 located((given.offset, format!("with this {}, {cause}", given.key)))
             }
             (None, None) => anyhow!("{name}: {cause}"),
+        };
+        match error.downcast::<Refused>() {
+            Ok(refused) => Refused { message: placed.to_string(), ..refused }.into(),
+            Err(_) => placed,
         }
     })
 }
@@ -96,8 +120,12 @@ pub fn named(params: &Params) -> Value {
 }
 
 fn from_named(tree: &Value) -> Result<Params> {
-    fn checked<P: Named>(tree: &Value, table: &str) -> Result<P> {
-        P::from_named(table, &tree[table]).map_err(anyhow::Error::msg)
+    fn checked<P: Named>(tree: &Value, table: &'static str) -> Result<P> {
+        let judged = P::from_named(table, &tree[table]).map_err(anyhow::Error::msg)?;
+        Ok(judged.map_err(|cause| Refused {
+            module: Some(table),
+            message: format!("{table}.{cause}"),
+        })?)
     }
     let params = Params {
         shield: checked(tree, "shield")?,
@@ -111,7 +139,7 @@ fn from_named(tree: &Value) -> Result<Params> {
         driver: Deserialize::deserialize(&tree["driver"])?,
         task: Deserialize::deserialize(&tree["task"])?,
     };
-    params.check()?;
+    params.check().map_err(|cause| Refused { module: None, message: cause.to_string() })?;
     Ok(params)
 }
 

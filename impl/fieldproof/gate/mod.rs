@@ -5,6 +5,7 @@
 pub(crate) mod counterparts;
 mod finding;
 mod guard;
+pub mod hypotheses;
 
 use std::sync::atomic::AtomicBool;
 
@@ -41,6 +42,12 @@ pub struct Gate {
 }
 
 impl Gate {
+    /// Adds a further step.
+    pub fn push(&mut self, step: Step) {
+        self.ok &= step.ok;
+        self.steps.push(step);
+    }
+
     /// One sentence, with the names of the steps that failed.
     pub fn verdict(&self) -> String {
         let failed: Vec<&str> =

@@ -51,7 +51,7 @@ pub use job::{Fault, Job};
 pub use params::{BadParams, Params};
 pub use pay::Pay;
 pub use policy::{BuiltIn, Policy};
-pub use projection::Projection;
+pub use projection::{LONGEST_WALK, Projection};
 pub use queue::{NotQueued, Order, Queue};
 pub use score::{Digest, Score};
 pub use slot::{Drive, Slot, Step};

@@ -10,7 +10,7 @@ use crate::Course;
 
 /// The most segments, of about a metre, that one projection walks. It keeps the progress of a step
 /// below the 14 m that the reward theorems assume.
-const LONGEST_WALK: usize = 10;
+pub const LONGEST_WALK: usize = 10;
 
 /// A place on one segment of a path.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -12,6 +12,7 @@ pub mod named;
 pub mod oracle;
 pub mod port;
 pub mod registry;
+pub mod shadow;
 pub mod subject;
 
 mod generate;

@@ -78,7 +78,7 @@ pub(crate) trait Parameters: Copy + 'static {
     }
 }
 
-fn overrides(values: impl Iterator<Item = (usize, f64)>) -> Vec<f64> {
+pub(crate) fn overrides(values: impl Iterator<Item = (usize, f64)>) -> Vec<f64> {
     let mut wire = Vec::with_capacity(64);
     wire.push(0.0);
     wire.extend(values.flat_map(|(index, value)| [index as f64, value]));

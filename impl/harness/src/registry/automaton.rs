@@ -6,6 +6,7 @@ use fieldproof_checked::automaton::{self, Event, State};
 use super::{Aim, Branch, Checked};
 use crate::cases::wire::{choice, record};
 use crate::generate::draw::Draw;
+use crate::shadow::Part;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -64,6 +65,13 @@ fn place(state: State) -> (Phase, u32) {
         State::Return => (Phase::Return, 0),
         State::Done => (Phase::Done, 0),
         State::Failed => (Phase::Failed, 0),
+    }
+}
+
+impl Part for State {
+    fn append(&self, wire: &mut Vec<f64>) {
+        let (phase, field) = place(*self);
+        Place { phase, field }.append(wire);
     }
 }
 

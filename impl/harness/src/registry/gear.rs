@@ -7,6 +7,7 @@ use super::{Aim, Branch, Checked};
 use crate::cases::wire::{choice, record};
 use crate::generate::draw::{Draw, SPECIAL};
 use crate::generate::params::ModelParams;
+use crate::shadow::Part;
 
 /// The gear command of a step.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +41,20 @@ fn against(gear: Direction, size: f64) -> f64 {
     if gear == Direction::Forward { -size } else { size }
 }
 
+fn sent(command: Option<Direction>) -> Sent {
+    match command {
+        None => Sent::None,
+        Some(Direction::Forward) => Sent::Forward,
+        Some(Direction::Reverse) => Sent::Reverse,
+    }
+}
+
+impl Part for Option<Direction> {
+    fn append(&self, wire: &mut Vec<f64>) {
+        sent(*self).append(wire);
+    }
+}
+
 pub(super) struct Gear;
 
 impl Checked for Gear {
@@ -70,12 +85,12 @@ impl Checked for Gear {
 
     fn call(p: &Self::Params, i: &Request) -> Result<Reply, Refusal> {
         let o = gear::step(p, State { gear: i.gear, hold: i.hold }, i.speed, i.measured_speed);
-        let command = match o.command {
-            None => Sent::None,
-            Some(Direction::Forward) => Sent::Forward,
-            Some(Direction::Reverse) => Sent::Reverse,
-        };
-        Ok(Reply { gear: o.state.gear, hold: o.state.hold, speed: o.speed, command })
+        Ok(Reply {
+            gear: o.state.gear,
+            hold: o.state.hold,
+            speed: o.speed,
+            command: sent(o.command),
+        })
     }
 
     fn typical(draw: &mut Draw, p: &Self::Params) -> Request {

@@ -1,0 +1,226 @@
+//! `fieldproof run`
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use fieldproof::drive::report::Summary;
+use fieldproof::drive::{self, Models, Request, Run, Trace};
+use fieldproof::farm::{self, plan_file};
+use fieldproof::fleet::{BuiltIn, Fault, Order, Params, Stages};
+use fieldproof::gate::{Finding, hypotheses};
+use fieldproof::map::Map;
+use fieldproof::sim::STEP_S;
+use fieldproof::{Project, store};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::de::{DeserializeOwned, value};
+
+use crate::conditions::GivenConditions;
+use crate::farm::Farm;
+use crate::options::{Common, stop_flag};
+use crate::params::ParamsFile;
+use crate::run_report::Printer;
+use crate::{Outcome, output, plan};
+
+#[derive(Args)]
+pub struct Drive {
+    /// The fields to scout [default: all, or those of the plan]
+    #[arg(value_name = "FIELD")]
+    fields: Vec<String>,
+    /// Drive a mission for each field, in place of one for all
+    #[arg(long, conflicts_with = "plan")]
+    each_field: bool,
+    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    #[command(flatten)]
+    farm: Farm,
+    #[command(flatten)]
+    params: ParamsFile,
+    /// Drive a plan from elsewhere, if the checker accepts it
+    #[arg(long, value_name = "FILE")]
+    plan: Option<PathBuf>,
+    /// Compare each call of a checked function with its Lean model
+    #[arg(long)]
+    shadow: bool,
+    /// Do not save the shadow's divergences for the gate
+    #[arg(long, requires = "shadow")]
+    no_save: bool,
+    #[command(flatten)]
+    conditions: GivenConditions,
+    /// What corrects the reference driver: zero, random or hostile
+    #[arg(long, default_value = "zero", value_parser = word::<BuiltIn>)]
+    policy: BuiltIn,
+    /// How much of the policy's action applies, from 0 to 1 [default: 1, and 0 for zero]
+    #[arg(long, value_name = "X", value_parser = gain, allow_negative_numbers = true)]
+    gain: Option<f64>,
+    /// Leave out the shield and the launch hold, as a baseline
+    #[arg(long)]
+    unshielded: bool,
+    /// From this time on: empty-scan, dead-scan, nan-scan, stale-scan, nan-pose or silent-controller
+    #[arg(long, value_name = "KIND@SECONDS", value_parser = fault)]
+    fault: Option<(Fault, u64)>,
+    /// Decides the noise, the policy's dice and the build of the vehicle
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Drive each mission so many times, each with a seed of its own
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: u32,
+    /// How many vehicles each thread drives in turn. It changes no result
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=4096))]
+    slots: u32,
+    /// Which waiting mission is driven next. It changes no result
+    #[arg(long, default_value = "longest-first")]
+    order: GivenOrder,
+    /// Write a CSV with a row for each control step
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Draw the path, the driven track and the shield's interventions
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum GivenOrder {
+    LongestFirst,
+    AsQueued,
+}
+
+/// A variant by its name in JSON, with `-` for `_` and in any letter case.
+fn word<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let name = text.trim().to_lowercase().replace('-', "_");
+    Ok(T::deserialize(value::StringDeserializer::<value::Error>::new(name))?)
+}
+
+fn gain(text: &str) -> Result<f64> {
+    text.parse().ok().filter(|gain| (0.0..=1.0).contains(gain)).context("a gain is from 0 to 1")
+}
+
+fn fault(text: &str) -> Result<(Fault, u64)> {
+    let (kind, time) =
+        text.split_once('@').context("expected a kind and a time, as in dead-scan@20")?;
+    let seconds: f64 =
+        time.trim().trim_end_matches('s').parse().context("the time is in seconds")?;
+    ensure!(seconds >= 0.0 && seconds.is_finite(), "the time must be finite and not negative");
+    Ok((word(kind)?, (seconds / STEP_S).round() as u64))
+}
+
+impl Drive {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let inputs = [&self.map, &self.params.path, &self.plan];
+        output::refuse_overwrites(&inputs, self.trace.iter().chain(&self.svg))?;
+        let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
+        let spinner = output::spinner("Mapping");
+        let map = self.farm.map(self.map.clone(), params.turning())?;
+        let requests = self.requests(&map)?;
+        drop(spinner);
+        let project = self.shadow.then(Project::here).transpose()?;
+        let models =
+            project.as_ref().map(|project| models(project, &params, common)).transpose()?;
+        let spinner = output::spinner("Pricing the lanes and the loops");
+        let prices = drive::prices(&map, &params, &conditions, self.conditions.grip())?;
+        drop(spinner);
+
+        let stop = stop_flag()?;
+        let trace = self.trace.as_deref().map(Trace::new).transpose()?;
+        let run = Run { conditions, shadow: models.as_ref(), ..self.settings(&map, &params)? };
+        let bar = progress_bar(requests.len() * run.repeat.get())?;
+        let mut printer = Printer::new(common.json, &run);
+        let traced = Run { trace: trace.as_ref(), ..run };
+        let mut summary = traced.drive(&prices, &requests, &stop, |mission| {
+            bar.inc(1);
+            printer.mission(&mission, &bar)
+        })?;
+        drop(bar);
+
+        if let Some(project) = &project {
+            self.save_divergences(project, &mut summary);
+        }
+        let written =
+            if summary.interrupted { Ok(()) } else { self.write(trace, &mut summary, &map) };
+        let is_whole_farm = self.fields.is_empty() && self.plan.is_none();
+        let skipped = if is_whole_farm { &map.skipped[..] } else { &[] };
+        printer.finish(&summary, skipped, notes(&map, &params))?;
+        written?;
+        Ok(if summary.interrupted && summary.ok() {
+            Outcome::Interrupted
+        } else {
+            Outcome::well_if(summary.ok())
+        })
+    }
+
+    fn requests(&self, map: &Map) -> Result<Vec<Request>> {
+        let visits = self.plan.as_deref().map(|path| plan::read_visits(path, map)).transpose()?;
+        let fields = match &visits {
+            Some(visits) if self.fields.is_empty() => plan_file::visited(visits),
+            _ => farm::fields(map, &self.fields)?,
+        };
+        Ok(match self.each_field {
+            true => {
+                fields.iter().map(|&field| Request { fields: vec![field], visits: None }).collect()
+            }
+            false => vec![Request { fields, visits }],
+        })
+    }
+
+    fn settings<'a>(&'a self, map: &'a Map, params: &'a Params) -> Result<Run<'a>> {
+        Ok(Run {
+            grip: self.conditions.grip(),
+            policy: &self.policy,
+            gain: self.gain.unwrap_or(if self.policy == BuiltIn::Zero { 0.0 } else { 1.0 }),
+            stages: if self.unshielded { Stages::Unshielded } else { Stages::Shielded },
+            fault: self.fault,
+            seed: self.seed,
+            repeat: NonZero::try_from(self.repeat as usize)?,
+            slots: NonZero::try_from(self.slots as usize)?,
+            order: if self.order == GivenOrder::AsQueued {
+                Order::AsQueued
+            } else {
+                Order::LongestFirst
+            },
+            draws: self.svg.is_some(),
+            ..Run::new(map, params)
+        })
+    }
+
+    /// A failure to save loses no finding.
+    fn save_divergences(&self, project: &Project, summary: &mut Summary) {
+        for divergence in summary.divergences.iter_mut().map(|diverged| &mut diverged.divergence) {
+            let saved = (!self.no_save).then(|| project.save_divergence(divergence, "a drive"));
+            divergence.file = saved.transpose().unwrap_or_else(|error| {
+                output::note(&format!("error: {error:#}"));
+                None
+            });
+            output::annotate("fieldproof run", &Finding::of_campaign(divergence));
+        }
+    }
+
+    fn write(&self, trace: Option<Trace>, summary: &mut Summary, map: &Map) -> Result<()> {
+        trace.map(Trace::finish).transpose()?;
+        let Some(path) = &self.svg else { return Ok(()) };
+        summary.picture.caption = crate::run_report::verdict(summary);
+        store::replace([(path.clone(), summary.picture.svg(map).as_bytes())])
+    }
+}
+
+fn models<'a>(project: &Project, params: &'a Params, common: &Common) -> Result<Models<'a>> {
+    project.require_own_mirrors()?;
+    Ok(Models::new(common.oracle(project)?, params))
+}
+
+fn progress_bar(missions: usize) -> Result<ProgressBar> {
+    let style =
+        ProgressStyle::with_template("{spinner} {human_pos} of {human_len} missions in {elapsed}")?;
+    let bar =
+        ProgressBar::new(missions as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(std::time::Duration::from_millis(120));
+    Ok(bar)
+}
+
+/// What was assumed of the map, and each hypothesis of the theorems that is not met.
+fn notes(map: &Map, params: &Params) -> Vec<String> {
+    let unmet =
+        hypotheses::all(params, &map.fields).into_iter().filter_map(|judged| judged.warning());
+    map.notes.iter().cloned().chain(unmet).collect()
+}

@@ -1,0 +1,197 @@
+//! Prints a run. JSON goes out mission by mission, and the table has one row for all the repeats
+//! of a mission, so neither holds more for more repeats.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use fieldproof::drive::Run;
+use fieldproof::drive::report::{MissionReport, Summary};
+use fieldproof::farm::FORMAT;
+use fieldproof::map::survey::Skipped;
+use indicatif::{HumanCount, ProgressBar};
+use serde_json::json;
+
+use crate::output::{self, count};
+
+/// A row names up to so many fields.
+const NAMED_FIELDS: usize = 4;
+
+pub struct Printer<'a> {
+    json: bool,
+    run: &'a Run<'a>,
+    /// A line of JSON waits for the next one, which decides on its comma.
+    waiting: String,
+    rows: Vec<Row>,
+    refused_rewards: u64,
+}
+
+/// The repeats of one mission.
+#[derive(Default)]
+struct Row {
+    name: String,
+    missions: u32,
+    driven: u32,
+    /// The time, the distance, the fuel and the interventions.
+    sums: [f64; 4],
+    worst_cross_track_m: f64,
+    failures: BTreeMap<String, u32>,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(json: bool, run: &'a Run<'a>) -> Self {
+        let waiting = format!("{{\n  \"format\": {FORMAT},\n  \"missions\": [");
+        Self { json, run, waiting, rows: Vec::new(), refused_rewards: 0 }
+    }
+
+    pub fn mission(&mut self, report: &MissionReport, bar: &ProgressBar) -> Result<()> {
+        self.refused_rewards += report.score().map_or(0, |score| score.totals.refused_rewards);
+        if self.json {
+            let line = format!("    {}", serde_json::to_string(report)?);
+            let earlier = std::mem::replace(&mut self.waiting, line);
+            return bar
+                .suspend(|| output::print(&(earlier + if report.mission > 0 { "," } else { "" })));
+        }
+        let row = report.mission / self.run.repeat;
+        self.rows.resize_with(row + 1, || Row::new(&report.fields));
+        self.rows[row].add(report);
+        Ok(())
+    }
+
+    pub fn finish(
+        self,
+        summary: &Summary,
+        skipped: &[Skipped],
+        mut notes: Vec<String>,
+    ) -> Result<()> {
+        if self.refused_rewards > 0 {
+            let steps = count(self.refused_rewards, "step");
+            notes.push(format!(
+                "A guard refused the reward of {steps}, which the returns leave out."
+            ));
+        }
+        if !self.json {
+            return output::print(&self.describe(summary, skipped, &notes).join("\n"));
+        }
+        let Run { conditions, grip, gain, stages, seed, .. } = self.run;
+        let mut rest = serde_json::to_value(summary)?;
+        rest["ok"] = (summary.ok() && !summary.interrupted).into();
+        (rest["skipped"], rest["notes"]) = (json!(skipped), json!(notes));
+        rest["settings"] = json!({"conditions": conditions, "grip": grip, "gain": gain, "stages": stages, "seed": seed});
+        output::print(&format!(
+            "{}\n  ],{}",
+            self.waiting,
+            format!("{rest:#}").trim_start_matches('{')
+        ))
+    }
+
+    fn describe(&self, summary: &Summary, skipped: &[Skipped], notes: &[String]) -> Vec<String> {
+        let header = [
+            "Mission",
+            "Complete",
+            "Time, min",
+            "Way, km",
+            "Fuel, l",
+            "Interventions",
+            "Off path, m",
+        ];
+        let rows = [header.map(String::from)].into_iter().chain(self.rows.iter().map(Row::cells));
+        let mut lines = output::table(&rows.collect::<Vec<_>>());
+        lines.push(String::new());
+        lines.extend(self.rows.iter().flat_map(Row::failure_lines));
+        lines.extend(
+            skipped.iter().map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason)),
+        );
+        lines.extend(notes.iter().map(|note| format!("Note: {note}")));
+        for diverged in &summary.divergences {
+            lines.push(format!(
+                "Mission {}, step {}: {}",
+                diverged.mission, diverged.step, diverged.divergence
+            ));
+            lines.extend(diverged.divergence.file.iter().map(|file| format!("  saved     {file}")));
+        }
+        lines.extend(
+            summary.interrupted.then(|| "Interrupted: no trace or picture was written.".into()),
+        );
+        lines.extend(self.run.shadow.map(|_| {
+            let found = count(summary.divergences.len(), "divergence");
+            format!("Lean checked {}: {found}.", count(summary.shadow_calls, "call"))
+        }));
+        let (steps, seconds) = (count(summary.steps, "control step"), summary.step_seconds);
+        lines.push(format!(
+            "{}: {steps} in {seconds:.2} s, digest {:016x}.",
+            verdict(summary),
+            summary.digest.0
+        ));
+        lines
+    }
+}
+
+pub fn verdict(summary: &Summary) -> String {
+    format!(
+        "{} of {} complete",
+        HumanCount(summary.completed as u64),
+        count(summary.attempted, "mission")
+    )
+}
+
+impl Row {
+    fn new(fields: &[String]) -> Self {
+        let is_named = (1..=NAMED_FIELDS).contains(&fields.len());
+        Self {
+            name: if is_named { fields.join(", ") } else { count(fields.len(), "field") },
+            ..Self::default()
+        }
+    }
+
+    fn add(&mut self, report: &MissionReport) {
+        self.missions += 1;
+        if let Some(reason) = report.failure() {
+            *self.failures.entry(reason.into()).or_default() += 1;
+        }
+        if let Some(score) = report.score() {
+            let totals = &score.totals;
+            let own = [
+                totals.time_s / 60.0,
+                totals.distance_m / 1000.0,
+                score.fuel_l,
+                totals.interventions as f64,
+            ];
+            self.sums.iter_mut().zip(own).for_each(|(sum, own)| *sum += own);
+            self.worst_cross_track_m = self.worst_cross_track_m.max(score.cross_track_m.max);
+            self.driven += 1;
+        }
+    }
+
+    fn cells(&self) -> [String; 7] {
+        let complete = match (self.missions - self.failures.values().sum::<u32>(), self.missions) {
+            (1, 1) => "yes".into(),
+            (0, 1) => "NO".into(),
+            (complete, missions) => format!("{complete} of {missions}"),
+        };
+        let figure = |value: f64, digits| {
+            if self.driven > 0 { format!("{value:.digits$}") } else { "-".into() }
+        };
+        let [time, way, fuel, interventions] = self.sums.map(|sum| sum / f64::from(self.driven));
+        let off_path = figure(self.worst_cross_track_m, 2);
+        [
+            self.name.clone(),
+            complete,
+            figure(time, 1),
+            figure(way, 2),
+            figure(fuel, 2),
+            figure(interventions, 0),
+            off_path,
+        ]
+    }
+
+    fn failure_lines(&self) -> impl Iterator<Item = String> {
+        self.failures.iter().map(|(reason, &times)| {
+            let times = if self.missions > 1 {
+                format!(" ({})", count(times, "time"))
+            } else {
+                String::new()
+            };
+            format!("Failed {}: {reason}{times}.", self.name)
+        })
+    }
+}

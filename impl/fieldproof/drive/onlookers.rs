@@ -1,0 +1,99 @@
+//! What looks on at the missions of a run: the shadow, the trace, the track and the clock.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use fieldproof_fleet::{Call, Job, Step, Watch};
+use fieldproof_harness::Error;
+use fieldproof_harness::shadow::Compared;
+
+use super::trace::Part;
+use super::{Run, Shadowed, Track};
+
+pub(super) struct Onlookers<'a> {
+    run: &'a Run<'a>,
+    shared: Mutex<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// The mission at each waiting index of the queue. One without a plan takes no index.
+    missions: BTreeMap<usize, usize>,
+    queued: usize,
+    under_way: usize,
+    /// Since when some mission has been under way.
+    since: Option<Instant>,
+    driving_time: Duration,
+}
+
+/// Those of one mission.
+pub(super) struct Watching<'a> {
+    mission: usize,
+    all: (Option<Shadowed<'a>>, (Option<Part<'a>>, Option<Track>)),
+}
+
+/// What they saw.
+pub(super) struct Seen<'a> {
+    pub compared: Result<Compared, Error>,
+    pub rows: Option<Part<'a>>,
+    pub track: Option<Track>,
+}
+
+impl<'a> Onlookers<'a> {
+    pub fn new(run: &'a Run<'a>) -> Self {
+        Self { run, shared: Mutex::default() }
+    }
+
+    /// Tells which mission is queued next.
+    pub fn expect(&self, mission: usize) {
+        let shared = &mut *self.lock();
+        shared.missions.insert(shared.queued, mission);
+        shared.queued += 1;
+    }
+
+    pub fn start(&self, index: usize, job: &Job) -> Watching<'a> {
+        let (run, mut shared) = (self.run, self.lock());
+        shared.under_way += 1;
+        shared.since.get_or_insert_with(Instant::now);
+        let mission = shared.missions.remove(&index).unwrap_or(index);
+        let shadow = run.shadow.map(|models| models.watch(mission));
+        let rows = run.trace.map(|trace| trace.part(run.map, mission, &job.course));
+        let track = (run.draws && mission % run.repeat == 0).then(Track::default);
+        Watching { mission, all: (shadow, (rows, track)) }
+    }
+
+    pub fn end(
+        &self,
+        Watching { mission, all: (shadow, (rows, track)) }: Watching<'a>,
+    ) -> (usize, Seen<'a>) {
+        let compared = shadow.map_or_else(|| Ok(Compared::default()), Shadowed::finish);
+        let shared = &mut *self.lock();
+        shared.under_way -= 1;
+        if let Some(since) = shared.since.take_if(|_| shared.under_way == 0) {
+            shared.driving_time += since.elapsed();
+        }
+        (mission, Seen { compared, rows, track })
+    }
+
+    /// The wall time during which some mission was under way.
+    pub fn driving_time(&self) -> Duration {
+        self.lock().driving_time
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Watch for Watching<'_> {
+    #[inline]
+    fn call(&mut self, call: Call) {
+        self.all.call(call);
+    }
+
+    #[inline]
+    fn step(&mut self, step: &Step) {
+        self.all.step(step);
+    }
+}

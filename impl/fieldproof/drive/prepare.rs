@@ -1,0 +1,82 @@
+//! From the fields that a user asks for to a course.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use fieldproof_fleet::Course;
+use fieldproof_harness::shadow::Compared;
+use fieldproof_route::tour::{self, Planner, Search};
+use fieldproof_route::{Error, Mission, Path, Prices, Start, Visit};
+
+use super::report::NotDriven;
+use super::{Run, Shadowed};
+
+/// One mission, as it is asked for.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The fields, by their index in the map.
+    pub fields: Vec<usize>,
+    /// A plan from elsewhere, which the checker has yet to see. Without one the planner makes it.
+    pub visits: Option<Vec<Visit>>,
+}
+
+/// A plan that the checker accepted, ready to drive.
+#[derive(Clone)]
+pub(super) struct Planned {
+    pub visits: Vec<Visit>,
+    pub cost_j: f64,
+    pub course: Arc<Course>,
+}
+
+/// The plan of a request or why it has none, and what the shadow made of it.
+pub(super) type Prepared = (Result<Planned, NotDriven>, Compared);
+
+impl Run<'_> {
+    /// `mission` is the first that will drive the request.
+    pub(super) fn prepare(
+        &self,
+        prices: &Prices,
+        request: &Request,
+        mission: usize,
+    ) -> Result<Prepared> {
+        let mut shadow = self.shadow.map(|models| models.watch(mission));
+        let planned = match self.plan(prices, request, shadow.as_mut()) {
+            Ok(planned) => Ok(planned),
+            Err(Error::Refused(refusal)) if request.visits.is_some() => {
+                Err(NotDriven::new("refused", format!("the checker refuses the plan: {refusal}")))
+            }
+            Err(
+                cause @ (Error::Tour(tour::Error::Infeasible | tour::Error::NoneFound)
+                | Error::Stranded),
+            ) => Err(NotDriven::new("no_plan", format!("under these conditions {cause}"))),
+            Err(cause) => return Err(cause.into()),
+        };
+        Ok((planned, shadow.map(Shadowed::finish).transpose()?.unwrap_or_default()))
+    }
+
+    fn plan(
+        &self,
+        prices: &Prices,
+        request: &Request,
+        mut shadow: Option<&mut Shadowed>,
+    ) -> Result<Planned, Error> {
+        let mission = Mission::new(self.map, prices, &request.fields, &Start::Home)?;
+        let plan = match &request.visits {
+            Some(visits) => mission.judge(visits)?,
+            None => {
+                let plan = mission.plan(Planner::Best, &Search::default());
+                if let Some(shadow) = &mut shadow {
+                    shadow.planned(mission.costs(), plan.as_ref().ok().map(|plan| &plan.tour));
+                }
+                plan?
+            }
+        };
+        let path =
+            Path::new(&self.map.land, &mission.legs(&plan)?, &self.params.limits(self.grip))?;
+        if let Some(shadow) = shadow {
+            shadow.prepared(mission.costs(), &plan.tour, &path);
+        }
+        let course = Arc::new(Course::new(self.map, path));
+        Ok(Planned { visits: plan.visits, cost_j: plan.tour.cost, course })
+    }
+}

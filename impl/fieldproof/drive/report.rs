@@ -1,0 +1,134 @@
+//! What a run tells of each mission, and of all.
+
+use std::collections::BTreeMap;
+
+use fieldproof_fleet::{Digest, Ending, Score};
+use fieldproof_harness::shadow::{Compared, Diverged};
+use fieldproof_map::picture::Picture;
+use serde::Serialize;
+
+use crate::farm::plan_file::NamedVisit;
+
+/// One item of `missions[]`.
+#[derive(Clone, Debug, Serialize)]
+pub struct MissionReport {
+    /// Its place in the run, from 0.
+    pub mission: usize,
+    /// The fields, as they were asked for.
+    pub fields: Vec<String>,
+    /// How it went.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+/// How a mission went. Both kinds have the keys `success` and `ending`.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Outcome {
+    /// It was driven, to whatever end.
+    Driven {
+        /// Its totals.
+        #[serde(flatten)]
+        score: Box<Score>,
+        /// Why it failed.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<&'static str>,
+        /// The plan.
+        visits: Vec<NamedVisit>,
+        /// What the planner expected of `objective_j`.
+        planned_j: f64,
+    },
+    /// It had no plan to drive.
+    NotDriven(NotDriven),
+}
+
+/// Why a mission failed before its drive.
+#[derive(Clone, Debug, Serialize)]
+pub struct NotDriven {
+    success: bool,
+    /// `no_plan` or `refused`.
+    pub ending: &'static str,
+    /// A clause in lower case.
+    pub reason: String,
+}
+
+impl NotDriven {
+    pub(super) fn new(ending: &'static str, reason: String) -> Self {
+        Self { success: false, ending, reason }
+    }
+}
+
+impl MissionReport {
+    /// The score, if it was driven.
+    pub fn score(&self) -> Option<&Score> {
+        if let Outcome::Driven { score, .. } = &self.outcome { Some(score) } else { None }
+    }
+
+    /// Why it failed, if it did.
+    pub fn failure(&self) -> Option<&str> {
+        match &self.outcome {
+            Outcome::Driven { reason, .. } => *reason,
+            Outcome::NotDriven(not_driven) => Some(&not_driven.reason),
+        }
+    }
+}
+
+pub(super) fn reason(ending: Ending) -> Option<&'static str> {
+    Some(match ending {
+        Ending::Complete => return None,
+        Ending::Collision => "the vehicle touched an obstacle",
+        Ending::Stuck => "the vehicle got stuck",
+        Ending::DeepInCrop => "the vehicle drove deep into a crop",
+        Ending::LeftMap => "a wheel left the map",
+        Ending::Lost => "the vehicle strayed from its corridor",
+        Ending::Stalled => "the vehicle stood for too long",
+        Ending::TimeLimit => "the time ran out",
+        Ending::Uncovered => "a loop covered too few of its checkpoints",
+    })
+}
+
+/// The totals of a run.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Summary {
+    /// How many missions were reported.
+    pub attempted: usize,
+    /// How many of them are complete.
+    pub completed: usize,
+    /// Their control steps.
+    pub steps: u64,
+    /// The wall time during which any of them was being driven.
+    pub step_seconds: f64,
+    /// A hash of each state of each of them.
+    pub digest: Digest,
+    /// The calls that were compared with Lean.
+    pub shadow_calls: u64,
+    /// The same by function.
+    pub shadow_functions: BTreeMap<&'static str, u64>,
+    /// The first call of each kind that differs.
+    pub divergences: Vec<Diverged>,
+    /// Whether the run was stopped before its last mission.
+    pub interrupted: bool,
+    /// The first drive of each request, if it was to be drawn.
+    #[serde(skip)]
+    pub picture: Picture,
+}
+
+impl Summary {
+    pub(super) fn add(&mut self, report: &MissionReport) {
+        self.attempted += 1;
+        if let Some(score) = report.score() {
+            self.completed += usize::from(score.success);
+            self.steps += score.totals.steps;
+            self.digest.add(report.mission, score);
+        }
+    }
+
+    pub(super) fn with_shadow(self, Compared { calls, divergences }: Compared) -> Self {
+        Self { shadow_calls: calls.values().sum(), shadow_functions: calls, divergences, ..self }
+    }
+
+    /// Whether no mission failed and no call diverged.
+    pub fn ok(&self) -> bool {
+        self.completed == self.attempted && self.divergences.is_empty()
+    }
+}

@@ -1,0 +1,286 @@
+//! Plans, drives and reports any number of missions, in memory that does not grow with it.
+//!
+//! The calling thread keeps a window of missions in the fleet's queue, and reports them in their
+//! order as they come back. So nothing that it reports depends on threads, slots or order.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use fieldproof_fleet::{
+    self as fleet, BuiltIn, Fault, Fleet, Job, Order, Params, Policy, Queue, Stages,
+};
+use fieldproof_harness::shadow::Compared;
+use fieldproof_map::Map;
+use fieldproof_route::{Grip, Prices};
+use fieldproof_sim::Conditions;
+use rayon::prelude::*;
+
+use super::onlookers::{Onlookers, Seen};
+use super::prepare::Planned;
+use super::report::{self, MissionReport, NotDriven, Outcome, Summary};
+use super::{Models, Request, Trace};
+use crate::farm::plan_file::NamedVisit;
+
+/// So many missions, beyond those of the slots, may be prepared and not yet reported.
+const WINDOW: usize = 256;
+/// So many requests are prepared at once.
+const PREPARED_TOGETHER: usize = 32;
+/// The wait for a mission is broken this often, to look for a stop.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+/// How missions are driven, and who looks on.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    /// The farm.
+    pub map: &'a Map,
+    /// The vehicle and the task.
+    pub params: &'a Params,
+    /// The soil, the build of the vehicle and the noise.
+    pub conditions: Conditions,
+    /// How well the tyres are taken to hold.
+    pub grip: Grip,
+    /// What corrects the reference driver.
+    pub policy: &'a dyn Policy,
+    /// How much of its action applies, from 0 to 1.
+    pub gain: f64,
+    /// Whether the shield is in the chain.
+    pub stages: Stages,
+    /// What breaks in each mission, and from which control step on.
+    pub fault: Option<(Fault, u64)>,
+    /// With a mission's fields and its count among the repeats, it gives the mission's seed.
+    pub seed: u64,
+    /// How often each request is driven. Its repeats follow each other.
+    pub repeat: NonZero<usize>,
+    /// How many vehicles each thread drives in turn.
+    pub slots: NonZero<usize>,
+    /// Which waiting mission is driven next.
+    pub order: Order,
+    /// The models that each call of a checked function is compared with.
+    pub shadow: Option<&'a Models<'a>>,
+    /// Takes a row for each control step.
+    pub trace: Option<&'a Trace>,
+    /// Whether the summary gets a picture.
+    pub draws: bool,
+}
+
+/// A mission that has not been reported yet.
+struct Open<'a> {
+    request: &'a Request,
+    planned: Result<Planned, NotDriven>,
+    /// What the shadow made of its preparation.
+    compared: Compared,
+    ended: Option<(fleet::Outcome, Seen<'a>)>,
+}
+
+type Ended<'a> = (usize, fleet::Outcome, Seen<'a>);
+
+/// The missions between the planner and the report.
+struct Window<'a, 'b, I> {
+    run: &'a Run<'a>,
+    queue: &'b Queue,
+    onlookers: &'b Onlookers<'a>,
+    coming: I,
+    open: BTreeMap<usize, Open<'a>>,
+    size: usize,
+    summary: Summary,
+    compared: Compared,
+}
+
+impl<'a> Run<'a> {
+    /// The reference driver alone, shielded, on dry soil, with no one looking on.
+    pub fn new(map: &'a Map, params: &'a Params) -> Self {
+        Self {
+            map,
+            params,
+            conditions: Conditions::DRY,
+            grip: Grip::Unknown,
+            policy: &BuiltIn::Zero,
+            gain: 0.0,
+            stages: Stages::Shielded,
+            fault: None,
+            seed: 0,
+            repeat: NonZero::<usize>::MIN,
+            slots: NonZero::<usize>::MIN,
+            order: Order::default(),
+            shadow: None,
+            trace: None,
+            draws: false,
+        }
+    }
+
+    /// Drives the cheapest plan of each request at some prices, and tells `report` of each mission
+    /// in order. Once `stop` is set, no further one is started or reported.
+    pub fn drive(
+        &self,
+        prices: &Prices,
+        requests: &[Request],
+        stop: &AtomicBool,
+        report: impl FnMut(MissionReport) -> Result<()>,
+    ) -> Result<Summary> {
+        let mut fleet = Fleet::new(&self.map.land, self.params)?;
+        fleet.slots = self.slots;
+        let (queue, onlookers) = (Queue::new(self.order), Onlookers::new(self));
+        let mut window = Window {
+            run: self,
+            queue: &queue,
+            onlookers: &onlookers,
+            coming: self.missions(prices, requests),
+            open: BTreeMap::new(),
+            size: WINDOW + 2 * fleet.threads.get() * self.slots.get(),
+            summary: Summary::default(),
+            compared: Compared::default(),
+        };
+        // The fleet starts on a full window, so that the order has something to choose from.
+        window.fill()?;
+        let (sender, receiver) = mpsc::channel();
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.work(&fleet, &queue, &onlookers, sender));
+            let _cancel = Cancel(&queue);
+            window.report_all(&receiver, stop, report)
+        })?;
+        let Window { summary, compared, .. } = window;
+        let interrupted = summary.attempted < requests.len() * self.repeat.get();
+        let step_seconds = onlookers.driving_time().as_secs_f64();
+        Ok(Summary { step_seconds, interrupted, ..summary }.with_shadow(compared))
+    }
+
+    fn work<'b>(
+        &self,
+        fleet: &Fleet,
+        queue: &Queue,
+        onlookers: &Onlookers<'b>,
+        sender: Sender<Ended<'b>>,
+    ) {
+        let ended = |_, outcome, watch| {
+            let (mission, seen) = onlookers.end(watch);
+            let _ = sender.send((mission, outcome, seen));
+        };
+        fleet.drive(queue, self.policy, |index, job| onlookers.start(index, job), ended);
+    }
+
+    /// Each mission with its number. Requests are prepared only as they are needed.
+    fn missions<'b>(
+        &'b self,
+        prices: &'b Prices,
+        requests: &'b [Request],
+    ) -> impl Iterator<Item = Result<(usize, Open<'b>)>> {
+        let repeat = self.repeat.get();
+        let prepared = (0..requests.len()).step_by(PREPARED_TOGETHER).flat_map(move |first| {
+            let some = (first..requests.len().min(first + PREPARED_TOGETHER)).into_par_iter();
+            some.map(|at| self.prepare(prices, &requests[at], at * repeat)).collect::<Vec<_>>()
+        });
+        prepared.zip(requests).enumerate().flat_map(move |(at, (prepared, request))| {
+            let (mut prepared, failure) = match prepared {
+                Ok(prepared) => (Some(prepared), None),
+                Err(error) => (None, Some(Err(error))),
+            };
+            let repeats = (at * repeat..(at + 1) * repeat).map_while(move |mission| {
+                let (planned, compared) = prepared.as_mut()?;
+                let (planned, compared) = (planned.clone(), std::mem::take(compared));
+                Some(Ok((mission, Open { request, planned, compared, ended: None })))
+            });
+            failure.into_iter().chain(repeats)
+        })
+    }
+
+    /// The seed does not depend on the other requests, so one mission of a run can be driven alone.
+    fn job(&self, mission: usize, planned: &Planned) -> Job {
+        let mut hasher = blake3::Hasher::new();
+        let fields = planned.course.fields.iter().map(|&field| field as u64);
+        for number in [self.seed, (mission % self.repeat) as u64].into_iter().chain(fields) {
+            hasher.update(&number.to_le_bytes());
+        }
+        let mut seed = [0; 8];
+        hasher.finalize_xof().fill(&mut seed);
+        let Self { conditions, gain, stages, fault, .. } = *self;
+        Job {
+            conditions,
+            gain,
+            stages,
+            fault,
+            seed: u64::from_le_bytes(seed),
+            ..Job::new(planned.course.clone())
+        }
+    }
+}
+
+impl<'a, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, '_, I> {
+    fn fill(&mut self) -> Result<()> {
+        for next in self.coming.by_ref().take(self.size - self.open.len()) {
+            let (mission, open) = next?;
+            if let Ok(planned) = &open.planned {
+                self.onlookers.expect(mission);
+                self.queue.push(self.run.job(mission, planned))?;
+            }
+            self.open.insert(mission, open);
+        }
+        Ok(())
+    }
+
+    fn report_all(
+        &mut self,
+        receiver: &Receiver<Ended<'a>>,
+        stop: &AtomicBool,
+        mut report: impl FnMut(MissionReport) -> Result<()>,
+    ) -> Result<()> {
+        while let Some(first) = self.open.first_entry().filter(|_| !stop.load(Ordering::Relaxed)) {
+            if first.get().planned.is_err() || first.get().ended.is_some() {
+                let (mission, open) = first.remove_entry();
+                report(self.close(mission, open)?)?;
+                self.fill()?;
+                continue;
+            }
+            match receiver.recv_timeout(PATIENCE) {
+                Ok((mission, outcome, seen)) => {
+                    self.open.entry(mission).and_modify(|open| open.ended = Some((outcome, seen)));
+                }
+                Err(cause) => ensure!(cause == RecvTimeoutError::Timeout, "the fleet has stopped"),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a mission into the summary, the trace and the picture.
+    fn close(&mut self, mission: usize, open: Open) -> Result<MissionReport> {
+        let Run { map, trace, .. } = *self.run;
+        self.compared.add(open.compared);
+        let outcome = match (open.planned, open.ended) {
+            (Ok(planned), Some((score, seen))) => {
+                let score = Box::new(score?);
+                self.compared.add(seen.compared?);
+                trace.zip(seen.rows).map_or(Ok(()), |(trace, rows)| trace.append(rows))?;
+                if let Some(track) = seen.track {
+                    track.draw(&planned.course.path, &mut self.summary.picture);
+                }
+                let visits =
+                    planned.visits.iter().map(|&visit| NamedVisit::new(map, visit)).collect();
+                Outcome::Driven {
+                    reason: report::reason(score.ending),
+                    score,
+                    visits,
+                    planned_j: planned.cost_j,
+                }
+            }
+            (Err(not_driven), _) => Outcome::NotDriven(not_driven),
+            (Ok(_), None) => anyhow::bail!("mission {mission} has not ended"),
+        };
+        let fields =
+            open.request.fields.iter().map(|&field| map.fields[field].name.clone()).collect();
+        let report = MissionReport { mission, fields, outcome };
+        self.summary.add(&report);
+        Ok(report)
+    }
+}
+
+/// However the reporting ends, the fleet must not go on waiting for missions.
+struct Cancel<'a>(&'a Queue);
+
+impl Drop for Cancel<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}

@@ -1,0 +1,133 @@
+//! Hands each call that a mission makes of a checked function to the Lean models.
+
+use fieldproof_checked::planner::{Costs, INFEASIBLE};
+use fieldproof_checked::{automaton, reward};
+use fieldproof_fleet::{Call, Params, Watch};
+use fieldproof_harness::named::Named;
+use fieldproof_harness::shadow::{Compared, Overrides, Shadow};
+use fieldproof_harness::{Error, Oracle};
+use fieldproof_route::tour::Tour;
+use fieldproof_route::{Path, PathPoint};
+
+/// The time and the memory of the model's planner double with each field.
+const MOST_PLANNED_FIELDS: usize = 8;
+
+/// The Lean models, with the parameters of a fleet.
+pub struct Models<'a> {
+    oracle: Oracle,
+    params: &'a Params,
+    overrides: [Overrides; 6],
+}
+
+/// Looks on at one mission.
+pub struct Shadowed<'a> {
+    shadow: Shadow<'a>,
+    params: &'a Params,
+}
+
+impl<'a> Models<'a> {
+    /// The models behind an oracle.
+    pub fn new(oracle: Oracle, params: &'a Params) -> Self {
+        let overrides = [
+            params.shield.overrides(),
+            params.residual.overrides(),
+            params.launch_hold.overrides(),
+            params.gear.overrides(),
+            params.shaping.overrides(),
+            params.reward.overrides(),
+        ];
+        Self { oracle, params, overrides }
+    }
+
+    /// An onlooker, whose findings name this mission.
+    pub fn watch(&self, mission: usize) -> Shadowed<'_> {
+        Shadowed { shadow: Shadow::new(self.oracle, &self.overrides, mission), params: self.params }
+    }
+}
+
+impl Shadowed<'_> {
+    /// The exact planner's result, if the model can follow it. `None` is that there is no plan.
+    pub fn planned(&mut self, costs: &Costs, tour: Option<&Tour>) {
+        if costs.fields <= MOST_PLANNED_FIELDS {
+            let (options, cost) =
+                tour.map_or((&[][..], INFEASIBLE), |tour| (&tour.options, tour.cost));
+            self.shadow.call("plan", &[costs], &[&options, &cost]);
+        }
+    }
+
+    /// The checker's verdict on a tour, and the tables of its path.
+    pub fn prepared(&mut self, costs: &Costs, tour: &Tour, path: &Path) {
+        self.shadow.call("check_plan", &[costs, &tour.stops(costs)], &[&tour.options, &tour.cost]);
+        let column = |of: fn(&PathPoint) -> f64| path.points.iter().map(of).collect::<Vec<_>>();
+        let (arcs, caps) = (column(|point| point.arc_m), column(|point| point.cap_mps));
+        self.shadow.call("envelope", &[&arcs, &column(|point| point.limit_mps)], &[&caps]);
+        self.shadow.call(
+            "cost_to_go",
+            &[&arcs, &column(|point| point.speed_mps)],
+            &[&path.steps_left],
+        );
+    }
+
+    /// What was compared, or why something could not be.
+    pub fn finish(self) -> Result<Compared, Error> {
+        self.shadow.finish()
+    }
+}
+
+impl Watch for Shadowed<'_> {
+    /// Where an entry of the registry answers with more than the drive used, the mirror adds it.
+    fn call(&mut self, call: Call) {
+        let lean = &mut self.shadow;
+        // A control step starts with the residual. Only the automaton's start comes before one.
+        lean.step += u64::from(matches!(call, Call::Residual { .. }));
+        match call {
+            Call::Residual { input, output } => lean.call("residual", &[input], &[&output]),
+            Call::ShieldCurvature { input: i, output } => {
+                let steering = [i.curvature, i.base_curvature, i.base_speed, i.cross_track];
+                let corridor = [i.half_width_left, i.half_width_right, i.direction];
+                lean.call("shield_curvature", &[&steering, &corridor], &[&output]);
+            }
+            Call::LaunchHold { held_steps, input: i, output } => {
+                let input = [i.curvature, i.speed, i.measured_curvature, i.measured_speed];
+                lean.call("launch_hold", &[&held_steps, &input], &[&output]);
+            }
+            Call::Shield { input, output } => lean.call("shield", &[input], &[&output]),
+            Call::Gear { state, speed, measured_speed, output: o } => lean.call(
+                "gear",
+                &[&state.gear, &state.hold, &speed, &measured_speed],
+                &[&o.state.gear, &o.state.hold, &o.speed, &o.command],
+            ),
+            Call::Clip { input, output } => lean.call("actuator_clip", &[&input], &[&output]),
+            Call::Resend { command, delay, output } => {
+                lean.call("resend", &[&command, &delay], &[&&output[..]]);
+            }
+            Call::CommandPath { before, arrivals, after, applied } => lean.call(
+                "command_path",
+                &[&&before.queue[..], &before.command, &before.ticks_left, &arrivals],
+                &[&&after.queue[..], &after.command, &after.ticks_left, &&applied[..]],
+            ),
+            Call::Automaton { fields, state, events, output } => {
+                let place = [automaton::leg_index(fields, output), automaton::rank(fields, output)];
+                lean.call("automaton", &[&fields, &state, &events], &[&output, &place]);
+            }
+            Call::ToAction { input, output } => lean.call("to_action", &[&input], &[&output]),
+            Call::DenseTerms { input, output } => lean.fallible("dense_terms", &[input], output),
+            Call::Events { milestone, failure, whole_mission, output } => {
+                lean.call("events", &[&milestone, &failure, &whole_mission], &[&output]);
+            }
+            Call::Shaping { arcs, steps, before, after, terminated, output } => {
+                lean.fallible("shaping", &[&arcs, &steps, &before, &after, &terminated], output);
+            }
+            Call::Bound { dense, output } => {
+                lean.call(
+                    "bound",
+                    &[&dense],
+                    &[&reward::bounded(&self.params.reward, dense), &output],
+                );
+            }
+            Call::Reward { terms, events, intervened, shaping, output } => {
+                lean.fallible("reward", &[terms, &events, &intervened, &shaping], output);
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The CSV of a run, with a row for each control step.
+//!
+//! Missions are driven at the same time, so each writes a part of its own. The parts are joined in
+//! the order of the missions, and the whole moves into place at the end.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use fieldproof_checked::automaton::State;
+use fieldproof_fleet::{Course, Step, Watch};
+use fieldproof_map::Map;
+use fieldproof_sim::STEP_S;
+use tempfile::TempDir;
+
+use crate::store::Draft;
+
+const HEADER: &str = "mission,t,x,y,yaw,speed,lon,lat,curvature,base_curvature,base_speed,\
+                      command_curvature,command_speed,obstacle_distance,cross_track,progress,slip,\
+                      fuel_j,reward,violated,leg\n";
+/// A mission's rows go to disk when they take this much.
+const PART_BUFFER_BYTES: usize = 1 << 16;
+
+/// A trace that is being written. If it is dropped, nothing of it stays.
+pub struct Trace {
+    whole: Draft,
+    parts: TempDir,
+}
+
+/// The rows of one mission.
+pub(super) struct Part<'a> {
+    map: &'a Map,
+    mission: usize,
+    /// The name of each field, as it stands between quotes.
+    names: Vec<String>,
+    path: PathBuf,
+    rows: Vec<u8>,
+    written: io::Result<()>,
+}
+
+impl Trace {
+    /// Starts a trace beside the file that it will replace.
+    pub fn new(path: &Path) -> Result<Self> {
+        let whole = Draft::new(path, HEADER.as_bytes())?;
+        let parts = tempfile::tempdir_in(whole.folder()).context("cannot write the trace")?;
+        Ok(Self { whole, parts })
+    }
+
+    /// Moves the trace into place.
+    pub fn finish(self) -> Result<()> {
+        self.whole.place()
+    }
+
+    pub(super) fn part<'a>(&self, map: &'a Map, mission: usize, course: &Course) -> Part<'a> {
+        let names = course.fields.iter().map(|&field| map.fields[field].name.replace('"', "\"\""));
+        let path = self.parts.path().join(mission.to_string());
+        Part { map, mission, names: names.collect(), path, rows: Vec::new(), written: Ok(()) }
+    }
+
+    /// Appends the rows of the next mission.
+    pub(super) fn append(&self, part: Part) -> Result<()> {
+        let mut whole = self.whole.file();
+        let copied = part.written.and_then(|()| io::copy(&mut File::open(&part.path)?, &mut whole));
+        copied.and_then(|_| fs::remove_file(&part.path)).context("cannot write the trace")
+    }
+}
+
+impl Part<'_> {
+    /// No file stays open, since there may be more slots than a process may have files.
+    fn flush(&mut self) {
+        if self.written.is_ok() {
+            let file = File::options().create(true).append(true).open(&self.path);
+            self.written = file.and_then(|mut file| file.write_all(&self.rows));
+        }
+        self.rows.clear();
+    }
+
+    fn write_row(&mut self, step: &Step) -> io::Result<()> {
+        let Step { base, decision, report, progress, .. } = step;
+        let [lon, lat] = self.map.survey.frame.to_wgs84(report.pose.at());
+        let numbers = [
+            step.number as f64 / (1.0 / STEP_S),
+            report.pose.x,
+            report.pose.y,
+            report.pose.yaw,
+            report.speed_mps,
+            lon,
+            lat,
+            report.curvature,
+            base.command.curvature,
+            base.command.speed,
+            decision.command.curvature,
+            decision.command.speed,
+            decision.input.obstacle_distance,
+            progress.projection.cross_track_m,
+            progress.furthest[1].arc_m,
+            report.slip,
+            report.energy.fuel_j,
+            step.pay.map_or(f64::NAN, |pay| pay.total),
+        ];
+        let row = &mut self.rows;
+        write!(row, "{}", self.mission)?;
+        numbers.iter().try_for_each(|number| write!(row, ",{number:?}"))?;
+        write!(row, ",{},", decision.safe.violated)?;
+        // After a word, no spreadsheet takes a name for a formula, a number or a date.
+        match progress.phase {
+            State::Goto(field) => writeln!(row, "\"goto {}\"", self.names[field as usize]),
+            State::Scout(field) => writeln!(row, "\"scout {}\"", self.names[field as usize]),
+            _ => writeln!(row, "return"),
+        }
+    }
+}
+
+impl Watch for Part<'_> {
+    fn step(&mut self, step: &Step) {
+        // Writing to memory cannot fail.
+        let _ = self.write_row(step);
+        if self.rows.len() >= PART_BUFFER_BYTES {
+            self.flush();
+        }
+        if step.progress.ending.is_some() {
+            self.flush();
+            self.rows = Vec::new();
+        }
+    }
+}

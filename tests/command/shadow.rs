@@ -1,0 +1,109 @@
+//! Lean looks on at a drive.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use fieldproof::checked::residual::Command;
+use fieldproof::drive::Models;
+use fieldproof::fleet::{Call, Params, Watch};
+use fieldproof::harness::Oracle;
+use fieldproof::harness::shadow::Shadow;
+use heck::ToSnakeCase;
+use serde_json::json;
+
+use crate::common::{Folder, ROOT, Ran, lean};
+use crate::run::small_farm;
+
+/// The variants of `Call`, from its source, so that a new one cannot be forgotten here.
+fn kinds_of_call() -> BTreeSet<String> {
+    let source = std::fs::read_to_string(Path::new(ROOT).join("impl/fleet/src/watch.rs")).unwrap();
+    let body = source
+        .lines()
+        .skip_while(|line| !line.starts_with("pub enum Call"))
+        .take_while(|line| *line != "}");
+    let words = body.filter_map(|line| line.strip_prefix("    ")?.split([' ', '(']).next());
+    let variants = words.filter(|word| word.starts_with(char::is_uppercase));
+    variants
+        .map(|name| if name == "Clip" { "actuator_clip".into() } else { name.to_snake_case() })
+        .collect()
+}
+
+#[test]
+fn each_kind_of_call_is_compared_on_each_step() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    let report = folder.run("run --map farm.geojson --shadow --json").exits(0).json();
+    let calls = report["shadow_functions"].as_object().unwrap();
+    let mut expected = kinds_of_call();
+    for name in expected.iter().filter(|name| *name != "automaton") {
+        assert_eq!(calls.get(name), Some(&report["steps"]), "{name}");
+    }
+    expected.extend(["plan", "check_plan", "envelope", "cost_to_go"].map(String::from));
+    assert_eq!(calls.keys().cloned().collect::<BTreeSet<_>>(), expected);
+    assert_eq!(
+        report["shadow_calls"],
+        calls.values().filter_map(|count| count.as_u64()).sum::<u64>()
+    );
+    assert_eq!(report["digest"], folder.run("run --map farm.geojson --json").json()["digest"]);
+}
+
+#[test]
+fn lean_agrees_on_other_parameters_a_hostile_policy_and_a_fault() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    folder.write(
+        "own.toml",
+        "shield.max_speed = 3.5\nresidual.speed_range = 0.5\nlaunch_hold.max_steps = 9\n\
+         gear.hold_steps = 12\nshaping.discount = 0.99\nreward.max_progress = 0.2",
+    );
+    let options = "--params own.toml --policy hostile --noise --fault nan-pose@40 --shadow --json";
+    let report = folder.run(&format!("run 007 --map farm.geojson {options}")).exits(1).json();
+    assert_eq!(report["divergences"], json!([]));
+    assert!(
+        report["missions"][0]["refused_rewards"].as_u64() > Some(0),
+        "refusals are compared too"
+    );
+}
+
+#[test]
+fn a_changed_model_turns_the_drive_red_and_leaves_a_case() {
+    let checkout = Folder::checkout();
+    small_farm(&checkout);
+    checkout.edit("spec/Fieldproof/Shield.lean", "maxSpeed := 6.0", "maxSpeed := 2.0");
+    let report = checkout.run("run 007 --map farm.geojson --shadow --json").exits(1).json();
+    assert_eq!(report["missions"][0]["success"], true);
+    let divergences = report["divergences"].as_array().unwrap();
+    let shield = divergences.iter().find(|found| found["fn"] == "shield").unwrap();
+    assert_eq!((&shield["mission"], &shield["step"]), (&json!(0), &shield["first_case"]));
+    checkout.run("check shield").exits(1).says(&[shield["file"].as_str().unwrap()]);
+}
+
+#[test]
+fn a_wrong_result_is_caught_though_the_mirror_is_right() {
+    let params = Params::default();
+    let models = Models::new(Oracle(lean().model().unwrap()), &params);
+    let (mut watch, input) = (models.watch(7), Command { curvature: 0.1, speed: 2.0 });
+    for number in 1..=600 {
+        let speed = if number % 300 == 0 { input.speed.next_up() } else { input.speed };
+        watch.call(Call::Clip { input, output: Command { speed, ..input } });
+    }
+    let compared = watch.finish().unwrap();
+    let [found] = &compared.divergences[..] else { panic!("{compared:?}") };
+    assert_eq!(found.divergence.title(), "actuator_clip: rounding in speed (1 ULP)");
+    assert_eq!((found.mission, found.divergence.first_case, found.divergence.count), (7, 300, 2));
+}
+
+#[test]
+fn a_shadow_that_cannot_check_does_not_pass() {
+    let oracle = Oracle(lean().model().unwrap());
+    // No such function, no parameters for it, and an argument too few.
+    for name in ["unheard_of", "fence", "min"] {
+        let mut shadow = Shadow::new(oracle, &[], 0);
+        shadow.call(name, &[&1.0], &[&1.0]);
+        assert!(shadow.finish().is_err(), "{name}");
+    }
+    let folder = Folder::empty();
+    small_farm(&folder);
+    let mut command = folder.command("run --map farm.geojson --shadow");
+    Ran::of(command.env("FIELDPROOF_LEAN", folder.path("nowhere")), "").exits(2).says(&["nowhere"]);
+}
