@@ -35,6 +35,32 @@ impl Source {
     }
 }
 
+/// Gives a feature the tags that converters pack away: GDAL in `other_tags`, Geofabrik in `fclass`.
+pub fn unpack(feature: &mut Feature) {
+    let packed = feature.text("other_tags").unwrap_or_default().to_owned();
+    for (key, value) in packed.split("\",\"").filter_map(|pair| pair.split_once("\"=>\"")) {
+        feature.set(key.trim_start_matches('"'), value.trim_end_matches('"'));
+    }
+    let class = feature.word("fclass");
+    if class.is_empty() || !has_osm_id(feature) {
+        return;
+    }
+    let (value, grade) =
+        class.strip_prefix("track_").map_or((&class[..], ""), |grade| ("track", grade));
+    feature.set("tracktype", grade);
+    // A class is a tag's value alone, so its key is the one under which it means something.
+    let is_known_under = |key: &&str| {
+        let mut probe = Feature::default();
+        probe.set(key, value);
+        tag(key, &probe, Source { is_tagged: true, has_farmland: true }).is_some()
+    };
+    match KEYS.into_iter().filter(|&key| key != "building").find(is_known_under) {
+        Some(key) => feature.set(key, value),
+        None if value == "building" => feature.set("building", "yes"),
+        None => {}
+    }
+}
+
 fn has_osm_id(feature: &Feature) -> bool {
     let id = feature.word("id");
     ["osm_id", "osm_way_id", "@id", "@tags"].iter().any(|key| feature.text(key).is_some())

@@ -56,6 +56,7 @@ pub fn assign(
     features: &mut [Feature],
     notes: &mut Notes,
 ) -> Result<(Vec<Item>, Vec<usize>), String> {
+    features.iter_mut().for_each(osm::unpack);
     let source = osm::Source::of(features);
     let (mut items, mut empty) = (Vec::new(), Vec::new());
     for (index, feature) in features.iter_mut().enumerate() {

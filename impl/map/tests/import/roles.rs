@@ -75,6 +75,26 @@ fn tags_give_roles() {
 }
 
 #[test]
+fn tags_that_a_converter_packed_away_give_roles() {
+    let classed = |id: u32, class: &str| json!({"osm_id": id, "fclass": class});
+    let packed = json!({"osm_id": 6, "other_tags": r#""highway"=>"track","surface"=>"asphalt""#});
+    let survey = farm(&[
+        plot(0, classed(1, "farmland")),
+        plot(1, classed(2, "forest")),
+        plot(2, classed(3, "building")),
+        plot(3, classed(4, "glacier")),
+        across(-20.0, classed(5, "track_grade2")),
+        across(-40.0, packed),
+    ]);
+    assert_eq!(names(&survey), ["1"]);
+    assert_eq!(
+        survey.obstacles.iter().map(|obstacle| obstacle.kind).collect::<Vec<_>>(),
+        [Trees, Structure]
+    );
+    assert_eq!(lanes(&survey), [(3.5, Surface::Gravel), (3.5, Surface::Paved)]);
+}
+
+#[test]
 fn a_fence_round_a_meadow_does_not_fill_it() {
     let survey = farm(&[plot(0, json!({"landuse": "meadow", "barrier": "fence"}))]);
     assert_eq!((areas_m2(&survey), area_m2(&survey.obstacles[0].shape)), (vec![10000], 120));
