@@ -6,6 +6,7 @@ mod check;
 mod conditions;
 mod corpus;
 mod eval;
+mod evaluate;
 mod export;
 mod farm;
 mod functions;
@@ -71,6 +72,8 @@ enum Command {
     Plan(plan::Plan),
     /// Plan, drive and score missions, and let Lean check each decision
     Run(Box<run::Drive>),
+    /// Judge a policy on whole missions: the protocol, its acceptance rules, and the suite
+    Evaluate(evaluate::Evaluate),
     /// Print the parameters of the vehicle and the task, as a file to edit
     Params(params::Print),
 }
@@ -108,6 +111,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Map(command) => command.run(&common),
         Command::Plan(command) => command.run(&common),
         Command::Run(command) => command.run(&common),
+        Command::Evaluate(command) => command.run(&common),
         Command::Params(command) => command.run(&common),
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fieldproof::gate::Finding;
+pub use fieldproof::words::count;
 use serde::Serialize;
 
 pub fn unless_closed(written: io::Result<()>) -> Result<()> {
@@ -32,12 +33,6 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr().lock(), "{text}");
 }
 
-/// A count with its thousands set apart, and its noun.
-pub fn count(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
-}
-
 /// Shows a finding on the changed lines of a pull request, when GitHub runs the command.
 pub fn annotate(title: &str, finding: &Finding) {
     if std::env::var_os("GITHUB_ACTIONS").is_none() {
@@ -52,15 +47,16 @@ pub fn annotate(title: &str, finding: &Finding) {
 }
 
 /// Rows in columns, the first to the left and the others to the right.
-pub fn table<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
+pub fn table(rows: &[impl AsRef<[String]>]) -> Vec<String> {
+    let rows: Vec<&[String]> = rows.iter().map(AsRef::as_ref).collect();
     let width =
         |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; N] = std::array::from_fn(width);
-    let cell = |(column, (text, width)): (usize, (&String, usize))| match column {
+    let widths: Vec<usize> = (0..rows.first().map_or(0, |row| row.len())).map(width).collect();
+    let cell = |(column, (text, width)): (usize, (&String, &usize))| match column {
         0 => format!("{text:<width$}"),
         _ => format!("  {text:>width$}"),
     };
-    rows.iter().map(|row| row.iter().zip(widths).enumerate().map(cell).collect()).collect()
+    rows.iter().map(|row| row.iter().zip(&widths).enumerate().map(cell).collect()).collect()
 }
 
 /// Shows on a terminal that work goes on, until it is dropped.

@@ -5,12 +5,14 @@
 
 pub mod audit;
 pub mod drive;
+pub mod evaluation;
 pub mod export;
 pub mod farm;
 pub mod gate;
 pub mod project;
 pub mod statements;
 pub mod store;
+pub mod words;
 
 pub use fieldproof_checked as checked;
 pub use fieldproof_fleet as fleet;

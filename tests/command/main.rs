@@ -4,6 +4,7 @@
 mod audit;
 mod cases;
 mod common;
+mod evaluate;
 mod export;
 mod faults;
 mod gate;

@@ -140,7 +140,7 @@ fn costs() -> Vec<Metric> {
         complete(["edge_band_m2", "Crop in the edge band"], "m²", |it| it.totals.edge_band_m2),
         metric(
             ["edge_band_ratio", "Edge band over the unavoidable"],
-            "×",
+            "ratio",
             "complete runs whose loops have an edge band",
             mean(|run| ratio(run.complete()?.totals.edge_band_m2, run.edge_band_m2)),
         ),
@@ -158,7 +158,7 @@ fn costs() -> Vec<Metric> {
         complete(["time_min", "Time"], "min", |it| it.totals.time_s / 60.0),
         metric(
             ["time_ratio", "Time ratio"],
-            "×",
+            "ratio",
             compared,
             mean(|run| ratio(run.complete()?.totals.time_s, run.reference?.totals.time_s)),
         ),

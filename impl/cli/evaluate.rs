@@ -1,0 +1,138 @@
+//! `fieldproof evaluate`
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use fieldproof::drive;
+use fieldproof::evaluation::tables::{self, Table};
+use fieldproof::evaluation::{Report, name};
+use fieldproof::fleet::evaluation::{Condition, ENTRANTS, Evaluator, Part, Settings};
+use fieldproof::fleet::{BuiltIn, Stages};
+use fieldproof::route::Grip;
+use indicatif::ProgressStyle;
+
+use crate::farm::Farm;
+use crate::options::Common;
+use crate::params::ParamsFile;
+use crate::{Outcome, output};
+
+#[derive(Args)]
+pub struct Evaluate {
+    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    #[command(flatten)]
+    farm: Farm,
+    #[command(flatten)]
+    parameters: ParamsFile,
+    /// What corrects the reference driver
+    #[arg(long, default_value = "random", ignore_case = true)]
+    policy: PolicyName,
+    /// The policy's gain in the suite, from 0 to 1. The protocol always takes 0, 0.25, 0.5 and 1
+    #[arg(long, value_name = "G", default_value_t = Settings::default().gain, allow_negative_numbers = true)]
+    gain: f64,
+    /// Drive the policy without the shield, as a baseline
+    #[arg(long)]
+    unshielded: bool,
+    /// Run one part alone
+    #[arg(long, value_name = "PART", ignore_case = true)]
+    only: Option<PartName>,
+    /// Take only the first so many missions of each part
+    #[arg(long, value_name = "N")]
+    missions: Option<NonZero<usize>>,
+    /// The seed of the suite's missions, the noise and the shifted vehicle
+    #[arg(long, value_name = "S", default_value_t = Settings::default().seed)]
+    seed: u64,
+    /// Write the report as one page, with plots and driven tracks
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PolicyName {
+    /// No correction
+    Zero,
+    /// A new uniform action on each step
+    Random,
+    /// NaN, infinities and full lock
+    Hostile,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PartName {
+    /// Each field alone at each gain, and the four acceptance rules
+    Protocol,
+    /// 200 missions of 1 to 8 fields, on each track
+    Suite,
+}
+
+impl Evaluate {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let params = self.parameters.read()?;
+        let policy = match self.policy {
+            PolicyName::Zero => BuiltIn::Zero,
+            PolicyName::Random => BuiltIn::Random,
+            PolicyName::Hostile => BuiltIn::Hostile,
+        };
+        let progress = output::spinner("Mapping and pricing the farm");
+        let map = self.farm.map(self.map.clone(), params.turning())?;
+        let evaluator = Evaluator::new(&map, &params, self.settings(), |conditions| {
+            drive::prices(&map, &params, conditions, Grip::Unknown)
+        })?;
+        progress
+            .set_style(ProgressStyle::with_template("Driving {wide_bar} {percent} %, {elapsed}")?);
+        progress.set_length(1);
+        let evaluation = evaluator.evaluate(&policy, |done, all| {
+            progress.set_length(all as u64);
+            progress.set_position(done as u64);
+        })?;
+        drop(progress);
+
+        let policy = name(policy);
+        let report = Report::new(&map, self.map.is_none(), &policy, &evaluation);
+        // First, so that a page that cannot be written does not lose the run.
+        output::report(common.json, &report, || describe(&report))?;
+        let page = self.html.map(|path| (path, report.html()));
+        output::write_files(&[&self.map, &self.parameters.path], page.into_iter().collect())?;
+        Ok(Outcome::well_if(evaluation.protocol.iter().all(|it| it.rules.reproduces.answer)))
+    }
+
+    fn settings(&self) -> Settings {
+        Settings {
+            seed: self.seed,
+            gain: self.gain,
+            stages: if self.unshielded { Stages::Unshielded } else { Stages::Shielded },
+            only: self.only.map(|part| match part {
+                PartName::Protocol => Part::Protocol,
+                PartName::Suite => Part::Suite,
+            }),
+            missions: self.missions,
+        }
+    }
+}
+
+/// The answers come last, where a terminal leaves them in view.
+fn describe(report: &Report) -> Vec<String> {
+    let titled = |table: &Table| [vec![table.title.clone()], output::table(&table.rows)].concat();
+    let mut paragraphs = vec![report.preface()];
+    let protocol = report.evaluation.protocol.iter().flat_map(tables::protocol);
+    paragraphs.extend(protocol.map(|table| titled(&table)));
+    let mut notes = report.notes();
+    if let Some(suite) = &report.evaluation.suite {
+        paragraphs.push(titled(&tables::by_condition(suite, ENTRANTS[0])));
+        paragraphs.extend(Condition::ALL.map(|set| titled(&tables::headlines(suite, set))));
+        notes.push("--json and --html give each score of each track by size and split.".into());
+    }
+    paragraphs.push(notes);
+    paragraphs.extend((1..).zip(&report.verdicts).map(|(number, verdict)| {
+        let mut lines = vec![format!("{} {}", verdict.word(), verdict.conclusion)];
+        if !verdict.evidence.rows.is_empty() {
+            lines.extend(titled(&verdict.evidence));
+        }
+        let indented = lines.iter().map(|line| format!("   {line}"));
+        [format!("{number}. {}", verdict.question)].into_iter().chain(indented).collect()
+    }));
+    paragraphs.join(&String::new())
+}

@@ -1,0 +1,139 @@
+//! An evaluation in words, tables and a page.
+
+mod page;
+mod plot;
+pub mod tables;
+mod verdicts;
+
+use fieldproof_fleet::Stages;
+use fieldproof_fleet::evaluation::{Evaluation, METRICS, Metric};
+use fieldproof_map::Map;
+use fieldproof_map::survey::Skipped;
+use serde::Serialize;
+pub use verdicts::Verdict;
+
+use crate::words::count;
+
+/// The version of the keys of a [`Report`].
+pub const FORMAT: u32 = 1;
+
+const MODEL: &str =
+    "The simulator is a declared model. No figure here is a measurement of a real vehicle.";
+const NOT_MEASURED: [NotMeasured; 2] = [
+    NotMeasured {
+        score: "Distance to workers, and time near one at speed",
+        reason: "the simulator has no workers, so there is nothing to measure; the nearest obstacle is given instead",
+    },
+    NotMeasured { score: "Latency and imagination", reason: "they are scores of vision models" },
+];
+
+/// What `evaluate --json` prints.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    /// The version of these keys.
+    pub format: u32,
+    /// What the figures are worth.
+    pub model: &'static str,
+    /// Where it was driven.
+    pub farm: Farm<'a>,
+    /// The name of the policy.
+    pub policy: &'a str,
+    /// The four acceptance rules in words. They are part of the protocol.
+    pub verdicts: Vec<Verdict>,
+    /// What each key of a summary's metrics means.
+    pub metrics: &'static [Metric],
+    /// The scores that have no number here.
+    pub not_measured: &'static [NotMeasured],
+    /// The numbers.
+    #[serde(flatten)]
+    pub evaluation: &'a Evaluation,
+    #[serde(skip)]
+    map: &'a Map,
+}
+
+/// The farm of a report.
+#[derive(Clone, Debug, Serialize)]
+pub struct Farm<'a> {
+    /// Its name.
+    pub title: &'a str,
+    /// Whether it was generated from a seed.
+    pub synthetic: bool,
+    /// The count of the fields that missions can take.
+    pub fields: usize,
+    /// The others.
+    pub skipped: &'a [Skipped],
+}
+
+/// A score without a number.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct NotMeasured {
+    /// Which.
+    pub score: &'static str,
+    /// Why, as a clause in lower case.
+    pub reason: &'static str,
+}
+
+impl<'a> Report<'a> {
+    /// The report on a policy's evaluation on a map.
+    pub fn new(map: &'a Map, synthetic: bool, policy: &'a str, evaluation: &'a Evaluation) -> Self {
+        let (title, fields, skipped) = (&map.survey.title, map.fields.len(), &map.skipped);
+        Self {
+            format: FORMAT,
+            model: MODEL,
+            farm: Farm { title, synthetic, fields, skipped },
+            policy,
+            verdicts: evaluation.protocol.iter().flat_map(verdicts::of).collect(),
+            metrics: &METRICS,
+            not_measured: &NOT_MEASURED,
+            evaluation,
+            map,
+        }
+    }
+
+    /// Sentences on what was driven, and on what the figures are worth.
+    pub fn preface(&self) -> Vec<String> {
+        let Evaluation { settings, drives, steps, protocol, suite, .. } = self.evaluation;
+        let Farm { title, synthetic, fields, skipped } = self.farm;
+        let shield = if settings.stages == Stages::Shielded { "behind" } else { "WITHOUT" };
+        let parts = [
+            protocol
+                .as_ref()
+                .map(|it| format!("Protocol: {} of {fields} fields.", it.missions.len())),
+            suite.as_ref().map(|it| {
+                format!("Suite: {} at gain {}.", count(it.missions.len(), "mission"), settings.gain)
+            }),
+            (!skipped.is_empty())
+                .then(|| format!("The map skips {}.", count(skipped.len(), "other field"))),
+            Some(format!(
+                "Seed {}, {}, {}.",
+                settings.seed,
+                count(*drives, "drive"),
+                count(*steps, "control step")
+            )),
+        ];
+        let farm =
+            if synthetic { " The farm is synthetic: it was generated from a seed." } else { "" };
+        vec![
+            format!("Policy: {}, {shield} the shield. Farm: {title}.", self.policy),
+            parts.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            format!("{MODEL}{farm}"),
+        ]
+    }
+
+    /// Sentences on how to read the tables.
+    pub fn notes(&self) -> Vec<String> {
+        let reading = [
+            "Each figure is a mean over missions, with its 95 % interval as ± or in brackets.",
+            "A dash stands where no run gives a value, and n where only so many missions do.",
+            "Fuel, energy, time and regret count complete runs only. A mission without a feasible plan has failed.",
+        ];
+        let missing = NOT_MEASURED.map(|it| format!("{}: {}.", it.score, it.reason));
+        reading.map(String::from).into_iter().chain(missing).collect()
+    }
+}
+
+/// The name of a variant as the JSON has it, with spaces between its words.
+pub fn name(variant: impl Serialize) -> String {
+    let value = serde_json::to_value(variant).unwrap_or_default();
+    value.as_str().unwrap_or_default().replace('_', " ")
+}
