@@ -70,6 +70,8 @@ enum PartName {
 
 impl Evaluate {
     pub fn run(self, common: &Common) -> Result<Outcome> {
+        let inputs = [&self.map, &self.parameters.path];
+        output::refuse_overwrites(&inputs, &self.html)?;
         let params = self.parameters.read()?;
         let policy = match self.policy {
             PolicyName::Zero => BuiltIn::Zero,
@@ -95,7 +97,7 @@ impl Evaluate {
         // First, so that a page that cannot be written does not lose the run.
         output::report(common.json, &report, || describe(&report))?;
         let page = self.html.map(|path| (path, report.html()));
-        output::write_files(&[&self.map, &self.parameters.path], page.into_iter().collect())?;
+        output::write_files(&inputs, page.into_iter().collect())?;
         Ok(Outcome::well_if(evaluation.protocol.iter().all(|it| it.rules.reproduces.answer)))
     }
 

@@ -174,7 +174,7 @@ pub(super) fn figure(estimate: &Estimate, missions: usize) -> String {
         Some(_) if text(mean - low) == text(high - mean) => format!(" ±{}", text(high - mean)),
         Some(_) => format!(" [{}, {}]", text(low), text(high)),
     };
-    let fewer = if estimate.missions < missions {
+    let fewer = if estimate.missions < missions.max(2) {
         format!(" n={}", estimate.missions)
     } else {
         String::new()

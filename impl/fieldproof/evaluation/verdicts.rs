@@ -124,7 +124,7 @@ fn headroom(rule: &Rule<Headroom>) -> Verdict {
         list(rule.evidence.iter().filter(|it| it.has_headroom).map(|it| name(it.condition)));
     let (differing, saving) = (100.0 * LEAST_DIFFERING, 100.0 * LEAST_SAVING);
     let test = format!(
-        "at least {differing:.0} % of the tours differ and the median saving is at least {saving:.0} %"
+        "The bar is that {differing:.0} % of the tours differ, with a median saving of {saving:.0} %"
     );
     let is_compared = rule.evidence.iter().any(|it| it.missions > 0);
     let title = "The energy-optimal against the shortest tour, on missions of several fields";
@@ -134,10 +134,10 @@ fn headroom(rule: &Rule<Headroom>) -> Verdict {
         question: "Is there energy headroom in the field order?",
         answer: rule.answer,
         conclusion: match (rule.answer, is_compared) {
-            (true, _) => format!("It takes that {test}. That holds for: {roomy}."),
-            (_, true) => format!(
-                "It takes that {test}. That holds for no condition, so the benchmark is the primary result."
-            ),
+            (true, _) => format!("{test}. These conditions reach it: {roomy}."),
+            (_, true) => {
+                format!("{test}. No condition reaches it, so the benchmark is the primary result.")
+            }
             _ => "None is shown, as no mission of several fields was complete to compare.".into(),
         },
         evidence: table(title, head, &rule.evidence, |it| {
