@@ -25,7 +25,7 @@ impl<'a> Features<'a> {
     /// A collection that holds home.
     pub fn new(map: &'a Map) -> Self {
         let mut features = Self { map, features: Vec::new() };
-        let heading = (90.0 - map.home.pose.yaw.to_degrees()).rem_euclid(360.0);
+        let heading = map.home.pose.bearing_deg();
         let at = position(&map.survey.frame, map.home.pose.at());
         features.push("Point", at, json!({"fieldproof": "home", "heading": heading}));
         features

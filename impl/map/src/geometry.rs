@@ -36,6 +36,11 @@ impl Pose {
         unit(self.yaw)
     }
 
+    /// The way that the nose points, in degrees clockwise from north.
+    pub fn bearing_deg(self) -> f64 {
+        (90.0 - self.yaw.to_degrees()).rem_euclid(360.0)
+    }
+
     /// The same place, facing the other way.
     pub fn turned(self) -> Self {
         Self { yaw: wrap(self.yaw + PI), ..self }

@@ -104,6 +104,18 @@ impl Land {
         [0.0, 0.5, 1.0].into_iter().all(|share| self.is_clear(disc(share), BODY_DISC_M))
     }
 
+    /// Whether the body, at a station, is certain to overlap an obstacle.
+    pub fn body_touches(&self, station: &Station) -> bool {
+        const HALF_WIDTH_M: f64 = 0.79;
+        let (back_m, front_m) = (HALF_WIDTH_M - TAIL_M, NOSE_M - HALF_WIDTH_M);
+        (0..=4).any(|step| {
+            let along_m = back_m + (front_m - back_m) * f64::from(step) / 4.0;
+            let at = station.at + station.heading * along_m;
+            self.ground.at(at).class == Class::Obstacle
+                || self.obstacles.distance_m(at) < HALF_WIDTH_M
+        })
+    }
+
     /// The price of the dearest ground under the axle at a point, if all of it may be used.
     pub fn axle_price(&self, at: Point, heading: Point, purpose: Purpose) -> Option<f64> {
         let wheel = heading.perp() * HALF_TRACK_M;

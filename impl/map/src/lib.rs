@@ -20,6 +20,7 @@ pub mod ground;
 pub mod import;
 pub mod land;
 pub mod line;
+pub mod manoeuvre;
 mod map;
 pub mod obstacles;
 pub mod picture;

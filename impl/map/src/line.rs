@@ -128,7 +128,7 @@ fn spaced<T>(
 }
 
 /// A point on the cubic between two stations. On the chord it would cut each arc short.
-fn between(from: &Station, to: &Station, share: f64) -> Station {
+pub fn between(from: &Station, to: &Station, share: f64) -> Station {
     let chord = to.at - from.at;
     let reach = if from.backwards { -chord.length() } else { chord.length() };
     let bulge = (from.heading * reach - chord).lerp(chord - to.heading * reach, share);

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use crate::Point;
 use crate::classes::{self, FIELD_VERGE_M, LANE_VERGE_M};
-use crate::geometry::point;
+use crate::geometry::{point, wrap};
+use crate::ground::Class;
 use crate::land::{Land, Turning};
 use crate::line::{Station, length_m, turned};
 use crate::scouting::{LEAST_COVERAGE, NoLoop, Scouting, scout};
@@ -16,7 +17,7 @@ use crate::transit::{self, EdgeKind, Entry, Graph, HomeNodes, Sources};
 /// The width of crop that the vehicle pushes down.
 pub const CRUSH_WIDTH_M: f64 = 1.59;
 /// A home that the vehicle cannot start from is moved at most this far.
-const FURTHEST_MOVE_M: f64 = 150.0;
+const FURTHEST_MOVE_M: f64 = 500.0;
 /// A home further than this from each field is taken for a slip.
 const FURTHEST_HOME_M: f64 = 20_000.0;
 
@@ -39,6 +40,8 @@ pub struct Map {
     pub turning: Turning,
     /// What was mended or assumed, one sentence each.
     pub notes: Vec<String>,
+    /// The one of those that says where home was put, unless it is as it was given.
+    pub home_note: Option<String>,
 }
 
 /// A field that missions can take.
@@ -89,10 +92,8 @@ pub enum Error {
     #[error("home is {:.0} km from the nearest field; give it as longitude, then latitude", .0 / 1000.0)]
     HomeFarOff(f64),
     /// Home is walled in, or deep in a field.
-    #[error(
-        "the vehicle cannot get from home to any field, and the nearest place that it can start from is {0:.0} m away"
-    )]
-    HomeCutOff(f64),
+    #[error("home {0}, and the nearest place that the vehicle can start from is {1:.0} m away")]
+    HomeCutOff(&'static str, f64),
 }
 
 impl Map {
@@ -141,7 +142,8 @@ impl Map {
         };
         assign_splits(&mut fields);
         let (graph, home, notes) = (transit.graph, transit.home, survey.notes.clone());
-        let mut map = Self { survey, land, fields, skipped, graph, home, turning, notes };
+        let mut map =
+            Self { survey, land, fields, skipped, graph, home, turning, notes, home_note: None };
         map.note_assumptions()?;
         Ok(map)
     }
@@ -165,19 +167,38 @@ impl Map {
         let derived_m = self.way_m(|kind| kind == EdgeKind::Connector);
         if derived_m > 0.0 {
             self.notes.push(format!(
-                "{derived_m:.0} m of way between fields is not in the map: it crosses ground that is taken as open. Check it in the picture."
+                "{derived_m:.0} m of way between fields is not in the map: it crosses ground that is taken as open, or the edge of a crop at a gateway. Check it in the picture."
             ));
         }
-        let (home, place) = (self.home.pose.at(), place(&self.survey, self.home.pose.at()));
-        match self.survey.home.map(|given| given.at.distance(home)) {
-            None => self.notes.push(format!("The map has no home, so it is put at {place}.")),
-            Some(moved_m) if moved_m > FURTHEST_MOVE_M => return Err(Error::HomeCutOff(moved_m)),
-            Some(moved_m) if moved_m > 0.0 => self.notes.push(format!(
-                "The vehicle cannot start from the home that was given, so it is moved {moved_m:.0} m, to {place}."
-            )),
-            Some(_) => {}
-        }
+        let note = self.note_on_home()?;
+        self.notes.extend(note.clone());
+        self.home_note = note;
         Ok(())
+    }
+
+    /// What became of home, unless it is as it was given.
+    fn note_on_home(&self) -> Result<Option<String>, Error> {
+        let (home, place) = (self.home.pose, place(&self.survey, self.home.pose.at()));
+        let Some(given) = self.survey.home else {
+            return Ok(Some(format!("The map has no home, so it is put at {place}.")));
+        };
+        let trouble = match self.land.ground.at(given.at).class {
+            Class::Obstacle => "is in a building or another obstacle",
+            Class::Crop | Class::EdgeBand => "is in a field",
+            Class::Other => "is on closed ground",
+            _ => "has no room to drive off to the fields",
+        };
+        let is_turned = given.yaw.is_some_and(|yaw| wrap(yaw - home.yaw).abs() > 1e-6);
+        match given.at.distance(home.at()) {
+            moved_m if moved_m > FURTHEST_MOVE_M => Err(Error::HomeCutOff(trouble, moved_m)),
+            moved_m if moved_m > 0.0 => Ok(Some(format!(
+                "The home that was given {trouble}, so it is moved {moved_m:.0} m, to {place}."
+            ))),
+            _ => Ok(is_turned.then(|| format!(
+                "The home that was given has no room ahead, so it is turned to a bearing of {:.0}.",
+                home.bearing_deg()
+            ))),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use crate::curves::dubins;
 use crate::land::{Land, Purpose, line_cost};
 use crate::line::{Station, join, stations};
+use crate::manoeuvre::SHORTEST_STRETCH_M;
 
 /// A metre backwards counts as this many.
 pub const BACKWARD_PRICE: f64 = 2.0;
@@ -20,10 +21,13 @@ pub const CUSP_PRICE_M: f64 = 10.0;
 const ARC_M: usize = 2;
 /// Curves to goals are tried from this near.
 const SHOT_M: f64 = 20.0;
+const SHOTS: usize = 24;
 /// The estimate overstates the rest of the way. That finds a line sooner, and nearly as good a one.
 const GREED: f64 = 1.5;
-/// A vehicle that starts too near to an obstacle has this many arcs to gain its clearance.
-const ESCAPE_ARCS: u32 = 4;
+/// A vehicle that starts too near to an obstacle, or on closed ground, has this many arcs to get
+/// away, at this much more for each metre.
+const ESCAPE_ARCS: u32 = 5;
+const ESCAPE_PRICE: f64 = 10.0;
 
 /// The rules of one search.
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +69,9 @@ struct State {
 impl Search<'_> {
     /// A line that ends forwards at a goal.
     pub fn find(&self, starts: &[Station], goals: &[Station]) -> Option<Found> {
+        if goals.is_empty() {
+            return None;
+        }
         let places = goals
             .iter()
             .enumerate()
@@ -87,7 +94,7 @@ impl Search<'_> {
                 continue;
             }
             let near = places.nearest_neighbor_iter_with_distance_2(&state.station.at.into());
-            let near = near.take_while(|&(_, squared)| squared < SHOT_M * SHOT_M).take(24);
+            let near = near.take_while(|&(_, squared)| squared < SHOT_M * SHOT_M).take(SHOTS);
             let shots = near
                 .filter_map(|(goal, _)| Some((goal.data, self.shot(state, &goals[goal.data])?)));
             if let Some((goal, (cost, last))) = shots.min_by(|a, b| a.1.0.total_cmp(&b.1.0)) {
@@ -111,8 +118,9 @@ impl Search<'_> {
         };
         let is_escaping = self.purpose == Purpose::Rejoin && arcs < ESCAPE_ARCS;
         usual.or_else(|| {
-            let ground = land.axle_price(station.at, station.heading, self.purpose)?;
-            (is_escaping && land.body_is_free(station)).then_some(10.0 * ground)
+            let ground = || land.axle_price(station.at, station.heading, self.purpose);
+            (is_escaping && land.body_is_free(station))
+                .then(|| ESCAPE_PRICE + ground().unwrap_or(ESCAPE_PRICE))
         })
     }
 
@@ -130,7 +138,10 @@ impl Search<'_> {
             let shift = self.shift_cost(state, step_m < 0.0)?;
             let curvature = lock / self.radius_m;
             let arc = || state.station.arc(curvature, step_m).take(ARC_M + 1);
-            let ground = line_cost(arc(), |station| self.price(station, state.arcs))?;
+            // Where the vehicle stands already, it needs no leave to be.
+            let stands = usize::from(self.purpose == Purpose::Rejoin && state.arcs == 0);
+            let price = |station: &Station| self.price(station, state.arcs);
+            let ground = stands as f64 + line_cost(arc().skip(stands), price)?;
             let steering = (curvature - state.station.curvature).abs() * self.radius_m;
             let travel = if step_m < 0.0 { BACKWARD_PRICE * ground } else { ground };
             let cost = state.cost + shift + travel + 0.5 * steering + 0.3 * lock.abs();
@@ -147,7 +158,7 @@ impl Search<'_> {
             return None;
         }
         let curve = dubins(state.station.pose(), goal.pose(), self.radius_m)?;
-        if curve.length_m() > 1.6 * chord.length() {
+        if !(SHORTEST_STRETCH_M..=1.6 * chord.length()).contains(&curve.length_m()) {
             return None;
         }
         let shift = self.shift_cost(state, false)?;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::start::{Departure, Start, departures};
 use crate::tour::{self, Planner, Search, Tour};
-use crate::ways::{Walks, Ways};
+use crate::ways::{Source, Walks, Ways};
 use crate::{Error, Prices};
 
 /// The most fields of one mission. Their table takes up to 1.2 GB.
@@ -65,6 +65,8 @@ pub struct Mission<'a> {
     options: Vec<Visit>,
     ways: Ways<'a>,
     departures: Vec<Departure>,
+    /// Where the vehicle stands, if a return has nothing to do.
+    at_home: Option<Station>,
     costs: WellFormed<Costs>,
 }
 
@@ -82,16 +84,24 @@ impl<'a> Mission<'a> {
             .flat_map(|(slot, &field)| options_of(map, field).map(move |visit| (slot, visit)))
             .unzip();
         let ways = Ways::new(&map.graph, prices);
-        let departures = departures(map, prices, start)?;
         let nodes: Vec<Option<usize>> = options.iter().map(|&visit| node(map, visit)).collect();
         let targets: Vec<usize> = nodes.iter().flatten().chain(&map.home.ends).copied().collect();
+        let departures = departures(map, prices, start, |found| {
+            let walks = ways.walks(sources(found), &targets);
+            let is_reached = |&field: &usize| {
+                let nodes: Vec<usize> =
+                    options_of(map, field).filter_map(|visit| node(map, visit)).collect();
+                walks.best_of(&nodes).is_some()
+            };
+            fields.iter().all(is_reached) && walks.best_of(&map.home.ends).is_some()
+        })?;
         let row = |walks: &Walks| {
             nodes.iter().map(|node| node.map_or(INFEASIBLE, |node| walks.cost(node))).collect()
         };
         let (between, to_home) = nodes
             .par_iter()
             .map(|from| {
-                let walks = ways.walks(from.map(|node| (node, 0.0)), &targets);
+                let walks = ways.walks(from.map(Source::at), &targets);
                 (
                     row(&walks),
                     walks.best_of(&map.home.ends).map_or(INFEASIBLE, |end| walks.cost(end)),
@@ -109,7 +119,15 @@ impl<'a> Mission<'a> {
                 .collect(),
             to_home,
         })?;
-        Ok(Self { map, fields: fields.to_vec(), options, ways, departures, costs })
+        Ok(Self {
+            map,
+            fields: fields.to_vec(),
+            options,
+            ways,
+            departures,
+            at_home: start.at_home(map),
+            costs,
+        })
     }
 
     /// The table that the planners and the checker read.
@@ -139,6 +157,9 @@ impl<'a> Mission<'a> {
     /// The legs of a plan of this mission: to each field and round it, and then home.
     pub fn legs(&self, plan: &Plan) -> Result<Vec<Leg>, Error> {
         let visits = self.judge(&plan.visits)?.visits;
+        if let Some(here) = self.at_home.filter(|_| visits.is_empty()) {
+            return Ok(vec![Leg { goal: Goal::Return, line: vec![here], edges: Vec::new() }]);
+        }
         let mut legs = Vec::new();
         let mut from = self.departures.clone();
         for visit in visits {
@@ -147,8 +168,7 @@ impl<'a> Mission<'a> {
             let field = &self.map.fields[visit.field];
             let line = field.lap(&field.entries[visit.entry], visit.clockwise);
             legs.push(Leg { goal: Goal::Scout(visit.field), line, edges: Vec::new() });
-            from =
-                vec![Departure { line: vec![self.map.graph.nodes[entry]], node: entry, cost: 0.0 }];
+            from = vec![Departure::at(self.map, entry)];
         }
         legs.push(self.transit(Goal::Return, &from, &self.map.home.ends)?);
         Ok(legs)
@@ -169,6 +189,7 @@ fn check_request(map: &Map, prices: &Prices, fields: &[usize]) -> Result<(), Err
     if prices.edges.len() != map.graph.edges.len()
         || prices.loops.len() != map.fields.len()
         || !prices.edges.iter().all(|&cost| cost >= 0.0)
+        || !(0.0..f64::INFINITY).contains(&prices.metre)
     {
         return Err(Error::BadPrices);
     }
@@ -194,6 +215,6 @@ fn node(map: &Map, visit: Visit) -> Option<usize> {
     if visit.clockwise { entry.clockwise } else { entry.anticlockwise }
 }
 
-fn sources(departures: &[Departure]) -> impl Iterator<Item = (usize, f64)> {
-    departures.iter().map(|departure| (departure.node, departure.cost))
+fn sources(departures: &[Departure]) -> impl Iterator<Item = Source> {
+    departures.iter().map(|departure| departure.source)
 }

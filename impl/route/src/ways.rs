@@ -14,10 +14,24 @@ const EDGE_BAND_AVERSION: f64 = 4.0;
 /// And this many times as far on lanes, so that it does not weave to save a metre.
 const OFF_LANE_AVERSION: f64 = 1.2;
 
-fn aversion(edge: &Edge) -> f64 {
+pub(crate) fn aversion(edge: &Edge) -> f64 {
     let off_lane = matches!(edge.kind, EdgeKind::Loop(_) | EdgeKind::Turn);
     let on_band = 1.0 + (EDGE_BAND_AVERSION - 1.0) * edge.edge_band_share;
     on_band.max(if off_lane { OFF_LANE_AVERSION } else { 1.0 })
+}
+
+/// A node at which walks start, with what it took to get there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Source {
+    pub node: usize,
+    pub weight: f64,
+    pub cost: f64,
+}
+
+impl Source {
+    pub fn at(node: usize) -> Self {
+        Self { node, weight: 0.0, cost: 0.0 }
+    }
 }
 
 /// The graph with its prices, packed so that many searches stay in the cache.
@@ -64,12 +78,8 @@ impl<'a> Ways<'a> {
         Self { graph, steps: steps.collect() }
     }
 
-    /// Dijkstra's search from nodes that each have a cost already, until it has met each target.
-    pub fn walks(
-        &self,
-        sources: impl IntoIterator<Item = (usize, f64)>,
-        targets: &[usize],
-    ) -> Walks<'a> {
+    /// Dijkstra's search from some sources, until it has met each target.
+    pub fn walks(&self, sources: impl IntoIterator<Item = Source>, targets: &[usize]) -> Walks<'a> {
         let unreached = Arrival { weight: INFEASIBLE, cost: INFEASIBLE, by: By::Source(0) };
         let mut arrivals = vec![unreached; self.graph.nodes.len()];
         let mut is_wanted = vec![false; arrivals.len()];
@@ -77,10 +87,10 @@ impl<'a> Ways<'a> {
             targets.iter().filter(|&&node| !std::mem::replace(&mut is_wanted[node], true)).count();
         // The bits of doubles that are not negative are in their order.
         let mut open = BinaryHeap::new();
-        for (source, (node, cost)) in (0..).zip(sources) {
-            if cost < arrivals[node].weight {
-                arrivals[node] = Arrival { weight: cost, cost, by: By::Source(source) };
-                open.push(Reverse((cost.to_bits(), node)));
+        for (source, Source { node, weight, cost }) in (0..).zip(sources) {
+            if weight < arrivals[node].weight {
+                arrivals[node] = Arrival { weight, cost, by: By::Source(source) };
+                open.push(Reverse((weight.to_bits(), node)));
             }
         }
         while let Some(Reverse((bits, node))) = open.pop().filter(|_| wanted > 0) {

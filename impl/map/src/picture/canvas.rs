@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use geo::Polygon;
+use geo::{Intersects, LineString, MapCoords, Polygon, Rect, Simplify};
 
 use crate::Point;
-use crate::geometry::point;
+use crate::geometry::{coord, point};
 
 /// The longer side of the map on the page.
 const LONGER_SIDE: f64 = 1100.0;
@@ -46,33 +46,21 @@ impl Canvas {
         place.cmpge(Point::ZERO).all() && place.cmple(self.size).all()
     }
 
-    /// The path data of a line, or nothing if it is out of view.
+    /// The path data of a line, or nothing if it cannot be seen.
     pub fn line(&self, points: impl IntoIterator<Item = Point>) -> String {
-        let places: geo::LineString =
-            points.into_iter().map(|at| self.place(at).to_array()).collect();
-        let page = geo::Rect::new([0.0; 2], self.size.into());
-        let mut data = String::new();
-        if geo::BoundingRect::bounding_rect(&places)
-            .is_some_and(|around| geo::Intersects::intersects(&around, &page))
-        {
-            // Well below a pixel, so that the picture can be enlarged.
-            for place in geo::Simplify::simplify(&places, 0.02) {
-                let _ = write!(
-                    data,
-                    "{}{:.2} {:.2}",
-                    if data.is_empty() { 'M' } else { ' ' },
-                    place.x,
-                    place.y
-                );
-            }
-        }
-        data
+        let places: LineString = points.into_iter().map(|at| coord(self.place(at))).collect();
+        if self.can_see(&places) { data(&places) } else { String::new() }
     }
 
-    /// The path data of a polygon with its holes.
+    /// The path data of a polygon with its holes, or nothing if it cannot be seen.
     pub fn shape(&self, shape: &Polygon) -> String {
+        let shape = shape.map_coords(|at| coord(self.place(point(at))));
         let rings = std::iter::once(shape.exterior()).chain(shape.interiors());
-        rings.map(|ring| self.line(ring.coords().copied().map(point))).collect()
+        if self.can_see(&shape) { rings.map(data).collect() } else { String::new() }
+    }
+
+    fn can_see(&self, drawn: &impl Intersects<Rect>) -> bool {
+        drawn.intersects(&Rect::new([0.0; 2], self.size.into()))
     }
 
     /// A round number of metres that takes at most so many units of the page.
@@ -81,4 +69,14 @@ impl Canvas {
             (0..7).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
         steps.take_while(|metres| metres * self.scale <= longest).last().unwrap_or(1.0)
     }
+}
+
+fn data(places: &LineString) -> String {
+    let mut data = String::new();
+    // Well below a pixel, so that the picture can be enlarged.
+    for place in places.simplify(0.05) {
+        let pen = if data.is_empty() { 'M' } else { ' ' };
+        let _ = write!(data, "{pen}{:.2} {:.2}", place.x, place.y);
+    }
+    data
 }

@@ -7,8 +7,11 @@ use crate::geometry::point;
 use crate::ground::Class;
 use crate::line::Station;
 use crate::survey::{Cover, ObstacleKind, Surface};
-use crate::transit::EdgeKind;
+use crate::transit::{Edge, EdgeKind};
 use crate::{Map, Point};
+
+/// A turn that is shorter than this on the page would be a speck.
+const SMALLEST_TURN: f64 = 8.0;
 
 /// How a layer is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,11 +106,11 @@ pub(super) fn ground(map: &Map, canvas: &Canvas, chosen: &[usize]) -> Vec<Layer>
 /// The derived ways, which a reader should check against the real ground.
 pub(super) fn connectors(map: &Map, canvas: &Canvas) -> Layer {
     // Each is in the graph in both directions, whose dashes would fill each other's gaps.
-    let edges = map
-        .graph
-        .edges
-        .iter()
-        .filter(|edge| edge.kind == EdgeKind::Connector && edge.from > edge.to);
+    let runs_east = |edge: &Edge| {
+        (edge.line[edge.line.len() - 1].at - edge.line[0].at).dot(Point::new(1.0, 0.01)) >= 0.0
+    };
+    let edges =
+        map.graph.edges.iter().filter(|edge| edge.kind == EdgeKind::Connector && runs_east(edge));
     Layer::new(
         "Assumed way",
         "#8a4fa8",
@@ -126,7 +129,7 @@ pub(super) fn products(map: &Map, canvas: &Canvas) -> Vec<Layer> {
         map.graph
             .edges
             .iter()
-            .filter(move |edge| edge.kind == kind)
+            .filter(move |edge| edge.kind == kind && edge.length_m * canvas.scale >= SMALLEST_TURN)
             .map(|edge| line(canvas, &edge.line))
             .collect()
     };

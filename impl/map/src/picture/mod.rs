@@ -109,7 +109,7 @@ impl Picture {
                 path d=(mark.lines.iter().map(|line| arrows(canvas, line)).collect::<String>()) fill=(mark.colour) {}
             }
             g text-anchor="middle" stroke="#fff" stroke-opacity="0.7" stroke-width="2" paint-order="stroke" {
-                @for name in map.survey.fields.iter().filter_map(|field| names::name(canvas, field)) { (name) }
+                @for name in names::names(canvas, &map.survey.fields) { (name) }
             }
             (home(canvas.place(map.home.pose.at())))
             @for (number, &at) in (1..).zip(&self.stops) { (stop(canvas.place(at), number)) }

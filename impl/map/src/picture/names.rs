@@ -1,43 +1,112 @@
-//! Fits the name of a field into it.
+//! Fits the name of each field into it, or beside it if the field is too small.
 
-use geo::{Centroid, Contains, InteriorPoint, MinimumRotatedRect};
+use geo::{BoundingRect, Centroid, Contains, InteriorPoint, Intersects, LinesIter, MapCoords};
+use geo::{MinimumRotatedRect, Polygon, Rect};
 use maud::{Markup, html};
 
 use super::canvas::Canvas;
 use super::text;
 use crate::Point;
-use crate::geometry::{angle, point};
+use crate::geometry::{angle, coord, point};
 use crate::survey::Field;
 
 /// The width of a letter, as a share of the size of the type.
-const LETTER_WIDTH: f64 = 0.6;
+const LETTER_WIDTH: f64 = 0.64;
 const LONGEST_NAME: usize = 28;
+const LARGEST_TYPE: f64 = 13.0;
+const SMALLEST_TYPE: f64 = 4.5;
+/// A name is cut rather than set smaller than this. It keeps so many of its last letters, by which
+/// numbered names differ.
+const SMALL_TYPE: f64 = 7.0;
+const FEWEST_LETTERS: usize = 4;
 
-/// The name, level if it fits so, and else along the field.
-pub(super) fn name(canvas: &Canvas, field: &Field) -> Option<Markup> {
-    let shape = &field.boundary;
-    let middle = shape
-        .centroid()
-        .filter(|middle| shape.contains(middle))
-        .or_else(|| shape.interior_point())?;
-    let place = Some(canvas.place(point(middle.0))).filter(|&place| canvas.shows(place))?;
-    let corners: Vec<Point> = shape
+/// The names that have room. Each holds the whole name as its tooltip.
+pub(super) fn names(canvas: &Canvas, fields: &[Field]) -> Vec<Markup> {
+    let on_page = |field: &Field| field.boundary.map_coords(|at| coord(canvas.place(point(at))));
+    let shapes: Vec<Polygon> = fields.iter().map(on_page).collect();
+    let mut taken: Vec<Rect> = shapes.iter().filter_map(Polygon::bounding_rect).collect();
+    let label = |(field, shape): (&Field, &Polygon)| {
+        let name = text(&field.name, LONGEST_NAME);
+        let label =
+            inside(canvas, shape, &name).or_else(|| beside(canvas, shape, name, &mut taken))?;
+        let (place, turn) = (label.place, angle(label.along).to_degrees());
+        Some(html! {
+            g transform=(format!("translate({:.1} {:.1}) rotate({turn:.0})", place.x, place.y)) {
+                title { (text(&field.name, 200)) }
+                text font-size=(format!("{:.1}", label.size)) dy="0.35em" { (label.text) }
+            }
+        })
+    };
+    fields.iter().zip(&shapes).filter_map(label).collect()
+}
+
+struct Label {
+    text: String,
+    place: Point,
+    along: Point,
+    size: f64,
+}
+
+/// Level if the name fits nearly as well so, and else along the field.
+fn inside(canvas: &Canvas, shape: &Polygon, name: &str) -> Option<Label> {
+    let middle = shape.centroid().filter(|middle| shape.contains(middle));
+    let place = point(middle.or_else(|| shape.interior_point())?.0);
+    let sides = shape
         .minimum_rotated_rect()?
         .exterior()
-        .coords()
-        .map(|&at| canvas.place(point(at)))
-        .collect();
-    let mut sides = [*corners.get(1)? - corners[0], *corners.get(2)? - corners[1]];
-    sides.sort_by(|a, b| a.length().total_cmp(&b.length()));
-    let [across, along] = sides;
+        .lines()
+        .map(|side| point(side.delta()))
+        .collect::<Vec<_>>();
+    let longest = sides.into_iter().max_by(|a, b| a.length().total_cmp(&b.length()))?;
+    let lengthways = longest.try_normalize()? * longest.x.signum();
 
-    let name = text(&field.name, LONGEST_NAME);
-    let letters = LETTER_WIDTH * name.chars().count() as f64;
-    let is_level = across.length() > 11.0 * letters;
-    let size = (0.9 * along.length() / letters).min(0.8 * across.length()).clamp(6.0, 13.0);
-    let turn = if is_level { 0.0 } else { angle(along * along.x.signum()).to_degrees() };
-    Some(html! {
-        text transform=(format!("translate({:.1} {:.1}) rotate({turn:.0})", place.x, place.y))
-            font-size=(format!("{size:.1}")) dy="0.35em" { (name) }
-    })
+    let letters: Vec<char> = name.chars().collect();
+    let fit = |kept: usize| {
+        let cut = (kept < letters.len()).then_some(&'…');
+        let text: String = cut.into_iter().chain(&letters[letters.len() - kept..]).collect();
+        let width = LETTER_WIDTH * text.chars().count() as f64;
+        let [level, slanted] =
+            [Point::X, lengthways].map(|along| largest(shape, place, along, width));
+        let (along, size) =
+            if level >= 0.85 * slanted { (Point::X, level) } else { (lengthways, slanted) };
+        Label { text, place, along, size }
+    };
+    let shortest = fit(FEWEST_LETTERS.min(letters.len()));
+    let wanted = SMALL_TYPE.min(0.9 * shortest.size).max(SMALLEST_TYPE);
+    let mut labels = (FEWEST_LETTERS.min(letters.len())..=letters.len()).rev().map(fit);
+    labels.find(|label| label.size >= wanted).filter(|_| canvas.shows(place))
+}
+
+/// The largest type at which a text of some width, in sizes of the type, crosses no side.
+fn largest(shape: &Polygon, place: Point, along: Point, width: f64) -> f64 {
+    // In units of half the text's box, which is then a square round the origin.
+    let local = |at| {
+        let step = point(at) - place;
+        Point::new(step.dot(along) / (0.5 * width), step.dot(along.perp()) / 0.45)
+    };
+    let size = |side: geo::Line| {
+        let (from, step) = (local(side.start), local(side.end) - local(side.start));
+        let diagonals =
+            [(from.y - from.x) / (step.x - step.y), -(from.x + from.y) / (step.x + step.y)];
+        let shares = diagonals.into_iter().filter(|share| (0.0..1.0).contains(share)).chain([0.0]);
+        shares.map(|share| (from + step * share).abs().max_element()).fold(f64::INFINITY, f64::min)
+    };
+    shape.lines_iter().map(size).fold(LARGEST_TYPE, f64::min)
+}
+
+/// On the first side at which it covers no field and no other name.
+fn beside(canvas: &Canvas, shape: &Polygon, text: String, taken: &mut Vec<Rect>) -> Option<Label> {
+    let (around, size) = (shape.bounding_rect()?, SMALL_TYPE + 2.0);
+    let half = 0.5 * size * Point::new(LETTER_WIDTH * text.chars().count() as f64, 1.0);
+    let reach = half + 0.5 * Point::new(around.width(), around.height()) + 2.0;
+    let cover = |place: Point| Rect::new(coord(place - half), coord(place + half));
+    let places = [Point::X, -Point::X, Point::Y, -Point::Y]
+        .map(|side| point(around.center()) + side * reach);
+    let place = places.into_iter().find(|&place| {
+        canvas.shows(place - half)
+            && canvas.shows(place + half)
+            && !taken.iter().any(|other| other.intersects(&cover(place)))
+    })?;
+    taken.push(cover(place));
+    Some(Label { text, place, along: Point::X, size })
 }

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
 use super::SURE_COVER_M;
 use crate::curves::dubins_all;
 use crate::land::{Land, Purpose, line_cost};
@@ -18,6 +21,12 @@ const TURNING_PRICE_M: f64 = 8.0;
 /// Enough for a bulb at the end of a narrow strip.
 const MOST_TURN: f64 = 2.5 * std::f64::consts::PI;
 const DETOUR_STATES: usize = 5000;
+/// A lap gives up its searches after so many have failed.
+const FAILED_DETOURS: usize = 4;
+/// A short cut joins stations that are at most this many turning radii apart.
+const SHORT_CUT_RADII: f64 = 3.5;
+/// Each so many stations may be the end of a short cut.
+const SHORT_CUT_STRIDE: usize = 3;
 
 /// The inputs of one lap.
 pub(super) struct Lap<'a> {
@@ -28,6 +37,8 @@ pub(super) struct Lap<'a> {
     pub checkpoints: &'a [Vec<Point>],
     /// The metres of driving that one more covered checkpoint is worth.
     pub checkpoint_worth_m: f64,
+    /// Whether it may leave out a whole finger of the field, in which it could not turn.
+    pub cuts_short: bool,
 }
 
 /// The cheapest way found to one usable station.
@@ -49,13 +60,16 @@ struct Usable {
 }
 
 impl Lap<'_> {
-    /// The closed lap, or the place at which it is blocked.
-    pub fn drive(&self) -> Result<Vec<Station>, Point> {
-        let usable = self.usable().ok_or(self.guide[0].at)?;
+    /// The closed lap, or the place at which it is blocked. It starts among some of the stations.
+    pub fn drive(&self, start_among: Range<usize>) -> Result<Vec<Station>, Point> {
+        let usable = self.usable(start_among.clone()).ok_or(self.guide[start_among.start].at)?;
+        let ends = usable.iter().enumerate().step_by(SHORT_CUT_STRIDE).filter(|_| self.cuts_short);
+        let ends = ends.map(|(index, end)| GeomWithData::new(end.station.at.to_array(), index));
+        let ends = RTree::bulk_load(ends.collect());
         let unreached = Arrival { cost: f64::INFINITY, from: 0, bridge: Vec::new() };
         let mut best = vec![unreached; usable.len()];
         best[0].cost = 0.0;
-        let (mut after_gap, mut reached) = (0, 0);
+        let (mut after_gap, mut reached, mut searched, mut failures) = (0, 0, 0, 0);
         for to in 1..usable.len() {
             if usable[to].index == usable[to - 1].index + 1 {
                 let step_m = usable[to].station.at.distance(usable[to - 1].station.at);
@@ -69,34 +83,49 @@ impl Lap<'_> {
                     self.try_bridge(&usable, &mut best, from, to);
                 }
             }
-            let is_stuck = to >= reached + REACH || to + 1 == usable.len();
-            if best[to].cost.is_infinite() && is_stuck {
-                let starts = reached.saturating_sub(REACH)..reached + 1;
-                best[to] = self
-                    .detour(&usable, &best, starts, to)
-                    .ok_or_else(|| self.guide[(usable[reached].index + 1) % self.guide.len()].at)?;
+            if to % SHORT_CUT_STRIDE == 0 && best[to].cost.is_infinite() {
+                let reach_m = SHORT_CUT_RADII * self.radius_m;
+                let near =
+                    ends.locate_within_distance(usable[to].station.at.into(), reach_m.powi(2));
+                for from in near.map(|end| end.data).filter(|&from| from < after_gap) {
+                    self.try_bridge(&usable, &mut best, from, to);
+                }
+            }
+            let is_stuck = to >= reached.max(searched) + REACH || to + 1 == usable.len();
+            if best[to].cost.is_infinite() && is_stuck && failures < FAILED_DETOURS {
+                searched = to;
+                match self.detour(&usable, &best, reached.saturating_sub(REACH)..reached + 1, to) {
+                    Some(arrival) => best[to] = arrival,
+                    None if self.cuts_short => failures += 1,
+                    None => break,
+                }
             }
             if best[to].cost.is_finite() {
                 reached = to;
             }
         }
+        if reached + 1 < usable.len() {
+            return Err(self.guide[(usable[reached].index + 1) % self.guide.len()].at);
+        }
         Ok(read_back(&usable, best))
     }
 
-    /// The usable stations of one lap, from the middle of their longest run and back to it.
-    fn usable(&self) -> Option<Vec<Usable>> {
+    /// The usable stations of one lap, from the one among some that is furthest from a gap.
+    fn usable(&self, start_among: Range<usize>) -> Option<Vec<Usable>> {
         let count = self.guide.len();
         let price = |station: &Station| match station.curvature.abs() * self.radius_m <= 1.0 {
             true => self.land.price(station, Purpose::Loop),
             false => None,
         };
         let prices: Vec<Option<f64>> = self.guide.iter().map(price).collect();
-        let runs = (0..2 * count).scan(0, |run, index| {
-            *run = if prices[index % count].is_some() { *run + 1 } else { 0 };
-            Some((*run, index))
-        });
-        let (run, end) = runs.max().filter(|&(run, _)| run > 0)?;
-        let start = (end - run / 2) % count;
+        let mut room: Vec<usize> = prices.iter().map(|price| price.map_or(0, |_| count)).collect();
+        for index in 1..2 * count {
+            let forward = (index % count, (index - 1) % count);
+            for (here, last) in [forward, (count - 1 - forward.0, count - 1 - forward.1)] {
+                room[here] = room[here].min(room[last] + 1);
+            }
+        }
+        let start = start_among.max_by_key(|&at| room[at]).filter(|&at| room[at] > 0)?;
         let usable = (start..=start + count).filter_map(|index| {
             let station = self.guide[index % count];
             Some(Usable { index, station, pose: station.pose(), price: prices[index % count]? })

@@ -6,7 +6,8 @@ mod outline;
 
 use std::f64::consts::TAU;
 
-use geo::Polygon;
+use bends::Lap;
+use geo::{Area, Polygon};
 pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -45,37 +46,69 @@ pub(crate) enum NoLoop {
     Uncovered(f64),
 }
 
+impl NoLoop {
+    /// Of two failures, the one that came nearer to a loop.
+    fn or_nearer(self, earlier: Self) -> Self {
+        match (self, earlier) {
+            (Self::Uncovered(one), Self::Uncovered(other)) => Self::Uncovered(one.max(other)),
+            (Self::Uncovered(_), Self::Blocked(_)) => self,
+            (Self::Blocked(_), _) => earlier,
+        }
+    }
+}
+
 /// The loop of a field, on land that has no edge bands yet.
 pub(crate) fn scout(land: &Land, boundary: &Polygon, radius_m: f64) -> Result<Scouting, NoLoop> {
     let shape = outline::outline(boundary);
     let outline = outline::ring(&shape);
     let checkpoints = outline::checkpoints(&outline);
-    let free = outline::free_part(&shape, &land.obstacles).unwrap_or(shape);
-    let mut points = metre_points(&outline::ring(&free));
-    points.pop();
-    let (guide, beside) = (guide::guide(land, &points), beside(&points, &checkpoints));
+    let free = outline::free_part(&shape, &land.obstacles);
+    let mut failure = None;
+    // A hedge that cuts a field in two may still have a way round its ends.
+    let is_cut = |free: &Polygon| free.unsigned_area() < 0.98 * shape.unsigned_area();
+    for part in free.iter().chain(free.as_ref().is_none_or(is_cut).then_some(&shape)) {
+        match best_ring(land, part, &checkpoints, radius_m) {
+            Ok((ring, coverage)) => return Ok(Scouting { outline, checkpoints, ring, coverage }),
+            Err(next) => failure = Some(failure.map_or(next, |first| next.or_nearer(first))),
+        }
+    }
+    Err(failure.unwrap_or(NoLoop::Blocked(outline[0])))
+}
 
+/// The first ring round a shape that covers enough, with its coverage.
+fn best_ring(
+    land: &Land,
+    shape: &Polygon,
+    checkpoints: &[Point],
+    radius_m: f64,
+) -> Result<(Vec<Station>, f64), NoLoop> {
+    let mut points = metre_points(&outline::ring(shape));
+    points.pop();
+    let (guide, beside) = (guide::guide(land, &points), beside(&points, checkpoints));
     let judged = |lap: Vec<Station>| {
         let ring = closed(evened(&lap));
-        let coverage = coverage(&checkpoints, &ring);
-        if coverage < LEAST_COVERAGE {
-            Err(NoLoop::Uncovered(coverage))
-        } else {
-            Ok((ring, coverage))
+        match coverage(checkpoints, &ring) {
+            coverage if coverage < LEAST_COVERAGE => Err(NoLoop::Uncovered(coverage)),
+            coverage => Ok((ring, coverage)),
         }
     };
-    let lap = |radius_m, checkpoint_worth_m| {
-        let lap =
-            bends::Lap { land, radius_m, guide: &guide, checkpoints: &beside, checkpoint_worth_m };
-        judged(lap.drive().map_err(NoLoop::Blocked)?)
-    };
-    // Each of a few checkpoints matters more than each of many. If that lap fails, no detour is too
-    // long for one, and the turns are as tight as a loop's may be.
-    let (ring, coverage) = circle(land, &points, radius_m)
-        .and_then(|ring| judged(ring).ok())
-        .or_else(|| lap(radius_m, 1500.0 / checkpoints.len() as f64).ok())
-        .map_or_else(|| lap(TIGHTEST_SHARE * radius_m, 2000.0), Ok)?;
-    Ok(Scouting { outline, checkpoints, ring, coverage })
+    if let Some(ring) = circle(land, &points, radius_m).and_then(|ring| judged(ring).ok()) {
+        return Ok(ring);
+    }
+    // Each of a few checkpoints matters more than each of many.
+    let checkpoint_worth_m = 1500.0 / checkpoints.len() as f64;
+    let (guide, count) = (&guide[..], guide.len());
+    let plain =
+        Lap { land, radius_m, guide, checkpoints: &beside, checkpoint_worth_m, cuts_short: false };
+    let drive = |lap: &Lap, start_among| judged(lap.drive(start_among).map_err(NoLoop::Blocked)?);
+    // If that lap fails, no detour is too long for a checkpoint, and the turns are as tight as a
+    // loop's may be. A start in a finger of the field would trap the lap, so each third gets one.
+    let radius_m = TIGHTEST_SHARE * radius_m;
+    let keen = Lap { radius_m, checkpoint_worth_m: 2000.0, cuts_short: true, ..plain };
+    let thirds = (0..3).map(|third| third * count / 3..(third + 1) * count / 3);
+    thirds.fold(drive(&plain, 0..count), |best, third| {
+        best.or_else(|first| drive(&keen, third).map_err(|next| next.or_nearer(first)))
+    })
 }
 
 /// For each point, the checkpoints to which it is the nearest.

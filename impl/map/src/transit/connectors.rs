@@ -3,20 +3,21 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::crossing::{crossing, is_open_line};
+use super::gateways::add_spur;
 use super::graph::EdgeKind;
 use super::links::link_ways;
-use super::network::{Link, Network, Place, Port};
+use super::network::{Network, Place};
 use crate::Point;
 use crate::classes::assume_verge;
+use crate::ground::Class;
 use crate::land::{Land, Purpose};
-use crate::line::{Station, metre_points, smoothed};
-use crate::search::Search;
+use crate::line::{metre_points, smoothed};
 
 /// Each so many stations may be the end of a connector.
 const STRIDE: usize = 8;
 /// Unmapped ground this near to a connector counts as verge, and more where it turns on to a way.
 const VERGE_M: f64 = 5.0;
-const END_VERGE_M: f64 = 16.0;
+const END_VERGE_M: f64 = 22.0;
 /// Loops this near to each other get a direct way, even if some other way joins them.
 const SHORTCUT_M: f64 = 50.0;
 /// Tries between one pair of pieces, in each round, and how far apart they must be.
@@ -41,10 +42,37 @@ enum Effort {
 /// Joins each piece that has a loop, or home, to the others, as far as the ground allows.
 pub(super) fn connect(network: &mut Network, land: &mut Land) {
     let gaps = gaps(network);
+    span_gaps(network, land, &gaps);
+    let wanted = wanted_pieces(network);
+    if !wanted.is_empty() {
+        // What is left may be hedged in, and so may the main piece if it is nothing but loops.
+        let places = (0..network.ways.len())
+            .filter(|&way| !network.ways[way].is_ring())
+            .flat_map(|way| network.places_of(way));
+        let with_ways: FxHashSet<usize> = places.map(|place| network.piece(place)).collect();
+        let is_shut =
+            |way: &usize| !with_ways.contains(&network.piece(Place { way: *way, index: 0 }));
+        let (shut, known): (Vec<usize>, _) =
+            (network.loops().filter(is_shut).collect(), network.ways.len());
+        shut.into_iter().for_each(|way| add_spur(network, land, way));
+        let mut from_spurs = self::gaps(network);
+        from_spurs.retain(|(_, one, other)| one.way.max(other.way) >= known);
+        from_spurs.retain(|(_, one, other)| {
+            [one, other].iter().all(|end| {
+                !network.ways[end.way].is_ring()
+                    || land.ground.at(network.at(**end)).class != Class::EdgeBand
+            })
+        });
+        span_gaps(network, land, &from_spurs);
+    }
+    add_shortcuts(network, land, &gaps);
+}
+
+fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
     for effort in [Effort::Direct, Effort::Roundabout] {
         let mut tried: FxHashMap<[usize; 2], Vec<Point>> = FxHashMap::default();
         let mut wanted = wanted_pieces(network);
-        for &(gap_m, one, other) in &gaps {
+        for &(gap_m, one, other) in gaps {
             let mut pieces = [network.piece(one), network.piece(other)];
             pieces.sort_unstable();
             if pieces[0] == pieces[1] || !pieces.iter().any(|piece| wanted.contains(piece)) {
@@ -60,7 +88,6 @@ pub(super) fn connect(network: &mut Network, land: &mut Land) {
             }
         }
     }
-    add_shortcuts(network, land, &gaps);
 }
 
 /// The pieces with a loop or home that are not yet part of the main one.
@@ -124,34 +151,11 @@ fn add_connector(network: &mut Network, land: &mut Land, corners: &[Point]) {
 
 /// Links two pieces by a forward line that a search finds, and says whether it did.
 fn squeeze(network: &mut Network, land: &Land, one: Place, other: Place) -> bool {
-    let ports_near = |place: Place| {
-        let mut near: Vec<Place> = network.places_near(network.at(place), SQUEEZE_M).collect();
-        near.retain(|&near| {
-            near.index % 3 == 0
-                && near.index >= network.ways[near.way].first_linked
-                && network.piece(near) == network.piece(place)
-        });
-        near.sort_unstable();
-        near.into_iter().flat_map(Place::ports).collect::<Vec<Port>>()
-    };
-    let (starts, goals) = (ports_near(one), ports_near(other));
-    let stations =
-        |ports: &[Port]| ports.iter().map(|&port| network.station(port)).collect::<Vec<Station>>();
-    let radius_m = network.radius_m;
-    let search = Search {
-        land,
-        purpose: Purpose::Transit,
-        radius_m,
-        may_reverse: false,
-        states: SQUEEZE_STATES,
-    };
-    let found = search.find(&stations(&starts), &stations(&goals));
-    let link = found.map(|found| Link {
-        from: starts[found.start],
-        to: goals[found.goal],
-        kind: EdgeKind::Turn,
-        line: found.line,
+    let [starts, goals] = [one, other].map(|place| {
+        let is_joined = |near: &Place| network.piece(*near) == network.piece(place);
+        network.linkable_ports(network.at(place), SQUEEZE_M, is_joined)
     });
+    let link = network.search(land, Purpose::Transit, SQUEEZE_STATES, &starts, &goals);
     link.map(|link| network.add_link(link)).is_some()
 }
 

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::network::{Network, Port, Reach};
+use super::network::{Network, Port};
+use super::reach::Reach;
 use crate::ground::Class;
 use crate::land::Land;
 use crate::line::{Station, length_m};

@@ -9,7 +9,7 @@ use crate::geometry::angle;
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
 use crate::line::Station;
-use crate::survey::Home;
+use crate::survey::{Home, Surface};
 use crate::{Point, Pose};
 
 /// The vehicle leaves home, and comes back, straight for this many metres.
@@ -21,6 +21,10 @@ const SHORTEST_OF_HOME: usize = 2;
 /// So many places, each this far from the others, are tried for a home that serves all fields.
 const TRIES: usize = 8;
 const TRY_SPACING_M: f64 = 40.0;
+/// They are the best of so many of the nearest.
+const RANKED: usize = 8000;
+/// A verge this wide has room to park, and to walk round the vehicle.
+const ROOMY_M: f64 = 9.0;
 
 /// Where missions start, and where they may end.
 #[derive(Clone)]
@@ -43,53 +47,82 @@ pub(super) fn add_drive(network: &mut Network, land: &mut Land, home: Home) -> O
             .position(|station| land.can_stop(&station.turned()))?;
         (drive.len() > STRAIGHT + 1).then_some((drive, end))
     };
-    let (stations, end) = headings(network, home).into_iter().find_map(drive)?;
+    // A drive that ends at a wall or in the crop may have no room to turn off.
+    let drives: Vec<_> = headings(network, home).into_iter().map(drive).collect();
+    let leads_on = |(drive, _): &&(Vec<Station>, usize)| drive.len() > DRIVE;
+    let given = drives[0].as_ref().filter(|_| home.yaw.is_some());
+    let mut drives = drives.iter().flatten();
+    let (stations, end) =
+        given.or_else(|| drives.clone().find(leads_on)).or_else(|| drives.next())?.clone();
     let way = network.add_way(land, EdgeKind::Home, stations);
     network.ways[way].first_linked = STRAIGHT;
     let port = |index, along| Port { place: Place { way, index }, along };
     Some(Berth { start: port(0, true), ends: vec![port(end, false)] })
 }
 
-/// The headings to try, best first: along a way that passes close by, or else towards the nearest.
+/// The headings to try, best first: as given, along a way that passes close by, or else towards
+/// the nearest.
 fn headings(network: &Network, home: Home) -> Vec<f64> {
-    if let Some(yaw) = home.yaw {
-        return vec![yaw];
-    }
-    let best = network.places_from(home.at).next().map_or(0.0, |place| {
+    let to_way = network.places_from(home.at).next().map(|place| {
         let station = network.station(place.ports()[0]);
-        angle(if station.at.distance(home.at) < 10.0 {
-            station.heading
-        } else {
-            station.at - home.at
-        })
+        let is_beside = station.at.distance(home.at) < 10.0;
+        angle(if is_beside { station.heading } else { station.at - home.at })
     });
+    let best = home.yaw.or(to_way).unwrap_or(0.0);
     let sixteenths = [0, 8].into_iter().chain((1..8).flat_map(|step| [step, -step]));
     sixteenths.map(|step| best + TAU * f64::from(step) / 16.0).collect()
 }
 
-/// A straight place off the crop, near a point, from which the most loops are served.
-pub(super) fn berth_near(network: &Network, land: &Land, near: Point) -> Option<Berth> {
+/// How many metres further off a place may be than one on a track, and still be as good a home.
+fn drawback_m(network: &Network, land: &Land, place: Place) -> f64 {
+    let stretch =
+        || place.ports().into_iter().flat_map(|port| network.onwards(port).take(STRAIGHT + 1));
+    let straight = stretch().filter(|&port| network.station(port).curvature.abs() < 0.03);
+    if straight.count() < 2 * (STRAIGHT + 1) {
+        return 10_000.0;
+    }
+    let is_roomy = || {
+        let mut stations = stretch().step_by(STRAIGHT).map(|port| network.station(port));
+        stations.all(|station| land.corridor_m(&station).iter().sum::<f64>() >= ROOMY_M)
+    };
+    let cell = land.ground.at(network.at(place));
+    match cell.class {
+        Class::Lane if cell.surface != Surface::Paved => 0.0,
+        Class::Lane => 100.0,
+        Class::Verge if network.ways[place.way].kind == EdgeKind::Connector => 500.0,
+        Class::Verge if is_roomy() => 200.0,
+        Class::Verge => 1000.0,
+        _ => 3000.0,
+    }
+}
+
+/// A place near a point from which the most loops are served. If home was given at that point,
+/// being near to it counts for more than the ground.
+pub(super) fn berth_near(
+    network: &Network,
+    land: &Land,
+    near: Point,
+    was_given: bool,
+) -> Option<Berth> {
     let main = network.main_piece()?;
     let loops = network.loops().filter(|&way| network.piece(Place { way, index: 0 }) == main);
-
-    let is_straight = |port: Port| {
-        let ahead = network.onwards(port).take(STRAIGHT + 1);
-        ahead.filter(|&port| network.station(port).curvature.abs() < 0.03).count() > STRAIGHT
-    };
-    let is_off_crop = |place: &Place| land.ground.at(network.at(*place)).class != Class::EdgeBand;
-    let in_main = || {
-        let places = network.places_from(near).filter(|&place| network.piece(place) == main);
-        places.filter(|place| network.ways[place.way].kind != EdgeKind::Home)
-    };
-    let straight = || in_main().filter(|place| place.ports().into_iter().all(is_straight));
+    let places = network.places_from(near).filter(|&place| {
+        place.index % 4 == 0
+            && network.piece(place) == main
+            && network.ways[place.way].kind != EdgeKind::Home
+    });
+    let care = if was_given { 0.02 } else { 1.0 };
+    let rank = |place| network.at(place).distance(near) + care * drawback_m(network, land, place);
+    let mut ranked: Vec<(f64, Place)> =
+        places.take(RANKED).map(|place| (rank(place), place)).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut tried: Vec<Point> = Vec::new();
-    let candidates =
-        straight().filter(is_off_crop).chain(straight()).chain(in_main()).filter(|&place| {
-            let at = network.at(place);
-            let is_new = tried.iter().all(|known| known.distance(at) > TRY_SPACING_M);
-            tried.extend(is_new.then_some(at));
-            is_new
-        });
+    let candidates = ranked.into_iter().map(|(_, place)| place).filter(|&place| {
+        let at = network.at(place);
+        let is_new = tried.iter().all(|known| known.distance(at) > TRY_SPACING_M);
+        tried.extend(is_new.then_some(at));
+        is_new
+    });
 
     let mut best: Option<(usize, Berth)> = None;
     for start in candidates.take(TRIES).flat_map(Place::ports) {

@@ -133,12 +133,12 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
 /// A link joins a loop after the junction and leaves it before, so without this a vehicle that has
 /// closed its loop would drive most of a second one.
 pub(super) fn way_back(network: &Network, land: &Land, from: Port, came_by: Port) -> Option<Link> {
-    let reach = (JUNCTION_RADII * network.radius_m) as usize;
+    let reach = (5.0 * network.radius_m) as usize;
     let start = network.station(from).pose();
     let candidates = network.onwards(came_by.turned()).take(reach).enumerate().step_by(3);
     let curves = candidates.flat_map(|(saved, to)| {
         let curves = dubins_all(start, network.station(to).pose(), network.radius_m);
-        curves.filter(|curve| curve.length_m() < 8.0 * network.radius_m).filter_map(move |curve| {
+        curves.filter(|curve| curve.length_m() < 9.0 * network.radius_m).filter_map(move |curve| {
             let cost =
                 line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
             Some((cost + LEAVING_PRICE * curve.length_m() - saved as f64, curve, to))

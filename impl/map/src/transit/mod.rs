@@ -6,14 +6,17 @@
 mod connectors;
 mod crossing;
 mod entries;
+mod gateways;
 mod graph;
 mod home;
 mod junctions;
 mod links;
 mod network;
+mod reach;
 mod u_turns;
 
 pub use entries::MOST_ENTRIES;
+pub use gateways::MOST_CROP_M;
 pub(crate) use graph::edge_band_share;
 pub use graph::{Edge, EdgeKind, Graph};
 use home::Berth;
@@ -84,7 +87,7 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
 
     let given = given.filter(|berth| serve_loops(&mut network, land, berth) > 0);
     let berth = given.or_else(|| {
-        let berth = home::berth_near(&network, land, sources.near)?;
+        let berth = home::berth_near(&network, land, sources.near, sources.home.is_some())?;
         serve_loops(&mut network, land, &berth);
         Some(berth)
     })?;
@@ -112,9 +115,16 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
     })
 }
 
-/// Adds a turn to each loop that the vehicle can get to and not back from, or the other way round.
-/// Gives the count of the loops that are then served.
-fn serve_loops(network: &mut Network, land: &Land, berth: &Berth) -> usize {
+/// Adds what turns and gateways it takes to serve the loops, and gives the count of those served.
+fn serve_loops(network: &mut Network, land: &mut Land, berth: &Berth) -> usize {
+    turn_on_loops(network, land, berth);
+    gateways::open(network, land, berth);
+    let reach = network.reach(berth.start, &berth.ends);
+    network.loops().filter(|&way| reach.serves_loop(network, way)).count()
+}
+
+/// Adds a turn to each loop that the vehicle can get to and not back from.
+fn turn_on_loops(network: &mut Network, land: &Land, berth: &Berth) {
     let mut untried: Vec<usize> = network.loops().collect();
     loop {
         let reach = network.reach(berth.start, &berth.ends);
@@ -126,7 +136,7 @@ fn serve_loops(network: &mut Network, land: &Land, berth: &Berth) -> usize {
         let Some((index, port)) =
             untried.iter().enumerate().find_map(|(index, &way)| Some((index, one_way(way)?)))
         else {
-            return network.loops().filter(|&way| reach.serves_loop(network, way)).count();
+            return;
         };
         let lap = network.onwards(port).take(network.ways[untried.remove(index)].stations.len());
         if let Some(turn) = u_turns::first_u_turn(network, land, lap) {

@@ -8,6 +8,7 @@ use super::graph::EdgeKind;
 use crate::Point;
 use crate::land::{Land, Purpose};
 use crate::line::{Station, turned};
+use crate::search::{Found, Search};
 
 /// A lane, a loop or a connector.
 pub(super) struct Way {
@@ -74,12 +75,6 @@ pub(super) struct Network {
     runs: Vec<usize>,
     /// For each run, the first of those that links join it to, whatever the headings.
     pieces: Vec<usize>,
-}
-
-/// The ports that lie on some round trip from home, and those that lie on half of one.
-pub(super) struct Reach {
-    out: Vec<bool>,
-    back: Vec<bool>,
 }
 
 impl Network {
@@ -174,6 +169,35 @@ impl Network {
         self.places.locate_within_distance(at.into(), reach_m * reach_m).map(|place| place.data)
     }
 
+    /// The ports of each third of some places near a point, at which a link may start or end.
+    pub fn linkable_ports(
+        &self,
+        at: Point,
+        reach_m: f64,
+        is_wanted: impl Fn(&Place) -> bool,
+    ) -> Vec<Port> {
+        let mut near: Vec<Place> = self.places_near(at, reach_m).filter(is_wanted).collect();
+        near.retain(|near| near.index % 3 == 0 && near.index >= self.ways[near.way].first_linked);
+        near.sort_unstable();
+        near.into_iter().flat_map(Place::ports).collect()
+    }
+
+    /// A forward link of any shape from one of some ports to one of some others.
+    pub fn search(
+        &self,
+        land: &Land,
+        purpose: Purpose,
+        states: usize,
+        starts: &[Port],
+        goals: &[Port],
+    ) -> Option<Link> {
+        let stations =
+            |ports: &[Port]| ports.iter().map(|&port| self.station(port)).collect::<Vec<_>>();
+        let search = Search { land, purpose, radius_m: self.radius_m, may_reverse: false, states };
+        let Found { start, goal, line, .. } = search.find(&stations(starts), &stations(goals))?;
+        Some(Link { from: starts[start], to: goals[goal], kind: EdgeKind::Turn, line })
+    }
+
     /// All places, the nearest to a point first.
     pub fn places_from(&self, at: Point) -> impl Iterator<Item = Place> {
         self.places.nearest_neighbor_iter(&at.into()).map(|place| place.data)
@@ -217,67 +241,22 @@ impl Network {
         (0..self.ways.len()).filter(|&way| self.ways[way].is_ring())
     }
 
-    /// The piece with the most loops.
+    /// The piece with the most loops, and of those the one with the longest.
     pub fn main_piece(&self) -> Option<usize> {
-        let pieces = self.loops().map(|way| self.piece(Place { way, index: 0 }));
+        let piece = |way| self.piece(Place { way, index: 0 });
         let mut counts = vec![0; self.pieces.len()];
-        pieces.clone().for_each(|piece| counts[piece] += 1);
-        pieces.max_by_key(|&piece| counts[piece])
+        self.loops().for_each(|way| counts[piece(way)] += 1);
+        self.loops()
+            .max_by_key(|&way| (counts[piece(way)], self.ways[way].stations.len()))
+            .map(piece)
     }
 
-    fn number(&self, place: Place) -> usize {
+    /// A place's number among those of all ways.
+    pub fn number(&self, place: Place) -> usize {
         self.ways[place.way].offset + place.index
     }
 
-    fn port_number(&self, port: Port) -> usize {
-        2 * self.number(port.place) + usize::from(port.along)
-    }
-
-    /// What can be reached from a start, and from where one of the ends can.
-    pub fn reach(&self, start: Port, ends: &[Port]) -> Reach {
-        let mut arriving: FxHashMap<Port, Vec<Port>> = FxHashMap::default();
-        for link in &self.links {
-            arriving.entry(link.to).or_default().push(link.from);
-        }
-        let after = |port| self.links_from(port).map(|link| link.to).chain(self.next(port));
-        let before = |port: Port| {
-            let on_way = self.next(port.turned()).map(Port::turned);
-            arriving.get(&port).into_iter().flatten().copied().chain(on_way)
-        };
-        Reach { out: self.flood(vec![start], after), back: self.flood(ends.to_vec(), before) }
-    }
-
-    fn flood<I: Iterator<Item = Port>>(
-        &self,
-        mut open: Vec<Port>,
-        next: impl Fn(Port) -> I,
-    ) -> Vec<bool> {
-        let mut seen = vec![false; 2 * self.runs.len()];
-        while let Some(port) = open.pop() {
-            if !std::mem::replace(&mut seen[self.port_number(port)], true) {
-                open.extend(next(port));
-            }
-        }
-        seen
-    }
-}
-
-impl Reach {
-    pub fn is_reached(&self, network: &Network, port: Port) -> bool {
-        self.out[network.port_number(port)]
-    }
-
-    pub fn leads_home(&self, network: &Network, port: Port) -> bool {
-        self.back[network.port_number(port)]
-    }
-
-    /// Whether a round trip from home passes a port.
-    pub fn serves(&self, network: &Network, port: Port) -> bool {
-        self.is_reached(network, port) && self.leads_home(network, port)
-    }
-
-    /// Whether a round trip from home can take in a loop.
-    pub fn serves_loop(&self, network: &Network, way: usize) -> bool {
-        Place { way, index: 0 }.ports().into_iter().any(|port| self.serves(network, port))
+    pub fn place_count(&self) -> usize {
+        self.runs.len()
     }
 }

@@ -1,0 +1,64 @@
+//! Turns with the reverse gear that are a single Reeds-Shepp curve.
+
+use crate::curves::{Curve, reeds_shepp_all};
+use crate::land::{Land, Purpose, line_cost};
+use crate::line::{Station, length_m, stations, stretches};
+use crate::search::{BACKWARD_PRICE, CUSP_PRICE_M, Found};
+
+/// A driver cannot hold a shorter stretch before or after a cusp.
+pub const SHORTEST_STRETCH_M: f64 = 1.6;
+
+/// The cheapest curve from a start to one of some goals, for a vehicle that comes and goes forwards.
+pub fn manoeuvre(
+    land: &Land,
+    purpose: Purpose,
+    radius_m: f64,
+    start: &Station,
+    goals: &[Station],
+) -> Option<Found> {
+    let curves = goals.iter().enumerate().flat_map(|(goal, end)| {
+        reeds_shepp_all(start.pose(), end.pose(), radius_m)
+            .map(move |curve| (cost_on_lane(&curve), curve, goal))
+    });
+    let mut curves: Vec<_> =
+        curves.filter(|(cost, ..)| *cost < 2.0 * CUSP_PRICE_M + 7.0 * radius_m).collect();
+    curves.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut best: Option<Found> = None;
+    for (on_lane, curve, goal) in curves {
+        if best.as_ref().is_some_and(|best| best.cost <= on_lane) {
+            break;
+        }
+        let price = |station: &Station| Some(land.manoeuvre_price(station, purpose)? - 1.0);
+        let Some(surcharge) = line_cost(stations(&curve), price) else { continue };
+        let cost = on_lane + surcharge;
+        // With the goal's own station at the end, so that a cusp there is judged too.
+        let mut line: Vec<Station> = stations(&curve).collect();
+        *line.last_mut()? = goals[goal];
+        let can_shift = !line[0].backwards || purpose == Purpose::Rejoin || land.can_stop(start);
+        if can_shift && can_drive(land, &line) && best.as_ref().is_none_or(|best| cost < best.cost)
+        {
+            best = Some(Found { start: 0, goal, line, cost });
+        }
+    }
+    best
+}
+
+fn cost_on_lane(curve: &Curve) -> f64 {
+    let lengths = curve.segments().iter().map(|segment| segment.length_m);
+    let metres: f64 =
+        lengths.clone().map(|length_m| length_m.max(-BACKWARD_PRICE * length_m)).sum();
+    let directions = [1.0].into_iter().chain(lengths).chain([1.0]);
+    let cusps = directions.clone().zip(directions.skip(1)).filter(|(a, b)| a * b < 0.0).count();
+    metres + CUSP_PRICE_M * cusps as f64
+}
+
+/// The last stretch must be long enough too, since the path may end, or reverse again, after it.
+fn can_drive(land: &Land, line: &[Station]) -> bool {
+    stretches(line).all(|stretch| {
+        let [.., before, last] = stretch else { return false };
+        let arriving =
+            Station { curvature: before.curvature, backwards: before.backwards, ..*last };
+        let is_cusp = last.backwards != before.backwards;
+        length_m(stretch) >= SHORTEST_STRETCH_M && (!is_cusp || land.can_stop(&arriving))
+    })
+}

@@ -1,0 +1,138 @@
+//! The last resort for a loop that no way reaches: a short, searched line through a gap in its
+//! hedge, or from the end of a track. The crop under it becomes edge band.
+
+use rayon::prelude::*;
+
+use super::graph::EdgeKind;
+use super::home::Berth;
+use super::network::{Link, Network, Place, Port};
+use super::reach::Reach;
+use crate::Point;
+use crate::classes::{assume_verge, paint_edge_band};
+use crate::ground::Class;
+use crate::land::{Land, Purpose};
+use crate::line::Station;
+
+/// A gateway crosses at most this much crop, between ways that are at most so far apart.
+pub const MOST_CROP_M: usize = 30;
+const WIDEST_GAP_M: f64 = 12.0;
+/// It starts and ends this near to its gap.
+const REACH_M: f64 = 24.0;
+const STATES: usize = 4000;
+/// So many gaps are tried for each loop, each this far from the others.
+const TRIES: usize = 6;
+const TRY_SPACING_M: f64 = 25.0;
+/// A spur runs straight out from a loop, between these distances.
+const SPUR_M: std::ops::Range<usize> = 8..24;
+
+/// Opens gateways to the loops that no round trip serves, and on from those to the next.
+pub(super) fn open(network: &mut Network, land: &mut Land, berth: &Berth) {
+    let mut tried = vec![Vec::new(); network.ways.len()];
+    // Each round uses up a try, or is the last.
+    loop {
+        let reach = network.reach(berth.start, &berth.ends);
+        let attempt = |(way, tried): (usize, &mut Vec<Point>)| {
+            if !network.ways[way].is_ring() || reach.serves_loop(network, way) {
+                return None;
+            }
+            gaps(network, land, &reach, way).into_iter().find_map(|at| {
+                let is_new = tried.iter().all(|known| known.distance(at) > TRY_SPACING_M);
+                (is_new && tried.len() < TRIES).then(|| tried.push(at))?;
+                let outside = ports_near(network, at, |place| place.way != way);
+                let outside = |is: fn(&Reach, &Network, Port) -> bool| -> Vec<Port> {
+                    outside.iter().copied().filter(|&port| is(&reach, network, port)).collect()
+                };
+                let (starts, ends) = (outside(Reach::is_reached), outside(Reach::leads_home));
+                in_and_out(network, land, (way, at), &starts, &ends)
+            })
+        };
+        let found: Vec<[Link; 2]> = tried.par_iter_mut().enumerate().filter_map(attempt).collect();
+        if found.is_empty() {
+            return;
+        }
+        found.into_iter().for_each(|links| add(network, land, links));
+    }
+}
+
+/// Leads a spur from a loop out through a gap to open ground, where a connector can meet it.
+pub(super) fn add_spur(network: &mut Network, land: &mut Land, way: usize) {
+    let outwards = |place: Place| {
+        let station = network.station(place.ports()[0]);
+        Station { heading: -station.heading.perp(), ..station }.arc(0.0, 1.0).take(SPUR_M.end)
+    };
+    let room_m = |place: Place| {
+        let is_open = |station: Station| {
+            matches!(land.ground.at(station.at).class, Class::Verge | Class::Lane | Class::Unmapped)
+        };
+        let room_m = room_m(land, outwards(place).map(|station| station.at));
+        (room_m > 2.5 && outwards(place).skip(SPUR_M.start).all(is_open)).then_some((room_m, place))
+    };
+    let widest = network.places_of(way).filter_map(room_m).max_by(|a, b| a.0.total_cmp(&b.0));
+    let Some((_, place)) = widest else { return };
+    let (at, spur) = (network.at(place), outwards(place).skip(SPUR_M.start).collect::<Vec<_>>());
+    assume_verge(&mut land.ground, [spur[0].at, spur[spur.len() - 1].at], SPUR_M.start as f64);
+    let spur = network.add_way(land, EdgeKind::Connector, spur);
+    let (ends, starts): (Vec<Port>, Vec<Port>) =
+        ports_near(network, at, |place| place.way == spur).into_iter().partition(|port| port.along);
+    if let Some(links) = in_and_out(network, land, (way, at), &starts, &ends) {
+        add(network, land, links);
+    }
+}
+
+/// The least clearance of some points, as far as the cells know it.
+fn room_m(land: &Land, points: impl Iterator<Item = Point>) -> f64 {
+    points.map(|at| land.ground.at(at).clearance_m()).fold(f64::INFINITY, f64::min)
+}
+
+/// The points of a loop from which a way that home reaches is near and in sight, roomiest first.
+fn gaps(network: &Network, land: &Land, reach: &Reach, way: usize) -> Vec<Point> {
+    let is_reached = |place: &Place| {
+        place.way != way && place.ports().into_iter().any(|port| reach.is_reached(network, port))
+    };
+    let gap = |place: Place| {
+        let at = network.at(place);
+        let near =
+            network.places_near(at, WIDEST_GAP_M).filter(is_reached).map(|it| network.at(it));
+        let other = near.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))?;
+        let room_m = room_m(land, (0..=16).map(|step| at.lerp(other, f64::from(step) / 16.0)));
+        (room_m > 1.5).then_some((room_m - 0.1 * at.distance(other), at))
+    };
+    let mut gaps: Vec<(f64, Point)> = network.places_of(way).step_by(2).filter_map(gap).collect();
+    gaps.sort_by(|a, b| b.0.total_cmp(&a.0));
+    gaps.into_iter().map(|(_, at)| at).collect()
+}
+
+fn ports_near(network: &Network, at: Point, is_wanted: impl Fn(&Place) -> bool) -> Vec<Port> {
+    network.linkable_ports(at, REACH_M, is_wanted)
+}
+
+/// A line on to a loop near a point, and one off it for a vehicle that goes on the same way round.
+fn in_and_out(
+    network: &Network,
+    land: &Land,
+    (way, at): (usize, Point),
+    starts: &[Port],
+    ends: &[Port],
+) -> Option<[Link; 2]> {
+    let line = |starts: &[Port], goals: &[Port]| {
+        [Purpose::Transit, Purpose::Loop].into_iter().find_map(|purpose| {
+            let link = network.search(land, purpose, STATES, starts, goals)?;
+            let on_crop = link.line.iter().filter(|it| land.ground.at(it.at).class == Class::Crop);
+            let kind = if purpose == Purpose::Loop { EdgeKind::Connector } else { EdgeKind::Turn };
+            (on_crop.count() <= MOST_CROP_M).then_some(Link { kind, ..link })
+        })
+    };
+    let mut on_loop = ports_near(network, at, |place| place.way == way);
+    let inwards = line(starts, &on_loop)?;
+    on_loop.retain(|port| port.along == inwards.to.along);
+    Some([inwards, line(&on_loop, ends)?])
+}
+
+fn add(network: &mut Network, land: &mut Land, links: [Link; 2]) {
+    for link in links {
+        if link.kind == EdgeKind::Connector {
+            paint_edge_band(&mut land.ground, &link.line);
+        }
+        network.add_link(link);
+    }
+}

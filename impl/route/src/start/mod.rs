@@ -1,0 +1,148 @@
+//! How a route gets from where the vehicle stands on to the graph.
+
+mod joining;
+
+use fieldproof_map::land::Purpose;
+use fieldproof_map::line::{Station, join, length_m, stretches};
+use fieldproof_map::manoeuvre::SHORTEST_STRETCH_M;
+use fieldproof_map::{Map, Pose};
+use joining::{Around, Joining};
+
+use crate::ways::{Source, aversion};
+use crate::{Error, Prices};
+
+/// The longest reverse stretch before a route.
+pub const LONGEST_BACK_OFF_M: f64 = 50.0;
+/// A vehicle this near to home, and headed within 20 degrees of it or of its opposite, is there.
+const AT_HOME_M: f64 = 3.0;
+const AT_HOME_COSINE: f64 = 0.94;
+/// The poses that a search tries, off the crop and then over it.
+const TRANSIT_STATES: usize = 12_000;
+const REJOIN_STATES: usize = 40_000;
+
+/// Where a route starts.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Start {
+    /// At home.
+    #[default]
+    Home,
+    /// Anywhere.
+    Pose {
+        /// Where the vehicle stands.
+        pose: Pose,
+        /// How far it reverses before it goes on. Less than 1.6 m, but for 0, counts as that much.
+        back_off_m: f64,
+        /// The poses by which it came, the oldest first. It reverses along them, and straight
+        /// where they end.
+        track: Vec<Pose>,
+    },
+}
+
+impl Start {
+    /// Where the vehicle stands, if that is home and it has no reverse stretch to drive.
+    pub(crate) fn at_home(&self, map: &Map) -> Option<Station> {
+        let home = Station::new(map.home.pose);
+        let Self::Pose { pose, back_off_m, .. } = self else { return Some(home) };
+        let is_home = pose.at().distance(home.at) <= AT_HOME_M
+            && pose.heading().dot(home.heading).abs() >= AT_HOME_COSINE;
+        (is_home && *back_off_m == 0.0).then(|| Station::new(*pose))
+    }
+}
+
+/// One way on to the graph.
+#[derive(Clone, Debug)]
+pub(crate) struct Departure {
+    pub line: Vec<Station>,
+    pub source: Source,
+}
+
+impl Departure {
+    /// That of a vehicle that stands at a node.
+    pub fn at(map: &Map, node: usize) -> Self {
+        Self { line: vec![map.graph.nodes[node]], source: Source::at(node) }
+    }
+}
+
+/// Ways from a start on to the graph, so that a route can take the one that suits it. Those that
+/// are slower to find, and then those over crop, are sought only until there are enough.
+pub(crate) fn departures(
+    map: &Map,
+    prices: &Prices,
+    start: &Start,
+    are_enough: impl Fn(&[Departure]) -> bool,
+) -> Result<Vec<Departure>, Error> {
+    let Start::Pose { pose, back_off_m, track } = start else {
+        return Ok(vec![Departure::at(map, map.home.start)]);
+    };
+    let is_finite = |pose: &Pose| pose.at().is_finite() && pose.yaw.is_finite();
+    if !is_finite(pose)
+        || !track.iter().all(is_finite)
+        || !(0.0..=LONGEST_BACK_OFF_M).contains(back_off_m)
+    {
+        return Err(Error::BadStart);
+    }
+    let back_off_m = if *back_off_m > 0.0 { back_off_m.max(SHORTEST_STRETCH_M) } else { 0.0 };
+    let back = back_off(*pose, back_off_m, track, 1.0 / map.turning.transit_radius_m);
+    if map.land.body_touches(&back[0]) || !back[1..].iter().all(|at| map.land.body_is_free(at)) {
+        return Err(Error::Touching);
+    }
+    let around = Around::new(map, prices, Station { backwards: false, ..back[back.len() - 1] });
+    let curves = |purpose| around.forwards(purpose).into_iter().chain(around.manoeuvres(purpose));
+    let rounds: [&dyn Fn() -> Vec<Joining>; 4] = [
+        &|| around.along().into_iter().chain(curves(Purpose::Transit)).collect(),
+        &|| around.searched(Purpose::Transit, TRANSIT_STATES),
+        &|| curves(Purpose::Rejoin).collect(),
+        &|| around.searched(Purpose::Rejoin, REJOIN_STATES),
+    ];
+    let mut found = Vec::new();
+    for round in rounds {
+        found.extend(round().into_iter().filter_map(|line| depart(map, prices, &back, line)));
+        if are_enough(&found) {
+            break;
+        }
+    }
+    if found.is_empty() && start.at_home(map).is_none() { Err(Error::Stranded) } else { Ok(found) }
+}
+
+/// The reverse stretch, a joining and the rest of its edge, unless a cusp would follow too soon.
+fn depart(map: &Map, prices: &Prices, back: &[Station], joining: Joining) -> Option<Departure> {
+    let (graph, Joining { line: joining, worth_m, joint }) = (&map.graph, joining);
+    let edge = &graph.edges[joint.edge];
+    let rest = &edge.line[joint.index..];
+    let mut line = back.to_vec();
+    join(&mut line, joining);
+    let off_graph = prices.metre * length_m(&line);
+    line.extend(&rest[1..]);
+
+    let may_reverse = graph.edges_from(edge.to).any(|next| graph.edges[next].line[0].backwards);
+    let has_reversed = line.iter().any(|station| station.backwards);
+    let last_m = stretches(&line).last().map_or(f64::INFINITY, length_m);
+    let is_forwards = line.len() == 1 || !line[line.len() - 2].backwards;
+    if (may_reverse || has_reversed) && is_forwards && last_m < SHORTEST_STRETCH_M {
+        return None;
+    }
+    let on_edge = prices.edges[joint.edge] * length_m(rest) / edge.length_m;
+    let weight = prices.metre * worth_m + on_edge * aversion(edge);
+    Some(Departure { line, source: Source { node: edge.to, weight, cost: off_graph + on_edge } })
+}
+
+/// The reverse stretch from a pose. It steers as the track did, as far as the vehicle can.
+fn back_off(pose: Pose, distance_m: f64, track: &[Pose], max_curvature: f64) -> Vec<Station> {
+    let steps = distance_m.ceil();
+    let mut line = vec![Station::new(pose)];
+    let mut behind = track.iter().rev().peekable();
+    for _ in 0..steps as usize {
+        let here = line[line.len() - 1];
+        while behind.next_if(|earlier| (here.at - earlier.at()).dot(here.heading) < 2.0).is_some() {
+        }
+        let curvature = behind.peek().map_or(0.0, |earlier| {
+            let chord = earlier.at() - here.at;
+            2.0 * here.heading.perp_dot(chord) / chord.length_squared()
+        });
+        join(
+            &mut line,
+            here.arc(curvature.clamp(-max_curvature, max_curvature), -distance_m / steps).take(2),
+        );
+    }
+    line
+}
