@@ -59,10 +59,12 @@ fn planner() -> impl TypedValueParser<Value = Planner> {
 
 /// The visits of a plan's file.
 pub fn read_visits(path: &Path, map: &Map) -> Result<Vec<Visit>> {
+    read_plan(path)?.resolve(map).with_context(|| format!("the plan in {}", path.display()))
+}
+
+fn read_plan(path: &Path) -> Result<PlanFile> {
     let (name, source) = options::open(path)?;
-    PlanFile::read(source)
-        .and_then(|file| file.resolve(map))
-        .with_context(|| format!("the plan in {name}"))
+    PlanFile::read(source).with_context(|| format!("the plan in {name}"))
 }
 
 impl Plan {
@@ -71,23 +73,29 @@ impl Plan {
         if let Some(path) = &self.gtsp {
             return solve_instance(path, &search, common);
         }
+        let file = self.check.as_deref().map(read_plan).transpose()?;
         let progress = output::spinner("Planning");
         let map = self.farm.map(self.map.clone(), Turning::default())?;
-        let given = self.check.as_deref().map(|path| read_visits(path, &map)).transpose()?;
+        let refuse = |reason: String| {
+            progress.finish_and_clear();
+            let verdict = json!({"accepted": false, "reason": reason});
+            output::report(common.json, &verdict, || vec![format!("Refused: {reason}.")])?;
+            Ok(Outcome::Finding)
+        };
+        let asked = farm::fields(&map, &self.fields)?;
+        let given = match file.map(|file| file.resolve(&map)).transpose() {
+            Ok(given) => given,
+            Err(reason) => return refuse(format!("{reason:#}")),
+        };
         let fields = match &given {
             Some(visits) if self.fields.is_empty() => plan_file::visited(visits),
-            _ => farm::fields(&map, &self.fields)?,
+            _ => asked,
         };
         let mission = Mission::new(&map, &Prices::lengths(&map), &fields, &Start::Home)?;
         let subject = match given.map(|visits| mission.judge(&visits)) {
             None => Subject::Planner(self.planner),
             Some(Ok(plan)) => Subject::Given(plan),
-            Some(Err(refusal)) => {
-                drop(progress);
-                let verdict = json!({"accepted": false, "reason": refusal.to_string()});
-                output::report(common.json, &verdict, || vec![format!("Refused: {refusal}.")])?;
-                return Ok(Outcome::Finding);
-            }
+            Some(Err(refusal)) => return refuse(refusal.to_string()),
         };
         let report = PlanReport::new(&map, &mission, subject, &search, &Limits::default())?;
         self.drawings.write(
@@ -105,11 +113,23 @@ impl Plan {
             let skipped = skipped
                 .iter()
                 .map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason));
-            let notes = map.notes.iter().map(|note| format!("Note: {note}"));
-            describe(&report).into_iter().chain(skipped).chain(notes).collect()
+            describe(&report).into_iter().chain(skipped).chain(notes(&map, &report)).collect()
         })?;
         Ok(Outcome::Well)
     }
+}
+
+/// What bears on this drive. `map` gives the rest.
+fn notes(map: &Map, report: &PlanReport) -> impl Iterator<Item = String> {
+    let assumed = (report.assumed_m > 0.0).then(|| {
+        format!(
+            "{:.0} m of this plan is on ways that are not in the map. Check them in the picture (--svg).",
+            report.assumed_m
+        )
+    });
+    let verge = "Unmapped ground beside fields and lanes is taken as verge; `map` lists all that was assumed.";
+    let notes = assumed.into_iter().chain(map.home_note.clone()).chain([verge.into()]);
+    notes.map(|note| format!("Note: {note}"))
 }
 
 fn describe(report: &PlanReport) -> Vec<String> {

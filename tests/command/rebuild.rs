@@ -18,6 +18,7 @@ fn repository() -> Folder {
         "lean-export",
         "ci/bench/fleet.rs",
         "ci/bench/hunt.rs",
+        "ci/bench/map.rs",
         "ci/bench/plan.rs",
     ]);
     folder.copy(&["ci/install-hook", "ci/pre-commit", ".cargo-husky/hooks/pre-commit"]);

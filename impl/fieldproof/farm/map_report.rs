@@ -98,7 +98,7 @@ pub struct GraphReport {
     pub lane_m: f64,
     /// The ways that were derived.
     pub connector_m: f64,
-    /// The count of three-point turns.
+    /// The count of turns with the reverse gear.
     pub u_turns: usize,
 }
 

@@ -4,7 +4,7 @@ pub mod map_report;
 pub mod plan_file;
 pub mod plan_report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use fieldproof_map::survey::Home;
@@ -76,6 +76,17 @@ impl Source {
             Self::File(path) => path.display().to_string(),
         })
     }
+}
+
+/// Whether a file is there, and may belong to an input that is a folder or one file of a Shapefile.
+pub fn belongs_to(file: &Path, input: &Path) -> bool {
+    let (Ok(file), Ok(input)) = (file.canonicalize(), input.canonicalize()) else { return false };
+    let is = |kind: &str| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
+    if input.is_dir() {
+        return file.starts_with(input) && !is("svg");
+    }
+    let [one, other] = [&file, &input].map(|it| it.with_extension("").into_os_string());
+    one.eq_ignore_ascii_case(other) && !["svg", "geojson", "json"].into_iter().any(is)
 }
 
 /// The index of a field, or an error that says why the map does not offer it.

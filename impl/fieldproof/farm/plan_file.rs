@@ -40,16 +40,25 @@ impl NamedVisit {
         }
     }
 
-    fn resolve(&self, map: &Map) -> Result<Visit> {
+    fn is_clockwise(&self) -> Result<bool> {
         let word: String =
             self.direction.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
-        let clockwise = match &word[..] {
-            "clockwise" | "cw" => true,
-            "anticlockwise" | "counterclockwise" | "acw" | "ccw" => false,
+        match &word[..] {
+            "clockwise" | "cw" => Ok(true),
+            "anticlockwise" | "counterclockwise" | "acw" | "ccw" => Ok(false),
             _ => bail!("the direction is clockwise or anticlockwise, not {:?}", self.direction),
-        };
-        let entry = self.entry.checked_sub(1).context("entries count from 1")?;
-        Ok(Visit { field: super::field(map, self.field.trim())?, entry, clockwise })
+        }
+    }
+
+    fn resolve(&self, map: &Map) -> Result<Visit> {
+        let field = super::field(map, self.field.trim())?;
+        let (name, entries) = (&map.fields[field].name, map.fields[field].entries.len());
+        ensure!(
+            (1..=entries).contains(&self.entry),
+            "the entries of {name} count from 1 to {entries}, so it has no entry {}",
+            self.entry
+        );
+        Ok(Visit { field, entry: self.entry - 1, clockwise: self.is_clockwise()? })
     }
 }
 
@@ -64,10 +73,13 @@ impl PlanFile {
             super::FORMAT
         );
         ensure!(file.visits.len() <= MOST_FIELDS, "a plan has at most {MOST_FIELDS} visits");
+        for (number, visit) in (1..).zip(&file.visits) {
+            visit.is_clockwise().with_context(|| format!("visit {number}"))?;
+        }
         Ok(file)
     }
 
-    /// The visits, by the indices of a map. The checker has not seen them yet.
+    /// The visits by the indices of a map, or why the map does not offer one. The checker has not seen them yet.
     pub fn resolve(&self, map: &Map) -> Result<Vec<Visit>> {
         let resolve = |(number, visit): (usize, &NamedVisit)| {
             visit.resolve(map).with_context(|| format!("visit {number}"))

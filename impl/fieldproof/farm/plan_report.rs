@@ -35,8 +35,10 @@ pub struct PlanReport {
     pub length_m: f64,
     /// The time of the path's speed profile.
     pub reference_time_s: f64,
-    /// The count of three-point turns.
+    /// The count of turns with the reverse gear.
     pub u_turns: usize,
+    /// The metres of the path on ways that were assumed, and are not in the map.
+    pub assumed_m: f64,
     /// What each planner gives for the same fields.
     pub planners: Vec<Compared>,
     /// How far this plan is above the best of those, as a share of the best.
@@ -98,7 +100,8 @@ impl PlanReport {
         };
         let legs = mission.legs(&plan)?;
         let path = Path::new(&map.land, &legs, limits)?;
-        let edges = legs.iter().flat_map(|leg| &leg.edges);
+        let edges = legs.iter().flat_map(|leg| &leg.edges).map(|&edge| &map.graph.edges[edge]);
+        let of_kind = |kind| edges.clone().filter(move |edge| edge.kind == kind);
         let (cost, lower_bound) = (plan.tour.cost, best.tour.lower_bound);
         Ok(Self {
             format: super::FORMAT,
@@ -110,7 +113,8 @@ impl PlanReport {
             solve_seconds,
             length_m: path.length_m(),
             reference_time_s: path.reference_time_s,
-            u_turns: edges.filter(|&&edge| map.graph.edges[edge].kind == EdgeKind::UTurn).count(),
+            u_turns: of_kind(EdgeKind::UTurn).count(),
+            assumed_m: of_kind(EdgeKind::Connector).fold(0.0, |sum, edge| sum + edge.length_m),
             planners: PLANNERS.map(compare).into(),
             regret: regret(cost, best.tour.cost),
             path,

@@ -1,13 +1,13 @@
 //! Where the vehicle may be, and what each kind of ground costs a line that crosses it.
 
-use geo::Rect;
+use geo::{Intersects, Line, Rect};
 
-use crate::Point;
 use crate::geometry::point;
 use crate::ground::{CELL_M, Cell, Class, Ground};
 use crate::line::Station;
 use crate::obstacles::Obstacles;
 use crate::terrain::Terrain;
+use crate::{CRUSH_WIDTH_M, Point};
 
 /// From the rear axle to the front of the body.
 pub const NOSE_M: f64 = 3.42;
@@ -104,16 +104,19 @@ impl Land {
         [0.0, 0.5, 1.0].into_iter().all(|share| self.is_clear(disc(share), BODY_DISC_M))
     }
 
-    /// Whether the body, at a station, is certain to overlap an obstacle.
+    /// Whether the body, at a station, overlaps an obstacle.
     pub fn body_touches(&self, station: &Station) -> bool {
-        const HALF_WIDTH_M: f64 = 0.79;
-        let (back_m, front_m) = (HALF_WIDTH_M - TAIL_M, NOSE_M - HALF_WIDTH_M);
-        (0..=4).any(|step| {
-            let along_m = back_m + (front_m - back_m) * f64::from(step) / 4.0;
-            let at = station.at + station.heading * along_m;
-            self.ground.at(at).class == Class::Obstacle
-                || self.obstacles.distance_m(at) < HALF_WIDTH_M
-        })
+        let half_m = 0.5 * CRUSH_WIDTH_M;
+        let body = Rect::new((-TAIL_M, -half_m), (NOSE_M, half_m));
+        let local = |at: Point| {
+            let (step, heading) = (at - station.at, station.heading);
+            (step.dot(heading), heading.perp_dot(step))
+        };
+        let mut touches = self.ground.at(station.at).class == Class::Obstacle;
+        self.obstacles.for_walls_near(station.at, NOSE_M + half_m, |wall| {
+            touches |= body.intersects(&Line::new(local(wall.from), local(wall.to)));
+        });
+        touches
     }
 
     /// The price of the dearest ground under the axle at a point, if all of it may be used.

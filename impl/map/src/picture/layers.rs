@@ -139,7 +139,12 @@ pub(super) fn products(map: &Map, canvas: &Canvas) -> Vec<Layer> {
         .flat_map(|field| field.entries.iter().map(|entry| field.scouting.ring[entry.station].at));
     vec![
         Layer::new("Turn between ways", "#7d8ea0", Pen::Line(0.35), of_kind(EdgeKind::Turn)),
-        Layer::new("Three-point turn", "#c2267d", Pen::Line(0.9), of_kind(EdgeKind::UTurn)),
+        Layer::new(
+            "Turn with the reverse gear",
+            "#c2267d",
+            Pen::Line(0.9),
+            of_kind(EdgeKind::UTurn),
+        ),
         Layer::new(
             "Loop on lane or verge",
             "#1f66b3",

@@ -22,7 +22,7 @@ const TURNING_PRICE_M: f64 = 8.0;
 const MOST_TURN: f64 = 2.5 * std::f64::consts::PI;
 const DETOUR_STATES: usize = 5000;
 /// A lap gives up its searches after so many have failed.
-const FAILED_DETOURS: usize = 4;
+const FAILED_DETOURS: usize = 2;
 /// A short cut joins stations that are at most this many turning radii apart.
 const SHORT_CUT_RADII: f64 = 3.5;
 /// Each so many stations may be the end of a short cut.
@@ -142,7 +142,8 @@ impl Lap<'_> {
             LEAVING_PRICE * length_m + TURNING_PRICE_M * turn + ground.max(guide_ground)
         };
         let (before, chord_m) = (best[from].cost, start.station.at.distance(end.station.at));
-        if before + cost(chord_m, least_turn, chord_m) >= best[to].cost {
+        // From the start of a lap to its end, a bridge of no length would be no lap.
+        if chord_m == 0.0 || before + cost(chord_m, least_turn, chord_m) >= best[to].cost {
             return;
         }
         for curve in dubins_all(start.pose, end.pose, self.radius_m) {

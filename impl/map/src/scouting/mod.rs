@@ -65,7 +65,7 @@ pub(crate) fn scout(land: &Land, boundary: &Polygon, radius_m: f64) -> Result<Sc
     let free = outline::free_part(&shape, &land.obstacles);
     let mut failure = None;
     // A hedge that cuts a field in two may still have a way round its ends.
-    let is_cut = |free: &Polygon| free.unsigned_area() < 0.98 * shape.unsigned_area();
+    let is_cut = |free: &Polygon| free.unsigned_area() < 0.9 * shape.unsigned_area();
     for part in free.iter().chain(free.as_ref().is_none_or(is_cut).then_some(&shape)) {
         match best_ring(land, part, &checkpoints, radius_m) {
             Ok((ring, coverage)) => return Ok(Scouting { outline, checkpoints, ring, coverage }),
@@ -92,7 +92,10 @@ fn best_ring(
             coverage => Ok((ring, coverage)),
         }
     };
-    if let Some(ring) = circle(land, &points, radius_m).and_then(|ring| judged(ring).ok()) {
+    let centre = points.iter().sum::<Point>() / points.len() as f64;
+    let circle = || circle(land, centre, radius_m).and_then(|ring| judged(ring).ok());
+    let is_small = points.iter().all(|at| at.distance(centre) < radius_m);
+    if let Some(ring) = is_small.then(circle).flatten() {
         return Ok(ring);
     }
     // Each of a few checkpoints matters more than each of many.
@@ -106,9 +109,17 @@ fn best_ring(
     let radius_m = TIGHTEST_SHARE * radius_m;
     let keen = Lap { radius_m, checkpoint_worth_m: 2000.0, cuts_short: true, ..plain };
     let thirds = (0..3).map(|third| third * count / 3..(third + 1) * count / 3);
-    thirds.fold(drive(&plain, 0..count), |best, third| {
-        best.or_else(|first| drive(&keen, third).map_err(|next| next.or_nearer(first)))
-    })
+    let mut best = drive(&plain, 0..count);
+    for third in thirds {
+        let Err(first) = best else { break };
+        let next = drive(&keen, third);
+        let went_round = matches!(next, Err(NoLoop::Uncovered(share)) if share > 0.6);
+        best = next.map_err(|next| next.or_nearer(first));
+        if went_round {
+            break;
+        }
+    }
+    best.or_else(|failure| circle().ok_or(failure))
 }
 
 /// For each point, the checkpoints to which it is the nearest.
@@ -125,14 +136,12 @@ fn beside(points: &[Point], checkpoints: &[Point]) -> Vec<Vec<Point>> {
     beside
 }
 
-/// The loop of a field that fits inside one turn of the vehicle.
-fn circle(land: &Land, outline: &[Point], radius_m: f64) -> Option<Vec<Station>> {
-    let centre = outline.iter().sum::<Point>() / outline.len() as f64;
+/// The loop of a field that is about as small as one turn of the vehicle.
+fn circle(land: &Land, centre: Point, radius_m: f64) -> Option<Vec<Station>> {
     let turn = Segment { curvature: 1.0 / radius_m, length_m: TAU * radius_m };
     let curve = Curve::new(Pose::new(centre - Point::Y * radius_m, 0.0), &[turn]);
-    let is_small = outline.iter().all(|at| at.distance(centre) < radius_m);
     let price = |station: &Station| land.price(station, Purpose::Loop);
-    (is_small && line_cost(stations(&curve), price).is_some()).then(|| stations(&curve).collect())
+    line_cost(stations(&curve), price).map(|_| stations(&curve).collect())
 }
 
 fn closed(mut ring: Vec<Station>) -> Vec<Station> {

@@ -41,31 +41,31 @@ enum Effort {
 
 /// Joins each piece that has a loop, or home, to the others, as far as the ground allows.
 pub(super) fn connect(network: &mut Network, land: &mut Land) {
-    let gaps = gaps(network);
+    let gaps = gaps(network, |_| true);
     span_gaps(network, land, &gaps);
-    let wanted = wanted_pieces(network);
-    if !wanted.is_empty() {
-        // What is left may be hedged in, and so may the main piece if it is nothing but loops.
-        let places = (0..network.ways.len())
-            .filter(|&way| !network.ways[way].is_ring())
-            .flat_map(|way| network.places_of(way));
-        let with_ways: FxHashSet<usize> = places.map(|place| network.piece(place)).collect();
-        let is_shut =
-            |way: &usize| !with_ways.contains(&network.piece(Place { way: *way, index: 0 }));
-        let (shut, known): (Vec<usize>, _) =
-            (network.loops().filter(is_shut).collect(), network.ways.len());
-        shut.into_iter().for_each(|way| add_spur(network, land, way));
-        let mut from_spurs = self::gaps(network);
-        from_spurs.retain(|(_, one, other)| one.way.max(other.way) >= known);
-        from_spurs.retain(|(_, one, other)| {
-            [one, other].iter().all(|end| {
-                !network.ways[end.way].is_ring()
-                    || land.ground.at(network.at(**end)).class != Class::EdgeBand
-            })
-        });
-        span_gaps(network, land, &from_spurs);
+    if !wanted_pieces(network).is_empty() {
+        join_by_spurs(network, land);
     }
     add_shortcuts(network, land, &gaps);
+}
+
+/// A piece that is nothing but loops may be hedged in, with a gap that no connector finds.
+fn join_by_spurs(network: &mut Network, land: &mut Land) {
+    let known = network.ways.len();
+    let open_ways = (0..known).filter(|&way| !network.ways[way].is_ring());
+    let open: FxHashSet<usize> =
+        open_ways.flat_map(|way| network.places_of(way)).map(|it| network.piece(it)).collect();
+    let is_shut = |&way: &usize| !open.contains(&network.piece(Place { way, index: 0 }));
+    for way in network.loops().filter(is_shut).collect::<Vec<_>>() {
+        add_spur(network, land, way);
+    }
+    let is_off_band = |place: &Place| land.ground.at(network.at(*place)).class != Class::EdgeBand;
+    let mut gaps = gaps(network, |place| {
+        let is_tip = network.next(place.ports()[0]).is_none();
+        if place.way < known { is_off_band(place) } else { is_tip }
+    });
+    gaps.retain(|(_, one, other)| one.way.max(other.way) >= known);
+    span_gaps(network, land, &gaps);
 }
 
 fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
@@ -101,21 +101,23 @@ fn wanted_pieces(network: &Network) -> FxHashSet<usize> {
 
 /// The sides of the Delaunay triangulation of the ways, shortest first. The shortest gap between
 /// any two groups of ways is among them.
-fn gaps(network: &Network) -> Vec<Gap> {
+fn gaps(network: &Network, may_end: impl Fn(&Place) -> bool) -> Vec<Gap> {
     let is_end = |place: &Place| {
         place.index.is_multiple_of(STRIDE) || network.next(place.ports()[0]).is_none()
     };
     let is_linked = |place: &Place| place.index >= network.ways[place.way].first_linked;
     let places = (0..network.ways.len()).flat_map(|way| network.places_of(way));
-    let places: Vec<Place> = places.filter(is_end).filter(is_linked).collect();
+    let places: Vec<Place> = places.filter(is_end).filter(is_linked).filter(may_end).collect();
     let points: Vec<_> = places
         .iter()
         .map(|&place| network.at(place))
         .map(|at| delaunator::Point { x: at.x, y: at.y })
         .collect();
-    let triangles = delaunator::triangulate(&points).triangles;
+    let delaunator::Triangulation { triangles, hull, .. } = delaunator::triangulate(&points);
     let sides = triangles.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    // Points in one line have no triangles.
     let mut gaps: Vec<Gap> = sides
+        .chain(hull.windows(2).map(|side| [side[0], side[1]]))
         .map(|[a, b]| (places[a.min(b)], places[a.max(b)]))
         .filter(|&(one, other)| one.way != other.way || network.piece(one) != network.piece(other))
         .map(|(one, other)| (network.at(one).distance(network.at(other)), one, other))

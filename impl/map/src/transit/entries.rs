@@ -6,15 +6,13 @@ use super::home::Berth;
 use super::links::way_back;
 use super::network::{Link, Network, Place};
 use super::reach::Reach;
-use super::u_turns::first_u_turn;
+use super::u_turns::back_up;
 use crate::land::Land;
 
 /// A field has at most this many entries.
 pub const MOST_ENTRIES: usize = 6;
 /// Entries nearer to each other than this would be one junction.
 const SPACING_M: f64 = 20.0;
-/// A three-point turn is sought this many stations on from an entry.
-const TURNING_REACH: usize = 72;
 
 /// The entries of each way, which only loops have, and the turns that let the vehicle leave them.
 pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<Vec<Place>> {
@@ -33,10 +31,7 @@ pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<V
         let entries = spread(network, berth, way, links);
         let used = links.iter().filter(|link| entries.contains(&link.to.place));
         let turn_round = |link: &&Link| {
-            way_back(network, land, link.to, link.from).or_else(|| {
-                let ahead = network.onwards(link.to).take(TURNING_REACH).step_by(3);
-                first_u_turn(network, land, ahead.filter(|_| has_few_ways_out(links)))
-            })
+            way_back(network, land, link.to, link.from).or_else(|| back_up(network, land, link))
         };
         let turns: Vec<Link> = used.filter_map(turn_round).collect();
         (entries, turns)
@@ -44,11 +39,6 @@ pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<V
     let (entries, turns): (Vec<_>, Vec<_>) = arriving.par_iter().enumerate().map(choose).unzip();
     turns.into_iter().flatten().for_each(|link| network.add_link(link));
     entries
-}
-
-/// A loop with many junctions is left at the next one.
-fn has_few_ways_out(links: &[&Link]) -> bool {
-    links.len() <= 16
 }
 
 fn is_served(network: &Network, reach: &Reach, link: &Link) -> bool {

@@ -9,12 +9,13 @@ use super::network::{Link, Network, Place, Port};
 use super::reach::Reach;
 use crate::Point;
 use crate::classes::{assume_verge, paint_edge_band};
+use crate::curves::dubins_all;
 use crate::ground::Class;
-use crate::land::{Land, Purpose};
-use crate::line::Station;
+use crate::land::{Land, Purpose, line_cost};
+use crate::line::{Station, stations};
 
 /// A gateway crosses at most this much crop, between ways that are at most so far apart.
-pub const MOST_CROP_M: usize = 30;
+pub const MOST_CROP_M: usize = 40;
 const WIDEST_GAP_M: f64 = 12.0;
 /// It starts and ends this near to its gap.
 const REACH_M: f64 = 24.0;
@@ -64,8 +65,13 @@ pub(super) fn add_spur(network: &mut Network, land: &mut Land, way: usize) {
         let is_open = |station: Station| {
             matches!(land.ground.at(station.at).class, Class::Verge | Class::Lane | Class::Unmapped)
         };
-        let room_m = room_m(land, outwards(place).map(|station| station.at));
-        (room_m > 2.5 && outwards(place).skip(SPUR_M.start).all(is_open)).then_some((room_m, place))
+        let ray = || outwards(place).map(|station| station.at);
+        let is_way_out =
+            room_m(land, ray()) > 1.5 && outwards(place).skip(SPUR_M.start).all(is_open);
+        // The cells are too coarse to find the middle of a narrow gap.
+        let exact_m =
+            || ray().map(|at| land.obstacles.distance_m(at)).fold(f64::INFINITY, f64::min);
+        is_way_out.then(|| (exact_m(), place))
     };
     let widest = network.places_of(way).filter_map(room_m).max_by(|a, b| a.0.total_cmp(&b.0));
     let Some((_, place)) = widest else { return };
@@ -115,17 +121,48 @@ fn in_and_out(
     ends: &[Port],
 ) -> Option<[Link; 2]> {
     let line = |starts: &[Port], goals: &[Port]| {
-        [Purpose::Transit, Purpose::Loop].into_iter().find_map(|purpose| {
-            let link = network.search(land, purpose, STATES, starts, goals)?;
+        let over_crop = |link: Link| {
             let on_crop = link.line.iter().filter(|it| land.ground.at(it.at).class == Class::Crop);
-            let kind = if purpose == Purpose::Loop { EdgeKind::Connector } else { EdgeKind::Turn };
-            (on_crop.count() <= MOST_CROP_M).then_some(Link { kind, ..link })
-        })
+            (on_crop.count() <= MOST_CROP_M).then_some(Link { kind: EdgeKind::Connector, ..link })
+        };
+        network
+            .search(land, Purpose::Transit, STATES, starts, goals)
+            .or_else(|| over_crop(network.search(land, Purpose::Loop, STATES, starts, goals)?))
+            .or_else(|| over_crop(straight_in(network, land, starts, goals)?))
     };
     let mut on_loop = ports_near(network, at, |place| place.way == way);
     let inwards = line(starts, &on_loop)?;
-    on_loop.retain(|port| port.along == inwards.to.along);
-    Some([inwards, line(&on_loop, ends)?])
+    // Each link can be driven both ways, so the way out is sought as a way in.
+    on_loop.retain(|port| port.along != inwards.to.along);
+    let ends: Vec<Port> = ends.iter().map(|port| port.turned()).collect();
+    Some([inwards, line(&ends, &on_loop)?])
+}
+
+/// Straight on from the end of a way, through a gap too narrow to turn in, and then round.
+fn straight_in(network: &Network, land: &Land, starts: &[Port], goals: &[Port]) -> Option<Link> {
+    let price = |station: &Station| land.price(station, Purpose::Loop);
+    let mut best: Option<(f64, Link)> = None;
+    for &from in starts.iter().filter(|&&port| network.onwards(port).nth(3).is_none()) {
+        let ahead = network.station(from).arc(0.0, 1.0).take(REACH_M as usize);
+        let ahead: Vec<Station> = ahead.take_while(|station| price(station).is_some()).collect();
+        for (steps, &to) in
+            (0..ahead.len()).flat_map(|steps| goals.iter().map(move |to| (steps, to)))
+        {
+            for curve in
+                dubins_all(ahead[steps].pose(), network.station(to).pose(), network.radius_m)
+            {
+                let line = || ahead[..steps].iter().copied().chain(stations(&curve));
+                let Some(cost) = line_cost(line(), price) else { continue };
+                if best.as_ref().is_none_or(|best| cost < best.0) {
+                    best = Some((
+                        cost,
+                        Link { from, to, kind: EdgeKind::Turn, line: line().collect() },
+                    ));
+                }
+            }
+        }
+    }
+    best.map(|(_, link)| link)
 }
 
 fn add(network: &mut Network, land: &mut Land, links: [Link; 2]) {

@@ -16,13 +16,13 @@ pub enum EdgeKind {
     Lane,
     /// The loop of a field, by the field's index in the survey.
     Loop(usize),
-    /// A way over open ground that was derived to join the others.
+    /// A way over open ground, or through a gateway, that was derived to join the others.
     Connector,
     /// The straight drive from home.
     Home,
     /// A forward curve from one way to another.
     Turn,
-    /// A manoeuvre that turns the vehicle round on one way.
+    /// A manoeuvre with the reverse gear on one way: it turns round, or backs up to leave a loop.
     UTurn,
 }
 

@@ -12,6 +12,8 @@ use crate::manoeuvre::manoeuvre;
 const DEAD_END_REACH: usize = 60;
 /// A way whose last stations have a link is no dead end.
 const LINKED_END: usize = 16;
+/// The vehicle backs up along a loop for fewer stations than this.
+const BACK_UP_REACH: usize = 40;
 
 /// Adds a turn before each dead end that has room for one.
 pub(super) fn turn_in_dead_ends(network: &mut Network, land: &Land) {
@@ -26,6 +28,30 @@ pub(super) fn turn_in_dead_ends(network: &mut Network, land: &Land) {
     };
     let turns: Vec<Link> = ends.par_iter().filter_map(turn).collect();
     turns.into_iter().for_each(|link| network.add_link(link));
+}
+
+/// Reverses along a loop, from the end of a link on to it, to a link that leads back.
+///
+/// It needs no ground but the loop's own, and saves most of a second lap.
+pub(super) fn back_up(network: &Network, land: &Land, arrival: &Link) -> Option<Link> {
+    let behind = || network.onwards(arrival.to.turned()).map(Port::turned);
+    let leads_back = |port: Port| {
+        network
+            .links_from(port)
+            .any(|link| link.kind != EdgeKind::UTurn && link.to.place.way == arrival.from.place.way)
+    };
+    let mut exits = behind().enumerate().take(BACK_UP_REACH).skip(2);
+    let (steps, to) = exits.find(|&(_, port)| leads_back(port))?;
+    let reversing = behind().take(steps + 1).map(|port| network.station(port));
+    let mut line: Vec<Station> = reversing.map(|it| Station { backwards: true, ..it }).collect();
+    let can_shift = land.can_stop(&network.station(arrival.to)) && land.can_stop(&line[steps]);
+    line[steps].backwards = false;
+    (can_shift && line.iter().all(|station| land.body_is_free(station))).then_some(Link {
+        from: arrival.to,
+        to,
+        kind: EdgeKind::UTurn,
+        line,
+    })
 }
 
 /// The turn at the first of some ports that has room for one.

@@ -1,0 +1,9 @@
+//! Maps and routes on generated, drawn and real farms, judged by `geo` on the survey.
+
+mod draw;
+mod generated;
+mod maps;
+mod poses;
+mod real;
+mod rules;
+mod untidy;
