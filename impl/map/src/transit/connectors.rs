@@ -59,10 +59,18 @@ fn join_by_spurs(network: &mut Network, land: &mut Land) {
     for way in network.loops().filter(is_shut).collect::<Vec<_>>() {
         add_spur(network, land, way);
     }
+    link_ways(network, land, known..network.ways.len());
+    let with_loops: FxHashSet<usize> =
+        network.loops().map(|way| network.piece(Place { way, index: 0 })).collect();
+    // A connector that met no loop would only stand between the spurs.
+    let is_stray = |place: &Place| {
+        network.ways[place.way].kind == EdgeKind::Connector
+            && !with_loops.contains(&network.piece(*place))
+    };
     let is_off_band = |place: &Place| land.ground.at(network.at(*place)).class != Class::EdgeBand;
     let mut gaps = gaps(network, |place| {
         let is_tip = network.next(place.ports()[0]).is_none();
-        if place.way < known { is_off_band(place) } else { is_tip }
+        if place.way < known { is_off_band(place) && !is_stray(place) } else { is_tip }
     });
     gaps.retain(|(_, one, other)| one.way.max(other.way) >= known);
     span_gaps(network, land, &gaps);
