@@ -74,7 +74,9 @@ fn the_json_and_the_page_are_whole_and_the_same_on_any_threads() {
 #[test]
 fn only_the_first_rule_decides_the_exit_status() {
     let folder = farm();
-    let hostile = evaluate(&folder, "--only protocol --policy hostile --unshielded");
+    folder.write("tight.toml", "[task]\ntime_limit_ratio = 1.15\n");
+    let hostile =
+        evaluate(&folder, "--only protocol --params tight.toml --policy hostile --unshielded");
     hostile.exits(0).says(&["WITHOUT the shield", "2 of 2 missions", "No. Deploy with gain 0."]);
 
     folder.write("late.toml", "[task]\ntime_limit_ratio = 0.2\n");
