@@ -27,6 +27,7 @@ mod run;
 mod shadow;
 mod trace;
 mod track;
+mod window;
 
 pub use costs::{prices, prices_in};
 pub use prepare::Request;

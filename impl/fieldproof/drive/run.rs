@@ -1,36 +1,24 @@
 //! Plans, drives and reports any number of missions, in memory that does not grow with it.
-//!
-//! The calling thread keeps a window of missions in the fleet's queue, and reports them in their
-//! order as they come back. So nothing that it reports depends on threads, slots or order.
 
-use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::{self, Sender};
 
-use anyhow::{Result, ensure};
-use fieldproof_fleet::{
-    self as fleet, BuiltIn, Fault, Fleet, Job, Order, Params, Policy, Queue, Stages,
-};
-use fieldproof_harness::shadow::Compared;
+use anyhow::Result;
+use fieldproof_fleet::{BuiltIn, Fault, Fleet, Job, Order, Params, Policy, Queue, Stages};
 use fieldproof_map::Map;
 use fieldproof_route::{Grip, Prices};
 use fieldproof_sim::Conditions;
 use rayon::prelude::*;
 
-use super::onlookers::{Onlookers, Seen};
+use super::onlookers::Onlookers;
 use super::prepare::Planned;
-use super::report::{self, MissionReport, NotDriven, Outcome, Summary};
+use super::report::{MissionReport, Summary};
+use super::window::{Ended, Open, Window};
 use super::{Models, Request, Trace};
-use crate::farm::plan_file::NamedVisit;
 
-/// So many missions, beyond those of the slots, may be prepared and not yet reported.
-const WINDOW: usize = 256;
 /// So many requests are prepared at once.
 const PREPARED_TOGETHER: usize = 32;
-/// The wait for a mission is broken this often, to look for a stop.
-const PATIENCE: Duration = Duration::from_millis(100);
 
 /// How missions are driven, and who looks on.
 #[derive(Clone, Copy)]
@@ -67,29 +55,6 @@ pub struct Run<'a> {
     pub draws: bool,
 }
 
-/// A mission that has not been reported yet.
-struct Open<'a> {
-    request: &'a Request,
-    planned: Result<Planned, NotDriven>,
-    /// What the shadow made of its preparation.
-    compared: Compared,
-    ended: Option<(fleet::Outcome, Seen<'a>)>,
-}
-
-type Ended<'a> = (usize, fleet::Outcome, Seen<'a>);
-
-/// The missions between the planner and the report.
-struct Window<'a, 'b, I> {
-    run: &'a Run<'a>,
-    queue: &'b Queue,
-    onlookers: &'b Onlookers<'a>,
-    coming: I,
-    open: BTreeMap<usize, Open<'a>>,
-    size: usize,
-    summary: Summary,
-    compared: Compared,
-}
-
 impl<'a> Run<'a> {
     /// The reference driver alone, shielded, on dry soil, with no one looking on.
     pub fn new(map: &'a Map, params: &'a Params) -> Self {
@@ -124,16 +89,8 @@ impl<'a> Run<'a> {
         let mut fleet = Fleet::new(&self.map.land, self.params)?;
         fleet.slots = self.slots;
         let (queue, onlookers) = (Queue::new(self.order), Onlookers::new(self));
-        let mut window = Window {
-            run: self,
-            queue: &queue,
-            onlookers: &onlookers,
-            coming: self.missions(prices, requests),
-            open: BTreeMap::new(),
-            size: WINDOW + 2 * fleet.threads.get() * self.slots.get(),
-            summary: Summary::default(),
-            compared: Compared::default(),
-        };
+        let coming = self.missions(prices, requests);
+        let mut window = Window::new(self, &queue, &onlookers, coming, fleet.threads.get());
         // The fleet starts on a full window, so that the order has something to choose from.
         window.fill()?;
         let (sender, receiver) = mpsc::channel();
@@ -142,10 +99,10 @@ impl<'a> Run<'a> {
             let _cancel = Cancel(&queue);
             window.report_all(&receiver, stop, report)
         })?;
-        let Window { summary, compared, .. } = window;
+        let summary = window.summary();
         let interrupted = summary.attempted < requests.len() * self.repeat.get();
         let step_seconds = onlookers.driving_time().as_secs_f64();
-        Ok(Summary { step_seconds, interrupted, ..summary }.with_shadow(compared))
+        Ok(Summary { step_seconds, interrupted, ..summary })
     }
 
     fn work<'b>(
@@ -188,7 +145,7 @@ impl<'a> Run<'a> {
     }
 
     /// The seed does not depend on the other requests, so one mission of a run can be driven alone.
-    fn job(&self, mission: usize, planned: &Planned) -> Job {
+    pub(super) fn job(&self, mission: usize, planned: &Planned) -> Job {
         let mut hasher = blake3::Hasher::new();
         let fields = planned.course.fields.iter().map(|&field| field as u64);
         for number in [self.seed, (mission % self.repeat) as u64].into_iter().chain(fields) {
@@ -205,74 +162,6 @@ impl<'a> Run<'a> {
             seed: u64::from_le_bytes(seed),
             ..Job::new(planned.course.clone())
         }
-    }
-}
-
-impl<'a, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, '_, I> {
-    fn fill(&mut self) -> Result<()> {
-        for next in self.coming.by_ref().take(self.size - self.open.len()) {
-            let (mission, open) = next?;
-            if let Ok(planned) = &open.planned {
-                self.onlookers.expect(mission);
-                self.queue.push(self.run.job(mission, planned))?;
-            }
-            self.open.insert(mission, open);
-        }
-        Ok(())
-    }
-
-    fn report_all(
-        &mut self,
-        receiver: &Receiver<Ended<'a>>,
-        stop: &AtomicBool,
-        mut report: impl FnMut(MissionReport) -> Result<()>,
-    ) -> Result<()> {
-        while let Some(first) = self.open.first_entry().filter(|_| !stop.load(Ordering::Relaxed)) {
-            if first.get().planned.is_err() || first.get().ended.is_some() {
-                let (mission, open) = first.remove_entry();
-                report(self.close(mission, open)?)?;
-                self.fill()?;
-                continue;
-            }
-            match receiver.recv_timeout(PATIENCE) {
-                Ok((mission, outcome, seen)) => {
-                    self.open.entry(mission).and_modify(|open| open.ended = Some((outcome, seen)));
-                }
-                Err(cause) => ensure!(cause == RecvTimeoutError::Timeout, "the fleet has stopped"),
-            }
-        }
-        Ok(())
-    }
-
-    /// Takes a mission into the summary, the trace and the picture.
-    fn close(&mut self, mission: usize, open: Open) -> Result<MissionReport> {
-        let Run { map, trace, .. } = *self.run;
-        self.compared.add(open.compared);
-        let outcome = match (open.planned, open.ended) {
-            (Ok(planned), Some((score, seen))) => {
-                let score = Box::new(score?);
-                self.compared.add(seen.compared?);
-                trace.zip(seen.rows).map_or(Ok(()), |(trace, rows)| trace.append(rows))?;
-                if let Some(track) = seen.track {
-                    track.draw(&planned.course.path, &mut self.summary.picture);
-                }
-                let visits =
-                    planned.visits.iter().map(|&visit| NamedVisit::new(map, visit)).collect();
-                Outcome::Driven {
-                    reason: report::reason(score.ending),
-                    score,
-                    visits,
-                    planned_j: planned.cost_j,
-                }
-            }
-            (Err(not_driven), _) => Outcome::NotDriven(not_driven),
-            (Ok(_), None) => anyhow::bail!("mission {mission} has not ended"),
-        };
-        let fields =
-            open.request.fields.iter().map(|&field| map.fields[field].name.clone()).collect();
-        let report = MissionReport { mission, fields, outcome };
-        self.summary.add(&report);
-        Ok(report)
     }
 }
 

@@ -1,0 +1,81 @@
+//! Judges a user's own parameters and map against what the theorems assume.
+
+mod rewards;
+mod vehicle;
+
+use fieldproof_fleet::Params;
+use fieldproof_map::MappedField;
+use heck::ToUpperCamelCase;
+
+use self::rewards::{checkpoints, crop, failures, progress};
+use self::vehicle::{clearances, gear, latency, link, scan, stopping, width};
+use super::{Finding, Step};
+use crate::Project;
+use crate::drive::params::Refused;
+use crate::statements::{self, Statements};
+
+/// One thing that theorems assume, as it stands for some parameters and fields.
+#[derive(Clone, Debug)]
+pub struct Hypothesis {
+    /// The name of its step.
+    pub name: &'static str,
+    /// Whether it is met.
+    pub holds: bool,
+    /// The figures that decide it.
+    pub figures: String,
+    /// What follows if it is not met.
+    pub otherwise: &'static str,
+    /// The theorems that do not apply then.
+    pub theorems: &'static [&'static str],
+}
+
+impl Hypothesis {
+    /// What a user should know, if it is not met.
+    pub fn warning(&self) -> Option<String> {
+        let Self { figures, otherwise, theorems, .. } = self;
+        (!self.holds).then(|| format!("{figures}, so {otherwise}.{}", void(theorems)))
+    }
+}
+
+fn void(theorems: &[&str]) -> String {
+    match theorems {
+        [] => String::new(),
+        _ => format!(" These theorems no longer apply: {}.", theorems.join(", ")),
+    }
+}
+
+/// Each hypothesis beyond the modules' own checks.
+pub fn all(params: &Params, fields: &[MappedField]) -> Vec<Hypothesis> {
+    let of_params =
+        [latency, stopping, link, scan, width, clearances, gear, failures, crop, progress];
+    of_params.iter().map(|judge| judge(params)).chain([checkpoints(params, fields)]).collect()
+}
+
+/// The steps of the gate for parameters that the checks accept.
+pub fn steps(params: &Params, fields: &[MappedField]) -> Vec<Step> {
+    let judged = all(params, fields).into_iter().map(|hypothesis| {
+        let findings = hypothesis.warning().map(Finding::general).into_iter().collect();
+        Step::new(hypothesis.name, hypothesis.figures, findings)
+    });
+    let accepted = Step::new("parameters", "each module's check accepts them".into(), Vec::new());
+    [accepted].into_iter().chain(judged).collect()
+}
+
+/// The one step for parameters that a check refuses.
+pub fn refused(refused: &Refused, project: &Project) -> Step {
+    let pinned = project.golden.text(statements::PATH).and_then(|text| toml::from_str(text).ok());
+    let Statements { theorems, .. } = pinned.unwrap_or_default();
+    let module = refused.module.map(|table| format!("{}.", table.to_upper_camel_case()));
+    // Within its own module the predicate prints without the module's name.
+    let assuming = theorems.iter().filter(|(name, pinned)| {
+        module.as_ref().is_some_and(|module| {
+            pinned.statement.split([' ', '\n', '(']).any(|word| {
+                word.strip_prefix(module) == Some("WellFormed")
+                    || word == "WellFormed" && name.starts_with(module)
+            })
+        })
+    });
+    let names: Vec<&str> = assuming.filter_map(|(name, _)| name.rsplit('.').next()).collect();
+    let message = format!("{refused}. Nothing else was judged.{}", void(&names));
+    Step::new("parameters", String::new(), vec![Finding::general(message)])
+}
