@@ -116,9 +116,13 @@ impl<'a> Printer<'a> {
             let found = count(summary.divergences.len(), "divergence");
             format!("Lean checked {}: {found}.", count(summary.shadow_calls, "call"))
         }));
+        let left_out = match skipped.len() {
+            0 => String::new(),
+            fields => format!(", {} skipped", count(fields, "field")),
+        };
         let (steps, seconds) = (count(summary.steps, "control step"), summary.step_seconds);
         lines.push(format!(
-            "{}: {steps} in {seconds:.2} s, digest {:016x}.",
+            "{}{left_out}: {steps} in {seconds:.2} s, digest {:016x}.",
             verdict(summary),
             summary.digest.0
         ));
