@@ -150,8 +150,10 @@ impl Chain {
         watch.call(Call::LaunchHold { held_steps: self.held_steps, input: &launch, output: held });
         (self.held_steps, input.speed) = (held.held_steps, held.speed);
 
+        // The shield's latency starts now, so the way since the scan was taken is gone already.
+        let gone_m = senses.scan.age_s * senses.measured.speed_mps.abs();
         input.obstacle_distance =
-            obstacle_distance(senses.scan, curvature, backwards, &self.corridor);
+            obstacle_distance(senses.scan, curvature, backwards, &self.corridor) - gone_m;
         let safe = shield::shield(&params.shield, input);
         watch.call(Call::Shield { input, output: safe });
         safe

@@ -9,7 +9,7 @@ use fieldproof_sim::OutOfRange;
 
 use crate::{BadParams, Job, NotQueued, Order, Params, Policy, Queue, Score, Slot, Watch};
 
-/// A worker with a free slot looks at the queue once in so many steps, as that takes a lock.
+/// A worker looks at the queue once in so many steps, as that takes a lock.
 const STEPS_BETWEEN_LOOKS: u32 = 256;
 
 /// Vehicles of one kind on one farm.
@@ -101,7 +101,7 @@ impl<'a> Fleet<'a> {
                     Err(cause) => ended(index, Err(cause), watch),
                 }
             }
-            if drives.is_empty() {
+            if drives.is_empty() || queue.is_cancelled() {
                 return;
             }
             for _ in 0..STEPS_BETWEEN_LOOKS {

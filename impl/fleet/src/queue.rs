@@ -31,6 +31,7 @@ struct Waiting {
     jobs: BTreeMap<(Reverse<u64>, usize), Job>,
     added: usize,
     is_closed: bool,
+    is_cancelled: bool,
 }
 
 /// Why a mission was not queued.
@@ -88,10 +89,16 @@ impl Queue {
         self.changed.notify_all();
     }
 
-    /// Closes the queue, and drops the missions that wait. Those under way are driven to their end.
+    /// Closes the queue, and drops the missions that wait or are under way. They get no outcome.
     pub fn cancel(&self) {
-        self.close();
-        self.lock().jobs.clear();
+        let mut waiting = self.lock();
+        (waiting.is_closed, waiting.is_cancelled) = (true, true);
+        waiting.jobs.clear();
+        self.changed.notify_all();
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.lock().is_cancelled
     }
 
     /// The next mission. With `may_wait` there is none only when the queue is closed and empty.

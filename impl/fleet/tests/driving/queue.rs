@@ -121,6 +121,25 @@ fn the_queue_takes_missions_while_the_fleet_drives() {
 }
 
 #[test]
+fn cancelling_drops_the_missions_under_way() {
+    let (land, params) = (meadow(&[]), Params::default());
+    let jobs = [190.0, 5.0, 5.0].map(|length_m| Job::new(course(&land, &[(0.0, length_m)])));
+    let (queue, ended) = (Queue::of(Order::AsQueued, jobs).unwrap(), Mutex::new(Vec::new()));
+    let mut fleet = Fleet::new(&land, &params).unwrap();
+    (fleet.threads, fleet.slots) = (1.try_into().unwrap(), 2.try_into().unwrap());
+    fleet.drive(
+        &queue,
+        &BuiltIn::Zero,
+        |_, _| (),
+        |index, _, ()| {
+            ended.lock().unwrap().push(index);
+            queue.cancel();
+        },
+    );
+    assert_eq!(ended.into_inner().unwrap(), [1]);
+}
+
+#[test]
 fn a_step_does_not_allocate() {
     let params = Params::default();
     let job =

@@ -68,6 +68,22 @@ fn a_wild_pose_is_a_stop_and_does_not_move_the_projection() {
 }
 
 #[test]
+fn the_way_since_a_scan_was_taken_is_not_free() {
+    let land = meadow(&[rectangle([50.0, -5.0], [55.0, 5.0])]);
+    let sound = Job::new(course(&land, &[(0.0, 80.0)]));
+    let free_m = |job| {
+        let (_, rows) = drive(&land, &Params::default(), job);
+        rows[90..92].iter().map(|row| row.decision.input.obstacle_distance).collect::<Vec<_>>()
+    };
+    let (fresh, old) =
+        (free_m(sound.clone()), free_m(Job { fault: Some((Fault::StaleScan, 90)), ..sound }));
+    assert!(
+        fresh[0] < 30.0 && (0..2).all(|step| (fresh[step] - old[step] - 0.4).abs() < 0.01),
+        "{fresh:?} {old:?}"
+    );
+}
+
+#[test]
 fn the_shield_stops_before_a_wall_that_the_baseline_hits() {
     for (length_m, wall_m, lead_m) in [(80.0, 50.0, 3.42), (-40.0, -20.0, 0.5)] {
         let land = meadow(&[rectangle([wall_m, -5.0], [1.1 * wall_m, 5.0])]);
