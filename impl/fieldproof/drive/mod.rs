@@ -21,17 +21,17 @@
 mod costs;
 mod onlookers;
 pub mod params;
+mod picture;
 mod prepare;
 pub mod report;
 mod run;
 mod shadow;
 mod trace;
-mod track;
 mod window;
 
 pub use costs::{prices, prices_in};
+pub use picture::draw;
 pub use prepare::Request;
 pub use run::Run;
 pub use shadow::{Models, Shadowed};
 pub use trace::Trace;
-pub use track::Track;

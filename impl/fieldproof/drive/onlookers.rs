@@ -1,15 +1,15 @@
-//! What looks on at the missions of a run: the shadow, the trace, the track and the clock.
+//! What looks on at the missions of a run: the shadow, the trace, the trail and the clock.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use fieldproof_fleet::{Call, Job, Step, Watch};
+use fieldproof_fleet::{Call, Job, Step, Trail, Watch};
 use fieldproof_harness::Error;
 use fieldproof_harness::shadow::Compared;
 
 use super::trace::Part;
-use super::{Run, Shadowed, Track};
+use super::{Run, Shadowed};
 
 pub(super) struct Onlookers<'a> {
     run: &'a Run<'a>,
@@ -30,14 +30,14 @@ struct Shared {
 /// Those of one mission.
 pub(super) struct Watching<'a> {
     mission: usize,
-    all: (Option<Shadowed<'a>>, (Option<Part<'a>>, Option<Track>)),
+    all: (Option<Shadowed<'a>>, (Option<Part<'a>>, Option<Trail>)),
 }
 
 /// What they saw.
 pub(super) struct Seen<'a> {
     pub compared: Result<Compared, Error>,
     pub rows: Option<Part<'a>>,
-    pub track: Option<Track>,
+    pub trail: Option<Trail>,
 }
 
 impl<'a> Onlookers<'a> {
@@ -59,13 +59,13 @@ impl<'a> Onlookers<'a> {
         let mission = shared.missions.remove(&index).unwrap_or(index);
         let shadow = run.shadow.map(|models| models.watch(mission));
         let rows = run.trace.map(|trace| trace.part(run.map, mission, &job.course));
-        let track = (run.draws && mission % run.repeat == 0).then(Track::default);
-        Watching { mission, all: (shadow, (rows, track)) }
+        let trail = (run.draws && mission % run.repeat == 0).then(Trail::default);
+        Watching { mission, all: (shadow, (rows, trail)) }
     }
 
     pub fn end(
         &self,
-        Watching { mission, all: (shadow, (rows, track)) }: Watching<'a>,
+        Watching { mission, all: (shadow, (rows, trail)) }: Watching<'a>,
     ) -> (usize, Seen<'a>) {
         let compared = shadow.map_or_else(|| Ok(Compared::default()), Shadowed::finish);
         let shared = &mut *self.lock();
@@ -73,7 +73,7 @@ impl<'a> Onlookers<'a> {
         if let Some(since) = shared.since.take_if(|_| shared.under_way == 0) {
             shared.driving_time += since.elapsed();
         }
-        (mission, Seen { compared, rows, track })
+        (mission, Seen { compared, rows, trail })
     }
 
     /// The wall time during which some mission was under way.

@@ -109,8 +109,8 @@ impl<'a, 'b, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, 'b, I> {
                 let score = Box::new(score?);
                 self.compared.add(seen.compared?);
                 trace.zip(seen.rows).map_or(Ok(()), |(trace, rows)| trace.append(rows))?;
-                if let Some(track) = seen.track {
-                    track.draw(&planned.course.path, &mut self.summary.picture);
+                if let Some(trail) = seen.trail {
+                    super::draw(&planned.course.path, trail, &mut self.summary.picture);
                 }
                 let visits =
                     planned.visits.iter().map(|&visit| NamedVisit::new(map, visit)).collect();

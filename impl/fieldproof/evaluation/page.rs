@@ -5,8 +5,7 @@ use fieldproof_fleet::evaluation::{
     Cell, Condition, ENTRANTS, Entrant, GAINS, Group, METRICS, Metric, Protocol, Shown, Suite,
     Track,
 };
-use fieldproof_map::Point;
-use fieldproof_map::picture::{Mark, Pen, Picture};
+use fieldproof_map::picture::Picture;
 use fieldproof_route::tour::Planner;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -220,20 +219,7 @@ fn outcome(Shown { score, .. }: &Shown) -> String {
 }
 
 fn picture(drive: &Shown) -> Picture {
-    let mark = |label: &str, colour, pen, points: &[Point]| Mark {
-        label: label.into(),
-        colour,
-        pen,
-        arrows: false,
-        lines: vec![points.to_vec()],
-    };
-    let trace = &drive.trace;
-    let failure = trace.driven.last().copied().filter(|_| !drive.score.success);
-    let marks = vec![
-        mark("Planned path", GREY, Pen::Dashes(1.2), &trace.planned),
-        mark("Shield intervened", "#f08c00", Pen::Dots(7.0), &trace.interventions),
-        Mark { arrows: true, ..mark("Driven track", BLUE, Pen::Line(1.8), &trace.driven) },
-        mark("Where it failed", "#a4007c", Pen::Dots(16.0), failure.as_slice()),
-    ];
-    Picture { caption: outcome(drive), chosen: vec![drive.field], marks, stops: Vec::new() }
+    let mut picture = Picture { caption: outcome(drive), ..Picture::default() };
+    crate::drive::draw(&drive.course.path, drive.trail.clone(), &mut picture);
+    picture
 }

@@ -40,6 +40,7 @@ mod queue;
 pub mod score;
 mod slot;
 mod tracker;
+mod trail;
 mod watch;
 
 pub use chain::{Chain, Decision, Senses, Stages};
@@ -56,4 +57,5 @@ pub use queue::{NotQueued, Order, Queue};
 pub use score::{Digest, Score};
 pub use slot::{Drive, Slot, Step};
 pub use tracker::{Ending, Progress};
+pub use trail::Trail;
 pub use watch::{Call, Watch};

@@ -9,8 +9,8 @@ use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use rayon::prelude::*;
 
-use super::{Condition, Error, Evaluator, Trace};
-use crate::{BuiltIn, Course, Digest, Job, Order, Outcome, Policy, Queue, Score, Stages};
+use super::{Condition, Error, Evaluator};
+use crate::{BuiltIn, Course, Digest, Job, Order, Outcome, Policy, Queue, Score, Stages, Trail};
 
 /// The fewest missions whose courses are held at once: one of each size of the suite.
 const LEAST_BATCH: usize = 5;
@@ -68,7 +68,8 @@ pub(super) struct Route {
 pub(super) struct Driven {
     pub route: Arc<Route>,
     pub score: Score,
-    pub trace: Option<Trace>,
+    /// Only for the run that is drawn.
+    pub trail: Option<(Arc<Course>, Trail)>,
 }
 
 /// A study with its drives.
@@ -159,17 +160,15 @@ impl<'a> Bench<'a> {
         jobs: &[&Booked],
         policy: &(impl Policy + ?Sized),
     ) -> Result<(), Error> {
-        let ends: Vec<OnceLock<(Outcome, Option<Trace>)>> = vec![OnceLock::new(); jobs.len()];
-        let watch = |index: usize, job: &Job| {
-            let planned = || job.course.path.points.iter().map(|point| point.at).collect();
-            jobs[index].is_traced.then(|| Trace { planned: planned(), ..Trace::default() })
-        };
+        let ends: Vec<OnceLock<(Outcome, Option<Trail>)>> = vec![OnceLock::new(); jobs.len()];
+        let watch = |index: usize, _: &Job| jobs[index].is_traced.then(Trail::default);
         let queue = Queue::of(Order::LongestFirst, jobs.iter().map(|booked| booked.job.clone()))?;
-        let ended = |index: usize, outcome, trace| _ = ends[index].set((outcome, trace));
+        let ended = |index: usize, outcome, trail| _ = ends[index].set((outcome, trail));
         self.evaluator.fleet.drive(&queue, policy, watch, ended);
-        for (Booked { key, .. }, end) in jobs.iter().zip(ends) {
-            let (outcome, trace) = end.into_inner().expect("the fleet ends each queued job");
-            let driven = Driven { route: key.route.clone(), score: outcome?, trace };
+        for (Booked { key, job, .. }, end) in jobs.iter().zip(ends) {
+            let (outcome, trail) = end.into_inner().expect("the fleet ends each queued job");
+            let trail = trail.map(|trail| (job.course.clone(), trail));
+            let driven = Driven { route: key.route.clone(), score: outcome?, trail };
             self.driven.insert(key.clone(), Arc::new(driven));
         }
         Ok(())

@@ -25,7 +25,6 @@ pub mod rules;
 pub mod statistics;
 mod suite;
 mod summary;
-mod trace;
 
 use std::num::NonZero;
 
@@ -36,11 +35,10 @@ use fieldproof_route::Prices;
 use fieldproof_sim::params::within;
 use fieldproof_sim::{Conditions, OutOfRange};
 pub use metrics::{METRICS, Metric};
-pub use protocol::{Cell, GAINS, NOISY_RUNS, Protocol, SOILS};
+pub use protocol::{Cell, GAINS, NOISY_RUNS, Protocol, SOILS, Shown};
 use serde::Serialize;
 pub use suite::{ENTRANTS, Entrant, Group, Row, Suite, Track};
 pub use summary::{Ended, Summary};
-pub use trace::{Shown, Trace};
 
 use crate::{BadParams, Digest, Fleet, NotQueued, Params, Policy, Stages};
 

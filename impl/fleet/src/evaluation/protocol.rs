@@ -1,14 +1,15 @@
 //! Each field alone, on a frozen plan, at each gain, on both soils, without and with noise.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::bench::{Driven, Run, Study, Table};
 use super::missions::Listed;
 use super::rules::Rules;
-use super::{Condition, Evaluator, Settings, Shown, Summary};
-use crate::Stages;
+use super::{Condition, Evaluator, Settings, Summary};
+use crate::{Course, Score, Stages, Trail};
 
 /// The gains, from the reference driver alone to the policy's full authority.
 pub const GAINS: [f64; 4] = [0.0, 0.25, 0.5, 1.0];
@@ -29,6 +30,21 @@ pub struct Protocol {
     /// The median and the worst mission at gain 1 on wet soil, in the first run with noise.
     #[serde(skip)]
     pub shown: Vec<Shown>,
+}
+
+/// A drive that is worth a picture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shown {
+    /// Why it was picked.
+    pub label: &'static str,
+    /// The index of its field in the map.
+    pub field: usize,
+    /// How it went.
+    pub score: Score,
+    /// What it had to follow.
+    pub course: Arc<Course>,
+    /// Where it went.
+    pub trail: Trail,
 }
 
 /// All missions at one gain, on one soil, without or with noise.
@@ -107,7 +123,8 @@ fn shown(table: &Table) -> Vec<Shown> {
     drives.sort_by_key(|it| (!it.score.success, it.score.cross_track_m.rms.to_bits()));
     let show = |label, driven: &Driven| {
         let (field, score) = (driven.route.visits[0].0, driven.score.clone());
-        Some(Shown { label, field, score, trace: driven.trace.clone()? })
+        let (course, trail) = driven.trail.clone()?;
+        Some(Shown { label, field, score, course, trail })
     };
     let Some((worst, others)) = drives.split_last() else { return Vec::new() };
     let median = others.get(others.len() / 2).and_then(|median| show("median", median));

@@ -1,0 +1,46 @@
+//! Draws a drive: its path, the way that it took, and where the shield stepped in.
+
+use fieldproof_fleet::Trail;
+use fieldproof_fleet::score::RULES;
+use fieldproof_map::Point;
+use fieldproof_map::picture::{Mark, Pen, Picture};
+use fieldproof_route::Path;
+
+use crate::farm::plan_report::picture_of;
+
+/// The label and the colour of each of [`RULES`].
+const DOTS: [(&str, &str); RULES.len()] = [
+    ("Shield: not finite", "#7048e8"),
+    ("Shield: fence, steering", "#f59f00"),
+    ("Shield: fence, speed", "#a9713a"),
+    ("Shield: corner", "#0ca6a6"),
+    ("Shield: obstacle", "#e6199b"),
+    ("Shield: actuator", "#5c940d"),
+    ("Shield: unusable input", "#868e96"),
+];
+
+/// Adds a drive to a picture, which may hold other missions.
+pub fn draw(path: &Path, trail: Trail, picture: &mut Picture) {
+    let mark = |label: &str, colour, pen, points: Vec<Point>| Mark {
+        label: label.into(),
+        colour,
+        pen,
+        arrows: false,
+        lines: vec![points],
+    };
+    let mut own = picture_of(path);
+    own.marks.push(mark("Driven track", "#111", Pen::Line(0.7), trail.line));
+    let dots = DOTS.into_iter().zip(trail.interventions);
+    own.marks.extend(dots.map(|((label, colour), at)| mark(label, colour, Pen::Dots(5.0), at)));
+    own.marks.push(mark("Failure", "#c62828", Pen::Dots(12.0), Vec::from_iter(trail.failure)));
+
+    // Numbers tell the order within a mission, so they suit a picture of one.
+    picture.stops = if picture.marks.is_empty() { own.stops } else { Vec::new() };
+    picture.chosen.extend(own.chosen);
+    for new in own.marks.into_iter().filter(|mark| mark.lines.iter().any(|line| !line.is_empty())) {
+        match picture.marks.iter_mut().find(|known| known.label == new.label) {
+            Some(known) => known.lines.extend(new.lines),
+            None => picture.marks.push(new),
+        }
+    }
+}

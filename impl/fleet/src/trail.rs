@@ -1,0 +1,42 @@
+//! Where a vehicle drove and where the shield stepped in, for a picture.
+
+use fieldproof_map::Point;
+
+use crate::score::RULES;
+use crate::{Ending, Step, Watch};
+
+/// The points of a trail are at least this far apart.
+const LINE_SPACING_M: f64 = 0.5;
+/// And those of one rule this far.
+const INTERVENTION_SPACING_M: f64 = 3.0;
+
+/// The way of one mission.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trail {
+    /// The true positions.
+    pub line: Vec<Point>,
+    /// Those at which the proposal broke each of [`RULES`].
+    pub interventions: [Vec<Point>; RULES.len()],
+    /// Where the mission ended, if it is not complete.
+    pub failure: Option<Point>,
+}
+
+fn add_spaced(points: &mut Vec<Point>, at: Point, spacing_m: f64) {
+    if points.last().is_none_or(|last| last.distance(at) >= spacing_m) {
+        points.push(at);
+    }
+}
+
+impl Watch for Trail {
+    fn step(&mut self, step: &Step) {
+        let at = step.report.pose.at();
+        add_spaced(&mut self.line, at, LINE_SPACING_M);
+        for (bit, points) in self.interventions.iter_mut().enumerate() {
+            if step.decision.safe.violated >> bit & 1 == 1 {
+                add_spaced(points, at, INTERVENTION_SPACING_M);
+            }
+        }
+        self.failure =
+            step.progress.ending.filter(|&ending| ending != Ending::Complete).map(|_| at);
+    }
+}
