@@ -97,6 +97,10 @@ fn largest(shape: &Polygon, place: Point, along: Point, width: f64) -> f64 {
 /// On the first side at which it covers no field and no other name.
 fn beside(canvas: &Canvas, shape: &Polygon, text: String, taken: &mut Vec<Rect>) -> Option<Label> {
     let (around, size) = (shape.bounding_rect()?, SMALL_TYPE + 2.0);
+    // A field that is partly out of view is not too small for its name.
+    if !canvas.shows(point(around.min())) || !canvas.shows(point(around.max())) {
+        return None;
+    }
     let half = 0.5 * size * Point::new(LETTER_WIDTH * text.chars().count() as f64, 1.0);
     let reach = half + 0.5 * Point::new(around.width(), around.height()) + 2.0;
     let cover = |place: Point| Rect::new(coord(place - half), coord(place + half));

@@ -67,7 +67,7 @@ impl<'a> Rules<'a> {
         let standing = structures.iter().map(|it| &it.shape).chain(&others);
         let loops = map.graph.edges.iter().filter(|edge| matches!(edge.kind, EdgeKind::Loop(_)));
         let is_gateway = |edge: &&Edge| {
-            edge.kind == EdgeKind::Connector && edge.length_m < 70.0 && edge.edge_band_share > 0.0
+            edge.kind == EdgeKind::Connector && edge.length_m < 100.0 && edge.edge_band_share > 0.0
         };
         let loops = loops.chain(map.graph.edges.iter().filter(is_gateway));
         let rings = map.fields.iter().map(|field| &field.scouting.ring);
