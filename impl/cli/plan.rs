@@ -4,18 +4,20 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fieldproof::farm;
+use clap::{Args, ValueEnum};
 use fieldproof::farm::plan_file::{self, PlanFile};
 use fieldproof::farm::plan_report::{PLANNERS, PlanReport, Subject};
-use fieldproof::map::{Map, Turning};
-use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{Limits, Mission, Prices, Start, Visit, gtsp};
+use fieldproof::map::Map;
+use fieldproof::route::tour::{self, Planner, Search};
+use fieldproof::route::{Error, Mission, Prices, Start, Visit, gtsp};
+use fieldproof::{drive, farm};
 use serde_json::json;
 
+use crate::conditions::GivenConditions;
 use crate::farm::{Drawings, Farm};
 use crate::options::{self, Common};
+use crate::params::ParamsFile;
 use crate::{Outcome, output};
 
 #[derive(Args)]
@@ -28,6 +30,13 @@ pub struct Plan {
     map: Option<PathBuf>,
     #[command(flatten)]
     farm: Farm,
+    /// What to minimise
+    #[arg(long, default_value = "energy", ignore_case = true)]
+    cost: Cost,
+    #[command(flatten)]
+    params: ParamsFile,
+    #[command(flatten)]
+    conditions: GivenConditions,
     /// Whose plan to give. Each is compared with the others
     #[arg(long, default_value = "best", value_parser = planner(), conflicts_with = "check")]
     planner: Planner,
@@ -35,9 +44,9 @@ pub struct Plan {
     #[arg(long, value_name = "FILE")]
     check: Option<PathBuf>,
     /// Solve an instance in the format of GTSPLIB, in place of a farm
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["fields", "map", "farm_seed", "home", "planner", "check", "svg", "geojson"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fields", "map", "farm_seed", "home", "cost", "params", "conditions", "soil_water", "noise", "grip", "planner", "check", "svg", "geojson"])]
     gtsp: Option<PathBuf>,
-    /// The seed of the search beyond 20 fields
+    /// The seed of the search beyond 20 fields, and of a shifted vehicle
     #[arg(long, value_name = "S", default_value_t = Search::default().seed)]
     seed: u64,
     /// The work of that search, as a multiple of the default
@@ -48,6 +57,30 @@ pub struct Plan {
     time: Option<Duration>,
     #[command(flatten)]
     drawings: Drawings,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Cost {
+    /// The fuel and the ground energy of simulated drives, as `run` plans
+    Energy,
+    /// The metres driven
+    Length,
+}
+
+impl Cost {
+    fn unit(self) -> &'static str {
+        match self {
+            Self::Energy => "J",
+            Self::Length => "m",
+        }
+    }
+
+    fn show(self, cost: f64) -> String {
+        match self {
+            Self::Energy => format!("{:.0} kJ", cost / 1000.0),
+            Self::Length => format!("{cost:.0} m"),
+        }
+    }
 }
 
 fn planner() -> impl TypedValueParser<Value = Planner> {
@@ -74,8 +107,9 @@ impl Plan {
             return solve_instance(path, &search, common);
         }
         let file = self.check.as_deref().map(read_plan).transpose()?;
+        let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
         let progress = output::spinner("Planning");
-        let map = self.farm.map(self.map.clone(), Turning::default())?;
+        let map = self.farm.map(self.map.clone(), params.turning())?;
         let refuse = |reason: String| {
             progress.finish_and_clear();
             let verdict = json!({"accepted": false, "reason": reason});
@@ -91,15 +125,25 @@ impl Plan {
             Some(visits) if self.fields.is_empty() => plan_file::visited(visits),
             _ => asked,
         };
-        let mission = Mission::new(&map, &Prices::lengths(&map), &fields, &Start::Home)?;
+        let grip = self.conditions.grip();
+        let prices = match self.cost {
+            Cost::Energy => drive::prices(&map, &params, &conditions, grip)?,
+            Cost::Length => Prices::lengths(&map),
+        };
+        let mission = Mission::new(&map, &prices, &fields, &Start::Home)?;
         let subject = match given.map(|visits| mission.judge(&visits)) {
             None => Subject::Planner(self.planner),
             Some(Ok(plan)) => Subject::Given(plan),
             Some(Err(refusal)) => return refuse(refusal.to_string()),
         };
-        let report = PlanReport::new(&map, &mission, subject, &search, &Limits::default())?;
+        let report = match PlanReport::new(&map, &mission, subject, &search, &params.limits(grip)) {
+            Err(cause @ Error::Tour(tour::Error::Infeasible | tour::Error::NoneFound)) => {
+                return refuse(format!("under these conditions {cause}"));
+            }
+            report => report?,
+        };
         self.drawings.write(
-            &[&self.map, &self.check],
+            &[&self.map, &self.check, &self.params.path],
             || report.picture().svg(&map),
             || report.geojson(&map),
         )?;
@@ -109,11 +153,16 @@ impl Plan {
         let mut whole = serde_json::to_value(&report)?;
         (whole["accepted"], whole["skipped"], whole["notes"]) =
             (true.into(), json!(skipped), json!(map.notes));
+        whole["cost_unit"] = self.cost.unit().into();
         output::report(common.json, &whole, || {
             let skipped = skipped
                 .iter()
                 .map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason));
-            describe(&report).into_iter().chain(skipped).chain(notes(&map, &report)).collect()
+            describe(&report, self.cost)
+                .into_iter()
+                .chain(skipped)
+                .chain(notes(&map, &report))
+                .collect()
         })?;
         Ok(Outcome::Well)
     }
@@ -132,7 +181,7 @@ fn notes(map: &Map, report: &PlanReport) -> impl Iterator<Item = String> {
     notes.map(|note| format!("Note: {note}"))
 }
 
-fn describe(report: &PlanReport) -> Vec<String> {
+fn describe(report: &PlanReport, unit: Cost) -> Vec<String> {
     let mut visits = vec![["Field", "Entry", "Direction"].map(String::from)];
     visits.extend(
         report
@@ -140,18 +189,18 @@ fn describe(report: &PlanReport) -> Vec<String> {
             .iter()
             .map(|visit| [visit.field.clone(), visit.entry.to_string(), visit.direction.clone()]),
     );
-    let mut planners = vec![["Planner", "Cost, m", "Regret"].map(String::from)];
+    let mut planners = vec![["Planner", "Cost", "Regret"].map(String::from)];
     planners.extend(report.planners.iter().map(|row| match row.cost.zip(row.regret) {
         Some((cost, regret)) => {
-            [row.planner.into(), format!("{cost:.0}"), format!("{:.1} %", 100.0 * regret)]
+            [row.planner.into(), unit.show(cost), format!("{:.1} %", 100.0 * regret)]
         }
         None => [row.planner, "no plan", ""].map(String::from),
     }));
     let verdict = format!(
-        "The checker accepts the plan: {}. Its cost of {:.0} m {}.",
+        "The checker accepts the plan: {}. Its cost of {} {}.",
         report.summary(),
-        report.cost,
-        standing(report.exact, report.gap, report.lower_bound)
+        unit.show(report.cost),
+        standing(report.exact, report.gap, &unit.show(report.lower_bound))
     );
     [
         output::table(&visits),
@@ -162,10 +211,10 @@ fn describe(report: &PlanReport) -> Vec<String> {
     .concat()
 }
 
-fn standing(exact: bool, gap: f64, lower_bound: f64) -> String {
+fn standing(exact: bool, gap: f64, lower_bound: &str) -> String {
     match exact {
         true => "is the optimum".into(),
-        false => format!("is {:.1} % above the lower bound of {lower_bound:.0}", 100.0 * gap),
+        false => format!("is {:.1} % above the lower bound of {lower_bound}", 100.0 * gap),
     }
 }
 
@@ -185,7 +234,8 @@ fn solve_instance(path: &Path, search: &Search, common: &Common) -> Result<Outco
     });
     output::report(common.json, &report, || {
         let nodes: Vec<String> = solution.tour.iter().map(usize::to_string).collect();
-        let standing = standing(solution.exact, solution.gap(), solution.lower_bound);
+        let standing =
+            standing(solution.exact, solution.gap(), &format!("{:.0}", solution.lower_bound));
         vec![
             format!("Tour: {}", nodes.join(" ")),
             format!("Its cost of {} {standing}.", solution.cost),

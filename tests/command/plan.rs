@@ -22,6 +22,21 @@ fn a_plan_is_the_optimum_and_passes_its_own_check() {
 }
 
 #[test]
+fn a_plan_costs_the_energy_that_run_plans_with_or_else_its_length() {
+    let folder = farm(&["A", "B"]);
+    let plan = |options: &str| folder.run(&format!("plan --map farm.geojson --json {options}"));
+    let cost = |options| plan(options).exits(0).json()["cost"].as_f64().unwrap();
+    let driven = folder.run("run --map farm.geojson --json").exits(0).json();
+    assert_eq!(driven["missions"][0]["planned_j"], cost(""));
+    assert!(cost("--conditions wet") > 1.1 * cost(""));
+    let by_length = plan("--cost length").exits(0).json();
+    assert_eq!(by_length["cost_unit"], "m");
+    assert!((cost("--cost length") - by_length["length_m"].as_f64().unwrap()).abs() < 1.0);
+    folder.write("soft.toml", "[task]\nplan_rut_m = 0\n");
+    plan("--params soft.toml").exits(1).says(&["no feasible plan exists"]);
+}
+
+#[test]
 fn a_wrong_plan_is_a_finding_and_an_unreadable_one_is_bad_input() {
     let folder = farm(&["A", "B"]);
     let check = |visits: &[(&str, usize, &str)]| {

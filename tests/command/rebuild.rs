@@ -16,10 +16,7 @@ fn repository() -> Folder {
         "golden",
         "impl",
         "lean-export",
-        "ci/bench/fleet.rs",
-        "ci/bench/hunt.rs",
-        "ci/bench/map.rs",
-        "ci/bench/plan.rs",
+        "ci/bench",
     ]);
     folder.copy(&["ci/install-hook", "ci/pre-commit", ".cargo-husky/hooks/pre-commit"]);
     folder.copy(&["ci/hook/Cargo.toml", "ci/hook/Cargo.lock", "ci/hook/src"]);

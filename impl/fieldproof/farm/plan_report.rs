@@ -2,13 +2,12 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
 use fieldproof_map::export::Features;
 use fieldproof_map::picture::{Mark, Pen, Picture};
 use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Map, Point};
 use fieldproof_route::tour::{Planner, Search, regret};
-use fieldproof_route::{Goal, Limits, Mission, Path, PathLeg, Plan};
+use fieldproof_route::{Error, Goal, Limits, Mission, Path, PathLeg, Plan};
 use serde::Serialize;
 use serde_json::json;
 
@@ -83,7 +82,7 @@ impl PlanReport {
         subject: Subject,
         search: &Search,
         limits: &Limits,
-    ) -> Result<Self> {
+    ) -> Result<Self, Error> {
         let started = Instant::now();
         let best = mission.plan(Planner::Best, search)?;
         let solve_seconds = started.elapsed().as_secs_f64();

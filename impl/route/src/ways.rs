@@ -14,10 +14,12 @@ const EDGE_BAND_AVERSION: f64 = 4.0;
 /// And this many times as far on lanes, so that it does not weave to save a metre.
 const OFF_LANE_AVERSION: f64 = 1.2;
 
-pub(crate) fn aversion(edge: &Edge) -> f64 {
+/// What an edge weighs beyond its cost, in metres of lane. It is added and not multiplied, or wet
+/// soil would count against an edge band four times over.
+pub(crate) fn aversion_m(edge: &Edge) -> f64 {
     let off_lane = matches!(edge.kind, EdgeKind::Loop(_) | EdgeKind::Turn);
     let on_band = 1.0 + (EDGE_BAND_AVERSION - 1.0) * edge.edge_band_share;
-    on_band.max(if off_lane { OFF_LANE_AVERSION } else { 1.0 })
+    (on_band.max(if off_lane { OFF_LANE_AVERSION } else { 1.0 }) - 1.0) * edge.length_m
 }
 
 /// A node at which walks start, with what it took to get there.
@@ -72,7 +74,7 @@ impl<'a> Ways<'a> {
     pub fn new(graph: &'a Graph, prices: &Prices) -> Self {
         let steps = graph.edges.iter().zip(&prices.edges).map(|(edge, &cost)| Step {
             to: edge.to,
-            weight: cost * aversion(edge),
+            weight: cost + prices.metre * aversion_m(edge),
             cost,
         });
         Self { graph, steps: steps.collect() }

@@ -8,7 +8,7 @@ use fieldproof_map::manoeuvre::SHORTEST_STRETCH_M;
 use fieldproof_map::{Map, Pose};
 use joining::{Around, Joining};
 
-use crate::ways::{Source, aversion};
+use crate::ways::{Source, aversion_m};
 use crate::{Error, Prices};
 
 /// The longest reverse stretch before a route.
@@ -121,8 +121,9 @@ fn depart(map: &Map, prices: &Prices, back: &[Station], joining: Joining) -> Opt
     if (may_reverse || has_reversed) && is_forwards && last_m < SHORTEST_STRETCH_M {
         return None;
     }
-    let on_edge = prices.edges[joint.edge] * length_m(rest) / edge.length_m;
-    let weight = prices.metre * worth_m + on_edge * aversion(edge);
+    let share = length_m(rest) / edge.length_m;
+    let on_edge = share * prices.edges[joint.edge];
+    let weight = on_edge + prices.metre * (worth_m + share * aversion_m(edge));
     Some(Departure { line, source: Source { node: edge.to, weight, cost: off_graph + on_edge } })
 }
 
