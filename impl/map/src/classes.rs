@@ -79,12 +79,21 @@ pub(crate) fn assume_verge(ground: &mut Ground, segment: [Point; 2], reach_m: f6
     });
 }
 
-/// Turns the crop along a loop into edge band.
-pub(crate) fn paint_edge_band(ground: &mut Ground, ring: &[Station]) {
-    for pair in ring.windows(2) {
+/// Turns the crop along a line into edge band.
+pub(crate) fn paint_edge_band(ground: &mut Ground, line: &[Station]) {
+    repaint_along(ground, line, Class::Crop, Class::EdgeBand);
+}
+
+/// Turns the edge band along a line back into crop.
+pub(crate) fn restore_crop(ground: &mut Ground, line: &[Station]) {
+    repaint_along(ground, line, Class::EdgeBand, Class::Crop);
+}
+
+fn repaint_along(ground: &mut Ground, line: &[Station], from: Class, to: Class) {
+    for pair in line.windows(2) {
         ground.paint_near([pair[0].at, pair[1].at], EDGE_BAND_M, |cell, _| {
-            if cell.class == Class::Crop {
-                cell.class = Class::EdgeBand;
+            if cell.class == from {
+                cell.class = to;
             }
         });
     }

@@ -144,11 +144,18 @@ fn span(network: &mut Network, land: &mut Land, (gap_m, one, other): Gap, effort
         Effort::Roundabout => 3.0 * gap_m + 500.0,
     };
     if let Some(corners) = crossing(land, network.at(one), network.at(other), longest_m) {
-        add_connector(network, land, &corners);
+        let way = add_connector(network, land, &corners);
+        // No link turns back on itself, as the way on from the tip of a spur may have to.
+        let ends = [network.places_of(way).next(), network.places_of(way).last()];
+        for (end, place) in ends.into_iter().flatten().zip([one, other]) {
+            if network.piece(end) != network.piece(place) {
+                squeeze(network, land, place, end);
+            }
+        }
     }
 }
 
-fn add_connector(network: &mut Network, land: &mut Land, corners: &[Point]) {
+fn add_connector(network: &mut Network, land: &mut Land, corners: &[Point]) -> usize {
     for side in corners.windows(2) {
         assume_verge(&mut land.ground, [side[0], side[1]], VERGE_M);
     }
@@ -157,6 +164,7 @@ fn add_connector(network: &mut Network, land: &mut Land, corners: &[Point]) {
     }
     let way = network.add_way(land, EdgeKind::Connector, smoothed(metre_points(corners), false));
     link_ways(network, land, way..way + 1);
+    way
 }
 
 /// Links two pieces by a forward line that a search finds, and says whether it did.

@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use super::home::Berth;
 use super::links::way_back;
 use super::network::{Link, Network, Place};
-use super::reach::Reach;
 use super::u_turns::back_up;
 use crate::land::Land;
 
@@ -22,7 +21,7 @@ pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<V
         let way = link.to.place.way;
         if network.ways[way].is_ring()
             && way != link.from.place.way
-            && is_served(network, &reach, link)
+            && reach.serves_link(network, link)
         {
             arriving[way].push(link);
         }
@@ -39,10 +38,6 @@ pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<V
     let (entries, turns): (Vec<_>, Vec<_>) = arriving.par_iter().enumerate().map(choose).unzip();
     turns.into_iter().flatten().for_each(|link| network.add_link(link));
     entries
-}
-
-fn is_served(network: &Network, reach: &Reach, link: &Link) -> bool {
-    reach.serves(network, link.from) && reach.serves(network, link.to)
 }
 
 /// The most spread-out ends of links, from the one nearest to home. Links from lanes come first.

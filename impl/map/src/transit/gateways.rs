@@ -25,6 +25,8 @@ const TRIES: usize = 6;
 const TRY_SPACING_M: f64 = 25.0;
 /// A spur runs straight out from a loop, between these distances.
 const SPUR_M: std::ops::Range<usize> = 8..24;
+/// Its gateway joins it no further out than this station.
+const SPUR_GATE: usize = 6;
 
 /// Opens gateways to the loops that no round trip serves, and on from those to the next.
 pub(super) fn open(network: &mut Network, land: &mut Land, berth: &Berth) {
@@ -79,8 +81,13 @@ pub(super) fn add_spur(network: &mut Network, land: &mut Land, way: usize) {
     assume_verge(&mut land.ground, [spur[0].at, spur[spur.len() - 1].at], SPUR_M.start as f64);
     let spur = network.add_way(land, EdgeKind::Connector, spur);
     let (ends, starts): (Vec<Port>, Vec<Port>) =
-        ports_near(network, at, |place| place.way == spur).into_iter().partition(|port| port.along);
+        ports_near(network, at, |place| place.way == spur && place.index <= SPUR_GATE)
+            .into_iter()
+            .partition(|port| port.along);
     if let Some(links) = in_and_out(network, land, (way, at), &starts, &ends) {
+        // A link that left the spur before the gateway joins it would be out of the loop's reach.
+        let joined = links.iter().map(|link| link.from.place.index).max();
+        network.ways[spur].first_linked = joined.unwrap_or(0);
         add(network, land, links);
     }
 }

@@ -3,6 +3,7 @@
 //! Lanes, loops and connectors are *ways*. Short checked curves, *links*, join them at junctions.
 //! What a round trip from home can pass becomes the [`Graph`].
 
+mod bands;
 mod connectors;
 mod crossing;
 mod entries;
@@ -91,6 +92,11 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
         serve_loops(&mut network, land, &berth);
         Some(berth)
     })?;
+    // A loop that was reached over a band that is taken back gets a gateway of its own.
+    if bands::keep_the_served(&mut network, land, &berth) {
+        serve_loops(&mut network, land, &berth);
+        bands::keep_the_served(&mut network, land, &berth);
+    }
     let places = entries::choose(&mut network, land, &berth);
 
     let reach = network.reach(berth.start, &berth.ends);

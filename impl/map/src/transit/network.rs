@@ -147,6 +147,25 @@ impl Network {
         }
     }
 
+    /// Closes the links, and the stations of ways other than loops, that fail a test. Says
+    /// whether any did.
+    pub fn close_all_but(&mut self, is_open: impl Fn(&Station) -> bool) -> bool {
+        let open_count = |network: &Self| {
+            network.links.len() + network.ways.iter().flat_map(|way| &way.prices).flatten().count()
+        };
+        let before = open_count(self);
+        for way in self.ways.iter_mut().filter(|way| !way.is_ring()) {
+            let closed = way.prices.iter_mut().zip(&way.stations).filter(|(_, it)| !is_open(it));
+            closed.for_each(|(price, _)| *price = None);
+        }
+        self.links.retain(|link| link.line.iter().all(&is_open));
+        self.leaving.clear();
+        for (index, link) in self.links.iter().enumerate() {
+            self.leaving.entry(link.from).or_default().push(index);
+        }
+        open_count(self) < before
+    }
+
     fn join_pieces(&mut self, one: usize, other: usize) {
         if one != other {
             let later = self.pieces.iter_mut().filter(|piece| **piece == one.max(other));

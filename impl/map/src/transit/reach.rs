@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::network::{Network, Place, Port};
+use super::network::{Link, Network, Place, Port};
 
 /// The ports that lie on some round trip from home, and those that lie on half of one.
 pub(super) struct Reach {
@@ -56,6 +56,11 @@ impl Reach {
     /// Whether a round trip from home passes a port.
     pub fn serves(&self, network: &Network, port: Port) -> bool {
         self.is_reached(network, port) && self.leads_home(network, port)
+    }
+
+    /// Whether a round trip from home takes a link.
+    pub fn serves_link(&self, network: &Network, link: &Link) -> bool {
+        self.serves(network, link.from) && self.serves(network, link.to)
     }
 
     /// Whether a round trip from home can take in a loop.

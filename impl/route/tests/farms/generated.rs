@@ -36,13 +36,13 @@ fn check_untidy(seeds: Range<u64>) {
 
 #[test]
 fn untidy_farms_are_mapped_and_keep_the_rules() {
-    check_untidy(0..2);
+    check_untidy(0..4);
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes a minute; ci/full runs it"]
 fn many_untidy_farms_are_mapped_and_keep_the_rules() {
-    check_untidy(2..25);
+    check_untidy(4..25);
 }
 
 #[test]
