@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
-use fieldproof::farm::{GivenHome, Source, belongs_to};
+use fieldproof::farm::{GivenHome, Source};
 use fieldproof::map::{Map, Turning, synthetic};
 
 #[derive(Args)]
@@ -47,13 +47,6 @@ impl Drawings {
         svg: impl FnOnce() -> String,
         geojson: impl FnOnce() -> String,
     ) -> Result<()> {
-        for path in self.svg.iter().chain(&self.geojson) {
-            ensure!(
-                !inputs.iter().copied().flatten().any(|input| belongs_to(path, input)),
-                "{} belongs to the input, and writing it would lose what it holds",
-                path.display()
-            );
-        }
         let svg = self.svg.clone().map(|path| (path, svg()));
         let geojson = self.geojson.clone().map(|path| (path, geojson()));
         crate::output::write_files(inputs, svg.into_iter().chain(geojson).collect())

@@ -77,6 +77,15 @@ pub fn refuse_overwrites<'a>(
     let mut taken: Vec<_> = inputs.iter().copied().flatten().map(identity).collect();
     for path in outputs {
         anyhow::ensure!(
+            !inputs
+                .iter()
+                .copied()
+                .flatten()
+                .any(|input| fieldproof::farm::belongs_to(path, input)),
+            "{} belongs to the input, and writing it would lose what it holds",
+            path.display()
+        );
+        anyhow::ensure!(
             !taken.contains(&identity(path)),
             "{} is named twice, and writing it would lose what it holds",
             path.display()

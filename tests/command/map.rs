@@ -79,6 +79,14 @@ fn no_output_replaces_an_input() {
     ] {
         folder.run(&format!("map {arguments}")).exits(2).says(&["would lose what it holds"]);
     }
+    for command in ["run --trace", "run --svg", "plan --svg", "evaluate --html"] {
+        folder
+            .run(&format!("{command} farm.dbf --map farm.geojson"))
+            .exits(2)
+            .says(&["would lose"]);
+    }
+    folder.write("farm.csv", "an earlier trace");
+    folder.run("run --map farm.geojson --trace farm.csv").exits(0);
     assert_eq!((folder.read("farm.geojson"), &folder.read("farm.dbf")[..]), (before, "a table"));
     folder.run("map missing.geojson").exits(2).says(&["missing.geojson"]);
 }

@@ -31,7 +31,9 @@ fn a_plan_costs_the_energy_that_run_plans_with_or_else_its_length() {
     assert!(cost("--conditions wet") > 1.1 * cost(""));
     let by_length = plan("--cost length").exits(0).json();
     assert_eq!(by_length["cost_unit"], "m");
-    assert!((cost("--cost length") - by_length["length_m"].as_f64().unwrap()).abs() < 1.0);
+    let [cost_m, length_m, turns] =
+        ["cost", "length_m", "u_turns"].map(|key| by_length[key].as_f64().unwrap());
+    assert!((-1.0..60.0 * turns + 1.0).contains(&(cost_m - length_m)));
     folder.write("soft.toml", "[task]\nplan_rut_m = 0\n");
     plan("--params soft.toml").exits(1).says(&["no feasible plan exists"]);
 }

@@ -82,11 +82,14 @@ impl Source {
 pub fn belongs_to(file: &Path, input: &Path) -> bool {
     let (Ok(file), Ok(input)) = (file.canonicalize(), input.canonicalize()) else { return false };
     let is = |kind: &str| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
+    let is_of_shapefile = ["shp", "shx", "dbf", "prj", "cpg"].into_iter().any(is);
     if input.is_dir() {
-        return file.starts_with(input) && !is("svg");
+        let is_map =
+            is_of_shapefile || ["geojson", "json", "kml", "kmz", "zip"].into_iter().any(is);
+        return is_map && file.starts_with(input);
     }
     let [one, other] = [&file, &input].map(|it| it.with_extension("").into_os_string());
-    one.eq_ignore_ascii_case(other) && !["svg", "geojson", "json"].into_iter().any(is)
+    is_of_shapefile && one.eq_ignore_ascii_case(other)
 }
 
 /// The index of a field, or an error that says why the map does not offer it.

@@ -3,8 +3,9 @@
 use fieldproof_checked::{WellFormed, gear, launch_hold, residual, reward, shaping, shield};
 use fieldproof_map::Turning;
 use fieldproof_route::{Grip, Limits, Pace};
+use fieldproof_sim::corridor::obstacle_distance;
 use fieldproof_sim::params::within;
-use fieldproof_sim::{Corridor, OutOfRange, STEP_S};
+use fieldproof_sim::{Corridor, OutOfRange, STEP_S, Scan};
 use serde::{Deserialize, Serialize};
 
 /// The parameters of the vehicle and of the task. [`Params::check`] judges the parts that are not
@@ -214,6 +215,16 @@ impl Params {
     /// The radii of a map for this vehicle.
     pub fn turning(&self) -> Turning {
         Turning::for_steering_limit(self.shield.max_curvature)
+    }
+
+    /// How many times its reference time a drive takes because the scan is short-sighted.
+    pub(crate) fn sight_delay(&self) -> f64 {
+        let empty =
+            Scan::new(&vec![f64::INFINITY; self.vehicle.scan.beams], self.vehicle.scan.reach_m);
+        let free_m = obstacle_distance(&empty, 0.0, false, &self.corridor());
+        let cap_mps = shield::stop_cap(&self.shield, free_m - self.shield.obstacle_margin);
+        // A vehicle that sees too little to move at all runs out of time like any other.
+        (self.pace.cruise_mps / cap_mps.max(self.driver.creep_mps)).max(1.0)
     }
 
     /// The body that the shield sweeps through a scan.

@@ -46,6 +46,8 @@ pub struct Slot<'a> {
     params: &'a Params,
     vehicle: Vehicle,
     tracker: Tracker,
+    /// The time limit, as a multiple of a path's reference time.
+    patience: f64,
     /// What the chain reads in place of the true scan, once that has broken.
     spoilt: Option<Scan>,
 }
@@ -67,7 +69,8 @@ impl<'a> Slot<'a> {
     pub fn new(land: &'a Land, params: &'a Params) -> Result<Self, BadParams> {
         params.check()?;
         let vehicle = Vehicle::new(&params.vehicle).map_err(BadParams::Vehicle)?;
-        Ok(Self { land, params, vehicle, tracker: Tracker::default(), spoilt: None })
+        let patience = params.task.time_limit_ratio * params.sight_delay();
+        Ok(Self { land, params, vehicle, patience, tracker: Tracker::default(), spoilt: None })
     }
 
     /// Puts the vehicle on the first point of a job's path, at the speed of the profile there.
@@ -83,7 +86,7 @@ impl<'a> Slot<'a> {
         let start =
             Start { pose, speed_mps: rolling.speed, curvature: rolling.curvature, seed: job.seed };
         let gear = self.vehicle.reset(&self.world(), start, &job.conditions)?.gear;
-        let time_limit_s = params.task.time_limit_ratio * path.reference_time_s;
+        let time_limit_s = self.patience * path.reference_time_s;
         self.tracker.start(&job.course, time_limit_s.max(LEAST_TIME_LIMIT_S), watch);
         self.spoilt = None;
         let direction = if gear == Gear::Reverse { Direction::Reverse } else { Direction::Forward };

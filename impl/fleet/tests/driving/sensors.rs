@@ -38,7 +38,8 @@ fn a_scanner_that_writes_zero_for_no_return_can_be_declared() {
 fn a_short_sighted_scan_lowers_the_speed() {
     let (land, mut params) = (meadow(&[]), Params::default());
     let top_mps = |params: &Params| {
-        let (_, rows) = drive(&land, params, Job::new(course(&land, &[(0.0, 100.0)])));
+        let (score, rows) = drive(&land, params, Job::new(course(&land, &[(0.0, 190.0)])));
+        assert!(score.success);
         rows.iter().map(|row| row.report.speed_mps).fold(0.0, f64::max)
     };
     assert!(top_mps(&params) > 3.99);

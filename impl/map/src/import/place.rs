@@ -1,11 +1,9 @@
 //! Where the farm is, and what lies near it.
 
-use std::collections::BTreeSet;
-
 use geo::{BooleanOps, BoundingRect, Coord, MultiLineString, MultiPolygon, Rect};
 use glam::DVec3;
 use rstar::primitives::Rectangle;
-use rstar::{Envelope, RTree, RTreeObject};
+use rstar::{AABB, Envelope, RTreeObject};
 
 use super::limits::{EXTENT_M, SURROUNDINGS_M};
 use super::overlay;
@@ -50,33 +48,22 @@ pub fn frame(fields: &[Item]) -> Frame {
     Frame::at(rounded(libm::atan2(middle.y, middle.x)), rounded(lat))
 }
 
-/// Boxes of ground, outside of which nothing is kept.
-pub struct Region(RTree<Bounds>);
+/// The box of ground outside of which nothing is kept.
+pub struct Region(AABB<[f64; 2]>);
 
 impl Region {
-    /// The surroundings of some boxes.
+    /// The one box round some boxes and their surroundings.
     pub fn around(boxes: impl IntoIterator<Item = Bounds>) -> Self {
-        let cells = |one: Bounds| {
-            let low = one.lower().map(|m| ((m - SURROUNDINGS_M) / GRID_M).floor() as i32);
-            [low, one.upper().map(|m| ((m + SURROUNDINGS_M) / GRID_M).ceil() as i32)]
-        };
-        let distinct: BTreeSet<_> = boxes.into_iter().map(cells).collect();
-        let metres = |corner: [i32; 2]| corner.map(|cell| f64::from(cell) * GRID_M);
-        let grown = |[low, high]: [[i32; 2]; 2]| Bounds::from_corners(metres(low), metres(high));
-        Self(RTree::bulk_load(distinct.into_iter().map(grown).collect()))
-    }
-
-    /// The one box round all of these.
-    pub fn hull(&self) -> Self {
-        Self(RTree::bulk_load(vec![self.0.root().envelope().into()]))
+        let all = boxes.into_iter().fold(AABB::new_empty(), |all, one| all.merged(&one.envelope()));
+        let low = all.lower().map(|m| ((m - SURROUNDINGS_M) / GRID_M).floor() * GRID_M);
+        let high = all.upper().map(|m| ((m + SURROUNDINGS_M) / GRID_M).ceil() * GRID_M);
+        Self(AABB::from_corners(low, high))
     }
 
     /// The ground that something must be cut to, unless it lies wholly inside.
     fn stencil(&self, of: Bounds) -> Option<MultiPolygon> {
-        let near = || self.0.locate_in_envelope_intersecting(&of.envelope());
-        let polygon = |one: &Bounds| Rect::new(one.lower(), one.upper()).to_polygon();
-        let is_inside = near().any(|one| one.envelope().contains_envelope(&of.envelope()));
-        (!is_inside).then(|| overlay::merged(&near().map(polygon).collect::<MultiPolygon>()))
+        let polygon = || Rect::new(self.0.lower(), self.0.upper()).to_polygon().into();
+        (!self.0.contains_envelope(&of.envelope())).then(polygon)
     }
 
     pub fn clip_shape(&self, shape: MultiPolygon) -> MultiPolygon {

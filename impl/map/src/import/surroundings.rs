@@ -24,11 +24,10 @@ pub fn add(
 ) -> Result<(), String> {
     survey.home = home(survey, features, &items, notes)?;
     let fields = survey.fields.iter().map(|field| bounds(&field.boundary));
+    // All between fields that lie far apart, since the vehicle has to cross it.
     let near = Region::around(
         fields.chain(survey.home.map(|home| Bounds::from_corners(home.at.into(), home.at.into()))),
     );
-    // A lane may join fields that lie far apart.
-    let between = near.hull();
     let mut gates = Vec::new();
     items.retain(|item| !matches!(item.role, Role::Home { .. }));
     let mut size = Size::default();
@@ -39,7 +38,7 @@ pub fn add(
         let before = size.length_m;
         match role {
             Role::Lane { width_m, surface } => {
-                let lines = between.clip_lines(MultiLineString(mend::lines(&part)));
+                let lines = near.clip_lines(MultiLineString(mend::lines(&part)));
                 for centre in lines.into_iter().filter(|line| line.0.len() > 1) {
                     size.add(mend::length_m(&centre), mend::length_m(&centre) * width_m)?;
                     survey.lanes.push(Lane { centre, width_m, surface });
@@ -56,7 +55,7 @@ pub fn add(
             _ => gates.extend(size.of(ground(role, &part, &near))?),
         }
         if size.length_m == before {
-            notes.count("Ignored features that lie far from each field or have no extent", "");
+            notes.count("Ignored features that lie far from the farm or have no extent", "");
         }
     }
     open_gates(&mut survey.obstacles, gates);

@@ -102,6 +102,7 @@ impl Picture {
     }
 
     fn view(&self, map: &Map, canvas: &Canvas, layers: &[Layer]) -> Markup {
+        let home_place = canvas.place(map.home.pose.at());
         html! {
             rect width=(canvas.size.x) height=(canvas.size.y) fill="#fbfbf7" {}
             @for layer in layers { (draw(layer.colour, layer.pen, &layer.data)) }
@@ -111,8 +112,8 @@ impl Picture {
             g text-anchor="middle" stroke="#fff" stroke-opacity="0.7" stroke-width="2" paint-order="stroke" {
                 @for name in names::names(canvas, &map.survey.fields) { (name) }
             }
-            (home(canvas.place(map.home.pose.at())))
-            @for (number, &at) in (1..).zip(&self.stops) { (stop(canvas.place(at), number)) }
+            (home(home_place))
+            @for (number, &at) in (1..).zip(&self.stops) { (stop(beside(canvas.place(at), home_place), number)) }
             rect width=(canvas.size.x) height=(canvas.size.y) fill="none" stroke="#999" {}
         }
     }
@@ -178,6 +179,11 @@ fn arrows(canvas: &Canvas, line: &[Point]) -> String {
         })
     };
     line.windows(2).filter_map(arrow).collect()
+}
+
+/// A place, moved aside if a mark there would hide home.
+fn beside(place: Point, home: Point) -> Point {
+    if place.distance(home) < 14.0 { home + Point::new(18.0, -8.0) } else { place }
 }
 
 fn home(place: Point) -> Markup {

@@ -7,7 +7,7 @@ mod outline;
 use std::f64::consts::TAU;
 
 use bends::Lap;
-use geo::{Area, Polygon};
+use geo::Polygon;
 pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -27,7 +27,7 @@ const TIGHTEST_SHARE: f64 = 0.905;
 /// How a field is scouted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scouting {
-    /// The boundary without holes and narrow notches. It is closed and anticlockwise.
+    /// The boundary without holes, narrow notches and what stands on it. It is closed and anticlockwise.
     pub outline: Vec<Point>,
     /// Points of the outline, 10 m apart.
     pub checkpoints: Vec<Point>,
@@ -59,15 +59,12 @@ impl NoLoop {
 
 /// The loop of a field, on land that has no edge bands yet.
 pub(crate) fn scout(land: &Land, boundary: &Polygon, radius_m: f64) -> Result<Scouting, NoLoop> {
-    let shape = outline::outline(boundary);
+    let shape = outline::outline(&outline::cropped_part(boundary, &land.obstacles));
     let outline = outline::ring(&shape);
     let checkpoints = outline::checkpoints(&outline);
-    let free = outline::free_part(&shape, &land.obstacles);
     let mut failure = None;
-    // A hedge that cuts a field in two may still have a way round its ends.
-    let is_cut = |free: &Polygon| free.unsigned_area() < 0.9 * shape.unsigned_area();
-    for part in free.iter().chain(free.as_ref().is_none_or(is_cut).then_some(&shape)) {
-        match best_ring(land, part, &checkpoints, radius_m) {
+    for part in outline::free_parts(&shape, &land.obstacles) {
+        match best_ring(land, &part, &checkpoints, radius_m) {
             Ok((ring, coverage)) => return Ok(Scouting { outline, checkpoints, ring, coverage }),
             Err(next) => failure = Some(failure.map_or(next, |first| next.or_nearer(first))),
         }

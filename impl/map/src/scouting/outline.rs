@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use geo::orient::Direction;
 use geo::{
-    Area, BooleanOps, BoundingRect, Buffer, Distance, Euclidean, Length, Line, LineString,
+    Area, BooleanOps, BoundingRect, Buffer, Euclidean, Intersects, Length, Line, LineString,
     MultiPolygon, Orient, Polygon, Simplify, unary_union,
 };
 
@@ -17,6 +17,8 @@ const SIMPLIFY_M: f64 = 0.5;
 const CLOSING_RADIUS_M: f64 = 7.5;
 /// Obstacles nearer to each other than twice this leave no way between them.
 const OBSTACLE_GAP_M: f64 = 1.75;
+/// The guide passes inside an obstacle that reaches no further than this into a field.
+const SHALLOW_M: f64 = 4.0;
 /// Checkpoints are this far apart along the outline.
 pub const CHECKPOINT_SPACING_M: f64 = 10.0;
 /// A checkpoint is covered from this far away.
@@ -32,21 +34,68 @@ pub(super) fn outline(boundary: &Polygon) -> Polygon {
     kept.map_or(whole, |part| Polygon::new(part.exterior().simplify(0.05), Vec::new()))
 }
 
-/// The largest part of an outline that obstacles leave. A hedge or a ditch that runs into the field
-/// is then a notch, which the loop goes round.
-pub(super) fn free_part(outline: &Polygon, obstacles: &Obstacles) -> Option<Polygon> {
-    let around = outline.bounding_rect()?;
-    let reach_m = point(around.max()).distance(point(around.center())) + OBSTACLE_GAP_M;
-    let mut near = BTreeSet::new();
+/// A boundary less what stands on it, since ground under a wood or a pond is no crop. If obstacles
+/// cut off more than a sliver it stays whole, so that no part of the field is dropped in silence.
+pub(super) fn cropped_part(boundary: &Polygon, obstacles: &Obstacles) -> Polygon {
+    let standing = reaching_into(boundary, obstacles)
+        .into_iter()
+        .map(|index| obstacles.all()[index].shape.orient(Direction::Default));
+    let standing: Vec<Polygon> = standing.collect();
+    if standing.is_empty() {
+        return boundary.clone();
+    }
+    let left = boundary.difference(&unary_union(&standing));
+    let least_m2 = 0.98 * left.unsigned_area();
+    largest(left).filter(|part| part.unsigned_area() > least_m2).unwrap_or_else(|| boundary.clone())
+}
+
+/// The shapes for a loop to follow, best first: what obstacles leave of an outline.
+///
+/// A hedge or a ditch that runs into the field is a notch, which the loop goes round. What hardly
+/// reaches in, such as a row of trees on the boundary, is at first left to the guide, which passes
+/// inside all of it in one line.
+pub(super) fn free_parts(
+    outline: &Polygon,
+    obstacles: &Obstacles,
+) -> impl Iterator<Item = Polygon> {
+    let mut cut_by = [-SHALLOW_M, OBSTACLE_GAP_M]
+        .map(|offset_m| {
+            outline
+                .buffer(offset_m)
+                .iter()
+                .flat_map(|part| reaching_into(part, obstacles))
+                .collect::<BTreeSet<_>>()
+        })
+        .to_vec();
+    // A hedge that cuts a field in two may still have a way round its ends.
+    cut_by.push(BTreeSet::new());
+    cut_by.dedup();
+    if cut_by.len() > 1 && cut_by[0].is_empty() {
+        cut_by.pop();
+    }
+    cut_by.into_iter().filter_map(move |indices| {
+        if indices.is_empty() {
+            return Some(outline.clone());
+        }
+        let padded = indices
+            .into_iter()
+            .flat_map(|index| obstacles.all()[index].shape.buffer(OBSTACLE_GAP_M));
+        largest(outline.difference(&unary_union(&padded.collect::<Vec<_>>())))
+    })
+}
+
+/// The indices of the obstacles that have a wall in a shape.
+fn reaching_into(shape: &Polygon, obstacles: &Obstacles) -> BTreeSet<usize> {
+    let mut found = BTreeSet::new();
+    let Some(around) = shape.bounding_rect() else { return found };
+    let reach_m = point(around.max()).distance(point(around.center()));
     obstacles.for_walls_near(point(around.center()), reach_m, |wall| {
         let side = Line::new(coord(wall.from), coord(wall.to));
-        if !near.contains(&wall.obstacle) && Euclidean.distance(&side, outline) < OBSTACLE_GAP_M {
-            near.insert(wall.obstacle);
+        if !found.contains(&wall.obstacle) && shape.intersects(&side) {
+            found.insert(wall.obstacle);
         }
     });
-    let padded =
-        near.into_iter().flat_map(|index| obstacles.all()[index].shape.buffer(OBSTACLE_GAP_M));
-    largest(outline.difference(&unary_union(&padded.collect::<Vec<_>>())))
+    found
 }
 
 fn largest(parts: MultiPolygon) -> Option<Polygon> {

@@ -1,14 +1,17 @@
 //! Joins the pieces of the network, nearest first, by ways over open ground.
 
+use geo::Rect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::crossing::{crossing, is_open_line};
+use super::crossing::crossing;
 use super::gateways::add_spur;
 use super::graph::EdgeKind;
 use super::links::link_ways;
 use super::network::{Network, Place};
+use super::shortcuts;
 use crate::Point;
 use crate::classes::assume_verge;
+use crate::geometry::coord;
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
 use crate::line::{metre_points, smoothed};
@@ -18,8 +21,8 @@ const STRIDE: usize = 8;
 /// Unmapped ground this near to a connector counts as verge, and more where it turns on to a way.
 const VERGE_M: f64 = 5.0;
 const END_VERGE_M: f64 = 22.0;
-/// Loops this near to each other get a direct way, even if some other way joins them.
-const SHORTCUT_M: f64 = 50.0;
+/// Inside the kilometre round the farm that the import keeps.
+const KNOWN_M: f64 = 900.0;
 /// Tries between one pair of pieces, in each round, and how far apart they must be.
 const TRIES: usize = 8;
 const TRY_SPACING_M: f64 = 30.0;
@@ -28,7 +31,7 @@ const SQUEEZE_M: f64 = 30.0;
 const SQUEEZE_STATES: usize = 3000;
 
 /// Two places of different ways, and the distance between them.
-type Gap = (f64, Place, Place);
+pub(super) type Gap = (f64, Place, Place);
 
 /// How hard one round tries to span a gap.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +49,7 @@ pub(super) fn connect(network: &mut Network, land: &mut Land) {
     if !wanted_pieces(network).is_empty() {
         join_by_spurs(network, land);
     }
-    add_shortcuts(network, land, &gaps);
+    shortcuts::add(network, land, &gaps);
 }
 
 /// A piece that is nothing but loops may be hedged in, with a gap that no connector finds.
@@ -77,6 +80,7 @@ fn join_by_spurs(network: &mut Network, land: &mut Land) {
 }
 
 fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
+    let known = known_ground(network);
     for effort in [Effort::Direct, Effort::Roundabout] {
         let mut tried: FxHashMap<[usize; 2], Vec<Point>> = FxHashMap::default();
         let mut wanted = wanted_pieces(network);
@@ -88,10 +92,10 @@ fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
             }
             let (earlier, at) = (tried.entry(pieces).or_default(), network.at(one));
             if earlier.len() < TRIES
-                && earlier.iter().all(|&known| known.distance(at) > TRY_SPACING_M)
+                && earlier.iter().all(|&tried| tried.distance(at) > TRY_SPACING_M)
             {
                 earlier.push(at);
-                span(network, land, (gap_m, one, other), effort);
+                span(network, land, (gap_m, one, other), effort, known);
                 wanted = wanted_pieces(network);
             }
         }
@@ -135,7 +139,13 @@ fn gaps(network: &Network, may_end: impl Fn(&Place) -> bool) -> Vec<Gap> {
     gaps
 }
 
-fn span(network: &mut Network, land: &mut Land, (gap_m, one, other): Gap, effort: Effort) {
+fn span(
+    network: &mut Network,
+    land: &mut Land,
+    (gap_m, one, other): Gap,
+    effort: Effort,
+    known: Rect,
+) {
     if effort == Effort::Direct && gap_m < SQUEEZE_M && squeeze(network, land, one, other) {
         return;
     }
@@ -143,7 +153,7 @@ fn span(network: &mut Network, land: &mut Land, (gap_m, one, other): Gap, effort
         Effort::Direct => 1.5 * gap_m + 30.0,
         Effort::Roundabout => 3.0 * gap_m + 500.0,
     };
-    if let Some(corners) = crossing(land, network.at(one), network.at(other), longest_m) {
+    if let Some(corners) = crossing(land, network.at(one), network.at(other), longest_m, known) {
         let way = add_connector(network, land, &corners);
         // No link turns back on itself, as the way on from the tip of a spur may have to.
         let ends = [network.places_of(way).next(), network.places_of(way).last()];
@@ -155,7 +165,7 @@ fn span(network: &mut Network, land: &mut Land, (gap_m, one, other): Gap, effort
     }
 }
 
-fn add_connector(network: &mut Network, land: &mut Land, corners: &[Point]) -> usize {
+pub(super) fn add_connector(network: &mut Network, land: &mut Land, corners: &[Point]) -> usize {
     for side in corners.windows(2) {
         assume_verge(&mut land.ground, [side[0], side[1]], VERGE_M);
     }
@@ -177,22 +187,11 @@ fn squeeze(network: &mut Network, land: &Land, one: Place, other: Place) -> bool
     link.map(|link| network.add_link(link)).is_some()
 }
 
-/// A tree of connectors would send the vehicle a long way round between neighbouring fields.
-fn add_shortcuts(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
-    let mut neighbours = vec![FxHashSet::default(); network.ways.len()];
-    for link in &network.links {
-        neighbours[link.from.place.way].insert(link.to.place.way);
-    }
-    for &(_, one, other) in gaps.iter().take_while(|gap| gap.0 <= SHORTCUT_M) {
-        let (near_one, near_other) = (&neighbours[one.way], &neighbours[other.way]);
-        let is_served = near_one.contains(&other.way)
-            || near_one.intersection(near_other).any(|&way| !network.ways[way].is_ring());
-        let ends = [network.at(one), network.at(other)];
-        let are_loops = network.ways[one.way].is_ring() && network.ways[other.way].is_ring();
-        if are_loops && !is_served && is_open_line(land, ends) {
-            add_connector(network, land, &ends);
-            neighbours[one.way].insert(other.way);
-            neighbours[other.way].insert(one.way);
-        }
-    }
+/// The ground round the loops and home within which the import keeps each obstacle.
+fn known_ground(network: &Network) -> Rect {
+    let ways = network.ways.iter().filter(|way| way.is_ring() || way.kind == EdgeKind::Home);
+    let points = ways.flat_map(|way| way.stations.iter().step_by(STRIDE)).map(|station| station.at);
+    let (low, high) =
+        points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    Rect::new(coord(low - KNOWN_M), coord(high + KNOWN_M))
 }

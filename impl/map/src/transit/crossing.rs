@@ -1,12 +1,16 @@
 //! Finds a way over open ground between two points, without regard to steering.
 
+use geo::{Intersects, Rect};
 use pathfinding::directed::astar::astar;
 
 use crate::Point;
+use crate::geometry::coord;
 use crate::ground::{CELL_M, Class};
 use crate::land::Land;
 
-const GRID_M: f64 = 2.0;
+/// The search steps this far, or further where it would take more than so many steps to get across.
+const FINEST_GRID_M: f64 = 2.0;
+const STEPS_ACROSS: f64 = 400.0;
 /// Room for the turns that the line gets when it is smoothed.
 const CLEARANCE_M: f64 = 2.8;
 /// The ends lie on ways, which may be nearer to crop and obstacles than a crossing may go.
@@ -39,15 +43,23 @@ fn is_open_between(land: &Land, [from, to]: [Point; 2], ends: [Point; 2]) -> boo
     points.all(|at| ends.iter().any(|end| end.distance(at) < END_M) || price(land, at).is_some())
 }
 
-/// The corners of a line between two points that is at most about so long.
-pub(super) fn crossing(land: &Land, from: Point, to: Point, longest_m: f64) -> Option<Vec<Point>> {
+/// The corners of a line between two points that is at most about so long, and bends only
+/// within the ground whose obstacles are known.
+pub(super) fn crossing(
+    land: &Land,
+    from: Point,
+    to: Point,
+    longest_m: f64,
+    known: Rect,
+) -> Option<Vec<Point>> {
     if from.distance(to) < 2.0 * END_M {
         return None;
     }
     if is_open_line(land, [from, to]) {
         return Some(vec![from, to]);
     }
-    let at = |&[x, y]: &[i32; 2]| from + Point::new(x.into(), y.into()) * GRID_M;
+    let grid_m = FINEST_GRID_M.max(from.distance(to) / STEPS_ACROSS);
+    let at = |&[x, y]: &[i32; 2]| from + Point::new(x.into(), y.into()) * grid_m;
     let mut opened = 0;
     let neighbours = |&[x, y]: &[i32; 2]| {
         opened += 1;
@@ -56,11 +68,17 @@ pub(super) fn crossing(land: &Land, from: Point, to: Point, longest_m: f64) -> O
         steps.into_iter().filter_map(move |[east, north]| {
             let next = [x + east, y + north];
             let there = at(&next);
-            if is_spent || there.distance(from) + there.distance(to) > longest_m {
+            if is_spent
+                || !known.intersects(&coord(there))
+                || there.distance(from) + there.distance(to) > longest_m
+            {
                 return None;
             }
-            if here != from {
-                price(land, here.midpoint(there))?;
+            let looks = (here.distance(there) / 1.5).ceil() as u32;
+            for at in (1..looks).map(|look| here.lerp(there, f64::from(look) / f64::from(looks))) {
+                if at.distance(from) >= END_M {
+                    price(land, at)?;
+                }
             }
             Some((next, (f64::from(price(land, there)?) * here.distance(there) * 10.0) as u64))
         })
@@ -68,7 +86,7 @@ pub(super) fn crossing(land: &Land, from: Point, to: Point, longest_m: f64) -> O
     // Overstated, so that the search heads straight across open ground.
     let estimate = |cell: &[i32; 2]| (at(cell).distance(to) * 160.0) as u64;
     let (cells, _) =
-        astar(&[0, 0], neighbours, estimate, |cell| at(cell).distance(to) < END_M + GRID_M)?;
+        astar(&[0, 0], neighbours, estimate, |cell| at(cell).distance(to) < END_M + grid_m)?;
     Some(pulled_tight(land, &cells.iter().map(at).chain([to]).collect::<Vec<_>>()))
 }
 

@@ -14,6 +14,7 @@ mod junctions;
 mod links;
 mod network;
 mod reach;
+mod shortcuts;
 mod u_turns;
 
 pub use entries::MOST_ENTRIES;
@@ -85,6 +86,7 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
     links::link_ways(&mut network, land, ways);
     connectors::connect(&mut network, land);
     u_turns::turn_in_dead_ends(&mut network, land);
+    u_turns::turn_along_ways(&mut network, land);
 
     let given = given.filter(|berth| serve_loops(&mut network, land, berth) > 0);
     let berth = given.or_else(|| {
@@ -92,6 +94,7 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
         serve_loops(&mut network, land, &berth);
         Some(berth)
     })?;
+    u_turns::turn_near_home(&mut network, land, berth.start.place);
     // A loop that was reached over a band that is taken back gets a gateway of its own.
     if bands::keep_the_served(&mut network, land, &berth) {
         serve_loops(&mut network, land, &berth);

@@ -1,9 +1,9 @@
-//! Three-point turns, where a way ends or gives no other means to turn round.
+//! Three-point turns, where a way ends and here and there along it.
 
 use rayon::prelude::*;
 
 use super::graph::EdgeKind;
-use super::network::{Link, Network, Port};
+use super::network::{Link, Network, Place, Port};
 use crate::land::{Land, Purpose};
 use crate::line::Station;
 use crate::manoeuvre::manoeuvre;
@@ -12,6 +12,11 @@ use crate::manoeuvre::manoeuvre;
 const DEAD_END_REACH: usize = 60;
 /// A way whose last stations have a link is no dead end.
 const LINKED_END: usize = 16;
+/// Along a way there is a turn in each so many stations, if one fits within so many.
+const TURN_SPACING: usize = 160;
+const TURN_REACH: usize = 16;
+/// A turn this many stations from home leaves room to get on to its way, and to straighten.
+const CLEAR_OF_HOME: usize = 36;
 /// The vehicle backs up along a loop for fewer stations than this.
 const BACK_UP_REACH: usize = 40;
 
@@ -27,6 +32,33 @@ pub(super) fn turn_in_dead_ends(network: &mut Network, land: &Land) {
         (!goes_on).then(|| first_u_turn(network, land, before().take(DEAD_END_REACH)))?
     };
     let turns: Vec<Link> = ends.par_iter().filter_map(turn).collect();
+    turns.into_iter().for_each(|link| network.add_link(link));
+}
+
+/// Adds turns along the lanes and connectors, so that no leg drives far only to turn round.
+pub(super) fn turn_along_ways(network: &mut Network, land: &Land) {
+    let ways = (0..network.ways.len()).filter(|&way| !network.ways[way].is_ring());
+    let places = ways.flat_map(|way| network.places_of(way));
+    let ports = places
+        .filter(|place| place.index % TURN_SPACING == TURN_SPACING / 2)
+        .flat_map(Place::ports);
+    add_turns(network, land, ports.collect());
+}
+
+/// Adds turns on the way that home is on or beside, since home may face away from the fields.
+pub(super) fn turn_near_home(network: &mut Network, land: &Land, home: Place) {
+    let is_way = |place: &Place| network.ways[place.way].kind != EdgeKind::Home;
+    let nearest =
+        Some(home).filter(is_way).or_else(|| network.places_from(network.at(home)).find(is_way));
+    let ports = nearest.into_iter().flat_map(Place::ports);
+    let ports = ports.filter_map(|port| network.onwards(port).nth(CLEAR_OF_HOME)).collect();
+    add_turns(network, land, ports);
+}
+
+/// Adds a turn soon after each of some ports, where there is room.
+fn add_turns(network: &mut Network, land: &Land, ports: Vec<Port>) {
+    let turn = |&port: &Port| first_u_turn(network, land, network.onwards(port).take(TURN_REACH));
+    let turns: Vec<Link> = ports.par_iter().filter_map(turn).collect();
     turns.into_iter().for_each(|link| network.add_link(link));
 }
 

@@ -126,12 +126,12 @@ fn what_lies_far_off_is_cut_away() {
         feature(json!({"natural": "tree"}), spot([0.0, 9e3])),
         feature(json!({"highway": "primary"}), line(&[[-50e3, -20.0], [50e3, -20.0]])),
     ]);
-    assert_eq!(survey.obstacles.len(), 2);
-    assert!(
-        survey.obstacles.iter().all(|one| (1_800_000..3_000_000).contains(&area_m2(&one.shape)))
-    );
+    // The vehicle has to cross what lies between the fields, however far that is from each.
+    let [cut, between] = [0, 1].map(|index| area_m2(&survey.obstacles[index].shape));
+    assert!(survey.obstacles.len() == 2 && (12_000_000..16_000_000).contains(&cut), "{cut}");
+    assert_eq!(between, 10_000);
     let [lane] = &survey.lanes[..] else { panic!("{:?}", survey.lanes) };
     let length_m = point(lane.centre[0]).distance(point(lane.centre[1]));
     assert!((14_100.0..14_600.0).contains(&length_m), "{length_m}");
-    assert_noted(&survey, "far from each field or have no extent: 3");
+    assert_noted(&survey, "far from the farm or have no extent: 2");
 }

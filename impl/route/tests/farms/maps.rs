@@ -143,3 +143,60 @@ fn a_long_name_is_cut_to_its_field_and_the_legend_lists_what_shows() {
     assert!(svg.contains("<title>relation/1234567890</title>"));
     assert!(svg.contains(">Field<") && !svg.contains(">Water<"));
 }
+
+#[test]
+fn a_loop_passes_a_row_of_trees_on_the_boundary_in_one_line() {
+    for spacing_m in [8, 12, 20, 200] {
+        let mut survey = farm([rectangle(0.0, 0.0, 200.0, 200.0)]);
+        let tree = |x: i32| obstacle(radial(Point::new(x.into(), -1.0), 12, |_| 1.5), Trees);
+        survey.obstacles.extend((50..=190).step_by(spacing_m).map(tree));
+        let map = check(survey, 100).unwrap();
+        let south = map.fields[0]
+            .scouting
+            .ring
+            .iter()
+            .filter(|it| (20.0..180.0).contains(&it.at.x) && it.at.y < 100.0);
+        assert!(south.into_iter().all(|it| it.at.y < 4.0), "trees each {spacing_m} m");
+    }
+}
+
+#[test]
+fn ground_under_a_wood_or_a_pond_has_no_checkpoints() {
+    let wood = obstacle(rectangle(-20.0, -50.0, 240.0, 56.0), Trees);
+    for standing in [wood, obstacle(radial(Point::new(100.0, 0.0), 32, |_| 25.0), Water)] {
+        let mut survey = farm([rectangle(0.0, 0.0, 200.0, 200.0)]);
+        survey.obstacles.push(standing);
+        check(survey, 100).unwrap();
+    }
+}
+
+fn round_trip_m(map: &Map, field: usize) -> f64 {
+    Rules::new(map).mission(&[field], &Start::Home).unwrap().1.length_m()
+}
+
+#[test]
+fn a_vehicle_that_faces_away_on_a_long_road_turns_soon() {
+    let mut survey =
+        farm([rectangle(0.0, 5.0, 100.0, 100.0), rectangle(4000.0, 5.0, 100.0, 100.0)]);
+    survey.lanes.push(track(&[[-900.0, 0.0], [4900.0, 0.0]], 6.0));
+    survey.home = home(300.0, 0.0, Some(0.0));
+    assert!(round_trip_m(&check(survey, 100).unwrap(), 0) < 1500.0);
+}
+
+#[test]
+fn bare_fields_in_a_ring_are_not_joined_only_the_long_way_round() {
+    let field = |step: u32| {
+        let at = 1000.0 * fieldproof_map::geometry::unit(0.6 * f64::from(step));
+        rectangle(at.x, at.y, 100.0, 100.0)
+    };
+    let mut survey = farm((0..10).map(field));
+    survey.home = home(1050.0, -30.0, None);
+    assert!(round_trip_m(&check(survey, 100).unwrap(), 9) < 3000.0);
+}
+
+#[test]
+fn a_way_between_far_fields_goes_round_a_lake() {
+    let mut survey = farm([0.0, 6000.0].map(|x| rectangle(x, 0.0, 200.0, 200.0)));
+    survey.obstacles.push(obstacle(rectangle(2600.0, -400.0, 1000.0, 1000.0), Water));
+    check(survey, 100).unwrap();
+}

@@ -31,7 +31,7 @@ fn a_route_starts_at_any_pose_on_or_near_the_graph() {
     let map = mapped(synthetic::farm_of(2, 12));
     let (rules, dice) = (Rules::new(&map), &mut Dice::seed_from_u64(0));
     let mut in_crop = 0;
-    for case in 0..150 {
+    for case in 0..200 {
         let line = &map.graph.edges[dice.random_range(0..map.graph.edges.len())].line;
         let shift = Point::from([0; 2].map(|_| dice.random_range(-4.0..4.0)));
         let pose = Pose::new(line[line.len() / 2].at + shift, dice.random_range(-PI..PI));

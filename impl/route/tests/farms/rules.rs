@@ -110,9 +110,13 @@ impl<'a> Rules<'a> {
             (Sides::of(ring.lines()), &self.map.survey.fields[field.surveyed].boundary);
         let covered = checkpoints.iter().filter(|&&at| ring.distance_m(at) <= 8.0).count();
         require!(100 * covered >= 95 * checkpoints.len(), "it covers {covered} checkpoints");
-        // The outline bridges notches, and so stands off the boundary by less than their width.
+        // The outline bridges notches, and so stands off the boundary, or off what stands on that, by
+        // less than their width.
         let edge = Sides::of(boundary.exterior().lines());
-        require!(checkpoints.iter().all(|&at| edge.distance_m(at) < 8.1), "a stray checkpoint");
+        require!(
+            checkpoints.iter().all(|&at| edge.distance_m(at).min(self.walls.distance_m(at)) < 8.1),
+            "a stray checkpoint"
+        );
         let gap = checkpoints.windows(2).find(|pair| pair[0].distance(pair[1]) > 10.0 + 1e-6);
         require!(gap.is_none(), "checkpoints too far apart: {gap:?}");
         Ok(())
