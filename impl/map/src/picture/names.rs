@@ -1,7 +1,7 @@
 //! Fits the name of each field into it, or beside it if the field is too small.
 
 use geo::{BoundingRect, Centroid, Contains, InteriorPoint, Intersects, LinesIter, MapCoords};
-use geo::{MinimumRotatedRect, Polygon, Rect};
+use geo::{Distance, Euclidean, MinimumRotatedRect, Polygon, Rect};
 use maud::{Markup, html};
 
 use super::canvas::Canvas;
@@ -49,8 +49,7 @@ struct Label {
 
 /// Level if the name fits nearly as well so, and else along the field.
 fn inside(canvas: &Canvas, shape: &Polygon, name: &str) -> Option<Label> {
-    let middle = shape.centroid().filter(|middle| shape.contains(middle));
-    let place = point(middle.or_else(|| shape.interior_point())?.0);
+    let place = roomiest(shape)?;
     let sides = shape
         .minimum_rotated_rect()?
         .exterior()
@@ -75,6 +74,24 @@ fn inside(canvas: &Canvas, shape: &Polygon, name: &str) -> Option<Label> {
     let wanted = SMALL_TYPE.min(0.9 * shortest.size).max(SMALLEST_TYPE);
     let mut labels = (FEWEST_LETTERS.min(letters.len())..=letters.len()).rev().map(fit);
     labels.find(|label| label.size >= wanted).filter(|_| canvas.shows(place))
+}
+
+/// The middle of a field, unless a slit or a bend leaves much more room elsewhere.
+fn roomiest(shape: &Polygon) -> Option<Point> {
+    const STEPS: u32 = 12;
+    let middle = shape.centroid().filter(|middle| shape.contains(middle));
+    let middle = point(middle.or_else(|| shape.interior_point())?.0);
+    let around = shape.bounding_rect()?;
+    let (corner, size) = (point(around.min()), point(around.max() - around.min()));
+    let shares = (1..STEPS).map(|step| f64::from(step) / f64::from(STEPS));
+    let grid =
+        shares.clone().flat_map(|x| shares.clone().map(move |y| corner + size * Point::new(x, y)));
+    let room = |at: Point| Euclidean.distance(&geo::Point(coord(at)), shape.exterior());
+    let best = grid
+        .filter(|&at| shape.contains(&coord(at)))
+        .map(|at| (room(at), at))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    Some(best.filter(|best| best.0 > 2.0 * room(middle)).map_or(middle, |best| best.1))
 }
 
 /// The largest type at which a text of some width, in sizes of the type, crosses no side.
