@@ -12,8 +12,12 @@ use crate::tour::graph::Problem;
 use crate::tour::{self, Planner, Search, Tour};
 pub use read::{MAX_BYTES, MAX_NODES, MAX_SETS, ReadError, read};
 
-/// The work that the exact solver gets: a mission of 20 fields with 12 options each.
-const MAX_EXACT_SUMS: f64 = 1.52e10;
+/// The most work that the exact solver gets, in the unit of [`exact_work`].
+const MAX_EXACT_WORK: f64 = 2e9;
+/// Beyond this work a search goes first, with this share of its effort, as it may prove its tour
+/// sooner.
+const SMALL_EXACT_WORK: f64 = 2e8;
+const TRIAL_EFFORT: f64 = 0.6;
 
 /// An instance, with its nodes counted from 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,9 +69,26 @@ impl Instance {
         sets.sort_by_key(|set| set.len());
         // Each tour passes the smallest set, so each of its nodes is home in turn.
         let (homes, fields) = (sets[0], &sets[1..]);
-        if !is_quick(homes.len(), fields) {
+        let work = exact_work(homes.len(), fields);
+        if work > MAX_EXACT_WORK {
             return self.searched(search);
         }
+        if work > SMALL_EXACT_WORK && !fields.is_empty() {
+            let found =
+                self.searched(&Search { effort: TRIAL_EFFORT * search.effort, ..*search })?;
+            if found.exact {
+                return Ok(found);
+            }
+        }
+        self.by_each_home(homes, fields, search)
+    }
+
+    fn by_each_home(
+        &self,
+        homes: &[usize],
+        fields: &[&[usize]],
+        search: &Search,
+    ) -> Result<Solution, tour::Error> {
         let mut best: Option<Solution> = None;
         for &home in homes {
             let found = tour::plan(&self.mission(home, fields)?, Planner::Best, &[], search)?;
@@ -110,13 +131,16 @@ impl Instance {
     }
 }
 
-/// Whether the exact solver takes the instance, and within [`MAX_EXACT_SUMS`].
-fn is_quick(homes: usize, fields: &[&[usize]]) -> bool {
-    let options: usize = fields.iter().map(|set| set.len()).sum();
-    // A field of few options takes nearly as long as one of 12, and a layout as long as 1,024 sets.
-    let width = options.max(12 * fields.len()) as f64;
-    let sums = || homes as f64 * width * width * f64::from(1024 + (1 << fields.len())) / 4.0;
-    planner::fits(fields.len(), options) && sums() <= MAX_EXACT_SUMS
+/// Roughly the exact solver's nanoseconds of CPU, by a fit to measurements. It is infinite for an
+/// instance that the solver refuses.
+fn exact_work(homes: usize, fields: &[&[usize]]) -> f64 {
+    if !planner::fits(fields.len(), fields.iter().map(|set| set.len()).sum()) {
+        return f64::INFINITY;
+    }
+    // It takes options four at a time, and a layout takes as long as 1,024 subsets.
+    let width = fields.iter().map(|set| set.len().next_multiple_of(4)).sum::<usize>() as f64;
+    let by_subset = 1.1 * fields.len().pow(2) as f64 + width * width / 70.0;
+    homes as f64 * f64::from(1024 + (1 << fields.len())) * by_subset
 }
 
 fn solution(home: usize, fields: &[&[usize]], found: &Tour) -> Solution {

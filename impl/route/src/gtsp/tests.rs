@@ -129,28 +129,72 @@ fn each_weight_type_rounds_in_its_own_way() {
     }
 }
 
+/// Sets of one size, with weights that `weight` draws for each pair of nodes.
+fn generated(count: usize, size: usize, mut weight: impl FnMut(usize, usize) -> f64) -> Instance {
+    let nodes = count * size;
+    let row = |from| (0..nodes).map(|to| if to == from { 0.0 } else { weight(from, to) }).collect();
+    let sets = (0..count).map(|set| (set..nodes).step_by(count).collect()).collect();
+    Instance { name: String::new(), sets, weights: (0..nodes).map(row).collect() }
+}
+
+fn asymmetric(seed: u64, count: usize, size: usize) -> Instance {
+    let mut random = Generator::seed_from_u64(seed);
+    generated(count, size, |_, _| f64::from(random.random_range(0..1000)))
+}
+
+/// The exact solver's tour, however long it takes.
+fn optimum(instance: &Instance) -> Solution {
+    let sets: Vec<&[usize]> = instance.sets.iter().map(Vec::as_slice).collect();
+    instance.by_each_home(sets[0], &sets[1..], &Search::default()).unwrap()
+}
+
 #[test]
-fn the_search_finds_what_the_exact_solver_proves() {
-    let random = &mut Generator::seed_from_u64(0);
-    for count in (1..=12).cycle().take(48) {
-        let nodes = count * random.random_range(1..5);
-        let mut row = |from| {
-            (0..nodes)
-                .map(|to| if to == from { 0.0 } else { f64::from(random.random_range(0..1000)) })
-                .collect()
-        };
-        let sets = (0..count).map(|set| (set..nodes).step_by(count).collect()).collect();
-        let instance =
-            Instance { name: String::new(), sets, weights: (0..nodes).map(&mut row).collect() };
-        let search = Search { effort: 0.05, ..Search::default() };
-        let exact = instance.solve(&search).unwrap();
+fn the_search_finds_what_the_exact_solver_proves_and_no_narrow_beam_claims_more() {
+    for seed in 0..39 {
+        let instance = asymmetric(seed, 1 + seed as usize % 13, 1 + seed as usize % 5);
+        let exact = instance.solve(&Search::default()).unwrap();
         check(&instance, &exact);
-        assert!(exact.exact);
-        if count > 1 {
-            let found = instance.searched(&search).unwrap();
-            check(&instance, &found);
-            assert_eq!(found.cost, exact.cost);
+        assert!(exact.exact && exact.cost == optimum(&instance).cost);
+        if instance.sets.len() > 1 {
+            let [narrow, wide] = [0.0005, 0.05]
+                .map(|effort| instance.searched(&Search { effort, ..Search::default() }).unwrap());
+            check(&instance, &wide);
+            assert_eq!(wide.cost, exact.cost, "{seed}");
+            assert!(narrow.lower_bound <= exact.cost, "{seed}");
         }
+    }
+}
+
+#[test]
+fn twenty_sets_of_random_weights_get_a_proved_optimum() {
+    for (seed, size) in (0..).zip([3, 5, 5, 8, 8, 10, 10, 12, 16, 25]) {
+        let instance = asymmetric(seed, 20, size);
+        let found = instance.solve(&Search::default()).unwrap();
+        check(&instance, &found);
+        assert!(found.exact, "{seed}: {found:?}");
+        assert!(seed > 0 || found.cost == optimum(&instance).cost);
+    }
+}
+
+#[test]
+fn twenty_small_sets_in_the_plane_get_a_proved_optimum() {
+    let mut random = Generator::seed_from_u64(0);
+    let points = [(); 60].map(|()| [(); 2].map(|()| random.random_range(0.0..1e4)));
+    let apart = |a: usize, b: usize, axis: usize| points[a][axis] - points[b][axis];
+    let instance = generated(20, 3, |a, b| libm::hypot(apart(a, b, 0), apart(a, b, 1)).round());
+    let found = instance.solve(&Search::default()).unwrap();
+    check(&instance, &found);
+    assert!(found.exact);
+}
+
+#[test]
+fn thirty_two_sets_of_random_weights_get_what_much_more_effort_gets() {
+    // The best known costs, from six times the effort and another seed.
+    for (seed, best) in [(0, 230.0), (1, 204.0)] {
+        let instance = asymmetric(seed, 32, 5);
+        let found = instance.solve(&Search::default()).unwrap();
+        check(&instance, &found);
+        assert!(found.cost <= 1.01 * best, "{seed}: {found:?}");
     }
 }
 

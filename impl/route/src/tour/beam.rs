@@ -1,103 +1,258 @@
-//! The subset programme, cut down to the cheapest ways of each length.
+//! The subset programme, cut down to the most promising ways of each length.
 //!
-//! It finds the chains of cheap edges that local moves miss where weights follow no geometry.
+//! It finds the chains of cheap edges that local moves miss where weights follow no geometry. A way
+//! is judged by a weight that no tour along it goes below, so the best way that was dropped gives
+//! a lower bound, and a beam that drops none proves the optimum.
 
+use std::ops::Range;
 use std::time::Instant;
 
-use super::bound::set_duals;
+use super::balance;
 use super::graph::Graph;
+use super::outlook::Outlook;
 
-/// How many nodes each way goes on to.
-const BRANCHES: usize = 8;
 /// Each node has a sorted list of all, which takes too long beyond this count.
 const MAX_NODES: usize = 1600;
+/// How many edges of a node the walks home tell apart.
+const WALK_EDGES: usize = 48;
+/// The work of making a node and an edge ready, and of a way without its guess.
+const NODE_WORK: usize = 20_000;
+const EDGE_WORK: usize = 100;
+const WAY_WORK: usize = 150;
+/// More than any tour weighs.
+const FAR: i64 = 1 << 50;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Way {
     /// A bit for each set.
     visited: u128,
-    home: u32,
-    node: u32,
-    weight: i64,
+    /// The weight so far, and that of the lightest walk home.
+    estimate: i64,
+    /// What the outlook adds to the estimate, by which sum ways are ranked.
+    guess: i64,
     /// The index of the way that this one goes on from.
     before: u32,
+    home: u16,
+    node: u16,
 }
 
-/// A tour from about `ways` ways in all, unless the graph is too large. Past the deadline it
-/// keeps to one way.
-pub(super) fn tour(graph: &Graph, ways: usize, deadline: Option<Instant>) -> Option<Vec<usize>> {
-    let count = graph.sets.len();
-    if count > u128::BITS as usize || graph.names.len() > MAX_NODES {
-        return None;
+impl Way {
+    fn rank(&self) -> i64 {
+        self.estimate + self.guess
     }
-    // Less what each tour pays at each set, ways through different sets can be compared.
-    let [leave, enter] = set_duals(graph);
-    let extra = |from: usize, to: usize| {
-        graph.weight(from, to) - leave[graph.set_of[from]] - enter[graph.set_of[to]]
-    };
-    let bit = |node: usize| 1_u128 << graph.set_of[node];
-    let by_extra = |from| {
-        let mut edges: Vec<_> =
-            (0..graph.names.len()).map(|to| (extra(from, to), to, bit(to))).collect();
-        edges.sort_unstable();
-        edges
-    };
-    let nearest: Vec<_> = (0..graph.names.len()).map(by_extra).collect();
+}
 
-    let homes = graph.sets.iter().min_by_key(|set| set.len())?.clone();
-    let start = |home| Way {
-        visited: bit(home),
-        home: home as u32,
-        node: home as u32,
-        weight: 0,
-        before: 0,
-    };
-    let mut layers: Vec<Vec<Way>> = vec![homes.map(start).collect()];
-    for length in 2..=count {
-        let is_late = deadline.is_some_and(|end| Instant::now() > end);
-        let width = if is_late { 1 } else { (ways / count).max(1) };
-        let (mut next, mut limit) = (Vec::new(), i64::MAX);
-        for (before, way) in (0..).zip(layers.last()?) {
-            let edges = nearest[way.node as usize].iter();
-            let cheap = edges.take_while(|edge| way.weight + edge.0 < limit);
-            for &(edge, to, bit) in cheap.filter(|edge| way.visited & edge.2 == 0).take(BRANCHES) {
-                let mut weight = way.weight + edge;
-                if length == count {
-                    weight += extra(to, way.home as usize);
+/// An edge's weight less its tolls, the node that it leads to, and that node's set.
+type Edge = (i64, u16, u8);
+
+/// A graph made ready for beams.
+pub(super) struct Beam<'a> {
+    graph: &'a Graph,
+    /// What each tour pays in tolls.
+    tolls: i64,
+    /// The edges of each node, the lightest first.
+    edges: Vec<Vec<Edge>>,
+    /// The nodes of the smallest set.
+    homes: Range<usize>,
+    /// For each home and each count of nodes on the way there.
+    walks: Vec<Vec<Walks>>,
+    outlook: Outlook,
+    /// The work so far, of which a unit takes roughly a nanosecond.
+    pub work: usize,
+}
+
+/// A tour, if one was found that beats the given weight, and a weight that no tour goes below.
+pub(super) type Found = (Option<Vec<usize>>, i64);
+
+/// Whether the graph is small enough for a beam.
+pub(super) fn fits(graph: &Graph) -> bool {
+    graph.sets.len() <= u128::BITS as usize && graph.names.len() <= MAX_NODES
+}
+
+/// The lightest walk home from each node, which may pass a set twice, and the lightest of all.
+struct Walks {
+    from: Vec<i64>,
+    least: i64,
+}
+
+impl Walks {
+    fn new(from: Vec<i64>) -> Self {
+        Self { least: from.iter().copied().min().unwrap_or(FAR), from }
+    }
+
+    /// The walks with one more edge at their start.
+    fn longer(&self, edges: &[Vec<Edge>], homes: &Range<usize>) -> Self {
+        let lightest = |node: usize| {
+            let mut best = edges[node].get(WALK_EDGES).map_or(FAR, |edge| edge.0 + self.least);
+            for &(weight, to, _) in &edges[node] {
+                if weight + self.least >= best {
+                    break;
                 }
-                next.push(Way {
-                    visited: way.visited | bit,
-                    node: to as u32,
-                    weight,
-                    before,
-                    ..*way
-                });
+                best = best.min(weight + self.from[usize::from(to)]);
+            }
+            best
+        };
+        let from = |node| if homes.contains(&node) { FAR } else { lightest(node) };
+        Self::new((0..edges.len()).map(from).collect())
+    }
+}
+
+impl<'a> Beam<'a> {
+    /// Takes a graph that [`fits`], and the weight of some tour.
+    pub fn new(graph: &'a Graph, tour_weight: i64) -> Self {
+        let (count, nodes) = (graph.sets.len(), 0..graph.names.len());
+        let [leave, enter] = balance::tolls(graph, tour_weight);
+        let tolls = graph.sets.iter().map(|set| leave[set.start] + enter[set.start]).sum();
+        let extra = |from: usize, to: usize| graph.weight(from, to) - leave[from] - enter[to];
+        let homes = graph.sets.iter().min_by_key(|set| set.len()).map_or(0..0, Range::clone);
+        let sorted = |from: usize| {
+            let others = nodes.clone().filter(|&to| graph.set_of[to] != graph.set_of[from]);
+            let edge = |to| (extra(from, to), to as u16, graph.set_of[to] as u8);
+            let mut edges: Vec<Edge> = others.map(edge).collect();
+            edges.sort_unstable();
+            edges
+        };
+        let edges: Vec<_> = nodes.clone().map(sorted).collect();
+        let walks = |home| {
+            let last = |node| if homes.contains(&node) { FAR } else { extra(node, home) };
+            let last = Walks::new(nodes.clone().map(last).collect());
+            let longer = |walks: &Walks| Some(walks.longer(&edges, &homes));
+            std::iter::successors(Some(last), longer).take(count - 1).collect()
+        };
+        let walks = homes.clone().map(walks).collect();
+        let outlook = Outlook::new(graph, extra, tour_weight - tolls);
+        let work = nodes.len() * (NODE_WORK + EDGE_WORK * nodes.len());
+        Self { graph, tolls, edges, homes, walks, outlook, work }
+    }
+
+    /// A beam of about `ways` ways in all, ranked by their estimates alone.
+    pub fn plain(&mut self, to_beat: i64, ways: usize, deadline: Option<Instant>) -> Found {
+        self.run(to_beat, ways, false, deadline)
+    }
+
+    /// A beam that heeds the outlook. Its tours are lighter, but it has a bound only if it drops no
+    /// way.
+    pub fn guided(&mut self, to_beat: i64, ways: usize, deadline: Option<Instant>) -> Found {
+        self.run(to_beat, ways, true, deadline)
+    }
+
+    /// Past the deadline it keeps to one way.
+    fn run(&mut self, to_beat: i64, ways: usize, is_guided: bool, end: Option<Instant>) -> Found {
+        let start = |(home, node): (u16, usize)| {
+            let visited = 1 << self.graph.set_of[node];
+            Way { visited, estimate: 0, guess: 0, before: 0, home, node: node as u16 }
+        };
+        let mut layer: Vec<Way> = (0..).zip(self.homes.clone()).map(start).collect();
+        let steps = |layer: &[Way]| layer.iter().map(|way| (way.node, way.before)).collect();
+        let mut trail: Vec<Vec<(u16, u32)>> = vec![steps(&layer)];
+        let too_heavy = to_beat - self.graph.grain() + 1 - self.tolls;
+        let (mut bound, mut ways_left) = (to_beat, ways);
+        for left in (0..self.graph.sets.len() - 1).rev() {
+            let is_late = end.is_some_and(|end| Instant::now() > end);
+            // The last layers need few ways.
+            let share = ways_left / (left - left / 4 + 1);
+            let width = if is_late { 1 } else { share.max(1) };
+            let room = if is_guided { 2 * width } else { width };
+            let mut limit;
+            (layer, limit) = self.extend(&layer, left, room, too_heavy);
+            self.work += WAY_WORK * layer.len();
+            if is_guided && layer.len() > width {
+                self.guess(&mut layer);
+                limit = limit.min(keep_best(&mut layer, width));
+            }
+            if limit < FAR {
+                bound = bound.min(if is_guided { 0 } else { limit + self.tolls });
+            }
+            ways_left = ways_left.saturating_sub(layer.len());
+            trail.push(steps(&layer));
+        }
+        let Some((index, best)) = layer.iter().enumerate().min_by_key(|(_, way)| way.estimate)
+        else {
+            return (None, bound);
+        };
+        let back = trail.iter().rev().scan(index, |index, layer| {
+            let (node, before) = layer[*index];
+            *index = before as usize;
+            Some(usize::from(node))
+        });
+        let order = back.collect::<Vec<_>>().into_iter().rev().collect();
+        (Some(order), bound.min(best.estimate + self.tolls))
+    }
+
+    fn guess(&mut self, layer: &mut [Way]) {
+        let set_of = &self.graph.set_of;
+        self.work += layer.len() * self.outlook.blocks();
+        for way in layer {
+            let (last, home) = (set_of[usize::from(way.node)], set_of[self.homes.start]);
+            way.guess = self.outlook.guess(way.visited, last, home);
+        }
+    }
+
+    /// The best ways that are one node longer and have `left` to go, and the rank from which ways
+    /// were dropped.
+    fn extend(&self, layer: &[Way], left: usize, width: usize, to_beat: i64) -> (Vec<Way>, i64) {
+        let (mut next, mut limit) = (Vec::new(), FAR);
+        for (before, way) in (0..).zip(layer) {
+            let (node, walks) = (usize::from(way.node), &self.walks[usize::from(way.home)]);
+            let weight = way.estimate - walks.get(left + 1).map_or(0, |walks| walks.from[node]);
+            let onward = &walks[left];
+            let ceiling = to_beat.min(limit - way.guess);
+            let most = ceiling - weight - onward.least;
+            for &(edge, to, set) in self.edges[node].iter().take_while(|edge| edge.0 < most) {
+                let estimate = weight + edge + onward.from[usize::from(to)];
+                let visited = way.visited | 1 << set;
+                if (estimate < ceiling) & (visited != way.visited) {
+                    next.push(Way { visited, estimate, before, node: to, ..*way });
+                }
             }
             if next.len() > 2 * width {
-                limit = keep_cheapest(&mut next, width);
+                limit = limit.min(keep_best(&mut next, width));
             }
         }
-        keep_cheapest(&mut next, width);
-        next.sort_unstable();
-        next.dedup_by_key(|way| (way.visited, way.home, way.node));
-        next.sort_by_key(|way| way.weight);
-        layers.push(next);
+        limit = limit.min(keep_best(&mut next, width));
+        (next, limit)
     }
-    let back = layers.iter().rev().scan(0, |index, layer| {
-        let way = layer[*index];
-        *index = way.before as usize;
-        Some(way.node as usize)
-    });
-    Some(back.collect::<Vec<_>>().into_iter().rev().collect())
 }
 
-/// Gives the weight from which ways were dropped.
-fn keep_cheapest(ways: &mut Vec<Way>, width: usize) -> i64 {
+/// Gives the rank from which ways were dropped.
+fn keep_best(ways: &mut Vec<Way>, width: usize) -> i64 {
+    drop_repeats(ways);
     if ways.len() <= width {
-        return i64::MAX;
+        return FAR;
     }
-    let limit =
-        ways.select_nth_unstable_by_key(width, |way| (way.weight, way.before, way.node)).1.weight;
-    ways.truncate(width);
+    let mut ranks: Vec<i64> = ways.iter().map(Way::rank).collect();
+    let (below, &mut limit, _) = ranks.select_nth_unstable(width);
+    let mut ties = below.iter().filter(|&&rank| rank == limit).count();
+    ways.retain(|way| {
+        let is_kept_tie = way.rank() == limit && ties > 0;
+        ties -= usize::from(is_kept_tie);
+        way.rank() < limit || is_kept_tie
+    });
     limit
+}
+
+/// Keeps the lightest of the ways with the same sets and ends. A clash of hashes lets a repeat
+/// through, which only takes room.
+fn drop_repeats(ways: &mut Vec<Way>) {
+    const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
+    let key = |way: &Way| (way.visited, way.home, way.node);
+    let bits = (2 * ways.len() + 2).next_power_of_two().trailing_zeros();
+    let (mut slots, mut kept) = (vec![u32::MAX; 1 << bits], 0);
+    for index in 0..ways.len() {
+        let way = ways[index];
+        let ends = u64::from(way.home) << 16 | u64::from(way.node);
+        let words = [way.visited as u64, (way.visited >> 64) as u64, ends];
+        let hash =
+            words.iter().fold(0_u64, |hash, word| (hash.rotate_left(29) ^ word).wrapping_mul(MIX));
+        let slot = &mut slots[(hash >> (64 - bits)) as usize];
+        match ways.get_mut(*slot as usize).filter(|held| key(held) == key(&way)) {
+            Some(held) if way.estimate < held.estimate => *held = way,
+            Some(_) => {}
+            None => {
+                (ways[kept], *slot) = (way, kept as u32);
+                kept += 1;
+            }
+        }
+    }
+    ways.truncate(kept);
 }

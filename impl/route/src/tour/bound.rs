@@ -46,11 +46,7 @@ pub(super) fn lower_bound(graph: &Graph, tour_weight: i64) -> i64 {
             *toll += length * slope;
         }
     }
-    // Each tour's weight is a multiple of the lowest bit that any weight has.
-    let bits = (0..nodes)
-        .flat_map(|node| graph.row(node))
-        .fold(CEILING as i32, |bits, weight| bits | weight);
-    (best.max(0) as u64).next_multiple_of(1 << bits.trailing_zeros()) as i64
+    (best.max(0) as u64).next_multiple_of(graph.grain() as u64) as i64
 }
 
 /// The duals of the assignment problem between the sets: for leaving each, and for entering it.

@@ -10,7 +10,6 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 use rayon::prelude::*;
 
-use super::beam;
 use super::descent::Cycle;
 use super::graph::Graph;
 
@@ -21,9 +20,6 @@ const FEW_SETS: f64 = 80.0;
 const USUAL_SETS: f64 = 220.0;
 /// The tours at the start, for that work and that count of sets.
 const POPULATION: f64 = 48.0;
-/// The ways of the beam search at an effort of 1, and the most at any.
-const BEAM_WAYS: f64 = 5e5;
-const MAX_BEAM_WAYS: f64 = 4e6;
 /// The children of each tour between two looks at the others.
 const CHILDREN: usize = 8;
 /// How far a random change spreads, in sets.
@@ -37,10 +33,10 @@ pub(super) struct Limits {
     pub bound: i64,
 }
 
-/// The lightest tour found, which is no heavier than `start`.
+/// The lightest tour found, which is no heavier than any of `starts`.
 pub(super) fn evolve<'a>(
     graph: &'a Graph,
-    start: Cycle<'a>,
+    starts: Vec<Cycle<'a>>,
     limits: &Limits,
     random: &mut Generator,
 ) -> Vec<usize> {
@@ -49,14 +45,9 @@ pub(super) fn evolve<'a>(
     let population = (POPULATION * limits.effort.sqrt() / (size * size)).clamp(2.0, 512.0);
     let generators: Vec<_> =
         (0..population as usize).map(|_| Generator::from_rng(random)).collect();
-    let now = Instant::now();
-    let halfway = limits.deadline.map(|end| now + (end - now) / 2);
     let found = |mut random| (fresh(graph, &mut random), random);
-    let (mut members, by_beam): (Vec<_>, _) = rayon::join(
-        || generators.into_par_iter().map(found).collect(),
-        || beam::tour(graph, (BEAM_WAYS * limits.effort).min(MAX_BEAM_WAYS) as usize, halfway),
-    );
-    for mut cycle in by_beam.map(|order| Cycle::new(graph, order)).into_iter().chain([start]) {
+    let mut members: Vec<_> = generators.into_par_iter().map(found).collect();
+    for mut cycle in starts {
         cycle.descend();
         members.push((cycle, Generator::from_rng(random)));
     }

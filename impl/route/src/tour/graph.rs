@@ -97,6 +97,11 @@ impl Graph {
         self
     }
 
+    /// The lowest bit that any weight has, of which each tour's weight is a multiple.
+    pub fn grain(&self) -> i64 {
+        1 << self.weights.iter().fold(CEILING as i32, |bits, weight| bits | weight).trailing_zeros()
+    }
+
     pub fn row(&self, from: usize) -> &[i32] {
         &self.weights[from * self.names.len()..][..self.names.len()]
     }

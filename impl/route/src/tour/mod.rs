@@ -2,12 +2,15 @@
 //!
 //! Each tour, whoever made it, passes the proved checker, and its cost is the checked fold.
 
+mod balance;
 mod baseline;
 mod beam;
 mod bound;
 mod descent;
 mod evolve;
 pub(crate) mod graph;
+mod outlook;
+mod rebuild;
 pub(crate) mod search;
 #[cfg(test)]
 mod tests;

@@ -5,9 +5,11 @@ use std::time::Instant;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
+use super::beam::{self, Beam};
 use super::descent::Cycle;
 use super::evolve::{Limits, evolve, fresh};
 use super::graph::{CEILING, Graph, Problem};
+use super::rebuild::{self, Budget};
 use super::{Error, Search, bound};
 
 /// A tour this far below the ceiling has weights too coarse to tell it from the next best.
@@ -16,6 +18,20 @@ const COARSE: f64 = 64.0;
 const MAX_RESCALES: usize = 4;
 /// Days of work. More counts as this.
 const MAX_EFFORT: f64 = 1e6;
+/// The ways of the first beam and of one that tries for a proof, at an effort of 1, and the most at
+/// any.
+const FIRST_WAYS: f64 = 2e5;
+const PROOF_WAYS: f64 = 1.5e6;
+const MAX_WAYS: f64 = 2e7;
+/// The most sets for which a proof is tried.
+const PROOF_SETS: usize = 30;
+/// Weights are rugged if a local optimum weighs this many times as much as the first beam's tour.
+/// It is below 1.6 for points in the plane, and above 4 for random weights.
+const RUGGED: i64 = 2;
+/// The work of all beams on rugged weights at an effort of 1, and the population's share of its
+/// usual.
+const RUGGED_WORK: f64 = 1.7e9;
+const RUGGED_EFFORT: f64 = 0.3;
 
 /// The best tour found, and a lower bound on each tour's cost.
 pub(crate) fn solve(
@@ -33,7 +49,9 @@ pub(crate) fn solve(
     let (mut order, mut bound) = (fresh(&graph, &mut random).order, None);
     for _ in 0..MAX_RESCALES {
         let cost = problem.cost(&named(&graph, &order));
-        if cost * COARSE < ceiling {
+        // A small graph is made again at once, so that it is not searched twice.
+        let coarse = if bound.is_none() && beam::fits(&graph) { 2.0 } else { COARSE };
+        if cost * coarse < ceiling {
             ceiling = cost;
             drop(graph);
             graph = Graph::new(problem, ceiling);
@@ -46,8 +64,9 @@ pub(crate) fn solve(
         if least + graph.base > CEILING + CEILING / 2 {
             return Err(Error::Infeasible);
         }
-        bound = Some((least + graph.base) as f64 / graph.scale);
-        order = evolve(&graph, start, &Limits { effort, deadline, bound: least }, &mut random);
+        let mut limits = Limits { effort, deadline, bound: least };
+        order = improve(&graph, start, &mut limits, &mut random);
+        bound = Some((limits.bound + graph.base) as f64 / graph.scale);
     }
     let tour = named(&graph, &order);
     if problem.cost(&tour).is_finite() {
@@ -55,4 +74,44 @@ pub(crate) fn solve(
     } else {
         Err(Error::NoneFound)
     }
+}
+
+/// The lightest tour of the beams and the population. Raises the bound of `limits`.
+fn improve<'a>(
+    graph: &'a Graph,
+    start: Cycle<'a>,
+    limits: &mut Limits,
+    random: &mut Generator,
+) -> Vec<usize> {
+    if !beam::fits(graph) {
+        return evolve(graph, vec![start], limits, random);
+    }
+    let (effort, now) = (limits.effort, Instant::now());
+    let ways = |usual: f64| (usual * effort).min(MAX_WAYS) as usize;
+    let deadline = limits.deadline.map(|end| now + (end - now) / 2);
+    let mut beam = Beam::new(graph, start.weight);
+    let mut take = |(order, bound): beam::Found, best: &mut Cycle<'a>| {
+        *best = order.map_or(best.clone(), |order| Cycle::new(graph, order));
+        limits.bound = limits.bound.max(bound);
+        best.weight <= limits.bound
+    };
+    let mut best = start.clone();
+    let mut is_proved = take(beam.plain(best.weight, ways(FIRST_WAYS), deadline), &mut best);
+    let is_rugged = start.weight > RUGGED * best.weight;
+    if is_rugged && graph.sets.len() <= PROOF_SETS {
+        // The first lowers the weight to beat, so that the second drops fewer ways.
+        for usual in [FIRST_WAYS, PROOF_WAYS] {
+            is_proved =
+                is_proved || take(beam.guided(best.weight, ways(usual), deadline), &mut best);
+        }
+    }
+    if is_proved {
+        return best.order;
+    }
+    if !is_rugged {
+        return evolve(graph, vec![best, start], limits, random);
+    }
+    let work = ((RUGGED_WORK * effort) as usize).saturating_sub(beam.work);
+    let starts = rebuild::tours(graph, best, &mut Budget { work, deadline }, random);
+    evolve(graph, starts, &Limits { effort: RUGGED_EFFORT * effort, ..*limits }, random)
 }
