@@ -16,7 +16,9 @@ WORLD = {
         "state": [100, 70, 0, 0],
         "goal": [190, 190, 0],
         "vel_max": [6, 0.52],
-        "sensors": [{"name": "lidar2d", "range_max": 30, "angle_range": 6.2832, "number": 360}],
+        "sensors": [
+            {"name": "lidar2d", "range_max": 30, "angle_range": 6.2832, "number": 360}
+        ],
     },
     "obstacle": [
         {"shape": {"name": "rectangle", "length": 10, "width": 6}, "state": [x, y, 0]}
