@@ -109,10 +109,13 @@ fn a_swerve_at_full_speed_dies_away() {
     let land = meadow(&[]);
     let mut course = (*course(&land, &[(0.0, 190.0)])).clone();
     course.path.points[60..].iter_mut().for_each(|point| point.at.y += 4.0);
-    let (_, rows) = drive(&land, &Params::default(), Job::new(course.into()));
-    let late: Vec<_> = rows.iter().filter(|row| row.report.pose.x > 120.0).collect();
-    assert!(
-        late.len() > 100
-            && late.iter().all(|row| row.progress.projection.cross_track_m.abs() < 0.05)
-    );
+    let job = Job::new(course.into());
+    let late_error_m = |params: &Params| {
+        let (_, rows) = drive(&land, params, job.clone());
+        let late = rows.iter().filter(|row| row.report.pose.x > 120.0);
+        late.map(|row| row.progress.projection.cross_track_m.abs()).reduce(f64::max).unwrap()
+    };
+    let mut plain = Params::default();
+    (plain.driver.look_ahead_per_error, plain.driver.steering_slack) = (0.0, 10.0);
+    assert!(late_error_m(&Params::default()) < 0.05 && late_error_m(&plain) > 4.0);
 }
