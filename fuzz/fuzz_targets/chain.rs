@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use fieldproof::checked::action::Normalised;
 use fieldproof::checked::gear::Direction;
 use fieldproof::checked::shield::stop_cap;
-use fieldproof::fleet::{Base, Chain, Course, Params, Senses, Stages};
+use fieldproof::fleet::{Base, Chain, Course, Params, Proposal, Senses, Stages};
 use fieldproof::map::curves::reeds_shepp;
 use fieldproof::map::land::Land;
 use fieldproof::map::{Pose, line};
@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|steps: Vec<([f64; 10], Vec<f64>, bool)>| {
             &params,
             &COURSE,
             senses,
-            (Normalised { curvature, speed }, gain),
+            Proposal::Residual { action: Normalised { curvature, speed }, gain },
             &mut (),
         );
 

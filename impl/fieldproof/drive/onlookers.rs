@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use fieldproof_fleet::{Call, Job, Step, Trail, Watch};
+use fieldproof_fleet::{Job, Trail, Watch};
 use fieldproof_harness::Error;
 use fieldproof_harness::shadow::Compared;
 
@@ -28,10 +28,13 @@ struct Shared {
 }
 
 /// Those of one mission.
-pub(super) struct Watching<'a> {
-    mission: usize,
-    all: (Option<Shadowed<'a>>, (Option<Part<'a>>, Option<Trail>)),
-}
+pub(super) type Watching<'a> =
+    (Numbered, (Option<Shadowed<'a>>, (Option<Part<'a>>, Option<Trail>)));
+
+/// Rides along with them, to say which mission they watched.
+pub(super) struct Numbered(usize);
+
+impl Watch for Numbered {}
 
 /// What they saw.
 pub(super) struct Seen<'a> {
@@ -60,12 +63,12 @@ impl<'a> Onlookers<'a> {
         let shadow = run.shadow.map(|models| models.watch(mission));
         let rows = run.trace.map(|trace| trace.part(run.map, mission, &job.course));
         let trail = (run.draws && mission % run.repeat == 0).then(Trail::default);
-        Watching { mission, all: (shadow, (rows, trail)) }
+        (Numbered(mission), (shadow, (rows, trail)))
     }
 
     pub fn end(
         &self,
-        Watching { mission, all: (shadow, (rows, trail)) }: Watching<'a>,
+        (Numbered(mission), (shadow, (rows, trail))): Watching<'a>,
     ) -> (usize, Seen<'a>) {
         let compared = shadow.map_or_else(|| Ok(Compared::default()), Shadowed::finish);
         let shared = &mut *self.lock();
@@ -83,17 +86,5 @@ impl<'a> Onlookers<'a> {
 
     fn lock(&self) -> MutexGuard<'_, Shared> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Watch for Watching<'_> {
-    #[inline]
-    fn call(&mut self, call: Call) {
-        self.all.call(call);
-    }
-
-    #[inline]
-    fn step(&mut self, step: &Step) {
-        self.all.step(step);
     }
 }

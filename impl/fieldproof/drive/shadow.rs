@@ -2,7 +2,7 @@
 
 use fieldproof_checked::planner::{Costs, INFEASIBLE};
 use fieldproof_checked::{automaton, reward};
-use fieldproof_fleet::{Call, Params, Watch};
+use fieldproof_fleet::{Call, Inputs, Params, Watch};
 use fieldproof_harness::named::Named;
 use fieldproof_harness::shadow::{Compared, Overrides, Shadow};
 use fieldproof_harness::{Error, Oracle};
@@ -75,11 +75,13 @@ impl Shadowed<'_> {
 }
 
 impl Watch for Shadowed<'_> {
+    fn deciding(&mut self, _: &Inputs) {
+        self.shadow.step += 1;
+    }
+
     /// Where an entry of the registry answers with more than the drive used, the mirror adds it.
     fn call(&mut self, call: Call) {
         let lean = &mut self.shadow;
-        // A control step starts with the residual. Only the automaton's start comes before one.
-        lean.step += u64::from(matches!(call, Call::Residual { .. }));
         match call {
             Call::Residual { input, output } => lean.call("residual", &[input], &[&output]),
             Call::ShieldCurvature { input: i, output } => {

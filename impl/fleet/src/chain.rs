@@ -3,7 +3,7 @@
 //! The order is residual, launch hold, shield, gear logic, clip, and then the queue with its
 //! watchdog. Each stage is a checked function, and nothing after the shield can add speed.
 
-use fieldproof_checked::action::{self, Normalised};
+use fieldproof_checked::action;
 use fieldproof_checked::command_path::{self, STEP_TICKS, TICK_BEATS};
 use fieldproof_checked::residual::{self, Command};
 use fieldproof_checked::{gear, launch_hold, shield};
@@ -11,7 +11,7 @@ use fieldproof_sim::corridor::obstacle_distance;
 use fieldproof_sim::{Corridor, Measured, Scan, TICK_S};
 use serde::{Deserialize, Serialize};
 
-use crate::{Base, Call, Course, Params, Watch};
+use crate::{Base, Call, Course, Params, Proposal, Watch};
 
 /// Which stages a command passes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,21 +86,11 @@ impl Chain {
         params: &Params,
         course: &Course,
         senses: Senses,
-        (action, gain): (Normalised, f64),
+        proposal: Proposal,
         watch: &mut impl Watch,
     ) -> Decision {
         let Senses { base, measured, .. } = senses;
-        let residual = residual::Input {
-            base_curvature: base.command.curvature,
-            base_speed: base.command.speed,
-            action_curvature: action.curvature,
-            action_speed: action.speed,
-            gain,
-            measured_speed: measured.speed_mps,
-        };
-        let proposal = residual::residual_command(&params.residual, &residual);
-        watch.call(Call::Residual { input: &residual, output: proposal });
-
+        let proposal = proposed(params, senses, proposal, watch);
         let mut input = shield_input(course, base, proposal);
         let safe = match self.stages {
             Stages::Shielded => self.guard(params, senses, &mut input, watch),
@@ -180,6 +170,33 @@ impl Chain {
             applied: &applied,
         });
         applied.map(|tick| tick.command)
+    }
+}
+
+#[inline]
+fn proposed(
+    params: &Params,
+    senses: Senses,
+    proposal: Proposal,
+    watch: &mut impl Watch,
+) -> Command {
+    let base = senses.base.command;
+    match proposal {
+        Proposal::Residual { action, gain } => {
+            let input = residual::Input {
+                base_curvature: base.curvature,
+                base_speed: base.speed,
+                action_curvature: action.curvature,
+                action_speed: action.speed,
+                gain,
+                measured_speed: senses.measured.speed_mps,
+            };
+            let output = residual::residual_command(&params.residual, &input);
+            watch.call(Call::Residual { input: &input, output });
+            output
+        }
+        Proposal::Command(command) => command,
+        Proposal::Stop => Command { speed: 0.0, ..base },
     }
 }
 

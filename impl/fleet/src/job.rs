@@ -22,6 +22,8 @@ pub struct Job {
     pub stages: Stages,
     /// What breaks, and from which control step on.
     pub fault: Option<(Fault, u64)>,
+    /// In place of the limit that follows from the path's reference time.
+    pub time_limit_s: Option<f64>,
 }
 
 /// Something that breaks during a drive.
@@ -52,6 +54,7 @@ impl Job {
             gain: 0.0,
             stages: Stages::Shielded,
             fault: None,
+            time_limit_s: None,
         }
     }
 }

@@ -6,7 +6,7 @@ use fieldproof_checked::residual::{self, Command};
 use fieldproof_checked::reward::{Failure, Milestone, Quantities, Terms};
 use fieldproof_checked::{Refusal, automaton, gear, launch_hold, shield};
 
-use crate::Step;
+use crate::{Base, Course, Decision, Inputs, Step};
 
 /// One call of a checked function, with the result that the drive went on with. Each variant is
 /// named after the function's entry in the registry. The parameters are the fleet's.
@@ -95,11 +95,23 @@ pub enum Call<'a> {
 
 /// What looks on. `()` does not, and costs nothing.
 pub trait Watch {
+    /// The pilot has taken a course.
+    #[inline]
+    fn course(&mut self, _course: &Course) {}
+
+    /// The pilot starts on a control step. The calls that follow belong to it.
+    #[inline]
+    fn deciding(&mut self, _inputs: &Inputs) {}
+
     /// A checked function was called.
     #[inline]
     fn call(&mut self, _call: Call) {}
 
-    /// A control step has ended.
+    /// The pilot has its command.
+    #[inline]
+    fn decided(&mut self, _inputs: &Inputs, _base: &Base, _decision: &Decision) {}
+
+    /// A simulated control step has ended.
     #[inline]
     fn step(&mut self, _step: &Step) {}
 }
@@ -108,8 +120,23 @@ impl Watch for () {}
 
 impl<W: Watch> Watch for Option<W> {
     #[inline]
+    fn course(&mut self, course: &Course) {
+        self.iter_mut().for_each(|watch| watch.course(course));
+    }
+
+    #[inline]
+    fn deciding(&mut self, inputs: &Inputs) {
+        self.iter_mut().for_each(|watch| watch.deciding(inputs));
+    }
+
+    #[inline]
     fn call(&mut self, call: Call) {
         self.iter_mut().for_each(|watch| watch.call(call));
+    }
+
+    #[inline]
+    fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision) {
+        self.iter_mut().for_each(|watch| watch.decided(inputs, base, decision));
     }
 
     #[inline]
@@ -120,9 +147,27 @@ impl<W: Watch> Watch for Option<W> {
 
 impl<A: Watch, B: Watch> Watch for (A, B) {
     #[inline]
+    fn course(&mut self, course: &Course) {
+        self.0.course(course);
+        self.1.course(course);
+    }
+
+    #[inline]
+    fn deciding(&mut self, inputs: &Inputs) {
+        self.0.deciding(inputs);
+        self.1.deciding(inputs);
+    }
+
+    #[inline]
     fn call(&mut self, call: Call) {
         self.0.call(call);
         self.1.call(call);
+    }
+
+    #[inline]
+    fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision) {
+        self.0.decided(inputs, base, decision);
+        self.1.decided(inputs, base, decision);
     }
 
     #[inline]

@@ -7,9 +7,9 @@ use fieldproof_checked::number::{max, min};
 use fieldproof_map::Point;
 use fieldproof_map::obstacles::Obstacles;
 
-use crate::Scan;
 use crate::nearby::Nearby;
 use crate::params::Scanner;
+use crate::{Object, Scan};
 
 /// The walls that are drawn together.
 const BATCH: usize = 32;
@@ -48,6 +48,7 @@ impl Caster {
     pub fn cast(
         &mut self,
         obstacles: &Obstacles,
+        objects: &[Object],
         from: Point,
         heading: Point,
         may_be_inside: bool,
@@ -57,16 +58,24 @@ impl Caster {
         scan.age_s = 0.0;
         let (batch, mut count) = (&mut self.batch, 0);
         let back = Point::new(heading.x, -heading.y);
-        self.nearby.visit(obstacles, from, |wall| {
-            let (a, b) = (back.rotate(wall.from - from), back.rotate(wall.to - from));
+        let mut add = |ends: [Point; 2], height_m: f64, may_be_inside: bool| {
+            let [a, b] = ends.map(|end| back.rotate(end - from));
             let faces_us = a.perp_dot(b) < 0.0;
             batch[count] = if may_be_inside && !faces_us { [a, b] } else { [b, a] };
-            count += usize::from((faces_us | may_be_inside) & (wall.height_m > 0.0));
+            count += usize::from((faces_us | may_be_inside) & (height_m > 0.0));
             if count == BATCH {
                 draw_batch(scan, batch, reach_m);
                 count = 0;
             }
-        });
+        };
+        self.nearby
+            .visit(obstacles, from, |wall| add([wall.from, wall.to], wall.height_m, may_be_inside));
+        for object in objects.iter().filter(|object| object.may_be_within(reach_m, from)) {
+            let (corners, is_near) = (object.corners(), object.may_be_within(0.0, from));
+            for side in 0..corners.len() {
+                add([corners[side], corners[(side + 1) % corners.len()]], object.height_m, is_near);
+            }
+        }
         if count > 0 {
             draw_batch(scan, &batch[..count], reach_m);
         }

@@ -15,7 +15,7 @@
 //! let mut vehicle = Vehicle::new(&params)?;
 //! vehicle.reset(&world, Start::default(), &Conditions::WET)?;
 //!
-//! let measured = vehicle.sense(&world);
+//! let measured = vehicle.sense(&world, &[]);
 //! assert_eq!(obstacle_distance(vehicle.scan(), 0.1, false, &corridor), f64::INFINITY);
 //! let report = vehicle.step(&world, &[Command { curvature: 0.1, speed: 2.0 }; TICKS], None);
 //! assert!(report.pose.x > measured.pose.x);
@@ -32,6 +32,7 @@ mod gearbox;
 mod motion;
 mod nearby;
 mod noise;
+mod object;
 pub mod params;
 mod raster;
 mod report;
@@ -47,6 +48,7 @@ pub use corridor::Corridor;
 pub use energy::Energy;
 pub use fieldproof_checked::residual::Command;
 pub use gearbox::Gear;
+pub use object::Object;
 pub use params::{OutOfRange, Params};
 pub use report::{Measured, Report};
 pub use scan::Scan;

@@ -15,8 +15,8 @@ use crate::noise::Errors;
 use crate::params::within;
 use crate::soil::Soils;
 use crate::{
-    Command, Conditions, Energy, Gear, Measured, OutOfRange, Params, Report, STEP_S, Scan, TICKS,
-    World,
+    Command, Conditions, Energy, Gear, Measured, Object, OutOfRange, Params, Report, STEP_S, Scan,
+    TICKS, World,
 };
 
 /// How far from the origin a mission may start.
@@ -150,16 +150,35 @@ impl Vehicle {
         &self.report
     }
 
-    /// Reads the sensors: it casts the [`Self::scan`], and measures the pose and the speed.
-    pub fn sense(&mut self, world: &World) -> Measured {
-        let Report { pose, heading, speed_mps, curvature, gear, contact, .. } = self.report;
-        let origin = pose.at() + heading * self.params.scan.origin_m;
-        self.caster.cast(world.obstacles, origin, heading, contact);
+    /// Reads the sensors: it casts the [`Self::scan`] at the world and at some objects, and
+    /// measures the pose and the speed.
+    pub fn sense(&mut self, world: &World, objects: &[Object]) -> Measured {
+        let Report { pose, speed_mps, curvature, gear, .. } = self.report;
         let mut measured = Measured { pose, speed_mps, curvature, gear };
         if self.sensor_noise > 0.0 {
-            self.add_noise(&mut measured);
+            let noise = &self.params.noise;
+            let mut error = |deviation: f64| self.errors.draw() * (deviation * self.sensor_noise);
+            measured.pose.x += error(noise.position_m);
+            measured.pose.y += error(noise.position_m);
+            measured.pose.yaw = wrap(measured.pose.yaw + error(noise.yaw_deg.to_radians()));
+            measured.speed_mps += error(noise.speed_mps);
         }
+        self.look(world, objects);
         measured
+    }
+
+    /// Casts the scan alone, as after the objects have changed.
+    pub fn look(&mut self, world: &World, objects: &[Object]) {
+        let Report { pose, heading, contact, .. } = self.report;
+        let origin = pose.at() + heading * self.params.scan.origin_m;
+        self.caster.cast(world.obstacles, objects, origin, heading, contact);
+        let (scan, deviation_m) =
+            (&mut self.caster.scan, self.params.noise.range_m * self.sensor_noise);
+        if self.sensor_noise > 0.0 && !scan.is_clear {
+            for range_m in scan.ranges_m.iter_mut().filter(|range_m| **range_m < f64::INFINITY) {
+                *range_m = max(*range_m + self.errors.draw() * deviation_m, LEAST_RANGE_M);
+            }
+        }
     }
 
     /// The scan of the last [`Self::sense`]. Each step ages it, and after a reset it is stale.
@@ -230,19 +249,5 @@ impl Vehicle {
                 |wheel| edge.intersects(&coord(motion.pose.at() + to.heading.rotate(wheel)));
             !wheels.into_iter().all(on_map)
         });
-    }
-
-    fn add_noise(&mut self, measured: &mut Measured) {
-        let (noise, scan) = (&self.params.noise, &mut self.caster.scan);
-        let mut error = |deviation: f64| self.errors.draw() * (deviation * self.sensor_noise);
-        measured.pose.x += error(noise.position_m);
-        measured.pose.y += error(noise.position_m);
-        measured.pose.yaw = wrap(measured.pose.yaw + error(noise.yaw_deg.to_radians()));
-        measured.speed_mps += error(noise.speed_mps);
-        if !scan.is_clear {
-            for range_m in scan.ranges_m.iter_mut().filter(|range_m| **range_m < f64::INFINITY) {
-                *range_m = max(*range_m + error(noise.range_m), LEAST_RANGE_M);
-            }
-        }
     }
 }

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::gear::Direction;
 use fieldproof_fleet::{
-    Base, BuiltIn, Chain, Decision, Fleet, Job, Order, Params, Queue, Senses, Stages, Step, Watch,
+    Base, BuiltIn, Chain, Decision, Fleet, Job, Order, Params, Proposal, Queue, Senses, Stages,
+    Step, Watch,
 };
 use fieldproof_map::Pose;
 use fieldproof_sim::{Gear, Measured, Scan};
@@ -116,7 +117,7 @@ proptest! {
         for (measured, ranges, [curvature, speed, gain]) in steps {
             base = base.next(&params, &course, &measured);
             let senses = Senses { base: &base, measured: &measured, scan: &Scan::new(&ranges, 30.0) };
-            let decision = chain.decide(&params, &course, senses, (Normalised { curvature, speed }, gain), &mut ());
+            let decision = chain.decide(&params, &course, senses, Proposal::Residual { action: Normalised { curvature, speed }, gain }, &mut ());
             prop_assert_eq!(broken_rule(&decision), None, "{:?}", decision);
             prop_assert!(decision.shift.is_none() || measured.speed_mps.abs() < 0.1);
             prop_assert_eq!(chain.send(Some(decision.command), &mut ())[11], decision.command);

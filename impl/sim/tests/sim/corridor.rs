@@ -180,7 +180,7 @@ fn what_the_body_cannot_touch_leaves_the_road_clear() {
     let seen = |from, to| {
         let farm = Farm::default().among([(rectangle(from, to), 3.0)]);
         let mut vehicle = farm.start_at_speed(0.0);
-        vehicle.sense(&farm.world());
+        vehicle.sense(&farm.world(), &[]);
         vehicle.scan().clone()
     };
     let garage = seen([-9.0, -20.0], [-3.5, 20.0]);

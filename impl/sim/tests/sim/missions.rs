@@ -21,7 +21,7 @@ fn digest(farm: &Farm, vehicle: &mut Vehicle, conditions: Conditions, seed: u64)
     let (world, corridor) = (farm.world(), Corridor::new(&Params::default(), &shield::defaults()));
     vehicle.reset(&world, Start { seed, ..Start::default() }, &conditions).unwrap();
     (0..2500).fold(0, |hash, step| {
-        let measured = vehicle.sense(&world);
+        let measured = vehicle.sense(&world, &[]);
         let curvature = 0.03 + 0.05 * libm::sin(0.013 * f64::from(step) + measured.pose.yaw);
         let free_m = obstacle_distance(vehicle.scan(), curvature, false, &corridor);
         let report = vehicle.step(&world, &[Command { curvature, speed: 4.0 }; TICKS], None);
@@ -63,7 +63,7 @@ fn the_noise_has_its_stated_size() {
     let conditions = Conditions { sensor_noise: 2.0, ..Conditions::DRY };
     let mut vehicle = farm.start(Pose::default(), 0.0, conditions);
     let mut errors = || {
-        let measured = vehicle.sense(&farm.world());
+        let measured = vehicle.sense(&farm.world(), &[]);
         let (Pose { x, y, yaw }, ranges_m) = (measured.pose, vehicle.scan().ranges_m());
         assert_eq!(ranges_m[180], f64::INFINITY);
         [x, y, yaw.to_degrees() / 10.0, measured.speed_mps, ranges_m[0] - 10.0]
@@ -123,7 +123,7 @@ fn the_stop_cap_on_the_corridor_halts_the_vehicle_short_of_a_wall() {
             Conditions { soil_water: 1.15, sensor_noise: 1.0, ..Conditions::shifted(seed) };
         let mut vehicle = farm.start(Pose::default(), top_mps, conditions);
         for _ in 0..300 {
-            vehicle.sense(&world);
+            vehicle.sense(&world, &[]);
             let free_m = obstacle_distance(vehicle.scan(), 0.0, top_mps < 0.0, &corridor);
             let cap_mps = shield::stop_cap(&limits, free_m - limits.obstacle_margin);
             farm.drive(&mut vehicle, 0.0, top_mps.clamp(-cap_mps, cap_mps), 1);

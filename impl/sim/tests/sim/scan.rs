@@ -38,7 +38,7 @@ fn check(scanner: Scanner, obstacles: usize, side_m: f64, steps: usize) -> [usiz
     vehicle.reset(&farm.world(), start, &Conditions::DRY).unwrap();
     let mut counts = [0; 2];
     for _ in 0..steps {
-        let wanted = plain_cast(&farm, vehicle.sense(&farm.world()).pose, scanner);
+        let wanted = plain_cast(&farm, vehicle.sense(&farm.world(), &[]).pose, scanner);
         assert_eq!(vehicle.scan().ranges_m().len(), wanted.len());
         for (&found_m, wanted_m) in vehicle.scan().ranges_m().iter().zip(wanted) {
             assert_near(found_m, wanted_m, 1e-8);
@@ -68,7 +68,7 @@ fn beams_turn_anticlockwise_from_the_nose_and_see_no_water() {
     let pond = (rectangle([10.0, -5.0], [12.0, 3.0]), 0.0);
     let farm = Farm::default().among([kerb, pond, (rectangle([20.0, -5.0], [22.0, 3.0]), 3.0)]);
     let mut vehicle = farm.start_at_speed(0.0);
-    vehicle.sense(&farm.world());
+    vehicle.sense(&farm.world(), &[]);
     let ranges_m = [0, 90, 180, 270].map(|beam| vehicle.scan().ranges_m()[beam]);
     assert_eq!(ranges_m, [17.5, 4.0, f64::INFINITY, f64::INFINITY]);
 }
@@ -87,7 +87,7 @@ fn a_wall_seen_edge_on_gives_no_return_short_of_it() {
         };
         let farm = Farm::default().among((0..360).map(|beam| wedge(f64::from(beam))));
         let mut vehicle = farm.start(pose, 0.0, Conditions::DRY);
-        vehicle.sense(&farm.world());
+        vehicle.sense(&farm.world(), &[]);
         assert!(vehicle.scan().ranges_m().iter().all(|&range_m| range_m > 9.999), "at {degrees}");
     }
 }
@@ -96,7 +96,7 @@ fn a_wall_seen_edge_on_gives_no_return_short_of_it() {
 fn a_scan_ages_until_the_next_is_cast() {
     let farm = Farm::default();
     let mut vehicle = farm.start_at_speed(0.0);
-    vehicle.sense(&farm.world());
+    vehicle.sense(&farm.world(), &[]);
     assert_eq!(vehicle.scan().age_s, 0.0);
     farm.drive(&mut vehicle, 0.0, 0.0, 2);
     assert_eq!(vehicle.scan().age_s, 0.2);

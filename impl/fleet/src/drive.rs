@@ -1,0 +1,188 @@
+//! The control step of one simulated vehicle.
+
+use std::sync::Arc;
+
+use fieldproof_checked::Refusal;
+use fieldproof_checked::action::Normalised;
+use fieldproof_checked::automaton::State;
+use fieldproof_checked::gear::Direction;
+use fieldproof_sim::{Gear, Measured, Object, OutOfRange, Report, STEP_S, Scan, Vehicle};
+
+use crate::pay::{Driven, action_of, pay};
+use crate::score::Tally;
+use crate::{
+    Base, Course, Decision, Ending, Fault, Job, Pay, Pilot, Progress, Score, Senses, Slot, Traffic,
+    Watch, Wish,
+};
+
+/// All of one control step.
+#[derive(Clone, Copy, Debug)]
+pub struct Step<'a> {
+    /// Counting from 1. The step ends at this many tenths of a second.
+    pub number: u64,
+    /// What the reference driver asked for.
+    pub base: &'a Base,
+    /// What the chain made of it.
+    pub decision: &'a Decision,
+    /// The true state after it.
+    pub report: &'a Report,
+    /// The objects after it.
+    pub traffic: &'a Traffic,
+    /// What it did for the mission.
+    pub progress: &'a Progress,
+    /// Its reward, unless a guard refused it.
+    pub pay: Result<Pay, Refusal>,
+}
+
+/// A vehicle on a mission. It has read its sensors, and waits for the policy's action.
+#[derive(Debug)]
+pub struct Drive<'a> {
+    slot: Slot<'a>,
+    job: Job,
+    pilot: Pilot<'a>,
+    action: Normalised,
+    tally: Box<Tally>,
+}
+
+impl<'a> Drive<'a> {
+    pub(crate) fn new(slot: Slot<'a>, job: Job, pilot: Pilot<'a>) -> Self {
+        let mut drive =
+            Self { slot, job, pilot, action: Normalised::default(), tally: Box::default() };
+        drive.sense();
+        drive
+    }
+
+    /// What is being driven.
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    /// The count of the steps so far.
+    pub fn steps(&self) -> u64 {
+        self.tally.totals.steps
+    }
+
+    /// The time of the steps so far.
+    pub fn time_s(&self) -> f64 {
+        self.steps() as f64 / (1.0 / STEP_S)
+    }
+
+    /// The phase of the mission.
+    pub fn phase(&self) -> State {
+        self.slot.tracker.state
+    }
+
+    /// What the chain will read in this step.
+    pub fn senses(&self) -> Senses<'_> {
+        Senses { base: self.pilot.base(), measured: self.pilot.measured(), scan: self.slot.scan() }
+    }
+
+    /// The true vehicle.
+    pub fn vehicle(&self) -> &Vehicle {
+        &self.slot.vehicle
+    }
+
+    /// The objects round it.
+    pub fn traffic(&self) -> &Traffic {
+        &self.slot.traffic
+    }
+
+    /// Replaces the objects that the caller moves, and scans again.
+    pub fn set_objects(&mut self, rows: &[Object]) -> Result<(), OutOfRange> {
+        self.slot.traffic.set_rows(rows)?;
+        self.slot.vehicle.look(&self.slot.world(), self.slot.traffic.objects());
+        Ok(())
+    }
+
+    /// Goes on along another course, which starts where the vehicle is.
+    pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) {
+        self.job.course = course.clone();
+        self.slot.track(&self.job, watch);
+        self.pilot.follow(course, watch);
+        self.pilot.see(*self.pilot.measured());
+    }
+
+    /// Drives one control step with a policy's action, and reads the sensors for the next one.
+    /// After the step that gives an ending, [`Self::finish`] the drive. It does not allocate.
+    #[inline]
+    pub fn step(&mut self, action: Normalised, watch: &mut impl Watch) -> Progress {
+        self.step_with(&Wish::residual(action, self.job.gain), watch).1
+    }
+
+    /// The same with any wish.
+    #[inline]
+    pub fn step_with(&mut self, wish: &Wish, watch: &mut impl Watch) -> (Decision, Progress) {
+        let (time_s, is_heard) = (self.time_s(), self.fault() != Some(Fault::SilentController));
+        let Self { slot, job, pilot, .. } = self;
+        let (params, course, world) = (slot.params, &*job.course, slot.world());
+        let decision = pilot.decide(time_s, slot.scan(), wish, watch);
+        let commands = pilot.send(is_heard.then_some(decision.command), watch);
+        let base = pilot.base();
+        let gear = decision
+            .shift
+            .filter(|_| is_heard)
+            .map(|to| if to == Direction::Reverse { Gear::Reverse } else { Gear::Low });
+        let report = slot.vehicle.step(&world, &commands, gear);
+
+        let progress = slot.tracker.step(&params.task, course, base.stretch, report, watch);
+        let actions = [self.action, action_of(params, &decision, watch)];
+        let pay = pay(
+            params,
+            course,
+            &Driven { decision: &decision, report, progress: &progress, actions },
+            watch,
+        );
+        let step = Step {
+            number: self.tally.totals.steps + 1,
+            base,
+            decision: &decision,
+            report,
+            traffic: &slot.traffic,
+            progress: &progress,
+            pay,
+        };
+        self.tally.add(&step, actions);
+        watch.step(&step);
+        self.action = actions[1];
+        self.sense();
+        (decision, progress)
+    }
+
+    /// The score, and the vehicle for another mission.
+    pub fn finish(self, ending: Ending) -> (Score, Slot<'a>) {
+        let (course, ground_weight) = (&self.job.course, self.slot.params.reward.ground_weight);
+        let coverage = self.slot.tracker.coverage(course);
+        (self.tally.score(ending, coverage, course.path.reference_time_s, ground_weight), self.slot)
+    }
+
+    #[inline]
+    fn fault(&self) -> Option<Fault> {
+        self.job.fault.filter(|&(_, from)| self.steps() >= from).map(|(fault, _)| fault)
+    }
+
+    #[inline]
+    fn sense(&mut self) {
+        let mut measured = self.slot.vehicle.sense(&self.slot.world(), self.slot.traffic.objects());
+        if let Some(fault) = self.fault() {
+            self.spoil(fault, &mut measured);
+        }
+        self.pilot.see(measured);
+    }
+
+    #[cold]
+    fn spoil(&mut self, fault: Fault, measured: &mut Measured) {
+        let spoil: fn(&mut Scan) = match fault {
+            Fault::EmptyScan => |scan| scan.set_ranges(&[]),
+            Fault::DeadScan => |scan| scan.ranges_m_mut().fill(0.0),
+            Fault::NanScan => |scan| scan.ranges_m_mut().fill(f64::NAN),
+            Fault::StaleScan => |scan| scan.age_s += STEP_S,
+            Fault::NanPose => {
+                measured.pose.x = f64::NAN;
+                return;
+            }
+            Fault::SilentController => return,
+        };
+        let Slot { vehicle, spoilt, .. } = &mut self.slot;
+        spoil(spoilt.get_or_insert_with(|| vehicle.scan().clone()));
+    }
+}
