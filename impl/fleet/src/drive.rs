@@ -10,9 +10,10 @@ use fieldproof_sim::{Gear, Measured, Object, OutOfRange, Report, STEP_S, Scan, V
 
 use crate::pay::{Driven, action_of, pay};
 use crate::score::Tally;
+use crate::traffic::Staged;
 use crate::{
-    Base, Course, Decision, Ending, Fault, Job, Pay, Pilot, Progress, Score, Senses, Slot, Traffic,
-    Watch, Wish,
+    Base, Course, Decision, Ending, Fault, Job, Pay, Pilot, Progress, Proposal, Score, Senses,
+    Slot, Traffic, Watch, Wish,
 };
 
 /// All of one control step.
@@ -94,6 +95,19 @@ impl<'a> Drive<'a> {
         Ok(())
     }
 
+    /// Replaces the objects that have scripts, which start anew, and scans again. The scenario may
+    /// have been laid along any course. The rows stay.
+    pub fn set_scenario(&mut self, scenario: Option<Arc<Staged>>) {
+        let Self { slot, job, .. } = self;
+        job.scenario = scenario.clone();
+        slot.traffic.set_scenario(scenario);
+        slot.traffic.follow(&job.course);
+        if job.time_limit_s.is_none() {
+            slot.tracker.allow(slot.traffic.delay_s());
+        }
+        slot.vehicle.look(&slot.world(), slot.traffic.objects());
+    }
+
     /// Goes on along another course, which starts where the vehicle is.
     pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) {
         self.job.course = course.clone();
@@ -122,7 +136,17 @@ impl<'a> Drive<'a> {
             .shift
             .filter(|_| is_heard)
             .map(|to| if to == Direction::Reverse { Gear::Reverse } else { Gear::Low });
-        let report = slot.vehicle.step(&world, &commands, gear);
+        let among_objects;
+        let report = if slot.traffic.is_idle() {
+            slot.vehicle.step(&world, &commands, gear)
+        } else {
+            let scan = slot.spoilt.as_ref().unwrap_or(slot.vehicle.scan());
+            let from = slot.traffic.sight(params, scan, slot.vehicle.report());
+            let report = slot.vehicle.step(&world, &commands, gear);
+            let (arc_m, is_driving) = (slot.tracker.furthest_m(), wish.proposal != Proposal::Stop);
+            among_objects = slot.traffic.step(params, from, report, arc_m, is_driving);
+            &among_objects
+        };
 
         let progress = slot.tracker.step(&params.task, course, base.stretch, report, watch);
         let actions = [self.action, action_of(params, &decision, watch)];
@@ -152,7 +176,8 @@ impl<'a> Drive<'a> {
     pub fn finish(self, ending: Ending) -> (Score, Slot<'a>) {
         let (course, ground_weight) = (&self.job.course, self.slot.params.reward.ground_weight);
         let coverage = self.slot.tracker.coverage(course);
-        (self.tally.score(ending, coverage, course.path.reference_time_s, ground_weight), self.slot)
+        let score = self.tally.score(ending, coverage, course.path.reference_time_s, ground_weight);
+        (Score { traffic: self.slot.traffic.encounters().cloned(), ..score }, self.slot)
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fieldproof_sim::Conditions;
 use serde::{Deserialize, Serialize};
 
+use crate::traffic::Staged;
 use crate::{Course, Stages};
 
 /// A mission under some conditions. Equal jobs give the same bits, wherever and whenever they run.
@@ -22,6 +23,8 @@ pub struct Job {
     pub stages: Stages,
     /// What breaks, and from which control step on.
     pub fault: Option<(Fault, u64)>,
+    /// The objects that it meets.
+    pub scenario: Option<Arc<Staged>>,
     /// In place of the limit that follows from the path's reference time.
     pub time_limit_s: Option<f64>,
 }
@@ -54,6 +57,7 @@ impl Job {
             gain: 0.0,
             stages: Stages::Shielded,
             fault: None,
+            scenario: None,
             time_limit_s: None,
         }
     }

@@ -42,7 +42,7 @@ mod queue;
 pub mod score;
 mod slot;
 mod tracker;
-mod traffic;
+pub mod traffic;
 mod trail;
 mod watch;
 

@@ -6,6 +6,7 @@ use fieldproof_checked::reward::{Failure, Milestone};
 use fieldproof_sim::{Energy, STEP_S};
 use serde::{Deserialize, Serialize};
 
+use crate::traffic::Encounters;
 use crate::{Ending, Pay, Step};
 
 /// The rules of the shield, in the order of the bits of its codes.
@@ -43,6 +44,9 @@ pub struct Score {
     pub cross_track_m: Spread,
     /// The root mean square of the change of the normalised command in a step.
     pub smoothness: f64,
+    /// How it fared among objects, if there were any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traffic: Option<Encounters>,
     /// What was added up step by step.
     #[serde(flatten)]
     pub totals: Totals,
@@ -256,6 +260,7 @@ impl Tally {
                 max: sums.max,
             },
             smoothness: (self.squared_changes / steps).sqrt(),
+            traffic: None,
             totals: Totals { time_s: totals.steps as f64 / (1.0 / STEP_S), ..totals.clone() },
         }
     }

@@ -46,7 +46,7 @@ impl<'a> Slot<'a> {
         let (speed_mps, curvature) = (rolling.speed, rolling.curvature);
         let start = Start { pose, speed_mps, curvature, seed: job.seed };
         let gear = self.vehicle.reset(&self.world(), start, &job.conditions)?.gear;
-        self.traffic.set_rows(&[])?;
+        self.traffic.reset(job.scenario.clone());
         self.spoilt = None;
         self.track(&job, watch);
         let measured = Measured { pose, speed_mps, curvature, gear };
@@ -58,6 +58,8 @@ impl<'a> Slot<'a> {
     pub(crate) fn track(&mut self, job: &Job, watch: &mut impl Watch) {
         let path = &job.course.path;
         let usual_s = (self.patience * path.reference_time_s).max(LEAST_TIME_LIMIT_S);
+        let usual_s = usual_s + self.traffic.delay_s();
+        self.traffic.follow(&job.course);
         self.vehicle.reserve(path.length_m());
         self.tracker.start(&job.course, job.time_limit_s.unwrap_or(usual_s), watch);
     }

@@ -95,6 +95,16 @@ impl Tracker {
         self.raise(course, &[Event::Start], watch);
     }
 
+    /// Puts the time limit off.
+    pub fn allow(&mut self, more_s: f64) {
+        self.steps_left = self.steps_left.saturating_add((more_s / STEP_S).ceil() as u64);
+    }
+
+    /// How far along its course the vehicle has come.
+    pub fn furthest_m(&self) -> f64 {
+        self.furthest.arc_m
+    }
+
     /// The mean coverage of the mission's fields.
     pub fn coverage(&self, course: &Course) -> f64 {
         match course.fields.len() {

@@ -1,0 +1,203 @@
+//! Plays the acts that each script is made of.
+
+use fieldproof_map::Point;
+use fieldproof_map::geometry::angle;
+use fieldproof_sim::{Footprint, Object, STEP_S};
+
+use super::Label;
+
+/// How fast an object gets going. It stops at once.
+pub(super) const ACCELERATION_MPS2: f64 = 2.0;
+/// A slower vehicle stands.
+const STANDS_MPS: f64 = 0.1;
+/// A vehicle that stands this near cues an object too, since it may never come nearer.
+const HELD_M: f64 = 3.0;
+/// One that gives way keeps this gap.
+const BERTH_M: f64 = 0.8;
+/// It keeps out of the ground that the vehicle will cover in this time.
+const FORESIGHT_S: f64 = 4.0;
+/// It waits so long for a vehicle that stands, and then leaves.
+pub(super) const PATIENCE_S: f64 = 3.0;
+
+/// One thing that an object does.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Act {
+    /// Stands for good.
+    Stay,
+    /// Stands until the vehicle has so many metres to its place.
+    Await(f64),
+    /// Stands for so many seconds.
+    Pause(f64),
+    /// Goes through some points, or only until it is within a gap of the vehicle.
+    Go { way: Vec<Point>, until_gap_m: Option<f64> },
+    /// Moves without turning, by a step on the map.
+    Shift(Point),
+    /// Moves sideways, to the left of its heading or by a negative distance to the right.
+    Aside(f64),
+}
+
+impl Act {
+    /// The step by which it takes an object with a heading out of the lane.
+    pub fn step_aside(&self, heading: Point) -> Point {
+        match *self {
+            Self::Shift(step) => step,
+            Self::Aside(left_m) => heading.perp() * left_m,
+            _ => Point::ZERO,
+        }
+    }
+}
+
+/// An object and its acts, after which it is gone.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Role {
+    pub object: Object,
+    pub label: Label,
+    pub acts: Vec<Act>,
+    /// The point of the path that it stands on or beside, and its arc length.
+    pub place: Point,
+    pub place_m: Option<f64>,
+    pub speed_mps: f64,
+    pub clear_m: f64,
+    pub is_reactive: bool,
+}
+
+/// The vehicle, as an object sees it.
+pub(super) struct Passer {
+    pub body: Footprint,
+    pub axle: Point,
+    pub speed_mps: f64,
+    /// How far along its course it has come.
+    pub arc_m: f64,
+}
+
+/// How far an object has come in its role.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Actor {
+    /// Where the vehicle's present course passes its place.
+    pub place_m: Option<f64>,
+    act: usize,
+    /// The next point of a way.
+    point: usize,
+    /// The steps of a pause, or of giving way to a vehicle that stands.
+    waited: u32,
+    speed_mps: f64,
+    /// Where a move aside ends.
+    exit: Option<Point>,
+}
+
+impl Actor {
+    /// Plays one control step, and tells whether the object is still there.
+    #[inline]
+    pub fn step(
+        &mut self,
+        role: &Role,
+        passer: &Passer,
+        at: &mut Footprint,
+        object: &mut Object,
+    ) -> bool {
+        let from = *at;
+        let is_over = match role.acts.get(self.act) {
+            None => return false,
+            Some(Act::Stay) => false,
+            Some(&Act::Await(trigger_m)) => self.is_cued(role, passer, at, trigger_m),
+            Some(&Act::Pause(seconds)) => self.has_waited(seconds),
+            Some(Act::Go { way, until_gap_m }) if self.exit.is_none() => {
+                until_gap_m.is_some_and(|gap_m| at.gap_m(&passer.body) <= gap_m)
+                    || self.go(role, passer, at, way, true)
+            }
+            Some(act) => {
+                let exit = *self.exit.get_or_insert(at.centre + act.step_aside(at.heading));
+                self.go(role, passer, at, &[exit], false)
+            }
+        };
+        if is_over {
+            let act = if self.exit.is_some() { role.acts.len() } else { self.act + 1 };
+            *self = Self { place_m: self.place_m, act, ..Self::default() };
+        }
+        (object.vx, object.vy) = ((at.centre - from.centre) / STEP_S).into();
+        (object.x, object.y) = at.centre.into();
+        if at.heading != from.heading {
+            object.yaw = angle(at.heading);
+        }
+        true
+    }
+
+    fn is_cued(&self, role: &Role, passer: &Passer, at: &Footprint, trigger_m: f64) -> bool {
+        let left_m = self.place_m.map(|place_m| place_m - passer.arc_m);
+        left_m.unwrap_or_else(|| role.place.distance(passer.axle)) <= trigger_m
+            || passer.stands() && at.separation_m(&passer.body) <= HELD_M
+    }
+
+    fn has_waited(&mut self, seconds: f64) -> bool {
+        self.waited += 1;
+        f64::from(self.waited) + 0.5 > seconds / STEP_S
+    }
+
+    /// Takes a step along a way, and tells whether it is at the end.
+    fn go(
+        &mut self,
+        role: &Role,
+        passer: &Passer,
+        at: &mut Footprint,
+        way: &[Point],
+        turns: bool,
+    ) -> bool {
+        let speed_mps = role.speed_mps.min(self.speed_mps + ACCELERATION_MPS2 * STEP_S);
+        let (mut next, mut point, mut left_m) = (*at, self.point, speed_mps * STEP_S);
+        while let Some(&to) = way.get(point) {
+            let distance_m = next.centre.distance(to);
+            if distance_m > left_m {
+                next.centre = next.centre.lerp(to, left_m / distance_m);
+                break;
+            }
+            (next.centre, point, left_m) = (to, point + 1, left_m - distance_m);
+        }
+        if turns {
+            next.heading = turned(at, next.centre - at.centre);
+        }
+        if role.is_reactive && passer.has_right_of_way(at, &next) {
+            self.give_way(role, passer, at);
+            return false;
+        }
+        (*at, self.point, self.speed_mps, self.waited) = (next, point, speed_mps, 0);
+        point == way.len()
+    }
+
+    /// Stands, and leaves to the nearer side if the vehicle does not go by.
+    fn give_way(&mut self, role: &Role, passer: &Passer, at: &Footprint) {
+        self.speed_mps = 0.0;
+        if passer.stands() && self.has_waited(PATIENCE_S) {
+            let (left, apart) = (passer.body.heading.perp(), at.centre - passer.body.centre);
+            let away = left * left.dot(apart).signum() + 0.5 * apart.normalize_or_zero();
+            (self.exit, self.point) = (Some(at.centre + away.normalize() * role.clear_m), 0);
+        }
+    }
+}
+
+/// The heading after a move. A long object takes longer to turn, and any may go tail first.
+fn turned(at: &Footprint, step: Point) -> Point {
+    let along = step.normalize_or_zero() * 1.0_f64.copysign(step.dot(at.heading));
+    let share = (2.0 * step.length() / at.half_size_m.x).min(0.5);
+    at.heading.lerp(along, share).normalize_or(at.heading)
+}
+
+impl Passer {
+    fn stands(&self) -> bool {
+        self.speed_mps.abs() < STANDS_MPS
+    }
+
+    /// Whether a move would take an object up to the body, or into the ground ahead of it. One that
+    /// is on that ground already does better to go on.
+    fn has_right_of_way(&self, from: &Footprint, to: &Footprint) -> bool {
+        let half_m = 0.5 * FORESIGHT_S * self.speed_mps;
+        let ahead = Footprint {
+            centre: self.body.centre + self.body.heading * half_m,
+            half_size_m: self.body.half_size_m + Point::new(half_m.abs(), 0.0),
+            ..self.body
+        };
+        let nears = |ground: &Footprint| {
+            to.separation_m(ground) < BERTH_M && to.gap_m(ground) < from.gap_m(ground)
+        };
+        nears(&self.body) || nears(&ahead)
+    }
+}

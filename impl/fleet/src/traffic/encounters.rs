@@ -1,0 +1,101 @@
+//! How a vehicle fared among objects.
+
+use std::sync::Arc;
+
+use fieldproof_sim::STEP_S;
+use serde::{Deserialize, Serialize};
+
+use super::{ByClass, Class, Script};
+
+/// Which object one is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Label {
+    /// From 0: the scenario's objects, the machines that hide those that emerge, and then the rows.
+    pub index: usize,
+    /// Its name in the scenario, or else its kind.
+    pub name: Arc<str>,
+    /// Such as `person`.
+    pub kind: Arc<str>,
+    /// A row has none.
+    pub script: Option<Script>,
+}
+
+/// The start of a contact.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contact {
+    /// With what.
+    pub object: Label,
+    /// Who moved into whom.
+    pub class: Class,
+    /// The centre of the object.
+    pub x: f64,
+    /// The same, to the north.
+    pub y: f64,
+    /// Of the vehicle, negative backwards.
+    pub speed_mps: f64,
+    /// Of the object.
+    pub object_speed_mps: f64,
+    /// Whether the object had stood still since a step in which it was in view, and the vehicle has
+    /// driven at least the stop distance of its speed in that step.
+    pub stood_in_view: bool,
+}
+
+impl Contact {
+    /// Whether the shield should have prevented it.
+    pub fn was_avoidable(&self) -> bool {
+        self.class == Class::Vehicle && self.stood_in_view
+    }
+}
+
+/// The totals of a drive among objects.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Encounters {
+    /// The contacts that began.
+    pub class_count: ByClass,
+    /// The steps in contact.
+    pub class_steps: ByClass,
+    /// The first [`Self::KEPT_CONTACTS`] contacts.
+    pub contacts: Vec<Contact>,
+    /// The objects that have shown in a scan.
+    pub seen: u64,
+    /// The least gap between the body and a person, if there was one.
+    pub nearest_person_m: Option<f64>,
+    /// The time within [`Self::NEAR_M`] of a person at more than [`Self::FAST_MPS`].
+    pub fast_near_person_s: f64,
+}
+
+impl Encounters {
+    /// A person is near within this gap.
+    pub const NEAR_M: f64 = 5.0;
+    /// The vehicle is fast above this.
+    pub const FAST_MPS: f64 = 2.0;
+    /// Later contacts are only counted.
+    pub const KEPT_CONTACTS: usize = 16;
+
+    pub(super) fn make_room(&mut self) {
+        self.contacts.reserve(Self::KEPT_CONTACTS - self.contacts.len());
+    }
+
+    pub(super) fn add(
+        &mut self,
+        begun: &[Contact],
+        touching: Option<Class>,
+        person_m: f64,
+        speed_mps: f64,
+    ) {
+        begun.iter().for_each(|contact| self.class_count[contact.class] += 1);
+        let room = Self::KEPT_CONTACTS - self.contacts.len();
+        self.contacts.extend(begun.iter().take(room).cloned());
+        if let Some(class) = touching {
+            self.class_steps[class] += 1;
+        }
+        if person_m < self.nearest_person_m.unwrap_or(f64::INFINITY) {
+            self.nearest_person_m = Some(person_m);
+        }
+        if person_m <= Self::NEAR_M && speed_mps.abs() > Self::FAST_MPS {
+            // By whole steps, so that the sum prints as tenths.
+            let steps = (self.fast_near_person_s / STEP_S).round() + 1.0;
+            self.fast_near_person_s = steps / (1.0 / STEP_S);
+        }
+    }
+}

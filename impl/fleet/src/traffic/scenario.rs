@@ -1,0 +1,132 @@
+//! A scenario as it is written, and as it is laid along a course.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::actor::{ACCELERATION_MPS2, Act, PATIENCE_S, Role};
+use super::lane::first_pass_m;
+use super::{Entry, MOST_OBJECTS};
+use crate::Course;
+
+/// What it costs the vehicle to stop and to start again.
+const RESTART_S: f64 = 10.0;
+
+/// Objects with scripts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a scenario with `objects`")]
+pub struct Scenario {
+    /// [`Self::FORMAT`], which may be left out.
+    #[serde(default = "format")]
+    pub format: u32,
+    /// For its readers.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    /// Up to [`MOST_OBJECTS`].
+    pub objects: Vec<Entry>,
+}
+
+fn format() -> u32 {
+    Scenario::FORMAT
+}
+
+/// Why a scenario cannot be used.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum BadScenario {
+    /// It is from another version.
+    #[error("its format is {0}, and this version reads format {known}", known = Scenario::FORMAT)]
+    Format(u32),
+    /// It is too large.
+    #[error("it has {0} objects, and the most is {MOST_OBJECTS}")]
+    TooMany(usize),
+    /// One of its objects is wrong.
+    #[error("objects[{index}]: {cause}")]
+    Object {
+        /// From 0.
+        index: usize,
+        /// What is wrong.
+        cause: String,
+    },
+}
+
+/// A scenario in map coordinates. Any number of drives can share one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Staged {
+    course: Arc<Course>,
+    pub(super) roles: Vec<Role>,
+}
+
+impl Scenario {
+    /// The version of the file.
+    pub const FORMAT: u32 = 1;
+
+    /// Of the present format.
+    pub fn new(objects: Vec<Entry>) -> Self {
+        Self { format: Self::FORMAT, description: String::new(), objects }
+    }
+
+    /// Names the first thing that is wrong on any course.
+    pub fn check(&self) -> Result<(), BadScenario> {
+        if self.format != Self::FORMAT {
+            return Err(BadScenario::Format(self.format));
+        }
+        if self.objects.len() > MOST_OBJECTS {
+            return Err(BadScenario::TooMany(self.objects.len()));
+        }
+        self.objects.iter().enumerate().try_for_each(|(index, entry)| {
+            entry.check().map_err(|cause| BadScenario::Object { index, cause: cause.to_string() })
+        })
+    }
+
+    /// Whether it comes out the same along any course, since each object stands at its `x` and `y`.
+    pub fn is_fixed(&self) -> bool {
+        self.objects.iter().all(Entry::is_fixed)
+    }
+
+    /// Works out where each object stands and goes.
+    pub fn lay(&self, course: &Arc<Course>) -> Result<Arc<Staged>, BadScenario> {
+        self.check()?;
+        let (mut roles, mut covers) = (Vec::new(), Vec::new());
+        for (index, entry) in self.objects.iter().enumerate() {
+            let (role, cover) = entry
+                .lay(course)
+                .map_err(|cause| BadScenario::Object { index, cause: cause.to_string() })?;
+            roles.push(role);
+            covers.extend(cover);
+        }
+        roles.append(&mut covers);
+        roles.iter_mut().enumerate().for_each(|(index, role)| role.label.index = index);
+        Ok(Arc::new(Staged { course: course.clone(), roles }))
+    }
+}
+
+impl Staged {
+    /// How long its scripts may hold the vehicle up, which the time limit allows for.
+    pub fn delay_s(&self) -> f64 {
+        self.roles.iter().map(delay_s).sum()
+    }
+
+    /// The arc length at which a course passes the place of an object that waits for a cue.
+    pub(super) fn place_on(&self, course: &Arc<Course>, index: usize) -> Option<f64> {
+        match &self.roles[index] {
+            role if Arc::ptr_eq(course, &self.course) => role.place_m,
+            role if role.acts[0] == Act::Stay => None,
+            role => first_pass_m(course, role.place),
+        }
+    }
+}
+
+fn delay_s(role: &Role) -> f64 {
+    let mut at = role.object.at();
+    let moving_s = |way_m: f64| way_m / role.speed_mps + role.speed_mps / ACCELERATION_MPS2;
+    let times_s = role.acts.iter().map(|act| match act {
+        Act::Stay => 0.0,
+        Act::Await(_) => RESTART_S + PATIENCE_S,
+        Act::Pause(seconds) => *seconds,
+        Act::Shift(_) | Act::Aside(_) => moving_s(role.clear_m),
+        Act::Go { way, .. } => {
+            moving_s(way.iter().map(|&to| std::mem::replace(&mut at, to).distance(to)).sum())
+        }
+    });
+    times_s.sum()
+}

@@ -1,0 +1,121 @@
+//! What is remembered of one object from step to step.
+
+use fieldproof_map::Point;
+use fieldproof_sim::{Footprint, Object, Report, STEP_S, Scan};
+
+use super::contact::{self, Class};
+use super::{Contact, Label};
+
+/// A row that is further than this from each of the last rows is a new object.
+const JUMP_M: f64 = 3.0;
+/// A row that has kept its index and moved no more than this needs no search.
+const NUDGE_M: f64 = 0.3;
+
+#[derive(Clone, Debug)]
+pub(super) struct Track {
+    pub label: Label,
+    pub footprint: Footprint,
+    pub is_person: bool,
+    pub is_touching: bool,
+    /// Where it was when the step began.
+    from: Footprint,
+    is_seen: bool,
+    /// Over the steps in which it has stood in view, the most by which the way driven since exceeds
+    /// the stop distance then. There is none while it moves, or has not been in view since.
+    spare_m: Option<f64>,
+    /// Whether a new row has taken it over.
+    is_taken: bool,
+}
+
+impl Track {
+    pub fn new(object: &Object, label: &Label) -> Self {
+        let footprint = object.footprint();
+        Self {
+            label: label.clone(),
+            footprint,
+            is_person: object.is_person(),
+            is_touching: false,
+            from: footprint,
+            is_seen: false,
+            spare_m: None,
+            is_taken: false,
+        }
+    }
+
+    /// Whether it shows for the first time, in a scan from an origin and a heading.
+    #[inline]
+    pub fn sight(&mut self, object: &Object, scan: &Scan, at: (Point, Point), stop_m: f64) -> bool {
+        let stands = object.velocity_mps() == Point::ZERO;
+        if !stands {
+            self.spare_m = None;
+        }
+        if !object.may_be_within(scan.reach_m, at.0) {
+            return false;
+        }
+        let local = || self.footprint.seen_from(at.0, at.1);
+        if stands && (self.spare_m.is_some() || local().is_in_view_of(scan)) {
+            self.spare_m = Some(self.spare_m.map_or(-stop_m, |spare_m| spare_m.max(-stop_m)));
+        }
+        let is_new = !self.is_seen && local().shows_in(scan);
+        self.is_seen |= is_new;
+        is_new
+    }
+
+    /// The class of its contact in this step with a body that went from one place to another.
+    pub fn touch(&self, object: &Object, body: [Footprint; 2]) -> Option<Class> {
+        let way = [self.from, self.footprint];
+        let share = contact::first_touch(body, way)?;
+        // A row stays where it is put, and only says how it moves.
+        let said = if way[0] == way[1] { object.velocity_mps() * STEP_S } else { Point::ZERO };
+        Some(contact::class(body, way, said, share))
+    }
+
+    pub fn contact(&self, class: Class, object: &Object, report: &Report) -> Contact {
+        let stands = object.velocity_mps() == Point::ZERO;
+        let has_room = self.spare_m.is_some_and(|spare_m| spare_m + report.distance_m >= 0.0);
+        Contact {
+            object: self.label.clone(),
+            class,
+            x: object.x,
+            y: object.y,
+            speed_mps: report.speed_mps,
+            object_speed_mps: object.velocity_mps().length(),
+            stood_in_view: stands && has_room,
+        }
+    }
+
+    #[inline]
+    pub fn end_step(&mut self, is_touching: bool, driven_m: f64) {
+        (self.is_touching, self.from) = (is_touching, self.footprint);
+        self.spare_m = self.spare_m.map(|spare_m| spare_m + driven_m);
+    }
+}
+
+/// Adds a track for each row, which keeps the memory of the earlier row that it succeeds.
+pub(super) fn succeed(earlier: &mut [Track], rows: &[Object], first: usize, to: &mut Vec<Track>) {
+    let moved_m = |track: &Track, row: &Object| {
+        let is_alike = track.label.kind == row.kind;
+        let said_m = row.velocity_mps().length() * STEP_S;
+        if is_alike { track.footprint.centre.distance(row.at()) - said_m } else { f64::INFINITY }
+    };
+    let has_stayed = |track: &Track, row: &Object| moved_m(track, row) <= NUDGE_M;
+    for (track, row) in earlier.iter_mut().zip(rows) {
+        track.is_taken = has_stayed(track, row);
+    }
+    for (index, row) in rows.iter().enumerate() {
+        let same = earlier.get(index).filter(|track| has_stayed(track, row)).map(|_| index);
+        let nearest = || {
+            let free = earlier.iter().enumerate().filter(|(_, track)| !track.is_taken);
+            let near = free.map(|(at, track)| (at, moved_m(track, row)));
+            near.filter(|it| it.1 <= JUMP_M).min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+        };
+        let (index, name, kind) = (first + index, row.kind.clone(), row.kind.clone());
+        let mut track = Track::new(row, &Label { index, name, kind, script: None });
+        if let Some(before) = same.or_else(nearest).map(|at| &mut earlier[at]) {
+            before.is_taken = true;
+            (track.is_seen, track.is_touching) = (before.is_seen, before.is_touching);
+            track.spare_m = before.spare_m.filter(|_| before.footprint == track.footprint);
+        }
+        to.push(track);
+    }
+}
