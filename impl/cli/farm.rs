@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use fieldproof::farm::{GivenHome, Source};
+use fieldproof::fleet::Params;
+use fieldproof::log::Setting;
 use fieldproof::map::{Map, Turning, synthetic};
 
 #[derive(Args)]
@@ -24,8 +26,17 @@ impl Farm {
     }
 
     pub fn map(&self, file: Option<PathBuf>, turning: Turning) -> Result<Map> {
+        self.source(file).map(self.home, turning)
+    }
+
+    /// What a log says of a vehicle on the map that [`Self::map`] made of the same file.
+    pub fn setting<'a>(&self, file: Option<PathBuf>, map: &Map, params: &'a Params) -> Setting<'a> {
+        Setting::new(params).on_farm(self.source(file), self.home, map)
+    }
+
+    fn source(&self, file: Option<PathBuf>) -> Source {
         let synthetic = Source::Synthetic(self.farm_seed.unwrap_or(synthetic::DEFAULT_SEED));
-        file.map_or(synthetic, Source::File).map(self.home, turning)
+        file.map_or(synthetic, Source::File)
     }
 }
 

@@ -17,6 +17,7 @@ mod output;
 mod params;
 mod pin;
 mod plan;
+mod replay;
 mod run;
 mod run_report;
 mod verify;
@@ -72,6 +73,8 @@ enum Command {
     Plan(plan::Plan),
     /// Plan, drive and score missions, and let Lean check each decision
     Run(Box<run::Drive>),
+    /// Compute each decision of a log again, in Rust or with Lean
+    Replay(replay::Replay),
     /// Judge a policy on whole missions: the protocol, its acceptance rules, and the suite
     Evaluate(evaluate::Evaluate),
     /// Print the parameters of the vehicle and the task, as a file to edit
@@ -111,6 +114,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Map(command) => command.run(&common),
         Command::Plan(command) => command.run(&common),
         Command::Run(command) => command.run(&common),
+        Command::Replay(command) => command.run(&common),
         Command::Evaluate(command) => command.run(&common),
         Command::Params(command) => command.run(&common),
     }

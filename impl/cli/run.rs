@@ -10,6 +10,7 @@ use fieldproof::drive::{self, Models, Request, Run, Trace};
 use fieldproof::farm::{self, plan_file};
 use fieldproof::fleet::{BuiltIn, Fault, Order, Params, Stages};
 use fieldproof::gate::{Finding, hypotheses};
+use fieldproof::log::FleetLog;
 use fieldproof::map::Map;
 use fieldproof::sim::STEP_S;
 use fieldproof::{Project, store};
@@ -76,6 +77,9 @@ pub struct Drive {
     /// Write a CSV with a row for each control step
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write an MCAP log, for Foxglove and for `replay`
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
     /// Draw the path, the driven track and the shield's interventions
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -109,7 +113,7 @@ fn fault(text: &str) -> Result<(Fault, u64)> {
 impl Drive {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let inputs = [&self.map, &self.params.path, &self.plan];
-        output::refuse_overwrites(&inputs, self.trace.iter().chain(&self.svg))?;
+        output::refuse_overwrites(&inputs, self.trace.iter().chain(&self.log).chain(&self.svg))?;
         let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
         let spinner = output::spinner("Mapping");
         let map = self.farm.map(self.map.clone(), params.turning())?;
@@ -124,10 +128,12 @@ impl Drive {
 
         let stop = stop_flag()?;
         let trace = self.trace.as_deref().map(Trace::new).transpose()?;
+        let setting = self.farm.setting(self.map.clone(), &map, &params);
+        let log = self.log.as_deref().map(|path| FleetLog::create(path, &setting)).transpose()?;
         let run = Run { conditions, shadow: models.as_ref(), ..self.settings(&map, &params)? };
         let bar = progress_bar(requests.len() * run.repeat.get())?;
         let mut printer = Printer::new(common.json, &run);
-        let traced = Run { trace: trace.as_ref(), ..run };
+        let traced = Run { trace: trace.as_ref(), log: log.as_ref(), ..run };
         let mut summary = traced.drive(&prices, &requests, &stop, |mission| {
             bar.inc(1);
             printer.mission(&mission, &bar)
@@ -137,12 +143,13 @@ impl Drive {
         if let Some(project) = &project {
             self.save_divergences(project, &mut summary);
         }
+        let logged = log.map_or(Ok(()), |log| log.finish(summary.interrupted));
         let written =
             if summary.interrupted { Ok(()) } else { self.write(trace, &mut summary, &map) };
         let is_whole_farm = self.fields.is_empty() && self.plan.is_none();
         let skipped = if is_whole_farm { &map.skipped[..] } else { &[] };
         printer.finish(&summary, skipped, notes(&map, &params))?;
-        written?;
+        written.and(logged)?;
         Ok(if summary.interrupted && summary.ok() {
             Outcome::Interrupted
         } else {

@@ -9,6 +9,7 @@ pub mod evaluation;
 pub mod export;
 pub mod farm;
 pub mod gate;
+pub mod log;
 pub mod project;
 pub mod statements;
 pub mod store;

@@ -1,4 +1,4 @@
-//! What looks on at the missions of a run: the shadow, the trace, the trail and the clock.
+//! What looks on at the missions of a run: the shadow, the trace, the log, the trail and the clock.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,6 +10,7 @@ use fieldproof_harness::shadow::Compared;
 
 use super::trace::Part;
 use super::{Run, Shadowed};
+use crate::log::{self, Recorder};
 
 pub(super) struct Onlookers<'a> {
     run: &'a Run<'a>,
@@ -27,9 +28,11 @@ struct Shared {
     driving_time: Duration,
 }
 
+type Logged<'a> = Recorder<log::Part<'a>>;
+
 /// Those of one mission.
 pub(super) type Watching<'a> =
-    (Numbered, (Option<Shadowed<'a>>, (Option<Part<'a>>, Option<Trail>)));
+    (Numbered, (Option<Shadowed<'a>>, (Option<Part<'a>>, (Option<Trail>, Option<Logged<'a>>))));
 
 /// Rides along with them, to say which mission they watched.
 pub(super) struct Numbered(usize);
@@ -41,6 +44,7 @@ pub(super) struct Seen<'a> {
     pub compared: Result<Compared, Error>,
     pub rows: Option<Part<'a>>,
     pub trail: Option<Trail>,
+    pub logged: Option<Logged<'a>>,
 }
 
 impl<'a> Onlookers<'a> {
@@ -63,12 +67,13 @@ impl<'a> Onlookers<'a> {
         let shadow = run.shadow.map(|models| models.watch(mission));
         let rows = run.trace.map(|trace| trace.part(run.map, mission, &job.course));
         let trail = (run.draws && mission % run.repeat == 0).then(Trail::default);
-        (Numbered(mission), (shadow, (rows, trail)))
+        let logged = run.log.map(|log| log.watch(mission, job));
+        (Numbered(mission), (shadow, (rows, (trail, logged))))
     }
 
     pub fn end(
         &self,
-        (Numbered(mission), (shadow, (rows, trail))): Watching<'a>,
+        (Numbered(mission), (shadow, (rows, (trail, logged)))): Watching<'a>,
     ) -> (usize, Seen<'a>) {
         let compared = shadow.map_or_else(|| Ok(Compared::default()), Shadowed::finish);
         let shared = &mut *self.lock();
@@ -76,7 +81,7 @@ impl<'a> Onlookers<'a> {
         if let Some(since) = shared.since.take_if(|_| shared.under_way == 0) {
             shared.driving_time += since.elapsed();
         }
-        (mission, Seen { compared, rows, trail })
+        (mission, Seen { compared, rows, trail, logged })
     }
 
     /// The wall time during which some mission was under way.

@@ -16,6 +16,7 @@ use super::prepare::Planned;
 use super::report::{MissionReport, Summary};
 use super::window::{Ended, Open, Window};
 use super::{Models, Request, Trace};
+use crate::log::FleetLog;
 
 /// So many requests are prepared at once.
 const PREPARED_TOGETHER: usize = 32;
@@ -51,6 +52,8 @@ pub struct Run<'a> {
     pub shadow: Option<&'a Models<'a>>,
     /// Takes a row for each control step.
     pub trace: Option<&'a Trace>,
+    /// Takes the inputs and the result of each decision.
+    pub log: Option<&'a FleetLog>,
     /// Whether the summary gets a picture.
     pub draws: bool,
 }
@@ -73,6 +76,7 @@ impl<'a> Run<'a> {
             order: Order::default(),
             shadow: None,
             trace: None,
+            log: None,
             draws: false,
         }
     }

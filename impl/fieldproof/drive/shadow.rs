@@ -68,6 +68,11 @@ impl Shadowed<'_> {
         );
     }
 
+    /// Tells which step the next decision follows, where steps may be left out.
+    pub(crate) fn follows_step(&mut self, step: u64) {
+        self.shadow.step = step;
+    }
+
     /// What was compared, or why something could not be.
     pub fn finish(self) -> Result<Compared, Error> {
         self.shadow.finish()

@@ -100,9 +100,11 @@ impl<'a, 'b, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, 'b, I> {
         Ok(())
     }
 
-    /// Takes a mission into the summary, the trace and the picture.
-    fn close(&mut self, mission: usize, open: Open) -> Result<MissionReport> {
-        let Run { map, trace, .. } = *self.run;
+    /// Takes a mission into the summary, the trace, the log and the picture.
+    fn close(&mut self, mission: usize, mut open: Open) -> Result<MissionReport> {
+        let Run { map, trace, log, .. } = *self.run;
+        let logged = open.ended.as_mut().and_then(|(_, seen)| seen.logged.take());
+        log.map_or(Ok(()), |log| log.close(logged))?;
         self.compared.add(open.compared);
         let outcome = match (open.planned, open.ended) {
             (Ok(planned), Some((score, seen))) => {

@@ -51,11 +51,11 @@ pub struct Decision {
 /// The state of the stages between control steps.
 #[derive(Clone, Copy, Debug)]
 pub struct Chain {
-    stages: Stages,
+    pub(crate) stages: Stages,
     corridor: Corridor,
     delay_beats: u16,
-    held_steps: u32,
-    gear: gear::State,
+    pub(crate) held_steps: u32,
+    pub(crate) gear: gear::State,
     link: command_path::State,
 }
 

@@ -78,6 +78,11 @@ impl<'a> Drive<'a> {
         Senses { base: self.pilot.base(), measured: self.pilot.measured(), scan: self.slot.scan() }
     }
 
+    /// What drives it.
+    pub fn pilot(&self) -> &Pilot<'a> {
+        &self.pilot
+    }
+
     /// The true vehicle.
     pub fn vehicle(&self) -> &Vehicle {
         &self.slot.vehicle

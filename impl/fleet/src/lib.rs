@@ -55,7 +55,7 @@ pub use fleet::{Fleet, Outcome};
 pub use job::{Fault, Job};
 pub use params::{BadParams, Params};
 pub use pay::Pay;
-pub use pilot::{Inputs, Pilot, Proposal, Wish};
+pub use pilot::{Inputs, Memory, Pilot, Proposal, Wish};
 pub use policy::{BuiltIn, Policy};
 pub use projection::{LONGEST_WALK, Projection};
 pub use queue::{NotQueued, Order, Queue};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::command_path::STEP_TICKS;
-use fieldproof_checked::gear::Direction;
+use fieldproof_checked::gear::{self, Direction};
 use fieldproof_checked::residual::Command;
 use fieldproof_sim::{Gear, Measured, Scan};
 
@@ -63,6 +63,17 @@ pub struct Inputs<'a> {
     pub scan: &'a Scan,
     /// What is asked.
     pub wish: &'a Wish,
+}
+
+/// All that a pilot carries from one decision to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Memory {
+    /// The reference driver's.
+    pub base: Base,
+    /// The launch hold's.
+    pub held_steps: u32,
+    /// The gear logic's.
+    pub gear: gear::State,
 }
 
 /// The reference driver and the chain on a course. It knows nothing of the simulator, so the same
@@ -138,6 +149,27 @@ impl<'a> Pilot<'a> {
         watch: &mut impl Watch,
     ) -> [Command; STEP_TICKS] {
         self.chain.send(command, watch)
+    }
+
+    /// What it carries to the next decision.
+    pub fn memory(&self) -> Memory {
+        Memory { base: self.base, held_steps: self.chain.held_steps, gear: self.chain.gear }
+    }
+
+    /// Goes on from a memory, unless that is of a place that the course does not have.
+    #[must_use]
+    pub fn recall(&mut self, Memory { base, held_steps, gear }: Memory) -> bool {
+        let stretch = self.course.stretches.get(base.stretch);
+        let fits = stretch.is_some_and(|segments| segments.contains(&base.projection.segment));
+        if fits {
+            (self.base, self.chain.held_steps, self.chain.gear) = (base, held_steps, gear);
+        }
+        fits
+    }
+
+    /// Which stages its commands pass.
+    pub fn stages(&self) -> Stages {
+        self.chain.stages
     }
 
     /// What is being followed.

@@ -1,0 +1,95 @@
+//! `fieldproof replay`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use fieldproof::Project;
+use fieldproof::farm::Source;
+use fieldproof::log::{self, Difference, Divergence, Reader, Replayed};
+
+use crate::options::Common;
+use crate::output::count;
+use crate::{Outcome, output};
+
+/// The text lists so many divergences and problems. JSON has more.
+const MOST_LINES: usize = 40;
+
+#[derive(Args)]
+pub struct Replay {
+    /// An MCAP file that `--log` wrote
+    log: PathBuf,
+    /// Let Lean answer each call of a checked function too
+    #[arg(long, conflicts_with = "drive")]
+    lean: bool,
+    /// Drive the simulator again with the log's wishes and objects, and compare each state
+    #[arg(long)]
+    drive: bool,
+    /// The farm to drive on [default: the one that the log names]
+    #[arg(long, value_name = "FILE", requires = "drive")]
+    map: Option<PathBuf>,
+}
+
+impl Replay {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        let reader = Reader::open(&self.log)?;
+        let project = self.lean.then(Project::here).transpose()?;
+        project.iter().try_for_each(Project::require_own_mirrors)?;
+        let lean = project.as_ref().map(|project| common.oracle(project)).transpose()?;
+        let spinner = output::spinner("Replaying");
+        let report = if self.drive {
+            let farm = self.map.map(Source::File).or(reader.header.farm());
+            let map = (farm.context("the log names no farm"))
+                .and_then(|farm| farm.map(reader.header.home(), reader.params.turning()))
+                .context("cannot open the farm to drive on, which --map can name")?;
+            log::drive_again(reader, &map.land)
+        } else {
+            log::replay(reader, lean)?
+        };
+        drop(spinner);
+        output::report(common.json, &report, || lines(&report))?;
+        Ok(Outcome::well_if(report.ok))
+    }
+}
+
+fn lines(report: &Replayed) -> Vec<String> {
+    let divergences = report.divergences.iter().map(|divergence| match divergence {
+        Divergence::Recorded(Difference { place, field, recorded, recomputed }) => {
+            let recorded = recorded.escape_debug();
+            format!("{place}: {field} is {recorded} in the log, and {recomputed} now")
+        }
+        Divergence::Lean(it) => {
+            format!("mission {}, step {}: {}", it.mission, it.step, it.divergence)
+        }
+    });
+    let mut lines: Vec<String> = report.problems.iter().take(MOST_LINES).cloned().collect();
+    lines.extend(divergences.take(MOST_LINES));
+    if report.problems.len().max(report.divergences.len()) > MOST_LINES {
+        lines.push("There is more, which --json lists.".into());
+    }
+    let after = report.last.map_or("before its first decision".into(), |it| format!("after {it}"));
+    lines.extend(report.cut_off.then(|| format!("The log is cut off {after}.")));
+    lines.extend(report.interrupted.then(|| format!("The drive was interrupted {after}.")));
+    if report.written_by != env!("CARGO_PKG_VERSION") {
+        lines.push(format!("Version {:.20?} wrote the log.", report.written_by));
+    }
+    if report.unchecked > 0 {
+        lines.push(format!("{} could not be checked.", count(report.unchecked, "decision")));
+    }
+    if report.lean_calls > 0 {
+        let is_leans = |it: &&Divergence| matches!(it, Divergence::Lean(_));
+        let found = count(report.divergences.iter().filter(is_leans).count(), "divergence");
+        lines.push(format!("Lean checked {}: {found}.", count(report.lean_calls, "call")));
+    }
+    let states = (report.states > 0).then(|| format!(" and {}", count(report.states, "state")));
+    lines.push(format!(
+        "{}: {}{} of {} computed again, with {} and {}.",
+        if report.ok { "ok" } else { "FAILED" },
+        count(report.decisions, "decision"),
+        states.unwrap_or_default(),
+        count(report.missions, "mission"),
+        count(report.differing, "differing record"),
+        count(report.problem_count, "problem"),
+    ));
+    lines
+}

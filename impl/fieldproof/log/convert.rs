@@ -1,0 +1,147 @@
+//! Between the fleet's values and their records. No bit of a double changes on either way.
+
+use anyhow::{Result, bail};
+use fieldproof_checked::action::Normalised;
+use fieldproof_checked::gear::{self, Direction};
+use fieldproof_checked::residual::Command;
+use fieldproof_fleet::{Base, Decision, Memory, Projection, Proposal, Wish};
+use fieldproof_map::Pose;
+use fieldproof_sim::{Gear, Measured, Object, Report};
+
+use super::records;
+
+impl From<Command> for records::Command {
+    fn from(Command { curvature, speed }: Command) -> Self {
+        Self { curvature, speed }
+    }
+}
+
+impl From<&Measured> for records::Motion {
+    fn from(&Measured { pose: Pose { x, y, yaw }, speed_mps, curvature, gear }: &Measured) -> Self {
+        let gear = match gear {
+            Gear::Low => "low",
+            Gear::Neutral => "neutral",
+            Gear::Reverse => "reverse",
+        };
+        Self { x, y, yaw, speed_mps, curvature, gear: gear.into() }
+    }
+}
+
+impl records::Motion {
+    pub(super) fn measured(&self) -> Result<Measured> {
+        let Self { x, y, yaw, speed_mps, curvature, .. } = *self;
+        let gear = match &self.gear[..] {
+            "low" => Gear::Low,
+            "neutral" => Gear::Neutral,
+            "reverse" => Gear::Reverse,
+            other => bail!("{other:.20?} is no gear"),
+        };
+        Ok(Measured { pose: Pose { x, y, yaw }, speed_mps, curvature, gear })
+    }
+}
+
+impl From<&Wish> for records::Wish {
+    fn from(&Wish { proposal, cap_mps }: &Wish) -> Self {
+        let stop = Self { cap_mps, ..Self::default() };
+        match proposal {
+            Proposal::Residual { action: Normalised { curvature, speed }, gain } => Self {
+                action: Some(records::Command { curvature, speed }),
+                gain: Some(gain),
+                ..stop
+            },
+            Proposal::Command(command) => Self { command: Some(command.into()), ..stop },
+            Proposal::Stop => stop,
+        }
+    }
+}
+
+impl records::Wish {
+    pub(super) fn wish(&self) -> Result<Wish> {
+        let proposal = match (&self.action, self.gain, &self.command) {
+            (&Some(records::Command { curvature, speed }), Some(gain), None) => {
+                Proposal::Residual { action: Normalised { curvature, speed }, gain }
+            }
+            (None, None, &Some(records::Command { curvature, speed })) => {
+                Proposal::Command(Command { curvature, speed })
+            }
+            (None, None, None) => Proposal::Stop,
+            _ => bail!("a wish is an action with a gain, a command, or neither"),
+        };
+        Ok(Wish { proposal, cap_mps: self.cap_mps })
+    }
+}
+
+impl From<&Memory> for records::Memory {
+    fn from(&Memory { base, held_steps, gear }: &Memory) -> Self {
+        Self {
+            stretch: base.stretch as u64,
+            segment: base.projection.segment as u64,
+            arc_m: base.projection.arc_m,
+            cap_mps: base.cap_mps,
+            held_steps,
+            reverse: gear.gear == Direction::Reverse,
+            gear_hold: gear.hold,
+        }
+    }
+}
+
+impl From<&records::Memory> for Memory {
+    /// The rest of the base is worked out anew in each step.
+    fn from(memory: &records::Memory) -> Self {
+        let index = |index: u64| usize::try_from(index).unwrap_or(usize::MAX);
+        let (segment, arc_m) = (index(memory.segment), memory.arc_m);
+        let base = Base {
+            projection: Projection { segment, arc_m, ..Projection::default() },
+            stretch: index(memory.stretch),
+            cap_mps: memory.cap_mps,
+            ..Base::default()
+        };
+        let gear = if memory.reverse { Direction::Reverse } else { Direction::Forward };
+        let gear = gear::State { gear, hold: memory.gear_hold };
+        Self { base, held_steps: memory.held_steps, gear }
+    }
+}
+
+impl records::Outcome {
+    pub(super) fn new(decision: &Decision, memory: &Memory) -> Self {
+        let Decision { input, safe, command, shift } = *decision;
+        let shift = shift.map(|to| if to == Direction::Reverse { "reverse" } else { "forward" });
+        Self {
+            base: memory.base.command.into(),
+            cross_track_m: input.cross_track,
+            half_width_left_m: input.half_width_left,
+            half_width_right_m: input.half_width_right,
+            direction: input.direction,
+            obstacle_distance_m: input.obstacle_distance,
+            proposed: records::Command { curvature: input.curvature, speed: input.speed },
+            safe: records::Command { curvature: safe.curvature, speed: safe.speed },
+            intervened: safe.intervened,
+            violated: safe.violated,
+            command: command.into(),
+            shift: shift.map(Into::into),
+            memory: memory.into(),
+        }
+    }
+}
+
+impl records::State {
+    pub(super) fn new(step: u64, report: &Report) -> Self {
+        let Report { pose, speed_mps, curvature, gear, .. } = *report;
+        let vehicle = (&Measured { pose, speed_mps, curvature, gear }).into();
+        Self { step, vehicle, digest: report.fold_into(0) }
+    }
+}
+
+impl From<&Object> for records::Object {
+    fn from(object: &Object) -> Self {
+        let Object { ref kind, x, y, yaw, length_m, width_m, height_m, vx, vy } = *object;
+        Self { kind: kind.to_string(), x, y, yaw, length_m, width_m, height_m, vx, vy }
+    }
+}
+
+impl From<&records::Object> for Object {
+    fn from(object: &records::Object) -> Self {
+        let records::Object { ref kind, x, y, yaw, length_m, width_m, height_m, vx, vy } = *object;
+        Self { kind: kind[..].into(), x, y, yaw, length_m, width_m, height_m, vx, vy }
+    }
+}

@@ -1,0 +1,156 @@
+//! One log of missions that are driven at the same time.
+//!
+//! The file has them in their order. The mission whose turn it is writes to it, and each later one
+//! keeps its records in a file without a name, of which a kill leaves nothing behind.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result};
+use fieldproof_fleet::Job;
+
+use super::records::Record;
+use super::writer::{Flush, Writer};
+use super::{Recorder, Setting, Sink};
+use crate::store::Draft;
+
+/// A mission hands its records on when they take this much.
+const BLOCK_BYTES: usize = 1 << 16;
+
+/// The log of a fleet. Its bytes do not depend on threads, slots or the order of driving.
+pub struct FleetLog {
+    /// With the mission whose turn it is.
+    writer: Mutex<(Writer, usize)>,
+    spool: Mutex<Spool>,
+}
+
+struct Spool {
+    file: File,
+    /// The count of its blocks that still wait.
+    blocks: usize,
+}
+
+/// The records of one mission that are not in the log yet.
+pub struct Part<'a> {
+    log: &'a FleetLog,
+    mission: usize,
+    /// Where each of its blocks is in the spool, and how long.
+    spooled: Vec<(u64, usize)>,
+    /// For each record its time, kind, length and message.
+    block: Vec<u8>,
+    failure: Option<anyhow::Error>,
+}
+
+impl FleetLog {
+    /// A log that replaces a file once the first mission is under way.
+    pub fn create(path: &Path, setting: &Setting) -> Result<Self> {
+        let writer = Writer::new(path, setting, Flush::Growing)?;
+        let file = tempfile::tempfile_in(Draft::new(path, &[])?.folder())?;
+        Ok(Self { writer: Mutex::new((writer, 0)), spool: Mutex::new(Spool { file, blocks: 0 }) })
+    }
+
+    /// The onlooker of a mission. Missions count from 0.
+    pub fn watch(&self, mission: usize, job: &Job) -> Recorder<Part<'_>> {
+        let (spooled, block) = Default::default();
+        let part = Part { log: self, mission, spooled, block, failure: None };
+        let mut recorder = Recorder::new(part, mission as u64);
+        recorder.start_job(job);
+        recorder
+    }
+
+    /// Ends the mission whose turn it is, with its onlooker if it was driven.
+    pub fn close(&self, watch: Option<Recorder<Part>>) -> Result<()> {
+        let (writer, turn) = &mut *lock(&self.writer);
+        if let Some(Recorder { sink: mut part, .. }) = watch {
+            if let Some(cause) = part.failure.take().or_else(|| part.write_to(writer).err()) {
+                writer.fail(cause);
+            }
+            writer.flush_now();
+        }
+        *turn += 1;
+        writer.check()
+    }
+
+    /// Closes the file. A run that was interrupted before its first record leaves none.
+    pub fn finish(self, interrupted: bool) -> Result<()> {
+        let (writer, _) = self.writer.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if interrupted && writer.is_empty() { writer.check() } else { writer.finish(interrupted) }
+    }
+}
+
+impl Part<'_> {
+    fn hand_on(&mut self) -> Result<()> {
+        // A busy writer is not waited for.
+        if let Ok(mut shared) = self.log.writer.try_lock()
+            && shared.1 == self.mission
+        {
+            return self.write_to(&mut shared.0);
+        }
+        let packed = lz4::block::compress(&self.block, None, true)?;
+        let spool = &mut *lock(&self.log.spool);
+        self.spooled.push((spool.file.seek(SeekFrom::End(0))?, packed.len()));
+        spool.blocks += 1;
+        self.block.clear();
+        Ok(spool.file.write_all(&packed)?)
+    }
+
+    fn write_to(&mut self, writer: &mut Writer) -> Result<()> {
+        for (start, length) in self.spooled.drain(..) {
+            let packed = lock(&self.log.spool).take(start, length)?;
+            write_block(&lz4::block::decompress(&packed, None)?, writer)?;
+        }
+        write_block(&self.block, writer)?;
+        self.block.clear();
+        Ok(())
+    }
+}
+
+impl Spool {
+    fn take(&mut self, start: u64, length: usize) -> Result<Vec<u8>> {
+        let mut packed = vec![0; length];
+        self.file.seek(SeekFrom::Start(start))?;
+        self.file.read_exact(&mut packed)?;
+        self.blocks -= 1;
+        if self.blocks == 0 {
+            self.file.set_len(0)?;
+        }
+        Ok(packed)
+    }
+}
+
+fn write_block(mut block: &[u8], writer: &mut Writer) -> Result<()> {
+    while let Some((&time_s, rest)) = block.split_first_chunk() {
+        let (&[kind, length @ ..], rest) = rest.split_first_chunk::<9>().context("a cut record")?;
+        let (message, rest) = rest.split_at(u64::from_le_bytes(length) as usize);
+        writer.take(f64::from_le_bytes(time_s), Record::decode(kind, message)?);
+        block = rest;
+    }
+    Ok(())
+}
+
+impl Sink for Part<'_> {
+    fn take(&mut self, time_s: f64, record: Record) {
+        if self.failure.is_some() {
+            return;
+        }
+        self.block.extend(time_s.to_le_bytes());
+        self.block.extend([record.kind(), 0, 0, 0, 0, 0, 0, 0, 0]);
+        let start = self.block.len();
+        record.encode(&mut self.block);
+        let length = (self.block.len() - start) as u64;
+        self.block[start - 8..start].copy_from_slice(&length.to_le_bytes());
+        if self.block.len() >= BLOCK_BYTES {
+            self.failure = self.hand_on().err();
+        }
+    }
+
+    fn fail(&mut self, cause: anyhow::Error) {
+        self.failure.get_or_insert(cause);
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,189 @@
+//! Turns what a pilot does into records.
+
+use fieldproof_fleet::{
+    Base, Call, Course, Decision, Fault, Inputs, Job, Memory, Pilot, Stages, Step, Watch,
+};
+use fieldproof_sim::{Conditions, Object, STEP_S};
+use serde::{Deserialize, Serialize};
+
+use super::course;
+use super::records::{self, Record};
+
+/// Ranges that stay the same are written again after so many steps, in case a record is lost.
+const SCAN_REPEAT_STEPS: u64 = 50;
+
+/// Where records go. It keeps its first error for later, since a control step cannot take one.
+pub trait Sink {
+    /// Takes a record with its time on the pilot's clock.
+    fn take(&mut self, time_s: f64, record: Record);
+
+    /// Tells that the log lacks something.
+    fn fail(&mut self, cause: anyhow::Error);
+}
+
+/// What a simulated drive depends on, beside the course, the stages and the wishes.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Simulated {
+    pub conditions: Conditions,
+    pub seed: u64,
+    pub fault: Option<(Fault, u64)>,
+}
+
+/// A [`Watch`] that records one pilot after another.
+pub struct Recorder<S> {
+    pub(super) sink: S,
+    /// The number of the next mission.
+    next: u64,
+    mission: Option<Recording>,
+}
+
+/// What has been recorded of one mission.
+#[derive(Default)]
+struct Recording {
+    number: u64,
+    /// It waits for the first decision, which tells the gear.
+    start: Option<records::Mission>,
+    /// Records that wait for the next decision, since a pilot's clock may start anywhere.
+    waiting: Vec<Record>,
+    records: u64,
+    courses: u64,
+    steps: u64,
+    time_s: f64,
+    memory: Memory,
+    ranges_m: Vec<f64>,
+    scan_due: u64,
+    objects: Vec<Object>,
+}
+
+impl<S: Sink> Recorder<S> {
+    pub(super) fn new(sink: S, first_mission: u64) -> Self {
+        Self { sink, next: first_mission, mission: None }
+    }
+
+    /// Call it before [`fieldproof_fleet::Slot::start`] with a job, so that it can be driven again.
+    pub fn start_job(&mut self, job: &Job) {
+        let Job { conditions, seed, fault, .. } = *job;
+        let json = self.json(&Simulated { conditions, seed, fault });
+        self.begin(job.stages, json);
+    }
+
+    /// Call it before [`Pilot::new`]. The first pilot of a log needs it only if it is unshielded.
+    pub fn start_pilot(&mut self, stages: Stages) {
+        self.begin(stages, None);
+    }
+
+    /// Starts on a pilot that is under way. Such a mission replays, but cannot be driven again.
+    pub fn join(&mut self, pilot: &Pilot) {
+        self.begin(pilot.stages(), None);
+        self.course(pilot.course());
+        let (mission, _) = self.mission();
+        mission.memory = pilot.memory();
+        mission.start.iter_mut().for_each(|start| start.memory = (&pilot.memory()).into());
+    }
+
+    /// Records anything that has happened, at a time on the pilot's clock. A viewer shows it as a
+    /// log message, under the name that its key `event` has.
+    pub fn event(&mut self, time_s: f64, event: &impl Serialize) {
+        let Some(json) = self.json(event) else { return };
+        if let Some(mission) = self.mission.as_mut().filter(|mission| mission.start.is_none()) {
+            mission.records += 1;
+        }
+        self.sink.take(time_s, Record::Event(records::Event { time_s, json }));
+    }
+
+    fn json(&mut self, value: &impl Serialize) -> Option<String> {
+        serde_json::to_string(value).map_err(|cause| self.sink.fail(cause.into())).ok()
+    }
+
+    fn begin(&mut self, stages: Stages, job: Option<String>) {
+        let (number, shielded) = (self.next, stages == Stages::Shielded);
+        let start = records::Mission { mission: number, shielded, job, ..Default::default() };
+        self.mission = Some(Recording { number, start: Some(start), ..Recording::default() });
+        self.next += 1;
+    }
+
+    fn mission(&mut self) -> (&mut Recording, &mut S) {
+        if self.mission.is_none() {
+            self.start_pilot(Stages::Shielded);
+        }
+        (self.mission.get_or_insert_default(), &mut self.sink)
+    }
+}
+
+impl Recording {
+    fn put(&mut self, sink: &mut impl Sink, record: Record) {
+        self.records += 1;
+        sink.take(self.time_s, record);
+    }
+
+    fn put_scan(&mut self, sink: &mut impl Sink, ranges_m: &[f64]) {
+        let pairs = self.ranges_m.iter().zip(ranges_m);
+        let changed_bits = pairs.fold(0, |bits, (old, new)| bits | (old.to_bits() ^ new.to_bits()));
+        if changed_bits != 0 || self.ranges_m.len() != ranges_m.len() || self.steps >= self.scan_due
+        {
+            ranges_m.clone_into(&mut self.ranges_m);
+            self.scan_due = self.steps + SCAN_REPEAT_STEPS;
+            self.put(sink, Record::Scan(ranges_m.to_vec()));
+        }
+    }
+}
+
+impl<S: Sink> Watch for Recorder<S> {
+    fn course(&mut self, course: &Course) {
+        let (mission, _) = self.mission();
+        mission.courses += 1;
+        mission.waiting.extend(course::pieces(mission.courses, &course.path).map(Record::Course));
+    }
+
+    #[inline]
+    fn call(&mut self, call: Call) {
+        let Some(mission) = &mut self.mission else { return };
+        match call {
+            Call::LaunchHold { output, .. } => mission.memory.held_steps = output.held_steps,
+            Call::Gear { state, output, .. } => {
+                if let Some(start) = &mut mission.start {
+                    let before = Memory { gear: state, ..(&start.memory).into() };
+                    start.memory = (&before).into();
+                }
+                mission.memory.gear = output.state;
+            }
+            _ => {}
+        }
+    }
+
+    fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision) {
+        let (mission, sink) = self.mission();
+        (mission.time_s, mission.memory.base) = (inputs.time_s, *base);
+        mission.steps += 1;
+        let start = mission.start.take().map(Record::Mission);
+        for record in start.into_iter().chain(std::mem::take(&mut mission.waiting)) {
+            mission.put(sink, record);
+        }
+        mission.put_scan(sink, inputs.scan.ranges_m());
+        let decision = records::Decision {
+            mission: mission.number,
+            step: mission.steps,
+            records: mission.records,
+            course: mission.courses,
+            time_s: inputs.time_s,
+            measured: inputs.measured.into(),
+            scan_reach_m: inputs.scan.reach_m,
+            scan_age_s: inputs.scan.age_s,
+            wish: inputs.wish.into(),
+            outcome: records::Outcome::new(decision, &mission.memory),
+        };
+        mission.put(sink, Record::Decision(Box::new(decision)));
+    }
+
+    fn step(&mut self, step: &Step) {
+        let (mission, sink) = self.mission();
+        mission.time_s += STEP_S;
+        mission.put(sink, Record::State(records::State::new(mission.steps, step.report)));
+        let objects = step.traffic.objects();
+        if objects != mission.objects {
+            objects.clone_into(&mut mission.objects);
+            let objects = objects.iter().map(Into::into).collect();
+            mission.put(sink, Record::Objects(records::Objects { objects }));
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Goes through the records of a log, and finds each that is lost, repeated or out of place.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use anyhow::Result;
+use fieldproof_fleet::{Course, Stages};
+
+use super::course::Pieces;
+use super::records::{self, Record};
+use super::report::Place;
+use super::{Reader, Replayed};
+
+/// What a replay has to act on.
+pub(super) enum Item {
+    Mission(records::Mission),
+    Course(Arc<Course>),
+    Scan(Vec<f64>),
+    /// It is of the last mission, and on the last course.
+    Decision(Place, Box<records::Decision>),
+    Objects(records::Objects),
+    State(Place, records::State),
+    /// Records are lost, so what the earlier ones said may not hold any more.
+    Gap,
+}
+
+/// What acts on the items. Its error is a problem of the log, after which it is told of a gap.
+pub(super) trait Player {
+    fn play(&mut self, item: Item, report: &mut Replayed) -> Result<()>;
+}
+
+#[derive(Default)]
+struct Sequence {
+    report: Replayed,
+    /// The count of the records so far, and of those of the mission in hand.
+    records: u64,
+    mission_records: u64,
+    /// The mission in hand with its last step.
+    place: Option<Place>,
+    pieces: Pieces,
+    /// The number of its last whole course.
+    course: Option<u64>,
+    has_ended: bool,
+}
+
+impl records::Mission {
+    pub(super) fn stages(&self) -> Stages {
+        if self.shielded { Stages::Shielded } else { Stages::Unshielded }
+    }
+}
+
+/// Plays all of a log. The report has no verdict yet.
+pub(super) fn play(mut reader: Reader<impl Read>, player: &mut impl Player) -> Replayed {
+    let mut sequence = Sequence { records: 1, ..Sequence::default() };
+    for entry in &mut reader {
+        match entry {
+            Ok(record) => sequence.take(record, player),
+            Err(damage) => sequence.report.problem(format!("{damage:#}")),
+        }
+    }
+    let cut_off = reader.is_cut() || !sequence.has_ended;
+    let mut report = sequence.report;
+    if !sequence.has_ended && !reader.is_cut() && report.problem_count == 0 {
+        report.problem("the file is whole, but its last record is missing".into());
+    }
+    Replayed { cut_off, written_by: reader.header.version, ..report }
+}
+
+impl Sequence {
+    fn take(&mut self, record: Record, player: &mut impl Player) {
+        if std::mem::take(&mut self.has_ended) {
+            self.report.problem("records follow the last one".into());
+        }
+        match record {
+            Record::Header(_) => self.report.problem("there is a second header".into()),
+            Record::Mission(mission) => self.mission(mission, player),
+            Record::Course(piece) => self.piece(&piece, player),
+            Record::Scan(ranges_m) => self.play(Item::Scan(ranges_m), player),
+            Record::Decision(decision) => self.decision(decision, player),
+            Record::Objects(objects) => self.play(Item::Objects(objects), player),
+            Record::State(state) => match self.place.filter(|place| place.step == state.step) {
+                Some(place) => self.play(Item::State(place, state), player),
+                None => self.problem(&format!("the state of step {} is out of place", state.step)),
+            },
+            Record::Event(_) => self.report.events += 1,
+            Record::End(records::End { records, interrupted }) => {
+                if records != self.records {
+                    let read = self.records;
+                    self.report.problem(format!("{records} records were written, and {read} read"));
+                }
+                (self.has_ended, self.report.interrupted) = (true, interrupted);
+            }
+        }
+        self.records += 1;
+        self.mission_records = self.mission_records.saturating_add(1);
+    }
+
+    fn mission(&mut self, start: records::Mission, player: &mut impl Player) {
+        let mission = start.mission;
+        if self.place.is_some_and(|place| place.mission >= mission) {
+            self.problem(&format!("mission {mission} is repeated or out of place"));
+        }
+        (self.place, self.course) = (Some(Place { mission, step: 0 }), None);
+        self.mission_records = 0;
+        self.report.missions += 1;
+        self.play(Item::Mission(start), player);
+    }
+
+    fn piece(&mut self, piece: &records::Course, player: &mut impl Player) {
+        self.course = None;
+        match self.pieces.add(piece) {
+            Ok(None) => {}
+            Ok(Some(course)) => {
+                self.course = Some(piece.course);
+                self.play(Item::Course(Arc::new(course)), player);
+            }
+            Err(cause) => self.problem(&format!("course {} is unusable: {cause}", piece.course)),
+        }
+    }
+
+    fn decision(&mut self, decision: Box<records::Decision>, player: &mut impl Player) {
+        let place = Place { mission: decision.mission, step: decision.step };
+        let before = self.place.replace(place).filter(|before| before.mission == place.mission);
+        let counted = std::mem::replace(&mut self.mission_records, decision.records);
+        self.report.last = Some(place);
+        let gap = match before.map(|before| before.step.saturating_add(1)) {
+            None => {
+                self.course = None;
+                Some("the start of the mission is missing".into())
+            }
+            Some(next) if place.step < next => Some("it is repeated or out of place".into()),
+            Some(next) if place.step == next.saturating_add(1) => {
+                Some(format!("step {next} is missing"))
+            }
+            Some(next) if place.step > next => {
+                Some(format!("steps {next} to {} are missing", place.step - 1))
+            }
+            Some(_) if counted != decision.records => {
+                Some("a record before it is missing or repeated".into())
+            }
+            Some(_) => None,
+        };
+        if let Some(gap) = gap {
+            self.problem(&gap);
+            self.play(Item::Gap, player);
+        }
+        let checked = self.report.decisions;
+        if self.course == Some(decision.course) {
+            self.play(Item::Decision(place, decision), player);
+        } else if self.course.take().is_some() || place.step == 1 {
+            self.problem(&format!("its course {} is missing", decision.course));
+            self.play(Item::Gap, player);
+        }
+        self.report.unchecked += u64::from(self.report.decisions == checked);
+    }
+
+    fn play(&mut self, item: Item, player: &mut impl Player) {
+        if let Err(cause) = player.play(item, &mut self.report) {
+            self.problem(&format!("{cause:#}"));
+            let _ = player.play(Item::Gap, &mut self.report);
+        }
+    }
+
+    fn problem(&mut self, problem: &str) {
+        let place = self.place.map(|place| format!("{place}: ")).unwrap_or_default();
+        self.report.problem(format!("{place}{problem}"));
+    }
+}

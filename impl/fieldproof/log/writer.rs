@@ -1,0 +1,205 @@
+//! Writes records and their views to an MCAP file.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use mcap::records::MessageHeader;
+use mcap::write::NoSeek;
+use prost::Message;
+
+use super::foxglove::Timestamp;
+use super::reader::LARGEST_MESSAGE_BYTES;
+use super::records::{self, Record};
+use super::views::{self, View, Views};
+use super::{Setting, Sink, course};
+use crate::store::Draft;
+
+const SECOND_NS: u64 = 1_000_000_000;
+/// Viewers keep the seconds of a time in 32 bits.
+const LATEST_S: f64 = 4e9;
+const CHUNK_BYTES: u64 = 4 << 20;
+
+/// When what has been written goes to the file.
+#[derive(Clone, Copy)]
+pub(super) enum Flush {
+    /// After so many decisions, and after each event.
+    Every(u64),
+    /// After 100 decisions, or a 256th of those so far. The index of the chunks, which stays in
+    /// memory, then hardly grows with the run.
+    Growing,
+}
+
+/// The file of a log. It is opened by the first record, so an older one stays until then.
+pub struct Writer {
+    path: PathBuf,
+    header: records::Header,
+    views: Views,
+    file: Option<mcap::Writer<NoSeek<BufWriter<File>>>>,
+    pub(super) flush: Flush,
+    failure: Option<anyhow::Error>,
+    records: u64,
+    decisions: u64,
+    flushed_decisions: u64,
+    /// From the pilot's clock to the log's, on which missions follow each other.
+    offset_ns: u64,
+    /// The time of the last message. It never falls, so a tool that sorts by time keeps the order.
+    time_ns: u64,
+    bytes: Vec<u8>,
+}
+
+impl Writer {
+    pub(super) fn new(path: &Path, setting: &Setting, flush: Flush) -> Result<Self> {
+        // So that a file that cannot be written is refused before any work is done.
+        drop(Draft::new(path, &[])?);
+        Ok(Self {
+            path: path.into(),
+            header: setting.header()?,
+            views: Views::new(setting.params, setting.frame.clone()),
+            file: None,
+            flush,
+            failure: None,
+            records: 0,
+            decisions: 0,
+            flushed_decisions: 0,
+            offset_ns: 0,
+            time_ns: 0,
+            bytes: Vec::new(),
+        })
+    }
+
+    /// An error if anything so far could not be written.
+    pub(super) fn check(&self) -> Result<()> {
+        let Some(cause) = &self.failure else { return Ok(()) };
+        anyhow::bail!("cannot write the log {}: {cause:#}", self.path.display())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.file.is_none()
+    }
+
+    pub(super) fn flush_now(&mut self) {
+        self.flushed_decisions = self.decisions;
+        if let Some(Err(cause)) = self.file.as_mut().map(mcap::Writer::flush) {
+            self.fail(cause.into());
+        }
+    }
+
+    /// Writes the last record and the index, and waits for the disk.
+    pub(super) fn finish(mut self, interrupted: bool) -> Result<()> {
+        self.end(interrupted);
+        self.check()?;
+        let close = |mut file: mcap::Writer<NoSeek<BufWriter<File>>>| -> Result<()> {
+            file.finish()?;
+            Ok(file.into_inner().into_inner().into_inner()?.sync_all()?)
+        };
+        let closed = self.file.take().map_or(Ok(()), close);
+        closed.with_context(|| format!("cannot write the log {}", self.path.display()))
+    }
+
+    fn end(&mut self, interrupted: bool) {
+        // The header counts, even if it is this record that opens the file.
+        self.take(0.0, Record::End(records::End { records: self.records.max(1), interrupted }));
+    }
+
+    fn open(&mut self) -> Result<()> {
+        let draft = Draft::new(&self.path, &[])?;
+        // Without seeking, a chunk reaches the file whole, with its true length.
+        let options = mcap::WriteOptions::new()
+            .library(concat!("fieldproof ", env!("CARGO_PKG_VERSION")))
+            .disable_seeking(true)
+            .chunk_size(Some(CHUNK_BYTES))
+            .compression(Some(mcap::Compression::Zstd))
+            .compression_level(1)
+            .compression_threads(0);
+        let mut file = options.create(NoSeek::new(BufWriter::new(draft.file().try_clone()?)))?;
+        let shown = View::Fix as usize + usize::from(self.views.frame.is_some());
+        for (&(topic, schema), id) in records::TOPICS.iter().chain(&views::TOPICS[..shown]).zip(1..)
+        {
+            let schema = file.add_schema(&schema.full_name(), "protobuf", &schema.encoded())?;
+            file.add_channel_with_id(id, schema, topic, "protobuf", &BTreeMap::new())?;
+        }
+        self.file = Some(file);
+        self.put(&Record::Header(self.header.clone()))?;
+        self.flush_now();
+        draft.place()
+    }
+
+    fn write(&mut self, time_s: f64, record: &Record) -> Result<()> {
+        // Microseconds, so that tenths of a second come out whole. NaN counts as 0.
+        let own_ns = (time_s.clamp(0.0, LATEST_S) * 1e6).round() as u64 * 1000;
+        if matches!(record, Record::Mission(_)) && self.decisions > 0 {
+            self.offset_ns = (self.time_ns + SECOND_NS).saturating_sub(own_ns);
+        }
+        self.time_ns = self.time_ns.max(own_ns + self.offset_ns).min(LATEST_S as u64 * SECOND_NS);
+        if self.file.is_none() {
+            self.open()?;
+        }
+        self.put(record)?;
+        self.decisions += u64::from(matches!(record, Record::Decision(_)));
+        let waiting = self.decisions - self.flushed_decisions;
+        let is_due = match self.flush {
+            Flush::Every(decisions) => waiting >= decisions || matches!(record, Record::Event(_)),
+            Flush::Growing => waiting >= (self.decisions / 256).max(100),
+        };
+        if is_due {
+            self.flush_now();
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, record: &Record) -> Result<()> {
+        let Self { file, views, bytes, time_ns, .. } = self;
+        let file = file.as_mut().context("it is closed")?;
+        let (seconds, nanos) = ((*time_ns / SECOND_NS) as i64, (*time_ns % SECOND_NS) as i32);
+        let timestamp = Timestamp { seconds, nanos };
+        let mut write = |topic: usize, message: &[u8]| {
+            let most_mib = LARGEST_MESSAGE_BYTES >> 20;
+            ensure!(message.len() <= LARGEST_MESSAGE_BYTES, "a message is above {most_mib} MiB");
+            let (channel_id, log_time) = (topic as u16 + 1, *time_ns);
+            let header =
+                MessageHeader { channel_id, sequence: 0, log_time, publish_time: log_time };
+            Ok(file.write_to_known_channel(&header, message)?)
+        };
+        bytes.clear();
+        match record {
+            Record::Scan(ranges) => views.scan(timestamp.clone(), ranges.len()).encode(bytes)?,
+            Record::Course(piece) => {
+                let most = course::MOST_POINTS;
+                ensure!(piece.points <= most, "a course has more than {most} points");
+            }
+            _ => {}
+        }
+        record.encode(bytes);
+        write(record.kind().into(), bytes)?;
+        for (view, message) in views.of(timestamp, record) {
+            write(records::TOPICS.len() + view as usize, &message)?;
+        }
+        self.records += 1;
+        Ok(())
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        if self.file.is_some() {
+            self.end(true);
+        }
+    }
+}
+
+impl Sink for Writer {
+    fn take(&mut self, time_s: f64, record: Record) {
+        if self.failure.is_none()
+            && let Err(cause) = self.write(time_s, &record)
+        {
+            self.fail(cause);
+        }
+    }
+
+    fn fail(&mut self, cause: anyhow::Error) {
+        self.failure.get_or_insert(cause);
+    }
+}
