@@ -9,6 +9,7 @@ import Fieldproof.LaunchHold
 import Fieldproof.Gear
 import Fieldproof.Action
 import Fieldproof.CommandPath
+import Fieldproof.Chunk
 import Fieldproof.Proofs.Shield.Witnesses
 import Fieldproof.Proofs.Residual.Witnesses
 import Fieldproof.Proofs.Automaton.Witnesses

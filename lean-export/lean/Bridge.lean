@@ -9,6 +9,7 @@ import Bridge.LaunchHold
 import Bridge.Gear
 import Bridge.Action
 import Bridge.CommandPath
+import Bridge.Chunk
 
 /-! # What the C shim calls -/
 namespace Bridge
@@ -16,7 +17,7 @@ namespace Bridge
 def entries : Array Entry := List.toArray <|
   Number.entries ++ Shield.entries ++ Residual.entries ++ Automaton.entries ++ Shaping.entries ++
     Reward.entries ++ Planner.entries ++ LaunchHold.entries ++ Gear.entries ++ Action.entries ++
-    CommandPath.entries
+    CommandPath.entries ++ Chunk.entries
 
 /-- The names of the entry points, in order, with a space between them. -/
 @[export fieldproof_bridge_names]

@@ -34,6 +34,7 @@ extern crate std;
 
 pub mod action;
 pub mod automaton;
+pub mod chunk;
 pub mod command_path;
 pub mod gear;
 pub mod launch_hold;
@@ -84,6 +85,7 @@ pub const SOURCES: &[(&str, &str)] = &[
     ("Cargo.toml", include_str!("../Cargo.toml")),
     ("src/action.rs", include_str!("action.rs")),
     ("src/automaton.rs", include_str!("automaton.rs")),
+    ("src/chunk.rs", include_str!("chunk.rs")),
     ("src/command_path.rs", include_str!("command_path.rs")),
     ("src/gear.rs", include_str!("gear.rs")),
     ("src/launch_hold.rs", include_str!("launch_hold.rs")),

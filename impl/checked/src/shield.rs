@@ -309,7 +309,8 @@ pub fn shield(p: &WellFormed<Params>, i: &Input) -> Output {
 }
 
 /// The cap at a point: its own limit, or the speed that brakes to the next cap over `gap`.
-fn envelope_cap(p: &Params, limit: f64, next_cap: f64, gap: f64) -> f64 {
+#[inline]
+pub(crate) fn envelope_cap(p: &Params, limit: f64, next_cap: f64, gap: f64) -> f64 {
     min(limit, sqrt(next_cap * next_cap + 2.0 * p.envelope_deceleration * gap))
 }
 

@@ -88,6 +88,10 @@ impl Watch for Shadowed<'_> {
     fn call(&mut self, call: Call) {
         let lean = &mut self.shadow;
         match call {
+            Call::Chunk { input: i, output } => {
+                let breaches = output.as_slice();
+                lean.call("chunk", &[&i.vehicle, &i.stations, &i.ground], &[&breaches]);
+            }
             Call::Residual { input, output } => lean.call("residual", &[input], &[&output]),
             Call::ShieldCurvature { input: i, output } => {
                 let steering = [i.curvature, i.base_curvature, i.base_speed, i.cross_track];

@@ -40,8 +40,8 @@ impl records::Motion {
     }
 }
 
-impl From<&Wish> for records::Wish {
-    fn from(&Wish { proposal, cap_mps }: &Wish) -> Self {
+impl From<&Wish<'_>> for records::Wish {
+    fn from(&Wish { proposal, cap_mps, .. }: &Wish) -> Self {
         let stop = Self { cap_mps, ..Self::default() };
         match proposal {
             Proposal::Residual { action: Normalised { curvature, speed }, gain } => Self {
@@ -56,7 +56,7 @@ impl From<&Wish> for records::Wish {
 }
 
 impl records::Wish {
-    pub(super) fn wish(&self) -> Result<Wish> {
+    pub(super) fn wish(&self) -> Result<Wish<'static>> {
         let proposal = match (&self.action, self.gain, &self.command) {
             (&Some(records::Command { curvature, speed }), Some(gain), None) => {
                 Proposal::Residual { action: Normalised { curvature, speed }, gain }
@@ -67,7 +67,7 @@ impl records::Wish {
             (None, None, None) => Proposal::Stop,
             _ => bail!("a wish is an action with a gain, a command, or neither"),
         };
-        Ok(Wish { proposal, cap_mps: self.cap_mps })
+        Ok(Wish { proposal, cap_mps: self.cap_mps, chunks: &[] })
     }
 }
 

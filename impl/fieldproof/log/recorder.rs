@@ -151,7 +151,13 @@ impl<S: Sink> Watch for Recorder<S> {
         }
     }
 
-    fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision) {
+    fn decided(
+        &mut self,
+        inputs: &Inputs,
+        base: &Base,
+        decision: &Decision,
+        _: &[fieldproof_fleet::Verdict],
+    ) {
         let (mission, sink) = self.mission();
         (mission.time_s, mission.memory.base) = (inputs.time_s, *base);
         mission.steps += 1;

@@ -52,7 +52,7 @@ pub struct Decision {
 #[derive(Clone, Copy, Debug)]
 pub struct Chain {
     pub(crate) stages: Stages,
-    corridor: Corridor,
+    pub(crate) corridor: Corridor,
     delay_beats: u16,
     pub(crate) held_steps: u32,
     pub(crate) gear: gear::State,

@@ -12,8 +12,8 @@ use crate::pay::{Driven, action_of, pay};
 use crate::score::Tally;
 use crate::traffic::Staged;
 use crate::{
-    Base, Course, Decision, Ending, Fault, Job, Pay, Pilot, Progress, Proposal, Score, Senses,
-    Slot, Traffic, Watch, Wish,
+    Base, Chunk, Course, Decision, Ending, Fault, Job, Observation, Pay, Pilot, Progress, Proposal,
+    Score, Senses, Slot, Traffic, Verdict, Watch, Wish,
 };
 
 /// All of one control step.
@@ -81,6 +81,26 @@ impl<'a> Drive<'a> {
     /// What drives it.
     pub fn pilot(&self) -> &Pilot<'a> {
         &self.pilot
+    }
+
+    /// What a model needs to propose chunks for this step.
+    pub fn observe(&self) -> Observation<'_> {
+        self.pilot.observe(self.time_s(), self.slot.scan())
+    }
+
+    /// See [`Pilot::default_chunk`].
+    pub fn default_chunk(&self) -> Chunk {
+        self.pilot.default_chunk(self.slot.scan())
+    }
+
+    /// See [`Pilot::chunk_along`].
+    pub fn chunk_along(&self, line: impl Fn(f64) -> f64) -> Chunk {
+        self.pilot.chunk_along(self.slot.scan(), line)
+    }
+
+    /// What became of each chunk of the last step.
+    pub fn verdicts(&self) -> &[Verdict] {
+        self.pilot.verdicts()
     }
 
     /// The true vehicle.
@@ -171,6 +191,7 @@ impl<'a> Drive<'a> {
             pay,
         };
         self.tally.add(&step, actions);
+        self.tally.totals.chunks.add(pilot.verdicts());
         watch.step(&step);
         self.action = actions[1];
         self.sense();

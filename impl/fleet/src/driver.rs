@@ -67,13 +67,8 @@ impl Base {
         let segments = &course.stretches[stretch];
         let ahead = &course.path.points[projection.segment..=segments.end];
         let driver = &params.driver;
-        let look_m = driver.look_ahead_m
-            + driver.look_ahead_s * speed_mps
-            + driver.look_ahead_per_error * projection.cross_track_m.abs();
-        let aim = aim(ahead, projection.arc_m + look_m) - at;
-        let lock = params.shield.max_curvature;
-        let curvature =
-            clamp(2.0 * measured.pose.heading().perp_dot(aim) / aim.length_squared(), -lock, lock);
+        let look_m = look_ahead_m(params, measured, &projection);
+        let curvature = pursuit(params, measured, aim(ahead, projection.arc_m + look_m));
 
         let (from, to, share) = between(ahead, projection.arc_m + driver.preview_s * speed_mps);
         let read = |of: fn(&PathPoint) -> f64| of(from) + share.min(1.0) * (of(to) - of(from));
@@ -99,6 +94,21 @@ impl Base {
     }
 }
 
+/// How far along the path the driver aims.
+#[inline]
+pub(crate) fn look_ahead_m(params: &Params, measured: &Measured, projection: &Projection) -> f64 {
+    params.driver.look_ahead_m
+        + params.driver.look_ahead_s * measured.speed_mps.abs()
+        + params.driver.look_ahead_per_error * projection.cross_track_m.abs()
+}
+
+/// The arc from the vehicle to a point, within the steering limit.
+#[inline]
+pub(crate) fn pursuit(params: &Params, measured: &Measured, aim: Point) -> f64 {
+    let (aim, lock) = (aim - measured.pose.at(), params.shield.max_curvature);
+    clamp(2.0 * measured.pose.heading().perp_dot(aim) / aim.length_squared(), -lock, lock)
+}
+
 /// The share of the profile's speed to drive at. A steering that has fallen behind its command gets
 /// the time to catch up: at full speed its rate limit would make each swerve wider than the last.
 #[inline]
@@ -109,7 +119,7 @@ fn patience(driver: &Driver, steering_error: f64) -> f64 {
 /// The segment of some points that holds an arc length, and how far along it that is. Past the
 /// last point the share is above 1.
 #[inline]
-fn between(points: &[PathPoint], arc_m: f64) -> (&PathPoint, &PathPoint, f64) {
+pub(crate) fn between(points: &[PathPoint], arc_m: f64) -> (&PathPoint, &PathPoint, f64) {
     let inner = &points[1..points.len() - 1];
     let segment = inner.iter().take_while(|point| point.arc_m <= arc_m).count();
     let (from, to) = (&points[segment], &points[segment + 1]);
@@ -120,7 +130,7 @@ fn between(points: &[PathPoint], arc_m: f64) -> (&PathPoint, &PathPoint, f64) {
 /// The point of a stretch at an arc length. Past its end the last arc goes on, so that the vehicle
 /// keeps its steering up to a cusp.
 #[inline]
-fn aim(points: &[PathPoint], arc_m: f64) -> Point {
+pub(crate) fn aim(points: &[PathPoint], arc_m: f64) -> Point {
     let (from, to, share) = between(points, arc_m);
     if share <= 1.0 {
         return from.at.lerp(to.at, share);

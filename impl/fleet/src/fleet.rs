@@ -2,12 +2,15 @@
 
 use std::num::NonZero;
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use fieldproof_checked::action::Normalised;
 use fieldproof_map::land::Land;
 use fieldproof_sim::OutOfRange;
 
-use crate::{BadParams, Job, NotQueued, Order, Params, Policy, Queue, Score, Slot, Watch};
+use crate::{
+    BadParams, Chunk, Drive, Job, NotQueued, Order, Params, Policy, Queue, Score, Slot, Watch, Wish,
+};
 
 /// A worker looks at the queue once in so many steps, as that takes a lock.
 const STEPS_BETWEEN_LOOKS: u32 = 256;
@@ -22,6 +25,9 @@ pub struct Fleet<'a> {
     /// How many vehicles each thread drives in turn, which is the largest batch that the policy
     /// gets. With a policy that gains nothing from batches, one is fastest.
     pub slots: NonZero<usize>,
+    /// If the policy takes longer to propose the chunks of a batch, they are all late. It is not
+    /// interrupted. With a deadline, the results depend on the machine and its load.
+    pub chunk_deadline: Option<Duration>,
 }
 
 /// A mission's score, or why it could not start.
@@ -32,7 +38,7 @@ impl<'a> Fleet<'a> {
     pub fn new(land: &'a Land, params: &'a Params) -> Result<Self, BadParams> {
         params.check()?;
         let threads = NonZero::new(rayon::current_num_threads()).unwrap_or(NonZero::<usize>::MIN);
-        Ok(Self { land, params, threads, slots: NonZero::<usize>::MIN })
+        Ok(Self { land, params, threads, slots: NonZero::<usize>::MIN, chunk_deadline: None })
     }
 
     /// The outcomes of some jobs, in their order.
@@ -84,6 +90,7 @@ impl<'a> Fleet<'a> {
     ) {
         let (mut free, mut drives, mut watches) = (Vec::new(), Vec::new(), Vec::new());
         let mut actions = vec![Normalised::default(); self.slots.get()];
+        let mut chunks = vec![Vec::new(); self.slots.get()];
         loop {
             while drives.len() < self.slots.get()
                 && let Some((index, job)) = queue.take(drives.is_empty())
@@ -107,9 +114,12 @@ impl<'a> Fleet<'a> {
             for _ in 0..STEPS_BETWEEN_LOOKS {
                 let count = drives.len();
                 policy.act(&drives, &mut actions[..count]);
+                self.ask_for_chunks(policy, &drives, &mut chunks[..count]);
                 for place in (0..count).rev() {
+                    let wish = Wish::residual(actions[place], drives[place].job().gain);
+                    let wish = Wish { chunks: &chunks[place], ..wish };
                     if let Some(ending) =
-                        drives[place].step(actions[place], &mut watches[place].1).ending
+                        drives[place].step_with(&wish, &mut watches[place].1).1.ending
                     {
                         let (score, slot) = drives.swap_remove(place).finish(ending);
                         let (index, watch) = watches.swap_remove(place);
@@ -121,6 +131,22 @@ impl<'a> Fleet<'a> {
                     break;
                 }
             }
+        }
+    }
+
+    #[inline]
+    fn ask_for_chunks(
+        &self,
+        policy: &(impl Policy + ?Sized),
+        drives: &[Drive],
+        chunks: &mut [Vec<Chunk>],
+    ) {
+        chunks.iter_mut().for_each(Vec::clear);
+        let clock = self.chunk_deadline.map(|deadline| (Instant::now(), deadline));
+        policy.propose(drives, chunks);
+        if clock.is_some_and(|(asked, deadline)| asked.elapsed() >= deadline) {
+            // Written into the chunks, so that a record of the step gives the same verdicts.
+            chunks.iter_mut().flatten().for_each(|chunk| chunk.deadline_s = f64::NEG_INFINITY);
         }
     }
 }

@@ -25,6 +25,7 @@
 //! ```
 
 mod chain;
+pub mod chunk;
 mod costs;
 mod course;
 mod coverage;
@@ -47,6 +48,7 @@ mod trail;
 mod watch;
 
 pub use chain::{Chain, Decision, Senses, Stages};
+pub use chunk::{Chunk, Observation, Verdict};
 pub use costs::{PricingError, simulated_prices};
 pub use course::Course;
 pub use drive::{Drive, Step};

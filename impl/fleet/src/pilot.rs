@@ -8,7 +8,10 @@ use fieldproof_checked::gear::{self, Direction};
 use fieldproof_checked::residual::Command;
 use fieldproof_sim::{Gear, Measured, Scan};
 
-use crate::{Base, Chain, Course, Decision, Params, Senses, Stages, Watch};
+use crate::chunk::{Checker, Scene};
+use crate::{
+    Base, Chain, Chunk, Course, Decision, Observation, Params, Senses, Stages, Verdict, Watch,
+};
 
 /// The command that the chain is to make safe.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,27 +31,35 @@ pub enum Proposal {
 
 /// What is asked of one control step from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Wish {
+pub struct Wish<'a> {
     /// What goes into the chain.
     pub proposal: Proposal,
     /// What comes out of it is slowed to this. A cap that is NaN or negative gives a stop.
     pub cap_mps: f64,
+    /// In the order of preference. The first that is accepted takes the place of the proposal,
+    /// unless that is a stop.
+    pub chunks: &'a [Chunk],
 }
 
-impl Wish {
+impl<'a> Wish<'a> {
     /// The reference driver alone.
     pub const FOLLOW: Self = Self::residual(Normalised { curvature: 0.0, speed: 0.0 }, 0.0);
     /// A stop.
-    pub const STOP: Self = Self { proposal: Proposal::Stop, cap_mps: 0.0 };
+    pub const STOP: Self = Self { proposal: Proposal::Stop, cap_mps: 0.0, chunks: &[] };
 
     /// A policy's action, with no cap.
     pub const fn residual(action: Normalised, gain: f64) -> Self {
-        Self { proposal: Proposal::Residual { action, gain }, cap_mps: f64::INFINITY }
+        Self { proposal: Proposal::Residual { action, gain }, cap_mps: f64::INFINITY, chunks: &[] }
     }
 
     /// A whole command, with no cap.
     pub const fn command(command: Command) -> Self {
-        Self { proposal: Proposal::Command(command), cap_mps: f64::INFINITY }
+        Self { proposal: Proposal::Command(command), cap_mps: f64::INFINITY, chunks: &[] }
+    }
+
+    /// Some chunks, and the reference driver if none is accepted.
+    pub const fn chunks(chunks: &'a [Chunk]) -> Self {
+        Self { chunks, ..Self::FOLLOW }
     }
 }
 
@@ -62,7 +73,7 @@ pub struct Inputs<'a> {
     /// The newest scan.
     pub scan: &'a Scan,
     /// What is asked.
-    pub wish: &'a Wish,
+    pub wish: &'a Wish<'a>,
 }
 
 /// All that a pilot carries from one decision to the next.
@@ -85,6 +96,7 @@ pub struct Pilot<'a> {
     chain: Chain,
     measured: Measured,
     base: Base,
+    checker: Checker,
 }
 
 impl<'a> Pilot<'a> {
@@ -101,7 +113,7 @@ impl<'a> Pilot<'a> {
             if measured.gear == Gear::Reverse { Direction::Reverse } else { Direction::Forward };
         watch.course(&course);
         let chain = Chain::new(params, stages, gear);
-        Self { params, course, chain, measured, base: Base::default() }
+        Self { params, course, chain, measured, base: Base::default(), checker: Checker::default() }
     }
 
     /// For a vehicle that is under way: it has had this command a moment ago.
@@ -131,13 +143,20 @@ impl<'a> Pilot<'a> {
         wish: &Wish,
         watch: &mut impl Watch,
     ) -> Decision {
-        let Self { params, course, chain, measured, base } = self;
+        let Self { params, course, chain, measured, base, checker } = self;
         let inputs = Inputs { time_s, measured, scan, wish };
         watch.deciding(&inputs);
         let senses = Senses { base, measured, scan };
-        let mut decision = chain.decide(params, course, senses, wish.proposal, watch);
+        checker.verdicts.clear();
+        let proposal = if wish.chunks.is_empty() {
+            wish.proposal
+        } else {
+            let scene = Scene { params, corridor: &chain.corridor, course, senses };
+            checker.choose(&scene, time_s, wish, watch)
+        };
+        let mut decision = chain.decide(params, course, senses, proposal, watch);
         decision.command.speed = slowed(decision.command.speed, wish.cap_mps);
-        watch.decided(&inputs, base, &decision);
+        watch.decided(&inputs, base, &decision, &checker.verdicts);
         decision
     }
 
@@ -185,6 +204,32 @@ impl<'a> Pilot<'a> {
     /// What the reference driver made of it.
     pub fn base(&self) -> &Base {
         &self.base
+    }
+
+    /// What became of each chunk of the last decision.
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.checker.verdicts
+    }
+
+    /// What a model needs to propose chunks for the next decision.
+    pub fn observe<'s>(&self, time_s: f64, scan: &'s Scan) -> Observation<'s> {
+        Observation::of(&self.scene(scan), time_s, scan)
+    }
+
+    /// The reference driver's own chunk, from the vehicle's pose. It has no deadline.
+    pub fn default_chunk(&self, scan: &Scan) -> Chunk {
+        self.chunk_along(scan, |_| 0.0)
+    }
+
+    /// The same beside the path: it goes over to the offset that `line` gives for each arc length,
+    /// and is as fast as the rules allow there. The line itself may well break one.
+    pub fn chunk_along(&self, scan: &Scan, line: impl Fn(f64) -> f64) -> Chunk {
+        Checker::default().chunk_along(&self.scene(scan), &line)
+    }
+
+    fn scene<'s>(&'s self, scan: &'s Scan) -> Scene<'s> {
+        let Self { params, course, chain, measured, base, .. } = self;
+        Scene { params, corridor: &chain.corridor, course, senses: Senses { base, measured, scan } }
     }
 }
 

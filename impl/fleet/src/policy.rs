@@ -1,12 +1,15 @@
 //! What corrects the reference driver.
 
+use std::f64::consts::TAU;
+
 use fieldproof_checked::action::Normalised;
+use fieldproof_map::geometry::unit;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
 
-use crate::Drive;
+use crate::{Chunk, Drive};
 
 /// A residual policy. It answers for a batch of vehicles at once, as a network does best.
 ///
@@ -15,6 +18,11 @@ use crate::Drive;
 pub trait Policy: Sync {
     /// Writes one action for each drive. Any doubles will do: the chain makes them safe.
     fn act(&self, drives: &[Drive], actions: &mut [Normalised]);
+
+    /// Adds any chunks to the empty list of each drive, best first. The action applies if none is
+    /// accepted.
+    #[inline]
+    fn propose(&self, _drives: &[Drive], _chunks: &mut [Vec<Chunk>]) {}
 }
 
 /// The policies that need no training.
@@ -28,7 +36,16 @@ pub enum BuiltIn {
     Random,
     /// NaN, infinities and full lock, each held for long enough to have its effect.
     Hostile,
+    /// No correction, and the default chunk.
+    Chunks,
+    /// A chunk that weaves from side to side, and the default chunk for where that is refused.
+    Weave,
 }
+
+/// The weaving policy goes this far to each side,
+const WEAVE_M: f64 = 0.8;
+/// once in this distance.
+const WEAVE_LENGTH_M: f64 = 60.0;
 
 /// The hostile policy holds an action for this many steps.
 const HOSTILE_STEPS: u64 = 30;
@@ -45,7 +62,7 @@ impl Policy for BuiltIn {
                 )
             };
             let [curvature, speed] = match self {
-                Self::Zero => [0.0; 2],
+                Self::Zero | Self::Chunks | Self::Weave => [0.0; 2],
                 Self::Random => {
                     dice(drive.steps()).random::<[f64; 2]>().map(|share| 2.0 * share - 1.0)
                 }
@@ -55,6 +72,20 @@ impl Policy for BuiltIn {
                 }
             };
             *action = Normalised { curvature, speed };
+        }
+    }
+
+    #[inline]
+    fn propose(&self, drives: &[Drive], chunks: &mut [Vec<Chunk>]) {
+        for (drive, chunks) in drives.iter().zip(chunks) {
+            if *self == Self::Weave {
+                chunks.push(
+                    drive.chunk_along(|arc_m| WEAVE_M * unit(TAU * arc_m / WEAVE_LENGTH_M).y),
+                );
+            }
+            if matches!(self, Self::Chunks | Self::Weave) {
+                chunks.push(drive.default_chunk());
+            }
         }
     }
 }

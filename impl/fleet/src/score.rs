@@ -6,6 +6,7 @@ use fieldproof_checked::reward::{Failure, Milestone};
 use fieldproof_sim::{Energy, STEP_S};
 use serde::{Deserialize, Serialize};
 
+use crate::chunk::Counts;
 use crate::traffic::Encounters;
 use crate::{Ending, Pay, Step};
 
@@ -86,6 +87,9 @@ pub struct Totals {
     pub interventions: u64,
     /// The steps on which the proposal broke each of [`RULES`].
     pub rule_steps: [u64; RULES.len()],
+    /// What became of the chunks. It is not written if there were none.
+    #[serde(default, skip_serializing_if = "Counts::is_empty")]
+    pub chunks: Counts,
     /// The changes of gear.
     pub gear_changes: u64,
     /// How many goto, scout and return phases were begun.

@@ -4,15 +4,19 @@ use fieldproof_checked::action::Normalised;
 use fieldproof_checked::command_path::{self, Applied, STEP_RESENDS, STEP_TICKS, Stamped};
 use fieldproof_checked::residual::{self, Command};
 use fieldproof_checked::reward::{Failure, Milestone, Quantities, Terms};
-use fieldproof_checked::{Refusal, automaton, gear, launch_hold, shield};
+use fieldproof_checked::{Refusal, automaton, chunk, gear, launch_hold, shield};
 
-use crate::{Base, Course, Decision, Inputs, Step};
+use crate::{Base, Course, Decision, Inputs, Step, Verdict};
 
 /// One call of a checked function, with the result that the drive went on with. Each variant is
 /// named after the function's entry in the registry. The parameters are the fleet's.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "the fields are the arguments of documented functions")]
 pub enum Call<'a> {
+    Chunk {
+        input: &'a chunk::Input<'a>,
+        output: Option<chunk::Breach>,
+    },
     Residual {
         input: &'a residual::Input,
         output: Command,
@@ -107,9 +111,16 @@ pub trait Watch {
     #[inline]
     fn call(&mut self, _call: Call) {}
 
-    /// The pilot has its command.
+    /// The pilot has its command, and a verdict for each chunk of the wish.
     #[inline]
-    fn decided(&mut self, _inputs: &Inputs, _base: &Base, _decision: &Decision) {}
+    fn decided(
+        &mut self,
+        _inputs: &Inputs,
+        _base: &Base,
+        _decision: &Decision,
+        _verdicts: &[Verdict],
+    ) {
+    }
 
     /// A simulated control step has ended.
     #[inline]
@@ -135,8 +146,8 @@ impl<W: Watch> Watch for Option<W> {
     }
 
     #[inline]
-    fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision) {
-        self.iter_mut().for_each(|watch| watch.decided(inputs, base, decision));
+    fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision, verdicts: &[Verdict]) {
+        self.iter_mut().for_each(|watch| watch.decided(inputs, base, decision, verdicts));
     }
 
     #[inline]
@@ -165,9 +176,9 @@ impl<A: Watch, B: Watch> Watch for (A, B) {
     }
 
     #[inline]
-    fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision) {
-        self.0.decided(inputs, base, decision);
-        self.1.decided(inputs, base, decision);
+    fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision, verdicts: &[Verdict]) {
+        self.0.decided(inputs, base, decision, verdicts);
+        self.1.decided(inputs, base, decision, verdicts);
     }
 
     #[inline]

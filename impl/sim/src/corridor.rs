@@ -4,6 +4,8 @@
 //! axle. It is exact for each return, so it sees a post on the inside of a turn and the swing of
 //! the nose in reverse. It takes any doubles, and gives NaN where it cannot be sure.
 
+mod line;
+
 use std::f64::consts::{PI, TAU};
 use std::ops::Range;
 
@@ -11,6 +13,7 @@ use fieldproof_checked::number::{max, min};
 use fieldproof_checked::{WellFormed, shield};
 use fieldproof_map::Point;
 
+pub use self::line::{Piece, obstacle_distance_along};
 use crate::sweep::{Sweep, Turn};
 use crate::{Params, Scan};
 

@@ -2,6 +2,7 @@
 
 mod action;
 mod automaton;
+mod chunk;
 mod command_path;
 mod extremes;
 mod function;
@@ -67,6 +68,7 @@ pub fn all() -> &'static [Function] {
             Function::of::<action::Clip>(),
             Function::of::<command_path::Resend>(),
             Function::of::<command_path::CommandPath>(),
+            Function::of::<chunk::Chunk>(),
         ]
     });
     &ALL
