@@ -5,6 +5,7 @@
 
 #[path = "../../impl/cli/allocator.rs"]
 mod allocator;
+mod sweep;
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -113,6 +114,7 @@ fn main() -> Result<()> {
                 rate / best[0]
             );
         }
+        sweep::print(&map)?;
         if peer > 0.0 {
             println!(
                 "  {:<40}{peer:>10.0} steps/s  one thread is {:.0} times this",

@@ -15,7 +15,7 @@ use indicatif::ProgressStyle;
 
 use crate::farm::Farm;
 use crate::options::Common;
-use crate::params::ParamsFile;
+use crate::params::DrivingParams;
 use crate::{Outcome, output};
 
 #[derive(Args)]
@@ -26,7 +26,7 @@ pub struct Evaluate {
     #[command(flatten)]
     farm: Farm,
     #[command(flatten)]
-    parameters: ParamsFile,
+    parameters: DrivingParams,
     /// What corrects the reference driver
     #[arg(long, default_value = "random", ignore_case = true)]
     policy: PolicyName,
@@ -70,7 +70,7 @@ enum PartName {
 
 impl Evaluate {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.map, &self.parameters.path];
+        let inputs = [&self.map, &self.parameters.file.path];
         output::refuse_overwrites(&inputs, &self.html)?;
         let params = self.parameters.read()?;
         let policy = match self.policy {

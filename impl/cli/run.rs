@@ -20,7 +20,7 @@ use serde::de::{DeserializeOwned, value};
 use crate::conditions::GivenConditions;
 use crate::farm::Farm;
 use crate::options::{Common, stop_flag};
-use crate::params::ParamsFile;
+use crate::params::DrivingParams;
 use crate::run_report::Printer;
 use crate::{Outcome, output, plan};
 
@@ -38,7 +38,7 @@ pub struct Drive {
     #[command(flatten)]
     farm: Farm,
     #[command(flatten)]
-    params: ParamsFile,
+    params: DrivingParams,
     /// Drive a plan from elsewhere, if the checker accepts it
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
@@ -112,7 +112,7 @@ fn fault(text: &str) -> Result<(Fault, u64)> {
 
 impl Drive {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.map, &self.params.path, &self.plan];
+        let inputs = [&self.map, &self.params.file.path, &self.plan];
         output::refuse_overwrites(&inputs, self.trace.iter().chain(&self.log).chain(&self.svg))?;
         let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
         let spinner = output::spinner("Mapping");

@@ -47,6 +47,7 @@ fn an_error_names_the_file_the_line_the_key_and_the_cause() {
             "2: with this vehicle.drive.top_speed_mps, shield.max_speed",
         ),
         ("reward.variant = 'v3'", "1: reward.variant must be one of v1, bounded, residual"),
+        ("\nvehicle.scan.source = 'lidar'", "2: vehicle.scan.source must be \"planar\" or"),
         ("gear.hold_steps = 1.5", "1: gear.hold_steps must be a whole number"),
         ("pace.cusp_s = nan", "1: pace.cusp_s must be a finite number, not nan"),
         ("pace.cusp_s = '2'", "1: pace.cusp_s must be a finite number"),
@@ -63,7 +64,7 @@ fn an_error_names_the_file_the_line_the_key_and_the_cause() {
 fn each_hypothesis_holds_by_default_and_can_fail_alone() {
     let map = Map::build(synthetic::farm_of(1, 4), Params::default().turning()).unwrap();
     let judged = |text: &str| hypotheses::all(&params::parse("", text).unwrap(), &map.fields);
-    let cases: [(&str, &[&str]); 14] = [
+    let cases: [(&str, &[&str]); 15] = [
         ("", &[]),
         ("shield.latency = 0.05", &["latency", "stopping"]),
         ("vehicle.drive.braking_mps2 = 0.7", &["stopping"]),
@@ -71,6 +72,7 @@ fn each_hypothesis_holds_by_default_and_can_fail_alone() {
         ("driver.link_delay_s = 0.075\nshield.latency = 0.6", &[]),
         ("driver.link_delay_s = 0.08\nshield.latency = 0.6", &["link"]),
         ("vehicle.scan.reach_m = 27.5", &["scan"]),
+        ("vehicle.scan.beams = 340", &["beams"]),
         ("shield.vehicle_margin = 0.7", &["width"]),
         ("vehicle.body.front_m = 4", &["clearances"]),
         ("gear.hold_steps = 9", &["gear"]),
@@ -113,4 +115,15 @@ fn verify_names_the_theorems_that_parameters_void_and_run_notes_them() {
     folder.run("run --params ill.toml").exits(2).says(&["ill.toml:1: shield.latency"]);
     folder.write("slip.toml", "shield.latancy = 1");
     folder.run("verify --params slip.toml").exits(2).says(&["unknown key"]);
+}
+
+#[test]
+fn the_option_scan_overrides_the_source_of_the_file() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    folder.write("crops.toml", "[vehicle.scan]\nsource = 'Sweep'\ncrops = true");
+    folder.run("run 007 --params crops.toml --map farm.geojson --scan planar").exits(0);
+    // Only the sweep sees the crop, which holds a vehicle in the edge band.
+    folder.run("run 007 --params crops.toml --map farm.geojson").exits(1);
+    folder.run("run 007 --scan radar").exits(2).says(&["planar", "sweep"]);
 }

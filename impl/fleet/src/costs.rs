@@ -36,13 +36,14 @@ pub enum PricingError {
 /// The joules of fuel and weighted ground energy that each edge and loop takes.
 ///
 /// One is infeasible if its drive fails, slips too much or leaves too deep a rut. The sensors have
-/// no noise, so that a plan does not depend on a seed.
+/// no noise, so that a plan does not depend on a seed, and the scan is planar.
 pub fn simulated_prices(
     map: &Map,
     params: &Params,
     conditions: &Conditions,
     grip: Grip,
 ) -> Result<Prices, PricingError> {
+    let params = &params.for_pricing();
     let trial =
         Trial { map, params, conditions: Conditions { sensor_noise: 0.0, ..*conditions }, grip };
     let edges = map

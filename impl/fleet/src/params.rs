@@ -227,6 +227,13 @@ impl Params {
         (self.pace.cruise_mps / cap_mps.max(self.driver.creep_mps)).max(1.0)
     }
 
+    /// The same with the planar scan, which is fast enough to price a whole map.
+    pub fn for_pricing(&self) -> Self {
+        let mut params = *self;
+        params.vehicle.scan = params.vehicle.scan.planar();
+        params
+    }
+
     /// The body that the shield sweeps through a scan.
     pub fn corridor(&self) -> Corridor {
         let mut corridor = Corridor::new(&self.vehicle, &self.shield);

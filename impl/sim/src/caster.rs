@@ -136,7 +136,7 @@ fn first_beam_from(scan: &Scan, point: Point, rough_angle: f64) -> usize {
 
 /// The angle of a point from 0 to a full turn, within 1e-4: less than half the finest spacing.
 #[inline]
-fn rough_angle(point: Point) -> f64 {
+pub fn rough_angle(point: Point) -> f64 {
     let (x, y) = (point.x.abs(), point.y.abs());
     let ratio = min(x, y) / max(x, y);
     let square = ratio * ratio;

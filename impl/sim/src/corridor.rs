@@ -14,7 +14,7 @@ use fieldproof_checked::{WellFormed, shield};
 use fieldproof_map::Point;
 
 pub use self::line::{Piece, obstacle_distance_along};
-use crate::sweep::{Sweep, Turn};
+use crate::swept::{SweptBox, Turn};
 use crate::{Params, Scan};
 
 /// Below this curvature the flanks sweep no new ground, so the beams beside them need not be sound.
@@ -93,7 +93,7 @@ pub fn obstacle_distance(scan: &Scan, curvature: f64, backwards: bool, corridor:
     }
     let search = Search {
         scan,
-        sweep: Sweep::new(way.lead_m, way.trail_m, corridor.half_width_m, curvature.abs()),
+        swept: SweptBox::new(way.lead_m, way.trail_m, corridor.half_width_m, curvature.abs()),
         origin_m: way.origin_m,
         mirror: Point::new(if backwards { -1.0 } else { 1.0 }, 1.0_f64.copysign(curvature)),
         cover_rad: if curvature.abs() < STRAIGHT {
@@ -117,7 +117,7 @@ pub fn obstacle_distance(scan: &Scan, curvature: f64, backwards: bool, corridor:
 /// The search of one scan along one arc.
 struct Search<'a> {
     scan: &'a Scan,
-    sweep: Sweep,
+    swept: SweptBox,
     origin_m: f64,
     /// Turns a beam into the frame in which the vehicle goes forwards and turns left.
     mirror: Point,
@@ -141,7 +141,7 @@ impl Search<'_> {
             }
         }
         first = first.sooner(self.first_of(blocks.len() * BLOCK..ranges_m.len())?);
-        Some(self.sweep.distance_m(first))
+        Some(self.swept.distance_m(first))
     }
 
     /// Clears most blocks with no branch for each beam, so that it runs on vector instructions.
@@ -150,7 +150,7 @@ impl Search<'_> {
         let all = |holds: &dyn Fn(usize) -> bool| (0..BLOCK).fold(true, |all, i| all & holds(i));
         let is_beside = |i: usize| {
             let point = self.point(ahead[i], left[i], ranges_m[i]);
-            (ranges_m[i] > 0.0) & !self.sweep.may_meet(point)
+            (ranges_m[i] > 0.0) & !self.swept.may_meet(point)
         };
         self.no_return_m == f64::INFINITY
             && (all(&|i| ranges_m[i] == f64::INFINITY) || all(&is_beside))
@@ -165,8 +165,8 @@ impl Search<'_> {
             }
             if range_m > 0.0 {
                 let point = self.point(scan.ahead[beam], scan.left[beam], range_m);
-                if self.sweep.may_meet(point) {
-                    first = first.sooner(self.sweep.meets(point));
+                if self.swept.may_meet(point) {
+                    first = first.sooner(self.swept.meets(point));
                 }
             } else if self.covers_the_corridor(beam) {
                 return None;

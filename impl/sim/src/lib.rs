@@ -30,6 +30,7 @@ mod crop;
 mod energy;
 mod footprint;
 mod gearbox;
+pub mod lidar;
 mod motion;
 mod nearby;
 mod noise;
@@ -39,7 +40,7 @@ mod raster;
 mod report;
 mod scan;
 mod soil;
-mod sweep;
+mod swept;
 mod vehicle;
 
 use fieldproof_map::{ground::Ground, obstacles::Obstacles, terrain::Terrain};

@@ -3,6 +3,9 @@
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+/// Noise never takes a range to 0, which would mean a faulty sensor.
+pub const LEAST_RANGE_M: f64 = 0.001;
+
 /// A stream of errors with mean 0 and standard deviation 1.
 #[derive(Debug)]
 pub struct Errors(Xoshiro256PlusPlus);

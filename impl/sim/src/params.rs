@@ -1,6 +1,7 @@
 //! What the vehicle is. The defaults are a four-wheel-drive utility vehicle that turns in 5 m.
 
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use fieldproof_map::Point;
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,7 @@ pub struct Params {
     pub steering: Steering,
     /// Speed control, gears and fuel.
     pub drive: Drive,
-    /// The planar scanner.
+    /// The scanner.
     pub scan: Scanner,
     /// The errors of the sensors.
     pub noise: Noise,
@@ -163,7 +164,38 @@ impl Default for Drive {
     }
 }
 
-/// The planar scanner.
+/// How the beams of the scan are made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", try_from = "String")]
+pub enum ScanSource {
+    /// Each is cast at the outlines of obstacles and objects, whatever their height.
+    #[default]
+    Planar,
+    /// They are filtered from the returns of a [spinning scanner](crate::lidar).
+    Sweep,
+}
+
+impl FromStr for ScanSource {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        match word.to_ascii_lowercase().as_str() {
+            "planar" => Ok(Self::Planar),
+            "sweep" => Ok(Self::Sweep),
+            _ => Err(format!("vehicle.scan.source must be \"planar\" or \"sweep\", not {word:?}")),
+        }
+    }
+}
+
+impl TryFrom<String> for ScanSource {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        word.parse()
+    }
+}
+
+/// The scanner.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scanner {
@@ -173,11 +205,22 @@ pub struct Scanner {
     pub reach_m: f64,
     /// How far ahead of the rear axle it is.
     pub origin_m: f64,
+    /// How the beams are made.
+    pub source: ScanSource,
+    /// Whether the sweep sees standing crop. The planar scan never does.
+    pub crops: bool,
 }
 
 impl Default for Scanner {
     fn default() -> Self {
-        Self { beams: 360, reach_m: 30.0, origin_m: 2.5 }
+        Self { beams: 360, reach_m: 30.0, origin_m: 2.5, source: ScanSource::Planar, crops: false }
+    }
+}
+
+impl Scanner {
+    /// The same beams from the fast source, which sees no crop.
+    pub fn planar(self) -> Self {
+        Self { source: ScanSource::Planar, crops: false, ..self }
     }
 }
 

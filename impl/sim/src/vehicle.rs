@@ -10,9 +10,10 @@ use crate::conditions::Hardware;
 use crate::contact::{Contact, Placement};
 use crate::crop::{self, Axle, Crushed};
 use crate::gearbox::Gearbox;
+use crate::lidar::{Lidar, Sweep};
 use crate::motion::{Motion, Travel};
-use crate::noise::Errors;
-use crate::params::within;
+use crate::noise::{Errors, LEAST_RANGE_M};
+use crate::params::{ScanSource, within};
 use crate::soil::Soils;
 use crate::{
     Command, Conditions, Energy, Gear, Measured, Object, OutOfRange, Params, Report, STEP_S, Scan,
@@ -23,8 +24,6 @@ use crate::{
 const FURTHEST_M: f64 = 1e7;
 /// The track through crop for which a new vehicle has room.
 const RESERVED_TRACK_M: f64 = 14_000.0;
-/// Noise never takes a range to 0, which would mean a faulty sensor.
-const LEAST_RANGE_M: f64 = 0.001;
 
 /// How a mission starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,6 +52,7 @@ pub struct Vehicle {
     contact: Contact,
     crushed: Crushed,
     caster: Caster,
+    lidar: Option<Box<Lidar>>,
     report: Report,
 }
 
@@ -72,6 +72,7 @@ impl Vehicle {
             contact: Contact::new(params),
             crushed: Crushed::default(),
             caster: Caster::new(&params.scan),
+            lidar: (params.scan.source == ScanSource::Sweep).then(|| Box::new(Lidar::new(params))),
             report: Report::default(),
         };
         vehicle.reserve(RESERVED_TRACK_M);
@@ -120,6 +121,9 @@ impl Vehicle {
         self.report = Report::default();
         let travel = Travel { curvature: self.motion.steering, ..Travel::default() };
         self.survey(world, self.placement(), &travel);
+        if let Some(lidar) = &mut self.lidar {
+            lidar.reset(world, &self.report);
+        }
         Ok(&self.report)
     }
 
@@ -147,6 +151,9 @@ impl Vehicle {
             self.crushed.crush(world.ground, axle, moved_axle, self.motion.direction < 0.0);
         self.survey(world, placement, &travel);
         self.caster.scan.age_s += STEP_S;
+        if let Some(lidar) = &mut self.lidar {
+            lidar.follow(world, &self.report);
+        }
         &self.report
     }
 
@@ -169,11 +176,18 @@ impl Vehicle {
 
     /// Casts the scan alone, as after the objects have changed.
     pub fn look(&mut self, world: &World, objects: &[Object]) {
+        let deviation_m = self.params.noise.range_m * self.sensor_noise;
+        if let Some(lidar) = &mut self.lidar {
+            lidar.cast(world, objects);
+            if deviation_m > 0.0 {
+                lidar.blur(&mut self.errors, deviation_m);
+            }
+            return lidar.filter(&self.report, &mut self.caster.scan);
+        }
         let Report { pose, heading, contact, .. } = self.report;
         let origin = pose.at() + heading * self.params.scan.origin_m;
         self.caster.cast(world.obstacles, objects, origin, heading, contact);
-        let (scan, deviation_m) =
-            (&mut self.caster.scan, self.params.noise.range_m * self.sensor_noise);
+        let scan = &mut self.caster.scan;
         if self.sensor_noise > 0.0 && !scan.is_clear {
             for range_m in scan.ranges_m.iter_mut().filter(|range_m| **range_m < f64::INFINITY) {
                 *range_m = max(*range_m + self.errors.draw() * deviation_m, LEAST_RANGE_M);
@@ -184,6 +198,11 @@ impl Vehicle {
     /// The scan of the last [`Self::sense`]. Each step ages it, and after a reset it is stale.
     pub fn scan(&self) -> &Scan {
         &self.caster.scan
+    }
+
+    /// The returns behind that scan, if its source is the sweep.
+    pub fn sweep(&self) -> Option<&Sweep> {
+        self.lidar.as_ref().map(|lidar| &lidar.sweep)
     }
 
     /// The report of the last step, or of the reset.

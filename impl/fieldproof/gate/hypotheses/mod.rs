@@ -8,7 +8,7 @@ use fieldproof_map::MappedField;
 use heck::ToUpperCamelCase;
 
 use self::rewards::{checkpoints, crop, failures, progress};
-use self::vehicle::{clearances, gear, latency, link, scan, stopping, width};
+use self::vehicle::{beams, clearances, gear, latency, link, scan, stopping, width};
 use super::{Finding, Step};
 use crate::Project;
 use crate::drive::params::Refused;
@@ -47,7 +47,7 @@ fn void(theorems: &[&str]) -> String {
 /// Each hypothesis beyond the modules' own checks.
 pub fn all(params: &Params, fields: &[MappedField]) -> Vec<Hypothesis> {
     let of_params =
-        [latency, stopping, link, scan, width, clearances, gear, failures, crop, progress];
+        [latency, stopping, link, scan, beams, width, clearances, gear, failures, crop, progress];
     of_params.iter().map(|judge| judge(params)).chain([checkpoints(params, fields)]).collect()
 }
 

@@ -1,5 +1,7 @@
 //! What the theorems on the command chain assume of the vehicle.
 
+use std::f64::consts::TAU;
+
 use fieldproof_checked::command_path::TICK_BEATS;
 use fieldproof_checked::shield;
 use fieldproof_fleet::Params;
@@ -11,6 +13,8 @@ use super::Hypothesis;
 const LONGEST_DELAY_BEATS: f64 = 45.0;
 /// Stops are compared at each multiple of this speed. Below it a vehicle counts as standing.
 const SPEED_STEP_MPS: f64 = 0.1;
+/// The width of a person, who must not fit between two beams.
+const THIN_M: f64 = 0.5;
 
 pub(super) fn latency(Params { shield, .. }: &Params) -> Hypothesis {
     Hypothesis {
@@ -95,6 +99,24 @@ pub(super) fn scan(Params { shield, vehicle, .. }: &Params) -> Hypothesis {
             "the scan sees {sight_m:.1} m beyond the {end}, and the margin and a stop from top speed take {needed_m:.1} m"
         ),
         otherwise: "no return counts as an obstacle at the reach, which slows the vehicle",
+        theorems: &["no_return_is_safe"],
+    }
+}
+
+pub(super) fn beams(Params { shield, vehicle, .. }: &Params) -> Hypothesis {
+    let (body, scan) = (&vehicle.body, &vehicle.scan);
+    let ahead_m = body.front_m - scan.origin_m + shield::stop_distance(shield, shield.max_speed);
+    let behind_m = body.rear_m + scan.origin_m + shield::stop_distance(shield, -shield.min_speed);
+    let range_m = (ahead_m.max(behind_m) + shield.obstacle_margin).min(scan.reach_m);
+    let gap_m = range_m * TAU / scan.beams as f64;
+    Hypothesis {
+        name: "beams",
+        holds: gap_m <= THIN_M,
+        figures: format!(
+            "{} beams are {gap_m:.2} m apart at {range_m:.1} m, where a stop from top speed must begin, and a person is {THIN_M} m wide",
+            scan.beams
+        ),
+        otherwise: "a person can stand between two beams until it is too late to stop",
         theorems: &["no_return_is_safe"],
     }
 }

@@ -8,4 +8,5 @@ mod farms;
 mod following;
 mod queue;
 mod sensors;
+mod sweep;
 mod tracking;

@@ -5,7 +5,7 @@ use fieldproof_map::Point;
 
 use super::{Corridor, obstacle_distance};
 use crate::Scan;
-use crate::sweep::Sweep;
+use crate::swept::SweptBox;
 
 /// One arc of a line. It is given from the rear axle of the vehicle that took the scan, with its
 /// nose along x.
@@ -64,8 +64,12 @@ pub fn obstacle_distance_along(
             }
             let side = 1.0_f64.copysign(piece.curvature);
             let seen = Point::new(piece.travel.dot(seen), side * piece.travel.perp_dot(seen));
-            let sweep =
-                Sweep::new(way.lead_m, way.trail_m, corridor.half_width_m, piece.curvature.abs());
+            let sweep = SweptBox::new(
+                way.lead_m,
+                way.trail_m,
+                corridor.half_width_m,
+                piece.curvature.abs(),
+            );
             if sweep.may_meet(seen) {
                 let distance_m = sweep.distance_m(sweep.meets(seen));
                 if distance_m <= piece.length_m {

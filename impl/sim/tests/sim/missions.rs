@@ -90,7 +90,8 @@ fn parameters_load_from_toml_and_errors_name_the_key() {
 #[test]
 fn each_parameter_is_checked() {
     for (table, keys) in toml::Table::try_from(Params::default()).unwrap() {
-        for (key, value) in keys.as_table().unwrap() {
+        let is_number = |value: &toml::Value| value.is_float() || value.is_integer();
+        for (key, value) in keys.as_table().unwrap().iter().filter(|(_, value)| is_number(value)) {
             let (key, bad) = (format!("{table}.{key}"), if value.is_float() { "nan" } else { "0" });
             let params: Params = toml::from_str(&format!("{key} = {bad}")).unwrap();
             assert_eq!(params.check().unwrap_err().key, key);

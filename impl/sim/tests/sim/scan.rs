@@ -57,8 +57,22 @@ fn the_scan_is_that_of_a_plain_cast() {
 
 #[test]
 fn so_it_is_for_other_scanners_and_among_thousands_of_walls() {
-    assert!(check(Scanner { beams: 9, reach_m: 8.0, origin_m: 0.0 }, 150, 60.0, 60)[1] > 100);
-    assert!(check(Scanner { beams: 7200, reach_m: 80.0, origin_m: 1.0 }, 20, 60.0, 5)[1] > 100);
+    assert!(
+        check(
+            Scanner { beams: 9, reach_m: 8.0, origin_m: 0.0, ..Scanner::default() },
+            150,
+            60.0,
+            60
+        )[1] > 100
+    );
+    assert!(
+        check(
+            Scanner { beams: 7200, reach_m: 80.0, origin_m: 1.0, ..Scanner::default() },
+            20,
+            60.0,
+            5
+        )[1] > 100
+    );
     assert!(check(Scanner { beams: 90, ..Scanner::default() }, 1000, 50.0, 10)[1] > 100);
 }
 

@@ -41,7 +41,7 @@ impl Turn {
 }
 
 #[derive(Debug)]
-pub struct Sweep {
+pub struct SweptBox {
     curvature: f64,
     lead_m: f64,
     trail_m: f64,
@@ -50,7 +50,7 @@ pub struct Sweep {
     band_m: [f64; 2],
 }
 
-impl Sweep {
+impl SweptBox {
     /// The ends count from the rear axle. The centre of the turn must lie beyond the flank.
     pub fn new(lead_m: f64, trail_m: f64, half_width_m: f64, curvature: f64) -> Self {
         let curvature = max(curvature, LEAST_CURVATURE);

@@ -1,0 +1,109 @@
+//! Casts a turn: each column against the ground, and against the few sides that it may cross.
+
+use fieldproof_checked::number::max;
+use fieldproof_map::Point;
+use fieldproof_map::ground::Class;
+use multiversion::multiversion;
+
+use super::fan::Fan;
+use super::relief::sharpest_bend;
+use super::sides::{CROP, Scene, Side};
+use super::{COLUMNS, CROP_M, Sweep};
+use crate::World;
+
+/// The columns that share a first choice of sides.
+const SECTOR: usize = 20;
+/// Covers the rounding of a strip.
+const SLACK_M: f64 = 1e-6;
+
+/// The ground from a point onwards in one direction, and as far to each side and behind.
+///
+/// No slope that a vehicle can stand on tips a ray backwards, since none is within 35° of the axis.
+struct Strip {
+    from: Point,
+    along: Point,
+    half_width_m: f64,
+    /// The share of a step since the rays were cast.
+    ago: f64,
+    /// How much longer or shorter ago some were.
+    spread: f64,
+}
+
+impl Strip {
+    /// Holds the rays of a column that rise or fall no more than a height along the spin's axis.
+    #[inline(always)]
+    fn of_column(sweep: &Sweep, column: usize, height_m: f64) -> Self {
+        let stance = &sweep.stances[column];
+        let along = stance.outward(sweep.azimuths[column]).truncate().normalize();
+        Self {
+            from: stance.origin.truncate(),
+            along,
+            half_width_m: height_m * along.perp_dot(stance.up.truncate()).abs() + SLACK_M,
+            ago: 1.0 - Sweep::share(column),
+            spread: 0.0,
+        }
+    }
+
+    /// Holds each ray of the sector that starts at a column.
+    fn of_sector(sweep: &Sweep, first: usize, reach_m: f64) -> Self {
+        let middle = Self::of_column(sweep, first + SECTOR / 2, reach_m);
+        let needed_m = |column| {
+            let own = Self::of_column(sweep, column, reach_m);
+            let swing_m = reach_m * own.along.distance(middle.along);
+            own.half_width_m + own.from.distance(middle.from) + swing_m
+        };
+        let half_width_m = (first..first + SECTOR).map(needed_m).fold(0.0, max);
+        Self { half_width_m, spread: SECTOR as f64 / COLUMNS as f64, ..middle }
+    }
+
+    #[inline(always)]
+    fn choose(&self, sides: &[Side], chosen: &mut Vec<Side>) {
+        chosen.clear();
+        for side in sides {
+            let [a, b] = side.seen(self.from, self.ago);
+            let room_m = self.half_width_m + self.spread * side.moved.abs().element_sum();
+            let both_past = |axis: Point| (axis.dot(a) > room_m) & (axis.dot(b) > room_m);
+            let left = self.along.perp();
+            if !(both_past(left) | both_past(-left) | both_past(-self.along)) {
+                chosen.push(*side);
+            }
+        }
+    }
+}
+
+/// Fills in the ranges of a turn whose stances are set. Each target gives the same bits.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+pub fn cast(sweep: &mut Sweep, scene: &mut Scene, world: &World, reach_m: f64) {
+    let bend = sharpest_bend(world.terrain);
+    for column in 0..COLUMNS {
+        if column % SECTOR == 0 && !scene.all.is_empty() {
+            Strip::of_sector(sweep, column, reach_m).choose(&scene.all, &mut scene.in_sector);
+        }
+        let mut fan = Fan::new(sweep, column, world.terrain, bend, reach_m.next_up());
+        fan.meet_ground();
+        if !scene.all.is_empty() {
+            meet_solids(&mut fan, sweep, column, scene, world);
+        }
+        for (range_m, found_m) in sweep.ranges_m[column].iter_mut().zip(fan.ranges_m) {
+            *range_m = if found_m <= reach_m { found_m } else { f64::INFINITY };
+        }
+    }
+}
+
+#[inline(always)]
+fn meet_solids(fan: &mut Fan, sweep: &Sweep, column: usize, scene: &mut Scene, world: &World) {
+    let heights_m = fan.ranges_m.iter().zip(&sweep.sines).map(|(range_m, sine)| range_m * sine);
+    // Sizes order as their bits do, and a maximum of integers runs on vector instructions.
+    let height_m = heights_m.fold(0, |most, height_m| height_m.abs().to_bits().max(most));
+    let strip = Strip::of_column(sweep, column, f64::from_bits(height_m));
+    strip.choose(&scene.in_sector, &mut scene.in_column);
+    let (others, crop) =
+        scene.in_column.split_at(scene.in_column.partition_point(|side| side.solid != CROP));
+    for sides in others.chunk_by(|a, b| a.solid == b.solid) {
+        fan.meet_solid(sides, sides[0].height_m, strip.ago, false);
+    }
+    let is_over_crop = scene.has_crops && world.ground.at(strip.from).class == Class::Crop;
+    if is_over_crop || !crop.is_empty() {
+        fan.meet_solid(crop, CROP_M, strip.ago, is_over_crop);
+    }
+}
