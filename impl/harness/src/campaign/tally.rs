@@ -7,7 +7,7 @@ use crate::Function;
 use crate::registry::Checked;
 
 /// The most branches that one function may declare.
-const MAX_BRANCHES: usize = 16;
+const MAX_BRANCHES: usize = 32;
 
 /// Counts from the answers of the Rust mirror.
 #[derive(Clone, Default)]
