@@ -30,7 +30,7 @@ pub struct Evaluate {
     /// What corrects the reference driver
     #[arg(long, default_value = "random", ignore_case = true)]
     policy: PolicyName,
-    /// The policy's gain in the suite, from 0 to 1. The protocol always takes 0, 0.25, 0.5 and 1
+    /// The policy's gain in the suite and among objects, from 0 to 1. The protocol always takes 0, 0.25, 0.5 and 1
     #[arg(long, value_name = "G", default_value_t = Settings::default().gain, allow_negative_numbers = true)]
     gain: f64,
     /// Drive the policy without the shield, as a baseline
@@ -42,7 +42,7 @@ pub struct Evaluate {
     /// Take only the first so many missions of each part
     #[arg(long, value_name = "N")]
     missions: Option<NonZero<usize>>,
-    /// The seed of the suite's missions, the noise and the shifted vehicle
+    /// The seed of the suite's missions, the objects, the noise and the shifted vehicle
     #[arg(long, value_name = "S", default_value_t = Settings::default().seed)]
     seed: u64,
     /// Write the report as one page, with plots and driven tracks
@@ -66,6 +66,8 @@ enum PartName {
     Protocol,
     /// 200 missions of 1 to 8 fields, on each track
     Suite,
+    /// Each field alone among generated people and machines
+    Safety,
 }
 
 impl Evaluate {
@@ -109,6 +111,7 @@ impl Evaluate {
             only: self.only.map(|part| match part {
                 PartName::Protocol => Part::Protocol,
                 PartName::Suite => Part::Suite,
+                PartName::Safety => Part::Safety,
             }),
             missions: self.missions,
         }
@@ -127,6 +130,7 @@ fn describe(report: &Report) -> Vec<String> {
         paragraphs.extend(Condition::ALL.map(|set| titled(&tables::headlines(suite, set))));
         notes.push("--json and --html give each score of each track by size and split.".into());
     }
+    paragraphs.extend(report.evaluation.safety.iter().map(|it| titled(&tables::safety(it))));
     paragraphs.push(notes);
     paragraphs.extend((1..).zip(&report.verdicts).map(|(number, verdict)| {
         let mut lines = vec![format!("{} {}", verdict.word(), verdict.conclusion)];

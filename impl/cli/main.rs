@@ -20,6 +20,7 @@ mod plan;
 mod replay;
 mod run;
 mod run_report;
+mod traffic;
 mod verify;
 
 use std::process::ExitCode;
@@ -75,6 +76,8 @@ enum Command {
     Run(Box<run::Drive>),
     /// Compute each decision of a log again, in Rust or with Lean
     Replay(replay::Replay),
+    /// Drive generated scenarios of people and machines, and count the contacts
+    Traffic(Box<traffic::Traffic>),
     /// Judge a policy on whole missions: the protocol, its acceptance rules, and the suite
     Evaluate(evaluate::Evaluate),
     /// Print the parameters of the vehicle and the task, as a file to edit
@@ -115,6 +118,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Plan(command) => command.run(&common),
         Command::Run(command) => command.run(&common),
         Command::Replay(command) => command.run(&common),
+        Command::Traffic(command) => command.run(&common),
         Command::Evaluate(command) => command.run(&common),
         Command::Params(command) => command.run(&common),
     }

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use fieldproof::drive::report::Summary;
-use fieldproof::drive::{self, Models, Request, Run, Trace};
+use fieldproof::drive::{self, Models, Objects, Request, Run, ScenarioFile, Trace};
 use fieldproof::farm::{self, plan_file};
+use fieldproof::fleet::traffic::{Generator, Script};
 use fieldproof::fleet::{BuiltIn, Fault, Order, Params, Stages};
 use fieldproof::gate::{Finding, hypotheses};
 use fieldproof::log::FleetLog;
@@ -62,7 +63,16 @@ pub struct Drive {
     /// From this time on: empty-scan, dead-scan, nan-scan, stale-scan, nan-pose or silent-controller
     #[arg(long, value_name = "KIND@SECONDS", value_parser = fault)]
     fault: Option<(Fault, u64)>,
-    /// Decides the noise, the policy's dice and the build of the vehicle
+    /// Lay the objects of a file along each mission
+    #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
+    scenario: Option<PathBuf>,
+    /// Generate objects for each mission: of each script, or of some, as in --traffic=walk,lead
+    #[arg(long, value_name = "SCRIPTS", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    traffic: Option<Vec<Script>>,
+    /// Write the generated scenario of the first mission that fails, or else of the first
+    #[arg(long, value_name = "FILE", requires = "traffic", conflicts_with = "scenario")]
+    save_scenario: Option<PathBuf>,
+    /// Decides the noise, the objects, the policy's dice and the build of the vehicle
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Drive each mission so many times, each with a seed of its own
@@ -92,7 +102,7 @@ enum GivenOrder {
 }
 
 /// A variant by its name in JSON, with `-` for `_` and in any letter case.
-fn word<T: DeserializeOwned>(text: &str) -> Result<T> {
+pub fn word<T: DeserializeOwned>(text: &str) -> Result<T> {
     let name = text.trim().to_lowercase().replace('-', "_");
     Ok(T::deserialize(value::StringDeserializer::<value::Error>::new(name))?)
 }
@@ -112,9 +122,13 @@ fn fault(text: &str) -> Result<(Fault, u64)> {
 
 impl Drive {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.map, &self.params.file.path, &self.plan];
-        output::refuse_overwrites(&inputs, self.trace.iter().chain(&self.log).chain(&self.svg))?;
+        let inputs = [&self.map, &self.params.file.path, &self.plan, &self.scenario];
+        output::refuse_overwrites(
+            &inputs,
+            self.trace.iter().chain(&self.log).chain(&self.svg).chain(&self.save_scenario),
+        )?;
         let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
+        let objects = self.objects()?;
         let spinner = output::spinner("Mapping");
         let map = self.farm.map(self.map.clone(), params.turning())?;
         let requests = self.requests(&map)?;
@@ -130,7 +144,12 @@ impl Drive {
         let trace = self.trace.as_deref().map(Trace::new).transpose()?;
         let setting = self.farm.setting(self.map.clone(), &map, &params);
         let log = self.log.as_deref().map(|path| FleetLog::create(path, &setting)).transpose()?;
-        let run = Run { conditions, shadow: models.as_ref(), ..self.settings(&map, &params)? };
+        let run = Run {
+            conditions,
+            objects: objects.as_ref(),
+            shadow: models.as_ref(),
+            ..self.settings(&map, &params)?
+        };
         let bar = progress_bar(requests.len() * run.repeat.get())?;
         let mut printer = Printer::new(common.json, &run);
         let traced = Run { trace: trace.as_ref(), log: log.as_ref(), ..run };
@@ -155,6 +174,12 @@ impl Drive {
         } else {
             Outcome::well_if(summary.ok())
         })
+    }
+
+    fn objects(&self) -> Result<Option<Objects>> {
+        let given = self.scenario.as_deref().map(ScenarioFile::read).transpose()?;
+        let generator = |scripts| Objects::Generated(Generator { scripts, ..Generator::default() });
+        Ok(given.map(Objects::Given).or(self.traffic.clone().map(generator)))
     }
 
     fn requests(&self, map: &Map) -> Result<Vec<Request>> {
@@ -205,6 +230,9 @@ impl Drive {
 
     fn write(&self, trace: Option<Trace>, summary: &mut Summary, map: &Map) -> Result<()> {
         trace.map(Trace::finish).transpose()?;
+        if let Some((path, scenario)) = self.save_scenario.as_ref().zip(summary.scenario.as_ref()) {
+            store::replace([(path.clone(), drive::scenario_text(scenario)?.as_bytes())])?;
+        }
         let Some(path) = &self.svg else { return Ok(()) };
         summary.picture.caption = crate::run_report::verdict(summary);
         store::replace([(path.clone(), summary.picture.svg(map).as_bytes())])

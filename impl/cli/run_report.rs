@@ -7,11 +7,13 @@ use anyhow::Result;
 use fieldproof::drive::Run;
 use fieldproof::drive::report::{MissionReport, Summary};
 use fieldproof::farm::FORMAT;
+use fieldproof::fleet::traffic::Contact;
 use fieldproof::map::survey::Skipped;
 use indicatif::{HumanCount, ProgressBar};
 use serde_json::json;
 
 use crate::output::{self, count};
+use crate::traffic::contact_line;
 
 /// A row names up to so many fields.
 const NAMED_FIELDS: usize = 4;
@@ -35,6 +37,10 @@ struct Row {
     sums: [f64; 4],
     worst_cross_track_m: f64,
     failures: BTreeMap<String, u32>,
+    contacts: u64,
+    first_contact: Option<Contact>,
+    nearest_person_m: Option<f64>,
+    fast_near_person_s: f64,
 }
 
 impl<'a> Printer<'a> {
@@ -93,9 +99,13 @@ impl<'a> Printer<'a> {
             "Fuel, l",
             "Interventions",
             "Off path, m",
+            "Contacts",
+            "Nearest person, m",
+            "Fast near one, s",
         ];
+        let columns = header.len() - if self.run.objects.is_some() { 0 } else { 3 };
         let rows = [header.map(String::from)].into_iter().chain(self.rows.iter().map(Row::cells));
-        let mut lines = output::table(&rows.collect::<Vec<_>>());
+        let mut lines = output::table(&rows.map(|row| row[..columns].to_vec()).collect::<Vec<_>>());
         lines.push(String::new());
         lines.extend(self.rows.iter().flat_map(Row::failure_lines));
         lines.extend(
@@ -164,9 +174,16 @@ impl Row {
             self.worst_cross_track_m = self.worst_cross_track_m.max(score.cross_track_m.max);
             self.driven += 1;
         }
+        if let Some(met) = report.score().and_then(|score| score.traffic.as_ref()) {
+            self.contacts += met.class_count.total();
+            self.first_contact = self.first_contact.take().or(met.contacts.first().cloned());
+            let nearest_m = self.nearest_person_m.into_iter().chain(met.nearest_person_m);
+            self.nearest_person_m = nearest_m.reduce(f64::min);
+            self.fast_near_person_s += met.fast_near_person_s;
+        }
     }
 
-    fn cells(&self) -> [String; 7] {
+    fn cells(&self) -> [String; 10] {
         let complete = match (self.missions - self.failures.values().sum::<u32>(), self.missions) {
             (1, 1) => "yes".into(),
             (0, 1) => "NO".into(),
@@ -185,17 +202,21 @@ impl Row {
             figure(fuel, 2),
             figure(interventions, 0),
             off_path,
+            self.contacts.to_string(),
+            self.nearest_person_m.map_or("-".into(), |gap_m| figure(gap_m, 1)),
+            figure(self.fast_near_person_s / f64::from(self.driven), 1),
         ]
     }
 
     fn failure_lines(&self) -> impl Iterator<Item = String> {
-        self.failures.iter().map(|(reason, &times)| {
+        let failures = self.failures.iter().map(|(reason, &times)| {
             let times = if self.missions > 1 {
                 format!(" ({})", count(times, "time"))
             } else {
                 String::new()
             };
             format!("Failed {}: {reason}{times}.", self.name)
-        })
+        });
+        failures.chain(self.first_contact.iter().map(|contact| contact_line(&self.name, contact)))
     }
 }

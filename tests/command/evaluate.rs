@@ -61,7 +61,7 @@ fn the_json_and_the_page_are_whole_and_the_same_on_any_threads() {
         "id=\"gains\"",
         "id=\"regret\"",
         "Driven track<",
-        "no workers",
+        "Least distance to a worker",
     ];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
     assert_eq!(page.matches("<figure>").count(), 9 + 6);

@@ -18,7 +18,9 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod campaign;
 mod costs;
+mod objects;
 mod onlookers;
 pub mod params;
 mod picture;
@@ -30,6 +32,7 @@ mod trace;
 mod window;
 
 pub use costs::{prices, prices_in};
+pub use objects::{Objects, ScenarioFile, scenario_text};
 pub use picture::draw;
 pub use prepare::Request;
 pub use run::Run;

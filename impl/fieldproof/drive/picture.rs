@@ -19,6 +19,8 @@ const DOTS: [(&str, &str); RULES.len()] = [
     ("Shield: unusable input", "#868e96"),
 ];
 
+const OBJECT: &str = "#00796b";
+
 /// Adds a drive to a picture, which may hold other missions.
 pub fn draw(path: &Path, trail: Trail, picture: &mut Picture) {
     let mark = |label: &str, colour, pen, points: Vec<Point>| Mark {
@@ -32,6 +34,12 @@ pub fn draw(path: &Path, trail: Trail, picture: &mut Picture) {
     own.marks.push(mark("Driven track", "#111", Pen::Line(0.7), trail.line));
     let dots = DOTS.into_iter().zip(trail.interventions);
     own.marks.extend(dots.map(|((label, colour), at)| mark(label, colour, Pen::Dots(5.0), at)));
+    let (outlines, ways): (Vec<_>, Vec<_>) = trail.objects.into_values().unzip();
+    let starts = ways.iter().map(|way| way[0]).collect();
+    let closed = outlines.iter().map(|it| [&it[..], &it[..1]].concat());
+    let lines = closed.chain(ways.into_iter().filter(|way| way.len() > 1)).collect();
+    own.marks.push(mark("Object's start", OBJECT, Pen::Dots(4.0), starts));
+    own.marks.push(Mark { lines, ..mark("Object's track", OBJECT, Pen::Line(1.5), Vec::new()) });
     own.marks.push(mark("Failure", "#c62828", Pen::Dots(12.0), Vec::from_iter(trail.failure)));
 
     // Numbers tell the order within a mission, so they suit a picture of one.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use fieldproof_fleet::traffic::Scenario;
 use fieldproof_fleet::{Digest, Ending, Score};
 use fieldproof_harness::shadow::{Compared, Diverged};
 use fieldproof_map::picture::Picture;
@@ -73,9 +74,11 @@ impl MissionReport {
     }
 }
 
-pub(super) fn reason(ending: Ending) -> Option<&'static str> {
-    Some(match ending {
+pub(super) fn reason(score: &Score) -> Option<&'static str> {
+    let has_contact = score.traffic.as_ref().is_some_and(|it| !it.contacts.is_empty());
+    Some(match score.ending {
         Ending::Complete => return None,
+        Ending::Collision if has_contact => "the vehicle and an object touched",
         Ending::Collision => "the vehicle touched an obstacle",
         Ending::Stuck => "the vehicle got stuck",
         Ending::DeepInCrop => "the vehicle drove deep into a crop",
@@ -111,6 +114,9 @@ pub struct Summary {
     /// The first drive of each request, if it was to be drawn.
     #[serde(skip)]
     pub picture: Picture,
+    /// The generated scenario of the first mission that failed, or else of the first.
+    #[serde(skip)]
+    pub scenario: Option<Scenario>,
 }
 
 impl Summary {

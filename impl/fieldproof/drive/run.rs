@@ -15,7 +15,7 @@ use super::onlookers::Onlookers;
 use super::prepare::Planned;
 use super::report::{MissionReport, Summary};
 use super::window::{Ended, Open, Window};
-use super::{Models, Request, Trace};
+use super::{Models, Objects, Request, Trace};
 use crate::log::FleetLog;
 
 /// So many requests are prepared at once.
@@ -40,6 +40,8 @@ pub struct Run<'a> {
     pub stages: Stages,
     /// What breaks in each mission, and from which control step on.
     pub fault: Option<(Fault, u64)>,
+    /// What the missions meet.
+    pub objects: Option<&'a Objects>,
     /// With a mission's fields and its count among the repeats, it gives the mission's seed.
     pub seed: u64,
     /// How often each request is driven. Its repeats follow each other.
@@ -70,6 +72,7 @@ impl<'a> Run<'a> {
             gain: 0.0,
             stages: Stages::Shielded,
             fault: None,
+            objects: None,
             seed: 0,
             repeat: NonZero::<usize>::MIN,
             slots: NonZero::<usize>::MIN,

@@ -7,6 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use fieldproof_fleet::traffic::Scenario;
 use fieldproof_fleet::{self as fleet, Queue};
 use fieldproof_harness::shadow::Compared;
 
@@ -69,7 +70,7 @@ impl<'a, 'b, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, 'b, I> {
             let (mission, open) = next?;
             if let Ok(planned) = &open.planned {
                 self.onlookers.expect(mission);
-                self.queue.push(self.run.job(mission, planned))?;
+                self.queue.push(self.run.among_objects(self.run.job(mission, planned))?)?;
             }
             self.open.insert(mission, open);
         }
@@ -114,10 +115,21 @@ impl<'a, 'b, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, 'b, I> {
                 if let Some(trail) = seen.trail {
                     super::draw(&planned.course.path, trail, &mut self.summary.picture);
                 }
+                let is_first_failure =
+                    self.summary.attempted == self.summary.completed && !score.success;
+                if self.summary.scenario.is_none() || is_first_failure {
+                    let scenario = self.run.generated(&self.run.job(mission, &planned));
+                    self.summary.scenario = scenario.map(|scenario| {
+                        let names =
+                            planned.course.fields.iter().map(|&it| &map.fields[it].name[..]);
+                        let names = names.collect::<Vec<_>>().join(", ");
+                        Scenario { description: format!("For the mission to {names}"), ..scenario }
+                    });
+                }
                 let visits =
                     planned.visits.iter().map(|&visit| NamedVisit::new(map, visit)).collect();
                 Outcome::Driven {
-                    reason: report::reason(score.ending),
+                    reason: report::reason(&score),
                     score,
                     visits,
                     planned_j: planned.cost_j,

@@ -19,13 +19,8 @@ pub const FORMAT: u32 = 1;
 
 const MODEL: &str =
     "The simulator is a declared model. No figure here is a measurement of a real vehicle.";
-const NOT_MEASURED: [NotMeasured; 2] = [
-    NotMeasured {
-        score: "Distance to workers, and time near one at speed",
-        reason: "the simulator has no workers, so there is nothing to measure; the nearest obstacle is given instead",
-    },
-    NotMeasured { score: "Latency and imagination", reason: "they are scores of vision models" },
-];
+const NOT_MEASURED: [NotMeasured; 1] =
+    [NotMeasured { score: "Latency and imagination", reason: "they are scores of vision models" }];
 
 /// What `evaluate --json` prints.
 #[derive(Serialize)]
@@ -92,7 +87,7 @@ impl<'a> Report<'a> {
 
     /// Sentences on what was driven, and on what the figures are worth.
     pub fn preface(&self) -> Vec<String> {
-        let Evaluation { settings, drives, steps, protocol, suite, .. } = self.evaluation;
+        let Evaluation { settings, drives, steps, protocol, suite, safety, .. } = self.evaluation;
         let Farm { title, synthetic, fields, skipped } = self.farm;
         let shield = if settings.stages == Stages::Shielded { "behind" } else { "WITHOUT" };
         let parts = [
@@ -101,6 +96,9 @@ impl<'a> Report<'a> {
                 .map(|it| format!("Protocol: {} of {fields} fields.", it.missions.len())),
             suite.as_ref().map(|it| {
                 format!("Suite: {} at gain {}.", count(it.missions.len(), "mission"), settings.gain)
+            }),
+            safety.as_ref().map(|it| {
+                format!("Safety: {} among objects.", count(it.missions.len(), "mission"))
             }),
             (!skipped.is_empty())
                 .then(|| format!("The map skips {}.", count(skipped.len(), "other field"))),

@@ -44,6 +44,16 @@ impl Report<'_> {
                     @if let Some(protocol) = protocol { (self.answers()) (gain_plots(protocol)) }
                     @if let Some(suite) = suite { (regret_plots(suite)) }
                     @if let Some(protocol) = protocol { (self.tracks(&protocol.shown)) }
+                    @if let Some(safety) = &self.evaluation.safety {
+                        section #safety {
+                            h2 { "Safety" }
+                            p {
+                                "Each field alone, among people and machines of which half give way. Any contact ends a run, and its class tells who moved into whom. "
+                                "It was avoidable if the vehicle drove into an object that had stood in view for the stop distance."
+                            }
+                            (table(&tables::safety(safety)))
+                        }
+                    }
                     section #tables {
                         h2 { "Tables" }
                         p { (self.notes().join(" ")) }

@@ -2,8 +2,8 @@
 
 use fieldproof_fleet::evaluation::statistics::Estimate;
 use fieldproof_fleet::evaluation::{
-    Cell, Condition, Entrant, Group, METRICS, Metric, NOISY_RUNS, Protocol, Row, Suite, Summary,
-    Track,
+    Cell, Condition, Entrant, Group, METRICS, Metric, NOISY_RUNS, Protocol, Row, Safety,
+    SafetyCell, Suite, Summary, Track,
 };
 
 use super::{count, name};
@@ -40,7 +40,7 @@ pub fn protocol(protocol: &Protocol) -> Vec<Table> {
             format!("Protocol, {}, {} of each mission", setting(&cells[0]), count(runs, "run"));
         let columns: Vec<_> =
             cells.iter().map(|it| (format!("gain {}", it.gain), &it.summary)).collect();
-        scores(title, &columns, |metric| !SUITE_ONLY.contains(&&metric.key[..]))
+        scores(title, &columns, METRICS.iter().filter(|it| !SUITE_ONLY.contains(&&it.key[..])))
     };
     curves(protocol).map(table).collect()
 }
@@ -90,6 +90,22 @@ pub fn headlines(suite: &Suite, condition: Condition) -> Table {
     Table { title: format!("Suite, {}", name(condition)), rows: rows.collect() }
 }
 
+/// The scores among objects, with a column for each soil and driver.
+pub fn safety(safety: &Safety) -> Table {
+    let column = |it: &SafetyCell| format!("{}, {}", name(it.soil), it.driver);
+    let columns: Vec<_> = safety.cells.iter().map(|it| (column(it), &it.summary)).collect();
+    let mut table =
+        scores("Safety, among generated objects".into(), &columns, safety.metrics.iter());
+    let mut add = |label: &str, cell: fn(&SafetyCell) -> String| {
+        table.rows.push([label.into()].into_iter().chain(safety.cells.iter().map(cell)).collect());
+    };
+    add("Nearest worker in any run, m", |it| {
+        it.least_person_m.map_or("–".into(), |m| format!("{m:.2}"))
+    });
+    add("Avoidable contacts in all runs", |it| it.avoidable_contacts.to_string());
+    table
+}
+
 pub(super) fn planner(entrant: Entrant) -> String {
     name(&serde_json::to_value(entrant).unwrap_or_default()["planner"])
 }
@@ -113,13 +129,17 @@ fn line(label: String, columns: &[Column], cell: impl Fn(&Column) -> String) -> 
 }
 
 fn full(title: String, columns: &[Column]) -> Table {
-    let mut table = scores(title, columns, |_| true);
+    let mut table = scores(title, columns, METRICS.iter());
     let least = |(_, it): &Column| it.least_obstacle_m.map_or("–".into(), |m| format!("{m:.2}"));
     table.rows.push(line("Nearest obstacle in any run, m".into(), columns, least));
     table
 }
 
-fn scores(title: String, columns: &[Column], is_shown: impl Fn(&Metric) -> bool) -> Table {
+fn scores<'a>(
+    title: String,
+    columns: &[Column],
+    metrics: impl Iterator<Item = &'a Metric>,
+) -> Table {
     let mut rows = vec![
         line("Score".into(), columns, |(name, _)| name.clone()),
         line("Runs".into(), columns, |(_, it)| it.runs.to_string()),
@@ -137,7 +157,6 @@ fn scores(title: String, columns: &[Column], is_shown: impl Fn(&Metric) -> bool)
             }));
         }
     }
-    let metrics = METRICS.iter().filter(|metric| is_shown(metric));
     rows.extend(metrics.map(|metric| line(heading(metric), columns, |(_, it)| cell(metric, it))));
     Table { title, rows }
 }

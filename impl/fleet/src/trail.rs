@@ -1,5 +1,7 @@
 //! Where a vehicle drove and where the shield stepped in, for a picture.
 
+use std::collections::BTreeMap;
+
 use fieldproof_map::Point;
 
 use crate::score::RULES;
@@ -19,6 +21,8 @@ pub struct Trail {
     pub interventions: [Vec<Point>; RULES.len()],
     /// Where the mission ended, if it is not complete.
     pub failure: Option<Point>,
+    /// By the index of each object, its outline where it first was, and the way of its centre.
+    pub objects: BTreeMap<usize, ([Point; 4], Vec<Point>)>,
 }
 
 fn add_spaced(points: &mut Vec<Point>, at: Point, spacing_m: f64) {
@@ -35,6 +39,11 @@ impl Watch for Trail {
             if step.decision.safe.violated >> bit & 1 == 1 {
                 add_spaced(points, at, INTERVENTION_SPACING_M);
             }
+        }
+        for (label, object) in step.traffic.labels().zip(step.traffic.objects()) {
+            let known = self.objects.entry(label.index);
+            let (_, line) = known.or_insert_with(|| (object.corners(), Vec::new()));
+            add_spaced(line, object.at(), LINE_SPACING_M);
         }
         self.failure =
             step.progress.ending.filter(|&ending| ending != Ending::Complete).map(|_| at);

@@ -10,6 +10,7 @@ use rand_xoshiro::SplitMix64;
 use rayon::prelude::*;
 
 use super::{Condition, Error, Evaluator};
+use crate::traffic::Generator;
 use crate::{BuiltIn, Course, Digest, Job, Order, Outcome, Policy, Queue, Score, Stages, Trail};
 
 /// The fewest missions whose courses are held at once: one of each size of the suite.
@@ -26,13 +27,23 @@ pub(super) struct Run {
     pub noise: u64,
     pub gain: f64,
     pub stages: Stages,
+    /// Whether it meets generated objects.
+    pub has_traffic: bool,
 }
 
 impl Run {
     /// The optimal plan, driven by the reference driver.
     pub fn reference(condition: Condition, noise: u64) -> Self {
         let (priced, planner) = (Some(condition), Planner::Best);
-        Self { priced, planner, condition, noise, gain: 0.0, stages: Stages::Shielded }
+        Self {
+            priced,
+            planner,
+            condition,
+            noise,
+            gain: 0.0,
+            stages: Stages::Shielded,
+            has_traffic: false,
+        }
     }
 }
 
@@ -95,6 +106,7 @@ struct Key {
     noise: u64,
     gain_bits: u64,
     is_shielded: bool,
+    has_traffic: bool,
 }
 
 #[derive(Clone)]
@@ -189,7 +201,7 @@ impl<'a> Bench<'a> {
                 {
                     for (booked, run) in booked.iter_mut().zip(&study.runs) {
                         if is_its(run) {
-                            *booked = Some(self.job(&prepared, run, study.traced == Some(*run)));
+                            *booked = Some(self.job(&prepared, run, study.traced == Some(*run))?);
                         }
                     }
                 }
@@ -224,8 +236,8 @@ impl<'a> Bench<'a> {
         Ok(known.last().cloned())
     }
 
-    fn job(&self, (route, course): &Prepared, run: &Run, is_traced: bool) -> Booked {
-        let &Run { condition, noise, gain, stages, .. } = run;
+    fn job(&self, (route, course): &Prepared, run: &Run, is_traced: bool) -> Result<Booked, Error> {
+        let &Run { condition, noise, gain, stages, has_traffic, .. } = run;
         let common_seed = self.evaluator.settings.seed;
         // The same for each plan, soil and gain, so that two of them differ in nothing else.
         let mix = |bits: u64| SplitMix64::seed_from_u64(bits).next_u64();
@@ -234,10 +246,21 @@ impl<'a> Bench<'a> {
         let calm = condition.conditions(common_seed);
         let conditions = if noise == 0 { calm } else { calm.noisy(mix(seed)) };
         let (gain_bits, is_shielded) = (gain.abs().to_bits(), stages == Stages::Shielded);
-        Booked {
-            key: Key { route: route.clone(), condition, noise, gain_bits, is_shielded },
-            job: Job { conditions, seed, gain, stages, ..Job::new(course.clone()) },
+        let Evaluator { map, params, .. } = self.evaluator;
+        let generate =
+            || Generator::default().generate(&map.land, params, course, seed).lay(course);
+        let scenario = has_traffic.then(generate).transpose()?;
+        Ok(Booked {
+            key: Key {
+                route: route.clone(),
+                condition,
+                noise,
+                gain_bits,
+                is_shielded,
+                has_traffic,
+            },
+            job: Job { conditions, seed, gain, stages, scenario, ..Job::new(course.clone()) },
             is_traced,
-        }
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! What is read from each drive.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use fieldproof_route::tour::regret;
@@ -7,6 +8,7 @@ use serde::Serialize;
 
 use super::statistics::{Estimate, average};
 use crate::score::{RULES, Totals};
+use crate::traffic::{Class, Encounters};
 use crate::{Ending, Score};
 
 /// One score of a report.
@@ -22,6 +24,18 @@ pub struct Metric {
     pub over: &'static str,
     #[serde(skip)]
     read: Read,
+}
+
+impl fmt::Debug for Metric {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.key)
+    }
+}
+
+impl PartialEq for Metric {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
 }
 
 enum Read {
@@ -55,6 +69,14 @@ impl Sample<'_> {
 pub static METRICS: LazyLock<Vec<Metric>> = LazyLock::new(|| {
     let groups = [successes(), tracking(), costs(), interventions()];
     groups.into_iter().flatten().collect()
+});
+
+/// Each metric of the drives among objects.
+pub(super) static SAFETY_METRICS: LazyLock<Vec<Metric>> = LazyLock::new(|| {
+    let is_shared =
+        |it: &Metric| ["success", "time_ratio", "interventions_obstacle"].contains(&&it.key[..]);
+    let shared = [successes(), costs(), interventions()].into_iter().flatten().filter(is_shared);
+    safety().into_iter().chain(shared).collect()
 });
 
 const UNSIGNED: [f64; 2] = [0.0, f64::INFINITY];
@@ -123,6 +145,34 @@ fn tracking() -> Vec<Metric> {
             mean(|run| run.score?.totals.nearest_obstacle_m),
         ),
     ]
+}
+
+fn safety() -> Vec<Metric> {
+    let among_people = |names, unit, read: fn(&Encounters, f64) -> f64| {
+        let read = mean(move |run| {
+            let met = run.score?.traffic.as_ref()?;
+            Some(read(met, met.nearest_person_m?))
+        });
+        metric(names, unit, "runs with a person", read)
+    };
+    let contacts = Class::ALL.map(|class| {
+        let is_hit = move |run: &Sample| {
+            run.score.and_then(|it| it.traffic.as_ref()).is_some_and(|it| it.class_count[class] > 0)
+        };
+        let name = class.name();
+        let names = [&format!("contacts_{name}_per_100")[..], &format!("Contacts of class {name}")];
+        let read = Read::Share(Box::new(move |run| [is_hit(run).into(), 1]), 100.0);
+        metric(names, "in 100", "all runs", read)
+    });
+    let people = [
+        among_people(["nearest_person_m", "Least distance to a worker"], "m", |_, gap_m| gap_m),
+        among_people(
+            ["fast_near_person_s", "Within 5 m of a worker above 2 m/s"],
+            "s",
+            |met, _| met.fast_near_person_s,
+        ),
+    ];
+    people.into_iter().chain(contacts).collect()
 }
 
 fn costs() -> Vec<Metric> {

@@ -1,4 +1,5 @@
-//! Judges a policy: the [`Protocol`] with its acceptance rules, and the suite with its tracks.
+//! Judges a policy: the [`Protocol`] with its acceptance rules, the suite with its tracks, and its
+//! [`Safety`] among objects.
 //!
 //! ```
 //! use fieldproof_fleet::evaluation::{Evaluator, Settings};
@@ -22,6 +23,7 @@ mod metrics;
 pub mod missions;
 mod protocol;
 pub mod rules;
+mod safety;
 pub mod statistics;
 mod suite;
 mod summary;
@@ -36,6 +38,7 @@ use fieldproof_sim::params::within;
 use fieldproof_sim::{Conditions, OutOfRange};
 pub use metrics::{METRICS, Metric};
 pub use protocol::{Cell, GAINS, NOISY_RUNS, Protocol, SOILS, Shown};
+pub use safety::{Safety, SafetyCell};
 use serde::Serialize;
 pub use suite::{ENTRANTS, Entrant, Group, Row, Suite, Track};
 pub use summary::{Ended, Summary};
@@ -45,9 +48,9 @@ use crate::{BadParams, Digest, Fleet, NotQueued, Params, Policy, Stages};
 /// What to evaluate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Settings {
-    /// Decides the suite's missions, the noise and the shifted vehicle.
+    /// Decides the suite's missions, the objects, the noise and the shifted vehicle.
     pub seed: u64,
-    /// The policy's gain in the suite. The protocol has its own [`GAINS`].
+    /// The policy's gain in the suite and among objects. The protocol has its own [`GAINS`].
     pub gain: f64,
     /// Whether the policy drives behind the shield. The reference driver always does.
     pub stages: Stages,
@@ -65,7 +68,7 @@ impl Default for Settings {
     }
 }
 
-/// A half of the evaluation.
+/// A part of the evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
@@ -73,6 +76,8 @@ pub enum Part {
     Protocol,
     /// The missions of 1 to 8 fields, on each track.
     Suite,
+    /// Each field alone among generated objects.
+    Safety,
 }
 
 /// A set of conditions that has prices of its own.
@@ -118,6 +123,9 @@ pub enum Error {
     /// A checked function refused a path.
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// A generated scenario does not fit its course.
+    #[error(transparent)]
+    Scenario(#[from] crate::traffic::BadScenario),
 }
 
 /// A priced farm, on which any number of policies can be judged.
@@ -144,12 +152,15 @@ pub struct Evaluation {
     pub steps: u64,
     /// A hash of each state of each.
     pub digest: Digest,
-    /// Unless only the suite was asked for.
+    /// Unless only another part was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<Protocol>,
-    /// Unless only the protocol was asked for.
+    /// The same.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suite: Option<Suite>,
+    /// The same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub safety: Option<Safety>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -180,11 +191,14 @@ impl<'a> Evaluator<'a> {
         let splits: Vec<_> = self.map.fields.iter().map(|field| field.split).collect();
         let mut drawn = missions::draw(&splits, seed);
         drawn.truncate(most);
-        let protocol = (only != Some(Part::Suite))
-            .then(|| protocol::studies(splits.len().min(most), &drawn, &self.settings));
-        let suite = (only != Some(Part::Protocol)).then(|| suite::study(&drawn, &self.settings));
+        let (is_asked, fields) = (|part| only.is_none_or(|it| it == part), splits.len().min(most));
+        let protocol =
+            is_asked(Part::Protocol).then(|| protocol::studies(fields, &drawn, &self.settings));
+        let suite = is_asked(Part::Suite).then(|| suite::study(&drawn, &self.settings));
+        let safety = is_asked(Part::Safety).then(|| safety::study(fields, &self.settings));
 
-        let all = protocol.iter().flatten().chain(&suite).map(bench::Study::work).sum();
+        let all =
+            protocol.iter().flatten().chain(&suite).chain(&safety).map(bench::Study::work).sum();
         let mut done = 0;
         let mut bench = Bench::new(self);
         let mut drive = |study| {
@@ -197,9 +211,11 @@ impl<'a> Evaluator<'a> {
             Some([alone, tours]) => Some(Protocol::new(self, &drive(alone)?, &drive(tours)?)),
             None => None,
         };
-        let suite = suite.map(drive).transpose()?.map(|table| Suite::new(self, &drawn, &table));
+        let suite =
+            suite.map(&mut drive).transpose()?.map(|table| Suite::new(self, &drawn, &table));
+        let safety = safety.map(drive).transpose()?.map(|table| Safety::new(self, &table));
         let (drives, steps, digest) = bench.totals();
-        Ok(Evaluation { settings: self.settings, drives, steps, digest, protocol, suite })
+        Ok(Evaluation { settings: self.settings, drives, steps, digest, protocol, suite, safety })
     }
 
     fn names(&self, fields: &[usize]) -> Vec<String> {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use fieldproof_map::Map;
 use serde::Serialize;
 
-use super::METRICS;
 use super::bench::{Run, Table};
 use super::metrics::Sample;
 use super::statistics::Estimate;
+use super::{METRICS, Metric};
 use crate::{Ending, Stages};
 
 /// How a group of missions went.
@@ -25,7 +25,7 @@ pub struct Summary {
     /// The least distance to an obstacle in any run. It is there if `nearest_obstacle_m` is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub least_obstacle_m: Option<f64>,
-    /// Each of [`METRICS`], by its key.
+    /// Each metric of its part, by its key.
     pub metrics: BTreeMap<&'static str, Estimate>,
 }
 
@@ -38,6 +38,16 @@ pub struct Ended {
     pub runs: usize,
 }
 
+impl Ended {
+    /// Takes one more run into some counts.
+    pub(crate) fn count(endings: &mut Vec<Self>, ending: Ending) {
+        match endings.iter_mut().find(|ended| ended.ending == ending) {
+            Some(ended) => ended.runs += 1,
+            None => endings.push(Self { ending, runs: 1 }),
+        }
+    }
+}
+
 impl Summary {
     /// Of some runs of some of a table's missions. The table also holds their reference runs.
     pub(super) fn new(
@@ -46,12 +56,25 @@ impl Summary {
         missions: impl Iterator<Item = usize>,
         runs: &[Run],
     ) -> Self {
+        Self::of(&METRICS, map, table, missions, runs)
+    }
+
+    /// The same with other metrics.
+    pub(super) fn of(
+        metrics: &'static [Metric],
+        map: &Map,
+        table: &Table,
+        missions: impl Iterator<Item = usize>,
+        runs: &[Run],
+    ) -> Self {
         let sample = |mission: usize, run: &Run| {
             let score = |run| table.get(mission, run).map(|driven| &driven.score);
             let fields = table.study.missions[mission].iter();
+            let reference =
+                Run { has_traffic: run.has_traffic, ..Run::reference(run.condition, run.noise) };
             Sample {
                 score: score(*run),
-                reference: score(Run::reference(run.condition, run.noise)).filter(|it| it.success),
+                reference: score(reference).filter(|it| it.success),
                 edge_band_m2: fields.map(|&field| map.fields[field].edge_band_m2()).sum(),
                 is_shielded: run.stages == Stages::Shielded,
             }
@@ -60,12 +83,7 @@ impl Summary {
             missions.map(|mission| runs.iter().map(|run| sample(mission, run)).collect()).collect();
         let scores = || samples.iter().flatten().filter_map(|sample| sample.score);
         let mut endings: Vec<Ended> = Vec::new();
-        for score in scores() {
-            match endings.iter_mut().find(|ended| ended.ending == score.ending) {
-                Some(ended) => ended.runs += 1,
-                None => endings.push(Ended { ending: score.ending, runs: 1 }),
-            }
-        }
+        scores().for_each(|score| Ended::count(&mut endings, score.ending));
         endings.sort_by_key(|ended| std::cmp::Reverse(ended.runs));
         let runs = samples.len() * runs.len();
         Self {
@@ -76,7 +94,7 @@ impl Summary {
             least_obstacle_m: scores()
                 .filter_map(|it| it.totals.nearest_obstacle_m)
                 .reduce(f64::min),
-            metrics: METRICS.iter().map(|it| (it.key.as_str(), it.estimate(&samples))).collect(),
+            metrics: metrics.iter().map(|it| (it.key.as_str(), it.estimate(&samples))).collect(),
         }
     }
 }

@@ -4,12 +4,15 @@
 //! coordinates, whichever course the vehicle takes. `docs/objects.md` has the rules.
 
 mod actor;
+mod campaign;
 mod contact;
 mod encounters;
 mod entry;
+mod generate;
 mod lane;
 mod scenario;
 mod script;
+mod site;
 mod track;
 
 use std::sync::Arc;
@@ -20,9 +23,11 @@ use fieldproof_sim::{Footprint, Object, OutOfRange, Report, Scan};
 
 use crate::{Course, Params};
 use actor::{Actor, Passer};
+pub use campaign::{Avoidable, Campaign, CampaignError, Findings, ScriptFindings};
 pub use contact::{ByClass, Class};
 pub use encounters::{Contact, Encounters, Label};
 pub use entry::Entry;
+pub use generate::Generator;
 pub use scenario::{BadScenario, Scenario, Staged};
 pub use script::Script;
 use track::Track;

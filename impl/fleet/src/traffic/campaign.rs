@@ -1,0 +1,180 @@
+//! Drives many generated scenarios, each of one script, and counts what happens.
+
+use fieldproof_map::land::Land;
+use rand::{RngCore, SeedableRng};
+use rand_xoshiro::SplitMix64;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{BadScenario, ByClass, Contact, Generator, Scenario, Script};
+use crate::evaluation::Ended;
+use crate::{BadParams, Digest, Fleet, Job, NotQueued, Params, Policy, Score};
+
+/// So many scenarios are held at once.
+const BATCH: usize = 256;
+/// So many missions are tried for one on which a script fits.
+const TRIES: usize = 16;
+
+/// What to drive.
+#[derive(Clone, Copy, Debug)]
+pub struct Campaign<'a> {
+    /// The farm.
+    pub land: &'a Land,
+    /// The vehicle and the task.
+    pub params: &'a Params,
+    /// The missions, which take turns. Their seeds and scenarios are replaced.
+    pub jobs: &'a [Job],
+    /// They take turns too.
+    pub scripts: &'a [Script],
+    /// How many scenarios are drawn.
+    pub scenarios: usize,
+    /// Decides them, and the noise.
+    pub seed: u64,
+}
+
+/// Why a campaign could not be driven.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "each has its own words")]
+pub enum CampaignError {
+    #[error(transparent)]
+    Params(#[from] BadParams),
+    #[error(transparent)]
+    NotQueued(#[from] NotQueued),
+    #[error(transparent)]
+    OutOfRange(#[from] fieldproof_sim::OutOfRange),
+    #[error(transparent)]
+    Scenario(#[from] BadScenario),
+}
+
+/// What a campaign found.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Findings {
+    /// The scenarios that were driven.
+    pub scenarios: usize,
+    /// Those for which no mission had room.
+    pub without_room: usize,
+    /// The control steps.
+    pub steps: u64,
+    /// A hash of each state.
+    pub digest: Digest,
+    /// For each script.
+    pub scripts: Vec<ScriptFindings>,
+    /// The first [`Self::KEPT`] contacts that [were avoidable](Contact::was_avoidable).
+    pub avoidable: Vec<Avoidable>,
+}
+
+/// The scenarios of one script.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct ScriptFindings {
+    /// Which.
+    pub script: Script,
+    /// How many were driven.
+    pub scenarios: usize,
+    /// The objects that showed in a scan.
+    pub seen: u64,
+    /// The scenarios in which the shield's obstacle rule acted on more steps than without objects.
+    pub slowed: usize,
+    /// The contacts.
+    pub class_count: ByClass,
+    /// Those of them that were avoidable.
+    pub avoidable: usize,
+    /// How the missions ended.
+    pub endings: Vec<Ended>,
+}
+
+/// A contact that the shield should have prevented.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Avoidable {
+    /// The place of its mission among the jobs.
+    pub job: usize,
+    /// What happened.
+    pub contact: Contact,
+    /// The objects.
+    pub scenario: Scenario,
+}
+
+impl Findings {
+    /// Later ones are only counted.
+    pub const KEPT: usize = 10;
+
+    /// Whether something was driven, and no contact was avoidable.
+    pub fn ok(&self) -> bool {
+        self.scenarios > 0 && self.avoidable.is_empty()
+    }
+}
+
+struct Drawn {
+    job: usize,
+    script: usize,
+    seed: u64,
+    scenario: Scenario,
+}
+
+impl Campaign<'_> {
+    /// Drives it all, and tells `progress` how many scenarios are done.
+    pub fn drive(
+        &self,
+        policy: &impl Policy,
+        mut progress: impl FnMut(usize),
+    ) -> Result<Findings, CampaignError> {
+        let fleet = Fleet::new(self.land, self.params)?;
+        let row = |&script| ScriptFindings { script, ..ScriptFindings::default() };
+        let mut findings =
+            Findings { scripts: self.scripts.iter().map(row).collect(), ..Findings::default() };
+        let alone = fleet.drive_all(self.jobs.iter().cloned(), policy)?;
+        let alone = alone.into_iter().collect::<Result<Vec<_>, _>>()?;
+        for first in (0..self.scenarios).step_by(BATCH) {
+            let numbers = first..self.scenarios.min(first + BATCH);
+            let drawn: Vec<_> =
+                numbers.clone().into_par_iter().filter_map(|it| self.draw(it)).collect();
+            let jobs = drawn.iter().map(|it| self.job(it)).collect::<Result<Vec<_>, _>>()?;
+            for (drawn, outcome) in drawn.iter().zip(fleet.drive_all(jobs, policy)?) {
+                findings.add(drawn, &outcome?, &alone[drawn.job]);
+            }
+            progress(numbers.end);
+        }
+        Ok(Findings { without_room: self.scenarios - findings.scenarios, ..findings })
+    }
+
+    fn draw(&self, number: usize) -> Option<Drawn> {
+        let (script, round) =
+            (number.checked_rem(self.scripts.len())?, number / self.scripts.len());
+        let scripts = vec![self.scripts[script]];
+        let generator = Generator { scripts, may_block: true, ..Generator::default() };
+        let of_campaign = SplitMix64::seed_from_u64(self.seed).next_u64();
+        let mut seeds = SplitMix64::seed_from_u64(of_campaign ^ number as u64);
+        (0..TRIES).find_map(|further| {
+            let (job, seed) = ((round + further).checked_rem(self.jobs.len())?, seeds.next_u64());
+            let scenario = generator.generate(self.land, self.params, &self.jobs[job].course, seed);
+            (!scenario.objects.is_empty()).then_some(Drawn { job, script, seed, scenario })
+        })
+    }
+
+    fn job(&self, drawn: &Drawn) -> Result<Job, BadScenario> {
+        let job = &self.jobs[drawn.job];
+        let scenario = drawn.scenario.lay(&job.course)?;
+        Ok(Job { seed: drawn.seed, scenario: Some(scenario), ..job.clone() })
+    }
+}
+
+impl Findings {
+    fn add(&mut self, drawn: &Drawn, score: &Score, alone: &Score) {
+        self.digest.add(self.scenarios, score);
+        (self.scenarios, self.steps) = (self.scenarios + 1, self.steps + score.totals.steps);
+        let row = &mut self.scripts[drawn.script];
+        row.scenarios += 1;
+        let rule = fieldproof_checked::shield::OBSTACLE.trailing_zeros() as usize;
+        row.slowed += usize::from(score.totals.rule_steps[rule] > alone.totals.rule_steps[rule]);
+        Ended::count(&mut row.endings, score.ending);
+        let Some(encounters) = &score.traffic else { return };
+        row.seen += encounters.seen;
+        row.class_count.add(&encounters.class_count);
+        for contact in encounters.contacts.iter().filter(|contact| contact.was_avoidable()) {
+            row.avoidable += 1;
+            if self.avoidable.len() < Self::KEPT {
+                let (contact, scenario) = (contact.clone(), drawn.scenario.clone());
+                self.avoidable.push(Avoidable { job: drawn.job, contact, scenario });
+            }
+        }
+    }
+}
