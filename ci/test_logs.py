@@ -16,7 +16,7 @@ from check_log import Invalid, check, embedded
 from mcap.reader import make_reader
 from mcap.writer import CompressionType, Writer
 
-SAMPLE = Path(__file__).parent.parent / "tests/command/sample.mcap"
+SAMPLE = Path(__file__).parent.parent / "tests/command/logs/sample.mcap"
 RING = [[11, 50], [11.0012, 50], [11.0012, 50.0008], [11, 50.0008], [11, 50]]
 SHOWN = {"/tf", "/pose", "/scan", "/path", "/body", "/objects"}
 

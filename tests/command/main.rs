@@ -11,6 +11,7 @@ mod gate;
 mod guard;
 mod hunt;
 mod install;
+mod logs;
 mod map;
 mod params;
 mod plan;

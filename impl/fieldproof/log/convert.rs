@@ -1,10 +1,12 @@
 //! Between the fleet's values and their records. No bit of a double changes on either way.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use fieldproof_checked::action::Normalised;
+use fieldproof_checked::chunk::Station;
 use fieldproof_checked::gear::{self, Direction};
 use fieldproof_checked::residual::Command;
-use fieldproof_fleet::{Base, Decision, Memory, Projection, Proposal, Wish};
+use fieldproof_fleet::chunk::Refusal;
+use fieldproof_fleet::{Base, Chunk, Decision, Memory, Projection, Proposal, Verdict, Wish};
 use fieldproof_map::Pose;
 use fieldproof_sim::{Gear, Measured, Object, Report};
 
@@ -41,8 +43,9 @@ impl records::Motion {
 }
 
 impl From<&Wish<'_>> for records::Wish {
-    fn from(&Wish { proposal, cap_mps, .. }: &Wish) -> Self {
-        let stop = Self { cap_mps, ..Self::default() };
+    fn from(&Wish { proposal, cap_mps, chunks }: &Wish) -> Self {
+        let stop =
+            Self { cap_mps, chunks: chunks.iter().map(Into::into).collect(), ..Self::default() };
         match proposal {
             Proposal::Residual { action: Normalised { curvature, speed }, gain } => Self {
                 action: Some(records::Command { curvature, speed }),
@@ -56,7 +59,9 @@ impl From<&Wish<'_>> for records::Wish {
 }
 
 impl records::Wish {
-    pub(super) fn wish(&self) -> Result<Wish<'static>> {
+    /// It borrows its chunks from a list, which this fills.
+    pub(super) fn wish<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<Wish<'a>> {
+        *chunks = self.chunks.iter().map(records::Chunk::chunk).collect::<Result<_>>()?;
         let proposal = match (&self.action, self.gain, &self.command) {
             (&Some(records::Command { curvature, speed }), Some(gain), None) => {
                 Proposal::Residual { action: Normalised { curvature, speed }, gain }
@@ -67,7 +72,52 @@ impl records::Wish {
             (None, None, None) => Proposal::Stop,
             _ => bail!("a wish is an action with a gain, a command, or neither"),
         };
-        Ok(Wish { proposal, cap_mps: self.cap_mps, chunks: &[] })
+        Ok(Wish { proposal, cap_mps: self.cap_mps, chunks })
+    }
+}
+
+impl From<&Chunk> for records::Chunk {
+    fn from(Chunk { deadline_s, stations }: &Chunk) -> Self {
+        let column = |of: fn(&Station) -> f64| stations.iter().map(of).collect();
+        Self {
+            deadline_s: *deadline_s,
+            arc_m: column(|station| station.arc_m),
+            offset_m: column(|station| station.offset_m),
+            speed_mps: column(|station| station.speed_mps),
+        }
+    }
+}
+
+impl records::Chunk {
+    fn chunk(&self) -> Result<Chunk> {
+        let Self { deadline_s, arc_m, offset_m, speed_mps } = self;
+        let is_even = arc_m.len() == offset_m.len() && arc_m.len() == speed_mps.len();
+        ensure!(is_even, "the columns of a chunk differ in length");
+        let stations = (arc_m.iter().zip(offset_m).zip(speed_mps))
+            .map(|((&arc_m, &offset_m), &speed_mps)| Station { arc_m, offset_m, speed_mps });
+        Ok(Chunk { deadline_s: *deadline_s, stations: stations.collect() })
+    }
+}
+
+impl From<&Verdict> for records::Verdict {
+    fn from(verdict: &Verdict) -> Self {
+        let (verdict, refusal) = match verdict {
+            Verdict::Accepted { drives: true } => ("drives", None),
+            Verdict::Accepted { drives: false } => ("accepted", None),
+            Verdict::Late => ("late", None),
+            Verdict::TooMany => ("too_many", None),
+            Verdict::Refused(refusal) => ("refused", Some(refusal.into())),
+        };
+        Self { verdict: verdict.into(), refusal }
+    }
+}
+
+impl From<&Refusal> for records::Refusal {
+    fn from(&Refusal { rule, index, point, quantity, value, limit }: &Refusal) -> Self {
+        let [rule, quantity] = [serde_json::json!(rule), serde_json::json!(quantity)]
+            .map(|name| name.as_str().unwrap_or_default().into());
+        let point = point.into_iter().flatten().collect();
+        Self { rule, index: index as u64, point, quantity, value, limit }
     }
 }
 
@@ -103,7 +153,7 @@ impl From<&records::Memory> for Memory {
 }
 
 impl records::Outcome {
-    pub(super) fn new(decision: &Decision, memory: &Memory) -> Self {
+    pub(super) fn new(decision: &Decision, verdicts: &[Verdict], memory: &Memory) -> Self {
         let Decision { input, safe, command, shift } = *decision;
         let shift = shift.map(|to| if to == Direction::Reverse { "reverse" } else { "forward" });
         Self {
@@ -120,6 +170,7 @@ impl records::Outcome {
             command: command.into(),
             shift: shift.map(Into::into),
             memory: memory.into(),
+            verdicts: verdicts.iter().map(Into::into).collect(),
         }
     }
 }

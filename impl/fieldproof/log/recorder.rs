@@ -1,7 +1,8 @@
 //! Turns what a pilot does into records.
 
 use fieldproof_fleet::{
-    Base, Call, Course, Decision, Fault, Inputs, Job, Memory, Pilot, Stages, Step, Watch,
+    Base, Call, Course, Decision, Fault, Inputs, Job, Memory, Pilot, Stages, Step, Traffic,
+    Verdict, Watch,
 };
 use fieldproof_sim::{Conditions, Object, STEP_S};
 use serde::{Deserialize, Serialize};
@@ -135,6 +136,15 @@ impl<S: Sink> Watch for Recorder<S> {
         mission.waiting.extend(course::pieces(mission.courses, &course.path).map(Record::Course));
     }
 
+    fn traffic(&mut self, traffic: &Traffic) {
+        let ((mission, _), objects) = (self.mission(), traffic.objects());
+        if objects != mission.objects {
+            objects.clone_into(&mut mission.objects);
+            let objects = objects.iter().map(Into::into).collect();
+            mission.waiting.push(Record::Objects(records::Objects { objects }));
+        }
+    }
+
     #[inline]
     fn call(&mut self, call: Call) {
         let Some(mission) = &mut self.mission else { return };
@@ -151,13 +161,7 @@ impl<S: Sink> Watch for Recorder<S> {
         }
     }
 
-    fn decided(
-        &mut self,
-        inputs: &Inputs,
-        base: &Base,
-        decision: &Decision,
-        _: &[fieldproof_fleet::Verdict],
-    ) {
+    fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision, verdicts: &[Verdict]) {
         let (mission, sink) = self.mission();
         (mission.time_s, mission.memory.base) = (inputs.time_s, *base);
         mission.steps += 1;
@@ -176,7 +180,7 @@ impl<S: Sink> Watch for Recorder<S> {
             scan_reach_m: inputs.scan.reach_m,
             scan_age_s: inputs.scan.age_s,
             wish: inputs.wish.into(),
-            outcome: records::Outcome::new(decision, &mission.memory),
+            outcome: records::Outcome::new(decision, verdicts, &mission.memory),
         };
         mission.put(sink, Record::Decision(Box::new(decision)));
     }
@@ -185,11 +189,12 @@ impl<S: Sink> Watch for Recorder<S> {
         let (mission, sink) = self.mission();
         mission.time_s += STEP_S;
         mission.put(sink, Record::State(records::State::new(mission.steps, step.report)));
-        let objects = step.traffic.objects();
-        if objects != mission.objects {
-            objects.clone_into(&mut mission.objects);
-            let objects = objects.iter().map(Into::into).collect();
-            mission.put(sink, Record::Objects(records::Objects { objects }));
+        let time_s = mission.time_s;
+        for contact in step.traffic.contacts() {
+            self.event(
+                time_s,
+                &serde_json::json!({ "event": "contact_began", "contact": contact }),
+            );
         }
     }
 }

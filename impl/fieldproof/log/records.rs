@@ -142,6 +142,39 @@ messages! {
         optional message(Command) command = 3;
         /// What comes out of the chain is slowed to this.
         required double cap_mps = 4;
+        /// In the order of preference.
+        repeated message(Chunk) chunks = 5;
+    }
+
+    /// A proposed trajectory, with a column for each value of its stations.
+    Chunk {
+        /// It is late after this time.
+        required double deadline_s = 1;
+        /// Along the path.
+        repeated double arc_m = 2;
+        /// Left of the path.
+        repeated double offset_m = 3;
+        /// Negative backwards.
+        repeated double speed_mps = 4;
+    }
+
+    /// What became of a chunk.
+    Verdict {
+        /// `drives`, `accepted`, `late`, `too_many` or `refused`.
+        required string verdict = 1;
+        /// Why it was refused.
+        optional message(Refusal) refusal = 2;
+    }
+
+    /// A [`fieldproof_fleet::chunk::Refusal`].
+    #[expect(missing_docs, reason = "the fields are documented there")]
+    Refusal {
+        required string rule = 1;
+        required uint64 index = 2;
+        repeated double point = 3;
+        required string quantity = 4;
+        required double value = 5;
+        required double limit = 6;
     }
 
     /// One decision, with all that it follows from but the course and the ranges.
@@ -196,6 +229,8 @@ messages! {
         optional string shift = 12;
         /// What the pilot carries on.
         required message(Memory) memory = 13;
+        /// One for each chunk of the wish.
+        repeated message(Verdict) verdicts = 14;
     }
 
     /// A [`fieldproof_sim::Object`].
@@ -224,7 +259,7 @@ messages! {
         required uint64 step = 1;
         /// The truth.
         required message(Motion) vehicle = 2;
-        /// A hash of all that the simulator reported of the step.
+        /// A hash of that state and of the fuel of the step.
         required uint64 digest = 3;
     }
 

@@ -82,10 +82,10 @@ impl Again<'_> {
         let senses = drive.senses();
         let (base, measured) = (*senses.base, senses.measured.into());
         let (scan_reach_m, scan_age_s) = (senses.scan.reach_m, senses.scan.age_s);
-        let (decision, _) = drive.step_with(&recorded.wish.wish()?, &mut self.state);
+        let (decision, _) = drive.step_with(&recorded.wish.wish(&mut Vec::new())?, &mut self.state);
         // The drive has gone on to the next measurement, which moves only the base.
         let memory = fieldproof_fleet::Memory { base, ..drive.pilot().memory() };
-        let outcome = records::Outcome::new(&decision, &memory);
+        let outcome = records::Outcome::new(&decision, drive.verdicts(), &memory);
         let again =
             records::Decision { measured, scan_reach_m, scan_age_s, outcome, ..recorded.clone() };
         report.decisions += 1;

@@ -105,7 +105,8 @@ impl Replay<'_> {
         let (Some(before), Some(course), true) = (before, &known.course, known.has_scan) else {
             return Ok(());
         };
-        let (measured, wish) = (recorded.measured.measured()?, recorded.wish.wish()?);
+        let mut chunks = Vec::new();
+        let (measured, wish) = (recorded.measured.measured()?, recorded.wish.wish(&mut chunks)?);
         (known.scan.reach_m, known.scan.age_s) = (recorded.scan_reach_m, recorded.scan_age_s);
 
         let mut pilot = Pilot::new(self.params, known.stages, course.clone(), measured, &mut ());
@@ -114,11 +115,8 @@ impl Replay<'_> {
         pilot.see(measured);
         let decision = pilot.decide(recorded.time_s, &known.scan, &wish, &mut self.shadow);
         report.decisions += 1;
-        report.compare(
-            place,
-            &recorded.outcome,
-            &records::Outcome::new(&decision, &pilot.memory()),
-        );
+        let outcome = records::Outcome::new(&decision, pilot.verdicts(), &pilot.memory());
+        report.compare(place, &recorded.outcome, &outcome);
         Ok(())
     }
 

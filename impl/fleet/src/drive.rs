@@ -116,7 +116,7 @@ impl<'a> Drive<'a> {
     /// Replaces the objects that the caller moves, and scans again.
     pub fn set_objects(&mut self, rows: &[Object]) -> Result<(), OutOfRange> {
         self.slot.traffic.set_rows(rows)?;
-        self.slot.vehicle.look(&self.slot.world(), self.slot.traffic.objects());
+        self.look_again();
         Ok(())
     }
 
@@ -130,7 +130,7 @@ impl<'a> Drive<'a> {
         if job.time_limit_s.is_none() {
             slot.tracker.allow(slot.traffic.delay_s());
         }
-        slot.vehicle.look(&slot.world(), slot.traffic.objects());
+        self.look_again();
     }
 
     /// Goes on along another course, which starts where the vehicle is.
@@ -154,6 +154,7 @@ impl<'a> Drive<'a> {
         let (time_s, is_heard) = (self.time_s(), self.fault() != Some(Fault::SilentController));
         let Self { slot, job, pilot, .. } = self;
         let (params, course, world) = (slot.params, &*job.course, slot.world());
+        watch.traffic(&slot.traffic);
         let decision = pilot.decide(time_s, slot.scan(), wish, watch);
         let commands = pilot.send(is_heard.then_some(decision.command), watch);
         let base = pilot.base();
@@ -218,6 +219,15 @@ impl<'a> Drive<'a> {
             self.spoil(fault, &mut measured);
         }
         self.pilot.see(measured);
+    }
+
+    /// In place of the step's last scan, so that only the objects that are there now count.
+    fn look_again(&mut self) {
+        self.slot.vehicle.look(&self.slot.world(), self.slot.traffic.objects());
+        if let Some((fault, _)) = self.job.fault.filter(|&(_, from)| from == self.steps()) {
+            self.slot.spoilt = None;
+            self.spoil(fault, &mut self.pilot.measured().clone());
+        }
     }
 
     #[cold]

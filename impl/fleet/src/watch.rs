@@ -6,7 +6,7 @@ use fieldproof_checked::residual::{self, Command};
 use fieldproof_checked::reward::{Failure, Milestone, Quantities, Terms};
 use fieldproof_checked::{Refusal, automaton, chunk, gear, launch_hold, shield};
 
-use crate::{Base, Course, Decision, Inputs, Step, Verdict};
+use crate::{Base, Course, Decision, Inputs, Step, Traffic, Verdict};
 
 /// One call of a checked function, with the result that the drive went on with. Each variant is
 /// named after the function's entry in the registry. The parameters are the fleet's.
@@ -103,6 +103,10 @@ pub trait Watch {
     #[inline]
     fn course(&mut self, _course: &Course) {}
 
+    /// A simulated control step starts among these objects.
+    #[inline]
+    fn traffic(&mut self, _traffic: &Traffic) {}
+
     /// The pilot starts on a control step. The calls that follow belong to it.
     #[inline]
     fn deciding(&mut self, _inputs: &Inputs) {}
@@ -136,6 +140,11 @@ impl<W: Watch> Watch for Option<W> {
     }
 
     #[inline]
+    fn traffic(&mut self, traffic: &Traffic) {
+        self.iter_mut().for_each(|watch| watch.traffic(traffic));
+    }
+
+    #[inline]
     fn deciding(&mut self, inputs: &Inputs) {
         self.iter_mut().for_each(|watch| watch.deciding(inputs));
     }
@@ -161,6 +170,12 @@ impl<A: Watch, B: Watch> Watch for (A, B) {
     fn course(&mut self, course: &Course) {
         self.0.course(course);
         self.1.course(course);
+    }
+
+    #[inline]
+    fn traffic(&mut self, traffic: &Traffic) {
+        self.0.traffic(traffic);
+        self.1.traffic(traffic);
     }
 
     #[inline]

@@ -169,13 +169,18 @@ impl Vehicle {
             measured.pose.y += error(noise.position_m);
             measured.pose.yaw = wrap(measured.pose.yaw + error(noise.yaw_deg.to_radians()));
             measured.speed_mps += error(noise.speed_mps);
+            self.errors.mark();
         }
         self.look(world, objects);
         measured
     }
 
-    /// Casts the scan alone, as after the objects have changed.
+    /// Casts the scan alone, as after the objects have changed. It replaces the last one, and draws
+    /// the same noise, so a drive does not depend on how often it has looked.
     pub fn look(&mut self, world: &World, objects: &[Object]) {
+        if self.sensor_noise > 0.0 {
+            self.errors.rewind();
+        }
         let deviation_m = self.params.noise.range_m * self.sensor_noise;
         if let Some(lidar) = &mut self.lidar {
             lidar.cast(world, objects);

@@ -1,0 +1,72 @@
+//! Times logs, and gives their sizes: `cargo bench --bench log`.
+//!
+//! Each figure is the best of its turns on one thread, since the machine may be noisy.
+
+#[path = "../../impl/cli/allocator.rs"]
+mod allocator;
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use fieldproof::farm::Source;
+use fieldproof::fleet::{Course, Job, Params, Slot, Watch, Wish};
+use fieldproof::log::{self, Log, Reader, Setting};
+use fieldproof::map::{Map, synthetic};
+use fieldproof::route::tour::{Planner, Search};
+use fieldproof::route::{Grip, Mission, Path, Prices, Start};
+use fieldproof::sim::Conditions;
+
+const TURNS: usize = 25;
+
+fn drive(map: &Map, params: &Params, job: &Job, watch: &mut impl Watch) -> Result<u64> {
+    let mut drive = Slot::new(&map.land, params)?.start(job.clone(), watch)?;
+    while drive.step_with(&Wish::FOLLOW, watch).1.ending.is_none() {}
+    Ok(drive.steps())
+}
+
+/// The least microseconds for each of the steps that some work counts.
+fn step_us(mut work: impl FnMut() -> Result<u64>) -> Result<f64> {
+    (0..TURNS).try_fold(f64::INFINITY, |best, _| {
+        let started = Instant::now();
+        let steps = work()?;
+        Ok(best.min(started.elapsed().as_secs_f64() * 1e6 / steps as f64))
+    })
+}
+
+fn main() -> Result<()> {
+    let (params, folder) = (Params::default(), tempfile::tempdir()?);
+    let map = Source::Synthetic(synthetic::DEFAULT_SEED).map(None, params.turning())?;
+    let mission = Mission::new(&map, &Prices::lengths(&map), &[38], &Start::Home)?;
+    let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
+    let path = Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?;
+    let (course, file) = (Arc::new(Course::new(&map, path)), folder.path().join("log"));
+    for (sensors, conditions) in [("exact", Conditions::DRY), ("noisy", Conditions::DRY.noisy(1))] {
+        let job = Job { conditions, ..Job::new(course.clone()) };
+        let (bare_us, steps) = (
+            step_us(|| drive(&map, &params, &job, &mut ()))?,
+            drive(&map, &params, &job, &mut ())?,
+        );
+        for flush in [10, 100] {
+            let logged_us = step_us(|| {
+                let mut log = Log::create(&file, &Setting::new(&params))?;
+                log.flush_every(NonZero::try_from(flush)?);
+                log.start_job(&job);
+                drive(&map, &params, &job, &mut log)?;
+                log.finish().map(|()| steps)
+            })?;
+            let replay_us = step_us(|| {
+                let report = log::replay(Reader::open(&file)?, None)?;
+                ensure!(report.ok, "the replay has failed");
+                Ok(report.decisions)
+            })?;
+            let (bytes, write_us) = (file.metadata()?.len() / steps, logged_us - bare_us);
+            println!(
+                "{sensors} sensors, flushed each {flush:>3} of {steps} steps: {bytes} bytes, \
+                 {write_us:.1} µs to write and {replay_us:.1} µs to replay"
+            );
+        }
+    }
+    Ok(())
+}

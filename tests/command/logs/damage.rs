@@ -1,0 +1,163 @@
+//! Logs that were changed, cut or damaged.
+
+use fieldproof::log::records::{Course, Decision, Header};
+use fieldproof::log::{self, Reader};
+use serde_json::json;
+
+use super::sample::STEPS;
+use super::{changed, differences, nth, replayed, rewritten, sample};
+use crate::common::Folder;
+
+#[test]
+fn a_changed_record_shows_in_its_own_step_and_at_most_in_the_next() {
+    type Edit = fn(&mut Decision);
+    let edits: [(u64, Edit, &str); 7] = [
+        (5, |it| it.outcome.command.speed = it.outcome.command.speed.next_up(), "command.speed"),
+        (5, |it| it.measured.x += 3.0, "cross_track_m"),
+        (5, |it| it.scan_age_s = 9.0, "obstacle_distance_m"),
+        (5, |it| it.outcome.memory.gear_hold = 9, "memory.gear_hold"),
+        (13, |it| it.wish.chunks[2].offset_m[3] = 50.0, "verdicts[2].refusal.rule"),
+        (17, |it| it.wish.cap_mps = 0.125, "command.speed"),
+        (25, |it| it.outcome.command.speed = -it.outcome.command.speed, "command.speed"),
+    ];
+    for (step, edit, field) in edits {
+        let report = replayed(&changed(&sample(), ("decision", step as usize - 1), edit));
+        let found = differences(&report);
+        assert!(found.contains(&(step, field)), "{field}: {found:?}");
+        assert!(found.iter().all(|it| (step..=step + 1).contains(&it.0)), "{found:?}");
+        assert!(!report.ok && report.decisions == STEPS);
+    }
+}
+
+#[test]
+fn the_parameters_and_the_course_of_the_log_are_those_of_the_replay() {
+    let slower = changed(&sample(), ("header", 0), |header: &mut Header| {
+        header.params = "driver.creep_mps = 2".into();
+    });
+    let narrower = changed(&sample(), ("course", 0), |course: &mut Course| {
+        course.half_width_left_m.fill(0.5);
+    });
+    assert!(differences(&replayed(&slower)).contains(&(1, "base.speed")));
+    assert!(differences(&replayed(&narrower)).contains(&(1, "half_width_left_m")));
+}
+
+#[test]
+fn the_command_names_the_place_and_both_values() {
+    let folder = Folder::empty();
+    let edit = |it: &mut Decision| it.outcome.command.speed = f64::NEG_INFINITY;
+    folder.write("log", changed(&sample(), ("decision", 24), edit));
+    let line = "mission 0, step 25: command.speed is -inf in the log, and 0.0 now";
+    folder.run("replay log").exits(1).says(&[line, "FAILED: 60 decisions"]);
+    let found = json!([{
+        "mission": 0, "step": 25, "field": "command.speed", "recorded": "-inf", "recomputed": "0.0"
+    }]);
+    assert_eq!(folder.run("replay log --json").exits(1).json()["divergences"], found);
+}
+
+#[test]
+fn no_record_can_be_lost_or_repeated_unnoticed() {
+    let places = [("mission", 0), ("course", 0), ("course", 1), ("scan", 0), ("scan", 9)];
+    let more = [("decision", 0), ("decision", 9), ("decision", 59), ("state", 59), ("end", 0)];
+    for (topic, before) in places.into_iter().chain(more).chain([("event", 0)]) {
+        let lost = rewritten(&sample(), |all| drop(all.remove(nth(all, topic, before))));
+        let repeated = rewritten(&sample(), |all| {
+            let at = nth(all, topic, before);
+            all.insert(at, all[at].clone());
+        });
+        for report in [replayed(&lost), replayed(&repeated)] {
+            assert!(!report.ok && !report.problems.is_empty(), "{topic} {before}: {report:?}");
+            assert_eq!(differences(&report), [], "{topic} {before}");
+        }
+    }
+    let report = replayed(&rewritten(&sample(), |all| drop(all.remove(nth(all, "decision", 9)))));
+    assert!(report.problems.contains(&"mission 0, step 11: step 10 is missing".into()));
+    assert_eq!((report.decisions, report.unchecked), (STEPS - 2, 1));
+}
+
+#[test]
+fn a_log_that_is_cut_anywhere_reads_up_to_the_cut() {
+    let (bytes, mut counts) = (sample(), Vec::new());
+    let ends = (0..bytes.len()).step_by(499).chain(bytes.len() - 40..bytes.len());
+    for reader in ends.map(|end| Reader::new(&bytes[..end])) {
+        match reader.map(|reader| log::replay(reader, None).unwrap()) {
+            Err(cause) => assert!(counts.is_empty() && cause.to_string().contains("cut off")),
+            Ok(report) => {
+                assert!(report.cut_off && report.ok == (report.decisions > 0), "{report:?}");
+                counts.push(report.decisions);
+            }
+        }
+    }
+    counts.dedup();
+    assert!(counts.windows(2).all(|pair| (1..=10).contains(&(pair[1] - pair[0]))), "{counts:?}");
+    assert_eq!((counts[0], counts[counts.len() - 1]), (0, STEPS));
+
+    let folder = Folder::empty();
+    folder.write("log", &bytes[..bytes.len() / 2]);
+    folder.run("replay log").exits(0).says(&["The log is cut off after mission 0, step"]);
+}
+
+#[test]
+fn a_damaged_chunk_is_reported_and_the_later_ones_are_replayed() {
+    let chunk = mcap::Summary::read(&sample()).unwrap().unwrap().chunk_indexes.remove(2);
+    let damaged = |offset: u64, bytes: &[u8]| {
+        let (mut log, at) = (sample(), (chunk.chunk_start_offset + offset) as usize);
+        log[at..at + bytes.len()].copy_from_slice(bytes);
+        replayed(&log)
+    };
+    let huge = [0xff; 4];
+    for (offset, cause) in
+        [(29, "claims more than"), (33, "checksum"), (37, "shorter than"), (900, "damaged")]
+    {
+        let report = damaged(offset, &huge);
+        assert!(!report.ok && report.problems[0].contains(cause), "{report:?}");
+        assert!(report.decisions > STEPS / 2 && differences(&report).is_empty());
+    }
+    assert!(damaged(3, &[1]).problems[0].contains("runs past the end"));
+    assert!(!damaged(5, &huge).ok);
+}
+
+/// Changes a byte at each so many, in the file and in records that no checksum guards.
+fn spoil_bytes(stride: usize) {
+    let (bytes, mut plain) = (sample(), rewritten(&sample(), |_| {}));
+    for at in (0..bytes.len()).step_by(stride) {
+        let mut spoilt = bytes.clone();
+        spoilt[at] ^= 1 << (at % 8);
+        let report = Reader::new(&spoilt[..]).and_then(|reader| log::replay(reader, None));
+        // The offsets of the index, at the very end, have no checksum and no part in a replay.
+        assert!(!report.is_ok_and(|it| it.ok && !it.cut_off) || at + 40 > bytes.len(), "{at}");
+    }
+    for at in (0..plain.len()).step_by(stride) {
+        let byte = std::mem::replace(&mut plain[at], [0xff, 0x7f, 0][at % 3]);
+        let _ = Reader::new(&plain[..]).and_then(|reader| log::replay(reader, None));
+        plain[at] = byte;
+    }
+}
+
+#[test]
+fn a_changed_byte_shows_and_nothing_panics() {
+    spoil_bytes(1009);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn each_changed_byte_shows_and_nothing_panics() {
+    spoil_bytes(7);
+}
+
+#[test]
+fn what_is_no_log_is_refused_with_its_cause() {
+    let folder = Folder::empty();
+    folder.write("text", "mission,t,x,y\n");
+    folder.write("empty", "");
+    folder.write("other", rewritten(&sample(), |all| all.retain(|it| it.channel.topic == "/tf")));
+    folder.write("later", changed(&sample(), ("header", 0), |it: &mut Header| it.format = 2));
+    for (name, cause) in [
+        ("text", "not an MCAP file"),
+        ("empty", "cut off"),
+        ("other", "/fieldproof/header"),
+        ("later", "reads format 1, not 2"),
+        ("absent", "No such file"),
+    ] {
+        folder.run(&format!("replay {name}")).exits(2).says(&[name, cause]);
+    }
+}
