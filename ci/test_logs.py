@@ -18,7 +18,7 @@ from mcap.writer import CompressionType, Writer
 
 SAMPLE = Path(__file__).parent.parent / "tests/command/logs/sample.mcap"
 RING = [[11, 50], [11.0012, 50], [11.0012, 50.0008], [11, 50.0008], [11, 50]]
-SHOWN = {"/tf", "/pose", "/scan", "/path", "/body", "/objects"}
+SHOWN = {"/tf", "/pose", "/scan", "/path", "/body", "/objects", "/log"}
 
 Edit = Callable[[str, bytes], bytes]
 

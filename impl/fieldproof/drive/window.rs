@@ -10,6 +10,8 @@ use anyhow::{Result, ensure};
 use fieldproof_fleet::traffic::Scenario;
 use fieldproof_fleet::{self as fleet, Queue};
 use fieldproof_harness::shadow::Compared;
+use fieldproof_sim::STEP_S;
+use serde_json::json;
 
 use super::onlookers::{Onlookers, Seen};
 use super::prepare::Planned;
@@ -104,8 +106,7 @@ impl<'a, 'b, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, 'b, I> {
     /// Takes a mission into the summary, the trace, the log and the picture.
     fn close(&mut self, mission: usize, mut open: Open) -> Result<MissionReport> {
         let Run { map, trace, log, .. } = *self.run;
-        let logged = open.ended.as_mut().and_then(|(_, seen)| seen.logged.take());
-        log.map_or(Ok(()), |log| log.close(logged))?;
+        let mut logged = open.ended.as_mut().and_then(|(_, seen)| seen.logged.take());
         self.compared.add(open.compared);
         let outcome = match (open.planned, open.ended) {
             (Ok(planned), Some((score, seen))) => {
@@ -141,6 +142,14 @@ impl<'a, 'b, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, 'b, I> {
         let fields =
             open.request.fields.iter().map(|&field| map.fields[field].name.clone()).collect();
         let report = MissionReport { mission, fields, outcome };
+        if let (Some(logged), Outcome::Driven { score, .. }) = (&mut logged, &report.outcome) {
+            let (fields, ending) = (&report.fields, score.ending);
+            let ended = json!({
+                "event": "mission_ended", "mission": mission, "fields": fields, "ending": ending
+            });
+            logged.event(score.totals.steps as f64 * STEP_S, &ended);
+        }
+        log.map_or(Ok(()), |log| log.close(logged))?;
         self.summary.add(&report);
         Ok(report)
     }

@@ -11,12 +11,27 @@ use super::records;
 const PIECE_POINTS: usize = 4096;
 /// A course of about 4,000 km.
 pub(super) const MOST_POINTS: u64 = 1 << 22;
-const GROUNDS: [Class; 6] =
-    [Class::Lane, Class::Verge, Class::EdgeBand, Class::Crop, Class::Obstacle, Class::Other];
+/// A class is stored as its index here.
+const GROUNDS: [Class; 7] = {
+    use Class::*;
+    [Lane, Verge, EdgeBand, Crop, Obstacle, Other, Unmapped]
+};
+
+/// A class that is added fails to compile here, and so cannot be left out of [`GROUNDS`].
+fn ground(class: Class) -> u32 {
+    match class {
+        Class::Lane => 0,
+        Class::Verge => 1,
+        Class::EdgeBand => 2,
+        Class::Crop => 3,
+        Class::Obstacle => 4,
+        Class::Other => 5,
+        Class::Unmapped => 6,
+    }
+}
 
 /// The records of a mission's course of some number.
 pub(super) fn pieces(number: u64, path: &Path) -> impl Iterator<Item = Box<records::Course>> {
-    let ground = |point: &PathPoint| GROUNDS.iter().take_while(|&&it| it != point.class).count();
     let firsts = (0..).step_by(PIECE_POINTS);
     path.points.chunks(PIECE_POINTS).zip(firsts).map(move |(points, first)| {
         let column = |of: fn(&PathPoint) -> f64| points.iter().map(of).collect();
@@ -33,7 +48,7 @@ pub(super) fn pieces(number: u64, path: &Path) -> impl Iterator<Item = Box<recor
             arc_m: column(|point| point.arc_m),
             curvature: column(|point| point.curvature),
             backwards: points.iter().map(|point| point.backwards).collect(),
-            ground: points.iter().map(|point| ground(point) as u32).collect(),
+            ground: points.iter().map(|point| ground(point.class)).collect(),
             half_width_left_m: column(|point| point.half_width_left_m),
             half_width_right_m: column(|point| point.half_width_right_m),
             limit_mps: column(|point| point.limit_mps),

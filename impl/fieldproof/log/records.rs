@@ -97,7 +97,7 @@ messages! {
         repeated double arc_m = 8;
         repeated double curvature = 9;
         repeated bool backwards = 10;
-        /// From 0: lane, verge, edge band, crop, obstacle, other.
+        /// From 0: lane, verge, edge band, crop, obstacle, other, unmapped.
         repeated uint32 ground = 11;
         repeated double half_width_left_m = 12;
         repeated double half_width_right_m = 13;

@@ -14,6 +14,7 @@ use fieldproof::map::frame::Frame;
 use fieldproof::map::line::Station;
 use fieldproof::map::{Map, Pose, synthetic};
 use fieldproof::route::{Goal, Grip, Leg, Path};
+use fieldproof::sim::params::ScanSource;
 use fieldproof::sim::{Conditions, Gear, Measured, Object, Scan};
 use serde_json::json;
 
@@ -40,10 +41,10 @@ fn bin(at: Pose) -> Object {
 }
 
 /// Drives with noise among a script and rows, on two courses, with each kind of wish.
-fn recorded(fault: Option<(Fault, u64)>) -> Vec<u8> {
+fn recorded_with(source: ScanSource, fault: Option<(Fault, u64)>) -> Vec<u8> {
     let (folder, home) = (Folder::empty(), MAP.home.pose);
     let mut params = Params::default();
-    params.vehicle.scan.beams = 90;
+    (params.vehicle.scan.source, params.vehicle.scan.beams) = (source, 90);
     let setting = Setting::new(&params).in_frame(Frame::at(11.0, 50.0));
     let mut log = Log::create(&folder.path("log"), &setting).unwrap();
     let mut job = Job { seed: 3, fault, ..Job::new(course(home, 1.0, 30)) };
@@ -81,15 +82,19 @@ fn recorded(fault: Option<(Fault, u64)>) -> Vec<u8> {
     fs::read(folder.path("log")).unwrap()
 }
 
+fn recorded() -> Vec<u8> {
+    recorded_with(ScanSource::Planar, None)
+}
+
 #[test]
 #[ignore = "writes the sample anew, for a new format or after a change of the chain"]
 fn write_the_sample() {
-    fs::write(sample_path(), recorded(None)).unwrap();
+    fs::write(sample_path(), recorded()).unwrap();
 }
 
 #[test]
 fn a_drive_and_the_stored_sample_replay_with_each_kind_of_record() {
-    for bytes in [recorded(None), sample()] {
+    for bytes in [recorded(), sample()] {
         let report = replayed(&bytes);
         assert!(report.ok && !report.cut_off, "{report:?}");
         assert_eq!((report.missions, report.decisions), (1, STEPS));
@@ -110,11 +115,16 @@ fn a_drive_and_the_stored_sample_replay_with_each_kind_of_record() {
 #[test]
 fn wishes_and_objects_drive_a_slot_to_the_same_states() {
     let again = |bytes: &[u8]| log::drive_again(Reader::new(bytes).unwrap(), &MAP.land);
-    for fault in [None, Some((Fault::StaleScan, 10)), Some((Fault::SilentController, 10))] {
-        let report = again(&recorded(fault));
+    for (source, fault) in [
+        (ScanSource::Planar, None),
+        (ScanSource::Planar, Some((Fault::StaleScan, 10))),
+        (ScanSource::Planar, Some((Fault::SilentController, 10))),
+        (ScanSource::Sweep, None),
+    ] {
+        let report = again(&recorded_with(source, fault));
         assert!(report.ok && report.states == STEPS, "{report:?}");
     }
-    let moved = changed(&recorded(None), ("state", 19), |state: &mut records::State| {
+    let moved = changed(&recorded(), ("state", 19), |state: &mut records::State| {
         state.vehicle.x = state.vehicle.x.next_up();
     });
     let report = again(&moved);

@@ -25,9 +25,9 @@ fn count_files(folder: &Folder) -> usize {
 #[test]
 fn a_run_writes_the_same_bytes_on_any_threads_and_slots_and_they_replay() {
     let folder = on_small_farm();
-    folder.write("short.toml", "task.time_limit_ratio = 0.1");
+    folder.write("short.toml", "task.stalled_s = 3");
     let run = |options: &str| {
-        let run = "run --map farm.geojson --home 10.9999,50 --params short.toml --each-field";
+        let run = "run --map farm.geojson --params short.toml --fault dead-scan@20 --each-field";
         let ran = folder.run(&format!("{run} --repeat 2 --noise --policy random --json {options}"));
         ran.exits(1).json()
     };

@@ -50,6 +50,8 @@ pub struct Filter {
     body: Body,
     origin_m: f64,
     marks: Vec<Mark>,
+    /// Those from before this turn.
+    settled: Vec<Mark>,
     /// For each of [`COLUMNS`] directions, the nearest mark and its range.
     nearest: Vec<(f64, Mark)>,
 }
@@ -61,12 +63,24 @@ impl Filter {
             body: params.body,
             origin_m: params.scan.origin_m,
             marks: Vec::with_capacity(2 * COLUMNS),
+            settled: Vec::with_capacity(2 * COLUMNS),
             nearest: vec![(f64::INFINITY, Mark::ZERO); COLUMNS],
         }
     }
 
     pub(super) fn forget(&mut self) {
         self.marks.clear();
+        self.settled.clear();
+    }
+
+    /// Keeps what the last turn has shown.
+    pub(super) fn settle(&mut self) {
+        self.settled.clone_from(&self.marks);
+    }
+
+    /// Forgets what it has seen since, so that a turn can be cast again.
+    pub(super) fn rewind(&mut self) {
+        self.marks.clone_from(&self.settled);
     }
 
     /// Writes each beam of a scan, as from the pose at the end of the turn: the nearest obstacle

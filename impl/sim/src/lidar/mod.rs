@@ -68,6 +68,7 @@ impl Lidar {
     /// Takes in the end of a step.
     pub fn follow(&mut self, world: &World, report: &Report) {
         self.stances = [self.stances[1], Stance::of(&self.params, world.terrain, report)];
+        self.filter.settle();
     }
 
     /// Casts the turn of the last step.
@@ -88,6 +89,7 @@ impl Lidar {
 
     /// Writes the beams that the filter makes of the turn.
     pub fn filter(&mut self, report: &Report, scan: &mut Scan) {
+        self.filter.rewind();
         self.filter.apply(&self.sweep, report.pose, scan);
     }
 }
