@@ -87,6 +87,7 @@ pub(super) fn reason(score: &Score) -> Option<&'static str> {
         Ending::Stalled => "the vehicle stood for too long",
         Ending::TimeLimit => "the time ran out",
         Ending::Uncovered => "a loop covered too few of its checkpoints",
+        Ending::SegmentEnd => "only a segment of it was driven",
     })
 }
 

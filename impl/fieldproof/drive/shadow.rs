@@ -121,6 +121,7 @@ impl Watch for Shadowed<'_> {
                 let place = [automaton::leg_index(fields, output), automaton::rank(fields, output)];
                 lean.call("automaton", &[&fields, &state, &events], &[&output, &place]);
             }
+            Call::ToCommand { input, output } => lean.call("to_command", &[&input], &[&output]),
             Call::ToAction { input, output } => lean.call("to_action", &[&input], &[&output]),
             Call::DenseTerms { input, output } => lean.fallible("dense_terms", &[input], output),
             Call::Events { milestone, failure, whole_mission, output } => {

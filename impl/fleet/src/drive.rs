@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use fieldproof_checked::Refusal;
-use fieldproof_checked::action::Normalised;
+use fieldproof_checked::action::{Normalised, to_action};
 use fieldproof_checked::automaton::State;
 use fieldproof_checked::gear::Direction;
-use fieldproof_sim::{Gear, Measured, Object, OutOfRange, Report, STEP_S, Scan, Vehicle};
+use fieldproof_sim::{Command, Gear, Measured, Object, OutOfRange, Report, STEP_S, Scan, Vehicle};
 
 use crate::pay::{Driven, action_of, pay};
 use crate::score::Tally;
@@ -38,17 +38,21 @@ pub struct Step<'a> {
 /// A vehicle on a mission. It has read its sensors, and waits for the policy's action.
 #[derive(Debug)]
 pub struct Drive<'a> {
-    slot: Slot<'a>,
+    pub(crate) slot: Slot<'a>,
     job: Job,
     pilot: Pilot<'a>,
-    action: Normalised,
+    /// The last final command.
+    pub(crate) action: Normalised,
+    /// The last action of a flat policy.
+    pub(crate) asked: Normalised,
     tally: Box<Tally>,
 }
 
 impl<'a> Drive<'a> {
     pub(crate) fn new(slot: Slot<'a>, job: Job, pilot: Pilot<'a>) -> Self {
-        let mut drive =
-            Self { slot, job, pilot, action: Normalised::default(), tally: Box::default() };
+        let Measured { curvature, speed_mps: speed, .. } = *pilot.measured();
+        let action = to_action(&slot.params.shield, Command { curvature, speed });
+        let mut drive = Self { slot, job, pilot, action, asked: action, tally: Box::default() };
         drive.sense();
         drive
     }
@@ -135,7 +139,7 @@ impl<'a> Drive<'a> {
 
     /// Goes on along another course, which starts where the vehicle is.
     pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) {
-        self.job.course = course.clone();
+        (self.job.course, self.job.segment) = (course.clone(), None);
         self.slot.track(&self.job, watch);
         self.pilot.follow(course, watch);
         self.pilot.see(*self.pilot.measured());
@@ -179,7 +183,13 @@ impl<'a> Drive<'a> {
         let pay = pay(
             params,
             course,
-            &Driven { decision: &decision, report, progress: &progress, actions },
+            &Driven {
+                decision: &decision,
+                report,
+                progress: &progress,
+                actions,
+                segment: job.segment.as_ref(),
+            },
             watch,
         );
         let step = Step {

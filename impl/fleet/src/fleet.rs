@@ -89,6 +89,7 @@ impl<'a> Fleet<'a> {
         ended: &impl Fn(usize, Outcome, W),
     ) {
         let (mut free, mut drives, mut watches) = (Vec::new(), Vec::new(), Vec::new());
+        let kind = policy.kind();
         let mut actions = vec![Normalised::default(); self.slots.get()];
         let mut chunks = vec![Vec::new(); self.slots.get()];
         loop {
@@ -116,7 +117,7 @@ impl<'a> Fleet<'a> {
                 policy.act(&drives, &mut actions[..count]);
                 self.ask_for_chunks(policy, &drives, &mut chunks[..count]);
                 for place in (0..count).rev() {
-                    let wish = Wish::residual(actions[place], drives[place].job().gain);
+                    let wish = drives[place].wish_for(kind, actions[place], &mut watches[place].1);
                     let wish = Wish { chunks: &chunks[place], ..wish };
                     if let Some(ending) =
                         drives[place].step_with(&wish, &mut watches[place].1).1.ending

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fieldproof_sim::Conditions;
 use serde::{Deserialize, Serialize};
 
+use crate::episodes::Segment;
 use crate::traffic::Staged;
 use crate::{Course, Stages};
 
@@ -27,6 +28,8 @@ pub struct Job {
     pub scenario: Option<Arc<Staged>>,
     /// In place of the limit that follows from the path's reference time.
     pub time_limit_s: Option<f64>,
+    /// A part of the course to drive, in place of all of it.
+    pub segment: Option<Segment>,
 }
 
 /// Something that breaks during a drive.
@@ -59,6 +62,7 @@ impl Job {
             fault: None,
             scenario: None,
             time_limit_s: None,
+            segment: None,
         }
     }
 }

@@ -1,11 +1,14 @@
 //! The reward of a step, term by term, from the checked functions.
 
+use std::ops::RangeInclusive;
+
 use fieldproof_checked::action::{self, Normalised};
 use fieldproof_checked::automaton::State;
 use fieldproof_checked::reward::{self, Failure, Milestone, Quantities, Terms, Variant};
 use fieldproof_checked::{Refusal, shaping};
 use fieldproof_sim::Report;
 
+use crate::episodes::Segment;
 use crate::{Call, Course, Decision, Params, Progress, Watch};
 
 /// The reward of one step, with its parts.
@@ -25,6 +28,47 @@ pub struct Pay {
     pub total: f64,
 }
 
+impl Pay {
+    /// The name of each of [`Self::parts`].
+    pub const NAMES: [&str; 14] = [
+        "progress",
+        "coverage",
+        "time",
+        "energy",
+        "crop",
+        "presence",
+        "tracking",
+        "smoothness",
+        "safety",
+        "gear",
+        "events",
+        "bound",
+        "shield",
+        "shaping",
+    ];
+
+    /// Each term, in the order of their sum.
+    pub fn parts(&self) -> [f64; 14] {
+        let Self { terms: t, events, bound, shield, shaping, .. } = *self;
+        [
+            t.progress,
+            t.coverage,
+            t.time,
+            t.energy,
+            t.crop,
+            t.presence,
+            t.tracking,
+            t.smoothness,
+            t.safety,
+            t.gear,
+            events,
+            bound,
+            shield,
+            shaping,
+        ]
+    }
+}
+
 /// One step, as the reward sees it.
 pub(crate) struct Driven<'a> {
     pub decision: &'a Decision,
@@ -32,6 +76,7 @@ pub(crate) struct Driven<'a> {
     pub progress: &'a Progress,
     /// The final commands of the step before and of this one.
     pub actions: [Normalised; 2],
+    pub segment: Option<&'a Segment>,
 }
 
 /// A final command as an action.
@@ -60,11 +105,11 @@ pub(crate) fn pay(
     let terms = output?;
 
     let Progress { milestone, failure, .. } = *driven.progress;
-    let events = reward::event_reward(p, milestone, failure, true);
-    watch.call(Call::Events { milestone, failure, whole_mission: true, output: events });
+    let whole_mission = driven.segment.is_none();
+    let events = reward::event_reward(p, milestone, failure, whole_mission);
+    watch.call(Call::Events { milestone, failure, whole_mission, output: events });
     let is_residual = p.variant == Variant::Residual;
-    let shaping =
-        if is_residual { shaping_term(params, course, driven.progress, watch)? } else { 0.0 };
+    let shaping = if is_residual { shaping_term(params, course, driven, watch)? } else { 0.0 };
     let intervened = driven.decision.safe.intervened;
     let output = reward::reward(p, &terms, events, intervened, shaping);
     watch.call(Call::Reward { terms: &terms, events, intervened, shaping, output });
@@ -79,7 +124,7 @@ pub(crate) fn pay(
 
 #[inline]
 fn quantities(course: &Course, driven: &Driven) -> Quantities {
-    let Driven { decision, report, progress, actions: [previous, action] } = driven;
+    let Driven { decision, report, progress, actions: [previous, action], .. } = driven;
     Quantities {
         progress: progress.furthest[1].arc_m - progress.furthest[0].arc_m,
         checkpoints: progress.checkpoints,
@@ -101,17 +146,30 @@ fn quantities(course: &Course, driven: &Driven) -> Quantities {
     }
 }
 
+/// The arc lengths of some points, and the steps that are left from there to the episode's end.
+#[inline]
+pub(crate) fn knots<'a>(
+    course: &'a Course,
+    segment: Option<&'a Segment>,
+    points: RangeInclusive<usize>,
+) -> (&'a [f64], &'a [f64]) {
+    let (first, steps) =
+        segment.map_or((0, &course.path.steps_left[..]), |it| (it.first(), it.steps_left()));
+    let [from, to] =
+        [points.start(), points.end()].map(|point| (point - first).min(steps.len() - 1));
+    (&course.arcs_m[first + from..=first + to], &steps[from..=to])
+}
+
 /// Between two knots the potential reads no others, so the few that the step spans are table enough.
 #[inline]
 fn shaping_term(
     params: &Params,
     course: &Course,
-    progress: &Progress,
+    Driven { progress, segment, .. }: &Driven,
     watch: &mut impl Watch,
 ) -> Result<f64, Refusal> {
     let [from, to] = progress.furthest;
-    let knots = from.segment..to.segment + 2;
-    let (arcs, steps) = (&course.arcs_m[knots.clone()], &course.path.steps_left[knots]);
+    let (arcs, steps) = knots(course, *segment, from.segment..=to.segment + 1);
     let (before, after) = (from.arc_m, to.arc_m);
     let terminated =
         progress.failure != Failure::None || progress.milestone == Milestone::HomeStopped;

@@ -121,6 +121,11 @@ impl<'a> Pilot<'a> {
         Self { chain: self.chain.engaged_with(command), ..self }
     }
 
+    /// For a vehicle that starts further along the course.
+    pub(crate) fn placed(self, base: Base) -> Self {
+        Self { base, ..self }
+    }
+
     /// Goes on from the start of another course. The chain keeps its state. Call [`Self::see`] next.
     pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) {
         watch.course(&course);

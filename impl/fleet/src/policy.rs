@@ -2,16 +2,17 @@
 
 use std::f64::consts::TAU;
 
-use fieldproof_checked::action::Normalised;
+use fieldproof_checked::action::{Normalised, to_command};
+use fieldproof_checked::residual::Command;
 use fieldproof_map::geometry::unit;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
 
-use crate::{Chunk, Drive};
+use crate::{Call, Chunk, Drive, Watch, Wish};
 
-/// A residual policy. It answers for a batch of vehicles at once, as a network does best.
+/// A policy. It answers for a batch of vehicles at once, as a network does best.
 ///
 /// For results that do not depend on threads and slots, each action must follow from its own drive
 /// alone.
@@ -23,6 +24,48 @@ pub trait Policy: Sync {
     /// accepted.
     #[inline]
     fn propose(&self, _drives: &[Drive], _chunks: &mut [Vec<Chunk>]) {}
+
+    /// What its actions mean.
+    fn kind(&self) -> ActionKind {
+        ActionKind::Residual
+    }
+}
+
+/// What the two numbers of an action mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ActionKind {
+    /// A bounded correction of the reference driver's command.
+    #[default]
+    Residual,
+    /// The whole command, as shares of the actuator limits. A gain below 1 proposes a command that
+    /// share of the way from the reference driver's to this one.
+    Flat,
+}
+
+impl Drive<'_> {
+    /// What an action of either kind asks of the next step, at the job's gain.
+    #[inline]
+    pub fn wish_for(
+        &mut self,
+        kind: ActionKind,
+        action: Normalised,
+        watch: &mut impl Watch,
+    ) -> Wish<'static> {
+        let gain = self.job().gain;
+        if !(kind == ActionKind::Flat && gain > 0.0) {
+            return Wish::residual(action, gain);
+        }
+        self.asked = action;
+        let (base, own) =
+            (self.senses().base.command, to_command(&self.slot.params.shield, action));
+        watch.call(Call::ToCommand { input: action, output: own });
+        let mix = |base: f64, own: f64| if gain < 1.0 { base + gain * (own - base) } else { own };
+        Wish::command(Command {
+            curvature: mix(base.curvature, own.curvature),
+            speed: mix(base.speed, own.speed),
+        })
+    }
 }
 
 /// The policies that need no training.

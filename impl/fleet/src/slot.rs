@@ -5,6 +5,7 @@ use fieldproof_map::geometry::angle;
 use fieldproof_map::land::Land;
 use fieldproof_sim::{Command, Measured, OutOfRange, Scan, Start, Vehicle, World};
 
+use crate::episodes::Segment;
 use crate::tracker::Tracker;
 use crate::{BadParams, Drive, Job, Params, Pilot, Traffic, Watch};
 
@@ -14,7 +15,7 @@ const LEAST_TIME_LIMIT_S: f64 = 20.0;
 /// A vehicle without a mission. It keeps its memory, so that the next one allocates little.
 #[derive(Debug)]
 pub struct Slot<'a> {
-    land: &'a Land,
+    pub(crate) land: &'a Land,
     pub(crate) params: &'a Params,
     pub(crate) vehicle: Vehicle,
     pub(crate) tracker: Tracker,
@@ -37,12 +38,13 @@ impl<'a> Slot<'a> {
 
     /// Puts the vehicle on the first point of a job's path, at the speed of the profile there.
     pub fn start(mut self, job: Job, watch: &mut impl Watch) -> Result<Drive<'a>, OutOfRange> {
-        let first = &job.course.path.points[0];
+        let segment = job.segment.as_ref();
+        let first = &job.course.path.points[segment.map_or(0, Segment::first)];
         let rolling = Command {
             curvature: if first.speed_mps > 0.0 { first.curvature } else { 0.0 },
             speed: if first.backwards { 0.0 - first.speed_mps } else { first.speed_mps },
         };
-        let pose = Pose::new(first.at, angle(first.heading));
+        let pose = segment.map_or_else(|| Pose::new(first.at, angle(first.heading)), Segment::pose);
         let (speed_mps, curvature) = (rolling.speed, rolling.curvature);
         let start = Start { pose, speed_mps, curvature, seed: job.seed };
         let gear = self.vehicle.reset(&self.world(), start, &job.conditions)?.gear;
@@ -51,17 +53,24 @@ impl<'a> Slot<'a> {
         self.track(&job, watch);
         let measured = Measured { pose, speed_mps, curvature, gear };
         let pilot = Pilot::new(self.params, job.stages, job.course.clone(), measured, watch);
+        let pilot = pilot.placed(segment.map(|it| it.base(&job.course)).unwrap_or_default());
         Ok(Drive::new(self, job, pilot.engaged_with(rolling)))
     }
 
     /// Judges the vehicle by a job's course from now on.
     pub(crate) fn track(&mut self, job: &Job, watch: &mut impl Watch) {
         let path = &job.course.path;
-        let usual_s = (self.patience * path.reference_time_s).max(LEAST_TIME_LIMIT_S);
+        let usual_s = match &job.segment {
+            Some(segment) => segment.time_limit_s(self.patience),
+            None => (self.patience * path.reference_time_s).max(LEAST_TIME_LIMIT_S),
+        };
         let usual_s = usual_s + self.traffic.delay_s();
         self.traffic.follow(&job.course);
         self.vehicle.reserve(path.length_m());
         self.tracker.start(&job.course, job.time_limit_s.unwrap_or(usual_s), watch);
+        if let Some(segment) = &job.segment {
+            self.tracker.join(&job.course, segment, watch);
+        }
     }
 
     /// The scan that the chain reads.

@@ -8,6 +8,7 @@ use fieldproof_sim::{Report, STEP_S};
 use serde::{Deserialize, Serialize};
 
 use crate::coverage::Coverage;
+use crate::episodes::Segment;
 use crate::params::Task;
 use crate::{Call, Course, Projection, Watch};
 
@@ -37,6 +38,15 @@ pub enum Ending {
     TimeLimit,
     /// A loop was closed with too few checkpoints covered. This truncates it too.
     Uncovered,
+    /// The end of a segment episode was reached, which truncates it.
+    SegmentEnd,
+}
+
+impl Ending {
+    /// Whether the task would have gone on, so that the last state still has a value.
+    pub fn truncates(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::Uncovered | Self::SegmentEnd)
+    }
 }
 
 /// What one control step did for the mission.
@@ -62,11 +72,13 @@ pub struct Progress {
 pub(crate) struct Tracker {
     pub state: State,
     projection: Projection,
-    furthest: Projection,
+    pub furthest: Projection,
+    /// A segment episode ends with this much progress.
+    end_m: f64,
     coverage: Coverage,
     /// The sum of the coverages of the loops that are closed.
     covered: f64,
-    steps_left: u64,
+    pub steps_left: u64,
     spinning_steps: u32,
     standing_steps: u32,
 }
@@ -77,6 +89,7 @@ impl Default for Tracker {
             state: State::Idle,
             projection: Projection::default(),
             furthest: Projection::default(),
+            end_m: f64::INFINITY,
             coverage: Coverage::default(),
             covered: 0.0,
             steps_left: 0,
@@ -103,6 +116,23 @@ impl Tracker {
     /// How far along its course the vehicle has come.
     pub fn furthest_m(&self) -> f64 {
         self.furthest.arc_m
+    }
+
+    /// Goes on to the start of a segment, as if the path had been driven exactly up to there.
+    pub fn join(&mut self, course: &Course, segment: &Segment, watch: &mut impl Watch) {
+        for leg in &course.path.legs {
+            let passed = *leg.points.start()..=segment.first().min(*leg.points.end());
+            course.path.points[passed].iter().for_each(|point| _ = self.coverage.pass(point.at));
+            let event = match self.state {
+                _ if segment.first() < *leg.points.end() => break,
+                State::Goto(_) => Event::EntryReached,
+                _ => Event::LoopClosed,
+            };
+            self.take_milestone(course, Some(event));
+            self.raise(course, &[event], watch);
+        }
+        self.projection = segment.base(course).projection;
+        (self.furthest, self.end_m) = (self.projection, segment.end_m(course));
     }
 
     /// The mean coverage of the mission's fields.
@@ -140,6 +170,7 @@ impl Tracker {
         self.steps_left = self.steps_left.saturating_sub(1);
         let ending = failed
             .or((self.state == State::Done).then_some(Ending::Complete))
+            .or((self.furthest.arc_m >= self.end_m).then_some(Ending::SegmentEnd))
             .or((event.is_some() && milestone == Milestone::None).then_some(Ending::Uncovered))
             .or((self.steps_left == 0).then_some(Ending::TimeLimit));
         let failure = failure.unwrap_or(Failure::None);

@@ -61,6 +61,10 @@ pub enum Call<'a> {
         events: &'a [automaton::Event],
         output: automaton::State,
     },
+    ToCommand {
+        input: Normalised,
+        output: Command,
+    },
     ToAction {
         input: Command,
         output: Normalised,

@@ -90,6 +90,8 @@ pub fn cell_centre([column, row]: CellIndex) -> Point {
 
 type Tile = [[Cell; TILE_SIDE as usize]; TILE_SIDE as usize];
 
+static UNMAPPED_TILE: Tile = [[Cell::UNMAPPED; TILE_SIDE as usize]; TILE_SIDE as usize];
+
 /// The ground of a farm.
 #[derive(Clone, Debug, Default)]
 pub struct Ground {
@@ -108,6 +110,43 @@ impl Ground {
     pub fn cell(&self, [column, row]: CellIndex) -> Cell {
         let tile = self.tiles.get(&[column >> TILE_BITS, row >> TILE_BITS]);
         tile.map_or(Cell::UNMAPPED, |tile| tile[within_tile(row)][within_tile(column)])
+    }
+
+    /// The classes on a square grid of points up to 32 m from its centre, several times as fast as
+    /// [`Self::at`] gives them. `across` and `down` lead to the next column and the next row.
+    pub fn sample<const SIDE: usize>(
+        &self,
+        centre: Point,
+        [across, down]: [Point; 2],
+    ) -> [[Class; SIDE]; SIDE] {
+        // Places are counted in cells from the corner of the nine tiles round the centre.
+        const FRACTION_BITS: u32 = 23;
+        let [left, bottom] = cell_index(centre).map(|index| (index >> TILE_BITS) - 1);
+        let tiles: [&Tile; 16] = std::array::from_fn(|place| {
+            let key = [left + place as i32 % 4, bottom + place as i32 / 4];
+            self.tiles.get(&key).map_or(&UNMAPPED_TILE, |tile| tile)
+        });
+        let corner = Point::new(left.into(), bottom.into()) * f64::from(TILE_SIDE) * CELL_M;
+        let fixed = |at: Point| {
+            (at / CELL_M * f64::from(1 << FRACTION_BITS)).to_array().map(|it| it as i32)
+        };
+        let moved = |[x, y]: [i32; 2], [east, north]: [i32; 2]| {
+            [x.wrapping_add(east), y.wrapping_add(north)]
+        };
+        let first = centre - corner - (across + down) * (0.5 * (SIDE - 1) as f64);
+        let (mut start, across, down) = (fixed(first), fixed(across), fixed(down));
+        let mut grid = [[Class::Unmapped; SIDE]; SIDE];
+        for classes in &mut grid {
+            let mut at = start;
+            for class in classes {
+                let [column, row] = at.map(|it| it >> FRACTION_BITS);
+                let tile = tiles[((row >> TILE_BITS & 3) * 4 + (column >> TILE_BITS & 3)) as usize];
+                *class = tile[within_tile(row)][within_tile(column)].class;
+                at = moved(at, across);
+            }
+            start = moved(start, down);
+        }
+        grid
     }
 
     /// The memory of the tiles.
@@ -165,10 +204,10 @@ impl Ground {
     ) {
         let (mut column, last) = columns.into_inner();
         while column <= last {
-            let tile =
-                self.tiles.entry([column >> TILE_BITS, row >> TILE_BITS]).or_insert_with(|| {
-                    Box::new([[Cell::UNMAPPED; TILE_SIDE as usize]; TILE_SIDE as usize])
-                });
+            let tile = self
+                .tiles
+                .entry([column >> TILE_BITS, row >> TILE_BITS])
+                .or_insert_with(|| Box::new(UNMAPPED_TILE));
             let end = last.min(column | (TILE_SIDE - 1));
             let cells = &mut tile[within_tile(row)][within_tile(column)..=within_tile(end)];
             cells.iter_mut().zip(column..).for_each(|(cell, column)| paint(cell, column));

@@ -107,13 +107,18 @@ impl Land {
     /// Whether the body, at a station, overlaps an obstacle.
     pub fn body_touches(&self, station: &Station) -> bool {
         let half_m = 0.5 * CRUSH_WIDTH_M;
-        let body = Rect::new((-TAIL_M, -half_m), (NOSE_M, half_m));
+        self.box_touches(station, [Point::new(-TAIL_M, -half_m), Point::new(NOSE_M, half_m)])
+    }
+
+    /// The same for a box round the rear axle, given by two corners in the vehicle's frame.
+    pub fn box_touches(&self, station: &Station, [low, high]: [Point; 2]) -> bool {
+        let body = Rect::new(low.to_array(), high.to_array());
         let local = |at: Point| {
             let (step, heading) = (at - station.at, station.heading);
             (step.dot(heading), heading.perp_dot(step))
         };
         let mut touches = self.ground.at(station.at).class == Class::Obstacle;
-        self.obstacles.for_walls_near(station.at, NOSE_M + half_m, |wall| {
+        self.obstacles.for_walls_near(station.at, high.max(-low).element_sum(), |wall| {
             touches |= body.intersects(&Line::new(local(wall.from), local(wall.to)));
         });
         touches

@@ -3,6 +3,7 @@
 mod chain;
 mod common;
 mod costs;
+mod episodes;
 mod evaluation;
 mod farms;
 mod following;
