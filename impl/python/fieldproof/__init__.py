@@ -1,0 +1,8 @@
+"""The proved safety logic of a field robot, its simulator, and Gymnasium environments.
+
+Importing it registers `fieldproof/Segment-v0` and `fieldproof/Mission-v0`.
+"""
+
+from . import envs as envs
+from ._fieldproof import *  # noqa: F403
+from ._fieldproof import __version__ as __version__

@@ -1,0 +1,53 @@
+//! What the topics share: long calls, and values that serde names.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use pyo3::prelude::*;
+use serde::Serialize;
+use serde::de::{DeserializeOwned, value};
+
+use crate::errors::Result;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+
+/// Does some work without the GIL. Ctrl-C raises at once and sets the flag; work that does not read
+/// the flag runs to its end unheard.
+///
+/// Each call has its own threads, since rayon's shared ones would be missing after a `fork`.
+pub fn long<T: Send + 'static>(
+    py: Python,
+    work: impl FnOnce(&AtomicBool) -> anyhow::Result<T> + Send + 'static,
+) -> Result<T> {
+    let (stop, (sender, receiver)) = (Arc::new(AtomicBool::new(false)), mpsc::channel());
+    let (pool, flag) = (rayon::ThreadPoolBuilder::new().build()?, stop.clone());
+    std::thread::Builder::new().spawn(move || _ = sender.send(pool.install(|| work(&flag))))?;
+    py.detach(move || {
+        loop {
+            match receiver.recv_timeout(BETWEEN_LOOKS) {
+                Ok(result) => return Ok(result?),
+                Err(RecvTimeoutError::Disconnected) => Err(anyhow!("fieldproof panicked"))?,
+                Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
+                    .inspect_err(|_| stop.store(true, Ordering::Relaxed))?,
+            }
+        }
+    })
+}
+
+/// A variant by its name in JSON. An error names the argument, and the words that it takes.
+pub fn word<T: DeserializeOwned>(argument: &'static str, text: &str) -> anyhow::Result<T> {
+    T::deserialize(value::StrDeserializer::<value::Error>::new(text)).context(argument)
+}
+
+/// The name of a variant in JSON.
+pub fn name(variant: impl Serialize) -> String {
+    serde_json::to_value(variant).unwrap_or_default().as_str().unwrap_or_default().into()
+}
+
+/// A value as the dicts, lists and words of its JSON.
+pub fn plain<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
+    Ok(py.import("json")?.call_method1("loads", (serde_json::to_string(value)?,))?)
+}

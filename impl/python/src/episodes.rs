@@ -1,0 +1,263 @@
+//! Training episodes. `fieldproof/envs.py` gives them Gymnasium's form.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use fieldproof::checked::action::Normalised;
+use fieldproof::checked::reward::Variant;
+use fieldproof::fleet::episodes::{self, Envs, Group, Missions, Settings, Transition, frame};
+use fieldproof::fleet::{Pay, Stages};
+use fieldproof::gate::hypotheses;
+use fieldproof::route::Grip;
+use fieldproof::sim::Conditions;
+use fieldproof::{drive, farm, map};
+use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2};
+use pyo3::prelude::*;
+
+use crate::calls::{long, name, word};
+use crate::errors::Result;
+use crate::farm::{Map, Params};
+
+/// The numbers of a transition, before those of [`Pay::NAMES`].
+const FIGURES: [&str; 5] = ["stepped", "reward", "intervened", "violated", "cross_track_m"];
+
+#[derive(FromPyObject)]
+enum GivenMissions {
+    Split(String),
+    Listed(Vec<GivenMission>),
+}
+
+#[derive(FromPyObject)]
+enum GivenMission {
+    Field(String),
+    Fields(Vec<String>),
+}
+
+/// Planned missions, and the rules by which training episodes are drawn from them.
+///
+/// `extent` is "segment" or "mission". `map` is the built-in farm unless one is given, and `params`
+/// are those of the map. `missions` is "train", "validation", "test" or "all" for each such field
+/// alone, or a list of fields and of lists of fields. `action` is "residual" or "flat", and `gain`
+/// how much of it applies. `groups` are the parts of the observation; by default, all that suit the
+/// action. `reward` is "v1", "bounded" or "residual", in place of the variant of the parameters.
+/// Each episode draws its soil water from the range `soil_water`, and `max_episode_steps` truncates
+/// it early.
+#[pyclass(module = "fieldproof", frozen)]
+pub struct Episodes(Arc<episodes::Episodes>);
+
+#[pymethods]
+impl Episodes {
+    #[new]
+    #[pyo3(signature = (
+        extent, *, map=None, params=None, missions=None, action="residual", gain=1.0,
+        unshielded_baseline=false, groups=None, reward=None, shaping=true, soil_water=None,
+        noise=true, max_episode_steps=None,
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn new(
+        py: Python,
+        extent: &str,
+        map: Option<Py<Map>>,
+        params: Option<Params>,
+        missions: Option<GivenMissions>,
+        action: &str,
+        gain: f64,
+        unshielded_baseline: bool,
+        groups: Option<Vec<String>>,
+        reward: Option<&str>,
+        shaping: bool,
+        soil_water: Option<[f64; 2]>,
+        noise: bool,
+        max_episode_steps: Option<NonZero<u64>>,
+    ) -> Result<Self> {
+        let (usual, action) = (Settings::default(), word("action", action)?);
+        let mut settings = Settings {
+            extent: word("extent", extent)?,
+            action,
+            gain,
+            stages: if unshielded_baseline { Stages::Unshielded } else { Stages::Shielded },
+            groups: match groups {
+                Some(names) => {
+                    names.iter().map(|name| word("groups", name)).collect::<anyhow::Result<_>>()?
+                }
+                None => Group::usual(action).into(),
+            },
+            reward: reward.map(variant).transpose()?,
+            shaping,
+            soil_water: soil_water.unwrap_or(usual.soil_water),
+            noise,
+            most_steps: max_episode_steps,
+            missions: usual.missions,
+        };
+        let map = match map {
+            Some(map) => map,
+            None => Py::new(py, Map::new(py, None, None, None, params)?)?,
+        };
+        let (params, map) = (map.get().params_or(params)?, map.get().map.clone());
+        settings.missions = missions.map_or(Ok(settings.missions), |given| given.on(&map))?;
+        long(py, move |_| {
+            let prices = drive::prices(&map, &params, &Conditions::DRY, Grip::Unknown)?;
+            Ok(Self(episodes::Episodes::new(map, &params, &prices, settings)?.into()))
+        })
+    }
+
+    /// The name, the shape and the two bounds of each group, in the order of a row.
+    #[getter]
+    fn groups(&self) -> Vec<(String, Vec<usize>, f32, f32)> {
+        let describe = |&(group, _): &(Group, usize)| {
+            let [least, most] = group.bounds(self.0.params());
+            (name(group), group.shape(self.0.params()), least, most)
+        };
+        self.0.layout().groups().iter().map(describe).collect()
+    }
+
+    /// The parameters, with what the settings changed.
+    #[getter]
+    fn params(&self) -> Params {
+        Params(*self.0.params())
+    }
+
+    /// The fields of each mission, in the order of their visit.
+    #[getter]
+    fn missions(&self) -> Vec<Vec<&str>> {
+        let name = |&field: &usize| &*self.0.map().fields[field].name;
+        self.0.courses().iter().map(|course| course.fields.iter().map(name).collect()).collect()
+    }
+
+    /// A warning for each hypothesis of the theorems that these parameters and this map do not meet.
+    fn unmet_hypotheses(&self, py: Python) -> Result<Vec<String>> {
+        let episodes = self.0.clone();
+        long(py, move |_| {
+            let judged = hypotheses::all(episodes.params(), &episodes.map().fields);
+            Ok(judged.iter().filter_map(hypotheses::Hypothesis::warning).collect())
+        })
+    }
+}
+
+impl GivenMissions {
+    fn on(self, map: &map::Map) -> anyhow::Result<Missions> {
+        let fields = |mission: GivenMission| match mission {
+            GivenMission::Field(name) => Ok(vec![farm::field(map, &name)?]),
+            GivenMission::Fields(names) => {
+                names.iter().map(|name| farm::field(map, name)).collect()
+            }
+        };
+        Ok(match self {
+            Self::Split(split) if split == "all" => Missions::EachField,
+            Self::Split(split) => {
+                Missions::Split(word("missions, unless \"all\" or a list", &split)?)
+            }
+            Self::Listed(all) => {
+                Missions::Listed(all.into_iter().map(fields).collect::<anyhow::Result<_>>()?)
+            }
+        })
+    }
+}
+
+fn variant(name: &str) -> anyhow::Result<Variant> {
+    Ok(match name {
+        "v1" => Variant::V1,
+        "bounded" => Variant::Bounded,
+        "residual" => Variant::Residual,
+        _ => bail!("reward: unknown variant `{name}`, expected `v1`, `bounded` or `residual`"),
+    })
+}
+
+self_cell::self_cell!(
+    struct Owned {
+        owner: Arc<episodes::Episodes>,
+        #[covariant]
+        dependent: Envs,
+    }
+);
+
+/// So many environments on some episodes, which write into the caller's arrays without the GIL.
+#[pyclass(module = "fieldproof")]
+pub struct EpisodeSlots(Owned);
+
+#[pymethods]
+impl EpisodeSlots {
+    /// The numbers that `step` writes for each environment, before the terms.
+    #[classattr]
+    const FIGURES: [&str; 5] = FIGURES;
+    /// The terms of the reward, in the order of their sum.
+    #[classattr]
+    const TERMS: [&str; 14] = Pay::NAMES;
+
+    #[new]
+    #[pyo3(signature = (episodes, count, threads))]
+    fn new(episodes: &Episodes, count: usize, threads: NonZero<usize>) -> Result<Self> {
+        let mut owned = Owned::try_new(episodes.0.clone(), |episodes| Envs::new(episodes, count))?;
+        let threads = threads.get().min(count);
+        let pool =
+            (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+        let pool = pool.transpose()?;
+        owned.with_dependent_mut(|_, envs| envs.pool = pool);
+        Ok(Self(owned))
+    }
+
+    /// Resets the chosen environments, and writes a row of observations for all.
+    fn reset(
+        &mut self,
+        py: Python,
+        chosen: Vec<bool>,
+        seeds: Vec<Option<u64>>,
+        mut observations: PyReadwriteArray2<f32>,
+    ) -> Result<()> {
+        let rows = rows_of(&mut observations)?;
+        Ok(py.detach(|| self.0.with_dependent_mut(|_, envs| envs.reset(&chosen, &seeds, rows)))?)
+    }
+
+    /// Steps each environment, or resets one whose episode had ended, and writes a row of
+    /// observations and one of numbers. It gives the index and the ending of each episode that ends,
+    /// and whether that is a truncation.
+    fn step(
+        &mut self,
+        py: Python,
+        actions: PyReadonlyArray2<f64>,
+        mut observations: PyReadwriteArray2<f32>,
+        mut numbers: PyReadwriteArray2<f64>,
+    ) -> Result<Vec<(usize, String, bool)>> {
+        let actions = actions.as_array();
+        let actions = actions
+            .rows()
+            .into_iter()
+            .map(|row| (row.len() == 2).then(|| Normalised { curvature: row[0], speed: row[1] }));
+        let actions: Vec<_> = actions.collect::<Option<_>>().context("an action is two numbers")?;
+        let (rows, numbers) = (rows_of(&mut observations)?, rows_of(&mut numbers)?);
+        py.detach(|| self.0.with_dependent_mut(|_, envs| envs.step(&actions, rows)))?;
+
+        let transitions = || self.0.borrow_dependent().transitions();
+        let numbers = numbers.chunks_exact_mut(FIGURES.len() + Pay::NAMES.len());
+        numbers.zip(transitions()).for_each(|(row, transition)| write(transition, row));
+        let ended = transitions().enumerate().filter_map(|(at, it)| Some((at, it?.ending?)));
+        Ok(ended.map(|(at, ending)| (at, name(ending), ending.truncates())).collect())
+    }
+
+    /// The red, green and blue of a picture of one environment.
+    fn frame<'py>(&self, py: Python<'py>, index: usize) -> Result<Bound<'py, PyArray3<u8>>> {
+        let env = self.0.borrow_dependent().iter().nth(index).context("no such environment")?;
+        let drive = env.drive().ok_or(episodes::Error::NotReset)?;
+        let pixels = PyArray1::from_vec(py, py.detach(|| frame::draw(drive)));
+        Ok(pixels.reshape([frame::SIDE, frame::SIDE, 3])?)
+    }
+}
+
+fn rows_of<'a, T: numpy::Element>(array: &'a mut PyReadwriteArray2<T>) -> Result<&'a mut [T]> {
+    Ok(array.as_array_mut().into_slice().context("an array to write into must be in C order")?)
+}
+
+fn write(transition: Option<&Transition>, row: &mut [f64]) {
+    let Some(&Transition { pay, intervened, violated, cross_track_m, .. }) = transition else {
+        return row.fill(0.0);
+    };
+    let (figures, terms) = row.split_at_mut(FIGURES.len());
+    figures.copy_from_slice(&[1.0, pay.total, intervened.into(), violated.into(), cross_track_m]);
+    terms.copy_from_slice(&pay.parts());
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Episodes>()?;
+    module.add_class::<EpisodeSlots>()
+}

@@ -1,0 +1,145 @@
+//! Parameters and maps.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{anyhow, ensure};
+use fieldproof::drive::params;
+use fieldproof::farm::{GivenHome, Source};
+use fieldproof::map::synthetic::DEFAULT_SEED;
+use fieldproof::{fleet, map};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::calls::{long, plain};
+use crate::errors::Result;
+
+type NewArguments<'py> = ((), Bound<'py, PyDict>);
+
+/// The parameters of the vehicle and the task, from a TOML `file` or from such a text in `toml`.
+///
+/// Each key is optional, so `Params()` has the defaults.
+#[pyclass(module = "fieldproof", frozen, eq, from_py_object)]
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Params(pub fleet::Params);
+
+#[pymethods]
+#[expect(clippy::wrong_self_convention, reason = "Python only lends its objects")]
+impl Params {
+    #[new]
+    #[pyo3(signature = (file=None, *, toml=None))]
+    fn new(file: Option<PathBuf>, toml: Option<&str>) -> Result<Self> {
+        Ok(Self(match (file, toml) {
+            (Some(file), None) => params::read(&file)?,
+            (None, text) => params::parse("toml", text.unwrap_or_default())?,
+            _ => Err(anyhow!("give a file or toml, not both"))?,
+        }))
+    }
+
+    /// A text that reads back to the same bits.
+    fn to_toml(&self) -> String {
+        params::to_toml(&self.0)
+    }
+
+    /// Each table with its keys and values.
+    fn to_dict<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        plain(py, &params::named(&self.0))
+    }
+
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<NewArguments<'py>> {
+        let arguments = PyDict::new(py);
+        arguments.set_item("toml", self.to_toml())?;
+        Ok(((), arguments))
+    }
+}
+
+/// A farm with its loops and lanes, from a GeoJSON, KML or Shapefile, or else the built-in one of a
+/// `seed`.
+///
+/// `home` is a longitude, a latitude and perhaps a bearing, in degrees. Its turns suit the vehicle
+/// of `params`. A pickle holds these arguments, so the file is read again when it is loaded.
+#[pyclass(module = "fieldproof", frozen)]
+pub struct Map {
+    pub map: Arc<map::Map>,
+    /// What it was made for.
+    pub params: Params,
+    source: Source,
+    home: Option<Vec<f64>>,
+}
+
+#[pymethods]
+impl Map {
+    #[new]
+    #[pyo3(signature = (file=None, *, seed=None, home=None, params=None))]
+    pub fn new(
+        py: Python,
+        file: Option<PathBuf>,
+        seed: Option<u64>,
+        home: Option<Vec<f64>>,
+        params: Option<Params>,
+    ) -> Result<Self> {
+        let source = match (file, seed) {
+            (Some(file), None) => Source::File(std::path::absolute(file)?),
+            (None, seed) => Source::Synthetic(seed.unwrap_or(DEFAULT_SEED)),
+            _ => Err(anyhow!("a seed is for the built-in farm, not for a file"))?,
+        };
+        let given = home.as_deref().map(given_home).transpose()?;
+        let (params, read) = (params.unwrap_or_default(), source.clone());
+        let map = long(py, move |_| read.map(given, params.0.turning()))?.into();
+        Ok(Self { map, params, source, home })
+    }
+
+    /// The name of each field that can be scouted.
+    #[getter]
+    fn fields(&self) -> Vec<&str> {
+        self.map.fields.iter().map(|field| &*field.name).collect()
+    }
+
+    /// What was assumed of the farm, and what was mended.
+    #[getter]
+    fn notes(&self) -> Vec<String> {
+        self.map.notes.clone()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<fieldproof.Map of {} fields>", self.map.fields.len())
+    }
+
+    /// It never changes, so a copy is the map itself.
+    fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: Bound<'py, PyAny>) -> Bound<'py, Self> {
+        this
+    }
+
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<NewArguments<'py>> {
+        let arguments = PyDict::new(py);
+        match &self.source {
+            Source::File(file) => arguments.set_item("file", file)?,
+            Source::Synthetic(seed) => arguments.set_item("seed", seed)?,
+        }
+        arguments.set_item("home", &self.home)?;
+        arguments.set_item("params", self.params)?;
+        Ok(((), arguments))
+    }
+}
+
+impl Map {
+    /// The parameters to drive on it with: its own, or others whose turns are the same.
+    pub fn params_or(&self, given: Option<Params>) -> anyhow::Result<fleet::Params> {
+        let Params(params) = given.unwrap_or(self.params);
+        ensure!(
+            params.turning() == self.map.turning,
+            "the map was made for another shield.max_curvature: give these params to Map too"
+        );
+        Ok(params)
+    }
+}
+
+fn given_home(numbers: &[f64]) -> anyhow::Result<GivenHome> {
+    let text = numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
+    text.parse().map_err(|cause: anyhow::Error| cause.context("home"))
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Params>()?;
+    module.add_class::<Map>()
+}

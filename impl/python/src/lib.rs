@@ -1,0 +1,21 @@
+//! The native module `fieldproof._fieldproof`: a thin front on the crate `fieldproof`.
+//!
+//! Each topic is one file here, with a `register` that is called below, and one stub of the same
+//! name in `fieldproof/_stubs/`. Doc comments become docstrings.
+
+mod calls;
+mod episodes;
+mod errors;
+mod farm;
+
+use pyo3::prelude::*;
+
+/// The native part of fieldproof. The package exports all of it.
+#[pymodule]
+fn _fieldproof(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    errors::register(module)?;
+    farm::register(module)?;
+    episodes::register(module)?;
+    Ok(())
+}

@@ -1,0 +1,35 @@
+"""What the tests share."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import fieldproof
+
+
+@pytest.fixture(scope="session")
+def farm_file(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """Two fields of about 70 m by 70 m."""
+
+    def field(name: str, west: float) -> object:
+        east, south, north = west + 0.001, 49.97, 49.9706
+        ring = [
+            [west, south],
+            [east, south],
+            [east, north],
+            [west, north],
+            [west, south],
+        ]
+        shape = {"type": "Polygon", "coordinates": [ring]}
+        return {"type": "Feature", "properties": {"name": name}, "geometry": shape}
+
+    path = tmp_path_factory.mktemp("farm") / "farm.geojson"
+    fields = [field("West", 11.58), field("Öst", 11.5815)]
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": fields}))
+    return path
+
+
+@pytest.fixture(scope="session")
+def farm(farm_file: Path) -> fieldproof.Map:
+    return fieldproof.Map(farm_file)
