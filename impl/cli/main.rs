@@ -20,6 +20,7 @@ mod plan;
 mod replay;
 mod run;
 mod run_report;
+mod skills;
 mod traffic;
 mod verify;
 
@@ -76,6 +77,8 @@ enum Command {
     Run(Box<run::Drive>),
     /// Compute each decision of a log again, in Rust or with Lean
     Replay(replay::Replay),
+    /// Drive by skills, from a script or for a planner that talks JSON lines
+    Skills(Box<skills::Skills>),
     /// Drive generated scenarios of people and machines, and count the contacts
     Traffic(Box<traffic::Traffic>),
     /// Judge a policy on whole missions: the protocol, its acceptance rules, and the suite
@@ -118,6 +121,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Plan(command) => command.run(&common),
         Command::Run(command) => command.run(&common),
         Command::Replay(command) => command.run(&common),
+        Command::Skills(command) => command.run(&common),
         Command::Traffic(command) => command.run(&common),
         Command::Evaluate(command) => command.run(&common),
         Command::Params(command) => command.run(&common),

@@ -91,7 +91,7 @@ pub fn stop_flag() -> Result<Arc<AtomicBool>> {
 }
 
 /// A file, or standard input for `-`, with its name for messages.
-pub fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
+pub fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
     if path == Path::new("-") {
         return Ok(("standard input".into(), Box::new(io::stdin())));
     }

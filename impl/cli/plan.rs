@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use fieldproof::farm::plan_file::{self, PlanFile};
+use fieldproof::farm::plan_file::PlanFile;
 use fieldproof::farm::plan_report::{PLANNERS, PlanReport, Subject};
 use fieldproof::map::Map;
 use fieldproof::route::tour::{self, Planner, Search};
@@ -122,7 +122,7 @@ impl Plan {
             Err(reason) => return refuse(format!("{reason:#}")),
         };
         let fields = match &given {
-            Some(visits) if self.fields.is_empty() => plan_file::visited(visits),
+            Some(visits) if self.fields.is_empty() => Visit::fields(visits),
             _ => asked,
         };
         let grip = self.conditions.grip();

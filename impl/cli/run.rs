@@ -7,12 +7,13 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use fieldproof::drive::report::Summary;
 use fieldproof::drive::{self, Models, Objects, Request, Run, ScenarioFile, Trace};
-use fieldproof::farm::{self, plan_file};
+use fieldproof::farm;
 use fieldproof::fleet::traffic::{Generator, Script};
 use fieldproof::fleet::{BuiltIn, Fault, Order, Params, Stages};
 use fieldproof::gate::{Finding, hypotheses};
 use fieldproof::log::FleetLog;
 use fieldproof::map::Map;
+use fieldproof::route::Visit;
 use fieldproof::sim::STEP_S;
 use fieldproof::{Project, store};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -185,7 +186,7 @@ impl Drive {
     fn requests(&self, map: &Map) -> Result<Vec<Request>> {
         let visits = self.plan.as_deref().map(|path| plan::read_visits(path, map)).transpose()?;
         let fields = match &visits {
-            Some(visits) if self.fields.is_empty() => plan_file::visited(visits),
+            Some(visits) if self.fields.is_empty() => Visit::fields(visits),
             _ => farm::fields(map, &self.fields)?,
         };
         Ok(match self.each_field {
@@ -239,7 +240,7 @@ impl Drive {
     }
 }
 
-fn models<'a>(project: &Project, params: &'a Params, common: &Common) -> Result<Models<'a>> {
+pub fn models<'a>(project: &Project, params: &'a Params, common: &Common) -> Result<Models<'a>> {
     project.require_own_mirrors()?;
     Ok(Models::new(common.oracle(project)?, params))
 }

@@ -11,6 +11,7 @@ pub mod farm;
 pub mod gate;
 pub mod log;
 pub mod project;
+pub mod skills;
 pub mod statements;
 pub mod store;
 pub mod words;

@@ -65,7 +65,7 @@ impl<'a> Onlookers<'a> {
         shared.since.get_or_insert_with(Instant::now);
         let mission = shared.missions.remove(&index).unwrap_or(index);
         let shadow = run.shadow.map(|models| models.watch(mission));
-        let rows = run.trace.map(|trace| trace.part(run.map, mission, &job.course));
+        let rows = run.trace.map(|trace| trace.part(run.map, mission));
         let trail = (run.draws && mission % run.repeat == 0).then(Trail::default);
         let logged = run.log.map(|log| log.watch(mission, job));
         (Numbered(mission), (shadow, (rows, (trail, logged))))

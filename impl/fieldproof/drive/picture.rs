@@ -1,7 +1,7 @@
 //! Draws a drive: its path, the way that it took, and where the shield stepped in.
 
-use fieldproof_fleet::Trail;
 use fieldproof_fleet::score::RULES;
+use fieldproof_fleet::{Course, Step, Trail, Watch};
 use fieldproof_map::Point;
 use fieldproof_map::picture::{Mark, Pen, Picture};
 use fieldproof_route::Path;
@@ -50,5 +50,38 @@ pub fn draw(path: &Path, trail: Trail, picture: &mut Picture) {
             Some(known) => known.lines.extend(new.lines),
             None => picture.marks.push(new),
         }
+    }
+}
+
+/// Draws a drive that changes its course.
+#[derive(Debug, Default)]
+pub struct Sketch {
+    picture: Picture,
+    path: Option<Path>,
+    trail: Trail,
+}
+
+impl Sketch {
+    /// Each course, with what was driven on it.
+    pub fn picture(mut self) -> Picture {
+        self.close();
+        self.picture
+    }
+
+    fn close(&mut self) {
+        if let Some(path) = self.path.take().filter(|path| path.length_m() > 0.0) {
+            draw(&path, std::mem::take(&mut self.trail), &mut self.picture);
+        }
+    }
+}
+
+impl Watch for Sketch {
+    fn course(&mut self, course: &Course) {
+        self.close();
+        self.path = Some(course.path.clone());
+    }
+
+    fn step(&mut self, step: &Step) {
+        self.trail.step(step);
     }
 }

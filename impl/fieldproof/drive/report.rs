@@ -76,19 +76,10 @@ impl MissionReport {
 
 pub(super) fn reason(score: &Score) -> Option<&'static str> {
     let has_contact = score.traffic.as_ref().is_some_and(|it| !it.contacts.is_empty());
-    Some(match score.ending {
-        Ending::Complete => return None,
-        Ending::Collision if has_contact => "the vehicle and an object touched",
-        Ending::Collision => "the vehicle touched an obstacle",
-        Ending::Stuck => "the vehicle got stuck",
-        Ending::DeepInCrop => "the vehicle drove deep into a crop",
-        Ending::LeftMap => "a wheel left the map",
-        Ending::Lost => "the vehicle strayed from its corridor",
-        Ending::Stalled => "the vehicle stood for too long",
-        Ending::TimeLimit => "the time ran out",
-        Ending::Uncovered => "a loop covered too few of its checkpoints",
-        Ending::SegmentEnd => "only a segment of it was driven",
-    })
+    match score.ending {
+        Ending::Collision if has_contact => Some("the vehicle and an object touched"),
+        ending => ending.reason(),
+    }
 }
 
 /// The totals of a run.

@@ -29,7 +29,7 @@ pub struct Trace {
 }
 
 /// The rows of one mission.
-pub(super) struct Part<'a> {
+pub struct Part<'a> {
     map: &'a Map,
     mission: usize,
     /// The name of each field, as it stands between quotes.
@@ -52,14 +52,15 @@ impl Trace {
         self.whole.place()
     }
 
-    pub(super) fn part<'a>(&self, map: &'a Map, mission: usize, course: &Course) -> Part<'a> {
-        let names = course.fields.iter().map(|&field| map.fields[field].name.replace('"', "\"\""));
+    /// What writes the rows of a mission.
+    pub fn part<'a>(&self, map: &'a Map, mission: usize) -> Part<'a> {
         let path = self.parts.path().join(mission.to_string());
-        Part { map, mission, names: names.collect(), path, rows: Vec::new(), written: Ok(()) }
+        Part { map, mission, names: Vec::new(), path, rows: Vec::new(), written: Ok(()) }
     }
 
     /// Appends the rows of the next mission.
-    pub(super) fn append(&self, part: Part) -> Result<()> {
+    pub fn append(&self, mut part: Part) -> Result<()> {
+        part.flush();
         let mut whole = self.whole.file();
         let copied = part.written.and_then(|()| io::copy(&mut File::open(&part.path)?, &mut whole));
         copied.and_then(|_| fs::remove_file(&part.path)).context("cannot write the trace")
@@ -113,13 +114,21 @@ impl Part<'_> {
 }
 
 impl Watch for Part<'_> {
+    fn course(&mut self, course: &Course) {
+        let name = |&field: &usize| self.map.fields[field].name.replace('"', "\"\"");
+        self.names = course.fields.iter().map(name).collect();
+    }
+
     fn step(&mut self, step: &Step) {
         // Writing to memory cannot fail.
         let _ = self.write_row(step);
         if self.rows.len() >= PART_BUFFER_BYTES {
             self.flush();
         }
-        if step.progress.ending.is_some() {
+        // Many missions may wait for their turn, and need not hold a buffer meanwhile.
+        if step.progress.ending.is_some()
+            && !matches!(step.progress.phase, State::Done | State::Failed)
+        {
             self.flush();
             self.rows = Vec::new();
         }

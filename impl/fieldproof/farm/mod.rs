@@ -94,16 +94,7 @@ pub fn belongs_to(file: &Path, input: &Path) -> bool {
 
 /// The index of a field, or an error that says why the map does not offer it.
 pub fn field(map: &Map, name: &str) -> Result<usize> {
-    map.field(name).with_context(|| {
-        let skipped =
-            map.skipped.iter().find(|skipped| skipped.field.to_lowercase() == name.to_lowercase());
-        let some: Vec<&str> = map.fields.iter().take(6).map(|field| &field.name[..]).collect();
-        let more = if map.fields.len() > some.len() { " and more, which `map` lists" } else { "" };
-        match skipped {
-            Some(skipped) => format!("the field {} was skipped: {}", skipped.field, skipped.reason),
-            None => format!("the map has no field {name:?}; it has {}{more}", some.join(", ")),
-        }
-    })
+    map.find_field(name).map_err(anyhow::Error::msg)
 }
 
 /// The indices of some fields, or of all if none is named.

@@ -81,17 +81,14 @@ impl PlanFile {
 
     /// The visits by the indices of a map, or why the map does not offer one. The checker has not seen them yet.
     pub fn resolve(&self, map: &Map) -> Result<Vec<Visit>> {
-        let resolve = |(number, visit): (usize, &NamedVisit)| {
-            visit.resolve(map).with_context(|| format!("visit {number}"))
-        };
-        (1..).zip(&self.visits).map(resolve).collect()
+        resolve(&self.visits, map)
     }
 }
 
-/// The fields of some visits, each once, for a plan that comes without a request.
-pub fn visited(visits: &[Visit]) -> Vec<usize> {
-    let mut fields: Vec<usize> = visits.iter().map(|visit| visit.field).collect();
-    fields.sort_unstable();
-    fields.dedup();
-    fields
+/// The same for any visits.
+pub fn resolve(visits: &[NamedVisit], map: &Map) -> Result<Vec<Visit>> {
+    let resolve = |(number, visit): (usize, &NamedVisit)| {
+        visit.resolve(map).with_context(|| format!("visit {number}"))
+    };
+    (1..).zip(visits).map(resolve).collect()
 }

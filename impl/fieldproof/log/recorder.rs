@@ -1,5 +1,6 @@
 //! Turns what a pilot does into records.
 
+use fieldproof_fleet::skills::Event;
 use fieldproof_fleet::{
     Base, Call, Course, Decision, Fault, Inputs, Job, Memory, Pilot, Stages, Step, Traffic,
     Verdict, Watch,
@@ -183,6 +184,10 @@ impl<S: Sink> Watch for Recorder<S> {
             outcome: records::Outcome::new(decision, verdicts, &mission.memory),
         };
         mission.put(sink, Record::Decision(Box::new(decision)));
+    }
+
+    fn event(&mut self, event: &Event) {
+        Self::event(self, event.t, event);
     }
 
     fn step(&mut self, step: &Step) {

@@ -2,8 +2,13 @@
 
 use std::ops::Range;
 
+use fieldproof_checked::Refusal;
+use fieldproof_map::land::Land;
+use fieldproof_map::line::Station;
 use fieldproof_map::{Map, Point, Pose};
-use fieldproof_route::{Goal, Path};
+use fieldproof_route::{Goal, Grip, Leg, Path};
+
+use crate::Params;
 
 /// A prepared mission. Any number of drives can share one.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +38,12 @@ impl Course {
         let checkpoints =
             fields.iter().map(|&field| map.fields[field].scouting.checkpoints.clone()).collect();
         Self { home: map.home.pose, fields, checkpoints, ..Self::along(path) }
+    }
+
+    /// The course of a vehicle that has nowhere to go.
+    pub fn standing(land: &Land, pose: Pose, params: &Params) -> Result<Self, Refusal> {
+        let leg = Leg { goal: Goal::Return, line: vec![Station::new(pose)], edges: Vec::new() };
+        Ok(Self::along(Path::new(land, &[leg], &params.limits(Grip::Unknown))?))
     }
 
     /// The course of a path alone, with no field to scout. Its end stands in for home.

@@ -9,7 +9,7 @@ use fieldproof_checked::gear::Direction;
 use fieldproof_sim::{Command, Gear, Measured, Object, OutOfRange, Report, STEP_S, Scan, Vehicle};
 
 use crate::pay::{Driven, action_of, pay};
-use crate::score::Tally;
+use crate::score::{Tally, Totals};
 use crate::traffic::Staged;
 use crate::{
     Base, Chunk, Course, Decision, Ending, Fault, Job, Observation, Pay, Pilot, Progress, Proposal,
@@ -65,6 +65,11 @@ impl<'a> Drive<'a> {
     /// The count of the steps so far.
     pub fn steps(&self) -> u64 {
         self.tally.totals.steps
+    }
+
+    /// The sums so far.
+    pub fn totals(&self) -> &Totals {
+        &self.tally.totals
     }
 
     /// The time of the steps so far.

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use fieldproof_checked::Refusal;
+use fieldproof_map::Pose;
+use fieldproof_map::land::Land;
 use fieldproof_sim::Conditions;
 use serde::{Deserialize, Serialize};
 
 use crate::episodes::Segment;
 use crate::traffic::Staged;
-use crate::{Course, Stages};
+use crate::{Course, Params, Stages};
 
 /// A mission under some conditions. Equal jobs give the same bits, wherever and whenever they run.
 #[derive(Clone, Debug)]
@@ -51,6 +54,12 @@ pub enum Fault {
 }
 
 impl Job {
+    /// To stand at a pose with no time limit, until the drive is given a course to follow.
+    pub fn standing(land: &Land, pose: Pose, params: &Params) -> Result<Self, Refusal> {
+        let course = Arc::new(Course::standing(land, pose, params)?);
+        Ok(Self { time_limit_s: Some(f64::INFINITY), ..Self::new(course) })
+    }
+
     /// The reference driver alone, shielded, on dry soil and without noise.
     pub fn new(course: Arc<Course>) -> Self {
         Self {

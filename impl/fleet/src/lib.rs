@@ -42,6 +42,7 @@ mod policy;
 mod projection;
 mod queue;
 pub mod score;
+pub mod skills;
 mod slot;
 mod tracker;
 pub mod traffic;

@@ -217,8 +217,13 @@ impl Params {
         Turning::for_steering_limit(self.shield.max_curvature)
     }
 
+    /// The time limit, as a multiple of a path's reference time.
+    pub(crate) fn patience(&self) -> f64 {
+        self.task.time_limit_ratio * self.sight_delay()
+    }
+
     /// How many times its reference time a drive takes because the scan is short-sighted.
-    pub(crate) fn sight_delay(&self) -> f64 {
+    fn sight_delay(&self) -> f64 {
         let empty =
             Scan::new(&vec![f64::INFINITY; self.vehicle.scan.beams], self.vehicle.scan.reach_m);
         let free_m = obstacle_distance(&empty, 0.0, false, &self.corridor());

@@ -10,7 +10,7 @@ use crate::tracker::Tracker;
 use crate::{BadParams, Drive, Job, Params, Pilot, Traffic, Watch};
 
 /// Even the shortest path may take this long, since the vehicle may have to steer and shift first.
-const LEAST_TIME_LIMIT_S: f64 = 20.0;
+pub(crate) const LEAST_TIME_LIMIT_S: f64 = 20.0;
 
 /// A vehicle without a mission. It keeps its memory, so that the next one allocates little.
 #[derive(Debug)]
@@ -31,7 +31,7 @@ impl<'a> Slot<'a> {
     pub fn new(land: &'a Land, params: &'a Params) -> Result<Self, BadParams> {
         params.check()?;
         let vehicle = Vehicle::new(&params.vehicle).map_err(BadParams::Vehicle)?;
-        let patience = params.task.time_limit_ratio * params.sight_delay();
+        let patience = params.patience();
         let (tracker, traffic) = Default::default();
         Ok(Self { land, params, vehicle, patience, tracker, traffic, spoilt: None })
     }

@@ -49,6 +49,24 @@ impl Ending {
     }
 }
 
+impl Ending {
+    /// What went wrong, in words.
+    pub fn reason(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Complete => return None,
+            Self::Collision => "the vehicle touched an obstacle",
+            Self::Stuck => "the vehicle got stuck",
+            Self::DeepInCrop => "the vehicle drove deep into a crop",
+            Self::LeftMap => "a wheel left the map",
+            Self::Lost => "the vehicle strayed from its corridor",
+            Self::Stalled => "the vehicle stood for too long",
+            Self::TimeLimit => "the time ran out",
+            Self::Uncovered => "a loop covered too few of its checkpoints",
+            Self::SegmentEnd => "only a segment of it was driven",
+        })
+    }
+}
+
 /// What one control step did for the mission.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {

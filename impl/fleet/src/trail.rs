@@ -45,7 +45,8 @@ impl Watch for Trail {
             let (_, line) = known.or_insert_with(|| (object.corners(), Vec::new()));
             add_spaced(line, object.at(), LINE_SPACING_M);
         }
-        self.failure =
-            step.progress.ending.filter(|&ending| ending != Ending::Complete).map(|_| at);
+        if step.progress.ending.is_some_and(|ending| ending != Ending::Complete) {
+            self.failure.get_or_insert(at);
+        }
     }
 }

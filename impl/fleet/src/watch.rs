@@ -6,6 +6,7 @@ use fieldproof_checked::residual::{self, Command};
 use fieldproof_checked::reward::{Failure, Milestone, Quantities, Terms};
 use fieldproof_checked::{Refusal, automaton, chunk, gear, launch_hold, shield};
 
+use crate::skills::Event;
 use crate::{Base, Course, Decision, Inputs, Step, Traffic, Verdict};
 
 /// One call of a checked function, with the result that the drive went on with. Each variant is
@@ -133,6 +134,9 @@ pub trait Watch {
     /// A simulated control step has ended.
     #[inline]
     fn step(&mut self, _step: &Step) {}
+
+    /// The skills have had an event.
+    fn event(&mut self, _event: &Event) {}
 }
 
 impl Watch for () {}
@@ -166,6 +170,10 @@ impl<W: Watch> Watch for Option<W> {
     #[inline]
     fn step(&mut self, step: &Step) {
         self.iter_mut().for_each(|watch| watch.step(step));
+    }
+
+    fn event(&mut self, event: &Event) {
+        self.iter_mut().for_each(|watch| watch.event(event));
     }
 }
 
@@ -204,5 +212,10 @@ impl<A: Watch, B: Watch> Watch for (A, B) {
     fn step(&mut self, step: &Step) {
         self.0.step(step);
         self.1.step(step);
+    }
+
+    fn event(&mut self, event: &Event) {
+        self.0.event(event);
+        self.1.event(event);
     }
 }

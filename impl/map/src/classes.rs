@@ -58,16 +58,19 @@ pub(crate) fn land(survey: &Survey) -> Land {
             assume_verge(&mut ground, ends(side), 0.5 * lane.width_m + LANE_VERGE_M);
         }
     }
-    for obstacle in obstacles.all() {
-        ground.paint(&obstacle.shape, |cell| {
-            cell.class = Class::Obstacle;
-            cell.note_obstacle(0.0);
-        });
-        for side in obstacle.shape.lines_iter() {
-            ground.paint_near(ends(side), Cell::CLEARANCE_REACH_M, Cell::note_obstacle);
-        }
-    }
+    obstacles.all().iter().for_each(|obstacle| paint_obstacle(&mut ground, obstacle));
     Land { ground, obstacles, edge: survey.edge, terrain: survey.terrain.clone() }
+}
+
+/// Marks the cells under an obstacle, and the clearance of those near it.
+pub(crate) fn paint_obstacle(ground: &mut Ground, obstacle: &Obstacle) {
+    ground.paint(&obstacle.shape, |cell| {
+        cell.class = Class::Obstacle;
+        cell.note_obstacle(0.0);
+    });
+    for side in obstacle.shape.lines_iter() {
+        ground.paint_near(ends(side), Cell::CLEARANCE_REACH_M, Cell::note_obstacle);
+    }
 }
 
 /// Takes the unmapped ground near a segment as verge.

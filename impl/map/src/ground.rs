@@ -149,6 +149,29 @@ impl Ground {
         grid
     }
 
+    /// The distance to the nearest cell that is not crop, up to a reach.
+    pub fn crop_depth_m(&self, at: Point, reach_m: f64) -> f64 {
+        let [column, row] = cell_index(at);
+        if self.cell([column, row]).class != Class::Crop {
+            return 0.0;
+        }
+        let mut depth_m = reach_m;
+        let mut ring = 1;
+        while f64::from(ring - 1) * CELL_M < depth_m {
+            for along in -ring..ring {
+                for [x, y] in [[along, -ring], [ring, along], [-along, ring], [-ring, -along]] {
+                    let cell = [column + x, row + y];
+                    if self.cell(cell).class != Class::Crop {
+                        let gap = ((cell_centre(cell) - at).abs() - 0.5 * CELL_M).max(Point::ZERO);
+                        depth_m = depth_m.min(gap.length());
+                    }
+                }
+            }
+            ring += 1;
+        }
+        depth_m
+    }
+
     /// The memory of the tiles.
     pub fn bytes(&self) -> usize {
         self.tiles.len() * size_of::<Tile>()

@@ -6,6 +6,7 @@ use crate::geometry::point;
 use crate::ground::{CELL_M, Cell, Class, Ground};
 use crate::line::Station;
 use crate::obstacles::Obstacles;
+use crate::survey::Obstacle;
 use crate::terrain::Terrain;
 use crate::{CRUSH_WIDTH_M, Point};
 
@@ -29,7 +30,7 @@ const BODY_DISC_M: f64 = 1.2;
 const WIDEST_HALF_CORRIDOR_M: f64 = 8.0;
 
 /// The ground of a farm with what stands on it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Land {
     /// The class of each cell.
     pub ground: Ground,
@@ -67,6 +68,14 @@ impl Purpose {
 }
 
 impl Land {
+    /// Puts more obstacles on the land.
+    pub fn add_obstacles(&mut self, obstacles: &[Obstacle]) {
+        obstacles
+            .iter()
+            .for_each(|obstacle| crate::classes::paint_obstacle(&mut self.ground, obstacle));
+        self.obstacles = Obstacles::new([self.obstacles.all(), obstacles].concat());
+    }
+
     /// Whether a point is at least so far from each obstacle, and further from the edge.
     pub fn is_clear(&self, at: Point, gap_m: f64) -> bool {
         debug_assert!(gap_m + CELL_M < Cell::CLEARANCE_REACH_M);

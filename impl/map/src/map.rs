@@ -154,6 +154,25 @@ impl Map {
         self.fields.iter().position(|field| field.name.to_lowercase() == name)
     }
 
+    /// The same, or why the map does not offer the field.
+    pub fn find_field(&self, name: &str) -> Result<usize, String> {
+        self.field(name).ok_or_else(|| {
+            let skipped = self
+                .skipped
+                .iter()
+                .find(|skipped| skipped.field.to_lowercase() == name.to_lowercase());
+            let some: Vec<&str> = self.fields.iter().take(6).map(|field| &field.name[..]).collect();
+            let more =
+                if self.fields.len() > some.len() { " and more, which `map` lists" } else { "" };
+            match skipped {
+                Some(skipped) => {
+                    format!("the field {} was skipped: {}", skipped.field, skipped.reason)
+                }
+                None => format!("the map has no field {name:?}; it has {}{more}", some.join(", ")),
+            }
+        })
+    }
+
     /// The metres of the graph's edges of some kinds, with each counted for one direction.
     pub fn way_m(&self, is_counted: impl Fn(EdgeKind) -> bool) -> f64 {
         let edges = self.graph.edges.iter().filter(|edge| is_counted(edge.kind));

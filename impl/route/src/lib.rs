@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod detour;
 pub mod gtsp;
 mod mission;
 mod pace;
@@ -23,6 +24,7 @@ mod start;
 pub mod tour;
 mod ways;
 
+pub use detour::Detour;
 use fieldproof_checked::Refusal;
 pub use fieldproof_map::curves;
 pub use mission::{Goal, Leg, MOST_FIELDS, Mission, Plan, Visit};
@@ -55,6 +57,9 @@ pub enum Error {
     /// No line leads on.
     #[error("no drivable line leads from the start to the goal")]
     Stranded,
+    /// Each line passes too near to an obstacle that is not on the map.
+    #[error("no line to the goal keeps clear of what the scan shows")]
+    Obstructed,
     /// No planner could give a plan.
     #[error(transparent)]
     Tour(#[from] tour::Error),

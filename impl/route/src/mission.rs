@@ -6,7 +6,7 @@ use fieldproof_map::Map;
 use fieldproof_map::line::{Station, join};
 use rayon::prelude::*;
 
-use crate::start::{Departure, Start, departures};
+use crate::start::{Departure, Joints, Start, departures};
 use crate::tour::{self, Planner, Search, Tour};
 use crate::ways::{Source, Walks, Ways};
 use crate::{Error, Prices};
@@ -23,6 +23,16 @@ pub struct Visit {
     pub entry: usize,
     /// The direction round the loop.
     pub clockwise: bool,
+}
+
+impl Visit {
+    /// The fields of some visits, each once, for a plan that comes without a request.
+    pub fn fields(visits: &[Self]) -> Vec<usize> {
+        let mut fields: Vec<usize> = visits.iter().map(|visit| visit.field).collect();
+        fields.sort_unstable();
+        fields.dedup();
+        fields
+    }
 }
 
 /// Visits that the proved checker accepted. Only a [`Mission`] makes one.
@@ -44,6 +54,13 @@ pub enum Goal {
     Scout(usize),
     /// To home.
     Return,
+}
+
+impl Goal {
+    /// The field that it is about.
+    pub fn field(self) -> Option<usize> {
+        if let Self::Goto(field) | Self::Scout(field) = self { Some(field) } else { None }
+    }
 }
 
 /// The line of one phase of a mission.
@@ -78,6 +95,17 @@ impl<'a> Mission<'a> {
         fields: &[usize],
         start: &Start,
     ) -> Result<Self, Error> {
+        Self::on(map, prices, fields, start, Joints { prices, first: &[] })
+    }
+
+    /// The same, with other terms for joining the graph than for passing through it.
+    pub(crate) fn on(
+        map: &'a Map,
+        prices: &Prices,
+        fields: &[usize],
+        start: &Start,
+        joints: Joints,
+    ) -> Result<Self, Error> {
         check_request(map, prices, fields)?;
         let (option_fields, options): (Vec<usize>, Vec<Visit>) = (0..)
             .zip(fields)
@@ -86,7 +114,7 @@ impl<'a> Mission<'a> {
         let ways = Ways::new(&map.graph, prices);
         let nodes: Vec<Option<usize>> = options.iter().map(|&visit| node(map, visit)).collect();
         let targets: Vec<usize> = nodes.iter().flatten().chain(&map.home.ends).copied().collect();
-        let departures = departures(map, prices, start, |found| {
+        let departures = departures(map, joints, start, |found| {
             let walks = ways.walks(sources(found), &targets);
             let is_reached = |&field: &usize| {
                 let nodes: Vec<usize> =

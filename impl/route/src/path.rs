@@ -136,6 +136,12 @@ impl Path {
         self.points[self.points.len() - 1].arc_m
     }
 
+    /// The share of the reference time that lies between two points.
+    pub fn time_s(&self, points: RangeInclusive<usize>) -> f64 {
+        let steps = self.steps_left[*points.start()] - self.steps_left[*points.end()];
+        if steps > 0.0 { self.reference_time_s * steps / self.steps_left[0] } else { 0.0 }
+    }
+
     /// The indices of the points at which the direction of travel changes.
     pub fn cusps(&self) -> impl Iterator<Item = usize> {
         (1..self.points.len().saturating_sub(1))

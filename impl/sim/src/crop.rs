@@ -1,11 +1,9 @@
 //! The vehicle in the crop: what it crushes, whether it is there, and how deep.
 
-use fieldproof_checked::number::min;
 use fieldproof_map::Point;
-use fieldproof_map::ground::{CELL_M, Class, Ground, cell_centre, cell_index};
+use fieldproof_map::ground::{CELL_M, Class, Ground, cell_index};
 use rustc_hash::FxHashMap;
 
-use crate::Report;
 use crate::contact::Placement;
 use crate::raster::{bounds, rows};
 
@@ -115,27 +113,4 @@ pub fn is_on_crop(ground: &Ground, at: Placement, half_size_m: Point) -> bool {
     rows(corners, [centre - extent, centre + extent]).any(|(row, mut columns)| {
         columns.any(|column| ground.cell([column, row]).class == Class::Crop)
     })
-}
-
-/// The distance to the nearest cell that is not crop, up to [`Report::CROP_DEPTH_REACH_M`].
-pub fn depth_m(ground: &Ground, at: Point) -> f64 {
-    let [column, row] = cell_index(at);
-    if ground.cell([column, row]).class != Class::Crop {
-        return 0.0;
-    }
-    let mut depth_m = Report::CROP_DEPTH_REACH_M;
-    let mut ring = 1;
-    while f64::from(ring - 1) * CELL_M < depth_m {
-        for along in -ring..ring {
-            for [x, y] in [[along, -ring], [ring, along], [-along, ring], [-ring, -along]] {
-                let cell = [column + x, row + y];
-                if ground.cell(cell).class != Class::Crop {
-                    let gap = ((cell_centre(cell) - at).abs() - 0.5 * CELL_M).max(Point::ZERO);
-                    depth_m = min(depth_m, gap.length());
-                }
-            }
-        }
-        ring += 1;
-    }
-    depth_m
 }

@@ -265,8 +265,11 @@ impl Vehicle {
 
         let shrunk_m = (body.half_size_m() - body.crop_shrink_m).max(Point::ZERO);
         report.on_crop = crop::is_on_crop(world.ground, to, shrunk_m);
-        report.crop_depth_m =
-            if report.on_crop { crop::depth_m(world.ground, to.centre) } else { 0.0 };
+        report.crop_depth_m = if report.on_crop {
+            world.ground.crop_depth_m(to.centre, Report::CROP_DEPTH_REACH_M)
+        } else {
+            0.0
+        };
         (report.contact, report.obstacle_distance_m) = self.contact.sweep(world, from, to);
         report.off_edge = world.edge.is_some_and(|edge| {
             let on_map =

@@ -3,6 +3,7 @@
 mod chain;
 mod common;
 mod costs;
+mod detours;
 mod episodes;
 mod evaluation;
 mod farms;
@@ -11,5 +12,6 @@ mod objects;
 mod queue;
 mod scenarios;
 mod sensors;
+mod skills;
 mod sweep;
 mod tracking;

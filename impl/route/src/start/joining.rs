@@ -10,7 +10,7 @@ use fieldproof_map::line::{Station, between, stations};
 use fieldproof_map::manoeuvre::manoeuvre;
 use fieldproof_map::search::{Found, Search};
 
-use crate::Prices;
+use super::Joints;
 
 /// The graph is joined within this distance beyond its nearest point.
 const JOINING_M: f64 = 30.0;
@@ -45,7 +45,7 @@ pub(super) struct Around<'a> {
 
 impl<'a> Around<'a> {
     /// Takes the stations of open, forward edges that are about as near as the nearest.
-    pub fn new(map: &'a Map, prices: &Prices, from: Station) -> Self {
+    pub fn new(map: &'a Map, Joints { prices, first }: Joints, from: Station) -> Self {
         let (mut joints, mut reach_m) = (Vec::new(), f64::INFINITY);
         for (index, edge) in map.graph.edges.iter().enumerate() {
             if prices.edges[index] == INFEASIBLE
@@ -54,7 +54,9 @@ impl<'a> Around<'a> {
             {
                 continue;
             }
-            for (at, &station) in edge.line.iter().enumerate() {
+            for (at, &station) in
+                edge.line.iter().enumerate().skip(first.get(index).copied().unwrap_or(0))
+            {
                 reach_m = reach_m.min(station.at.distance(from.at) + JOINING_M);
                 joints.push((Joint { edge: index, index: at }, station));
             }

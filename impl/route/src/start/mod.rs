@@ -16,6 +16,8 @@ pub const LONGEST_BACK_OFF_M: f64 = 50.0;
 /// A vehicle this near to home, and headed within 20 degrees of it or of its opposite, is there.
 const AT_HOME_M: f64 = 3.0;
 const AT_HOME_COSINE: f64 = 0.94;
+/// A reverse stretch has this many metres to get clear of what is near.
+const CRAMPED_M: usize = 2;
 /// The poses that a search tries, off the crop and then over it.
 const TRANSIT_STATES: usize = 12_000;
 const REJOIN_STATES: usize = 40_000;
@@ -49,6 +51,14 @@ impl Start {
     }
 }
 
+/// Where the graph may be joined.
+#[derive(Clone, Copy)]
+pub(crate) struct Joints<'a> {
+    pub prices: &'a Prices,
+    /// For each edge, the first of its stations that may. Without any, all may.
+    pub first: &'a [usize],
+}
+
 /// One way on to the graph.
 #[derive(Clone, Debug)]
 pub(crate) struct Departure {
@@ -67,7 +77,7 @@ impl Departure {
 /// are slower to find, and then those over crop, are sought only until there are enough.
 pub(crate) fn departures(
     map: &Map,
-    prices: &Prices,
+    joints: Joints,
     start: &Start,
     are_enough: impl Fn(&[Departure]) -> bool,
 ) -> Result<Vec<Departure>, Error> {
@@ -83,10 +93,15 @@ pub(crate) fn departures(
     }
     let back_off_m = if *back_off_m > 0.0 { back_off_m.max(SHORTEST_STRETCH_M) } else { 0.0 };
     let back = back_off(*pose, back_off_m, track, 1.0 / map.turning.transit_radius_m);
-    if map.land.body_touches(&back[0]) || !back[1..].iter().all(|at| map.land.body_is_free(at)) {
+    // A vehicle may have stopped nearer to something than a route would go.
+    let cramped = back.iter().take(CRAMPED_M).take_while(|at| !map.land.body_is_free(at)).count();
+    let (near, clear) = back.split_at(cramped);
+    if near.iter().any(|at| map.land.body_touches(at))
+        || !clear.iter().all(|at| map.land.body_is_free(at))
+    {
         return Err(Error::Touching);
     }
-    let around = Around::new(map, prices, Station { backwards: false, ..back[back.len() - 1] });
+    let around = Around::new(map, joints, Station { backwards: false, ..back[back.len() - 1] });
     let curves = |purpose| around.forwards(purpose).into_iter().chain(around.manoeuvres(purpose));
     let rounds: [&dyn Fn() -> Vec<Joining>; 4] = [
         &|| around.along().into_iter().chain(curves(Purpose::Transit)).collect(),
@@ -96,7 +111,8 @@ pub(crate) fn departures(
     ];
     let mut found = Vec::new();
     for round in rounds {
-        found.extend(round().into_iter().filter_map(|line| depart(map, prices, &back, line)));
+        found
+            .extend(round().into_iter().filter_map(|line| depart(map, joints.prices, &back, line)));
         if are_enough(&found) {
             break;
         }

@@ -1,0 +1,114 @@
+//! One line of a script, or of a planner's talk.
+
+use anyhow::{Context, Result, bail, ensure};
+use fieldproof_fleet::Chunk;
+use fieldproof_fleet::skills::{Event, Skill};
+use fieldproof_sim::Object;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::farm::plan_file::NamedVisit;
+
+/// The most control steps that a line may name, which are a day's.
+const MOST_STEPS: u64 = 864_000;
+
+/// What a line asks for. Its parts apply in this order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line {
+    /// Replaces the objects that the caller moves.
+    pub objects: Option<Vec<Object>>,
+    /// Replaces the mission's plan.
+    pub plan: Option<Vec<NamedVisit>>,
+    /// Starts a skill.
+    pub skill: Option<Skill>,
+    /// Proposed for the next control step.
+    pub chunks: Option<Vec<Chunk>>,
+    /// The next line is read after so many control steps at the latest.
+    pub steps: Option<u64>,
+    /// And after an event with one of these names.
+    pub until: Option<Vec<String>>,
+    /// Whether an observation is written before that.
+    pub observe: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected the name of an event, or a list of names")]
+enum Names {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Line {
+    /// Reads a line. One that is empty, or a comment after `#` or `//`, asks for nothing.
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = text.trim();
+        if text.is_empty() || text.starts_with('#') || text.starts_with("//") {
+            return Ok(Self::default());
+        }
+        let keys: Map<String, Value> =
+            serde_json::from_str(text).context("a request is one JSON object on one line")?;
+        let mut keys: Map<_, _> =
+            keys.into_iter().map(|(key, value)| (word(&key), value)).collect();
+        ensure!(!keys.is_empty(), "the line asks for nothing");
+        keys.remove("comment");
+        let line = Self {
+            objects: take(&mut keys, "objects")?,
+            plan: take(&mut keys, "plan")?,
+            chunks: take(&mut keys, "chunks")?,
+            steps: take(&mut keys, "steps")?,
+            until: take(&mut keys, "until")?.map(event_names).transpose()?,
+            observe: take(&mut keys, "observe")?.unwrap_or(false),
+            skill: skill(keys)?,
+        };
+        ensure!(line.steps.unwrap_or(0) <= MOST_STEPS, "a line has at most {MOST_STEPS} steps");
+        ensure!(line.chunks.is_none() || line.steps != Some(0), "chunks need a step to drive");
+        Ok(line)
+    }
+}
+
+/// A name as it is spelt here, from any letter case and separator.
+fn word(text: &str) -> String {
+    text.trim().to_lowercase().replace(['-', ' '], "_")
+}
+
+fn take<T: DeserializeOwned>(
+    keys: &mut Map<String, Value>,
+    key: &'static str,
+) -> Result<Option<T>> {
+    let value = keys.remove(key).unwrap_or_default();
+    serde_path_to_error::deserialize(value).context(key)
+}
+
+fn event_names(names: Names) -> Result<Vec<String>> {
+    let names = match names {
+        Names::One(name) => vec![word(&name)],
+        Names::Many(names) => names.iter().map(|name| word(name)).collect(),
+    };
+    if let Some(name) = names.iter().find(|name| !Event::NAMES.contains(&name.as_str())) {
+        bail!("until: there is no event {name:?}; there are {}", Event::NAMES.join(", "));
+    }
+    Ok(names)
+}
+
+/// The skill of the keys that are left.
+fn skill(mut keys: Map<String, Value>) -> Result<Option<Skill>> {
+    match keys.get_mut("skill") {
+        Some(Value::String(name)) => *name = word(name),
+        Some(_) => bail!("skill: expected a name"),
+        None => match keys.keys().next() {
+            None => return Ok(None),
+            Some(key) => bail!(
+                "unknown key {key:?}; a line has skill, objects, plan, chunks, steps, until, observe or comment"
+            ),
+        },
+    }
+    // Many farms number their fields.
+    for (_, value) in keys.iter_mut().filter(|(key, _)| ["place", "field"].contains(&key.as_str()))
+    {
+        if value.is_number() {
+            *value = value.to_string().into();
+        }
+    }
+    Ok(Some(serde_json::from_value(keys.into())?))
+}

@@ -1,0 +1,50 @@
+//! For how long the shield has held a vehicle at a stop.
+
+use fieldproof_checked::shield::{OBSTACLE, UNUSABLE};
+use fieldproof_sim::{Measured, STEP_S};
+
+use super::Counterexample;
+use crate::score::RULES;
+use crate::{Decision, Params};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hold {
+    steps: u32,
+    /// A hold is told of once, although a noisy speed may break it off and start it again.
+    is_told: bool,
+}
+
+impl Hold {
+    /// Takes in a step, and says whether a new hold began with it. The speed under a cap never
+    /// quite reaches 0, so a crawl counts as a stop.
+    pub fn step(&mut self, params: &Params, decision: &Decision, measured: &Measured) -> bool {
+        let moves = |least_mps: f64| measured.speed_mps.abs() >= least_mps;
+        let is_held =
+            decision.safe.violated & (OBSTACLE | UNUSABLE) != 0 && !moves(params.task.stopped_mps);
+        self.steps = if is_held { self.steps + 1 } else { 0 };
+        let is_new = is_held && !self.is_told;
+        self.is_told = is_held || self.is_told && !moves(2.0 * params.task.stopped_mps);
+        is_new
+    }
+
+    pub fn has_lasted(&self, seconds: f64) -> bool {
+        f64::from(self.steps) + 0.5 > seconds / STEP_S
+    }
+
+    /// Whether it has been stopped, and has not moved since.
+    pub fn stands(&self) -> bool {
+        self.is_told
+    }
+
+    pub fn counterexample(&self, decision: &Decision, measured: &Measured) -> Counterexample {
+        let violated = decision.safe.violated;
+        let rules = RULES.iter().enumerate().filter(|(bit, _)| violated >> bit & 1 == 1);
+        Counterexample {
+            violated,
+            rules: rules.map(|(_, rule)| *rule).collect(),
+            obstacle_distance_m: decision.input.obstacle_distance,
+            hold_s: f64::from(self.steps) / (1.0 / STEP_S),
+            pose: measured.pose,
+        }
+    }
+}
