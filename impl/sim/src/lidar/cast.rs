@@ -1,6 +1,6 @@
 //! Casts a turn: each column against the ground, and against the few sides that it may cross.
 
-use fieldproof_checked::number::max;
+use fieldproof_checked::number::{max, min};
 use fieldproof_map::Point;
 use fieldproof_map::ground::Class;
 use multiversion::multiversion;
@@ -23,6 +23,8 @@ struct Strip {
     from: Point,
     along: Point,
     half_width_m: f64,
+    /// What each metre along adds to the half width.
+    flare: f64,
     /// The share of a step since the rays were cast.
     ago: f64,
     /// How much longer or shorter ago some were.
@@ -40,6 +42,7 @@ impl Strip {
             along,
             half_width_m: height_m * along.perp_dot(stance.up.truncate()).abs() + SLACK_M,
             ago: 1.0 - Sweep::share(column),
+            flare: 0.0,
             spread: 0.0,
         }
     }
@@ -47,24 +50,27 @@ impl Strip {
     /// Holds each ray of the sector that starts at a column.
     fn of_sector(sweep: &Sweep, first: usize, reach_m: f64) -> Self {
         let middle = Self::of_column(sweep, first + SECTOR / 2, reach_m);
-        let needed_m = |column| {
-            let own = Self::of_column(sweep, column, reach_m);
-            let swing_m = reach_m * own.along.distance(middle.along);
-            own.half_width_m + own.from.distance(middle.from) + swing_m
-        };
-        let half_width_m = (first..first + SECTOR).map(needed_m).fold(0.0, max);
-        Self { half_width_m, spread: SECTOR as f64 / COLUMNS as f64, ..middle }
+        let (mut half_width_m, mut flare) = (0.0, 0.0);
+        for own in (first..first + SECTOR).map(|column| Self::of_column(sweep, column, reach_m)) {
+            half_width_m = max(half_width_m, own.half_width_m + own.from.distance(middle.from));
+            flare =
+                max(flare, (own.along.perp_dot(middle.along) / own.along.dot(middle.along)).abs());
+        }
+        // The normal of a flared border is a little longer than 1.
+        let spread = (1.0 + flare) * SECTOR as f64 / COLUMNS as f64;
+        Self { half_width_m: (1.0 + flare) * half_width_m, flare, spread, ..middle }
     }
 
     #[inline(always)]
     fn choose(&self, sides: &[Side], chosen: &mut Vec<Side>) {
         chosen.clear();
+        let (left, flare) = (self.along.perp(), self.along * self.flare);
         for side in sides {
             let [a, b] = side.seen(self.from, self.ago);
             let room_m = self.half_width_m + self.spread * side.moved.abs().element_sum();
-            let both_past = |axis: Point| (axis.dot(a) > room_m) & (axis.dot(b) > room_m);
-            let left = self.along.perp();
-            if !(both_past(left) | both_past(-left) | both_past(-self.along)) {
+            let past_m = |axis: Point| min(axis.dot(a), axis.dot(b));
+            if max(max(past_m(left - flare), past_m(-left - flare)), past_m(-self.along)) <= room_m
+            {
                 chosen.push(*side);
             }
         }
@@ -80,10 +86,12 @@ pub fn cast(sweep: &mut Sweep, scene: &mut Scene, world: &World, reach_m: f64) {
             Strip::of_sector(sweep, column, reach_m).choose(&scene.all, &mut scene.in_sector);
         }
         let mut fan = Fan::new(sweep, column, world.terrain, bend, reach_m.next_up());
-        fan.meet_ground();
         if !scene.all.is_empty() {
+            fan.end_underground();
             meet_solids(&mut fan, sweep, column, scene, world);
         }
+        // Last, since a ray that something has stopped needs no search for it.
+        fan.meet_ground();
         for (range_m, found_m) in sweep.ranges_m[column].iter_mut().zip(fan.ranges_m) {
             *range_m = if found_m <= reach_m { found_m } else { f64::INFINITY };
         }

@@ -17,8 +17,8 @@ use super::{Column, DECK_M, MOUNT_M, RINGS, Sweep};
 
 /// The rings that step together.
 const LANES: usize = 8;
-/// A ray has landed after so short a step, since each squares the error of the last.
-const LANDED_M: f64 = 3e-4;
+/// A ray has landed when it can have no more than this to go.
+const LANDED_M: f64 = 1e-6;
 /// A ray that skims the ground for this many steps has landed too.
 const MOST_STEPS: usize = 500;
 /// Two crossings this near are one corner, whose order rounding may have swapped.
@@ -70,6 +70,16 @@ impl<'a> Fan<'a> {
             fan.ranges_m[i] = if i < on_body { deck_m } else { end_m };
         }
         fan
+    }
+
+    /// Ends each ray where it is surely under the ground, which spares it the solids beyond.
+    #[inline(always)]
+    pub fn end_underground(&mut self) {
+        for i in 0..RINGS {
+            let under_m = safe_step_m(self.clearance_m + 0.01, self.climb[i], -self.bend[i]);
+            let is_sooner = (0.0 < under_m) & (under_m < self.ranges_m[i]);
+            self.ranges_m[i] = if is_sooner { under_m } else { self.ranges_m[i] };
+        }
     }
 
     #[inline(always)]
@@ -154,11 +164,10 @@ impl<'a> Fan<'a> {
             at_m[i] = if is_open & !is_below & !is_above { first_m } else { NEVER };
         }
         for step in 1..=MOST_STEPS {
-            let landed_m = if step < MOST_STEPS { LANDED_M } else { NEVER };
             let mut is_done = true;
             for (group, at_m) in at_m.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
                 if at_m.iter().fold(false, |any, &at_m| any | (at_m < NEVER)) {
-                    self.step(group * LANES, at_m, to_m, height_m, landed_m);
+                    self.step(group * LANES, at_m, to_m, height_m, step == MOST_STEPS);
                     is_done = false;
                 }
             }
@@ -176,7 +185,7 @@ impl<'a> Fan<'a> {
         at_m: &mut [f64; LANES],
         to_m: &Column,
         height_m: f64,
-        landed_m: f64,
+        is_last: bool,
     ) {
         let lanes = |column: &Column| column.as_chunks::<LANES>().0[first / LANES];
         let (x, y, z, bend) = (lanes(&self.x), lanes(&self.y), lanes(&self.z), lanes(&self.bend));
@@ -192,7 +201,9 @@ impl<'a> Fan<'a> {
             let climb = z[i] - under.east[i] * x[i] - under.north[i] * y[i];
             let step_m = safe_step_m(gap_m, climb, bend[i]);
             let next_m = at_m[i] + step_m;
-            let (is_within, has_landed) = (next_m < min(to_m[i], ranges_m[i]), step_m < landed_m);
+            let is_within = next_m < min(to_m[i], ranges_m[i]);
+            let most_gap_m = bend[i] * step_m * step_m;
+            let has_landed = (most_gap_m <= LANDED_M * max(-climb, 0.0)) | is_last;
             ranges_m[i] = if is_within & has_landed { next_m } else { ranges_m[i] };
             at_m[i] = if is_within & !has_landed { next_m } else { NEVER };
         }

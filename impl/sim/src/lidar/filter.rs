@@ -86,7 +86,11 @@ impl Filter {
     /// Writes each beam of a scan, as from the pose at the end of the turn: the nearest obstacle
     /// in the sector round it. A scanner that is inside something gives NaN.
     pub fn apply(&mut self, sweep: &Sweep, pose: Pose, scan: &mut Scan) {
-        self.marks.retain(|&mark| !is_seen_through(sweep, mark));
+        let mut column = 0;
+        self.marks.retain(|&mark| {
+            column = facing(sweep, mark, column);
+            !is_seen_through(sweep, column, mark)
+        });
         self.marks.extend((0..COLUMNS).filter_map(|column| nearest_obstacle(sweep, column)));
         scan.clear();
         scan.age_s = 0.0;
@@ -139,8 +143,10 @@ fn nearest_obstacle(sweep: &Sweep, column: usize) -> Option<Mark> {
         let height_m = at.y - ground.last.y - ground.slope * gap_m;
         if height_m <= ROUGHNESS_M + gap_m * min(BEND_PER_M * gap_m, KINK) {
             before = ground;
-            ground =
-                GroundLine { last: at, slope: ground.slope + height_m / (gap_m + SLOPE_BASE_M) };
+            ground = GroundLine {
+                last: at,
+                slope: ground.slope + height_m * (gap_m + SLOPE_BASE_M).recip(),
+            };
             continue;
         }
         before = ground;
@@ -159,13 +165,20 @@ fn nearest_obstacle(sweep: &Sweep, column: usize) -> Option<Mark> {
     Some(sweep.point(column, nearest)?.with_z(sweep.point(column, highest)?.z))
 }
 
-/// Whether a ray of this turn passed where a mark stands.
-fn is_seen_through(sweep: &Sweep, mark: Mark) -> bool {
-    // The scanner moves as it turns, so the column that faced the mark is found in rounds.
-    let mut column = COLUMNS / 2;
+/// The column that faced a mark. The scanner moves as it turns, so it is found from a guess.
+fn facing(sweep: &Sweep, mark: Mark, mut column: usize) -> usize {
     for _ in 0..3 {
-        column = Sweep::column_towards(sweep.stances[column].sees(mark).truncate());
+        let guess = column;
+        column = Sweep::column_towards(sweep.stances[guess].sees(mark).truncate());
+        if column.abs_diff(guess) <= 4 {
+            break;
+        }
     }
+    column
+}
+
+/// Whether a ray of a column passed where a mark stands.
+fn is_seen_through(sweep: &Sweep, column: usize, mark: Mark) -> bool {
     let seen = sweep.stances[column].sees(mark);
     let out_m = seen.truncate().length();
     let rays = sweep.ranges_m[column].iter().zip(sweep.cosines.iter().zip(&sweep.sines));

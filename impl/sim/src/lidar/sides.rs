@@ -43,7 +43,8 @@ pub struct Scene {
     /// Those that one column may cross.
     pub in_column: Vec<Side>,
     reach_m: f64,
-    crop_row: Vec<bool>,
+    /// For each cell of a row: whether it is crop, and the last side on the line to its left.
+    crop_row: Vec<(bool, usize)>,
 }
 
 impl Scene {
@@ -82,28 +83,41 @@ impl Scene {
         }
     }
 
-    /// Adds a side wherever a cell of crop meets another kind.
+    /// Adds a side along each straight border between cells of crop and others.
     fn outline_crop(&mut self, ground: &Ground, around: Point, reach_m: f64) {
         let [[left, bottom], [right, top]] = [around - reach_m, around + reach_m].map(cell_index);
         self.crop_row.clear();
-        self.crop_row.resize((right - left + 1) as usize, false);
+        self.crop_row.resize((right - left + 1) as usize, (false, usize::MAX));
+        let mut along_row = usize::MAX;
         for row in bottom..=top {
             let mut before = false;
-            for (column, below) in (left..).zip(&mut self.crop_row) {
+            for (column, (below, along_column)) in (left..).zip(&mut self.crop_row) {
                 let is_crop = ground.cell([column, row]).class == Class::Crop;
-                let corner = Point::new(column.into(), row.into()) * CELL_M;
-                let mut add = |from, to| {
+                let mut add = |last: &mut usize, from: Point, to: Point| {
+                    let corner = Point::new(column.into(), row.into());
                     let ends = if is_crop { [from, to] } else { [to, from] };
-                    self.all.push(Side { ends, moved: Point::ZERO, height_m: CROP_M, solid: CROP });
+                    extend_outline(&mut self.all, last, ends.map(|end| (corner + end) * CELL_M));
                 };
                 if is_crop != *below {
-                    add(corner, corner + Point::X * CELL_M);
+                    add(&mut along_row, Point::ZERO, Point::X);
                 }
                 if is_crop != before {
-                    add(corner + Point::Y * CELL_M, corner);
+                    add(along_column, Point::Y, Point::ZERO);
                 }
                 (before, *below) = (is_crop, is_crop);
             }
+        }
+    }
+}
+
+/// Adds a piece of the crop's outline, to the last side on its line if it carries that on.
+fn extend_outline(sides: &mut Vec<Side>, last: &mut usize, ends: [Point; 2]) {
+    match sides.get_mut(*last) {
+        Some(side) if side.ends[1] == ends[0] => side.ends[1] = ends[1],
+        Some(side) if side.ends[0] == ends[1] => side.ends[0] = ends[0],
+        _ => {
+            *last = sides.len();
+            sides.push(Side { ends, moved: Point::ZERO, height_m: CROP_M, solid: CROP });
         }
     }
 }
