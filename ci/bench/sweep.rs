@@ -9,9 +9,9 @@ use fieldproof::map::{Map, Pose};
 use fieldproof::sim::params::ScanSource;
 use fieldproof::sim::{Command, Conditions, Object, Params, Start, TICKS, Vehicle, World};
 
-const PLACES: usize = 600;
+const PLACES: usize = 100;
 /// The time at a place is that of the fastest of so many steps.
-const STEPS: usize = 4;
+const STEPS: usize = 6;
 const SPEED_MPS: f64 = 4.0;
 
 /// People, bins and cars on a spiral, from 7 m to the reach.
