@@ -20,7 +20,7 @@ use fieldproof::{Project, store};
 use crate::conditions::GivenConditions;
 use crate::farm::Farm;
 use crate::options::{self, Common, stop_flag};
-use crate::params::ParamsFile;
+use crate::params::DrivingParams;
 use crate::{Outcome, output, plan, run};
 
 /// The wait for a line is broken this often, to look for Ctrl-C.
@@ -39,7 +39,7 @@ pub struct Skills {
     #[command(flatten)]
     farm: Farm,
     #[command(flatten)]
-    params: ParamsFile,
+    params: DrivingParams,
     #[command(flatten)]
     conditions: GivenConditions,
     /// Objects with scripts. Those along the path are laid along the first plan
@@ -84,7 +84,7 @@ fn pose(text: &str) -> Result<Pose> {
 
 impl Skills {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.script, &self.map, &self.params.path, &self.scenario, &self.plan];
+        let inputs = [&self.script, &self.map, &self.params.file.path, &self.scenario, &self.plan];
         output::refuse_overwrites(&inputs, self.trace.iter().chain(&self.log).chain(&self.svg))?;
         let (name, lines) = read_lines(self.script.clone().unwrap_or("-".into()))?;
         let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);

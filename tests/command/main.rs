@@ -19,4 +19,5 @@ mod ports;
 mod rebuild;
 mod run;
 mod shadow;
+mod skills;
 mod subsets;

@@ -90,13 +90,19 @@ impl Detour {
         };
         let first_joints: Vec<usize> =
             self.map.graph.edges.iter().map(|edge| first_clear(&edge.line)).collect();
-        let mut through = prices.clone();
+        let (mut through, too_dear) = (prices.clone(), OBSTRUCTED_M * prices.metre);
         for (price, _) in
             through.edges.iter_mut().zip(&first_joints).filter(|(_, first)| **first > 0)
         {
-            *price += OBSTRUCTED_M * prices.metre;
+            *price += too_dear;
         }
-        Mission::on(&self.map, &through, fields, start, Joints { prices, first: &first_joints })
+        Mission::on(
+            &self.map,
+            &through,
+            fields,
+            start,
+            Joints { prices, first: &first_joints, too_dear },
+        )
     }
 
     fn bent(&self, mut legs: Vec<Leg>, clear_legs: usize, purpose: Purpose) -> Option<Vec<Leg>> {

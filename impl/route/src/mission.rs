@@ -95,7 +95,7 @@ impl<'a> Mission<'a> {
         fields: &[usize],
         start: &Start,
     ) -> Result<Self, Error> {
-        Self::on(map, prices, fields, start, Joints { prices, first: &[] })
+        Self::on(map, prices, fields, start, Joints { prices, first: &[], too_dear: INFEASIBLE })
     }
 
     /// The same, with other terms for joining the graph than for passing through it.
@@ -116,12 +116,11 @@ impl<'a> Mission<'a> {
         let targets: Vec<usize> = nodes.iter().flatten().chain(&map.home.ends).copied().collect();
         let departures = departures(map, joints, start, |found| {
             let walks = ways.walks(sources(found), &targets);
+            let is_near = |node: usize| walks.cost(node) < joints.too_dear;
             let is_reached = |&field: &usize| {
-                let nodes: Vec<usize> =
-                    options_of(map, field).filter_map(|visit| node(map, visit)).collect();
-                walks.best_of(&nodes).is_some()
+                options_of(map, field).filter_map(|visit| node(map, visit)).any(is_near)
             };
-            fields.iter().all(is_reached) && walks.best_of(&map.home.ends).is_some()
+            fields.iter().all(is_reached) && map.home.ends.iter().copied().any(is_near)
         })?;
         let row = |walks: &Walks| {
             nodes.iter().map(|node| node.map_or(INFEASIBLE, |node| walks.cost(node))).collect()

@@ -121,6 +121,14 @@ pub struct Route {
     pub length_m: f64,
 }
 
+impl Ended {
+    /// That of a request that has gone well so far.
+    pub(super) fn new(id: u64, skill: Option<&'static str>) -> Self {
+        let (cause, counterexample, route, contacts) = Default::default();
+        Self { id, skill, result: Code::Done, cause, counterexample, route, contacts, seconds: 0.0 }
+    }
+}
+
 impl Event {
     /// The result, if a request ended.
     pub fn code(&self) -> Option<Code> {

@@ -27,6 +27,8 @@
 
 mod event;
 mod hold;
+mod itinerary;
+mod outbox;
 mod router;
 mod seen;
 mod server;

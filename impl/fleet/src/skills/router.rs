@@ -22,7 +22,7 @@ const IN_THE_WAY: (f64, usize) = (2.0, 12);
 /// A vehicle this near to home, in metres and in radians, takes the map's own way out.
 const AT_HOME: (f64, f64) = (0.5, 0.09);
 /// How far a vehicle may be from its path on a detour.
-const STRAYING_M: f64 = 0.4;
+const STRAYING_M: f64 = 1.0;
 const TRACK_SPACING_M: f64 = 0.5;
 const TRACK_POSES: usize = 32;
 

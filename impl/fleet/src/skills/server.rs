@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use fieldproof_checked::automaton::{State, leg_index};
+use fieldproof_checked::automaton::State;
 use fieldproof_checked::shield::OBSTACLE;
 use fieldproof_map::Map;
-use fieldproof_route::{Goal, Prices, Visit};
+use fieldproof_route::{Error, Goal, Prices, Visit};
 use fieldproof_sim::{OutOfRange, STEP_S};
 
 use super::hold::Hold;
+use super::itinerary::{Itinerary, Window};
+use super::outbox::Outbox;
 use super::router::Router;
-use super::skill::{Order, Refusal};
-use super::{Code, Counterexample, Ended, Event, Happening, Route, Settings, Skill};
+use super::skill::Order;
+use super::{Code, Counterexample, Ended, Event, Happening, Settings, Skill};
 use crate::slot::LEAST_TIME_LIMIT_S;
 use crate::traffic::{Contact, Encounters};
 use crate::{Course, Decision, Ending, Params, Senses, Watch, Wish};
@@ -36,39 +38,31 @@ pub struct Situation<'a> {
 /// gives, decide on [`Self::limit`] of the wish, and show the result to [`Self::examine`].
 #[derive(Clone, Debug)]
 pub struct Server<'a> {
-    router: Router<'a>,
     settings: Settings,
-    /// The plan that skills are windows on. A failure voids it.
-    course: Option<Arc<Course>>,
+    /// The time limit, as a multiple of a reference time.
+    patience: f64,
+    itinerary: Itinerary<'a>,
     running: Option<Running>,
     /// What `continue` would go on with.
     paused: Option<Errand>,
-    hold: Hold,
-    /// Whether the last driving skill ended with the vehicle held.
-    was_held: bool,
-    /// The field whose entry is reached, and whose loop no skill has begun.
-    entered: Option<usize>,
-    scouted: Vec<usize>,
-    /// Those that began while the skill has run.
-    contacts: Vec<Contact>,
-    requests: u64,
-    events: Vec<Event>,
+    outbox: Outbox,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Running {
-    id: u64,
-    name: &'static str,
-    since_s: f64,
-    /// The steps until a wait is done, or until anything else has failed.
-    steps_left: f64,
     work: Work,
+    since_s: f64,
+    /// The steps so far, by which a wait is done and anything else runs out of time.
+    steps: f64,
+    hold: Hold,
+    /// Its end, as far as that is known.
+    ended: Ended,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Work {
     Drive(Errand),
-    Wait,
+    Wait { steps: u64 },
     Stop,
 }
 
@@ -77,8 +71,8 @@ enum Work {
 struct Errand {
     goal: Goal,
     cap_mps: f64,
-    /// The leg of the course that it ends with, and its route. Without them it stops for a plan.
-    window: Option<(usize, Route)>,
+    /// Without one it stops for a plan.
+    window: Option<Window>,
 }
 
 impl<'a> Server<'a> {
@@ -90,199 +84,117 @@ impl<'a> Server<'a> {
         settings: Settings,
     ) -> Result<Self, OutOfRange> {
         settings.check(params)?;
-        Ok(Self {
-            router: Router::new(map, prices, params, settings.grip),
-            settings,
-            course: None,
-            running: None,
-            paused: None,
-            hold: Hold::default(),
-            was_held: false,
-            entered: None,
-            scouted: Vec::new(),
-            contacts: Vec::new(),
-            requests: 0,
-            events: Vec::new(),
-        })
+        let itinerary = Itinerary::new(Router::new(map, prices, params, settings.grip));
+        let (patience, outbox) = (params.patience(), Outbox::default());
+        Ok(Self { settings, patience, itinerary, running: None, paused: None, outbox })
     }
 
     /// The farm.
     pub fn map(&self) -> &'a Map {
-        self.router.map
+        self.itinerary.router.map
     }
 
     /// The vehicle and the task.
     pub fn params(&self) -> &'a Params {
-        self.router.params
+        self.itinerary.router.params
     }
 
     /// The name of the skill that is running.
     pub fn skill(&self) -> Option<&'static str> {
-        self.running.map(|running| running.name)
+        self.running.as_ref()?.ended.skill
     }
 
     /// The events since the last call, the oldest first. The watch is told of them too.
     pub fn take_events(&mut self, watch: &mut impl Watch) -> std::vec::Drain<'_, Event> {
-        self.events.iter().for_each(|event| watch.event(event));
-        self.events.drain(..)
+        self.outbox.events.iter().for_each(|event| watch.event(event));
+        self.outbox.events.drain(..)
     }
 
     /// Adds an event.
     pub fn tell(&mut self, happening: Happening, now: &Situation) {
-        self.events.push(Event { happening, t: now.time_s, pose: now.senses.measured.pose });
+        self.outbox.tell(happening, now);
     }
 
     /// Gives the mission's plan. A skill for one of its fields then drives it from that field on, if
     /// the checker accepts it, so that the skills for the later fields need no stop.
     pub fn intend(&mut self, visits: Vec<Visit>) {
-        self.router.intended = visits;
+        self.itinerary.router.intended = visits;
     }
 
     /// Starts a skill in place of the one that runs, and says whether it did. A request that is not
     /// valid, or beyond a limit, changes nothing.
     pub fn request(&mut self, skill: Skill, now: &Situation) -> bool {
-        let order = skill
-            .order(self.router.map, self.router.params)
-            .and_then(|order| self.work(order, now));
-        let (work, steps) = match order {
-            Ok(work) => work,
-            Err(refusal) => {
-                self.refuse(Some(skill.name()), refusal, now);
-                return false;
-            }
-        };
-        self.requests += 1;
-        self.end((Code::Stopped, format!("{} was requested", skill.name())), None, now);
-        let (id, name) = (self.requests, skill.name());
-        self.running = Some(Running { id, name, since_s: now.time_s, steps_left: steps, work });
-        self.tell(Happening::SkillStarted { id, skill }, now);
-        if let Work::Drive(errand) = work {
-            (self.paused, self.hold) = (None, Hold::default());
-            self.start_errand(errand, now);
-        }
+        let ended = Ended::new(self.outbox.next_id(), Some(skill.name()));
+        let work =
+            match skill.order(self.map(), self.params()).and_then(|order| self.work(order, now)) {
+                Ok(work) => work,
+                Err((result, cause)) => {
+                    self.outbox.tell_end(Ended { result, cause: Some(cause), ..ended }, now);
+                    return false;
+                }
+            };
+        self.end(Code::Stopped, Some(format!("{} was requested", skill.name())), now);
+        self.tell(Happening::SkillStarted { id: ended.id, skill }, now);
+        self.paused = self.paused.filter(|_| !matches!(work, Work::Drive(_)));
+        self.running =
+            Some(Running { work, since_s: now.time_s, steps: 0.0, hold: Hold::default(), ended });
         self.end_if_done(now);
         true
     }
 
     /// Answers a request that could not be read.
     pub fn refuse_request(&mut self, cause: String, now: &Situation) {
-        self.refuse(None, (Code::RefusedRequest, cause), now);
+        let ended = Ended::new(self.outbox.next_id(), None);
+        self.outbox
+            .tell_end(Ended { result: Code::RefusedRequest, cause: Some(cause), ..ended }, now);
     }
 
-    fn refuse(&mut self, skill: Option<&'static str>, (result, cause): Refusal, now: &Situation) {
-        self.requests += 1;
-        let (id, cause) = (self.requests, Some(cause));
-        self.tell_of(
-            Ended {
-                id,
-                skill,
-                result,
-                cause,
-                counterexample: None,
-                route: None,
-                contacts: Vec::new(),
-                seconds: 0.0,
+    fn work(&mut self, order: Order, now: &Situation) -> Result<Work, (Code, String)> {
+        let usual_mps = self.settings.speed_cap_mps.unwrap_or(f64::INFINITY);
+        let errand = match order {
+            Order::Wait { steps } => return Ok(Work::Wait { steps }),
+            Order::Stop => return Ok(Work::Stop),
+            Order::Drive(goal, cap_mps) => Errand {
+                goal,
+                cap_mps: cap_mps.unwrap_or(usual_mps),
+                window: self.itinerary.open(goal, now),
             },
-            now,
-        );
-    }
-
-    fn work(&self, order: Order, now: &Situation) -> Result<(Work, f64), Refusal> {
-        let capped = |cap_mps: Option<f64>| {
-            cap_mps.into_iter().chain(self.settings.speed_cap_mps).fold(f64::INFINITY, f64::min)
-        };
-        let work = match order {
-            Order::Wait { steps } => return Ok((Work::Wait, steps as f64)),
-            Order::Stop => Work::Stop,
-            Order::Drive(goal, cap_mps) => {
-                let is_clear = |course: &&Arc<Course>| {
-                    !(self.was_held && self.router.is_obstructed(course, now))
-                };
-                let last_leg = self
-                    .course
-                    .as_ref()
-                    .filter(is_clear)
-                    .and_then(|course| self.next_leg(course, goal, now));
-                let window = last_leg.map(|leg| (leg, Route::default()));
-                Work::Drive(Errand { goal, cap_mps: capped(cap_mps), window })
-            }
             Order::Continue(cap_mps) => {
                 let cause = || (Code::RefusedRequest, "no skill was stopped or blocked".into());
                 let paused = self.paused.ok_or_else(cause)?;
-                let window = paused.window.filter(|_| self.course.is_some());
-                Work::Drive(Errand {
-                    cap_mps: cap_mps.map_or(paused.cap_mps, |_| capped(cap_mps)),
-                    window: window.map(|(leg, _)| (leg, Route::default())),
-                    ..paused
-                })
+                let window =
+                    paused.window.and_then(|window| self.itinerary.rest(window.last_leg, now));
+                Errand { cap_mps: cap_mps.unwrap_or(paused.cap_mps), window, ..paused }
             }
         };
-        Ok((work, BRAKING_LIMIT_STEPS.into()))
-    }
-
-    /// The leg that ends a skill, if the skill is the next of the plan.
-    fn next_leg(&self, course: &Course, goal: Goal, now: &Situation) -> Option<usize> {
-        let leg = leg_of(course, now);
-        match (course.path.legs.get(leg)?.goal, goal) {
-            (Goal::Goto(next), Goal::Scout(field)) if next == field => Some(leg + 1),
-            (Goal::Scout(_), Goal::Goto(field)) if self.entered == Some(field) => Some(leg - 1),
-            (next, _) => (next == goal).then_some(leg),
-        }
-    }
-
-    /// Sets the time limit and the length of an errand that has its window.
-    fn start_errand(&mut self, mut errand: Errand, now: &Situation) {
-        let (Some(course), Some(running), Some((leg, route))) =
-            (&self.course, &mut self.running, &mut errand.window)
-        else {
-            return;
-        };
-        let first = if route.planned { 0 } else { now.senses.base.projection.segment };
-        let last = first.max(*course.path.legs[*leg].points.end());
-        route.length_m = course.arcs_m[last] - course.arcs_m[first];
-        let usual_s =
-            LEAST_TIME_LIMIT_S + self.router.params.patience() * course.path.time_s(first..=last);
-        running.steps_left = (usual_s + 2.0 * route.length_m / errand.cap_mps) / STEP_S;
-        running.work = Work::Drive(errand);
-        self.entered = self.entered.filter(|&field| errand.goal == Goal::Goto(field));
+        Ok(Work::Drive(Errand { cap_mps: errand.cap_mps.min(usual_mps), ..errand }))
     }
 
     /// The course to follow from now on, if the skill needs a new plan and the vehicle stands.
     pub fn next_course(&mut self, now: &Situation) -> Option<Arc<Course>> {
-        let Work::Drive(errand @ Errand { window: None, goal, .. }) = self.running?.work else {
+        let stands = self.stands(now);
+        let Running { work: Work::Drive(errand), steps, .. } = self.running.as_mut()? else {
             return None;
         };
-        if !self.stands(now) {
+        if errand.window.is_some() || !stands {
             return None;
         }
-        let (course, detour) = match self.router.course(goal, now, self.was_held) {
-            Ok(planned) => planned,
-            Err(cause) => {
-                let is_blind = cause == fieldproof_route::Error::BadStart;
-                let refusal = match is_blind {
-                    true => (Code::Failed, "the pose is not finite".into()),
-                    false => (Code::RefusedPlan, cause.to_string()),
-                };
-                self.end(refusal, None, now);
-                return None;
+        match self.itinerary.plan(errand.goal, now) {
+            Ok(window) => {
+                (errand.window, *steps) = (Some(window), 0.0);
+                return self.itinerary.course.clone();
             }
-        };
-        let backed = course.path.points.iter().find(|point| !point.backwards);
-        let back_off_m = backed.map_or(0.0, |point| point.arc_m);
-        let route = Route { planned: true, detour, back_off_m, length_m: 0.0 };
-        let leg = usize::from(matches!(goal, Goal::Scout(_)));
-        (self.course, self.entered) = (Some(Arc::new(course)), None);
-        self.start_errand(Errand { window: Some((leg, route)), ..errand }, now);
-        self.course.clone()
+            Err(Error::BadStart) => self.fail("the pose is not finite".into(), now),
+            Err(cause) => self.end(Code::RefusedPlan, Some(cause.to_string()), now),
+        }
+        None
     }
 
     /// A wish under the cap of the skill. Unless that is driving, it is a stop.
     pub fn limit<'w>(&self, wish: Wish<'w>) -> Wish<'w> {
         match self.driving() {
             // In this order a NaN stays, and gives a stop.
-            Some(errand) if errand.cap_mps < wish.cap_mps => {
-                Wish { cap_mps: errand.cap_mps, ..wish }
-            }
+            Some((cap_mps, _)) if cap_mps < wish.cap_mps => Wish { cap_mps, ..wish },
             Some(_) => wish,
             None => Wish::STOP,
         }
@@ -290,151 +202,114 @@ impl<'a> Server<'a> {
 
     /// Ends the skill that runs with `failed`, and voids the plan.
     pub fn fail(&mut self, cause: String, now: &Situation) {
-        self.course = None;
-        self.end((Code::Failed, cause), None, now);
+        self.itinerary.course = None;
+        self.end(Code::Failed, Some(cause), now);
     }
 
     /// Takes in the contacts that began in a step. One ends a driving skill.
     pub fn note_contacts(&mut self, contacts: &[Contact], now: &Situation) {
-        let Some((running, first)) = self.running.zip(contacts.first()) else { return };
-        self.contacts
-            .extend(contacts.iter().take(Encounters::KEPT_CONTACTS - self.contacts.len()).cloned());
-        if let Work::Drive(_) = running.work {
-            self.fail(
-                format!("contact with {} (object {})", first.object.name, first.object.index),
-                now,
-            );
+        let Some((Running { work, ended, .. }, first)) =
+            self.running.as_mut().zip(contacts.first())
+        else {
+            return;
+        };
+        let room = Encounters::KEPT_CONTACTS - ended.contacts.len();
+        ended.contacts.extend(contacts.iter().take(room).cloned());
+        if let (Work::Drive(_), object) = (work, &first.object) {
+            self.fail(format!("contact with {} (object {})", object.name, object.index), now);
         }
     }
 
     /// Judges a control step, with how the course ended in it, if it did.
     pub fn examine(&mut self, decision: &Decision, ending: Option<Ending>, now: &Situation) {
-        self.router.pass(now.senses.measured);
+        self.itinerary.router.pass(now.senses.measured);
         let is_driving = self.driving().is_some();
         // A vehicle that is told to stand has not stalled.
         if let Some(cause) = ending.and_then(Ending::reason)
-            && self.course.take().is_some()
+            && self.itinerary.course.take().is_some()
             && (is_driving || ending != Some(Ending::Stalled))
         {
             return self.fail(cause.into(), now);
         }
         let Some(running) = &mut self.running else { return };
         let is_hindered = is_driving && decision.safe.violated & OBSTACLE != 0;
-        running.steps_left -= if is_hindered { HINDERED_SHARE } else { 1.0 };
-        let (id, is_late) = (running.id, running.steps_left <= 0.0);
+        running.steps += if is_hindered { HINDERED_SHARE } else { 1.0 };
+        let steps = running.steps;
         self.end_if_done(now);
-        if self.driving().is_some() {
-            self.examine_hold(id, decision, now);
+        if is_driving {
+            self.examine_hold(decision, now);
         }
-        if is_late {
-            self.end((Code::Failed, "the time limit has passed".into()), None, now);
+        if steps > self.most_steps() {
+            self.end(Code::Failed, Some("the time limit has passed".into()), now);
         }
     }
 
-    fn examine_hold(&mut self, id: u64, decision: &Decision, now: &Situation) {
-        if self.hold.step(self.router.params, decision, now.senses.measured) {
+    fn examine_hold(&mut self, decision: &Decision, now: &Situation) {
+        let (params, measured, stands) = (self.params(), now.senses.measured, self.stands(now));
+        let Some(Running { hold, ended, .. }) = &mut self.running else { return };
+        if hold.step(params, decision, measured) {
             let Counterexample { rules, obstacle_distance_m, .. } =
-                self.hold.counterexample(decision, now.senses.measured);
-            self.tell(Happening::ShieldHold { id, rules, obstacle_distance_m }, now);
+                hold.counterexample(decision, measured);
+            self.outbox
+                .tell(Happening::ShieldHold { id: ended.id, rules, obstacle_distance_m }, now);
         }
-        self.was_held = self.hold.stands() || self.was_held && self.stands(now);
-        if self.hold.has_lasted(self.settings.blocked_s) {
-            let counterexample = self.hold.counterexample(decision, now.senses.measured);
-            let cause = format!("the shield held the vehicle for {} s", counterexample.hold_s);
-            self.end((Code::Blocked, cause), Some(counterexample), now);
+        self.itinerary.was_held = hold.stands() || self.itinerary.was_held && stands;
+        if hold.has_lasted(self.settings.blocked_s) {
+            let hold_s =
+                ended.counterexample.insert(hold.counterexample(decision, measured)).hold_s;
+            self.end(
+                Code::Blocked,
+                Some(format!("the shield held the vehicle for {hold_s} s")),
+                now,
+            );
         }
     }
 
-    fn driving(&self) -> Option<Errand> {
-        let Work::Drive(errand) = self.running?.work else { return None };
-        errand.window.map(|_| errand)
+    /// The cap and the window of the skill, if it drives.
+    fn driving(&self) -> Option<(f64, &Window)> {
+        let Work::Drive(errand) = &self.running.as_ref()?.work else { return None };
+        Some((errand.cap_mps, errand.window.as_ref()?))
+    }
+
+    fn most_steps(&self) -> f64 {
+        if let Some(Running { work: Work::Wait { .. }, .. }) = self.running {
+            return f64::INFINITY;
+        }
+        let Some((cap_mps, window)) = self.driving() else { return BRAKING_LIMIT_STEPS.into() };
+        let time_s = window.time_s + window.route.length_m / cap_mps;
+        (LEAST_TIME_LIMIT_S + self.patience * time_s) / STEP_S
     }
 
     fn stands(&self, now: &Situation) -> bool {
-        now.senses.measured.speed_mps.abs() < self.router.params.task.stopped_mps
+        now.senses.measured.speed_mps.abs() < self.params().task.stopped_mps
     }
 
     fn end_if_done(&mut self, now: &Situation) {
-        let Some(Running { work, steps_left, .. }) = self.running else { return };
-        let is_done = match (work, &self.course) {
-            (Work::Wait, _) => steps_left <= 0.0,
-            (Work::Stop, _) => self.stands(now),
-            (Work::Drive(Errand { window: Some((leg, _)), .. }), Some(course)) => {
-                leg_of(course, now) > leg
+        let Some(Running { work, steps: passed, .. }) = self.running else { return };
+        match work {
+            Work::Wait { steps } if passed >= steps as f64 => {}
+            Work::Stop if self.stands(now) => {}
+            Work::Drive(Errand { goal, window: Some(window), .. })
+                if self.itinerary.has_passed(&window, now) =>
+            {
+                if let Some(scouted) = self.itinerary.reach(goal) {
+                    self.tell(Happening::MissionComplete { scouted }, now);
+                }
             }
-            _ => false,
-        };
-        if !is_done {
-            return;
+            _ => return,
         }
-        if let Work::Drive(errand) = work {
-            self.reach(errand.goal, now);
-        }
-        self.end((Code::Done, String::new()), None, now);
-    }
-
-    fn reach(&mut self, goal: Goal, now: &Situation) {
-        match goal {
-            Goal::Goto(field) => self.entered = Some(field),
-            Goal::Scout(field) => {
-                self.router.intended.retain(|visit| visit.field != field);
-                self.scouted.retain(|&earlier| earlier != field);
-                self.scouted.push(field);
-            }
-            Goal::Return if self.router.intended.is_empty() => {
-                let fields = &self.router.map.fields;
-                let scouted =
-                    self.scouted.drain(..).map(|field| fields[field].name.clone()).collect();
-                self.tell(Happening::MissionComplete { scouted }, now);
-            }
-            Goal::Return => {}
-        }
+        self.end(Code::Done, None, now);
     }
 
     /// Ends the skill that runs, if one does.
-    fn end(
-        &mut self,
-        (result, cause): Refusal,
-        counterexample: Option<Counterexample>,
-        now: &Situation,
-    ) {
-        let Some(Running { id, name, since_s, work, .. }) = self.running.take() else { return };
+    fn end(&mut self, result: Code, cause: Option<String>, now: &Situation) {
+        let Some(Running { work, since_s, ended, .. }) = self.running.take() else { return };
         let errand = if let Work::Drive(errand) = work { Some(errand) } else { None };
         if matches!(result, Code::Stopped | Code::Blocked) {
             self.paused = errand.or(self.paused);
         }
-        let route = errand.and_then(|errand| errand.window).map(|(_, route)| route);
+        let route = errand.and_then(|errand| errand.window).map(|window| window.route);
         let seconds = ((now.time_s - since_s) * 1e3).round() / 1e3;
-        let (cause, contacts) =
-            ((result != Code::Done).then_some(cause), std::mem::take(&mut self.contacts));
-        self.tell_of(
-            Ended {
-                id,
-                skill: Some(name),
-                result,
-                cause,
-                counterexample,
-                route,
-                contacts,
-                seconds,
-            },
-            now,
-        );
+        self.outbox.tell_end(Ended { result, cause, route, seconds, ..ended }, now);
     }
-
-    fn tell_of(&mut self, ended: Ended, now: &Situation) {
-        let (id, cause) = (ended.id, ended.cause.clone().unwrap_or_default());
-        match (ended.result, ended.counterexample.clone()) {
-            (Code::RefusedPlan, _) => self.tell(Happening::PlanRefused { id, cause }, now),
-            (Code::RefusedLimit, _) => self.tell(Happening::LimitRefused { id, cause }, now),
-            (_, Some(counterexample)) => self.tell(Happening::Blocked { id, counterexample }, now),
-            _ => {}
-        }
-        self.tell(Happening::SkillEnded(ended), now);
-    }
-}
-
-/// The index of the leg that the vehicle is on.
-fn leg_of(course: &Course, now: &Situation) -> usize {
-    leg_index(course.fields.len() as u32, now.phase) as usize
 }

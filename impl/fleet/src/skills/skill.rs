@@ -94,9 +94,6 @@ pub(super) enum Order {
     Continue(Option<f64>),
 }
 
-/// Why a skill ended as it did.
-pub(super) type Refusal = (Code, String);
-
 impl Skill {
     /// To a place, with no cap of its own.
     pub fn goto(place: &str) -> Self {
@@ -120,7 +117,7 @@ impl Skill {
         }
     }
 
-    pub(super) fn order(&self, map: &Map, params: &Params) -> Result<Order, Refusal> {
+    pub(super) fn order(&self, map: &Map, params: &Params) -> Result<Order, (Code, String)> {
         let field =
             |name: &str| map.find_field(name.trim()).map_err(|cause| (Code::RefusedRequest, cause));
         let limit = |checked: Result<(), OutOfRange>| {

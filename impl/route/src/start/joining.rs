@@ -45,7 +45,7 @@ pub(super) struct Around<'a> {
 
 impl<'a> Around<'a> {
     /// Takes the stations of open, forward edges that are about as near as the nearest.
-    pub fn new(map: &'a Map, Joints { prices, first }: Joints, from: Station) -> Self {
+    pub fn new(map: &'a Map, Joints { prices, first, .. }: Joints, from: Station) -> Self {
         let (mut joints, mut reach_m) = (Vec::new(), f64::INFINITY);
         for (index, edge) in map.graph.edges.iter().enumerate() {
             if prices.edges[index] == INFEASIBLE

@@ -57,6 +57,8 @@ pub(crate) struct Joints<'a> {
     pub prices: &'a Prices,
     /// For each edge, the first of its stations that may. Without any, all may.
     pub first: &'a [usize],
+    /// While a goal costs this much or more, further joinings are sought.
+    pub too_dear: f64,
 }
 
 /// One way on to the graph.

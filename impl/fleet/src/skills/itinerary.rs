@@ -1,0 +1,96 @@
+//! The plan that driving skills are windows on, and what has been done of it.
+
+use std::sync::Arc;
+
+use fieldproof_checked::automaton::leg_index;
+use fieldproof_route::{Error, Goal};
+
+use super::router::Router;
+use super::{Route, Situation};
+use crate::Course;
+
+/// The part of the course that one skill drives.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub last_leg: usize,
+    pub route: Route,
+    /// Its share of the reference time.
+    pub time_s: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Itinerary<'a> {
+    pub router: Router<'a>,
+    /// A failure voids it.
+    pub course: Option<Arc<Course>>,
+    /// Whether the shield has stopped the vehicle, which has not driven on since.
+    pub was_held: bool,
+    /// The field whose entry is reached, and whose loop no skill has begun.
+    entered: Option<usize>,
+    scouted: Vec<usize>,
+}
+
+impl<'a> Itinerary<'a> {
+    pub fn new(router: Router<'a>) -> Self {
+        Self { router, course: None, was_held: false, entered: None, scouted: Vec::new() }
+    }
+
+    /// The window of a new skill, if that is the next of the plan and nothing holds the vehicle.
+    pub fn open(&mut self, goal: Goal, now: &Situation) -> Option<Window> {
+        let (course, entered) = (self.course.as_deref()?, self.entered.take());
+        let leg = leg_of(course, now);
+        let last_leg = match (course.path.legs.get(leg)?.goal, goal) {
+            (Goal::Goto(next), Goal::Scout(field)) if next == field => leg + 1,
+            (Goal::Scout(_), Goal::Goto(field)) if entered == Some(field) => leg - 1,
+            (next, _) => (next == goal).then_some(leg)?,
+        };
+        let is_obstructed = self.was_held && self.router.is_obstructed(course, now);
+        self.rest(last_leg, now).filter(|_| !is_obstructed)
+    }
+
+    /// From the vehicle to the end of a leg.
+    pub fn rest(&self, last_leg: usize, now: &Situation) -> Option<Window> {
+        Some(window(self.course.as_deref()?, now.senses.base.projection.segment, last_leg))
+    }
+
+    /// Makes a new plan, whose first legs are the window.
+    pub fn plan(&mut self, goal: Goal, now: &Situation) -> Result<Window, Error> {
+        let (course, detour) = self.router.course(goal, now, self.was_held)?;
+        let window = window(&course, 0, usize::from(matches!(goal, Goal::Scout(_))));
+        let backed = course.path.points.iter().find(|point| !point.backwards);
+        let back_off_m = backed.map_or(0.0, |point| point.arc_m);
+        self.course = Some(Arc::new(course));
+        Ok(Window { route: Route { planned: true, detour, back_off_m, ..window.route }, ..window })
+    }
+
+    pub fn has_passed(&self, window: &Window, now: &Situation) -> bool {
+        self.course.as_deref().is_some_and(|course| leg_of(course, now) > window.last_leg)
+    }
+
+    /// Notes a goal as reached. If that completes the mission, it gives the fields that were scouted.
+    pub fn reach(&mut self, goal: Goal) -> Option<Vec<String>> {
+        match goal {
+            Goal::Goto(field) => self.entered = Some(field),
+            Goal::Scout(field) => {
+                self.router.intended.retain(|visit| visit.field != field);
+                self.scouted.retain(|&earlier| earlier != field);
+                self.scouted.push(field);
+            }
+            Goal::Return => {}
+        }
+        let name = |field: usize| self.router.map.fields[field].name.clone();
+        (goal == Goal::Return && self.router.intended.is_empty())
+            .then(|| self.scouted.drain(..).map(name).collect())
+    }
+}
+
+fn window(course: &Course, first: usize, last_leg: usize) -> Window {
+    let last = first.max(*course.path.legs[last_leg].points.end());
+    let route = Route { length_m: course.arcs_m[last] - course.arcs_m[first], ..Route::default() };
+    Window { last_leg, route, time_s: course.path.time_s(first..=last) }
+}
+
+/// The index of the leg that the vehicle is on.
+fn leg_of(course: &Course, now: &Situation) -> usize {
+    leg_index(course.fields.len() as u32, now.phase) as usize
+}
