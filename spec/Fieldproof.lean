@@ -20,3 +20,4 @@ import Fieldproof.Proofs.LaunchHold.Witnesses
 import Fieldproof.Proofs.Gear.Witnesses
 import Fieldproof.Proofs.Action.Witnesses
 import Fieldproof.Proofs.CommandPath.Witnesses
+import Fieldproof.Proofs.Chunk.Witnesses

@@ -52,7 +52,8 @@ pub struct Drive {
     no_save: bool,
     #[command(flatten)]
     conditions: GivenConditions,
-    /// What corrects the reference driver: zero, random or hostile
+    /// What corrects the reference driver: zero, random or hostile. Or what proposes chunks: chunks
+    /// (the default one) or weave
     #[arg(long, default_value = "zero", value_parser = word::<BuiltIn>)]
     policy: BuiltIn,
     /// How much of the policy's action applies, from 0 to 1 [default: 1, and 0 for zero]

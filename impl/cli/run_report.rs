@@ -7,6 +7,7 @@ use anyhow::Result;
 use fieldproof::drive::Run;
 use fieldproof::drive::report::{MissionReport, Summary};
 use fieldproof::farm::FORMAT;
+use fieldproof::fleet::chunk::Counts;
 use fieldproof::fleet::traffic::Contact;
 use fieldproof::map::survey::Skipped;
 use indicatif::{HumanCount, ProgressBar};
@@ -25,6 +26,7 @@ pub struct Printer<'a> {
     waiting: String,
     rows: Vec<Row>,
     refused_rewards: u64,
+    chunks: Counts,
 }
 
 /// The repeats of one mission.
@@ -46,11 +48,12 @@ struct Row {
 impl<'a> Printer<'a> {
     pub fn new(json: bool, run: &'a Run<'a>) -> Self {
         let waiting = format!("{{\n  \"format\": {FORMAT},\n  \"missions\": [");
-        Self { json, run, waiting, rows: Vec::new(), refused_rewards: 0 }
+        Self { json, run, waiting, rows: Vec::new(), refused_rewards: 0, chunks: Counts::default() }
     }
 
     pub fn mission(&mut self, report: &MissionReport, bar: &ProgressBar) -> Result<()> {
         self.refused_rewards += report.score().map_or(0, |score| score.totals.refused_rewards);
+        report.score().into_iter().for_each(|score| self.chunks += score.totals.chunks);
         if self.json {
             let line = format!("    {}", serde_json::to_string(report)?);
             let earlier = std::mem::replace(&mut self.waiting, line);
@@ -111,6 +114,7 @@ impl<'a> Printer<'a> {
         lines.extend(
             skipped.iter().map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason)),
         );
+        lines.extend((!self.chunks.is_empty()).then(|| format!("Chunks: {}.", self.chunks)));
         lines.extend(notes.iter().map(|note| format!("Note: {note}")));
         for diverged in &summary.divergences {
             lines.push(format!(

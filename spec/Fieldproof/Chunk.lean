@@ -128,6 +128,12 @@ line. -/
 @[inline] def near (quantity : Quantity) (value centre tolerance : α) : List (Bound α) :=
   between quantity value (centre - tolerance) (centre + tolerance)
 
+/-- The curvature of a line beside a path, with an offset, its slope and the change of that. It
+leaves out that a slope lengthens the line, so it is never flatter than the true one. -/
+@[inline] def offsetCurvature (curvature offset slope bend : α) : α :=
+  let scale := one - curvature * offset
+  (curvature * (scale * scale + two * slope * slope) + scale * bend) / (scale * scale * scale)
+
 namespace Input
 
 /-- The station at an index. -/
@@ -152,16 +158,14 @@ namespace Input
   let offset := (i.station index).offset
   max (ground.leastCurvature * offset) (ground.mostCurvature * offset)
 
-/-- The size of the line's curvature at a station, where the path has some curvature. It is never
-below that of a smooth line with this offset, slope and change of slope. -/
+/-- The size of the line's curvature at a station, where the path has some curvature. -/
 @[specialize] def lineCurvature (i : Input α) (index : Nat) (curvature : α) : α :=
   let before := index - 1
   let after := Nat.min index (i.stations.size - 2)
   let span := (min (i.gap before) turningGap + min (i.gap after) turningGap) / two
   let bend := (i.slope after - i.slope before) / span
   let slope := (i.slope before + i.slope after) / two
-  let scale := one - curvature * (i.station index).offset
-  abs ((curvature * (scale * scale + two * slope * slope) + scale * bend) / (scale * scale * scale))
+  abs (offsetCurvature curvature (i.station index).offset slope bend)
 
 /-- The larger of the line's curvatures at a station. -/
 @[inline] def sharpest (i : Input α) (index : Nat) : α :=

@@ -35,6 +35,8 @@ fn each_kind_of_call_is_compared_on_each_step() {
     let report = folder.run("run --map farm.geojson --shadow --json").exits(0).json();
     let calls = report["shadow_functions"].as_object().unwrap();
     let mut expected = kinds_of_call();
+    // A drive without chunks does not call their checker.
+    assert!(expected.remove("chunk"));
     for name in expected.iter().filter(|name| *name != "automaton") {
         assert_eq!(calls.get(name), Some(&report["steps"]), "{name}");
     }
@@ -45,6 +47,17 @@ fn each_kind_of_call_is_compared_on_each_step() {
         calls.values().filter_map(|count| count.as_u64()).sum::<u64>()
     );
     assert_eq!(report["digest"], folder.run("run --map farm.geojson --json").json()["digest"]);
+}
+
+#[test]
+fn lean_agrees_on_each_verdict_of_a_chunk() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    let report =
+        folder.run("run 007 --map farm.geojson --policy weave --shadow --json").exits(0).json();
+    let (steps, chunks) = (report["steps"].as_u64().unwrap(), &report["missions"][0]["chunks"]);
+    assert_eq!(report["shadow_functions"]["chunk"], 2 * steps);
+    assert!((steps + 1..2 * steps).contains(&chunks["accepted"].as_u64().unwrap()), "{chunks}");
 }
 
 #[test]

@@ -158,6 +158,7 @@ pub const RETURN_DISTANCE: f64 = 20.0;
 const TURNING_GAP: f64 = 2.0;
 /// At the centre of a bend the offset line folds over. It stays within this share of the way there.
 const MOST_INSET: f64 = 0.9;
+const LARGEST: f64 = f64::MAX;
 
 const UNKNOWN: Ground = Ground {
     least_curvature: f64::NAN,
@@ -172,18 +173,23 @@ const UNKNOWN: Ground = Ground {
 type Bound = Result<(), (Quantity, f64, f64)>;
 
 #[inline]
+fn holds(is_kept: bool, quantity: Quantity, value: f64, limit: f64) -> Bound {
+    if is_kept { Ok(()) } else { Err((quantity, value, limit)) }
+}
+
+#[inline]
 fn finite(quantity: Quantity, value: f64) -> Bound {
-    if value.is_finite() { Ok(()) } else { Err((quantity, value, f64::MAX)) }
+    holds(value.is_finite(), quantity, value, LARGEST)
 }
 
 #[inline]
 fn at_least(quantity: Quantity, value: f64, limit: f64) -> Bound {
-    if limit <= value { Ok(()) } else { Err((quantity, value, limit)) }
+    holds(limit <= value, quantity, value, limit)
 }
 
 #[inline]
 fn at_most(quantity: Quantity, value: f64, limit: f64) -> Bound {
-    if value <= limit { Ok(()) } else { Err((quantity, value, limit)) }
+    holds(value <= limit, quantity, value, limit)
 }
 
 #[inline]
@@ -195,6 +201,14 @@ fn between(quantity: Quantity, value: f64, low: f64, high: f64) -> Bound {
 #[inline]
 fn near(quantity: Quantity, value: f64, centre: f64, tolerance: f64) -> Bound {
     between(quantity, value, centre - tolerance, centre + tolerance)
+}
+
+/// The curvature of a line beside a path, with an offset, its slope and the change of that. It
+/// leaves out that a slope lengthens the line, so it is never flatter than the true one.
+#[inline]
+fn offset_curvature(curvature: f64, offset: f64, slope: f64, bend: f64) -> f64 {
+    let scale = 1.0 - curvature * offset;
+    (curvature * (scale * scale + 2.0 * slope * slope) + scale * bend) / (scale * scale * scale)
 }
 
 impl Input<'_> {
@@ -227,8 +241,7 @@ impl Input<'_> {
         max(ground.least_curvature * offset, ground.most_curvature * offset)
     }
 
-    /// The size of the line's curvature at a station, where the path has some curvature. It is
-    /// never below that of a smooth line with this offset, slope and change of slope.
+    /// The size of the line's curvature at a station, where the path has some curvature.
     #[inline]
     fn line_curvature(&self, index: usize, curvature: f64) -> f64 {
         let before = index.saturating_sub(1);
@@ -236,10 +249,7 @@ impl Input<'_> {
         let span = (min(self.gap(before), TURNING_GAP) + min(self.gap(after), TURNING_GAP)) / 2.0;
         let bend = (self.slope(after) - self.slope(before)) / span;
         let slope = (self.slope(before) + self.slope(after)) / 2.0;
-        let scale = 1.0 - curvature * self.station(index).offset_m;
-        ((curvature * (scale * scale + 2.0 * slope * slope) + scale * bend)
-            / (scale * scale * scale))
-            .abs()
+        offset_curvature(curvature, self.station(index).offset_m, slope, bend).abs()
     }
 
     /// The larger of the line's curvatures at a station.
@@ -309,11 +319,8 @@ fn finite_bounds(i: &Input, index: usize) -> Bound {
 #[inline]
 fn count_bounds(i: &Input) -> Bound {
     let count = i.stations.len();
-    match count {
-        ..2 => Err((Quantity::Stations, count as f64, 2.0)),
-        2..=MOST_STATIONS => Ok(()),
-        _ => Err((Quantity::Stations, count as f64, MOST_STATIONS as f64)),
-    }
+    holds(2 <= count, Quantity::Stations, count as f64, 2.0)?;
+    holds(count <= MOST_STATIONS, Quantity::Stations, count as f64, MOST_STATIONS as f64)
 }
 
 #[inline]
@@ -337,20 +344,23 @@ fn corridor_bounds(p: &WellFormed<Params>, i: &Input, index: usize) -> Bound {
 }
 
 #[inline]
-fn curvature_bounds(p: &Params, i: &Input, index: usize) -> Bound {
+fn curvature_bounds(p: &Params, i: &Input, index: usize, sharpest: &mut f64) -> Bound {
     let ground = i.ground_at(index);
+    let least = i.line_curvature(index, ground.least_curvature);
+    let most = i.line_curvature(index, ground.most_curvature);
+    *sharpest = max(least, most);
     at_most(Quantity::Inset, i.inset(index), MOST_INSET)?;
-    at_most(Quantity::Curvature, i.line_curvature(index, ground.least_curvature), p.max_curvature)?;
-    at_most(Quantity::Curvature, i.line_curvature(index, ground.most_curvature), p.max_curvature)
+    at_most(Quantity::Curvature, least, p.max_curvature)?;
+    at_most(Quantity::Curvature, most, p.max_curvature)
 }
 
 #[inline]
-fn speed_bounds(p: &WellFormed<Params>, i: &Input, index: usize) -> Bound {
+fn speed_bounds(p: &WellFormed<Params>, i: &Input, index: usize, sharpest: f64) -> Bound {
     let (speed, limit) = (i.station(index).speed_mps, i.speed_limit(p, index));
     let (low, high) = if i.vehicle.backwards { (-limit, 0.0) } else { (0.0, limit) };
     between(Quantity::Speed, speed, low, high)?;
     between(Quantity::Speed, speed, p.min_speed, p.max_speed)?;
-    let lateral = speed * speed * i.sharpest(index);
+    let lateral = speed * speed * sharpest;
     at_most(Quantity::LateralAcceleration, lateral, p.lateral_acceleration)
 }
 
@@ -365,40 +375,65 @@ fn obstacle_bounds(p: &WellFormed<Params>, i: &Input, index: usize) -> Bound {
     let needed = if i.reached(index) {
         p.obstacle_margin + stop_distance(p, i.station(index).speed_mps.abs())
     } else {
-        f64::MIN
+        -LARGEST
     };
     at_least(Quantity::ObstacleDistance, i.ground_at(index).obstacle_distance, needed)
 }
 
-/// The first station in a range at which a bound of a rule is broken.
+/// The rules in their order.
+pub const RULES: [Rule; 9] = [
+    Rule::Finite,
+    Rule::Count,
+    Rule::Increasing,
+    Rule::Start,
+    Rule::Corridor,
+    Rule::Curvature,
+    Rule::Speed,
+    Rule::Acceleration,
+    Rule::Obstacle,
+];
+
+/// The stations at which a rule is tried. One about the whole chunk is tried at 0.
 #[inline]
-fn keeps(rule: Rule, indices: Range<usize>, bounds: impl Fn(usize) -> Bound) -> Result<(), Breach> {
-    indices.into_iter().try_for_each(|index| {
-        bounds(index).map_err(|(quantity, value, limit)| Breach {
-            rule,
-            index,
-            quantity,
-            value,
-            limit,
-        })
-    })
+fn indices(count: usize, rule: Rule) -> Range<usize> {
+    match rule {
+        Rule::Count | Rule::Start => 0..1,
+        Rule::Increasing | Rule::Acceleration => 1..count,
+        _ => 0..count,
+    }
+}
+
+/// The bounds of a rule at a station. The curvature rule leaves [`Input::sharpest`] for the next.
+#[inline]
+fn bounds(
+    p: &WellFormed<Params>,
+    i: &Input,
+    index: usize,
+    rule: Rule,
+    sharpest: &mut f64,
+) -> Bound {
+    match rule {
+        Rule::Finite => finite_bounds(i, index),
+        Rule::Count => count_bounds(i),
+        Rule::Increasing => at_least(Quantity::Gap, i.gap(index.saturating_sub(1)), LEAST_GAP),
+        Rule::Start => start_bounds(i),
+        Rule::Corridor => corridor_bounds(p, i, index),
+        Rule::Curvature => curvature_bounds(p, i, index, sharpest),
+        Rule::Speed => speed_bounds(p, i, index, *sharpest),
+        Rule::Acceleration => acceleration_bounds(p, i, index),
+        Rule::Obstacle => obstacle_bounds(p, i, index),
+    }
 }
 
 /// Nothing for a chunk that keeps each rule, and else the first bound that it breaks.
 pub fn first_breach(p: &WellFormed<Params>, i: &Input) -> Option<Breach> {
-    let count = i.stations.len();
-    let rules = || {
-        keeps(Rule::Finite, 0..count, |index| finite_bounds(i, index))?;
-        keeps(Rule::Count, 0..1, |_| count_bounds(i))?;
-        keeps(Rule::Increasing, 1..count, |index| {
-            at_least(Quantity::Gap, i.gap(index - 1), LEAST_GAP)
-        })?;
-        keeps(Rule::Start, 0..1, |_| start_bounds(i))?;
-        keeps(Rule::Corridor, 0..count, |index| corridor_bounds(p, i, index))?;
-        keeps(Rule::Curvature, 0..count, |index| curvature_bounds(p, i, index))?;
-        keeps(Rule::Speed, 0..count, |index| speed_bounds(p, i, index))?;
-        keeps(Rule::Acceleration, 1..count, |index| acceleration_bounds(p, i, index))?;
-        keeps(Rule::Obstacle, 0..count, |index| obstacle_bounds(p, i, index))
-    };
-    rules().err()
+    let mut sharpest = [f64::NAN; MOST_STATIONS];
+    RULES.into_iter().find_map(|rule| {
+        indices(i.stations.len(), rule).find_map(|index| {
+            // Only the first rule sees more stations than these, and it has no use for them.
+            let sharpest = &mut sharpest[index % MOST_STATIONS];
+            let (quantity, value, limit) = bounds(p, i, index, rule, sharpest).err()?;
+            Some(Breach { rule, index, quantity, value, limit })
+        })
+    })
 }

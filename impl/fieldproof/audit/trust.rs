@@ -56,8 +56,8 @@ pub const NOT_PROVED: &[Statement] = &[
     },
     Statement {
         subject: "What feeds the models",
-        detail: "The tests that raise events, the measured obstacle distance and the planner's cost \
-                 tables are the caller's.",
+        detail: "The tests that raise events, the measured obstacle distance, the ground along a \
+                 chunk and the planner's cost tables are the caller's.",
     },
     Statement {
         subject: "Rewards with other constants",

@@ -207,7 +207,7 @@ impl<'a> Drive<'a> {
             pay,
         };
         self.tally.add(&step, actions);
-        self.tally.totals.chunks.add(pilot.verdicts());
+        self.tally.totals.chunks.count(pilot.verdicts());
         watch.step(&step);
         self.action = actions[1];
         self.sense();

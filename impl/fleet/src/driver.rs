@@ -66,32 +66,39 @@ impl Base {
 
         let segments = &course.stretches[stretch];
         let ahead = &course.path.points[projection.segment..=segments.end];
-        let driver = &params.driver;
         let look_m = look_ahead_m(params, measured, &projection);
         let curvature = pursuit(params, measured, aim(ahead, projection.arc_m + look_m));
-
-        let (from, to, share) = between(ahead, projection.arc_m + driver.preview_s * speed_mps);
-        let read = |of: fn(&PathPoint) -> f64| of(from) + share.min(1.0) * (of(to) - of(from));
-        let ends_at_rest = ahead[ahead.len() - 1].speed_mps == 0.0;
-        let braking_m = BRAKING_POINT_M + 0.8 * params.vehicle.drive.lag_s * speed_mps;
-        let speed = match ends_at_rest && left_m(stretch, &projection) <= braking_m {
-            true => 0.0,
-            false => (read(|point| point.speed_mps)
-                * patience(driver, curvature - measured.curvature))
-            .max(driver.creep_mps),
-        };
-        let speed = if ahead[0].backwards {
-            (0.0 - speed).max(params.shield.min_speed)
-        } else {
-            speed.min(params.shield.max_speed)
-        };
-        Self {
-            command: Command { curvature, speed },
-            projection,
-            stretch,
-            cap_mps: read(|point| point.cap_mps),
-        }
+        let (speed, cap_mps) = speed_and_cap(params, measured, ahead, projection.arc_m, curvature);
+        Self { command: Command { curvature, speed }, projection, stretch, cap_mps }
     }
+}
+
+/// The speed to ask for beside a curvature, and the path's cap where it is read. `ahead` is what is
+/// left of the stretch.
+#[inline]
+pub(crate) fn speed_and_cap(
+    params: &Params,
+    measured: &Measured,
+    ahead: &[PathPoint],
+    arc_m: f64,
+    curvature: f64,
+) -> (f64, f64) {
+    let (driver, speed_mps, end) =
+        (&params.driver, measured.speed_mps.abs(), &ahead[ahead.len() - 1]);
+    let (from, to, share) = between(ahead, arc_m + driver.preview_s * speed_mps);
+    let read = |of: fn(&PathPoint) -> f64| of(from) + share.min(1.0) * (of(to) - of(from));
+    let braking_m = BRAKING_POINT_M + 0.8 * params.vehicle.drive.lag_s * speed_mps;
+    let speed = match end.speed_mps == 0.0 && end.arc_m - arc_m <= braking_m {
+        true => 0.0,
+        false => (read(|point| point.speed_mps) * patience(driver, curvature - measured.curvature))
+            .max(driver.creep_mps),
+    };
+    let speed = if ahead[0].backwards {
+        (0.0 - speed).max(params.shield.min_speed)
+    } else {
+        speed.min(params.shield.max_speed)
+    };
+    (speed, read(|point| point.cap_mps))
 }
 
 /// How far along the path the driver aims.

@@ -147,7 +147,7 @@ fn way_m(line: &[Piece], path_m: f64) -> f64 {
 }
 
 /// Pure pursuit of the chunk's point at the driver's look-ahead, at its speed one station ahead.
-fn command(scene: &Scene, stations: &[Station]) -> Command {
+pub(super) fn command(scene: &Scene, stations: &[Station]) -> Command {
     let Senses { base, measured, .. } = scene.senses;
     let arc_m = base.projection.arc_m;
     let aim = sample(stations, arc_m + look_ahead_m(scene.params, measured, &base.projection));

@@ -3,9 +3,9 @@
 use fieldproof_checked::chunk::{self, Input, Station};
 use fieldproof_checked::shield::stop_cap;
 
-use super::checker::Scene;
+use super::checker::{Scene, command};
 use super::{Checker, Chunk, MOST_STATIONS};
-use crate::driver::look_ahead_m;
+use crate::driver::{look_ahead_m, speed_and_cap};
 
 /// The share of each limit that it uses, so that rounding breaks no rule.
 const SHARE: f64 = 0.999;
@@ -61,8 +61,7 @@ impl Checker {
         let (params, shield, stretch) = (scene.params, &scene.params.shield, scene.stretch());
         let vehicle = stretch.vehicle(params, scene.senses);
         let input = Input { vehicle, stations, ground: &self.ground };
-        let (now_mps, asked_mps) =
-            (vehicle.speed * stretch.direction, scene.senses.base.command.speed.abs());
+        let (now_mps, asked_mps) = (vehicle.speed * stretch.direction, driver_mps(scene, stations));
         let slack_mps = SHARE * chunk::START_SPEED;
         let change = |index: usize, mps2: f64| 2.0 * SHARE * mps2 * input.way_to(index);
 
@@ -94,6 +93,14 @@ impl Checker {
             station.speed_mps = 0.0 + stretch.direction * square.sqrt();
         }
     }
+}
+
+/// How fast the reference driver would go, without a sign, if it steered for the stations.
+fn driver_mps(scene: &Scene, stations: &[Station]) -> f64 {
+    let (stretch, arc_m) = (scene.stretch(), scene.senses.base.projection.arc_m);
+    let ahead = &stretch.points[stretch.segment(arc_m)..];
+    let curvature = command(scene, stations).curvature;
+    speed_and_cap(scene.params, scene.senses.measured, ahead, arc_m, curvature).0.abs()
 }
 
 /// Evenly spaced stations from the vehicle on. If they get to the end of the stretch, one is on it

@@ -5,13 +5,15 @@
 //! the chain like any other.
 
 mod checker;
+mod counts;
 mod default;
 mod double;
 mod observation;
 mod stretch;
 
 pub(crate) use checker::{Checker, Scene};
-pub use fieldproof_checked::chunk::{MOST_STATIONS, Quantity, Rule, Station};
+pub use counts::Counts;
+pub use fieldproof_checked::chunk::{MOST_STATIONS, Quantity, RULES, Rule, Station};
 pub use observation::{BaseCommand, GroundLimits, Observation, PathAhead, Place, Ranges, State};
 use serde::{Deserialize, Serialize};
 
@@ -85,47 +87,4 @@ pub struct Refusal {
     /// The limit that it is beyond.
     #[serde(with = "double")]
     pub limit: f64,
-}
-
-/// The count of each verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Counts {
-    /// The steps whose command a chunk gave.
-    pub steps: u64,
-    /// The chunks that kept each rule.
-    pub accepted: u64,
-    /// Those that each [`Rule`] refused, in its order.
-    pub refused: [u64; Rule::Obstacle as usize + 1],
-    /// Those that came after their deadline.
-    pub late: u64,
-    /// Those that came after [`MOST_CHUNKS`] others.
-    pub too_many: u64,
-}
-
-impl Counts {
-    /// Takes in the verdicts of a step.
-    #[inline]
-    pub fn add(&mut self, verdicts: &[Verdict]) {
-        for verdict in verdicts {
-            match *verdict {
-                Verdict::Accepted { drives } => {
-                    self.accepted += 1;
-                    self.steps += u64::from(drives);
-                }
-                Verdict::Late => self.late += 1,
-                Verdict::TooMany => self.too_many += 1,
-                Verdict::Refused(refusal) => self.refused[refusal.rule as usize] += 1,
-            }
-        }
-    }
-
-    /// All the chunks that were proposed.
-    pub fn proposed(&self) -> u64 {
-        self.accepted + self.refused.iter().sum::<u64>() + self.late + self.too_many
-    }
-
-    /// Whether none was.
-    pub fn is_empty(&self) -> bool {
-        self.proposed() == 0
-    }
 }

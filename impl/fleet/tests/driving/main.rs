@@ -1,6 +1,8 @@
 //! Drives on made-up ground and on whole farms.
 
 mod chain;
+mod chunk_missions;
+mod chunks;
 mod common;
 mod costs;
 mod detours;

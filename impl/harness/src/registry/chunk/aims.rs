@@ -1,140 +1,13 @@
-//! The chunk checker.
+//! Chunks at the edge of each rule.
 
 use fieldproof_checked::chunk::{
-    self, Breach, Ground, Input, LEAST_GAP, MOST_STATIONS, Quantity, Rule, START_ARC, START_OFFSET,
-    START_SLOPE, START_SPEED, Station, Vehicle,
+    Ground, LEAST_GAP, MOST_STATIONS, START_ARC, START_OFFSET, START_SLOPE, START_SPEED, Station,
+    Vehicle,
 };
-use fieldproof_checked::shield::Params;
-use fieldproof_checked::{Refusal, WellFormed};
 
-use super::{Aim, Branch, Checked};
-use crate::cases::wire::{choice, record};
+use super::{Chunk, Limits, Proposed};
 use crate::generate::draw::Draw;
-
-record! { Station { arc_m, offset_m, speed_mps } }
-record! {
-    Ground {
-        least_curvature, most_curvature, half_width_left, half_width_right, speed_cap,
-        obstacle_distance,
-    }
-}
-record! { Vehicle { arc, offset, slope, speed, backwards, end_arc, max_acceleration } }
-record! { struct Proposed { vehicle: Vehicle, stations: Vec<Station>, ground: Vec<Ground> } }
-choice! {
-    Rule {
-        Finite = "finite", Count = "count", Increasing = "increasing", Start = "start",
-        Corridor = "corridor", Curvature = "curvature", Speed = "speed",
-        Acceleration = "acceleration", Obstacle = "obstacle",
-    }
-}
-choice! {
-    Quantity {
-        Arc = "arc", Offset = "offset", Speed = "speed", Stations = "stations", Gap = "gap",
-        Slope = "slope", HalfWidth = "half_width", Inset = "inset", Curvature = "curvature",
-        LateralAcceleration = "lateral_acceleration", Acceleration = "acceleration",
-        ObstacleDistance = "obstacle_distance",
-    }
-}
-record! { Breach { rule, index, quantity, value, limit } }
-// The list is empty for an accepted chunk, and else holds its first breach.
-record! { struct Chunk { breaches: Vec<Breach> } }
-
-type Limits = WellFormed<Params>;
-
-impl Chunk {
-    fn is(&self, rule: Rule, quantity: Quantity) -> bool {
-        self.breaches.iter().any(|breach| (breach.rule, breach.quantity) == (rule, quantity))
-    }
-}
-
-impl Checked for Chunk {
-    const NAME: &str = "chunk";
-    const RULES: &[&str] = &["Chunk.firstBreach"];
-    const EXAMPLES: &[(&str, &str)] = &[(
-        "a drift to the left in a bend",
-        r#"{"vehicle":{"arc":5,"offset":0,"slope":0,"speed":2,"backwards":false,"end_arc":90,"max_acceleration":1.5},
-        "stations":[{"arc_m":5,"offset_m":0,"speed_mps":2},{"arc_m":7,"offset_m":0.2,"speed_mps":2.5}],
-        "ground":[
-        {"least_curvature":0,"most_curvature":0.1,"half_width_left":3,"half_width_right":3,"speed_cap":3,"obstacle_distance":12},
-        {"least_curvature":0,"most_curvature":0.1,"half_width_left":3,"half_width_right":3,"speed_cap":3,"obstacle_distance":10}]}"#,
-    )];
-    const BRANCHES: &[Branch<Self>] = &[
-        ("accepted forwards", |_, i, o| o.breaches.is_empty() && !i.vehicle.backwards),
-        ("accepted backwards", |_, i, o| o.breaches.is_empty() && i.vehicle.backwards),
-        ("the most stations", |_, i, o| o.breaches.is_empty() && i.stations.len() == MOST_STATIONS),
-        ("not finite", |_, _, o| o.breaches.iter().any(|breach| breach.rule == Rule::Finite)),
-        ("too few", |_, i, o| o.is(Rule::Count, Quantity::Stations) && i.stations.len() < 2),
-        ("too many", |_, i, o| o.is(Rule::Count, Quantity::Stations) && i.stations.len() > 2),
-        ("not increasing", |_, _, o| o.is(Rule::Increasing, Quantity::Gap)),
-        ("starts elsewhere", |_, _, o| o.is(Rule::Start, Quantity::Arc)),
-        ("starts aside", |_, _, o| o.is(Rule::Start, Quantity::Offset)),
-        ("starts askew", |_, _, o| o.is(Rule::Start, Quantity::Slope)),
-        ("starts at another speed", |_, _, o| o.is(Rule::Start, Quantity::Speed)),
-        ("beyond the stretch", |_, _, o| o.is(Rule::Corridor, Quantity::Arc)),
-        ("unknown ground", |_, _, o| o.is(Rule::Corridor, Quantity::HalfWidth)),
-        ("beyond a fence", |_, _, o| o.is(Rule::Corridor, Quantity::Offset)),
-        ("folds over", |_, _, o| o.is(Rule::Curvature, Quantity::Inset)),
-        ("too sharp", |_, _, o| o.is(Rule::Curvature, Quantity::Curvature)),
-        ("too fast", |_, _, o| o.is(Rule::Speed, Quantity::Speed)),
-        ("too fast for a corner", |_, _, o| o.is(Rule::Speed, Quantity::LateralAcceleration)),
-        ("too sudden", |_, _, o| o.is(Rule::Acceleration, Quantity::Acceleration)),
-        ("cannot stop", |_, _, o| o.is(Rule::Obstacle, Quantity::ObstacleDistance)),
-    ];
-    const GOLDEN_DEPTH: u64 = 2;
-    type Params = Limits;
-    type In = Proposed;
-    type Out = Self;
-
-    fn call(p: &Limits, i: &Proposed) -> Result<Self, Refusal> {
-        let input = Input { vehicle: i.vehicle, stations: &i.stations, ground: &i.ground };
-        Ok(Self { breaches: chunk::first_breach(p, &input).into_iter().collect() })
-    }
-
-    /// Short, since a station's rules read only its neighbours. Most are accepted.
-    fn typical(draw: &mut Draw, _: &Limits) -> Proposed {
-        let backwards = draw.one_in(4);
-        let pace = if backwards { draw.uniform(-1.3, -0.4) } else { draw.uniform(0.4, 3.0) };
-        let mut station = Station {
-            arc_m: draw.uniform(0.0, 90.0),
-            offset_m: draw.around(0.0, 0.5),
-            speed_mps: pace,
-        };
-        let vehicle = Vehicle {
-            arc: draw.around(station.arc_m, 0.25),
-            offset: draw.around(station.offset_m, 0.25),
-            slope: 0.0,
-            speed: pace,
-            backwards,
-            end_arc: 200.0,
-            max_acceleration: 1.5,
-        };
-        let (mut stations, mut ground) = (Vec::new(), Vec::new());
-        for _ in 0..draw.pick(&[2, 2, 3, 3, 3, 4]) {
-            stations.push(station);
-            station.arc_m += draw.uniform(0.8, 3.0);
-            station.offset_m = draw.around(station.offset_m, 0.05);
-            station.speed_mps = draw.around(pace, 0.15);
-            ground.push(Ground {
-                least_curvature: draw.pick(&[-0.06, -0.02, 0.01]),
-                most_curvature: draw.pick(&[0.01, 0.03, 0.07]),
-                half_width_left: draw.pick(&[2.0, 3.25]),
-                half_width_right: draw.pick(&[2.25, 4.0]),
-                speed_cap: draw.pick(&[3.0, 5.0]),
-                obstacle_distance: draw.pick(&[f64::INFINITY, 25.0, 12.0]),
-            });
-        }
-        Proposed { vehicle, stations, ground }
-    }
-
-    fn aims() -> Vec<Aim<Self>> {
-        [start_aims(), corridor_aims(), motion_aims()].into_iter().flatten().collect()
-    }
-
-    fn edges() -> Vec<(String, Proposed)> {
-        let counts = [0, 1, 2, MOST_STATIONS, MOST_STATIONS + 1];
-        counts.map(|count| ("each side of the counts".into(), straight(count))).into()
-    }
-}
+use crate::registry::Aim;
 
 /// Along a straight lane at walking pace.
 fn straight(count: usize) -> Proposed {
@@ -185,7 +58,7 @@ fn set_last_offset(i: &mut Proposed, offset_m: f64) {
     i.stations.last_mut().into_iter().for_each(|last| last.offset_m = offset_m);
 }
 
-fn start_aims() -> Vec<Aim<Chunk>> {
+pub(super) fn start() -> Vec<Aim<Chunk>> {
     let aim = Aim::<Chunk>::new;
     vec![
         aim("about the most stations", |draw, _, i| {
@@ -214,7 +87,7 @@ fn start_aims() -> Vec<Aim<Chunk>> {
     ]
 }
 
-fn corridor_aims() -> Vec<Aim<Chunk>> {
+pub(super) fn corridor() -> Vec<Aim<Chunk>> {
     let aim = Aim::<Chunk>::new;
     vec![
         aim("a stand at the end of the stretch", |draw, _, i| {
@@ -253,7 +126,7 @@ fn corridor_aims() -> Vec<Aim<Chunk>> {
     ]
 }
 
-fn motion_aims() -> Vec<Aim<Chunk>> {
+pub(super) fn motion() -> Vec<Aim<Chunk>> {
     let aim = Aim::<Chunk>::new;
     vec![
         aim("a bend at the steering limit", |draw, p, i| {
@@ -318,4 +191,33 @@ fn motion_aims() -> Vec<Aim<Chunk>> {
             i.ground[draw.pick(&[1, 2, 2])].obstacle_distance = free_m;
         }),
     ]
+}
+
+/// A straight chunk of three stations at a steady speed, with a change.
+fn steady(why: &str, speed_mps: f64, change: impl Fn(&mut Proposed)) -> (String, Proposed) {
+    let mut i = straight(3);
+    (i.vehicle.backwards, i.vehicle.speed) = (speed_mps < 0.0, speed_mps);
+    i.stations.iter_mut().for_each(|station| station.speed_mps = speed_mps);
+    change(&mut i);
+    (why.into(), i)
+}
+
+pub(super) fn edges() -> Vec<(String, Proposed)> {
+    let counts = [0, 1, 2, MOST_STATIONS, MOST_STATIONS + 1];
+    let counts = counts.map(|count| ("each side of the counts".into(), straight(count)));
+    let corners = [3.3, 3.7, 4.1, 4.7].map(|speed_mps| {
+        steady("too fast for a corner", speed_mps, |i| i.ground[1].most_curvature = 0.17)
+    });
+    let others = [
+        steady("too fast backwards", -1.6, |_| ()),
+        steady("no room to stop backwards", -1.0, |i| i.ground[1].obstacle_distance = 2.0),
+        steady("a kink before a long gap", 1.0, |i| {
+            (i.stations[2].arc_m, i.stations[2].offset_m) = (6.0, 1.8)
+        }),
+        steady("far away on the other side", 1.0, |i| {
+            i.vehicle.offset = -0.4;
+            (i.stations[2].arc_m, i.stations[2].offset_m) = (190.0, 2.5);
+        }),
+    ];
+    counts.into_iter().chain(corners).chain(others).collect()
 }

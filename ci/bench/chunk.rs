@@ -1,0 +1,72 @@
+//! Times the chunk checker on the default chunks of a mission: `cargo bench --bench chunk`.
+//!
+//! Each call is timed at its best of many short turns, since the machine may be noisy.
+
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use fieldproof::checked::chunk::{Input, MOST_STATIONS, first_breach};
+use fieldproof::fleet::{Call, Course, Job, Params, Slot, Watch, Wish};
+use fieldproof::map::{Map, synthetic};
+use fieldproof::route::tour::{Planner, Search};
+use fieldproof::route::{Grip, Mission, Path, Prices, Start};
+
+const TURNS: usize = 20;
+const CALLS_IN_A_TURN: u32 = 10;
+
+fn microseconds<T>(mut call: impl FnMut() -> T) -> f64 {
+    let turn = |_| {
+        let started = Instant::now();
+        (0..CALLS_IN_A_TURN).for_each(|_| _ = black_box(call()));
+        started.elapsed().as_secs_f64() * 1e6 / f64::from(CALLS_IN_A_TURN)
+    };
+    (0..TURNS).map(turn).fold(f64::INFINITY, f64::min)
+}
+
+/// Times each call of the checker that goes through all rules at all of 64 stations.
+struct Checks<'a>(&'a Params, Vec<f64>);
+
+impl Watch for Checks<'_> {
+    fn call(&mut self, call: Call) {
+        if let Call::Chunk { input: input @ Input { stations, .. }, output: None } = call
+            && stations.len() == MOST_STATIONS
+        {
+            self.1.push(microseconds(|| first_breach(&self.0.shield, black_box(input))));
+        }
+    }
+}
+
+fn main() -> Result<()> {
+    let params = Params::default();
+    let map = Map::build(synthetic::farm(synthetic::DEFAULT_SEED), params.turning())?;
+    let mission = Mission::new(&map, &Prices::lengths(&map), &[13], &Start::Home)?;
+    let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
+    let path = Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?;
+    let job = Job::new(Arc::new(Course::new(&map, path)));
+    let mut drive = Slot::new(&map.land, &params)?.start(job, &mut ())?;
+
+    let (mut checks, mut decisions, mut defaults) = (Checks(&params, vec![]), vec![], vec![]);
+    loop {
+        let (chunks, mut pilot) = ([drive.default_chunk()], drive.pilot().clone());
+        let (wish, scan) = (Wish::chunks(&chunks), drive.senses().scan);
+        defaults.push(microseconds(|| drive.default_chunk()));
+        decisions.push(microseconds(|| pilot.decide(0.0, scan, &wish, &mut ())));
+        if drive.step_with(&wish, &mut checks).1.ending.is_some() {
+            break;
+        }
+    }
+    ensure!(!checks.1.is_empty(), "no chunk was accepted");
+    let rows = [
+        ("the checker, 64 stations", checks.1),
+        ("a decision: ground, scan, checker and chain", decisions),
+        ("making the default chunk", defaults),
+    ];
+    for (name, mut times) in rows {
+        times.sort_by(f64::total_cmp);
+        let [median, high] = [50, 99].map(|percent| times[times.len() * percent / 100]);
+        println!("{name:<46}{median:>7.2} µs, and {high:.2} at the 99th percentile");
+    }
+    Ok(())
+}
