@@ -16,6 +16,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use fieldproof::farm::Source;
+use fieldproof::fleet::traffic::{Entry, Scenario, Script};
 use fieldproof::fleet::{BuiltIn, Course, Fleet, Job, Params};
 use fieldproof::map::{Map, synthetic};
 use fieldproof::route::tour::{Planner, Search};
@@ -42,14 +43,43 @@ struct Rival {
     threads: usize,
     slots: usize,
     noisy: bool,
+    objects: u32,
 }
 
-const RIVALS: [Rival; 4] = [
-    Rival { name: "one thread", threads: 1, slots: 1, noisy: false },
-    Rival { name: "two threads", threads: 2, slots: 1, noisy: false },
-    Rival { name: "one thread, 64 slots", threads: 1, slots: 64, noisy: false },
-    Rival { name: "one thread, noise and a random policy", threads: 1, slots: 1, noisy: true },
+const RIVALS: [Rival; 6] = [
+    Rival { name: "one thread", threads: 1, slots: 1, noisy: false, objects: 0 },
+    Rival { name: "two threads", threads: 2, slots: 1, noisy: false, objects: 0 },
+    Rival { name: "one thread, 64 slots", threads: 1, slots: 64, noisy: false, objects: 0 },
+    Rival {
+        name: "one thread, noise and a random policy",
+        threads: 1,
+        slots: 1,
+        noisy: true,
+        objects: 0,
+    },
+    Rival { name: "one thread, 10 objects", threads: 1, slots: 1, noisy: false, objects: 10 },
+    Rival { name: "one thread, 100 objects", threads: 1, slots: 1, noisy: false, objects: 100 },
 ];
+
+/// A job among people who stroll beside its path all the time. Some get in the way, so it ends at
+/// its reference time.
+fn among_people(job: &Job, count: u32) -> Result<Job> {
+    if count == 0 {
+        return Ok(job.clone());
+    }
+    let path = &job.course.path;
+    let person = |number: u32| Entry {
+        script: Script::Walk,
+        along_m: Some(path.length_m() * f64::from(number) / f64::from(count)),
+        side_m: Some(-8.0),
+        speed_mps: Some(0.05),
+        trigger_m: Some(1e6),
+        reactive: Some(true),
+        ..Entry::default()
+    };
+    let scenario = Some(Scenario::new((0..count).map(person).collect()).lay(&job.course)?);
+    Ok(Job { scenario, time_limit_s: Some(path.reference_time_s), ..job.clone() })
+}
 
 fn each_field(map: &Map, params: &Params) -> Result<Vec<Job>> {
     let prices = Prices::lengths(map);
@@ -70,6 +100,8 @@ fn steps_a_second(map: &Map, params: &Params, jobs: &[Job], rival: &Rival) -> Re
         true => (BuiltIn::Random, 0.5, Conditions::DRY.noisy(1)),
         false => (BuiltIn::Zero, 0.0, Conditions::DRY),
     };
+    let jobs =
+        jobs.iter().map(|job| among_people(job, rival.objects)).collect::<Result<Vec<_>>>()?;
     let jobs = jobs.iter().cycle().take(REPEATS * jobs.len()).map(|job| Job {
         gain,
         conditions,
@@ -78,7 +110,8 @@ fn steps_a_second(map: &Map, params: &Params, jobs: &[Job], rival: &Rival) -> Re
     let started = Instant::now();
     let scores = fleet.drive_all(jobs, &policy)?.into_iter().collect::<Result<Vec<_>, _>>()?;
     let seconds = started.elapsed().as_secs_f64();
-    ensure!(rival.noisy || scores.iter().all(|score| score.success), "a mission failed");
+    let may_fail = rival.noisy || rival.objects > 0;
+    ensure!(may_fail || scores.iter().all(|score| score.success), "a mission failed");
     Ok(scores.iter().map(|score| score.totals.steps as f64).sum::<f64>() / seconds)
 }
 

@@ -13,6 +13,7 @@ mod hunt;
 mod install;
 mod logs;
 mod map;
+mod objects;
 mod params;
 mod plan;
 mod ports;

@@ -15,6 +15,8 @@ use crate::{Object, Scan};
 const BATCH: usize = 32;
 /// A wall whose line passes this near the scanner is not seen, since its ranges are all rounding.
 const EDGE_ON_M: f64 = 1e-9;
+/// A thinner object could stay between two rays until it is too late to stop for it.
+const THIN_M: f64 = 0.25;
 
 /// The ends of a wall in the frame of the scanner: the one seen on the right, then the left.
 type Ends = [Point; 2];
@@ -79,6 +81,22 @@ impl Caster {
         if count > 0 {
             draw_batch(scan, &batch[..count], reach_m);
         }
+        let is_thin = |object: &&Object| min(object.length_m, object.width_m) < THIN_M;
+        for object in objects.iter().filter(is_thin).filter(|it| it.may_be_within(reach_m, from)) {
+            for corner in object.corners() {
+                draw_point(scan, back.rotate(corner - from), reach_m);
+            }
+        }
+    }
+}
+
+/// A beam stands for the sector round it, so the nearest one returns a point.
+fn draw_point(scan: &mut Scan, point: Point, reach_m: f64) {
+    let (beams, distance_m) = (scan.ranges_m.len(), point.length());
+    if distance_m > 0.0 && distance_m <= reach_m {
+        let beam = (rough_angle(point) * (beams as f64 / TAU) + 0.5) as usize % beams;
+        scan.ranges_m[beam] = min(scan.ranges_m[beam], distance_m);
+        scan.is_clear = false;
     }
 }
 

@@ -19,6 +19,9 @@ const FORESIGHT_S: f64 = 4.0;
 /// It waits so long for a vehicle that stands, and then leaves.
 pub(super) const PATIENCE_S: f64 = 3.0;
 
+/// A step that strays no more than this from the heading turns nothing.
+const ALIGNED_M: f64 = 1e-6;
+
 /// One thing that an object does.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Act {
@@ -176,6 +179,9 @@ impl Actor {
 
 /// The heading after a move. A long object takes longer to turn, and any may go tail first.
 fn turned(at: &Footprint, step: Point) -> Point {
+    if at.heading.perp_dot(step).abs() < ALIGNED_M {
+        return at.heading;
+    }
     let along = step.normalize_or_zero() * 1.0_f64.copysign(step.dot(at.heading));
     let share = (2.0 * step.length() / at.half_size_m.x).min(0.5);
     at.heading.lerp(along, share).normalize_or(at.heading)
@@ -190,6 +196,10 @@ impl Passer {
     /// is on that ground already does better to go on.
     fn has_right_of_way(&self, from: &Footprint, to: &Footprint) -> bool {
         let half_m = 0.5 * FORESIGHT_S * self.speed_mps;
+        let reach_m = (self.body.half_size_m + to.half_size_m).element_sum() + 2.0 * half_m.abs();
+        if to.centre.distance_squared(self.body.centre) > (reach_m + 2.0 * BERTH_M).powi(2) {
+            return false;
+        }
         let ahead = Footprint {
             centre: self.body.centre + self.body.heading * half_m,
             half_size_m: self.body.half_size_m + Point::new(half_m.abs(), 0.0),

@@ -76,6 +76,11 @@ impl Encounters {
         self.contacts.reserve(Self::KEPT_CONTACTS - self.contacts.len());
     }
 
+    /// A person who is further off than this changes no total.
+    pub(super) fn gap_of_note_m(&self) -> f64 {
+        self.nearest_person_m.map_or(f64::INFINITY, |gap_m| gap_m.max(Self::NEAR_M))
+    }
+
     pub(super) fn add(
         &mut self,
         begun: &[Contact],

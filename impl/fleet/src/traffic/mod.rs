@@ -167,6 +167,7 @@ impl Traffic {
         self.contacts.clear();
         self.touching = None;
         let (mut nearest_m, mut person_m) = (report.obstacle_distance_m, f64::INFINITY);
+        let of_note_m = self.encounters.gap_of_note_m() + body.radius_m();
         let near_m = Report::OBSTACLE_REACH_M + body.radius_m() + from.centre.distance(body.centre);
         for (track, object) in self.tracks.iter_mut().zip(&self.objects) {
             let is_near = object.may_be_within(near_m, body.centre);
@@ -179,7 +180,7 @@ impl Traffic {
             if is_near {
                 nearest_m = nearest_m.min(track.footprint.distance_m(body.centre));
             }
-            if track.is_person && object.may_be_within(person_m + body.radius_m(), body.centre) {
+            if track.is_person && object.may_be_within(of_note_m, body.centre) {
                 let gap_m = if class.is_some() { 0.0 } else { track.footprint.gap_m(&body) };
                 person_m = person_m.min(gap_m);
             }

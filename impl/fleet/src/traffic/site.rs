@@ -124,13 +124,14 @@ impl<'a> Site<'a> {
         is_free
     }
 
-    /// Whether no corner of an object can be seen on the last stretch before its cue.
+    /// Whether no corner of an object can be seen from the path before its cue.
     fn hides(&self, cover: &Footprint, object: &Footprint, cue_m: f64) -> bool {
         let scanner = &self.params.vehicle.scan;
         let origin = |point: &PathPoint| point.at + point.heading * scanner.origin_m;
         let cued = self.course.arcs_m.partition_point(|&arc_m| arc_m < cue_m);
-        let origins = self.course.path.points[..=cued].iter().rev().map(origin);
-        origins.take_while(|&at| object.distance_m(at) <= scanner.reach_m).all(|at| {
+        // It needs a few steps to get going.
+        let origins = self.course.path.points.iter().take(cued + 3).rev().map(origin);
+        origins.filter(|&at| object.distance_m(at) <= scanner.reach_m + 1.0).all(|at| {
             object.corners().into_iter().all(|corner| line(at, corner).separation_m(cover) < -0.1)
         })
     }

@@ -137,7 +137,7 @@ fn a_person_counts_in_the_reward_and_in_the_safety_scores() {
     assert!(score.totals.reward.safety < -1.0);
 }
 
-/// Posts on a grid round a course, one at a time. Gives those that were hit though they stood in view.
+/// Puts a stake of 2 cm on each place of a grid round a course, and gives those at which it is hit.
 fn hit_posts(course: &Arc<Course>, params: &Params, job: &Job, from_m: f64) -> Vec<(f64, f64)> {
     let points = course.path.points.iter().filter(|point| point.arc_m >= from_m).step_by(2);
     let sides = || (-8..=8).map(|side| 0.27 * f64::from(side));
@@ -145,7 +145,9 @@ fn hit_posts(course: &Arc<Course>, params: &Params, job: &Job, from_m: f64) -> V
     let mut slot = Some(Slot::new(&MEADOW, params).unwrap());
     let mut is_hit = |x: f64, y: f64| {
         let mut drive = slot.take().unwrap().start(job.clone(), &mut ()).unwrap();
-        drive.set_objects(&[row("post", x, y)]).unwrap();
+        drive
+            .set_objects(&[Object { length_m: 0.02, width_m: 0.02, ..row("post", x, y) }])
+            .unwrap();
         let ending = to_end(&mut drive);
         slot = Some(drive.finish(ending).1);
         ending == Ending::Collision

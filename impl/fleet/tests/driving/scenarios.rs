@@ -74,7 +74,7 @@ fn a_clock_starts_at_the_trigger_and_the_time_limit_allows_for_it() {
 fn one_that_comes_against_the_vehicle_stops_at_its_gap_waits_and_leaves() {
     let (ending, places) = play(Entry { against: Some(true), ..at_60(Script::Along) });
     let stopped = places.windows(2).position(|it| it[0].0.x < 60.0 && it[0].0 == it[1].0).unwrap();
-    let (at, axle) = places[stopped];
+    let (at, axle) = places[stopped + 1];
     assert!((7.3..=8.0).contains(&(at.x - 2.4 - axle.x - 3.42)));
     assert!(places[stopped + 50].0 == at && places[stopped + 55].0.y < 0.0);
     assert_eq!(ending, Ending::Complete);
@@ -82,7 +82,7 @@ fn one_that_comes_against_the_vehicle_stops_at_its_gap_waits_and_leaves() {
 
 #[test]
 fn a_reactive_object_gives_way_where_another_walks_into_the_flank() {
-    let late = Entry { trigger_m: Some(11.0), ..at_60(Script::Crossing) };
+    let late = Entry { trigger_m: Some(14.0), ..at_60(Script::Crossing) };
     let mut heedless = with(late.clone());
     assert_eq!(to_end(&mut heedless), Ending::Collision);
     assert_eq!(heedless.traffic().contacts()[0].class, Class::Actor);
@@ -122,7 +122,9 @@ fn objects_keep_working_when_the_vehicle_takes_another_course() {
     while drive.traffic().objects()[1].vy == 0.0 {
         drive.step_with(&Wish::FOLLOW, &mut ());
     }
-    assert!((35.0..36.0).contains(&drive.vehicle().report().pose.x));
+    // It is cued 25 m before its place, and has moved three steps later at most.
+    let axle_m = drive.vehicle().report().pose.x;
+    assert!((35.0..36.25).contains(&axle_m), "{axle_m}");
     assert_eq!((to_end(&mut drive), drive.traffic().objects().len()), (Ending::Complete, 0));
 }
 
@@ -164,7 +166,7 @@ fn threads_and_slots_change_no_bit_and_a_step_does_not_allocate() {
     };
     assert_eq!(scores(1, 1), scores(2, 3));
 
-    let mut drive = with(Entry { trigger_m: Some(11.0), ..at_60(Script::Crossing) });
+    let mut drive = with(Entry { trigger_m: Some(14.0), ..at_60(Script::Crossing) });
     let counted = allocation_counter::measure(|| assert_eq!(to_end(&mut drive), Ending::Collision));
     assert_eq!(counted.count_total, 0);
 }

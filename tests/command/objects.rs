@@ -1,0 +1,70 @@
+//! Scenarios from the command line: files, generated ones, and the campaign.
+
+use serde_json::json;
+
+use crate::common::Folder;
+use crate::run::small_farm;
+
+fn with_examples() -> Folder {
+    let folder = Folder::empty();
+    folder.write("busy.json", include_str!("../../examples/scenarios/busy-lane.json"));
+    folder.write("hidden.json", include_str!("../../examples/scenarios/hidden-worker.json"));
+    folder
+}
+
+#[test]
+fn the_examples_end_as_the_manual_says() {
+    let folder = with_examples();
+    folder.run("run F39 --scenario busy.json --svg busy.svg").exits(0).says(&["Nearest person"]);
+    assert!(folder.read("busy.svg").contains("s track<"));
+    let report = folder.run("run F39 --scenario hidden.json --json").exits(1).json();
+    let contact = &report["missions"][0]["traffic"]["contacts"][0];
+    assert_eq!(contact["object"]["name"], "worker");
+    assert_eq!(contact["stood_in_view"], false);
+}
+
+#[test]
+fn a_saved_scenario_drives_as_the_generated_one_did() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    let mission = |options: &str| {
+        folder.run(&format!("run --map farm.geojson --json {options}")).json()["missions"].clone()
+    };
+    let generated = mission("--traffic=Stand,crossing --save-scenario saved.json");
+    assert!(generated[0]["traffic"]["seen"].as_u64().unwrap() > 0);
+    assert_eq!(generated, mission("--scenario saved.json"));
+}
+
+#[test]
+fn a_bad_scenario_is_refused_with_its_file_place_and_cause() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    let second = |entry| json!({"objects": [{"along_m": 20}, entry]});
+    let cases = [
+        (json!({"format": 2, "actors": []}), ["format is 2", "reads format 1"]),
+        (second(json!({"along": 5})), ["unknown field `along`", "line 1"]),
+        (second(json!({"along_m": 5, "script": "fly"})), ["\"fly\" is none of", "line 1"]),
+        (second(json!({"x": 5})), ["objects[1]", "x and y"]),
+        (second(json!({"along_m": 5, "kind": "drone"})), ["objects[1]", "length_m"]),
+        (second(json!({"along_m": 5, "speed_mps": 1})), ["objects[1]", "static has no speed_mps"]),
+        (second(json!({"along_m": 1e6})), ["objects[1]", "the path ends"]),
+    ];
+    for (scenario, words) in cases {
+        folder.write("bad.json", format!("\u{feff}{scenario}\r\n"));
+        let ran = folder.run("run --map farm.geojson --scenario bad.json");
+        ran.exits(2).says(&["bad.json"]).says(&words);
+    }
+}
+
+#[test]
+fn the_campaign_is_the_same_on_any_threads_and_fails_without_the_shield() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    let traffic = |options: &str| folder.run(&format!("traffic --map farm.geojson {options}"));
+    let [one, two] = [1, 2].map(|it| traffic(&format!("--scenarios 22 --threads {it}")).exits(0));
+    assert_eq!(one.out, two.out);
+    traffic("--scenarios 2 --scripts stand --unshielded --save-scenario hit.json")
+        .exits(1)
+        .says(&["class vehicle", "2 avoidable contacts"]);
+    assert!(folder.read("hit.json").contains("\"stand\""));
+}
