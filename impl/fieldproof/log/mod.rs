@@ -17,6 +17,7 @@
 //! # Ok(()) }
 //! ```
 
+mod background;
 mod convert;
 mod course;
 mod fleet;
@@ -40,6 +41,7 @@ use fieldproof_fleet::Params;
 use fieldproof_map::Map;
 use fieldproof_map::frame::Frame;
 
+pub use background::{BackgroundLog, Handover};
 pub use fleet::{FleetLog, Part};
 pub use reader::Reader;
 pub use recorder::{Recorder, Sink};

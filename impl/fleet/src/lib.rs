@@ -26,6 +26,7 @@
 
 mod chain;
 pub mod chunk;
+pub mod controller;
 mod costs;
 mod course;
 mod coverage;

@@ -170,6 +170,12 @@ impl<'a> Server<'a> {
         Ok(Work::Drive(Errand { cap_mps: errand.cap_mps.min(usual_mps), ..errand }))
     }
 
+    /// Whether [`Self::next_course`] would plan, which takes long.
+    pub fn wants_course(&self, now: &Situation) -> bool {
+        let work = self.running.as_ref().map(|running| &running.work);
+        matches!(work, Some(Work::Drive(Errand { window: None, .. }))) && self.stands(now)
+    }
+
     /// The course to follow from now on, if the skill needs a new plan and the vehicle stands.
     pub fn next_course(&mut self, now: &Situation) -> Option<Arc<Course>> {
         let stands = self.stands(now);

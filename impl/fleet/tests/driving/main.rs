@@ -4,6 +4,7 @@ mod chain;
 mod chunk_missions;
 mod chunks;
 mod common;
+mod controller;
 mod costs;
 mod detours;
 mod episodes;
