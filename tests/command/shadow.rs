@@ -35,8 +35,8 @@ fn each_kind_of_call_is_compared_on_each_step() {
     let report = folder.run("run --map farm.geojson --shadow --json").exits(0).json();
     let calls = report["shadow_functions"].as_object().unwrap();
     let mut expected = kinds_of_call();
-    // A drive without chunks does not call their checker.
-    assert!(expected.remove("chunk"));
+    // A residual policy gives neither chunks nor whole actions.
+    assert!(expected.remove("chunk") && expected.remove("to_command"));
     for name in expected.iter().filter(|name| *name != "automaton") {
         assert_eq!(calls.get(name), Some(&report["steps"]), "{name}");
     }
