@@ -13,6 +13,8 @@ mod functions;
 mod hunt;
 mod map;
 mod options;
+mod orchard;
+mod orchard_options;
 mod output;
 mod params;
 mod pin;
@@ -83,6 +85,9 @@ enum Command {
     Traffic(Box<traffic::Traffic>),
     /// Judge a policy on whole missions: the protocol, its acceptance rules, and the suite
     Evaluate(evaluate::Evaluate),
+    /// Cover an orchard aisle by aisle, plan one headland turn, or write masks for Nav2
+    #[command(subcommand)]
+    Orchard(Box<orchard::Command>),
     /// Print the parameters of the vehicle and the task, as a file to edit
     Params(params::Print),
 }
@@ -124,6 +129,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Skills(command) => command.run(&common),
         Command::Traffic(command) => command.run(&common),
         Command::Evaluate(command) => command.run(&common),
+        Command::Orchard(command) => command.run(&common),
         Command::Params(command) => command.run(&common),
     }
 }

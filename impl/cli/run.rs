@@ -11,6 +11,7 @@ use fieldproof::farm;
 use fieldproof::fleet::traffic::{Generator, Script};
 use fieldproof::fleet::{BuiltIn, Fault, Order, Params, Stages};
 use fieldproof::gate::{Finding, hypotheses};
+use fieldproof::harness::shadow::Diverged;
 use fieldproof::log::FleetLog;
 use fieldproof::map::Map;
 use fieldproof::route::Visit;
@@ -113,7 +114,7 @@ fn gain(text: &str) -> Result<f64> {
     text.parse().ok().filter(|gain| (0.0..=1.0).contains(gain)).context("a gain is from 0 to 1")
 }
 
-fn fault(text: &str) -> Result<(Fault, u64)> {
+pub fn fault(text: &str) -> Result<(Fault, u64)> {
     let (kind, time) =
         text.split_once('@').context("expected a kind and a time, as in dead-scan@20")?;
     let seconds: f64 =
@@ -162,7 +163,7 @@ impl Drive {
         drop(bar);
 
         if let Some(project) = &project {
-            self.save_divergences(project, &mut summary);
+            save_divergences(project, &mut summary.divergences, self.no_save);
         }
         let logged = log.map_or(Ok(()), |log| log.finish(summary.interrupted));
         let written =
@@ -218,18 +219,6 @@ impl Drive {
         })
     }
 
-    /// A failure to save loses no finding.
-    fn save_divergences(&self, project: &Project, summary: &mut Summary) {
-        for divergence in summary.divergences.iter_mut().map(|diverged| &mut diverged.divergence) {
-            let saved = (!self.no_save).then(|| project.save_divergence(divergence, "a drive"));
-            divergence.file = saved.transpose().unwrap_or_else(|error| {
-                output::note(&format!("error: {error:#}"));
-                None
-            });
-            output::annotate("fieldproof run", &Finding::of_campaign(divergence));
-        }
-    }
-
     fn write(&self, trace: Option<Trace>, summary: &mut Summary, map: &Map) -> Result<()> {
         trace.map(Trace::finish).transpose()?;
         if let Some((path, scenario)) = self.save_scenario.as_ref().zip(summary.scenario.as_ref()) {
@@ -238,6 +227,18 @@ impl Drive {
         let Some(path) = &self.svg else { return Ok(()) };
         summary.picture.caption = crate::run_report::verdict(summary);
         store::replace([(path.clone(), summary.picture.svg(map).as_bytes())])
+    }
+}
+
+/// A failure to save loses no finding.
+pub fn save_divergences(project: &Project, divergences: &mut [Diverged], no_save: bool) {
+    for divergence in divergences.iter_mut().map(|diverged| &mut diverged.divergence) {
+        let saved = (!no_save).then(|| project.save_divergence(divergence, "a drive"));
+        divergence.file = saved.transpose().unwrap_or_else(|error| {
+            output::note(&format!("error: {error:#}"));
+            None
+        });
+        output::annotate("fieldproof run", &Finding::of_campaign(divergence));
     }
 }
 

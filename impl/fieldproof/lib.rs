@@ -10,6 +10,7 @@ pub mod export;
 pub mod farm;
 pub mod gate;
 pub mod log;
+pub mod orchard;
 pub mod project;
 pub mod skills;
 pub mod statements;

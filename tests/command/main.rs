@@ -14,6 +14,7 @@ mod install;
 mod logs;
 mod map;
 mod objects;
+mod orchard;
 mod params;
 mod plan;
 mod ports;

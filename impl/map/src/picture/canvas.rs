@@ -11,8 +11,6 @@ use crate::geometry::{coord, point};
 const LONGER_SIDE: f64 = 1100.0;
 /// The shorter side is at least this long, so that the legend and the title have room.
 const SHORTER_SIDE: f64 = 640.0;
-/// The least ground to show, so that one small field is seen in its surroundings.
-const LEAST_VIEW_M: f64 = 150.0;
 
 /// A view of the map, with north up.
 pub(super) struct Canvas {
@@ -23,11 +21,11 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    /// The view that holds some points.
-    pub fn around(points: impl Iterator<Item = Point>) -> Self {
+    /// The view that holds some points, and at least a square of some size.
+    pub fn around(points: impl Iterator<Item = Point>, least_view_m: f64) -> Self {
         let (low, high) =
             points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)));
-        let view_m = (high - low).max(Point::splat(LEAST_VIEW_M));
+        let view_m = (high - low).max(Point::splat(least_view_m));
         let view_m = view_m + 0.08 * view_m.max_element();
         let scale = LONGER_SIDE / view_m.max_element();
         Self {

@@ -1,10 +1,12 @@
 //! Draws a map as SVG, with a legend, a scale and whatever is driven on it.
 
 mod canvas;
+mod drawing;
 mod layers;
 mod names;
 
 use canvas::Canvas;
+pub use drawing::Drawing;
 use layers::Layer;
 pub use layers::Pen;
 use maud::{Markup, html};
@@ -19,6 +21,8 @@ const LEGEND_WIDTH: f64 = 240.0;
 const LEGEND_ROW: f64 = 23.0;
 /// Arrowheads are this far apart on the page.
 const ARROW_SPACING: f64 = 110.0;
+/// The least ground to show, so that one small field is seen in its surroundings.
+const LEAST_VIEW_M: f64 = 150.0;
 const INK: &str = "#22262a";
 
 /// Lines, or dots, of one kind on top of the map.
@@ -34,6 +38,21 @@ pub struct Mark {
     pub arrows: bool,
     /// The points of each line.
     pub lines: Vec<Vec<Point>>,
+}
+
+impl Mark {
+    fn layer(&self, canvas: &Canvas) -> Layer {
+        let data = match self.pen {
+            Pen::Dots(_) => layers::dots(canvas, self.lines.iter().flatten().copied()),
+            _ => self.lines.iter().map(|line| canvas.line(line.iter().copied())).collect(),
+        };
+        Layer::new(&self.label, self.colour, self.pen, data)
+    }
+
+    fn arrowheads(&self, canvas: &Canvas) -> Markup {
+        let data = || self.lines.iter().map(|line| arrows(canvas, line)).collect::<String>();
+        html! { @if self.arrows { path d=(data()) fill=(self.colour) {} } }
+    }
 }
 
 /// What to show on a map. Without marks it shows the loops and the entries of the whole farm, and
@@ -55,21 +74,13 @@ impl Picture {
     pub fn svg(&self, map: &Map) -> String {
         let canvas = self.canvas(map);
         let layers = self.layers(map, &canvas);
-        let page = canvas.size + Point::new(2.0 * MARGIN + LEGEND_WIDTH, HEADER + FOOTER);
         let credit = map.survey.credit.as_ref().map(|credit| format!("Map data: {credit}"));
-        let markup = html! {
-            svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {} {}", page.x, page.y))
-                width=(page.x) height=(page.y) font-family="sans-serif" font-size="13" fill=(INK) role="img" {
-                title { (text(&map.survey.title, 200)) }
-                rect width=(page.x) height=(page.y) fill="#fff" {}
-                text x=(MARGIN) y="36" font-size="22" font-weight="bold" { (text(&map.survey.title, 66)) }
-                text x=(MARGIN) y="60" font-size="14" { (text(&self.caption, (page.x / 7.5) as usize)) }
-                svg x=(MARGIN) y=(HEADER) width=(canvas.size.x) height=(canvas.size.y) { (self.view(map, &canvas, &layers)) }
-                g transform=(format!("translate({} {HEADER})", canvas.size.x + 2.0 * MARGIN)) { (self.legend(&canvas, &layers)) }
-                text x=(MARGIN) y=(page.y - 12.0) font-size="11" { (text(&credit.unwrap_or_default(), 140)) }
-            }
-        };
-        markup.into_string()
+        let middle = Point::new(13.0, 0.0);
+        let stops =
+            (!self.stops.is_empty()).then(|| (stop(middle, 1), "Entry, in the order of visits"));
+        let legend = legend(&canvas, [(home(middle), "Home")].into_iter().chain(stops), &layers);
+        let texts = [&map.survey.title, &self.caption, &credit.unwrap_or_default()];
+        page(texts, &canvas, &self.view(map, &canvas, &layers), &legend)
     }
 
     fn canvas(&self, map: &Map) -> Canvas {
@@ -77,10 +88,11 @@ impl Picture {
         if self.marks.is_empty() {
             let corners =
                 map.survey.fields.iter().flat_map(|field| field.boundary.exterior().coords());
-            return Canvas::around(corners.copied().map(point).chain(home));
+            return Canvas::around(corners.copied().map(point).chain(home), LEAST_VIEW_M);
         }
         Canvas::around(
             self.marks.iter().flat_map(|mark| mark.lines.iter().flatten().copied()).chain(home),
+            LEAST_VIEW_M,
         )
     }
 
@@ -90,13 +102,7 @@ impl Picture {
             layers.extend(layers::products(map, canvas));
         }
         layers.push(layers::connectors(map, canvas));
-        layers.extend(self.marks.iter().map(|mark| {
-            let data = match mark.pen {
-                Pen::Dots(_) => layers::dots(canvas, mark.lines.iter().flatten().copied()),
-                _ => mark.lines.iter().map(|line| canvas.line(line.iter().copied())).collect(),
-            };
-            Layer::new(&mark.label, mark.colour, mark.pen, data)
-        }));
+        layers.extend(self.marks.iter().map(|mark| mark.layer(canvas)));
         layers.retain(|layer| !layer.data.is_empty());
         layers
     }
@@ -106,9 +112,7 @@ impl Picture {
         html! {
             rect width=(canvas.size.x) height=(canvas.size.y) fill="#fbfbf7" {}
             @for layer in layers { (draw(layer.colour, layer.pen, &layer.data)) }
-            @for mark in self.marks.iter().filter(|mark| mark.arrows) {
-                path d=(mark.lines.iter().map(|line| arrows(canvas, line)).collect::<String>()) fill=(mark.colour) {}
-            }
+            @for mark in &self.marks { (mark.arrowheads(canvas)) }
             g text-anchor="middle" stroke="#fff" stroke-opacity="0.7" stroke-width="2" paint-order="stroke" {
                 @for name in names::names(canvas, &map.survey.fields) { (name) }
             }
@@ -117,37 +121,59 @@ impl Picture {
             rect width=(canvas.size.x) height=(canvas.size.y) fill="none" stroke="#999" {}
         }
     }
+}
 
-    fn legend(&self, canvas: &Canvas, layers: &[Layer]) -> Markup {
-        let middle = Point::new(13.0, 0.0);
-        let sample = |layer: &Layer| match layer.pen {
-            Pen::Area(_) => draw(layer.colour, layer.pen, "M0 -7h26v14h-26z"),
-            Pen::Dots(_) => draw(layer.colour, layer.pen, "M13 0h0"),
-            Pen::Dashes(_) => draw(layer.colour, layer.pen, "M1 0h24"),
-            Pen::Line(width) => draw(layer.colour, Pen::Line(width.clamp(1.0, 6.0)), "M2 0h22"),
-        };
-        let stops =
-            (!self.stops.is_empty()).then(|| (stop(middle, 1), "Entry, in the order of visits"));
-        let rows = [(home(middle), "Home")].into_iter().chain(stops);
-        let rows: Vec<_> = rows
-            .chain(layers.iter().rev().map(|layer| (sample(layer), &layer.label[..])))
-            .collect();
-        let bar_m = canvas.round_metres(190.0);
-        let bar = bar_m * canvas.scale;
-        html! {
-            @for (row, (sample, label)) in rows.iter().enumerate() {
-                g transform=(format!("translate(0 {})", 12.0 + LEGEND_ROW * row as f64)) {
-                    (sample) text x="36" dy="0.35em" { (text(label, 32)) }
-                }
+fn page(
+    [title, caption, credit]: [&String; 3],
+    canvas: &Canvas,
+    view: &Markup,
+    legend: &Markup,
+) -> String {
+    let page = canvas.size + Point::new(2.0 * MARGIN + LEGEND_WIDTH, HEADER + FOOTER);
+    let markup = html! {
+        svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {} {}", page.x, page.y))
+            width=(page.x) height=(page.y) font-family="sans-serif" font-size="13" fill=(INK) role="img" {
+            title { (text(title, 200)) }
+            rect width=(page.x) height=(page.y) fill="#fff" {}
+            text x=(MARGIN) y="36" font-size="22" font-weight="bold" { (text(title, 66)) }
+            text x=(MARGIN) y="60" font-size="14" { (text(caption, (page.x / 7.5) as usize)) }
+            svg x=(MARGIN) y=(HEADER) width=(canvas.size.x) height=(canvas.size.y) { (view) }
+            g transform=(format!("translate({} {HEADER})", canvas.size.x + 2.0 * MARGIN)) { (legend) }
+            text x=(MARGIN) y=(page.y - 12.0) font-size="11" { (text(credit, 140)) }
+        }
+    };
+    markup.into_string()
+}
+
+/// Some rows, then the layers from the top down, and the scale.
+fn legend<'a>(
+    canvas: &Canvas,
+    rows: impl Iterator<Item = (Markup, &'a str)>,
+    layers: &'a [Layer],
+) -> Markup {
+    let sample = |layer: &Layer| match layer.pen {
+        Pen::Area(_) => draw(layer.colour, layer.pen, "M0 -7h26v14h-26z"),
+        Pen::Dots(_) => draw(layer.colour, layer.pen, "M13 0h0"),
+        Pen::Dashes(_) => draw(layer.colour, layer.pen, "M1 0h24"),
+        Pen::Line(width) => draw(layer.colour, Pen::Line(width.clamp(1.0, 6.0)), "M2 0h22"),
+    };
+    let rows: Vec<_> =
+        rows.chain(layers.iter().rev().map(|layer| (sample(layer), &layer.label[..]))).collect();
+    let bar_m = canvas.round_metres(190.0);
+    let bar = bar_m * canvas.scale;
+    html! {
+        @for (row, (sample, label)) in rows.iter().enumerate() {
+            g transform=(format!("translate(0 {})", 12.0 + LEGEND_ROW * row as f64)) {
+                (sample) text x="36" dy="0.35em" { (text(label, 32)) }
             }
-            g transform=(format!("translate(2 {})", canvas.size.y - 24.0)) {
-                path d="M8 -74l7 24l-7 -6l-7 6z" {}
-                text x="24" y="-55" { "North" }
-                path d=(format!("M0 -8v8h{bar:.1}v-8M{:.1} 0v-5", 0.5 * bar)) fill="none" stroke=(INK) stroke-width="2" {}
-                text y="18" { "0" }
-                text x=(format!("{bar:.1}")) y="18" text-anchor="middle" {
-                    @if bar_m < 1000.0 { (bar_m) " m" } @else { (bar_m / 1000.0) " km" }
-                }
+        }
+        g transform=(format!("translate(2 {})", canvas.size.y - 24.0)) {
+            path d="M8 -74l7 24l-7 -6l-7 6z" {}
+            text x="24" y="-55" { "North" }
+            path d=(format!("M0 -8v8h{bar:.1}v-8M{:.1} 0v-5", 0.5 * bar)) fill="none" stroke=(INK) stroke-width="2" {}
+            text y="18" { "0" }
+            text x=(format!("{bar:.1}")) y="18" text-anchor="middle" {
+                @if bar_m < 1000.0 { (bar_m) " m" } @else { (bar_m / 1000.0) " km" }
             }
         }
     }

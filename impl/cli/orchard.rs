@@ -1,0 +1,212 @@
+//! `fieldproof orchard`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use fieldproof::fleet::Fault;
+use fieldproof::orchard::report::{Ending, Leg};
+use fieldproof::orchard::{self, Onlookers, Settings, Trial, Watched, masks};
+use fieldproof::{Project, store};
+use serde_json::json;
+
+use crate::conditions::GivenConditions;
+use crate::options::Common;
+use crate::orchard_options::{GivenBlock, GivenMachine, GivenSurprises, in_file, read};
+use crate::output::{self, count};
+use crate::{Outcome, run};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Cover each aisle of a block in the simulator, or say why one cannot be
+    Run(Box<Run>),
+    /// Find the first turn of the ladder that fits some room
+    Turn(Turn),
+    /// Write a block as keep-out and speed masks for Nav2
+    Masks(Masks),
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A TOML file with the block, the machine and stray trees [default: the surveyed block]
+    file: Option<PathBuf>,
+    /// Compare each call of a checked function with its Lean model
+    #[arg(long)]
+    shadow: bool,
+    /// Do not save the shadow's divergences for the gate
+    #[arg(long, requires = "shadow")]
+    no_save: bool,
+    #[command(flatten)]
+    conditions: GivenConditions,
+    /// From this time on: empty-scan, dead-scan, nan-scan, stale-scan, nan-pose or silent-controller
+    #[arg(long, value_name = "KIND@SECONDS", value_parser = run::fault)]
+    fault: Option<(Fault, u64)>,
+    /// Decides the noise and the build of the machine
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Write a CSV with a row for each control step
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Write an MCAP log, for Foxglove and for `replay`
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Draw the trees, the swept body and the reach of each turn
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    block: GivenBlock,
+    #[command(flatten)]
+    machine: GivenMachine,
+    #[command(flatten)]
+    surprises: GivenSurprises,
+}
+
+#[derive(Args)]
+pub struct Turn {
+    /// A TOML file with the machine [default: the 3.1 m machine]
+    file: Option<PathBuf>,
+    /// How far to the left the other aisle is
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    offset: f64,
+    /// How far up the headland the body may get, from where the turn starts
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    room: f64,
+    /// Between the rows that the turn is drawn among. It does not change the turn [default: 3.5]
+    #[arg(long, value_name = "M")]
+    pitch: Option<f64>,
+    /// Draw the trees, the swept body and the reach
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    machine: GivenMachine,
+}
+
+#[derive(Args)]
+pub struct Masks {
+    /// A TOML file with the block [default: the surveyed block]
+    file: Option<PathBuf>,
+    /// The folder for the two images and their YAML
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+    #[command(flatten)]
+    block: GivenBlock,
+}
+
+impl Command {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
+        match self {
+            Self::Run(command) => command.run(common),
+            Self::Turn(command) => command.run(common),
+            Self::Masks(command) => command.run(common),
+        }
+    }
+}
+
+impl Run {
+    fn run(self, common: &Common) -> Result<Outcome> {
+        output::refuse_overwrites(
+            &[&self.file],
+            self.trace.iter().chain(&self.log).chain(&self.svg),
+        )?;
+        let mut orchard = read(&self.file)?;
+        self.block.apply(&mut orchard);
+        self.machine.apply(&mut orchard);
+        self.surprises.apply(&mut orchard);
+        in_file(&self.file, orchard.check())?;
+        let conditions = self.conditions.conditions(self.seed)?;
+        let settings = Settings { conditions, seed: self.seed, fault: self.fault };
+        let project = self.shadow.then(Project::here).transpose()?;
+        let oracle =
+            |project: &Project| project.require_own_mirrors().and_then(|()| common.oracle(project));
+        let shadow = project.as_ref().map(oracle).transpose()?;
+
+        let spinner = output::spinner("Driving");
+        let onlookers =
+            Onlookers { shadow, trace: self.trace.as_deref(), log: self.log.as_deref() };
+        let mut watched = orchard::run(&orchard, &settings, onlookers)?;
+        drop(spinner);
+        if let Some(project) = &project {
+            run::save_divergences(project, &mut watched.divergences, self.no_save);
+        }
+        output::report(common.json, &watched, || lines(&watched, self.shadow))?;
+        if let Some(path) = self.svg {
+            store::replace([(path, watched.report.svg(&orchard).as_bytes())])?;
+        }
+        Ok(Outcome::well_if(watched.ok))
+    }
+}
+
+fn leg_lines(leg: &Leg) -> impl Iterator<Item = String> {
+    let refusals = leg
+        .refusals
+        .iter()
+        .map(|refusal| format!("{:10}not aisle {}: {refusal}", "", refusal.aisle));
+    let passage = if leg.is_passage { ", as a passage" } else { "" };
+    let halt = leg.halted_by.as_ref().map(|why| format!("; stopped: {why}")).unwrap_or_default();
+    let (aisle, end) = (leg.aisle, leg.end);
+    refusals
+        .chain([format!("{:6.0} s  aisle {aisle}, {end}: {}{passage}{halt}", leg.time_s, leg.way)])
+}
+
+fn lines(watched: &Watched, has_shadow: bool) -> Vec<String> {
+    let (report, figures) = (&watched.report, &watched.report.figures);
+    let mut lines: Vec<String> = report.legs.iter().flat_map(leg_lines).collect();
+    lines.extend(report.refused.iter().map(|refused| {
+        let (aisle, driven_m) = (refused.aisle, refused.driven_m);
+        format!("Aisle {aisle} is not covered, with {driven_m:.1} m driven: {}.", refused.reason)
+    }));
+    lines.extend(
+        (report.ending != Ending::Finished).then(|| format!("Cut short: {}.", report.ending)),
+    );
+    lines.extend(
+        watched.divergences.iter().map(|at| format!("Step {}: {}", at.step, at.divergence)),
+    );
+    lines.extend(has_shadow.then(|| {
+        let found = count(watched.divergences.len(), "divergence");
+        format!("Lean checked {}: {found}.", count(watched.shadow_calls, "call"))
+    }));
+    lines.push(format!(
+        "Worst cross-track in the rows {:.3} m, largest step of steering {:.3} rad, least gap to \
+         the geofence {:.2} m.",
+        figures.worst_cross_track_m, figures.largest_steering_step_rad, figures.least_fence_gap_m
+    ));
+    lines.push(format!(
+        "{} of {} covered, {}: {:.0} m in {:.0} s.",
+        report.covered,
+        count(report.aisles, "aisle"),
+        count(figures.contacts, "contact"),
+        figures.distance_m,
+        report.time_s
+    ));
+    lines
+}
+
+impl Turn {
+    fn run(self, common: &Common) -> Result<Outcome> {
+        let mut orchard = read(&self.file)?;
+        self.machine.apply(&mut orchard);
+        let pitch_m = self.pitch.unwrap_or(orchard.block.pitch_m);
+        let trial =
+            in_file(&self.file, Trial::new(&orchard.machine, self.offset, self.room, pitch_m))?;
+        output::write_files(
+            &[&self.file],
+            self.svg.into_iter().map(|path| (path, trial.svg())).collect(),
+        )?;
+        output::report(common.json, &trial, || vec![trial.to_string()])?;
+        Ok(Outcome::Well)
+    }
+}
+
+impl Masks {
+    fn run(self, common: &Common) -> Result<Outcome> {
+        let mut orchard = read(&self.file)?;
+        self.block.apply(&mut orchard);
+        let files = in_file(&self.file, masks::files(&orchard.block))?;
+        let paths: Vec<PathBuf> = files.iter().map(|(name, _)| self.out.join(name)).collect();
+        output::refuse_overwrites(&[&self.file], &paths)?;
+        store::replace(paths.iter().cloned().zip(files.iter().map(|(_, bytes)| &bytes[..])))?;
+        let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+        output::report(common.json, &json!({ "files": names }), || names.clone())?;
+        Ok(Outcome::Well)
+    }
+}

@@ -1,0 +1,43 @@
+//! The file of an orchard: TOML, in which each key is optional.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use fieldproof_orchard::{Block, LongLine, Machine, Orchard, StrayTree};
+use serde::Deserialize;
+
+use crate::store;
+
+/// The version of the file.
+pub const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Tables {
+    format: Option<u32>,
+    block: Block,
+    machine: Machine,
+    stray_trees: Vec<StrayTree>,
+    long_lines: Vec<LongLine>,
+}
+
+/// The orchard of a file. [`Orchard::check`] judges its values.
+pub fn read(path: &Path) -> Result<Orchard> {
+    let name = path.display().to_string();
+    let text = File::open(path).map_err(Into::into).and_then(store::read_text);
+    parse(&name, &text.with_context(|| format!("cannot read {name}"))?)
+}
+
+/// The same for a text. An error starts with `name` and the line.
+pub fn parse(name: &str, text: &str) -> Result<Orchard> {
+    let Tables { format, block, machine, stray_trees, long_lines } =
+        toml::from_str(text).map_err(|error| {
+            let before = error.span().map_or(0, |span| span.start);
+            let line = 1 + text.bytes().take(before).filter(|&byte| byte == b'\n').count();
+            anyhow!("{name}:{line}: {}", error.message())
+        })?;
+    let format = format.unwrap_or(FORMAT);
+    ensure!(format == FORMAT, "{name}: this version reads format {FORMAT}, not {format}");
+    Ok(Orchard { block, machine, stray_trees, long_lines })
+}

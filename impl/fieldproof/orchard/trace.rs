@@ -1,0 +1,65 @@
+//! The CSV of a run in an orchard, with a row for each control step.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use fieldproof_fleet::{Step, Watch};
+use fieldproof_orchard::Block;
+use fieldproof_sim::STEP_S;
+
+use crate::store::Draft;
+
+const HEADER: &str = "mission,t,x,y,yaw,speed,along,across,curvature,command_curvature,\
+                      command_speed,obstacle_distance,violated,contact\n";
+
+/// A trace that is being written. If it is dropped, nothing of it stays.
+pub(super) struct Trace<'a> {
+    block: &'a Block,
+    draft: Draft,
+    rows: BufWriter<File>,
+    written: io::Result<()>,
+}
+
+impl<'a> Trace<'a> {
+    pub fn new(path: &Path, block: &'a Block) -> Result<Self> {
+        let draft = Draft::new(path, HEADER.as_bytes())?;
+        let rows = BufWriter::new(draft.file().try_clone().context("cannot write the trace")?);
+        Ok(Self { block, draft, rows, written: Ok(()) })
+    }
+
+    /// Moves the trace into place.
+    pub fn finish(mut self) -> Result<()> {
+        self.written.and_then(|()| self.rows.flush()).context("cannot write the trace")?;
+        self.draft.place()
+    }
+
+    fn write_row(&mut self, Step { number, decision, report, .. }: &Step) -> io::Result<()> {
+        let in_rows = self.block.to_rows(report.pose.at());
+        let numbers = [
+            *number as f64 / (1.0 / STEP_S),
+            report.pose.x,
+            report.pose.y,
+            report.pose.yaw,
+            report.speed_mps,
+            in_rows.x,
+            in_rows.y,
+            report.curvature,
+            decision.command.curvature,
+            decision.command.speed,
+            decision.input.obstacle_distance,
+        ];
+        write!(self.rows, "0")?;
+        numbers.iter().try_for_each(|number| write!(self.rows, ",{number:?}"))?;
+        writeln!(self.rows, ",{},{}", decision.safe.violated, u8::from(report.contact))
+    }
+}
+
+impl Watch for Trace<'_> {
+    fn step(&mut self, step: &Step) {
+        if self.written.is_ok() {
+            self.written = self.write_row(step);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! How far each place of a headland is from a gate, for a disc that fits inside the body.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fieldproof_map::Point;
+
+use crate::block::Gate;
+use crate::space::Space;
+
+const CELL_M: f64 = 0.25;
+/// A manoeuvre stays this near to its ends, across the rows.
+const BEYOND_M: f64 = 15.0;
+/// The steps to the neighbours of a cell, with their lengths in fifths of a cell.
+const NEIGHBOURS: [([isize; 2], u32); 8] = [
+    ([1, 0], 5),
+    ([-1, 0], 5),
+    ([0, 1], 5),
+    ([0, -1], 5),
+    ([1, 1], 7),
+    ([1, -1], 7),
+    ([-1, 1], 7),
+    ([-1, -1], 7),
+];
+
+/// Where the disc cannot get to, the rear axle cannot.
+pub(crate) struct Distances {
+    low: Point,
+    size: [usize; 2],
+    fifths: Vec<u32>,
+}
+
+impl Distances {
+    /// Over the ground that a manoeuvre from a place to a gate may use.
+    pub fn new(space: &Space, from: Point, gate: Gate) -> Self {
+        let (block, [least, most]) = (space.block, space.block.fence());
+        let goal = block.pose(gate, 0.0).at();
+        let inner_m = block.out_m(gate.end, from.x).min(0.0) - CELL_M;
+        let [inner, outer] =
+            [inner_m, block.headland_m].map(|out_m| block.along_m(gate.end, out_m));
+        let low = Point::new(inner.min(outer), (from.y.min(goal.y) - BEYOND_M).max(least.y));
+        let high = Point::new(inner.max(outer), (from.y.max(goal.y) + BEYOND_M).min(most.y));
+        let size = ((high - low) / CELL_M).to_array().map(|cells| cells as usize + 1);
+        let mut distances = Self { low, size, fifths: vec![u32::MAX; size[0] * size[1]] };
+        distances.spread(space, goal);
+        distances
+    }
+
+    /// The way from a place to the gate, if there is one.
+    pub fn metres(&self, at: Point) -> Option<f64> {
+        let fifths = self.fifths[self.index(self.cell(at))?];
+        (fifths < u32::MAX).then(|| f64::from(fifths) * (CELL_M / 5.0))
+    }
+
+    fn spread(&mut self, space: &Space, goal: Point) {
+        // A square that is inside the body, wherever in a cell the axle is and however it is turned.
+        let disc_m =
+            (0.5 * space.machine.width_m).min(space.machine.rear_m) + space.tight().padding_m;
+        let half_m = Point::splat((disc_m / 2.0_f64.sqrt() - 0.5 * CELL_M).max(0.0));
+        let mut is_visited = vec![false; self.fifths.len()];
+        let mut open = BinaryHeap::from([Reverse((0, self.cell(goal)))]);
+        while let Some(Reverse((fifths, cell))) = open.pop() {
+            let Some(index) = self.index(cell).filter(|&index| !is_visited[index]) else {
+                continue;
+            };
+            is_visited[index] = true;
+            let centre = self.low + (Point::new(cell[0] as f64, cell[1] as f64) + 0.5) * CELL_M;
+            if space.box_meets(centre, Point::X, half_m).is_some() {
+                self.fifths[index] = u32::MAX;
+                continue;
+            }
+            self.fifths[index] = fifths;
+            for (step, length) in NEIGHBOURS {
+                let next = [cell[0] + step[0], cell[1] + step[1]];
+                let is_nearer = |&at: &usize| !is_visited[at] && fifths + length < self.fifths[at];
+                if let Some(at) = self.index(next).filter(is_nearer) {
+                    self.fifths[at] = fifths + length;
+                    open.push(Reverse((fifths + length, next)));
+                }
+            }
+        }
+    }
+
+    fn cell(&self, at: Point) -> [isize; 2] {
+        // The offset makes the cast round down.
+        ((at - self.low) * (1.0 / CELL_M) + 1e6).to_array().map(|cells| cells as isize - 1_000_000)
+    }
+
+    fn index(&self, cell: [isize; 2]) -> Option<usize> {
+        let [along, across] = cell.map(|value| value as usize);
+        (along < self.size[0] && across < self.size[1]).then(|| across * self.size[0] + along)
+    }
+}

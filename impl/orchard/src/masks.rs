@@ -1,0 +1,74 @@
+//! The block as two masks for Nav2's costmap filters, each an image and the YAML that places it.
+//!
+//! The filters ignore the yaw of a mask's origin, so the images lie along the axes of the map.
+
+use fieldproof_map::Point;
+
+use crate::block::corners;
+use crate::{Block, Error};
+
+/// The side of a pixel.
+pub const RESOLUTION_M: f64 = 0.25;
+/// The keep-out round the geofence. Beyond the edge of a mask, Nav2 keeps nothing out.
+const BORDER_M: f64 = 25.0;
+const FREE_THRESHOLD: f64 = 0.196;
+const OCCUPIED_THRESHOLD: f64 = 0.65;
+const WHITE: u8 = u8::MAX;
+/// A pixel that only touches an edge, but for rounding, is not over it.
+const TOUCH_M: f64 = 1e-6;
+
+/// The name and the bytes of each file: a keep-out mask, and a speed mask in percent.
+pub fn files(block: &Block) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    block.check()?;
+    let along = block.along();
+    // A pixel counts if any part of it does.
+    let half_m = 0.5 * RESOLUTION_M * along.abs().element_sum() - TOUCH_M;
+    let [low, high] = block.fence();
+    let is_kept_out = |at: Point| {
+        (at - low).min(high - at).min_element() < half_m || block.is_on_tree_line(at, half_m)
+    };
+    let is_slow = |at: Point| {
+        block.is_slow(at.x, half_m) && (low.y - half_m..=high.y + half_m).contains(&at.y)
+    };
+    let slow = pixel_for(block.slow_percent);
+    let keep_out =
+        mask(block, "keepout_mask", "trinary", |at| if is_kept_out(at) { 0 } else { WHITE });
+    let speed = mask(block, "speed_mask", "scale", |at| if is_slow(at) { slow } else { WHITE });
+    Ok(keep_out.into_iter().chain(speed).collect())
+}
+
+/// The pixel that the map server reads as a percentage, which it scales between its thresholds.
+fn pixel_for(percent: u8) -> u8 {
+    let darkness =
+        FREE_THRESHOLD + f64::from(percent) / 100.0 * (OCCUPIED_THRESHOLD - FREE_THRESHOLD);
+    (f64::from(WHITE) * (1.0 - darkness)).round() as u8
+}
+
+/// `shade` is given the centre of each pixel in the row frame.
+fn mask(
+    block: &Block,
+    name: &str,
+    mode: &str,
+    shade: impl Fn(Point) -> u8,
+) -> [(String, Vec<u8>); 2] {
+    let fence = corners(block.fence()).map(|corner| block.to_map(corner));
+    let least = fence.into_iter().fold(Point::MAX, Point::min) - BORDER_M;
+    let most = fence.into_iter().fold(Point::MIN, Point::max) + BORDER_M;
+    let origin = ((least + TOUCH_M) / RESOLUTION_M).floor() * RESOLUTION_M;
+    let [width, height] =
+        ((most - TOUCH_M - origin) / RESOLUTION_M).ceil().to_array().map(|n| n as u32);
+    let first = block.to_rows(origin + 0.5 * RESOLUTION_M);
+    let east = block.along() * Point::new(RESOLUTION_M, -RESOLUTION_M);
+    let mut image = format!("P5\n{width} {height}\n{WHITE}\n").into_bytes();
+    // The first row of an image is the top of the map.
+    for row in (0..height).rev() {
+        let start = first + east.perp() * f64::from(row);
+        image.extend((0..width).map(|column| shade(start + east * f64::from(column))));
+    }
+    let yaml = format!(
+        "image: {name}.pgm\nmode: {mode}\nresolution: {RESOLUTION_M}\norigin: [{:?}, {:?}, 0.0]\n\
+         negate: 0\noccupied_thresh: {OCCUPIED_THRESHOLD}\nfree_thresh: {FREE_THRESHOLD}\n",
+        origin.x, origin.y
+    );
+    [(format!("{name}.pgm"), image), (format!("{name}.yaml"), yaml.into_bytes())]
+}

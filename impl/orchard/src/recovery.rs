@@ -1,0 +1,178 @@
+//! Searches for a way into an aisle where no turn of the ladder fits.
+
+use fieldproof_map::curves::Segment;
+use fieldproof_map::line::Station;
+use fieldproof_map::{Point, Pose};
+
+use crate::block::Gate;
+use crate::distances::Distances;
+use crate::lattice::{Aim, Lattice, Miss, RADIUS_SHARE, SWEEP_M};
+use crate::space::{Hit, Space, straight};
+use crate::turn::LEAST_EXIT_M;
+
+const COARSE: Lattice = Lattice { turn_deg: 10.0, most_poses: 12_000 };
+/// For a pocket in which the coarse one runs out of poses.
+const FINE: Lattice = Lattice { turn_deg: 5.0, most_poses: 12_000 };
+/// For the way out of a gate.
+const BRIEF: Lattice = Lattice { turn_deg: 5.0, most_poses: 2_000 };
+/// The lengths of the arc that joins a centre line. A shorter one is not worth a change of gear.
+const LAST_ARC_M: std::ops::RangeInclusive<f64> = 0.3..=15.0;
+/// A pose this near to a centre line is on it.
+const ON_LINE_M: f64 = 0.015;
+const ON_LINE_RAD: f64 = 0.004;
+
+/// Why there is no way from a pose into a gate.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum NoWay {
+    /// Something stands in the gate.
+    Blocked(Hit),
+    /// No line that ends in the gate comes from anywhere else.
+    Sealed,
+    /// Not even a disc gets from the pose to the gate.
+    Cut,
+    /// The search from the pose found nothing.
+    Missed(Miss),
+}
+
+/// Segments that end with the rear axle in the gate.
+pub(crate) struct Way {
+    pub segments: Vec<Segment>,
+    /// If not, the machine drives them only as far as its scans open the ground.
+    pub is_seen: bool,
+}
+
+/// A way over seen ground if there is one, or else one that is worth a look. So a failure holds
+/// whatever the unseen ground is like. `leaving` is the gate on whose centre line the machine is.
+pub(crate) fn find(
+    space: &Space,
+    from: Pose,
+    leaving: Option<Gate>,
+    gate: Gate,
+) -> Result<Way, NoWay> {
+    let (hopeful, start) = (Space { unseen_blocks: false, ..*space }, Station::new(from));
+    let outside = Station::new(space.block.pose(gate, LEAST_EXIT_M));
+    let step_in = straight(LEAST_EXIT_M * gate.inwards());
+    let swept = hopeful.sweep(outside, &[step_in], SWEEP_M).err().map(|(_, met)| met);
+    if let Some(met) = hopeful.meets(&outside).or(swept) {
+        return Err(NoWay::Blocked(met.on_map(space.block)));
+    }
+    let aim = Into::new(&hopeful, gate, start);
+    aim.distances.metres(from.at()).ok_or(NoWay::Cut)?;
+    let is_beside = (from.y - outside.at.y).abs() >= 0.5 * space.block.pitch_m;
+    let away = is_beside.then(|| BRIEF.search(&hopeful, outside, &Away(&aim)));
+    let is_cramped = match away {
+        Some(Err(Miss::Enclosed(_))) => return Err(NoWay::Sealed),
+        Some(Ok(way)) => way.windows(2).any(|pair| pair[0].length_m * pair[1].length_m < 0.0),
+        other => other.is_some(),
+    };
+    // A search gets out of a cramped place more easily than into it.
+    let from_gate = || {
+        let leaving = leaving?;
+        let mut way = search(&hopeful, outside, &Into::new(&hopeful, leaving, outside)).ok()?;
+        way.last_mut()?.length_m -= space.block.out_m(leaving.end, from.x) * leaving.inwards();
+        let back =
+            way.iter().rev().map(|segment| Segment { length_m: -segment.length_m, ..*segment });
+        Some(back.chain([step_in]).collect::<Vec<_>>())
+    };
+    let segments = match is_cramped.then(from_gate).flatten() {
+        Some(segments) => segments,
+        None => match search(&hopeful, start, &aim) {
+            Err(Miss::GaveUp) if !is_cramped => from_gate().ok_or(Miss::GaveUp),
+            found => found,
+        }
+        .map_err(NoWay::Missed)?,
+    };
+    if space.tight().sweep(start, &segments, SWEEP_M).is_ok() {
+        return Ok(Way { segments, is_seen: true });
+    }
+    let seen = Lattice { most_poses: COARSE.most_poses / 4, ..COARSE }.search(space, start, &aim);
+    Ok(Way { is_seen: seen.is_ok(), segments: seen.unwrap_or(segments) })
+}
+
+fn search(space: &Space, start: Station, aim: &Into) -> Result<Vec<Segment>, Miss> {
+    match COARSE.search(space, start, aim) {
+        Err(Miss::Enclosed(_)) => FINE.search(space, start, aim),
+        found => found,
+    }
+}
+
+/// To a gate, by one arc on to its centre line and then straight in.
+struct Into<'a> {
+    space: &'a Space<'a>,
+    gate: Gate,
+    goal: Station,
+    distances: Distances,
+    radius_m: f64,
+    /// The axle stays out of the rows, unless it starts in one.
+    least_out_m: f64,
+}
+
+impl<'a> Into<'a> {
+    fn new(space: &'a Space, gate: Gate, start: Station) -> Self {
+        Self {
+            space,
+            gate,
+            goal: Station::new(space.block.pose(gate, 0.0)),
+            distances: Distances::new(space, start.at, gate),
+            radius_m: RADIUS_SHARE * space.machine.least_radius_m(),
+            least_out_m: space.block.out_m(gate.end, start.at.x).min(0.0),
+        }
+    }
+
+    fn out_m(&self, station: &Station) -> f64 {
+        self.space.block.out_m(self.gate.end, station.at.x)
+    }
+
+    /// The place and the heading of a station, as seen from the goal.
+    fn relative(&self, station: &Station) -> (Point, Point) {
+        let back = self.goal.heading * Point::new(1.0, -1.0);
+        (back.rotate(station.at - self.goal.at), back.rotate(station.heading))
+    }
+}
+
+impl Aim for Into<'_> {
+    fn estimate_m(&self, station: &Station) -> Option<f64> {
+        let way_m = self.distances.metres(station.at)?;
+        let turn_m = self.radius_m * libm::acos(self.relative(station).1.x.clamp(-1.0, 1.0));
+        (self.out_m(station) >= self.least_out_m).then(|| Point::new(way_m, turn_m).length())
+    }
+
+    fn finish(&self, station: &Station) -> Option<[Segment; 2]> {
+        let (at, heading) = self.relative(station);
+        // No arc joins a line that it runs beside, and the tracker takes up what little is left.
+        if heading.distance(Point::X) < ON_LINE_RAD {
+            return (at.y.abs() < ON_LINE_M).then_some([Segment::default(), straight(-at.x)]);
+        }
+        // The one circle that touches both the station's heading and the centre line.
+        let curvature = (1.0 - heading.x) / at.y;
+        let landing_m = at.x - heading.y / curvature;
+        let is_outside = -landing_m * self.gate.inwards() >= LEAST_EXIT_M;
+        if !(is_outside && curvature.abs() * self.radius_m <= 1.0) {
+            return None;
+        }
+        let length_m = -libm::atan2(heading.y, heading.x) / curvature;
+        let finish = [Segment { curvature, length_m }, straight(-landing_m)];
+        LAST_ARC_M.contains(&length_m.abs()).then_some(finish)
+    }
+}
+
+/// From a gate to beside it, or to crosswise before it. Each line can be driven back, so a gate
+/// that cannot be left cannot be entered.
+struct Away<'a>(&'a Into<'a>);
+
+impl Away<'_> {
+    fn left_m(&self, station: &Station) -> f64 {
+        let (at, heading) = self.0.relative(station);
+        (0.5 * self.0.space.block.pitch_m - at.y.abs()).min(self.0.radius_m * heading.x).max(0.0)
+    }
+}
+
+impl Aim for Away<'_> {
+    fn estimate_m(&self, station: &Station) -> Option<f64> {
+        (self.0.out_m(station) >= 0.0).then(|| 4.0 * self.left_m(station))
+    }
+
+    fn finish(&self, station: &Station) -> Option<[Segment; 2]> {
+        (self.left_m(station) == 0.0).then(Default::default)
+    }
+}

@@ -1,0 +1,7 @@
+//! Turns, whole runs and masks, each judged by something that the planner has no part in.
+
+mod campaign;
+mod masks;
+mod reachable;
+mod runs;
+mod turns;
