@@ -34,7 +34,7 @@ mod window;
 pub use costs::{prices, prices_in};
 pub use objects::{Objects, ScenarioFile, scenario_text};
 pub use picture::{Sketch, draw};
-pub use prepare::Request;
+pub use prepare::{Planned, Request};
 pub use run::Run;
 pub use shadow::{Models, Shadowed};
 pub use trace::Trace;

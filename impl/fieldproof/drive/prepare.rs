@@ -22,9 +22,12 @@ pub struct Request {
 
 /// A plan that the checker accepted, ready to drive.
 #[derive(Clone)]
-pub(super) struct Planned {
+pub struct Planned {
+    /// In the order of driving.
     pub visits: Vec<Visit>,
+    /// At the prices that it was made for.
     pub cost_j: f64,
+    /// What is followed.
     pub course: Arc<Course>,
 }
 
@@ -32,6 +35,11 @@ pub(super) struct Planned {
 pub(super) type Prepared = (Result<Planned, NotDriven>, Compared);
 
 impl Run<'_> {
+    /// The plan that [`Self::drive`] would drive for a request.
+    pub fn planned(&self, prices: &Prices, request: &Request) -> Result<Planned, Error> {
+        self.plan(prices, request, None)
+    }
+
     /// `mission` is the first that will drive the request.
     pub(super) fn prepare(
         &self,

@@ -1,0 +1,249 @@
+//! The controller of a real vehicle.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::sync::{Arc, Mutex, TryLockError};
+
+use anyhow::Result;
+use fieldproof::fleet::Wish;
+use fieldproof::fleet::controller::{Activity, Controller};
+use fieldproof::log::BackgroundLog;
+
+use crate::checked::FpCommand;
+use crate::errors::{FpStatus, broken, coded, guard, lock, need};
+use crate::farm::{Farm, FpMap};
+use crate::memory::{FpText, free, give, give_handle, give_text};
+use crate::output::FpOutput;
+use crate::reading::{FP_MOST_STATIONS, FpReading, FpStation, FpWish};
+use crate::route::FpRoute;
+use crate::skill::FpSkill;
+
+/// The fleet's own chain and skills, for one real vehicle.
+pub struct FpController(Mutex<Cell>);
+
+self_cell::self_cell!(
+    struct Cell {
+        owner: Arc<Farm>,
+        #[not_covariant]
+        dependent: Logged,
+    }
+);
+
+struct Logged<'a> {
+    controller: Controller<'a>,
+    log: Option<BackgroundLog>,
+}
+
+fn with<T>(
+    controller: Option<&FpController>,
+    work: impl for<'a> FnOnce(&'a Arc<Farm>, &mut Logged<'a>) -> Result<T>,
+) -> Result<T> {
+    lock(&need(controller, "controller")?.0)?.with_dependent_mut(work)
+}
+
+/// All zeros are the defaults.
+#[repr(C)]
+pub struct FpControllerOptions {
+    /// An MCAP file for `fieldproof replay` and Foxglove, or NULL. A thread of its own writes it.
+    log: FpText,
+    /// A skill is blocked when the shield has held the vehicle for this long. 0 takes 10 s.
+    blocked_s: f64,
+}
+
+/// A controller with nothing to do yet. The first reading must have a time, a pose, a speed and a
+/// steering, and the first step may take it again.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_new(
+    map: Option<&FpMap>,
+    options: Option<&FpControllerOptions>,
+    first: Option<&FpReading>,
+    controller: Option<&mut MaybeUninit<*mut FpController>>,
+) -> FpStatus {
+    give_handle(controller, || {
+        let (options, first) = (need(options, "options")?, need(first, "first")?.read()?);
+        let cell = Cell::try_new(Arc::clone(&need(map, "map")?.farm), |farm| -> Result<_> {
+            let server = farm.server(options.blocked_s)?;
+            // A log replaces its file even if it stays empty, so a refusal has to come before it.
+            Controller::new(server.clone(), &first, &mut ())?;
+            let spawn = |file: &str| BackgroundLog::spawn(file.as_ref(), &farm.setting());
+            let mut log = options.log.optional("log")?.map(spawn).transpose()?;
+            Ok(Logged { controller: Controller::new(server, &first, &mut log)?, log })
+        })?;
+        Ok(FpController(Mutex::new(cell)))
+    })
+}
+
+/// One control step, each 0.1 s. The wish may be NULL. It never plans, and never waits for another
+/// thread's call. Send the command whatever it returns: after an error that is a stop.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_step(
+    controller: Option<&FpController>,
+    reading: Option<&FpReading>,
+    wish: Option<&FpWish>,
+    output: Option<&mut MaybeUninit<FpOutput>>,
+) -> FpStatus {
+    give(output, || {
+        let (reading, mut chunks) = (need(reading, "reading")?.read()?, Vec::new());
+        let wish = wish.map_or(Ok(Wish::FOLLOW), |wish| wish.read(&mut chunks))?;
+        let mut cell =
+            need(controller, "controller")?.0.try_lock().map_err(|cause| match cause {
+                TryLockError::WouldBlock => {
+                    coded(FpStatus::Busy, "another thread has the controller")
+                }
+                TryLockError::Poisoned(_) => broken(),
+            })?;
+        Ok(cell.with_dependent_mut(|_, Logged { controller, log }| {
+            let output = controller.step(&reading, wish, log);
+            let log_failed = log.as_ref().is_some_and(|log| log.failure().is_some());
+            FpOutput::new(output, controller.pilot(), log_failed)
+        }))
+    })
+}
+
+/// Makes the plan that FP_ACTIVITY_NEEDS_PLAN asks for, and otherwise does nothing. It can take seconds.
+/// If another thread calls it, steps meanwhile give a stop and FP_STATUS_BUSY.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_plan(controller: Option<&FpController>) -> FpStatus {
+    guard(|| {
+        with(controller, |farm, Logged { controller, log }| match controller.activity() {
+            Activity::NeedsPlan => farm.threads.run(|| {
+                controller.plan(log);
+                Ok(())
+            }),
+            _ => Ok(()),
+        })
+    })
+}
+
+/// Starts a skill in place of all that runs or waits. One that is refused changes nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_request(
+    controller: Option<&FpController>,
+    skill: Option<&FpSkill>,
+) -> FpStatus {
+    guard(|| {
+        let skill = need(skill, "skill")?.read()?;
+        with(controller, |_, it| Ok(it.controller.request(skill, &mut it.log)?))
+    })
+}
+
+/// Starts a skill in the very step in which those before it are done, and judges it only then. Any
+/// other result drops all that wait.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_append(
+    controller: Option<&FpController>,
+    skill: Option<&FpSkill>,
+) -> FpStatus {
+    guard(|| {
+        let skill = need(skill, "skill")?.read()?;
+        with(controller, |_, it| Ok(it.controller.append(skill, &mut it.log)?))
+    })
+}
+
+/// Gives the mission's plan, so that skills for its fields, in its order, need no stop between them.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_intend(
+    controller: Option<&FpController>,
+    route: Option<&FpRoute>,
+) -> FpStatus {
+    guard(|| {
+        with(controller, |farm, it| {
+            it.controller.intend(need(route, "route")?.on(farm)?.visits.clone());
+            Ok(())
+        })
+    })
+}
+
+/// Drives a route as it is, with no planning. The vehicle must stand at its start with nothing to do.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_follow(
+    controller: Option<&FpController>,
+    route: Option<&FpRoute>,
+) -> FpStatus {
+    guard(|| {
+        with(controller, |farm, it| {
+            let course = Arc::clone(&need(route, "route")?.on(farm)?.course);
+            Ok(it.controller.follow(course, &mut it.log)?)
+        })
+    })
+}
+
+/// The events since the last call, as the JSON lines of `fieldproof skills`. The latest 1024 are kept.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_events(
+    controller: Option<&FpController>,
+    lines: Option<&mut MaybeUninit<*mut c_char>>,
+) -> FpStatus {
+    give_text(lines, || {
+        let events = with(controller, |_, it| Ok(Vec::from_iter(it.controller.take_events())))?;
+        events.iter().map(|event| Ok(serde_json::to_string(event)? + "\n")).collect()
+    })
+}
+
+/// What the reference driver makes of a reading.
+#[repr(C)]
+pub struct FpPreview {
+    base: FpCommand,
+    /// How far along the path the vehicle is, and how far left of it.
+    arc_m: f64,
+    cross_track_m: f64,
+    /// Its own chunk, from the vehicle's pose.
+    station_count: usize,
+    stations: [FpStation; FP_MOST_STATIONS],
+}
+
+impl Default for FpPreview {
+    fn default() -> Self {
+        let (base, stations) = (FpCommand::default(), [FpStation::default(); FP_MOST_STATIONS]);
+        Self { base, arc_m: 0.0, cross_track_m: 0.0, station_count: 0, stations }
+    }
+}
+
+/// For a model that proposes for the step that will take this reading. It changes nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_preview(
+    controller: Option<&FpController>,
+    reading: Option<&FpReading>,
+    preview: Option<&mut MaybeUninit<FpPreview>>,
+) -> FpStatus {
+    give(preview, || {
+        let reading = need(reading, "reading")?.read()?;
+        let (base, place, chunk) = with(controller, |_, it| {
+            Ok(it.controller.preview(&reading, |seen, chunk| (seen.base, seen.projection, chunk)))
+        })?;
+        let station = |at: usize| chunk.stations.get(at).copied().unwrap_or_default().into();
+        Ok(FpPreview {
+            base: FpCommand { curvature: base.curvature, speed_mps: base.speed_mps },
+            arc_m: place.arc_m,
+            cross_track_m: place.offset_m,
+            station_count: chunk.stations.len(),
+            stations: std::array::from_fn(station),
+        })
+    })
+}
+
+/// The whole observation for such a model, with the corridor ahead, as JSON.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_observe(
+    controller: Option<&FpController>,
+    reading: Option<&FpReading>,
+    json: Option<&mut MaybeUninit<*mut c_char>>,
+) -> FpStatus {
+    give_text(json, || {
+        let reading = need(reading, "reading")?.read()?;
+        with(controller, |_, it| {
+            Ok(it.controller.preview(&reading, |seen, _| serde_json::to_string(&seen))?)
+        })
+    })
+}
+
+/// Ends the log, and says whether all of it is on disk. A log that is only freed counts as interrupted.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_close_log(controller: Option<&FpController>) -> FpStatus {
+    guard(|| with(controller, |_, it| Ok(it.log.take()))?.map_or(Ok(()), BackgroundLog::close))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_free(controller: Option<Box<FpController>>) {
+    free(controller);
+}

@@ -1,0 +1,256 @@
+//! Parameters and maps.
+
+use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use fieldproof::drive::{self, Run, params};
+use fieldproof::farm::{GivenHome, Source};
+use fieldproof::fleet::Params;
+use fieldproof::fleet::skills::{Server, Settings};
+use fieldproof::log::Setting;
+use fieldproof::map::obstacles::Wall;
+use fieldproof::map::{Map, Point, synthetic};
+use fieldproof::route::{Grip, Prices};
+use fieldproof::sim::Conditions;
+
+use crate::errors::{FpStatus, bad_argument, need};
+use crate::memory::{FpList, FpText, c_string, free, give, give_handle, give_text};
+use crate::reading::FpPose;
+
+/// The parameters of the vehicle and the task.
+pub struct FpParams(pub Params);
+
+/// Parameters from a TOML text. Each key is optional, so "" gives the defaults.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_params_parse(
+    toml: FpText,
+    params: Option<&mut MaybeUninit<*mut FpParams>>,
+) -> FpStatus {
+    give_handle(params, || params::parse("toml", toml.read("toml")?).map(FpParams))
+}
+
+/// Parameters from a TOML file.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_params_read(
+    file: FpText,
+    params: Option<&mut MaybeUninit<*mut FpParams>>,
+) -> FpStatus {
+    give_handle(params, || params::read(file.read("file")?.as_ref()).map(FpParams))
+}
+
+/// Each key, as TOML that reads back to the same bits.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_params_toml(
+    params: Option<&FpParams>,
+    toml: Option<&mut MaybeUninit<*mut c_char>>,
+) -> FpStatus {
+    give_text(toml, || Ok(params::to_toml(&need(params, "params")?.0)))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_params_free(params: Option<Box<FpParams>>) {
+    free(params);
+}
+
+/// Which farm, and the conditions that it is priced and simulated under. All zeros are the defaults
+/// of the command: the built-in farm on dry soil.
+#[repr(C)]
+pub struct FpMapOptions<'a> {
+    /// GeoJSON, KML or a Shapefile. NULL for the built-in farm.
+    file: FpText,
+    /// Another seed for the built-in farm, or NULL.
+    farm_seed: Option<&'a u64>,
+    /// "LON,LAT" or "LON,LAT,BEARING" in degrees. NULL for the farm's own.
+    home: FpText,
+    /// JSON with any of soil_water, wire_spread, hardware_shift, hardware_seed and sensor_noise, or NULL.
+    conditions: FpText,
+    /// From 0 to 3. Each level takes 20 % off the lateral and braking limits of the speed profile.
+    grip: u32,
+    /// Plan by length. That needs no simulation and no cache, but closes no way that is too soft.
+    by_length: bool,
+    /// For building, planning and the fleet. 0 takes one for each core.
+    threads: u32,
+}
+
+/// A farm with its lanes and loops, priced for a vehicle.
+pub struct FpMap {
+    pub farm: Arc<Farm>,
+    names: Vec<CString>,
+    walls: Vec<FpWall>,
+}
+
+/// What each handle that was made of a map keeps alive.
+pub struct Farm {
+    pub map: Map,
+    pub params: Params,
+    pub prices: Prices,
+    pub conditions: Conditions,
+    grip: Grip,
+    source: (Source, Option<GivenHome>),
+    pub threads: Threads,
+}
+
+/// Long calls bring threads of their own, so that none is left in the caller's process.
+#[derive(Clone, Copy)]
+pub struct Threads(usize);
+
+impl Threads {
+    pub fn run<T: Send>(self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.0);
+        builder.build_scoped(rayon::ThreadBuilder::run, |pool| pool.install(work))?
+    }
+}
+
+impl Farm {
+    fn open(params: Params, options: &FpMapOptions) -> Result<Self> {
+        let source = match (options.file.optional("file")?, options.farm_seed) {
+            (Some(file), None) => Source::File(file.into()),
+            (None, seed) => Source::Synthetic(*seed.unwrap_or(&synthetic::DEFAULT_SEED)),
+            _ => return Err(bad_argument("farm_seed is for the built-in farm, not for a file")),
+        };
+        let home = options.home.optional("home")?.map(str::parse).transpose().context("home")?;
+        let conditions = options.conditions.optional("conditions")?.unwrap_or("{}");
+        let conditions: Conditions = serde_json::from_str(conditions).context("conditions")?;
+        conditions.check().context("conditions")?;
+        let grip = Grip::LEVELS.get(options.grip as usize);
+        let grip = *grip.ok_or_else(|| bad_argument("grip is from 0 to 3"))?;
+        ensure!(options.threads <= 1024, bad_argument("threads is at most 1024"));
+        let (threads, by_length) = (Threads(options.threads as usize), options.by_length);
+        threads.run(|| {
+            let map = source.map(home, params.turning())?;
+            let prices = match by_length {
+                true => Prices::lengths(&map),
+                false => drive::prices(&map, &params, &conditions, grip)?,
+            };
+            Ok(Self { map, params, prices, conditions, grip, source: (source, home), threads })
+        })
+    }
+
+    pub fn run(&self) -> Run<'_> {
+        Run { conditions: self.conditions, grip: self.grip, ..Run::new(&self.map, &self.params) }
+    }
+
+    /// 0 takes the default.
+    pub fn server(&self, blocked_s: f64) -> Result<Server<'_>> {
+        let usual = Settings { grip: self.grip, ..Settings::default() };
+        let settings = if blocked_s == 0.0 { usual } else { Settings { blocked_s, ..usual } };
+        Ok(Server::new(&self.map, &self.prices, &self.params, settings)?)
+    }
+
+    pub fn setting(&self) -> Setting<'_> {
+        Setting::new(&self.params).on_farm(self.source.0.clone(), self.source.1, &self.map)
+    }
+}
+
+/// Builds a map and prices it, which can take many seconds. Prices are kept in the user's cache.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_map_open(
+    params: Option<&FpParams>,
+    options: Option<&FpMapOptions>,
+    map: Option<&mut MaybeUninit<*mut FpMap>>,
+) -> FpStatus {
+    give_handle(map, || {
+        let farm = Arc::new(Farm::open(need(params, "params")?.0, need(options, "options")?)?);
+        let names = farm.map.fields.iter().map(|field| c_string(&field.name)).collect();
+        let walls = farm.map.land.obstacles.walls().map(FpWall::from).collect();
+        Ok(FpMap { farm, names, walls })
+    })
+}
+
+/// A place on the map, east and north of its origin.
+#[repr(C)]
+#[derive(Default)]
+pub struct FpPoint {
+    x: f64,
+    y: f64,
+}
+
+impl From<Point> for FpPoint {
+    fn from(Point { x, y }: Point) -> Self {
+        Self { x, y }
+    }
+}
+
+/// One side of an obstacle. Water has the height 0.
+#[repr(C)]
+pub struct FpWall {
+    from: FpPoint,
+    to: FpPoint,
+    height_m: f64,
+}
+
+impl From<&Wall> for FpWall {
+    fn from(wall: &Wall) -> Self {
+        Self { from: wall.from.into(), to: wall.to.into(), height_m: wall.height_m }
+    }
+}
+
+#[repr(C)]
+#[derive(Default)]
+pub struct FpMapInfo {
+    /// Where missions start and end.
+    home: FpPose,
+    /// How many fields can be scouted.
+    field_count: usize,
+    /// They last as long as the map's handle.
+    walls: FpList<FpWall>,
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_map_info(
+    map: Option<&FpMap>,
+    info: Option<&mut MaybeUninit<FpMapInfo>>,
+) -> FpStatus {
+    give(info, || {
+        let FpMap { farm, names, walls } = need(map, "map")?;
+        let (home, walls) = (farm.map.home.pose.into(), FpList::lend(walls));
+        Ok(FpMapInfo { home, field_count: names.len(), walls })
+    })
+}
+
+/// The name of a field, from index 0. It lasts as long as the map's handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_map_field(
+    map: Option<&FpMap>,
+    index: usize,
+    name: Option<&mut MaybeUninit<*const c_char>>,
+) -> FpStatus {
+    give(name, || {
+        let name = need(map, "map")?.names.get(index);
+        Ok(name.ok_or_else(|| bad_argument(format!("the map has no field {index}")))?.as_ptr())
+    })
+}
+
+/// What was assumed of the farm and what was mended, a line each.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_map_notes(
+    map: Option<&FpMap>,
+    notes: Option<&mut MaybeUninit<*mut c_char>>,
+) -> FpStatus {
+    give_text(notes, || Ok(need(map, "map")?.farm.map.notes.join("\n")))
+}
+
+/// The place on the map of a WGS84 longitude and latitude, in degrees.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_map_locate(
+    map: Option<&FpMap>,
+    lon: f64,
+    lat: f64,
+    point: Option<&mut MaybeUninit<FpPoint>>,
+) -> FpStatus {
+    give(point, || {
+        let frame = &need(map, "map")?.farm.map.survey.frame;
+        ensure!(
+            lon.abs() <= 180.0 && lat.abs() <= 90.0,
+            "{lon}, {lat} is no longitude and latitude"
+        );
+        Ok(frame.to_map(lon, lat).into())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_map_free(map: Option<Box<FpMap>>) {
+    free(map);
+}

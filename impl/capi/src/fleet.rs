@@ -1,0 +1,122 @@
+//! Whole missions in the simulator, as `fieldproof run` drives them.
+
+use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
+use std::num::NonZero;
+
+use anyhow::{Context, Result, ensure};
+use fieldproof::checked::action::Normalised;
+use fieldproof::drive::Run;
+use fieldproof::fleet::{BuiltIn, Drive, Policy};
+use fieldproof::log::FleetLog;
+
+use crate::checked::FpCommand;
+use crate::errors::{FpStatus, bad_argument, need};
+use crate::farm::FpMap;
+use crate::memory::{FpList, FpText, give_text};
+use crate::reading::{FpAction, FpGear, FpReading, FpScan};
+use crate::route::FpRoute;
+
+/// The report of each is kept until the last has ended.
+const MOST_MISSIONS: usize = 100_000;
+
+/// A residual policy. The fleet's threads call it at the same time, and it must return, not throw.
+pub type FpPolicy =
+    Option<extern "C" fn(user: *mut c_void, reading: &FpReading, base: FpCommand) -> FpAction>;
+
+#[repr(C)]
+pub struct FpMission<'a> {
+    route: Option<&'a FpRoute>,
+}
+
+/// All zeros drive each mission once, with the reference driver alone.
+#[repr(C)]
+pub struct FpFleetOptions {
+    seed: u64,
+    /// How often each mission is driven. 0 takes 1.
+    repeat: u32,
+    /// A policy of `fieldproof run --policy`, such as "hostile", or NULL.
+    built_in: FpText,
+    /// Or one of your own, and what it is given first.
+    policy: FpPolicy,
+    user: *mut c_void,
+    /// How much of the policy's action applies, from 0 to 1.
+    gain: f64,
+    /// An MCAP file, or NULL.
+    log: FpText,
+}
+
+/// A callback, and the address of its data.
+struct Callback(extern "C" fn(*mut c_void, &FpReading, FpCommand) -> FpAction, usize);
+
+impl Policy for Callback {
+    fn act(&self, drives: &[Drive], actions: &mut [Normalised]) {
+        for (drive, action) in drives.iter().zip(actions) {
+            let (time_s, senses) = (drive.time_s(), drive.senses());
+            let (measured, seen) = (senses.measured, senses.scan);
+            let ranges_m = FpList::lend(seen.ranges_m());
+            let reading = FpReading {
+                time_s,
+                pose: measured.pose.into(),
+                speed_mps: measured.speed_mps,
+                curvature: measured.curvature,
+                gear: FpGear::from(measured.gear) as u32,
+                scan: Some(&FpScan {
+                    time_s: time_s - seen.age_s,
+                    reach_m: seen.reach_m,
+                    ranges_m,
+                }),
+            };
+            let user = std::ptr::with_exposed_provenance_mut(self.1);
+            *action = self.0(user, &reading, senses.base.command.into()).into();
+        }
+    }
+}
+
+impl FpFleetOptions {
+    fn policy(&self) -> Result<Box<dyn Policy>> {
+        ensure!((0.0..=1.0).contains(&self.gain), "the gain is from 0 to 1, not {}", self.gain);
+        Ok(match (self.policy, self.built_in.optional("built_in")?) {
+            (Some(policy), None) => Box::new(Callback(policy, self.user.expose_provenance())),
+            (None, name) => {
+                let name = name.unwrap_or("zero").to_lowercase();
+                Box::new(serde_json::from_value::<BuiltIn>(name.into()).context("built_in")?)
+            }
+            _ => return Err(bad_argument("give built_in or policy, not both")),
+        })
+    }
+}
+
+/// Drives up to 100,000 missions. The report has `ok`, `missions`, `steps` and `digest` as in
+/// `fieldproof run --json`. A mission that fails is no error.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_fleet_drive(
+    map: Option<&FpMap>,
+    missions: FpList<FpMission>,
+    options: Option<&FpFleetOptions>,
+    json: Option<&mut MaybeUninit<*mut c_char>>,
+) -> FpStatus {
+    give_text(json, || {
+        let (farm, options) = (&need(map, "map")?.farm, need(options, "options")?);
+        let repeat = NonZero::new(options.repeat as usize).unwrap_or(NonZero::<usize>::MIN);
+        let missions = missions.read("missions", MOST_MISSIONS / repeat)?;
+        ensure!(!missions.is_empty(), bad_argument("missions is empty"));
+        let requests = missions.iter().map(|mission| need(mission.route, "a route")?.request(farm));
+        let (requests, policy) = (requests.collect::<Result<Vec<_>>>()?, options.policy()?);
+        let create = |file: &str| FleetLog::create(file.as_ref(), &farm.setting());
+        let log = options.log.optional("log")?.map(create).transpose()?;
+        let FpFleetOptions { seed, gain, .. } = *options;
+        let run = Run { seed, gain, repeat, policy: &*policy, log: log.as_ref(), ..farm.run() };
+        let mut reports = Vec::new();
+        let summary = farm.threads.run(|| {
+            run.drive(&farm.prices, &requests, &false.into(), |mission| {
+                reports.push(serde_json::to_value(mission)?);
+                Ok(())
+            })
+        })?;
+        log.map_or(Ok(()), |log| log.finish(false))?;
+        let mut report = serde_json::to_value(&summary)?;
+        (report["ok"], report["missions"]) = (summary.ok().into(), reports.into());
+        Ok(report.to_string())
+    })
+}

@@ -1,0 +1,108 @@
+//! What crosses the boundary: texts, lists and results. All `unsafe` code is here.
+
+use std::ffi::{CStr, CString, c_char};
+use std::mem::MaybeUninit;
+
+use anyhow::Result;
+
+use crate::errors::{FpStatus, bad_argument, guard, need};
+
+/// UTF-8 that ends in a zero.
+#[repr(transparent)]
+pub struct FpText(*const c_char);
+
+impl FpText {
+    pub fn optional(&self, name: &str) -> Result<Option<&str>> {
+        // SAFETY: only a caller makes an `FpText`, of a string that it lends for the call.
+        let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_str());
+        text.transpose().map_err(|_| bad_argument(format!("{name} is not UTF-8")))
+    }
+
+    pub fn read(&self, name: &str) -> Result<&str> {
+        need(self.optional(name)?, name)
+    }
+}
+
+/// So many items in a row. With a count of 0 the pointer may be NULL.
+#[repr(C)]
+pub struct FpList<T> {
+    items: *const T,
+    count: usize,
+}
+
+impl<T> FpList<T> {
+    /// A list for the caller, which must not be read here once its items are gone.
+    pub fn lend(items: &[T]) -> Self {
+        Self { items: items.as_ptr(), count: items.len() }
+    }
+
+    /// The bound also catches a negative count, and most that were never set.
+    #[inline]
+    pub fn read(&self, name: &str, most: usize) -> Result<&[T]> {
+        let &Self { items, count } = self;
+        let problem = match count {
+            0 => return Ok(&[]),
+            _ if count > most => format!("has {count} items, and may have {most}"),
+            _ if items.is_null() => format!("is NULL, with a count of {count}"),
+            _ if !items.is_aligned() => "is not aligned".into(),
+            // SAFETY: the caller lends so many items for the call.
+            _ => return Ok(unsafe { std::slice::from_raw_parts(items, count) }),
+        };
+        Err(bad_argument(format!("{name} {problem}")))
+    }
+}
+
+impl<T> Default for FpList<T> {
+    fn default() -> Self {
+        Self { items: std::ptr::null(), count: 0 }
+    }
+}
+
+/// Frees a text that a call has given through a `char **`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fp_text_free(text: *mut c_char) {
+    if !text.is_null() {
+        // SAFETY: it came from `give_text`, and its first zero is its last byte.
+        drop(unsafe { CString::from_raw(text) });
+    }
+}
+
+pub fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
+}
+
+/// Does the work of a call with a result, which is its default unless the work succeeds.
+#[inline]
+pub fn give<T: Default>(
+    out: Option<&mut MaybeUninit<T>>,
+    work: impl FnOnce() -> Result<T>,
+) -> FpStatus {
+    guard(|| {
+        let out = need(out, "the place for the result")?.write(T::default());
+        *out = work()?;
+        Ok(())
+    })
+}
+
+/// The same for a new handle.
+pub fn give_handle<T: Send + Sync>(
+    out: Option<&mut MaybeUninit<*mut T>>,
+    work: impl FnOnce() -> Result<T>,
+) -> FpStatus {
+    give(out, || Ok(Box::into_raw(Box::new(work()?))))
+}
+
+/// The same for a new text.
+pub fn give_text(
+    out: Option<&mut MaybeUninit<*mut c_char>>,
+    work: impl FnOnce() -> Result<String>,
+) -> FpStatus {
+    give(out, || Ok(c_string(&work()?).into_raw()))
+}
+
+pub fn free<T>(handle: Option<Box<T>>) {
+    guard(|| {
+        drop(handle);
+        Ok(())
+    });
+}

@@ -1,0 +1,214 @@
+//! What comes out of a control step.
+
+use std::ffi::{CStr, c_char};
+
+use fieldproof::checked::gear::Direction;
+use fieldproof::fleet::chunk::{Quantity, Rule};
+use fieldproof::fleet::controller::{Activity, Output, Trouble};
+use fieldproof::fleet::skills::Code;
+use fieldproof::fleet::{Pilot, Verdict};
+
+use crate::checked::{FpCommand, FpShieldOutput};
+use crate::reading::{FP_MOST_CHUNKS, FpGear};
+
+/// What could not be trusted. With any of them the speed is 0.
+#[repr(C)]
+#[derive(Default)]
+pub enum FpTrouble {
+    #[default]
+    None,
+    /// The time is not finite, or not after that of the last step.
+    Clock,
+    /// More than 0.25 s have passed since the last step.
+    Late,
+    /// The pose, the speed or the steering is not finite, or the pose has leapt.
+    Pose,
+    /// The vehicle is far outside the corridor that it is to follow.
+    OffCourse,
+    /// The scan is missing, stale, or unusable along the way.
+    Scan,
+    /// The gear that was asked for is not engaged, although its time has passed.
+    Gear,
+}
+
+/// What the vehicle is at. From FP_ACTIVITY_DONE on it has nothing to do, and this is how its last
+/// skill or route came out.
+#[repr(C)]
+#[derive(Default)]
+pub enum FpActivity {
+    /// The step gave an error.
+    #[default]
+    Unknown,
+    /// It has had no request yet.
+    Idle,
+    /// It stands, and waits for fp_controller_plan.
+    NeedsPlan,
+    Busy,
+    Done,
+    /// The shield held it for too long.
+    Blocked,
+    /// The request was not valid or beyond a limit, or there is no plan for it.
+    Refused,
+    Failed,
+}
+
+#[repr(C)]
+#[derive(Default)]
+pub enum FpVerdictKind {
+    /// It was not checked, since its deadline has passed.
+    #[default]
+    Late,
+    Refused,
+    /// It keeps each rule, but an earlier one drives, or the step is a stop.
+    Accepted,
+    /// It gave the command.
+    Drives,
+}
+
+/// What became of a chunk. The other fields are set for a refusal: its first broken bound.
+#[repr(C)]
+#[derive(Default)]
+pub struct FpVerdict {
+    kind: FpVerdictKind,
+    /// Names such as "corridor" and "offset", which last for ever.
+    rule: *const c_char,
+    quantity: *const c_char,
+    station: usize,
+    value: f64,
+    limit: f64,
+}
+
+/// The result of a control step.
+#[repr(C)]
+#[derive(Default)]
+pub struct FpOutput {
+    /// For the drive-by-wire.
+    command: FpCommand,
+    /// The gear to be in. It is told on each step, so that no request can get lost.
+    gear: FpGear,
+    trouble: FpTrouble,
+    activity: FpActivity,
+    /// What the shield made of the proposal, and the free distance that it was given.
+    shield: FpShieldOutput,
+    obstacle_distance_m: f64,
+    /// What the reference driver asked for.
+    base: FpCommand,
+    /// How far along the path the vehicle is, and how far left of it.
+    arc_m: f64,
+    cross_track_m: f64,
+    /// The log could not be written. fp_controller_close_log says why.
+    log_failed: bool,
+    /// One for each chunk of the wish.
+    verdict_count: usize,
+    verdicts: [FpVerdict; FP_MOST_CHUNKS],
+}
+
+impl FpOutput {
+    #[inline]
+    pub fn new(output: Output, pilot: &Pilot, log_failed: bool) -> Self {
+        let (decision, base, verdicts) = (output.decision, pilot.base(), pilot.verdicts());
+        Self {
+            command: decision.command.into(),
+            gear: output.gear.into(),
+            trouble: output.trouble.map(Into::into).unwrap_or_default(),
+            activity: output.activity.into(),
+            shield: decision.safe.into(),
+            obstacle_distance_m: decision.input.obstacle_distance,
+            base: base.command.into(),
+            arc_m: base.projection.arc_m,
+            cross_track_m: base.projection.cross_track_m,
+            log_failed,
+            verdict_count: verdicts.len(),
+            verdicts: std::array::from_fn(|at| {
+                verdicts.get(at).map(Into::into).unwrap_or_default()
+            }),
+        }
+    }
+}
+
+impl From<Direction> for FpGear {
+    fn from(direction: Direction) -> Self {
+        if direction == Direction::Reverse { Self::Reverse } else { Self::Forward }
+    }
+}
+
+impl From<Trouble> for FpTrouble {
+    fn from(trouble: Trouble) -> Self {
+        match trouble {
+            Trouble::Clock => Self::Clock,
+            Trouble::Late => Self::Late,
+            Trouble::Pose => Self::Pose,
+            Trouble::OffCourse => Self::OffCourse,
+            Trouble::Scan => Self::Scan,
+            Trouble::Gear => Self::Gear,
+        }
+    }
+}
+
+impl From<Activity> for FpActivity {
+    fn from(activity: Activity) -> Self {
+        match activity {
+            Activity::NeedsPlan => Self::NeedsPlan,
+            Activity::Busy => Self::Busy,
+            // What stops a skill is another, whose result comes later.
+            Activity::Idle(None | Some(Code::Stopped)) => Self::Idle,
+            Activity::Idle(Some(Code::Done)) => Self::Done,
+            Activity::Idle(Some(Code::Blocked)) => Self::Blocked,
+            Activity::Idle(Some(Code::Failed)) => Self::Failed,
+            Activity::Idle(Some(Code::RefusedPlan | Code::RefusedLimit | Code::RefusedRequest)) => {
+                Self::Refused
+            }
+        }
+    }
+}
+
+impl From<&Verdict> for FpVerdict {
+    fn from(verdict: &Verdict) -> Self {
+        let plain = |kind| Self { kind, ..Self::default() };
+        match *verdict {
+            Verdict::Accepted { drives: true } => plain(FpVerdictKind::Drives),
+            Verdict::Accepted { drives: false } => plain(FpVerdictKind::Accepted),
+            // A wish with too many is refused as a whole.
+            Verdict::Late | Verdict::TooMany => plain(FpVerdictKind::Late),
+            Verdict::Refused(refusal) => Self {
+                kind: FpVerdictKind::Refused,
+                rule: rule_name(refusal.rule).as_ptr(),
+                quantity: quantity_name(refusal.quantity).as_ptr(),
+                station: refusal.index,
+                value: refusal.value,
+                limit: refusal.limit,
+            },
+        }
+    }
+}
+
+fn rule_name(rule: Rule) -> &'static CStr {
+    match rule {
+        Rule::Finite => c"finite",
+        Rule::Count => c"count",
+        Rule::Increasing => c"increasing",
+        Rule::Start => c"start",
+        Rule::Corridor => c"corridor",
+        Rule::Curvature => c"curvature",
+        Rule::Speed => c"speed",
+        Rule::Acceleration => c"acceleration",
+        Rule::Obstacle => c"obstacle",
+    }
+}
+
+fn quantity_name(quantity: Quantity) -> &'static CStr {
+    match quantity {
+        Quantity::Arc => c"arc",
+        Quantity::Offset => c"offset",
+        Quantity::Speed => c"speed",
+        Quantity::Stations => c"stations",
+        Quantity::Gap => c"gap",
+        Quantity::Slope => c"slope",
+        Quantity::HalfWidth => c"half_width",
+        Quantity::Inset => c"inset",
+        Quantity::Curvature => c"curvature",
+        Quantity::LateralAcceleration => c"lateral_acceleration",
+        Quantity::Acceleration => c"acceleration",
+        Quantity::ObstacleDistance => c"obstacle_distance",
+    }
+}

@@ -1,0 +1,151 @@
+//! Plans, and their prepared paths.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use fieldproof::drive::{Planned, Request};
+use fieldproof::farm::plan_file::{NamedVisit, PlanFile};
+use fieldproof::farm::{self, FORMAT};
+use fieldproof::map::Pose;
+use fieldproof::map::geometry::angle;
+use fieldproof::route::{MOST_FIELDS, PathPoint, Visit};
+
+use crate::errors::{FpStatus, bad_argument, need};
+use crate::farm::{Farm, FpMap};
+use crate::memory::{FpList, FpText, free, give, give_handle, give_text};
+use crate::reading::FpPose;
+
+/// A mission from home and back that the checker has accepted, ready to drive.
+pub struct FpRoute {
+    farm: Arc<Farm>,
+    fields: Vec<usize>,
+    planned: Planned,
+    points: Vec<FpPathPoint>,
+}
+
+/// Points are about a metre apart. Sides are seen in the direction of travel.
+#[repr(C)]
+pub struct FpPathPoint {
+    pose: FpPose,
+    arc_m: f64,
+    curvature: f64,
+    /// Whether the path goes on from here in reverse.
+    backwards: bool,
+    half_width_left_m: f64,
+    half_width_right_m: f64,
+    /// What the shield holds the speed to.
+    cap_mps: f64,
+    /// That of the reference driver, without a sign.
+    speed_mps: f64,
+}
+
+impl From<&PathPoint> for FpPathPoint {
+    fn from(point: &PathPoint) -> Self {
+        let &PathPoint { arc_m, curvature, backwards, cap_mps, speed_mps, .. } = point;
+        Self {
+            pose: Pose::new(point.at, angle(point.heading)).into(),
+            arc_m,
+            curvature,
+            backwards,
+            half_width_left_m: point.half_width_left_m,
+            half_width_right_m: point.half_width_right_m,
+            cap_mps,
+            speed_mps,
+        }
+    }
+}
+
+impl FpRoute {
+    fn new(farm: &Arc<Farm>, request: Request) -> Result<Self> {
+        let planned = farm.threads.run(|| Ok(farm.run().planned(&farm.prices, &request)?))?;
+        let points = planned.course.path.points.iter().map(Into::into).collect();
+        Ok(Self { farm: Arc::clone(farm), fields: request.fields, planned, points })
+    }
+
+    /// The plan, for the farm that it was made on.
+    pub fn on(&self, farm: &Arc<Farm>) -> Result<&Planned> {
+        ensure!(Arc::ptr_eq(&self.farm, farm), bad_argument("the route was made on another map"));
+        Ok(&self.planned)
+    }
+
+    pub fn request(&self, farm: &Arc<Farm>) -> Result<Request> {
+        Ok(Request { fields: self.fields.clone(), visits: Some(self.on(farm)?.visits.clone()) })
+    }
+}
+
+/// The best mission to some fields, by their names. With none, it goes to all.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_route_plan(
+    map: Option<&FpMap>,
+    fields: FpList<FpText>,
+    route: Option<&mut MaybeUninit<*mut FpRoute>>,
+) -> FpStatus {
+    give_handle(route, || {
+        let (farm, names) = (&need(map, "map")?.farm, fields.read("fields", MOST_FIELDS)?);
+        let names = names.iter().map(|name| name.read("a field").map(String::from));
+        let fields = farm::fields(&farm.map, &names.collect::<Result<Vec<_>>>()?)?;
+        FpRoute::new(farm, Request { fields, visits: None })
+    })
+}
+
+/// A plan from elsewhere, in the JSON of `fieldproof plan --json`, if the checker accepts it.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_route_parse(
+    map: Option<&FpMap>,
+    json: FpText,
+    route: Option<&mut MaybeUninit<*mut FpRoute>>,
+) -> FpStatus {
+    give_handle(route, || {
+        let (farm, json) = (&need(map, "map")?.farm, json.read("json")?.as_bytes());
+        let visits = PlanFile::read(json).and_then(|file| file.resolve(&farm.map));
+        let visits = visits.context("the plan")?;
+        FpRoute::new(farm, Request { fields: Visit::fields(&visits), visits: Some(visits) })
+    })
+}
+
+/// The plan, as fp_route_parse and `fieldproof run --plan` read it.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_route_json(
+    route: Option<&FpRoute>,
+    json: Option<&mut MaybeUninit<*mut c_char>>,
+) -> FpStatus {
+    give_text(json, || {
+        let FpRoute { farm, planned, .. } = need(route, "route")?;
+        let visits = planned.visits.iter().map(|&visit| NamedVisit::new(&farm.map, visit));
+        Ok(serde_json::json!({ "format": FORMAT, "visits": Vec::from_iter(visits) }).to_string())
+    })
+}
+
+#[repr(C)]
+#[derive(Default)]
+pub struct FpRouteInfo {
+    /// In joules, or in metres on a map that plans by length.
+    cost: f64,
+    length_m: f64,
+    /// The time of the speed profile.
+    time_s: f64,
+    /// For fp_map_field, in the order of driving. Both lists last as long as the route's handle.
+    fields: FpList<usize>,
+    points: FpList<FpPathPoint>,
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_route_info(
+    route: Option<&FpRoute>,
+    info: Option<&mut MaybeUninit<FpRouteInfo>>,
+) -> FpStatus {
+    give(info, || {
+        let FpRoute { planned, points, .. } = need(route, "route")?;
+        let (path, points) = (&planned.course.path, FpList::lend(points));
+        let (length_m, time_s) = (path.length_m(), path.reference_time_s);
+        let fields = FpList::lend(&planned.course.fields);
+        Ok(FpRouteInfo { cost: planned.cost_j, length_m, time_s, fields, points })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_route_free(route: Option<Box<FpRoute>>) {
+    free(route);
+}
