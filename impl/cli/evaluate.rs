@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use fieldproof::drive;
+use fieldproof::evaluation::Report;
 use fieldproof::evaluation::tables::{self, Table};
-use fieldproof::evaluation::{Report, name};
+use fieldproof::fleet::Stages;
 use fieldproof::fleet::evaluation::{Condition, ENTRANTS, Evaluator, Part, Settings};
-use fieldproof::fleet::{BuiltIn, Stages};
 use fieldproof::route::Grip;
+use fieldproof::{drive, policy};
 use indicatif::ProgressStyle;
 
 use crate::farm::Farm;
@@ -27,9 +27,9 @@ pub struct Evaluate {
     farm: Farm,
     #[command(flatten)]
     parameters: DrivingParams,
-    /// What corrects the reference driver
-    #[arg(long, default_value = "random", ignore_case = true)]
-    policy: PolicyName,
+    /// What corrects the reference driver: zero, random, hostile, chunks, weave, or an ONNX file
+    #[arg(long, value_name = "NAME|FILE", default_value = "random")]
+    policy: policy::Named,
     /// The policy's gain in the suite and among objects, from 0 to 1. The protocol always takes 0, 0.25, 0.5 and 1
     #[arg(long, value_name = "G", default_value_t = Settings::default().gain, allow_negative_numbers = true)]
     gain: f64,
@@ -51,16 +51,6 @@ pub struct Evaluate {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum PolicyName {
-    /// No correction
-    Zero,
-    /// A new uniform action on each step
-    Random,
-    /// NaN, infinities and full lock
-    Hostile,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 enum PartName {
     /// Each field alone at each gain, and the four acceptance rules
     Protocol,
@@ -72,14 +62,10 @@ enum PartName {
 
 impl Evaluate {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.map, &self.parameters.file.path];
+        let inputs = [&self.map, &self.parameters.file.path, &self.policy.file()];
         output::refuse_overwrites(&inputs, &self.html)?;
         let params = self.parameters.read()?;
-        let policy = match self.policy {
-            PolicyName::Zero => BuiltIn::Zero,
-            PolicyName::Random => BuiltIn::Random,
-            PolicyName::Hostile => BuiltIn::Hostile,
-        };
+        let policy = self.policy.open(&params)?;
         let progress = output::spinner("Mapping and pricing the farm");
         let map = self.farm.map(self.map.clone(), params.turning())?;
         let evaluator = Evaluator::new(&map, &params, self.settings(), |conditions| {
@@ -88,13 +74,14 @@ impl Evaluate {
         progress
             .set_style(ProgressStyle::with_template("Driving {wide_bar} {percent} %, {elapsed}")?);
         progress.set_length(1);
-        let evaluation = evaluator.evaluate(&policy, |done, all| {
+        let evaluation = evaluator.evaluate(policy.policy(), |done, all| {
             progress.set_length(all as u64);
             progress.set_position(done as u64);
         })?;
         drop(progress);
+        policy.check()?;
 
-        let policy = name(policy);
+        let policy = self.policy.name();
         let report = Report::new(&map, self.map.is_none(), &policy, &evaluation);
         // First, so that a page that cannot be written does not lose the run.
         output::report(common.json, &report, || describe(&report))?;

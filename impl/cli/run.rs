@@ -14,6 +14,7 @@ use fieldproof::gate::{Finding, hypotheses};
 use fieldproof::harness::shadow::Diverged;
 use fieldproof::log::FleetLog;
 use fieldproof::map::Map;
+use fieldproof::policy::Named;
 use fieldproof::route::Visit;
 use fieldproof::sim::STEP_S;
 use fieldproof::{Project, store};
@@ -53,10 +54,10 @@ pub struct Drive {
     no_save: bool,
     #[command(flatten)]
     conditions: GivenConditions,
-    /// What corrects the reference driver: zero, random or hostile. Or what proposes chunks: chunks
-    /// (the default one) or weave
-    #[arg(long, default_value = "zero", value_parser = word::<BuiltIn>)]
-    policy: BuiltIn,
+    /// What corrects the reference driver: zero, random, hostile, or the ONNX file of a trained actor.
+    /// Or what proposes chunks: chunks (the default one) or weave
+    #[arg(long, value_name = "NAME|FILE", default_value = "zero")]
+    policy: Named,
     /// How much of the policy's action applies, from 0 to 1 [default: 1, and 0 for zero]
     #[arg(long, value_name = "X", value_parser = gain, allow_negative_numbers = true)]
     gain: Option<f64>,
@@ -125,13 +126,14 @@ pub fn fault(text: &str) -> Result<(Fault, u64)> {
 
 impl Drive {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.map, &self.params.file.path, &self.plan, &self.scenario];
+        let inputs =
+            [&self.map, &self.params.file.path, &self.plan, &self.scenario, &self.policy.file()];
         output::refuse_overwrites(
             &inputs,
             self.trace.iter().chain(&self.log).chain(&self.svg).chain(&self.save_scenario),
         )?;
         let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
-        let objects = self.objects()?;
+        let (objects, policy) = (self.objects()?, self.policy.open(&params)?);
         let spinner = output::spinner("Mapping");
         let map = self.farm.map(self.map.clone(), params.turning())?;
         let requests = self.requests(&map)?;
@@ -149,6 +151,7 @@ impl Drive {
         let log = self.log.as_deref().map(|path| FleetLog::create(path, &setting)).transpose()?;
         let run = Run {
             conditions,
+            policy: policy.policy(),
             objects: objects.as_ref(),
             shadow: models.as_ref(),
             ..self.settings(&map, &params)?
@@ -161,6 +164,7 @@ impl Drive {
             printer.mission(&mission, &bar)
         })?;
         drop(bar);
+        policy.check()?;
 
         if let Some(project) = &project {
             save_divergences(project, &mut summary.divergences, self.no_save);
@@ -202,8 +206,7 @@ impl Drive {
     fn settings<'a>(&'a self, map: &'a Map, params: &'a Params) -> Result<Run<'a>> {
         Ok(Run {
             grip: self.conditions.grip(),
-            policy: &self.policy,
-            gain: self.gain.unwrap_or(if self.policy == BuiltIn::Zero { 0.0 } else { 1.0 }),
+            gain: self.gain.unwrap_or(f64::from(self.policy != Named::BuiltIn(BuiltIn::Zero))),
             stages: if self.unshielded { Stages::Unshielded } else { Stages::Shielded },
             fault: self.fault,
             seed: self.seed,

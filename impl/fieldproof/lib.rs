@@ -11,6 +11,7 @@ pub mod farm;
 pub mod gate;
 pub mod log;
 pub mod orchard;
+pub mod policy;
 pub mod project;
 pub mod skills;
 pub mod statements;

@@ -161,6 +161,7 @@ fn bad_usage_is_refused_with_its_cause() {
         ("--fault dead-scan", "a kind and a time"),
         ("--fault rain@3", "stale_scan"),
         ("--policy bold", "hostile"),
+        ("--policy no.onnx", if cfg!(feature = "onnx") { "no.onnx" } else { "--features onnx" }),
         ("--trace farm.geojson", "would lose what it holds"),
         ("--params missing.toml", "cannot read missing.toml"),
     ] {

@@ -38,7 +38,7 @@ class _Slots:
             boxes.append((name, spaces.Box(least, most, shape, np.float32)))
             start, self.size = self.size, self.size + math.prod(shape)
             self.places.append((name, slice(start, self.size), tuple(shape)))
-        self.observation_space = spaces.Dict(boxes)
+        self.observation_space: spaces.Space[Any] = spaces.Dict(boxes)
 
     def reset(
         self, chosen: list[bool], seeds: Sequence[int | None]
