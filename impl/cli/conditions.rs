@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
+use fieldproof::drive::asked;
+use fieldproof::fleet::evaluation::Condition;
 use fieldproof::route::Grip;
 use fieldproof::sim::Conditions;
 
@@ -34,19 +36,12 @@ pub struct GivenConditions {
 impl GivenConditions {
     /// The command's own `--seed` draws the vehicle.
     pub fn conditions(&self, seed: u64) -> Result<Conditions> {
-        let mut conditions = match self.conditions {
-            Kind::Dry => Conditions::DRY,
-            Kind::Wet => Conditions::WET,
-            Kind::Shifted => Conditions::shifted(seed),
+        let kind = match self.conditions {
+            Kind::Dry => Condition::Dry,
+            Kind::Wet => Condition::Wet,
+            Kind::Shifted => Condition::Shifted,
         };
-        conditions.soil_water = self.soil_water.unwrap_or(conditions.soil_water);
-        if self.noise {
-            let noisy = conditions.noisy(seed);
-            let wire_spread = noisy.wire_spread.max(conditions.wire_spread);
-            conditions = Conditions { wire_spread, ..noisy };
-        }
-        conditions.check().context("--soil-water")?;
-        Ok(conditions)
+        asked::conditions(kind, self.soil_water, self.noise, seed).context("--soil-water")
     }
 
     pub fn grip(&self) -> Grip {

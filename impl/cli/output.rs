@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fieldproof::gate::Finding;
+pub use fieldproof::store::refuse_overwrites;
 pub use fieldproof::words::count;
 use serde::Serialize;
 
@@ -66,33 +67,6 @@ pub fn spinner(work: &'static str) -> indicatif::ProgressBar {
         .with_finish(indicatif::ProgressFinish::AndClear);
     spinner.enable_steady_tick(std::time::Duration::from_millis(120));
     spinner
-}
-
-/// Refuses to write over an input, or twice to one file.
-pub fn refuse_overwrites<'a>(
-    inputs: &[&Option<PathBuf>],
-    outputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    let identity = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let mut taken: Vec<_> = inputs.iter().copied().flatten().map(identity).collect();
-    for path in outputs {
-        anyhow::ensure!(
-            !inputs
-                .iter()
-                .copied()
-                .flatten()
-                .any(|input| fieldproof::farm::belongs_to(path, input)),
-            "{} belongs to the input, and writing it would lose what it holds",
-            path.display()
-        );
-        anyhow::ensure!(
-            !taken.contains(&identity(path)),
-            "{} is named twice, and writing it would lose what it holds",
-            path.display()
-        );
-        taken.push(identity(path));
-    }
-    Ok(())
 }
 
 /// Writes some files, all or none, unless [`refuse_overwrites`] objects.

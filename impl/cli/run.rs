@@ -3,20 +3,19 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use fieldproof::drive::report::Summary;
+use fieldproof::drive::report::{Summary, notes};
 use fieldproof::drive::{self, Models, Objects, Request, Run, ScenarioFile, Trace};
 use fieldproof::farm;
 use fieldproof::fleet::traffic::{Generator, Script};
 use fieldproof::fleet::{BuiltIn, Fault, Order, Params, Stages};
-use fieldproof::gate::{Finding, hypotheses};
+use fieldproof::gate::Finding;
 use fieldproof::harness::shadow::Diverged;
 use fieldproof::log::FleetLog;
 use fieldproof::map::Map;
 use fieldproof::policy::Named;
 use fieldproof::route::Visit;
-use fieldproof::sim::STEP_S;
 use fieldproof::{Project, store};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::de::{DeserializeOwned, value};
@@ -120,8 +119,7 @@ pub fn fault(text: &str) -> Result<(Fault, u64)> {
         text.split_once('@').context("expected a kind and a time, as in dead-scan@20")?;
     let seconds: f64 =
         time.trim().trim_end_matches('s').parse().context("the time is in seconds")?;
-    ensure!(seconds >= 0.0 && seconds.is_finite(), "the time must be finite and not negative");
-    Ok((word(kind)?, (seconds / STEP_S).round() as u64))
+    drive::asked::fault(word(kind)?, seconds)
 }
 
 impl Drive {
@@ -257,13 +255,4 @@ fn progress_bar(missions: usize) -> Result<ProgressBar> {
         ProgressBar::new(missions as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(std::time::Duration::from_millis(120));
     Ok(bar)
-}
-
-/// What was assumed of the map, and each hypothesis of the theorems that is not met.
-fn notes(map: &Map, params: &Params) -> Vec<String> {
-    let unmet =
-        hypotheses::all(params, &map.fields).into_iter().filter_map(|judged| judged.warning());
-    let level = "The map has no heights, so the ground is taken as level for slip and energy.";
-    let level = map.land.terrain.0.is_empty().then(|| level.into());
-    map.notes.iter().cloned().chain(level).chain(unmet).collect()
 }

@@ -11,7 +11,6 @@ use fieldproof::fleet::chunk::Counts;
 use fieldproof::fleet::traffic::Contact;
 use fieldproof::map::survey::Skipped;
 use indicatif::{HumanCount, ProgressBar};
-use serde_json::json;
 
 use crate::output::{self, count};
 use crate::traffic::contact_line;
@@ -81,11 +80,7 @@ impl<'a> Printer<'a> {
         if !self.json {
             return output::print(&self.describe(summary, skipped, &notes).join("\n"));
         }
-        let Run { conditions, grip, gain, stages, seed, .. } = self.run;
-        let mut rest = serde_json::to_value(summary)?;
-        rest["ok"] = (summary.ok() && !summary.interrupted).into();
-        (rest["skipped"], rest["notes"]) = (json!(skipped), json!(notes));
-        rest["settings"] = json!({"conditions": conditions, "grip": grip, "gain": gain, "stages": stages, "seed": seed});
+        let rest = self.run.totals(summary, skipped, &notes);
         output::print(&format!(
             "{}\n  ],{}",
             self.waiting,

@@ -86,3 +86,26 @@ pub fn read_report<T: DeserializeOwned>(source: impl Read) -> Result<T> {
     ensure!(format == REPORT_FORMAT, "this version reads format {REPORT_FORMAT}, not {format}");
     Ok(serde_json::from_str(&text)?)
 }
+
+/// Refuses to write over an input, or twice to one file.
+pub fn refuse_overwrites<'a>(
+    inputs: &[&Option<PathBuf>],
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let identity = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let mut taken: Vec<_> = inputs.iter().copied().flatten().map(identity).collect();
+    for path in outputs {
+        anyhow::ensure!(
+            !inputs.iter().copied().flatten().any(|input| crate::farm::belongs_to(path, input)),
+            "{} belongs to the input, and writing it would lose what it holds",
+            path.display()
+        );
+        anyhow::ensure!(
+            !taken.contains(&identity(path)),
+            "{} is named twice, and writing it would lose what it holds",
+            path.display()
+        );
+        taken.push(identity(path));
+    }
+    Ok(())
+}

@@ -18,6 +18,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+pub mod asked;
 mod campaign;
 mod costs;
 mod objects;

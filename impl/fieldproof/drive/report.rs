@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use fieldproof_fleet::traffic::Scenario;
-use fieldproof_fleet::{Digest, Ending, Score};
+use fieldproof_fleet::{Digest, Ending, Params, Score};
 use fieldproof_harness::shadow::{Compared, Diverged};
+use fieldproof_map::Map;
 use fieldproof_map::picture::Picture;
 use serde::Serialize;
 
 use crate::farm::plan_file::NamedVisit;
+use crate::gate::hypotheses;
 
 /// One item of `missions[]`.
 #[derive(Clone, Debug, Serialize)]
@@ -129,4 +131,13 @@ impl Summary {
     pub fn ok(&self) -> bool {
         self.completed == self.attempted && self.divergences.is_empty()
     }
+}
+
+/// What was assumed of the map, and each hypothesis of the theorems that is not met.
+pub fn notes(map: &Map, params: &Params) -> Vec<String> {
+    let unmet =
+        hypotheses::all(params, &map.fields).into_iter().filter_map(|judged| judged.warning());
+    let level = "The map has no heights, so the ground is taken as level for slip and energy.";
+    let level = map.land.terrain.0.is_empty().then(|| level.into());
+    map.notes.iter().cloned().chain(level).chain(unmet).collect()
 }

@@ -4,12 +4,14 @@ use std::num::NonZero;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Sender};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use fieldproof_fleet::{BuiltIn, Fault, Fleet, Job, Order, Params, Policy, Queue, Stages};
 use fieldproof_map::Map;
+use fieldproof_map::survey::Skipped;
 use fieldproof_route::{Grip, Prices};
 use fieldproof_sim::Conditions;
 use rayon::prelude::*;
+use serde_json::{Value, json};
 
 use super::onlookers::Onlookers;
 use super::prepare::Planned;
@@ -110,6 +112,23 @@ impl<'a> Run<'a> {
         let interrupted = summary.attempted < requests.len() * self.repeat.get();
         let step_seconds = onlookers.driving_time().as_secs_f64();
         Ok(Summary { step_seconds, interrupted, ..summary })
+    }
+
+    /// The first mission of a request, for a caller who takes its steps. It is an error if the
+    /// request has no plan.
+    pub fn first_job(&self, prices: &Prices, request: &Request) -> Result<Job> {
+        let planned = self.prepare(prices, request, 0)?.0.map_err(|it| anyhow!(it.reason))?;
+        self.among_objects(self.job(0, &planned))
+    }
+
+    /// The keys of its JSON report that follow `missions`.
+    pub fn totals(&self, summary: &Summary, skipped: &[Skipped], notes: &[String]) -> Value {
+        let Self { conditions, grip, gain, stages, seed, .. } = self;
+        let mut totals = json!(summary);
+        totals["ok"] = (summary.ok() && !summary.interrupted).into();
+        (totals["skipped"], totals["notes"]) = (json!(skipped), json!(notes));
+        totals["settings"] = json!({"conditions": conditions, "grip": grip, "gain": gain, "stages": stages, "seed": seed});
+        totals
     }
 
     fn work<'b>(

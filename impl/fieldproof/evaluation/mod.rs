@@ -2,6 +2,7 @@
 
 mod page;
 mod plot;
+pub mod shards;
 pub mod tables;
 mod verdicts;
 

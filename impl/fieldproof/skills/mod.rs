@@ -72,6 +72,12 @@ impl<W: Watch> Talk<'_, W> {
         }
     }
 
+    /// The same for a line that is already read. One that is not valid is an error.
+    pub fn carry_out(&mut self, line: Line, listener: &mut impl Listener) -> Result<()> {
+        let line = self.arrange(line)?;
+        self.act(line, listener)
+    }
+
     /// Answers a line that could not be read.
     pub fn refuse(&mut self, cause: String, listener: &mut impl Listener) -> Result<()> {
         self.vehicle.refuse_request(cause);

@@ -109,6 +109,9 @@ impl<'a> Fleet<'a> {
                     Err(cause) => ended(index, Err(cause), watch),
                 }
             }
+            if policy.has_given_up() {
+                queue.cancel();
+            }
             if drives.is_empty() || queue.is_cancelled() {
                 return;
             }

@@ -29,6 +29,12 @@ pub trait Policy: Sync {
     fn kind(&self) -> ActionKind {
         ActionKind::Residual
     }
+
+    /// Whether it will answer no more. The fleet then soon cancels its queue, and any outcome
+    /// since is not the policy's own.
+    fn has_given_up(&self) -> bool {
+        false
+    }
 }
 
 /// What the two numbers of an action mean.

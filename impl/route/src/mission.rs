@@ -177,6 +177,11 @@ impl<'a> Mission<'a> {
         Ok(self.plan_of(tour::judge(&self.costs, &visits.iter().map(stop).collect::<Vec<_>>())?))
     }
 
+    /// What each option of [`Self::costs`] stands for.
+    pub fn options(&self) -> &[Visit] {
+        &self.options
+    }
+
     fn plan_of(&self, tour: Tour) -> Plan {
         Plan { visits: tour.options.iter().map(|&option| self.options[option]).collect(), tour }
     }

@@ -8,6 +8,7 @@ use fieldproof_route::{Grip, Mission, Path, Start};
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Condition, Error, Evaluator};
 use crate::traffic::Generator;
@@ -67,7 +68,7 @@ impl Study {
 }
 
 /// All that decides a course.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Route {
     /// The field, the entry, and whether the loop is clockwise.
     pub visits: Vec<(usize, usize, bool)>,
@@ -99,8 +100,8 @@ impl Table {
 }
 
 /// All that decides a job. The seed follows from the route's fields and the noise.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Key {
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Key {
     route: Arc<Route>,
     condition: Condition,
     noise: u64,
@@ -116,16 +117,19 @@ struct Booked {
     is_traced: bool,
 }
 
+type Ended = (Score, Option<Trail>);
 type Prepared = (Arc<Route>, Arc<Course>);
 
 pub(super) struct Bench<'a> {
     evaluator: &'a Evaluator<'a>,
-    driven: BTreeMap<Key, Arc<Driven>>,
+    pub driven: BTreeMap<Key, Arc<Driven>>,
+    /// What was driven elsewhere. With it, nothing is driven here.
+    pub given: Option<BTreeMap<Key, Ended>>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Self {
-        Self { evaluator, driven: BTreeMap::new() }
+        Self { evaluator, driven: BTreeMap::new(), given: None }
     }
 
     /// The count of all drives so far, their steps and their digest.
@@ -172,18 +176,35 @@ impl<'a> Bench<'a> {
         jobs: &[&Booked],
         policy: &(impl Policy + ?Sized),
     ) -> Result<(), Error> {
+        let ends: Result<Vec<Ended>, Error> = match &mut self.given {
+            Some(given) => {
+                jobs.iter().map(|it| given.remove(&it.key).ok_or(Error::NotShared)).collect()
+            }
+            None => self.drive_here(jobs, policy),
+        };
+        for (Booked { key, job, .. }, (score, trail)) in jobs.iter().zip(ends?) {
+            let trail = trail.map(|trail| (job.course.clone(), trail));
+            let driven = Driven { route: key.route.clone(), score, trail };
+            self.driven.insert(key.clone(), Arc::new(driven));
+        }
+        Ok(())
+    }
+
+    fn drive_here(
+        &self,
+        jobs: &[&Booked],
+        policy: &(impl Policy + ?Sized),
+    ) -> Result<Vec<Ended>, Error> {
         let ends: Vec<OnceLock<(Outcome, Option<Trail>)>> = vec![OnceLock::new(); jobs.len()];
         let watch = |index: usize, _: &Job| jobs[index].is_traced.then(Trail::default);
         let queue = Queue::of(Order::LongestFirst, jobs.iter().map(|booked| booked.job.clone()))?;
         let ended = |index: usize, outcome, trail| _ = ends[index].set((outcome, trail));
         self.evaluator.fleet.drive(&queue, policy, watch, ended);
-        for (Booked { key, job, .. }, end) in jobs.iter().zip(ends) {
-            let (outcome, trail) = end.into_inner().expect("the fleet ends each queued job");
-            let trail = trail.map(|trail| (job.course.clone(), trail));
-            let driven = Driven { route: key.route.clone(), score: outcome?, trail };
-            self.driven.insert(key.clone(), Arc::new(driven));
+        if policy.has_given_up() {
+            return Err(Error::GivenUp);
         }
-        Ok(())
+        let ends = ends.into_iter().map(|end| end.into_inner().ok_or(Error::GivenUp));
+        ends.map(|end| end.and_then(|(outcome, trail)| Ok((outcome?, trail)))).collect()
     }
 
     /// The job of each run of one mission.

@@ -24,13 +24,14 @@ pub mod missions;
 mod protocol;
 pub mod rules;
 mod safety;
+mod shares;
 pub mod statistics;
 mod suite;
 mod summary;
 
 use std::num::NonZero;
 
-use bench::Bench;
+use bench::{Bench, Study};
 use fieldproof_checked::Refusal;
 use fieldproof_map::Map;
 use fieldproof_route::Prices;
@@ -39,7 +40,8 @@ use fieldproof_sim::{Conditions, OutOfRange};
 pub use metrics::{METRICS, Metric};
 pub use protocol::{Cell, GAINS, NOISY_RUNS, Protocol, SOILS, Shown};
 pub use safety::{Safety, SafetyCell};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+pub use shares::Share;
 pub use suite::{ENTRANTS, Entrant, Group, Row, Suite, Track};
 pub use summary::{Ended, Summary};
 
@@ -69,7 +71,7 @@ impl Default for Settings {
 }
 
 /// A part of the evaluation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     /// Each field alone at each gain, and the acceptance rules.
@@ -81,7 +83,7 @@ pub enum Part {
 }
 
 /// A set of conditions that has prices of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Condition {
     /// Dry soil and the nominal vehicle.
@@ -96,7 +98,8 @@ impl Condition {
     /// Each of them.
     pub const ALL: [Self; 3] = [Self::Dry, Self::Wet, Self::Shifted];
 
-    fn conditions(self, seed: u64) -> Conditions {
+    /// The seed draws the shifted vehicle.
+    pub fn conditions(self, seed: u64) -> Conditions {
         match self {
             Self::Dry => Conditions::DRY,
             Self::Wet => Conditions::WET,
@@ -126,6 +129,12 @@ pub enum Error {
     /// A generated scenario does not fit its course.
     #[error(transparent)]
     Scenario(#[from] crate::traffic::BadScenario),
+    /// See [`Policy::has_given_up`].
+    #[error("the policy has given up")]
+    GivenUp,
+    /// The shares are not all those of this evaluation.
+    #[error("a drive is in none of the shares")]
+    NotShared,
 }
 
 /// A priced farm, on which any number of policies can be judged.
@@ -163,6 +172,20 @@ pub struct Evaluation {
     pub safety: Option<Safety>,
 }
 
+/// What is to be driven for the parts that were asked for.
+struct Studies {
+    drawn: Vec<missions::Listed>,
+    protocol: Option<[Study; 2]>,
+    suite: Option<Study>,
+    safety: Option<Study>,
+}
+
+impl Studies {
+    fn all(&self) -> impl Iterator<Item = &Study> {
+        self.protocol.iter().flatten().chain(&self.suite).chain(&self.safety)
+    }
+}
+
 impl<'a> Evaluator<'a> {
     /// Asks `price` once for each [`Condition`]. It may be [`crate::simulated_prices`], or a cache
     /// of them.
@@ -184,8 +207,17 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate(
         &self,
         policy: &(impl Policy + ?Sized),
-        mut progress: impl FnMut(usize, usize),
+        progress: impl FnMut(usize, usize),
     ) -> Result<Evaluation, Error> {
+        self.evaluate_on(Bench::new(self), policy, progress)
+    }
+
+    /// What decides the drives, beside the policy and the map.
+    pub fn premises(&self) -> (Settings, &Params, &[Prices]) {
+        (self.settings, self.params, &self.prices)
+    }
+
+    fn studies(&self) -> Studies {
         let Settings { seed, only, missions: most, .. } = self.settings;
         let most = most.map_or(usize::MAX, NonZero::get);
         let splits: Vec<_> = self.map.fields.iter().map(|field| field.split).collect();
@@ -196,11 +228,18 @@ impl<'a> Evaluator<'a> {
             is_asked(Part::Protocol).then(|| protocol::studies(fields, &drawn, &self.settings));
         let suite = is_asked(Part::Suite).then(|| suite::study(&drawn, &self.settings));
         let safety = is_asked(Part::Safety).then(|| safety::study(fields, &self.settings));
+        Studies { drawn, protocol, suite, safety }
+    }
 
-        let all =
-            protocol.iter().flatten().chain(&suite).chain(&safety).map(bench::Study::work).sum();
-        let mut done = 0;
-        let mut bench = Bench::new(self);
+    fn evaluate_on(
+        &self,
+        mut bench: Bench,
+        policy: &(impl Policy + ?Sized),
+        mut progress: impl FnMut(usize, usize),
+    ) -> Result<Evaluation, Error> {
+        let studies = self.studies();
+        let (mut done, all) = (0, studies.all().map(Study::work).sum());
+        let Studies { drawn, protocol, suite, safety } = studies;
         let mut drive = |study| {
             bench.drive(study, policy, |work| {
                 done += work;

@@ -34,11 +34,17 @@ impl Shard {
     }
 
     /// Each shard of the same campaign.
-    pub(super) fn all(self) -> impl Iterator<Item = Self> {
+    pub fn all(self) -> impl Iterator<Item = Self> {
         (1..=self.count).map(move |number| Self { number, ..self })
     }
 
-    pub(super) fn count(self) -> u64 {
+    /// Its place among them, from 0.
+    pub fn index(self) -> u64 {
+        self.number - 1
+    }
+
+    /// How many they are.
+    pub fn count(self) -> u64 {
         self.count
     }
 }

@@ -48,6 +48,25 @@ impl Shape {
         matches!(self, Self::List(_) | Self::Overrides(_))
     }
 
+    /// How many doubles each value takes, unless it holds a list.
+    pub const fn width(self) -> Option<usize> {
+        match self {
+            Self::Double | Self::Flag | Self::Count(_) | Self::Choice(_) => Some(1),
+            Self::List(_) | Self::Overrides(_) => None,
+            Self::Array(length, item) => match item.width() {
+                Some(width) => Some(length * width),
+                None => None,
+            },
+            Self::Record([]) => Some(0),
+            Self::Record([first, rest @ ..]) => {
+                match (first.1.width(), Self::Record(rest).width()) {
+                    (Some(first), Some(rest)) => Some(first + rest),
+                    _ => None,
+                }
+            }
+        }
+    }
+
     /// How many doubles the value at the start of `wire` takes, or `None` if it is not one.
     pub fn span(self, wire: &[f64]) -> Option<usize> {
         let count =

@@ -2,6 +2,7 @@
 
 use fieldproof_checked::Refusal;
 
+use super::columns::{self, RefusedRow};
 use crate::campaign::{Block, Tally};
 use crate::cases::shape::Shape;
 use crate::cases::wire::Wire;
@@ -99,6 +100,12 @@ trait Typed: Send + Sync {
         input: &[f64],
         tally: Option<&mut Tally>,
     ) -> Result<Vec<f64>, Refusal>;
+    fn call_columns(
+        &self,
+        overrides: &[f64],
+        input: &[&[f64]],
+        output: &mut [&mut [f64]],
+    ) -> Result<(), RefusedRow>;
     fn aim(&self, case: &Case, aim: usize, draw: &mut Draw) -> Option<Vec<f64>>;
     fn fill(&self, draw: &mut Draw, block: Block, batch: &mut Batch, tally: Option<&mut Tally>);
     fn golden_inputs(
@@ -125,6 +132,16 @@ impl<F: Checked> Typed for Vec<Aim<F>> {
             tally.count::<F>(&params, &input, &result);
         }
         result.map(|output| output.to_wire())
+    }
+
+    fn call_columns(
+        &self,
+        overrides: &[f64],
+        input: &[&[f64]],
+        output: &mut [&mut [f64]],
+    ) -> Result<(), RefusedRow> {
+        let params = F::Params::DEFAULTS.with(overrides).map_err(|refusal| (0, refusal))?;
+        columns::call::<F>(&params, input, output)
     }
 
     fn aim(&self, case: &Case, aim: usize, draw: &mut Draw) -> Option<Vec<f64>> {
@@ -181,6 +198,18 @@ impl Function {
     /// Calls the Rust mirror.
     pub fn call(&self, overrides: &[f64], input: &[f64]) -> Result<Vec<f64>, Refusal> {
         self.typed.call(overrides, input, None)
+    }
+
+    /// Calls the Rust mirror on each row, for a function whose output has a [`Shape::width`]. Each
+    /// double of the input and of the output has a column. One of the input may hold a single value
+    /// for all rows.
+    pub fn call_columns(
+        &self,
+        overrides: &[f64],
+        input: &[&[f64]],
+        output: &mut [&mut [f64]],
+    ) -> Result<(), RefusedRow> {
+        self.typed.call_columns(overrides, input, output)
     }
 
     /// Counts the branches or the refusal that the Rust mirror meets on a case.

@@ -3,6 +3,7 @@
 mod action;
 mod automaton;
 mod chunk;
+mod columns;
 mod command_path;
 mod extremes;
 mod function;
@@ -21,6 +22,7 @@ use std::sync::LazyLock;
 
 use fieldproof_checked as checked;
 
+pub use columns::RefusedRow;
 pub use function::Function;
 pub(crate) use function::{Aim, Branch, Checked};
 pub(crate) use params_check::ParamsCheck;
