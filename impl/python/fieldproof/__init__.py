@@ -3,6 +3,7 @@
 Importing it registers `fieldproof/Segment-v0` and `fieldproof/Mission-v0`.
 """
 
+from . import checked as checked
 from . import envs as envs
 from ._fieldproof import *  # noqa: F403
 from ._fieldproof import __version__ as __version__

@@ -12,7 +12,7 @@ use serde::de::{DeserializeOwned, value};
 
 use crate::errors::Result;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+pub const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// Does some work without the GIL. Ctrl-C raises at once and sets the flag; work that does not read
 /// the flag runs to its end unheard.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use fieldproof::checked::action::Normalised;
 use fieldproof::checked::reward::Variant;
+use fieldproof::fleet::Pay;
 use fieldproof::fleet::episodes::{self, Envs, Group, Missions, Settings, Transition, frame};
-use fieldproof::fleet::{Pay, Stages};
 use fieldproof::gate::hypotheses;
 use fieldproof::route::Grip;
 use fieldproof::sim::Conditions;
@@ -16,6 +16,7 @@ use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2, PyReadwriteArr
 use pyo3::prelude::*;
 
 use crate::calls::{long, name, word};
+use crate::conditions::stages;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
 
@@ -76,7 +77,7 @@ impl Episodes {
             extent: word("extent", extent)?,
             action,
             gain,
-            stages: if unshielded_baseline { Stages::Unshielded } else { Stages::Shielded },
+            stages: stages(unshielded_baseline),
             groups: match groups {
                 Some(names) => {
                     names.iter().map(|name| word("groups", name)).collect::<anyhow::Result<_>>()?

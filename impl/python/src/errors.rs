@@ -3,6 +3,7 @@
 use fieldproof::checked::Refusal;
 use fieldproof::drive::params;
 use fieldproof::fleet::episodes;
+use fieldproof::route::{self, tour};
 use pyo3::create_exception;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -27,7 +28,11 @@ impl From<Failure> for PyErr {
         let message = format!("{error:#}");
         let is_refusal = error.is::<Refusal>()
             || error.is::<params::Refused>()
-            || matches!(error.downcast_ref(), Some(episodes::Error::Refused(_)));
+            || matches!(error.downcast_ref(), Some(episodes::Error::Refused(_)))
+            || matches!(
+                error.downcast_ref(),
+                Some(route::Error::Refused(_) | route::Error::Tour(tour::Error::Refused(_)))
+            );
         match error.downcast::<PyErr>() {
             Ok(own) => own,
             Err(_) if is_refusal => Refused::new_err(message),

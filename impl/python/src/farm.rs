@@ -5,16 +5,21 @@ use std::sync::Arc;
 
 use anyhow::{anyhow, ensure};
 use fieldproof::drive::params;
-use fieldproof::farm::{GivenHome, Source};
+use fieldproof::farm::map_report::MapReport;
+use fieldproof::farm::{self, GivenHome, Source};
+use fieldproof::log::Setting;
+use fieldproof::map::export::Features;
 use fieldproof::map::synthetic::DEFAULT_SEED;
-use fieldproof::{fleet, map};
+use fieldproof::route::Grip;
+use fieldproof::{fleet, map, store};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::calls::{long, plain};
 use crate::errors::Result;
+use crate::values::{self, Table};
 
-type NewArguments<'py> = ((), Bound<'py, PyDict>);
+pub type NewArguments<'py> = ((), Bound<'py, PyDict>);
 
 /// The parameters of the vehicle and the task, from a TOML `file` or from such a text in `toml`.
 ///
@@ -101,6 +106,55 @@ impl Map {
         self.map.notes.clone()
     }
 
+    /// The x, y and yaw at which missions start and end.
+    #[getter]
+    fn home(&self) -> (f64, f64, f64) {
+        let map::Pose { x, y, yaw } = self.map.home.pose;
+        (x, y, yaw)
+    }
+
+    /// A row of x, y, yaw and curvature for each point of a field's loop, anticlockwise.
+    #[pyo3(name = "loop")]
+    fn ring<'py>(&self, py: Python<'py>, field: &str) -> Result<Table<'py>> {
+        let ring = &self.map.fields[farm::field(&self.map, field)?].scouting.ring;
+        let row = |it: &map::line::Station| [it.at.x, it.at.y, it.pose().yaw, it.curvature];
+        Ok(values::table(py, ring.iter().map(row)))
+    }
+
+    /// The x and y of the places that a field's loop has to cover.
+    fn checkpoints<'py>(&self, py: Python<'py>, field: &str) -> Result<Table<'py>> {
+        let points = &self.map.fields[farm::field(&self.map, field)?].scouting.checkpoints;
+        Ok(values::table(py, points.iter().map(map::Point::to_array)))
+    }
+
+    /// The longitude and the latitude of each row of x and y.
+    fn to_wgs84<'py>(&self, points: &Bound<'py, PyAny>) -> Result<Table<'py>> {
+        let rows = values::rows::<2>("points", points)?.into_iter();
+        Ok(values::table(points.py(), rows.map(|at| self.map.survey.frame.to_wgs84(at.into()))))
+    }
+
+    /// The x and y of each row of a longitude and a latitude.
+    fn to_metres<'py>(&self, points: &Bound<'py, PyAny>) -> Result<Table<'py>> {
+        let place = |[lon, lat]: [f64; 2]| self.map.survey.frame.to_map(lon, lat).to_array();
+        Ok(values::table(points.py(), values::rows("points", points)?.into_iter().map(place)))
+    }
+
+    /// The figures of each field and the skipped fields, as `fieldproof map --json` gives them.
+    fn report<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        plain(py, &self.figures(py)?)
+    }
+
+    /// A picture of the ground, the loops and the lanes.
+    fn svg(&self, py: Python) -> Result<String> {
+        let report = self.figures(py)?;
+        Ok(py.detach(|| report.picture().svg(&self.map)))
+    }
+
+    /// The same in longitude and latitude.
+    fn geojson(&self, py: Python) -> String {
+        py.detach(|| Features::of_map(&self.map).finish())
+    }
+
     fn __repr__(&self) -> String {
         format!("<fieldproof.Map of {} fields>", self.map.fields.len())
     }
@@ -131,6 +185,32 @@ impl Map {
             "the map was made for another shield.max_curvature: give these params to Map too"
         );
         Ok(params)
+    }
+
+    pub fn is_synthetic(&self) -> bool {
+        matches!(self.source, Source::Synthetic(_))
+    }
+
+    /// What a log says of the farm and the vehicle.
+    pub fn setting<'a>(&self, params: &'a fleet::Params) -> Setting<'a> {
+        let home = self.home.as_deref().and_then(|numbers| given_home(numbers).ok());
+        Setting::new(params).on_farm(self.source.clone(), home, &self.map)
+    }
+
+    /// Refuses to write over its file or that of a scenario, or twice to one file.
+    pub fn refuse_overwrites<'a>(
+        &self,
+        scenario: &Option<Bound<PyAny>>,
+        outputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> anyhow::Result<()> {
+        let own = if let Source::File(file) = &self.source { Some(file.clone()) } else { None };
+        let scenario = scenario.as_ref().and_then(|given| given.extract().ok());
+        store::refuse_overwrites(&[&own, &scenario], outputs)
+    }
+
+    fn figures(&self, py: Python) -> Result<MapReport> {
+        let (map, limits) = (self.map.clone(), self.params.0.limits(Grip::Unknown));
+        long(py, move |_| MapReport::new(&map, &limits))
     }
 }
 

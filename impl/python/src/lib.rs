@@ -3,10 +3,21 @@
 //! Each topic is one file here, with a `register` that is called below, and one stub of the same
 //! name in `fieldproof/_stubs/`. Doc comments become docstrings.
 
+mod caller;
 mod calls;
+mod campaigns;
+mod checked;
+mod conditions;
+mod drive;
 mod episodes;
 mod errors;
+mod evaluation;
 mod farm;
+mod fleet;
+mod plans;
+mod policy;
+mod skills;
+mod values;
 
 use pyo3::prelude::*;
 
@@ -17,5 +28,14 @@ fn _fieldproof(module: &Bound<PyModule>) -> PyResult<()> {
     errors::register(module)?;
     farm::register(module)?;
     episodes::register(module)?;
+    checked::register(module)?;
+    conditions::register(module)?;
+    plans::register(module)?;
+    policy::register(module)?;
+    fleet::register(module)?;
+    drive::register(module)?;
+    skills::register(module)?;
+    evaluation::register(module)?;
+    campaigns::register(module)?;
     Ok(())
 }

@@ -1,0 +1,68 @@
+//! Differential campaigns against Lean, whole or in shards.
+
+use std::num::NonZero;
+
+use anyhow::{Context, anyhow};
+use fieldproof::harness::campaign::{Campaign, Report};
+use fieldproof::harness::{Oracle, registry};
+use fieldproof::{Project, lean, store};
+use pyo3::prelude::*;
+
+use crate::caller::attended;
+use crate::calls::{long, plain};
+use crate::errors::Result;
+use crate::values;
+
+/// The Lean models of the checkout that holds the working folder, or else those of this build.
+pub fn oracle(py: Python) -> Result<(Oracle, Project)> {
+    long(py, |_| {
+        let project = Project::here()?;
+        project.require_own_mirrors()?;
+        Ok((Oracle(project.lean(&lean::Settings::from_env()?)?.model()?), project))
+    })
+}
+
+/// Compares checked functions, by default all, with their Lean models on so many cases each, and
+/// gives the report of `fieldproof hunt --json`.
+///
+/// It installs Lean as the command does, and saves no divergence.
+#[pyfunction]
+#[pyo3(signature = (functions=None, *, cases=1000000, seed=1, shard="1/1", threads=None))]
+fn hunt<'py>(
+    py: Python<'py>,
+    functions: Option<Vec<String>>,
+    cases: u64,
+    seed: u64,
+    shard: &str,
+    threads: Option<NonZero<u8>>,
+) -> Result<Bound<'py, PyAny>> {
+    let functions = registry::select(&functions.unwrap_or_default()).map_err(anyhow::Error::msg)?;
+    let shard = shard.parse().map_err(anyhow::Error::msg)?;
+    let campaign = Campaign { seed, shard, ..Campaign::new(functions, cases) };
+    let (oracle, project) = oracle(py)?;
+    let report = attended(py, threads, |caller| Ok(campaign.run(oracle, caller.stop, drop)?))?;
+    plain(py, &Report { hashes: project.hashes(), ..report })
+}
+
+/// The report of a whole campaign, from that of each of its shards.
+#[pyfunction]
+fn merge_campaigns<'py>(py: Python<'py>, reports: Vec<Bound<PyAny>>) -> Result<Bound<'py, PyAny>> {
+    let read = |report| -> Result<Report> {
+        Ok(store::read_report(values::json("a report", report)?.as_bytes())?)
+    };
+    let mut reports = reports.iter().map(read);
+    let mut merged = reports.next().context("there is no report")??;
+    for (index, report) in (1..).zip(reports) {
+        merged.merge(report?).map_err(|cause| anyhow!("reports[{index}]: {cause}"))?;
+    }
+    if let Some(shard) = merged.missing_shards().first() {
+        Err(anyhow!("the campaign is not whole: shard {shard} is missing"))?;
+    }
+    merged.sum_up();
+    plain(py, &merged)
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(hunt, module)?)?;
+    module.add_function(wrap_pyfunction!(merge_campaigns, module)?)
+}

@@ -1,0 +1,248 @@
+//! The registry of checked functions. `fieldproof/checked.py` gives them their Python form.
+
+use anyhow::{Context, anyhow};
+use fieldproof::harness::cases::shape::{Field, Shape};
+use fieldproof::harness::{Function, registry};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyString};
+
+use crate::errors::Result;
+
+/// A name, the kind of its values, the words of a choice, and the length of a row of values.
+type Described = (&'static str, &'static str, &'static [&'static str], Option<usize>);
+
+/// An entry of the registry. Call it through `fieldproof.checked`.
+#[pyclass(module = "fieldproof", frozen)]
+pub struct Registered(&'static Function);
+
+#[pymethods]
+impl Registered {
+    /// Each entry.
+    #[staticmethod]
+    fn all() -> Vec<Self> {
+        registry::all().iter().map(Self).collect()
+    }
+
+    /// Its name.
+    #[getter]
+    fn name(&self) -> &'static str {
+        self.0.name
+    }
+
+    /// The Lean definitions that it mirrors.
+    #[getter]
+    fn rules(&self) -> &'static [&'static str] {
+        self.0.rules
+    }
+
+    /// Its inputs, its parameters and its outputs.
+    #[getter]
+    fn fields(&self) -> (Vec<Described>, Vec<Described>, Vec<Described>) {
+        let all = |shape| fields(shape).iter().map(describe).collect();
+        (all(self.0.input), all(self.0.params), all(self.0.output))
+    }
+
+    /// The outputs for one value of each input.
+    fn call<'py>(
+        &self,
+        inputs: Vec<Bound<'py, PyAny>>,
+        params: &Bound<'py, PyDict>,
+    ) -> Result<Vec<Bound<'py, PyAny>>> {
+        let (py, overrides, mut wire) = (params.py(), self.overrides(params)?, Vec::new());
+        for (&(name, shape), value) in self.with_fields(&inputs)? {
+            put(shape, value, name, &mut wire)?;
+        }
+        let function = self.0;
+        let output = py.detach(|| function.call(&overrides, &wire))?;
+        let wire = &mut output.into_iter();
+        Ok(fields(self.0.output).iter().map(|it| take(py, it.1, wire)).collect::<PyResult<_>>()?)
+    }
+
+    /// Fills a column for each double of the output, and gives the first row that is refused, with
+    /// the reason. An input of the kind "other" is one value for all rows, and any other a list of
+    /// columns.
+    fn call_columns(
+        &self,
+        inputs: Vec<Bound<PyAny>>,
+        params: &Bound<PyDict>,
+        mut outputs: Vec<PyReadwriteArray1<f64>>,
+    ) -> Result<Option<(usize, String)>> {
+        let overrides = self.overrides(params)?;
+        let output = outputs.iter_mut().map(|column| column.as_slice_mut());
+        let mut output = output.collect::<std::result::Result<Vec<_>, _>>()?;
+        let rows = output.first().map_or(0, |column| column.len());
+        if Some(output.len()) != self.0.output.width() || output.iter().any(|it| it.len() != rows) {
+            Err(anyhow!("the columns do not fit the output of {}", self.0.name))?;
+        }
+        let given =
+            self.with_fields(&inputs)?.map(|(field, value)| Columns::new(field, value, rows));
+        let given = given.collect::<Result<Vec<_>>>()?;
+        let mut input = Vec::new();
+        for Columns { same, each } in &given {
+            input.extend(same.chunks(1));
+            each.iter().try_for_each(|column| column.as_slice().map(|it| input.push(it)))?;
+        }
+        let function = self.0;
+        let called = params.py().detach(|| function.call_columns(&overrides, &input, &mut output));
+        Ok(called.err().map(|(row, refusal)| (row, refusal.to_string())))
+    }
+}
+
+impl Registered {
+    fn with_fields<'a, T>(
+        &self,
+        inputs: &'a [T],
+    ) -> Result<impl Iterator<Item = (&'a Field, &'a T)>> {
+        let fields = fields(self.0.input);
+        if fields.len() != inputs.len() {
+            Err(anyhow!("{} has {} inputs", self.0.name, fields.len()))?;
+        }
+        Ok(fields.iter().zip(inputs))
+    }
+
+    fn overrides(&self, params: &Bound<PyDict>) -> Result<Vec<f64>> {
+        let (known, mut wire) = (fields(self.0.params), vec![params.len() as f64]);
+        for (name, value) in params {
+            let name: &str = name.extract()?;
+            let index = known.iter().position(|field| field.0 == name);
+            let index = index.with_context(|| format!("there is no parameter {name}"))?;
+            wire.push(index as f64);
+            put(known[index].1, &value, name, &mut wire)?;
+        }
+        self.0.check_params(&wire).context("ill-formed parameters")?;
+        Ok(wire)
+    }
+}
+
+/// The doubles of one input: the same for all rows, or a column for each.
+struct Columns<'py> {
+    same: Vec<f64>,
+    each: Vec<PyReadonlyArray1<'py, f64>>,
+}
+
+impl<'py> Columns<'py> {
+    fn new(&(name, shape): &Field, value: &Bound<'py, PyAny>, rows: usize) -> Result<Self> {
+        let (mut same, mut each) = (Vec::new(), Vec::<PyReadonlyArray1<f64>>::new());
+        let (item, count) = item_of(shape);
+        if kind(item) == "other" {
+            return put(shape, value, name, &mut same).map(|()| Self { same, each });
+        }
+        each = value.extract()?;
+        for column in &each {
+            let column = column.as_slice()?;
+            if column.len() != rows || each.len() != count.unwrap_or(1) {
+                Err(anyhow!("the columns do not fit {name}"))?;
+            }
+            if !matches!(item, Shape::Double)
+                && let Some(wrong) = column.iter().find(|&&value| item.span(&[value]).is_none())
+            {
+                Err(anyhow!("{name} must be {}, not {wrong}", wanted(item)))?;
+            }
+        }
+        Ok(Self { same, each })
+    }
+}
+
+fn fields(shape: Shape) -> &'static [Field] {
+    if let Shape::Record(fields) | Shape::Overrides(fields) = shape { fields } else { &[] }
+}
+
+fn item_of(shape: Shape) -> (Shape, Option<usize>) {
+    if let Shape::Array(count, item) = shape { (*item, Some(count)) } else { (shape, None) }
+}
+
+fn kind(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Double => "float",
+        Shape::Flag => "bool",
+        Shape::Count(_) => "int",
+        Shape::Choice(_) => "str",
+        _ => "other",
+    }
+}
+
+fn describe(&(name, shape): &Field) -> Described {
+    let (item, count) = item_of(shape);
+    (name, kind(item), if let Shape::Choice(words) = item { words } else { &[] }, count)
+}
+
+fn wanted(shape: Shape) -> String {
+    match shape {
+        Shape::Double => "a number".into(),
+        Shape::Flag => "True or False".into(),
+        Shape::Count(most) => format!("a whole number from 0 to {most}"),
+        Shape::Choice(words) => format!("one of {}", words.join(", ")),
+        Shape::List(_) => "a list".into(),
+        Shape::Array(count, _) => format!("a list of {count}"),
+        Shape::Record(fields) | Shape::Overrides(fields) => {
+            format!("a dict of {}", Vec::from_iter(fields.iter().map(|it| it.0)).join(", "))
+        }
+    }
+}
+
+/// Appends a Python value to a wire.
+fn put(shape: Shape, value: &Bound<PyAny>, path: &str, wire: &mut Vec<f64>) -> Result<()> {
+    let wrong = || anyhow!("{path} must be {}, not {:.80}", wanted(shape), format!("{value:?}"));
+    match shape {
+        Shape::Double | Shape::Flag | Shape::Count(_) => {
+            let number = value.extract().ok().filter(|&number| shape.span(&[number]).is_some());
+            wire.push(number.ok_or_else(wrong)?);
+        }
+        Shape::Choice(words) => {
+            let word: &str = value.extract().map_err(|_| wrong())?;
+            wire.push(words.iter().position(|&known| known == word).ok_or_else(wrong)? as f64);
+        }
+        Shape::List(item) | Shape::Array(_, item) => {
+            let items: Vec<Bound<PyAny>> = value.extract().map_err(|_| wrong())?;
+            if item_of(shape).1.is_some_and(|count| count != items.len()) {
+                Err(wrong())?;
+            }
+            wire.extend(shape.is_list().then_some(items.len() as f64));
+            for (index, value) in items.iter().enumerate() {
+                put(*item, value, &format!("{path}[{index}]"), wire)?;
+            }
+        }
+        Shape::Record(fields) | Shape::Overrides(fields) => {
+            value.len().ok().filter(|&count| count == fields.len()).ok_or_else(wrong)?;
+            for &(name, field) in fields {
+                let value = value.get_item(name).map_err(|_| wrong())?;
+                put(field, &value, &format!("{path}.{name}"), wire)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Takes a Python value from a wire.
+fn take<'py>(
+    py: Python<'py>,
+    shape: Shape,
+    wire: &mut std::vec::IntoIter<f64>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let mut next = || wire.next().unwrap_or_default();
+    match shape {
+        Shape::Double => next().into_bound_py_any(py),
+        Shape::Flag => (next() == 1.0).into_bound_py_any(py),
+        Shape::Count(_) => (next() as u64).into_bound_py_any(py),
+        Shape::Choice(words) => Ok(PyString::new(py, words[next() as usize]).into_any()),
+        Shape::List(item) | Shape::Array(_, item) => {
+            let count = item_of(shape).1.unwrap_or_else(|| next() as usize);
+            if matches!(item, Shape::Double) {
+                return Ok(PyArray1::from_iter(py, wire.take(count)).into_any());
+            }
+            let items = (0..count).map(|_| take(py, *item, wire));
+            Ok(PyList::new(py, items.collect::<PyResult<Vec<_>>>()?)?.into_any())
+        }
+        Shape::Record(fields) | Shape::Overrides(fields) => {
+            let record = PyDict::new(py);
+            fields.iter().try_for_each(|it| record.set_item(it.0, take(py, it.1, wire)?))?;
+            Ok(record.into_any())
+        }
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Registered>()
+}

@@ -1,0 +1,196 @@
+//! A Python callable as the fleet's policy.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow};
+use fieldproof::checked::action::Normalised;
+use fieldproof::fleet::episodes::{Group, Layout};
+use fieldproof::fleet::{self, ActionKind, BuiltIn, Chunk, Drive, Params};
+use numpy::{PyArray1, PyArrayMethods};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
+
+use crate::caller::Caller;
+use crate::calls::{name, word};
+use crate::errors::Result;
+use crate::values;
+
+const USUAL_BATCH: usize = 64;
+const LARGEST_BATCH: usize = 4096;
+
+/// A callable that answers for a batch of vehicles, with what it observes and how it acts.
+///
+/// `act` gets a dict with a float32 array for each of `groups`, as from the vector environment, and
+/// returns an array of two numbers for each row. The groups are by default all of the `action` but
+/// the critic's. A batch has up to `batch` rows, in no fixed order. `act` runs on the thread that
+/// called fieldproof, and an exception in it ends that call.
+#[pyclass(module = "fieldproof", frozen, from_py_object)]
+#[derive(Clone)]
+pub struct Policy {
+    act: Arc<Py<PyAny>>,
+    groups: Vec<Group>,
+    action: ActionKind,
+    batch: NonZero<usize>,
+    name: String,
+}
+
+#[pymethods]
+impl Policy {
+    #[new]
+    #[pyo3(signature = (act, *, groups=None, action="residual", batch=64, name=None))]
+    fn new(
+        act: Bound<PyAny>,
+        groups: Option<Vec<String>>,
+        action: &str,
+        batch: usize,
+        name: Option<String>,
+    ) -> Result<Self> {
+        if !act.is_callable() {
+            Err(PyTypeError::new_err("a policy is a callable, or the name of a built-in one"))?;
+        }
+        let action = word("action", action)?;
+        let groups = groups_or_usual(groups, action)?;
+        if groups.contains(&Group::Critic) {
+            Err(anyhow!("a policy cannot read the critic's group, which no vehicle has"))?;
+        }
+        let batch = NonZero::new(batch).filter(|_| batch <= LARGEST_BATCH);
+        let batch = batch.with_context(|| format!("batch is from 1 to {LARGEST_BATCH}"))?;
+        let own = act.getattr_opt("__name__")?.unwrap_or(act.get_type().name()?.into_any());
+        let name = name.unwrap_or_else(|| own.to_string());
+        Ok(Self { act: act.unbind().into(), groups, action, batch, name })
+    }
+
+    fn __getnewargs_ex__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<((Py<PyAny>,), Bound<'py, PyDict>)> {
+        let arguments = PyDict::new(py);
+        arguments.set_item("groups", Vec::from_iter(self.groups.iter().map(name)))?;
+        arguments.set_item("action", name(self.action))?;
+        arguments.set_item("batch", self.batch)?;
+        arguments.set_item("name", &self.name)?;
+        Ok(((self.act.clone_ref(py),), arguments))
+    }
+}
+
+/// The groups of some names, or all that an actor may read.
+pub fn groups_or_usual(
+    names: Option<Vec<String>>,
+    action: ActionKind,
+) -> anyhow::Result<Vec<Group>> {
+    match names {
+        Some(names) => names.iter().map(|name| word("groups", name)).collect(),
+        None => Ok(Group::usual(action).into_iter().filter(|&it| it != Group::Critic).collect()),
+    }
+}
+
+/// Observes vehicles into an array for each group.
+pub struct Observer(Vec<(Group, Vec<usize>, Layout)>);
+
+/// Each group with the shape and the values of its array.
+pub struct Observed(Vec<(Group, Vec<usize>, Vec<f32>)>);
+
+impl Observer {
+    pub fn new(groups: &[Group], params: &Params) -> anyhow::Result<Self> {
+        Layout::new(groups, params)?;
+        let alone =
+            |&group: &Group| Ok((group, group.shape(params), Layout::new(&[group], params)?));
+        groups.iter().map(alone).collect::<anyhow::Result<_>>().map(Self)
+    }
+
+    pub fn observe(&self, drives: &[Drive]) -> anyhow::Result<Observed> {
+        let observe = |(group, shape, layout): &(Group, Vec<usize>, Layout)| {
+            let mut values = vec![0.0; drives.len() * layout.size()];
+            let mut rows = drives.iter().zip(values.chunks_mut(layout.size().max(1)));
+            rows.try_for_each(|(drive, row)| layout.observe(drive, row))?;
+            Ok((*group, [&[drives.len()], &shape[..]].concat(), values))
+        };
+        self.0.iter().map(observe).collect::<anyhow::Result<_>>().map(Observed)
+    }
+}
+
+impl Observed {
+    pub fn into_dict(self, py: Python) -> PyResult<Bound<PyDict>> {
+        let array = |(group, shape, values)| {
+            Ok((name(group), PyArray1::<f32>::from_vec(py, values).reshape::<Vec<usize>>(shape)?))
+        };
+        self.0.into_iter().map(array).collect::<PyResult<Vec<_>>>()?.into_py_dict(py)
+    }
+}
+
+/// A policy as an argument: the name of a built-in one, a [`Policy`], or any callable.
+pub enum Given {
+    BuiltIn(BuiltIn),
+    Python(Policy, Observer),
+}
+
+impl Given {
+    pub fn new(given: Bound<PyAny>, params: &Params) -> Result<Self> {
+        if let Ok(name) = given.extract::<&str>() {
+            return Ok(Self::BuiltIn(word("policy", name)?));
+        }
+        let policy = match given.extract::<Policy>() {
+            Ok(policy) => policy,
+            Err(_) => Policy::new(given, None, "residual", USUAL_BATCH, None)?,
+        };
+        let observer = Observer::new(&policy.groups, params)?;
+        Ok(Self::Python(policy, observer))
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(built_in) => name(built_in),
+            Self::Python(policy, _) => policy.name.clone(),
+        }
+    }
+
+    /// How many vehicles a thread should drive in turn.
+    pub fn slots(&self) -> NonZero<usize> {
+        if let Self::Python(policy, _) = self { policy.batch } else { NonZero::<usize>::MIN }
+    }
+}
+
+/// A policy that gives up when its caller stops.
+pub struct Asked<'a>(pub &'a Given, pub &'a Caller<'a>);
+
+impl fleet::Policy for Asked<'_> {
+    fn act(&self, drives: &[Drive], actions: &mut [Normalised]) {
+        let (policy, observer) = match self.0 {
+            Given::BuiltIn(built_in) => return built_in.act(drives, actions),
+            Given::Python(..) if self.has_given_up() => return,
+            Given::Python(policy, observer) => (policy, observer),
+        };
+        let (act, observed, count) = (policy.act.clone(), observer.observe(drives), drives.len());
+        let answer = self.1.ask(move |py| {
+            let answer = act.bind(py).call1((observed?.into_dict(py)?,))?;
+            let rows = values::rows::<2>("the policy's actions", &answer)?;
+            if rows.len() != count {
+                Err(anyhow!("the policy gave {} actions for {count} vehicles", rows.len()))?;
+            }
+            Ok(rows)
+        });
+        for (action, [curvature, speed]) in actions.iter_mut().zip(answer.unwrap_or_default()) {
+            *action = Normalised { curvature, speed };
+        }
+    }
+
+    fn propose(&self, drives: &[Drive], chunks: &mut [Vec<Chunk>]) {
+        if let Given::BuiltIn(built_in) = self.0 {
+            built_in.propose(drives, chunks);
+        }
+    }
+
+    fn kind(&self) -> ActionKind {
+        if let Given::Python(policy, _) = self.0 { policy.action } else { ActionKind::Residual }
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.1.has_stopped()
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Policy>()
+}

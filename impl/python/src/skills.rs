@@ -1,0 +1,296 @@
+//! A simulated vehicle that takes skills.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use anyhow::{anyhow, ensure};
+use fieldproof::fleet::skills::{Server, Settings, Skill, SkillDrive};
+use fieldproof::fleet::{self, Job};
+use fieldproof::log::Log;
+use fieldproof::map::{self, Pose};
+use fieldproof::route::Prices;
+use fieldproof::skills::{Line, Listener, Reply, Talk};
+use pyo3::prelude::*;
+use serde_json::json;
+
+use crate::caller::{Caller, attended};
+use crate::calls::plain;
+use crate::conditions::{self, Conditions};
+use crate::drive::{chunk_table, given_chunks, over, true_state};
+use crate::errors::Result;
+use crate::farm::{Map, Params};
+use crate::values::{self, Table};
+
+type Talking<'a> = Option<Talk<'a, Option<Log>>>;
+type Events<'py> = Result<Bound<'py, PyAny>>;
+
+self_cell::self_cell!(
+    struct Owned {
+        owner: (Arc<map::Map>, Prices, fleet::Params),
+        #[covariant]
+        dependent: Talking,
+    }
+);
+
+struct Vehicle {
+    talking: Owned,
+    /// The replies that no call has returned yet.
+    untold: Vec<serde_json::Value>,
+}
+
+/// A simulated vehicle for a planner above it, as `fieldproof skills` drives one.
+///
+/// It stands at home, or at `start`: x, y and yaw. Each skill returns its events as dicts, the last
+/// being `skill_ended`, whose `result` also tells of a refusal. With `steps`, or with `until` and some
+/// names of events, it returns earlier and the skill stays running. `close`, or leaving a `with`,
+/// completes the `log`.
+#[pyclass(module = "fieldproof", frozen)]
+pub struct Skills(Mutex<Vehicle>);
+
+#[pymethods]
+impl Skills {
+    #[new]
+    #[pyo3(signature = (
+        map, *, params=None, conditions=None, start=None, scenario=None, speed_cap_mps=None,
+        blocked_s=10.0, seed=0, log=None,
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn new(
+        py: Python,
+        map: &Map,
+        params: Option<Params>,
+        conditions: Option<Conditions>,
+        start: Option<[f64; 3]>,
+        scenario: Option<Bound<PyAny>>,
+        speed_cap_mps: Option<f64>,
+        blocked_s: f64,
+        seed: u64,
+        log: Option<PathBuf>,
+    ) -> Result<Self> {
+        map.refuse_overwrites(&scenario, &log)?;
+        let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());
+        let settings = Settings { speed_cap_mps, blocked_s, grip: conditions.grip() };
+        settings.check(&params)?;
+        let scenario = scenario.as_ref().map(conditions::scenario).transpose()?;
+        if !start.iter().flatten().all(|number| number.is_finite()) {
+            Err(anyhow!("start must be finite"))?;
+        }
+        let pose = start.map_or(map.map.home.pose, |[x, y, yaw]| Pose { x, y, yaw });
+        let standing = Job::standing(&map.map.land, pose, &params)?;
+        let job = Job { conditions: conditions.drawn(seed)?, seed, ..standing };
+        let prices = conditions.prices(py, map, params, seed)?;
+        let mut watch = log.map(|path| Log::create(&path, &map.setting(&params))).transpose()?;
+        watch.iter_mut().for_each(|log| log.start_job(&job));
+        let talking =
+            Owned::try_new((map.map.clone(), prices, params), |(map, prices, params)| {
+                let server = Server::new(map, prices, params, settings)?;
+                let mut vehicle = SkillDrive::new(server, job, &mut watch)?;
+                scenario.map(|file| vehicle.set_scenario(file.scenario)).transpose()?;
+                anyhow::Ok(Some(Talk { vehicle, watch }))
+            })?;
+        Ok(Self(Vehicle { talking, untold: Vec::new() }.into()))
+    }
+
+    /// Drives to the entry of a field, or to "home".
+    #[pyo3(signature = (place, *, speed_cap_mps=None, steps=None, until=None))]
+    fn goto<'py>(
+        &self,
+        py: Python<'py>,
+        place: String,
+        speed_cap_mps: Option<f64>,
+        steps: Option<u64>,
+        until: Option<Bound<PyAny>>,
+    ) -> Events<'py> {
+        self.request(py, Skill::Goto { place, speed_cap_mps }, steps, until)
+    }
+
+    /// Drives to the entry of a field if need be, and then its loop.
+    #[pyo3(signature = (field, *, speed_cap_mps=None, steps=None, until=None))]
+    fn scout<'py>(
+        &self,
+        py: Python<'py>,
+        field: String,
+        speed_cap_mps: Option<f64>,
+        steps: Option<u64>,
+        until: Option<Bound<PyAny>>,
+    ) -> Events<'py> {
+        self.request(py, Skill::Scout { field, speed_cap_mps }, steps, until)
+    }
+
+    /// Drives home, and stops there.
+    #[pyo3(signature = (*, speed_cap_mps=None, steps=None, until=None))]
+    fn return_home<'py>(
+        &self,
+        py: Python<'py>,
+        speed_cap_mps: Option<f64>,
+        steps: Option<u64>,
+        until: Option<Bound<PyAny>>,
+    ) -> Events<'py> {
+        self.request(py, Skill::ReturnHome { speed_cap_mps }, steps, until)
+    }
+
+    /// The skill `continue`: goes on with the driving skill that was stopped or blocked.
+    #[pyo3(signature = (*, speed_cap_mps=None, steps=None, until=None))]
+    fn resume<'py>(
+        &self,
+        py: Python<'py>,
+        speed_cap_mps: Option<f64>,
+        steps: Option<u64>,
+        until: Option<Bound<PyAny>>,
+    ) -> Events<'py> {
+        self.request(py, Skill::Continue { speed_cap_mps }, steps, until)
+    }
+
+    /// Brakes along the path, and stands until so many seconds have passed.
+    #[pyo3(signature = (seconds, *, steps=None, until=None))]
+    fn wait<'py>(
+        &self,
+        py: Python<'py>,
+        seconds: f64,
+        steps: Option<u64>,
+        until: Option<Bound<PyAny>>,
+    ) -> Events<'py> {
+        self.request(py, Skill::Wait { seconds }, steps, until)
+    }
+
+    /// Brakes along the path until the vehicle stands.
+    fn stop<'py>(&self, py: Python<'py>) -> Events<'py> {
+        self.request(py, Skill::Stop {}, None, None)
+    }
+
+    /// Lets the running skill go on: to its end, for `steps`, or `until` an event.
+    #[pyo3(signature = (*, steps=None, until=None))]
+    fn proceed<'py>(
+        &self,
+        py: Python<'py>,
+        steps: Option<u64>,
+        until: Option<Bound<PyAny>>,
+    ) -> Events<'py> {
+        let line = bounded(steps, until)?;
+        self.carry_out(py, Line { until: line.until.or(Some(Vec::new())), ..line })
+    }
+
+    /// Takes one control step with some chunks, as `Drive.step` does. The event `verdicts` answers.
+    fn propose<'py>(&self, py: Python<'py>, chunks: Vec<Bound<PyAny>>) -> Events<'py> {
+        self.carry_out(py, Line { chunks: Some(given_chunks(&chunks, None)?), ..Line::default() })
+    }
+
+    /// Replaces the objects that the caller moves, as `{"kind": "bin", "x": 12, "y": -40}`.
+    fn set_objects<'py>(&self, objects: &Bound<'py, PyAny>) -> Events<'py> {
+        let line = Line { objects: Some(values::given("objects", objects)?), ..Line::default() };
+        self.carry_out(objects.py(), line)
+    }
+
+    /// Replaces the visits that later skills follow: a `Plan`, or a list in the same form.
+    fn set_plan<'py>(&self, plan: &Bound<'py, PyAny>) -> Events<'py> {
+        self.carry_out(plan.py(), Line { plan: Some(conditions::visits(plan)?), ..Line::default() })
+    }
+
+    /// See `Drive.observe`.
+    fn observe<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        self.look(|vehicle| values::numbers(py, &vehicle.drive().observe()))?
+    }
+
+    /// The chunk that follows the path.
+    fn default_chunk<'py>(&self, py: Python<'py>) -> Result<Table<'py>> {
+        self.look(|vehicle| chunk_table(py, &vehicle.drive().default_chunk()))
+    }
+
+    /// The true x, y and yaw of the rear axle, and the speed.
+    #[getter]
+    fn state(&self) -> Result<(f64, f64, f64, f64)> {
+        self.look(|vehicle| true_state(vehicle.drive()))
+    }
+
+    /// Each object as it is now, those of the scenario first.
+    #[getter]
+    fn objects<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        self.look(|vehicle| plain(py, &vehicle.drive().traffic().objects()))?
+    }
+
+    /// Whether a skill is running.
+    #[getter]
+    fn is_busy(&self) -> Result<bool> {
+        self.look(|vehicle| vehicle.is_busy())
+    }
+
+    /// A hash of each state so far.
+    #[getter]
+    fn digest(&self) -> Result<String> {
+        self.look(|vehicle| format!("{:016x}", vehicle.drive().totals().digest))
+    }
+
+    /// Takes no more skills, and completes the log.
+    fn close(&self) -> Result<()> {
+        let log = self.lock()?.talking.with_dependent_mut(|_, talking| talking.take()?.watch);
+        Ok(log.map_or(Ok(()), Log::finish)?)
+    }
+
+    fn __enter__(this: Bound<Self>) -> Bound<Self> {
+        this
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(&self, _exception: Bound<PyAny>) -> Result<()> {
+        self.close()
+    }
+}
+
+impl Skills {
+    /// It does not wait, since the thread that has the vehicle may need the GIL.
+    fn lock(&self) -> anyhow::Result<MutexGuard<'_, Vehicle>> {
+        self.0.try_lock().map_err(|_| anyhow!("another call is using this vehicle"))
+    }
+
+    fn look<T>(&self, read: impl FnOnce(&SkillDrive) -> T) -> Result<T> {
+        Ok(read(&self.lock()?.talking.borrow_dependent().as_ref().ok_or_else(over)?.vehicle))
+    }
+
+    fn request<'py>(
+        &self,
+        py: Python<'py>,
+        skill: Skill,
+        steps: Option<u64>,
+        until: Option<Bound<PyAny>>,
+    ) -> Events<'py> {
+        self.carry_out(py, Line { skill: Some(skill), ..bounded(steps, until)? })
+    }
+
+    fn carry_out<'py>(&self, py: Python<'py>, line: Line) -> Events<'py> {
+        let Vehicle { talking, untold } = &mut *self.lock()?;
+        attended(py, Some(NonZero::<u8>::MIN), |caller| {
+            talking.with_dependent_mut(|_, talking| {
+                let talk = talking.as_mut().ok_or_else(over)?;
+                talk.carry_out(line, &mut Collector(untold, caller))?;
+                talk.watch.as_ref().map_or(Ok(()), Log::check)
+            })
+        })?;
+        plain(py, &std::mem::take(untold))
+    }
+}
+
+/// A line that only says when it ends.
+fn bounded(steps: Option<u64>, until: Option<Bound<PyAny>>) -> Result<Line> {
+    let until =
+        until.map(|names| values::given::<serde_json::Value>("until", &names)).transpose()?;
+    Ok(Line::parse(&json!({ "steps": steps, "until": until }).to_string())?)
+}
+
+struct Collector<'a>(&'a mut Vec<serde_json::Value>, &'a Caller<'a>);
+
+impl Listener for Collector<'_> {
+    fn hear(&mut self, reply: &Reply) -> anyhow::Result<()> {
+        self.0.push(serde_json::to_value(reply)?);
+        Ok(())
+    }
+
+    fn go_on(&mut self) -> anyhow::Result<()> {
+        ensure!(!self.1.has_stopped(), "interrupted");
+        Ok(())
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Skills>()
+}

@@ -1,0 +1,63 @@
+//! Python's values as Rust's, and back.
+
+use anyhow::{Context, anyhow};
+use numpy::ndarray::Array2;
+use numpy::{IntoPyArray, PyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::errors::Result;
+
+/// An array with a row for each of some things.
+pub type Table<'py> = Bound<'py, PyArray2<f64>>;
+
+pub fn table<const N: usize>(py: Python, rows: impl IntoIterator<Item = [f64; N]>) -> Table {
+    Array2::from(rows.into_iter().collect::<Vec<_>>()).into_pyarray(py)
+}
+
+/// The shape and the doubles of anything that numpy takes for an array of numbers.
+pub fn doubles(argument: &str, value: &Bound<PyAny>) -> Result<(Vec<usize>, Vec<f64>)> {
+    let array = value.py().import("numpy")?.call_method1("require", (value, "float64", "CA"));
+    let array = array.map_err(|cause| anyhow!("{argument} must be numbers: {cause}"))?;
+    let array: PyReadonlyArrayDyn<f64> = array.extract()?;
+    Ok((array.shape().to_vec(), array.as_slice()?.to_vec()))
+}
+
+/// The rows of an array with so many columns.
+pub fn rows<const N: usize>(argument: &str, value: &Bound<PyAny>) -> Result<Vec<[f64; N]>> {
+    match doubles(argument, value)? {
+        (shape, values) if shape == [0] || shape.len() == 2 && shape[1] == N => {
+            Ok(values.as_chunks().0.to_vec())
+        }
+        (shape, _) => Err(anyhow!("{argument} must have the shape [n, {N}], not {shape:?}"))?,
+    }
+}
+
+/// The JSON of dicts, lists, words and numbers, numpy's included.
+pub fn json(argument: &str, value: &Bound<PyAny>) -> Result<String> {
+    let (py, options) = (value.py(), PyDict::new(value.py()));
+    options
+        .set_item("default", py.import("operator")?.call_method1("methodcaller", ("tolist",))?)?;
+    options.set_item("allow_nan", false)?;
+    let text = py.import("json")?.call_method("dumps", (value,), Some(&options));
+    let refuse =
+        |cause| anyhow!("{argument} must be dicts, lists, words and finite numbers: {cause}");
+    Ok(text.map_err(refuse)?.extract()?)
+}
+
+/// A value that is given in the form of its JSON.
+pub fn given<T: DeserializeOwned>(argument: &'static str, value: &Bound<PyAny>) -> Result<T> {
+    let tree: serde_json::Value = serde_json::from_str(&json(argument, value)?)?;
+    Ok(serde_path_to_error::deserialize(tree).context(argument)?)
+}
+
+/// As [`crate::calls::plain`], with floats for the words that stand for numbers that are not finite.
+/// The value must hold no text of a user's.
+pub fn numbers<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
+    let words = [("\"NaN\"", "NaN"), ("\"inf\"", "Infinity"), ("\"-inf\"", "-Infinity")];
+    let text = serde_json::to_string(value)?;
+    let text = words.iter().fold(text, |text, (word, number)| text.replace(word, number));
+    Ok(py.import("json")?.call_method1("loads", (text,))?)
+}
