@@ -9,6 +9,7 @@ from ._stubs.errors import *
 from ._stubs.evaluation import *
 from ._stubs.farm import *
 from ._stubs.fleet import *
+from ._stubs.orchards import *
 from ._stubs.plans import *
 from ._stubs.policy import *
 from ._stubs.skills import *

@@ -116,6 +116,8 @@ class Function:
         if any(field.kind == "other" for field in self._outputs):
             raise Error(f"{self.__name__} gives lists or dicts, so it takes no arrays")
         columns = list(map(_Field.columns, self._inputs, inputs))
+        # No block is called for an empty array, and its parameters are still to be checked.
+        self._registered.check_params(params)
         with self._blocks([column for some in columns for column in some]) as blocks:
             for block in blocks:
                 each = iter(block)

@@ -40,8 +40,14 @@ impl Registered {
     /// Its inputs, its parameters and its outputs.
     #[getter]
     fn fields(&self) -> (Vec<Described>, Vec<Described>, Vec<Described>) {
-        let all = |shape| fields(shape).iter().map(describe).collect();
-        (all(self.0.input), all(self.0.params), all(self.0.output))
+        let all = |fields: &[Field]| fields.iter().map(describe).collect();
+        let (inputs, params) = self.arguments();
+        (all(inputs), all(params), all(fields(self.0.output)))
+    }
+
+    /// Raises unless the defaults with these parameters are well formed.
+    fn check_params(&self, params: &Bound<PyDict>) -> Result<()> {
+        self.overrides(params).map(drop)
     }
 
     /// The outputs for one value of each input.
@@ -50,11 +56,14 @@ impl Registered {
         inputs: Vec<Bound<'py, PyAny>>,
         params: &Bound<'py, PyDict>,
     ) -> Result<Vec<Bound<'py, PyAny>>> {
-        let (py, overrides, mut wire) = (params.py(), self.overrides(params)?, Vec::new());
+        let (py, mut overrides, mut wire) = (params.py(), self.overrides(params)?, Vec::new());
         for (&(name, shape), value) in self.with_fields(&inputs)? {
             put(shape, value, name, &mut wire)?;
         }
         let function = self.0;
+        if function.input.is_list() {
+            wire = std::mem::replace(&mut overrides, vec![0.0]);
+        }
         let output = py.detach(|| function.call(&overrides, &wire))?;
         let wire = &mut output.into_iter();
         Ok(fields(self.0.output).iter().map(|it| take(py, it.1, wire)).collect::<PyResult<_>>()?)
@@ -73,7 +82,8 @@ impl Registered {
         let output = outputs.iter_mut().map(|column| column.as_slice_mut());
         let mut output = output.collect::<std::result::Result<Vec<_>, _>>()?;
         let rows = output.first().map_or(0, |column| column.len());
-        if Some(output.len()) != self.0.output.width() || output.iter().any(|it| it.len() != rows) {
+        let fits = Some(output.len()) == self.0.output.width() && !self.0.input.is_list();
+        if !fits || output.iter().any(|column| column.len() != rows) {
             Err(anyhow!("the columns do not fit the output of {}", self.0.name))?;
         }
         let given =
@@ -91,11 +101,19 @@ impl Registered {
 }
 
 impl Registered {
+    /// The inputs and the parameters. The check of a model's parameters has those as its input.
+    fn arguments(&self) -> (&'static [Field], &'static [Field]) {
+        match self.0.input {
+            Shape::Overrides(params) => (&[], params),
+            input => (fields(input), fields(self.0.params)),
+        }
+    }
+
     fn with_fields<'a, T>(
         &self,
         inputs: &'a [T],
     ) -> Result<impl Iterator<Item = (&'a Field, &'a T)>> {
-        let fields = fields(self.0.input);
+        let fields = self.arguments().0;
         if fields.len() != inputs.len() {
             Err(anyhow!("{} has {} inputs", self.0.name, fields.len()))?;
         }
@@ -103,7 +121,7 @@ impl Registered {
     }
 
     fn overrides(&self, params: &Bound<PyDict>) -> Result<Vec<f64>> {
-        let (known, mut wire) = (fields(self.0.params), vec![params.len() as f64]);
+        let (known, mut wire) = (self.arguments().1, vec![params.len() as f64]);
         for (name, value) in params {
             let name: &str = name.extract()?;
             let index = known.iter().position(|field| field.0 == name);
@@ -111,7 +129,9 @@ impl Registered {
             wire.push(index as f64);
             put(known[index].1, &value, name, &mut wire)?;
         }
-        self.0.check_params(&wire).context("ill-formed parameters")?;
+        if !self.0.input.is_list() {
+            self.0.check_params(&wire).context("ill-formed parameters")?;
+        }
         Ok(wire)
     }
 }

@@ -14,6 +14,7 @@ mod errors;
 mod evaluation;
 mod farm;
 mod fleet;
+mod orchards;
 mod plans;
 mod policy;
 mod skills;
@@ -37,5 +38,6 @@ fn _fieldproof(module: &Bound<PyModule>) -> PyResult<()> {
     skills::register(module)?;
     evaluation::register(module)?;
     campaigns::register(module)?;
+    orchards::register(module)?;
     Ok(())
 }

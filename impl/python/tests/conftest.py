@@ -1,7 +1,10 @@
 """What the tests share."""
 
 import json
+import subprocess
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -33,3 +36,21 @@ def farm_file(tmp_path_factory: pytest.TempPathFactory) -> Path:
 @pytest.fixture(scope="session")
 def farm(farm_file: Path) -> fieldproof.Map:
     return fieldproof.Map(farm_file)
+
+
+@pytest.fixture(scope="session")
+def checkout() -> Path:
+    return Path(__file__).parents[3]
+
+
+@pytest.fixture(scope="session")
+def command(checkout: Path) -> Callable[..., Any]:
+    """Gives the JSON report of the command that `ci/python` builds."""
+
+    def report(*arguments: object) -> Any:
+        words = [checkout / "target/debug/fieldproof", *arguments, "--json"]
+        done = subprocess.run(list(map(str, words)), stdout=subprocess.PIPE)
+        assert done.returncode in (0, 1)
+        return json.loads(done.stdout)
+
+    return report

@@ -1,0 +1,127 @@
+//! Orchards: whole blocks, single turns and masks.
+
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use fieldproof::orchard::{self, Onlookers, Settings, Trial, masks};
+use fieldproof::store;
+use pyo3::prelude::*;
+
+use crate::calls::{long, plain};
+use crate::campaigns::oracle;
+use crate::conditions::{self, Conditions};
+use crate::errors::Result;
+use crate::values::given;
+
+/// A block of tree rows and the machine that covers it, from a TOML `file` or from its tables.
+///
+/// `block` and `machine` are dicts in which each key is optional, so `Orchard()` is the surveyed
+/// block. `stray_trees` and `long_lines` are lists of dicts, for what only the scan shows.
+#[pyclass(module = "fieldproof", frozen)]
+pub struct Orchard {
+    orchard: orchard::Orchard,
+    file: Option<PathBuf>,
+}
+
+#[pymethods]
+impl Orchard {
+    #[new]
+    #[pyo3(signature = (file=None, *, block=None, machine=None, stray_trees=None, long_lines=None))]
+    fn new(
+        file: Option<PathBuf>,
+        block: Option<Bound<PyAny>>,
+        machine: Option<Bound<PyAny>>,
+        stray_trees: Option<Bound<PyAny>>,
+        long_lines: Option<Bound<PyAny>>,
+    ) -> Result<Self> {
+        fn table<T: Default + serde::de::DeserializeOwned>(
+            name: &'static str,
+            value: Option<Bound<PyAny>>,
+        ) -> Result<T> {
+            value.map_or_else(|| Ok(T::default()), |value| given(name, &value))
+        }
+        let has_tables = [&block, &machine, &stray_trees, &long_lines].map(Option::is_some);
+        let orchard = match &file {
+            Some(_) if has_tables.contains(&true) => {
+                Err(anyhow!("give a file or tables, not both"))?
+            }
+            Some(file) => orchard::file::read(file)?,
+            None => orchard::Orchard {
+                block: table("block", block)?,
+                machine: table("machine", machine)?,
+                stray_trees: table("stray_trees", stray_trees)?,
+                long_lines: table("long_lines", long_lines)?,
+            },
+        };
+        Ok(Self { orchard, file })
+    }
+
+    /// Covers each aisle in the simulator, and gives the report of `fieldproof orchard run --json`.
+    ///
+    /// The arguments are those of `fieldproof.run`.
+    #[pyo3(signature = (
+        *, conditions=None, fault=None, seed=0, shadow=false, log=None, trace=None, svg=None,
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn run<'py>(
+        &self,
+        py: Python<'py>,
+        conditions: Option<Conditions>,
+        fault: Option<(String, f64)>,
+        seed: u64,
+        shadow: bool,
+        log: Option<PathBuf>,
+        trace: Option<PathBuf>,
+        svg: Option<PathBuf>,
+    ) -> Result<Bound<'py, PyAny>> {
+        store::refuse_overwrites(&[&self.file], log.iter().chain(&trace).chain(&svg))?;
+        let conditions = conditions.unwrap_or_default().drawn(seed)?;
+        let settings = Settings { conditions, seed, fault: conditions::fault(fault)? };
+        let shadow = shadow.then(|| oracle(py)).transpose()?.map(|(oracle, _)| oracle);
+        let own = self.orchard.clone();
+        let watched = long(py, move |_| {
+            orchard::run(
+                &own,
+                &settings,
+                Onlookers { shadow, trace: trace.as_deref(), log: log.as_deref() },
+            )
+        })?;
+        if let Some(path) = svg {
+            store::replace([(path, watched.report.svg(&self.orchard).as_bytes())])?;
+        }
+        plain(py, &watched)
+    }
+
+    /// The first turn of the ladder to an aisle `offset_m` to the left, within `room_m` of headland,
+    /// as `fieldproof orchard turn --json` gives it. `svg` is a file to draw it in.
+    #[pyo3(signature = (offset_m, room_m, *, svg=None))]
+    fn turn<'py>(
+        &self,
+        py: Python<'py>,
+        offset_m: f64,
+        room_m: f64,
+        svg: Option<PathBuf>,
+    ) -> Result<Bound<'py, PyAny>> {
+        store::refuse_overwrites(&[&self.file], &svg)?;
+        let orchard::Orchard { machine, block, .. } = &self.orchard;
+        let trial = py.detach(|| Trial::new(machine, offset_m, room_m, block.pitch_m))?;
+        if let Some(path) = svg {
+            store::replace([(path, trial.svg().as_bytes())])?;
+        }
+        plain(py, &trial)
+    }
+
+    /// Writes the keep-out and the speed mask for Nav2 into a folder, and gives their files.
+    fn write_masks(&self, py: Python, folder: PathBuf) -> Result<Vec<PathBuf>> {
+        let block = self.orchard.block;
+        let files = long(py, move |_| Ok(masks::files(&block)?))?;
+        let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
+        store::refuse_overwrites(&[&self.file], &paths)?;
+        store::replace(paths.iter().cloned().zip(files.iter().map(|(_, bytes)| &bytes[..])))?;
+        Ok(paths)
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Orchard>()
+}
