@@ -7,3 +7,4 @@ from . import checked as checked
 from . import envs as envs
 from ._fieldproof import *  # noqa: F403
 from ._fieldproof import __version__ as __version__
+from .campaigns import hunt as hunt

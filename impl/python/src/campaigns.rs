@@ -13,22 +13,10 @@ use crate::calls::{long, plain};
 use crate::errors::Result;
 use crate::values;
 
-/// The Lean models of the checkout that holds the working folder, or else those of this build.
-pub fn oracle(py: Python) -> Result<(Oracle, Project)> {
-    long(py, |_| {
-        let project = Project::here()?;
-        project.require_own_mirrors()?;
-        Ok((Oracle(project.lean(&lean::Settings::from_env()?)?.model()?), project))
-    })
-}
-
-/// Compares checked functions, by default all, with their Lean models on so many cases each, and
-/// gives the report of `fieldproof hunt --json`.
-///
-/// It installs Lean as the command does, and saves no divergence.
+/// What `hunt` runs in its child process.
 #[pyfunction]
-#[pyo3(signature = (functions=None, *, cases=1000000, seed=1, shard="1/1", threads=None))]
-fn hunt<'py>(
+#[pyo3(signature = (functions, cases, seed, shard, threads))]
+fn hunt_in_process<'py>(
     py: Python<'py>,
     functions: Option<Vec<String>>,
     cases: u64,
@@ -39,7 +27,11 @@ fn hunt<'py>(
     let functions = registry::select(&functions.unwrap_or_default()).map_err(anyhow::Error::msg)?;
     let shard = shard.parse().map_err(anyhow::Error::msg)?;
     let campaign = Campaign { seed, shard, ..Campaign::new(functions, cases) };
-    let (oracle, project) = oracle(py)?;
+    let (oracle, project) = long(py, |_| {
+        let project = Project::here()?;
+        project.require_own_mirrors()?;
+        Ok((Oracle(project.lean(&lean::Settings::from_env()?)?.model()?), project))
+    })?;
     let report = attended(py, threads, |caller| Ok(campaign.run(oracle, caller.stop, drop)?))?;
     plain(py, &Report { hashes: project.hashes(), ..report })
 }
@@ -63,6 +55,6 @@ fn merge_campaigns<'py>(py: Python<'py>, reports: Vec<Bound<PyAny>>) -> Result<B
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(hunt, module)?)?;
+    module.add_function(wrap_pyfunction!(hunt_in_process, module)?)?;
     module.add_function(wrap_pyfunction!(merge_campaigns, module)?)
 }

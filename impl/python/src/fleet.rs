@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use fieldproof::drive::report::notes;
-use fieldproof::drive::{Models, Request, Run, Trace};
+use fieldproof::drive::{Request, Run, Trace};
 use fieldproof::farm::FORMAT;
 use fieldproof::fleet::BuiltIn;
 use fieldproof::log::{self, FleetLog, Reader};
@@ -16,7 +16,6 @@ use serde_json::json;
 
 use crate::caller::attended;
 use crate::calls::{long, plain};
-use crate::campaigns::oracle;
 use crate::conditions::{self, Conditions, Fields, Traffic};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
@@ -27,13 +26,13 @@ use crate::policy::{Asked, Given};
 /// The fields are by default those of `plan`, or else all; `each_field` makes a mission of each.
 /// `policy` is a `Policy`, a callable, or "zero", "random", "hostile", "chunks" or "weave". Its `gain`
 /// is 1 unless it is given. `fault` is a kind and a time, as `("dead_scan", 20)`. `scenario` is a
-/// file or such a dict, and `traffic` generates objects. With `shadow`, Lean checks each call.
+/// file or such a dict, and `traffic` generates objects.
 /// `log`, `trace` and `svg` are files to write. A mission that fails is a result, not an exception.
 #[pyfunction]
 #[pyo3(signature = (
     map, fields=None, *, each_field=false, plan=None, params=None, conditions=None, policy=None,
     gain=None, unshielded_baseline=false, fault=None, scenario=None, traffic=None, seed=0, repeat=1,
-    shadow=false, log=None, trace=None, svg=None, threads=None,
+    log=None, trace=None, svg=None, threads=None,
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn run<'py>(
@@ -52,7 +51,6 @@ fn run<'py>(
     traffic: Option<Traffic>,
     seed: u64,
     repeat: u32,
-    shadow: bool,
     log: Option<PathBuf>,
     trace: Option<PathBuf>,
     svg: Option<PathBuf>,
@@ -79,19 +77,12 @@ fn run<'py>(
         ..Run::new(&map.map, &params)
     };
     within("gain", run.gain, 0.0..=1.0)?;
-    let models = shadow.then(|| oracle(py)).transpose()?.map(|(it, _)| Models::new(it, &params));
     let prices = conditions.prices(py, map, params, seed)?;
     let report = attended(py, threads, |caller| {
         let trace = trace.as_deref().map(Trace::new).transpose()?;
         let log = log.map(|path| FleetLog::create(&path, &map.setting(&params))).transpose()?;
         let (policy, mut missions) = (&Asked(&policy, caller), Vec::new());
-        let watched = Run {
-            policy,
-            shadow: models.as_ref(),
-            trace: trace.as_ref(),
-            log: log.as_ref(),
-            ..run
-        };
+        let watched = Run { policy, trace: trace.as_ref(), log: log.as_ref(), ..run };
         let summary = watched.drive(&prices, &requests, caller.stop, |mission| {
             missions.push(mission);
             Ok(())
@@ -121,24 +112,14 @@ fn missions(request: Request, each_field: bool) -> anyhow::Result<Vec<Request>> 
 
 /// Computes each decision of a log again, and gives the report of `fieldproof replay --json`.
 ///
-/// With `lean`, Lean answers each call too. With `drive_on`, the simulator drives again on that map,
-/// and each state is compared.
+/// With `drive_on`, the simulator drives again on that map, and each state is compared.
 #[pyfunction]
-#[pyo3(signature = (log, *, lean=false, drive_on=None))]
-fn replay<'py>(
-    py: Python<'py>,
-    log: PathBuf,
-    lean: bool,
-    drive_on: Option<&Map>,
-) -> Result<Bound<'py, PyAny>> {
-    if lean && drive_on.is_some() {
-        Err(anyhow!("give lean or drive_on, not both"))?;
-    }
-    let lean = lean.then(|| oracle(py)).transpose()?.map(|(oracle, _)| oracle);
+#[pyo3(signature = (log, *, drive_on=None))]
+fn replay<'py>(py: Python<'py>, log: PathBuf, drive_on: Option<&Map>) -> Result<Bound<'py, PyAny>> {
     let map = drive_on.map(|map| map.map.clone());
     let report = long(py, move |_| match map {
         Some(map) => Ok(log::drive_again(Reader::open(&log)?, &map.land)),
-        None => log::replay(Reader::open(&log)?, lean),
+        None => log::replay(Reader::open(&log)?, None),
     })?;
     plain(py, &report)
 }

@@ -8,7 +8,6 @@ use fieldproof::store;
 use pyo3::prelude::*;
 
 use crate::calls::{long, plain};
-use crate::campaigns::oracle;
 use crate::conditions::{self, Conditions};
 use crate::errors::Result;
 use crate::values::given;
@@ -60,7 +59,7 @@ impl Orchard {
     ///
     /// The arguments are those of `fieldproof.run`.
     #[pyo3(signature = (
-        *, conditions=None, fault=None, seed=0, shadow=false, log=None, trace=None, svg=None,
+        *, conditions=None, fault=None, seed=0, log=None, trace=None, svg=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn run<'py>(
@@ -69,7 +68,6 @@ impl Orchard {
         conditions: Option<Conditions>,
         fault: Option<(String, f64)>,
         seed: u64,
-        shadow: bool,
         log: Option<PathBuf>,
         trace: Option<PathBuf>,
         svg: Option<PathBuf>,
@@ -77,13 +75,12 @@ impl Orchard {
         store::refuse_overwrites(&[&self.file], log.iter().chain(&trace).chain(&svg))?;
         let conditions = conditions.unwrap_or_default().drawn(seed)?;
         let settings = Settings { conditions, seed, fault: conditions::fault(fault)? };
-        let shadow = shadow.then(|| oracle(py)).transpose()?.map(|(oracle, _)| oracle);
         let own = self.orchard.clone();
         let watched = long(py, move |_| {
             orchard::run(
                 &own,
                 &settings,
-                Onlookers { shadow, trace: trace.as_deref(), log: log.as_deref() },
+                Onlookers { shadow: None, trace: trace.as_deref(), log: log.as_deref() },
             )
         })?;
         if let Some(path) = svg {

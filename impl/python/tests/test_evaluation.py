@@ -78,3 +78,5 @@ def test_the_shards_of_a_campaign_add_up() -> None:
     assert merged["functions"][0]["hits"] == whole["functions"][0]["hits"]
     with pytest.raises(Error, match="shard 2/2 is missing"):
         merge_campaigns(shards[:1])
+    with pytest.raises(Error, match="unknown function `sword`"):
+        hunt(["sword"])

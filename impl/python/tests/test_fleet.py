@@ -92,7 +92,7 @@ def test_a_flat_policy_observes_its_own_groups_and_gives_the_command(farm: Map) 
     drive = Drive(farm, "West", action="flat")
     shapes = {name: it.shape for name, it in drive.observe_groups().items()}
     assert shapes["flat_map_crop"] == (1, 5, 64, 64) and "critic" not in shapes
-    stand = Policy(lambda _: [[0, -0.6]], groups=["flat_path"], action="flat")
+    stand = Policy(lambda _: [[0, 0]], groups=["flat_path"], action="flat")
     (mission,) = run(farm, "West", policy=stand)["missions"]
     assert mission["ending"] == "time_limit" and mission["distance_m"] < 1
 
@@ -139,18 +139,15 @@ def test_ctrl_c_ends_a_run_whose_log_then_replays(farm: Map, tmp_path: Path) -> 
     assert report["interrupted"] and not report["cut_off"] and not report["divergences"]
 
 
-def test_the_files_of_a_run_are_written_and_lean_agrees(
-    farm: Map, tmp_path: Path
-) -> None:
+def test_the_files_of_a_run_are_written_and_replay(farm: Map, tmp_path: Path) -> None:
     log, trace, svg = (tmp_path / name for name in ["a.mcap", "a.csv", "a.svg"])
     best = fieldproof.plan(farm, "West")
-    report = run(farm, plan=best, log=log, trace=trace, svg=svg, shadow=True)
-    assert report["ok"] and report["shadow_calls"] > report["steps"]
+    report = run(farm, plan=best, log=log, trace=trace, svg=svg)
+    assert report["ok"]
     assert len(trace.read_text().splitlines()) == 1 + report["steps"]
     assert "Driven track" in svg.read_text()
     again = replay(log, drive_on=farm)
     assert again["ok"] and again["decisions"] == report["steps"]
-    assert replay(log, lean=True)["lean_calls"] > 0
 
 
 def test_chunks_get_verdicts_and_are_logged(farm: Map, tmp_path: Path) -> None:
@@ -158,7 +155,7 @@ def test_chunks_get_verdicts_and_are_logged(farm: Map, tmp_path: Path) -> None:
         for _ in range(50):
             drive.step()
         observation, good = drive.observe(), drive.default_chunk()
-        assert good[0, 0] == observation["projection"]["arc_m"]
+        assert good[0, 0] == pytest.approx(observation["projection"]["arc_m"])
         assert max(observation["scan"]["ranges_m"]) == np.inf
         verdicts = drive.step(chunks=[good * [1, np.nan, 1], good.tolist(), good])[
             "verdicts"

@@ -18,7 +18,10 @@ def test_a_run_is_that_of_the_command(
     log, svg = tmp_path / "log.mcap", tmp_path / "run.svg"
     report = orchard.run(conditions=Conditions(noise=True), seed=2, log=log, svg=svg)
     options = "--aisles=3 --row-length=12 --stray=-50,51 --noise --seed=2".split()
-    assert report == command("orchard", "run", *options) and report["covered"] == 3
+    own = command("orchard", "run", *options)
+    for leg in report["legs"] + own["legs"]:
+        del leg["plan_seconds"]
+    assert report == own and report["covered"] == 3
     assert replay(log)["ok"] and "<svg" in svg.read_text()
 
 

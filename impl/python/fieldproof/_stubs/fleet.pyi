@@ -21,12 +21,9 @@ def run(
     traffic: _Traffic | None = None,
     seed: int = 0,
     repeat: int = 1,
-    shadow: bool = False,
     log: _Path | None = None,
     trace: _Path | None = None,
     svg: _Path | None = None,
     threads: int | None = None,
 ) -> dict[str, Any]: ...
-def replay(
-    log: _Path, *, lean: bool = False, drive_on: Map | None = None
-) -> dict[str, Any]: ...
+def replay(log: _Path, *, drive_on: Map | None = None) -> dict[str, Any]: ...

@@ -21,7 +21,6 @@ class Orchard:
         conditions: Conditions | None = None,
         fault: _Fault | None = None,
         seed: int = 0,
-        shadow: bool = False,
         log: _Path | None = None,
         trace: _Path | None = None,
         svg: _Path | None = None,

@@ -1,0 +1,41 @@
+//! The shield's rate in Rust, for `arrays.py`, which runs this on a file of its inputs.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use fieldproof::checked::shield::{Input, Output, defaults, shield};
+
+const TURNS: usize = 5;
+
+fn input(bytes: &[u8; 80]) -> Input {
+    let at = |index: usize| f64::from_ne_bytes(bytes.as_chunks().0[index]);
+    Input {
+        curvature: at(0),
+        speed: at(1),
+        base_curvature: at(2),
+        base_speed: at(3),
+        cross_track: at(4),
+        half_width_left: at(5),
+        half_width_right: at(6),
+        direction: at(7),
+        speed_cap: at(8),
+        obstacle_distance: at(9),
+    }
+}
+
+fn main() -> Result<()> {
+    let file = std::env::args().nth(1).context("run ci/bench/arrays.py")?;
+    let inputs: Vec<Input> = std::fs::read(file)?.as_chunks().0.iter().map(input).collect();
+    let (params, mut outputs) = (black_box(defaults()), Vec::<Output>::new());
+    let turn = |_| {
+        let started = Instant::now();
+        outputs.clear();
+        outputs.extend(inputs.iter().map(|input| shield(&params, input)));
+        black_box(&outputs);
+        started.elapsed().as_secs_f64()
+    };
+    let seconds = (0..TURNS).map(turn).fold(f64::INFINITY, f64::min);
+    println!("{seconds} {}", outputs.iter().map(|it| u64::from(it.violated)).sum::<u64>());
+    Ok(())
+}
