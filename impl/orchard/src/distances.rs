@@ -33,6 +33,27 @@ pub(crate) struct Distances {
 impl Distances {
     /// Over the ground that a manoeuvre from a place to a gate may use.
     pub fn new(space: &Space, from: Point, gate: Gate) -> Self {
+        let mut distances = Self::blank(space, from, gate);
+        distances.spread(space, [distances.cell(space.block.pose(gate, 0.0).at())]);
+        distances
+    }
+
+    /// Where across the rows the headland is shut from side to side between a place and a gate, if
+    /// it is: the furthest that anything level with the place gets.
+    pub fn wall_m(space: &Space, from: Point, gate: Gate) -> Option<f64> {
+        let (mut distances, goal_m) =
+            (Self::blank(space, from, gate), space.block.across_m(gate.aisle));
+        let (level, depth) = (distances.cell(from)[1], distances.size[0]);
+        distances.spread(space, (0..depth as isize).map(|along| [along, level]));
+        let lines = distances.fifths.chunks(depth).zip(0..);
+        let reached = lines.filter(|(line, _)| line.iter().any(|&fifths| fifths < u32::MAX));
+        let nearest_m = reached
+            .map(|(_, across)| distances.low.y + (f64::from(across) + 0.5) * CELL_M)
+            .min_by(|a, b| (a - goal_m).abs().total_cmp(&(b - goal_m).abs()))?;
+        ((nearest_m - goal_m).abs() > CELL_M).then_some(nearest_m)
+    }
+
+    fn blank(space: &Space, from: Point, gate: Gate) -> Self {
         let (block, [least, most]) = (space.block, space.block.fence());
         let goal = block.pose(gate, 0.0).at();
         let inner_m = block.out_m(gate.end, from.x).min(0.0) - CELL_M;
@@ -41,9 +62,7 @@ impl Distances {
         let low = Point::new(inner.min(outer), (from.y.min(goal.y) - BEYOND_M).max(least.y));
         let high = Point::new(inner.max(outer), (from.y.max(goal.y) + BEYOND_M).min(most.y));
         let size = ((high - low) / CELL_M).to_array().map(|cells| cells as usize + 1);
-        let mut distances = Self { low, size, fifths: vec![u32::MAX; size[0] * size[1]] };
-        distances.spread(space, goal);
-        distances
+        Self { low, size, fifths: vec![u32::MAX; size[0] * size[1]] }
     }
 
     /// The way from a place to the gate, if there is one.
@@ -52,13 +71,13 @@ impl Distances {
         (fifths < u32::MAX).then(|| f64::from(fifths) * (CELL_M / 5.0))
     }
 
-    fn spread(&mut self, space: &Space, goal: Point) {
+    fn spread(&mut self, space: &Space, sources: impl IntoIterator<Item = [isize; 2]>) {
         // A square that is inside the body, wherever in a cell the axle is and however it is turned.
         let disc_m =
             (0.5 * space.machine.width_m).min(space.machine.rear_m) + space.tight().padding_m;
         let half_m = Point::splat((disc_m / 2.0_f64.sqrt() - 0.5 * CELL_M).max(0.0));
         let mut is_visited = vec![false; self.fifths.len()];
-        let mut open = BinaryHeap::from([Reverse((0, self.cell(goal)))]);
+        let mut open: BinaryHeap<_> = sources.into_iter().map(|cell| Reverse((0, cell))).collect();
         while let Some(Reverse((fifths, cell))) = open.pop() {
             let Some(index) = self.index(cell).filter(|&index| !is_visited[index]) else {
                 continue;

@@ -43,6 +43,8 @@ pub(crate) struct Ledger<'a> {
     is_through: Vec<bool>,
     doors: Vec<[Door; 2]>,
     failed: BTreeSet<Hop>,
+    /// Pairs of places across a headland, between which it is shut.
+    walls: Vec<(End, [f64; 2])>,
 }
 
 impl<'a> Ledger<'a> {
@@ -55,6 +57,7 @@ impl<'a> Ledger<'a> {
             is_through: vec![false; aisles],
             doors: vec![Default::default(); aisles],
             failed: BTreeSet::new(),
+            walls: Vec::new(),
         }
     }
 
@@ -86,7 +89,11 @@ impl<'a> Ledger<'a> {
             _ if to.nose_out => {}
             NoWay::Blocked(hit) => self.blocked(to, hit),
             NoWay::Sealed => self.door(to).is_sealed = true,
-            NoWay::Cut => {}
+            NoWay::Cut(wall_m) => {
+                let from_m = self.block.across_m(from.aisle);
+                let beyond = |wall_m: f64| wall_m + 0.1_f64.copysign(wall_m - from_m);
+                self.walls.extend(wall_m.map(|wall_m| (to.end, [from_m, beyond(wall_m)])));
+            }
             NoWay::Missed(Miss::GaveUp) => self.door(to).vain_searches += 1,
             NoWay::Missed(Miss::Enclosed([least_m, most_m])) => {
                 let near_m = least_m - self.block.pitch_m..=most_m + self.block.pitch_m;
@@ -105,7 +112,14 @@ impl<'a> Ledger<'a> {
         &mut self.doors[gate.aisle][gate.end as usize]
     }
 
-    fn may_try(&self, hop @ [_, to]: Hop) -> bool {
+    fn may_try(&self, hop @ [from, to]: Hop) -> bool {
+        let [least_m, most_m] =
+            [usize::min, usize::max].map(|of| self.block.across_m(of(from.aisle, to.aisle)));
+        let is_spanned =
+            |wall: &[f64; 2]| wall.iter().all(|at_m| (least_m..=most_m).contains(at_m));
+        if self.walls.iter().any(|(end, wall)| *end == to.end && is_spanned(wall)) {
+            return false;
+        }
         let is_open = self.doors[to.aisle][to.end as usize].is_open();
         !self.failed.contains(&hop) && if to.nose_out { self.is_through[to.aisle] } else { is_open }
     }

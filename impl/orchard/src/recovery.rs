@@ -28,8 +28,8 @@ pub(crate) enum NoWay {
     Blocked(Hit),
     /// No line that ends in the gate comes from anywhere else.
     Sealed,
-    /// Not even a disc gets from the pose to the gate.
-    Cut,
+    /// Not even a disc gets from the pose to the gate. The headland may be shut at a place across.
+    Cut(Option<f64>),
     /// The search from the pose found nothing.
     Missed(Miss),
 }
@@ -57,7 +57,7 @@ pub(crate) fn find(
         return Err(NoWay::Blocked(met.on_map(space.block)));
     }
     let aim = Into::new(&hopeful, gate, start);
-    aim.distances.metres(from.at()).ok_or(NoWay::Cut)?;
+
     let is_beside = (from.y - outside.at.y).abs() >= 0.5 * space.block.pitch_m;
     let away = is_beside.then(|| BRIEF.search(&hopeful, outside, &Away(&aim)));
     let is_cramped = match away {
@@ -65,6 +65,9 @@ pub(crate) fn find(
         Some(Ok(way)) => way.windows(2).any(|pair| pair[0].length_m * pair[1].length_m < 0.0),
         other => other.is_some(),
     };
+    if aim.distances.metres(from.at()).is_none() {
+        return Err(NoWay::Cut(Distances::wall_m(&hopeful, from.at(), gate)));
+    }
     // A search gets out of a cramped place more easily than into it.
     let from_gate = || {
         let leaving = leaving?;

@@ -1,7 +1,7 @@
-//! Generated blocks. A failure names its seed, and prints the command that drives it again.
+//! Generated blocks. A failure prints the command that drives it again.
 
 use fieldproof_map::Point;
-use fieldproof_orchard::report::{Ending, Way, Why};
+use fieldproof_orchard::report::{Ending, Leg, Way, Why};
 use fieldproof_orchard::{Block, End, LongLine, Orchard, Report, Settings, StrayTree, cover};
 use fieldproof_sim::Conditions;
 use rand::{Rng, SeedableRng};
@@ -134,6 +134,21 @@ fn print_totals(reports: &[Report]) {
         most(|report| report.figures.worst_cross_track_m),
         -most(|report| -report.figures.least_fence_gap_m),
     );
+    let is_turn = |leg: &&Leg| matches!(leg.way, Way::Turn { .. }) && leg.refusals.is_empty();
+    let (turns, others): (Vec<&Leg>, Vec<&Leg>) = legs().partition(is_turn);
+    let recoveries = others
+        .into_iter()
+        .filter(|leg| !matches!(leg.way, Way::Straight | Way::BackOut) || !leg.refusals.is_empty());
+    for (name, legs) in [("turns", turns), ("recoveries", recoveries.collect())] {
+        let mut times_ms: Vec<f64> = legs.iter().map(|leg| 1e3 * leg.plan_seconds).collect();
+        times_ms.sort_by(f64::total_cmp);
+        let at = |percent: usize| times_ms.get(times_ms.len().saturating_sub(1) * percent / 100);
+        println!(
+            "{} {name}: median, 95 %, 99 % and most {:.2?} ms",
+            legs.len(),
+            [50, 95, 99, 100].map(at)
+        );
+    }
 }
 
 fn plain(aisles: usize, pitch_m: f64, headland_m: f64) -> Orchard {

@@ -117,8 +117,9 @@ fn a_blocked_aisle_is_driven_from_both_ends_and_reported() {
 #[test]
 fn the_machine_backs_out_of_a_dead_end() {
     let long_lines = vec![LongLine { after_aisle: 0, end: End::Far, past_m: 10.0 }];
-    let report = whole(&Orchard { long_lines, ..small(3, &[]) });
+    let report = whole(&Orchard { long_lines, ..small(6, &[]) });
     assert_eq!((report.legs[1].aisle, report.legs[1].way), (0, Way::BackOut));
+    assert!(report.legs[1].refusals.len() <= 2, "one search shows that the headland is shut");
 }
 
 #[test]
