@@ -153,8 +153,11 @@ impl<W: Watch> Driver<'_, W> {
         } else {
             machine.front_m + room_m
         };
-        let at = self.pose.advance(0.0, end_m).at();
-        Halt::Closed(Met { what: Barrier::Obstacle, at }.on_map(self.block))
+        let ahead = Met { what: Barrier::Obstacle, at: self.pose.advance(0.0, end_m).at() };
+        // It may be beside the body, where the grid has it.
+        let near = Space { padding_m: STAND_OFF_M, unseen_blocks: false, ..self.space() };
+        let met = near.meets(&Station::new(self.pose)).filter(|met| met.what == Barrier::Obstacle);
+        Halt::Closed(met.unwrap_or(ahead).on_map(self.block))
     }
 
     /// Brakes for at least some steps, and until the machine stands.

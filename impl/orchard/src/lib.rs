@@ -61,9 +61,7 @@ pub enum Error {
     Shallow { headland_m: f64, needed_m: f64 },
     #[error("long_lines.after_aisle is {after}, but of {aisles} aisles from 0 none follows it")]
     NoSuchLine { after: usize, aisles: usize },
-    #[error(
-        "the stray tree at ({x}, {y}) stands where the machine starts, in the mouth of aisle 0"
-    )]
+    #[error("the stray tree at ({x}, {y}) stands where the machine starts, or within its padding")]
     OnTheStart { x: f64, y: f64 },
     #[error(transparent)]
     Params(#[from] fieldproof_fleet::BadParams),

@@ -107,7 +107,8 @@ impl Orchard {
         within("stray_trees.radius_m", tree.radius_m, 0.05..=10.0)?;
         let at = self.block.to_rows(Point::new(tree.x, tree.y));
         let [low, _, high, _] = self.machine.corners(Point::ZERO, Point::X);
-        match at.clamp(low, high).distance(at) > tree.radius_m {
+        // The shield would let nothing move with a tree against its flank.
+        match at.clamp(low, high).distance(at) > tree.radius_m + PADDING_M {
             true => Ok(()),
             false => Err(Error::OnTheStart { x: tree.x, y: tree.y }),
         }
