@@ -1,6 +1,6 @@
 //! What is known of each aisle and of the ways between them, and so which aisle is next.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pathfinding::prelude::dijkstra;
 
@@ -13,6 +13,9 @@ use crate::{Block, End, Hit, Machine, Refusal};
 
 /// An end of an aisle is given up once so many searches for it have run out of poses.
 const MOST_SEARCHES: u32 = 4;
+/// After so many vain searches from one gate, each other way goes before another search from it.
+const DISCOURAGING_SEARCHES: u32 = 2;
+const DISCOURAGED_PRICE_M: f64 = 1e5;
 /// A turn that is tighter than a U-turn counts as this many more metres.
 const TIGHT_PRICE_M: f64 = 12.0;
 
@@ -43,6 +46,7 @@ pub(crate) struct Ledger<'a> {
     is_through: Vec<bool>,
     doors: Vec<[Door; 2]>,
     failed: BTreeSet<Hop>,
+    vain_searches_from: BTreeMap<Gate, u32>,
     /// Pairs of places across a headland, between which it is shut.
     walls: Vec<(End, [f64; 2])>,
 }
@@ -57,6 +61,7 @@ impl<'a> Ledger<'a> {
             is_through: vec![false; aisles],
             doors: vec![Default::default(); aisles],
             failed: BTreeSet::new(),
+            vain_searches_from: BTreeMap::new(),
             walls: Vec::new(),
         }
     }
@@ -84,6 +89,8 @@ impl<'a> Ledger<'a> {
     /// Takes all that a vain search shows.
     pub fn no_way(&mut self, hop @ [from, to]: Hop, why: NoWay) {
         self.fail(hop);
+        *self.vain_searches_from.entry(from).or_default() +=
+            u32::from(matches!(why, NoWay::Missed(_)));
         match why {
             // A door is for going in forwards.
             _ if to.nose_out => {}
@@ -144,10 +151,15 @@ impl<'a> Ledger<'a> {
     fn moves(&self, from: Gate) -> Vec<((Gate, bool), u64)> {
         let forwards = (0..self.block.aisles).map(|aisle| Gate { aisle, nose_out: false, ..from });
         let gates = forwards.chain([Gate { nose_out: true, ..from }]);
+        let is_discouraged = self.vain_searches_from.get(&from) >= Some(&DISCOURAGING_SEARCHES);
         let priced = |to: Gate| {
             let (apart, is_work) = (from.aisle.abs_diff(to.aisle), !self.is_through[to.aisle]);
             let is_straight = from == to;
-            let tight_m = if apart < self.skip && !is_straight { TIGHT_PRICE_M } else { 0.0 };
+            let turn_m = match is_straight {
+                false if is_discouraged => DISCOURAGED_PRICE_M,
+                false if apart < self.skip => TIGHT_PRICE_M,
+                _ => 0.0,
+            };
             // The last hop weighs more, so that an aisle is approached from close by.
             let (across, along) = match (is_work, to.nose_out) {
                 (true, _) => (1.5, 0.0),
@@ -155,7 +167,7 @@ impl<'a> Ledger<'a> {
                 (false, true) => (1.0, 3.0),
             };
             let price_m =
-                tight_m + across * self.block.across_m(apart) + along * self.block.row_length_m;
+                turn_m + across * self.block.across_m(apart) + along * self.block.row_length_m;
             ((to.opposite(), is_work), (100.0 * price_m) as u64)
         };
         gates.filter(|&to| self.may_try([from, to])).map(priced).collect()
