@@ -70,6 +70,7 @@ fn bad_blocks_are_refused_with_their_place() {
         ("[block]\naisles = 0", "block.aisles must be from 1"),
         ("[block]\npitch_m = nan", "block.pitch_m must be"),
         ("[block]\npitch_m = 1.2", "the padded machine and a tree line take 1.70"),
+        ("\n", "is empty"),
         ("format = 2", "reads format 1, not 2"),
         ("[[stray_trees]]\nx = -63.25\ny = 41", "stands where the machine starts"),
         ("[[stray_trees]]\nx = -62.57\ny = 42", "or within its padding"),

@@ -31,6 +31,7 @@ pub fn read(path: &Path) -> Result<Orchard> {
 
 /// The same for a text. An error starts with `name` and the line.
 pub fn parse(name: &str, text: &str) -> Result<Orchard> {
+    ensure!(!text.trim().is_empty(), "{name} is empty");
     let Tables { format, block, machine, stray_trees, long_lines } =
         toml::from_str(text).map_err(|error| {
             let before = error.span().map_or(0, |span| span.start);
