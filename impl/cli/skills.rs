@@ -9,13 +9,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use fieldproof::drive::{self, ScenarioFile, Sketch, Trace};
-use fieldproof::fleet::skills::{Code, Server, Settings, SkillDrive};
+use fieldproof::fleet::skills::{Server, Settings, SkillDrive};
 use fieldproof::fleet::{Job, Watch};
 use fieldproof::harness::cases::Lines;
 use fieldproof::log::Log;
 use fieldproof::map::Pose;
 use fieldproof::skills::{Listener, Reply, Talk};
 use fieldproof::{Project, store};
+use serde_json::json;
 
 use crate::conditions::GivenConditions;
 use crate::farm::Farm;
@@ -96,14 +97,12 @@ impl Skills {
         let map = self.farm.map(self.map.clone(), params.turning())?;
         let prices = drive::prices(&map, &params, &conditions, grip)?;
         drop(spinner);
+        drive::report::notes(&map, &params)
+            .iter()
+            .for_each(|note| output::note(&format!("Note: {note}")));
         let mut server = Server::new(&map, &prices, &params, settings)?;
-        server.intend(
-            self.plan
-                .as_deref()
-                .map(|path| plan::read_visits(path, &map))
-                .transpose()?
-                .unwrap_or_default(),
-        );
+        let visits = self.plan.as_deref().map(|path| plan::read_visits(path, &map)).transpose()?;
+        server.intend(visits.unwrap_or_default());
         let standing = Job::standing(&map.land, self.start.unwrap_or(map.home.pose), &params)?;
         let job = Job { conditions, seed: self.seed, ..standing };
 
@@ -120,14 +119,16 @@ impl Skills {
         scenario.map(|file| vehicle.set_scenario(file.scenario)).transpose()?;
 
         let mut talk = Talk { vehicle, watch };
-        let mut printer = Printer { stop: &*stop_flag()?, has_failed: false, is_cut_off: false };
-        match printer.converse(&mut talk, &name, &lines) {
-            Err(_) if printer.stop.load(Ordering::Relaxed) => return Ok(Outcome::Interrupted),
-            Err(_) if printer.is_cut_off => {}
-            ended => ended?,
+        let mut printer = Printer { stop: &*stop_flag()?, has_finding: false, is_cut_off: false };
+        let ended = printer.converse(&mut talk, &name, &lines);
+        let is_interrupted = printer.stop.load(Ordering::Relaxed);
+        let is_whole = ended.is_ok() && talk.vehicle.drive().steps() > 0;
+        if !(is_interrupted || printer.is_cut_off) {
+            ended?;
         }
         let ((shadow, log), (rows, sketch)) = talk.watch;
-        log.map(Log::finish).transpose()?;
+        // A log that is dropped says that it was interrupted.
+        log.filter(|_| is_whole).map(Log::finish).transpose()?;
         if let Some((trace, rows)) = trace.zip(rows) {
             trace.append(rows)?;
             trace.finish()?;
@@ -139,9 +140,12 @@ impl Skills {
         let agrees = compared.as_ref().is_none_or(|compared| compared.divergences.is_empty());
         if let Some(compared) = compared {
             let (calls, divergences) = (compared.calls.values().sum::<u64>(), compared.divergences);
-            output::print(&serde_json::json!({ "event": "shadow", "shadow_calls": calls, "divergences": divergences }).to_string())?;
+            let line =
+                json!({"event": "shadow", "shadow_calls": calls, "divergences": divergences});
+            output::print(&line.to_string())?;
         }
-        Ok(Outcome::well_if(agrees && !printer.has_failed))
+        let is_well = agrees && !printer.has_finding;
+        Ok(if is_interrupted && is_well { Outcome::Interrupted } else { Outcome::well_if(is_well) })
     }
 }
 
@@ -158,7 +162,7 @@ fn read_lines(path: PathBuf) -> Result<(String, Receiver<NumberedLine>)> {
 
 struct Printer<'a> {
     stop: &'a AtomicBool,
-    has_failed: bool,
+    has_finding: bool,
     /// Whether the planner has stopped listening.
     is_cut_off: bool,
 }
@@ -188,8 +192,7 @@ impl Printer<'_> {
 
 impl Listener for Printer<'_> {
     fn hear(&mut self, reply: &Reply) -> Result<()> {
-        self.has_failed |=
-            matches!(reply, Reply::Event(event) if event.code() == Some(Code::Failed));
+        self.has_finding |= matches!(reply, Reply::Event(event) if event.is_finding());
         let written = writeln!(std::io::stdout().lock(), "{}", serde_json::to_string(reply)?);
         self.is_cut_off |=
             written.as_ref().is_err_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe);

@@ -104,18 +104,19 @@ fn invalid_lines_are_refused_and_the_world_goes_on() {
         (r#"{"objects":[{"kind":"bin","x":"left","y":0}]}"#, "[0].x"),
         (r#"{"objects":[{"kind":"bin","x":0,"y":0,"width_m":-1}]}"#, "width_m"),
         (r#"{"plan":[{"field":"007","entry":99,"direction":"cw"}]}"#, "entry 99"),
+        (r#"{"steps":1,"Steps":2}"#, "twice"),
         (r#"{"steps":1e99}"#, "steps"),
         (r#"{"until":"noon"}"#, "noon"),
     ];
     let mut lines = cases.map(|(line, _)| line).join("\n").into_bytes();
     lines.extend(b"\n\xff\xfe\n{\"skill\":\"wait\",\"seconds\":1}");
     let ended = named(&on_small_farm(lines, "").exits(0), "skill_ended");
-    let causes = cases.iter().map(|(_, cause)| *cause).chain(["line 18: the line is not UTF-8"]);
+    let causes = cases.iter().map(|(_, cause)| *cause).chain(["line 19: the line is not UTF-8"]);
     for (ended, cause) in ended.iter().zip(causes) {
         assert_eq!((&ended["result"], &ended["t"]), (&json!("refused_request"), &json!(0.0)));
         assert!(ended["cause"].as_str().unwrap().contains(cause), "{ended}");
     }
-    assert_eq!((&ended[18]["result"], &ended[18]["t"]), (&json!("done"), &json!(1.0)));
+    assert_eq!((&ended[19]["result"], &ended[19]["t"]), (&json!("done"), &json!(1.0)));
 }
 
 #[test]
@@ -135,6 +136,41 @@ fn a_contact_is_a_finding() {
     let ran = on_small_farm(lines, "--start 0,0,0").exits(1);
     assert_eq!(results(&ran), ["failed"]);
     ran.says(&["contact with shed"]);
+    let idle =
+        on_small_farm(r#"{"objects":[{"Kind":"cow","X":1,"Y":0}],"steps":2}"#, "--start 0,0,0")
+            .exits(1);
+    assert_eq!(named(&idle, "contact")[0]["class"], "rest");
+}
+
+#[test]
+fn a_refused_skill_moves_no_object_and_a_standing_vehicle_gives_verdicts() {
+    let lines = r#"{"objects":[{"kind":"bin","x":500,"y":500}]}
+                   {"objects":[],"skill":"goto","place":"F99"}
+                   {"chunks":[{"stations":[]}],"observe":true}"#;
+    let ran = on_small_farm(lines, "").exits(0);
+    assert_eq!(named(&ran, "observation")[0]["objects"][0]["kind"], "bin");
+    assert_eq!(named(&ran, "verdicts")[0]["verdicts"][0]["rule"], "count");
+}
+
+#[test]
+fn a_scenario_waits_for_a_route_and_unsafe_parameters_are_named() {
+    let folder = with_examples();
+    folder.write("slow.toml", "[vehicle.drive]\nlag_s = 1.5");
+    small_farm(&folder);
+    let lines = "{\"skill\":\"return_home\"}\n{\"skill\":\"scout\",\"field\":\"007\"}";
+    let options = "--map farm.geojson --scenario examples/skills/bin.json --params slow.toml";
+    let ran =
+        folder.pipe(lines, &format!("skills {options}")).says(&["no longer apply", "object_seen"]);
+    assert_eq!(results(&ran)[0], "done");
+}
+
+#[test]
+fn a_planner_that_stops_listening_leaves_a_log_that_says_so() {
+    let folder = with_examples();
+    let lines =
+        r#"yes '{"skill":"wait","seconds":1}' | fieldproof skills --log a.mcap | head -n 9"#;
+    folder.shell(lines).exits(0);
+    assert_eq!(folder.run("replay a.mcap --json").exits(0).json()["interrupted"], true);
 }
 
 #[test]

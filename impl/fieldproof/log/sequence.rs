@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use fieldproof_fleet::{Course, Stages};
+use fieldproof_sim::STEP_S;
 
 use super::course::Pieces;
 use super::records::{self, Record};
@@ -40,6 +41,8 @@ struct Sequence {
     pieces: Pieces,
     /// The number of its last whole course.
     course: Option<u64>,
+    /// Whether its clock is the simulator's, which follows from the step.
+    is_simulated: bool,
     has_ended: bool,
 }
 
@@ -101,7 +104,7 @@ impl Sequence {
             self.problem(&format!("mission {mission} is repeated or out of place"));
         }
         (self.place, self.course) = (Some(Place { mission, step: 0 }), None);
-        self.mission_records = 0;
+        (self.mission_records, self.is_simulated) = (0, start.job.is_some());
         self.report.missions += 1;
         self.play(Item::Mission(start), player);
     }
@@ -143,6 +146,10 @@ impl Sequence {
         if let Some(gap) = gap {
             self.problem(&gap);
             self.play(Item::Gap, player);
+        }
+        let due_s = place.step.saturating_sub(1) as f64 / (1.0 / STEP_S);
+        if self.is_simulated && before.is_some() && decision.time_s != due_s {
+            self.problem(&format!("its time is {:?} s, and not {due_s} s", decision.time_s));
         }
         let checked = self.report.decisions;
         if self.course == Some(decision.course) {

@@ -1,6 +1,6 @@
 //! One line of a script, or of a planner's talk.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use fieldproof_fleet::Chunk;
 use fieldproof_fleet::skills::{Event, Skill};
 use fieldproof_sim::Object;
@@ -48,8 +48,7 @@ impl Line {
         }
         let keys: Map<String, Value> =
             serde_json::from_str(text).context("a request is one JSON object on one line")?;
-        let mut keys: Map<_, _> =
-            keys.into_iter().map(|(key, value)| (word(&key), value)).collect();
+        let mut keys = respelt(keys)?;
         ensure!(!keys.is_empty(), "the line asks for nothing");
         keys.remove("comment");
         let line = Self {
@@ -70,6 +69,18 @@ impl Line {
 /// A name as it is spelt here, from any letter case and separator.
 fn word(text: &str) -> String {
     text.trim().to_lowercase().replace(['-', ' '], "_")
+}
+
+/// An object with each key as it is spelt here, also in the lists within it.
+fn respelt(keys: Map<String, Value>) -> Result<Map<String, Value>> {
+    let mut respelt_keys = Map::new();
+    for (key, mut value) in keys {
+        for inner in value.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+            *inner = respelt(std::mem::take(inner))?;
+        }
+        ensure!(respelt_keys.insert(word(&key), value).is_none(), "the key {key:?} is given twice");
+    }
+    Ok(respelt_keys)
 }
 
 fn take<T: DeserializeOwned>(
@@ -110,5 +121,9 @@ fn skill(mut keys: Map<String, Value>) -> Result<Option<Skill>> {
             *value = value.to_string().into();
         }
     }
-    Ok(Some(serde_json::from_value(keys.into())?))
+    // On a farm, serde's word for a key means something else.
+    let reworded = |cause: serde_json::Error| {
+        anyhow!(cause.to_string().replace(" field `", " key `").replace("no fields", "no others"))
+    };
+    serde_json::from_value(keys.into()).map(Some).map_err(reworded)
 }

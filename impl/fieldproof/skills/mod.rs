@@ -84,15 +84,18 @@ impl<W: Watch> Talk<'_, W> {
         self.tell(&[], listener).map(drop)
     }
 
-    /// Lets the skill that runs come to its end, and brings the vehicle to rest without a word.
+    /// Lets the skill that runs come to its end, and brings the vehicle to rest.
     pub fn finish(&mut self, listener: &mut impl Listener) -> Result<()> {
         self.act(Line { until: Some(Vec::new()), ..Line::default() }, listener)?;
         self.vehicle.come_to_rest(&mut self.watch);
         self.tell(&[], listener).map(drop)
     }
 
-    /// Sets the objects and the plan, both or neither.
+    /// Sets the objects and the plan, unless any part of the line is refused.
     fn arrange(&mut self, line: Line) -> Result<Line> {
+        if line.skill.as_ref().is_some_and(|skill| !self.vehicle.server().takes(skill)) {
+            return Ok(line);
+        }
         let map = self.vehicle.server().map();
         let resolve = |visits| plan_file::resolve(visits, map).context("plan");
         let visits = line.plan.as_deref().map(resolve).transpose()?;

@@ -30,6 +30,13 @@ fn a_changed_record_shows_in_its_own_step_and_at_most_in_the_next() {
 }
 
 #[test]
+fn a_simulated_step_cannot_be_moved_in_time() {
+    let moved = changed(&sample(), ("decision", 29), |it: &mut Decision| it.time_s = -5.0);
+    let report = replayed(&moved);
+    assert!(!report.ok && report.problems[0].contains("its time is -5.0 s"), "{report:?}");
+}
+
+#[test]
 fn the_parameters_and_the_course_of_the_log_are_those_of_the_replay() {
     let slower = changed(&sample(), ("header", 0), |header: &mut Header| {
         header.params = "driver.creep_mps = 2".into();

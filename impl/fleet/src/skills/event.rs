@@ -46,6 +46,8 @@ pub enum Happening {
     ObjectSeen { index: usize, name: Arc<str>, object: Object, distance_m: f64 },
     /// The vehicle is home, and has scouted these fields since it last was.
     MissionComplete { scouted: Vec<String> },
+    /// A contact began while no skill ran, so that no [`Ended`] lists it.
+    Contact(Contact),
 }
 
 /// How a request came out.
@@ -115,7 +117,7 @@ pub struct Route {
     pub planned: bool,
     /// Whether that plan keeps off what held the vehicle.
     pub detour: bool,
-    /// The reverse stretch with which it starts.
+    /// The reverse stretch with which a detour starts.
     pub back_off_m: f64,
     /// From where the skill began to where it ends.
     pub length_m: f64,
@@ -135,6 +137,16 @@ impl Event {
         if let Happening::SkillEnded(ended) = &self.happening { Some(ended.result) } else { None }
     }
 
+    /// Whether it tells of a failed skill or of a contact.
+    pub fn is_finding(&self) -> bool {
+        match &self.happening {
+            Happening::SkillEnded(ended) => {
+                ended.result == Code::Failed || !ended.contacts.is_empty()
+            }
+            happening => matches!(happening, Happening::Contact(_)),
+        }
+    }
+
     /// As it is spelt in JSON.
     pub fn name(&self) -> &'static str {
         Self::NAMES[match self.happening {
@@ -146,11 +158,12 @@ impl Event {
             Happening::Blocked { .. } => 5,
             Happening::ObjectSeen { .. } => 6,
             Happening::MissionComplete { .. } => 7,
+            Happening::Contact(_) => 8,
         }]
     }
 
     /// The name of each kind.
-    pub const NAMES: [&str; 8] = [
+    pub const NAMES: [&str; 9] = [
         "skill_started",
         "skill_ended",
         "plan_refused",
@@ -159,5 +172,6 @@ impl Event {
         "blocked",
         "object_seen",
         "mission_complete",
+        "contact",
     ];
 }

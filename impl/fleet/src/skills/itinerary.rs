@@ -57,7 +57,7 @@ impl<'a> Itinerary<'a> {
     pub fn plan(&mut self, goal: Goal, now: &Situation) -> Result<Window, Error> {
         let (course, detour) = self.router.course(goal, now, self.was_held)?;
         let window = window(&course, 0, usize::from(matches!(goal, Goal::Scout(_))));
-        let backed = course.path.points.iter().find(|point| !point.backwards);
+        let backed = course.path.points.iter().find(|point| !(detour && point.backwards));
         let back_off_m = backed.map_or(0.0, |point| point.arc_m);
         self.course = Some(Arc::new(course));
         Ok(Window { route: Route { planned: true, detour, back_off_m, ..window.route }, ..window })

@@ -15,7 +15,7 @@ use super::router::Router;
 use super::skill::Order;
 use super::{Code, Counterexample, Ended, Event, Happening, Settings, Skill};
 use crate::slot::LEAST_TIME_LIMIT_S;
-use crate::traffic::{Contact, Encounters};
+use crate::traffic::{Contact, Encounters, Label};
 use crate::{Course, Decision, Ending, Params, Senses, Watch, Wish};
 
 /// A vehicle that is told to stop has this long to do so.
@@ -135,11 +135,19 @@ impl<'a> Server<'a> {
             };
         self.end(Code::Stopped, Some(format!("{} was requested", skill.name())), now);
         self.tell(Happening::SkillStarted { id: ended.id, skill }, now);
-        self.paused = self.paused.filter(|_| !matches!(work, Work::Drive(_)));
+        // One that gets no plan leaves the old one to be continued.
+        self.paused =
+            self.paused.filter(|_| !matches!(work, Work::Drive(Errand { window: Some(_), .. })));
         self.running =
             Some(Running { work, since_s: now.time_s, steps: 0.0, hold: Hold::default(), ended });
         self.end_if_done(now);
         true
+    }
+
+    /// Whether [`Self::request`] would take a skill.
+    pub fn takes(&self, skill: &Skill) -> bool {
+        let order = skill.order(self.map(), self.params());
+        order.is_ok_and(|order| self.paused.is_some() || !matches!(order, Order::Continue(_)))
     }
 
     /// Answers a request that could not be read.
@@ -154,11 +162,13 @@ impl<'a> Server<'a> {
         let errand = match order {
             Order::Wait { steps } => return Ok(Work::Wait { steps }),
             Order::Stop => return Ok(Work::Stop),
-            Order::Drive(goal, cap_mps) => Errand {
-                goal,
-                cap_mps: cap_mps.unwrap_or(usual_mps),
-                window: self.itinerary.open(goal, now),
-            },
+            Order::Drive(goal, cap_mps) => {
+                let window = match self.overrun(now).filter(|&(reached, _)| reached == goal) {
+                    Some((_, window)) => self.itinerary.rest(window.last_leg, now),
+                    None => self.itinerary.open(goal, now),
+                };
+                Errand { goal, cap_mps: cap_mps.unwrap_or(usual_mps), window }
+            }
             Order::Continue(cap_mps) => {
                 let cause = || (Code::RefusedRequest, "no skill was stopped or blocked".into());
                 let paused = self.paused.ok_or_else(cause)?;
@@ -176,6 +186,12 @@ impl<'a> Server<'a> {
         matches!(work, Some(Work::Drive(Errand { window: None, .. }))) && self.stands(now)
     }
 
+    /// The skill that was stopped, if the vehicle has reached its goal while it braked.
+    fn overrun(&self, now: &Situation) -> Option<(Goal, Window)> {
+        let Errand { goal, window, .. } = self.paused?;
+        window.filter(|window| self.itinerary.has_passed(window, now)).map(|window| (goal, window))
+    }
+
     /// The course to follow from now on, if the skill needs a new plan and the vehicle stands.
     pub fn next_course(&mut self, now: &Situation) -> Option<Arc<Course>> {
         let stands = self.stands(now);
@@ -187,7 +203,7 @@ impl<'a> Server<'a> {
         }
         match self.itinerary.plan(errand.goal, now) {
             Ok(window) => {
-                (errand.window, *steps) = (Some(window), 0.0);
+                (errand.window, *steps, self.paused) = (Some(window), 0.0, None);
                 return self.itinerary.course.clone();
             }
             Err(Error::BadStart) => self.fail("the pose is not finite".into(), now),
@@ -202,7 +218,7 @@ impl<'a> Server<'a> {
             // In this order a NaN stays, and gives a stop.
             Some((cap_mps, _)) if cap_mps < wish.cap_mps => Wish { cap_mps, ..wish },
             Some(_) => wish,
-            None => Wish::STOP,
+            None => Wish { chunks: wish.chunks, ..Wish::STOP },
         }
     }
 
@@ -212,16 +228,17 @@ impl<'a> Server<'a> {
         self.end(Code::Failed, Some(cause), now);
     }
 
-    /// Takes in the contacts that began in a step. One ends a driving skill.
-    pub fn note_contacts(&mut self, contacts: &[Contact], now: &Situation) {
-        let Some((Running { work, ended, .. }, first)) =
-            self.running.as_mut().zip(contacts.first())
-        else {
-            return;
+    /// Takes in the contacts that began in a step, and an object that the vehicle touches, newly
+    /// or still. That ends a driving skill.
+    pub fn note_contacts(&mut self, begun: &[Contact], touched: Option<&Label>, now: &Situation) {
+        let Some(Running { work, ended, .. }) = &mut self.running else {
+            return begun
+                .iter()
+                .for_each(|contact| self.tell(Happening::Contact(contact.clone()), now));
         };
         let room = Encounters::KEPT_CONTACTS - ended.contacts.len();
-        ended.contacts.extend(contacts.iter().take(room).cloned());
-        if let (Work::Drive(_), object) = (work, &first.object) {
+        ended.contacts.extend(begun.iter().take(room).cloned());
+        if let (Work::Drive(_), Some(object)) = (work, touched) {
             self.fail(format!("contact with {} (object {})", object.name, object.index), now);
         }
     }
@@ -229,6 +246,9 @@ impl<'a> Server<'a> {
     /// Judges a control step, with how the course ended in it, if it did.
     pub fn examine(&mut self, decision: &Decision, ending: Option<Ending>, now: &Situation) {
         self.itinerary.router.pass(now.senses.measured);
+        if let Some((goal @ Goal::Scout(_), _)) = self.overrun(now) {
+            self.itinerary.reach(goal);
+        }
         let is_driving = self.driving().is_some();
         // A vehicle that is told to stand has not stalled.
         if let Some(cause) = ending.and_then(Ending::reason)
@@ -278,8 +298,8 @@ impl<'a> Server<'a> {
     }
 
     fn most_steps(&self) -> f64 {
-        if let Some(Running { work: Work::Wait { .. }, .. }) = self.running {
-            return f64::INFINITY;
+        if let Some(Running { work: Work::Wait { steps }, .. }) = self.running {
+            return steps as f64 + f64::from(BRAKING_LIMIT_STEPS);
         }
         let Some((cap_mps, window)) = self.driving() else { return BRAKING_LIMIT_STEPS.into() };
         let time_s = window.time_s + window.route.length_m / cap_mps;
@@ -293,7 +313,7 @@ impl<'a> Server<'a> {
     fn end_if_done(&mut self, now: &Situation) {
         let Some(Running { work, steps: passed, .. }) = self.running else { return };
         match work {
-            Work::Wait { steps } if passed >= steps as f64 => {}
+            Work::Wait { steps } if passed >= steps as f64 && self.stands(now) => {}
             Work::Stop if self.stands(now) => {}
             Work::Drive(Errand { goal, window: Some(window), .. })
                 if self.itinerary.has_passed(&window, now) =>

@@ -47,7 +47,7 @@ impl<'a> SkillDrive<'a> {
     }
 
     /// Replaces the objects that have scripts. If any is placed along the path, all appear with
-    /// the next new plan, and a skill on whose course they do not fit fails.
+    /// the next new plan. A skill on whose course they do not fit fails, and they wait for another.
     pub fn set_scenario(&mut self, scenario: Scenario) -> Result<(), BadScenario> {
         scenario.check()?;
         let laid =
@@ -81,7 +81,14 @@ impl<'a> SkillDrive<'a> {
 
     /// One control step. The wish counts only while a skill drives.
     pub fn step(&mut self, wish: Wish, watch: &mut impl Watch) {
-        let (decision, progress) = self.drive.step_with(&self.server.limit(wish), watch);
+        // What the vehicle touches may be hidden from its scan.
+        let is_touching = self.drive.traffic().touched().is_some();
+        let wish = if is_touching {
+            Wish { chunks: wish.chunks, ..Wish::STOP }
+        } else {
+            self.server.limit(wish)
+        };
+        let (decision, progress) = self.drive.step_with(&wish, watch);
         let (now, traffic) = (situation(&self.drive), self.drive.traffic());
         for label in traffic.seen() {
             let found = traffic.labels().zip(traffic.objects()).find(|(known, _)| *known == label);
@@ -90,7 +97,7 @@ impl<'a> SkillDrive<'a> {
             let distance_m = object.at().distance(now.senses.measured.pose.at());
             self.server.tell(Happening::ObjectSeen { index, name, object, distance_m }, &now);
         }
-        self.server.note_contacts(traffic.contacts(), &now);
+        self.server.note_contacts(traffic.contacts(), traffic.touched(), &now);
         self.server.examine(&decision, progress.ending, &now);
         self.follow(watch);
     }
@@ -98,8 +105,12 @@ impl<'a> SkillDrive<'a> {
     fn follow(&mut self, watch: &mut impl Watch) {
         let Some(course) = self.server.next_course(&situation(&self.drive)) else { return };
         self.drive.follow(Arc::clone(&course), watch);
-        match self.scenario.take().map(|scenario| scenario.lay(&course)) {
-            Some(Ok(laid)) => self.drive.set_scenario(Some(laid)),
+        let waiting = self.scenario.as_ref().filter(|_| course.path.length_m() > 0.0);
+        match waiting.map(|scenario| scenario.lay(&course)) {
+            Some(Ok(laid)) => {
+                self.drive.set_scenario(Some(laid));
+                self.scenario = None;
+            }
             Some(Err(cause)) => {
                 let cause = format!("the scenario does not fit the route: {cause}");
                 self.server.fail(cause, &situation(&self.drive));

@@ -80,6 +80,12 @@ impl Traffic {
         self.touching
     }
 
+    /// An object that the vehicle touched in the last step, and that is still there.
+    pub fn touched(&self) -> Option<&Label> {
+        self.touching?;
+        self.tracks.iter().find(|track| track.is_touching).map(|track| &track.label)
+    }
+
     /// The totals since the start, unless there never was an object.
     pub fn encounters(&self) -> Option<&Encounters> {
         self.has_had_objects.then_some(&self.encounters)

@@ -192,6 +192,8 @@ fn a_vehicle_that_is_walled_in_gets_no_plan() {
     };
     planner.vehicle.set_objects(&[0.0, 1.0, 2.0, 3.0].map(wall)).unwrap();
     assert_eq!(planner.run(HOME).result, Code::RefusedPlan);
+    planner.vehicle.set_objects(&[]).unwrap();
+    assert_eq!(planner.run(CONTINUE).result, Code::Done);
 }
 
 #[test]
@@ -204,6 +206,34 @@ fn stop_ends_the_skill_and_brings_the_vehicle_to_rest() {
     assert!(planner.speed_mps().abs() < 0.1);
     assert_eq!(planner.run(CONTINUE).result, Code::Done);
     assert_eq!(planner.run(HOME).route.map(|route| route.planned), Some(false));
+}
+
+#[test]
+fn a_short_wait_lasts_until_the_vehicle_stands() {
+    let mut planner = Planner::new();
+    planner.start(Skill::scout("F01"), 150);
+    let waited = planner.run(Skill::Wait { seconds: 0.2 });
+    assert!(waited.result == Code::Done && waited.seconds > 1.0 && planner.speed_mps() < 0.1);
+}
+
+#[test]
+fn a_goal_that_is_reached_while_braking_counts() {
+    for (skill, again) in
+        [(Skill::goto("F01"), true), (Skill::scout("F01"), true), (Skill::scout("F01"), false)]
+    {
+        let steps = (10.0 * Planner::new().run(skill.clone()).seconds) as usize;
+        let mut planner = Planner::new();
+        planner.start(skill.clone(), steps - 2);
+        planner.run(Skill::Stop {});
+        if again {
+            let ended = planner.run(skill);
+            assert_eq!((ended.result, ended.seconds), (Code::Done, 0.0));
+        } else {
+            planner.run(HOME);
+            let complete = Happening::MissionComplete { scouted: vec!["F01".into()] };
+            assert!(planner.events.iter().any(|event| event.happening == complete));
+        }
+    }
 }
 
 #[test]
@@ -262,6 +292,8 @@ fn a_contact_fails_a_driving_skill_and_not_a_wait() {
     let bin = planner.block(0.0, [1.0; 2]);
     let waited = planner.finish();
     assert_eq!((waited.result, waited.contacts.len()), (Code::Done, 1));
+    assert_eq!(planner.run(Skill::goto("F01")).result, Code::Failed, "the contact lasts");
+    assert_eq!(planner.speed_mps(), 0.0);
 
     planner.vehicle.set_objects(&[]).unwrap();
     planner.start(Skill::goto("F01"), 100);
