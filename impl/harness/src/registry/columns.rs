@@ -7,6 +7,8 @@ use crate::cases::wire::Wire;
 
 /// An input of up to so many doubles is put together in registers.
 const NARROW: usize = 20;
+/// The results of so many rows are sorted into their columns at once.
+const BLOCK_ROWS: usize = 128;
 
 /// The first row that was refused, and why.
 pub type RefusedRow = (usize, Refusal);
@@ -46,11 +48,21 @@ fn each_row<F: Checked>(
     mut input: impl FnMut(usize) -> F::In,
 ) -> Result<(), RefusedRow> {
     let width = const { F::Out::SHAPE.width() }.unwrap_or(0);
-    let (output, mut wire) = (&mut output[..width], Vec::with_capacity(width));
-    for row in 0..rows {
+    let mut wire = Vec::with_capacity(width * BLOCK_ROWS);
+    for first in (0..rows).step_by(BLOCK_ROWS) {
+        let block = first..rows.min(first + BLOCK_ROWS);
         wire.clear();
-        F::call(params, &input(row)).map_err(|refusal| (row, refusal))?.put(&mut wire);
-        output.iter_mut().zip(&wire).for_each(|(column, &value)| column[row] = value);
+        for row in block.clone() {
+            // By reference, since moving a result that was just written stalls the processor.
+            match &F::call(params, &input(row)) {
+                Ok(result) => result.put(&mut wire),
+                Err(refusal) => return Err((row, *refusal)),
+            }
+        }
+        for (at, column) in output[..width].iter_mut().enumerate() {
+            let results = column[block.clone()].iter_mut().zip(wire.chunks_exact(width));
+            results.for_each(|(value, result)| *value = result[at]);
+        }
     }
     Ok(())
 }
