@@ -143,16 +143,17 @@ class Function:
         except ValueError:
             shapes = ", ".join(str(column.shape) for column in columns)
             raise Error(f"the shapes {shapes} do not broadcast") from None
-        outputs = [
+        outputs: list[NDArray[Any]] = [
             np.empty(shape, _DTYPES[field.kind])
             for field in self._outputs
             for _ in range(field.length or 1)
         ]
-        modes: list[Any] = ["readonly"] * len(columns) + ["writeonly"] * len(outputs)
+        modes = ["readonly"] * len(columns) + ["writeonly"] * len(outputs)
+        flags: Any = [[mode, "contig", "aligned"] for mode in modes]
         return np.nditer(
             columns + outputs,
             ["external_loop", "buffered", "zerosize_ok"],
-            [[mode, "contig", "aligned"] for mode in modes],
+            flags,
             [np.float64] * len(modes),
             order="C",
             casting="unsafe",

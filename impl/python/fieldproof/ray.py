@@ -62,7 +62,8 @@ def _each_shard(
     if not ray.is_initialized():
         raise fieldproof.Error("call ray.init first, to say which cluster to use")
     # The policy may be large, so it goes into the object store once.
-    task, shared = ray.remote(_call).options(**(options or {})), ray.put(work)
+    shared = ray.put(work)
+    task: Any = ray.remote(_call).options(**(options or {}))
     tasks = [task.remote(shared, f"{number}/{count}") for number in range(1, count + 1)]
     try:
         return list(ray.get(tasks))

@@ -83,7 +83,7 @@ def takes_arrays(entry: Registered) -> bool:
 
 
 @pytest.mark.parametrize(
-    "entry", list(filter(takes_arrays, Registered.all())), ids=lambda it: it.name
+    "entry", [it for it in Registered.all() if takes_arrays(it)], ids=lambda it: it.name
 )
 def test_they_replay_as_arrays(checkout: Path, entry: Registered) -> None:
     """Cases with the same parameters and the same lists make one call."""
@@ -147,7 +147,14 @@ def test_parameters_are_keywords() -> None:
 
 def test_bad_input_names_the_argument() -> None:
     bad: Any
-    for bad in ["4", None, ["4"], [1j], [[1], [1, 2]], np.ma.masked_all(2)]:
+    for bad in [
+        "4",
+        None,
+        ["4"],
+        [1j],
+        [[1], [1, 2]],
+        np.ma.MaskedArray([1, 2], [False, True]),
+    ]:
         with pytest.raises(Error, match="room"):
             checked.stop_cap(bad)
     for steps in [-1, 0.5, [1, -1], [np.nan], [2**70]]:
