@@ -37,8 +37,8 @@ class _Field(NamedTuple):
             raise Error(f"{self.name} has masked values: fill them first")
         try:
             array = np.asarray(value)
-            if array.dtype == object and self.kind != "str":
-                return array.astype(np.float64)
+            if array.dtype == object:
+                array = np.array(array.tolist())
         except (TypeError, ValueError) as cause:
             raise Error(f"{self.name} is not an array of numbers: {cause}") from None
         if self.kind != "str" and array.dtype.kind not in "biuf":

@@ -150,6 +150,7 @@ def test_bad_input_names_the_argument() -> None:
     for bad in [
         "4",
         None,
+        [None],
         ["4"],
         [1j],
         [[1], [1, 2]],
@@ -157,7 +158,7 @@ def test_bad_input_names_the_argument() -> None:
     ]:
         with pytest.raises(Error, match="room"):
             checked.stop_cap(bad)
-    for steps in [-1, 0.5, [1, -1], [np.nan], [2**70]]:
+    for steps in [-1, 0.5, [1, -1], [np.nan], [2**40]]:
         with pytest.raises(Error, match="held_steps must be a whole number"):
             checked.launch_hold(steps, 0, 0, 0, 0)
     for gear in ["sideways", ["forward", "sideways"], [0]]:

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
+use fieldproof_checked::action::Normalised;
 use fieldproof_route::tour::{self, Planner, Search};
 use fieldproof_route::{Grip, Mission, Path, Start};
 use rand::{RngCore, SeedableRng};
@@ -12,7 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Condition, Error, Evaluator};
 use crate::traffic::Generator;
-use crate::{BuiltIn, Course, Digest, Job, Order, Outcome, Policy, Queue, Score, Stages, Trail};
+use crate::{
+    BuiltIn, Course, Digest, Drive, Job, Order, Outcome, Policy, Queue, Score, Stages, Trail,
+};
 
 /// The fewest missions whose courses are held at once: one of each size of the suite.
 const LEAST_BATCH: usize = 5;
@@ -120,6 +123,20 @@ struct Booked {
 type Ended = (Score, Option<Trail>);
 type Prepared = (Arc<Route>, Arc<Course>);
 
+/// The reference driver alone, which stops when a policy gives up.
+struct Unasked<'a, P: ?Sized>(&'a P);
+
+impl<P: Policy + ?Sized> Policy for Unasked<'_, P> {
+    #[inline]
+    fn act(&self, drives: &[Drive], actions: &mut [Normalised]) {
+        BuiltIn::Zero.act(drives, actions);
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.0.has_given_up()
+    }
+}
+
 pub(super) struct Bench<'a> {
     evaluator: &'a Evaluator<'a>,
     pub driven: BTreeMap<Key, Arc<Driven>>,
@@ -153,7 +170,10 @@ impl<'a> Bench<'a> {
         let batch = LEAST_BATCH.max(fleet.threads.saturating_mul(fleet.slots).get() / 2);
         let mut drives = Vec::new();
         for missions in study.missions.chunks(batch) {
-            let booked = missions.par_iter().map(|fields| self.book(&study, fields));
+            let booked = missions.par_iter().map(|fields| match policy.has_given_up() {
+                true => Err(Error::GivenUp),
+                false => self.book(&study, fields),
+            });
             let booked = booked.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
             let mut seen = BTreeSet::new();
             let (alone, corrected): (Vec<&Booked>, Vec<&Booked>) = (booked
@@ -162,7 +182,7 @@ impl<'a> Bench<'a> {
                 .flatten())
             .filter(|booked| !self.driven.contains_key(&booked.key) && seen.insert(&booked.key))
             .partition(|booked| booked.job.gain == 0.0);
-            self.drive_new(&alone, &BuiltIn::Zero)?;
+            self.drive_new(&alone, &Unasked(policy))?;
             self.drive_new(&corrected, policy)?;
             let find = |booked: &Option<Booked>| self.driven.get(&booked.as_ref()?.key).cloned();
             drives.extend(booked.iter().map(|runs| runs.iter().map(find).collect()));
