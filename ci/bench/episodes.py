@@ -59,6 +59,7 @@ def main() -> None:
         "64 vehicles, all groups": vector(64, 600, map=farm),
         "1024 vehicles, no map crop": vector(1024, 200, map=farm, groups=NO_CROP),
         "1024 vehicles, all groups": vector(1024, 30, map=farm),
+        "the same, copy=False": vector(1024, 30, map=farm, copy=False),
     }
     rates = dict.fromkeys(rivals, 0.0)
     for _ in range(TURNS):

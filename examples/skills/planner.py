@@ -50,7 +50,9 @@ def persist(vehicle: Vehicle, **request: object) -> bool:
 def main(arguments: list[str]) -> int:
     split = arguments.index("--") if "--" in arguments else len(arguments)
     vehicle = Vehicle(arguments[split + 1 :])
-    scouted = [persist(vehicle, skill="scout", field=field) for field in arguments[:split]]
+    scouted = [
+        persist(vehicle, skill="scout", field=field) for field in arguments[:split]
+    ]
     is_home = persist(vehicle, skill="return_home")
     vehicle.process.communicate()
     return 0 if is_home and all(scouted) else 1

@@ -73,7 +73,7 @@ def test_only_the_critic_learns_in_the_warm_up() -> None:
 
 def test_the_trainer_gets_raw_rewards_and_the_real_last_observation() -> None:
     settings: Any = {"groups": ["path", "critic"], "max_episode_steps": 2}
-    vector = Vector(VectorEnv(1, "segment", **settings))
+    vector: Any = Vector(VectorEnv(1, "segment", **settings))
     plain = VectorEnv(1, "segment", **settings)
     vector.seed(3)
     assert np.array_equal(vector.reset(), rows(plain.reset(seed=3)[0]))
@@ -191,6 +191,10 @@ def give_four_values(model: onnx.ModelProto) -> None:
         (describing("[360]", "[180]"), "shape [180], and this vehicle's [360]"),
         (describing(', ["scan", [360]]', ""), "rows of 149 float32"),
         (describing('"scan", [360]', '"critic", [2]'), "the critic's group"),
+        (
+            lambda model: model.graph.initializer[0].dims.append(2**40),
+            "do not fill their shape",
+        ),
         (give_four_values, "it gives 4 values, and an action has 2"),
     ],
 )

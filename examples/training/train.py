@@ -9,7 +9,7 @@ from statistics import fmean
 import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.vec_env import VecEnv, VecNormalize, unwrap_vec_normalize
+from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 
 import fieldproof
 from fieldproof.envs import VectorEnv
@@ -105,7 +105,7 @@ def objections(model: PPO, episodes: fieldproof.Episodes) -> list[str]:
             f"the discount is {model.gamma} and shaping.discount is {discount}, "
             "so the shaping may change which policy is best."
         )
-    wrapper = model.env and unwrap_vec_normalize(model.env)
+    wrapper = model.get_vec_normalize_env()
     if wrapper and wrapper.norm_reward:
         found.append("rewards are normalised or clipped, so a failure may pay.")
     return found

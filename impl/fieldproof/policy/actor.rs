@@ -12,7 +12,7 @@ use fieldproof_fleet::episodes::{Group, Layout};
 use fieldproof_fleet::{ActionKind, Drive, Params, Policy};
 use serde::Deserialize;
 use serde_json::json;
-use tract_onnx::pb::ModelProto;
+use tract_onnx::pb::{ModelProto, TensorProto};
 use tract_onnx::prelude::{
     Datum, DatumExt, Framework, InferenceModelExt, Tensor, TypedModel, TypedRunnableModel, tvec,
 };
@@ -118,8 +118,10 @@ fn layout(observation: &[(Group, Vec<usize>)], params: &Params) -> Result<Layout
 }
 
 fn plan(mut proto: ModelProto, size: usize) -> Result<TypedRunnableModel<TypedModel>> {
+    let graph = proto.graph.as_mut().context("it has no graph")?;
+    graph.initializer.iter().try_for_each(fills_its_shape)?;
     // The shapes that a file declares inside it name the batch, which is 1 here.
-    proto.graph.as_mut().context("it has no graph")?.value_info.clear();
+    graph.value_info.clear();
     let reader = tract_onnx::onnx().with_ignore_output_shapes(true);
     let model = reader.model_for_proto_model(&proto)?;
     let (inputs, outputs) = (model.inputs.len(), model.outputs.len());
@@ -136,6 +138,14 @@ fn plan(mut proto: ModelProto, size: usize) -> Result<TypedRunnableModel<TypedMo
         "its input is {input:?}, and its groups make rows of {size} float32"
     );
     model.with_input_fact(0, f32::fact([1, size]).into())?.into_optimized()?.into_runnable()
+}
+
+/// tract would allocate for any shape, and then panic.
+fn fills_its_shape(TensorProto { name, dims, raw_data, .. }: &TensorProto) -> Result<()> {
+    let count: f64 = dims.iter().map(|&length| length as f64).product();
+    let fits = [1.0, 2.0, 4.0, 8.0].iter().any(|bytes| bytes * count == raw_data.len() as f64);
+    ensure!(fits || raw_data.is_empty(), "the weights {name:?} do not fill their shape {dims:?}");
+    Ok(())
 }
 
 /// tract trusts a model, and panics on some that are damaged.

@@ -24,9 +24,11 @@ _INFO_TYPES = {"intervened": bool, "violated": int, "cross_track_m": float}
 
 
 class _Slots:
-    """What both forms share: the spaces, the seeds, and new arrays for each call."""
+    """What both forms share: the spaces, the seeds, and the arrays to write into."""
 
-    def __init__(self, episodes: Episodes, count: int, threads: int) -> None:
+    def __init__(
+        self, episodes: Episodes, count: int, threads: int, copy: bool
+    ) -> None:
         self.native = EpisodeSlots(episodes, count, threads)
         self.count = count
         self.is_seeded = [False] * count
@@ -39,6 +41,13 @@ class _Slots:
             start, self.size = self.size, self.size + math.prod(shape)
             self.places.append((name, slice(start, self.size), tuple(shape)))
         self.observation_space: spaces.Space[Any] = spaces.Dict(boxes)
+        self.kept: NDArray[np.float32] | None = None
+        if not copy:
+            self.kept = self.rows()
+
+    def rows(self) -> NDArray[np.float32]:
+        shape = (self.count, self.size)
+        return np.empty(shape, np.float32) if self.kept is None else self.kept
 
     def reset(
         self, chosen: list[bool], seeds: Sequence[int | None]
@@ -54,7 +63,7 @@ class _Slots:
             else secrets.randbits(64)
             for seed, seeded in zip(seeds, self.is_seeded)
         ]
-        rows = np.empty((self.count, self.size), np.float32)
+        rows = self.rows()
         self.native.reset(chosen, given, rows)
         self.is_seeded = [was or now for was, now in zip(self.is_seeded, chosen)]
         return rows
@@ -65,7 +74,7 @@ class _Slots:
         given = np.asarray(actions, np.float64)
         if given.shape != shape:
             raise Error(f"expected actions of the shape {shape}, but got {given.shape}")
-        rows = np.empty((self.count, self.size), np.float32)
+        rows = self.rows()
         numbers = np.empty((self.count, len(_FIGURES) + len(_TERMS)))
         return rows, numbers, self.native.step(given.reshape(-1, 2), rows, numbers)
 
@@ -94,7 +103,7 @@ class Env(gymnasium.Env[Observation, ArrayLike]):
     ) -> None:
         self.render_mode = _checked(render_mode)
         self.episodes = Episodes(extent, **settings)
-        self._slots = _Slots(self.episodes, 1, 1)
+        self._slots = _Slots(self.episodes, 1, 1, copy=True)
         self._is_under_way = False
         self.observation_space = self._slots.observation_space
         self.action_space = self._slots.action_space
@@ -139,6 +148,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
     The step that ends an episode gives its real last observation. The next step of that vehicle
     ignores the action, starts an episode and gives a reward of 0. To have no such steps, call
     `reset(options={"reset_mask": terminated | truncated})` in between.
+
+    With `copy=False` each call writes over the observations of the last.
     """
 
     metadata = {**_METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -148,6 +159,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
         num_envs: int,
         extent: Extent,
         threads: int = 1,
+        copy: bool = True,
         render_mode: str | None = None,
         **settings: Any,
     ) -> None:
@@ -155,7 +167,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
             raise Error("num_envs and threads must be 1 or more")
         self.num_envs, self.render_mode = num_envs, _checked(render_mode)
         self.episodes = Episodes(extent, **settings)
-        self._slots = _Slots(self.episodes, num_envs, threads)
+        self._slots = _Slots(self.episodes, num_envs, threads, copy)
         self.single_observation_space = self._slots.observation_space
         self.single_action_space = self._slots.action_space
         self.observation_space = batch_space(self.single_observation_space, num_envs)

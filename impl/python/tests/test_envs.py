@@ -102,6 +102,13 @@ def test_unseeded_environments_differ_and_results_are_not_overwritten(
     assert np.array_equal(path, kept) and not np.array_equal(path[0], path[1])
 
 
+def test_without_copies_a_step_writes_over_the_last(farm: Map) -> None:
+    pair = [gymnasium.make_vec(SEGMENT, 2, map=farm, copy=it) for it in (False, True)]
+    first, _ = [envs.reset(seed=0)[0] for envs in pair]
+    _, copied = [envs.step(np.zeros((2, 2)))[0] for envs in pair]
+    assert data_equivalence(first, copied, exact=True)
+
+
 @pytest.mark.parametrize(
     "settings, words",
     [
