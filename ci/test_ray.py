@@ -1,4 +1,8 @@
-"""Evaluations and campaigns on a local Ray of two workers. `ci/wheel` runs it with pytest."""
+"""Evaluations and campaigns on a local Ray of two workers. `ci/wheel` runs it with pytest.
+
+The settings below were checked for the version of Ray that `ci/wheel` pins. For another, see with
+`strace -f -e connect,bind` that it still keeps to loopback.
+"""
 
 import importlib
 import os
