@@ -6,7 +6,7 @@
 #include "check.h"
 #include "vehicle.h"
 
-enum { MOST_STEPS = 100000 };
+enum { MOST_STEPS = 100000, PACED_STEPS = 300, PERIOD_NS = 100000000 };
 
 typedef struct {
     const char *name, *log;
@@ -68,6 +68,16 @@ static void run(const FpMap *map, const FpRoute *route, Trial trial) {
     print(trial.name, times_us, steps);
 }
 
+static void time_the_clock(const char *name, long nap_ns) {
+    double times_us[PACED_STEPS];
+    for (int at = 0; at < PACED_STEPS; at++) {
+        if (nap_ns) nanosleep(&(struct timespec){.tv_nsec = nap_ns}, NULL);
+        double before_us = now_us();
+        times_us[at] = now_us() - before_us;
+    }
+    print(name, times_us, PACED_STEPS);
+}
+
 int main(void) {
     FpParams *params;
     FpMap *map;
@@ -76,20 +86,16 @@ int main(void) {
     OK(fp_map_open(params, &(FpMapOptions){0}, &map));
     OK(fp_route_plan(map, (FpTexts){(FpText[]){"F39", "F12", "F07"}, 3}, &route));
     printf("%-44s %6s %7s %7s %7s\n", "Microseconds", "steps", "median", "99 %", "most");
-    double idle_us[1000];
-    for (int at = 0; at < 1000; at++) {
-        double before_us = now_us();
-        idle_us[at] = now_us() - before_us;
-    }
-    print("The clock alone, which each row includes", idle_us, 1000);
+    time_the_clock("The clock alone, which each row includes", 0);
+    time_the_clock("The same at 10 Hz", PERIOD_NS);
     Trial trials[] = {
         {.name = "The farm's scan"},
         {.name = "With a log", .log = "bench.mcap"},
         {.name = "A return on each beam", .is_crowded = true},
         {.name = "With a log", .log = "bench.mcap", .is_crowded = true},
         {.name = "The farm's scan and a chunk", .has_chunk = true},
-        {"At 10 Hz, a return on each beam", NULL, true, false, 100000000, 300},
-        {"With a log", "bench.mcap", true, false, 100000000, 300},
+        {.name = "The farm's scan at 10 Hz", .nap_ns = PERIOD_NS, .steps = PACED_STEPS},
+        {.name = "With a log", .log = "bench.mcap", .nap_ns = PERIOD_NS, .steps = PACED_STEPS},
     };
     for (size_t at = 0; at < sizeof trials / sizeof *trials; at++) run(map, route, trials[at]);
 }

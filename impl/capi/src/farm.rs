@@ -98,8 +98,15 @@ pub struct Threads(usize);
 
 impl Threads {
     pub fn run<T: Send>(self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.0);
-        builder.build_scoped(rayon::ThreadBuilder::run, |pool| pool.install(work))?
+        // A scope would not wait for the very end of each thread.
+        let mut threads = Vec::new();
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.0).spawn_handler(|worker| {
+            threads.push(std::thread::Builder::new().spawn(|| worker.run())?);
+            Ok(())
+        });
+        let result = builder.build().map(|pool| pool.install(work));
+        threads.into_iter().for_each(|thread| _ = thread.join());
+        result?
     }
 }
 
