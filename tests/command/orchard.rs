@@ -74,7 +74,7 @@ fn bad_blocks_are_refused_with_their_place() {
         ("format = 2", "reads format 1, not 2"),
         ("[[stray_trees]]\nx = -63.25\ny = 41", "stands where the machine starts"),
         ("[[stray_trees]]\nx = -62.57\ny = 42", "or within its padding"),
-        ("[[long_lines]]\nafter_aisle = 17\nend = 'far'\npast_m = 1", "none follows it"),
+        ("[[long_lines]]\nafter_aisle = 17\nend = 'far'\npast_m = 1", "no tree line follows"),
     ] {
         folder.write("block.toml", text);
         folder.run("orchard run block.toml").exits(2).says(&["block.toml", said]);

@@ -119,7 +119,9 @@ impl Block {
         within("block.pitch_m", self.pitch_m, 0.5..=30.0)?;
         within("block.row_length_m", self.row_length_m, 5.0..=LONGEST_SIDE_M)?;
         within("block.headland_m", self.headland_m, 0.5..=50.0)?;
-        self.origin.iter().try_for_each(|&metres| within("block.origin", metres, -9e6..=9e6))?;
+        self.origin
+            .iter()
+            .try_for_each(|&metres| within("block.origin", metres, -9.995e6..=9.995e6))?;
         within("block.heading_deg", self.heading_deg, -360.0..=360.0)?;
         within("block.tree_line_width_m", self.tree_line_width_m, 0.1..=10.0)?;
         within("block.slow_inside_m", self.slow_inside_m, 0.0..=LONGEST_SIDE_M)?;

@@ -51,6 +51,12 @@ pub(crate) enum Halt {
     Ended(Ending),
 }
 
+impl Halt {
+    pub fn ending(self) -> Option<Ending> {
+        if let Self::Ended(ending) = self { Some(ending) } else { None }
+    }
+}
+
 /// What is asked of one stretch.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Task<'a> {

@@ -70,8 +70,8 @@ impl<'a> Ledger<'a> {
         self.is_through[aisle]
     }
 
-    pub fn went_through(&mut self, aisle: usize) {
-        self.is_through[aisle] = true;
+    pub fn set_through(&mut self, aisle: usize, is_through: bool) {
+        self.is_through[aisle] = is_through;
     }
 
     pub fn blocked(&mut self, gate: Gate, hit: Hit) {

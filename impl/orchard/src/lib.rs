@@ -59,7 +59,9 @@ pub enum Error {
     Narrow { pitch_m: f64, needed_m: f64 },
     #[error("block.headland_m is {headland_m}, but the machine needs {needed_m:.2} to leave a row")]
     Shallow { headland_m: f64, needed_m: f64 },
-    #[error("long_lines.after_aisle is {after}, but of {aisles} aisles from 0 none follows it")]
+    #[error(
+        "long_lines.after_aisle is {after}, but no tree line follows that aisle: there are {aisles}, counted from 0"
+    )]
     NoSuchLine { after: usize, aisles: usize },
     #[error("the stray tree at ({x}, {y}) stands where the machine starts, or within its padding")]
     OnTheStart { x: f64, y: f64 },

@@ -71,7 +71,7 @@ impl Machine {
         within("machine.row_speed_mps", self.row_speed_mps, 0.3..=3.0)?;
         within("machine.turn_speed_mps", self.turn_speed_mps, 0.3..=1.5)?;
         within("machine.scan_reach_m", self.scan_reach_m, 10.0..=50.0)?;
-        let radii_m = 0.5 * self.width_m + 0.5..=15.0;
+        let radii_m = (500.0 * self.width_m + 500.0).round() / 1e3..=15.0;
         within("the turning radius in metres", self.least_radius_m(), radii_m)
     }
 

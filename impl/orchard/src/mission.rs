@@ -13,7 +13,7 @@ use crate::grid::Grid;
 use crate::judge::Judge;
 use crate::ledger::Ledger;
 use crate::line::{Piece, Stretch};
-use crate::planner::{Place, Plan, Planner};
+use crate::planner::{OUT_M, Place, Plan, Planner};
 use crate::report::{Ending, Leg, Report, Way};
 use crate::space::straight;
 use crate::{End, Error, Orchard};
@@ -88,20 +88,45 @@ struct Halted {
 impl<W: Watch> Mission<'_, W> {
     fn run(&mut self, first: Plan) -> Result<Ending, Error> {
         let (mut next, mut plan_seconds) = (Some(first), 0.0);
-        while let Some(plan) = next {
-            self.note(&plan, plan_seconds);
-            let halted = self.drive(&plan.pieces, true)?;
-            let started = Instant::now();
+        // The leg that `rest` is of, and whether its aisle was covered before it.
+        let mut last: Option<(Plan, bool)> = None;
+        loop {
+            next.iter().for_each(|plan| self.note(plan, plan_seconds));
+            let mut halted = self.drive_leg(next.as_ref())?;
+            if let Some(halted) = &mut halted
+                && self.rest.take().is_some()
+                && let Some((plan, was_through)) = last.take()
+            {
+                // The last aisle is closed after all, so the new leg never began.
+                self.legs.truncate(self.legs.len() - usize::from(next.is_some()));
+                self.planner.ledger.set_through(plan.hop[1].aisle, was_through);
+                (next, halted.is_in_aisle) = (Some(plan), true);
+            }
+            let Some(plan) = next else {
+                return Ok(halted
+                    .and_then(|halted| halted.why.ending())
+                    .unwrap_or(Ending::Finished));
+            };
+            let (started, was_through) =
+                (Instant::now(), self.planner.ledger.is_through(plan.hop[1].aisle));
             next = match self.after(&plan, halted) {
                 Ok(next) => next,
                 Err(ending) => return Ok(ending),
             };
-            plan_seconds = started.elapsed().as_secs_f64();
+            (plan_seconds, last) = (started.elapsed().as_secs_f64(), Some((plan, was_through)));
         }
-        Ok(match self.drive(&[], false)? {
-            Some(Halted { why: Halt::Ended(ending), .. }) => ending,
-            _ => Ending::Finished,
-        })
+    }
+
+    /// Drives the rest of the last aisle, and a leg if there is one. A leg that is given up early
+    /// does not cut that aisle short. If the aisle cannot be finished, `rest` stays.
+    fn drive_leg(&mut self, plan: Option<&Plan>) -> Result<Option<Halted>, Error> {
+        let Some(plan) = plan else { return self.drive(&[], false) };
+        let halted = self.drive(&plan.pieces, true)?;
+        if halted.is_none() || self.rest.is_none() {
+            return Ok(halted);
+        }
+        let again = self.drive(&[], false)?;
+        Ok(again.filter(|again| self.rest.is_some() || again.why.ending().is_some()).or(halted))
     }
 
     fn note(&mut self, plan: &Plan, plan_seconds: f64) {
@@ -121,6 +146,7 @@ impl<W: Watch> Mission<'_, W> {
     /// Drives the rest of the last aisle and then some pieces, with a stop on each cusp.
     fn drive(&mut self, pieces: &[Piece], rolls_on: bool) -> Result<Option<Halted>, Error> {
         let (block, machine) = (self.driver.block, self.driver.machine);
+        let rest_m = self.rest.map_or(0.0, |rest| rest.segment.length_m.abs());
         let pieces: Vec<Piece> = self.rest.take().iter().chain(pieces).copied().collect();
         let stretches = Stretch::split(&pieces);
         for (index, stretch) in stretches.iter().enumerate() {
@@ -142,12 +168,17 @@ impl<W: Watch> Mission<'_, W> {
             };
             let followed = self.driver.follow(task);
             let arc_m = self.driver.tracking.arc_m;
+            let up_to = |end_m: f64| {
+                let segment = straight((end_m - arc_m).max(0.0) * stretch.direction);
+                Piece { start: stretch.pose(arc_m), segment }
+            };
             if let Err(why) = followed {
+                let is_in_last_aisle = index == 0 && rest_m > 0.0 && arc_m < rest_m - OUT_M;
+                self.rest = (is_in_last_aisle && why.ending().is_none()).then(|| up_to(rest_m));
                 return Ok(Some(Halted { why, is_in_aisle: arc_m >= task.row_from_m - 0.05 }));
             }
             if is_last && rolls_on {
-                let segment = straight((stretch.length_m - arc_m).max(0.0) * stretch.direction);
-                self.rest = Some(Piece { start: stretch.pose(arc_m), segment });
+                self.rest = Some(up_to(stretch.length_m));
             }
         }
         Ok(None)
@@ -158,7 +189,7 @@ impl<W: Watch> Mission<'_, W> {
         let (ledger, [from, to], pose) = (&mut self.planner.ledger, plan.hop, self.driver.pose);
         let Some(Halted { why, is_in_aisle }) = halted else {
             if plan.exit != to {
-                ledger.went_through(to.aisle);
+                ledger.set_through(to.aisle, true);
             }
             return Ok(self
                 .planner
@@ -183,13 +214,6 @@ impl<W: Watch> Mission<'_, W> {
                 return Ok(Some(Plan::back_out(self.driver.block, to, pose.x)));
             }
             _ => {
-                // The last metre of the aisle before may still be closed.
-                if let Halt::Closed(hit) = why
-                    && from.nose_out
-                    && self.driver.block.out_m(from.end, pose.x) < 0.0
-                {
-                    ledger.blocked(from.opposite(), hit);
-                }
                 self.planner.halted(plan.hop);
                 from
             }

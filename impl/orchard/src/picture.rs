@@ -1,5 +1,6 @@
 //! Draws a run or a turn: the trees, the swept body, and how far it reached.
 
+use fieldproof_map::geometry::{coord, point};
 use fieldproof_map::picture::{Drawing, Mark, Pen};
 use fieldproof_map::{Point, Pose};
 
@@ -17,6 +18,17 @@ fn mark(
     lines: impl IntoIterator<Item = Vec<Point>>,
 ) -> Mark {
     Mark { label: label.into(), colour, pen, arrows: false, lines: lines.into_iter().collect() }
+}
+
+/// The outlines of all that some outlines cover. Where two overlap, a picture would show a hole.
+fn merged(outlines: impl Iterator<Item = Vec<Point>>) -> Vec<Vec<Point>> {
+    let polygon = |outline: Vec<Point>| {
+        geo::Polygon::new(outline.into_iter().map(coord).collect(), Vec::new())
+    };
+    let union = geo::unary_union(&outlines.map(polygon).collect::<Vec<_>>());
+    let rings =
+        union.iter().flat_map(|shape| [shape.exterior()].into_iter().chain(shape.interiors()));
+    rings.map(|ring| ring.coords().copied().map(point).collect()).collect()
 }
 
 fn closed(outline: impl IntoIterator<Item = Point>) -> Vec<Point> {
@@ -84,12 +96,7 @@ impl Report {
         marks.extend(trees(orchard).into_iter().chain(swept(&orchard.machine, &self.track)));
         marks.extend([
             mark("Reach of a turn", REACH, Pen::Line(1.5), self.reaches(block)),
-            mark(
-                "Tree that was not surveyed",
-                RED,
-                Pen::Area(RED),
-                orchard.surprises().map(closed),
-            ),
+            mark("Tree that was not surveyed", RED, Pen::Area(RED), merged(orchard.surprises())),
             mark("Geofence", RED, Pen::Dashes(1.5), [rectangle(block, [low, high])]),
         ]);
         let size_m = (high - low).max_element();

@@ -13,7 +13,7 @@ use crate::space::{Space, straight};
 use crate::{Block, Refusal, turn};
 
 /// A leg ends with the rear axle this far out of its aisle.
-const OUT_M: f64 = 0.15;
+pub(crate) const OUT_M: f64 = 0.15;
 /// A machine this near to a centre line is on it.
 const IN_LINE_M: f64 = 0.1;
 /// A hop is given up once the machine has had to stop on it so often.
@@ -127,6 +127,8 @@ impl<'a> Planner<'a> {
                     segments[0].length_m -= OUT_M;
                     return Ok(Plan::through(block, hop, way, Piece::chain(start, &segments)));
                 }
+                // Back into the same aisle is a matter for the search.
+                Err(_) if to.aisle == from.aisle => {}
                 Err(refusal) => {
                     self.ledger.refused(to, refusal);
                     self.refusals.push(refusal);

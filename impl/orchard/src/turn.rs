@@ -57,7 +57,7 @@ impl fmt::Display for Refusal {
                 "of {candidates} candidates the best got {furthest_m:.2} m and met {hit}"
             )?,
         }
-        write!(formatter, "; the machine's own footprint {own}")
+        write!(formatter, "; at the row's end the machine's own footprint {own}")
     }
 }
 

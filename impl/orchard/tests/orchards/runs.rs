@@ -174,3 +174,43 @@ fn a_fault_stops_the_machine_and_each_aisle_that_is_left_says_so() {
         );
     }
 }
+
+/// A machine that hands over to the next leg with metres of its aisle left.
+fn hasty(mut orchard: Orchard, [pitch_m, headland_m, row_length_m]: [f64; 3]) -> Orchard {
+    orchard.block = Block { pitch_m, headland_m, row_length_m, slow_percent: 100, ..orchard.block };
+    (orchard.machine.row_speed_mps, orchard.machine.turn_speed_mps) = (2.5, 1.0);
+    orchard
+}
+
+#[test]
+fn a_turn_that_is_given_up_early_does_not_cut_the_last_aisle_short() {
+    let mut orchard =
+        hasty(small(3, &[[10.28, 3.19], [8.12, 3.24], [5.01, 5.73]]), [2.61, 8.59, 5.0]);
+    orchard.stray_trees.iter_mut().for_each(|tree| tree.radius_m = 0.05);
+    orchard.machine =
+        Machine { row_speed_mps: 3.0, turn_speed_mps: 1.5, steer_lag_s: 0.5, ..orchard.machine };
+    let (report, _) = drive(&orchard, Settings::default());
+    assert!(report.refused.iter().all(|refused| refused.aisle != 0), "{:?}", report.refused);
+}
+
+#[test]
+fn the_machine_does_not_swerve_out_of_the_last_metre_of_an_aisle() {
+    let mut orchard = hasty(small(2, &[[26.8, 0.44], [23.01, 0.74]]), [3.88, 7.71, 20.0]);
+    orchard.stray_trees[0].radius_m = 0.1;
+    let (report, _) = drive(&orchard, Settings::default());
+    assert!(report.figures.worst_cross_track_m <= 0.025, "{:?}", report.figures);
+}
+
+#[test]
+fn a_stop_at_the_very_end_of_the_run_has_its_reason() {
+    let mut orchard = small(1, &[[22.8, 0.6]]);
+    (orchard.block.row_length_m, orchard.stray_trees[0].radius_m) = (20.0, 0.05);
+    for seed in 0..8 {
+        let settings = Settings { conditions: Conditions::DRY.noisy(seed), seed, fault: None };
+        let refused = drive(&orchard, settings).0.refused;
+        assert!(
+            refused.iter().all(|it| it.kind == Why::Blocked && it.hit.is_some()),
+            "{refused:?}"
+        );
+    }
+}
