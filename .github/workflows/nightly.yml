@@ -12,6 +12,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/cache
+      - run: sudo apt-get update && sudo apt-get install --yes valgrind
       - run: ci/full
   campaign:
     strategy:
