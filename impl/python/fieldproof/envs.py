@@ -8,6 +8,7 @@ from typing import Any, Literal
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
@@ -93,7 +94,7 @@ def _checked(render_mode: str | None) -> str | None:
     return render_mode
 
 
-class Env(gymnasium.Env[Observation, ArrayLike]):
+class Env(gymnasium.Env[Observation, ArrayLike], EzPickle):
     """One vehicle. `info` has each term of the reward, and on the last step the `ending`."""
 
     metadata = _METADATA
@@ -101,6 +102,7 @@ class Env(gymnasium.Env[Observation, ArrayLike]):
     def __init__(
         self, extent: Extent, render_mode: str | None = None, **settings: Any
     ) -> None:
+        EzPickle.__init__(self, extent, render_mode, **settings)
         self.render_mode = _checked(render_mode)
         self.episodes = Episodes(extent, **settings)
         self._slots = _Slots(self.episodes, 1, 1, copy=True)
@@ -142,7 +144,9 @@ class Env(gymnasium.Env[Observation, ArrayLike]):
         return self._slots.native.frame(0) if self.render_mode else None
 
 
-class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]):
+class VectorEnv(
+    gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]], EzPickle
+):
     """Many vehicles, stepped in one call, with the same bits on any count of `threads`.
 
     The step that ends an episode gives its real last observation. The next step of that vehicle
@@ -165,6 +169,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
     ) -> None:
         if num_envs < 1 or threads < 1:
             raise Error("num_envs and threads must be 1 or more")
+        EzPickle.__init__(
+            self, num_envs, extent, threads, copy, render_mode, **settings
+        )
         self.num_envs, self.render_mode = num_envs, _checked(render_mode)
         self.episodes = Episodes(extent, **settings)
         self._slots = _Slots(self.episodes, num_envs, threads, copy)
@@ -176,10 +183,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
     def reset(
         self,
         *,
-        seed: int | Sequence[int | None] | None = None,
+        seed: int | np.integer[Any] | Sequence[int | None] | None = None,
         options: Info | None = None,
     ) -> tuple[Observation, Info]:
         """Resets all, or those of `options["reset_mask"]`. One `seed` counts up along the vector."""
+        if isinstance(seed, np.integer):
+            seed = int(seed)
         if seed is None or isinstance(seed, int):
             super().reset(seed=seed)
             seed = [None if seed is None else seed + at for at in range(self.num_envs)]

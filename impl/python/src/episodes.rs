@@ -175,7 +175,22 @@ self_cell::self_cell!(
 
 /// So many environments on some episodes, which write into the caller's arrays without the GIL.
 #[pyclass(module = "fieldproof")]
-pub struct EpisodeSlots(Owned);
+pub struct EpisodeSlots {
+    owned: Owned,
+    /// The process that has the threads of the pool.
+    process: u32,
+}
+
+impl EpisodeSlots {
+    fn with_envs<T>(&mut self, work: impl FnOnce(&mut Envs) -> T) -> T {
+        let is_forked = self.process != std::process::id();
+        self.owned.with_dependent_mut(|_, envs| {
+            // After a fork its threads are gone, and may have held its locks.
+            std::mem::forget(envs.pool.take_if(|_| is_forked));
+            work(envs)
+        })
+    }
+}
 
 #[pymethods]
 impl EpisodeSlots {
@@ -195,7 +210,7 @@ impl EpisodeSlots {
             (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
         let pool = pool.transpose()?;
         owned.with_dependent_mut(|_, envs| envs.pool = pool);
-        Ok(Self(owned))
+        Ok(Self { owned, process: std::process::id() })
     }
 
     /// Resets the chosen environments, and writes a row of observations for all.
@@ -207,7 +222,7 @@ impl EpisodeSlots {
         mut observations: PyReadwriteArray2<f32>,
     ) -> Result<()> {
         let rows = rows_of(&mut observations)?;
-        Ok(py.detach(|| self.0.with_dependent_mut(|_, envs| envs.reset(&chosen, &seeds, rows)))?)
+        Ok(py.detach(|| self.with_envs(|envs| envs.reset(&chosen, &seeds, rows)))?)
     }
 
     /// Steps each environment, or resets one whose episode had ended, and writes a row of
@@ -227,9 +242,9 @@ impl EpisodeSlots {
             .map(|row| (row.len() == 2).then(|| Normalised { curvature: row[0], speed: row[1] }));
         let actions: Vec<_> = actions.collect::<Option<_>>().context("an action is two numbers")?;
         let (rows, numbers) = (rows_of(&mut observations)?, rows_of(&mut numbers)?);
-        py.detach(|| self.0.with_dependent_mut(|_, envs| envs.step(&actions, rows)))?;
+        py.detach(|| self.with_envs(|envs| envs.step(&actions, rows)))?;
 
-        let transitions = || self.0.borrow_dependent().transitions();
+        let transitions = || self.owned.borrow_dependent().transitions();
         let numbers = numbers.chunks_exact_mut(FIGURES.len() + Pay::NAMES.len());
         numbers.zip(transitions()).for_each(|(row, transition)| write(transition, row));
         let ended = transitions().enumerate().filter_map(|(at, it)| Some((at, it?.ending?)));
@@ -238,7 +253,7 @@ impl EpisodeSlots {
 
     /// The red, green and blue of a picture of one environment.
     fn frame<'py>(&self, py: Python<'py>, index: usize) -> Result<Bound<'py, PyArray3<u8>>> {
-        let env = self.0.borrow_dependent().iter().nth(index).context("no such environment")?;
+        let env = self.owned.borrow_dependent().iter().nth(index).context("no such environment")?;
         let drive = env.drive().ok_or(episodes::Error::NotReset)?;
         let pixels = PyArray1::from_vec(py, py.detach(|| frame::draw(drive)));
         Ok(pixels.reshape([frame::SIDE, frame::SIDE, 3])?)

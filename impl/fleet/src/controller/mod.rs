@@ -45,6 +45,8 @@ use crate::{Chunk, Ending, Observation, Pilot, Watch, Wish};
 
 /// The most skills that wait for their turn, and the most events that wait to be taken.
 const MOST_WAITING: usize = 1024;
+/// A vehicle that stays off its course for this long needs a new plan.
+const MOST_ASTRAY_PERIODS: u32 = 50;
 
 /// The controller of one vehicle. Its commands always pass the shield.
 #[derive(Clone, Debug)]
@@ -97,6 +99,12 @@ impl<'a> Controller<'a> {
         if let Some(ending) = ending.filter(|_| self.route_since_s.is_some()) {
             let result = if ending == Ending::Complete { Code::Done } else { Code::Failed };
             self.end_route(result, ending.reason().map(Into::into), watch);
+        }
+        if self.onboard.astray_periods >= MOST_ASTRAY_PERIODS {
+            let cause = "the vehicle is far from its path, or faces against it";
+            self.onboard.astray_periods = 0;
+            self.server.fail(cause.into(), &self.onboard.situation());
+            self.end_route(Code::Failed, Some(cause.into()), watch);
         }
         self.go_on(watch);
     }

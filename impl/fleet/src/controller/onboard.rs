@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fieldproof_checked::gear::Direction;
+use fieldproof_map::Pose;
 use fieldproof_map::geometry::coord;
 use fieldproof_map::land::Land;
 use fieldproof_sim::{Gear, Measured, Report, Scan};
@@ -23,8 +24,12 @@ pub(super) struct Onboard<'a> {
     tracker: Tracker,
     pub clock: Clock,
     pub scan: Scan,
+    /// The last measurement, believed or not.
+    read: Measured,
     /// Whether the last measurement follows from the one before.
     pub is_steady: bool,
+    /// The periods for which the vehicle has been asked to drive while it was off its course.
+    pub astray_periods: u32,
     /// The last decision on this course, and the stretch that it drove.
     pub last: Option<(Decision, usize)>,
 }
@@ -45,8 +50,18 @@ impl<'a> Onboard<'a> {
         tracker.start(&course, f64::INFINITY, watch);
         let pilot = Pilot::new(params, Stages::Shielded, course, first.measured, watch);
         let (clock, scan) = (Clock::new(first.time_s), Scan::default());
-        let mut onboard =
-            Self { land, params, pilot, tracker, clock, scan, is_steady: true, last: None };
+        let mut onboard = Self {
+            land,
+            params,
+            pilot,
+            tracker,
+            clock,
+            scan,
+            read: first.measured,
+            is_steady: true,
+            astray_periods: 0,
+            last: None,
+        };
         onboard.take_scan(first);
         Ok(onboard)
     }
@@ -60,22 +75,30 @@ impl<'a> Onboard<'a> {
     pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) {
         self.tracker.start(&course, f64::INFINITY, watch);
         self.pilot.follow(course, watch);
-        self.last = None;
+        (self.last, self.astray_periods) = (None, 0);
     }
 
     /// Call it once before each decision, as a replay does.
     #[inline]
     pub fn sense(&mut self, reading: &Reading) -> Gap {
-        let (gap, before) = (self.clock.tick(reading.time_s), self.pilot.measured());
-        self.is_steady = trust::follows(self.params, before, &reading.measured, gap.seconds);
+        let gap = self.clock.tick(reading.time_s);
+        let before = std::mem::replace(&mut self.read, reading.measured);
+        self.is_steady = trust::follows(self.params, &before, &self.read, gap.seconds);
         self.take_scan(reading);
-        self.pilot.see(reading.measured);
+        // A pose that is not believed must not move the driver along its path, or past a cusp.
+        let unknown = Pose { x: f64::NAN, y: f64::NAN, yaw: f64::NAN };
+        self.pilot.see(Measured {
+            pose: if self.is_steady { self.read.pose } else { unknown },
+            ..self.read
+        });
         gap
     }
 
     fn take_scan(&mut self, reading: &Reading) {
         if let Some(scan) = reading.scan {
-            self.scan.set_ranges(scan.ranges_m);
+            // A coarser scan than the parameters count on would miss what they take to be seen.
+            let is_fine = scan.ranges_m.len() >= self.params.vehicle.scan.beams;
+            self.scan.set_ranges(if is_fine { scan.ranges_m } else { &[] });
             self.scan.reach_m = scan.reach_m;
             self.clock.scanned(scan.time_s);
         }
@@ -83,7 +106,9 @@ impl<'a> Onboard<'a> {
     }
 
     fn is_on_course(&self) -> bool {
-        self.pilot.base().command.speed.is_finite()
+        let (base, heading) = (self.pilot.base(), self.pilot.measured().pose.heading());
+        base.command.speed.is_finite()
+            && base.projection.point(self.pilot.course()).heading.dot(heading) > 0.0
     }
 
     /// Judges one control period. A pose that is not believed reaches no milestone.
@@ -121,6 +146,8 @@ impl<'a> Onboard<'a> {
             .trouble
             .or((!self.is_steady).then_some(Trouble::Pose))
             .or((is_driving && !self.is_on_course()).then_some(Trouble::OffCourse));
+        let is_astray = distrust == Some(Trouble::OffCourse);
+        self.astray_periods = if is_astray { self.astray_periods + gap.periods } else { 0 };
         if distrust.is_some() {
             wish = Wish { chunks: wish.chunks, ..Wish::STOP };
         } else if is_out_of_gear {

@@ -14,6 +14,8 @@ const LONGEST_GAP_S: f64 = 1.0;
 const SCAN_LEAD_S: f64 = 0.5 * STEP_S;
 /// A pose may move this much further than the speed explains, in metres and in radians.
 const LEAP: (f64, f64) = (1.0, 0.35);
+/// Down a slope a vehicle may roll at this many times its top speed.
+const MOST_OVERSPEED: f64 = 1.5;
 /// No farm reaches this far from its origin.
 const FURTHEST_M: f64 = 1e6;
 
@@ -84,8 +86,10 @@ pub(super) fn is_possible(Measured { pose, speed_mps, curvature, .. }: &Measured
 
 /// Whether a measurement follows from the one before. So after a bad one it takes two that agree.
 pub(super) fn follows(params: &Params, before: &Measured, now: &Measured, gap_s: f64) -> bool {
-    let way_m = before.speed_mps.abs().max(now.speed_mps.abs()) * gap_s;
-    is_possible(before)
+    let speed_mps = before.speed_mps.abs().max(now.speed_mps.abs());
+    let way_m = speed_mps * gap_s;
+    speed_mps <= MOST_OVERSPEED * params.vehicle.drive.top_speed_mps
+        && is_possible(before)
         && is_possible(now)
         && before.pose.at().distance(now.pose.at()) <= way_m + LEAP.0
         && wrap(now.pose.yaw - before.pose.yaw).abs()

@@ -262,3 +262,39 @@ fn any_doubles_give_a_command_within_the_limits() {
         assert_eq!(controller.activity(), Activity::Idle(Some(Code::RefusedPlan)));
     }
 }
+
+#[test]
+fn a_pose_that_is_not_believed_moves_nothing_along() {
+    let mut rig = Rig::under_way();
+    let base = *rig.controller.pilot().base();
+    let ahead = rig.controller.pilot().course().path.points[base.projection.segment + 8].at;
+    let output = rig.spoilt(|it| it.measured.pose = Pose::new(ahead, it.measured.pose.yaw));
+    assert_eq!(output.trouble, Some(Trouble::Pose));
+    assert_eq!(rig.controller.pilot().base().projection.arc_m, base.projection.arc_m);
+}
+
+#[test]
+fn an_absurd_speed_and_a_coarse_scan_give_a_stop() {
+    assert_eq!(
+        Rig::under_way().spoilt(|it| it.measured.speed_mps = 500.0).trouble,
+        Some(Trouble::Pose)
+    );
+    let coarse =
+        |it: &mut Reading| it.scan.iter_mut().for_each(|scan| scan.ranges_m = &[f64::INFINITY; 4]);
+    assert_eq!(Rig::under_way().spoilt(coarse).trouble, Some(Trouble::Scan));
+}
+
+#[test]
+fn a_vehicle_that_is_turned_or_moved_by_hand_stands_and_plans_anew() {
+    for (points, turn_rad) in [(0, std::f64::consts::PI), (45, 0.0)] {
+        let mut rig = Rig::under_way();
+        let pilot = rig.controller.pilot();
+        let point = pilot.course().path.points[pilot.base().projection.segment + points];
+        let pose = Pose::new(point.at, fieldproof_map::geometry::angle(point.heading) + turn_rad);
+        rig.vehicle.reset(&world(), Start { pose, ..Start::default() }, &Conditions::DRY).unwrap();
+        assert!((0..60).all(|_| rig.step().decision.command.speed == 0.0));
+        assert_eq!(rig.controller.activity(), Activity::Idle(Some(Code::Failed)));
+        rig.controller.request(Skill::scout("F01"), &mut ()).unwrap();
+        assert_eq!(rig.finish(), DONE);
+    }
+}
