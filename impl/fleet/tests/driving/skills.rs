@@ -292,7 +292,9 @@ fn a_contact_fails_a_driving_skill_and_not_a_wait() {
     let bin = planner.block(0.0, [1.0; 2]);
     let waited = planner.finish();
     assert_eq!((waited.result, waited.contacts.len()), (Code::Done, 1));
-    assert_eq!(planner.run(Skill::goto("F01")).result, Code::Failed, "the contact lasts");
+    let lasting = planner.run(Skill::goto("F01"));
+    assert_eq!((lasting.result, lasting.seconds), (Code::Failed, 0.1));
+    assert!(lasting.cause.unwrap().contains("contact with bin"));
     assert_eq!(planner.speed_mps(), 0.0);
 
     planner.vehicle.set_objects(&[]).unwrap();
