@@ -56,8 +56,11 @@ impl Draft {
 fn beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
     let folder = std::path::absolute(path)?.parent().context("it is not a file")?.to_owned();
     fs::create_dir_all(&folder)?;
-    // The usual permissions, where a temporary file would be private.
+    // The permissions of the old file or the usual ones, where a temporary file would be private.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
