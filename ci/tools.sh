@@ -2,7 +2,7 @@
 # What the scripts of this folder share. Tools go below target/, and nowhere else.
 
 tools=$PWD/target/tools
-export PATH=$tools/python/bin:$tools/conda/bin:$tools/bin:$PATH
+export PATH=$tools/python/bin:$tools/bin:$PATH
 
 step() { printf '\n== %s (%d s)\n' "$1" "$SECONDS"; }
 
@@ -20,6 +20,15 @@ conda_forge() {
     "$conda" create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" "$@"
 }
 
+# Installs those of some programs of conda-forge that are missing.
+conda_tools() {
+    local name
+    for name; do
+        export PATH=$tools/$name/bin:$PATH
+        command -v "$name" >/dev/null || conda_forge "$tools/$name" "$name"
+    done
+}
+
 python_tools() {
     [ "$(cat "$tools/python/installed" 2>/dev/null)" != "$*" ] || return 0
     rm -rf "$tools/python"
@@ -28,6 +37,17 @@ python_tools() {
     "$tools/python/bin/python3" -m pip install --quiet --disable-pip-version-check "$@"
     echo "$*" >"$tools/python/installed"
     hash -r
+}
+
+# Makes a new folder with the Python package, from a folder of builds. It is a copy, since a module
+# among the sources would get into the next wheel.
+python_package() {
+    local module=$1/lib_fieldproof.so
+    [ "$(uname)" != Darwin ] || module=$1/lib_fieldproof.dylib
+    rm -rf "$2"
+    mkdir "$2"
+    cp -r impl/python/fieldproof "$2"
+    cp "$module" "$2/fieldproof/_fieldproof.abi3.so"
 }
 
 # Installs `cargo NAME` at a version, unless there is one.

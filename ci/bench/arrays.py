@@ -1,7 +1,7 @@
 """Times array calls of the shield beside a plain Rust loop on the same inputs.
 
-Run it in the checkout, where the wheel is installed. The two take turns, and each is timed at its
-best, since the machine may be noisy. An argument names the built `arrays.rs`, to spare cargo.
+The two take turns, and each is timed at its best, since the machine may be noisy. The argument is
+the built `main.rs`.
 """
 
 import subprocess
@@ -16,7 +16,7 @@ from fieldproof import checked
 
 ROWS = 200_000
 TURNS = 30
-RUST = sys.argv[1:] or ["cargo", "bench", "--quiet", "--bench", "arrays", "--"]
+RUST = [sys.argv[1], "arrays"]
 
 
 def inputs(spread: float) -> Any:

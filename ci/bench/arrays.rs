@@ -1,14 +1,15 @@
 //! The shield's rate in Rust, for `arrays.py`, which runs this on a file of its inputs.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use fieldproof::checked::shield::{Input, Output, defaults, shield};
 
 const TURNS: usize = 5;
 
-fn input(bytes: &[u8; 80]) -> Input {
+pub fn input(bytes: &[u8; 80]) -> Input {
     let at = |index: usize| f64::from_ne_bytes(bytes.as_chunks().0[index]);
     Input {
         curvature: at(0),
@@ -24,8 +25,7 @@ fn input(bytes: &[u8; 80]) -> Input {
     }
 }
 
-fn main() -> Result<()> {
-    let file = std::env::args().nth(1).context("run ci/bench/arrays.py")?;
+pub fn run(file: &Path) -> Result<()> {
     let inputs: Vec<Input> = std::fs::read(file)?.as_chunks().0.iter().map(input).collect();
     let (params, mut outputs) = (black_box(defaults()), Vec::<Output>::new());
     let turn = |_| {

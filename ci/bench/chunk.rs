@@ -1,17 +1,16 @@
-//! Times the chunk checker on the default chunks of a mission: `cargo bench --bench chunk`.
+//! Times the chunk checker on the default chunks of a mission.
 //!
 //! Each call is timed at its best of many short turns, since the machine may be noisy.
 
 use std::hint::black_box;
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use fieldproof::checked::chunk::{Input, MOST_STATIONS, first_breach};
-use fieldproof::fleet::{Call, Course, Job, Params, Slot, Watch, Wish};
+use fieldproof::fleet::{Call, Params, Slot, Watch, Wish};
 use fieldproof::map::{Map, synthetic};
-use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{Grip, Mission, Path, Prices, Start};
+
+use crate::job_to;
 
 const TURNS: usize = 20;
 const CALLS_IN_A_TURN: u32 = 10;
@@ -38,13 +37,10 @@ impl Watch for Checks<'_> {
     }
 }
 
-fn main() -> Result<()> {
+pub fn run() -> Result<()> {
     let params = Params::default();
     let map = Map::build(synthetic::farm(synthetic::DEFAULT_SEED), params.turning())?;
-    let mission = Mission::new(&map, &Prices::lengths(&map), &[13], &Start::Home)?;
-    let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
-    let path = Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?;
-    let job = Job::new(Arc::new(Course::new(&map, path)));
+    let job = job_to(&map, &params, 13)?;
     let mut drive = Slot::new(&map.land, &params)?.start(job, &mut ())?;
 
     let (mut checks, mut decisions, mut defaults) = (Checks(&params, vec![]), vec![], vec![]);

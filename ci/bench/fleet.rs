@@ -1,41 +1,24 @@
-//! Times the fleet's control step: `cargo bench --bench fleet -- [--peer PYTHON] [MAP...]`.
+//! Times the fleet's control step beside ir-sim's.
 //!
-//! `PYTHON` is an interpreter that has ir-sim. The rivals take turns, and each figure is the best of
-//! its turns, since the machine may be noisy.
-
-#[path = "../../impl/cli/allocator.rs"]
-mod allocator;
-mod sweep;
+//! The rivals take turns, and each figure is the best of its turns, since the machine may be noisy.
 
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use clap::Parser;
 use fieldproof::farm::Source;
 use fieldproof::fleet::traffic::{Entry, Scenario, Script};
-use fieldproof::fleet::{BuiltIn, Course, Fleet, Job, Params};
+use fieldproof::fleet::{BuiltIn, Fleet, Job, Params};
 use fieldproof::map::{Map, synthetic};
-use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{Grip, Mission, Path, Prices, Start};
 use fieldproof::sim::Conditions;
+
+use crate::{job_to, sweep};
 
 const TURNS: usize = 5;
 /// Each field is driven this often in a turn, so that no thread idles for long at its end.
 const REPEATS: usize = 3;
-
-#[derive(Parser)]
-struct Arguments {
-    maps: Vec<PathBuf>,
-    #[arg(long)]
-    peer: Option<PathBuf>,
-    /// Cargo passes this.
-    #[arg(long, hide = true)]
-    bench: bool,
-}
 
 /// One way to drive the jobs.
 struct Rival {
@@ -81,17 +64,6 @@ fn among_people(job: &Job, count: u32) -> Result<Job> {
     Ok(Job { scenario, time_limit_s: Some(path.reference_time_s), ..job.clone() })
 }
 
-fn each_field(map: &Map, params: &Params) -> Result<Vec<Job>> {
-    let prices = Prices::lengths(map);
-    let job = |field| {
-        let mission = Mission::new(map, &prices, &[field], &Start::Home)?;
-        let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
-        let path = Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?;
-        Ok(Job::new(Arc::new(Course::new(map, path))))
-    };
-    (0..map.fields.len()).map(job).collect()
-}
-
 fn steps_a_second(map: &Map, params: &Params, jobs: &[Job], rival: &Rival) -> Result<f64> {
     let mut fleet = Fleet::new(&map.land, params)?;
     (fleet.threads, fleet.slots) =
@@ -126,18 +98,19 @@ fn peer_steps_a_second(python: &PathBuf) -> Result<f64> {
         .parse()?)
 }
 
-fn main() -> Result<()> {
-    let (arguments, params) = (Arguments::parse(), Params::default());
+pub fn run(farms: Vec<PathBuf>, python: Option<PathBuf>) -> Result<()> {
+    let params = Params::default();
     let sources = [Source::Synthetic(synthetic::DEFAULT_SEED)].into_iter();
-    for source in sources.chain(arguments.maps.into_iter().map(Source::File)) {
+    for source in sources.chain(farms.into_iter().map(Source::File)) {
         let map = source.map(None, params.turning())?;
-        let jobs = each_field(&map, &params)?;
+        let jobs = (0..map.fields.len()).map(|field| job_to(&map, &params, field));
+        let jobs = jobs.collect::<Result<Vec<_>>>()?;
         let (mut best, mut peer) = ([0.0_f64; RIVALS.len()], 0.0_f64);
         for _ in 0..TURNS {
             for (best, rival) in best.iter_mut().zip(&RIVALS) {
                 *best = best.max(steps_a_second(&map, &params, &jobs, rival)?);
             }
-            peer = peer.max(arguments.peer.as_ref().map_or(Ok(0.0), peer_steps_a_second)?);
+            peer = peer.max(python.as_ref().map_or(Ok(0.0), peer_steps_a_second)?);
         }
         println!("{}", map.survey.title);
         for (rate, rival) in best.iter().zip(&RIVALS) {

@@ -1,9 +1,6 @@
-//! Times campaigns beside their limit and beside a Lean subprocess: `cargo bench --bench hunt`.
+//! Times campaigns beside their limit and beside a Lean subprocess.
 //!
 //! The rivals take turns, and each figure is the best of its turns, since the machine may be noisy.
-
-#[path = "../../impl/cli/allocator.rs"]
-mod allocator;
 
 use std::fs;
 use std::hint::black_box;
@@ -143,7 +140,7 @@ fn race(name: &str, oracle: Oracle, program: &Path, rust: &dyn Fn()) -> Result<(
     Ok(())
 }
 
-fn main() -> Result<()> {
+pub fn run() -> Result<()> {
     let project = Project::here()?;
     let lean = project.lean(&Settings::from_env()?)?;
     let (oracle, program) = (Oracle(lean.model()?), build_subprocess(&project, &lean)?);

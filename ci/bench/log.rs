@@ -1,22 +1,18 @@
-//! Times logs, and gives their sizes: `cargo bench --bench log`.
+//! Times logs, and gives their sizes.
 //!
 //! Each figure is the best of its turns on one thread, since the machine may be noisy.
 
-#[path = "../../impl/cli/allocator.rs"]
-mod allocator;
-
 use std::num::NonZero;
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use fieldproof::farm::Source;
-use fieldproof::fleet::{Course, Job, Params, Slot, Watch, Wish};
+use fieldproof::fleet::{Job, Params, Slot, Watch, Wish};
 use fieldproof::log::{self, Log, Reader, Setting};
 use fieldproof::map::{Map, synthetic};
-use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{Grip, Mission, Path, Prices, Start};
 use fieldproof::sim::Conditions;
+
+use crate::job_to;
 
 const TURNS: usize = 25;
 
@@ -35,15 +31,12 @@ fn step_us(mut work: impl FnMut() -> Result<u64>) -> Result<f64> {
     })
 }
 
-fn main() -> Result<()> {
+pub fn run() -> Result<()> {
     let (params, folder) = (Params::default(), tempfile::tempdir()?);
     let map = Source::Synthetic(synthetic::DEFAULT_SEED).map(None, params.turning())?;
-    let mission = Mission::new(&map, &Prices::lengths(&map), &[38], &Start::Home)?;
-    let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
-    let path = Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?;
-    let (course, file) = (Arc::new(Course::new(&map, path)), folder.path().join("log"));
+    let file = folder.path().join("log");
     for (sensors, conditions) in [("exact", Conditions::DRY), ("noisy", Conditions::DRY.noisy(1))] {
-        let job = Job { conditions, ..Job::new(course.clone()) };
+        let job = Job { conditions, ..job_to(&map, &params, 38)? };
         let (bare_us, steps) = (
             step_us(|| drive(&map, &params, &job, &mut ()))?,
             drive(&map, &params, &job, &mut ())?,

@@ -1,10 +1,8 @@
-//! Times maps of 60 and of 600 fields, and their tables of costs: `cargo bench --bench map [FILE...]`.
+//! Times maps of 60 and of 600 fields, and their tables of costs.
 //!
 //! All runs on one thread. The sizes take turns, and each figure is the best of its turns.
 
-#[path = "../../impl/cli/allocator.rs"]
-mod allocator;
-
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -55,10 +53,10 @@ fn build_seconds<const N: usize>(name: &str, surveys: [Survey; N]) -> Result<[f6
     Ok(best)
 }
 
-fn main() -> Result<()> {
+pub fn run(farms: &[PathBuf]) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
-    for path in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
-        build_seconds(&path, [import::read(&path)?])?;
+    for path in farms {
+        build_seconds(&path.to_string_lossy(), [import::read(path)?])?;
     }
     let synthetic = [60, 600].map(|fields| synthetic::farm_of(1, fields));
     let mut is_within = true;

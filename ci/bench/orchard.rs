@@ -1,9 +1,6 @@
-//! Times the planning of legs in whole runs: `cargo bench --bench orchard [FILE...]`.
+//! Times the planning of legs in whole runs.
 //!
 //! A run is the same each time, so each leg's figure is the best of its turns.
-
-#[path = "../../impl/cli/allocator.rs"]
-mod allocator;
 
 use anyhow::{Result, ensure};
 use fieldproof::orchard::report::{Leg, Way};
@@ -24,7 +21,7 @@ fn legs(orchard: &Orchard) -> Result<Vec<Leg>> {
     Ok(best)
 }
 
-fn main() -> Result<()> {
+pub fn run() -> Result<()> {
     let plain = |aisles, pitch_m, headland_m| {
         let block = Block { aisles, pitch_m, headland_m, ..Block::default() };
         let name = format!("{aisles} aisles, pitch {pitch_m} m, headlands {headland_m} m");
@@ -37,10 +34,8 @@ fn main() -> Result<()> {
         plain(18, 2.5, 7.5),
         plain(2, 2.5, 7.5),
     ];
-    let given = std::env::args().skip(1).filter(|argument| !argument.starts_with('-'));
-    for path in given.chain(["examples/orchards/obstructed.toml".into()]) {
-        orchards.push((path.clone(), file::read(path.as_ref())?));
-    }
+    let obstructed = "examples/orchards/obstructed.toml";
+    orchards.push((obstructed.into(), file::read(obstructed.as_ref())?));
     let mut is_within = true;
     for (name, orchard) in orchards {
         let is_turn = |leg: &Leg| matches!(leg.way, Way::Turn { .. }) && leg.refusals.is_empty();

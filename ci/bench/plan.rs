@@ -1,10 +1,7 @@
-//! Times the exact solver beside a peer in C: `cargo bench --bench plan -- PEER.c [FIELDS...]`.
+//! Times the exact solver beside a peer in C.
 //!
 //! The peer reads `fields options` and a matrix whose node 0 is home. It prints the optimum, and the
 //! best of its five times in seconds. Ours is the best of five too, with the check of the costs.
-
-#[path = "../../impl/cli/allocator.rs"]
-mod allocator;
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -17,21 +14,15 @@ use fieldproof::checked::planner::{self, Costs};
 const OPTIONS: usize = 12;
 const TURNS: usize = 5;
 
-fn main() -> Result<()> {
-    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
-    let Some(source) = arguments.next() else {
-        println!("skipped: give the path of the peer, as in `cargo bench --bench plan -- PEER.c`");
-        return Ok(());
-    };
-    let sizes = arguments.map(|fields| fields.parse()).collect::<Result<Vec<usize>, _>>()?;
+pub fn run(source: &str) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let peer = folder.path().join("peer");
-    let built = Command::new("cc").args(["-O3", &source, "-lm", "-o"]).arg(&peer).status()?;
+    let built = Command::new("cc").args(["-O3", source, "-lm", "-o"]).arg(&peer).status()?;
     ensure!(built.success(), "{source} does not compile");
 
     println!("| Fields | C, ms | 1 thread, ms | Ratio | 2 threads, ms | Ratio | Our peak, MB |");
     println!("|---|---|---|---|---|---|---|");
-    for fields in if sizes.is_empty() { vec![12, 14, 20] } else { sizes } {
+    for fields in [12, 14, 20] {
         let matrix = matrix(fields * OPTIONS + 1);
         let (optimum, peer_s) = time_peer(&peer, fields, &matrix)?;
         print!("| {fields} | {:.1} |", peer_s * 1e3);
