@@ -3,10 +3,12 @@
 mod allocator;
 mod audit;
 mod check;
+mod completions;
 mod conditions;
 mod corpus;
 mod eval;
 mod evaluate;
+mod examples;
 mod export;
 mod farm;
 mod functions;
@@ -29,18 +31,25 @@ mod verify;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Checks that a field robot's safety code computes what its proved Lean models say, bit for bit.
 #[derive(Parser)]
 #[command(
     version,
+    arg_required_else_help = true,
     after_help = "\
+Examples:
+  fieldproof verify                    # the gate
+  fieldproof run F39 --svg drive.svg   # a mission on the built-in farm
+  fieldproof help hunt                 # the options and examples of a command
+
 Exit status: 0 all is well, 1 a finding, 2 bad usage or input, 130 interrupted.
 
 Environment:
   FIELDPROOF_LEAN   An existing Lean toolchain: the folder that holds bin/lean
-  FIELDPROOF_CACHE  Where Lean is installed, the models are built and costs are kept"
+  FIELDPROOF_CACHE  Where Lean is installed, the models are built and costs are kept
+  NO_COLOR          Print no colours"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -90,6 +99,8 @@ enum Command {
     Orchard(Box<orchard::Command>),
     /// Print the parameters of the vehicle and the task, as a file to edit
     Params(params::Print),
+    /// Print the script that completes commands and options in a shell
+    Completions(completions::Completions),
 }
 
 /// How a command that ran came out.
@@ -131,11 +142,14 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Evaluate(command) => command.run(&common),
         Command::Orchard(command) => command.run(&common),
         Command::Params(command) => command.run(&common),
+        Command::Completions(command) => command.run(Arguments::command()),
     }
 }
 
 fn main() -> ExitCode {
-    let outcome = run(Arguments::parse()).unwrap_or_else(|error| {
+    let matches = examples::added_to(Arguments::command()).get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let outcome = run(arguments).unwrap_or_else(|error| {
         output::note(&format!("error: {error:#}"));
         match error.downcast_ref() {
             // A model or a proof that does not build is something found, not a slip of the user.

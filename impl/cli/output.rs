@@ -1,5 +1,6 @@
 //! Printing. A closed pipe ends the output, and leaves the exit status as it is.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -16,8 +17,21 @@ pub fn unless_closed(written: io::Result<()>) -> Result<()> {
     }
 }
 
+/// Names from users' files must not steer the terminal. The spelling is JSON's, so that stays valid.
+fn inert(text: &str) -> Cow<'_, str> {
+    let steers = |sign: char| sign.is_control() && !matches!(sign, '\n' | '\t');
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let spelt = |sign: char| match steers(sign) {
+        true => format!("\\u{:04x}", u32::from(sign)),
+        false => sign.into(),
+    };
+    text.chars().map(spelt).collect()
+}
+
 pub fn print(text: &str) -> Result<()> {
-    unless_closed(writeln!(io::stdout().lock(), "{text}"))
+    unless_closed(writeln!(io::stdout().lock(), "{}", inert(text)))
 }
 
 /// Prints a report as JSON, or as lines of text.
@@ -31,7 +45,7 @@ pub fn report(
 
 /// Tells the person at the terminal, outside the report.
 pub fn note(text: &str) {
-    let _ = writeln!(io::stderr().lock(), "{text}");
+    let _ = writeln!(io::stderr().lock(), "{}", inert(text));
 }
 
 /// Shows a finding on the changed lines of a pull request, when GitHub runs the command.
