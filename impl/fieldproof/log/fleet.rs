@@ -44,7 +44,7 @@ pub struct Part<'a> {
 }
 
 impl FleetLog {
-    /// A log that replaces a file once the first mission is under way.
+    /// A log that replaces an earlier file when it is closed.
     pub fn create(path: &Path, setting: &Setting) -> Result<Self> {
         let writer = Writer::new(path, setting, Flush::Growing)?;
         let file = tempfile::tempfile_in(Draft::new(path, &[])?.folder())?;

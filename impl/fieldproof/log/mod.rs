@@ -22,6 +22,7 @@ mod convert;
 mod course;
 mod fleet;
 mod foxglove;
+mod messages;
 mod proto;
 mod reader;
 mod recorder;
@@ -119,8 +120,8 @@ impl records::Header {
 pub type Log = Recorder<Writer>;
 
 impl Log {
-    /// A log that replaces a file with its first decision or event. It then writes to the file
-    /// after each tenth decision, and after each event.
+    /// A log that writes after each tenth decision, and after each event. It replaces an earlier
+    /// file only when it is closed, and grows beside it until then.
     pub fn create(path: &Path, setting: &Setting) -> Result<Self> {
         Ok(Self::new(Writer::new(path, setting, writer::Flush::Every(10))?, 0))
     }

@@ -19,7 +19,9 @@ use crate::drive::params;
 
 pub(super) const LARGEST_MESSAGE_BYTES: usize = 4 << 20;
 /// Packed or unpacked. Writers make chunks of a few MiB.
-const LARGEST_CHUNK_BYTES: usize = 256 << 20;
+const LARGEST_CHUNK_BYTES: usize = 64 << 20;
+/// A file may unpack to one such chunk and so many times its size, which bounds the work on it.
+const MOST_RATIO: u64 = 1000;
 const READ_BYTES: usize = 1 << 16;
 
 /// The records of a log after its header. After an error it goes on with what can still be read.
@@ -36,6 +38,7 @@ struct Entries<R> {
     /// It is dropped at the end of the file, or where the next record cannot be found.
     framing: Option<LinearReader>,
     read_bytes: u64,
+    unpacked_bytes: u64,
     /// The last bytes that were read.
     tail: [u8; 8],
     is_cut: bool,
@@ -64,8 +67,9 @@ impl<R: Read> Reader<R> {
             .with_check_finishes_after_end_magic(true)
             .with_record_length_limit(LARGEST_CHUNK_BYTES);
         let framing = Some(LinearReader::new_with_options(options));
-        let (read_bytes, tail, is_cut, chunk, at, kinds) = Default::default();
-        let mut entries = Entries { source, framing, read_bytes, tail, is_cut, chunk, at, kinds };
+        let (read_bytes, unpacked_bytes, tail, is_cut, chunk, at, kinds) = Default::default();
+        let mut entries =
+            Entries { source, framing, read_bytes, unpacked_bytes, tail, is_cut, chunk, at, kinds };
         let header = match entries.next_record() {
             Ok(Some(Record::Header(header))) => header,
             Err(cause) if matches!(cause.downcast_ref(), Some(McapError::BadMagic)) => {
@@ -119,7 +123,8 @@ impl<R: Read> Entries<R> {
         let Some(framing) = &mut self.framing else { return Ok(None) };
         let last = match framing.next_event() {
             Some(Ok(LinearReadEvent::Record { opcode: op::CHUNK, data })) => {
-                (self.chunk, self.at) = (unpack(data).context("a chunk is damaged")?, 0);
+                let chunk = unpack(data, self.read_bytes, &mut self.unpacked_bytes);
+                (self.chunk, self.at) = (chunk.context("a chunk is damaged")?, 0);
                 return Ok(None);
             }
             Some(Ok(LinearReadEvent::Record { opcode, data })) => {
@@ -180,13 +185,18 @@ fn record(opcode: u8, body: &[u8], kinds: &mut BTreeMap<u16, u8>) -> Result<Opti
     Ok(None)
 }
 
-fn unpack(chunk: &[u8]) -> Result<Vec<u8>> {
+/// The records of a chunk, whose size is added to the count of what was unpacked.
+fn unpack(chunk: &[u8], read_bytes: u64, unpacked_bytes: &mut u64) -> Result<Vec<u8>> {
     let mut fields = Fields(chunk);
     let (_times, size) = (fields.array::<16>()?, u64::from_le_bytes(fields.array()?));
     let checksum = u32::from_le_bytes(fields.array()?);
     let (compression, packed) = (fields.text()?, fields.long_bytes()?);
     let most_mib = LARGEST_CHUNK_BYTES >> 20;
     ensure!(size <= LARGEST_CHUNK_BYTES as u64, "it claims more than {most_mib} MiB");
+    let most_bytes = LARGEST_CHUNK_BYTES as u64 + MOST_RATIO * read_bytes;
+    let is_modest = *unpacked_bytes + size <= most_bytes;
+    ensure!(is_modest, "the log would unpack to more than {MOST_RATIO} times its size");
+    *unpacked_bytes += size;
     let source: Box<dyn Read> = match compression {
         b"" => Box::new(packed),
         b"zstd" => Box::new(zstd::Decoder::with_buffer(packed)?),

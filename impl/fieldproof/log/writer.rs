@@ -1,7 +1,7 @@
 //! Writes records and their views to an MCAP file.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
@@ -32,9 +32,11 @@ pub(super) enum Flush {
     Growing,
 }
 
-/// The file of a log. It is opened by the first record, so an older one stays until then.
+/// The file of a log, which its first record opens. It has a name, so a kill leaves what it holds.
 pub struct Writer {
     path: PathBuf,
+    /// An earlier file that it grows beside, and replaces when it is closed.
+    earlier: Option<PathBuf>,
     header: records::Header,
     views: Views,
     file: Option<mcap::Writer<NoSeek<BufWriter<File>>>>,
@@ -56,6 +58,7 @@ impl Writer {
         drop(Draft::new(path, &[])?);
         Ok(Self {
             path: path.into(),
+            earlier: None,
             header: setting.header()?,
             views: Views::new(setting.params, setting.frame.clone()),
             file: None,
@@ -87,25 +90,33 @@ impl Writer {
         }
     }
 
-    /// Writes the last record and the index, and waits for the disk.
     pub(super) fn finish(mut self, interrupted: bool) -> Result<()> {
-        self.end(interrupted);
+        self.close(interrupted)
+    }
+
+    /// Writes the last record and the index, waits for the disk, and replaces the earlier file.
+    fn close(&mut self, interrupted: bool) -> Result<()> {
+        // The header counts, even if it is this record that opens the file.
+        self.take(0.0, Record::End(records::End { records: self.records.max(1), interrupted }));
         self.check()?;
         let close = |mut file: mcap::Writer<NoSeek<BufWriter<File>>>| -> Result<()> {
             file.finish()?;
-            Ok(file.into_inner().into_inner().into_inner()?.sync_all()?)
+            file.into_inner().into_inner().into_inner()?.sync_all()?;
+            Ok(self.earlier.iter().try_for_each(|earlier| fs::rename(&self.path, earlier))?)
         };
         let closed = self.file.take().map_or(Ok(()), close);
         closed.with_context(|| format!("cannot write the log {}", self.path.display()))
     }
 
-    fn end(&mut self, interrupted: bool) {
-        // The header counts, even if it is this record that opens the file.
-        self.take(0.0, Record::End(records::End { records: self.records.max(1), interrupted }));
-    }
-
     fn open(&mut self) -> Result<()> {
+        if fs::metadata(&self.path).is_ok_and(|file| file.is_file() && file.len() > 0) {
+            // A link stays a link.
+            self.path = beside(self.earlier.insert(self.path.canonicalize()?))?;
+        }
         let draft = Draft::new(&self.path, &[])?;
+        if let Some(earlier) = &self.earlier {
+            draft.file().set_permissions(fs::metadata(earlier)?.permissions())?;
+        }
         // Without seeking, a chunk reaches the file whole, with its true length.
         let options = mcap::WriteOptions::new()
             .library(concat!("fieldproof ", env!("CARGO_PKG_VERSION")))
@@ -124,7 +135,7 @@ impl Writer {
         self.file = Some(file);
         self.put(&Record::Header(self.header.clone()))?;
         self.flush_now();
-        draft.place()
+        if self.failure.is_some() { Ok(()) } else { draft.place() }
     }
 
     fn write(&mut self, time_s: f64, record: &Record) -> Result<()> {
@@ -185,9 +196,16 @@ impl Writer {
 impl Drop for Writer {
     fn drop(&mut self) {
         if self.file.is_some() {
-            self.end(true);
+            let _ = self.close(true);
         }
     }
+}
+
+/// `drive.partial-1.mcap` for `drive.mcap`, or the next name that no other log has left behind.
+fn beside(earlier: &Path) -> Result<PathBuf> {
+    let mut names =
+        (1..u32::MAX).map(|count| earlier.with_extension(format!("partial-{count}.mcap")));
+    names.find(|name| !name.exists()).context("no name is free")
 }
 
 impl Sink for Writer {

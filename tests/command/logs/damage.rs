@@ -123,6 +123,21 @@ fn a_damaged_chunk_is_reported_and_the_later_ones_are_replayed() {
     assert!(!damaged(5, &huge).ok);
 }
 
+#[test]
+fn a_small_file_cannot_unpack_to_a_huge_one() {
+    let (log, size) = (sample(), 60 << 20);
+    // One record of a kind that readers pass over.
+    let mut record = vec![0; size];
+    record[..9].copy_from_slice(&[&[0x80], &(size as u64 - 9).to_le_bytes()[..]].concat());
+    let packed = zstd::bulk::compress(&record, 1).unwrap();
+    let long = |bytes: &[u8]| [&(bytes.len() as u64).to_le_bytes(), bytes].concat();
+    let head = [&[0; 16][..], &(size as u64).to_le_bytes(), b"\0\0\0\0\x04\0\0\0zstd"].concat();
+    let chunk = [vec![mcap::records::op::CHUNK], long(&[head, long(&packed)].concat())].concat();
+    let at = mcap::Summary::read(&log).unwrap().unwrap().chunk_indexes[2].chunk_start_offset;
+    let report = replayed(&[&log[..at as usize], &chunk.repeat(20)].concat());
+    assert!(!report.ok && report.problems[0].contains("1000 times its size"), "{report:?}");
+}
+
 /// Changes a byte at each so many, in the file and in records that no checksum guards.
 fn spoil_bytes(stride: usize) {
     let (bytes, mut plain) = (sample(), rewritten(&sample(), |_| {}));

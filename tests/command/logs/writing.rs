@@ -45,19 +45,23 @@ fn a_run_writes_the_same_bytes_on_any_threads_and_slots_and_they_replay() {
 }
 
 #[test]
-fn a_run_that_is_interrupted_or_killed_leaves_its_log_and_nothing_else() {
+fn a_run_that_is_interrupted_or_killed_leaves_its_log_and_loses_no_earlier_one() {
     for signal in ["INT", "KILL"] {
         let folder = on_small_farm();
+        folder.write("log.partial-1.mcap", "left by a kill");
         let mut command = folder.command("run 007 --map farm.geojson --repeat 100000 --log log");
         let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let started = (0..6000).any(|_| {
             std::thread::sleep(Duration::from_millis(10));
-            fs::metadata(folder.path("log")).unwrap().len() > 100_000
+            fs::metadata(folder.path("log.partial-2.mcap")).is_ok_and(|file| file.len() > 100_000)
         });
         folder.shell(&format!("kill -{signal} {}", child.id())).exits(0);
         let ran = Ran::from(child.wait_with_output().unwrap());
-        let report = replayed(&fs::read(folder.path("log")).unwrap());
-        assert!(started && report.ok && count_files(&folder) == 2, "{ran:?} {report:?}");
+        let (name, files) = if signal == "INT" { ("log", 3) } else { ("log.partial-2.mcap", 4) };
+        let report = replayed(&fs::read(folder.path(name)).unwrap());
+        assert!(started && report.ok && count_files(&folder) == files, "{ran:?} {report:?}");
+        assert!(signal == "INT" || folder.read("log") == "old");
+        assert_eq!(folder.read("log.partial-1.mcap"), "left by a kill");
         assert_eq!((report.interrupted, report.cut_off), (signal == "INT", signal == "KILL"));
     }
 }
@@ -82,9 +86,12 @@ fn a_log_that_cannot_be_written_is_an_error_and_one_without_a_decision_a_finding
     let folder = on_small_farm();
     folder.run("run 007 --map farm.geojson").exits(0);
     let full = "trap '' XFSZ; ulimit -f 100; fieldproof run 007 --map farm.geojson --log log";
-    folder.shell(full).exits(2).says(&["cannot write the log"]);
+    folder.shell(full).exits(2).says(&["cannot write the log", "log.partial-1.mcap"]);
+    assert_eq!(folder.read("log"), "old");
 
     let params = Params::default();
+    folder.shell("chmod 600 log").exits(0);
     Log::create(&folder.path("log"), &Setting::new(&params)).unwrap().finish().unwrap();
     folder.run("replay log").exits(1).says(&["no decision", "1 problem"]);
+    folder.shell("ls -l log").says(&["-rw-------"]);
 }
