@@ -472,8 +472,8 @@ FpStatus fp_residual(const FpParams *params,
 // The curvature that fp_shield will give. It does not read the obstacle distance.
 FpStatus fp_shield_curvature(const FpParams *params, const FpShieldInput *input, double *curvature);
 
-// How far the body can follow an arc from where a scan was taken, or NAN if that is stale or unusable
-// by `now_s`. Take off the way since then. It allocates, and has no Lean model.
+// How far the body can follow an arc from where a scan was taken, or NAN if the controller would not
+// use it at `now_s`. Take off the way since then. It allocates, and has no Lean model.
 FpStatus fp_obstacle_distance(const FpParams *params,
                               const FpScan *scan,
                               double now_s,

@@ -8,8 +8,6 @@ use fieldproof::checked::residual::{self, Command};
 use fieldproof::checked::shield;
 use fieldproof::harness::cases::{Line, Style};
 use fieldproof::harness::{Answer, registry};
-use fieldproof::sim::Scan;
-use fieldproof::sim::corridor::obstacle_distance;
 
 use crate::errors::{FpStatus, need};
 use crate::farm::FpParams;
@@ -165,8 +163,8 @@ pub extern "C" fn fp_shield_curvature(
     })
 }
 
-/// How far the body can follow an arc from where a scan was taken, or NAN if that is stale or unusable
-/// by `now_s`. Take off the way since then. It allocates, and has no Lean model.
+/// How far the body can follow an arc from where a scan was taken, or NAN if the controller would not
+/// use it at `now_s`. Take off the way since then. It allocates, and has no Lean model.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_obstacle_distance(
     params: Option<&FpParams>,
@@ -177,10 +175,8 @@ pub extern "C" fn fp_obstacle_distance(
     distance_m: Option<&mut MaybeUninit<f64>>,
 ) -> FpStatus {
     give(distance_m, || {
-        let (params, timed) = (&need(params, "params")?.0, need(scan, "scan")?.read()?);
-        let mut scan = Scan::new(timed.ranges_m, timed.reach_m);
-        scan.age_s = now_s - timed.time_s;
-        Ok(obstacle_distance(&scan, curvature, backwards, &params.corridor()))
+        let (params, scan) = (&need(params, "params")?.0, need(scan, "scan")?.read()?);
+        Ok(scan.obstacle_distance_m(params, now_s, curvature, backwards))
     })
 }
 

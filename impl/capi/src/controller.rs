@@ -12,7 +12,7 @@ use fieldproof::log::BackgroundLog;
 use crate::checked::FpCommand;
 use crate::errors::{FpStatus, broken, coded, guard, lock, need};
 use crate::farm::{Farm, FpMap};
-use crate::memory::{FpText, free, give, give_handle, give_text};
+use crate::memory::{FpText, blank, free, give, give_handle, give_text};
 use crate::output::FpOutput;
 use crate::reading::{FP_MOST_STATIONS, FpReading, FpStation, FpWish};
 use crate::route::FpRoute;
@@ -82,7 +82,8 @@ pub extern "C" fn fp_controller_step(
     wish: Option<&FpWish>,
     output: Option<&mut MaybeUninit<FpOutput>>,
 ) -> FpStatus {
-    give(output, || {
+    guard(|| {
+        let output = blank(output)?;
         let (reading, mut chunks) = (need(reading, "reading")?.read()?, Vec::new());
         let wish = wish.map_or(Ok(Wish::FOLLOW), |wish| wish.read(&mut chunks))?;
         let mut cell =
@@ -92,11 +93,12 @@ pub extern "C" fn fp_controller_step(
                 }
                 TryLockError::Poisoned(_) => broken(),
             })?;
-        Ok(cell.with_dependent_mut(|_, Logged { controller, log }| {
-            let output = controller.step(&reading, wish, log);
+        cell.with_dependent_mut(|_, Logged { controller, log }| {
+            let decided = controller.step(&reading, wish, log);
             let log_failed = log.as_ref().is_some_and(|log| log.failure().is_some());
-            FpOutput::new(output, controller.pilot(), log_failed)
-        }))
+            output.fill(decided, controller.pilot(), log_failed);
+        });
+        Ok(())
     })
 }
 

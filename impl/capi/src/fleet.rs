@@ -9,6 +9,7 @@ use fieldproof::checked::action::Normalised;
 use fieldproof::drive::Run;
 use fieldproof::fleet::{BuiltIn, Drive, Policy};
 use fieldproof::log::FleetLog;
+use fieldproof::sim::params::within;
 
 use crate::checked::FpCommand;
 use crate::errors::{FpStatus, bad_argument, need};
@@ -75,7 +76,7 @@ impl Policy for Callback {
 
 impl FpFleetOptions {
     fn policy(&self) -> Result<Box<dyn Policy>> {
-        ensure!((0.0..=1.0).contains(&self.gain), "the gain is from 0 to 1, not {}", self.gain);
+        within("gain", self.gain, 0.0..=1.0)?;
         Ok(match (self.policy, self.built_in.optional("built_in")?) {
             (Some(policy), None) => Box::new(Callback(policy, self.user.expose_provenance())),
             (None, name) => {

@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use anyhow::Result;
 
 use crate::errors::{FpStatus, bad_argument, guard, need};
+use crate::output::FpOutput;
 
 /// UTF-8 that ends in a zero.
 #[repr(transparent)]
@@ -84,7 +85,16 @@ pub fn give<T: Default>(
     })
 }
 
-/// The same for a new handle.
+/// Sets the result of a control step to a stop, with far less code than its fields would take.
+#[inline]
+pub fn blank(out: Option<&mut MaybeUninit<FpOutput>>) -> Result<&mut FpOutput> {
+    let out = need(out, "the place for the result")?;
+    *out = MaybeUninit::zeroed();
+    // SAFETY: it has only numbers, flags, raw pointers, and enums that count from 0.
+    Ok(unsafe { out.assume_init_mut() })
+}
+
+/// As [`give`], for a new handle.
 pub fn give_handle<T: Send + Sync>(
     out: Option<&mut MaybeUninit<*mut T>>,
     work: impl FnOnce() -> Result<T>,

@@ -34,10 +34,9 @@ pub enum FpTrouble {
 /// What the vehicle is at. From FP_ACTIVITY_DONE on it has nothing to do, and this is how its last
 /// skill or route came out.
 #[repr(C)]
-#[derive(Default)]
 pub enum FpActivity {
     /// The step gave an error.
-    #[default]
+    #[expect(dead_code, reason = "it is the zero of a blank output")]
     Unknown,
     /// It has had no request yet.
     Idle,
@@ -80,7 +79,6 @@ pub struct FpVerdict {
 
 /// The result of a control step.
 #[repr(C)]
-#[derive(Default)]
 pub struct FpOutput {
     /// For the drive-by-wire.
     command: FpCommand,
@@ -104,25 +102,22 @@ pub struct FpOutput {
 }
 
 impl FpOutput {
+    /// Fills one that is all zeros, in place: between two steps the caches grow cold.
     #[inline]
-    pub fn new(output: Output, pilot: &Pilot, log_failed: bool) -> Self {
+    pub fn fill(&mut self, output: Output, pilot: &Pilot, log_failed: bool) {
         let (decision, base, verdicts) = (output.decision, pilot.base(), pilot.verdicts());
-        Self {
-            command: decision.command.into(),
-            gear: output.gear.into(),
-            trouble: output.trouble.map(Into::into).unwrap_or_default(),
-            activity: output.activity.into(),
-            shield: decision.safe.into(),
-            obstacle_distance_m: decision.input.obstacle_distance,
-            base: base.command.into(),
-            arc_m: base.projection.arc_m,
-            cross_track_m: base.projection.cross_track_m,
-            log_failed,
-            verdict_count: verdicts.len(),
-            verdicts: std::array::from_fn(|at| {
-                verdicts.get(at).map(Into::into).unwrap_or_default()
-            }),
-        }
+        self.command = decision.command.into();
+        self.gear = output.gear.into();
+        self.trouble = output.trouble.map(Into::into).unwrap_or_default();
+        self.activity = output.activity.into();
+        self.shield = decision.safe.into();
+        self.obstacle_distance_m = decision.input.obstacle_distance;
+        self.base = base.command.into();
+        self.arc_m = base.projection.arc_m;
+        self.cross_track_m = base.projection.cross_track_m;
+        self.log_failed = log_failed;
+        self.verdict_count = verdicts.len();
+        self.verdicts.iter_mut().zip(verdicts).for_each(|(own, verdict)| *own = verdict.into());
     }
 }
 

@@ -6,6 +6,7 @@ use fieldproof::fleet::chunk::{self, Station};
 use fieldproof::fleet::controller::{Reading, TimedScan};
 use fieldproof::fleet::{Chunk, Wish};
 use fieldproof::map::Pose;
+use fieldproof::sim::params::within;
 use fieldproof::sim::{Gear, Measured};
 
 use crate::errors::bad_argument;
@@ -179,8 +180,10 @@ pub struct FpWish {
 impl FpWish {
     #[inline]
     pub fn read<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<Wish<'a>> {
-        let given = self.chunks.read("chunks", FP_MOST_CHUNKS)?;
-        *chunks = given.iter().map(FpChunk::read).collect::<Result<_>>()?;
+        within("gain", self.gain, 0.0..=1.0)?;
+        for chunk in self.chunks.read("chunks", FP_MOST_CHUNKS)? {
+            chunks.push(chunk.read()?);
+        }
         let cap_mps = if self.has_speed_cap { self.speed_cap_mps } else { f64::INFINITY };
         Ok(Wish { cap_mps, chunks, ..Wish::residual(self.action.into(), self.gain) })
     }

@@ -46,6 +46,8 @@ static void test_bad_arguments(void) {
     FAILS(BAD_ARGUMENT, "7 is no FpGear", step_on(&reading, NULL));
     FAILS(BAD_ARGUMENT, "chunks is NULL", step_on(&vehicle.reading, &(FpWish){.chunks = {NULL, 1}}));
     CHECK(is_blank());
+    FAILS(BAD_INPUT, "gain must be from 0 to 1", step_on(&vehicle.reading, &(FpWish){.gain = 50}));
+    CHECK(is_blank());
     FAILS(BAD_ARGUMENT, "FpSkillKind", fp_controller_request(controller, &(FpSkill){.kind = 99}));
     FAILS(BAD_ARGUMENT, "place", fp_controller_request(controller, &(FpSkill){.kind = FP_SKILL_KIND_GOTO}));
     FpSkill fast = {.kind = FP_SKILL_KIND_RETURN_HOME, .has_speed_cap = true, .speed_cap_mps = 50};

@@ -35,12 +35,22 @@ static void test_checked(const FpParams *params) {
     OK(fp_residual(params, (FpCommand){0.0, 4.0}, (FpAction){1.0, -0.5}, 0.5, 4.0, &proposal));
     CHECK(proposal.curvature == 0.025 && proposal.speed_mps == 3.75);
 
-    FpScan scan = {5.0, 30.0, {(double[]){10.0, INFINITY, INFINITY, INFINITY}, 4}};
+    double ranges_m[360] = {10.0};
+    for (int beam = 1; beam < 360; beam++) ranges_m[beam] = INFINITY;
+    FpScan scan = {5.0, 30.0, {ranges_m, 360}};
     OK(fp_obstacle_distance(params, &scan, 5.1, 0.0, false, &distance_m));
     CHECK(distance_m > 8.0 && distance_m < 10.0);
     OK(fp_obstacle_distance(params, &scan, 5.1, 0.0, true, &distance_m));
     CHECK(isinf(distance_m));
     OK(fp_obstacle_distance(params, &scan, 6.0, 0.0, true, &distance_m));
+    CHECK(isnan(distance_m));
+    // As in the controller, a scan may be stamped a little ahead, and may not be coarse.
+    OK(fp_obstacle_distance(params, &scan, 4.97, 0.0, true, &distance_m));
+    CHECK(isinf(distance_m));
+    OK(fp_obstacle_distance(params, &scan, 4.9, 0.0, true, &distance_m));
+    CHECK(isnan(distance_m));
+    scan.ranges_m.count = 4;
+    OK(fp_obstacle_distance(params, &scan, 5.1, 0.0, true, &distance_m));
     CHECK(isnan(distance_m));
 
     char *text;

@@ -72,8 +72,8 @@ impl<'a> Onboard<'a> {
         Situation { time_s: self.clock.time_s, phase: self.tracker.state, senses }
     }
 
-    pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) {
-        self.tracker.start(&course, f64::INFINITY, watch);
+    pub fn follow(&mut self, course: Arc<Course>, time_limit_s: f64, watch: &mut impl Watch) {
+        self.tracker.start(&course, time_limit_s, watch);
         self.pilot.follow(course, watch);
         (self.last, self.astray_periods) = (None, 0);
     }
@@ -96,11 +96,9 @@ impl<'a> Onboard<'a> {
 
     fn take_scan(&mut self, reading: &Reading) {
         if let Some(scan) = reading.scan {
-            // A coarser scan than the parameters count on would miss what they take to be seen.
-            let is_fine = scan.ranges_m.len() >= self.params.vehicle.scan.beams;
-            self.scan.set_ranges(if is_fine { scan.ranges_m } else { &[] });
+            self.scan.set_ranges(scan.believed_ranges_m(self.params));
             self.scan.reach_m = scan.reach_m;
-            self.clock.scanned(scan.time_s);
+            self.clock.scanned(&scan);
         }
         self.scan.age_s = self.clock.scan_age_s();
     }

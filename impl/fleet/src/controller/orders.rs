@@ -6,6 +6,7 @@ use fieldproof_route::Visit;
 
 use super::{Activity, Controller, MOST_WAITING, NotTaken};
 use crate::skills::{Code, Ended, Event, Happening, Skill};
+use crate::slot::LEAST_TIME_LIMIT_S;
 use crate::{Course, Watch};
 
 impl Controller<'_> {
@@ -39,13 +40,14 @@ impl Controller<'_> {
             return;
         }
         if let Some(course) = self.server.next_course(&self.onboard.situation()) {
-            self.onboard.follow(course, watch);
+            // The server keeps the time of each skill.
+            self.onboard.follow(course, f64::INFINITY, watch);
         }
         self.go_on(watch);
     }
 
-    /// Drives a prepared course from its start, with no planning and no time limit. Its end is
-    /// told as that of a skill `route` with the id 0.
+    /// Drives a prepared course from its start, with no planning and the time limit of a mission.
+    /// Its end is told as that of a skill `route` with the id 0.
     pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) -> Result<(), NotTaken> {
         let (task, now) = (&self.server.params().task, self.onboard.situation());
         let (first, pose) = (&course.path.points[0], now.senses.measured.pose);
@@ -62,7 +64,8 @@ impl Controller<'_> {
         // No skill runs, so this only voids the plan that the next would go on with.
         self.server.fail(String::new(), &now);
         self.route_since_s = Some(now.time_s);
-        self.onboard.follow(course, watch);
+        let time_limit_s = self.server.params().patience() * course.path.reference_time_s;
+        self.onboard.follow(course, time_limit_s.max(LEAST_TIME_LIMIT_S), watch);
         Ok(())
     }
 
@@ -122,6 +125,8 @@ impl Controller<'_> {
             self.result = event.code().or(self.result);
             self.events.push_back(event);
         }
-        self.events.drain(..self.events.len().saturating_sub(MOST_WAITING));
+        while self.events.len() > MOST_WAITING {
+            self.events.pop_front();
+        }
     }
 }

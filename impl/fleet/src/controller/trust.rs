@@ -1,9 +1,10 @@
-//! Whether a real vehicle's clock and pose can be believed.
+//! Whether a real vehicle's clock, pose and scan can be believed.
 
 use fieldproof_map::geometry::wrap;
-use fieldproof_sim::{Measured, STEP_S};
+use fieldproof_sim::corridor::obstacle_distance;
+use fieldproof_sim::{Measured, STEP_S, Scan};
 
-use super::Trouble;
+use super::{TimedScan, Trouble};
 use crate::Params;
 
 /// One missed step passes. A loop that is any slower does not brake as soon as the shield assumes.
@@ -67,15 +68,40 @@ impl Clock {
         Gap { seconds, periods: periods as u32, trouble }
     }
 
-    /// Notes a new scan. One from the future never becomes fresh.
-    pub fn scanned(&mut self, time_s: f64) {
-        let is_past = time_s <= self.time_s + SCAN_LEAD_S;
-        self.scan_time_s = if is_past { time_s.min(self.time_s) } else { f64::NAN };
+    /// Notes a new scan.
+    pub fn scanned(&mut self, scan: &TimedScan) {
+        self.scan_time_s = scan.believed_time_s(self.time_s);
     }
 
     /// NaN if that is not known.
     pub fn scan_age_s(&self) -> f64 {
         self.time_s - self.scan_time_s
+    }
+}
+
+impl TimedScan<'_> {
+    /// How far the body can follow an arc from where this was taken. It is NaN for a scan that a
+    /// controller would not believe at `now_s`. It allocates.
+    pub fn obstacle_distance_m(
+        &self,
+        params: &Params,
+        now_s: f64,
+        curvature: f64,
+        backwards: bool,
+    ) -> f64 {
+        let mut scan = Scan::new(self.believed_ranges_m(params), self.reach_m);
+        scan.age_s = now_s - self.believed_time_s(now_s);
+        obstacle_distance(&scan, curvature, backwards, &params.corridor())
+    }
+
+    /// A scan from the future never becomes fresh.
+    fn believed_time_s(&self, now_s: f64) -> f64 {
+        if self.time_s <= now_s + SCAN_LEAD_S { self.time_s.min(now_s) } else { f64::NAN }
+    }
+
+    /// A coarser scan than the parameters count on would miss what they take to be seen.
+    pub(super) fn believed_ranges_m(&self, params: &Params) -> &[f64] {
+        if self.ranges_m.len() >= params.vehicle.scan.beams { self.ranges_m } else { &[] }
     }
 }
 

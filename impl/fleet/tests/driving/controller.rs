@@ -298,3 +298,20 @@ fn a_vehicle_that_is_turned_or_moved_by_hand_stands_and_plans_anew() {
         assert_eq!(rig.finish(), DONE);
     }
 }
+
+#[test]
+fn a_route_that_does_not_get_on_fails_at_the_time_limit_of_a_mission() {
+    let (course, at) = (job(&[2]).course, |step: u32| f64::from(step) / 10.0);
+    let limit_s = PARAMS.task.time_limit_ratio * course.path.reference_time_s;
+    let mut controller =
+        Controller::new(server(), &standing(FARM.home.pose, 0.0), &mut ()).unwrap();
+    controller.follow(course, &mut ()).unwrap();
+    let step =
+        |step| (step, controller.step(&standing(FARM.home.pose, at(step)), Wish::FOLLOW, &mut ()));
+    let (steps, last) = (0..30_000).map(step).find(|it| it.1.activity != Activity::Busy).unwrap();
+    assert_eq!(
+        (last.activity, last.decision.command.speed),
+        (Activity::Idle(Some(Code::Failed)), 0.0)
+    );
+    assert!((at(steps) - limit_s).abs() < 0.2, "{steps} steps for {limit_s} s");
+}
