@@ -106,6 +106,7 @@ fn ground(point: &PathPoint) -> [f64; 5] {
 }
 
 /// Four channels of ground, and the water in the soil if there is room for a fifth.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
 pub(super) fn map_crop(drive: &Drive, values: &mut [f32]) {
     use Class::{Crop, EdgeBand, Lane, Obstacle, Verge};
     let pose = drive.senses().measured.pose;
