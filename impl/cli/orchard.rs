@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
+use fieldproof::Project;
 use fieldproof::fleet::Fault;
 use fieldproof::orchard::report::{Ending, Leg};
-use fieldproof::orchard::{self, Onlookers, Settings, Trial, Watched, masks};
-use fieldproof::{Project, store};
+use fieldproof::orchard::{self, Onlookers, Settings, Trial, Watched};
 use serde_json::json;
 
 use crate::conditions::GivenConditions;
-use crate::options::Common;
+use crate::options::{Common, stop_flag};
 use crate::orchard_options::{GivenBlock, GivenMachine, GivenSurprises, in_file, read};
 use crate::output::{self, count};
 use crate::{Outcome, run};
@@ -27,6 +27,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
+#[command(mut_arg("grip", |grip| grip.hide(true)))]
 pub struct Run {
     /// A TOML file with the block, the machine and stray trees [default: the surveyed block]
     file: Option<PathBuf>,
@@ -113,6 +114,7 @@ impl Run {
         self.machine.apply(&mut orchard);
         self.surprises.apply(&mut orchard);
         in_file(&self.file, orchard.check())?;
+        orchard::refuse_grip(self.conditions.grip())?;
         let conditions = self.conditions.conditions(self.seed)?;
         let settings = Settings { conditions, seed: self.seed, fault: self.fault };
         let project = self.shadow.then(Project::here).transpose()?;
@@ -121,18 +123,18 @@ impl Run {
         let shadow = project.as_ref().map(oracle).transpose()?;
 
         let spinner = output::spinner("Driving");
-        let onlookers =
-            Onlookers { shadow, trace: self.trace.as_deref(), log: self.log.as_deref() };
-        let mut watched = orchard::run(&orchard, &settings, onlookers)?;
+        let [trace, log, svg] = [&self.trace, &self.log, &self.svg].map(Option::as_deref);
+        let (onlookers, stop) = (Onlookers { shadow, trace, log, svg }, stop_flag()?);
+        let mut watched = orchard::run(&orchard, &settings, onlookers, &stop)?;
         drop(spinner);
         if let Some(project) = &project {
             run::save_divergences(project, &mut watched.divergences, self.no_save);
         }
         output::report(common.json, &watched, || lines(&watched, self.shadow))?;
-        if let Some(path) = self.svg {
-            store::replace([(path, watched.report.svg(&orchard).as_bytes())])?;
-        }
-        Ok(Outcome::well_if(watched.ok))
+        Ok(match watched.report.ending {
+            Ending::Interrupted => Outcome::Interrupted,
+            _ => Outcome::well_if(watched.ok),
+        })
     }
 }
 
@@ -201,10 +203,8 @@ impl Masks {
     fn run(self, common: &Common) -> Result<Outcome> {
         let mut orchard = read(&self.file)?;
         self.block.apply(&mut orchard);
-        let files = in_file(&self.file, masks::files(&orchard.block))?;
-        let paths: Vec<PathBuf> = files.iter().map(|(name, _)| self.out.join(name)).collect();
-        output::refuse_overwrites(&[&self.file], &paths)?;
-        store::replace(paths.iter().cloned().zip(files.iter().map(|(_, bytes)| &bytes[..])))?;
+        in_file(&self.file, orchard.block.check())?;
+        let paths = orchard::write_masks(&orchard.block, &self.out, &self.file)?;
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         output::report(common.json, &json!({ "files": names }), || names.clone())?;
         Ok(Outcome::Well)

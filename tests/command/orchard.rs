@@ -1,8 +1,10 @@
 //! `fieldproof orchard`
 
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
-use fieldproof::orchard::{Orchard, file};
+use fieldproof::log::{self, Reader};
+use fieldproof::orchard::{self, Onlookers, Orchard, Settings, file};
 use serde_json::{Value, json};
 
 use crate::common::{Folder, ROOT};
@@ -69,9 +71,13 @@ fn bad_blocks_are_refused_with_their_place() {
         ("[block]\npich_m = 3", "block.toml:2: unknown field `pich_m`"),
         ("[block]\naisles = 0", "block.aisles must be from 1"),
         ("[block]\npitch_m = nan", "block.pitch_m must be"),
-        ("[block]\npitch_m = 1.2", "the padded machine and a tree line take 1.70"),
+        ("[block]\npitch_m = 1.2", "the padded machine and a tree line need 1.71"),
+        ("[block]\npitch_m = 1.7", "need 1.71"),
+        ("[block]\norigin = [1,5, 2,5]", "block.toml:2: invalid length 4, expected two numbers"),
+        ("\"\\u001b[2J\" = 1", "unknown field `\u{fffd}[2J`"),
+        (&format!("x = [{}]", "1,".repeat(1 << 20)), "larger than 2 MiB"),
         ("\n", "is empty"),
-        ("format = 2", "reads format 1, not 2"),
+        ("format = 2\n[rows]", "reads format 1, not 2"),
         ("[[stray_trees]]\nx = -63.25\ny = 41", "stands where the machine starts"),
         ("[[stray_trees]]\nx = -62.57\ny = 42", "or within its padding"),
         ("[[long_lines]]\nafter_aisle = 17\nend = 'far'\npast_m = 1", "no tree line follows"),
@@ -89,4 +95,34 @@ fn masks_follow_the_file_and_the_options() {
     assert!(folder.read("maps/speed_mask.yaml").contains("origin: [-35.0, -26.75, 0.0]"));
     let image = std::fs::read(folder.path("maps/keepout_mask.pgm")).unwrap();
     assert!(image.starts_with(b"P5\n452 228\n255\n"));
+}
+
+#[test]
+fn the_least_pitch_is_covered_and_a_level_of_grip_is_refused() {
+    let folder = Folder::empty();
+    folder.run("orchard run --pitch 1.71 --aisles 3 --row-length 5").exits(0);
+    folder.run(&format!("{SMALL} --grip 2")).exits(2).says(&["no levels of grip"]);
+}
+
+#[test]
+fn a_run_that_is_stopped_closes_its_log_and_writes_nothing_else() {
+    let (folder, stop) = (Folder::empty(), AtomicBool::new(false));
+    let paths = ["trace", "log", "svg"].map(|name| folder.path(name));
+    let [trace, log, svg] = paths.each_ref().map(|path| Some(path.as_path()));
+    let mut long = Orchard::default();
+    long.block.row_length_m = 2000.0;
+    let watched = std::thread::scope(|scope| {
+        let onlookers = Onlookers { shadow: None, trace, log, svg };
+        let (long, stop) = (&long, &stop);
+        let run = scope.spawn(move || orchard::run(long, &Settings::default(), onlookers, stop));
+        while !(paths[1].exists() || run.is_finished()) {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        stop.store(true, std::sync::atomic::Ordering::Relaxed);
+        run.join().unwrap().unwrap()
+    });
+    assert!(!watched.ok && watched.report.ending == orchard::report::Ending::Interrupted);
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
+    let replayed = log::replay(Reader::open(&paths[1]).unwrap(), None).unwrap();
+    assert!(replayed.ok && replayed.interrupted && !replayed.cut_off);
 }

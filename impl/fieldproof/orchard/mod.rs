@@ -4,16 +4,19 @@ pub mod file;
 mod trace;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use fieldproof_harness::shadow::{Compared, Diverged};
 use fieldproof_harness::{Oracle, REPORT_FORMAT};
 pub use fieldproof_orchard::*;
+use fieldproof_route::Grip;
 use serde::Serialize;
 
 use crate::drive::{Models, Shadowed};
 use crate::log::{Log, Setting};
+use crate::store;
 use trace::Trace;
 
 /// Who looks on at a run.
@@ -25,6 +28,8 @@ pub struct Onlookers<'a> {
     pub trace: Option<&'a Path>,
     /// Where an MCAP log goes.
     pub log: Option<&'a Path>,
+    /// Where a picture goes.
+    pub svg: Option<&'a Path>,
 }
 
 /// A run with what the shadow made of it.
@@ -48,8 +53,31 @@ pub struct Watched {
     pub machine: Machine,
 }
 
-/// Covers an orchard, and writes what the onlookers saw.
-pub fn run(orchard: &Orchard, settings: &Settings, onlookers: Onlookers) -> Result<Watched> {
+/// Refuses a level of grip, which only the speed profile of a farm has.
+pub fn refuse_grip(grip: Grip) -> Result<()> {
+    ensure!(
+        grip == Grip::Unknown,
+        "an orchard has no levels of grip: lower machine.row_speed_mps and machine.turn_speed_mps"
+    );
+    Ok(())
+}
+
+/// Writes the [`masks::files`] into a folder, never over the `input`, and gives their paths.
+pub fn write_masks(block: &Block, folder: &Path, input: &Option<PathBuf>) -> Result<Vec<PathBuf>> {
+    let files = masks::files(block)?;
+    let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
+    store::refuse_overwrites(&[input], &paths)?;
+    store::replace(paths.iter().cloned().zip(files.iter().map(|(_, bytes)| &bytes[..])))?;
+    Ok(paths)
+}
+
+/// Covers an orchard, and writes what the onlookers saw. A run that is stopped leaves only its log.
+pub fn run(
+    orchard: &Orchard,
+    settings: &Settings,
+    onlookers: Onlookers,
+    stop: &AtomicBool,
+) -> Result<Watched> {
     orchard.check()?;
     let params = orchard.machine.params()?;
     let models = onlookers.shadow.map(|oracle| Models::new(oracle, &params));
@@ -57,9 +85,15 @@ pub fn run(orchard: &Orchard, settings: &Settings, onlookers: Onlookers) -> Resu
     let trace = onlookers.trace.map(|path| Trace::new(path, &orchard.block)).transpose()?;
     let log = onlookers.log.map(|path| Log::create(path, &Setting::new(&params))).transpose()?;
 
-    let (report, (shadow, (trace, log))) = cover(orchard, settings, (shadow, (trace, log)))?;
-    trace.map(Trace::finish).transpose()?;
-    log.map(Log::finish).transpose()?;
+    let (report, (shadow, (trace, log))) =
+        cover_until(orchard, settings, (shadow, (trace, log)), stop)?;
+    if report.ending != report::Ending::Interrupted {
+        log.map(Log::finish).transpose()?;
+        trace.map(Trace::finish).transpose()?;
+        if let Some(path) = onlookers.svg {
+            store::replace([(path.into(), report.svg(orchard).as_bytes())])?;
+        }
+    }
     let Compared { calls, divergences } =
         shadow.map(Shadowed::finish).transpose()?.unwrap_or_default();
     Ok(Watched {

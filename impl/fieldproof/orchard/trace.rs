@@ -17,21 +17,23 @@ const HEADER: &str = "mission,t,x,y,yaw,speed,along,across,curvature,command_cur
 /// A trace that is being written. If it is dropped, nothing of it stays.
 pub(super) struct Trace<'a> {
     block: &'a Block,
+    path: &'a Path,
     draft: Draft,
     rows: BufWriter<File>,
     written: io::Result<()>,
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(path: &Path, block: &'a Block) -> Result<Self> {
+    pub fn new(path: &'a Path, block: &'a Block) -> Result<Self> {
         let draft = Draft::new(path, HEADER.as_bytes())?;
         let rows = BufWriter::new(draft.file().try_clone().context("cannot write the trace")?);
-        Ok(Self { block, draft, rows, written: Ok(()) })
+        Ok(Self { block, path, draft, rows, written: Ok(()) })
     }
 
     /// Moves the trace into place.
     pub fn finish(mut self) -> Result<()> {
-        self.written.and_then(|()| self.rows.flush()).context("cannot write the trace")?;
+        let written = self.written.and_then(|()| self.rows.flush());
+        written.with_context(|| format!("cannot write the trace {}", self.path.display()))?;
         self.draft.place()
     }
 

@@ -10,7 +10,7 @@ use fieldproof_map::geometry::{unit, wrap};
 use fieldproof_map::{Point, Pose};
 use fieldproof_sim::OutOfRange;
 use fieldproof_sim::params::within;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// The longest side of a geofence.
 const LONGEST_SIDE_M: f64 = 2000.0;
@@ -29,6 +29,7 @@ pub struct Block {
     /// From each end of the rows to the geofence.
     pub headland_m: f64,
     /// The centre of the mouth of aisle 0, in map metres.
+    #[serde(deserialize_with = "pair")]
     pub origin: [f64; 2],
     /// From the mouth into the rows, anticlockwise from the map's x axis.
     pub heading_deg: f64,
@@ -40,6 +41,12 @@ pub struct Block {
     pub slow_outside_m: f64,
     /// Its speed, as a share of the speed in the rows.
     pub slow_percent: u8,
+}
+
+/// TOML would drop what follows the second number, and so misread decimal commas.
+fn pair<'de, D: Deserializer<'de>>(numbers: D) -> Result<[f64; 2], D::Error> {
+    let wrong = |all: Vec<f64>| de::Error::invalid_length(all.len(), &"two numbers, x and y");
+    Vec::deserialize(numbers)?.try_into().map_err(wrong)
 }
 
 impl Default for Block {

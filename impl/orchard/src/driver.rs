@@ -1,6 +1,7 @@
 //! Drives a leg on the fleet's control step, only as far as the scans have shown the ground free.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use fieldproof_checked::residual::Command;
 use fieldproof_checked::shield::{OBSTACLE, UNUSABLE};
@@ -79,6 +80,7 @@ pub(crate) struct Driver<'a, W> {
     pub tracking: Tracking,
     /// The last curvature that was asked for.
     pub steering: f64,
+    pub stop: &'a AtomicBool,
 }
 
 impl<W: Watch> Driver<'_, W> {
@@ -175,6 +177,9 @@ impl<W: Watch> Driver<'_, W> {
 
     /// One control step, or as many as it takes until the sensors can be trusted again.
     fn step(&mut self, command: Command) -> Result<Decision, Halt> {
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(Halt::Ended(Ending::Interrupted));
+        }
         let most = self.machine.curvature_rate() * STEP_S;
         self.steering += (command.curvature - self.steering).clamp(-most, most);
         let mut command = Command { curvature: self.steering, ..command };

@@ -38,7 +38,7 @@ mod world;
 pub use block::{Block, End};
 pub use ladder::{Kind, Turn, ladder};
 pub use machine::{Machine, PADDING_M};
-pub use mission::{Settings, cover};
+pub use mission::{Settings, cover, cover_until};
 pub use order::{order, skip};
 pub use report::Report;
 pub use space::{Barrier, Hit};
@@ -54,7 +54,7 @@ pub enum Error {
     #[error(transparent)]
     OutOfRange(#[from] fieldproof_sim::OutOfRange),
     #[error(
-        "block.pitch_m is {pitch_m}, but the padded machine and a tree line take {needed_m:.2}"
+        "block.pitch_m is {pitch_m}, but the padded machine and a tree line need {needed_m:.2}"
     )]
     Narrow { pitch_m: f64, needed_m: f64 },
     #[error("block.headland_m is {headland_m}, but the machine needs {needed_m:.2} to leave a row")]

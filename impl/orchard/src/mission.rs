@@ -1,9 +1,10 @@
 //! A whole run: leg after leg, until each aisle is covered or has its reason.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use fieldproof_fleet::{Fault, Job, Params, Slot, Watch};
+use fieldproof_fleet::{Fault, Job, Slot, Watch};
 use fieldproof_map::Pose;
 use fieldproof_sim::Conditions;
 
@@ -40,6 +41,16 @@ pub fn cover<W: Watch>(
     settings: &Settings,
     watch: W,
 ) -> Result<(Report, W), Error> {
+    cover_until(orchard, settings, watch, &AtomicBool::new(false))
+}
+
+/// The same, which ends at its next control step once a flag is set.
+pub fn cover_until<W: Watch>(
+    orchard: &Orchard,
+    settings: &Settings,
+    watch: W,
+    stop: &AtomicBool,
+) -> Result<(Report, W), Error> {
     orchard.check()?;
     let Orchard { block, machine, .. } = orchard;
     let (land, params) = (orchard.land(), machine.params()?);
@@ -62,15 +73,15 @@ pub fn cover<W: Watch>(
         pose,
         tracking,
         steering: 0.0,
+        stop,
     };
     let planner = Planner::new(Ledger::new(block, machine));
-    let mut mission = Mission { params: &params, driver, planner, legs: Vec::new(), rest: None };
+    let mut mission = Mission { driver, planner, legs: Vec::new(), rest: None };
     let ending = mission.run(first)?;
     Ok(mission.report(ending))
 }
 
 struct Mission<'a, W> {
-    params: &'a Params,
     driver: Driver<'a, W>,
     planner: Planner<'a>,
     legs: Vec<Leg>,
@@ -145,12 +156,12 @@ impl<W: Watch> Mission<'_, W> {
 
     /// Drives the rest of the last aisle and then some pieces, with a stop on each cusp.
     fn drive(&mut self, pieces: &[Piece], rolls_on: bool) -> Result<Option<Halted>, Error> {
-        let (block, machine) = (self.driver.block, self.driver.machine);
+        let Driver { block, machine, params, .. } = self.driver;
         let rest_m = self.rest.map_or(0.0, |rest| rest.segment.length_m.abs());
         let pieces: Vec<Piece> = self.rest.take().iter().chain(pieces).copied().collect();
         let stretches = Stretch::split(&pieces);
         for (index, stretch) in stretches.iter().enumerate() {
-            let course = Arc::new(stretch.course(block, machine, self.params)?);
+            let course = Arc::new(stretch.course(block, machine, params)?);
             let last_mps = course.path.points[course.path.points.len() - 1].cap_mps;
             if self.driver.drive.steps() > 0 || self.legs.len() > 1 {
                 self.driver.drive.follow(course, &mut self.driver.watch);

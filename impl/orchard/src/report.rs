@@ -78,6 +78,8 @@ pub enum Ending {
     Stalled,
     /// It could not hold its line in an aisle.
     Astray,
+    /// Its caller stopped it.
+    Interrupted,
 }
 
 impl fmt::Display for Ending {
@@ -89,6 +91,7 @@ impl fmt::Display for Ending {
             Self::UnusableScan => "the scan could not be trusted, and the machine stopped",
             Self::Stalled => "the machine did not move when it was asked to",
             Self::Astray => "the machine could not hold its line in an aisle, and stopped",
+            Self::Interrupted => "the run was interrupted",
         })
     }
 }

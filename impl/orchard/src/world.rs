@@ -82,7 +82,9 @@ impl Orchard {
         let Self { block, machine, stray_trees, long_lines } = self;
         block.check()?;
         machine.check()?;
-        let needed_m = machine.width_m + 2.0 * PADDING_M + block.tree_line_width_m;
+        // The next whole centimetre, since a body that only just fits meets a line by rounding.
+        let taken_m = machine.width_m + 2.0 * PADDING_M + block.tree_line_width_m;
+        let needed_m = (100.0 * taken_m + 1.001).floor() / 100.0;
         if block.pitch_m < needed_m {
             return Err(Error::Narrow { pitch_m: block.pitch_m, needed_m });
         }

@@ -49,7 +49,7 @@ def _answer(file: str, given: str) -> Any:
     try:
         return native.hunt_in_process(*json.loads(given))
     except (TypeError, ValueError, OverflowError) as cause:
-        return str(cause)
+        return ", ".join([str(cause), *getattr(cause, "__notes__", [])])
 
 
 if __name__ == "__main__":

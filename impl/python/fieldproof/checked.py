@@ -6,17 +6,21 @@ has them all, and `print(checked.shield.__doc__)` lists the inputs, parameters a
 
 import inspect
 from collections import namedtuple
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from keyword import iskeyword
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _arrays
 from ._fieldproof import Error, Refused, Registered
 
 # Rust gets so many rows at a time. They stay in the cache, and Ctrl-C is heard between two calls.
 _ROWS = 16384
+_SINGLE = frozenset([float, int, bool, str, np.float64])
+_DOUBLE = np.dtype(np.float64)
 _DTYPES = {"float": np.float64, "bool": np.bool_, "int": np.int64, "str": np.intp}
 
 
@@ -27,28 +31,14 @@ class _Field(NamedTuple):
     length: int | None
     """That of the last axis, if one value is a row."""
 
-    def is_many(self, value: Any) -> bool:
-        if self.kind == "other" or isinstance(value, float | int | str):
-            return False
-        return self.array(value).ndim > (self.length is not None)
-
-    def array(self, value: Any) -> NDArray[Any]:
-        if np.ma.is_masked(value):
-            raise Error(f"{self.name} has masked values: fill them first")
-        try:
-            array = np.asarray(value)
-            if array.dtype == object:
-                array = np.array(array.tolist())
-        except (TypeError, ValueError) as cause:
-            raise Error(f"{self.name} is not an array of numbers: {cause}") from None
-        if self.kind != "str" and array.dtype.kind not in "biuf":
-            raise Error(f"{self.name} must be real numbers, not {array.dtype}")
-        return array
-
     def columns(self, value: Any) -> list[NDArray[Any]]:
-        if self.kind == "other":
+        """Empty for a value that Rust takes as it is, for all rows."""
+        if self.kind == "other" or type(value) in _SINGLE:
             return []
-        array = self.array(value)
+        read = _arrays.array if self.kind == "str" else _arrays.reals
+        array = read(self.name, value)
+        if array.ndim <= (self.length is not None):
+            return []
         if self.kind == "str":
             matches = array.astype(str)[..., None] == np.array(self.words)
             if not matches.any(axis=-1).all():
@@ -60,8 +50,13 @@ class _Field(NamedTuple):
             raise Error(f"the last axis of {self.name} must have {self.length} values")
         return [array[..., at] for at in range(self.length)]
 
-    def joined(self, columns: list[NDArray[Any]]) -> NDArray[Any]:
-        array = np.stack(columns, axis=-1) if self.length else columns[0]
+    def joined(self, columns: Iterator[NDArray[Any]]) -> NDArray[Any]:
+        """Of as many columns as it takes."""
+        array = (
+            np.stack([*islice(columns, self.length)], axis=-1)
+            if self.length
+            else next(columns)
+        )
         return np.array(self.words)[array] if self.kind == "str" else array
 
     def __str__(self) -> str:
@@ -84,6 +79,13 @@ class Function:
             [_Field(name + "_" * iskeyword(name), *rest) for name, *rest in fields]  # type: ignore[arg-type]
             for fields in registered.fields
         )
+        self._input_names = [field.name for field in self._inputs]
+        self._param_names = {field.name for field in self._params}
+        self._dtypes = [
+            _DTYPES.get(field.kind)
+            for field in self._outputs
+            for _ in range(field.length or 1)
+        ]
         self.__name__ = registered.name
         self._result = namedtuple(self.__name__, [it.name for it in self._outputs])  # type: ignore[misc]
         self._result.__reduce__ = lambda it: (_result, (self.__name__, *it))  # type: ignore[assignment, method-assign, misc]
@@ -103,68 +105,79 @@ class Function:
             if fields
         )
 
-    def __call__(self, *values: Any, **named: Any) -> Any:
-        params = self.__signature__.bind(*values, **named).arguments
-        inputs = [params.pop(field.name) for field in self._inputs]
-        if any(map(_Field.is_many, self._inputs, inputs)):
-            outputs = self._on_arrays(inputs, params)
+    def __call__(self, *inputs: Any, **params: Any) -> Any:
+        if params or len(inputs) != len(self._inputs):
+            inputs, params = self._bound(inputs, params)
+        if _SINGLE.issuperset(map(type, inputs)):
+            outputs = self._registered.call(inputs, params)
         else:
-            outputs = self._registered.call(list(map(_single, inputs)), params)
-        return outputs[0] if len(outputs) == 1 else self._result(*outputs)
+            outputs = self._on_any(inputs, params)
+        return outputs[0] if len(outputs) == 1 else tuple.__new__(self._result, outputs)
 
-    def _on_arrays(self, inputs: list[Any], params: dict[str, Any]) -> list[Any]:
-        if any(field.kind == "other" for field in self._outputs):
-            raise Error(f"{self.__name__} gives lists or dicts, so it takes no arrays")
+    def _bound(
+        self, values: tuple[Any, ...], named: dict[str, Any]
+    ) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        """The inputs and the parameters. `Signature.bind` is slow, so it only words the error."""
+        params = named.copy()
+        rest = self._input_names[len(values) :]
+        inputs = (*values, *[params.pop(name) for name in rest if name in params])
+        if len(inputs) != len(self._inputs) or not self._param_names.issuperset(params):
+            self.__signature__.bind(*values, **named)
+        return inputs, params
+
+    def _on_any(self, inputs: Sequence[Any], params: dict[str, Any]) -> list[Any]:
         columns = list(map(_Field.columns, self._inputs, inputs))
-        # No block is called for an empty array, and its parameters are still to be checked.
-        self._registered.check_params(params)
-        with self._blocks([column for some in columns for column in some]) as blocks:
+        given = [... if some else _single(it) for some, it in zip(columns, inputs)]
+        arrays = [column for some in columns for column in some]
+        if not arrays:
+            return self._registered.call(given, params)
+        if None in self._dtypes:
+            raise Error(f"{self.__name__} gives lists or dicts, so it takes no arrays")
+        shape = _broadcast(arrays)
+        outputs = [np.empty(shape, dtype) for dtype in self._dtypes]
+        if 0 in shape:
+            # There is no block, and the rest is still to be checked.
+            self._registered.call_columns(
+                given, params, [np.empty(0) for _ in arrays + outputs]
+            )
+        with _blocks(arrays, outputs) as blocks:
             for block in blocks:
-                each = iter(block)
-                given = [
-                    [next(each) for _ in some] or value
-                    for some, value in zip(columns, inputs, strict=True)
-                ]
-                if refused := self._registered.call_columns(given, params, list(each)):
-                    shape = blocks.operands[-1].shape
+                if refused := self._registered.call_columns(given, params, block):
                     at = np.unravel_index(blocks.iterindex + refused[0], shape)
                     raise Refused(f"at {list(map(int, at))}: {refused[1]}")
-            filled = iter(blocks.operands[sum(map(len, columns)) :])
-        return [
-            field.joined([next(filled) for _ in range(field.length or 1)])
-            for field in self._outputs
-        ]
-
-    def _blocks(self, columns: list[NDArray[Any]]) -> Any:
-        """Runs of doubles from the broadcast inputs, and into new outputs. numpy copies only
-        those that are not such runs already."""
-        try:
-            shape = np.broadcast_shapes(*(column.shape for column in columns))
-        except ValueError:
-            shapes = ", ".join(str(column.shape) for column in columns)
-            raise Error(f"the shapes {shapes} do not broadcast") from None
-        outputs: list[NDArray[Any]] = [
-            np.empty(shape, _DTYPES[field.kind])
-            for field in self._outputs
-            for _ in range(field.length or 1)
-        ]
-        modes = ["readonly"] * len(columns) + ["writeonly"] * len(outputs)
-        flags: Any = [[mode, "contig", "aligned"] for mode in modes]
-        return np.nditer(
-            columns + outputs,
-            ["external_loop", "buffered", "zerosize_ok"],
-            flags,
-            [np.float64] * len(modes),
-            order="C",
-            casting="unsafe",
-            buffersize=_ROWS,
-        )
+        filled = iter(outputs)
+        return [field.joined(filled) for field in self._outputs]
 
     def __repr__(self) -> str:
         return f"<checked function {self.__name__}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return __getattr__, (self.__name__,)
+
+
+def _broadcast(arrays: list[NDArray[Any]]) -> tuple[int, ...]:
+    shapes = {array.shape for array in arrays}
+    try:
+        return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+    except ValueError:
+        listed = ", ".join(str(array.shape) for array in arrays)
+        raise Error(f"the shapes {listed} do not broadcast") from None
+
+
+def _blocks(inputs: list[NDArray[Any]], outputs: list[NDArray[Any]]) -> Any:
+    """Runs of doubles from the broadcast inputs, and into the outputs. numpy copies only those
+    that are not such runs already."""
+    flags: Any = [["readonly", "contig", "aligned"]] * len(inputs)
+    flags += [["writeonly", "contig", "aligned"]] * len(outputs)
+    return np.nditer(
+        inputs + outputs,
+        ["external_loop", "buffered", "zerosize_ok"],
+        flags,
+        [_DOUBLE] * len(flags),
+        order="C",
+        casting="unsafe",
+        buffersize=_ROWS,
+    )
 
 
 def _single(value: Any) -> Any:

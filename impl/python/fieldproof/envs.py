@@ -1,7 +1,10 @@
 """Gymnasium environments. Their keywords are those of `fieldproof.Episodes`."""
 
 import math
+import operator
 import secrets
+import weakref
+from collections import deque
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -13,6 +16,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import doubles
 from ._fieldproof import Episodes, EpisodeSlots, Error, Refused
 
 Observation = dict[str, NDArray[np.float32]]
@@ -22,6 +26,8 @@ Extent = Literal["segment", "mission"]
 _METADATA = {"render_modes": ["rgb_array"], "render_fps": 10}
 _FIGURES, _TERMS = EpisodeSlots.FIGURES, EpisodeSlots.TERMS
 _INFO_TYPES = {"intervened": bool, "violated": int, "cross_track_m": float}
+# The system clears the pages of a new array, which for a large one takes as long as filling it.
+_LARGE_BYTES = 1 << 20
 
 
 class _Slots:
@@ -42,28 +48,30 @@ class _Slots:
             start, self.size = self.size, self.size + math.prod(shape)
             self.places.append((name, slice(start, self.size), tuple(shape)))
         self.observation_space: spaces.Space[Any] = spaces.Dict(boxes)
+        self.spare: deque[NDArray[np.float32]] = deque(maxlen=2)
         self.kept: NDArray[np.float32] | None = None
         if not copy:
             self.kept = self.rows()
 
     def rows(self) -> NDArray[np.float32]:
+        """An array to write into. A large one is used again once no view of it is left."""
+        if self.kept is not None:
+            return self.kept
         shape = (self.count, self.size)
-        return np.empty(shape, np.float32) if self.kept is None else self.kept
+        memory = self.spare.pop() if self.spare else np.empty(shape, np.float32)
+        if memory.nbytes < _LARGE_BYTES:
+            return memory
+        # Its base is no array, so each view holds on to this one.
+        rows = np.asarray(memory.data)
+        weakref.finalize(rows, self.spare.append, memory)
+        return rows
 
     def reset(
         self, chosen: list[bool], seeds: Sequence[int | None]
     ) -> NDArray[np.float32]:
         if len(seeds) != self.count:
             raise Error(f"expected {self.count} seeds, but got {len(seeds)}")
-        # As in Gymnasium, an environment that was never given a seed takes one from the system.
-        given = [
-            int(seed) % 2**64
-            if seed is not None
-            else None
-            if seeded
-            else secrets.randbits(64)
-            for seed, seeded in zip(seeds, self.is_seeded)
-        ]
+        given = list(map(_seed, seeds, self.is_seeded))
         rows = self.rows()
         self.native.reset(chosen, given, rows)
         self.is_seeded = [was or now for was, now in zip(self.is_seeded, chosen)]
@@ -72,7 +80,7 @@ class _Slots:
     def step(
         self, actions: ArrayLike, shape: tuple[int, ...]
     ) -> tuple[NDArray[np.float32], NDArray[np.float64], list[tuple[int, str, bool]]]:
-        given = np.asarray(actions, np.float64)
+        given = doubles("an action", actions)
         if given.shape != shape:
             raise Error(f"expected actions of the shape {shape}, but got {given.shape}")
         rows = self.rows()
@@ -86,6 +94,16 @@ class _Slots:
             name: rows[..., at].reshape(batch + shape)
             for name, at, shape in self.places
         }
+
+
+def _seed(seed: Any, is_seeded: bool) -> int | None:
+    """As in Gymnasium, an environment that was never given a seed takes one from the system."""
+    if seed is None:
+        return None if is_seeded else secrets.randbits(64)
+    try:
+        return operator.index(seed) % 2**64
+    except TypeError:
+        raise Error(f"a seed is a whole number or None, not {seed!r}") from None
 
 
 def _checked(render_mode: str | None) -> str | None:
@@ -187,11 +205,12 @@ class VectorEnv(
         options: Info | None = None,
     ) -> tuple[Observation, Info]:
         """Resets all, or those of `options["reset_mask"]`. One `seed` counts up along the vector."""
-        if isinstance(seed, np.integer):
-            seed = int(seed)
-        if seed is None or isinstance(seed, int):
-            super().reset(seed=seed)
-            seed = [None if seed is None else seed + at for at in range(self.num_envs)]
+        if not isinstance(seed, Sequence | np.ndarray):
+            first = _seed(seed, is_seeded=True)
+            super().reset(seed=first)
+            seed = [
+                None if first is None else first + at for at in range(self.num_envs)
+            ]
         chosen = np.asarray((options or {}).get("reset_mask", [True] * self.num_envs))
         if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
             raise Error(f"reset_mask must be {self.num_envs} booleans")

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use crate::caller::attended;
 use crate::calls::{long, plain};
 use crate::errors::Result;
-use crate::values;
+use crate::values::{self, whole};
 
 /// What `hunt` runs in its child process.
 #[pyfunction]
@@ -19,10 +19,10 @@ use crate::values;
 fn hunt_in_process<'py>(
     py: Python<'py>,
     functions: Option<Vec<String>>,
-    cases: u64,
-    seed: u64,
+    #[pyo3(from_py_with = whole)] cases: u64,
+    #[pyo3(from_py_with = whole)] seed: u64,
     shard: &str,
-    threads: Option<NonZero<u8>>,
+    #[pyo3(from_py_with = whole)] threads: Option<NonZero<u8>>,
 ) -> Result<Bound<'py, PyAny>> {
     let functions = registry::select(&functions.unwrap_or_default()).map_err(anyhow::Error::msg)?;
     let shard = shard.parse().map_err(anyhow::Error::msg)?;

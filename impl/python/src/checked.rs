@@ -3,12 +3,14 @@
 use anyhow::{Context, anyhow};
 use fieldproof::harness::cases::shape::{Field, Shape};
 use fieldproof::harness::{Function, registry};
-use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::{PyDict, PyEllipsis, PyList, PyString};
 
 use crate::errors::Result;
+
+const SHORT_WIRE: usize = 64;
 
 /// A name, the kind of its values, the words of a choice, and the length of a row of values.
 type Described = (&'static str, &'static str, &'static [&'static str], Option<usize>);
@@ -45,11 +47,6 @@ impl Registered {
         (all(inputs), all(params), all(fields(self.0.output)))
     }
 
-    /// Raises unless the defaults with these parameters are well formed.
-    fn check_params(&self, params: &Bound<PyDict>) -> Result<()> {
-        self.overrides(params).map(drop)
-    }
-
     /// The outputs for one value of each input.
     fn call<'py>(
         &self,
@@ -64,31 +61,35 @@ impl Registered {
         if function.input.is_list() {
             wire = std::mem::replace(&mut overrides, vec![0.0]);
         }
-        let output = py.detach(|| function.call(&overrides, &wire))?;
+        // Only a long list is worth the wait for the GIL.
+        let call = || function.call(&overrides, &wire);
+        let output = if wire.len() > SHORT_WIRE { py.detach(call) } else { call() }?;
         let wire = &mut output.into_iter();
         Ok(fields(self.0.output).iter().map(|it| take(py, it.1, wire)).collect::<PyResult<_>>()?)
     }
 
-    /// Fills a column for each double of the output, and gives the first row that is refused, with
-    /// the reason. An input of the kind "other" is one value for all rows, and any other a list of
-    /// columns.
+    /// Computes each row of some columns, and gives the first that is refused, with the reason. An
+    /// input is one value for all rows, or `...` for the next columns. The last ones are filled.
     fn call_columns(
         &self,
         inputs: Vec<Bound<PyAny>>,
         params: &Bound<PyDict>,
-        mut outputs: Vec<PyReadwriteArray1<f64>>,
+        columns: Vec<Bound<PyArray1<f64>>>,
     ) -> Result<Option<(usize, String)>> {
-        let overrides = self.overrides(params)?;
+        let (overrides, mut columns) = (self.overrides(params)?, &columns[..]);
+        let rows = columns.first().map_or(0, |column| column.len());
+        let is_even = columns.iter().all(|column| column.len() == rows);
+        let given = self
+            .with_fields(&inputs)?
+            .map(|(field, value)| Columns::new(field, value, &mut columns));
+        let given = given.collect::<Result<Vec<_>>>()?;
+        if !is_even || Some(columns.len()) != self.0.output.width() || self.0.input.is_list() {
+            Err(anyhow!("the columns do not fit {}", self.0.name))?;
+        }
+        let outputs = columns.iter().map(|column| column.try_readwrite());
+        let mut outputs = outputs.collect::<std::result::Result<Vec<_>, _>>()?;
         let output = outputs.iter_mut().map(|column| column.as_slice_mut());
         let mut output = output.collect::<std::result::Result<Vec<_>, _>>()?;
-        let rows = output.first().map_or(0, |column| column.len());
-        let fits = Some(output.len()) == self.0.output.width() && !self.0.input.is_list();
-        if !fits || output.iter().any(|column| column.len() != rows) {
-            Err(anyhow!("the columns do not fit the output of {}", self.0.name))?;
-        }
-        let given =
-            self.with_fields(&inputs)?.map(|(field, value)| Columns::new(field, value, rows));
-        let given = given.collect::<Result<Vec<_>>>()?;
         let mut input = Vec::new();
         for Columns { same, each } in &given {
             input.extend(same.chunks(1));
@@ -129,7 +130,7 @@ impl Registered {
             wire.push(index as f64);
             put(known[index].1, &value, name, &mut wire)?;
         }
-        if !self.0.input.is_list() {
+        if !(params.is_empty() || self.0.input.is_list()) {
             self.0.check_params(&wire).context("ill-formed parameters")?;
         }
         Ok(wire)
@@ -143,23 +144,25 @@ struct Columns<'py> {
 }
 
 impl<'py> Columns<'py> {
-    fn new(&(name, shape): &Field, value: &Bound<'py, PyAny>, rows: usize) -> Result<Self> {
-        let (mut same, mut each) = (Vec::new(), Vec::<PyReadonlyArray1<f64>>::new());
+    fn new(
+        &(name, shape): &Field,
+        value: &Bound<'py, PyAny>,
+        columns: &mut &[Bound<'py, PyArray1<f64>>],
+    ) -> Result<Self> {
+        let (mut same, mut each) = (Vec::new(), Vec::new());
         let (item, count) = item_of(shape);
-        if kind(item) == "other" {
+        if kind(item) == "other" || !value.is_instance_of::<PyEllipsis>() {
             return put(shape, value, name, &mut same).map(|()| Self { same, each });
         }
-        each = value.extract()?;
-        for column in &each {
-            let column = column.as_slice()?;
-            if column.len() != rows || each.len() != count.unwrap_or(1) {
-                Err(anyhow!("the columns do not fit {name}"))?;
-            }
+        for column in columns.split_off(..count.unwrap_or(1)).context("a column is missing")? {
+            let column = column.try_readonly()?;
             if !matches!(item, Shape::Double)
-                && let Some(wrong) = column.iter().find(|&&value| item.span(&[value]).is_none())
+                && let Some(wrong) =
+                    column.as_slice()?.iter().find(|&&it| item.span(&[it]).is_none())
             {
                 Err(anyhow!("{name} must be {}, not {wrong}", wanted(item)))?;
             }
+            each.push(column);
         }
         Ok(Self { same, each })
     }

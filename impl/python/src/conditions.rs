@@ -16,7 +16,7 @@ use pyo3::types::PyDict;
 use crate::calls::{long, name, word};
 use crate::errors::Result;
 use crate::farm::{Map, NewArguments};
-use crate::values;
+use crate::values::{self, whole};
 
 /// The soil and the build of the vehicle: "dry", "wet", or "shifted", whose vehicle a seed draws.
 ///
@@ -36,7 +36,12 @@ pub struct Conditions {
 impl Conditions {
     #[new]
     #[pyo3(signature = (kind="dry", *, soil_water=None, noise=false, grip=0))]
-    fn new(kind: &str, soil_water: Option<f64>, noise: bool, grip: usize) -> Result<Self> {
+    fn new(
+        kind: &str,
+        soil_water: Option<f64>,
+        noise: bool,
+        #[pyo3(from_py_with = whole)] grip: usize,
+    ) -> Result<Self> {
         let conditions = Self { kind: word("kind", kind)?, soil_water, noise, grip };
         Grip::LEVELS.get(grip).context("grip is from 0 to 3")?;
         conditions.drawn(0).map(|_| conditions)

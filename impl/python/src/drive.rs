@@ -21,7 +21,7 @@ use crate::conditions::{self, Conditions, Fields, Traffic};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
 use crate::policy::{Observer, groups_or_usual};
-use crate::values::{self, Table};
+use crate::values::{self, Table, whole};
 
 type Going<'a> = Option<fleet::Drive<'a>>;
 
@@ -67,7 +67,7 @@ impl Drive {
         fault: Option<(String, f64)>,
         scenario: Option<Bound<PyAny>>,
         traffic: Option<Traffic>,
-        seed: u64,
+        #[pyo3(from_py_with = whole)] seed: u64,
         log: Option<PathBuf>,
     ) -> Result<Self> {
         within("gain", gain, 0.0..=1.0)?;

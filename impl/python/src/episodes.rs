@@ -19,6 +19,7 @@ use crate::calls::{long, name, word};
 use crate::conditions::stages;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
+use crate::values::whole;
 
 /// The numbers of a transition, before those of [`Pay::NAMES`].
 const FIGURES: [&str; 5] = ["stepped", "reward", "intervened", "violated", "cross_track_m"];
@@ -70,7 +71,7 @@ impl Episodes {
         shaping: bool,
         soil_water: Option<[f64; 2]>,
         noise: bool,
-        max_episode_steps: Option<NonZero<u64>>,
+        #[pyo3(from_py_with = whole)] max_episode_steps: Option<NonZero<u64>>,
     ) -> Result<Self> {
         let (usual, action) = (Settings::default(), word("action", action)?);
         let mut settings = Settings {
@@ -203,7 +204,11 @@ impl EpisodeSlots {
 
     #[new]
     #[pyo3(signature = (episodes, count, threads))]
-    fn new(episodes: &Episodes, count: usize, threads: NonZero<usize>) -> Result<Self> {
+    fn new(
+        episodes: &Episodes,
+        #[pyo3(from_py_with = whole)] count: usize,
+        #[pyo3(from_py_with = whole)] threads: NonZero<usize>,
+    ) -> Result<Self> {
         let mut owned = Owned::try_new(episodes.0.clone(), |episodes| Envs::new(episodes, count))?;
         let threads = threads.get().min(count);
         let pool =

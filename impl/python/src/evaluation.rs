@@ -17,6 +17,7 @@ use crate::conditions::stages;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
 use crate::policy::{Asked, Given};
+use crate::values::whole;
 
 type Priced<'a> = evaluation::Evaluator<'a>;
 
@@ -61,8 +62,8 @@ impl Evaluator {
         gain: f64,
         unshielded_baseline: bool,
         only: Option<&str>,
-        missions: Option<NonZero<usize>>,
-        seed: u64,
+        #[pyo3(from_py_with = whole)] missions: Option<NonZero<usize>>,
+        #[pyo3(from_py_with = whole)] seed: u64,
     ) -> Result<Self> {
         let (stages, only) = (stages(unshielded_baseline), only.map(|part| word("only", part)));
         let settings =
@@ -80,7 +81,11 @@ impl Evaluator {
 
     /// Drives it all with a `Policy`, a callable, or the name of a built-in policy.
     #[pyo3(signature = (policy, *, threads=None))]
-    fn evaluate(&self, policy: Bound<PyAny>, threads: Option<NonZero<u8>>) -> Result<Evaluation> {
+    fn evaluate(
+        &self,
+        policy: Bound<PyAny>,
+        #[pyo3(from_py_with = whole)] threads: Option<NonZero<u8>>,
+    ) -> Result<Evaluation> {
         let (name, found) = self.drive(policy, threads, |priced, policy| {
             Ok((policy.0.name(), priced.evaluate(policy, |_, _| ())?))
         })?;
@@ -93,7 +98,7 @@ impl Evaluator {
         &self,
         policy: Bound<PyAny>,
         shard: &str,
-        threads: Option<NonZero<u8>>,
+        #[pyo3(from_py_with = whole)] threads: Option<NonZero<u8>>,
     ) -> Result<String> {
         let shard = shard.parse().map_err(anyhow::Error::msg)?;
         self.drive(policy, threads, |priced, policy| {

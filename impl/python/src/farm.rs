@@ -17,7 +17,7 @@ use pyo3::types::PyDict;
 
 use crate::calls::{long, plain};
 use crate::errors::Result;
-use crate::values::{self, Table};
+use crate::values::{self, Table, whole};
 
 pub type NewArguments<'py> = ((), Bound<'py, PyDict>);
 
@@ -79,7 +79,7 @@ impl Map {
     pub fn new(
         py: Python,
         file: Option<PathBuf>,
-        seed: Option<u64>,
+        #[pyo3(from_py_with = whole)] seed: Option<u64>,
         home: Option<Vec<f64>>,
         params: Option<Params>,
     ) -> Result<Self> {

@@ -20,6 +20,7 @@ use crate::conditions::{self, Conditions, Fields, Traffic};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
 use crate::policy::{Asked, Given};
+use crate::values::whole;
 
 /// Plans and drives a mission to some fields, and gives the report of `fieldproof run --json`.
 ///
@@ -49,12 +50,12 @@ fn run<'py>(
     fault: Option<(String, f64)>,
     scenario: Option<Bound<PyAny>>,
     traffic: Option<Traffic>,
-    seed: u64,
-    repeat: u32,
+    #[pyo3(from_py_with = whole)] seed: u64,
+    #[pyo3(from_py_with = whole)] repeat: u32,
     log: Option<PathBuf>,
     trace: Option<PathBuf>,
     svg: Option<PathBuf>,
-    threads: Option<NonZero<u8>>,
+    #[pyo3(from_py_with = whole)] threads: Option<NonZero<u8>>,
 ) -> Result<Bound<'py, PyAny>> {
     map.refuse_overwrites(&scenario, log.iter().chain(&trace).chain(&svg))?;
     let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());

@@ -1,16 +1,18 @@
 //! Orchards: whole blocks, single turns and masks.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use fieldproof::orchard::{self, Onlookers, Settings, Trial, masks};
+use fieldproof::orchard::{self, Onlookers, Settings, Trial};
 use fieldproof::store;
 use pyo3::prelude::*;
 
-use crate::calls::{long, plain};
+use crate::caller::attended;
+use crate::calls::plain;
 use crate::conditions::{self, Conditions};
 use crate::errors::Result;
-use crate::values::given;
+use crate::values::{given, whole};
 
 /// A block of tree rows and the machine that covers it, from a TOML `file` or from its tables.
 ///
@@ -57,7 +59,7 @@ impl Orchard {
 
     /// Covers each aisle in the simulator, and gives the report of `fieldproof orchard run --json`.
     ///
-    /// The arguments are those of `fieldproof.run`.
+    /// The arguments are those of `fieldproof.run`, but that the conditions have no `grip`.
     #[pyo3(signature = (
         *, conditions=None, fault=None, seed=0, log=None, trace=None, svg=None,
     ))]
@@ -67,25 +69,25 @@ impl Orchard {
         py: Python<'py>,
         conditions: Option<Conditions>,
         fault: Option<(String, f64)>,
-        seed: u64,
+        #[pyo3(from_py_with = whole)] seed: u64,
         log: Option<PathBuf>,
         trace: Option<PathBuf>,
         svg: Option<PathBuf>,
     ) -> Result<Bound<'py, PyAny>> {
         store::refuse_overwrites(&[&self.file], log.iter().chain(&trace).chain(&svg))?;
-        let conditions = conditions.unwrap_or_default().drawn(seed)?;
-        let settings = Settings { conditions, seed, fault: conditions::fault(fault)? };
-        let own = self.orchard.clone();
-        let watched = long(py, move |_| {
+        let conditions = conditions.unwrap_or_default();
+        orchard::refuse_grip(conditions.grip())?;
+        let (conditions, fault) = (conditions.drawn(seed)?, conditions::fault(fault)?);
+        let [trace, log, svg] = [&trace, &log, &svg].map(Option::as_deref);
+        let watched = attended(py, Some(NonZero::<u8>::MIN), |caller| {
+            let onlookers = Onlookers { shadow: None, trace, log, svg };
             orchard::run(
-                &own,
-                &settings,
-                Onlookers { shadow: None, trace: trace.as_deref(), log: log.as_deref() },
+                &self.orchard,
+                &Settings { conditions, seed, fault },
+                onlookers,
+                caller.stop,
             )
         })?;
-        if let Some(path) = svg {
-            store::replace([(path, watched.report.svg(&self.orchard).as_bytes())])?;
-        }
         plain(py, &watched)
     }
 
@@ -110,12 +112,7 @@ impl Orchard {
 
     /// Writes the keep-out and the speed mask for Nav2 into a folder, and gives their files.
     fn write_masks(&self, py: Python, folder: PathBuf) -> Result<Vec<PathBuf>> {
-        let block = self.orchard.block;
-        let files = long(py, move |_| Ok(masks::files(&block)?))?;
-        let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
-        store::refuse_overwrites(&[&self.file], &paths)?;
-        store::replace(paths.iter().cloned().zip(files.iter().map(|(_, bytes)| &bytes[..])))?;
-        Ok(paths)
+        Ok(py.detach(|| orchard::write_masks(&self.orchard.block, &folder, &self.file))?)
     }
 }
 

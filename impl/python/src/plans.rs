@@ -18,7 +18,7 @@ use crate::calls::{long, plain};
 use crate::conditions::{Conditions, Fields, request};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
-use crate::values::{self, Table};
+use crate::values::{self, Table, whole};
 
 type Column<'py> = Bound<'py, PyArray1<f64>>;
 
@@ -63,7 +63,7 @@ impl CostTable {
     #[new]
     #[pyo3(signature = (*, option_fields, from_home, between, visit, to_home))]
     fn new(
-        option_fields: Vec<u16>,
+        #[pyo3(from_py_with = whole)] option_fields: Vec<u16>,
         from_home: Vec<f64>,
         between: &Bound<PyAny>,
         visit: Vec<f64>,
@@ -90,7 +90,7 @@ impl CostTable {
         cost: &str,
         params: Option<Params>,
         conditions: Option<Conditions>,
-        seed: u64,
+        #[pyo3(from_py_with = whole)] seed: u64,
     ) -> Result<Self> {
         let fields = request(&map.map, fields, None)?.fields;
         let prices = prices(py, map, cost, map.params_or(params)?, conditions, seed)?;
@@ -141,14 +141,20 @@ impl CostTable {
     /// The best tour: exact for up to 20 fields, and beyond them from a search of some `seed` and
     /// `effort`. The planners "nearest-first" and "as-listed" are baselines.
     #[pyo3(signature = (*, planner="best", seed=0, effort=1))]
-    fn solve(&self, py: Python, planner: &str, seed: u64, effort: u16) -> Result<Tour> {
+    fn solve(
+        &self,
+        py: Python,
+        planner: &str,
+        #[pyo3(from_py_with = whole)] seed: u64,
+        #[pyo3(from_py_with = whole)] effort: u16,
+    ) -> Result<Tour> {
         let (costs, (planner, search)) = (self.costs.clone(), search(planner, seed, effort)?);
         let preferred = vec![true; costs.option_fields.len()];
         long(py, move |_| Ok(tour::plan(&costs, planner, &preferred, &search)?.into()))
     }
 
     /// The tour through some options, unless the proved checker refuses it.
-    fn judge(&self, options: Vec<usize>) -> Result<Tour> {
+    fn judge(&self, #[pyo3(from_py_with = whole)] options: Vec<usize>) -> Result<Tour> {
         let fields = &self.costs.option_fields;
         let stop = |option: usize| {
             let field =
@@ -253,8 +259,8 @@ fn plan(
     params: Option<Params>,
     conditions: Option<Conditions>,
     planner: &str,
-    seed: u64,
-    effort: u16,
+    #[pyo3(from_py_with = whole)] seed: u64,
+    #[pyo3(from_py_with = whole)] effort: u16,
 ) -> Result<Plan> {
     let (request, params) = (request(&map.map, fields, visits)?, map.params_or(params)?);
     let (planner, search) = search(planner, seed, effort)?;

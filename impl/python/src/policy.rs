@@ -15,7 +15,7 @@ use pyo3::types::{IntoPyDict, PyDict};
 use crate::caller::Caller;
 use crate::calls::{name, word};
 use crate::errors::Result;
-use crate::values;
+use crate::values::{self, whole};
 
 const USUAL_BATCH: usize = 64;
 const LARGEST_BATCH: usize = 4096;
@@ -44,7 +44,7 @@ impl Policy {
         act: Bound<PyAny>,
         groups: Option<Vec<String>>,
         action: &str,
-        batch: usize,
+        #[pyo3(from_py_with = whole)] batch: usize,
         name: Option<String>,
     ) -> Result<Self> {
         if !act.is_callable() {

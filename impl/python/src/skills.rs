@@ -11,8 +11,9 @@ use fieldproof::log::Log;
 use fieldproof::map::{self, Pose};
 use fieldproof::route::Prices;
 use fieldproof::skills::{Line, Listener, Reply, Talk};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use serde_json::json;
+use pyo3::types::PyDict;
 
 use crate::caller::{Caller, attended};
 use crate::calls::plain;
@@ -20,10 +21,12 @@ use crate::conditions::{self, Conditions};
 use crate::drive::{chunk_table, given_chunks, over, true_state};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
-use crate::values::{self, Table};
+use crate::values::{self, Table, whole};
 
 type Talking<'a> = Option<Talk<'a, Option<Log>>>;
-type Events<'py> = Result<Bound<'py, PyAny>>;
+type Events = Result<Py<PyAny>>;
+/// The keywords `steps` and `until`.
+type Bounds<'py> = Bound<'py, PyDict>;
 
 self_cell::self_cell!(
     struct Owned {
@@ -65,7 +68,7 @@ impl Skills {
         scenario: Option<Bound<PyAny>>,
         speed_cap_mps: Option<f64>,
         blocked_s: f64,
-        seed: u64,
+        #[pyo3(from_py_with = whole)] seed: u64,
         log: Option<PathBuf>,
     ) -> Result<Self> {
         map.refuse_overwrites(&scenario, &log)?;
@@ -93,97 +96,77 @@ impl Skills {
     }
 
     /// Drives to the entry of a field, or to "home".
-    #[pyo3(signature = (place, *, speed_cap_mps=None, steps=None, until=None))]
-    fn goto<'py>(
+    #[pyo3(signature = (place, *, speed_cap_mps=None, **bounds))]
+    fn goto(
         &self,
-        py: Python<'py>,
+        py: Python,
         place: String,
         speed_cap_mps: Option<f64>,
-        steps: Option<u64>,
-        until: Option<Bound<PyAny>>,
-    ) -> Events<'py> {
-        self.request(py, Skill::Goto { place, speed_cap_mps }, steps, until)
+        bounds: Option<Bounds>,
+    ) -> Events {
+        self.request(py, Skill::Goto { place, speed_cap_mps }, bounds)
     }
 
     /// Drives to the entry of a field if need be, and then its loop.
-    #[pyo3(signature = (field, *, speed_cap_mps=None, steps=None, until=None))]
-    fn scout<'py>(
+    #[pyo3(signature = (field, *, speed_cap_mps=None, **bounds))]
+    fn scout(
         &self,
-        py: Python<'py>,
+        py: Python,
         field: String,
         speed_cap_mps: Option<f64>,
-        steps: Option<u64>,
-        until: Option<Bound<PyAny>>,
-    ) -> Events<'py> {
-        self.request(py, Skill::Scout { field, speed_cap_mps }, steps, until)
+        bounds: Option<Bounds>,
+    ) -> Events {
+        self.request(py, Skill::Scout { field, speed_cap_mps }, bounds)
     }
 
     /// Drives home, and stops there.
-    #[pyo3(signature = (*, speed_cap_mps=None, steps=None, until=None))]
-    fn return_home<'py>(
+    #[pyo3(signature = (*, speed_cap_mps=None, **bounds))]
+    fn return_home(
         &self,
-        py: Python<'py>,
+        py: Python,
         speed_cap_mps: Option<f64>,
-        steps: Option<u64>,
-        until: Option<Bound<PyAny>>,
-    ) -> Events<'py> {
-        self.request(py, Skill::ReturnHome { speed_cap_mps }, steps, until)
+        bounds: Option<Bounds>,
+    ) -> Events {
+        self.request(py, Skill::ReturnHome { speed_cap_mps }, bounds)
     }
 
     /// The skill `continue`: goes on with the driving skill that was stopped or blocked.
-    #[pyo3(signature = (*, speed_cap_mps=None, steps=None, until=None))]
-    fn resume<'py>(
-        &self,
-        py: Python<'py>,
-        speed_cap_mps: Option<f64>,
-        steps: Option<u64>,
-        until: Option<Bound<PyAny>>,
-    ) -> Events<'py> {
-        self.request(py, Skill::Continue { speed_cap_mps }, steps, until)
+    #[pyo3(signature = (*, speed_cap_mps=None, **bounds))]
+    fn resume(&self, py: Python, speed_cap_mps: Option<f64>, bounds: Option<Bounds>) -> Events {
+        self.request(py, Skill::Continue { speed_cap_mps }, bounds)
     }
 
     /// Brakes along the path, and stands until so many seconds have passed.
-    #[pyo3(signature = (seconds, *, steps=None, until=None))]
-    fn wait<'py>(
-        &self,
-        py: Python<'py>,
-        seconds: f64,
-        steps: Option<u64>,
-        until: Option<Bound<PyAny>>,
-    ) -> Events<'py> {
-        self.request(py, Skill::Wait { seconds }, steps, until)
+    #[pyo3(signature = (seconds, **bounds))]
+    fn wait(&self, py: Python, seconds: f64, bounds: Option<Bounds>) -> Events {
+        self.request(py, Skill::Wait { seconds }, bounds)
     }
 
     /// Brakes along the path until the vehicle stands.
-    fn stop<'py>(&self, py: Python<'py>) -> Events<'py> {
-        self.request(py, Skill::Stop {}, None, None)
+    fn stop(&self, py: Python) -> Events {
+        self.request(py, Skill::Stop {}, None)
     }
 
     /// Lets the running skill go on: to its end, for `steps`, or `until` an event.
-    #[pyo3(signature = (*, steps=None, until=None))]
-    fn proceed<'py>(
-        &self,
-        py: Python<'py>,
-        steps: Option<u64>,
-        until: Option<Bound<PyAny>>,
-    ) -> Events<'py> {
-        let line = bounded(steps, until)?;
+    #[pyo3(signature = (**bounds))]
+    fn proceed(&self, py: Python, bounds: Option<Bounds>) -> Events {
+        let line = bounded(bounds)?;
         self.carry_out(py, Line { until: line.until.or(Some(Vec::new())), ..line })
     }
 
     /// Takes one control step with some chunks, as `Drive.step` does. The event `verdicts` answers.
-    fn propose<'py>(&self, py: Python<'py>, chunks: Vec<Bound<PyAny>>) -> Events<'py> {
+    fn propose(&self, py: Python, chunks: Vec<Bound<PyAny>>) -> Events {
         self.carry_out(py, Line { chunks: Some(given_chunks(&chunks, None)?), ..Line::default() })
     }
 
     /// Replaces the objects that the caller moves, as `{"kind": "bin", "x": 12, "y": -40}`.
-    fn set_objects<'py>(&self, objects: &Bound<'py, PyAny>) -> Events<'py> {
+    fn set_objects(&self, objects: &Bound<PyAny>) -> Events {
         let line = Line { objects: Some(values::given("objects", objects)?), ..Line::default() };
         self.carry_out(objects.py(), line)
     }
 
     /// Replaces the visits that later skills follow: a `Plan`, or a list in the same form.
-    fn set_plan<'py>(&self, plan: &Bound<'py, PyAny>) -> Events<'py> {
+    fn set_plan(&self, plan: &Bound<PyAny>) -> Events {
         self.carry_out(plan.py(), Line { plan: Some(conditions::visits(plan)?), ..Line::default() })
     }
 
@@ -247,17 +230,11 @@ impl Skills {
         Ok(read(&self.lock()?.talking.borrow_dependent().as_ref().ok_or_else(over)?.vehicle))
     }
 
-    fn request<'py>(
-        &self,
-        py: Python<'py>,
-        skill: Skill,
-        steps: Option<u64>,
-        until: Option<Bound<PyAny>>,
-    ) -> Events<'py> {
-        self.carry_out(py, Line { skill: Some(skill), ..bounded(steps, until)? })
+    fn request(&self, py: Python, skill: Skill, bounds: Option<Bounds>) -> Events {
+        self.carry_out(py, Line { skill: Some(skill), ..bounded(bounds)? })
     }
 
-    fn carry_out<'py>(&self, py: Python<'py>, line: Line) -> Events<'py> {
+    fn carry_out(&self, py: Python, line: Line) -> Events {
         let Vehicle { talking, untold } = &mut *self.lock()?;
         attended(py, Some(NonZero::<u8>::MIN), |caller| {
             talking.with_dependent_mut(|_, talking| {
@@ -266,15 +243,18 @@ impl Skills {
                 talk.watch.as_ref().map_or(Ok(()), Log::check)
             })
         })?;
-        plain(py, &std::mem::take(untold))
+        Ok(plain(py, &std::mem::take(untold))?.unbind())
     }
 }
 
 /// A line that only says when it ends.
-fn bounded(steps: Option<u64>, until: Option<Bound<PyAny>>) -> Result<Line> {
-    let until =
-        until.map(|names| values::given::<serde_json::Value>("until", &names)).transpose()?;
-    Ok(Line::parse(&json!({ "steps": steps, "until": until }).to_string())?)
+fn bounded(bounds: Option<Bounds>) -> Result<Line> {
+    let Some(bounds) = bounds else { return Ok(Line::default()) };
+    let mut keys = bounds.iter().map(|(key, _)| key.to_string());
+    if let Some(other) = keys.find(|key| key != "steps" && key != "until") {
+        Err(PyTypeError::new_err(format!("got an unexpected keyword argument {other:?}")))?;
+    }
+    Ok(Line::parse(&values::json("steps and until", &bounds)?)?)
 }
 
 struct Collector<'a>(&'a mut Vec<serde_json::Value>, &'a Caller<'a>);

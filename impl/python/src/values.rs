@@ -3,12 +3,13 @@
 use anyhow::{Context, anyhow};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::errors::Result;
+use crate::errors::{Error, Result};
 
 /// An array with a row for each of some things.
 pub type Table<'py> = Bound<'py, PyArray2<f64>>;
@@ -17,10 +18,19 @@ pub fn table<const N: usize>(py: Python, rows: impl IntoIterator<Item = [f64; N]
     Array2::from(rows.into_iter().collect::<Vec<_>>()).into_pyarray(py)
 }
 
-/// The shape and the doubles of anything that numpy takes for an array of numbers.
+/// For an argument with whole numbers, which PyO3 names in a note. Python's own error for one that
+/// is out of range is no `ValueError`.
+pub fn whole<'py, T: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> PyResult<T> {
+    value.extract::<T>().map_err(|cause| match cause.into() {
+        cause if PyErr::is_instance_of::<PyTypeError>(&cause, value.py()) => cause,
+        _ => Error::new_err(format!("{:.80} is out of range", value.to_string())),
+    })
+}
+
+/// The shape and the doubles of an array of real numbers.
 pub fn doubles(argument: &str, value: &Bound<PyAny>) -> Result<(Vec<usize>, Vec<f64>)> {
-    let array = value.py().import("numpy")?.call_method1("require", (value, "float64", "CA"));
-    let array = array.map_err(|cause| anyhow!("{argument} must be numbers: {cause}"))?;
+    let array =
+        value.py().import("fieldproof._arrays")?.call_method1("doubles", (argument, value))?;
     let array: PyReadonlyArrayDyn<f64> = array.extract()?;
     Ok((array.shape().to_vec(), array.as_slice()?.to_vec()))
 }

@@ -170,6 +170,9 @@ def test_bad_input_names_the_argument() -> None:
         checked.resend({"speed": 1}, 0)
     with pytest.raises(TypeError, match="latancy"):
         checked.stop_cap(4, latancy=1)
+    for values, named in [((), {}), ((4, 5), {}), ((4,), {"room": 4})]:
+        with pytest.raises(TypeError, match="argument"):
+            checked.stop_cap(*values, **named)
 
 
 def test_functions_and_results_can_be_pickled() -> None:

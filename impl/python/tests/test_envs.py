@@ -120,6 +120,7 @@ def test_without_copies_a_step_writes_over_the_last(farm: Map) -> None:
         ({"soil_water": (0.5, 3)}, "soil_water must be from 0 to 2"),
         ({"render_mode": "human"}, "render_mode"),
         ({"num_envs": 10**9}, "from 1 to 16384"),
+        ({"max_episode_steps": -1}, "-1 is out of range\n.*max_episode_steps"),
         ({"threads": 0}, "1 or more"),
     ],
 )
@@ -137,3 +138,22 @@ def test_bad_calls_are_named(farm: Map) -> None:
     envs.reset(seed=2**70)
     with pytest.raises(Error, match=r"shape \(2, 2\), but got \(4,\)"):
         envs.step(np.zeros(4))
+    bad: Any
+    for bad in [None, "1", 1j, 10**400, [1, 2]]:
+        with pytest.raises(Error, match="an action"):
+            envs.step([[0, 0], [bad, 0]])
+    for bad in [1.5, [1, 1.5]]:
+        with pytest.raises(Error, match="a seed is a whole number"):
+            envs.reset(seed=bad)
+
+
+def test_large_observations_are_used_again_only_when_no_view_is_left(farm: Map) -> None:
+    envs = gymnasium.make_vec(SEGMENT, 32, map=farm)
+    view = envs.reset(seed=0)[0]["path"][3, :8]
+    kept = view.copy()
+    addresses, others = set(), []
+    for _ in range(6):
+        addresses.add(envs.step(np.zeros((32, 2)))[0]["path"].ctypes.data)
+        # It would take the place of an array that was freed.
+        others.append(np.empty((32, 16895), np.float32))
+    assert np.array_equal(view, kept) and len(addresses) == 1

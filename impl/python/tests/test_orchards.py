@@ -1,5 +1,8 @@
 """Orchards."""
 
+import signal
+import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -41,3 +44,19 @@ def test_a_bad_block_names_its_key() -> None:
         Orchard(block={"pitch": 3})
     with pytest.raises(Error, match="block.pitch_m"):
         Orchard(block={"pitch_m": 1}).run()
+    with pytest.raises(Error, match="no levels of grip"):
+        Orchard().run(conditions=Conditions(grip=1))
+
+
+def test_ctrl_c_has_ended_the_run_when_it_is_raised(tmp_path: Path) -> None:
+    log = tmp_path / "log.mcap"
+
+    def interrupt() -> None:
+        while not log.exists():
+            time.sleep(0.001)
+        signal.raise_signal(signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        Orchard(block={"row_length_m": 2000}).run(log=log, trace=tmp_path / "run.csv")
+    assert list(tmp_path.iterdir()) == [log] and replay(log)["interrupted"]

@@ -63,3 +63,11 @@ def test_a_bad_skill_is_refused_and_a_bad_argument_raises(farm: Map) -> None:
         vehicle.set_objects([{"kind": "bin", "x": math.nan, "y": 0}])
     with pytest.raises(Error, match="start"):
         Skills(farm, start=(math.inf, 0, 0))
+    with pytest.raises(Error, match="seed"):
+        Skills(farm, seed=-1)
+    with pytest.raises(Error, match="steps"):
+        vehicle.goto("West", steps=-1)
+    with pytest.raises(TypeError, match="observe"):
+        vehicle.goto("West", observe=True)  # type: ignore[call-arg]
+    with pytest.raises(Error, match="chunks must be real numbers"):
+        vehicle.propose([[[None, 0, 0]]])  # type: ignore[list-item, unused-ignore]
