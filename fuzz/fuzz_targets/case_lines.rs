@@ -1,10 +1,15 @@
-//! Whatever reads as a case has an answer without a panic, and reads back the same when written.
+//! Whatever reads as a case is JSON, has an answer without a panic, and reads back the same.
 #![no_main]
 
 use fieldproof::harness::cases::Line;
 use fieldproof::harness::golden::{self, Located};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(text) = str::from_utf8(bytes)
+        && Line::parse(text).is_ok()
+    {
+        serde_json::from_str::<&serde_json::value::RawValue>(text.trim_end()).unwrap();
+    }
     for Located { line, .. } in golden::read("fuzz", bytes).unwrap_or_default() {
         let text = golden::render(std::slice::from_ref(&line));
         assert_eq!(golden::render(&[Line::parse(&text).unwrap()]), text);

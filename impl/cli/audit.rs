@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use fieldproof::audit::{self, DOMAINS, Statement};
+use fieldproof::audit::{self, Changes, DOMAINS, Statement};
+use fieldproof::harness::cases::printable;
 use fieldproof::{Project, gate, store};
 
 use crate::options::{Common, read_report};
@@ -29,6 +30,9 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self, common: &Common) -> Result<Outcome> {
+        for report in self.since.iter().chain(&self.campaign) {
+            output::refuse_overwrites(&[&Some(report.clone())], &self.html)?;
+        }
         let earlier = self.since.map(|path| read_report(&path, "audit")).transpose()?;
         let campaigns = self
             .campaign
@@ -51,7 +55,8 @@ impl Audit {
                 Some(path) => format!("\nThe whole report is in {}.", path.display()),
                 None => "\n--html FILE and --json give the whole report.".into(),
             });
-            lines
+            // The campaigns and the earlier report are someone else's files.
+            lines.iter().map(|line| printable(line)).collect()
         })?;
         Ok(Outcome::well_if(audit.ok))
     }
@@ -66,16 +71,7 @@ fn summary(audit: &audit::Audit) -> Vec<String> {
         audit.commit.as_deref().unwrap_or("unknown"),
         audit.toolchain
     ));
-    let row = |label: &str, cells: [String; 3]| {
-        format!("{label:<12}{}", cells.map(|cell| format!("{cell:>10}")).concat())
-    };
-    lines.push(row("", DOMAINS.map(String::from)));
-    for model in audit.models().into_iter().map(Some).chain([None]) {
-        lines.push(row(
-            model.unwrap_or("All"),
-            DOMAINS.map(|domain| audit.count(model, domain).to_string()),
-        ));
-    }
+    lines.extend(counts(audit));
     let counterexamples = audit.theorems.iter().filter(|theorem| theorem.counterexample).count();
     lines.push(format!(
         "\n{} proved, {} among them; {} open.",
@@ -95,17 +91,28 @@ fn summary(audit: &audit::Audit) -> Vec<String> {
     ));
     lines
         .extend(audit.campaigns.iter().map(|campaign| format!("Campaign: {}", campaign.summary())));
-    if let Some(changes) = &audit.since {
-        let restated = changes.restated.iter().map(|theorem| theorem.name.clone()).collect();
-        lines.push("\nSince the earlier report".into());
-        for (label, names) in
-            [("added", &changes.added), ("removed", &changes.removed), ("restated", &restated)]
-        {
-            lines.push(format!(
-                "  {label}: {}",
-                if names.is_empty() { "none".into() } else { names.join(", ") }
-            ));
-        }
-    }
+    lines.extend(audit.since.iter().flat_map(since));
     lines
+}
+
+/// The theorems of each model in each domain.
+fn counts(audit: &audit::Audit) -> Vec<String> {
+    let row = |label: &str, cells: [String; 3]| {
+        format!("{label:<12}{}", cells.map(|cell| format!("{cell:>10}")).concat())
+    };
+    let rows = audit.models().into_iter().map(Some).chain([None]).map(|model| {
+        row(model.unwrap_or("All"), DOMAINS.map(|domain| audit.count(model, domain).to_string()))
+    });
+    [row("", DOMAINS.map(String::from))].into_iter().chain(rows).collect()
+}
+
+fn since(changes: &Changes) -> [String; 4] {
+    let restated: Vec<_> = changes.restated.iter().map(|theorem| theorem.name.clone()).collect();
+    let list = |names: &[String]| if names.is_empty() { "none".into() } else { names.join(", ") };
+    [
+        "\nSince the earlier report".into(),
+        format!("  added: {}", list(&changes.added)),
+        format!("  removed: {}", list(&changes.removed)),
+        format!("  restated: {}", list(&restated)),
+    ]
 }

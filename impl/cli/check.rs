@@ -1,13 +1,14 @@
 //! `fieldproof check`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use clap::Args;
 use fieldproof::Project;
 use fieldproof::gate::Finding;
-use fieldproof::harness::golden;
+use fieldproof::harness::golden::{self, Located, Replay};
 
 use crate::options::{Common, Compared, open, stop_flag};
 use crate::{Outcome, output};
@@ -17,49 +18,55 @@ pub struct Check {
     #[command(flatten)]
     compared: Compared,
     /// Replay this file of answered cases in place of the goldens; - is standard input
-    #[arg(long)]
+    #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
 }
 
 impl Check {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let (project, functions) = (Project::here()?, self.compared.functions()?);
-        let mut cases = match &self.file {
-            Some(path) => open(path).and_then(|(name, source)| Ok(golden::read(&name, source)?))?,
-            None => project.cases(&functions)?,
+        // Only a port has anything to wind up after Ctrl-C.
+        let stop = if self.compared.against.is_some() { stop_flag()? } else { Arc::default() };
+        let subject = self.compared.subject(&project, &stop)?;
+        let result = match self.file.as_deref().map(open).transpose()? {
+            Some((name, source)) => {
+                let is_other = |case: &Located| !functions.contains(&case.line.case.function);
+                let cases = golden::stream(&name, source);
+                golden::replay(cases.filter(|case| !case.as_ref().is_ok_and(is_other)), &subject)?
+            }
+            None => golden::replay(project.cases(&functions)?.into_iter().map(Ok), &subject)?,
         };
-        cases.retain(|golden| functions.contains(&golden.line.case.function));
-        let stop = stop_flag()?;
-        let result = golden::replay(&cases, &self.compared.subject(&project, &stop)?)?;
         let findings: Vec<Finding> = result.divergences.iter().map(Finding::of_golden).collect();
         findings.iter().for_each(|finding| output::annotate("fieldproof check", finding));
         output::report(common.json, &result, || {
-            let mut lines: Vec<String> =
-                findings.iter().map(|finding| format!("{finding}\n")).collect();
-            let skipped = result
-                .skipped_by_function
-                .iter()
-                .map(|(function, count)| format!("{function} {count}"));
-            lines.extend(
-                (result.skipped > 0)
-                    .then(|| format!("Not supported: {}", skipped.collect::<Vec<_>>().join(", "))),
-            );
-            lines.extend(
-                (result.not_run > 0).then(|| {
-                    format!("The run ended early: {} cases were not run.", result.not_run)
-                }),
-            );
-            lines.extend(
-                (result.passed + result.failed == 0)
-                    .then(|| "Nothing was compared, so nothing passed.".into()),
-            );
-            lines.push(format!(
-                "{} passed, {} failed, {} skipped",
-                result.passed, result.failed, result.skipped
-            ));
-            lines
+            findings.iter().map(|finding| format!("{finding}\n")).chain(summary(&result)).collect()
         })?;
         let interrupted = !result.ok && result.failed == 0 && stop.load(Ordering::Relaxed);
         Ok(if interrupted { Outcome::Interrupted } else { Outcome::well_if(result.ok) })
     }
+}
+
+fn summary(result: &Replay) -> Vec<String> {
+    let Replay { passed, failed, skipped, not_run, .. } = *result;
+    let (mut lines, mut whole) = (Vec::new(), Vec::new());
+    for (&function, skipped) in &result.skipped_by_function {
+        match result.compared_by_function.get(function) {
+            Some(compared) => lines.push(format!(
+                "Not supported: {skipped} of the {} cases of {function}",
+                skipped + compared
+            )),
+            None => whole.push(function),
+        }
+    }
+    if !whole.is_empty() {
+        lines.insert(0, format!("Not supported at all: {}", whole.join(", ")));
+    }
+    if not_run > 0 {
+        lines.push(format!("The run ended early: {not_run} cases were not run."));
+    }
+    if passed + failed == 0 {
+        lines.push("Nothing was compared, so nothing passed.".into());
+    }
+    lines.push(format!("{passed} passed, {failed} failed, {skipped} skipped"));
+    lines
 }

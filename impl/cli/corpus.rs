@@ -25,8 +25,10 @@ impl Corpus {
         for (target, bytes) in &seeds {
             let folder = self.folder.join(target);
             let path = folder.join(&blake3::hash(bytes).to_hex()[..16]);
-            let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes));
-            written.with_context(|| format!("cannot write {}", path.display()))?;
+            if !fs::read(&path).is_ok_and(|present| present == *bytes) {
+                let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes));
+                written.with_context(|| format!("cannot write {}", path.display()))?;
+            }
         }
         output::print(&format!(
             "Wrote {} to {}.",

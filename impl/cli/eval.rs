@@ -34,7 +34,7 @@ impl Eval {
         );
         let (mut outcome, mut written) = (Outcome::Well, Ok(()));
         while let Some((number, text)) = lines.next() {
-            let reply = match text.and_then(|text| Line::parse(&text)) {
+            let mut reply = match text.and_then(|text| Line::parse(&text)) {
                 Ok(Line { case, .. }) => {
                     let answer = oracle
                         .map_or_else(|| Ok(rust_answer(&case)), |oracle| oracle.answer(&case))?;
@@ -47,8 +47,10 @@ impl Eval {
                     json!({ "error": format!("line {number}: {cause}") }).to_string()
                 }
             };
+            reply.push('\n');
             // A program that waits for each reply before its next case must not wait for ever.
-            written = writeln!(replies, "{reply}")
+            written = replies
+                .write_all(reply.as_bytes())
                 .and_then(|()| if lines.may_block() { replies.flush() } else { Ok(()) });
             if written.is_err() {
                 break;

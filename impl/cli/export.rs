@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use fieldproof::Project;
 use fieldproof::export::{self, GoldenFile};
+use fieldproof::gate::Finding;
 use fieldproof::harness::Oracle;
 use fieldproof::statements::Statements;
 use serde_json::json;
@@ -42,13 +43,14 @@ impl Export {
         // While a change of a model is under way its proofs may be broken. Its goldens still help.
         let broken = match lean.inventory() {
             Ok(inventory) => {
-                files.push(export::statements(
-                    &project,
-                    &Statements::of(&inventory, &project.spec),
-                )?);
+                let statements = Statements::of(&inventory, &project.spec);
+                files.push(export::statements(&project, &statements)?);
                 None
             }
-            Err(error @ fieldproof::lean::Error::Failed { .. }) => Some(error.to_string()),
+            Err(error @ fieldproof::lean::Error::Failed { .. }) => {
+                let found = Finding::of_error(&error.into(), &project.spec);
+                Some(found.iter().map(Finding::to_string).collect::<Vec<_>>().join("\n"))
+            }
             Err(error) => return Err(error.into()),
         };
         if let Some(folder) = &folder {
@@ -56,25 +58,33 @@ impl Export {
             stop_flag()?;
             export::write(&files, folder)?;
         }
-        let stale: Vec<&GoldenFile> = files.iter().filter(|file| !file.is_fresh()).collect();
-        let fresh = stale.is_empty() && broken.is_none();
+        let fresh = files.iter().all(GoldenFile::is_fresh) && broken.is_none();
         let report = json!({ "fresh": fresh, "written": folder.is_some(), "broken_proofs": broken, "files": files });
-        output::report(common.json, &report, || {
-            let mut lines: Vec<String> =
-                stale.iter().flat_map(|file| self.describe(&project, file)).collect();
-            lines.extend(broken.iter().map(|error| {
-                format!("{error}\nThe pinned statements stay as they are, and the gate is red until the proofs build.")
-            }));
-            let verb = if self.check { "would change" } else { "changed" };
-            lines.push(match &self.to {
-                Some(folder) => {
-                    format!("Wrote {} to {}.", count(files.len(), "file"), folder.display())
-                }
-                None => format!("{} of {} {verb}.", stale.len(), count(files.len(), "golden file")),
-            });
-            lines
-        })?;
+        output::report(common.json, &report, || self.summary(&project, &files, broken.as_deref()))?;
         Ok(Outcome::well_if(fresh || (!self.check && broken.is_none())))
+    }
+
+    fn summary(
+        &self,
+        project: &Project,
+        files: &[GoldenFile],
+        broken: Option<&str>,
+    ) -> Vec<String> {
+        let stale: Vec<&GoldenFile> = files.iter().filter(|file| !file.is_fresh()).collect();
+        let mut lines: Vec<_> =
+            stale.iter().flat_map(|file| self.describe(project, file)).collect();
+        if let Some(errors) = broken {
+            lines.push(format!("\nThese proofs do not build:\n{errors}\n"));
+            lines.push("The pinned statements stay as they are, and the gate is red until the proofs build.".into());
+        }
+        let verb = if self.check { "would change" } else { "changed" };
+        lines.push(match &self.to {
+            Some(folder) => {
+                format!("Wrote {} to {}.", count(files.len(), "file"), folder.display())
+            }
+            None => format!("{} of {} {verb}.", stale.len(), count(files.len(), "golden file")),
+        });
+        lines
     }
 
     fn describe(&self, project: &Project, file: &GoldenFile) -> Vec<String> {

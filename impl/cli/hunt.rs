@@ -10,6 +10,7 @@ use fieldproof::Project;
 use fieldproof::gate::Finding;
 use fieldproof::harness::Subject;
 use fieldproof::harness::campaign::{Campaign, Inputs, Report, Shard};
+use fieldproof::harness::cases::printable;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use crate::Outcome;
@@ -21,6 +22,9 @@ const DEFAULT_CASES: u64 = 1_000_000;
 
 /// The same for a port, which is some hundred times slower.
 const DEFAULT_PORT_CASES: u64 = 20_000;
+
+/// The most missing shards that a message lists.
+const NAMED_SHARDS: usize = 20;
 
 /// A count that no run reaches, and that a double still holds.
 const ENDLESS: u64 = 1 << 53;
@@ -105,12 +109,13 @@ impl Merge {
                 .map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
         }
         merged.sum_up();
-        let missing: Vec<String> = merged.missing_shards().iter().map(Shard::to_string).collect();
+        let missing = merged.missing_shards();
         if !missing.is_empty() {
-            output::note(&format!(
-                "The campaign is not whole. Missing shards: {}",
-                missing.join(", ")
-            ));
+            let named: Vec<_> = missing.iter().take(NAMED_SHARDS).map(Shard::to_string).collect();
+            let more = missing.len() - named.len();
+            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+            let named = named.join(", ");
+            output::note(&format!("The campaign is not whole. Missing shards: {named}{more}"));
             merged.ok = false;
         }
         finish(merged, (!self.no_save).then(Project::here).transpose()?.as_ref(), common)
@@ -170,9 +175,14 @@ fn describe(report: &Report) -> Vec<String> {
         report.seed,
         count(report.divergences.len(), "divergence"),
     ));
-    lines
+    // A merged report is someone else's file.
+    lines.iter().map(|line| printable(line)).collect()
 }
 
 fn rate(cases: u64, seconds: f64) -> String {
-    if cases == 0 { String::new() } else { format!(" ({:.2} M/s)", cases as f64 / seconds / 1e6) }
+    match cases as f64 / seconds {
+        rate if !rate.is_normal() => String::new(),
+        rate @ ..1e6 => format!(" ({} a second)", HumanCount(rate as u64)),
+        rate => format!(" ({:.2} M/s)", rate / 1e6),
+    }
 }

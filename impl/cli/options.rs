@@ -48,7 +48,7 @@ pub struct Compared {
     names: Vec<String>,
     /// Test this program in place of the Rust. It answers cases as `eval` does
     #[arg(long, value_name = "CMD")]
-    against: Option<String>,
+    pub against: Option<String>,
     /// How long that program may be silent
     #[arg(long, value_name = "T", default_value = "10s", value_parser = duration)]
     timeout: Duration,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use fieldproof::Project;
-use fieldproof::gate::{self, Step, hypotheses};
+use fieldproof::gate::{self, Finding, Step, hypotheses};
 
 use crate::farm::Farm;
 use crate::options::Common;
@@ -26,11 +26,21 @@ pub struct Verify {
     farm: Farm,
 }
 
+/// One slip in a mirror diverges in many ways. A step shows this many in full, and the titles of the rest.
+const DIVERGENCES_SHOWN: usize = 2;
+
 pub fn describe(step: &Step) -> String {
-    match step.ok {
-        true => format!("ok    {:<12}{}", step.name, step.detail),
-        false => format!("FAIL  {}\n      {}", step.name, step.detail.replace('\n', "\n      ")),
+    if step.ok {
+        return format!("ok    {:<12}{}", step.name, step.detail);
     }
+    let mut found: Vec<String> = step.findings.iter().map(Finding::to_string).collect();
+    if ["replay", "campaign"].contains(&step.name) && found.len() > DIVERGENCES_SHOWN {
+        for text in &mut found[DIVERGENCES_SHOWN..] {
+            text.truncate(text.find('\n').unwrap_or(text.len()));
+        }
+        found.push("`verify --json` gives each of these in full.".into());
+    }
+    format!("FAIL  {}\n      {}", step.name, found.join("\n").replace('\n', "\n      "))
 }
 
 impl Verify {

@@ -1,9 +1,10 @@
 //! Regenerates `golden/` from Lean. Nothing is written until all of it is known.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
-use fieldproof_harness::cases::{Line, Lines};
+use fieldproof_harness::cases::Line;
 use fieldproof_harness::golden::{self, Changed, Located};
 use fieldproof_harness::{Function, Oracle, registry};
 use rayon::prelude::*;
@@ -25,7 +26,7 @@ pub struct GoldenFile {
     /// Each other difference, as a sentence.
     pub notes: Vec<String>,
     #[serde(skip)]
-    text: String,
+    bytes: Vec<u8>,
 }
 
 impl GoldenFile {
@@ -35,8 +36,7 @@ impl GoldenFile {
     }
 
     fn of(path: String, lines: &[Line]) -> Self {
-        let text = golden::render(lines);
-        Self { path, cases: text.lines().count(), text, ..Self::default() }
+        Self { path, cases: lines.len(), bytes: golden::render(lines).into(), ..Self::default() }
     }
 }
 
@@ -50,7 +50,7 @@ pub fn vectors(project: &Project, oracle: Oracle) -> Result<Vec<GoldenFile>> {
         let mut file = GoldenFile::of(path.into(), &refreshed.lines);
         if refreshed.changed.is_empty() {
             // A user's own keys and spelling stay until an answer changes.
-            file.text = project.golden.text(path).map_or(file.text, String::from);
+            file.bytes = project.golden.0[path].clone();
         }
         files.push(GoldenFile { changed: refreshed.changed, ..file });
     }
@@ -63,51 +63,51 @@ fn function_files(
     function: &'static Function,
     oracle: Oracle,
 ) -> Result<Vec<GoldenFile>> {
-    let mut file = GoldenFile::of(vector_path(function), &golden::draw(function, oracle)?);
+    let lines = golden::draw(function, oracle)?;
+    let mut file = GoldenFile::of(vector_path(function), &lines);
     let bytes = project.golden.0.get(&file.path).map_or(&[][..], Vec::as_slice);
-    if bytes == file.text.as_bytes() {
+    if bytes == file.bytes {
         return Ok(vec![file]);
     }
     file.notes.extend(project.vectors(function).err().map(|problem| format!("{problem:#}")));
-    let (mut drawn, mut own, mut unreadable) = (Vec::new(), Vec::new(), false);
-    for (number, text) in Lines::new(bytes) {
-        match text.and_then(|text| Line::parse(&text)) {
-            Ok(line) => if golden::is_drawn(&line) { &mut drawn } else { &mut own }.push(Located {
-                file: "".into(),
-                number,
-                line,
-            }),
-            Err(_) => unreadable = true,
-        }
+    let (readable, unreadable): (Vec<_>, Vec<_>) =
+        golden::stream("", bytes).partition(Result::is_ok);
+    let (drawn, own): (Vec<_>, Vec<_>) =
+        readable.into_iter().flatten().partition(|stored| golden::is_drawn(&stored.line));
+    file.changed = golden::recompute(&drawn, oracle)?.changed;
+    if file.is_fresh() {
+        file.notes.extend(other_difference(&drawn, &lines));
     }
-    let refreshed = golden::recompute(&drawn, oracle)?;
-    let drawn: Vec<Line> = drawn.into_iter().map(|golden| golden.line).collect();
-    if file.notes.is_empty() && refreshed.changed.is_empty() && golden::render(&drawn) != file.text
-    {
-        let (old, new) = (drawn.len(), file.cases);
-        file.notes.push(format!(
-            "its {old} cases are not the {new} that the models and the registry give"
-        ));
-    }
-    file.changed = refreshed.changed;
     let mut files = Vec::new();
     if !own.is_empty() {
         let own = golden::recompute(&own, oracle)?.lines;
-        files.push(GoldenFile::of(saved_path(&own), &own));
-        file.notes
-            .push(format!("export moves the cases added by hand to golden/{}", files[0].path));
+        let path = saved_path(&own);
+        file.notes.push(format!("export moves the cases added by hand to golden/{path}"));
+        files.push(GoldenFile::of(path, &own));
     }
-    if unreadable {
+    if !unreadable.is_empty() {
         let path = format!(".unreadable/{}-{}", &blake3::hash(bytes).to_hex()[..12], file.path);
         file.notes.push(format!("export keeps the unreadable file as golden/{path}"));
-        files.push(GoldenFile {
-            path,
-            text: String::from_utf8_lossy(bytes).into(),
-            ..GoldenFile::default()
-        });
+        files.push(GoldenFile { path, bytes: bytes.into(), ..GoldenFile::default() });
     }
     files.push(file);
     Ok(files)
+}
+
+/// How stored cases differ from fresh ones, when Lean still gives each stored answer.
+fn other_difference(stored: &[Located], fresh: &[Line]) -> Option<String> {
+    if stored.iter().map(|stored| stored.line.text()).eq(fresh.iter().map(Line::text)) {
+        return None;
+    }
+    let known: HashSet<String> = stored.iter().map(|stored| stored.line.case.line(None)).collect();
+    let new = fresh.iter().filter(|line| !known.contains(&line.case.line(None))).count();
+    Some(match new {
+        0 => "its answers stand, but its cases differ in number, in order or in their words".into(),
+        _ => format!(
+            "its answers stand, but it lacks {new} of the {} inputs that the models and the registry give now",
+            fresh.len()
+        ),
+    })
 }
 
 /// The file of pinned statements.
@@ -117,11 +117,11 @@ pub fn statements(project: &Project, now: &Statements) -> Result<GoldenFile> {
         Err(problem) => vec![format!("{problem:#}")],
     };
     let (path, cases) = (statements::PATH.into(), now.theorems.len());
-    Ok(GoldenFile { path, cases, changed: Vec::new(), notes, text: now.render()? })
+    Ok(GoldenFile { path, cases, changed: Vec::new(), notes, bytes: now.render()?.into() })
 }
 
-/// Writes each file whose text is not in `folder` yet.
+/// Writes each file whose bytes are not in `folder` yet.
 pub fn write(files: &[GoldenFile], folder: &Path) -> Result<()> {
-    let all = files.iter().map(|file| (folder.join(&file.path), file.text.as_bytes()));
+    let all = files.iter().map(|file| (folder.join(&file.path), &file.bytes[..]));
     store::replace(all.filter(|(path, bytes)| std::fs::read(path).ok().as_deref() != Some(bytes)))
 }

@@ -7,11 +7,16 @@ use lean_export::inventory::{Place, module_path};
 use lean_export::{Files, Inventory};
 use serde::{Deserialize, Serialize};
 
+use crate::store;
+
 /// The file below `golden/`.
 pub const PATH: &str = "theorems.toml";
 
 /// The version of that file's form.
 const FORMAT: u32 = 1;
+
+/// The largest file that is read. It holds some thousands of statements.
+const MAX_BYTES: usize = 4 << 20;
 
 const HEADER: &str =
     "# Written by `fieldproof export`. The gate fails when a statement differs from its pin.\n";
@@ -64,20 +69,20 @@ impl Statements {
 
     /// The statements that the files of `golden/` pin.
     pub fn pinned(golden: &Files) -> Result<Self> {
-        let text = golden
-            .text(PATH)
-            .with_context(|| format!("golden/{PATH} is missing, or is not UTF-8"))?;
-        Self::parse(text).with_context(|| format!("golden/{PATH}"))
+        let bytes = golden.0.get(PATH).with_context(|| format!("golden/{PATH} is missing"))?;
+        Self::parse(bytes).with_context(|| format!("golden/{PATH}"))
     }
 
-    fn parse(text: &str) -> Result<Self> {
-        let pinned: Self = toml::from_str(&text.replace("\r\n", "\n"))?;
-        ensure!(
-            pinned.format == FORMAT,
-            "this version reads format {FORMAT}, not {}",
-            pinned.format
-        );
-        Ok(pinned)
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        ensure!(bytes.len() <= MAX_BYTES, "it is larger than {} MiB", MAX_BYTES >> 20);
+        let text = store::read_text(bytes)?.replace("\r\n", "\n");
+        let Versioned { format } = toml::from_str(&text)?;
+        ensure!(format == FORMAT, "this version reads format {FORMAT}, not {format}");
+        Ok(toml::from_str(&text)?)
     }
 
     /// The text of the file.

@@ -75,3 +75,25 @@ fn an_earlier_report_that_is_none_is_refused() {
         .says(&["old.json is not a JSON report of `audit`", "line 2"]);
     folder.run("audit --since lost.json").exits(2).says(&["cannot read lost.json"]);
 }
+
+#[test]
+fn a_stored_report_is_compared_and_never_written_over() {
+    let (folder, sample) = (Folder::empty(), "tests/command/samples/audit.json");
+    folder.copy(&[sample]);
+    let before = folder.read(sample);
+    folder.run(&format!("audit --since {sample} --html {sample}")).exits(2).says(&["would lose"]);
+    assert_eq!(folder.read(sample), before);
+    let since =
+        folder.run(&format!("audit --since {sample} --json")).exits(0).json()["since"].take();
+    assert_eq!(since["removed"], json!(["shield_ladder"]));
+    let added = since["added"].as_array().unwrap();
+    assert!(added.contains(&json!("shield_corner")) && !added.contains(&json!("shield_actuator")));
+}
+
+#[test]
+fn the_page_says_what_each_step_of_the_gate_asks() {
+    let folder = Folder::empty();
+    let audit = folder.run("audit --json --html audit.html").exits(0).json();
+    let questions = folder.read("audit.html").matches("?<div class=\"detail\">").count();
+    assert_eq!(questions, audit["gate"]["steps"].as_array().unwrap().len());
+}

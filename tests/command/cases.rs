@@ -104,3 +104,58 @@ fn the_worked_examples_have_their_figures() {
     assert_eq!(shield(7, 4, 2.5, 10)["violated"], 60);
     assert_eq!(shield(-1, -1, 0.0, 1)["speed"], "0x8000000000000000");
 }
+
+#[test]
+fn a_line_of_another_version_is_refused_for_that() {
+    let folder = Folder::empty();
+    let with = |format: &str| CASE.replace("}}", &format!("}},\"format\":{format}}}"));
+    assert_eq!(folder.pipe(with("1"), "eval").exits(0).out, ANSWER);
+    for line in [with("2"), r#"{"fn":"new","arguments":[4],"format":2}"#.into()] {
+        for arguments in ["eval", "check --file -", "pin"] {
+            folder.pipe(&line, arguments).exits(2).says(&["1: this version reads format 1, not 2"]);
+        }
+    }
+    folder.write("port.sh", r#"sed 's/.*/{"format":2,"unsupported":true}/'"#);
+    folder.run("check min --against 'sh port.sh'").exits(1).says(&["reads format 1, not 2"]);
+}
+
+#[test]
+fn what_is_nearly_a_file_of_cases_gets_a_hint() {
+    let keys: String = (0..1_001).map(|key| format!(",\"{key}\":0")).collect();
+    for (text, message) in [
+        (format!("[{CASE},{CASE}]"), "with no list around them"),
+        (CASE.replacen('{', "{\n", 1), "each object on one line"),
+        (format!("{CASE}\r{CASE}\r"), "not with CR alone"),
+        (CASE.replace("}}", &format!("}}{keys}}}")), "more than 1000 other keys"),
+    ] {
+        Folder::empty().pipe(text, "eval").exits(2).says(&[message]);
+    }
+}
+
+#[test]
+fn the_example_cases_are_replayed_whole() {
+    let folder = Folder::empty();
+    folder.copy(&["examples/cases.jsonl"]);
+    folder.run("check --file examples/cases.jsonl").exits(0).says(&["5 passed, 0 failed"]);
+    folder.run("check reward --file examples/cases.jsonl").exits(0).says(&["2 passed, 0 failed"]);
+}
+
+#[test]
+fn a_file_is_replayed_as_it_is_read() {
+    let folder = Folder::empty();
+    let answered = CASE.replace("}}", &format!("}},{}", &ANSWER[1..]));
+    // The port leaves a mark, and only then does the input end.
+    folder.write("cases.jsonl", answered.repeat(5_000));
+    folder.write("port.sh", "touch started; exec fieldproof eval");
+    let wait = "for try in $(seq 600); do [ -e started ] && exit; sleep 0.1; done; echo late";
+    folder
+        .shell(&format!(
+            "(cat cases.jsonl; {wait}) | fieldproof check --file - --against 'sh port.sh'"
+        ))
+        .exits(0)
+        .says(&["5000 passed"]);
+    folder
+        .run("check --file cases.jsonl --against false")
+        .exits(1)
+        .says(&["4999 cases were not run"]);
+}

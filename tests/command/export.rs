@@ -95,6 +95,14 @@ fn what_is_typed_into_a_golden_file_is_kept() {
 }
 
 #[test]
+fn an_unreadable_golden_file_is_kept_byte_for_byte() {
+    let (checkout, latin1) = (Folder::checkout(), b"{\"why\":\"Gr\xfcnland\"}\n");
+    checkout.write("golden/min.jsonl", latin1);
+    checkout.run("export").exits(0);
+    assert_eq!(checkout.files("golden/.unreadable").0.into_values().collect::<Vec<_>>(), [latin1]);
+}
+
+#[test]
 fn a_crash_of_a_fuzzer_becomes_a_saved_case() {
     let folder = Folder::empty();
     let line = fieldproof::harness::cases::Line::parse(CASE).unwrap();

@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use fieldproof::lean::Files;
+use fieldproof::statements::Statements;
+
 use crate::common::{Folder, Ran};
 
 #[test]
@@ -47,7 +50,7 @@ fn a_missing_an_empty_a_cut_and_a_stray_golden_file() {
     checkout.run("verify").exits(1).says(&[
         "golden/reward.jsonl is missing",
         "golden/shield.jsonl is empty",
-        "golden/residual.jsonl: its 1 cases are not the",
+        "golden/residual.jsonl: its answers stand, but it lacks 635 of the 636 inputs",
         "golden/plan.jsonl:1: the line is not a JSON object",
         "golden/brake.jsonl: no checked function has this name",
     ]);
@@ -75,7 +78,7 @@ fn a_broken_proof() {
         .says(&["spec/Fieldproof/Proofs/Automaton.lean:", "in `too_good`"]);
     assert_eq!(ran.failed_steps(), ["proofs", "axioms", "statements", "mirrors"]);
     checkout.run("export --check").exits(1).says(&["the gate is red until the proofs build"]);
-    checkout.run("export").exits(1);
+    checkout.run("export").exits(1).says(&["in `too_good`"]);
     let audit = checkout.run("audit --html audit.html").exits(1);
     assert!(audit.out.starts_with("The gate is red. Failed: proofs"), "{audit:?}");
     let page = checkout.read("audit.html");
@@ -117,4 +120,31 @@ fn goldens_that_windows_saved_are_still_fresh() {
         checkout.write(path, checkout.read(path).replace('\n', "\r\n"));
     }
     checkout.run("verify").exits(0);
+}
+
+#[test]
+fn pinned_statements_are_read_in_their_version_and_size_alone() {
+    let pinned =
+        |bytes: &[u8]| Statements::pinned(&Files([("theorems.toml".into(), bytes.into())].into()));
+    let sample = include_str!("samples/theorems.toml");
+    let utf16: Vec<u8> =
+        format!("\u{feff}{sample}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [sample.as_bytes(), &utf16] {
+        assert_eq!(pinned(bytes).unwrap().render().unwrap(), sample);
+    }
+    let refusal = |text: &str| format!("{:#}", pinned(text.as_bytes()).unwrap_err());
+    assert!(refusal("format = 2\nclaims = []").ends_with("reads format 1, not 2"));
+    assert!(refusal(&"#".repeat(5 << 20)).ends_with("larger than 4 MiB"));
+}
+
+#[test]
+fn many_divergences_are_named_and_few_are_shown() {
+    let checkout = Folder::checkout();
+    for name in ["min", "max", "clamp", "fence"] {
+        let path = format!("golden/{name}.jsonl");
+        let key = if name == "fence" { "distance" } else { "value" };
+        checkout.edit(&path, &format!(r#""{key}":"0x3"#), &format!(r#""{key}":"0x4"#));
+    }
+    let ran = checkout.run("verify").exits(1).says(&["clamp: logic in", "fence: logic in"]);
+    assert_eq!(ran.out.matches("check --file -").count(), 2);
 }

@@ -132,3 +132,19 @@ fn memory_does_not_grow_with_the_cases() {
         (peak_memory("3e5"), peak_memory(if cfg!(debug_assertions) { "3e6" } else { "1e8" }));
     assert!(many < few + 20_000, "{few} kB, then {many} kB");
 }
+
+#[test]
+fn a_stored_report_is_read_whole_and_its_words_stay_text() {
+    let (folder, sample) = (Folder::empty(), "tests/command/samples/hunt.json");
+    folder.copy(&[sample]);
+    let stored: Value = serde_json::from_str(&folder.read(sample)).unwrap();
+    let merge = format!("merge {sample} --no-save");
+    assert_eq!(folder.run(&format!("{merge} --json")).exits(1).json(), stored);
+
+    folder.write(sample, folder.read(sample).replace("port.py", r"<script>\u001b[2J"));
+    let audit = format!("audit --campaign {sample} --html audit.html");
+    for (arguments, code) in [(merge, 1), (audit, 0)] {
+        assert!(!folder.run(&arguments).exits(code).says(&["<script> [2J"]).out.contains('\x1b'));
+    }
+    assert_eq!(folder.read("audit.html").matches("<script>").count(), 1);
+}

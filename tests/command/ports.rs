@@ -48,6 +48,10 @@ fn the_example_port_passes_what_it_supports() {
         result["passed"].as_u64() > Some(1_000) && result["skipped"].as_u64() > Some(1_000),
         "{result}"
     );
+    folder
+        .run("check shield plan --against 'python3 docs/port.py'")
+        .exits(0)
+        .says(&["Not supported at all: plan\n", " cases of shield\n"]);
     folder.run("hunt shield reward --against 'python3 docs/port.py'").exits(0);
     for command in ["check", "hunt --cases 100"] {
         folder

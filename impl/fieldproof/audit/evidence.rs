@@ -94,12 +94,9 @@ impl Audit {
         let current = !report.hashes.is_empty()
             && report.hashes.iter().all(|(name, hash)| self.hashes.get(name) == Some(hash));
         if current && report.subject == Subject::Rust.name() && !report.divergences.is_empty() {
-            self.gate.steps.push(Step::new(
-                "evidence",
-                String::new(),
-                report.divergences.iter().map(Finding::of_campaign).collect(),
-            ));
-            (self.gate.ok, self.ok) = (false, false);
+            let findings = report.divergences.iter().map(Finding::of_campaign).collect();
+            self.gate.push(Step::new("evidence", String::new(), findings));
+            self.ok = false;
         }
         self.campaigns.push(Evidence {
             current,

@@ -41,6 +41,18 @@ impl Finding {
         Self::general(divergence.to_string())
     }
 
+    /// A finding for each of Lean's errors in `spec/`, or else one for the whole error.
+    pub fn of_error(error: &anyhow::Error, spec: &Files) -> Vec<Self> {
+        let located: Vec<Self> = match error.downcast_ref() {
+            Some(lean_export::Error::Failed { output, .. }) => format!("\n{output}")
+                .split("\nerror: ")
+                .filter_map(|message| Self::of_lean(message, spec))
+                .collect(),
+            _ => Vec::new(),
+        };
+        if located.is_empty() { vec![Self::general(format!("{error:#}"))] } else { located }
+    }
+
     /// Reads `path:line:column: message`, and names the declaration at that line.
     #[doc(hidden)]
     pub fn of_lean(error: &str, spec: &Files) -> Option<Self> {
@@ -75,16 +87,4 @@ impl fmt::Display for Finding {
         }
         formatter.write_str(&self.message)
     }
-}
-
-/// A finding for each of Lean's errors in `spec/`, or else one for the whole error.
-pub(super) fn of_error(error: &anyhow::Error, spec: &Files) -> Vec<Finding> {
-    let located: Vec<Finding> = match error.downcast_ref() {
-        Some(lean_export::Error::Failed { output, .. }) => format!("\n{output}")
-            .split("\nerror: ")
-            .filter_map(|message| Finding::of_lean(message, spec))
-            .collect(),
-        _ => Vec::new(),
-    };
-    if located.is_empty() { vec![Finding::general(format!("{error:#}"))] } else { located }
 }

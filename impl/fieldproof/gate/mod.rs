@@ -95,7 +95,7 @@ pub fn verify(
     let mut steps = Vec::new();
     let mut step = |name, outcome: Outcome| {
         let (checked, findings) = outcome
-            .unwrap_or_else(|error| (String::new(), finding::of_error(&error, &project.spec)));
+            .unwrap_or_else(|error| (String::new(), Finding::of_error(&error, &project.spec)));
         let step = Step::new(name, checked, findings);
         done(&step);
         steps.push(step);
@@ -221,7 +221,7 @@ fn fresh(project: &Project, oracle: Oracle) -> Outcome {
 
 fn replayed(project: &Project) -> Outcome {
     let functions: Vec<_> = registry::all().iter().collect();
-    let result = replay(&project.cases(&functions)?, &Subject::Rust)?;
+    let result = replay(project.cases(&functions)?.into_iter().map(Ok), &Subject::Rust)?;
     let checked = format!("Rust gives the bits of {} stored cases", result.passed);
     Ok((checked, result.divergences.iter().map(Finding::of_golden).collect()))
 }

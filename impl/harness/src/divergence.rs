@@ -108,7 +108,7 @@ impl fmt::Display for FieldChange {
             Shape::Double => decimal(value),
             Shape::Flag => (value == 1.0).to_string(),
             Shape::Choice(words) => words[value as usize].into(),
-            Shape::List(_) => format!("{value} items"),
+            Shape::List(_) => format!("a list of {value}"),
             _ => value.to_string(),
         });
         write!(formatter, "{}: {old} -> {new}", self.path)?;
@@ -180,7 +180,8 @@ impl Divergence {
     pub fn new(case: &Case, expected: &Answer, actual: &Answer, subject: &Subject) -> Option<Self> {
         let (kind, ulps) = compare(case.function, expected, actual)?;
         let value = |json: String| serde_json::from_str(&json).unwrap_or_default();
-        let line = case.line(Some(expected));
+        let mut line = String::new();
+        case.print_line(Some(expected), Style::Decimal, &mut line);
         Some(Self {
             function: case.function.name.into(),
             kind,
@@ -192,7 +193,7 @@ impl Divergence {
             expected: value(expected.json(case.function, Style::Decimal)),
             actual: value(actual.json(case.function, Style::Decimal)),
             replay: subject.replay_command(&line),
-            case: line,
+            case: case.line(Some(expected)),
         })
     }
 

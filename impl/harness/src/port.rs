@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::cases::{Lines, excerpt, parse_reply};
+use crate::cases::{Lines, Style, excerpt, parse_reply};
 use crate::{Answer, Case, Error};
 
 /// The most cases that one run of the program gets. It need not flush until its input ends.
@@ -102,12 +102,10 @@ impl Port {
 
     fn try_run(&self, cases: &[Case]) -> io::Result<Run> {
         // Files in place of pipes: the program can then block on neither.
-        let mut input = BufWriter::new(tempfile::tempfile()?);
-        cases.iter().try_for_each(|case| writeln!(input, "{}", case.line(None)))?;
-        input.rewind()?;
+        let input = input_file(cases)?;
         let mut messages = tempfile::tempfile()?;
         let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).stdin(input.into_inner()?).stderr(messages.try_clone()?);
+        command.args(&self.words[1..]).stdin(input).stderr(messages.try_clone()?);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = Running(command.stdout(Stdio::piped()).spawn()?);
@@ -125,22 +123,14 @@ impl Port {
         cases: &[Case],
         answers: &mut Vec<Answer>,
     ) -> Result<(), String> {
-        let (sender, lines) = mpsc::sync_channel(BATCH_CASES.min(cases.len()));
-        let output = child.stdout.take().ok_or("it has no output")?;
-        thread::spawn(move || Lines::new(output).try_for_each(|(_, line)| sender.send(line)));
+        let lines = read_lines(child.stdout.take().ok_or("it has no output")?);
         let mut heard = Instant::now();
         let status = loop {
             match lines.recv_timeout(POLL) {
-                Ok(line) => {
-                    let line = line.map_err(|cause| format!("it printed rubbish: {cause}"))?;
-                    let case = cases
-                        .get(answers.len())
-                        .ok_or("it printed more lines than it got cases")?;
-                    let answer = parse_reply(case.function, &line);
-                    answers
-                        .push(answer.map_err(|cause| {
-                            format!("it printed `{}`: {cause}", excerpt(&line))
-                        })?);
+                Ok(lines) => {
+                    for line in lines {
+                        answers.push(reply(line, cases.get(answers.len()))?);
+                    }
                     heard = Instant::now();
                 }
                 // What it left running would keep its output open.
@@ -166,6 +156,43 @@ impl Port {
             Ok(())
         }
     }
+}
+
+/// The cases, in a file that is open at its start.
+fn input_file(cases: &[Case]) -> io::Result<File> {
+    let (mut file, mut line) =
+        (BufWriter::with_capacity(1 << 16, tempfile::tempfile()?), String::new());
+    for case in cases {
+        line.clear();
+        case.print_line(None, Style::Bits, &mut line);
+        line.push('\n');
+        file.write_all(line.as_bytes())?;
+    }
+    file.rewind()?;
+    Ok(file.into_inner()?)
+}
+
+/// Reads on a thread of its own, which hands over all the lines that have come at once.
+fn read_lines(output: ChildStdout) -> mpsc::Receiver<Vec<Result<String, String>>> {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    thread::spawn(move || {
+        let (mut lines, mut ready) = (Lines::new(output), Vec::new());
+        while let Some((_, line)) = lines.next() {
+            ready.push(line);
+            if lines.may_block() && sender.send(std::mem::take(&mut ready)).is_err() {
+                return;
+            }
+        }
+        let _ = sender.send(ready);
+    });
+    receiver
+}
+
+fn reply(line: Result<String, String>, case: Option<&Case>) -> Result<Answer, String> {
+    let line = line.map_err(|cause| format!("it printed rubbish: {cause}"))?;
+    let case = case.ok_or("it printed more lines than it got cases")?;
+    parse_reply(case.function, &line)
+        .map_err(|cause| format!("it printed `{}`: {cause}", excerpt(&line)))
 }
 
 fn are_whole(answers: &[Answer], cases: &[Case]) -> bool {

@@ -5,7 +5,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
 
-use crate::port::Port;
+use crate::campaign::BLOCK_CASES;
+use crate::port::{BATCH_CASES, Port};
 use crate::{Answer, Case, Error};
 
 /// What is compared with Lean.
@@ -26,6 +27,14 @@ impl Subject {
         }
     }
 
+    /// How many cases it is best given at once.
+    pub(crate) fn batch_cases(&self) -> usize {
+        match self {
+            Self::Rust => BLOCK_CASES,
+            Self::Port(_) => BATCH_CASES,
+        }
+    }
+
     /// The answers to the cases, in order. A port's answers end early at its first crash, and when
     /// it is told to stop.
     pub fn answers(&self, cases: &[Case]) -> Result<Vec<Answer>, Error> {
@@ -36,7 +45,7 @@ impl Subject {
     }
 
     /// A shell command that compares this subject on one line of a golden file.
-    pub fn replay_command(&self, line: &str) -> String {
+    pub(crate) fn replay_command(&self, line: &str) -> String {
         // Someone who ran `cargo run` has no `fieldproof` on the path.
         let called =
             std::env::args_os().next().map(|program| program.to_string_lossy().into_owned());

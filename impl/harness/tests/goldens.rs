@@ -11,7 +11,7 @@ fn the_mirrors_give_the_bits_of_each_golden() {
     for function in registry::all() {
         let path = format!("{}/../../golden/{}.jsonl", env!("CARGO_MANIFEST_DIR"), function.name);
         let cases = read(&path, File::open(&path).unwrap()).unwrap();
-        let result = replay(&cases, &Subject::Rust).unwrap();
+        let result = replay(cases.iter().cloned().map(Ok), &Subject::Rust).unwrap();
         assert!(result.ok, "{path}: {:#?}", result.divergences);
         // A port may use other words, but a mirror has those of its model.
         for Line { case, answer, .. } in cases.into_iter().map(|golden| golden.line) {

@@ -7,6 +7,8 @@ use fieldproof_harness::campaign::{Block, Tally};
 use fieldproof_harness::cases::{Line, Style};
 use fieldproof_harness::golden::read;
 use fieldproof_harness::{Case, Function, fuzz, registry};
+use serde::de::IgnoredAny;
+use serde_json::Value;
 
 const GOLDEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../golden");
 
@@ -68,6 +70,54 @@ fn each_generated_case_reads_back_in_both_styles() {
                 format!(r#"{{"fn":"{}","in":{}}}"#, case.function.name, case.input_json(style));
             assert_eq!(Line::parse(&text).unwrap().case.line(None), case.line(None));
         }
+    }
+}
+
+/// One golden line in fifty, of each function, with its doubles in each style.
+fn some_lines() -> Vec<(Line, String)> {
+    let lines =
+        registry::all().iter().flat_map(|function| goldens(function).into_iter().step_by(50));
+    let spellings = lines.flat_map(|line| {
+        let [hex, decimal] = [Style::Bits, Style::Decimal].map(|style| line.case.input_json(style));
+        [line.text(), line.text().replace(&hex, &decimal)].map(|text| (line.clone(), text))
+    });
+    spellings.collect()
+}
+
+#[test]
+fn the_order_of_keys_white_space_and_escapes_change_no_case() {
+    for (line, text) in some_lines() {
+        let mut sorted: Value = serde_json::from_str(&text).unwrap();
+        sorted.sort_all_objects();
+        let spaced = format!("{sorted:#}").replace('\n', "\t").replace("\":", "\" :");
+        for other in [sorted.to_string(), spaced, text.replace("\"in\"", r#""\u0069n""#)] {
+            assert_eq!(Line::parse(&other).unwrap().text(), line.text(), "{other}");
+        }
+    }
+}
+
+#[test]
+fn a_damaged_line_is_called_broken_json_if_and_only_if_it_is() {
+    let damage = ["", "\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", "+", ".", "e", "\t", "é"];
+    for (index, (_, text)) in some_lines().into_iter().enumerate() {
+        let places = (0..text.len().min(400)).skip(index % 67).step_by(67);
+        for (at, new) in places.flat_map(|at| damage.map(|new| (at, new))) {
+            let damaged = format!("{}{new}{}", &text[..at], &text[at + index % 4 / 2..]);
+            let is_json = serde_json::from_str::<IgnoredAny>(&damaged).is_ok();
+            let cause = Line::parse(&damaged).err().unwrap_or_default();
+            assert_eq!(cause.starts_with("the line is not a JSON"), !is_json, "{damaged}: {cause}");
+            assert!(!cause.contains("malformed"), "{damaged}");
+        }
+    }
+}
+
+#[test]
+fn only_sixteen_hex_digits_are_bits() {
+    for digit in '\0'..='\u{7f}' {
+        let bits = Value::from(format!("0x4{digit}10000000000000"));
+        let line = Line::parse(&format!(r#"{{"fn":"stop_cap","in":{{"room":{bits}}}}}"#));
+        let expected = digit.to_digit(16).map(|value| 0x4010 << 48 | u64::from(value) << 56);
+        assert_eq!(line.ok().map(|line| line.case.input[0].to_bits()), expected, "{digit:?}");
     }
 }
 

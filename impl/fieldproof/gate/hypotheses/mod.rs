@@ -12,7 +12,7 @@ use self::vehicle::{beams, clearances, gear, latency, link, scan, stopping, widt
 use super::{Finding, Step};
 use crate::Project;
 use crate::drive::params::Refused;
-use crate::statements::{self, Statements};
+use crate::statements::Statements;
 
 /// One thing that theorems assume, as it stands for some parameters and fields.
 #[derive(Clone, Debug)]
@@ -63,8 +63,7 @@ pub fn steps(params: &Params, fields: &[MappedField]) -> Vec<Step> {
 
 /// The one step for parameters that a check refuses.
 pub fn refused(refused: &Refused, project: &Project) -> Step {
-    let pinned = project.golden.text(statements::PATH).and_then(|text| toml::from_str(text).ok());
-    let Statements { theorems, .. } = pinned.unwrap_or_default();
+    let Statements { theorems, .. } = Statements::pinned(&project.golden).unwrap_or_default();
     let module = refused.module.map(|table| format!("{}.", table.to_upper_camel_case()));
     // Within its own module the predicate prints without the module's name.
     let assuming = theorems.iter().filter(|(name, pinned)| {

@@ -1,6 +1,6 @@
 //! The result of a campaign, and the sum of the results of its shards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -124,7 +124,8 @@ impl Report {
     /// The shards of the campaign that this report does not cover.
     pub fn missing_shards(&self) -> Vec<Shard> {
         let all = self.shards.first().copied().unwrap_or_default().all();
-        all.filter(|shard| !self.shards.contains(shard)).collect()
+        let present: BTreeSet<_> = self.shards.iter().collect();
+        all.filter(|shard| !present.contains(shard)).collect()
     }
 
     /// Adds other shards of the same campaign.

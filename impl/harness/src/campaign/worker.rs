@@ -10,7 +10,6 @@ use crate::cases::agree;
 use crate::divergence::{Class, Kind, compare};
 use crate::generate::draw::Draw;
 use crate::generate::mix::Batch;
-use crate::port::BATCH_CASES;
 use crate::shrink::Witness;
 use crate::subject::quietly;
 use crate::{Answer, Case, Error, Function, Oracle, Subject};
@@ -163,7 +162,7 @@ impl Campaign {
     ) -> Result<Findings, Error> {
         let (function, entry) = (state.function, oracle.entry(state.function)?);
         let is_rust = matches!(self.subject, Subject::Rust);
-        let stride = if is_rust { 1 } else { (BATCH_CASES / BLOCK_CASES) as u64 };
+        let stride = (self.subject.batch_cases() / BLOCK_CASES) as u64;
         let (mut findings, mut batch, mut reply) =
             (Findings::default(), Batch::default(), Vec::new());
         let mut tally = Tally::default();

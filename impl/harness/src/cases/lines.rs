@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use memchr::memchr;
 
 /// The longest line that is read. It holds a table of a million points.
 pub const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -11,7 +12,7 @@ pub const MAX_LINE_BYTES: u64 = 64 << 20;
 pub struct Lines<R> {
     reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     number: usize,
-    failed: bool,
+    ended: bool,
 }
 
 impl<R: Read> Lines<R> {
@@ -19,12 +20,27 @@ impl<R: Read> Lines<R> {
     pub fn new(source: R) -> Self {
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-        Self { reader: BufReader::with_capacity(1 << 16, decoded), number: 0, failed: false }
+        Self { reader: BufReader::with_capacity(1 << 16, decoded), number: 0, ended: false }
     }
 
     /// Whether the next line may have to be waited for.
     pub fn may_block(&self) -> bool {
-        !self.reader.buffer().trim_ascii_start().contains(&b'\n')
+        memchr(b'\n', self.reader.buffer().trim_ascii_start()).is_none()
+    }
+
+    /// The next line with its end, or nothing at the end of the source.
+    fn read(&mut self) -> Result<Vec<u8>, String> {
+        if let Some(end) = memchr(b'\n', self.reader.buffer()) {
+            let line = self.reader.buffer()[..=end].to_vec();
+            self.reader.consume(line.len());
+            return Ok(line);
+        }
+        let mut line = Vec::new();
+        match (&mut self.reader).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line) {
+            Ok(length) if length as u64 <= MAX_LINE_BYTES => Ok(line),
+            Ok(_) => Err(format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20)),
+            Err(error) => Err(error.to_string()),
+        }
     }
 }
 
@@ -32,21 +48,16 @@ impl<R: Read> Iterator for Lines<R> {
     type Item = (usize, Result<String, String>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut line = Vec::new();
-        while !self.failed && line.trim_ascii().is_empty() {
-            line.clear();
+        while !self.ended {
             self.number += 1;
-            let cause =
-                match (&mut self.reader).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line) {
-                    Ok(0) => return None,
-                    Ok(length) if length as u64 <= MAX_LINE_BYTES => continue,
-                    Ok(_) => format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20),
-                    Err(error) => error.to_string(),
-                };
-            self.failed = true;
-            return Some((self.number, Err(cause)));
+            let line = self.read();
+            self.ended = line.as_ref().map_or(true, Vec::is_empty);
+            if !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()) {
+                let text =
+                    |line| String::from_utf8(line).map_err(|_| "the line is not UTF-8".into());
+                return Some((self.number, line.and_then(text)));
+            }
         }
-        let text = String::from_utf8(line).map_err(|_| "the line is not UTF-8".into());
-        (!self.failed).then_some((self.number, text))
+        None
     }
 }

@@ -1,5 +1,6 @@
 //! An input of a checked function, an answer to it, and their forms in files.
 
+mod json;
 mod lines;
 mod parse;
 mod print;
@@ -8,7 +9,7 @@ pub mod wire;
 
 pub use lines::{Lines, MAX_LINE_BYTES};
 pub use parse::{Line, parse_reply};
-pub(crate) use parse::{excerpt, parse as parse_value, parse_input};
+pub(crate) use parse::{parse_input, parse_value};
 pub(crate) use print::print as print_value;
 pub use print::{Style, decimal};
 
@@ -74,6 +75,18 @@ impl Case {
 #[inline]
 pub fn bits(double: f64) -> u64 {
     if double.is_nan() { 0x7ff8_0000_0000_0000 } else { double.to_bits() }
+}
+
+/// Someone else's text, without the characters that would steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
+/// The start of such a text, on one line.
+pub(crate) fn excerpt(text: &str) -> String {
+    let text = text.trim();
+    let end = text.char_indices().nth(80).map_or(text.len(), |(at, _)| at);
+    printable(&text[..end]).replace('\n', " ") + if end < text.len() { "…" } else { "" }
 }
 
 /// Whether two runs of doubles agree.

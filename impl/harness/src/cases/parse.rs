@@ -1,14 +1,14 @@
 //! Reads cases and answers from JSON. An error names the field and the cause.
 
-use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
-
+use super::json::{self, Json, Object};
 use super::shape::{Field, Shape};
-use super::{Answer, Case};
+use super::{Answer, Case, excerpt};
 use crate::{Function, registry};
+
+/// The version of a line's form. A line without the key `format` has the first.
+const FORMAT: f64 = 1.0;
 
 /// One line of a file of cases.
 #[derive(Clone)]
@@ -24,210 +24,276 @@ pub struct Line {
 impl Line {
     /// Reads `{"fn":…,"in":{…}}`, with any other keys. Ill-formed parameters are an error.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let mut line = Object::parse(text, "the line")?;
-        let name = line.take("fn")?.ok_or("the key `fn` is missing")?;
-        let function = registry::find(name.trim_matches('"').trim())?;
-        let case = parse_input(function, line.take("in")?.ok_or("the key `in` is missing")?)?;
-        let answer = line.answer(function)?;
-        let notes = line.0.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
-        Ok(Self { case, answer, notes })
+        versioned(text, |mut line| {
+            let name = line.take("fn", Json::value)?.ok_or("the key `fn` is missing")?;
+            let function = registry::find(word(name))?;
+            let case = line.take("in", |json| input(function, Object::open(json, "`in`")?))?;
+            let case = case.ok_or("the key `in` is missing")?;
+            let answer = answer(function, &mut line)?;
+            check_format(line.take("format", Json::value)?)?;
+            let rest = line.rest(|key| ["fn", "in", "out", "error", "format"].contains(&key))?;
+            let notes = rest.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+            Ok(Self { case, answer, notes })
+        })
     }
-}
-
-/// Reads the object under `in`.
-pub(crate) fn parse_input(function: &'static Function, text: &str) -> Result<Case, String> {
-    let mut given = Object::parse(text, "`in`")?;
-    let (mut params, mut input) = (Vec::new(), Vec::new());
-    let overrides = given.take("params")?.filter(|&text| text != "null");
-    parse(function.params, overrides.unwrap_or("{}"), &"in.params", &mut params)?;
-    given.fields(function.input, &"in", &mut input)?;
-    function
-        .check_params(&params)
-        .map_err(|refusal| format!("ill-formed parameters: {refusal}"))?;
-    Ok(Case { function, params, input })
 }
 
 /// Reads a port's reply to a case of `function`.
 pub fn parse_reply(function: &Function, text: &str) -> Result<Answer, String> {
-    let mut line = Object::parse(text, "the line")?;
-    match (line.take("unsupported")? == Some("true"), line.answer(function)?) {
-        (true, None) => Ok(Answer::Unsupported),
-        (false, Some(answer)) => Ok(answer),
-        _ => Err("the line needs exactly one of `out`, `error` and `\"unsupported\":true`".into()),
-    }
-}
-
-/// The members of a JSON object, unparsed. A map would hide a repeated key.
-struct Object<'a>(Vec<(Cow<'a, str>, &'a str)>);
-
-impl<'a> Deserialize<'a> for Object<'a> {
-    fn deserialize<D: Deserializer<'a>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_map(Object(Vec::with_capacity(16)))
-    }
-}
-
-#[derive(serde::Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-impl<'a> Visitor<'a> for Object<'a> {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<Self, A::Error> {
-        while let Some((Key(key), value)) = members.next_entry::<_, &RawValue>()? {
-            self.0.push((key, value.get()));
-        }
-        Ok(self)
-    }
-}
-
-impl<'a> Object<'a> {
-    fn parse(text: &'a str, what: impl fmt::Display) -> Result<Self, String> {
-        serde_json::from_str(text.trim_end()).map_err(|error| {
-            let cause = error.to_string().replace("line 1 column", "column");
-            let is_bare = |word| {
-                [": ", ":", ": -", ":-"]
-                    .iter()
-                    .any(|before| text.contains(&format!("{before}{word}")))
-            };
-            let hint = if is_bare("NaN") || is_bare("Infinity") {
-                r#"; write "nan", "inf" or "-inf" in quotes"#
-            } else {
-                ""
-            };
-            format!("{what} is not a JSON object: {cause}{hint}")
-        })
-    }
-
-    fn take(&mut self, key: &str) -> Result<Option<&'a str>, String> {
-        let Some(index) = self.0.iter().position(|member| member.0 == key) else { return Ok(None) };
-        let (_, value) = self.0.remove(index);
-        if self.0.iter().any(|member| member.0 == key) {
-            return Err(format!("the key `{key}` is given twice"));
-        }
-        Ok(Some(value))
-    }
-
-    fn answer(&mut self, function: &Function) -> Result<Option<Answer>, String> {
-        let given = |text: &&str| *text != "null";
-        match (self.take("out")?.filter(given), self.take("error")?.filter(given)) {
-            (None, None) => Ok(None),
-            (Some(out), None) => {
-                let mut wire = Vec::new();
-                parse(function.output, out, &"out", &mut wire)?;
-                Ok(Some(Answer::Output(wire)))
-            }
-            (None, Some(error)) => match serde_json::from_str(error) {
-                Ok(reason) => Ok(Some(Answer::Refusal(reason))),
-                Err(_) => Err("`error` must be a string".into()),
-            },
-            (Some(_), Some(_)) => Err("the line has both `out` and `error`".into()),
-        }
-    }
-
-    /// Reads a record or some overrides. An unknown key is refused: it is likely a typing slip.
-    fn fields(
-        mut self,
-        shape: Shape,
-        path: &dyn fmt::Display,
-        wire: &mut Vec<f64>,
-    ) -> Result<(), String> {
-        let (Shape::Record(fields) | Shape::Overrides(fields)) = shape else {
-            return Err(format!("`{path}` has no fields"));
-        };
-        if shape.is_list() {
-            wire.push(self.0.len() as f64);
-        }
-        let mut missing = None;
-        for (index, (name, field)) in fields.iter().enumerate() {
-            match self.take(name)? {
-                Some(text) => {
-                    wire.extend(shape.is_list().then_some(index as f64));
-                    parse(*field, text, &format_args!("{path}.{name}"), wire)?;
-                }
-                None if shape.is_list() => {}
-                None => missing = missing.or(Some(name)),
+    versioned(text, |mut line| {
+        let answer = answer(function, &mut line)?;
+        let is_unsupported = line.take("unsupported", Json::value)? == Some("true");
+        check_format(line.take("format", Json::value)?)?;
+        line.rest(|key| ["out", "error", "unsupported", "format"].contains(&key))?;
+        match (is_unsupported, answer) {
+            (true, None) => Ok(Answer::Unsupported),
+            (false, Some(answer)) => Ok(answer),
+            _ => {
+                Err("the line needs exactly one of `out`, `error` and `\"unsupported\":true`"
+                    .into())
             }
         }
-        match (missing, self.0.first()) {
-            (None, None) => Ok(()),
-            (Some(name), None) => Err(format!("the field `{path}.{name}` is missing")),
-            (_, Some((key, _))) => {
-                Err(format!("`{path}` has no field `{}`; it has {}", excerpt(key), names(fields)))
-            }
-        }
-    }
+    })
 }
 
-fn names(fields: &[Field]) -> String {
-    match fields {
-        [] => "none".into(),
-        _ => fields.iter().map(|field| field.0).collect::<Vec<_>>().join(", "),
-    }
+/// Reads the object under `in`.
+pub(crate) fn parse_input(function: &'static Function, text: &str) -> Result<Case, String> {
+    json::whole(text, "`in`", |given| input(function, given))
 }
 
-/// The start of a user's text, safe to print on a terminal.
-pub(crate) fn excerpt(text: &str) -> String {
-    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
-    let start: String = chars.by_ref().take(80).collect();
-    if chars.next().is_some() { start + "…" } else { start }
-}
-
-pub(crate) fn parse(
+/// Appends the value that a well-formed JSON text holds.
+pub(crate) fn parse_value(
     shape: Shape,
     text: &str,
     path: &dyn fmt::Display,
     wire: &mut Vec<f64>,
 ) -> Result<(), String> {
-    let word = text.trim_matches('"').trim();
-    let wrong = |wanted: &str| format!("`{path}` must be {wanted}, not {}", excerpt(text));
-    let index_in = |words: &[&str]| words.iter().position(|known| known.eq_ignore_ascii_case(word));
-    let value = match shape {
-        Shape::Double => double(word).ok_or_else(|| {
-            wrong("a number, \"0x\" with 16 hex digits, \"nan\", \"inf\" or \"-inf\"")
-        })?,
-        Shape::Flag => index_in(&["false", "true"]).ok_or_else(|| wrong("true or false"))? as f64,
-        Shape::Count(most) => {
-            let count = word.parse::<f64>().ok().filter(|&count| shape.span(&[count]).is_some());
-            count.ok_or_else(|| wrong(&format!("a whole number from 0 to {most}")))?.abs()
-        }
-        Shape::Choice(words) => {
-            index_in(words).ok_or_else(|| wrong(&format!("one of {}", words.join(", "))))? as f64
-        }
-        Shape::Record(_) | Shape::Overrides(_) => {
-            return Object::parse(text, format_args!("`{path}`"))?.fields(shape, path, wire);
-        }
-        Shape::List(item) | Shape::Array(_, item) => {
-            let items: Vec<&RawValue> = serde_json::from_str(text).map_err(|_| wrong("a list"))?;
-            match shape {
-                Shape::Array(length, _) if items.len() != length => {
-                    return Err(format!("`{path}` must have {length} items, not {}", items.len()));
-                }
-                Shape::Array(..) => {}
-                _ => wire.push(items.len() as f64),
-            }
-            return items.iter().enumerate().try_for_each(|(index, text)| {
-                parse(*item, text.get(), &format_args!("{path}[{index}]"), wire)
-            });
+    value(shape, &mut Json(text), path, wire)
+}
+
+/// Reads a line. One of another version is refused for that, whatever else it holds.
+fn versioned<T>(text: &str, read: impl FnOnce(Object) -> Result<T, String>) -> Result<T, String> {
+    json::whole(text, "the line", read).map_err(|cause| {
+        let format = json::whole(text, "the line", |mut line| {
+            let format = line.take("format", Json::value)?;
+            line.rest(|_| false).map(|_| format)
+        });
+        check_format(format.unwrap_or(None)).err().unwrap_or(cause)
+    })
+}
+
+fn check_format(given: Option<&str>) -> Result<(), String> {
+    match given.filter(|&format| word(format).parse() != Ok(FORMAT)) {
+        Some(other) => Err(format!("this version reads format {FORMAT}, not {}", excerpt(other))),
+        None => Ok(()),
+    }
+}
+
+fn input(function: &'static Function, mut given: Object) -> Result<Case, String> {
+    let (mut params, mut input) = (Vec::new(), Vec::with_capacity(32));
+    let missing = fields(function.input, &mut given, &"in", &mut input)?;
+    let overrides = |json: &mut Json| {
+        if json.eat_null() {
+            Ok(())
+        } else {
+            value(function.params, json, &"in.params", &mut params)
         }
     };
-    wire.push(value);
+    given.take("params", overrides)?;
+    close(function.input, given, &"in", missing, Some("params"))?;
+    if params.is_empty() {
+        params.push(0.0);
+    } else {
+        function
+            .check_params(&params)
+            .map_err(|refusal| format!("ill-formed parameters: {refusal}"))?;
+    }
+    Ok(Case { function, params, input })
+}
+
+fn answer(function: &Function, line: &mut Object) -> Result<Option<Answer>, String> {
+    let output = |json: &mut Json| {
+        if json.eat_null() {
+            return Ok(None);
+        }
+        let mut wire = Vec::with_capacity(16);
+        value(function.output, json, &"out", &mut wire).map(|()| Some(wire))
+    };
+    let out = line.take("out", output)?.flatten();
+    match (out, line.take("error", Json::value)?.filter(|&text| text != "null")) {
+        (None, None) => Ok(None),
+        (Some(wire), None) => Ok(Some(Answer::Output(wire))),
+        (None, Some(error)) => match serde_json::from_str(error) {
+            Ok(reason) => Ok(Some(Answer::Refusal(reason))),
+            Err(_) => Err("`error` must be a string".into()),
+        },
+        (Some(_), Some(_)) => Err("the line has both `out` and `error`".into()),
+    }
+}
+
+fn fields_of(shape: Shape) -> &'static [Field] {
+    match shape {
+        Shape::Record(fields) | Shape::Overrides(fields) => fields,
+        _ => &[],
+    }
+}
+
+/// Appends the fields of a record or some overrides, and names the first that a record lacks.
+fn fields(
+    shape: Shape,
+    given: &mut Object,
+    path: &dyn fmt::Display,
+    wire: &mut Vec<f64>,
+) -> Result<Option<&'static str>, String> {
+    let (start, mut missing) = (wire.len(), None);
+    wire.extend(shape.is_list().then_some(0.0));
+    for (index, &(name, field)) in fields_of(shape).iter().enumerate() {
+        let read = |json: &mut Json| {
+            if shape.is_list() {
+                wire[start] += 1.0;
+                wire.push(index as f64);
+            }
+            value(field, json, &format_args!("{path}.{name}"), wire)
+        };
+        if given.take(name, read)?.is_none() && !shape.is_list() {
+            missing = missing.or(Some(name));
+        }
+    }
+    Ok(missing)
+}
+
+/// Ends an object with fields. An unknown key is refused first: it is likely the missing one, mistyped.
+fn close(
+    shape: Shape,
+    given: Object,
+    path: &dyn fmt::Display,
+    missing: Option<&str>,
+    other_key: Option<&str>,
+) -> Result<(), String> {
+    let names = || fields_of(shape).iter().map(|field| field.0);
+    let rest = given.rest(|key| names().chain(other_key).any(|name| name == key))?;
+    match (missing, rest.first()) {
+        (None, None) => Ok(()),
+        (Some(name), None) => Err(format!("the field `{path}.{name}` is missing")),
+        (_, Some((key, _))) => {
+            let known = names().collect::<Vec<_>>().join(", ");
+            let known = if known.is_empty() { "none" } else { &known };
+            Err(format!("`{path}` has no field `{}`; it has {known}", excerpt(key)))
+        }
+    }
+}
+
+#[inline(always)]
+fn value(
+    shape: Shape,
+    json: &mut Json,
+    path: &dyn fmt::Display,
+    wire: &mut Vec<f64>,
+) -> Result<(), String> {
+    match shape {
+        Shape::Record(_) | Shape::Overrides(_) => record(shape, json, path, wire),
+        Shape::List(item) | Shape::Array(_, item) if json.eat(b'[') => {
+            list(shape, *item, json, path, wire)
+        }
+        _ => {
+            let text = json.value()?;
+            wire.push(single(shape, word(text)).ok_or_else(|| wrong(shape, text, path))?);
+            Ok(())
+        }
+    }
+}
+
+fn record(
+    shape: Shape,
+    json: &mut Json,
+    path: &dyn fmt::Display,
+    wire: &mut Vec<f64>,
+) -> Result<(), String> {
+    let mut given = Object::open(json, format_args!("`{path}`"))?;
+    let missing = fields(shape, &mut given, path, wire)?;
+    close(shape, given, path, missing, None)
+}
+
+/// Appends the items of a list whose bracket is open.
+fn list(
+    shape: Shape,
+    item: Shape,
+    json: &mut Json,
+    path: &dyn fmt::Display,
+    wire: &mut Vec<f64>,
+) -> Result<(), String> {
+    let (start, mut count) = (wire.len(), 0);
+    wire.extend(shape.is_list().then_some(0.0));
+    while json.has_item(count == 0, b']')? {
+        value(item, json, &format_args!("{path}[{count}]"), wire)?;
+        count += 1;
+    }
+    match shape {
+        Shape::Array(length, _) if count != length => {
+            return Err(format!("`{path}` must have {length} items, not {count}"));
+        }
+        Shape::Array(..) => {}
+        _ => wire[start] = count as f64,
+    }
     Ok(())
 }
 
-fn double(word: &str) -> Option<f64> {
-    match word.strip_prefix("0x").or_else(|| word.strip_prefix("0X")) {
-        Some(hex) if hex.len() == 16 && !hex.starts_with('+') => {
-            u64::from_str_radix(hex, 16).ok().map(f64::from_bits)
+/// A single value without its quotes, and without white space inside them.
+#[inline(always)]
+fn word(text: &str) -> &str {
+    match text.as_bytes() {
+        [b'"', b'!'..=b'~', .., b'!'..=b'~', b'"'] => &text[1..text.len() - 1],
+        [b'"', .., b'"'] => text[1..text.len() - 1].trim(),
+        _ => text,
+    }
+}
+
+#[inline(always)]
+fn single(shape: Shape, word: &str) -> Option<f64> {
+    let index_in = |words: &[&str]| {
+        words.iter().position(|known| known.eq_ignore_ascii_case(word)).map(|index| index as f64)
+    };
+    match shape {
+        Shape::Double => double(word),
+        Shape::Flag => index_in(&["false", "true"]),
+        Shape::Choice(words) => index_in(words),
+        Shape::Count(_) => {
+            word.parse().ok().filter(|&count| shape.span(&[count]).is_some()).map(f64::abs)
         }
-        Some(_) => None,
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn double(word: &str) -> Option<f64> {
+    match word.as_bytes() {
+        [b'0', b'x' | b'X', digits @ ..] => hex(digits.try_into().ok()?).map(f64::from_bits),
         // A decimal that overflows was not meant as the infinity of a clear road.
-        None => word
+        _ => word
             .parse::<f64>()
             .ok()
             .filter(|value| !(value.is_infinite() && word.contains(|c: char| c.is_ascii_digit()))),
     }
+}
+
+/// Without a branch for each digit, which the processor could not predict.
+#[inline(always)]
+fn hex(digits: &[u8; 16]) -> Option<u64> {
+    let are_hex = digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit());
+    // A letter has bit 6 set, and counts from 1 in its low bits.
+    let values = digits.map(|digit| (digit & 15) + 9 * (digit >> 6));
+    let bytes = std::array::from_fn(|at| values[2 * at] << 4 | values[2 * at + 1]);
+    are_hex.then_some(u64::from_be_bytes(bytes))
+}
+
+#[cold]
+fn wrong(shape: Shape, text: &str, path: &dyn fmt::Display) -> String {
+    let wanted = match shape {
+        Shape::Double => r#"a number, "0x" with 16 hex digits, "nan", "inf" or "-inf""#.into(),
+        Shape::Flag => "true or false".into(),
+        Shape::Count(most) => format!("a whole number from 0 to {most}"),
+        Shape::Choice(words) => format!("one of {}", words.join(", ")),
+        _ => "a list".into(),
+    };
+    format!("`{path}` must be {wanted}, not {}", excerpt(text))
 }

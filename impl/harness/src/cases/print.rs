@@ -1,7 +1,5 @@
 //! Writes cases and answers as JSON, one to a line.
 
-use std::fmt::Write;
-
 use super::shape::Shape;
 use super::wire::Wire;
 use super::{Answer, Case, Line, bits};
@@ -24,26 +22,36 @@ pub fn decimal(double: f64) -> String {
 impl Case {
     /// The object under `in`.
     pub fn input_json(&self, style: Style) -> String {
-        let mut json = String::with_capacity(40 * self.input.len());
-        print(self.function.input, &mut &self.input[..], style, &mut json);
-        if !self.uses_defaults() {
-            json.pop();
-            json.push_str(",\"params\":");
-            print(self.function.params, &mut &self.params[..], style, &mut json);
-            json.push('}');
-        }
+        let mut json = String::new();
+        self.print_input(style, &mut json);
         json
     }
 
     /// A line of a file of cases, without its end.
     pub fn line(&self, answer: Option<&Answer>) -> String {
-        let mut line =
-            format!("{{\"fn\":\"{}\",\"in\":{}", self.function.name, self.input_json(Style::Bits));
+        let mut line = String::with_capacity(64 * self.input.len());
+        self.print_line(answer, Style::Bits, &mut line);
+        line
+    }
+
+    pub(crate) fn print_line(&self, answer: Option<&Answer>, style: Style, json: &mut String) {
+        json.extend(["{\"fn\":\"", self.function.name, "\",\"in\":"]);
+        self.print_input(style, json);
         if let Some(answer) = answer {
-            line.push(',');
-            answer.member(self.function, Style::Bits, &mut line);
+            json.push(',');
+            answer.member(self.function, style, json);
         }
-        line + "}"
+        json.push('}');
+    }
+
+    fn print_input(&self, style: Style, json: &mut String) {
+        print(self.function.input, &mut &self.input[..], style, json);
+        if !self.uses_defaults() {
+            json.pop();
+            json.push_str(",\"params\":");
+            print(self.function.params, &mut &self.params[..], style, json);
+            json.push('}');
+        }
     }
 }
 
@@ -66,7 +74,8 @@ impl Line {
 impl Answer {
     /// The reply that `eval` writes.
     pub fn json(&self, function: &Function, style: Style) -> String {
-        let mut json = String::from("{");
+        let mut json = String::with_capacity(256);
+        json.push('{');
         self.member(function, style, &mut json);
         json + "}"
     }
@@ -104,7 +113,9 @@ pub(crate) fn print(shape: Shape, wire: &mut &[f64], style: Style, json: &mut St
         let item = match shape {
             Shape::Record(fields) | Shape::Overrides(fields) => {
                 let (name, item) = fields[if shape.is_list() { usize::take(wire) } else { index }];
-                json.extend(["\"", name, "\":"]);
+                json.push('"');
+                json.push_str(name);
+                json.push_str("\":");
                 item
             }
             Shape::List(item) | Shape::Array(_, item) => *item,
@@ -116,13 +127,24 @@ pub(crate) fn print(shape: Shape, wire: &mut &[f64], style: Style, json: &mut St
 }
 
 fn print_single(shape: Shape, value: f64, style: Style, json: &mut String) {
-    // Writing to a string cannot fail.
-    let _ = match (shape, style) {
-        (Shape::Flag, _) => write!(json, "{}", value == 1.0),
-        (Shape::Count(_), _) => write!(json, "{}", value as u64),
-        (Shape::Choice(words), _) => write!(json, "\"{}\"", words[value as usize]),
-        (_, Style::Bits) => write!(json, "\"{:#018x}\"", bits(value)),
-        (_, Style::Decimal) if value.is_finite() => write!(json, "{value:?}"),
-        (_, Style::Decimal) => write!(json, "\"{}\"", decimal(value)),
-    };
+    match (shape, style) {
+        (Shape::Flag, _) => json.push_str(if value == 1.0 { "true" } else { "false" }),
+        (Shape::Count(_), _) => json.push_str(itoa::Buffer::new().format(value as u64)),
+        (Shape::Choice(words), _) => json.extend(["\"", words[value as usize], "\""]),
+        (_, Style::Bits) => print_bits(bits(value), json),
+        // In this range `zmij` spells a number as `decimal` does, in a fifth of the time.
+        (_, Style::Decimal) if value == 0.0 || (1e-4..1e16).contains(&value.abs()) => {
+            json.push_str(zmij::Buffer::new().format_finite(value))
+        }
+        (_, Style::Decimal) if value.is_finite() => json.push_str(&decimal(value)),
+        (_, Style::Decimal) => json.extend(["\"", &decimal(value), "\""]),
+    }
+}
+
+fn print_bits(bits: u64, json: &mut String) {
+    let mut text = *b"\"0x0000000000000000\"";
+    for (place, digit) in text[3..19].iter_mut().rev().enumerate() {
+        *digit = b"0123456789abcdef"[(bits >> (4 * place) & 15) as usize];
+    }
+    json.push_str(str::from_utf8(&text).unwrap_or_default());
 }

@@ -23,14 +23,19 @@ pub struct Located {
     pub line: Line,
 }
 
-/// Reads each case of a file. The first bad line is an error.
-pub fn read(file: &str, source: impl Read) -> Result<Vec<Located>, Error> {
+/// The cases of a file, read as they are asked for.
+pub fn stream<R: Read>(
+    file: &str,
+    source: R,
+) -> impl Iterator<Item = Result<Located, Error>> + use<R> {
     let file: Arc<str> = file.into();
-    let locate = |(number, text): (usize, Result<String, String>)| match text
-        .and_then(|text| Line::parse(&text))
-    {
+    Lines::new(source).map(move |(number, text)| match text.and_then(|text| Line::parse(&text)) {
         Ok(line) => Ok(Located { file: file.clone(), number, line }),
         Err(cause) => Err(Error::Input(format!("{file}:{number}: {cause}"))),
-    };
-    Lines::new(source).map(locate).collect()
+    })
+}
+
+/// Reads each case of a file. The first bad line is an error.
+pub fn read(file: &str, source: impl Read) -> Result<Vec<Located>, Error> {
+    stream(file, source).collect()
 }

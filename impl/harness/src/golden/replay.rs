@@ -1,12 +1,16 @@
 //! Compares a subject with stored answers. It needs no Lean.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::Located;
-use crate::divergence::{Divergence, compare};
-use crate::{Answer, Error, Subject};
+use crate::divergence::{Class, Divergence, compare};
+use crate::{Answer, Case, Error, Subject};
+
+/// A batch of long tables ends early, at about this many doubles.
+const BATCH_DOUBLES: usize = 1 << 20;
 
 /// How a subject did on stored cases.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -21,52 +25,88 @@ pub struct Replay {
     pub skipped: u64,
     /// The cases after a port's crash, or after an interruption.
     pub not_run: u64,
+    /// The passed and failed cases of each function that has some.
+    pub compared_by_function: BTreeMap<&'static str, u64>,
     /// The skipped cases of each function that has some.
     pub skipped_by_function: BTreeMap<&'static str, u64>,
     /// The first failed case of each kind.
     pub divergences: Vec<Divergence>,
 }
 
-fn stored_answer(golden: &Located) -> Result<&Answer, Error> {
-    golden.line.answer.as_ref().ok_or_else(|| {
-        let place = format!("{}:{}", golden.file, golden.number);
-        Error::Input(format!("{place}: the case has no `out` or `error`; `pin` gets it from Lean"))
-    })
+/// A stored answer, and where it stands.
+struct Expected {
+    answer: Answer,
+    file: Arc<str>,
+    number: usize,
 }
 
-/// Puts each case to the subject.
-pub fn replay(stored: &[Located], subject: &Subject) -> Result<Replay, Error> {
-    let expected = stored.iter().map(stored_answer).collect::<Result<Vec<_>, _>>()?;
-    let cases: Vec<_> = stored.iter().map(|golden| golden.line.case.clone()).collect();
-    let answers = subject.answers(&cases)?;
-    let mut result = Replay { not_run: (cases.len() - answers.len()) as u64, ..Replay::default() };
-    for ((golden, expected), actual) in stored.iter().zip(expected).zip(&answers) {
-        let case = &golden.line.case;
-        if matches!(actual, Answer::Unsupported) {
-            result.skipped += 1;
-            *result.skipped_by_function.entry(case.function.name).or_default() += 1;
-            continue;
+/// Puts each case to the subject. It holds one batch at a time, and the first bad line is an error.
+pub fn replay(
+    stored: impl IntoIterator<Item = Result<Located, Error>>,
+    subject: &Subject,
+) -> Result<Replay, Error> {
+    let (mut stored, mut result) = (stored.into_iter().fuse(), Replay::default());
+    loop {
+        let (cases, expected) = next_batch(&mut stored, subject.batch_cases())?;
+        if cases.is_empty() {
+            result.ok = result.passed > 0 && result.failed == 0 && result.not_run == 0;
+            return Ok(result);
         }
-        let Some((kind, _)) = compare(case.function, expected, actual) else {
-            result.passed += 1;
-            continue;
-        };
-        result.failed += 1;
-        match result
-            .divergences
-            .iter_mut()
-            .find(|known| known.function == case.function.name && known.kind == kind)
-        {
-            Some(known) => known.count += 1,
-            None => result.divergences.extend(
-                Divergence::new(case, expected, actual, subject).map(|new| Divergence {
-                    file: Some(golden.file.to_string()),
-                    first_case: golden.number as u64,
-                    ..new
-                }),
-            ),
+        let answers =
+            if result.has_ended(subject) { Vec::new() } else { subject.answers(&cases)? };
+        result.not_run += (cases.len() - answers.len()) as u64;
+        for ((case, expected), actual) in cases.iter().zip(&expected).zip(&answers) {
+            result.judge(case, expected, actual, subject);
         }
     }
-    result.ok = result.passed > 0 && result.failed == 0 && result.not_run == 0;
-    Ok(result)
+}
+
+fn next_batch(
+    stored: &mut impl Iterator<Item = Result<Located, Error>>,
+    most: usize,
+) -> Result<(Vec<Case>, Vec<Expected>), Error> {
+    let (mut cases, mut expected, mut doubles) = (Vec::new(), Vec::new(), 0);
+    while cases.len() < most
+        && doubles < BATCH_DOUBLES
+        && let Some(Located { file, number, line }) = stored.next().transpose()?
+    {
+        let Some(answer) = line.answer else {
+            let cause = "the case has no `out` or `error`; `pin` gets it from Lean";
+            return Err(Error::Input(format!("{file}:{number}: {cause}")));
+        };
+        doubles += line.case.input.len();
+        cases.push(line.case);
+        expected.push(Expected { answer, file, number });
+    }
+    Ok((cases, expected))
+}
+
+impl Replay {
+    /// A port that has crashed or was interrupted is not asked again.
+    fn has_ended(&self, subject: &Subject) -> bool {
+        let crashed = self.divergences.iter().any(|known| known.kind.class == Class::Crash);
+        self.not_run > 0 || (crashed && matches!(subject, Subject::Port(_)))
+    }
+
+    fn judge(&mut self, case: &Case, expected: &Expected, actual: &Answer, subject: &Subject) {
+        let name = case.function.name;
+        if matches!(actual, Answer::Unsupported) {
+            self.skipped += 1;
+            *self.skipped_by_function.entry(name).or_default() += 1;
+            return;
+        }
+        *self.compared_by_function.entry(name).or_default() += 1;
+        let Some((kind, _)) = compare(case.function, &expected.answer, actual) else {
+            self.passed += 1;
+            return;
+        };
+        self.failed += 1;
+        let same = |known: &&mut Divergence| known.function == name && known.kind == kind;
+        if let Some(known) = self.divergences.iter_mut().find(same) {
+            known.count += 1;
+        } else if let Some(new) = Divergence::new(case, &expected.answer, actual, subject) {
+            let (file, first_case) = (Some(expected.file.to_string()), expected.number as u64);
+            self.divergences.push(Divergence { file, first_case, ..new });
+        }
+    }
 }

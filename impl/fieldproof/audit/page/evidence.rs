@@ -1,0 +1,67 @@
+//! What was audited, how the gate came out, and what changed since an earlier report.
+
+use maud::{Markup, html};
+
+use super::names;
+use super::plain::question;
+use crate::audit::{Audit, Changes};
+
+impl Audit {
+    pub(super) fn evidence(&self) -> Markup {
+        html! {
+            section #evidence {
+                h2 { "What was audited" }
+                dl {
+                    dt { "Commit" }
+                    dd {
+                        @if let Some(commit) = &self.commit { code { (commit) } } @else { "none: this is not a git checkout" }
+                        @match self.dirty {
+                            Some(true) => strong { ", with uncommitted changes" },
+                            Some(false) => ", clean",
+                            None => {}
+                        }
+                    }
+                    dt { "Tools" } dd { "fieldproof " (self.version) ", " (self.toolchain) }
+                    @for (name, hash) in &self.hashes { dt { "Hash of " (name) } dd { code { (hash) } } }
+                }
+                h2 { "The gate" }
+                dl {
+                    @for step in &self.gate.steps {
+                        dt { span .tag.(if step.ok { "green" } else { "red" }) { (if step.ok { "ok" } else { "FAILED" }) } " " (step.name) }
+                        dd {
+                            (question(step.name))
+                            @if step.ok { div .detail { (step.detail) } } @else { pre { (step.detail) } }
+                        }
+                    }
+                }
+                @if !self.campaigns.is_empty() { h2 { "Campaigns" } }
+                @for campaign in &self.campaigns {
+                    p .campaign.(if campaign.current && campaign.report.ok { "green" } else { "red" }) { (campaign.summary()) }
+                    @for divergence in &campaign.report.divergences { pre { (divergence) } }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn since(changes: &Changes) -> Markup {
+    html! {
+        section #since {
+            h2 { "Changes since the earlier report" }
+            dl {
+                @if let Some(commit) = &changes.commit { dt { "Its commit" } dd { code { (commit) } } }
+                dt { "Added" } dd { (names(&changes.added, Some("theorem-"))) }
+                dt { "Removed" } dd { (names(&changes.removed, None)) }
+                dt { "Restated" }
+                dd {
+                    @for restated in &changes.restated {
+                        a href={ "#theorem-" (restated.name) } { code { (restated.name) } }
+                        @if restated.was == restated.now { p { "A definition that it uses changed." } }
+                        @else { pre { "was: " (restated.was) "\nnow: " (restated.now) } }
+                    }
+                    @if changes.restated.is_empty() { "none" }
+                }
+            }
+        }
+    }
+}

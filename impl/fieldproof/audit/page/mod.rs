@@ -1,0 +1,127 @@
+//! The audit as one HTML file that needs no network.
+
+mod evidence;
+mod plain;
+mod theorems;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Audit, DOMAINS, Statement};
+use evidence::since;
+use plain::{WORDS, meaning};
+
+/// Text in which backticks mark code.
+fn prose(text: &str) -> Markup {
+    html! {
+        @for (index, part) in text.split('`').enumerate() {
+            @if index % 2 == 1 { code { (part) } } @else { (part) }
+        }
+    }
+}
+
+/// Names with commas between them, each a link if `prefix` starts the id of its target.
+fn names(names: &[String], prefix: Option<&str>) -> Markup {
+    html! {
+        @for (index, name) in names.iter().enumerate() {
+            @if index > 0 { ", " }
+            @match prefix {
+                Some(prefix) => a href={ "#" (prefix) (name) } { code { (name) } },
+                None => code { (name) },
+            }
+        }
+        @if names.is_empty() { "none" }
+    }
+}
+
+impl Audit {
+    /// The whole report as a page.
+    pub fn html(&self) -> String {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (if self.ok { "" } else { "GATE RED: " }) "fieldproof audit" }
+                    style { (PreEscaped(include_str!("page.css"))) }
+                }
+                body {
+                    (self.head())
+                    (self.overview())
+                    @if let Some(changes) = &self.since { (since(changes)) }
+                    section #limits {
+                        h2 { "What is not proved" } (statements(self.not_proved))
+                        h2 { "What is trusted" } (statements(self.trusted))
+                    }
+                    (self.evidence())
+                    section #words { h2 { "Words that the theorems use" } (statements(WORDS)) }
+                    (self.theorem_list())
+                    (self.rule_index())
+                    (self.definition_list())
+                    script { (PreEscaped(include_str!("page.js"))) }
+                }
+            }
+        };
+        page.into_string()
+    }
+
+    fn head(&self) -> Markup {
+        html! {
+            header {
+                @if self.ok {
+                    p #verdict .green { strong { (self.gate.verdict()) } " The proofs hold, and the Rust gives the same bits as the models on each case that was tried." }
+                } @else {
+                    p #verdict .red {
+                        strong { (self.gate.verdict()) } " This report does not vouch for the code. "
+                        a href="#evidence" { "See why." }
+                    }
+                }
+                h1 { "Audit of the safety logic" }
+                p {
+                    "A " em { "model" } " says, in the proof language Lean, what a part of the vehicle's logic must compute. "
+                    "Each " em { "theorem" } " below is a claim about a model that a computer has checked for all inputs that its assumptions allow. "
+                    "The vehicle runs a " em { "mirror" } " of each model in Rust, which is tested against it, among other ways on stored cases called " em { "goldens" } ". "
+                    "The " em { "gate" } " runs all these checks, and is green only if each one passes."
+                }
+                nav {
+                    a href="#overview" { "Overview" } a href="#limits" { "Limits" } a href="#evidence" { "Evidence" }
+                    a href="#words" { "Words" } a href="#theorems" { "Theorems" } a href="#rules" { "Rules" } a href="#definitions" { "Definitions" }
+                }
+            }
+        }
+    }
+
+    fn overview(&self) -> Markup {
+        let rows = self.models().into_iter().map(Some).chain([None]);
+        let counterexamples = self.theorems.iter().filter(|theorem| theorem.counterexample).count();
+        html! {
+            section #overview {
+                h2 { "The models" }
+                dl {
+                    @for model in self.models() { dt { (model) } dd { (prose(&self.purpose(model).unwrap_or_default())) } }
+                }
+                h2 { "What is proved" }
+                p {
+                    (self.theorems.len()) " theorems are proved, and " (self.open.len()) " claims are open. "
+                    (counterexamples) " of the theorems are counterexamples: they show that something one might expect does not hold. "
+                    "Each theorem is about one of three kinds of value."
+                }
+                dl { @for domain in DOMAINS { dt { span .tag.(domain) { (domain) } } dd { (meaning(domain)) } } }
+                table .counts {
+                    tr { th { "Model" } @for domain in DOMAINS { th { (domain) } } }
+                    @for model in rows {
+                        tr { th { (model.unwrap_or("All")) } @for domain in DOMAINS { td { (self.count(model, domain)) } } }
+                    }
+                }
+                @if !self.open.is_empty() { h2 { "Open claims" } }
+                @for open in &self.open {
+                    article .open { h3 { code { (open.name) } } p { (prose(&open.reason)) } pre { (open.statement) } }
+                }
+            }
+        }
+    }
+}
+
+fn statements(statements: &[Statement]) -> Markup {
+    html! { dl { @for statement in statements { dt { (statement.subject) } dd { (prose(statement.detail)) } } } }
+}
