@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::Folder;
+use crate::common::{Folder, ROOT};
 
 /// A folder with `farm.geojson`: a row of bare fields of about 70 by 110 m.
 pub fn farm(names: &[&str]) -> Folder {
@@ -44,6 +44,26 @@ fn a_bare_file_says_what_was_assumed_and_its_export_reads_back() {
     ]);
     let again = folder.run("map out.geojson --json").exits(0).json();
     assert_eq!(each(&again["fields"], "name"), ["A", "B"]);
+}
+
+#[test]
+fn the_samples_open_whole() {
+    let read = |path| fieldproof::map::import::read(format!("{ROOT}/{path}")).unwrap();
+    for (path, name, counts) in [
+        ("examples/farm.geojson", "Paddock", [6, 3, 1, 4, 1]),
+        ("tests/command/samples/exported.geojson", "Plot", [1; 5]),
+        ("tests/command/samples/farm.kml", "Top & Tail", [1, 0, 0, 0, 0]),
+    ] {
+        let farm = read(path);
+        let found = [
+            farm.fields.len(),
+            farm.lanes.len(),
+            farm.areas.len(),
+            farm.obstacles.len(),
+            farm.home.iter().len(),
+        ];
+        assert_eq!((&farm.fields[0].name[..], found), (name, counts));
+    }
 }
 
 #[test]

@@ -18,7 +18,10 @@ fn a_plan_is_the_optimum_and_passes_its_own_check() {
     folder.write("plan.json", ran.out);
     let checked = folder.run("plan --map farm.geojson --check plan.json --json").exits(0).json();
     assert_eq!((&checked["accepted"], &checked["cost"]), (&json!(true), &plan["cost"]));
-    folder.run("plan --map farm.geojson").exits(0).says(&["ways that are not in the map"]);
+    folder.run("plan --map farm.geojson --svg plan.svg").exits(0).says(&["not in the map"]);
+    let picture = folder.read("plan.svg");
+    let drawn_at = |colour| picture.find(&format!("stroke=\"{colour}\"")).unwrap();
+    assert!(drawn_at("#8a4fa8") > drawn_at("#d9480f"), "the drive hides the assumed ways");
 }
 
 #[test]
@@ -55,21 +58,48 @@ fn a_wrong_plan_is_a_finding_and_an_unreadable_one_is_bad_input() {
     check(&[a, ("B", 7, "cw")]).exits(1).says(&["Refused", "no entry 7"]);
     check(&[a, ("B", 1, "sideways")]).exits(2).says(&["plan.json", "visit 2"]);
     folder.run("plan Z --map farm.geojson").exits(2).says(&["no field \"Z\""]);
+    folder.run("plan farm.geojson").exits(2).says(&["farm.geojson is no field", "--map"]);
     folder.run("plan A a --map farm.geojson").exits(2).says(&["named twice"]);
+}
+
+#[test]
+fn a_plan_may_be_typed_as_people_and_spreadsheets_do() {
+    let folder = farm(&["15", "\u{c5}s"]);
+    let check = |plan: &str| folder.pipe(plan, "plan --map farm.geojson --cost length --check -");
+    let visits = json!([
+        {"field": 15, "entry": 1.0, "direction": "CW"},
+        {"field": " a\u{30a}s", "entry": "1", "direction": "counter-clockwise"},
+    ]);
+    check(&json!({"format": 1.0, "visits": visits}).to_string()).exits(0).says(&["2 fields"]);
+    check(r#"{"format": 2, "visits": {}}"#).exits(2).says(&["reads format 1, not 2"]);
+    check(r#"{"visits": [{"entry": 1.5}]}"#).exits(2).says(&["whole number", "line 1"]);
+    check("").exits(2).says(&["it is empty"]);
+    check(&" ".repeat((8 << 20) + 1)).exits(2).says(&["larger than 8 MiB"]);
+    let long = "x".repeat(5000);
+    for (field, direction, status) in [(&long[..], "cw", 1), ("15", &long[..], 2)] {
+        let visit = json!({"field": field, "entry": 1, "direction": direction});
+        let ran = check(&json!({"visits": [visit]}).to_string()).exits(status);
+        assert!(ran.out.len() + ran.err.len() < 300);
+    }
+}
+
+#[test]
+fn the_sample_plan_is_accepted() {
+    let folder = Folder::empty();
+    folder.copy(&["examples/farm.geojson", "examples/plan.json"]);
+    let check = "plan --map examples/farm.geojson --check examples/plan.json";
+    folder.run(check).exits(0).says(&["accepts the plan: 3 fields"]);
 }
 
 #[test]
 fn an_instance_of_gtsplib_gets_its_tour() {
     let folder = Folder::empty();
-    let header = "NAME: t\nTYPE: GTSP\nDIMENSION: 4\nGTSP_SETS: 3\nEDGE_WEIGHT_TYPE: EUC_2D\n";
-    let nodes = "NODE_COORD_SECTION\n1 0 0\n2 3 0\n3 90 90\n4 3 4\n";
-    let sets = "GTSP_SET_SECTION\n1 1 -1\n2 2 -1\n3 3 4 -1\nEOF\n";
-    folder.write("t.gtsp", [header, nodes, sets].concat());
-    let solution = folder.run("plan --gtsp t.gtsp --json").exits(0).json();
+    folder.copy(&["examples/gates.gtsp"]);
+    let solution = folder.run("plan --gtsp examples/gates.gtsp --json").exits(0).json();
     let mut tour: Vec<u64> = serde_json::from_value(solution["tour"].clone()).unwrap();
     tour.sort_unstable();
-    assert_eq!(tour, [1, 2, 4]);
-    assert_eq!([&solution["cost"], &solution["lower_bound"]].map(Value::as_f64), [Some(12.0); 2]);
-    folder.write("t.gtsp", header);
-    folder.run("plan --gtsp t.gtsp").exits(2).says(&["t.gtsp"]);
+    assert_eq!(tour, [1, 2, 5, 6]);
+    assert_eq!([&solution["cost"], &solution["lower_bound"]].map(Value::as_f64), [Some(140.0); 2]);
+    folder.edit("examples/gates.gtsp", "4 6 7 -1", "");
+    folder.run("plan --gtsp examples/gates.gtsp").exits(2).says(&["gates.gtsp", "line 18"]);
 }

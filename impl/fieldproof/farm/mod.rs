@@ -81,15 +81,12 @@ impl Source {
 /// Whether a file is there, and may belong to an input that is a folder or one file of a Shapefile.
 pub fn belongs_to(file: &Path, input: &Path) -> bool {
     let (Ok(file), Ok(input)) = (file.canonicalize(), input.canonicalize()) else { return false };
-    let is = |kind: &str| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
-    let is_of_shapefile = ["shp", "shx", "dbf", "prj", "cpg"].into_iter().any(is);
+    let name = file.to_string_lossy();
     if input.is_dir() {
-        let is_map =
-            is_of_shapefile || ["geojson", "json", "kml", "kmz", "zip"].into_iter().any(is);
-        return is_map && file.starts_with(input);
+        return import::has_map_extension(&name) && file.starts_with(input);
     }
     let [one, other] = [&file, &input].map(|it| it.with_extension("").into_os_string());
-    is_of_shapefile && one.eq_ignore_ascii_case(other)
+    import::is_of_shapefile(&name) && one.eq_ignore_ascii_case(other)
 }
 
 /// The index of a field, or an error that says why the map does not offer it.
@@ -99,8 +96,14 @@ pub fn field(map: &Map, name: &str) -> Result<usize> {
 
 /// The indices of some fields, or of all if none is named.
 pub fn fields(map: &Map, names: &[String]) -> Result<Vec<usize>> {
+    let named = |name: &String| match field(map, name) {
+        Err(_) if import::has_map_extension(name) => {
+            bail!("{name} is no field; give the file of a farm as the map (--map)")
+        }
+        found => found,
+    };
     match names {
         [] => Ok((0..map.fields.len()).collect()),
-        names => names.iter().map(|name| field(map, name)).collect(),
+        names => names.iter().map(named).collect(),
     }
 }

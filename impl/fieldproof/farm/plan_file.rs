@@ -5,16 +5,22 @@ use std::io::Read;
 use anyhow::{Context, Result, bail, ensure};
 use fieldproof_map::Map;
 use fieldproof_route::{MOST_FIELDS, Visit};
+use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
 
 use crate::store;
+
+/// The largest file. A plan of the most fields takes far less.
+const MOST_BYTES: u64 = 8 << 20;
 
 /// One visit, as files and reports give it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NamedVisit {
     /// The name of the field.
+    #[serde(deserialize_with = "name")]
     pub field: String,
     /// Which of its entries, counting from 1.
+    #[serde(deserialize_with = "whole_number")]
     pub entry: usize,
     /// `anticlockwise` or `clockwise`.
     pub direction: String,
@@ -23,10 +29,34 @@ pub struct NamedVisit {
 /// What is read of a plan's file. Any other keys are left alone.
 #[derive(Clone, Debug, Deserialize)]
 pub struct PlanFile {
-    #[serde(default)]
-    format: Option<u32>,
     /// In the order of driving.
     pub visits: Vec<NamedVisit>,
+}
+
+/// What a table that went through a spreadsheet may hold in either form.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a text or a number")]
+enum Cell {
+    Text(String),
+    Number(f64),
+}
+
+/// Many farms number their fields.
+fn name<'de, D: Deserializer<'de>>(json: D) -> Result<String, D::Error> {
+    Ok(match Cell::deserialize(json)? {
+        Cell::Text(text) => text,
+        Cell::Number(number) => number.to_string(),
+    })
+}
+
+fn whole_number<'de, D: Deserializer<'de>>(json: D) -> Result<usize, D::Error> {
+    let text = name(json)?;
+    let fault = || D::Error::custom(format!("expected a whole number, not {}", quote(&text)));
+    text.trim().parse().map_err(|_| fault())
+}
+
+fn quote(text: &str) -> String {
+    format!("{:?}", text.chars().take(40).collect::<String>())
 }
 
 impl NamedVisit {
@@ -46,12 +76,14 @@ impl NamedVisit {
         match &word[..] {
             "clockwise" | "cw" => Ok(true),
             "anticlockwise" | "counterclockwise" | "acw" | "ccw" => Ok(false),
-            _ => bail!("the direction is clockwise or anticlockwise, not {:?}", self.direction),
+            _ => {
+                bail!("the direction is clockwise or anticlockwise, not {}", quote(&self.direction))
+            }
         }
     }
 
     fn resolve(&self, map: &Map) -> Result<Visit> {
-        let field = super::field(map, self.field.trim())?;
+        let field = super::field(map, &self.field)?;
         let (name, entries) = (&map.fields[field].name, map.fields[field].entries.len());
         ensure!(
             (1..=entries).contains(&self.entry),
@@ -65,13 +97,26 @@ impl NamedVisit {
 impl PlanFile {
     /// Reads the JSON of a plan.
     pub fn read(source: impl Read) -> Result<Self> {
-        let file: Self = serde_json::from_str(&store::read_text(source)?)?;
-        let format = file.format.unwrap_or(super::FORMAT);
+        #[derive(Deserialize)]
+        #[serde(expecting = "an object with `visits`")]
+        struct Versioned {
+            format: Option<f64>,
+        }
+        let mut source = source.take(MOST_BYTES + 1);
+        let text = store::read_text(&mut source);
+        ensure!(source.limit() > 0, "it is larger than {} MiB", MOST_BYTES >> 20);
+        let text = text?;
+        ensure!(!text.trim().is_empty(), "it is empty");
+        // First the version, since another may have other keys.
+        let Versioned { format } =
+            serde_json::from_str(&text).context("it is not a plan in JSON")?;
+        let format = format.unwrap_or(super::FORMAT.into());
         ensure!(
-            format == super::FORMAT,
+            format == f64::from(super::FORMAT),
             "this version reads format {}, not {format}",
             super::FORMAT
         );
+        let file: Self = serde_json::from_str(&text)?;
         ensure!(file.visits.len() <= MOST_FIELDS, "a plan has at most {MOST_FIELDS} visits");
         for (number, visit) in (1..).zip(&file.visits) {
             visit.is_clockwise().with_context(|| format!("visit {number}"))?;

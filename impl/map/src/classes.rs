@@ -75,11 +75,7 @@ pub(crate) fn paint_obstacle(ground: &mut Ground, obstacle: &Obstacle) {
 
 /// Takes the unmapped ground near a segment as verge.
 pub(crate) fn assume_verge(ground: &mut Ground, segment: [Point; 2], reach_m: f64) {
-    ground.paint_near(segment, reach_m, |cell, _| {
-        if cell.class == Class::Unmapped {
-            cell.class = Class::Verge;
-        }
-    });
+    ground.repaint_near(segment, reach_m, [Class::Unmapped, Class::Verge]);
 }
 
 /// Turns the crop along a line into edge band.
@@ -94,11 +90,7 @@ pub(crate) fn restore_crop(ground: &mut Ground, line: &[Station]) {
 
 fn repaint_along(ground: &mut Ground, line: &[Station], from: Class, to: Class) {
     for pair in line.windows(2) {
-        ground.paint_near([pair[0].at, pair[1].at], EDGE_BAND_M, |cell, _| {
-            if cell.class == from {
-                cell.class = to;
-            }
-        });
+        ground.repaint_near([pair[0].at, pair[1].at], EDGE_BAND_M, [from, to]);
     }
 }
 

@@ -14,11 +14,15 @@ use crate::survey::Cover;
 use crate::transit::EdgeKind;
 use crate::{Map, Point};
 
+/// The version of the file, which its member `format` gives.
+pub const FORMAT: u32 = 1;
+
 /// A collection of features in the making.
 #[derive(Clone, Debug)]
 pub struct Features<'a> {
     map: &'a Map,
-    features: Vec<Value>,
+    /// As text, which takes a tenth of the memory of a tree.
+    features: Vec<String>,
 }
 
 impl<'a> Features<'a> {
@@ -61,12 +65,14 @@ impl<'a> Features<'a> {
     pub fn finish(self) -> String {
         let survey = &self.map.survey;
         let mut collection =
-            json!({"type": "FeatureCollection", "name": survey.title, "format": 1});
+            json!({"type": "FeatureCollection", "name": survey.title, "format": FORMAT});
         if let Some(credit) = &survey.credit {
             collection["attribution"] = credit[..].into();
         }
-        collection["features"] = self.features.into();
-        collection.to_string() + "\n"
+        let mut text = collection.to_string();
+        text.pop();
+        // A line for each feature, so that an editor can open the file.
+        format!("{text},\"features\":[\n{}\n]}}\n", self.features.join(",\n"))
     }
 
     fn add_survey(&mut self) {
@@ -150,7 +156,7 @@ impl<'a> Features<'a> {
         let mut feature =
             json!({"type": "Feature", "properties": null, "geometry": {"type": kind}});
         (feature["properties"], feature["geometry"]["coordinates"]) = (properties, coordinates);
-        self.features.push(feature);
+        self.features.push(feature.to_string());
     }
 }
 

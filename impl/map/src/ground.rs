@@ -108,8 +108,25 @@ impl Ground {
     /// A cell by its index.
     #[inline]
     pub fn cell(&self, [column, row]: CellIndex) -> Cell {
-        let tile = self.tiles.get(&[column >> TILE_BITS, row >> TILE_BITS]);
-        tile.map_or(Cell::UNMAPPED, |tile| tile[within_tile(row)][within_tile(column)])
+        self.tile([column >> TILE_BITS, row >> TILE_BITS])[within_tile(row)][within_tile(column)]
+    }
+
+    /// The cells at a point and at a short step to each side of it, which mostly share a tile.
+    #[inline]
+    pub(crate) fn across(&self, at: Point, step: Point) -> [Cell; 3] {
+        let cells = [cell_index(at), cell_index(at + step), cell_index(at - step)];
+        let key = |[column, row]: CellIndex| [column >> TILE_BITS, row >> TILE_BITS];
+        let tile = self.tile(key(cells[0]));
+        let cell = |index @ [column, row]: CellIndex| match key(index) == key(cells[0]) {
+            true => tile[within_tile(row)][within_tile(column)],
+            false => self.cell(index),
+        };
+        [cell(cells[0]), cell(cells[1]), cell(cells[2])]
+    }
+
+    #[inline]
+    fn tile(&self, key: [i32; 2]) -> &Tile {
+        self.tiles.get(&key).map_or(&UNMAPPED_TILE, |tile| tile)
     }
 
     /// The classes on a square grid of points up to 32 m from its centre, several times as fast as
@@ -123,8 +140,7 @@ impl Ground {
         const FRACTION_BITS: u32 = 23;
         let [left, bottom] = cell_index(centre).map(|index| (index >> TILE_BITS) - 1);
         let tiles: [&Tile; 16] = std::array::from_fn(|place| {
-            let key = [left + place as i32 % 4, bottom + place as i32 / 4];
-            self.tiles.get(&key).map_or(&UNMAPPED_TILE, |tile| tile)
+            self.tile([left + place as i32 % 4, bottom + place as i32 / 4])
         });
         let corner = Point::new(left.into(), bottom.into()) * f64::from(TILE_SIDE) * CELL_M;
         let fixed = |at: Point| {
@@ -196,8 +212,33 @@ impl Ground {
     /// Visits each cell whose centre is within a distance of a segment, with that distance.
     pub fn paint_near(
         &mut self,
+        segment: [Point; 2],
+        reach_m: f64,
+        paint: impl FnMut(&mut Cell, f64),
+    ) {
+        self.paint_some_near(segment, reach_m, |_| true, paint);
+    }
+
+    /// Gives the cells of one class another, within a distance of a segment.
+    pub(crate) fn repaint_near(
+        &mut self,
+        segment: [Point; 2],
+        reach_m: f64,
+        [from, to]: [Class; 2],
+    ) {
+        self.paint_some_near(
+            segment,
+            reach_m,
+            |cell| cell.class == from,
+            |cell, _| cell.class = to,
+        );
+    }
+
+    fn paint_some_near(
+        &mut self,
         [a, b]: [Point; 2],
         reach_m: f64,
+        is_wanted: impl Fn(&Cell) -> bool,
         mut paint: impl FnMut(&mut Cell, f64),
     ) {
         let rows =
@@ -210,6 +251,9 @@ impl Ground {
             let columns = first_centre_from(one.min(other) - reach_m)
                 ..=first_centre_from(one.max(other) + reach_m) - 1;
             self.paint_row(row, columns, |cell, column| {
+                if !is_wanted(cell) {
+                    return;
+                }
                 let centre = cell_centre([column, row]);
                 let distance_m = nearest_on_segment(a, b, centre).distance(centre);
                 if distance_m <= reach_m {

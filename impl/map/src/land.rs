@@ -65,6 +65,20 @@ impl Purpose {
             _ => None,
         }
     }
+
+    #[inline]
+    fn dearest(self, [middle, left, right]: [Cell; 3]) -> Option<f64> {
+        let price = self.price(middle.class)?;
+        if left.class == middle.class && right.class == middle.class {
+            return Some(price);
+        }
+        Some(price.max(self.price(left.class)?).max(self.price(right.class)?))
+    }
+}
+
+/// The clearance that the steering of a station needs.
+fn room_m(station: &Station) -> f64 {
+    CLEARANCE_M + SLACK_M + SWING_M2 * station.curvature.abs()
 }
 
 impl Land {
@@ -78,6 +92,11 @@ impl Land {
 
     /// Whether a point is at least so far from each obstacle, and further from the edge.
     pub fn is_clear(&self, at: Point, gap_m: f64) -> bool {
+        self.is_clear_in(self.ground.at(at), at, gap_m)
+    }
+
+    #[inline]
+    fn is_clear_in(&self, cell: Cell, at: Point, gap_m: f64) -> bool {
         debug_assert!(gap_m + CELL_M < Cell::CLEARANCE_REACH_M);
         let inside =
             |edge: Rect| (at - point(edge.min())).min(point(edge.max()) - at).min_element();
@@ -89,8 +108,8 @@ impl Land {
         }
         // The cell decides, unless the answer depends on where in it the point lies.
         const DOUBT_M: f64 = 0.8 * CELL_M;
-        let spare_m = self.ground.at(at).clearance_m() - gap_m;
-        spare_m >= DOUBT_M || spare_m > -DOUBT_M && self.obstacles.distance_m(at) >= gap_m
+        let spare_m = cell.clearance_m() - gap_m;
+        spare_m >= DOUBT_M || spare_m > -DOUBT_M && self.obstacles.keep_off(at, gap_m)
     }
 
     /// Whether a station keeps the clearance that its steering needs.
@@ -98,7 +117,7 @@ impl Land {
     /// The body never leaves this margin round the line ahead of it, and neither does the corridor
     /// that the shield sweeps. So only the end of a line needs more: [`Land::can_stop`].
     pub fn has_room(&self, station: &Station) -> bool {
-        self.is_clear(station.at, CLEARANCE_M + SLACK_M + SWING_M2 * station.curvature.abs())
+        self.is_clear(station.at, room_m(station))
     }
 
     /// Whether the shield lets the vehicle drive up to a station at which its stretch ends.
@@ -135,14 +154,13 @@ impl Land {
 
     /// The price of the dearest ground under the axle at a point, if all of it may be used.
     pub fn axle_price(&self, at: Point, heading: Point, purpose: Purpose) -> Option<f64> {
-        let wheel = heading.perp() * HALF_TRACK_M;
-        let price = |at| purpose.price(self.ground.at(at).class);
-        Some(price(at)?.max(price(at + wheel)?).max(price(at - wheel)?))
+        purpose.dearest(self.ground.across(at, heading.perp() * HALF_TRACK_M))
     }
 
     /// The price of a metre of forward driving through a station, if the vehicle may pass.
     pub fn price(&self, station: &Station, purpose: Purpose) -> Option<f64> {
-        self.axle_price(station.at, station.heading, purpose).filter(|_| self.has_room(station))
+        let cells = self.ground.across(station.at, station.heading.perp() * HALF_TRACK_M);
+        purpose.dearest(cells).filter(|_| self.is_clear_in(cells[0], station.at, room_m(station)))
     }
 
     /// The price of a metre of a manoeuvre, in which the nose leaves the line.

@@ -2,6 +2,7 @@
 
 use geo::{Area, Centroid};
 use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::Point;
 use crate::classes::{self, FIELD_VERGE_M, LANE_VERGE_M};
@@ -20,6 +21,8 @@ pub const CRUSH_WIDTH_M: f64 = 1.59;
 const FURTHEST_MOVE_M: f64 = 500.0;
 /// A home further than this from each field is taken for a slip.
 const FURTHEST_HOME_M: f64 = 20_000.0;
+/// A message quotes so many characters of a name, which is more than a field has.
+const LONGEST_QUOTE: usize = 100;
 
 /// All that missions need of a farm.
 #[derive(Clone, Debug)]
@@ -150,17 +153,15 @@ impl Map {
 
     /// The index of a field, by its name in any letter case.
     pub fn field(&self, name: &str) -> Option<usize> {
-        let name = name.to_lowercase();
-        self.fields.iter().position(|field| field.name.to_lowercase() == name)
+        let name = folded(name);
+        self.fields.iter().position(|field| folded(&field.name) == name)
     }
 
     /// The same, or why the map does not offer the field.
     pub fn find_field(&self, name: &str) -> Result<usize, String> {
         self.field(name).ok_or_else(|| {
-            let skipped = self
-                .skipped
-                .iter()
-                .find(|skipped| skipped.field.to_lowercase() == name.to_lowercase());
+            let name: String = name.chars().take(LONGEST_QUOTE).collect();
+            let skipped = self.skipped.iter().find(|it| folded(&it.field) == folded(&name));
             let some: Vec<&str> = self.fields.iter().take(6).map(|field| &field.name[..]).collect();
             let more =
                 if self.fields.len() > some.len() { " and more, which `map` lists" } else { "" };
@@ -219,6 +220,11 @@ impl Map {
             ))),
         }
     }
+}
+
+/// The same for all ways to type a name.
+fn folded(name: &str) -> String {
+    name.trim().to_lowercase().nfc().collect()
 }
 
 const UNREACHED: &str =

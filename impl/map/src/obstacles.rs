@@ -86,6 +86,16 @@ impl Obstacles {
         });
     }
 
+    /// Whether [`Self::distance_m`] is at least a gap. That is quicker to say than the distance.
+    pub(crate) fn keep_off(&self, at: Point, gap_m: f64) -> bool {
+        let mut keep_off = true;
+        // A little further, so that the rounding of a square hides no wall.
+        self.for_walls_near(at, gap_m + 1e-6, |wall| {
+            keep_off &= wall.distance_2(&at.into()).sqrt() >= gap_m
+        });
+        keep_off
+    }
+
     /// The distance to the nearest wall, or `+inf` if there is none.
     pub fn distance_m(&self, at: Point) -> f64 {
         let nearest = self.walls.nearest_neighbor(&at.into());

@@ -21,6 +21,7 @@ mod pace;
 mod path;
 mod prices;
 mod start;
+mod table;
 pub mod tour;
 mod ways;
 

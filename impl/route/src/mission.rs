@@ -4,12 +4,11 @@ use fieldproof_checked::WellFormed;
 use fieldproof_checked::planner::{self, Costs, INFEASIBLE, Stop};
 use fieldproof_map::Map;
 use fieldproof_map::line::{Station, join};
-use rayon::prelude::*;
 
 use crate::start::{Departure, Joints, Start, departures};
 use crate::tour::{self, Planner, Search, Tour};
-use crate::ways::{Source, Walks, Ways};
-use crate::{Error, Prices};
+use crate::ways::{Source, Ways};
+use crate::{Error, Prices, table};
 
 /// The most fields of one mission. Their table takes up to 1.2 GB.
 pub const MOST_FIELDS: usize = 1000;
@@ -112,33 +111,22 @@ impl<'a> Mission<'a> {
             .flat_map(|(slot, &field)| options_of(map, field).map(move |visit| (slot, visit)))
             .unzip();
         let ways = Ways::new(&map.graph, prices);
-        let nodes: Vec<Option<usize>> = options.iter().map(|&visit| node(map, visit)).collect();
+        let nodes_of = |&field: &usize| options_of(map, field).map(|it| node(map, it)).collect();
+        let field_nodes: Vec<Vec<Option<usize>>> = fields.iter().map(nodes_of).collect();
+        let nodes = field_nodes.concat();
         let targets: Vec<usize> = nodes.iter().flatten().chain(&map.home.ends).copied().collect();
         let departures = departures(map, joints, start, |found| {
             let walks = ways.walks(sources(found), &targets);
             let is_near = |node: usize| walks.cost(node) < joints.too_dear;
-            let is_reached = |&field: &usize| {
-                options_of(map, field).filter_map(|visit| node(map, visit)).any(is_near)
-            };
-            fields.iter().all(is_reached) && map.home.ends.iter().copied().any(is_near)
+            field_nodes.iter().all(|nodes| nodes.iter().flatten().copied().any(is_near))
+                && map.home.ends.iter().copied().any(is_near)
         })?;
-        let row = |walks: &Walks| {
-            nodes.iter().map(|node| node.map_or(INFEASIBLE, |node| walks.cost(node))).collect()
-        };
-        let (between, to_home) = nodes
-            .par_iter()
-            .map(|from| {
-                let walks = ways.walks(from.map(Source::at), &targets);
-                (
-                    row(&walks),
-                    walks.best_of(&map.home.ends).map_or(INFEASIBLE, |end| walks.cost(end)),
-                )
-            })
-            .unzip();
+        let (between, to_home) =
+            table::rows(&ways, &field_nodes, &map.home.ends).into_iter().unzip();
         let costs = planner::check(Costs {
             fields: fields.len(),
             option_fields,
-            from_home: row(&ways.walks(sources(&departures), &targets)),
+            from_home: ways.walks(sources(&departures), &targets).costs(&nodes),
             between,
             visit: options
                 .iter()

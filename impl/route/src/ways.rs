@@ -43,11 +43,12 @@ pub(crate) struct Ways<'a> {
     steps: Vec<Step>,
 }
 
+/// An edge. Its weight chooses the walk, and its cost is what a plan pays.
 #[derive(Clone, Copy, Debug)]
-struct Step {
-    to: usize,
-    weight: f64,
-    cost: f64,
+pub(crate) struct Step {
+    pub to: usize,
+    pub weight: f64,
+    pub cost: f64,
 }
 
 /// The best walk to one node.
@@ -78,6 +79,14 @@ impl<'a> Ways<'a> {
             cost,
         });
         Self { graph, steps: steps.collect() }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.graph.nodes.len()
+    }
+
+    pub fn steps_from(&self, node: usize) -> &[Step] {
+        &self.steps[self.graph.edges_from(node)]
     }
 
     /// Dijkstra's search from some sources, until it has met each target.
@@ -119,6 +128,11 @@ impl Walks<'_> {
     /// The cost of the walk to a target.
     pub fn cost(&self, node: usize) -> f64 {
         self.arrivals[node].cost
+    }
+
+    /// The costs to some targets, and [`INFEASIBLE`] for each that is missing.
+    pub fn costs(&self, nodes: &[Option<usize>]) -> Vec<f64> {
+        nodes.iter().map(|node| node.map_or(INFEASIBLE, |node| self.cost(node))).collect()
     }
 
     /// The target with the best walk, if any has one.

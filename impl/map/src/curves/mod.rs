@@ -8,7 +8,7 @@ mod tests;
 mod words;
 
 use crate::Pose;
-use words::{Gears, SLACK};
+use words::SLACK;
 
 const MOST_SEGMENTS: usize = 5;
 
@@ -73,14 +73,14 @@ impl Curve {
 
 /// Each of the six forward words that joins the poses. Two may be the same path.
 pub fn dubins_all(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = Curve> {
-    words::curves(from, to, radius_m, Gears::Forward)
+    words::forward(from, to, radius_m)
 }
 
 /// Each word that joins the poses with reversing allowed, at most 40. Two may be the same path.
 ///
 /// The first and last arcs go the shorter way round, so these hold all 48 classical words.
 pub fn reeds_shepp_all(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = Curve> {
-    words::curves(from, to, radius_m, Gears::Both)
+    words::reversing(from, to, radius_m)
 }
 
 /// The shortest forward path. `None` if a number is not finite or the radius is not above 0.

@@ -21,7 +21,7 @@ const STRAIGHT: f64 = 0.0;
 const RIGHT: f64 = -1.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Gears {
+enum Gears {
     Forward,
     Both,
 }
@@ -164,7 +164,7 @@ impl View {
     }
 
     /// The middle with the arc before it and the arc after it.
-    fn complete(&self, middle: Middle, last: f64, gears: Gears) -> [(f64, f64); 5] {
+    fn complete(&self, middle: Middle, last: f64, gears: Gears) -> Pieces {
         let centres = self.centres(last);
         let ends_turn = self.turn - middle.pieces.iter().map(|(k, length)| k * length).sum::<f64>();
         // The nearer the centres, the less a swing moves the goal, and the less sure is its angle.
@@ -187,37 +187,41 @@ impl View {
     }
 }
 
-/// Each way to drive the words from one pose to another, as curvatures and lengths.
-fn solve(
-    words: &'static [Word],
-    views: [View; 2],
-    gears: Gears,
-) -> impl Iterator<Item = [(f64, f64); 5]> {
+/// The curvature and the length of each piece of a word.
+type Pieces = [(f64, f64); 5];
+
+/// Each way to drive the words from one pose to another.
+fn solve(words: &'static [Word], views: [View; 2], gears: Gears) -> impl Iterator<Item = Pieces> {
     let ways = if gears == Gears::Both { 2 } else { 1 };
-    let middles = words.iter().flat_map(move |&(last, middle)| {
-        views.into_iter().filter_map(move |v| Some((v, last, middle(v.centres(last).apart)?)))
-    });
-    middles.flat_map(move |(view, last, middle)| {
-        let both = [middle, middle.in_other_gear()];
-        both.into_iter().take(ways).map(move |middle| view.complete(middle, last, gears))
+    // By number, since nested iterators would take longer to move about than the words to solve.
+    (0..2 * ways * words.len()).filter_map(move |number| {
+        let ((last, middle), view) = (words[number / ways / 2], &views[number / ways % 2]);
+        let middle = middle(view.centres(last).apart)?;
+        let middle = if number % ways == 0 { middle } else { middle.in_other_gear() };
+        Some(view.complete(middle, last, gears))
     })
 }
 
-pub fn curves(from: Pose, to: Pose, radius_m: f64, gears: Gears) -> impl Iterator<Item = Curve> {
-    let views = View::pair(from, to, radius_m);
-    let lopsided = (gears == Gears::Both).then(move || {
-        let back = solve(LOPSIDED, View::pair(to, from, radius_m), gears).map(|mut pieces| {
-            pieces.reverse();
-            pieces.map(|(curvature, length)| (curvature, -length))
-        });
-        solve(LOPSIDED, views, gears).chain(back)
+pub fn forward(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = Curve> {
+    let words = solve(FORWARD, View::pair(from, to, radius_m), Gears::Forward);
+    words.filter_map(move |pieces| curve(from, pieces, radius_m))
+}
+
+pub fn reversing(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = Curve> {
+    let (views, gears) = (View::pair(from, to, radius_m), Gears::Both);
+    let back = solve(LOPSIDED, View::pair(to, from, radius_m), gears).map(|mut pieces| {
+        pieces.reverse();
+        pieces.map(|(curvature, length)| (curvature, -length))
     });
-    let segment = move |(curvature, length): (f64, f64)| Segment {
+    let words = solve(REVERSING, views, gears).chain(solve(LOPSIDED, views, gears)).chain(back);
+    words.filter_map(move |pieces| curve(from, pieces, radius_m))
+}
+
+fn curve(from: Pose, pieces: Pieces, radius_m: f64) -> Option<Curve> {
+    let segment = |(curvature, length): (f64, f64)| Segment {
         curvature: curvature / radius_m,
         length_m: length * radius_m,
     };
-    solve(if gears == Gears::Both { REVERSING } else { FORWARD }, views, gears)
-        .chain(lopsided.into_iter().flatten())
-        .map(move |pieces| Curve::new(from, &pieces.map(segment)))
-        .filter(move |curve| radius_m > 0.0 && curve.length_m().is_finite())
+    let curve = Curve::new(from, &pieces.map(segment));
+    (radius_m > 0.0 && curve.length_m().is_finite()).then_some(curve)
 }

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use geo::Coord;
 use unicode_normalization::UnicodeNormalization;
 
+/// The characters that are kept of a property. Packed tags are the longest that mean anything.
+const LONGEST_VALUE: usize = 1 << 16;
+
 /// The vertices of a line or a ring, as the file has them.
 pub type Path = Vec<Coord>;
 
@@ -68,10 +71,12 @@ impl Feature {
 
     /// Adds a property unless it is blank or already there. Accents are composed, as keyboards do.
     pub fn set(&mut self, key: &str, value: &str) {
-        let words: Vec<_> = value.split(|c: char| c.is_whitespace() || is_unseen(c)).collect();
-        let value = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        let value =
+            &value[..value.char_indices().nth(LONGEST_VALUE).map_or(value.len(), |at| at.0)];
+        let words = value.split(|c: char| c.is_whitespace() || is_unseen(c));
+        let value = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         if !value.is_empty() {
-            let key = key.replace(is_unseen, "").trim().to_lowercase();
+            let key = excerpt(key).to_lowercase();
             self.properties.entry(key).or_insert_with(|| value.nfc().collect());
         }
     }
@@ -81,12 +86,12 @@ impl Feature {
         self.properties.get(key).map(String::as_str)
     }
 
-    /// A property in lower case, or the empty word.
+    /// The start of a property in lower case, or the empty word.
     pub fn word(&self, key: &str) -> String {
-        self.text(key).unwrap_or_default().to_lowercase()
+        excerpt(self.text(key).unwrap_or_default()).to_lowercase()
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> {
         self.properties.keys().map(String::as_str)
     }
 

@@ -1,12 +1,12 @@
 //! The bytes of a file, of the files in a folder, or of the members of a zip.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use shapefile::dbase::encoding_rs::Encoding;
+use shapefile::dbase::encoding_rs::{Encoding, UTF_8};
 use walkdir::WalkDir;
 
 use super::{Error, limits};
@@ -29,11 +29,8 @@ impl Member {
     }
 
     /// The text in the encoding of its byte order mark, else in the one given, else in UTF-8.
-    pub fn text(&self, encoding: Option<&'static Encoding>) -> Result<String, Error> {
-        let mut builder = DecodeReaderBytesBuilder::new();
-        builder.encoding(encoding.or(Encoding::for_label(b"utf-8"))).bom_override(true);
-        let text = std::io::read_to_string(builder.build(&self.bytes[..]));
-        text.map_err(|error| Error::new(&self.name, error))
+    pub fn text(&self, encoding: Option<&'static Encoding>) -> Cow<'_, str> {
+        encoding.unwrap_or(UTF_8).decode(&self.bytes).0
     }
 }
 
@@ -48,15 +45,14 @@ impl Files {
     /// A folder with all below it, any file of a Shapefile with the others, or a file alone.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let (mut files, name) = (Self::default(), path.to_string_lossy());
-        let is_shapefile = |name: &str| is_among(name, &SIDECARS) || extension(name) == "shp";
         let size = path.metadata().map_err(|error| Error::new(&name, error))?.len();
         if path.is_dir() {
             files.add_folder(path, limits::NESTING, is_wanted)?;
-        } else if is_shapefile(&name) {
+        } else if is_of_shapefile(&name) {
             let stem = |path: &Path| path.file_stem().map(|stem| stem.to_ascii_lowercase());
             let folder = path.parent().filter(|folder| *folder != Path::new(""));
             let is_sibling =
-                |other: &str| is_shapefile(other) && stem(other.as_ref()) == stem(path);
+                |other: &str| is_of_shapefile(other) && stem(other.as_ref()) == stem(path);
             files.add_folder(folder.unwrap_or(".".as_ref()), 1, is_sibling)?;
         } else {
             files.add(&name, size, File::open(path).map_err(|error| Error::new(&name, error))?)?;
@@ -159,6 +155,16 @@ fn extension(name: &str) -> String {
 
 fn is_among(name: &str, extensions: &[&str]) -> bool {
     extensions.contains(&extension(name).as_str())
+}
+
+/// Whether a name is that of a `.shp`, or of a file that goes with one.
+pub fn is_of_shapefile(name: &str) -> bool {
+    is_among(name, &SIDECARS) || extension(name) == "shp"
+}
+
+/// Whether a name is that of a map, a part of one or a zip.
+pub fn has_map_extension(name: &str) -> bool {
+    is_wanted(name) || is_among(name, &["zip", "kmz"])
 }
 
 fn is_wanted(name: &str) -> bool {

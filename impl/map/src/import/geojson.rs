@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use geo::Coord;
-use serde::de::{Deserializer, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, de};
 use serde_json::value::RawValue;
 
@@ -12,6 +12,10 @@ use super::crs::Crs;
 use super::feature::{Feature, Layer, Part, Path, excerpt};
 use super::limits::{self, Budget};
 use super::notes::Notes;
+use crate::export::FORMAT;
+
+/// A `crs` member names its system in far fewer bytes.
+const LONGEST_CRS: usize = 1 << 16;
 
 /// A collection, a feature or a geometry.
 #[derive(Deserialize)]
@@ -21,7 +25,8 @@ struct Object<'a> {
     kind: Option<String>,
     #[serde(borrow)]
     features: Option<List<'a>>,
-    geometries: Option<Vec<&'a RawValue>>,
+    #[serde(borrow)]
+    geometries: Option<List<'a>>,
     geometry: Option<&'a RawValue>,
     coordinates: Option<&'a RawValue>,
     properties: Option<&'a RawValue>,
@@ -29,23 +34,38 @@ struct Object<'a> {
     crs: Option<&'a RawValue>,
     #[serde(alias = "copyright")]
     attribution: Option<&'a RawValue>,
+    /// The version of an exported map.
+    format: Option<&'a RawValue>,
+    /// What Overpass answers with.
+    elements: Option<IgnoredAny>,
 }
 
 pub fn read(text: &str, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
     let top: Object = serde_json::from_str(text).map_err(|error| syntax_fault(text, &error))?;
-    let mut features = Vec::new();
-    let mut crs = top.crs;
+    if top.elements.is_some() && top.kind.is_none() {
+        return Err(super::RAW_OSM.into());
+    }
     let members = match &top.features {
         Some(List(members)) => members.iter().map(|member| member.get()).collect(),
         None => vec![text],
     };
+    let format = top.format.and_then(scalar).and_then(|format| format.parse::<u32>().ok());
+    let other_format = format.filter(|&format| format != FORMAT);
+    let (mut features, mut reader) = (Vec::new(), Reader { crs: top.crs, budget });
     for (index, member) in members.into_iter().enumerate() {
         let mut feature = Feature::new(index + 1);
-        read_object(member, 0, &mut feature, &mut crs).map_err(|cause| feature.fault(cause))?;
-        budget.take(&feature)?;
-        features.push(feature);
+        let read = reader.object(member, 0, &mut feature);
+        // In a file that is not ours, `format` may mean anything.
+        if let Some(version) = other_format
+            && feature.text("fieldproof").is_some()
+        {
+            return Err(format!("this version reads format {FORMAT}, not {version}"));
+        }
+        read.map_err(|cause| feature.fault(cause))?;
+        reader.budget.take(&feature)?;
+        features.extend((!is_ignored(&feature)).then_some(feature));
     }
-    let crs = match crs {
+    let crs = match reader.crs {
         Some(member) => Crs::named(&crs_name(member)?)?,
         None => Crs::assumed("GeoJSON without a `crs` member"),
     };
@@ -53,29 +73,43 @@ pub fn read(text: &str, budget: &mut Budget, notes: &mut Notes) -> Result<Layer,
     Ok(Layer { features, credit: top.attribution.and_then(scalar).as_deref().map(excerpt) })
 }
 
-fn read_object<'a>(
-    text: &'a str,
-    depth: usize,
-    feature: &mut Feature,
-    crs: &mut Option<&'a RawValue>,
-) -> Result<(), String> {
-    limits::check_nesting(depth)?;
-    let Some(object): Option<Object> = parse(text)? else { return Ok(()) };
-    *crs = crs.or(object.crs);
-    read_properties(&object, feature);
-    let kind = object.kind.unwrap_or_default();
-    let members = match (kind.to_lowercase().as_str(), object.coordinates) {
-        ("feature", _) => Vec::from_iter(object.geometry),
-        ("geometrycollection", _) => object.geometries.unwrap_or_default(),
-        ("featurecollection", _) => return Err("a collection has no place here".into()),
-        (_, Some(coordinates)) => {
-            feature.parts.extend(parts(&kind, coordinates.get())?);
-            return Ok(());
-        }
-        ("polygon" | "multipolygon" | "linestring" | "multilinestring" | "point", None) => vec![],
-        _ => return Err(unknown_type(&kind)),
-    };
-    members.iter().try_for_each(|member| read_object(member.get(), depth + 1, feature, crs))
+/// Most of an exported map is, so its geometry is not read and counts against no limit.
+fn is_ignored(feature: &Feature) -> bool {
+    feature.word("fieldproof") == "ignore"
+}
+
+struct Reader<'a, 'b> {
+    /// The first that was met.
+    crs: Option<&'a RawValue>,
+    budget: &'b mut Budget,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn object(&mut self, text: &'a str, depth: usize, feature: &mut Feature) -> Result<(), String> {
+        limits::check_count("levels of nesting", depth, limits::GEOMETRY_NESTING)?;
+        let Some(object): Option<Object> = parse(text)? else { return Ok(()) };
+        self.crs = self.crs.or(object.crs);
+        read_properties(&object, feature)?;
+        let kind = excerpt(&object.kind.unwrap_or_default());
+        let members = match (kind.to_lowercase().as_str(), object.coordinates) {
+            _ if is_ignored(feature) => vec![],
+            ("feature", _) => Vec::from_iter(object.geometry),
+            ("geometrycollection", _) => object.geometries.map_or(vec![], |list| list.0),
+            ("featurecollection", _) => return Err("a collection has no place here".into()),
+            (_, Some(coordinates)) => {
+                self.budget.take_vertices(coordinates.get().matches('[').count())?;
+                feature.parts.extend(parts(&kind, coordinates.get())?);
+                return Ok(());
+            }
+            (
+                "polygon" | "multipolygon" | "linestring" | "multilinestring" | "point"
+                | "multipoint",
+                None,
+            ) => vec![],
+            _ => return Err(unknown_type(&kind)),
+        };
+        members.iter().try_for_each(|member| self.object(member.get(), depth + 1, feature))
+    }
 }
 
 fn parts(kind: &str, coordinates: &str) -> Result<Vec<Part>, String> {
@@ -96,16 +130,21 @@ fn parts(kind: &str, coordinates: &str) -> Result<Vec<Part>, String> {
 }
 
 fn unknown_type(kind: &str) -> String {
-    format!("its `type` is \"{}\", which is neither a feature nor a geometry", excerpt(kind))
+    match kind {
+        "" => "it has no `type`, so it is JSON but not GeoJSON".into(),
+        _ => format!("its `type` is \"{kind}\", which is neither a feature nor a geometry"),
+    }
 }
 
-fn read_properties(object: &Object, feature: &mut Feature) {
-    fn members(object: Option<&RawValue>) -> BTreeMap<String, &RawValue> {
-        object.and_then(|object| parse(object.get()).ok()).unwrap_or_default()
+fn read_properties(object: &Object, feature: &mut Feature) -> Result<(), String> {
+    // Some writers give a list, or null, where there are none.
+    fn members(object: Option<&RawValue>) -> Result<BTreeMap<String, &RawValue>, String> {
+        let text = object.map(RawValue::get).filter(|text| text.starts_with('{'));
+        parse(text.unwrap_or("{}")).map(|Members(members)| members)
     }
-    let flat = members(object.properties);
+    let flat = members(object.properties)?;
     let tags = flat.iter().find(|(key, _)| key.eq_ignore_ascii_case("tags"));
-    let tags = members(tags.map(|(_, tags)| *tags));
+    let tags = members(tags.map(|(_, tags)| *tags))?;
     if !tags.is_empty() {
         feature.set("@tags", "nested");
     }
@@ -113,6 +152,7 @@ fn read_properties(object: &Object, feature: &mut Feature) {
     for (key, value) in flat.into_iter().chain(tags).chain(id) {
         feature.set(&key, &scalar(value).unwrap_or_default());
     }
+    limits::check_properties(feature.keys().len())
 }
 
 /// A string, a number or a truth value as text. `21.0` reads as `21`, as it does in a Shapefile.
@@ -127,6 +167,7 @@ fn scalar(value: &RawValue) -> Option<String> {
 }
 
 fn crs_name(member: &RawValue) -> Result<String, String> {
+    limits::check_count("bytes in `crs`", member.get().len(), LONGEST_CRS)?;
     let crs: serde_json::Value = parse(member.get()).map_err(|cause| format!("`crs`: {cause}"))?;
     let names = ["", "/properties/name", "/properties/code", "/properties/href", "/properties/urn"];
     let name = |pointer: &&str| match crs.pointer(pointer)? {
@@ -166,7 +207,7 @@ impl<'de: 'a, 'a> Visitor<'de> for List<'a> {
     type Value = Self;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a list of features")
+        out.write_str("a list of features or geometries")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
@@ -175,6 +216,32 @@ impl<'de: 'a, 'a> Visitor<'de> for List<'a> {
             self.0.push(member);
             limits::check_count("features", self.0.len(), limits::FEATURES)
                 .map_err(de::Error::custom)?;
+        }
+        Ok(self)
+    }
+}
+
+/// The members of an object, not yet parsed.
+#[derive(Default)]
+struct Members<'a>(BTreeMap<String, &'a RawValue>);
+
+impl<'a> Deserialize<'a> for Members<'a> {
+    fn deserialize<D: Deserializer<'a>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_map(Self::default())
+    }
+}
+
+impl<'a> Visitor<'a> for Members<'a> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("properties")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut object: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = object.next_entry()? {
+            self.0.insert(key, value);
+            limits::check_properties(self.0.len()).map_err(de::Error::custom)?;
         }
         Ok(self)
     }

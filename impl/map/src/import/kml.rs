@@ -74,7 +74,7 @@ impl Document {
     }
 
     fn start(&mut self, start: &BytesStart, notes: &mut Notes) -> Result<(), String> {
-        limits::check_nesting(self.open.len())?;
+        limits::check_count("levels of nesting", self.open.len(), limits::NESTING)?;
         let tag = String::from_utf8_lossy(start.local_name().as_ref()).to_lowercase();
         match tag.as_str() {
             "kml" | "document" | "folder" => {}
@@ -84,6 +84,7 @@ impl Document {
                 feature.group = folder.map(|folder| folder.name.clone()).unwrap_or_default();
                 self.placemark = Some(feature);
             }
+            "osm" if self.open.is_empty() => return Err(super::RAW_OSM.into()),
             _ if self.open.is_empty() => {
                 return Err(format!("it is XML that starts with <{}>, not KML", excerpt(&tag)));
             }
@@ -103,21 +104,26 @@ impl Document {
             parent.filter(|_| tag == "name").into_iter().for_each(|one| one.name = excerpt(&text));
             return Ok(());
         };
+        limits::check_properties(feature.keys().len())?;
         let (parent, key) = parent.map_or(("", ""), |one| (&*one.tag, &*one.name));
         match (tag.as_str(), parent) {
             ("name", "placemark") => feature.set("name", &text),
             ("value", "data") => feature.set(key, &text),
             ("simpledata", _) => feature.set(&name, &text),
-            ("coordinates", "point" | "linestring" | "linearring") => self.paths.push(path(&text)?),
+            ("coordinates", "point" | "linestring" | "linearring") => {
+                self.paths.push(path(&text, budget)?)
+            }
             ("coord", "track") => {
                 self.paths.resize(1, Vec::new());
-                self.paths[0].extend(path(&text.split_whitespace().collect::<Vec<_>>().join(","))?);
+                let tuple = text.split_whitespace().take(4).collect::<Vec<_>>().join(",");
+                self.paths[0].extend(path(&tuple, budget)?);
             }
             ("point", _) => feature.parts.extend(self.paths.drain(..).flatten().map(Part::Point)),
             ("linestring" | "track", _) => {
                 feature.parts.extend(self.paths.drain(..).map(Part::Line))
             }
             ("polygon", _) | ("linearring", "placemark" | "multigeometry") => {
+                budget.take_vertices(1)?;
                 feature.parts.push(Part::Polygon(std::mem::take(&mut self.paths)));
             }
             ("placemark", _) => {
@@ -131,14 +137,17 @@ impl Document {
 }
 
 /// Tuples of `lon,lat` or `lon,lat,height`. Some writers put spaces round the commas.
-fn path(text: &str) -> Result<Path, String> {
+fn path(text: &str, budget: &mut Budget) -> Result<Path, String> {
     let tight = text.split(',').map(str::trim).fold(String::new(), |all, next| all + "," + next);
     let position = |tuple: &str| {
-        let numbers: Result<Vec<f64>, _> = tuple.split_terminator(',').map(str::parse).collect();
+        let numbers: Result<Vec<f64>, _> =
+            tuple.split_terminator(',').take(4).map(str::parse).collect();
         match numbers.as_deref() {
             Ok(&[x, y] | &[x, y, _]) => Ok(Coord { x, y }),
             _ => Err(format!("\"{}\" is not a longitude and a latitude", excerpt(tuple))),
         }
     };
-    tight[1..].split_whitespace().map(position).collect()
+    let tuples = tight[1..].split_whitespace();
+    budget.take_vertices(tuples.clone().count().max(1))?;
+    tuples.map(position).collect()
 }

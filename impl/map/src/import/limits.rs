@@ -1,20 +1,24 @@
 //! The largest input that is taken. `docs/map-files.md` states each figure.
 
-use super::feature::{Feature, Part};
+use super::feature::Feature;
 
 /// All that is read, after unpacking.
 pub const BYTES: u64 = 128 << 20;
 /// Files in a folder or a zip.
 pub const ENTRIES: usize = 100_000;
-/// Geometry collections within each other, elements of KML, and folders.
+/// Elements of KML within each other, and folders.
 pub const NESTING: usize = 32;
+/// Geometries within each other. Each level reads the text of the next again.
+pub const GEOMETRY_NESTING: usize = 4;
 /// Brackets in a `.prj`.
 pub const BRACKETS: usize = 200;
 /// Features of all layers.
 pub const FEATURES: usize = 200_000;
 /// Properties of all features, or cells of one table.
 pub const PROPERTIES: usize = 5_000_000;
-/// Vertices of all features.
+/// Properties of one feature.
+pub const FEATURE_PROPERTIES: usize = 10_000;
+/// Vertices of all features. Their rings and parts may count too.
 pub const VERTICES: usize = 2_000_000;
 /// Fields, with each part counted.
 pub const FIELDS: usize = 20_000;
@@ -44,24 +48,20 @@ pub(super) struct Budget {
 impl Budget {
     pub fn take(&mut self, feature: &Feature) -> Result<(), String> {
         self.features += 1;
-        self.properties += feature.keys().count();
-        for part in &feature.parts {
-            self.vertices += match part {
-                Part::Point(_) => 1,
-                Part::Line(path) => path.len().max(1),
-                Part::Polygon(rings) | Part::Rings(rings) => {
-                    rings.iter().map(|ring| ring.len().max(1)).sum::<usize>().max(1)
-                }
-            };
-        }
+        self.properties += feature.keys().len();
         check_count("properties", self.properties, PROPERTIES)?;
-        check_count("features", self.features, FEATURES)?;
+        check_count("features", self.features, FEATURES)
+    }
+
+    /// For vertices that are about to be read, so that too many take no memory.
+    pub fn take_vertices(&mut self, count: usize) -> Result<(), String> {
+        self.vertices += count;
         check_count("vertices", self.vertices, VERTICES)
     }
 }
 
-pub(super) fn check_nesting(depth: usize) -> Result<(), String> {
-    check_count("levels of nesting", depth, NESTING)
+pub(super) fn check_properties(count: usize) -> Result<(), String> {
+    check_count("properties in one feature", count, FEATURE_PROPERTIES)
 }
 
 pub(super) fn check_count(what: &str, count: usize, limit: usize) -> Result<(), String> {

@@ -29,6 +29,7 @@ use geo::Area;
 pub use self::error::Error;
 use self::feature::{Layer, excerpt};
 use self::files::{Files, Member};
+pub use self::files::{has_map_extension, is_of_shapefile};
 use self::limits::Budget;
 use self::notes::Notes;
 use self::role::Role;
@@ -36,6 +37,7 @@ use crate::geometry::Point;
 use crate::survey::Survey;
 
 const FARMED_LATITUDES: std::ops::Range<f64> = -57.0..72.0;
+const RAW_OSM: &str = "it is raw data of OpenStreetMap; export it as GeoJSON";
 
 /// Reads a map file, a zip or a folder.
 pub fn read(path: impl AsRef<Path>) -> Result<Survey, Error> {
@@ -80,7 +82,7 @@ fn layer(
     if file.extension() == "shp" {
         return shape::read(file, files, budget, notes);
     }
-    let text = file.text(kml::declared_encoding(&file.bytes))?;
+    let text = file.text(kml::declared_encoding(&file.bytes));
     let layer = match text.trim_start().chars().next() {
         Some('{') => geojson::read(&text, budget, notes),
         Some('<') => kml::read(&text, budget, notes),

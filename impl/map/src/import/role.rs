@@ -200,7 +200,7 @@ fn property<T>(
 ) -> Result<Option<T>, String> {
     let Some(text) = feature.text(key) else { return Ok(None) };
     let fault = || format!("`{key}` is \"{}\", not {expected}", excerpt(text));
-    parse(&text.to_lowercase()).map(Some).ok_or_else(fault)
+    parse(&feature.word(key)).map(Some).ok_or_else(fault)
 }
 
 /// The width and the height of an obstacle whose file gives none.

@@ -29,15 +29,15 @@ pub fn read(
     features.iter_mut().for_each(|feature| feature.group = super::feature::excerpt(&layer));
     match beside("dbf") {
         Some(dbf) => {
-            let code_page = beside("cpg").map(|cpg| cpg.text(None)).transpose()?;
-            add_table(&mut features, &dbf.bytes, encoding(code_page, &dbf.bytes))
+            let code_page = beside("cpg").map(|cpg| cpg.text(None));
+            add_table(&mut features, &dbf.bytes, encoding(code_page.as_deref(), &dbf.bytes))
                 .map_err(|cause| Error::new(&dbf.name, cause))?;
         }
         None => notes.count("Layers without a .dbf, and so without names or roles", &layer),
     }
     let crs = match beside("prj") {
         Some(prj) => {
-            Crs::from_wkt(&prj.text(None)?).map_err(|cause| Error::new(&prj.name, cause))?
+            Crs::from_wkt(&prj.text(None)).map_err(|cause| Error::new(&prj.name, cause))?
         }
         None => {
             notes.count("Layers without a .prj, taken as WGS84", &layer);
@@ -60,6 +60,7 @@ fn shapes(shp: &Member, shx: Option<&Member>, budget: &mut Budget) -> Result<Vec
         let mut feature = Feature::new(features.len() + 1);
         let shape = shape.map_err(|error| format!("it is cut short or damaged: {error}"));
         feature.parts = shape.and_then(parts).map_err(|cause| feature.fault(cause))?;
+        budget.take_vertices(feature.parts.len().max(feature.coords().count()))?;
         budget.take(&feature)?;
         features.push(feature);
     }
@@ -98,9 +99,9 @@ fn parts(shape: Shape) -> Result<Vec<Part>, String> {
 }
 
 /// That of the `.cpg`, else that of the table's header, else UTF-8.
-fn encoding(code_page: Option<String>, dbf: &[u8]) -> DynEncoding {
+fn encoding(code_page: Option<&str>, dbf: &[u8]) -> DynEncoding {
     const MARK_OFFSET: usize = 29;
-    let named = |name: String| {
+    let named = |name: &str| {
         let name = name.to_uppercase().replace("WINDOWS-", "").replace("ANSI ", "");
         DynEncoding::from_name(&name.replace("UTF8", "UTF-8").replace("LATIN1", "1252"))
     };

@@ -101,8 +101,9 @@ impl Picture {
         if self.marks.is_empty() {
             layers.extend(layers::products(map, canvas));
         }
-        layers.push(layers::connectors(map, canvas));
         layers.extend(self.marks.iter().map(|mark| mark.layer(canvas)));
+        // On top, or a drive would hide just those that it takes.
+        layers.push(layers::connectors(map, canvas));
         layers.retain(|layer| !layer.data.is_empty());
         layers
     }

@@ -12,6 +12,10 @@ fn what_is_no_map_is_refused() {
     assert_refused(" ", &["empty"]);
     assert_refused("a,b\n1,2", &["not GeoJSON, KML"]);
     assert_refused(r#"{"type": "Topology"}"#, &["Topology"]);
+    assert_refused(r#"{"rings": []}"#, &["JSON but not GeoJSON"]);
+    for raw in ["<osm/>", r#"{"version": 0.6, "elements": []}"#] {
+        assert_refused(raw, &["OpenStreetMap", "export it as GeoJSON"]);
+    }
     assert_refused(collection(&[]), &["no field"]);
     assert_refused(&zip(&fields())[..99], &["zip cannot be read"]);
     assert_eq!(import::read("no/such.shp").unwrap_err().file, "no/such.shp");
@@ -40,6 +44,46 @@ fn sizes_are_limited() {
         format!(r#"{{"type": "LineString", "coordinates": [{long}[0,0]]}}"#),
         &["vertices"],
     );
+}
+
+#[test]
+fn one_feature_is_limited_before_it_is_built() {
+    // The last member is broken, so a reader that got there would name another fault.
+    let rings = "[],".repeat(limits::VERTICES);
+    assert_refused(format!(r#"{{"type": "Polygon", "coordinates": [{rings} 0]}}"#), &["vertices"]);
+    let tuples = "0,0 ".repeat(limits::VERTICES);
+    assert_refused(
+        format!("<Placemark><Point><coordinates>{tuples} x</coordinates>"),
+        &["vertices"],
+    );
+    let keys = || 0..=limits::FEATURE_PROPERTIES;
+    let properties = Value::Object(keys().map(|key| (key.to_string(), json!(1))).collect());
+    assert_refused(collection(&[plot(0, properties)]), &["feature 1", "properties in one"]);
+    let data = keys().map(|key| format!("<SimpleData name='{key}'>1</SimpleData>"));
+    assert_refused(format!("<Placemark>{}<a/>", String::from_iter(data)), &["properties in one"]);
+    let many = vec![Value::Null; limits::FEATURES + 1];
+    let nested = json!({"type": "GeometryCollection", "geometries": many});
+    assert_refused(nested.to_string(), &["200000 features"]);
+    assert_refused(json!({"features": [], "crs": many}).to_string(), &["bytes in `crs`"]);
+}
+
+#[test]
+fn what_is_marked_to_be_ignored_has_no_limit_of_vertices() {
+    let long = "[0,0],".repeat(limits::VERTICES);
+    let marked = feature(
+        json!({"fieldproof": "Ignore"}),
+        json!({"type": "LineString", "coordinates": "here"}),
+    );
+    let text = collection(&[marked, plot(0, json!({"name": "A"}))]);
+    let survey = read(text.replace("\"here\"", &format!("[{long}[0,0]]")));
+    assert_eq!((names(&survey), survey.notes.len()), (vec!["A"], 1));
+}
+
+#[test]
+fn only_our_own_files_have_a_version() {
+    let file = |properties| json!({"format": 2, "features": [plot(0, properties)]}).to_string();
+    assert_refused(file(json!({"fieldproof": "field"})), &["reads format 1, not 2"]);
+    assert_eq!(names(&read(file(json!({"name": "A"})))), ["A"]);
 }
 
 #[test]

@@ -62,7 +62,7 @@ pub fn read(source: impl Read) -> Result<Instance> {
     let file = File::split(&text)?;
     let nodes = file.entry("DIMENSION")?.value()?.count("DIMENSION", MAX_NODES)?;
     let sets = file.sets(nodes)?;
-    let name = file.entry("NAME").map_or("", |entry| entry.lines[0].text.trim()).to_owned();
+    let name = file.entry("NAME").map_or("", |entry| entry.body.text).to_owned();
     Ok(Instance { name, sets, weights: file.weights(nodes)? })
 }
 
@@ -94,21 +94,35 @@ impl Word<'_> {
     }
 }
 
-/// A keyword and the lines that follow it, of which the first is the rest of its own.
+/// The lines of a text that are not blank, from the one with a given number on.
+fn lines(text: &str, first: usize) -> impl Iterator<Item = Word<'_>> {
+    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
+    (first..)
+        .zip(lines)
+        .map(|(line, text)| Word { line, text })
+        .filter(|line| !line.text.is_empty())
+}
+
+/// A keyword, with the rest of its line and the lines that follow it.
 struct Entry<'a> {
     keyword: &'static str,
-    lines: Vec<Word<'a>>,
+    body: Word<'a>,
+    last_line: usize,
 }
 
 impl<'a> Entry<'a> {
+    fn lines(&self) -> impl Iterator<Item = Word<'a>> {
+        lines(self.body.text, self.body.line)
+    }
+
     fn words(&self) -> impl Iterator<Item = Word<'a>> {
-        self.lines.iter().flat_map(|&Word { line, text }| {
+        self.lines().flat_map(|Word { line, text }| {
             text.split_whitespace().map(move |text| Word { line, text })
         })
     }
 
     fn ends_before(&self, what: &str) -> ReadError {
-        self.lines[self.lines.len() - 1].fault(format!("{} ends before {what}", self.keyword))
+        ReadError::Line(self.last_line, format!("{} ends before {what}", self.keyword))
     }
 
     fn end(&self, mut words: impl Iterator<Item = Word<'a>>, after: &str) -> Result<()> {
@@ -126,27 +140,29 @@ impl<'a> Entry<'a> {
 struct File<'a>(Vec<Entry<'a>>);
 
 impl<'a> File<'a> {
-    fn split(text: &'a str) -> Result<Self> {
+    fn split(whole: &'a str) -> Result<Self> {
         let mut file = Self(Vec::new());
-        let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
-        for (line, text) in (1..).zip(lines).filter(|(_, text)| !text.is_empty()) {
+        let end_of = |part: &str| part.as_ptr().addr() - whole.as_ptr().addr() + part.len();
+        let mut body_start = 0;
+        for word @ Word { line, text } in lines(whole, 1) {
             let is_gap = |c: char| c == ':' || c.is_whitespace();
             let (first, rest) = text.split_once(is_gap).unwrap_or((text, ""));
-            let word = Word { line, text };
             if first.eq_ignore_ascii_case("EOF") {
                 break;
             } else if let Some(&keyword) = KEYWORDS.iter().find(|k| k.eq_ignore_ascii_case(first)) {
                 if keyword != "COMMENT" && file.entry(keyword).is_ok() {
                     return Err(word.fault(format!("{keyword} stands a second time")));
                 }
-                let lines = vec![Word { line, text: rest.trim_start_matches(is_gap) }];
+                let body = Word { line, text: rest.trim_start_matches(is_gap) };
+                body_start = end_of(text) - body.text.len();
                 file.0.retain(|entry| entry.keyword != "COMMENT");
-                file.0.push(Entry { keyword, lines });
+                file.0.push(Entry { keyword, body, last_line: line });
             } else {
                 let is_data = !text.starts_with(char::is_alphabetic);
                 let section = file.0.last_mut().filter(|entry| entry.keyword.ends_with("SECTION"));
                 let section = section.filter(|_| is_data);
-                section.ok_or_else(|| word.is_not("a keyword of GTSPLIB"))?.lines.push(word);
+                let section = section.ok_or_else(|| word.is_not("a keyword of GTSPLIB"))?;
+                (section.body.text, section.last_line) = (&whole[body_start..end_of(text)], line);
             }
         }
         Ok(file)
@@ -181,7 +197,7 @@ impl<'a> File<'a> {
         }
         section.end(words, &format!("{count} sets"))?;
         match taken.iter().position(|&taken| !taken) {
-            Some(node) => Err(section.lines[0].fault(format!("node {} is in no set", node + 1))),
+            Some(node) => Err(section.body.fault(format!("node {} is in no set", node + 1))),
             None => Ok(sets),
         }
     }
@@ -203,7 +219,7 @@ impl<'a> File<'a> {
     fn points(&self, nodes: usize, axes: usize) -> Result<Vec<Point>> {
         let section = self.entry("NODE_COORD_SECTION")?;
         let mut points = vec![None; nodes];
-        for &Word { line, text } in section.lines.iter().filter(|line| !line.text.is_empty()) {
+        for Word { line, text } in section.lines() {
             let words: Vec<Word> =
                 text.split_whitespace().take(axes + 2).map(|text| Word { line, text }).collect();
             if words.len() != axes + 1 {
@@ -231,17 +247,21 @@ impl<'a> File<'a> {
         })?;
         let section = self.entry("EDGE_WEIGHT_SECTION")?;
         let mut words = section.words();
-        let mut weights = vec![vec![0.0; nodes]; nodes];
-        for (row, column) in (0..nodes).flat_map(|row| columns(row, nodes).map(move |c| (row, c))) {
-            let cut = || section.ends_before(&format!("row {} of {nodes} is full", row + 1));
-            let word = words.next().ok_or_else(cut)?;
-            // No tour takes the diagonal, and files fill it with any mark.
-            if row != column {
-                weights[row][column] = word.number("a weight", 0.0)?;
-                if name != "FULL_MATRIX" {
-                    weights[column][row] = weights[row][column];
+        // Row by row, so that a file that is cut short takes little memory.
+        let mut weights: Vec<Vec<f64>> = Vec::new();
+        for row in 0..nodes {
+            weights.push(vec![0.0; nodes]);
+            for column in columns(row, nodes) {
+                let cut = || section.ends_before(&format!("row {} of {nodes} is full", row + 1));
+                let word = words.next().ok_or_else(cut)?;
+                // No tour takes the diagonal, and files fill it with any mark.
+                if row != column {
+                    weights[row][column] = word.number("a weight", 0.0)?;
                 }
             }
+        }
+        for row in (0..nodes).filter(|_| name != "FULL_MATRIX") {
+            columns(row, nodes).for_each(|column| weights[column][row] = weights[row][column]);
         }
         section.end(words, &format!("the {name} of {nodes} nodes")).map(|()| weights)
     }

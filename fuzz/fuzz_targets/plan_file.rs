@@ -1,0 +1,12 @@
+//! Any text is read as a plan or refused with a reason, and nothing panics.
+#![no_main]
+
+use fieldproof::farm::plan_file::PlanFile;
+use fieldproof::route::MOST_FIELDS;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match PlanFile::read(bytes) {
+        Ok(plan) => assert!(plan.visits.len() <= MOST_FIELDS),
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+});
