@@ -7,35 +7,27 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use fieldproof::evaluation::Report;
 use fieldproof::evaluation::tables::{self, Table};
-use fieldproof::fleet::Stages;
 use fieldproof::fleet::evaluation::{Condition, ENTRANTS, Evaluator, Part, Settings};
 use fieldproof::route::Grip;
-use fieldproof::{drive, policy};
+use fieldproof::{drive, policy, store};
 use indicatif::ProgressStyle;
 
-use crate::farm::Farm;
+use crate::driving::{Shielding, Site};
 use crate::options::Common;
-use crate::params::DrivingParams;
 use crate::{Outcome, output};
 
 #[derive(Args)]
 pub struct Evaluate {
-    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
     #[command(flatten)]
-    farm: Farm,
-    #[command(flatten)]
-    parameters: DrivingParams,
+    site: Site,
     /// What corrects the reference driver: zero, random, hostile, chunks, weave, or an ONNX file
     #[arg(long, value_name = "NAME|FILE", default_value = "random")]
     policy: policy::Named,
     /// The policy's gain in the suite and among objects, from 0 to 1. The protocol always takes 0, 0.25, 0.5 and 1
     #[arg(long, value_name = "G", default_value_t = Settings::default().gain, allow_negative_numbers = true)]
     gain: f64,
-    /// Drive the policy without the shield, as a baseline
-    #[arg(long)]
-    unshielded: bool,
+    #[command(flatten)]
+    shielding: Shielding,
     /// Run one part alone
     #[arg(long, value_name = "PART", ignore_case = true)]
     only: Option<PartName>,
@@ -62,12 +54,11 @@ enum PartName {
 
 impl Evaluate {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.map, &self.parameters.file.path, &self.policy.file()];
-        output::refuse_overwrites(&inputs, &self.html)?;
-        let params = self.parameters.read()?;
+        self.site.refuse_overwrites(&[&self.policy.file()], &self.html)?;
+        let params = self.site.params()?;
         let policy = self.policy.open(&params)?;
         let progress = output::spinner("Mapping and pricing the farm");
-        let map = self.farm.map(self.map.clone(), params.turning())?;
+        let map = self.site.map(&params)?;
         let evaluator = Evaluator::new(&map, &params, self.settings(), |conditions| {
             drive::prices(&map, &params, conditions, Grip::Unknown)
         })?;
@@ -82,11 +73,12 @@ impl Evaluate {
         policy.check()?;
 
         let policy = self.policy.name();
-        let report = Report::new(&map, self.map.is_none(), &policy, &evaluation);
+        let report = Report::new(&map, self.site.is_synthetic(), &policy, &evaluation);
         // First, so that a page that cannot be written does not lose the run.
         output::report(common.json, &report, || describe(&report))?;
-        let page = self.html.map(|path| (path, report.html()));
-        output::write_files(&inputs, page.into_iter().collect())?;
+        if let Some(path) = self.html {
+            store::replace([(path, report.html().as_bytes())])?;
+        }
         Ok(Outcome::well_if(evaluation.protocol.iter().all(|it| it.rules.reproduces.answer)))
     }
 
@@ -94,7 +86,7 @@ impl Evaluate {
         Settings {
             seed: self.seed,
             gain: self.gain,
-            stages: if self.unshielded { Stages::Unshielded } else { Stages::Shielded },
+            stages: self.shielding.stages(),
             only: self.only.map(|part| match part {
                 PartName::Protocol => Part::Protocol,
                 PartName::Suite => Part::Suite,

@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod conditions;
 mod corpus;
+mod driving;
 mod eval;
 mod evaluate;
 mod examples;
@@ -25,6 +26,7 @@ mod replay;
 mod run;
 mod run_report;
 mod skills;
+mod skills_script;
 mod traffic;
 mod verify;
 

@@ -6,7 +6,6 @@ use anyhow::Result;
 use clap::Args;
 use fieldproof::drive::params;
 use fieldproof::fleet::Params;
-use fieldproof::sim::params::ScanSource;
 
 use crate::options::Common;
 use crate::{Outcome, output};
@@ -21,24 +20,6 @@ pub struct ParamsFile {
 impl ParamsFile {
     pub fn read(&self) -> Result<Params> {
         self.path.as_deref().map_or_else(|| Ok(Params::default()), params::read)
-    }
-}
-
-/// The parameters of a command that drives.
-#[derive(Args)]
-pub struct DrivingParams {
-    #[command(flatten)]
-    pub file: ParamsFile,
-    /// What the shield sees by: `planar`, or `sweep` for a spinning lidar [default: as in --params]
-    #[arg(long, value_name = "SOURCE")]
-    scan: Option<ScanSource>,
-}
-
-impl DrivingParams {
-    pub fn read(&self) -> Result<Params> {
-        let mut params = self.file.read()?;
-        params.vehicle.scan.source = self.scan.unwrap_or(params.vehicle.scan.source);
-        Ok(params)
     }
 }
 

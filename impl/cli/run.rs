@@ -9,7 +9,7 @@ use fieldproof::drive::report::{Summary, notes};
 use fieldproof::drive::{self, Models, Objects, Request, Run, ScenarioFile, Trace};
 use fieldproof::farm;
 use fieldproof::fleet::traffic::{Generator, Script};
-use fieldproof::fleet::{BuiltIn, Fault, Order, Params, Stages};
+use fieldproof::fleet::{BuiltIn, Fault, Order, Params};
 use fieldproof::gate::Finding;
 use fieldproof::harness::shadow::Diverged;
 use fieldproof::log::FleetLog;
@@ -21,9 +21,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::de::{DeserializeOwned, value};
 
 use crate::conditions::GivenConditions;
-use crate::farm::Farm;
+use crate::driving::{Records, Shielding, Site};
 use crate::options::{Common, stop_flag};
-use crate::params::DrivingParams;
 use crate::run_report::Printer;
 use crate::{Outcome, output, plan};
 
@@ -35,13 +34,8 @@ pub struct Drive {
     /// Drive a mission for each field, in place of one for all
     #[arg(long, conflicts_with = "plan")]
     each_field: bool,
-    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
     #[command(flatten)]
-    farm: Farm,
-    #[command(flatten)]
-    params: DrivingParams,
+    site: Site,
     /// Drive a plan from elsewhere, if the checker accepts it
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
@@ -60,9 +54,8 @@ pub struct Drive {
     /// How much of the policy's action applies, from 0 to 1 [default: 1, and 0 for zero]
     #[arg(long, value_name = "X", value_parser = gain, allow_negative_numbers = true)]
     gain: Option<f64>,
-    /// Leave out the shield and the launch hold, as a baseline
-    #[arg(long)]
-    unshielded: bool,
+    #[command(flatten)]
+    shielding: Shielding,
     /// From this time on: empty-scan, dead-scan, nan-scan, stale-scan, nan-pose or silent-controller
     #[arg(long, value_name = "KIND@SECONDS", value_parser = fault)]
     fault: Option<(Fault, u64)>,
@@ -87,18 +80,11 @@ pub struct Drive {
     /// Which waiting mission is driven next. It changes no result
     #[arg(long, default_value = "longest-first")]
     order: GivenOrder,
-    /// Write a CSV with a row for each control step
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
-    /// Write an MCAP log, for Foxglove and for `replay`
-    #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
-    /// Draw the path, the driven track and the shield's interventions
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    #[command(flatten)]
+    records: Records,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum GivenOrder {
     LongestFirst,
     AsQueued,
@@ -124,16 +110,12 @@ pub fn fault(text: &str) -> Result<(Fault, u64)> {
 
 impl Drive {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs =
-            [&self.map, &self.params.file.path, &self.plan, &self.scenario, &self.policy.file()];
-        output::refuse_overwrites(
-            &inputs,
-            self.trace.iter().chain(&self.log).chain(&self.svg).chain(&self.save_scenario),
-        )?;
-        let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
+        let inputs = [&self.plan, &self.scenario, &self.policy.file()];
+        self.site.refuse_overwrites(&inputs, self.records.paths().chain(&self.save_scenario))?;
+        let (params, conditions) = (self.site.params()?, self.conditions.conditions(self.seed)?);
         let (objects, policy) = (self.objects()?, self.policy.open(&params)?);
         let spinner = output::spinner("Mapping");
-        let map = self.farm.map(self.map.clone(), params.turning())?;
+        let map = self.site.map(&params)?;
         let requests = self.requests(&map)?;
         drop(spinner);
         let project = self.shadow.then(Project::here).transpose()?;
@@ -144,9 +126,10 @@ impl Drive {
         drop(spinner);
 
         let stop = stop_flag()?;
-        let trace = self.trace.as_deref().map(Trace::new).transpose()?;
-        let setting = self.farm.setting(self.map.clone(), &map, &params);
-        let log = self.log.as_deref().map(|path| FleetLog::create(path, &setting)).transpose()?;
+        let trace = self.records.trace()?;
+        let setting = self.site.setting(&map, &params);
+        let log =
+            self.records.log.as_deref().map(|path| FleetLog::create(path, &setting)).transpose()?;
         let run = Run {
             conditions,
             policy: policy.policy(),
@@ -155,7 +138,7 @@ impl Drive {
             ..self.settings(&map, &params)?
         };
         let bar = progress_bar(requests.len() * run.repeat.get())?;
-        let mut printer = Printer::new(common.json, &run);
+        let mut printer = Printer::new(common.json, &run, &stop);
         let traced = Run { trace: trace.as_ref(), log: log.as_ref(), ..run };
         let mut summary = traced.drive(&prices, &requests, &stop, |mission| {
             bar.inc(1);
@@ -168,17 +151,12 @@ impl Drive {
             save_divergences(project, &mut summary.divergences, self.no_save);
         }
         let logged = log.map_or(Ok(()), |log| log.finish(summary.interrupted));
-        let written =
-            if summary.interrupted { Ok(()) } else { self.write(trace, &mut summary, &map) };
+        let written = self.write(trace, &mut summary, &map);
         let is_whole_farm = self.fields.is_empty() && self.plan.is_none();
         let skipped = if is_whole_farm { &map.skipped[..] } else { &[] };
         printer.finish(&summary, skipped, notes(&map, &params))?;
         written.and(logged)?;
-        Ok(if summary.interrupted && summary.ok() {
-            Outcome::Interrupted
-        } else {
-            Outcome::well_if(summary.ok())
-        })
+        Ok(outcome(summary.ok(), summary.interrupted))
     }
 
     fn objects(&self) -> Result<Option<Objects>> {
@@ -205,30 +183,41 @@ impl Drive {
         Ok(Run {
             grip: self.conditions.grip(),
             gain: self.gain.unwrap_or(f64::from(self.policy != Named::BuiltIn(BuiltIn::Zero))),
-            stages: if self.unshielded { Stages::Unshielded } else { Stages::Shielded },
+            stages: self.shielding.stages(),
             fault: self.fault,
             seed: self.seed,
             repeat: NonZero::try_from(self.repeat as usize)?,
             slots: NonZero::try_from(self.slots as usize)?,
-            order: if self.order == GivenOrder::AsQueued {
-                Order::AsQueued
-            } else {
-                Order::LongestFirst
+            order: match self.order {
+                GivenOrder::LongestFirst => Order::LongestFirst,
+                GivenOrder::AsQueued => Order::AsQueued,
             },
-            draws: self.svg.is_some(),
+            draws: self.records.draws(),
             ..Run::new(map, params)
         })
     }
 
     fn write(&self, trace: Option<Trace>, summary: &mut Summary, map: &Map) -> Result<()> {
+        if summary.interrupted {
+            if trace.is_some() || self.records.draws() || self.save_scenario.is_some() {
+                output::note(
+                    "The run was cut short, so no trace, picture or scenario was written.",
+                );
+            }
+            return Ok(());
+        }
         trace.map(Trace::finish).transpose()?;
         if let Some((path, scenario)) = self.save_scenario.as_ref().zip(summary.scenario.as_ref()) {
             store::replace([(path.clone(), drive::scenario_text(scenario)?.as_bytes())])?;
         }
-        let Some(path) = &self.svg else { return Ok(()) };
         summary.picture.caption = crate::run_report::verdict(summary);
-        store::replace([(path.clone(), summary.picture.svg(map).as_bytes())])
+        self.records.draw(&summary.picture, map)
     }
+}
+
+/// A drive that was cut short has not shown that all is well.
+pub fn outcome(is_well: bool, is_cut_short: bool) -> Outcome {
+    if is_well && is_cut_short { Outcome::Interrupted } else { Outcome::well_if(is_well) }
 }
 
 /// A failure to save loses no finding.

@@ -2,6 +2,8 @@
 //! of a mission, so neither holds more for more repeats.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use fieldproof::drive::Run;
@@ -21,6 +23,8 @@ const NAMED_FIELDS: usize = 4;
 pub struct Printer<'a> {
     json: bool,
     run: &'a Run<'a>,
+    /// Set when the reader has gone, so that no more is driven for nobody.
+    stop: &'a AtomicBool,
     /// A line of JSON waits for the next one, which decides on its comma.
     waiting: String,
     rows: Vec<Row>,
@@ -45,9 +49,10 @@ struct Row {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(json: bool, run: &'a Run<'a>) -> Self {
+    pub fn new(json: bool, run: &'a Run<'a>, stop: &'a AtomicBool) -> Self {
         let waiting = format!("{{\n  \"format\": {FORMAT},\n  \"missions\": [");
-        Self { json, run, waiting, rows: Vec::new(), refused_rewards: 0, chunks: Counts::default() }
+        let (rows, refused_rewards, chunks) = Default::default();
+        Self { json, run, stop, waiting, rows, refused_rewards, chunks }
     }
 
     pub fn mission(&mut self, report: &MissionReport, bar: &ProgressBar) -> Result<()> {
@@ -56,8 +61,10 @@ impl<'a> Printer<'a> {
         if self.json {
             let line = format!("    {}", serde_json::to_string(report)?);
             let earlier = std::mem::replace(&mut self.waiting, line);
-            return bar
-                .suspend(|| output::print(&(earlier + if report.mission > 0 { "," } else { "" })));
+            let comma = if report.mission > 0 { "," } else { "" };
+            let written = bar.suspend(|| writeln!(io::stdout().lock(), "{earlier}{comma}"));
+            self.stop.fetch_or(written.is_err(), Ordering::Relaxed);
+            return output::unless_closed(written);
         }
         let row = report.mission / self.run.repeat;
         self.rows.resize_with(row + 1, || Row::new(&report.fields));
@@ -88,7 +95,7 @@ impl<'a> Printer<'a> {
         ))
     }
 
-    fn describe(&self, summary: &Summary, skipped: &[Skipped], notes: &[String]) -> Vec<String> {
+    fn table(&self) -> Vec<String> {
         let header = [
             "Mission",
             "Complete",
@@ -103,7 +110,11 @@ impl<'a> Printer<'a> {
         ];
         let columns = header.len() - if self.run.objects.is_some() { 0 } else { 3 };
         let rows = [header.map(String::from)].into_iter().chain(self.rows.iter().map(Row::cells));
-        let mut lines = output::table(&rows.map(|row| row[..columns].to_vec()).collect::<Vec<_>>());
+        output::table(&rows.map(|row| row[..columns].to_vec()).collect::<Vec<_>>())
+    }
+
+    fn describe(&self, summary: &Summary, skipped: &[Skipped], notes: &[String]) -> Vec<String> {
+        let mut lines = self.table();
         lines.push(String::new());
         lines.extend(self.rows.iter().flat_map(Row::failure_lines));
         lines.extend(
@@ -118,9 +129,7 @@ impl<'a> Printer<'a> {
             ));
             lines.extend(diverged.divergence.file.iter().map(|file| format!("  saved     {file}")));
         }
-        lines.extend(
-            summary.interrupted.then(|| "Interrupted: no trace or picture was written.".into()),
-        );
+        lines.extend(summary.interrupted.then(|| "Interrupted before the last mission.".into()));
         lines.extend(self.run.shadow.map(|_| {
             let found = count(summary.divergences.len(), "divergence");
             format!("Lean checked {}: {found}.", count(summary.shadow_calls, "call"))

@@ -1,31 +1,26 @@
 //! `fieldproof skills`
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use fieldproof::drive::{self, ScenarioFile, Sketch, Trace};
+use fieldproof::Project;
+use fieldproof::drive::{self, ScenarioFile, Shadowed, Sketch};
+use fieldproof::fleet::Job;
 use fieldproof::fleet::skills::{Server, Settings, SkillDrive};
-use fieldproof::fleet::{Job, Watch};
-use fieldproof::harness::cases::Lines;
+use fieldproof::harness::shadow::Compared;
 use fieldproof::log::Log;
 use fieldproof::map::Pose;
 use fieldproof::skills::{Listener, Reply, Talk};
-use fieldproof::{Project, store};
 use serde_json::json;
 
 use crate::conditions::GivenConditions;
-use crate::farm::Farm;
-use crate::options::{self, Common, stop_flag};
-use crate::params::DrivingParams;
+use crate::driving::{Records, Site};
+use crate::options::{Common, stop_flag};
+use crate::skills_script::Script;
 use crate::{Outcome, output, plan, run};
-
-/// The wait for a line is broken this often, to look for Ctrl-C.
-const PATIENCE: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
 #[command(after_help = r#"Examples:
@@ -34,13 +29,8 @@ const PATIENCE: Duration = Duration::from_millis(100);
 pub struct Skills {
     /// One JSON request a line [default: standard input]
     script: Option<PathBuf>,
-    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
     #[command(flatten)]
-    farm: Farm,
-    #[command(flatten)]
-    params: DrivingParams,
+    site: Site,
     #[command(flatten)]
     conditions: GivenConditions,
     /// Objects with scripts. Those along the path are laid along the first plan
@@ -64,15 +54,8 @@ pub struct Skills {
     /// Compare each checked call of a control step with its Lean model
     #[arg(long)]
     shadow: bool,
-    /// Write a CSV with a row for each control step
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
-    /// Write an MCAP log, for Foxglove and for `replay`
-    #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
-    /// Draw the routes, the driven track and the objects
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    #[command(flatten)]
+    records: Records,
 }
 
 fn pose(text: &str) -> Result<Pose> {
@@ -85,45 +68,58 @@ fn pose(text: &str) -> Result<Pose> {
 
 impl Skills {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.script, &self.map, &self.params.file.path, &self.scenario, &self.plan];
-        output::refuse_overwrites(&inputs, self.trace.iter().chain(&self.log).chain(&self.svg))?;
-        let (name, lines) = read_lines(self.script.clone().unwrap_or("-".into()))?;
-        let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
+        let inputs = [&self.script, &self.scenario, &self.plan];
+        self.site.refuse_overwrites(&inputs, self.records.paths())?;
+        let mut script = Script::open(self.script.as_deref())?;
+        let (params, conditions) = (self.site.params()?, self.conditions.conditions(self.seed)?);
         let (speed_cap_mps, grip) = (self.speed_cap, self.conditions.grip());
         let settings = Settings { speed_cap_mps, blocked_s: self.blocked_s, grip };
         settings.check(&params)?;
         let scenario = self.scenario.as_deref().map(ScenarioFile::read).transpose()?;
         let spinner = output::spinner("Mapping and pricing");
-        let map = self.farm.map(self.map.clone(), params.turning())?;
+        let map = self.site.map(&params)?;
         let prices = drive::prices(&map, &params, &conditions, grip)?;
         drop(spinner);
-        drive::report::notes(&map, &params)
-            .iter()
-            .for_each(|note| output::note(&format!("Note: {note}")));
+        for note in drive::report::notes(&map, &params) {
+            output::note(&format!("Note: {note}"));
+        }
         let mut server = Server::new(&map, &prices, &params, settings)?;
         let visits = self.plan.as_deref().map(|path| plan::read_visits(path, &map)).transpose()?;
         server.intend(visits.unwrap_or_default());
         let standing = Job::standing(&map.land, self.start.unwrap_or(map.home.pose), &params)?;
         let job = Job { conditions, seed: self.seed, ..standing };
+        let outcome = self.drive(server, job, scenario, &mut script, common)?;
+        script.fault.map_or(Ok(outcome), |fault| Err(anyhow!(fault)))
+    }
 
+    /// Carries the script out, with all who look on, and writes what they saw.
+    fn drive(
+        &self,
+        server: Server,
+        job: Job,
+        scenario: Option<ScenarioFile>,
+        script: &mut Script,
+        common: &Common,
+    ) -> Result<Outcome> {
+        let (map, params) = (server.map(), server.params());
         let models =
-            self.shadow.then(|| run::models(&Project::here()?, &params, common)).transpose()?;
-        let trace = self.trace.as_deref().map(Trace::new).transpose()?;
-        let setting = self.farm.setting(self.map.clone(), &map, &params);
-        let mut log = self.log.as_deref().map(|path| Log::create(path, &setting)).transpose()?;
+            self.shadow.then(|| run::models(&Project::here()?, params, common)).transpose()?;
+        let (trace, setting) = (self.records.trace()?, self.site.setting(map, params));
+        let mut log =
+            self.records.log.as_deref().map(|path| Log::create(path, &setting)).transpose()?;
         log.iter_mut().for_each(|log| log.start_job(&job));
         let shadow = models.as_ref().map(|models| models.watch(0));
-        let rows = trace.as_ref().map(|trace| trace.part(&map, 0));
-        let mut watch = ((shadow, log), (rows, self.svg.as_ref().map(|_| Sketch::default())));
+        let rows = trace.as_ref().map(|trace| trace.part(map, 0));
+        let mut watch = ((shadow, log), (rows, self.records.draws().then(Sketch::default)));
         let mut vehicle = SkillDrive::new(server, job, &mut watch)?;
         scenario.map(|file| vehicle.set_scenario(file.scenario)).transpose()?;
 
         let mut talk = Talk { vehicle, watch };
-        let mut printer = Printer { stop: &*stop_flag()?, has_finding: false, is_cut_off: false };
-        let ended = printer.converse(&mut talk, &name, &lines);
-        let is_interrupted = printer.stop.load(Ordering::Relaxed);
+        let mut printer = Printer { stop: &*stop_flag()?, has_finding: false };
+        let ended = script.converse(&mut talk, &mut printer);
+        let is_cut_short = printer.stop.load(Ordering::Relaxed);
         let is_whole = ended.is_ok() && talk.vehicle.drive().steps() > 0;
-        if !(is_interrupted || printer.is_cut_off) {
+        if !is_cut_short {
             ended?;
         }
         let ((shadow, log), (rows, sketch)) = talk.watch;
@@ -133,69 +129,33 @@ impl Skills {
             trace.append(rows)?;
             trace.finish()?;
         }
-        if let Some((path, sketch)) = self.svg.zip(sketch) {
-            store::replace([(path, sketch.picture().svg(&map).as_bytes())])?;
-        }
-        let compared = shadow.map(|shadow| shadow.finish()).transpose()?;
-        let agrees = compared.as_ref().is_none_or(|compared| compared.divergences.is_empty());
-        if let Some(compared) = compared {
-            let (calls, divergences) = (compared.calls.values().sum::<u64>(), compared.divergences);
-            let line =
-                json!({"event": "shadow", "shadow_calls": calls, "divergences": divergences});
-            output::print(&line.to_string())?;
-        }
-        let is_well = agrees && !printer.has_finding;
-        Ok(if is_interrupted && is_well { Outcome::Interrupted } else { Outcome::well_if(is_well) })
+        self.records.draw(&sketch.unwrap_or_default().picture(), map)?;
+        let agrees = shadow.map_or(Ok(true), report_shadow)?;
+        Ok(run::outcome(agrees && !printer.has_finding, is_cut_short))
     }
 }
 
-type NumberedLine = (usize, Result<String, String>);
-
-/// Reads on a thread of its own, so that Ctrl-C is heard while a planner thinks.
-fn read_lines(path: PathBuf) -> Result<(String, Receiver<NumberedLine>)> {
-    ensure!(!Path::is_dir(&path), "{} is a folder, not a script", path.display());
-    let (name, source) = options::open(&path)?;
-    let (sender, receiver) = mpsc::sync_channel(1);
-    std::thread::spawn(move || Lines::new(source).try_for_each(|line| sender.send(line)));
-    Ok((name, receiver))
+/// Prints what Lean compared, and tells whether it agrees.
+fn report_shadow(shadow: Shadowed) -> Result<bool> {
+    let Compared { calls, divergences } = shadow.finish()?;
+    let calls: u64 = calls.values().sum();
+    let line = json!({"event": "shadow", "shadow_calls": calls, "divergences": divergences});
+    output::print(&line.to_string())?;
+    Ok(divergences.is_empty())
 }
 
 struct Printer<'a> {
+    /// Set by Ctrl-C, and when the planner has stopped listening.
     stop: &'a AtomicBool,
     has_finding: bool,
-    /// Whether the planner has stopped listening.
-    is_cut_off: bool,
-}
-
-impl Printer<'_> {
-    fn converse(
-        &mut self,
-        talk: &mut Talk<impl Watch>,
-        name: &str,
-        lines: &Receiver<NumberedLine>,
-    ) -> Result<()> {
-        loop {
-            self.go_on()?;
-            match lines.recv_timeout(PATIENCE) {
-                Ok((number, Ok(text))) => {
-                    talk.say(&text, &format!("{name}, line {number}"), self)?
-                }
-                Ok((number, Err(cause))) => {
-                    talk.refuse(format!("{name}, line {number}: {cause}"), self)?
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return talk.finish(self),
-            }
-        }
-    }
 }
 
 impl Listener for Printer<'_> {
     fn hear(&mut self, reply: &Reply) -> Result<()> {
         self.has_finding |= matches!(reply, Reply::Event(event) if event.is_finding());
-        let written = writeln!(std::io::stdout().lock(), "{}", serde_json::to_string(reply)?);
-        self.is_cut_off |=
-            written.as_ref().is_err_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe);
+        let written = writeln!(io::stdout().lock(), "{}", serde_json::to_string(reply)?);
+        let has_gone = written.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::BrokenPipe);
+        self.stop.fetch_or(has_gone, Ordering::Relaxed);
         written.context("cannot write the output")
     }
 

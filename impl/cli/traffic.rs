@@ -8,14 +8,14 @@ use fieldproof::drive::{self, Run};
 use fieldproof::evaluation::name;
 use fieldproof::farm::{self, FORMAT};
 use fieldproof::fleet::traffic::{Class, Contact, Findings, Scenario, Script, ScriptFindings};
-use fieldproof::fleet::{BuiltIn, Ending, Stages};
-use serde_json::json;
+use fieldproof::fleet::{BuiltIn, Ending};
+use fieldproof::store;
+use serde::Serialize;
 
 use crate::conditions::GivenConditions;
-use crate::farm::Farm;
+use crate::driving::{Shielding, Site};
 use crate::options::Common;
 use crate::output::{self, count};
-use crate::params::DrivingParams;
 use crate::{Outcome, run};
 
 #[derive(Args)]
@@ -23,13 +23,8 @@ pub struct Traffic {
     /// The fields whose missions take turns [default: all]
     #[arg(value_name = "FIELD")]
     fields: Vec<String>,
-    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
     #[command(flatten)]
-    farm: Farm,
-    #[command(flatten)]
-    params: DrivingParams,
+    site: Site,
     /// How many scenarios to drive
     #[arg(long, value_name = "N", default_value_t = 1100, value_parser = clap::value_parser!(u32).range(1..))]
     scenarios: u32,
@@ -41,9 +36,8 @@ pub struct Traffic {
     /// What corrects the reference driver, at gain 1: zero, random or hostile
     #[arg(long, default_value = "zero", value_parser = run::word::<BuiltIn>)]
     policy: BuiltIn,
-    /// Leave out the shield and the launch hold, as a baseline
-    #[arg(long)]
-    unshielded: bool,
+    #[command(flatten)]
+    shielding: Shielding,
     /// Decides the scenarios, the noise and the build of the vehicle
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -52,16 +46,25 @@ pub struct Traffic {
     save_scenario: Option<PathBuf>,
 }
 
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Report<'a> {
+    format: u32,
+    ok: bool,
+    fields: &'a [&'a str],
+    #[serde(flatten)]
+    findings: &'a Findings,
+}
+
 impl Traffic {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.map, &self.params.file.path];
-        output::refuse_overwrites(&inputs, &self.save_scenario)?;
-        let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
+        self.site.refuse_overwrites(&[], &self.save_scenario)?;
+        let (params, conditions) = (self.site.params()?, self.conditions.conditions(self.seed)?);
         let progress = output::spinner("Mapping and pricing the farm");
-        let map = self.farm.map(self.map.clone(), params.turning())?;
+        let map = self.site.map(&params)?;
         let (fields, grip) = (farm::fields(&map, &self.fields)?, self.conditions.grip());
         let prices = drive::prices(&map, &params, &conditions, grip)?;
-        let stages = if self.unshielded { Stages::Unshielded } else { Stages::Shielded };
+        let stages = self.shielding.stages();
         let gain = f64::from(self.policy != BuiltIn::Zero);
         let run =
             Run { conditions, grip, gain, stages, seed: self.seed, ..Run::new(&map, &params) };
@@ -75,15 +78,13 @@ impl Traffic {
         ensure!(findings.scenarios > 0, "no mission has room for these scripts");
 
         let names: Vec<_> = fields.iter().map(|&field| &map.fields[field].name[..]).collect();
-        let mut report = json!({"format": FORMAT, "ok": findings.ok(), "fields": names});
-        report.as_object_mut().into_iter().for_each(|keys| {
-            keys.extend(json!(findings).as_object().cloned().unwrap_or_default());
-        });
+        let report =
+            Report { format: FORMAT, ok: findings.ok(), fields: &names, findings: &findings };
         output::report(common.json, &report, || describe(&findings, &names))?;
         if let Some((path, first)) = self.save_scenario.zip(findings.avoidable.first()) {
             let description = format!("For the mission to {}", names[first.job]);
             let text = drive::scenario_text(&Scenario { description, ..first.scenario.clone() })?;
-            output::write_files(&inputs, vec![(path, text)])?;
+            store::replace([(path, text.as_bytes())])?;
         }
         Ok(Outcome::well_if(findings.ok()))
     }

@@ -9,6 +9,7 @@ pub mod evaluation;
 pub mod export;
 pub mod farm;
 pub mod gate;
+mod html;
 pub mod log;
 pub mod orchard;
 pub mod policy;

@@ -89,6 +89,17 @@ fn only_the_first_rule_decides_the_exit_status() {
 }
 
 #[test]
+fn the_part_among_objects_speaks_only_of_its_own_scores() {
+    let folder = farm();
+    let ran = evaluate(&folder, "--only safety --missions 1 --html safety.html").exits(0);
+    let page = folder.read("safety.html");
+    for text in [&ran.out, &page].map(|text| text.to_lowercase()) {
+        assert!(["fuel", "regret", "latency"].iter().all(|score| !text.contains(score)), "{text}");
+    }
+    assert!(page.contains("contacts_actor_per_100"));
+}
+
+#[test]
 fn bad_options_are_refused_and_no_input_is_overwritten() {
     let folder = farm();
     for bad in ["--gain 1.5", "--gain -1", "--gain nan", "--missions 0", "--policy kind"] {

@@ -4,6 +4,7 @@
 mod audit;
 mod cases;
 mod common;
+mod driving_samples;
 mod evaluate;
 mod export;
 mod faults;

@@ -44,6 +44,7 @@ fn a_bad_scenario_is_refused_with_its_file_place_and_cause() {
         (json!({"format": 2, "actors": []}), ["format is 2", "reads format 1"]),
         (second(json!({"along": 5})), ["unknown field `along`", "line 1"]),
         (second(json!({"along_m": 5, "script": "fly"})), ["\"fly\" is none of", "line 1"]),
+        (second(json!({"along_m": "n/a"})), ["objects[1].along_m", "\"n/a\""]),
         (second(json!({"x": 5})), ["objects[1]", "x and y"]),
         (second(json!({"along_m": 5, "kind": "drone"})), ["objects[1]", "length_m"]),
         (second(json!({"along_m": 5, "speed_mps": 1})), ["objects[1]", "static has no speed_mps"]),
@@ -53,6 +54,21 @@ fn a_bad_scenario_is_refused_with_its_file_place_and_cause() {
         folder.write("bad.json", format!("\u{feff}{scenario}\r\n"));
         let ran = folder.run("run --map farm.geojson --scenario bad.json");
         ran.exits(2).says(&["bad.json"]).says(&words);
+    }
+}
+
+#[test]
+fn an_empty_a_cut_or_an_oversized_scenario_is_refused() {
+    let folder = Folder::empty();
+    let many = |count| format!("{{\"objects\":[{}{{}}]}}", "{},".repeat(count));
+    for (text, cause) in [
+        (String::new(), "bad.json is empty"),
+        (many(5)[..20].into(), "bad.json: it is not JSON: EOF"),
+        (many(10_000), "bad.json: it has 10001 objects, and the most is 10000"),
+        (many(6_000_000), "bad.json is larger than 16 MiB"),
+    ] {
+        folder.write("bad.json", text);
+        folder.run("run --scenario bad.json").exits(2).says(&[cause]);
     }
 }
 

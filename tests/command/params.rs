@@ -52,11 +52,28 @@ fn an_error_names_the_file_the_line_the_key_and_the_cause() {
         ("pace.cusp_s = nan", "1: pace.cusp_s must be a finite number, not nan"),
         ("pace.cusp_s = '2'", "1: pace.cusp_s must be a finite number"),
         ("\npace.cusp_s = 1,5", "2: \"pace.cusp_s = 1,5\" is not TOML"),
+        ("pace.cusp_s = 1e308", "1: pace.cusp_s must be from 0 to 60, but is 1e308"),
+        (
+            "\ngear.hold_steps = 1e308",
+            "2: gear.hold_steps must be a whole number from 0 to 4294967295, not 1e308",
+        ),
+        ("[vehicle.scan]\ncrops = true", "2: vehicle.scan.crops needs source = \"sweep\""),
         ("shield = 3", "1: shield must be a table"),
         ("newer = 1\nformat = 2", "2: this version reads format 1, not 2"),
     ] {
         let error = params::parse("own.toml", text).unwrap_err().to_string();
         assert!(error.starts_with(&format!("own.toml:{start}")), "{error}");
+    }
+}
+
+#[test]
+fn an_empty_or_an_oversized_file_is_refused() {
+    let folder = Folder::empty();
+    let long = format!("a = [{}]", "1,".repeat(1 << 20));
+    for (text, cause) in [(" \r\n", "own.toml is empty"), (&long, "own.toml is larger than 1 MiB")]
+    {
+        folder.write("own.toml", text);
+        folder.run("params --params own.toml").exits(2).says(&[cause]);
     }
 }
 

@@ -150,6 +150,32 @@ fn ctrl_c_reports_what_was_driven_and_keeps_the_old_trace() {
 }
 
 #[test]
+fn a_run_whose_reader_has_gone_stops() {
+    let folder = on_small_farm();
+    let mut command = folder.command("run 007 --map farm.geojson --repeat 3000 --json");
+    let ran = Ran::of(command.stdout(std::io::pipe().unwrap().1), "").exits(130);
+    assert_eq!(ran.err, "");
+}
+
+#[test]
+fn a_full_disk_leaves_the_old_trace_picture_and_page() {
+    let folder = on_small_farm();
+    folder.write("lines", r#"{"skill":"goto","place":"007"}"#);
+    for writer in [
+        "run --trace out",
+        "run --svg out",
+        "skills lines --trace out",
+        "skills lines --svg out",
+        "evaluate --only safety --missions 1 --html out",
+    ] {
+        folder.write("out", "old");
+        let limited = format!("trap '' XFSZ; ulimit -f 2; fieldproof {writer} --map farm.geojson");
+        folder.shell(&limited).exits(2).says(&["cannot write"]);
+        assert_eq!((folder.read("out"), folder.files("").0.len()), ("old".into(), 3), "{writer}");
+    }
+}
+
+#[test]
 fn bad_usage_is_refused_with_its_cause() {
     let folder = on_small_farm();
     for (options, cause) in [

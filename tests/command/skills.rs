@@ -126,7 +126,29 @@ fn a_script_as_people_save_it_gives_the_same_events() {
     assert_eq!(results(&clean), ["done", "done"]);
     let typed = "\u{feff}// Out and back\r\n\r\n {\"Skill\": \"GoTo\", \"Field\": \"007\", \"comment\": 1} \r\n{\"skill\":\"Return home\"}";
     let utf16: Vec<u8> = typed.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!([&on_small_farm(typed, "").out, &on_small_farm(utf16, "").out], [&clean.out; 2]);
+    for saved in [Vec::from(typed), utf16, typed.replace("\r\n", "\r").into()] {
+        assert_eq!(on_small_farm(saved, "").out, clean.out);
+    }
+}
+
+#[test]
+fn a_file_with_a_line_that_is_no_request_is_bad_input() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    let long = format!("{{\"objects\":[{}0]}}", "0,".repeat(2 << 20));
+    for (text, cause) in [
+        ("\n", "own.jsonl is empty"),
+        (
+            "{\"skill\":\"stop\"}\n{\"skill\":\"ret",
+            "own.jsonl, line 2: a request is one JSON object",
+        ),
+        ("{\"format\":2}", "own.jsonl, line 1: this version reads format 1, not 2"),
+        (&long, "own.jsonl, line 1: the line is longer than 4 MiB"),
+    ] {
+        folder.write("own.jsonl", text);
+        let ran = folder.run("skills own.jsonl --map farm.geojson").exits(2);
+        assert!(ran.err.contains(&format!("error: {cause}")), "{}", ran.err);
+    }
 }
 
 #[test]
@@ -137,7 +159,7 @@ fn a_contact_is_a_finding() {
     assert_eq!(results(&ran), ["failed"]);
     ran.says(&["contact with shed"]);
     let idle =
-        on_small_farm(r#"{"objects":[{"Kind":"cow","X":1,"Y":0}],"steps":2}"#, "--start 0,0,0")
+        on_small_farm(r#"{"objects":[{"Kind":" cow ","X":1,"Y":0}],"steps":2}"#, "--start 0,0,0")
             .exits(1);
     assert_eq!(named(&idle, "contact")[0]["class"], "rest");
 }

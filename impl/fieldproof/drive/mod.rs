@@ -21,6 +21,7 @@
 pub mod asked;
 mod campaign;
 mod costs;
+mod file;
 mod objects;
 mod onlookers;
 pub mod params;

@@ -1,15 +1,20 @@
 //! The objects that the missions of a run meet: from a file, or generated.
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use fieldproof_fleet::traffic::{Generator, Scenario, Staged};
 use fieldproof_fleet::{Course, Job};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Deserializer;
+use serde_path_to_error::deserialize;
 
-use super::Run;
-use crate::store;
+use super::{Run, file};
+
+/// The largest file. The most objects, with each key on a line of its own, take 6 MiB.
+const MOST_MIB: usize = 16;
 
 /// Where the scenario of each mission comes from.
 #[derive(Clone, Debug)]
@@ -31,33 +36,37 @@ pub struct ScenarioFile {
 impl ScenarioFile {
     /// Reads and checks a file of JSON.
     pub fn read(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let text = File::open(path).map_err(Into::into).and_then(store::read_text);
-        Self::parse(&name, &text.with_context(|| format!("cannot read {name}"))?)
+        let (name, text) = file::read(path)?;
+        Self::parse(&name, &text)
     }
 
     /// The same for a text.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        #[derive(serde::Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let parse = || {
-            // First, since another format may have other keys.
-            if let Ok(Versioned { format }) = serde_json::from_str(text) {
-                Scenario { format, ..Scenario::new(Vec::new()) }.check()?;
-            }
-            let scenario: Scenario = serde_json::from_str(text)?;
-            scenario.check()?;
-            anyhow::Ok(scenario)
-        };
-        Ok(Self { name: name.into(), scenario: parse().context(name.to_owned())? })
+        file::limit(name, text, MOST_MIB)?;
+        Ok(Self { name: name.into(), scenario: parse(text).context(name.to_owned())? })
     }
 
     /// [`Scenario::lay`], with the file's name in an error.
     pub fn lay(&self, course: &Arc<Course>) -> Result<Arc<Staged>> {
         self.scenario.lay(course).with_context(|| self.name.clone())
     }
+}
+
+fn parse(text: &str) -> Result<Scenario> {
+    /// What is judged first, since another format may have other keys, and each object takes memory.
+    #[derive(Deserialize)]
+    #[serde(expecting = "a scenario with `objects`")]
+    struct Outline {
+        format: Option<u32>,
+        #[serde(default)]
+        objects: Vec<IgnoredAny>,
+    }
+    serde_json::from_str::<IgnoredAny>(text).context("it is not JSON")?;
+    let Outline { format, objects } = deserialize(&mut Deserializer::from_str(text))?;
+    Scenario::check_outline(format.unwrap_or(Scenario::FORMAT), objects.len())?;
+    let scenario: Scenario = deserialize(&mut Deserializer::from_str(text))?;
+    scenario.check()?;
+    Ok(scenario)
 }
 
 /// A scenario as a file, with a line for each object.

@@ -3,20 +3,22 @@
 //! The defaults, as a tree of named values, say which keys there are and what each one takes.
 
 use std::fmt;
-use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use fieldproof_fleet::Params;
 use fieldproof_harness::named::Named;
+use fieldproof_sim::params::ScanSource;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use crate::store;
+use super::file;
 
 /// The version of the file.
 pub const FORMAT: u32 = 1;
+/// The largest file. One with each key takes 3 KiB.
+const MOST_MIB: usize = 1;
 
 /// One value of a file.
 struct Given {
@@ -48,13 +50,13 @@ impl std::error::Error for Refused {}
 
 /// The parameters of a file, once each check has accepted them.
 pub fn read(path: &Path) -> Result<Params> {
-    let name = path.display().to_string();
-    let text = File::open(path).map_err(Into::into).and_then(store::read_text);
-    parse(&name, &text.with_context(|| format!("cannot read {name}"))?)
+    let (name, text) = file::read(path)?;
+    parse(&name, &text)
 }
 
 /// The same for a text. An error starts with `name` and the line.
 pub fn parse(name: &str, text: &str) -> Result<Params> {
+    file::limit(name, text, MOST_MIB)?;
     let located = |(offset, cause): Fault| {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         anyhow!("{name}:{line}: {cause}")
@@ -66,7 +68,7 @@ pub fn parse(name: &str, text: &str) -> Result<Params> {
         located((offset, format!("{:?} is not TOML: {}", line.trim(), error.message())))
     })?;
     let (defaults, mut given) = (named(&Params::default()), Vec::new());
-    collect(document.get_ref(), &defaults, "", &mut given).map_err(located)?;
+    collect(text, document.get_ref(), &defaults, "", &mut given).map_err(located)?;
     let without = |left_out: Option<&str>| {
         let mut tree = defaults.clone();
         for Given { key, value, .. } in given.iter().filter(|given| Some(&*given.key) != left_out) {
@@ -139,12 +141,19 @@ fn from_named(tree: &Value) -> Result<Params> {
         driver: Deserialize::deserialize(&tree["driver"])?,
         task: Deserialize::deserialize(&tree["task"])?,
     };
-    params.check().map_err(|cause| Refused { module: None, message: cause.to_string() })?;
+    let (scanner, refused) = (params.vehicle.scan, |message| Refused { module: None, message });
+    params.check().map_err(|cause| refused(cause.to_string()))?;
+    if scanner.crops && scanner.source == ScanSource::Planar {
+        let cause =
+            "vehicle.scan.crops needs source = \"sweep\", since the planar scan sees no crop";
+        return Err(refused(cause.into()).into());
+    }
     Ok(params)
 }
 
 /// Lists the values of a table and of those in it, each as the type of its default.
 fn collect(
+    text: &str,
     table: &DeTable,
     defaults: &Value,
     prefix: &str,
@@ -163,13 +172,13 @@ fn collect(
             return Err((offset, format!("unknown key {key:?}; {place} has {}", known.join(", "))));
         };
         if let (DeValue::Table(inner), Value::Object(_)) = (value.get_ref(), default) {
-            collect(inner, default, &format!("{key}."), given)?;
+            collect(text, inner, default, &format!("{key}."), given)?;
             continue;
         }
-        let value = toml::Value::deserialize(ValueDeserializer::from(value.clone()))
-            .map_err(|error| anyhow!("cannot be read: {}", error.message()))
-            .and_then(|value| like(default, value))
-            .map_err(|cause| (offset, format!("{key} {cause}")))?;
+        let read = toml::Value::deserialize(ValueDeserializer::from(value.clone())).ok();
+        let written = text.get(value.span()).and_then(|it| it.lines().next()).unwrap_or_default();
+        let value = like(default, read)
+            .map_err(|wanted| (offset, format!("{key} must be {wanted}, not {written:.80}")))?;
         if key == "format" && value != FORMAT {
             return Err((offset, format!("this version reads format {FORMAT}, not {value}")));
         }
@@ -178,20 +187,23 @@ fn collect(
     Ok(())
 }
 
-/// A value as the type of its default.
-fn like(default: &Value, value: toml::Value) -> Result<Value> {
-    let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));
+/// A value as the type of its default, or else what that type is called.
+fn like(default: &Value, value: Option<toml::Value>) -> Result<Value, &'static str> {
+    let value = value.as_ref();
+    let number = value.and_then(|it| it.as_float().or(it.as_integer().map(|whole| whole as f64)));
     let count = number.filter(|&count| f64::from(count as u32) == count).map(|count| count as u32);
-    let (wanted, converted) = match default {
-        Value::Object(_) => ("a table", None),
-        Value::Bool(_) => ("true or false", value.as_bool().map(Value::from)),
-        Value::String(_) => ("a word in quotes", value.as_str().map(Value::from)),
-        _ if default.is_u64() => ("a whole number from 0 to 4294967295", count.map(Value::from)),
-        _ => ("a finite number", number.filter(|number| number.is_finite()).map(Value::from)),
-    };
-    match converted {
-        Some(converted) => Ok(converted),
-        None => bail!("must be {wanted}, not {:.80}", value.to_string()),
+    match default {
+        Value::Object(_) => Err("a table"),
+        Value::Bool(_) => {
+            value.and_then(toml::Value::as_bool).map(Value::from).ok_or("true or false")
+        }
+        Value::String(_) => {
+            value.and_then(toml::Value::as_str).map(Value::from).ok_or("a word in quotes")
+        }
+        _ if default.is_u64() => {
+            count.map(Value::from).ok_or("a whole number from 0 to 4294967295")
+        }
+        _ => number.filter(|number| number.is_finite()).map(Value::from).ok_or("a finite number"),
     }
 }
 

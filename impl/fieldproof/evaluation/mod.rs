@@ -121,13 +121,27 @@ impl<'a> Report<'a> {
 
     /// Sentences on how to read the tables.
     pub fn notes(&self) -> Vec<String> {
-        let reading = [
-            "Each figure is a mean over missions, with its 95 % interval as ± or in brackets.",
-            "A dash stands where no run gives a value, and n where only so many missions do.",
-            "Fuel, energy, time and regret count complete runs only. A mission without a feasible plan has failed.",
+        let mut notes = vec![
+            "Each figure is a mean over missions, with its 95 % interval as ± or in brackets."
+                .into(),
+            "A dash stands where no run gives a value, and n where only so many missions do."
+                .into(),
         ];
-        let missing = NOT_MEASURED.map(|it| format!("{}: {}.", it.score, it.reason));
-        reading.map(String::from).into_iter().chain(missing).collect()
+        let counted = if self.evaluation.has_costs() {
+            "Fuel, energy, time and regret count"
+        } else {
+            "The time ratio counts"
+        };
+        notes.push(format!(
+            "{counted} complete runs only. A mission without a feasible plan has failed."
+        ));
+        // They are missing from the suite's table, which has each other score.
+        if self.evaluation.suite.is_some() {
+            notes.extend(
+                NOT_MEASURED.map(|it| format!("{} are left out: {}.", it.score, it.reason)),
+            );
+        }
+        notes
     }
 }
 

@@ -7,7 +7,7 @@ use fieldproof_fleet::evaluation::{
 };
 use fieldproof_map::picture::Picture;
 use fieldproof_route::tour::Planner;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::plot::{BLUE, GREY, Look, ORANGE, Series, legend, plot};
 use super::tables::{self, Table, heading, shown};
@@ -29,42 +29,32 @@ impl Report<'_> {
     /// The whole report as a page.
     pub fn html(&self) -> String {
         let (protocol, suite) = (&self.evaluation.protocol, &self.evaluation.suite);
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { "Evaluation of the policy " (self.policy) }
-                    style { (PreEscaped(include_str!("page.css"))) }
-                }
-                body {
-                    h1 { "Evaluation of the policy " em { (self.policy) } }
-                    @for sentence in self.preface() { p .preface { (sentence) } }
-                    @if let Some(protocol) = protocol { (self.answers()) (gain_plots(protocol)) }
-                    @if let Some(suite) = suite { (regret_plots(suite)) }
-                    @if let Some(protocol) = protocol { (self.tracks(&protocol.shown)) }
-                    @if let Some(safety) = &self.evaluation.safety {
-                        section #safety {
-                            h2 { "Safety" }
-                            p {
-                                "Each field alone, among people and machines of which half give way. Any contact ends a run, and its class tells who moved into whom. "
-                                "It was avoidable if the vehicle drove into an object that had stood in view for the stop distance."
-                            }
-                            (table(&tables::safety(safety)))
-                        }
+        let body = html! {
+            h1 { "Evaluation of the policy " em { (self.policy) } }
+            @for sentence in self.preface() { p .preface { (sentence) } }
+            @if let Some(protocol) = protocol { (self.answers()) (gain_plots(protocol)) }
+            @if let Some(suite) = suite { (regret_plots(suite)) }
+            @if let Some(protocol) = protocol { (self.tracks(&protocol.shown)) }
+            @if let Some(safety) = &self.evaluation.safety {
+                section #safety {
+                    h2 { "Safety" }
+                    p {
+                        "Each field alone, among people and machines of which half give way. Any contact ends a run, and its class tells who moved into whom. "
+                        "It was avoidable if the vehicle drove into an object that had stood in view for the stop distance."
                     }
-                    section #tables {
-                        h2 { "Tables" }
-                        p { (self.notes().join(" ")) }
-                        @for part in protocol.iter().flat_map(tables::protocol) { (folded(&part)) }
-                        @if let Some(suite) = suite { (suite_tables(suite)) }
-                    }
-                    (self.method())
+                    (table(&tables::safety(safety)))
                 }
             }
+            section #tables {
+                h2 { "Tables" }
+                p { (self.notes().join(" ")) }
+                @for part in protocol.iter().flat_map(tables::protocol) { (folded(&part)) }
+                @if let Some(suite) = suite { (suite_tables(suite)) }
+            }
+            (self.method())
         };
-        page.into_string()
+        let title = format!("Evaluation of the policy {}", self.policy);
+        crate::html::page(&title, include_str!("page.css"), body)
     }
 
     fn answers(&self) -> Markup {
@@ -101,14 +91,17 @@ impl Report<'_> {
     fn method(&self) -> Markup {
         let row = |metric: &Metric| vec![heading(metric), metric.key.clone(), metric.over.into()];
         let head = ["Metric", "Key in the JSON", "Taken over"].map(String::from).into();
-        let rows = [head].into_iter().chain(METRICS.iter().map(row)).collect();
+        let of_costs = METRICS.iter().filter(|_| self.evaluation.has_costs());
+        let of_safety = self.evaluation.safety.iter().flat_map(|it| it.metrics);
+        let of_safety = of_safety.filter(|&it| !of_costs.clone().any(|other| other == it));
+        let rows = [head].into_iter().chain(of_costs.clone().chain(of_safety).map(row)).collect();
         html! {
             section #method {
                 h2 { "Method" }
                 p {
                     "The gain scales the policy's correction to the reference driver, so gain 0 is that driver alone. "
-                    "Regret is (J − J*) / J*, where J is the fuel and the weighted ground energy. "
-                    "J*, and the time in the time ratio, are those of the optimal plan with the reference driver under the same conditions and noise."
+                    "The time ratio is to the optimal plan with the reference driver under the same conditions and noise. "
+                    @if self.evaluation.has_costs() { "Regret is (J − J*) / J*, where J is the fuel and the weighted ground energy, and J* is that of the same drive." }
                 }
                 p {
                     "Shares have Wilson's interval, and means Student's t. Runs of one mission share a route, so they are pooled into one number first, and only the count of missions narrows an interval. "

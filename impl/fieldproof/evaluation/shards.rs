@@ -5,14 +5,15 @@ use fieldproof_fleet::Policy;
 use fieldproof_fleet::evaluation::{Evaluation, Evaluator, Share};
 use fieldproof_harness::campaign::Shard;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 #[derive(Serialize, Deserialize)]
-struct Written {
+struct Written<Drives> {
     /// See [`identity`].
     evaluation: String,
     policy: String,
     shard: Shard,
-    drives: Share,
+    drives: Drives,
 }
 
 /// A hash of all but the policy that decides the drives. The prices stand for the map.
@@ -36,8 +37,14 @@ pub fn drive(
 
 /// The policy's name and the whole evaluation, from each of its shards in any order.
 pub fn merge(evaluator: &Evaluator, texts: &[String]) -> Result<(String, Evaluation)> {
-    let read = |text: &String| serde_json::from_str(text).context("not a shard of an evaluation");
-    let mut shards: Vec<Written> = texts.iter().map(read).collect::<Result<_>>()?;
+    // The drives are read last, since those of another build may have other keys.
+    let mut shards: Vec<Written<&RawValue>> = Vec::new();
+    for (place, text) in texts.iter().enumerate() {
+        let read = serde_json::from_str(text);
+        shards.push(
+            read.with_context(|| format!("shards[{place}] is not a shard of an evaluation"))?,
+        );
+    }
     shards.sort_by_key(|written| written.shard);
     let first = shards.first().context("there is no shard")?;
     let (own, name) = (identity(evaluator), first.policy.clone());
@@ -51,5 +58,8 @@ pub fn merge(evaluator: &Evaluator, texts: &[String]) -> Result<(String, Evaluat
         "each shard is needed once, and these are given: {}",
         given.join(", ")
     );
-    Ok((name, evaluator.merge(shards.into_iter().map(|written| written.drives))?))
+    let read = |Written { shard, drives, .. }: &Written<&RawValue>| {
+        serde_json::from_str(drives.get()).with_context(|| format!("shard {shard} is damaged"))
+    };
+    Ok((name, evaluator.merge(shards.iter().map(read).collect::<Result<Vec<Share>>>()?)?))
 }

@@ -1,5 +1,7 @@
 //! One line of a script, or of a planner's talk.
 
+use std::fmt;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use fieldproof_fleet::Chunk;
 use fieldproof_fleet::skills::{Event, Skill};
@@ -10,6 +12,10 @@ use serde_json::{Map, Value};
 
 use crate::farm::plan_file::NamedVisit;
 
+/// The version of the lines, which one may name as `format`.
+const FORMAT: u32 = 1;
+/// The longest line. The most rows take about 3 MiB with each digit of each number.
+const MOST_BYTES: usize = 4 << 20;
 /// The most control steps that a line may name, which are a day's.
 const MOST_STEPS: u64 = 864_000;
 
@@ -32,6 +38,18 @@ pub struct Line {
     pub observe: bool,
 }
 
+/// The error for a text that is no request of this version, rather than a wrong one.
+#[derive(Clone, Debug)]
+pub struct Unreadable(pub String);
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Unreadable {}
+
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected the name of an event, or a list of names")]
 enum Names {
@@ -46,10 +64,21 @@ impl Line {
         if text.is_empty() || text.starts_with('#') || text.starts_with("//") {
             return Ok(Self::default());
         }
-        let keys: Map<String, Value> =
-            serde_json::from_str(text).context("a request is one JSON object on one line")?;
+        if text.len() > MOST_BYTES {
+            bail!(Unreadable(format!("the line is longer than {} MiB", MOST_BYTES >> 20)));
+        }
+        let keys = serde_json::from_str(text).map_err(|cause| {
+            Unreadable(format!("a request is one JSON object on one line: {cause}"))
+        })?;
         let mut keys = respelt(keys)?;
         ensure!(!keys.is_empty(), "the line asks for nothing");
+        if let Some(format) = keys.remove("format").filter(|it| it.as_f64() != Some(FORMAT.into()))
+        {
+            bail!(Unreadable(format!(
+                "this version reads format {FORMAT}, not {:.80}",
+                format.to_string()
+            )));
+        }
         keys.remove("comment");
         let line = Self {
             objects: take(&mut keys, "objects")?,
@@ -110,7 +139,7 @@ fn skill(mut keys: Map<String, Value>) -> Result<Option<Skill>> {
         None => match keys.keys().next() {
             None => return Ok(None),
             Some(key) => bail!(
-                "unknown key {key:?}; a line has skill, objects, plan, chunks, steps, until, observe or comment"
+                "unknown key {key:?}; a line has skill, objects, plan, chunks, steps, until, observe, format or comment"
             ),
         },
     }

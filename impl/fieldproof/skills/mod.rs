@@ -7,7 +7,7 @@ use fieldproof_fleet::skills::{Event, SkillDrive};
 use fieldproof_fleet::traffic::Encounters;
 use fieldproof_fleet::{Chunk, Observation, Verdict, Watch, Wish};
 use fieldproof_sim::Object;
-pub use line::Line;
+pub use line::{Line, Unreadable};
 use serde::Serialize;
 
 use crate::farm::plan_file;
@@ -66,9 +66,22 @@ impl<W: Watch> Talk<'_, W> {
     /// changes nothing and is answered with `refused_request`, whose cause starts with `place`.
     /// The only errors are the listener's.
     pub fn say(&mut self, text: &str, place: &str, listener: &mut impl Listener) -> Result<()> {
-        match Line::parse(text).and_then(|line| self.arrange(line)) {
+        self.answer(Line::parse(text), place, listener)
+    }
+
+    /// The same for what came of reading a line.
+    pub fn answer(
+        &mut self,
+        line: Result<Line>,
+        place: &str,
+        listener: &mut impl Listener,
+    ) -> Result<()> {
+        match line.and_then(|line| self.arrange(line)) {
             Ok(line) => self.act(line, listener),
-            Err(cause) => self.refuse(format!("{place}: {cause:#}"), listener),
+            Err(cause) => {
+                self.vehicle.refuse_request(format!("{place}: {cause:#}"));
+                self.tell(&[], listener).map(drop)
+            }
         }
     }
 
@@ -76,12 +89,6 @@ impl<W: Watch> Talk<'_, W> {
     pub fn carry_out(&mut self, line: Line, listener: &mut impl Listener) -> Result<()> {
         let line = self.arrange(line)?;
         self.act(line, listener)
-    }
-
-    /// Answers a line that could not be read.
-    pub fn refuse(&mut self, cause: String, listener: &mut impl Listener) -> Result<()> {
-        self.vehicle.refuse_request(cause);
-        self.tell(&[], listener).map(drop)
     }
 
     /// Lets the skill that runs come to its end, and brings the vehicle to rest.

@@ -2,36 +2,21 @@
 
 use std::sync::Arc;
 
-use fieldproof_checked::Refusal;
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::planner::INFEASIBLE;
 use fieldproof_map::Map;
 use fieldproof_map::line::{Station, length_m, turned};
 use fieldproof_map::transit::{Edge, EdgeKind, Graph};
 use fieldproof_route::{Grip, Path, Prices, U_TURN_M};
-use fieldproof_sim::{Conditions, OutOfRange};
+use fieldproof_sim::Conditions;
 use rayon::prelude::*;
 
-use crate::{BadParams, Course, Ending, Job, Params, Slot};
+use crate::{Course, Ending, Error, Job, Params, Slot};
 
 /// A line is driven when so little of it is left.
 const ARRIVED_M: f64 = 0.2;
 /// The path goes on for this many stations past a line, as the driver and the shield look ahead.
 const RUN_OUT: usize = 10;
-
-/// Why a map cannot be priced.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum PricingError {
-    /// The parameters cannot be driven with.
-    #[error(transparent)]
-    Params(#[from] BadParams),
-    /// The conditions, or a place, are not those of the model.
-    #[error(transparent)]
-    OutOfRange(#[from] OutOfRange),
-    /// A checked function refused a path.
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-}
 
 /// The joules of fuel and weighted ground energy that each edge and loop takes.
 ///
@@ -42,7 +27,7 @@ pub fn simulated_prices(
     params: &Params,
     conditions: &Conditions,
     grip: Grip,
-) -> Result<Prices, PricingError> {
+) -> Result<Prices, Error> {
     let params = &params.for_pricing();
     let trial =
         Trial { map, params, conditions: Conditions { sensor_noise: 0.0, ..*conditions }, grip };
@@ -59,7 +44,7 @@ pub fn simulated_prices(
             Ok([lap(&field.scouting.ring)?, lap(&turned(&field.scouting.ring))?])
         },
     );
-    let loops = loops.collect::<Result<_, PricingError>>()?;
+    let loops = loops.collect::<Result<_, Error>>()?;
 
     let priced = map.graph.edges.iter().zip(&edges);
     let open = priced.filter(|&(edge, &price)| price != INFEASIBLE && edge.kind != EdgeKind::UTurn);
@@ -97,7 +82,7 @@ impl<'a> Trial<'a> {
         spare: &mut Option<Slot<'a>>,
         line: &[Station],
         run_out: impl Iterator<Item = Station>,
-    ) -> Result<f64, PricingError> {
+    ) -> Result<f64, Error> {
         let whole: Vec<Station> = line.iter().copied().chain(run_out.take(RUN_OUT)).collect();
         let path = Path::under_way(&self.map.land, &whole, &self.params.limits(self.grip))?;
         let end_m = length_m(line).min(path.length_m());

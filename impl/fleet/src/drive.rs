@@ -175,28 +175,16 @@ impl<'a> Drive<'a> {
         let report = if slot.traffic.is_idle() {
             slot.vehicle.step(&world, &commands, gear)
         } else {
-            let scan = slot.spoilt.as_ref().unwrap_or(slot.vehicle.scan());
-            let from = slot.traffic.sight(params, scan, slot.vehicle.report());
-            let report = slot.vehicle.step(&world, &commands, gear);
-            let (arc_m, is_driving) = (slot.tracker.furthest_m(), wish.proposal != Proposal::Stop);
-            among_objects = slot.traffic.step(params, from, report, arc_m, is_driving);
+            among_objects =
+                slot.step_among_objects(&commands, gear, wish.proposal != Proposal::Stop);
             &among_objects
         };
 
         let progress = slot.tracker.step(&params.task, course, base.stretch, report, watch);
         let actions = [self.action, action_of(params, &decision, watch)];
-        let pay = pay(
-            params,
-            course,
-            &Driven {
-                decision: &decision,
-                report,
-                progress: &progress,
-                actions,
-                segment: job.segment.as_ref(),
-            },
-            watch,
-        );
+        let segment = job.segment.as_ref();
+        let driven = Driven { decision: &decision, report, progress: &progress, actions, segment };
+        let pay = pay(params, course, &driven, watch);
         let step = Step {
             number: self.tally.totals.steps + 1,
             base,

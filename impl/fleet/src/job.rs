@@ -6,6 +6,8 @@ use fieldproof_checked::Refusal;
 use fieldproof_map::Pose;
 use fieldproof_map::land::Land;
 use fieldproof_sim::Conditions;
+use rand::{RngCore, SeedableRng};
+use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
 
 use crate::episodes::Segment;
@@ -74,4 +76,10 @@ impl Job {
             segment: None,
         }
     }
+}
+
+/// Stirs some bits, so that seeds which differ little give ones that have nothing in common.
+#[inline]
+pub(crate) fn mix(bits: u64) -> u64 {
+    SplitMix64::seed_from_u64(bits).next_u64()
 }

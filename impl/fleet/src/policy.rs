@@ -6,10 +6,11 @@ use fieldproof_checked::action::{Normalised, to_command};
 use fieldproof_checked::residual::Command;
 use fieldproof_map::geometry::unit;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngCore, SeedableRng};
+use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
 
+use crate::job::mix;
 use crate::{Call, Chunk, Drive, Watch, Wish};
 
 /// A policy. It answers for a batch of vehicles at once, as a network does best.
@@ -66,10 +67,10 @@ impl Drive<'_> {
         let (base, own) =
             (self.senses().base.command, to_command(&self.slot.params.shield, action));
         watch.call(Call::ToCommand { input: action, output: own });
-        let mix = |base: f64, own: f64| if gain < 1.0 { base + gain * (own - base) } else { own };
+        let blend = |base: f64, own: f64| if gain < 1.0 { base + gain * (own - base) } else { own };
         Wish::command(Command {
-            curvature: mix(base.curvature, own.curvature),
-            speed: mix(base.speed, own.speed),
+            curvature: blend(base.curvature, own.curvature),
+            speed: blend(base.speed, own.speed),
         })
     }
 }
@@ -105,11 +106,7 @@ impl Policy for BuiltIn {
     #[inline]
     fn act(&self, drives: &[Drive], actions: &mut [Normalised]) {
         for (drive, action) in drives.iter().zip(actions) {
-            let dice = |turn: u64| {
-                SplitMix64::seed_from_u64(
-                    SplitMix64::seed_from_u64(drive.job().seed).next_u64() ^ turn,
-                )
-            };
+            let dice = |turn: u64| SplitMix64::seed_from_u64(mix(drive.job().seed) ^ turn);
             let [curvature, speed] = match self {
                 Self::Zero | Self::Chunks | Self::Weave => [0.0; 2],
                 Self::Random => {

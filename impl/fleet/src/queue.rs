@@ -75,14 +75,6 @@ impl Queue {
         Ok(index)
     }
 
-    /// Waits until fewer than so many missions wait. One that prepares missions while the fleet
-    /// runs calls this, and its memory stays flat however many there are.
-    pub fn wait_for_room(&self, most: usize) {
-        drop(self.changed.wait_while(self.lock(), |waiting| {
-            waiting.jobs.len() >= most.max(1) && !waiting.is_closed
-        }));
-    }
-
     /// No more missions will come. A fleet returns when it has driven those that wait.
     pub fn close(&self) {
         self.lock().is_closed = true;
@@ -108,7 +100,6 @@ impl Queue {
         let mut waiting =
             self.changed.wait_while(self.lock(), is_idle).unwrap_or_else(PoisonError::into_inner);
         let ((_, index), job) = waiting.jobs.pop_first()?;
-        self.changed.notify_all();
         Some((index, job))
     }
 

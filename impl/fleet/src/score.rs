@@ -7,8 +7,9 @@ use fieldproof_sim::{Energy, STEP_S};
 use serde::{Deserialize, Serialize};
 
 use crate::chunk::Counts;
+use crate::job::mix;
 use crate::traffic::Encounters;
-use crate::{Ending, Pay, Step};
+use crate::{Ending, Returns, Step};
 
 /// The rules of the shield, in the order of the bits of its codes.
 pub const RULES: [&str; 7] = [
@@ -109,49 +110,6 @@ pub struct Totals {
     /// A hash of each state.
     #[serde(with = "hex")]
     pub digest: u64,
-}
-
-/// Each term of the reward, summed without a discount.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "the terms are those of `Pay`")]
-pub struct Returns {
-    pub progress: f64,
-    pub coverage: f64,
-    pub time: f64,
-    pub energy: f64,
-    pub crop: f64,
-    pub presence: f64,
-    pub tracking: f64,
-    pub smoothness: f64,
-    pub safety: f64,
-    pub gear: f64,
-    pub events: f64,
-    pub bound: f64,
-    pub shield: f64,
-    pub shaping: f64,
-    /// All but the shaping, which is what an evaluation reports.
-    pub unshaped: f64,
-}
-
-impl Returns {
-    #[inline]
-    fn add(&mut self, Pay { terms, events, bound, shield, shaping, total }: &Pay) {
-        self.progress += terms.progress;
-        self.coverage += terms.coverage;
-        self.time += terms.time;
-        self.energy += terms.energy;
-        self.crop += terms.crop;
-        self.presence += terms.presence;
-        self.tracking += terms.tracking;
-        self.smoothness += terms.smoothness;
-        self.safety += terms.safety;
-        self.gear += terms.gear;
-        self.events += events;
-        self.bound += bound;
-        self.shield += shield;
-        self.shaping += shaping;
-        self.unshaped += total - shaping;
-    }
 }
 
 /// A score in the making.
@@ -277,8 +235,6 @@ pub struct Digest(#[serde(with = "hex")] pub u64);
 impl Digest {
     /// Takes in the mission with an index in the queue.
     pub fn add(&mut self, index: usize, score: &Score) {
-        use rand::{RngCore, SeedableRng};
-        let mix = |bits: u64| rand_xoshiro::SplitMix64::seed_from_u64(bits).next_u64();
         self.0 = self.0.wrapping_add(mix(mix(index as u64) ^ score.totals.digest));
     }
 }

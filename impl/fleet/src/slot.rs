@@ -3,7 +3,9 @@
 use fieldproof_map::Pose;
 use fieldproof_map::geometry::angle;
 use fieldproof_map::land::Land;
-use fieldproof_sim::{Command, Measured, OutOfRange, Scan, Start, Vehicle, World};
+use fieldproof_sim::{
+    Command, Gear, Measured, OutOfRange, Report, Scan, Start, TICKS, Vehicle, World,
+};
 
 use crate::episodes::Segment;
 use crate::tracker::Tracker;
@@ -71,6 +73,19 @@ impl<'a> Slot<'a> {
         if let Some(segment) = &job.segment {
             self.tracker.join(&job.course, segment, watch);
         }
+    }
+
+    /// Moves the vehicle and the objects by a control step, and gives the report with both in it.
+    pub(crate) fn step_among_objects(
+        &mut self,
+        commands: &[Command; TICKS],
+        gear: Option<Gear>,
+        is_driving: bool,
+    ) -> Report {
+        let scan = self.spoilt.as_ref().unwrap_or(self.vehicle.scan());
+        let from = self.traffic.sight(self.params, scan, self.vehicle.report());
+        let report = self.vehicle.step(&self.world(), commands, gear);
+        self.traffic.step(self.params, from, report, self.tracker.furthest_m(), is_driving)
     }
 
     /// The scan that the chain reads.

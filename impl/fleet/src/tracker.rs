@@ -47,9 +47,7 @@ impl Ending {
     pub fn truncates(self) -> bool {
         matches!(self, Self::TimeLimit | Self::Uncovered | Self::SegmentEnd)
     }
-}
 
-impl Ending {
     /// What went wrong, in words.
     pub fn reason(self) -> Option<&'static str> {
         Some(match self {

@@ -1,11 +1,13 @@
 //! Makes a scan by drawing each wall onto the beams that it spans.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
-use std::ops::Range;
 
 use fieldproof_checked::number::{max, min};
 use fieldproof_map::Point;
+use fieldproof_map::geometry::point;
 use fieldproof_map::obstacles::Obstacles;
+use geo::{Area, LinesIter, Polygon};
+use multiversion::multiversion;
 
 use crate::nearby::Nearby;
 use crate::params::Scanner;
@@ -15,7 +17,8 @@ use crate::{Object, Scan};
 const BATCH: usize = 32;
 /// A wall whose line passes this near the scanner is not seen, since its ranges are all rounding.
 const EDGE_ON_M: f64 = 1e-9;
-/// A thinner object could stay between two rays until it is too late to stop for it.
+/// A thinner thing could stay between two rays until it is too late to stop for it, so its corners
+/// are drawn too.
 const THIN_M: f64 = 0.25;
 
 /// The ends of a wall in the frame of the scanner: the one seen on the right, then the left.
@@ -26,7 +29,9 @@ pub struct Caster {
     pub scan: Scan,
     reach_m: f64,
     nearby: Nearby,
-    batch: [Ends; BATCH],
+    /// For each obstacle that has come near.
+    is_thin: Vec<Option<bool>>,
+    walls: [Ends; BATCH],
 }
 
 impl Caster {
@@ -36,12 +41,15 @@ impl Caster {
             scan: Scan::new(&ranges_m, reach_m),
             reach_m,
             nearby: Nearby::new(reach_m),
-            batch: Default::default(),
+            is_thin: Vec::new(),
+            walls: Default::default(),
         }
     }
 
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self, obstacles: &Obstacles) {
         self.nearby.forget();
+        self.is_thin.clear();
+        self.is_thin.resize(obstacles.all().len(), None);
         self.scan.clear();
         self.scan.age_s = f64::INFINITY;
     }
@@ -55,39 +63,71 @@ impl Caster {
         heading: Point,
         may_be_inside: bool,
     ) {
-        let (scan, reach_m) = (&mut self.scan, self.reach_m);
+        let Self { scan, reach_m, nearby, is_thin, walls } = self;
         scan.clear();
         scan.age_s = 0.0;
-        let (batch, mut count) = (&mut self.batch, 0);
+        let mut batch = Batch { scan, reach_m: *reach_m, walls, count: 0 };
         let back = Point::new(heading.x, -heading.y);
-        let mut add = |ends: [Point; 2], height_m: f64, may_be_inside: bool| {
-            let [a, b] = ends.map(|end| back.rotate(end - from));
-            let faces_us = a.perp_dot(b) < 0.0;
-            batch[count] = if may_be_inside && !faces_us { [a, b] } else { [b, a] };
-            count += usize::from((faces_us | may_be_inside) & (height_m > 0.0));
-            if count == BATCH {
-                draw_batch(scan, batch, reach_m);
-                count = 0;
+        let seen = |at: Point| back.rotate(at - from);
+        nearby.visit(obstacles, from, |wall| {
+            if wall.height_m > 0.0 {
+                batch.add(seen(wall.from), seen(wall.to), may_be_inside);
+                let judge = || is_thin_shape(&obstacles.all()[wall.obstacle].shape);
+                if is_thin.get_mut(wall.obstacle).is_some_and(|it| *it.get_or_insert_with(judge)) {
+                    draw_point(batch.scan, seen(wall.from), batch.reach_m);
+                }
             }
-        };
-        self.nearby
-            .visit(obstacles, from, |wall| add([wall.from, wall.to], wall.height_m, may_be_inside));
-        for object in objects.iter().filter(|object| object.may_be_within(reach_m, from)) {
-            let (corners, is_near) = (object.corners(), object.may_be_within(0.0, from));
+        });
+        let is_seen = |it: &&Object| it.may_be_within(*reach_m, from) && it.height_m > 0.0;
+        for object in objects.iter().filter(is_seen) {
+            let ([a, b, c, d], is_near) = (object.corners(), object.may_be_within(0.0, from));
+            let corners = [seen(a), seen(b), seen(c), seen(d)];
             for side in 0..corners.len() {
-                add([corners[side], corners[(side + 1) % corners.len()]], object.height_m, is_near);
+                batch.add(corners[side], corners[(side + 1) % corners.len()], is_near);
+            }
+            if min(object.length_m, object.width_m) < THIN_M {
+                corners.into_iter().for_each(|corner| draw_point(batch.scan, corner, *reach_m));
             }
         }
-        if count > 0 {
-            draw_batch(scan, &batch[..count], reach_m);
-        }
-        let is_thin = |object: &&Object| min(object.length_m, object.width_m) < THIN_M;
-        for object in objects.iter().filter(is_thin).filter(|it| it.may_be_within(reach_m, from)) {
-            for corner in object.corners() {
-                draw_point(scan, back.rotate(corner - from), reach_m);
-            }
+        batch.draw();
+    }
+}
+
+/// The walls that wait to be drawn on a scan.
+struct Batch<'a> {
+    scan: &'a mut Scan,
+    reach_m: f64,
+    walls: &'a mut [Ends; BATCH],
+    count: usize,
+}
+
+impl Batch<'_> {
+    /// Takes a wall that has its obstacle on its left.
+    #[inline(always)]
+    fn add(&mut self, from: Point, to: Point, may_be_inside: bool) {
+        let faces_us = from.perp_dot(to) < 0.0;
+        self.walls[self.count] = if may_be_inside && !faces_us { [from, to] } else { [to, from] };
+        self.count += usize::from(faces_us | may_be_inside);
+        if self.count == BATCH {
+            self.draw();
         }
     }
+
+    #[inline(always)]
+    fn draw(&mut self) {
+        if self.count > 0 {
+            draw_walls(self.scan, &self.walls[..self.count], self.reach_m);
+            self.count = 0;
+        }
+    }
+}
+
+/// Whether a rectangle with the area and the outline's length of a shape would be thin. So a fence
+/// is, however it bends.
+#[cold]
+fn is_thin_shape(shape: &Polygon) -> bool {
+    let outline_m: f64 = shape.lines_iter().map(|side| point(side.delta()).length()).sum();
+    outline_m < 4.0 * THIN_M || shape.unsigned_area() < THIN_M * (0.5 * outline_m - THIN_M)
 }
 
 /// A beam stands for the sector round it, so the nearest one returns a point.
@@ -101,7 +141,8 @@ fn draw_point(scan: &mut Scan, point: Point, reach_m: f64) {
 }
 
 /// Each stage runs over all walls, so that no wall waits for the slow arithmetic of another.
-fn draw_batch(scan: &mut Scan, walls: &[Ends], reach_m: f64) {
+#[multiversion(targets("x86_64+avx2"))]
+fn draw_walls(scan: &mut Scan, walls: &[Ends], reach_m: f64) {
     let (mut angles, mut spans) = ([[0.0; 2]; BATCH], [[0; 2]; BATCH]);
     let ends = walls.as_flattened();
     for (angle, &end) in angles.as_flattened_mut().iter_mut().zip(ends) {
@@ -116,7 +157,7 @@ fn draw_batch(scan: &mut Scan, walls: &[Ends], reach_m: f64) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn draw(scan: &mut Scan, [right, left]: Ends, first: usize, past: usize, reach_m: f64) {
     let beams = scan.ranges_m.len();
     let (along, moment) = (left - right, right.perp_dot(left));
@@ -127,23 +168,18 @@ fn draw(scan: &mut Scan, [right, left]: Ends, first: usize, past: usize, reach_m
         return;
     }
     scan.is_clear = false;
-    let mut draw_span = |span: Range<usize>| {
+    let spans = if first <= past { [first..past, 0..0] } else { [first..beams, 0..past] };
+    for span in spans {
         let directions = scan.ahead[span.clone()].iter().zip(&scan.left[span.clone()]);
         for (range_m, (ahead, left)) in scan.ranges_m[span].iter_mut().zip(directions) {
             let hit_m = moment / (ahead * along.y - left * along.x);
             *range_m = min(*range_m, if hit_m <= reach_m { hit_m } else { f64::INFINITY });
         }
-    };
-    if first <= past {
-        draw_span(first..past);
-    } else {
-        draw_span(first..beams);
-        draw_span(0..past);
     }
 }
 
 /// The first beam at or anticlockwise of a point.
-#[inline]
+#[inline(always)]
 fn first_beam_from(scan: &Scan, point: Point, rough_angle: f64) -> usize {
     let beams = scan.ranges_m.len();
     let wrapped = |beam: usize| if beam >= beams { beam - beams } else { beam };
@@ -153,7 +189,7 @@ fn first_beam_from(scan: &Scan, point: Point, rough_angle: f64) -> usize {
 }
 
 /// The angle of a point from 0 to a full turn, within 1e-4: less than half the finest spacing.
-#[inline]
+#[inline(always)]
 pub fn rough_angle(point: Point) -> f64 {
     let (x, y) = (point.x.abs(), point.y.abs());
     let ratio = min(x, y) / max(x, y);

@@ -9,18 +9,10 @@ use geo::Intersects;
 
 use crate::nearby::Nearby;
 use crate::params::Params;
-use crate::{Report, STEP_S, TICKS, World};
-
-/// Where the plan box is.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Placement {
-    pub centre: Point,
-    pub heading: Point,
-}
+use crate::{Footprint, Report, STEP_S, TICKS, World};
 
 #[derive(Debug)]
 pub struct Contact {
-    half_size_m: Point,
     half_diagonal_m: f64,
     nearby: Nearby,
     /// Whether the box is wholly inside an obstacle. Only a wall's passing can change that.
@@ -29,13 +21,12 @@ pub struct Contact {
 
 impl Contact {
     pub fn new(params: &Params) -> Self {
-        let half_size_m = params.body.half_size_m();
-        let half_diagonal_m = half_size_m.length();
+        let half_diagonal_m = params.body.half_size_m().length();
         // The centre of a turning box goes further than its rear axle.
         let swing = 1.0 + params.body.centre_m().abs() * params.steering.max_curvature;
         let step_m = 2.0 * swing * params.drive.top_speed_mps * STEP_S;
         let nearby = Nearby::new(max(Report::OBSTACLE_REACH_M, half_diagonal_m + step_m));
-        Self { half_size_m, half_diagonal_m, nearby, enclosed: None }
+        Self { half_diagonal_m, nearby, enclosed: None }
     }
 
     pub fn reset(&mut self) {
@@ -45,7 +36,7 @@ impl Contact {
 
     /// Whether the box touched an obstacle on its way, and the distance from its centre to the
     /// nearest wall at the end.
-    pub fn sweep(&mut self, world: &World, from: Placement, to: Placement) -> (bool, f64) {
+    pub fn sweep(&mut self, world: &World, from: Footprint, to: Footprint) -> (bool, f64) {
         let touch_m = self.half_diagonal_m + from.centre.distance(to.centre);
         let (mut touched, mut nearest_m2) = (false, f64::INFINITY);
         self.nearby.visit(world.obstacles, to.centre, |wall| {
@@ -53,7 +44,7 @@ impl Contact {
                 nearest_on_segment(wall.from, wall.to, to.centre).distance_squared(to.centre);
             nearest_m2 = min(nearest_m2, distance_m2);
             if distance_m2 <= touch_m * touch_m && !touched {
-                touched = touches_on_the_way(self.half_size_m, from, to, wall);
+                touched = touches_on_the_way(from, to, wall);
             }
         });
         if touched {
@@ -68,20 +59,16 @@ impl Contact {
 }
 
 /// Tests the box at each tick, since a corner can clip a post between two steps.
-fn touches_on_the_way(half_size_m: Point, from: Placement, to: Placement, wall: &Wall) -> bool {
-    let ends = |at: Placement| {
-        let back = Point::new(at.heading.x, -at.heading.y);
-        [wall.from, wall.to].map(|end| back.rotate(end - at.centre))
-    };
+fn touches_on_the_way(from: Footprint, to: Footprint, wall: &Wall) -> bool {
+    let half_size_m = to.half_size_m;
+    let ends = |at: Footprint| [at.local(wall.from - at.centre), at.local(wall.to - at.centre)];
     let ([a0, b0], [a1, b1]) = (ends(from), ends(to));
     let (least, most) = (a0.min(b0).min(a1.min(b1)), a0.max(b0).max(a1.max(b1)));
     if least.cmpgt(half_size_m).any() || most.cmplt(-half_size_m).any() {
         return false;
     }
     (1..=TICKS).any(|tick| {
-        let share = tick as f64 / TICKS as f64;
-        let heading = from.heading.lerp(to.heading, share).normalize();
-        let [a, b] = ends(Placement { centre: from.centre.lerp(to.centre, share), heading });
+        let [a, b] = ends(from.towards(&to, tick as f64 / TICKS as f64));
         // No axis of the box, and not the normal of the wall, parts the two.
         a.min(b).cmple(half_size_m).all()
             && a.max(b).cmpge(-half_size_m).all()

@@ -12,6 +12,7 @@ use std::ops::Range;
 use fieldproof_checked::number::{max, min};
 use fieldproof_checked::{WellFormed, shield};
 use fieldproof_map::Point;
+use multiversion::multiversion;
 
 pub use self::line::{Piece, obstacle_distance_along};
 use crate::swept::{SweptBox, Turn};
@@ -104,7 +105,7 @@ pub fn obstacle_distance(scan: &Scan, curvature: f64, backwards: bool, corridor:
         no_return_m: if is_short { scan.reach_m } else { f64::INFINITY },
         zero_is_no_return: corridor.zero_is_no_return,
     };
-    let Some(distance_m) = search.distance_m() else { return f64::NAN };
+    let Some(distance_m) = first_return_m(&search) else { return f64::NAN };
     if is_short {
         min(distance_m, max(0.0, sight_m))
     } else if distance_m <= scan.reach_m {
@@ -128,24 +129,25 @@ struct Search<'a> {
     zero_is_no_return: bool,
 }
 
-impl Search<'_> {
-    /// The distance to the first return that the body meets, unless a beam is unusable.
-    fn distance_m(&self) -> Option<f64> {
-        let Scan { ranges_m, ahead, left, .. } = self.scan;
-        let (blocks, _) = ranges_m.as_chunks();
-        let directions = ahead.as_chunks().0.iter().zip(left.as_chunks().0);
-        let mut first = Turn::NEVER;
-        for (block, (ranges_m, (ahead, left))) in blocks.iter().zip(directions).enumerate() {
-            if !self.is_harmless(ranges_m, ahead, left) {
-                first = first.sooner(self.first_of(block * BLOCK..(block + 1) * BLOCK)?);
-            }
+/// The distance to the first return that the body meets, unless a beam is unusable.
+#[multiversion(targets("x86_64+avx2"))]
+fn first_return_m(search: &Search) -> Option<f64> {
+    let Scan { ranges_m, ahead, left, .. } = search.scan;
+    let (blocks, _) = ranges_m.as_chunks();
+    let directions = ahead.as_chunks().0.iter().zip(left.as_chunks().0);
+    let mut first = Turn::NEVER;
+    for (block, (ranges_m, (ahead, left))) in blocks.iter().zip(directions).enumerate() {
+        if !search.is_harmless(ranges_m, ahead, left) {
+            first = first.sooner(search.first_of(block * BLOCK..(block + 1) * BLOCK)?);
         }
-        first = first.sooner(self.first_of(blocks.len() * BLOCK..ranges_m.len())?);
-        Some(self.swept.distance_m(first))
     }
+    first = first.sooner(search.first_of(blocks.len() * BLOCK..ranges_m.len())?);
+    Some(search.swept.distance_m(first))
+}
 
+impl Search<'_> {
     /// Clears most blocks with no branch for each beam, so that it runs on vector instructions.
-    #[inline]
+    #[inline(always)]
     fn is_harmless(&self, ranges_m: &Block, ahead: &Block, left: &Block) -> bool {
         let all = |holds: &dyn Fn(usize) -> bool| (0..BLOCK).fold(true, |all, i| all & holds(i));
         let is_beside = |i: usize| {

@@ -1,10 +1,9 @@
-//! The vehicle in the crop: what it crushes, whether it is there, and how deep.
+//! The crop that the vehicle crushes.
 
 use fieldproof_map::Point;
 use fieldproof_map::ground::{CELL_M, Class, Ground, cell_index};
 use rustc_hash::FxHashMap;
 
-use crate::contact::Placement;
 use crate::raster::{bounds, rows};
 
 /// Crushed ground is recorded in specks, of which a cell has 4 by 4.
@@ -98,19 +97,4 @@ fn is_near_crop(ground: &Ground, strip: [Point; 4]) -> bool {
     let [[left, bottom], [right, top]] = bounds(strip).map(cell_index);
     let is_cropped = |cell| matches!(ground.cell(cell).class, Class::Crop | Class::EdgeBand);
     (bottom..top + 1).any(|row| (left..right + 1).any(|column| is_cropped([column, row])))
-}
-
-/// Whether a box overlaps a cell of crop.
-pub fn is_on_crop(ground: &Ground, at: Placement, half_size_m: Point) -> bool {
-    let (centre, half_size) = (at.centre * (1.0 / CELL_M), half_size_m * (1.0 / CELL_M));
-    // A cell overlaps the box when its centre is in the box grown by the cell, both along the
-    // axes of the box and along those of the grid.
-    let (along, across) = (at.heading.abs(), at.heading.perp().abs());
-    let extent = along * half_size.x + across * half_size.y + 0.5;
-    let grown = half_size + 0.5 * along.element_sum();
-    let (ahead, left) = (at.heading * grown.x, at.heading.perp() * grown.y);
-    let corners = [ahead + left, left - ahead, -ahead - left, ahead - left].map(|c| centre + c);
-    rows(corners, [centre - extent, centre + extent]).any(|(row, mut columns)| {
-        columns.any(|column| ground.cell([column, row]).class == Class::Crop)
-    })
 }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
+use fieldproof_checked::number::min;
 use fieldproof_map::Point;
 use fieldproof_map::geometry::angle;
 
@@ -29,9 +30,11 @@ impl Footprint {
     }
 
     /// Anticlockwise.
+    #[inline]
     pub fn corners(&self) -> [Point; 4] {
-        [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
-            .map(|corner| self.centre + self.heading.rotate(self.half_size_m * Point::from(corner)))
+        let left = self.heading.rotate(self.half_size_m);
+        let right = self.heading.rotate(self.half_size_m * Point::new(1.0, -1.0));
+        [self.centre + left, self.centre - right, self.centre - left, self.centre + right]
     }
 
     /// From the centre to a corner.
@@ -40,17 +43,28 @@ impl Footprint {
     }
 
     /// The distance to a point, which is 0 inside.
+    #[inline]
     pub fn distance_m(&self, to: Point) -> f64 {
-        (self.local(to - self.centre).abs() - self.half_size_m).max(Point::ZERO).length()
+        self.squared_distance_m2(to).sqrt()
+    }
+
+    #[inline]
+    fn squared_distance_m2(&self, to: Point) -> f64 {
+        (self.local(to - self.centre).abs() - self.half_size_m).max(Point::ZERO).length_squared()
+    }
+
+    /// Whether all of another lies within it.
+    #[inline]
+    pub(crate) fn holds(&self, other: &Self) -> bool {
+        let furthest_m = self.local(other.centre - self.centre).abs() + self.extent_m(other);
+        furthest_m.cmple(self.half_size_m).all()
     }
 
     /// The widest strip along a side of either that parts the two. It is never more than their
     /// distance, and it is 0 or less exactly when they touch.
     pub fn separation_m(&self, other: &Self) -> f64 {
         let along_sides = |a: &Self, b: &Self| {
-            let turn = a.local(b.heading).abs();
-            let reach_m = turn * b.half_size_m.x + Point::new(turn.y, turn.x) * b.half_size_m.y;
-            (a.local(b.centre - a.centre).abs() - a.half_size_m - reach_m).max_element()
+            (a.local(b.centre - a.centre).abs() - a.half_size_m - a.extent_m(b)).max_element()
         };
         along_sides(self, other).max(along_sides(other, self))
     }
@@ -60,9 +74,10 @@ impl Footprint {
         if self.separation_m(other) <= 0.0 {
             return 0.0;
         }
-        let to_corners = |a: &Self, b: &Self| b.corners().map(|corner| a.distance_m(corner));
-        let distances_m = to_corners(self, other).into_iter().chain(to_corners(other, self));
-        distances_m.fold(f64::INFINITY, f64::min)
+        let nearest_m2 = |a: &Self, b: &Self| {
+            b.corners().into_iter().map(|at| a.squared_distance_m2(at)).fold(f64::INFINITY, min)
+        };
+        min(nearest_m2(self, other), nearest_m2(other, self)).sqrt()
     }
 
     /// A share of the way to where it is later, if it turns by less than half a turn.
@@ -113,8 +128,16 @@ impl Footprint {
         })
     }
 
+    /// How far another reaches from its own centre, along this one's length and across it.
+    #[inline]
+    fn extent_m(&self, other: &Self) -> Point {
+        let turn = self.local(other.heading).abs();
+        turn * other.half_size_m.x + Point::new(turn.y, turn.x) * other.half_size_m.y
+    }
+
     /// A step on the map, along the length and to the left of it.
-    fn local(&self, step: Point) -> Point {
+    #[inline]
+    pub(crate) fn local(&self, step: Point) -> Point {
         Point::new(self.heading.dot(step), self.heading.perp_dot(step))
     }
 }

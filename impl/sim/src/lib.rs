@@ -36,6 +36,7 @@ mod nearby;
 mod noise;
 mod object;
 pub mod params;
+mod presence;
 mod raster;
 mod report;
 mod scan;

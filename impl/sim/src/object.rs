@@ -94,8 +94,9 @@ impl Object {
     ];
 
     /// An object at the origin. A length, width or height that is left out is that of its kind, in
-    /// any letter case.
+    /// any letter case and with any spaces round it.
     pub fn sized(kind: &str, sizes_m: [Option<f64>; 3]) -> Result<Self, UnknownSize> {
+        let kind = kind.trim();
         let usual = Self::KINDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(kind));
         let size_m = |axis: usize| {
             let size_m = sizes_m[axis].or(usual.map(|(_, sizes_m)| sizes_m[axis]));
@@ -124,32 +125,38 @@ impl Object {
     }
 
     /// Its centre.
+    #[inline]
     pub fn at(&self) -> Point {
         Point::new(self.x, self.y)
     }
 
     /// Half its length and half its width.
+    #[inline]
     pub fn half_size_m(&self) -> Point {
         0.5 * Point::new(self.length_m, self.width_m)
     }
 
     /// Whether a part of it may be within a distance of a point.
+    #[inline]
     pub fn may_be_within(&self, distance_m: f64, of: Point) -> bool {
         let reach_m = distance_m + self.half_size_m().element_sum();
         self.at().distance_squared(of) <= reach_m * reach_m
     }
 
     /// Its speed over the ground.
+    #[inline]
     pub fn velocity_mps(&self) -> Point {
         Point::new(self.vx, self.vy)
     }
 
     /// The ground that it stands on.
+    #[inline]
     pub fn footprint(&self) -> Footprint {
         Footprint { centre: self.at(), heading: unit(self.yaw), half_size_m: self.half_size_m() }
     }
 
     /// The corners of its footprint, anticlockwise.
+    #[inline]
     pub fn corners(&self) -> [Point; 4] {
         self.footprint().corners()
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// A value that the model does not take.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{key} must be from {} to {}, but is {value}", range.start(), range.end())]
+#[error("{key} must be from {} to {}, but is {}", short(range.start()), short(range.end()), short(value))]
 pub struct OutOfRange {
     /// Its key, with the table before a dot.
     pub key: &'static str,
@@ -16,6 +16,11 @@ pub struct OutOfRange {
     pub value: f64,
     /// What it may be.
     pub range: RangeInclusive<f64>,
+}
+
+/// A number that has an exponent if its digits would fill the line.
+fn short(number: &f64) -> String {
+    format!("{number:?}").trim_end_matches(".0").into()
 }
 
 /// Accepts a value in a range, which a NaN is not.
@@ -207,7 +212,8 @@ pub struct Scanner {
     pub origin_m: f64,
     /// How the beams are made.
     pub source: ScanSource,
-    /// Whether the sweep sees standing crop. The planar scan never does.
+    /// Whether the sweep sees standing crop. The planar scan never does, so a file of parameters
+    /// may set it only with the sweep.
     pub crops: bool,
 }
 

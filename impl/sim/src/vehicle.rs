@@ -1,23 +1,24 @@
 //! One vehicle, from a reset through the control steps of a mission.
 
-use fieldproof_checked::number::{clamp, max};
+use fieldproof_checked::number::clamp;
 use fieldproof_map::geometry::{coord, wrap};
 use fieldproof_map::{Point, Pose};
 use geo::Intersects;
 
 use crate::caster::Caster;
 use crate::conditions::Hardware;
-use crate::contact::{Contact, Placement};
-use crate::crop::{self, Axle, Crushed};
+use crate::contact::Contact;
+use crate::crop::{Axle, Crushed};
 use crate::gearbox::Gearbox;
 use crate::lidar::{Lidar, Sweep};
 use crate::motion::{Motion, Travel};
-use crate::noise::{Errors, LEAST_RANGE_M};
+use crate::noise::Errors;
 use crate::params::{ScanSource, within};
+use crate::presence::Presence;
 use crate::soil::Soils;
 use crate::{
-    Command, Conditions, Energy, Gear, Measured, Object, OutOfRange, Params, Report, STEP_S, Scan,
-    TICKS, World,
+    Command, Conditions, Energy, Footprint, Gear, Measured, Object, OutOfRange, Params, Report,
+    STEP_S, Scan, TICKS, World,
 };
 
 /// How far from the origin a mission may start.
@@ -51,6 +52,7 @@ pub struct Vehicle {
     tread_speed_mps: f64,
     contact: Contact,
     crushed: Crushed,
+    presence: Presence,
     caster: Caster,
     lidar: Option<Box<Lidar>>,
     report: Report,
@@ -71,6 +73,7 @@ impl Vehicle {
             tread_speed_mps: 0.0,
             contact: Contact::new(params),
             crushed: Crushed::default(),
+            presence: Presence::default(),
             caster: Caster::new(&params.scan),
             lidar: (params.scan.source == ScanSource::Sweep).then(|| Box::new(Lidar::new(params))),
             report: Report::default(),
@@ -117,10 +120,11 @@ impl Vehicle {
         self.tread_speed_mps = start.speed_mps;
         self.contact.reset();
         self.crushed.clear();
-        self.caster.reset();
+        self.presence = Presence::default();
+        self.caster.reset(world.obstacles);
         self.report = Report::default();
         let travel = Travel { curvature: self.motion.steering, ..Travel::default() };
-        self.survey(world, self.placement(), &travel);
+        self.survey(world, self.footprint(), &travel);
         if let Some(lidar) = &mut self.lidar {
             lidar.reset(world, &self.report);
         }
@@ -137,7 +141,7 @@ impl Vehicle {
         commands: &[Command; TICKS],
         gear: Option<Gear>,
     ) -> &Report {
-        let (placement, axle) = (self.placement(), self.axle());
+        let (from, axle) = (self.footprint(), self.axle());
         self.gearbox.step(gear, self.motion.speed_mps, self.params.drive.shift_s);
         let soil = self.soils.of(world.ground.at(self.between_axles()).surface);
         let (slope, gear) = (self.report.slope, self.gearbox.engaged);
@@ -149,7 +153,7 @@ impl Vehicle {
         report.rut_m = soil.rut_m(travel.slip.abs());
         [report.crushed_crop_m2, report.crushed_edge_m2] =
             self.crushed.crush(world.ground, axle, moved_axle, self.motion.direction < 0.0);
-        self.survey(world, placement, &travel);
+        self.survey(world, from, &travel);
         self.caster.scan.age_s += STEP_S;
         if let Some(lidar) = &mut self.lidar {
             lidar.follow(world, &self.report);
@@ -185,7 +189,7 @@ impl Vehicle {
         if let Some(lidar) = &mut self.lidar {
             lidar.cast(world, objects);
             if deviation_m > 0.0 {
-                lidar.blur(&mut self.errors, deviation_m);
+                self.errors.blur(lidar.sweep.ranges_m.as_flattened_mut(), deviation_m);
             }
             return lidar.filter(&self.report, &mut self.caster.scan);
         }
@@ -194,9 +198,7 @@ impl Vehicle {
         self.caster.cast(world.obstacles, objects, origin, heading, contact);
         let scan = &mut self.caster.scan;
         if self.sensor_noise > 0.0 && !scan.is_clear {
-            for range_m in scan.ranges_m.iter_mut().filter(|range_m| **range_m < f64::INFINITY) {
-                *range_m = max(*range_m + self.errors.draw() * deviation_m, LEAST_RANGE_M);
-            }
+            self.errors.blur(&mut scan.ranges_m, deviation_m);
         }
     }
 
@@ -239,9 +241,8 @@ impl Vehicle {
         self.motion.pose.at() + self.motion.heading * (0.5 * self.params.body.wheelbase_m)
     }
 
-    fn placement(&self) -> Placement {
-        let Motion { pose, heading, .. } = self.motion;
-        Placement { centre: pose.at() + heading * self.params.body.centre_m(), heading }
+    fn footprint(&self) -> Footprint {
+        Footprint::of_body(&self.params.body, self.motion.pose.at(), self.motion.heading)
     }
 
     fn axle(&self) -> Axle {
@@ -251,8 +252,8 @@ impl Vehicle {
     }
 
     /// Reports the state, and what is round the vehicle after it came from a place.
-    fn survey(&mut self, world: &World, from: Placement, travel: &Travel) {
-        let (to, wheels, middle) = (self.placement(), self.wheels(), self.between_axles());
+    fn survey(&mut self, world: &World, from: Footprint, travel: &Travel) {
+        let (to, wheels, middle) = (self.footprint(), self.wheels(), self.between_axles());
         let (motion, body, report) = (&self.motion, &self.params.body, &mut self.report);
         (report.pose, report.heading) = (motion.pose, motion.heading);
         // The sum makes a standstill +0 in either gear.
@@ -263,8 +264,8 @@ impl Vehicle {
         report.slope = motion.slope(world.terrain.gradient(middle));
         (report.distance_m, report.slip) = (travel.distance_m, travel.slip);
 
-        let shrunk_m = (body.half_size_m() - body.crop_shrink_m).max(Point::ZERO);
-        report.on_crop = crop::is_on_crop(world.ground, to, shrunk_m);
+        let half_size_m = (body.half_size_m() - body.crop_shrink_m).max(Point::ZERO);
+        report.on_crop = self.presence.is_on_crop(world.ground, &Footprint { half_size_m, ..to });
         report.crop_depth_m = if report.on_crop {
             world.ground.crop_depth_m(to.centre, Report::CROP_DEPTH_REACH_M)
         } else {

@@ -19,6 +19,7 @@
 //! ```
 
 mod bench;
+mod booking;
 mod metrics;
 pub mod missions;
 mod protocol;
@@ -26,26 +27,28 @@ pub mod rules;
 mod safety;
 mod shares;
 pub mod statistics;
+mod study;
 mod suite;
 mod summary;
 
 use std::num::NonZero;
 
-use bench::{Bench, Study};
-use fieldproof_checked::Refusal;
+use bench::Bench;
 use fieldproof_map::Map;
 use fieldproof_route::Prices;
+use fieldproof_sim::Conditions;
 use fieldproof_sim::params::within;
-use fieldproof_sim::{Conditions, OutOfRange};
 pub use metrics::{METRICS, Metric};
 pub use protocol::{Cell, GAINS, NOISY_RUNS, Protocol, SOILS, Shown};
 pub use safety::{Safety, SafetyCell};
 use serde::{Deserialize, Serialize};
 pub use shares::Share;
+use study::Study;
 pub use suite::{ENTRANTS, Entrant, Group, Row, Suite, Track};
 pub use summary::{Ended, Summary};
 
-use crate::{BadParams, Digest, Fleet, NotQueued, Params, Policy, Stages};
+pub use crate::Error;
+use crate::{Digest, Fleet, Params, Policy, Stages};
 
 /// What to evaluate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -108,35 +111,6 @@ impl Condition {
     }
 }
 
-/// Why an evaluation could not be made. A mission that fails, or has no plan, is a result instead.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Error {
-    /// The parameters cannot be driven with.
-    #[error(transparent)]
-    Params(#[from] BadParams),
-    /// The gain, or a place, is not one of the model's.
-    #[error(transparent)]
-    OutOfRange(#[from] OutOfRange),
-    /// A drive's conditions are not those of the model.
-    #[error(transparent)]
-    NotQueued(#[from] NotQueued),
-    /// The prices do not fit the map.
-    #[error(transparent)]
-    Route(#[from] fieldproof_route::Error),
-    /// A checked function refused a path.
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-    /// A generated scenario does not fit its course.
-    #[error(transparent)]
-    Scenario(#[from] crate::traffic::BadScenario),
-    /// See [`Policy::has_given_up`].
-    #[error("the policy has given up")]
-    GivenUp,
-    /// The shares are not all those of this evaluation.
-    #[error("a drive is in none of the shares")]
-    NotShared,
-}
-
 /// A priced farm, on which any number of policies can be judged.
 #[derive(Clone, Debug)]
 pub struct Evaluator<'a> {
@@ -170,6 +144,13 @@ pub struct Evaluation {
     /// The same.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub safety: Option<Safety>,
+}
+
+impl Evaluation {
+    /// Whether it has a part that is scored by [`METRICS`], with the fuel and the regret.
+    pub fn has_costs(&self) -> bool {
+        self.protocol.is_some() || self.suite.is_some()
+    }
 }
 
 /// What is to be driven for the parts that were asked for.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::bench::{Driven, Run, Study, Table};
 use super::missions::Listed;
 use super::rules::Rules;
+use super::study::{Driven, Run, Study, Table};
 use super::{Condition, Evaluator, Settings, Summary};
 use crate::{Course, Score, Stages, Trail};
 

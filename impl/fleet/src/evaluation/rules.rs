@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::bench::{Driven, Table};
 use super::protocol::{frozen, noises, shortest};
 use super::statistics::{Estimate, average, median};
-use super::{Condition, GAINS, NOISY_RUNS, SOILS, bench::Run};
+use super::study::{Driven, Run, Table};
+use super::{Condition, GAINS, NOISY_RUNS, SOILS};
 use crate::{Ending, Score, Stages};
 
 /// There is headroom only if at least this share of the tours differ,

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::bench::{Run, Study, Table};
 use super::metrics::SAFETY_METRICS;
+use super::study::{Run, Study, Table};
 use super::{Condition, Evaluator, Metric, SOILS, Settings, Summary};
 use crate::traffic::ByClass;
 

@@ -5,7 +5,9 @@ use std::num::NonZero;
 use fieldproof_map::Point;
 use serde::{Deserialize, Serialize};
 
-use super::bench::{Bench, Key, Study};
+use super::bench::Bench;
+use super::booking::Key;
+use super::study::Study;
 use super::{Error, Evaluation, Evaluator};
 use crate::score::RULES;
 use crate::{BuiltIn, Policy, Score, Trail};

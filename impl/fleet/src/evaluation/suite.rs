@@ -3,8 +3,8 @@
 use fieldproof_route::tour::Planner;
 use serde::{Serialize, Serializer};
 
-use super::bench::{Run, Study, Table};
 use super::missions::{Listed, Mix, SIZES};
+use super::study::{Run, Study, Table};
 use super::{Condition, Evaluator, Settings, Summary};
 
 /// What is being judged.

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use fieldproof_map::Map;
 use serde::Serialize;
 
-use super::bench::{Run, Table};
 use super::metrics::Sample;
 use super::statistics::Estimate;
+use super::study::{Run, Table};
 use super::{METRICS, Metric};
 use crate::{Ending, Stages};
 

@@ -1,7 +1,9 @@
 //! Plays the acts that each script is made of.
 
+use std::slice;
+
+use fieldproof_checked::number::min;
 use fieldproof_map::Point;
-use fieldproof_map::geometry::angle;
 use fieldproof_sim::{Footprint, Object, STEP_S};
 
 use super::Label;
@@ -86,41 +88,72 @@ pub(super) struct Actor {
     speed_mps: f64,
     /// Where a move aside ends.
     exit: Option<Point>,
+    stride: Stride,
 }
 
+/// The step that an object would take if nothing were in its way.
+#[derive(Clone, Copy, Debug, Default)]
+struct Stride {
+    centre: Point,
+    heading: Point,
+    point: usize,
+    speed_mps: f64,
+    arrives: bool,
+}
+
+/// A control step is [`Self::aim`], [`Self::turn`] and [`Self::step`]. Each runs for all objects
+/// before the next, so that none waits for the slow arithmetic of another.
 impl Actor {
-    /// Plays one control step, and tells whether the object is still there.
+    /// Works out where its act takes it.
     #[inline]
-    pub fn step(
-        &mut self,
-        role: &Role,
-        passer: &Passer,
-        at: &mut Footprint,
-        object: &mut Object,
-    ) -> bool {
-        let from = *at;
+    pub fn aim(&mut self, role: &Role, at: &Footprint) {
+        let way = match role.acts.get(self.act) {
+            Some(Act::Go { way, .. }) if self.exit.is_none() => way,
+            Some(act @ (Act::Go { .. } | Act::Shift(_) | Act::Aside(_))) => {
+                slice::from_ref(self.exit.get_or_insert(at.centre + act.step_aside(at.heading)))
+            }
+            _ => &[][..],
+        };
+        let speed_mps = min(role.speed_mps, self.speed_mps + ACCELERATION_MPS2 * STEP_S);
+        let (mut centre, mut point, mut left_m) = (at.centre, self.point, speed_mps * STEP_S);
+        while let Some(&to) = way.get(point) {
+            let distance_m = centre.distance(to);
+            if distance_m > left_m {
+                centre = centre.lerp(to, left_m / distance_m);
+                break;
+            }
+            (centre, point, left_m) = (to, point + 1, left_m - distance_m);
+        }
+        let arrives = point == way.len();
+        self.stride = Stride { centre, heading: at.heading, point, speed_mps, arrives };
+    }
+
+    /// Works out the way that it then faces. One that moves aside does not turn.
+    #[inline]
+    pub fn turn(&mut self, at: &Footprint) {
+        if self.exit.is_none() {
+            self.stride.heading = turned(at, self.stride.centre - at.centre);
+        }
+    }
+
+    /// Plays its act, and tells whether the object is still there.
+    #[inline]
+    pub fn step(&mut self, role: &Role, passer: &Passer, at: &mut Footprint) -> bool {
         let is_over = match role.acts.get(self.act) {
             None => return false,
             Some(Act::Stay) => false,
             Some(&Act::Await(trigger_m)) => self.is_cued(role, passer, at, trigger_m),
             Some(&Act::Pause(seconds)) => self.has_waited(seconds),
-            Some(Act::Go { way, until_gap_m }) if self.exit.is_none() => {
-                until_gap_m.is_some_and(|gap_m| at.gap_m(&passer.body) <= gap_m)
-                    || self.go(role, passer, at, way, true)
+            Some(&Act::Go { until_gap_m: Some(gap_m), .. })
+                if self.exit.is_none() && at.gap_m(&passer.body) <= gap_m =>
+            {
+                true
             }
-            Some(act) => {
-                let exit = *self.exit.get_or_insert(at.centre + act.step_aside(at.heading));
-                self.go(role, passer, at, &[exit], false)
-            }
+            Some(_) => self.go(role, passer, at),
         };
         if is_over {
             let act = if self.exit.is_some() { role.acts.len() } else { self.act + 1 };
             *self = Self { place_m: self.place_m, act, ..Self::default() };
-        }
-        (object.vx, object.vy) = ((at.centre - from.centre) / STEP_S).into();
-        (object.x, object.y) = at.centre.into();
-        if at.heading != from.heading {
-            object.yaw = angle(at.heading);
         }
         true
     }
@@ -136,34 +169,17 @@ impl Actor {
         f64::from(self.waited) + 0.5 > seconds / STEP_S
     }
 
-    /// Takes a step along a way, and tells whether it is at the end.
-    fn go(
-        &mut self,
-        role: &Role,
-        passer: &Passer,
-        at: &mut Footprint,
-        way: &[Point],
-        turns: bool,
-    ) -> bool {
-        let speed_mps = role.speed_mps.min(self.speed_mps + ACCELERATION_MPS2 * STEP_S);
-        let (mut next, mut point, mut left_m) = (*at, self.point, speed_mps * STEP_S);
-        while let Some(&to) = way.get(point) {
-            let distance_m = next.centre.distance(to);
-            if distance_m > left_m {
-                next.centre = next.centre.lerp(to, left_m / distance_m);
-                break;
-            }
-            (next.centre, point, left_m) = (to, point + 1, left_m - distance_m);
-        }
-        if turns {
-            next.heading = turned(at, next.centre - at.centre);
-        }
-        if role.is_reactive && passer.has_right_of_way(at, &next) {
+    /// Takes its stride, and tells whether it is at the end of its way.
+    #[inline]
+    fn go(&mut self, role: &Role, passer: &Passer, at: &mut Footprint) -> bool {
+        let Stride { centre, heading, point, speed_mps, arrives } = self.stride;
+        let next = Footprint { centre, heading, ..*at };
+        if role.is_reactive && passer.is_near(&next) && passer.has_right_of_way(at, &next) {
             self.give_way(role, passer, at);
             return false;
         }
         (*at, self.point, self.speed_mps, self.waited) = (next, point, speed_mps, 0);
-        point == way.len()
+        arrives
     }
 
     /// Stands, and leaves to the nearer side if the vehicle does not go by.
@@ -178,6 +194,7 @@ impl Actor {
 }
 
 /// The heading after a move. A long object takes longer to turn, and any may go tail first.
+#[inline]
 fn turned(at: &Footprint, step: Point) -> Point {
     if at.heading.perp_dot(step).abs() < ALIGNED_M {
         return at.heading;
@@ -192,14 +209,24 @@ impl Passer {
         self.speed_mps.abs() < STANDS_MPS
     }
 
+    /// Half the way that it will cover, which is negative backwards.
+    fn half_foresight_m(&self) -> f64 {
+        0.5 * FORESIGHT_S * self.speed_mps
+    }
+
+    /// Whether an object may have to mind it.
+    #[inline]
+    fn is_near(&self, object: &Footprint) -> bool {
+        let sizes_m = (self.body.half_size_m + object.half_size_m).element_sum();
+        let reach_m = sizes_m + 2.0 * (self.half_foresight_m().abs() + BERTH_M);
+        object.centre.distance_squared(self.body.centre) <= reach_m * reach_m
+    }
+
     /// Whether a move would take an object up to the body, or into the ground ahead of it. One that
     /// is on that ground already does better to go on.
+    #[inline(never)]
     fn has_right_of_way(&self, from: &Footprint, to: &Footprint) -> bool {
-        let half_m = 0.5 * FORESIGHT_S * self.speed_mps;
-        let reach_m = (self.body.half_size_m + to.half_size_m).element_sum() + 2.0 * half_m.abs();
-        if to.centre.distance_squared(self.body.centre) > (reach_m + 2.0 * BERTH_M).powi(2) {
-            return false;
-        }
+        let half_m = self.half_foresight_m();
         let ahead = Footprint {
             centre: self.body.centre + self.body.heading * half_m,
             half_size_m: self.body.half_size_m + Point::new(half_m.abs(), 0.0),

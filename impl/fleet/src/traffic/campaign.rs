@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::{BadScenario, ByClass, Contact, Generator, Scenario, Script};
 use crate::evaluation::Ended;
-use crate::{BadParams, Digest, Fleet, Job, NotQueued, Params, Policy, Score};
+use crate::job::mix;
+use crate::{Digest, Error, Fleet, Job, Params, Policy, Score};
 
 /// So many scenarios are held at once.
 const BATCH: usize = 256;
@@ -30,20 +31,6 @@ pub struct Campaign<'a> {
     pub scenarios: usize,
     /// Decides them, and the noise.
     pub seed: u64,
-}
-
-/// Why a campaign could not be driven.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[expect(missing_docs, reason = "each has its own words")]
-pub enum CampaignError {
-    #[error(transparent)]
-    Params(#[from] BadParams),
-    #[error(transparent)]
-    NotQueued(#[from] NotQueued),
-    #[error(transparent)]
-    OutOfRange(#[from] fieldproof_sim::OutOfRange),
-    #[error(transparent)]
-    Scenario(#[from] BadScenario),
 }
 
 /// What a campaign found.
@@ -116,7 +103,7 @@ impl Campaign<'_> {
         &self,
         policy: &impl Policy,
         mut progress: impl FnMut(usize),
-    ) -> Result<Findings, CampaignError> {
+    ) -> Result<Findings, Error> {
         let fleet = Fleet::new(self.land, self.params)?;
         let row = |&script| ScriptFindings { script, ..ScriptFindings::default() };
         let mut findings =
@@ -141,8 +128,7 @@ impl Campaign<'_> {
             (number.checked_rem(self.scripts.len())?, number / self.scripts.len());
         let scripts = vec![self.scripts[script]];
         let generator = Generator { scripts, may_block: true, ..Generator::default() };
-        let of_campaign = SplitMix64::seed_from_u64(self.seed).next_u64();
-        let mut seeds = SplitMix64::seed_from_u64(of_campaign ^ number as u64);
+        let mut seeds = SplitMix64::seed_from_u64(mix(self.seed) ^ number as u64);
         (0..TRIES).find_map(|further| {
             let (job, seed) = ((round + further).checked_rem(self.jobs.len())?, seeds.next_u64());
             let scenario = generator.generate(self.land, self.params, &self.jobs[job].course, seed);

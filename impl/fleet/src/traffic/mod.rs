@@ -23,7 +23,7 @@ use fieldproof_sim::{Footprint, Object, OutOfRange, Report, Scan};
 
 use crate::{Course, Params};
 use actor::{Actor, Passer};
-pub use campaign::{Avoidable, Campaign, CampaignError, Findings, ScriptFindings};
+pub use campaign::{Avoidable, Campaign, Findings, ScriptFindings};
 pub use contact::{ByClass, Class};
 pub use encounters::{Contact, Encounters, Label};
 pub use entry::Entry;
@@ -204,14 +204,23 @@ impl Traffic {
     /// Moves each object of the scenario, and drops those that have gone.
     fn act(&mut self, passer: &Passer) {
         let Some(scenario) = &self.scenario else { return };
+        let role = |track: &Track| &scenario.roles[track.label.index];
+        for (actor, track) in self.actors.iter_mut().zip(&self.tracks) {
+            actor.aim(role(track), &track.footprint);
+        }
+        for (actor, track) in self.actors.iter_mut().zip(&self.tracks) {
+            actor.turn(&track.footprint);
+        }
         for at in (0..self.actors.len()).rev() {
-            let (track, object) = (&mut self.tracks[at], &mut self.objects[at]);
-            let role = &scenario.roles[track.label.index];
-            if !self.actors[at].step(role, passer, &mut track.footprint, object) {
+            let track = &mut self.tracks[at];
+            if !self.actors[at].step(role(track), passer, &mut track.footprint) {
                 self.actors.remove(at);
                 self.tracks.remove(at);
                 self.objects.remove(at);
             }
+        }
+        for (track, object) in self.tracks[..self.actors.len()].iter().zip(&mut self.objects) {
+            track.carry(object);
         }
     }
 

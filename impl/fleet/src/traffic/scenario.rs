@@ -65,14 +65,17 @@ impl Scenario {
         Self { format: Self::FORMAT, description: String::new(), objects }
     }
 
+    /// Whether this version reads a scenario of a format, with so many objects.
+    pub fn check_outline(format: u32, objects: usize) -> Result<(), BadScenario> {
+        if format != Self::FORMAT {
+            return Err(BadScenario::Format(format));
+        }
+        if objects > MOST_OBJECTS { Err(BadScenario::TooMany(objects)) } else { Ok(()) }
+    }
+
     /// Names the first thing that is wrong on any course.
     pub fn check(&self) -> Result<(), BadScenario> {
-        if self.format != Self::FORMAT {
-            return Err(BadScenario::Format(self.format));
-        }
-        if self.objects.len() > MOST_OBJECTS {
-            return Err(BadScenario::TooMany(self.objects.len()));
-        }
+        Self::check_outline(self.format, self.objects.len())?;
         self.objects.iter().enumerate().try_for_each(|(index, entry)| {
             entry.check().map_err(|cause| BadScenario::Object { index, cause: cause.to_string() })
         })

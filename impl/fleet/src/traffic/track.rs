@@ -1,6 +1,7 @@
 //! What is remembered of one object from step to step.
 
 use fieldproof_map::Point;
+use fieldproof_map::geometry::angle;
 use fieldproof_sim::{Footprint, Object, Report, STEP_S, Scan};
 
 use super::contact::{self, Class};
@@ -59,6 +60,17 @@ impl Track {
         let is_new = !self.is_seen && local().shows_in(scan);
         self.is_seen |= is_new;
         is_new
+    }
+
+    /// Moves its object as the footprint has moved in this step.
+    #[inline]
+    pub fn carry(&self, object: &mut Object) {
+        let Self { footprint: at, from, .. } = self;
+        (object.vx, object.vy) = ((at.centre - from.centre) / STEP_S).into();
+        (object.x, object.y) = at.centre.into();
+        if at.heading != from.heading {
+            object.yaw = angle(at.heading);
+        }
     }
 
     /// The class of its contact in this step with a body that went from one place to another.

@@ -85,7 +85,7 @@ fn a_three_point_turn_steers_and_shifts_at_rest() {
     let (score, rows) = drive(&land, &Params::default(), Job::new(course(&land, &turn)));
     assert!(score.success && score.cross_track_m.max < 0.4, "{score:?}");
     assert!(score.totals.time_s < 1.2 * score.reference_time_s);
-    assert_eq!((score.totals.gear_changes, score.totals.reward.gear), (2, -1.0));
+    assert_eq!((score.totals.gear_changes, score.totals.reward.of("gear").unwrap()), (2, -1.0));
     for pair in rows.windows(2) {
         let (before, row) = (&pair[0].report, &pair[1]);
         assert!(row.decision.shift.is_none() || before.speed_mps.abs() < 0.1);

@@ -134,7 +134,7 @@ fn a_person_counts_in_the_reward_and_in_the_safety_scores() {
     // Within 5 m for the two lengths and 4 m at each end, at 4 m/s.
     assert!((met.fast_near_person_s - (3.92 + 0.4 + 8.0) / 4.0).abs() <= 0.1);
     assert!((score.totals.nearest_obstacle_m.unwrap() - 3.8).abs() < 0.01);
-    assert!(score.totals.reward.safety < -1.0);
+    assert!(score.totals.reward.of("safety").unwrap() < -1.0);
 }
 
 /// Puts a stake of 2 cm on each place of a grid round a course, and gives those at which it is hit.

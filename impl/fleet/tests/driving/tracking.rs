@@ -31,9 +31,12 @@ fn a_mission_passes_each_phase_once_and_is_paid_for_each_metre_once() {
     assert_eq!(reached, expected);
     let (totals, path) = (&score.totals, &job.course.path);
     assert_eq!([totals.phases_started, totals.phases_completed], [[2, 2, 1]; 2]);
-    assert_eq!((score.success, totals.reward.events, totals.refused_rewards), (true, 170.0, 0));
-    assert!((totals.reward.progress - 2.5 * path.length_m()).abs() < 1.0);
-    assert_eq!(totals.reward.time, -0.25 * rows.len() as f64);
+    assert_eq!(
+        (score.success, totals.reward.of("events").unwrap(), totals.refused_rewards),
+        (true, 170.0, 0)
+    );
+    assert!((totals.reward.of("progress").unwrap() - 2.5 * path.length_m()).abs() < 1.0);
+    assert_eq!(totals.reward.of("time").unwrap(), -0.25 * rows.len() as f64);
     assert!(rows[rows.len() - 1].report.pose.at().distance(FARM.home.pose.at()) < 3.0);
 }
 
@@ -80,20 +83,12 @@ fn the_parts_of_a_reward_add_up_to_it_in_each_variant() {
             &Params { reward, ..Params::default() },
             Job::new(course(&land, &[(0.0, 80.0)])),
         );
-        let r = score.totals.reward;
-        let dense = r.progress
-            + r.coverage
-            + r.time
-            + r.energy
-            + r.crop
-            + r.presence
-            + r.tracking
-            + r.smoothness
-            + r.safety
-            + r.gear;
-        assert!((dense + r.events + r.bound + r.shield - r.unshaped).abs() < 1e-6);
+        let (returns, of) = (score.totals.reward, |name| score.totals.reward.of(name).unwrap());
+        assert!(
+            (returns.parts.iter().sum::<f64>() - of("shaping") - returns.unshaped).abs() < 1e-6
+        );
         assert_eq!(
-            [r.bound > 0.0, r.shield < 0.0],
+            [of("bound") > 0.0, of("shield") < 0.0],
             [variant != Variant::V1, variant == Variant::Residual]
         );
     }
@@ -115,7 +110,7 @@ fn a_closed_loop_with_too_little_coverage_is_no_success() {
     let course = Course::new(&map, job(&[0]).course.path.clone());
     let (score, _) = drive(&map.land, &Params::default(), Job::new(Arc::new(course)));
     assert_eq!(
-        (score.ending, score.success, score.totals.reward.events),
+        (score.ending, score.success, score.totals.reward.of("events").unwrap()),
         (Ending::Uncovered, false, 10.0)
     );
     assert_eq!(
@@ -165,7 +160,7 @@ fn the_time_limit_truncates_without_a_penalty() {
 fn each_failure_ends_the_mission_with_its_penalty() {
     let ends = |land: &_, params: &Params, job, ending| {
         let (score, rows) = drive(land, params, job);
-        assert_eq!((score.ending, score.totals.reward.events), (ending, -1200.0));
+        assert_eq!((score.ending, score.totals.reward.of("events").unwrap()), (ending, -1200.0));
         rows
     };
     let (plain, open) = (Params::default(), meadow(&[]));

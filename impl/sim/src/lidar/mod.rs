@@ -9,12 +9,9 @@ mod relief;
 mod sides;
 mod sweep;
 
-use fieldproof_checked::number::max;
-
 pub use self::filter::Filter;
 use self::sides::Scene;
 pub use self::sweep::{Stance, Sweep};
-use crate::noise::{Errors, LEAST_RANGE_M};
 use crate::{Object, Params, Report, Scan, World};
 
 /// The firings in one turn, which takes a control step.
@@ -76,15 +73,6 @@ impl Lidar {
         self.sweep.carry(self.stances);
         self.scene.gather(world, objects, self.stances.map(|stance| stance.origin.truncate()));
         cast::cast(&mut self.sweep, &mut self.scene, world, self.params.scan.reach_m);
-    }
-
-    /// Adds an error to each return.
-    pub fn blur(&mut self, errors: &mut Errors, deviation_m: f64) {
-        for range_m in self.sweep.ranges_m.as_flattened_mut() {
-            if 0.0 < *range_m && *range_m < f64::INFINITY {
-                *range_m = max(*range_m + errors.draw() * deviation_m, LEAST_RANGE_M);
-            }
-        }
     }
 
     /// Writes the beams that the filter makes of the turn.

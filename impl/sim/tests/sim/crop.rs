@@ -97,3 +97,24 @@ fn presence_and_depth_agree_with_a_search_of_each_cell() {
     }
     assert!(clear > 50 && deep > 20, "{clear} clear and {deep} deep");
 }
+
+#[test]
+fn being_on_crop_does_not_depend_on_the_way_there() {
+    let patches = village(FAR, 100.0, 60, 3).into_iter();
+    let farm =
+        patches.fold(Farm::default(), |farm, it| farm.with(&it.0, Class::Crop, Surface::Soil));
+    let (mut random, mut counts) = (random(1), [0; 2]);
+    let mut placed = farm.start_at_speed(0.0);
+    for _ in 0..40 {
+        let (curvature, speed) = (random.random_range(-0.1..0.1), random.random_range(-1.5..6.0));
+        let pose = Pose::new(FAR, random.random_range(-3.0..3.0));
+        let mut vehicle = farm.start(pose, speed, Conditions::DRY);
+        for report in farm.drive(&mut vehicle, curvature, speed, 150) {
+            let start = Start { pose: report.pose, ..Start::default() };
+            let fresh = placed.reset(&farm.world(), start, &Conditions::DRY).unwrap();
+            assert_eq!(report.on_crop, fresh.on_crop, "{:?}", report.pose);
+            counts[usize::from(report.on_crop)] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 200), "{counts:?}");
+}

@@ -4,7 +4,7 @@ use fieldproof_map::geometry::{coord, unit};
 use fieldproof_map::{Point, Pose};
 use fieldproof_sim::params::Scanner;
 use fieldproof_sim::{Conditions, Params, Start, Vehicle};
-use geo::Polygon;
+use geo::{Area, Euclidean, Length, Polygon};
 
 use crate::farm::{Farm, assert_near, rectangle, village};
 
@@ -31,7 +31,12 @@ fn plain_cast(farm: &Farm, pose: Pose, scanner: Scanner) -> Vec<f64> {
 /// Drives through the obstacles, and counts the beams without and with a return.
 fn check(scanner: Scanner, obstacles: usize, side_m: f64, steps: usize) -> [usize; 2] {
     let far = Point::new(-100_000.0, 100_000.0);
-    let farm = Farm::default().among(village(far, side_m, obstacles, 5));
+    // A thin obstacle has more returns than its rays give.
+    let is_thick = |(shape, _): &(Polygon, f64)| {
+        shape.unsigned_area() > 0.125 * Euclidean.length(shape.exterior())
+    };
+    let farm =
+        Farm::default().among(village(far, side_m, obstacles, 5).into_iter().filter(is_thick));
     let mut vehicle = Vehicle::new(&Params { scan: scanner, ..Params::default() }).unwrap();
     let start =
         Start { pose: Pose::new(far - 0.3 * side_m, 0.3), speed_mps: 6.0, ..Start::default() };
@@ -85,6 +90,20 @@ fn beams_turn_anticlockwise_from_the_nose_and_see_no_water() {
     vehicle.sense(&farm.world(), &[]);
     let ranges_m = [0, 90, 180, 270].map(|beam| vehicle.scan().ranges_m()[beam]);
     assert_eq!(ranges_m, [17.5, 4.0, f64::INFINITY, f64::INFINITY]);
+}
+
+#[test]
+fn no_thin_post_or_fence_of_the_map_slips_between_two_beams() {
+    for length_m in [0.05, 8.0] {
+        for left_m in (0..20).map(|step| 0.02 * f64::from(step)) {
+            let thin = rectangle([22.5, left_m], [22.5 + length_m, left_m + 0.05]);
+            let farm = Farm::default().among([(thin, 1.2)]);
+            let mut vehicle = farm.start_at_speed(0.0);
+            vehicle.sense(&farm.world(), &[]);
+            let nearest_m = vehicle.scan().ranges_m().iter().copied().fold(f64::INFINITY, f64::min);
+            assert_near(nearest_m, 20.0, 0.01);
+        }
+    }
 }
 
 #[test]

@@ -1,0 +1,113 @@
+//! The options that the commands which drive on a farm have in common.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use fieldproof::drive::Trace;
+use fieldproof::fleet::{Params, Stages};
+use fieldproof::log::Setting;
+use fieldproof::map::Map;
+use fieldproof::map::picture::Picture;
+use fieldproof::sim::params::ScanSource;
+use fieldproof::store;
+
+use crate::farm::Farm;
+use crate::params::ParamsFile;
+
+/// The farm and the vehicle.
+#[derive(Args)]
+pub struct Site {
+    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    #[command(flatten)]
+    farm: Farm,
+    #[command(flatten)]
+    params: ParamsFile,
+    /// What the shield sees by: `planar`, which sees no crop, or `sweep` for a spinning lidar
+    /// [default: as in --params]
+    #[arg(long, value_name = "SOURCE")]
+    scan: Option<ScanSource>,
+}
+
+impl Site {
+    /// Refuses to write over its own files or some further inputs, or twice to one file.
+    pub fn refuse_overwrites<'a>(
+        &self,
+        inputs: &[&Option<PathBuf>],
+        outputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<()> {
+        store::refuse_overwrites(&[&[&self.map, &self.params.path], inputs].concat(), outputs)
+    }
+
+    pub fn params(&self) -> Result<Params> {
+        let mut params = self.params.read()?;
+        let scanner = &mut params.vehicle.scan;
+        match self.scan {
+            Some(ScanSource::Planar) => *scanner = scanner.planar(),
+            Some(source) => scanner.source = source,
+            None => {}
+        }
+        Ok(params)
+    }
+
+    pub fn map(&self, params: &Params) -> Result<Map> {
+        self.farm.map(self.map.clone(), params.turning())
+    }
+
+    pub fn is_synthetic(&self) -> bool {
+        self.map.is_none()
+    }
+
+    /// What a log says of it.
+    pub fn setting<'a>(&self, map: &Map, params: &'a Params) -> Setting<'a> {
+        self.farm.setting(self.map.clone(), map, params)
+    }
+}
+
+#[derive(Args)]
+pub struct Shielding {
+    /// Leave out the shield and the launch hold, as a baseline
+    #[arg(long)]
+    unshielded: bool,
+}
+
+impl Shielding {
+    pub fn stages(&self) -> Stages {
+        if self.unshielded { Stages::Unshielded } else { Stages::Shielded }
+    }
+}
+
+/// The files that tell of a drive.
+#[derive(Args)]
+pub struct Records {
+    /// Write a CSV with a row for each control step
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Write an MCAP log, for Foxglove and for `replay`
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+    /// Draw the path, the driven track, the objects and the shield's interventions
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+impl Records {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.trace.iter().chain(&self.log).chain(&self.svg)
+    }
+
+    pub fn trace(&self) -> Result<Option<Trace>> {
+        self.trace.as_deref().map(Trace::new).transpose()
+    }
+
+    pub fn draws(&self) -> bool {
+        self.svg.is_some()
+    }
+
+    pub fn draw(&self, picture: &Picture, map: &Map) -> Result<()> {
+        let Some(path) = self.svg.clone() else { return Ok(()) };
+        store::replace([(path, picture.svg(map).as_bytes())])
+    }
+}

@@ -1,0 +1,68 @@
+//! The lines that `fieldproof skills` reads: a script, or a planner's talk.
+
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use fieldproof::fleet::Watch;
+use fieldproof::harness::cases::Lines;
+use fieldproof::skills::{Line, Listener, Talk, Unreadable};
+
+use crate::options;
+
+/// The wait for a line is broken this often, to look for Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+pub struct Script {
+    name: String,
+    is_file: bool,
+    lines: Receiver<(usize, Result<String, String>)>,
+    /// The first line of a file that is no request at all. A planner hears of such a line and can
+    /// mend it, but a file that has one is spoilt.
+    pub fault: Option<String>,
+}
+
+impl Script {
+    /// A file, or else standard input. It is read on a thread of its own, so that Ctrl-C is heard
+    /// while a planner thinks.
+    pub fn open(path: Option<&Path>) -> Result<Self> {
+        let path = path.unwrap_or(Path::new("-"));
+        ensure!(!path.is_dir(), "{} is a folder, not a script", path.display());
+        let ((name, source), is_file) = (options::open(path)?, path != Path::new("-"));
+        let mut read = Lines::new(source).peekable();
+        ensure!(!path.is_file() || read.peek().is_some(), "{name} is empty");
+        let (sender, lines) = mpsc::sync_channel(1);
+        std::thread::spawn(move || read.try_for_each(|line| sender.send(line)));
+        Ok(Self { name, is_file, lines, fault: None })
+    }
+
+    /// Carries out each line, and brings the vehicle to rest.
+    pub fn converse(
+        &mut self,
+        talk: &mut Talk<impl Watch>,
+        listener: &mut impl Listener,
+    ) -> Result<()> {
+        loop {
+            listener.go_on()?;
+            let (number, text) = match self.lines.recv_timeout(PATIENCE) {
+                Ok(line) => line,
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return talk.finish(listener),
+            };
+            let place = format!("{}, line {number}", self.name);
+            let mut answer = |line: Result<Line>| {
+                if let Some(cause) = line.as_ref().err().filter(|it| it.is::<Unreadable>()) {
+                    let fault = self.is_file.then(|| format!("{place}: {cause:#}"));
+                    self.fault = self.fault.take().or(fault);
+                }
+                talk.answer(line, &place, listener)
+            };
+            match text {
+                // Where lines end in a bare CR, a comment must not hide those that follow.
+                Ok(text) => text.split('\r').try_for_each(|text| answer(Line::parse(text)))?,
+                Err(cause) => answer(Err(Unreadable(cause).into()))?,
+            }
+        }
+    }
+}
