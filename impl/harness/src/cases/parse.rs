@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use jiter::Peek;
+
 use super::json::{self, Json, Object};
 use super::shape::{Field, Shape};
 use super::{Answer, Case, excerpt};
@@ -32,7 +34,7 @@ impl Line {
             let answer = answer(function, &mut line)?;
             check_format(line.take("format", Json::value)?)?;
             let rest = line.rest(|key| ["fn", "in", "out", "error", "format"].contains(&key))?;
-            let notes = rest.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+            let notes = rest.into_iter().map(|(key, value)| (key, value.into())).collect();
             Ok(Self { case, answer, notes })
         })
     }
@@ -68,7 +70,7 @@ pub(crate) fn parse_value(
     path: &dyn fmt::Display,
     wire: &mut Vec<f64>,
 ) -> Result<(), String> {
-    value(shape, &mut Json(text), path, wire)
+    value(shape, &mut Json::new(text), path, wire)
 }
 
 /// Reads a line. One of another version is refused for that, whatever else it holds.
@@ -93,7 +95,7 @@ fn input(function: &'static Function, mut given: Object) -> Result<Case, String>
     let (mut params, mut input) = (Vec::new(), Vec::with_capacity(32));
     let missing = fields(function.input, &mut given, &"in", &mut input)?;
     let overrides = |json: &mut Json| {
-        if json.eat_null() {
+        if json.eat_null()? {
             Ok(())
         } else {
             value(function.params, json, &"in.params", &mut params)
@@ -113,7 +115,7 @@ fn input(function: &'static Function, mut given: Object) -> Result<Case, String>
 
 fn answer(function: &Function, line: &mut Object) -> Result<Option<Answer>, String> {
     let output = |json: &mut Json| {
-        if json.eat_null() {
+        if json.eat_null()? {
             return Ok(None);
         }
         let mut wire = Vec::with_capacity(16);
@@ -192,7 +194,7 @@ fn value(
 ) -> Result<(), String> {
     match shape {
         Shape::Record(_) | Shape::Overrides(_) => record(shape, json, path, wire),
-        Shape::List(item) | Shape::Array(_, item) if json.eat(b'[') => {
+        Shape::List(item) | Shape::Array(_, item) if json.is_next(Peek::Array) => {
             list(shape, *item, json, path, wire)
         }
         _ => {
@@ -214,7 +216,6 @@ fn record(
     close(shape, given, path, missing, None)
 }
 
-/// Appends the items of a list whose bracket is open.
 fn list(
     shape: Shape,
     item: Shape,
@@ -224,7 +225,7 @@ fn list(
 ) -> Result<(), String> {
     let (start, mut count) = (wire.len(), 0);
     wire.extend(shape.is_list().then_some(0.0));
-    while json.has_item(count == 0, b']')? {
+    while json.has_item(count == 0)? {
         value(item, json, &format_args!("{path}[{count}]"), wire)?;
         count += 1;
     }
