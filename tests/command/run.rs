@@ -153,14 +153,15 @@ fn ctrl_c_reports_what_was_driven_and_keeps_the_old_trace() {
 fn a_run_whose_reader_has_gone_stops() {
     let folder = on_small_farm();
     let mut command = folder.command("run 007 --map farm.geojson --repeat 3000 --json");
-    let ran = Ran::of(command.stdout(std::io::pipe().unwrap().1), "").exits(130);
+    let (_, unread) = std::io::pipe().unwrap();
+    let ran = Ran::of(command.stdout(unread), "").exits(130);
     assert_eq!(ran.err, "");
 }
 
 #[test]
 fn a_full_disk_leaves_the_old_trace_picture_and_page() {
     let folder = on_small_farm();
-    folder.write("lines", r#"{"skill":"goto","place":"007"}"#);
+    folder.write("lines", r#"{"skill":"scout","field":"007"}"#);
     for writer in [
         "run --trace out",
         "run --svg out",

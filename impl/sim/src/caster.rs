@@ -4,9 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use fieldproof_checked::number::{max, min};
 use fieldproof_map::Point;
-use fieldproof_map::geometry::point;
-use fieldproof_map::obstacles::Obstacles;
-use geo::{Area, LinesIter, Polygon};
+use fieldproof_map::obstacles::{Obstacles, THIN_M};
 use multiversion::multiversion;
 
 use crate::nearby::Nearby;
@@ -17,9 +15,6 @@ use crate::{Object, Scan};
 const BATCH: usize = 32;
 /// A wall whose line passes this near the scanner is not seen, since its ranges are all rounding.
 const EDGE_ON_M: f64 = 1e-9;
-/// A thinner thing could stay between two rays until it is too late to stop for it, so its corners
-/// are drawn too.
-const THIN_M: f64 = 0.25;
 
 /// The ends of a wall in the frame of the scanner: the one seen on the right, then the left.
 type Ends = [Point; 2];
@@ -29,8 +24,6 @@ pub struct Caster {
     pub scan: Scan,
     reach_m: f64,
     nearby: Nearby,
-    /// For each obstacle that has come near.
-    is_thin: Vec<Option<bool>>,
     walls: [Ends; BATCH],
 }
 
@@ -41,15 +34,12 @@ impl Caster {
             scan: Scan::new(&ranges_m, reach_m),
             reach_m,
             nearby: Nearby::new(reach_m),
-            is_thin: Vec::new(),
             walls: Default::default(),
         }
     }
 
-    pub fn reset(&mut self, obstacles: &Obstacles) {
+    pub fn reset(&mut self) {
         self.nearby.forget();
-        self.is_thin.clear();
-        self.is_thin.resize(obstacles.all().len(), None);
         self.scan.clear();
         self.scan.age_s = f64::INFINITY;
     }
@@ -63,7 +53,7 @@ impl Caster {
         heading: Point,
         may_be_inside: bool,
     ) {
-        let Self { scan, reach_m, nearby, is_thin, walls } = self;
+        let Self { scan, reach_m, nearby, walls } = self;
         scan.clear();
         scan.age_s = 0.0;
         let mut batch = Batch { scan, reach_m: *reach_m, walls, count: 0 };
@@ -72,8 +62,7 @@ impl Caster {
         nearby.visit(obstacles, from, |wall| {
             if wall.height_m > 0.0 {
                 batch.add(seen(wall.from), seen(wall.to), may_be_inside);
-                let judge = || is_thin_shape(&obstacles.all()[wall.obstacle].shape);
-                if is_thin.get_mut(wall.obstacle).is_some_and(|it| *it.get_or_insert_with(judge)) {
+                if wall.is_thin {
                     draw_point(batch.scan, seen(wall.from), batch.reach_m);
                 }
             }
@@ -122,15 +111,7 @@ impl Batch<'_> {
     }
 }
 
-/// Whether a rectangle with the area and the outline's length of a shape would be thin. So a fence
-/// is, however it bends.
-#[cold]
-fn is_thin_shape(shape: &Polygon) -> bool {
-    let outline_m: f64 = shape.lines_iter().map(|side| point(side.delta()).length()).sum();
-    outline_m < 4.0 * THIN_M || shape.unsigned_area() < THIN_M * (0.5 * outline_m - THIN_M)
-}
-
-/// A beam stands for the sector round it, so the nearest one returns a point.
+/// A corner of a thin thing. A beam stands for the sector round it, so the nearest one returns it.
 fn draw_point(scan: &mut Scan, point: Point, reach_m: f64) {
     let (beams, distance_m) = (scan.ranges_m.len(), point.length());
     if distance_m > 0.0 && distance_m <= reach_m {

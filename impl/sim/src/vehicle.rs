@@ -121,7 +121,7 @@ impl Vehicle {
         self.contact.reset();
         self.crushed.clear();
         self.presence = Presence::default();
-        self.caster.reset(world.obstacles);
+        self.caster.reset();
         self.report = Report::default();
         let travel = Travel { curvature: self.motion.steering, ..Travel::default() };
         self.survey(world, self.footprint(), &travel);
