@@ -1,4 +1,4 @@
-// Times fp_controller_step on a mission, in this thread's CPU time. `ci/c bench` runs it.
+// Times fp_controller_step on a mission, in this thread's CPU time. `ci/benchmark` runs it.
 
 #define _POSIX_C_SOURCE 200809L
 #include <time.h>

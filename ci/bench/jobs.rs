@@ -45,8 +45,8 @@ pub fn run(name: &str, size: usize) -> Result<Value> {
             json!(bytes.as_chunks().0.iter().map(|row| u64::from(code(row))).sum::<u64>())
         }
         "check" => {
-            let cases = golden::read("goldens", File::open(format!("goldens-{size}.jsonl"))?)?;
-            json!(golden::replay(&cases, &Subject::Rust)?.passed)
+            let cases = golden::stream("goldens", File::open(format!("goldens-{size}.jsonl"))?);
+            json!(golden::replay(cases, &Subject::Rust)?.passed)
         }
         "hunt" => {
             let function = registry::find("shield").map_err(|error| anyhow!(error))?;

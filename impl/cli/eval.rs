@@ -13,8 +13,6 @@ use crate::options::Common;
 use crate::{Outcome, output};
 
 #[derive(Args)]
-#[command(after_help = r#"Example:
-  echo '{"fn":"stop_cap","in":{"room":4}}' | fieldproof eval"#)]
 pub struct Eval {
     /// Ask the Lean models, not the Rust
     #[arg(long)]

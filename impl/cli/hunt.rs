@@ -30,10 +30,6 @@ const NAMED_SHARDS: usize = 20;
 const ENDLESS: u64 = 1 << 53;
 
 #[derive(Args)]
-#[command(after_help = "Examples:
-  fieldproof hunt shield --cases 1e9
-  fieldproof hunt --time 10m --seed 7 --shard 1/4 --json > shard-1.json
-  fieldproof hunt shield --against 'python3 my_port.py'")]
 pub struct Hunt {
     #[command(flatten)]
     compared: Compared,

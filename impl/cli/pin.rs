@@ -19,9 +19,6 @@ use crate::output::{self, count};
 const MAX_CRASH_BYTES: u64 = 1 << 20;
 
 #[derive(Args)]
-#[command(after_help = r#"Examples:
-  echo '{"fn":"stop_cap","in":{"room":4.3},"why":"the gate at the barn"}' | fieldproof pin
-  fieldproof pin --crash fuzz/artifacts/shield/crash-*"#)]
 pub struct Pin {
     /// Files of cases, one JSON line each; - is standard input
     #[arg(value_name = "FILE", default_value = "-")]

@@ -23,9 +23,6 @@ use crate::skills_script::Script;
 use crate::{Outcome, output, plan, run};
 
 #[derive(Args)]
-#[command(after_help = r#"Examples:
-  fieldproof skills examples/skills/wait.jsonl --log wait.mcap
-  echo '{"skill":"scout","field":"F01","speed_cap_mps":2}' | fieldproof skills"#)]
 pub struct Skills {
     /// One JSON request a line [default: standard input]
     script: Option<PathBuf>,

@@ -1,7 +1,8 @@
 //! Checks that a field robot's safety code computes what its proved Lean models say, bit for bit.
 //!
 //! [`checked`] is the code that ships on a vehicle. The rest is what the command `fieldproof` runs:
-//! the [`gate`], the [`export`] of goldens and the [`audit`].
+//! the [`gate`], the [`export`] of goldens and the [`audit`]; and, on a [`farm`], the missions of
+//! [`drive`], the [`skills`], the [`evaluation`] of a policy, an [`orchard`], and their [`log`]s.
 
 pub mod audit;
 pub mod drive;
@@ -11,6 +12,8 @@ pub mod farm;
 pub mod gate;
 mod html;
 pub mod log;
+#[cfg(doctest)]
+mod manual;
 pub mod orchard;
 pub mod policy;
 pub mod project;

@@ -1,4 +1,4 @@
-//! MCAP logs, which Foxglove shows and [`replay`] computes again. See `docs/logs.md`.
+//! MCAP logs, which Foxglove shows and [`replay`] computes again. See `docs/reference/logs.md`.
 //!
 //! ```no_run
 //! # use fieldproof::fleet::{Job, Params, Slot, Wish};

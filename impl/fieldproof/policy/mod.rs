@@ -20,7 +20,7 @@ use crate::evaluation;
 pub enum Named {
     /// One that needs no training.
     BuiltIn(BuiltIn),
-    /// An ONNX file, as `docs/training.md` describes it.
+    /// An ONNX file, as `docs/reference/training.md` describes it.
     File(PathBuf),
 }
 

@@ -1,7 +1,7 @@
 //! A simulated vehicle on a farm, and the swept [`corridor`] that reads its scan or any other.
 //!
 //! [`Vehicle::reset`] starts a mission. Each control step is then one [`Vehicle::sense`] and one
-//! [`Vehicle::step`], neither of which allocates. `docs/simulator.md` declares the model.
+//! [`Vehicle::step`], neither of which allocates. `docs/reference/simulator.md` declares the model.
 //!
 //! ```
 //! use fieldproof_checked::shield;

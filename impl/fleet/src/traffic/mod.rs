@@ -1,7 +1,7 @@
 //! The objects round one vehicle: rows that the caller moves, and a [`Scenario`] with scripts.
 //!
 //! A scenario is [laid](Scenario::lay) along a course once. From then on its objects live in map
-//! coordinates, whichever course the vehicle takes. `docs/objects.md` has the rules.
+//! coordinates, whichever course the vehicle takes. `docs/reference/objects.md` has the rules.
 
 mod actor;
 mod campaign;

@@ -1,4 +1,4 @@
-//! The largest input that is taken. `docs/map-files.md` states each figure.
+//! The largest input that is taken. `docs/reference/map-files.md` states each figure.
 
 use super::feature::Feature;
 

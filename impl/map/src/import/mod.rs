@@ -1,4 +1,4 @@
-//! From a user's GeoJSON, Shapefile or KML to a [`Survey`]. `docs/map-files.md` has the rules.
+//! From a user's GeoJSON, Shapefile or KML to a [`Survey`]. `docs/reference/map-files.md` has the rules.
 //!
 //! Each format is read into features in WGS84. Their parts get roles and move to map metres. Then
 //! the fields are mended, named and cut apart, and what lies near them is added.

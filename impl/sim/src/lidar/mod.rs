@@ -1,6 +1,6 @@
 //! A spinning scanner of 32 rings, and the [`Filter`] that makes a planar scan of its returns.
 //!
-//! Sizes are those of a RoboSense Helios-5515. `docs/lidar.md` declares the model.
+//! Sizes are those of a RoboSense Helios-5515. `docs/reference/lidar.md` declares the model.
 
 mod cast;
 mod fan;

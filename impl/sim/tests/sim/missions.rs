@@ -165,7 +165,7 @@ fn each_vehicle_that_passes_the_check_drives_with_finite_results() {
 
 #[test]
 fn the_manual_lists_each_default() {
-    let manual = include_str!("../../../../docs/simulator.md");
+    let manual = include_str!("../../../../docs/reference/simulator.md");
     let listed = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
     let listed: toml::Table = listed.parse().unwrap();
     assert_eq!(listed["vehicle"], toml::Value::try_from(Params::default()).unwrap());
