@@ -71,7 +71,8 @@ fn lines(report: &Replayed) -> Vec<String> {
     lines.extend(report.cut_off.then(|| format!("The log is cut off {after}.")));
     lines.extend(report.interrupted.then(|| format!("The drive was interrupted {after}.")));
     if report.written_by != env!("CARGO_PKG_VERSION") {
-        lines.push(format!("Version {:.20?} wrote the log.", report.written_by));
+        let version = format!("{:.20}", report.written_by);
+        lines.push(format!("Version {version:?} wrote the log."));
     }
     if report.unchecked > 0 {
         lines.push(format!("{} could not be checked.", count(report.unchecked, "decision")));

@@ -36,7 +36,7 @@ impl records::Motion {
             "low" => Gear::Low,
             "neutral" => Gear::Neutral,
             "reverse" => Gear::Reverse,
-            other => bail!("{other:.20?} is no gear"),
+            other => bail!("{:?} is no gear", format!("{other:.20}")),
         };
         Ok(Measured { pose: Pose { x, y, yaw }, speed_mps, curvature, gear })
     }

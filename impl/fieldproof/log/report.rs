@@ -11,6 +11,8 @@ use super::proto::Flatten;
 const MOST_LISTED: usize = 1000;
 /// It lists so many fields of one record.
 const MOST_FIELDS: usize = 32;
+/// It keeps so many characters of a problem, which may quote the log.
+const LONGEST_PROBLEM: usize = 400;
 
 /// What came of a replay. Its size does not grow with the log.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -94,7 +96,7 @@ impl Replayed {
     pub(super) fn problem(&mut self, problem: String) {
         self.problem_count += 1;
         if self.problems.len() < MOST_LISTED {
-            self.problems.push(problem);
+            self.problems.push(format!("{problem:.LONGEST_PROBLEM$}"));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Logs that were changed, cut or damaged.
 
-use fieldproof::log::records::{Course, Decision, Header};
+use fieldproof::log::records::{Course, Decision, Header, Mission};
 use fieldproof::log::{self, Reader};
 use serde_json::json;
 
@@ -59,6 +59,27 @@ fn the_command_names_the_place_and_both_values() {
         "mission": 0, "step": 25, "field": "command.speed", "recorded": "-inf", "recomputed": "0.0"
     }]);
     assert_eq!(folder.run("replay log --json").exits(1).json()["divergences"], found);
+}
+
+#[test]
+fn a_report_quotes_only_the_start_of_a_text_in_the_log() {
+    let long = "x".repeat(1 << 20);
+    let gear = changed(&sample(), ("decision", 4), |it: &mut Decision| {
+        it.measured.gear = long.clone();
+    });
+    let problem = &replayed(&gear).problems[0];
+    assert!(problem.len() < 100 && problem.ends_with("is no gear"), "{problem:.200}");
+
+    let job = changed(&sample(), ("mission", 0), |it: &mut Mission| {
+        it.job = Some(json!({ "fault": [long, 0] }).to_string());
+    });
+    let nowhere = fieldproof::orchard::Orchard::default().land();
+    let problem = &log::drive_again(Reader::new(&job[..]).unwrap(), &nowhere).problems[0];
+    assert!(problem.len() < 500 && problem.contains("its job cannot be read"), "{problem:.200}");
+
+    let folder = Folder::empty();
+    folder.write("log", changed(&sample(), ("header", 0), |it: &mut Header| it.version = long));
+    folder.run("replay log").exits(0).says(&[&format!("Version \"{}\" wrote", "x".repeat(20))]);
 }
 
 #[test]
