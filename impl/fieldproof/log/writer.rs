@@ -11,8 +11,8 @@ use mcap::write::NoSeek;
 use prost::Message;
 
 use super::foxglove::Timestamp;
-use super::reader::LARGEST_MESSAGE_BYTES;
 use super::records::{self, Record};
+use super::topics::{self, LARGEST_MESSAGE_BYTES};
 use super::views::{self, View, Views};
 use super::{Setting, Sink, course};
 use crate::store::Draft;
@@ -127,7 +127,7 @@ impl Writer {
             .compression_threads(0);
         let mut file = options.create(NoSeek::new(BufWriter::new(draft.file().try_clone()?)))?;
         let shown = View::Fix as usize + usize::from(self.views.frame.is_some());
-        for (&(topic, schema), id) in records::TOPICS.iter().chain(&views::TOPICS[..shown]).zip(1..)
+        for (&(topic, schema), id) in topics::TOPICS.iter().chain(&views::TOPICS[..shown]).zip(1..)
         {
             let schema = file.add_schema(&schema.full_name(), "protobuf", &schema.encoded())?;
             file.add_channel_with_id(id, schema, topic, "protobuf", &BTreeMap::new())?;
@@ -186,7 +186,7 @@ impl Writer {
         record.encode(bytes);
         write(record.kind().into(), bytes)?;
         for (view, message) in views.of(timestamp, record) {
-            write(records::TOPICS.len() + view as usize, &message)?;
+            write(topics::TOPICS.len() + view as usize, &message)?;
         }
         self.records += 1;
         Ok(())

@@ -1,0 +1,78 @@
+//! How a record is stored: its topic, and the bytes of its message.
+
+use prost::Message;
+
+use super::foxglove::LaserScan;
+use super::proto::Schema;
+use super::records::{Course, Decision, End, Event, Header, Mission, Objects, Record, State};
+
+/// No larger message is written or read.
+pub(super) const LARGEST_MESSAGE_BYTES: usize = 4 << 20;
+
+/// The topics of the records, in the order of [`Record::kind`].
+pub(super) const TOPICS: [(&str, &Schema); 9] = [
+    ("/fieldproof/header", &Header::SCHEMA),
+    ("/fieldproof/mission", &Mission::SCHEMA),
+    ("/fieldproof/course", &Course::SCHEMA),
+    ("/scan", &LaserScan::SCHEMA),
+    ("/fieldproof/decision", &Decision::SCHEMA),
+    ("/fieldproof/objects", &Objects::SCHEMA),
+    ("/fieldproof/state", &State::SCHEMA),
+    ("/fieldproof/event", &Event::SCHEMA),
+    ("/fieldproof/end", &End::SCHEMA),
+];
+
+impl Record {
+    /// Its index in [`TOPICS`].
+    pub(super) fn kind(&self) -> u8 {
+        match self {
+            Self::Header(_) => 0,
+            Self::Mission(_) => 1,
+            Self::Course(_) => 2,
+            Self::Scan(_) => 3,
+            Self::Decision(_) => 4,
+            Self::Objects(_) => 5,
+            Self::State(_) => 6,
+            Self::Event(_) => 7,
+            Self::End(_) => 8,
+        }
+    }
+
+    /// Appends its message. That of a scan has the ranges alone.
+    pub(super) fn encode(&self, bytes: &mut Vec<u8>) {
+        // A vector grows as needed, so this cannot fail.
+        let _ = match self {
+            Self::Header(header) => header.encode(bytes),
+            Self::Mission(mission) => mission.encode(bytes),
+            Self::Course(course) => course.encode(bytes),
+            Self::Scan(ranges) => return encode_ranges(ranges, bytes),
+            Self::Decision(decision) => decision.encode(bytes),
+            Self::Objects(objects) => objects.encode(bytes),
+            Self::State(state) => state.encode(bytes),
+            Self::Event(event) => event.encode(bytes),
+            Self::End(end) => end.encode(bytes),
+        };
+    }
+
+    pub(super) fn decode(kind: u8, bytes: &[u8]) -> Result<Self, prost::DecodeError> {
+        Ok(match kind {
+            0 => Self::Header(Message::decode(bytes)?),
+            1 => Self::Mission(Message::decode(bytes)?),
+            2 => Self::Course(Message::decode(bytes)?),
+            3 => Self::Scan(LaserScan::decode(bytes)?.ranges),
+            4 => Self::Decision(Message::decode(bytes)?),
+            5 => Self::Objects(Message::decode(bytes)?),
+            6 => Self::State(Message::decode(bytes)?),
+            7 => Self::Event(Message::decode(bytes)?),
+            _ => Self::End(Message::decode(bytes)?),
+        })
+    }
+}
+
+/// The field `ranges` of a `LaserScan`. Written as one block, it takes a tenth of the time.
+fn encode_ranges(ranges: &[f64], bytes: &mut Vec<u8>) {
+    const PACKED_FIELD_6: u8 = 6 << 3 | 2;
+    bytes.push(PACKED_FIELD_6);
+    let _ = prost::encode_length_delimiter(size_of_val(ranges), bytes);
+    bytes.extend(ranges.iter().flat_map(|range| range.to_le_bytes()));
+}
