@@ -21,9 +21,14 @@ const BLOCK_BYTES: usize = 1 << 16;
 
 /// The log of a fleet. Its bytes do not depend on threads, slots or the order of driving.
 pub struct FleetLog {
-    /// With the mission whose turn it is.
-    writer: Mutex<(Writer, usize)>,
+    turn: Mutex<Turn>,
     spool: Mutex<Spool>,
+}
+
+/// The file, and the mission that may write to it.
+struct Turn {
+    writer: Writer,
+    mission: usize,
 }
 
 struct Spool {
@@ -48,7 +53,8 @@ impl FleetLog {
     pub fn create(path: &Path, setting: &Setting) -> Result<Self> {
         let writer = Writer::new(path, setting, Flush::Growing)?;
         let file = tempfile::tempfile_in(Draft::new(path, &[])?.folder())?;
-        Ok(Self { writer: Mutex::new((writer, 0)), spool: Mutex::new(Spool { file, blocks: 0 }) })
+        let turn = Mutex::new(Turn { writer, mission: 0 });
+        Ok(Self { turn, spool: Mutex::new(Spool { file, blocks: 0 }) })
     }
 
     /// The onlooker of a mission. Missions count from 0.
@@ -62,20 +68,20 @@ impl FleetLog {
 
     /// Ends the mission whose turn it is, with its onlooker if it was driven.
     pub fn close(&self, watch: Option<Recorder<Part>>) -> Result<()> {
-        let (writer, turn) = &mut *lock(&self.writer);
+        let Turn { writer, mission } = &mut *lock(&self.turn);
         if let Some(Recorder { sink: mut part, .. }) = watch {
             if let Some(cause) = part.failure.take().or_else(|| part.write_to(writer).err()) {
                 writer.fail(cause);
             }
             writer.flush_now();
         }
-        *turn += 1;
+        *mission += 1;
         writer.check()
     }
 
     /// Closes the file. A run that was interrupted before its first record leaves none.
     pub fn finish(self, interrupted: bool) -> Result<()> {
-        let (writer, _) = self.writer.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let Turn { writer, .. } = self.turn.into_inner().unwrap_or_else(PoisonError::into_inner);
         if interrupted && writer.is_empty() { writer.check() } else { writer.finish(interrupted) }
     }
 }
@@ -83,10 +89,10 @@ impl FleetLog {
 impl Part<'_> {
     fn hand_on(&mut self) -> Result<()> {
         // A busy writer is not waited for.
-        if let Ok(mut shared) = self.log.writer.try_lock()
-            && shared.1 == self.mission
+        if let Ok(mut turn) = self.log.turn.try_lock()
+            && turn.mission == self.mission
         {
-            return self.write_to(&mut shared.0);
+            return self.write_to(&mut turn.writer);
         }
         let packed = lz4::block::compress(&self.block, None, true)?;
         let spool = &mut *lock(&self.log.spool);

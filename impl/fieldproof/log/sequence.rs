@@ -126,24 +126,10 @@ impl Sequence {
         let before = self.place.replace(place).filter(|before| before.mission == place.mission);
         let counted = std::mem::replace(&mut self.mission_records, decision.records);
         self.report.last = Some(place);
-        let gap = match before.map(|before| before.step.saturating_add(1)) {
-            None => {
-                self.course = None;
-                Some("the start of the mission is missing".into())
-            }
-            Some(next) if place.step < next => Some("it is repeated or out of place".into()),
-            Some(next) if place.step == next.saturating_add(1) => {
-                Some(format!("step {next} is missing"))
-            }
-            Some(next) if place.step > next => {
-                Some(format!("steps {next} to {} are missing", place.step - 1))
-            }
-            Some(_) if counted != decision.records => {
-                Some("a record before it is missing or repeated".into())
-            }
-            Some(_) => None,
-        };
-        if let Some(gap) = gap {
+        if before.is_none() {
+            self.course = None;
+        }
+        if let Some(gap) = gap(before, &decision, counted) {
             self.problem(&gap);
             self.play(Item::Gap, player);
         }
@@ -172,4 +158,17 @@ impl Sequence {
         let place = self.place.map(|place| format!("{place}: ")).unwrap_or_default();
         self.report.problem(format!("{place}{problem}"));
     }
+}
+
+/// What is lost or repeated since the mission's last decision, given the count of its records.
+fn gap(before: Option<Place>, decision: &records::Decision, counted: u64) -> Option<String> {
+    let Some(before) = before else { return Some("the start of the mission is missing".into()) };
+    let next = before.step.saturating_add(1);
+    Some(match decision.step.checked_sub(next) {
+        None => "it is repeated or out of place".into(),
+        Some(0) if counted == decision.records => return None,
+        Some(0) => "a record before it is missing or repeated".into(),
+        Some(1) => format!("step {next} is missing"),
+        Some(_) => format!("steps {next} to {} are missing", decision.step - 1),
+    })
 }
