@@ -1,14 +1,12 @@
-//! What the topics share: long calls, and values that serde names.
+//! Long calls, during which Ctrl-C is heard.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use pyo3::prelude::*;
-use serde::Serialize;
-use serde::de::{DeserializeOwned, value};
 
 use crate::errors::Result;
 
@@ -35,19 +33,4 @@ pub fn long<T: Send + 'static>(
             }
         }
     })
-}
-
-/// A variant by its name in JSON. An error names the argument, and the words that it takes.
-pub fn word<T: DeserializeOwned>(argument: &'static str, text: &str) -> anyhow::Result<T> {
-    T::deserialize(value::StrDeserializer::<value::Error>::new(text)).context(argument)
-}
-
-/// The name of a variant in JSON.
-pub fn name(variant: impl Serialize) -> String {
-    serde_json::to_value(variant).unwrap_or_default().as_str().unwrap_or_default().into()
-}
-
-/// A value as the dicts, lists and words of its JSON.
-pub fn plain<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
-    Ok(py.import("json")?.call_method1("loads", (serde_json::to_string(value)?,))?)
 }

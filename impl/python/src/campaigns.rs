@@ -9,9 +9,9 @@ use fieldproof::{Project, lean, store};
 use pyo3::prelude::*;
 
 use crate::caller::attended;
-use crate::calls::{long, plain};
+use crate::calls::long;
 use crate::errors::Result;
-use crate::values::{self, whole};
+use crate::values::{self, plain, whole};
 
 /// What `hunt` runs in its child process.
 #[pyfunction]

@@ -13,10 +13,10 @@ use fieldproof::{map, sim};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::calls::{long, name, word};
+use crate::calls::long;
 use crate::errors::Result;
 use crate::farm::{Map, NewArguments};
-use crate::values::{self, whole};
+use crate::values::{self, name, whole, word, words};
 
 /// The soil and the build of the vehicle: "dry", "wet", or "shifted", whose vehicle a seed draws.
 ///
@@ -146,8 +146,7 @@ pub fn objects(given: Option<Bound<PyAny>>, traffic: Option<Traffic>) -> Result<
         (None, None) => None,
         (Some(given), None) => Some(Objects::Given(scenario(&given)?)),
         (None, Some(names)) => {
-            let scripts =
-                names.iter().map(|it| word("traffic", it)).collect::<anyhow::Result<_>>()?;
+            let scripts = words("traffic", &names)?;
             Some(Objects::Generated(Generator { scripts, ..Generator::default() }))
         }
         _ => Err(anyhow!("give a scenario or traffic, not both"))?,

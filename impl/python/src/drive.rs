@@ -16,12 +16,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::caller::attended;
-use crate::calls::{name, plain, word};
 use crate::conditions::{self, Conditions, Fields, Traffic};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
 use crate::policy::{Observer, groups_or_usual};
-use crate::values::{self, Table, whole};
+use crate::values::{self, Table, name, plain, whole, word};
 
 type Going<'a> = Option<fleet::Drive<'a>>;
 

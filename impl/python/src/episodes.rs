@@ -15,11 +15,11 @@ use fieldproof::{drive, farm, map};
 use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
 
-use crate::calls::{long, name, word};
+use crate::calls::long;
 use crate::conditions::stages;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
-use crate::values::whole;
+use crate::values::{name, whole, word, words};
 
 /// The numbers of a transition, before those of [`Pay::NAMES`].
 const FIGURES: [&str; 5] = ["stepped", "reward", "intervened", "violated", "cross_track_m"];
@@ -80,9 +80,7 @@ impl Episodes {
             gain,
             stages: stages(unshielded_baseline),
             groups: match groups {
-                Some(names) => {
-                    names.iter().map(|name| word("groups", name)).collect::<anyhow::Result<_>>()?
-                }
+                Some(names) => words("groups", &names)?,
                 None => Group::usual(action).into(),
             },
             reward: reward.map(variant).transpose()?,

@@ -12,12 +12,12 @@ use fieldproof::route::Grip;
 use pyo3::prelude::*;
 
 use crate::caller::attended;
-use crate::calls::{long, plain, word};
+use crate::calls::long;
 use crate::conditions::stages;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
 use crate::policy::{Asked, Given};
-use crate::values::whole;
+use crate::values::{plain, whole, word};
 
 type Priced<'a> = evaluation::Evaluator<'a>;
 

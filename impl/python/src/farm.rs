@@ -15,9 +15,9 @@ use fieldproof::{fleet, map, store};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::calls::{long, plain};
+use crate::calls::long;
 use crate::errors::Result;
-use crate::values::{self, Table, whole};
+use crate::values::{self, Table, plain, whole};
 
 pub type NewArguments<'py> = ((), Bound<'py, PyDict>);
 

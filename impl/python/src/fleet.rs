@@ -15,12 +15,12 @@ use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::caller::attended;
-use crate::calls::{long, plain};
+use crate::calls::long;
 use crate::conditions::{self, Conditions, Fields, Traffic};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
 use crate::policy::{Asked, Given};
-use crate::values::whole;
+use crate::values::{plain, whole};
 
 /// Plans and drives a mission to some fields, and gives the report of `fieldproof run --json`.
 ///

@@ -9,10 +9,9 @@ use fieldproof::store;
 use pyo3::prelude::*;
 
 use crate::caller::attended;
-use crate::calls::plain;
 use crate::conditions::{self, Conditions};
 use crate::errors::Result;
-use crate::values::{given, whole};
+use crate::values::{given, plain, whole};
 
 /// A block of tree rows and the machine that covers it, from a TOML `file` or from its tables.
 ///

@@ -14,11 +14,11 @@ use fieldproof::{fleet, map};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 
-use crate::calls::{long, plain};
+use crate::calls::long;
 use crate::conditions::{Conditions, Fields, request};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
-use crate::values::{self, Table, whole};
+use crate::values::{self, Table, plain, whole};
 
 type Column<'py> = Bound<'py, PyArray1<f64>>;
 

@@ -13,9 +13,8 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::caller::Caller;
-use crate::calls::{name, word};
 use crate::errors::Result;
-use crate::values::{self, whole};
+use crate::values::{self, name, whole, word, words};
 
 const USUAL_BATCH: usize = 64;
 const LARGEST_BATCH: usize = 4096;
@@ -81,7 +80,7 @@ pub fn groups_or_usual(
     action: ActionKind,
 ) -> anyhow::Result<Vec<Group>> {
     match names {
-        Some(names) => names.iter().map(|name| word("groups", name)).collect(),
+        Some(names) => words("groups", &names),
         None => Ok(Group::usual(action).into_iter().filter(|&it| it != Group::Critic).collect()),
     }
 }

@@ -16,12 +16,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::caller::{Caller, attended};
-use crate::calls::plain;
 use crate::conditions::{self, Conditions};
 use crate::drive::{chunk_table, given_chunks, over, true_state};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
-use crate::values::{self, Table, whole};
+use crate::values::{self, Table, plain, whole};
 
 type Talking<'a> = Option<Talk<'a, Option<Log>>>;
 type Events = Result<Py<PyAny>>;

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, value};
 
 use crate::errors::{Error, Result};
 
@@ -63,11 +63,38 @@ pub fn given<T: DeserializeOwned>(argument: &'static str, value: &Bound<PyAny>) 
     Ok(serde_path_to_error::deserialize(tree).context(argument)?)
 }
 
-/// As [`crate::calls::plain`], with floats for the words that stand for numbers that are not finite.
+/// A variant by its name in JSON. An error names the argument, and the words that it takes.
+pub fn word<T: DeserializeOwned>(argument: &'static str, text: &str) -> anyhow::Result<T> {
+    T::deserialize(value::StrDeserializer::<value::Error>::new(text)).context(argument)
+}
+
+/// As [`word`], for each of a list.
+pub fn words<T: DeserializeOwned>(
+    argument: &'static str,
+    texts: &[String],
+) -> anyhow::Result<Vec<T>> {
+    texts.iter().map(|text| word(argument, text)).collect()
+}
+
+/// The name of a variant in JSON.
+pub fn name(variant: impl Serialize) -> String {
+    serde_json::to_value(variant).unwrap_or_default().as_str().unwrap_or_default().into()
+}
+
+/// A value as the dicts, lists and words of its JSON.
+pub fn plain<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
+    loads(py, &serde_json::to_string(value)?)
+}
+
+/// As [`plain`], with floats for the words that stand for numbers that are not finite.
 /// The value must hold no text of a user's.
 pub fn numbers<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
     let words = [("\"NaN\"", "NaN"), ("\"inf\"", "Infinity"), ("\"-inf\"", "-Infinity")];
     let text = serde_json::to_string(value)?;
     let text = words.iter().fold(text, |text, (word, number)| text.replace(word, number));
-    Ok(py.import("json")?.call_method1("loads", (text,))?)
+    loads(py, &text)
+}
+
+fn loads<'py>(py: Python<'py>, json: &str) -> Result<Bound<'py, PyAny>> {
+    Ok(py.import("json")?.call_method1("loads", (json,))?)
 }
