@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use anyhow::anyhow;
 use fieldproof::checked::action::Normalised;
 use fieldproof::drive::Run;
-use fieldproof::fleet::chunk::Station;
-use fieldproof::fleet::{self, ActionKind, Chunk, Proposal, Score, Slot, Wish};
+use fieldproof::fleet::{self, ActionKind, Proposal, Score, Slot, Wish};
 use fieldproof::log::Log;
 use fieldproof::map;
 use fieldproof::sim::Object;
@@ -21,6 +19,7 @@ use crate::errors::Result;
 use crate::farm::{Map, Params};
 use crate::policy::{Observer, groups_or_usual};
 use crate::values::{self, Table, name, plain, whole, word};
+use crate::vehicle::{default_chunk, given_chunks, over, true_state};
 
 type Going<'a> = Option<fleet::Drive<'a>>;
 
@@ -87,8 +86,7 @@ impl Drive {
         };
         let prices = conditions.prices(py, map, params, seed)?;
         let job = attended(py, None, |_| run.first_job(&prices, &request))?;
-        let mut log = log.map(|path| Log::create(&path, &map.setting(&params))).transpose()?;
-        log.iter_mut().for_each(|log| log.start_job(&job));
+        let mut log = map.log_of(&job, &params, log)?;
         let going = Owned::try_new((map.map.clone(), params), |(map, params)| {
             anyhow::Ok(Some(Slot::new(&map.land, params)?.start(job, &mut log)?))
         })?;
@@ -162,7 +160,7 @@ impl Drive {
 
     /// The chunk that follows the path.
     fn default_chunk<'py>(&self, py: Python<'py>) -> Result<Table<'py>> {
-        Ok(chunk_table(py, &self.drive()?.default_chunk()))
+        Ok(default_chunk(py, self.drive()?))
     }
 
     /// Replaces the objects that the caller moves, as `{"kind": "bin", "x": 12, "y": -40}`.
@@ -220,29 +218,6 @@ impl fleet::Watch for Paid {
     fn step(&mut self, step: &fleet::Step) {
         self.0 = step.pay.ok().map(|pay| pay.total);
     }
-}
-
-pub fn over() -> anyhow::Error {
-    anyhow!("the drive is over")
-}
-
-pub fn true_state(drive: &fleet::Drive) -> (f64, f64, f64, f64) {
-    let report = drive.vehicle().report();
-    (report.pose.x, report.pose.y, report.pose.yaw, report.speed_mps)
-}
-
-pub fn given_chunks(tables: &[Bound<PyAny>], deadline_s: Option<f64>) -> Result<Vec<Chunk>> {
-    let station = |[arc_m, offset_m, speed_mps]: [f64; 3]| Station { arc_m, offset_m, speed_mps };
-    let chunk = |table| {
-        let stations =
-            values::rows("each of the chunks", table)?.into_iter().map(station).collect();
-        Ok(Chunk { stations, deadline_s: deadline_s.unwrap_or(f64::INFINITY) })
-    };
-    tables.iter().map(chunk).collect()
-}
-
-pub fn chunk_table<'py>(py: Python<'py>, chunk: &Chunk) -> Table<'py> {
-    values::table(py, chunk.stations.iter().map(|it| [it.arc_m, it.offset_m, it.speed_mps]))
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {

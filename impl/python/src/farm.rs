@@ -7,7 +7,7 @@ use anyhow::{anyhow, ensure};
 use fieldproof::drive::params;
 use fieldproof::farm::map_report::MapReport;
 use fieldproof::farm::{self, GivenHome, Source};
-use fieldproof::log::Setting;
+use fieldproof::log::{Log, Setting};
 use fieldproof::map::export::Features;
 use fieldproof::map::synthetic::DEFAULT_SEED;
 use fieldproof::route::Grip;
@@ -195,6 +195,19 @@ impl Map {
     pub fn setting<'a>(&self, params: &'a fleet::Params) -> Setting<'a> {
         let home = self.home.as_deref().and_then(|numbers| given_home(numbers).ok());
         Setting::new(params).on_farm(self.source.clone(), home, &self.map)
+    }
+
+    /// The log of one job on it, if a file is named.
+    pub fn log_of(
+        &self,
+        job: &fleet::Job,
+        params: &fleet::Params,
+        file: Option<PathBuf>,
+    ) -> Result<Option<Log>> {
+        let Some(file) = file else { return Ok(None) };
+        let mut log = Log::create(&file, &self.setting(params))?;
+        log.start_job(job);
+        Ok(Some(log))
     }
 
     /// Refuses to write over its file or that of a scenario, or twice to one file.

@@ -18,7 +18,9 @@ mod orchards;
 mod plans;
 mod policy;
 mod skills;
+mod talk;
 mod values;
+mod vehicle;
 
 use pyo3::prelude::*;
 

@@ -1,45 +1,25 @@
 //! A simulated vehicle that takes skills.
 
-use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard};
 
-use anyhow::{anyhow, ensure};
+use anyhow::anyhow;
+use fieldproof::fleet::Job;
 use fieldproof::fleet::skills::{Server, Settings, Skill, SkillDrive};
-use fieldproof::fleet::{self, Job};
-use fieldproof::log::Log;
-use fieldproof::map::{self, Pose};
-use fieldproof::route::Prices;
-use fieldproof::skills::{Line, Listener, Reply, Talk};
+use fieldproof::map::Pose;
+use fieldproof::skills::{Line, Talk};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::caller::{Caller, attended};
 use crate::conditions::{self, Conditions};
-use crate::drive::{chunk_table, given_chunks, over, true_state};
 use crate::errors::Result;
 use crate::farm::{Map, Params};
+use crate::talk::{Conversation, Events, Talking};
 use crate::values::{self, Table, plain, whole};
+use crate::vehicle::{default_chunk, given_chunks, true_state};
 
-type Talking<'a> = Option<Talk<'a, Option<Log>>>;
-type Events = Result<Py<PyAny>>;
 /// The keywords `steps` and `until`.
 type Bounds<'py> = Bound<'py, PyDict>;
-
-self_cell::self_cell!(
-    struct Owned {
-        owner: (Arc<map::Map>, Prices, fleet::Params),
-        #[covariant]
-        dependent: Talking,
-    }
-);
-
-struct Vehicle {
-    talking: Owned,
-    /// The replies that no call has returned yet.
-    untold: Vec<serde_json::Value>,
-}
 
 /// A simulated vehicle for a planner above it, as `fieldproof skills` drives one.
 ///
@@ -48,7 +28,7 @@ struct Vehicle {
 /// names of events, it returns earlier and the skill stays running. `close`, or leaving a `with`,
 /// completes the `log`.
 #[pyclass(module = "fieldproof", frozen)]
-pub struct Skills(Mutex<Vehicle>);
+pub struct Skills(Conversation);
 
 #[pymethods]
 impl Skills {
@@ -82,16 +62,15 @@ impl Skills {
         let standing = Job::standing(&map.map.land, pose, &params)?;
         let job = Job { conditions: conditions.drawn(seed)?, seed, ..standing };
         let prices = conditions.prices(py, map, params, seed)?;
-        let mut watch = log.map(|path| Log::create(&path, &map.setting(&params))).transpose()?;
-        watch.iter_mut().for_each(|log| log.start_job(&job));
+        let mut watch = map.log_of(&job, &params, log)?;
         let talking =
-            Owned::try_new((map.map.clone(), prices, params), |(map, prices, params)| {
+            Talking::try_new((map.map.clone(), prices, params), |(map, prices, params)| {
                 let server = Server::new(map, prices, params, settings)?;
                 let mut vehicle = SkillDrive::new(server, job, &mut watch)?;
                 scenario.map(|file| vehicle.set_scenario(file.scenario)).transpose()?;
                 anyhow::Ok(Some(Talk { vehicle, watch }))
             })?;
-        Ok(Self(Vehicle { talking, untold: Vec::new() }.into()))
+        Ok(Self(Conversation::new(talking)))
     }
 
     /// Drives to the entry of a field, or to "home".
@@ -150,63 +129,63 @@ impl Skills {
     #[pyo3(signature = (**bounds))]
     fn proceed(&self, py: Python, bounds: Option<Bounds>) -> Events {
         let line = bounded(bounds)?;
-        self.carry_out(py, Line { until: line.until.or(Some(Vec::new())), ..line })
+        self.0.carry_out(py, Line { until: line.until.or(Some(Vec::new())), ..line })
     }
 
     /// Takes one control step with some chunks, as `Drive.step` does. The event `verdicts` answers.
     fn propose(&self, py: Python, chunks: Vec<Bound<PyAny>>) -> Events {
-        self.carry_out(py, Line { chunks: Some(given_chunks(&chunks, None)?), ..Line::default() })
+        self.0.carry_out(py, Line { chunks: Some(given_chunks(&chunks, None)?), ..Line::default() })
     }
 
     /// Replaces the objects that the caller moves, as `{"kind": "bin", "x": 12, "y": -40}`.
     fn set_objects(&self, objects: &Bound<PyAny>) -> Events {
         let line = Line { objects: Some(values::given("objects", objects)?), ..Line::default() };
-        self.carry_out(objects.py(), line)
+        self.0.carry_out(objects.py(), line)
     }
 
     /// Replaces the visits that later skills follow: a `Plan`, or a list in the same form.
     fn set_plan(&self, plan: &Bound<PyAny>) -> Events {
-        self.carry_out(plan.py(), Line { plan: Some(conditions::visits(plan)?), ..Line::default() })
+        let line = Line { plan: Some(conditions::visits(plan)?), ..Line::default() };
+        self.0.carry_out(plan.py(), line)
     }
 
     /// See `Drive.observe`.
     fn observe<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        self.look(|vehicle| values::numbers(py, &vehicle.drive().observe()))?
+        self.0.look(|vehicle| values::numbers(py, &vehicle.drive().observe()))?
     }
 
     /// The chunk that follows the path.
     fn default_chunk<'py>(&self, py: Python<'py>) -> Result<Table<'py>> {
-        self.look(|vehicle| chunk_table(py, &vehicle.drive().default_chunk()))
+        self.0.look(|vehicle| default_chunk(py, vehicle.drive()))
     }
 
     /// The true x, y and yaw of the rear axle, and the speed.
     #[getter]
     fn state(&self) -> Result<(f64, f64, f64, f64)> {
-        self.look(|vehicle| true_state(vehicle.drive()))
+        self.0.look(|vehicle| true_state(vehicle.drive()))
     }
 
     /// Each object as it is now, those of the scenario first.
     #[getter]
     fn objects<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        self.look(|vehicle| plain(py, &vehicle.drive().traffic().objects()))?
+        self.0.look(|vehicle| plain(py, &vehicle.drive().traffic().objects()))?
     }
 
     /// Whether a skill is running.
     #[getter]
     fn is_busy(&self) -> Result<bool> {
-        self.look(|vehicle| vehicle.is_busy())
+        self.0.look(|vehicle| vehicle.is_busy())
     }
 
     /// A hash of each state so far.
     #[getter]
     fn digest(&self) -> Result<String> {
-        self.look(|vehicle| format!("{:016x}", vehicle.drive().totals().digest))
+        self.0.look(|vehicle| format!("{:016x}", vehicle.drive().totals().digest))
     }
 
     /// Takes no more skills, and completes the log.
     fn close(&self) -> Result<()> {
-        let log = self.lock()?.talking.with_dependent_mut(|_, talking| talking.take()?.watch);
-        Ok(log.map_or(Ok(()), Log::finish)?)
+        self.0.close()
     }
 
     fn __enter__(this: Bound<Self>) -> Bound<Self> {
@@ -220,29 +199,8 @@ impl Skills {
 }
 
 impl Skills {
-    /// It does not wait, since the thread that has the vehicle may need the GIL.
-    fn lock(&self) -> anyhow::Result<MutexGuard<'_, Vehicle>> {
-        self.0.try_lock().map_err(|_| anyhow!("another call is using this vehicle"))
-    }
-
-    fn look<T>(&self, read: impl FnOnce(&SkillDrive) -> T) -> Result<T> {
-        Ok(read(&self.lock()?.talking.borrow_dependent().as_ref().ok_or_else(over)?.vehicle))
-    }
-
     fn request(&self, py: Python, skill: Skill, bounds: Option<Bounds>) -> Events {
-        self.carry_out(py, Line { skill: Some(skill), ..bounded(bounds)? })
-    }
-
-    fn carry_out(&self, py: Python, line: Line) -> Events {
-        let Vehicle { talking, untold } = &mut *self.lock()?;
-        attended(py, Some(NonZero::<u8>::MIN), |caller| {
-            talking.with_dependent_mut(|_, talking| {
-                let talk = talking.as_mut().ok_or_else(over)?;
-                talk.carry_out(line, &mut Collector(untold, caller))?;
-                talk.watch.as_ref().map_or(Ok(()), Log::check)
-            })
-        })?;
-        Ok(plain(py, &std::mem::take(untold))?.unbind())
+        self.0.carry_out(py, Line { skill: Some(skill), ..bounded(bounds)? })
     }
 }
 
@@ -254,20 +212,6 @@ fn bounded(bounds: Option<Bounds>) -> Result<Line> {
         Err(PyTypeError::new_err(format!("got an unexpected keyword argument {other:?}")))?;
     }
     Ok(Line::parse(&values::json("steps and until", &bounds)?)?)
-}
-
-struct Collector<'a>(&'a mut Vec<serde_json::Value>, &'a Caller<'a>);
-
-impl Listener for Collector<'_> {
-    fn hear(&mut self, reply: &Reply) -> anyhow::Result<()> {
-        self.0.push(serde_json::to_value(reply)?);
-        Ok(())
-    }
-
-    fn go_on(&mut self) -> anyhow::Result<()> {
-        ensure!(!self.1.has_stopped(), "interrupted");
-        Ok(())
-    }
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
