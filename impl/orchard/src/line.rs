@@ -42,11 +42,18 @@ impl Piece {
     }
 }
 
+/// A piece, with the way and the turn from the start of its stretch to its own.
+#[derive(Clone, Copy, Debug)]
+struct Placed {
+    piece: Piece,
+    from_m: f64,
+    turn_rad: f64,
+}
+
 /// Pieces that are driven in one direction. Before its start and past its end, their arcs go on.
 #[derive(Clone, Debug)]
 pub(crate) struct Stretch {
-    /// Each with the way to its start, and the turn up to there.
-    pieces: Vec<(Piece, f64, f64)>,
+    pieces: Vec<Placed>,
     pub length_m: f64,
     /// 1 forwards and -1 backwards.
     pub direction: f64,
@@ -60,7 +67,7 @@ impl Stretch {
         let stretch = |pieces: &[&Piece]| {
             let (mut length_m, mut turn_rad, mut placed) = (0.0, 0.0, Vec::new());
             for &&piece in pieces {
-                placed.push((piece, length_m, turn_rad));
+                placed.push(Placed { piece, from_m: length_m, turn_rad });
                 length_m += piece.segment.length_m.abs();
                 turn_rad += piece.segment.length_m * piece.segment.curvature;
             }
@@ -71,8 +78,8 @@ impl Stretch {
 
     /// The piece at a place, the signed way into it, and the turn from the start of the stretch.
     fn locate(&self, arc_m: f64) -> (&Piece, f64, f64) {
-        let index = self.pieces[1..].partition_point(|&(_, from_m, _)| from_m <= arc_m);
-        let (piece, from_m, turn_rad) = &self.pieces[index];
+        let index = self.pieces[1..].partition_point(|placed| placed.from_m <= arc_m);
+        let Placed { piece, from_m, turn_rad } = &self.pieces[index];
         let into_m = (arc_m - from_m) * self.direction;
         (piece, into_m, turn_rad + into_m * piece.segment.curvature)
     }
@@ -102,9 +109,9 @@ impl Stretch {
         let band = if is_slow { f64::from(block.slow_percent) / 100.0 } else { 1.0 };
         let is_turning = self.direction < 0.0 || self.curvature(arc_m).abs() > STRAIGHT;
         let turn_mps = if is_turning { machine.turn_speed_mps } else { f64::INFINITY };
-        let near = self.pieces.windows(2).filter(|pair| (pair[1].1 - arc_m).abs() <= RAMP_M);
+        let near = self.pieces.windows(2).filter(|pair| (pair[1].from_m - arc_m).abs() <= RAMP_M);
         let swing: f64 = near
-            .map(|pair| (pair[1].0.segment.curvature - pair[0].0.segment.curvature).abs())
+            .map(|pair| (pair[1].piece.segment.curvature - pair[0].piece.segment.curvature).abs())
             .sum();
         let steerable_mps = RAMP_RATE_SHARE * machine.curvature_rate() * RAMP_M / swing.abs();
         (band * machine.row_speed_mps).min(turn_mps).min(steerable_mps)

@@ -1,11 +1,12 @@
 //! Draws a run or a turn: the trees, the swept body, and how far it reached.
 
-use fieldproof_map::geometry::{coord, point};
+use fieldproof_map::geometry::point;
 use fieldproof_map::picture::{Drawing, Mark, Pen};
 use fieldproof_map::{Point, Pose};
 
 use crate::block::corners;
-use crate::report::Way;
+use crate::report::{Leg, Way};
+use crate::world::polygon;
 use crate::{Block, ENTRY_M, End, Machine, Orchard, Report, Trial};
 
 const RED: &str = "#c62828";
@@ -22,9 +23,6 @@ fn mark(
 
 /// The outlines of all that some outlines cover. Where two overlap, a picture would show a hole.
 fn merged(outlines: impl Iterator<Item = Vec<Point>>) -> Vec<Vec<Point>> {
-    let polygon = |outline: Vec<Point>| {
-        geo::Polygon::new(outline.into_iter().map(coord).collect(), Vec::new())
-    };
     let union = geo::unary_union(&outlines.map(polygon).collect::<Vec<_>>());
     let rings =
         union.iter().flat_map(|shape| [shape.exterior()].into_iter().chain(shape.interiors()));
@@ -121,7 +119,7 @@ impl Report {
 
     /// For each turn of the ladder, a line between its two aisles at its reach.
     fn reaches(&self, block: &Block) -> Vec<Vec<Point>> {
-        let reach = |legs: &[crate::report::Leg]| {
+        let reach = |legs: &[Leg]| {
             let Way::Turn { turn, entry_m } = legs[1].way else { return None };
             let along_m = block.along_m(legs[1].end, entry_m + turn.reach_m);
             let ends = legs.iter().map(|leg| Point::new(along_m, block.across_m(leg.aisle)));

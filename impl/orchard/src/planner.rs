@@ -7,7 +7,7 @@ use fieldproof_map::Pose;
 use crate::block::Gate;
 use crate::ledger::{Hop, Ledger};
 use crate::line::Piece;
-use crate::recovery::{self, NoWay};
+use crate::recovery::{self, Manoeuvre, NoWay};
 use crate::report::Way;
 use crate::space::{Space, straight};
 use crate::{Block, Refusal, turn};
@@ -135,14 +135,10 @@ impl<'a> Planner<'a> {
                 }
             }
         }
-        let recovery::Way { segments, is_seen } =
+        let Manoeuvre { segments, is_seen } =
             recovery::find(space, start, stands.is_none().then_some(from), to)?;
         let length_m = segments.iter().map(|segment| segment.length_m.abs()).sum();
-        Ok(Plan::through(
-            block,
-            hop,
-            Way::Search { length_m, is_seen },
-            Piece::chain(start, &segments),
-        ))
+        let way = Way::Search { length_m, is_seen };
+        Ok(Plan::through(block, hop, way, Piece::chain(start, &segments)))
     }
 }

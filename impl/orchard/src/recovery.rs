@@ -35,7 +35,7 @@ pub(crate) enum NoWay {
 }
 
 /// Segments that end with the rear axle in the gate.
-pub(crate) struct Way {
+pub(crate) struct Manoeuvre {
     pub segments: Vec<Segment>,
     /// If not, the machine drives them only as far as its scans open the ground.
     pub is_seen: bool,
@@ -48,7 +48,7 @@ pub(crate) fn find(
     from: Pose,
     leaving: Option<Gate>,
     gate: Gate,
-) -> Result<Way, NoWay> {
+) -> Result<Manoeuvre, NoWay> {
     let (hopeful, start) = (Space { unseen_blocks: false, ..*space }, Station::new(from));
     let outside = Station::new(space.block.pose(gate, LEAST_EXIT_M));
     let step_in = straight(LEAST_EXIT_M * gate.inwards());
@@ -56,7 +56,7 @@ pub(crate) fn find(
     if let Some(met) = hopeful.meets(&outside).or(swept) {
         return Err(NoWay::Blocked(met.on_map(space.block)));
     }
-    let aim = Into::new(&hopeful, gate, start);
+    let aim = Towards::new(&hopeful, gate, start);
 
     let is_beside = (from.y - outside.at.y).abs() >= 0.5 * space.block.pitch_m;
     let away = is_beside.then(|| BRIEF.search(&hopeful, outside, &Away(&aim)));
@@ -71,7 +71,7 @@ pub(crate) fn find(
     // A search gets out of a cramped place more easily than into it.
     let from_gate = || {
         let leaving = leaving?;
-        let mut way = search(&hopeful, outside, &Into::new(&hopeful, leaving, outside)).ok()?;
+        let mut way = search(&hopeful, outside, &Towards::new(&hopeful, leaving, outside)).ok()?;
         way.last_mut()?.length_m -= space.block.out_m(leaving.end, from.x) * leaving.inwards();
         let back =
             way.iter().rev().map(|segment| Segment { length_m: -segment.length_m, ..*segment });
@@ -86,13 +86,13 @@ pub(crate) fn find(
         .map_err(NoWay::Missed)?,
     };
     if space.tight().sweep(start, &segments, SWEEP_M).is_ok() {
-        return Ok(Way { segments, is_seen: true });
+        return Ok(Manoeuvre { segments, is_seen: true });
     }
     let seen = Lattice { most_poses: COARSE.most_poses / 4, ..COARSE }.search(space, start, &aim);
-    Ok(Way { is_seen: seen.is_ok(), segments: seen.unwrap_or(segments) })
+    Ok(Manoeuvre { is_seen: seen.is_ok(), segments: seen.unwrap_or(segments) })
 }
 
-fn search(space: &Space, start: Station, aim: &Into) -> Result<Vec<Segment>, Miss> {
+fn search(space: &Space, start: Station, aim: &Towards) -> Result<Vec<Segment>, Miss> {
     match COARSE.search(space, start, aim) {
         Err(Miss::Enclosed(_)) => FINE.search(space, start, aim),
         found => found,
@@ -100,7 +100,7 @@ fn search(space: &Space, start: Station, aim: &Into) -> Result<Vec<Segment>, Mis
 }
 
 /// To a gate, by one arc on to its centre line and then straight in.
-struct Into<'a> {
+struct Towards<'a> {
     space: &'a Space<'a>,
     gate: Gate,
     goal: Station,
@@ -110,7 +110,7 @@ struct Into<'a> {
     least_out_m: f64,
 }
 
-impl<'a> Into<'a> {
+impl<'a> Towards<'a> {
     fn new(space: &'a Space, gate: Gate, start: Station) -> Self {
         Self {
             space,
@@ -133,7 +133,7 @@ impl<'a> Into<'a> {
     }
 }
 
-impl Aim for Into<'_> {
+impl Aim for Towards<'_> {
     fn estimate_m(&self, station: &Station) -> Option<f64> {
         let way_m = self.distances.metres(station.at)?;
         let turn_m = self.radius_m * libm::acos(self.relative(station).1.x.clamp(-1.0, 1.0));
@@ -161,7 +161,7 @@ impl Aim for Into<'_> {
 
 /// From a gate to beside it, or to crosswise before it. Each line can be driven back, so a gate
 /// that cannot be left cannot be entered.
-struct Away<'a>(&'a Into<'a>);
+struct Away<'a>(&'a Towards<'a>);
 
 impl Away<'_> {
     fn left_m(&self, station: &Station) -> f64 {

@@ -146,13 +146,15 @@ impl<'a> Space<'a> {
         for &Segment { curvature, length_m } in segments.iter().filter(|s| s.length_m != 0.0) {
             let steps = (length_m.abs() / step_m).ceil();
             for station in from.arc(curvature, length_m / steps).skip(1).take(steps as usize) {
-                self.meets(&station).map_or(Ok(()), |met| Err((done_m, met)))?;
+                if let Some(met) = self.meets(&station) {
+                    return Err((done_m, met));
+                }
                 (from, done_m) = (station, done_m + length_m.abs() / steps);
             }
             let beyond = from.arc(curvature, self.overrun_m.copysign(length_m)).nth(1);
-            beyond
-                .and_then(|beyond| self.meets(&beyond))
-                .map_or(Ok(()), |met| Err((done_m, met)))?;
+            if let Some(met) = beyond.and_then(|beyond| self.meets(&beyond)) {
+                return Err((done_m, met));
+            }
         }
         Ok(from)
     }

@@ -145,7 +145,7 @@ impl Orchard {
     /// Level grass with all of these on it.
     pub fn land(&self) -> Land {
         let obstacle = |outline: Vec<Point>| Obstacle {
-            shape: geo::Polygon::new(outline.into_iter().map(coord).collect(), Vec::new()),
+            shape: polygon(outline),
             kind: ObstacleKind::Trees,
             height_m: 3.0,
         };
@@ -153,6 +153,10 @@ impl Orchard {
             Obstacles::new(self.trunks().chain(self.surprises()).map(obstacle).collect());
         Land { ground: Default::default(), obstacles, edge: None, terrain: Default::default() }
     }
+}
+
+pub(crate) fn polygon(outline: Vec<Point>) -> geo::Polygon {
+    geo::Polygon::new(outline.into_iter().map(coord).collect(), Vec::new())
 }
 
 fn round(centre: Point, radius_m: f64, sides: usize) -> impl Iterator<Item = Point> {
