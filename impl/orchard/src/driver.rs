@@ -1,5 +1,6 @@
 //! Drives a leg on the fleet's control step, only as far as the scans have shown the ground free.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -17,7 +18,7 @@ use crate::machine::OBSTACLE_MARGIN_M;
 use crate::report::Ending;
 use crate::space::{Barrier, Hit, Met, Space};
 use crate::tracking::{Tracking, estimate};
-use crate::{Block, Machine};
+use crate::{Block, Machine, Orchard};
 
 /// A scan goes into the grid after this way, or after this many steps.
 const LOOK_EACH_M: f64 = 0.5;
@@ -58,6 +59,16 @@ impl Halt {
     }
 }
 
+impl fmt::Display for Halt {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Closed(hit) => write!(formatter, "{hit}"),
+            Self::Astray => write!(formatter, "the nose left the line"),
+            Self::Ended(ending) => write!(formatter, "{ending}"),
+        }
+    }
+}
+
 /// What is asked of one stretch.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Task<'a> {
@@ -74,16 +85,28 @@ pub(crate) struct Driver<'a, W> {
     pub params: &'a Params,
     pub drive: Drive<'a>,
     pub watch: (Judge<'a>, W),
-    pub grid: Grid,
+    grid: Grid,
     /// The estimate, in the row frame.
     pub pose: Pose,
     pub tracking: Tracking,
     /// The last curvature that was asked for.
-    pub steering: f64,
-    pub stop: &'a AtomicBool,
+    steering: f64,
+    stop: &'a AtomicBool,
 }
 
-impl<W: Watch> Driver<'_, W> {
+impl<'a, W: Watch> Driver<'a, W> {
+    /// At the origin of the row frame, with nothing seen yet.
+    pub fn new(
+        Orchard { block, machine, .. }: &'a Orchard,
+        params: &'a Params,
+        drive: Drive<'a>,
+        watch: (Judge<'a>, W),
+        stop: &'a AtomicBool,
+    ) -> Self {
+        let (grid, pose, tracking) = (Grid::new(block), Pose::default(), Tracking::default());
+        Self { block, machine, params, drive, watch, grid, pose, tracking, steering: 0.0, stop }
+    }
+
     pub fn space(&self) -> Space<'_> {
         Space::new(self.block, self.machine, &self.grid)
     }
@@ -169,7 +192,7 @@ impl<W: Watch> Driver<'_, W> {
     }
 
     /// Brakes for at least some steps, and until the machine stands.
-    pub fn stand(&mut self, steps: u32) -> Result<(), Halt> {
+    fn stand(&mut self, steps: u32) -> Result<(), Halt> {
         let more = (self.drive.senses().measured.speed_mps.abs() / STEP_S) as u32;
         let stop = Command { curvature: self.steering, speed: 0.0 };
         (0..steps + more).try_for_each(|_| self.step(stop).map(drop))

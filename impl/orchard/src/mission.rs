@@ -5,12 +5,10 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use fieldproof_fleet::{Fault, Job, Slot, Watch};
-use fieldproof_map::Pose;
 use fieldproof_sim::Conditions;
 
 use crate::block::Gate;
 use crate::driver::{Driver, Halt, Task};
-use crate::grid::Grid;
 use crate::judge::Judge;
 use crate::ledger::Ledger;
 use crate::line::{Piece, Stretch};
@@ -62,19 +60,7 @@ pub fn cover_until<W: Watch>(
         Job { conditions, seed, fault, time_limit_s: Some(1e9), ..Job::new(Arc::new(course)) };
     let mut watch = (Judge::new(block, machine), watch);
     let drive = Slot::new(&land, &params)?.start(job, &mut watch)?;
-    let (grid, pose, tracking) = (Grid::new(block), Pose::default(), Default::default());
-    let driver = Driver {
-        block,
-        machine,
-        params: &params,
-        drive,
-        watch,
-        grid,
-        pose,
-        tracking,
-        steering: 0.0,
-        stop,
-    };
+    let driver = Driver::new(orchard, &params, drive, watch, stop);
     let planner = Planner::new(Ledger::new(block, machine));
     let mut mission = Mission { driver, planner, legs: Vec::new(), rest: None };
     let ending = mission.run(first)?;
@@ -114,9 +100,8 @@ impl<W: Watch> Mission<'_, W> {
                 (next, halted.is_in_aisle) = (Some(plan), true);
             }
             let Some(plan) = next else {
-                return Ok(halted
-                    .and_then(|halted| halted.why.ending())
-                    .unwrap_or(Ending::Finished));
+                let ending = halted.and_then(|halted| halted.why.ending());
+                return Ok(ending.unwrap_or(Ending::Finished));
             };
             let (started, was_through) =
                 (Instant::now(), self.planner.ledger.is_through(plan.hop[1].aisle));
@@ -202,16 +187,12 @@ impl<W: Watch> Mission<'_, W> {
             if plan.exit != to {
                 ledger.set_through(to.aisle, true);
             }
-            return Ok(self
-                .planner
-                .next(&self.driver.space(), Place { gate: plan.exit, stands: None }));
+            let place = Place { gate: plan.exit, stands: None };
+            return Ok(self.planner.next(&self.driver.space(), place));
         };
-        let words = match why {
-            Halt::Closed(hit) => hit.to_string(),
-            Halt::Astray => "the nose left the line".into(),
-            Halt::Ended(ending) => ending.to_string(),
-        };
-        self.legs.last_mut().into_iter().for_each(|leg| leg.halted_by = Some(words.clone()));
+        if let Some(leg) = self.legs.last_mut() {
+            leg.halted_by = Some(why.to_string());
+        }
         let gate = match why {
             Halt::Ended(ending) => return Err(ending),
             Halt::Astray if is_in_aisle => return Err(Ending::Astray),
