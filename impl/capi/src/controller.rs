@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::sync::{Arc, Mutex, TryLockError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use fieldproof::fleet::Wish;
@@ -10,7 +10,7 @@ use fieldproof::fleet::controller::{Activity, Controller};
 use fieldproof::log::BackgroundLog;
 
 use crate::checked::FpCommand;
-use crate::errors::{FpStatus, broken, coded, guard, lock, need};
+use crate::errors::{FpStatus, guard, lock, lock_now, need};
 use crate::farm::{Farm, FpMap};
 use crate::memory::{FpText, blank, free, give, give_handle, give_text};
 use crate::output::FpOutput;
@@ -86,13 +86,7 @@ pub extern "C" fn fp_controller_step(
         let output = blank(output)?;
         let (reading, mut chunks) = (need(reading, "reading")?.read()?, Vec::new());
         let wish = wish.map_or(Ok(Wish::FOLLOW), |wish| wish.read(&mut chunks))?;
-        let mut cell =
-            need(controller, "controller")?.0.try_lock().map_err(|cause| match cause {
-                TryLockError::WouldBlock => {
-                    coded(FpStatus::Busy, "another thread has the controller")
-                }
-                TryLockError::Poisoned(_) => broken(),
-            })?;
+        let mut cell = lock_now(&need(controller, "controller")?.0)?;
         cell.with_dependent_mut(|_, Logged { controller, log }| {
             let decided = controller.step(&reading, wish, log);
             let log_failed = log.as_ref().is_some_and(|log| log.failure().is_some());

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use anyhow::{Error, Result};
 use fieldproof::checked::Refusal;
@@ -58,7 +58,7 @@ pub extern "C" fn fp_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-pub fn coded(status: FpStatus, message: impl Into<String>) -> Error {
+fn coded(status: FpStatus, message: impl Into<String>) -> Error {
     Coded(status, message.into()).into()
 }
 
@@ -72,13 +72,22 @@ pub fn need<T>(pointer: Option<T>, name: &str) -> Result<T> {
     pointer.ok_or_else(|| bad_argument(format!("{name} is NULL")))
 }
 
-pub fn broken() -> Error {
+fn broken() -> Error {
     coded(FpStatus::Internal, "an earlier fault of the library has broken this handle")
 }
 
 /// Waits for a handle's turn.
 pub fn lock<T>(state: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
     state.lock().map_err(|_| broken())
+}
+
+/// Takes a controller only if it is free, since a control step must not wait.
+#[inline]
+pub fn lock_now<T>(state: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
+    state.try_lock().map_err(|cause| match cause {
+        TryLockError::WouldBlock => coded(FpStatus::Busy, "another thread has the controller"),
+        TryLockError::Poisoned(_) => broken(),
+    })
 }
 
 /// Does the work of a call. Each handle that a panic could leave half changed is behind a mutex,
