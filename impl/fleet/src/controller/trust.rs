@@ -13,8 +13,9 @@ const LATE_S: f64 = 2.5 * STEP_S;
 const LONGEST_GAP_S: f64 = 1.0;
 /// A scan may be stamped this much after the reading that it comes with.
 const SCAN_LEAD_S: f64 = 0.5 * STEP_S;
-/// A pose may move this much further than the speed explains, in metres and in radians.
-const LEAP: (f64, f64) = (1.0, 0.35);
+/// A pose may move this much further than the speed explains.
+const LEAP_M: f64 = 1.0;
+const LEAP_RAD: f64 = 0.35;
 /// Down a slope a vehicle may roll at this many times its top speed.
 const MOST_OVERSPEED: f64 = 1.5;
 /// No farm reaches this far from its origin.
@@ -117,7 +118,7 @@ pub(super) fn follows(params: &Params, before: &Measured, now: &Measured, gap_s:
     speed_mps <= MOST_OVERSPEED * params.vehicle.drive.top_speed_mps
         && is_possible(before)
         && is_possible(now)
-        && before.pose.at().distance(now.pose.at()) <= way_m + LEAP.0
+        && before.pose.at().distance(now.pose.at()) <= way_m + LEAP_M
         && wrap(now.pose.yaw - before.pose.yaw).abs()
-            <= way_m * params.shield.max_curvature + LEAP.1
+            <= way_m * params.shield.max_curvature + LEAP_RAD
 }
