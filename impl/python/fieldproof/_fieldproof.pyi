@@ -13,5 +13,6 @@ from ._stubs.orchards import *
 from ._stubs.plans import *
 from ._stubs.policy import *
 from ._stubs.skills import *
+from ._stubs.tours import *
 
 __version__: str

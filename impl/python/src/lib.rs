@@ -19,6 +19,7 @@ mod plans;
 mod policy;
 mod skills;
 mod talk;
+mod tours;
 mod values;
 mod vehicle;
 
@@ -33,6 +34,7 @@ fn _fieldproof(module: &Bound<PyModule>) -> PyResult<()> {
     episodes::register(module)?;
     checked::register(module)?;
     conditions::register(module)?;
+    tours::register(module)?;
     plans::register(module)?;
     policy::register(module)?;
     fleet::register(module)?;
