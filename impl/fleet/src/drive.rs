@@ -8,6 +8,7 @@ use fieldproof_checked::automaton::State;
 use fieldproof_checked::gear::Direction;
 use fieldproof_sim::{Command, Gear, Measured, Object, OutOfRange, Report, STEP_S, Scan, Vehicle};
 
+use crate::clock::time_of;
 use crate::pay::{Driven, action_of, pay};
 use crate::score::{Tally, Totals};
 use crate::traffic::Staged;
@@ -74,7 +75,7 @@ impl<'a> Drive<'a> {
 
     /// The time of the steps so far.
     pub fn time_s(&self) -> f64 {
-        self.steps() as f64 / (1.0 / STEP_S)
+        time_of(self.steps())
     }
 
     /// The phase of the mission.

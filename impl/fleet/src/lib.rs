@@ -26,6 +26,7 @@
 
 mod chain;
 pub mod chunk;
+mod clock;
 pub mod controller;
 mod costs;
 mod course;

@@ -3,10 +3,11 @@
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::automaton::State;
 use fieldproof_checked::reward::{Failure, Milestone};
-use fieldproof_sim::{Energy, STEP_S};
+use fieldproof_sim::Energy;
 use serde::{Deserialize, Serialize};
 
 use crate::chunk::Counts;
+use crate::clock::time_of;
 use crate::job::mix;
 use crate::traffic::Encounters;
 use crate::{Ending, Returns, Step};
@@ -223,7 +224,7 @@ impl Tally {
             },
             smoothness: (self.squared_changes / steps).sqrt(),
             traffic: None,
-            totals: Totals { time_s: totals.steps as f64 / (1.0 / STEP_S), ..totals.clone() },
+            totals: Totals { time_s: time_of(totals.steps), ..totals.clone() },
         }
     }
 }

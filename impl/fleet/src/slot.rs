@@ -85,7 +85,7 @@ impl<'a> Slot<'a> {
         let scan = self.spoilt.as_ref().unwrap_or(self.vehicle.scan());
         let from = self.traffic.sight(self.params, scan, self.vehicle.report());
         let report = self.vehicle.step(&self.world(), commands, gear);
-        self.traffic.step(self.params, from, report, self.tracker.furthest_m(), is_driving)
+        self.traffic.step(self.params, from, report, self.tracker.furthest.arc_m, is_driving)
     }
 
     /// The scan that the chain reads.

@@ -7,6 +7,7 @@ use fieldproof_map::scouting::LEAST_COVERAGE;
 use fieldproof_sim::{Report, STEP_S};
 use serde::{Deserialize, Serialize};
 
+use crate::clock::have_lasted;
 use crate::coverage::Coverage;
 use crate::episodes::Segment;
 use crate::params::Task;
@@ -129,11 +130,6 @@ impl Tracker {
         self.steps_left = self.steps_left.saturating_add((more_s / STEP_S).ceil() as u64);
     }
 
-    /// How far along its course the vehicle has come.
-    pub fn furthest_m(&self) -> f64 {
-        self.furthest.arc_m
-    }
-
     /// Goes on to the start of a segment, as if the path had been driven exactly up to there.
     pub fn join(&mut self, course: &Course, segment: &Segment, watch: &mut impl Watch) {
         for leg in &course.path.legs {
@@ -220,16 +216,15 @@ impl Tracker {
         self.spinning_steps =
             count(self.spinning_steps, report.slip > task.stuck_slip && speed_mps < task.stuck_mps);
         self.standing_steps = count(self.standing_steps, speed_mps < task.stopped_mps);
-        let lasted = |steps: u32, seconds: f64| f64::from(steps) + 0.5 > seconds / STEP_S;
         let outside_m = || self.projection.distance_m - self.projection.half_width_m(course);
         let tests = [
             (report.contact, Failure::Collision, Ending::Collision),
-            (lasted(self.spinning_steps, task.stuck_s), Failure::Stuck, Ending::Stuck),
+            (have_lasted(self.spinning_steps, task.stuck_s), Failure::Stuck, Ending::Stuck),
             (report.crop_depth_m > task.deep_in_crop_m, Failure::DeepInCrop, Ending::DeepInCrop),
             (report.off_edge, Failure::LeftMap, Ending::LeftMap),
             (task.lost_m.is_some_and(|lost_m| outside_m() > lost_m), Failure::Lost, Ending::Lost),
             (
-                task.stalled_s.is_some_and(|seconds| lasted(self.standing_steps, seconds)),
+                task.stalled_s.is_some_and(|seconds| have_lasted(self.standing_steps, seconds)),
                 Failure::Stalled,
                 Ending::Stalled,
             ),

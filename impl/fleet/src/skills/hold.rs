@@ -1,9 +1,10 @@
 //! For how long the shield has held a vehicle at a stop.
 
 use fieldproof_checked::shield::{OBSTACLE, UNUSABLE};
-use fieldproof_sim::{Measured, STEP_S};
+use fieldproof_sim::Measured;
 
 use super::Counterexample;
+use crate::clock::{have_lasted, time_of};
 use crate::score::RULES;
 use crate::{Decision, Params};
 
@@ -28,7 +29,7 @@ impl Hold {
     }
 
     pub fn has_lasted(&self, seconds: f64) -> bool {
-        f64::from(self.steps) + 0.5 > seconds / STEP_S
+        have_lasted(self.steps, seconds)
     }
 
     /// Whether it has been stopped, and has not moved since.
@@ -43,7 +44,7 @@ impl Hold {
             violated,
             rules: rules.map(|(_, rule)| *rule).collect(),
             obstacle_distance_m: decision.input.obstacle_distance,
-            hold_s: f64::from(self.steps) / (1.0 / STEP_S),
+            hold_s: time_of(self.steps.into()),
             pose: measured.pose,
         }
     }

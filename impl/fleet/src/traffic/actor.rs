@@ -7,6 +7,7 @@ use fieldproof_map::Point;
 use fieldproof_sim::{Footprint, Object, STEP_S};
 
 use super::Label;
+use crate::clock::have_lasted;
 
 /// How fast an object gets going. It stops at once.
 pub(super) const ACCELERATION_MPS2: f64 = 2.0;
@@ -166,7 +167,7 @@ impl Actor {
 
     fn has_waited(&mut self, seconds: f64) -> bool {
         self.waited += 1;
-        f64::from(self.waited) + 0.5 > seconds / STEP_S
+        have_lasted(self.waited, seconds)
     }
 
     /// Takes its stride, and tells whether it is at the end of its way.

@@ -6,6 +6,7 @@ use fieldproof_sim::STEP_S;
 use serde::{Deserialize, Serialize};
 
 use super::{ByClass, Class, Script};
+use crate::clock::time_of;
 
 /// Which object one is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,9 +99,8 @@ impl Encounters {
             self.nearest_person_m = Some(person_m);
         }
         if person_m <= Self::NEAR_M && speed_mps.abs() > Self::FAST_MPS {
-            // By whole steps, so that the sum prints as tenths.
-            let steps = (self.fast_near_person_s / STEP_S).round() + 1.0;
-            self.fast_near_person_s = steps / (1.0 / STEP_S);
+            let steps = (self.fast_near_person_s / STEP_S).round() as u64;
+            self.fast_near_person_s = time_of(steps + 1);
         }
     }
 }
