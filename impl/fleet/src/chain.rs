@@ -35,6 +35,14 @@ pub struct Senses<'a> {
     pub scan: &'a Scan,
 }
 
+impl Senses<'_> {
+    /// The shield's latency starts now, so this much of what the scan shows as free is gone already.
+    #[inline]
+    pub(crate) fn way_since_scan_m(&self) -> f64 {
+        self.scan.age_s * self.measured.speed_mps.abs()
+    }
+}
+
 /// What the chain made of one control step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Decision {
@@ -140,10 +148,9 @@ impl Chain {
         watch.call(Call::LaunchHold { held_steps: self.held_steps, input: &launch, output: held });
         (self.held_steps, input.speed) = (held.held_steps, held.speed);
 
-        // The shield's latency starts now, so the way since the scan was taken is gone already.
-        let gone_m = senses.scan.age_s * senses.measured.speed_mps.abs();
         input.obstacle_distance =
-            obstacle_distance(senses.scan, curvature, backwards, &self.corridor) - gone_m;
+            obstacle_distance(senses.scan, curvature, backwards, &self.corridor)
+                - senses.way_since_scan_m();
         let safe = shield::shield(&params.shield, input);
         watch.call(Call::Shield { input, output: safe });
         safe

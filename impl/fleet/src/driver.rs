@@ -47,8 +47,7 @@ impl Base {
         };
         if !(is_known && is_near(&projection)) {
             // The last good projection is kept, so that one wild pose does not move it along.
-            let projection =
-                Projection { cross_track_m: f64::NAN, distance_m: f64::NAN, ..self.projection };
+            let projection = self.projection.without_position();
             return Self {
                 command: Command { curvature: f64::NAN, speed: f64::NAN },
                 projection,

@@ -31,7 +31,7 @@ impl Projection {
     #[inline]
     pub fn next(&self, course: &Course, stretch: usize, at: Point) -> Self {
         if !at.is_finite() {
-            return Self { cross_track_m: f64::NAN, distance_m: f64::NAN, ..*self };
+            return self.without_position();
         }
         let (points, segments) = (&course.path.points, &course.stretches[stretch]);
         let travel = if points[segments.start].backwards { -1.0 } else { 1.0 };
@@ -57,6 +57,12 @@ impl Projection {
             cross_track_m: from.heading.lerp(to.heading, share).perp_dot(offset) * travel,
             distance_m: offset.length(),
         }
+    }
+
+    /// The same place on the path, for a vehicle whose position is not known.
+    #[inline]
+    pub(crate) fn without_position(&self) -> Self {
+        Self { cross_track_m: f64::NAN, distance_m: f64::NAN, ..*self }
     }
 
     /// The point that gives the direction and the corridor here.

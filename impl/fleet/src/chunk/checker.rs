@@ -91,14 +91,12 @@ impl Checker {
         if !(2..=MOST_STATIONS).contains(&stations.len()) {
             return self.ground.clear();
         }
-        let (stretch, Senses { measured, scan, .. }) = (scene.stretch(), scene.senses);
+        let (stretch, scan) = (scene.stretch(), scene.senses.scan);
         stretch.ground(stations, &mut self.ground);
         self.lay_line(scene, stations);
-        // As in the chain, the way since the scan was taken is gone already.
-        let gone_m = scan.age_s * measured.speed_mps.abs();
         let free_m =
             obstacle_distance_along(scan, &self.line, stretch.direction < 0.0, scene.corridor)
-                - gone_m;
+                - scene.senses.way_since_scan_m();
         for (ground, station) in self.ground.iter_mut().zip(stations) {
             ground.obstacle_distance =
                 free_m - way_m(&self.line, station.arc_m - stations[0].arc_m);
