@@ -97,11 +97,7 @@ impl<'a> Fleet<'a> {
                 && let Some((index, job)) = queue.take(drives.is_empty())
             {
                 let mut watch = watch(index, &job);
-                let slot = free.pop().map_or_else(|| Slot::new(self.land, self.params), Ok);
-                match slot
-                    .map_err(BadParams::into_cause)
-                    .and_then(|slot| slot.start(job, &mut watch))
-                {
+                match self.start(free.pop(), job, &mut watch) {
                     Ok(drive) => {
                         drives.push(drive);
                         watches.push((index, watch));
@@ -120,11 +116,10 @@ impl<'a> Fleet<'a> {
                 policy.act(&drives, &mut actions[..count]);
                 self.ask_for_chunks(policy, &drives, &mut chunks[..count]);
                 for place in (0..count).rev() {
-                    let wish = drives[place].wish_for(kind, actions[place], &mut watches[place].1);
+                    let (drive, (_, watch)) = (&mut drives[place], &mut watches[place]);
+                    let wish = drive.wish_for(kind, actions[place], watch);
                     let wish = Wish { chunks: &chunks[place], ..wish };
-                    if let Some(ending) =
-                        drives[place].step_with(&wish, &mut watches[place].1).1.ending
-                    {
+                    if let Some(ending) = drive.step_with(&wish, watch).1.ending {
                         let (score, slot) = drives.swap_remove(place).finish(ending);
                         let (index, watch) = watches.swap_remove(place);
                         free.push(slot);
@@ -136,6 +131,17 @@ impl<'a> Fleet<'a> {
                 }
             }
         }
+    }
+
+    /// Starts a job on a free vehicle, or else on a new one.
+    fn start(
+        &self,
+        free: Option<Slot<'a>>,
+        job: Job,
+        watch: &mut impl Watch,
+    ) -> Result<Drive<'a>, OutOfRange> {
+        let slot = free.map_or_else(|| Slot::new(self.land, self.params), Ok);
+        slot.map_err(BadParams::into_cause)?.start(job, watch)
     }
 
     #[inline]
