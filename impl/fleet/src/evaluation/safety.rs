@@ -66,7 +66,7 @@ impl Safety {
                 least_person_m: met.iter().filter_map(|it| it.nearest_person_m).reduce(f64::min),
                 class_count,
                 avoidable_contacts: contacts.filter(|it| it.was_avoidable()).count(),
-                summary: Summary::of(
+                summary: Summary::new(
                     &SAFETY_METRICS,
                     evaluator.map,
                     table,

@@ -1,11 +1,11 @@
 //! The suite's missions on each track, by condition, size and split.
 
 use fieldproof_route::tour::Planner;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::missions::{Listed, Mix, SIZES};
 use super::study::{Run, Study, Table};
-use super::{Condition, Evaluator, Settings, Summary};
+use super::{Condition, Evaluator, METRICS, Settings, Summary};
 
 /// What is being judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -25,7 +25,6 @@ pub struct Entrant {
     /// It decides who drives.
     pub track: Track,
     /// It reads the prices of the condition that it is driven under.
-    #[serde(serialize_with = "planner_name")]
     pub planner: Planner,
 }
 
@@ -39,14 +38,6 @@ pub const ENTRANTS: [Entrant; 7] = [
     Entrant { track: Track::EndToEnd, planner: Planner::NearestFirst },
     Entrant { track: Track::EndToEnd, planner: Planner::AsListed },
 ];
-
-fn planner_name<S: Serializer>(planner: &Planner, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(match planner {
-        Planner::Best => "best",
-        Planner::NearestFirst => "nearest-first",
-        Planner::AsListed => "as-listed",
-    })
-}
 
 /// Some of the suite's missions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -124,7 +115,7 @@ impl Suite {
                 let runs = [entrant.run(condition, &evaluator.settings)];
                 rows.extend(groups.iter().map(|&group| {
                     let chosen = (0..missions.len()).filter(|&index| group.holds(&missions[index]));
-                    let summary = Summary::new(evaluator.map, table, chosen, &runs);
+                    let summary = Summary::new(&METRICS, evaluator.map, table, chosen, &runs);
                     Row { condition, entrant, group, summary }
                 }));
             }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use fieldproof_map::Map;
 use serde::Serialize;
 
+use super::Metric;
 use super::metrics::Sample;
 use super::statistics::Estimate;
 use super::study::{Run, Table};
-use super::{METRICS, Metric};
 use crate::{Ending, Stages};
 
 /// How a group of missions went.
@@ -51,16 +51,6 @@ impl Ended {
 impl Summary {
     /// Of some runs of some of a table's missions. The table also holds their reference runs.
     pub(super) fn new(
-        map: &Map,
-        table: &Table,
-        missions: impl Iterator<Item = usize>,
-        runs: &[Run],
-    ) -> Self {
-        Self::of(&METRICS, map, table, missions, runs)
-    }
-
-    /// The same with other metrics.
-    pub(super) fn of(
         metrics: &'static [Metric],
         map: &Map,
         table: &Table,

@@ -21,9 +21,11 @@ use fieldproof_checked::planner::{self, Costs, INFEASIBLE, Stop};
 use fieldproof_checked::{Refusal, WellFormed};
 
 use graph::Problem;
+use serde::Serialize;
 
 /// A way to choose the tour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Planner {
     /// The optimum where the exact solver reaches, and a search beyond.
     Best,
