@@ -140,11 +140,12 @@ impl PlanReport {
     pub fn geojson(&self, map: &Map) -> String {
         let mut features = Features::new(map);
         for (number, leg) in (1..).zip(&self.path.legs) {
-            let (phase, field) = match leg.goal {
-                Goal::Goto(field) => ("goto", Some(&map.fields[field].name)),
-                Goal::Scout(field) => ("scout", Some(&map.fields[field].name)),
-                Goal::Return => ("return", None),
+            let phase = match leg.goal {
+                Goal::Goto(_) => "goto",
+                Goal::Scout(_) => "scout",
+                Goal::Return => "return",
             };
+            let field = leg.goal.field().map(|field| &map.fields[field].name);
             features.add_line(
                 "leg",
                 line(&self.path, leg),
@@ -170,10 +171,8 @@ fn line(path: &Path, leg: &PathLeg) -> Vec<Point> {
 
 /// The legs of a path, with its fields and their order.
 pub fn picture_of(path: &Path) -> Picture {
-    let scouted =
-        |leg: &PathLeg| if let Goal::Scout(field) = leg.goal { Some(field) } else { None };
     let (loops, transits): (Vec<&PathLeg>, Vec<&PathLeg>) =
-        path.legs.iter().partition(|leg| scouted(leg).is_some());
+        path.legs.iter().partition(|leg| leg.goal.scouted().is_some());
     let mark = |label: &str, colour, width, legs: &[&PathLeg]| Mark {
         label: label.into(),
         colour,
@@ -183,7 +182,7 @@ pub fn picture_of(path: &Path) -> Picture {
     };
     Picture {
         caption: String::new(),
-        chosen: path.legs.iter().filter_map(scouted).collect(),
+        chosen: path.legs.iter().filter_map(|leg| leg.goal.scouted()).collect(),
         marks: vec![
             mark("Loop round a field", "#1f66b3", 2.8, &loops),
             mark("Drive between fields", "#d9480f", 1.6, &transits),

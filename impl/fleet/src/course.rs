@@ -30,11 +30,7 @@ pub struct Course {
 impl Course {
     /// The course of a path on the map that it was prepared for.
     pub fn new(map: &Map, path: Path) -> Self {
-        let scouted = path
-            .legs
-            .iter()
-            .filter_map(|leg| if let Goal::Scout(field) = leg.goal { Some(field) } else { None });
-        let fields: Vec<usize> = scouted.collect();
+        let fields: Vec<usize> = path.legs.iter().filter_map(|leg| leg.goal.scouted()).collect();
         let checkpoints =
             fields.iter().map(|&field| map.fields[field].scouting.checkpoints.clone()).collect();
         Self { home: map.home.pose, fields, checkpoints, ..Self::along(path) }

@@ -68,3 +68,10 @@ pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
 }
+
+impl Error {
+    /// Whether the request is sound, and the planner has no feasible tour for it.
+    pub fn is_no_plan(&self) -> bool {
+        matches!(self, Self::Tour(tour::Error::Infeasible | tour::Error::NoneFound))
+    }
+}

@@ -60,6 +60,11 @@ impl Goal {
     pub fn field(self) -> Option<usize> {
         if let Self::Goto(field) | Self::Scout(field) = self { Some(field) } else { None }
     }
+
+    /// The field that it goes round.
+    pub fn scouted(self) -> Option<usize> {
+        if let Self::Scout(field) = self { Some(field) } else { None }
+    }
 }
 
 /// The line of one phase of a mission.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fieldproof_route::tour::{self, Planner, Search};
+use fieldproof_route::tour::{Planner, Search};
 use fieldproof_route::{Grip, Mission, Path, Start};
 use serde::{Deserialize, Serialize};
 
@@ -69,10 +69,9 @@ impl Evaluator<'_> {
         planner: Planner,
         known: &mut Vec<Prepared>,
     ) -> Result<Option<Prepared>, Error> {
-        use fieldproof_route::Error::Tour;
         let Evaluator { map, params, .. } = self;
         let plan = match mission.plan(planner, &Search::default()) {
-            Err(Tour(tour::Error::Infeasible | tour::Error::NoneFound)) => return Ok(None),
+            Err(cause) if cause.is_no_plan() => return Ok(None),
             plan => plan?,
         };
         let legs = mission.legs(&plan)?;
