@@ -7,6 +7,7 @@ use clap::Args;
 use fieldproof::farm::map_report::{CHECKPOINTS_IN_A_STEP, MapReport};
 use fieldproof::map::Turning;
 use fieldproof::map::export::Features;
+use fieldproof::map::survey::Skipped;
 use fieldproof::route::Limits;
 
 use crate::farm::{Drawings, Farm};
@@ -57,12 +58,7 @@ fn describe(report: &MapReport) -> Vec<String> {
     let mut lines = output::table(&rows);
     lines.push(String::new());
     lines.push(format!("{}. {}.", report.title, report.summary()));
-    lines.extend(
-        report
-            .skipped
-            .iter()
-            .map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason)),
-    );
+    lines.extend(report.skipped.iter().map(Skipped::sentence));
     lines.push(format!(
         "The fence is 0 on a side at {:.1} % of the loop points, and on both sides at {:.1} %.",
         100.0 * report.zero_fence_share,

@@ -8,9 +8,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use fieldproof::farm::plan_file::PlanFile;
 use fieldproof::farm::plan_report::{PLANNERS, PlanReport, Subject};
+use fieldproof::fleet::Params;
 use fieldproof::map::Map;
-use fieldproof::route::tour::{self, Planner, Search};
-use fieldproof::route::{Error, Mission, Prices, Start, Visit, gtsp};
+use fieldproof::map::survey::Skipped;
+use fieldproof::route::tour::{Planner, Search};
+use fieldproof::route::{Mission, Prices, Start, Visit, gtsp};
+use fieldproof::sim::Conditions;
 use fieldproof::{drive, farm};
 use serde_json::json;
 
@@ -100,6 +103,9 @@ fn read_plan(path: &Path) -> Result<PlanFile> {
     PlanFile::read(source).with_context(|| format!("the plan in {name}"))
 }
 
+/// Why there is no plan to report on. It is a finding, and no bad input.
+struct Refused(String);
+
 impl Plan {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let search = Search { seed: self.seed, effort: self.effort.into(), time_limit: self.time };
@@ -110,14 +116,37 @@ impl Plan {
         let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
         let progress = output::spinner("Planning");
         let map = self.farm.map(self.map.clone(), params.turning())?;
-        let refuse = |reason: String| {
-            progress.finish_and_clear();
-            let verdict = json!({"accepted": false, "reason": reason});
-            output::report(common.json, &verdict, || vec![format!("Refused: {reason}.")])?;
-            Ok(Outcome::Finding)
+        let report = match self.report(&map, file, &params, &conditions, &search)? {
+            Ok(report) => report,
+            Err(Refused(reason)) => {
+                drop(progress);
+                let verdict = json!({"accepted": false, "reason": reason});
+                output::report(common.json, &verdict, || vec![format!("Refused: {reason}.")])?;
+                return Ok(Outcome::Finding);
+            }
         };
-        let asked = farm::fields(&map, &self.fields)?;
-        let given = match file.map(|file| file.resolve(&map)).transpose() {
+        self.drawings.write(
+            &[&self.map, &self.check, &self.params.path],
+            || report.picture().svg(&map),
+            || report.geojson(&map),
+        )?;
+        drop(progress);
+        self.print(&map, &report, common)?;
+        Ok(Outcome::Well)
+    }
+
+    /// The report on the plan of a file, or else on that of the planner.
+    fn report(
+        &self,
+        map: &Map,
+        file: Option<PlanFile>,
+        params: &Params,
+        conditions: &Conditions,
+        search: &Search,
+    ) -> Result<Result<PlanReport, Refused>> {
+        let refuse = |reason| Ok(Err(Refused(reason)));
+        let asked = farm::fields(map, &self.fields)?;
+        let given = match file.map(|file| file.resolve(map)).transpose() {
             Ok(given) => given,
             Err(reason) => return refuse(format!("{reason:#}")),
         };
@@ -127,44 +156,35 @@ impl Plan {
         };
         let grip = self.conditions.grip();
         let prices = match self.cost {
-            Cost::Energy => drive::prices(&map, &params, &conditions, grip)?,
-            Cost::Length => Prices::lengths(&map),
+            Cost::Energy => drive::prices(map, params, conditions, grip)?,
+            Cost::Length => Prices::lengths(map),
         };
-        let mission = Mission::new(&map, &prices, &fields, &Start::Home)?;
+        let mission = Mission::new(map, &prices, &fields, &Start::Home)?;
         let subject = match given.map(|visits| mission.judge(&visits)) {
             None => Subject::Planner(self.planner),
             Some(Ok(plan)) => Subject::Given(plan),
             Some(Err(refusal)) => return refuse(refusal.to_string()),
         };
-        let report = match PlanReport::new(&map, &mission, subject, &search, &params.limits(grip)) {
-            Err(cause @ Error::Tour(tour::Error::Infeasible | tour::Error::NoneFound)) => {
-                return refuse(format!("under these conditions {cause}"));
-            }
-            report => report?,
-        };
-        self.drawings.write(
-            &[&self.map, &self.check, &self.params.path],
-            || report.picture().svg(&map),
-            || report.geojson(&map),
-        )?;
-        drop(progress);
-        let skipped =
-            if self.fields.is_empty() && self.check.is_none() { &map.skipped[..] } else { &[] };
-        let mut whole = serde_json::to_value(&report)?;
-        (whole["accepted"], whole["skipped"], whole["notes"]) =
-            (true.into(), json!(skipped), json!(map.notes));
+        match PlanReport::new(map, &mission, subject, search, &params.limits(grip)) {
+            Err(cause) if cause.is_no_plan() => refuse(format!("under these conditions {cause}")),
+            report => Ok(Ok(report?)),
+        }
+    }
+
+    fn print(&self, map: &Map, report: &PlanReport, common: &Common) -> Result<()> {
+        let is_whole_farm = self.fields.is_empty() && self.check.is_none();
+        let skipped = if is_whole_farm { &map.skipped[..] } else { &[] };
+        let mut whole = serde_json::to_value(report)?;
+        whole["accepted"] = true.into();
+        whole["skipped"] = json!(skipped);
+        whole["notes"] = json!(map.notes);
         whole["cost_unit"] = self.cost.unit().into();
         output::report(common.json, &whole, || {
-            let skipped = skipped
-                .iter()
-                .map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason));
-            describe(&report, self.cost)
-                .into_iter()
-                .chain(skipped)
-                .chain(notes(&map, &report))
-                .collect()
-        })?;
-        Ok(Outcome::Well)
+            let mut lines = describe(report, self.cost);
+            lines.extend(skipped.iter().map(Skipped::sentence));
+            lines.extend(notes(map, report));
+            lines
+        })
     }
 }
 

@@ -54,6 +54,13 @@ pub struct Skipped {
     pub reason: String,
 }
 
+impl Skipped {
+    /// As a report says it.
+    pub fn sentence(&self) -> String {
+        format!("Skipped {}: {}.", self.field, self.reason)
+    }
+}
+
 /// What the wheels run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
