@@ -4,6 +4,8 @@
 
 use std::f64::consts::{PI, TAU};
 
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
 use serde::{Deserialize, Serialize};
 
 /// A place, or the step between two.
@@ -91,4 +93,15 @@ pub fn point(coord: geo::Coord) -> Point {
 /// A point as a coordinate of `geo`.
 pub fn coord(point: Point) -> geo::Coord {
     geo::Coord { x: point.x, y: point.y }
+}
+
+/// The least and the greatest coordinates of some points.
+pub(crate) fn extremes(points: impl Iterator<Item = Point>) -> (Point, Point) {
+    points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)))
+}
+
+/// An index of some points, in which each has its place in their order.
+pub(crate) fn indexed(points: impl Iterator<Item = Point>) -> RTree<GeomWithData<[f64; 2], usize>> {
+    let numbered = points.enumerate().map(|(number, at)| GeomWithData::new(at.to_array(), number));
+    RTree::bulk_load(numbered.collect())
 }

@@ -33,6 +33,11 @@ impl Station {
         Self { heading: -self.heading, curvature: -self.curvature, ..self }
     }
 
+    /// The same point with the steering and the gear in which the vehicle comes from the one before.
+    pub fn reached_from(&self, before: &Self) -> Self {
+        Self { curvature: before.curvature, backwards: before.backwards, ..*self }
+    }
+
     /// The unit vector in the direction of travel.
     pub fn travel(&self) -> Point {
         if self.backwards { -self.heading } else { self.heading }

@@ -56,9 +56,8 @@ fn cost_on_lane(curve: &Curve) -> f64 {
 fn can_drive(land: &Land, line: &[Station]) -> bool {
     stretches(line).all(|stretch| {
         let [.., before, last] = stretch else { return false };
-        let arriving =
-            Station { curvature: before.curvature, backwards: before.backwards, ..*last };
         let is_cusp = last.backwards != before.backwards;
-        length_m(stretch) >= SHORTEST_STRETCH_M && (!is_cusp || land.can_stop(&arriving))
+        length_m(stretch) >= SHORTEST_STRETCH_M
+            && (!is_cusp || land.can_stop(&last.reached_from(before)))
     })
 }

@@ -4,11 +4,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashSet;
 
 use crate::curves::dubins;
+use crate::geometry::indexed;
 use crate::land::{Land, Purpose, line_cost};
 use crate::line::{Station, join, stations};
 use crate::manoeuvre::SHORTEST_STRETCH_M;
@@ -72,11 +71,7 @@ impl Search<'_> {
         if goals.is_empty() {
             return None;
         }
-        let places = goals
-            .iter()
-            .enumerate()
-            .map(|(index, goal)| GeomWithData::new(goal.at.to_array(), index));
-        let places = RTree::bulk_load(places.collect());
+        let places = indexed(goals.iter().map(|goal| goal.at));
         let rank = |state: &State| {
             let nearest = places.nearest_neighbor(&state.station.at.into())?;
             let rest_m = goals[nearest.data].at.distance(state.station.at);

@@ -68,10 +68,9 @@ impl Detour {
     /// Whether the body comes too near at a station of a line, or the shield stops it before a cusp.
     fn is_obstructed(&self, line: &[Station], at: usize) -> bool {
         let (station, before) = (&line[at], &line[at.saturating_sub(1)]);
-        let arriving =
-            Station { curvature: before.curvature, backwards: before.backwards, ..*station };
         !(self.added.has_room(station) && self.added.body_is_free(station))
-            || station.backwards != before.backwards && !self.added.can_stop(&arriving)
+            || station.backwards != before.backwards
+                && !self.added.can_stop(&station.reached_from(before))
     }
 
     fn is_too_deep(&self, station: &Station) -> bool {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use geo::{Intersects, LineString, MapCoords, Polygon, Rect, Simplify};
 
 use crate::Point;
-use crate::geometry::{coord, point};
+use crate::geometry::{coord, extremes, point};
 
 /// The longer side of the map on the page.
 const LONGER_SIDE: f64 = 1100.0;
@@ -23,8 +23,7 @@ pub(super) struct Canvas {
 impl Canvas {
     /// The view that holds some points, and at least a square of some size.
     pub fn around(points: impl Iterator<Item = Point>, least_view_m: f64) -> Self {
-        let (low, high) =
-            points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let (low, high) = extremes(points);
         let view_m = (high - low).max(Point::splat(least_view_m));
         let view_m = view_m + 0.08 * view_m.max_element();
         let scale = LONGER_SIDE / view_m.max_element();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::SURE_COVER_M;
+use super::{SURE_COVER_M, limit_rise};
 use crate::curves::dubins_all;
 use crate::land::{Land, Purpose, line_cost};
 use crate::line::{Station, join, stations};
@@ -119,12 +119,7 @@ impl Lap<'_> {
         };
         let prices: Vec<Option<f64>> = self.guide.iter().map(price).collect();
         let mut room: Vec<usize> = prices.iter().map(|price| price.map_or(0, |_| count)).collect();
-        for index in 1..2 * count {
-            let forward = (index % count, (index - 1) % count);
-            for (here, last) in [forward, (count - 1 - forward.0, count - 1 - forward.1)] {
-                room[here] = room[here].min(room[last] + 1);
-            }
-        }
+        limit_rise(&mut room, 1, usize::min);
         let start = start_among.max_by_key(|&at| room[at]).filter(|&at| room[at] > 0)?;
         let usable = (start..=start + count).filter_map(|index| {
             let station = self.guide[index % count];

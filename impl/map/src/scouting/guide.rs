@@ -1,5 +1,6 @@
 //! The line that a loop would follow if the vehicle could turn on the spot.
 
+use super::limit_rise;
 use crate::Point;
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
@@ -29,12 +30,7 @@ pub(super) fn guide(land: &Land, outline: &[Point]) -> Vec<Station> {
     let wanted: Vec<f64> = (0..count).map(|at| offset_m(land, outline[at], outward(at))).collect();
     // A short chance to leave the field is not worth the swerve, and each move inwards starts early.
     let mut offsets = over_window(&over_window(&wanted, 10, f64::min), 7, f64::max);
-    for index in 1..2 * count {
-        let forward = (index % count, (index - 1) % count);
-        for (here, last) in [forward, (count - 1 - forward.0, count - 1 - forward.1)] {
-            offsets[here] = offsets[here].min(offsets[last] + OFFSET_SLOPE);
-        }
-    }
+    limit_rise(&mut offsets, OFFSET_SLOPE, f64::min);
     smoothed((0..count).map(|at| outline[at] + outward(at) * offsets[at]).collect(), true)
 }
 

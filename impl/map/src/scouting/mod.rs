@@ -5,14 +5,15 @@ mod guide;
 mod outline;
 
 use std::f64::consts::TAU;
+use std::ops::Add;
 
 use bends::Lap;
 use geo::Polygon;
 pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once};
 use rstar::RTree;
-use rstar::primitives::GeomWithData;
 
 use crate::curves::{Curve, Segment};
+use crate::geometry::indexed;
 use crate::land::{Land, Purpose, line_cost};
 use crate::line::{Station, evened, metre_points, stations};
 use crate::{Point, Pose};
@@ -119,11 +120,20 @@ fn best_ring(
     best.or_else(|failure| circle().ok_or(failure))
 }
 
+/// Lowers the values of a ring until none is more than a step above its neighbours.
+fn limit_rise<T: Copy + Add<Output = T>>(ring: &mut [T], step: T, min: impl Fn(T, T) -> T) {
+    let count = ring.len();
+    for index in 1..2 * count {
+        let forward = (index % count, (index - 1) % count);
+        for (here, last) in [forward, (count - 1 - forward.0, count - 1 - forward.1)] {
+            ring[here] = min(ring[here], ring[last] + step);
+        }
+    }
+}
+
 /// For each point, the checkpoints to which it is the nearest.
 fn beside(points: &[Point], checkpoints: &[Point]) -> Vec<Vec<Point>> {
-    let indexed =
-        points.iter().enumerate().map(|(index, at)| GeomWithData::new(at.to_array(), index));
-    let index = RTree::bulk_load(indexed.collect());
+    let index = indexed(points.iter().copied());
     let mut beside = vec![Vec::new(); points.len()];
     for &checkpoint in checkpoints {
         if let Some(nearest) = index.nearest_neighbor(&checkpoint.into()) {
