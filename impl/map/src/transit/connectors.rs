@@ -11,7 +11,7 @@ use super::network::{Network, Place};
 use super::shortcuts;
 use crate::Point;
 use crate::classes::assume_verge;
-use crate::geometry::coord;
+use crate::geometry::{coord, extremes};
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
 use crate::line::{metre_points, smoothed};
@@ -58,13 +58,12 @@ fn join_by_spurs(network: &mut Network, land: &mut Land) {
     let open_ways = (0..known).filter(|&way| !network.ways[way].is_ring());
     let open: FxHashSet<usize> =
         open_ways.flat_map(|way| network.places_of(way)).map(|it| network.piece(it)).collect();
-    let is_shut = |&way: &usize| !open.contains(&network.piece(Place { way, index: 0 }));
+    let is_shut = |&way: &usize| !open.contains(&network.piece_of(way));
     for way in network.loops().filter(is_shut).collect::<Vec<_>>() {
         add_spur(network, land, way);
     }
     link_ways(network, land, known..network.ways.len());
-    let with_loops: FxHashSet<usize> =
-        network.loops().map(|way| network.piece(Place { way, index: 0 })).collect();
+    let with_loops: FxHashSet<usize> = network.loops().map(|way| network.piece_of(way)).collect();
     // A connector that met no loop would only stand between the spurs.
     let is_stray = |place: &Place| {
         network.ways[place.way].kind == EdgeKind::Connector
@@ -105,9 +104,9 @@ fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
 /// The pieces with a loop or home that are not yet part of the main one.
 fn wanted_pieces(network: &Network) -> FxHashSet<usize> {
     let ways = network.ways.iter().enumerate();
-    let wanted = ways.filter(|(_, way)| way.is_ring() || way.kind == EdgeKind::Home);
+    let wanted = ways.filter(|(_, way)| way.is_destination());
     let main = network.main_piece();
-    let pieces = wanted.map(|(way, _)| network.piece(Place { way, index: 0 }));
+    let pieces = wanted.map(|(way, _)| network.piece_of(way));
     pieces.filter(|&piece| Some(piece) != main).collect()
 }
 
@@ -117,7 +116,7 @@ fn gaps(network: &Network, may_end: impl Fn(&Place) -> bool) -> Vec<Gap> {
     let is_end = |place: &Place| {
         place.index.is_multiple_of(STRIDE) || network.next(place.ports()[0]).is_none()
     };
-    let is_linked = |place: &Place| place.index >= network.ways[place.way].first_linked;
+    let is_linked = |place: &Place| network.is_linkable(*place);
     let places = (0..network.ways.len()).flat_map(|way| network.places_of(way));
     let places: Vec<Place> = places.filter(is_end).filter(is_linked).filter(may_end).collect();
     let points: Vec<_> = places
@@ -189,9 +188,8 @@ fn squeeze(network: &mut Network, land: &Land, one: Place, other: Place) -> bool
 
 /// The ground round the loops and home within which the import keeps each obstacle.
 fn known_ground(network: &Network) -> Rect {
-    let ways = network.ways.iter().filter(|way| way.is_ring() || way.kind == EdgeKind::Home);
+    let ways = network.ways.iter().filter(|way| way.is_destination());
     let points = ways.flat_map(|way| way.stations.iter().step_by(STRIDE)).map(|station| station.at);
-    let (low, high) =
-        points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    let (low, high) = extremes(points);
     Rect::new(coord(low - KNOWN_M), coord(high + KNOWN_M))
 }

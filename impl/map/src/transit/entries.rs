@@ -36,7 +36,7 @@ pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<V
         (entries, turns)
     };
     let (entries, turns): (Vec<_>, Vec<_>) = arriving.par_iter().enumerate().map(choose).unzip();
-    turns.into_iter().flatten().for_each(|link| network.add_link(link));
+    network.add_links(turns.into_iter().flatten());
     entries
 }
 

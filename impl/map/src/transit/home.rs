@@ -105,7 +105,7 @@ pub(super) fn berth_near(
     was_given: bool,
 ) -> Option<Berth> {
     let main = network.main_piece()?;
-    let loops = network.loops().filter(|&way| network.piece(Place { way, index: 0 }) == main);
+    let loops = network.loops().filter(|&way| network.piece_of(way) == main);
     let places = network.places_from(near).filter(|&place| {
         place.index % 4 == 0
             && network.piece(place) == main

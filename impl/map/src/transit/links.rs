@@ -4,18 +4,17 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::biarc::Biarc;
 use super::graph::EdgeKind;
 use super::junctions::junctions;
 use super::network::{Link, Network, Place, Port};
 use crate::Point;
-use crate::curves::{Curve, Segment, dubins_all};
+use crate::curves::dubins_all;
 use crate::land::{Land, Purpose, line_cost};
 use crate::line::{Station, stations};
 
 /// Links start and end within this many turning radii of their junction.
 const JUNCTION_RADII: f64 = 3.2;
-/// The metres that the integral of the squared curvature is worth. It prefers wide curves.
-const BENDING_PRICE_M2: f64 = 25.0;
 /// Each metre of a link costs this much more than one on a way, which keeps links short.
 const LEAVING_PRICE: f64 = 0.3;
 
@@ -27,7 +26,7 @@ pub(super) fn link_ways(network: &mut Network, land: &Land, ways: Range<usize>) 
     let junctions = junctions(network, ways);
     let links: Vec<Link> =
         junctions.par_iter().flat_map_iter(|&at| links_at(network, land, at)).collect();
-    links.into_iter().for_each(|link| network.add_link(link));
+    network.add_links(links);
 }
 
 fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
@@ -64,7 +63,7 @@ fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
 
 /// The unbroken stretches of way near a point, each in both directions.
 fn passes(network: &Network, at: Point, reach_m: f64) -> Vec<[Pass; 2]> {
-    let is_linked = |place: &Place| place.index >= network.ways[place.way].first_linked;
+    let is_linked = |place: &Place| network.is_linkable(*place);
     let mut places: Vec<Place> = network.places_near(at, reach_m).filter(is_linked).collect();
     places.sort_unstable();
     let is_near = |port: &Port| places.binary_search(&port.place).is_ok();
@@ -112,7 +111,7 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
                 continue;
             };
             candidates.push((
-                before + biarc.cost(price) - saved,
+                before + biarc.cost(price + LEAVING_PRICE) - saved,
                 biarc,
                 start,
                 *start_port,
@@ -146,54 +145,4 @@ pub(super) fn way_back(network: &Network, land: &Land, from: Port, came_by: Port
     });
     let (_, curve, to) = curves.min_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Link { from, to, kind: EdgeKind::Turn, line: stations(&curve).collect() })
-}
-
-/// Two arcs that meet smoothly. Unlike a Dubins curve it is as wide as its ends allow, and it takes
-/// no trigonometry to judge.
-struct Biarc {
-    joint: Point,
-    chords_m: [f64; 2],
-    curvatures: [f64; 2],
-}
-
-impl Biarc {
-    /// The biarc with tangents of equal length, if neither arc is too tight or turns too far.
-    fn between(start: &Station, end: &Station, max_curvature: f64) -> Option<Self> {
-        let chord = end.at - start.at;
-        let squared = chord.length_squared();
-        let ahead = chord.dot(start.heading).min(chord.dot(end.heading));
-        if ahead <= 0.0 || ahead * ahead < 0.04 * squared || squared < 1.0 {
-            return None;
-        }
-        let along = chord.dot(start.heading + end.heading);
-        let spread = 2.0 * (1.0 - start.heading.dot(end.heading));
-        let tangent_m = squared / (along + (along * along + spread * squared).sqrt());
-        let joint = 0.5 * (start.at + end.at + tangent_m * (start.heading - end.heading));
-        let (first, second) = (joint - start.at, end.at - joint);
-        let curvatures = [
-            2.0 * start.heading.perp_dot(first) / first.length_squared(),
-            2.0 * second.perp_dot(end.heading) / second.length_squared(),
-        ];
-        let is_wide = curvatures.iter().all(|curvature| curvature.abs() <= max_curvature);
-        is_wide.then(|| Self { joint, chords_m: [first.length(), second.length()], curvatures })
-    }
-
-    /// Close to the cost, were all of it on ground of one price.
-    fn cost(&self, price: f64) -> f64 {
-        let arc = |(chord_m, curvature): (f64, f64)| {
-            let length_m = chord_m * (1.0 + (chord_m * curvature).powi(2) / 22.0);
-            length_m * (price + LEAVING_PRICE + BENDING_PRICE_M2 * curvature * curvature)
-        };
-        self.chords_m.into_iter().zip(self.curvatures).map(arc).sum()
-    }
-
-    fn curve(&self, start: &Station) -> Curve {
-        let segments = [0, 1].map(|part| {
-            let (chord_m, curvature) = (self.chords_m[part], self.curvatures[part]);
-            let sine = 0.5 * chord_m * curvature;
-            let stretch = if sine == 0.0 { 1.0 } else { libm::asin(sine) / sine };
-            Segment { curvature, length_m: chord_m * stretch }
-        });
-        Curve::new(start.pose(), &segments)
-    }
 }

@@ -4,6 +4,7 @@
 //! What a round trip from home can pass becomes the [`Graph`].
 
 mod bands;
+mod biarc;
 mod connectors;
 mod crossing;
 mod entries;
@@ -70,17 +71,24 @@ pub(crate) struct Sources<'a> {
     pub radius_m: f64,
 }
 
+impl Sources<'_> {
+    /// The loops and then the lanes.
+    fn ways(&self) -> impl Iterator<Item = (EdgeKind, Vec<Station>)> {
+        let loops = self
+            .loops
+            .iter()
+            .map(|&(field, ring)| (EdgeKind::Loop(field), ring[..ring.len() - 1].to_vec()));
+        let lanes = self.lanes.iter().map(|lane| {
+            let corners: Vec<Point> = lane.centre.coords().copied().map(point).collect();
+            (EdgeKind::Lane, smoothed(metre_points(&corners), false))
+        });
+        loops.chain(lanes)
+    }
+}
+
 /// The graph, unless there is no loop. Connectors add verge to the land.
 pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
-    let loops = sources
-        .loops
-        .iter()
-        .map(|&(field, ring)| (EdgeKind::Loop(field), ring[..ring.len() - 1].to_vec()));
-    let lanes = sources.lanes.iter().map(|lane| {
-        let corners: Vec<Point> = lane.centre.coords().copied().map(point).collect();
-        (EdgeKind::Lane, smoothed(metre_points(&corners), false))
-    });
-    let mut network = Network::new(land, sources.radius_m, loops.chain(lanes));
+    let mut network = Network::new(land, sources.radius_m, sources.ways());
     let given = sources.home.and_then(|home| home::add_drive(&mut network, land, home));
     let ways = 0..network.ways.len();
     links::link_ways(&mut network, land, ways);

@@ -27,6 +27,11 @@ impl Way {
     pub fn is_ring(&self) -> bool {
         matches!(self.kind, EdgeKind::Loop(_))
     }
+
+    /// Whether missions have to get to it.
+    pub fn is_destination(&self) -> bool {
+        self.is_ring() || self.kind == EdgeKind::Home
+    }
 }
 
 /// A station of a way.
@@ -147,6 +152,15 @@ impl Network {
         }
     }
 
+    pub fn add_links(&mut self, links: impl IntoIterator<Item = Link>) {
+        links.into_iter().for_each(|link| self.add_link(link));
+    }
+
+    /// Whether a link may start or end at a place.
+    pub fn is_linkable(&self, place: Place) -> bool {
+        place.index >= self.ways[place.way].first_linked
+    }
+
     /// Closes the links, and the stations of ways other than loops, that fail a test. Says
     /// whether any did.
     pub fn close_all_but(&mut self, is_open: impl Fn(&Station) -> bool) -> bool {
@@ -196,7 +210,7 @@ impl Network {
         is_wanted: impl Fn(&Place) -> bool,
     ) -> Vec<Port> {
         let mut near: Vec<Place> = self.places_near(at, reach_m).filter(is_wanted).collect();
-        near.retain(|near| near.index % 3 == 0 && near.index >= self.ways[near.way].first_linked);
+        near.retain(|&near| near.index % 3 == 0 && self.is_linkable(near));
         near.sort_unstable();
         near.into_iter().flat_map(Place::ports).collect()
     }
@@ -255,6 +269,11 @@ impl Network {
         self.pieces[self.runs[self.number(place)]]
     }
 
+    /// The piece of a way's first station. A loop is all of one piece.
+    pub fn piece_of(&self, way: usize) -> usize {
+        self.piece(Place { way, index: 0 })
+    }
+
     /// The indices of the ways that are loops.
     pub fn loops(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.ways.len()).filter(|&way| self.ways[way].is_ring())
@@ -262,7 +281,7 @@ impl Network {
 
     /// The piece with the most loops, and of those the one with the longest.
     pub fn main_piece(&self) -> Option<usize> {
-        let piece = |way| self.piece(Place { way, index: 0 });
+        let piece = |way| self.piece_of(way);
         let mut counts = vec![0; self.pieces.len()];
         self.loops().for_each(|way| counts[piece(way)] += 1);
         self.loops()

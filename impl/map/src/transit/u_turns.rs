@@ -32,7 +32,7 @@ pub(super) fn turn_in_dead_ends(network: &mut Network, land: &Land) {
         (!goes_on).then(|| first_u_turn(network, land, before().take(DEAD_END_REACH)))?
     };
     let turns: Vec<Link> = ends.par_iter().filter_map(turn).collect();
-    turns.into_iter().for_each(|link| network.add_link(link));
+    network.add_links(turns);
 }
 
 /// Adds turns along the lanes and connectors, so that no leg drives far only to turn round.
@@ -59,7 +59,7 @@ pub(super) fn turn_near_home(network: &mut Network, land: &Land, home: Place) {
 fn add_turns(network: &mut Network, land: &Land, ports: Vec<Port>) {
     let turn = |&port: &Port| first_u_turn(network, land, network.onwards(port).take(TURN_REACH));
     let turns: Vec<Link> = ports.par_iter().filter_map(turn).collect();
-    turns.into_iter().for_each(|link| network.add_link(link));
+    network.add_links(turns);
 }
 
 /// Reverses along a loop, from the end of a link on to it, to a link that leads back.
