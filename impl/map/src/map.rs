@@ -1,24 +1,24 @@
 //! The map products of a farm, and the order in which they are made.
 
+mod notes;
+
 use geo::{Area, Centroid};
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
+use self::notes::{UNREACHED, no_loop_reason};
 use crate::Point;
-use crate::classes::{self, FIELD_VERGE_M, LANE_VERGE_M};
-use crate::geometry::{point, wrap};
-use crate::ground::Class;
+use crate::classes;
+use crate::geometry::point;
 use crate::land::{Land, Turning};
 use crate::line::{Station, length_m, turned};
-use crate::scouting::{LEAST_COVERAGE, NoLoop, Scouting, scout};
+use crate::scouting::{NoLoop, Scouting, scout};
 use crate::survey::{Cover, Field, Skipped, Survey};
 use crate::synthetic::{self, Split};
 use crate::transit::{self, EdgeKind, Entry, Graph, HomeNodes, Sources};
 
 /// The width of crop that the vehicle pushes down.
 pub const CRUSH_WIDTH_M: f64 = 1.59;
-/// A home that the vehicle cannot start from is moved at most this far.
-const FURTHEST_MOVE_M: f64 = 500.0;
 /// A home further than this from each field is taken for a slip.
 const FURTHEST_HOME_M: f64 = 20_000.0;
 /// A message quotes so many characters of a name, which is more than a field has.
@@ -123,23 +123,8 @@ impl Map {
         sources.loops.iter().for_each(|(_, ring)| classes::paint_edge_band(&mut land.ground, ring));
         let mut transit = transit::build(&mut land, &sources);
 
-        let mut entries = transit
-            .as_mut()
-            .map(|transit| std::mem::take(&mut transit.entries))
-            .unwrap_or_default()
-            .into_iter();
-        let (mut fields, mut skipped) = (Vec::new(), survey.skipped.clone());
-        for (surveyed, (field, made)) in survey.fields.iter().zip(loops).enumerate() {
-            let mapped =
-                made.map_err(|failure| no_loop_reason(&survey, failure)).and_then(|scouting| {
-                    let entries = entries.next().filter(|entries| !entries.is_empty());
-                    Ok(mapped(&land, surveyed, field, scouting, entries.ok_or(UNREACHED)?))
-                });
-            match mapped {
-                Ok(mapped) => fields.push(mapped),
-                Err(reason) => skipped.push(Skipped { field: field.name.clone(), reason }),
-            }
-        }
+        let entries = transit.as_mut().map(|transit| std::mem::take(&mut transit.entries));
+        let (mut fields, skipped) = sort_fields(&survey, &land, loops, entries.unwrap_or_default());
         let Some(transit) = transit.filter(|_| !fields.is_empty()) else {
             return Err(Error::NoField(skipped));
         };
@@ -179,47 +164,6 @@ impl Map {
         let edges = self.graph.edges.iter().filter(|edge| is_counted(edge.kind));
         0.5 * edges.fold(0.0, |sum, edge| sum + edge.length_m)
     }
-
-    fn note_assumptions(&mut self) -> Result<(), Error> {
-        self.notes.push(format!(
-            "Unmapped ground within {FIELD_VERGE_M} m of a field or {LANE_VERGE_M} m of a lane is taken as verge that the vehicle may drive on."
-        ));
-        let derived_m = self.way_m(|kind| kind == EdgeKind::Connector);
-        if derived_m > 0.0 {
-            self.notes.push(format!(
-                "{derived_m:.0} m of way between fields is not in the map: it crosses ground that is taken as open, or the edge of a crop at a gateway. Check it in the picture."
-            ));
-        }
-        let note = self.note_on_home()?;
-        self.notes.extend(note.clone());
-        self.home_note = note;
-        Ok(())
-    }
-
-    /// What became of home, unless it is as it was given.
-    fn note_on_home(&self) -> Result<Option<String>, Error> {
-        let (home, place) = (self.home.pose, place(&self.survey, self.home.pose.at()));
-        let Some(given) = self.survey.home else {
-            return Ok(Some(format!("The map has no home, so it is put at {place}.")));
-        };
-        let trouble = match self.land.ground.at(given.at).class {
-            Class::Obstacle => "is in a building or another obstacle",
-            Class::Crop | Class::EdgeBand => "is in a field",
-            Class::Other => "is on closed ground",
-            _ => "has no room to drive off to the fields",
-        };
-        let is_turned = given.yaw.is_some_and(|yaw| wrap(yaw - home.yaw).abs() > 1e-6);
-        match given.at.distance(home.at()) {
-            moved_m if moved_m > FURTHEST_MOVE_M => Err(Error::HomeCutOff(trouble, moved_m)),
-            moved_m if moved_m > 0.0 => Ok(Some(format!(
-                "The home that was given {trouble}, so it is moved {moved_m:.0} m, to {place}."
-            ))),
-            _ => Ok(is_turned.then(|| format!(
-                "The home that was given has no room ahead, so it is turned to a bearing of {:.0}.",
-                home.bearing_deg()
-            ))),
-        }
-    }
 }
 
 /// The same for all ways to type a name.
@@ -227,8 +171,28 @@ fn folded(name: &str) -> String {
     name.trim().to_lowercase().nfc().collect()
 }
 
-const UNREACHED: &str =
-    "no route from home reaches its loop and leads back without crossing crop or an obstacle";
+/// The fields that have a loop with an entry, and the others. There are entries for each loop that
+/// was made, or for none.
+fn sort_fields(
+    survey: &Survey,
+    land: &Land,
+    loops: Vec<Result<Scouting, NoLoop>>,
+    entries: Vec<Vec<Entry>>,
+) -> (Vec<MappedField>, Vec<Skipped>) {
+    let (mut fields, mut skipped) = (Vec::new(), survey.skipped.clone());
+    let mut entries = entries.into_iter();
+    for (surveyed, (field, made)) in survey.fields.iter().zip(loops).enumerate() {
+        let mut skip = |reason| skipped.push(Skipped { field: field.name.clone(), reason });
+        match made {
+            Ok(scouting) => match entries.next().filter(|entries| !entries.is_empty()) {
+                Some(entries) => fields.push(mapped(land, surveyed, field, scouting, entries)),
+                None => skip(UNREACHED.into()),
+            },
+            Err(failure) => skip(no_loop_reason(survey, failure)),
+        }
+    }
+    (fields, skipped)
+}
 
 fn mapped(
     land: &Land,
@@ -255,25 +219,6 @@ fn assign_splits(fields: &mut [MappedField]) {
     {
         field.split = split;
     }
-}
-
-fn no_loop_reason(survey: &Survey, failure: NoLoop) -> String {
-    match failure {
-        NoLoop::Blocked(at) => {
-            format!("obstacles or closed ground block its loop near {}", place(survey, at))
-        }
-        NoLoop::Uncovered(share) => format!(
-            "the best loop that was found covers {:.0} % of its checkpoints, and {:.0} % are needed",
-            (100.0 * share).floor(),
-            100.0 * LEAST_COVERAGE
-        ),
-    }
-}
-
-/// A point as `--home` takes it: longitude, then latitude.
-fn place(survey: &Survey, at: Point) -> String {
-    let [lon, lat] = survey.frame.to_wgs84(at);
-    format!("{lon:.6},{lat:.6}")
 }
 
 /// The farmyard nearest to the middle of the fields, or else that middle.

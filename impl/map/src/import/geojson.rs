@@ -1,13 +1,14 @@
 //! GeoJSON, read one feature at a time so that a fault names its feature.
 
-use std::collections::BTreeMap;
-use std::fmt;
+mod pieces;
 
-use geo::Coord;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, de};
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use self::pieces::{List, Members, Position};
 use super::crs::Crs;
 use super::feature::{Feature, Layer, Part, Path, excerpt};
 use super::limits::{self, Budget};
@@ -192,84 +193,4 @@ fn syntax_fault(text: &str, error: &serde_json::Error) -> String {
     let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
     let spot: String = rest.chars().take(20).collect();
     format!("it cannot be read as GeoJSON: {error}, at `{spot}`")
-}
-
-/// The members of a collection, not yet parsed.
-struct List<'a>(Vec<&'a RawValue>);
-
-impl<'de: 'a, 'a> Deserialize<'de> for List<'a> {
-    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_seq(List(Vec::new()))
-    }
-}
-
-impl<'de: 'a, 'a> Visitor<'de> for List<'a> {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a list of features or geometries")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        let fault = |number, error| de::Error::custom(format!("feature {number}: {error}"));
-        while let Some(member) = list.next_element().map_err(|e| fault(self.0.len() + 1, e))? {
-            self.0.push(member);
-            limits::check_count("features", self.0.len(), limits::FEATURES)
-                .map_err(de::Error::custom)?;
-        }
-        Ok(self)
-    }
-}
-
-/// The members of an object, not yet parsed.
-#[derive(Default)]
-struct Members<'a>(BTreeMap<String, &'a RawValue>);
-
-impl<'a> Deserialize<'a> for Members<'a> {
-    fn deserialize<D: Deserializer<'a>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_map(Self::default())
-    }
-}
-
-impl<'a> Visitor<'a> for Members<'a> {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("properties")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut object: A) -> Result<Self, A::Error> {
-        while let Some((key, value)) = object.next_entry()? {
-            self.0.insert(key, value);
-            limits::check_properties(self.0.len()).map_err(de::Error::custom)?;
-        }
-        Ok(self)
-    }
-}
-
-/// Two numbers. A height, and whatever follows it, is dropped.
-struct Position(Coord);
-
-impl<'de> Deserialize<'de> for Position {
-    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_seq(Position(Coord::zero()))
-    }
-}
-
-impl<'de> Visitor<'de> for Position {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a position, as a list of two numbers")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self, A::Error> {
-        let fault = |error| de::Error::custom(format!("a coordinate is not a number: {error}"));
-        let mut next = || list.next_element().map_err(fault);
-        let (Some(x), Some(y)) = (next()?, next()?) else {
-            return Err(de::Error::custom("a position has fewer than two numbers"));
-        };
-        while list.next_element::<IgnoredAny>()?.is_some() {}
-        Ok(Self(Coord { x, y }))
-    }
 }
