@@ -53,6 +53,15 @@ struct Way {
     trail_corner_rad: f64,
 }
 
+impl Way {
+    /// How far beyond the leading end a scan reaches, and whether that is too short to stop in.
+    #[inline]
+    fn sight(&self, scan: &Scan) -> (f64, bool) {
+        let sight_m = scan.reach_m - (self.lead_m - self.origin_m);
+        (sight_m, sight_m < self.needed_m)
+    }
+}
+
 impl Corridor {
     /// The corridor of a vehicle under a shield, whose fence margin pads the flanks.
     pub fn new(vehicle: &Params, shield: &WellFormed<shield::Params>) -> Self {
@@ -74,6 +83,16 @@ impl Corridor {
             backwards: way(body.rear_m, body.front_m, -origin_m, -shield.min_speed),
         }
     }
+
+    #[inline]
+    fn way(&self, backwards: bool) -> &Way {
+        if backwards { &self.backwards } else { &self.forwards }
+    }
+
+    #[inline]
+    fn swept_box(&self, way: &Way, curvature: f64) -> SweptBox {
+        SweptBox::new(way.lead_m, way.trail_m, self.half_width_m, curvature.abs())
+    }
 }
 
 /// The free distance along an arc: `+inf` for a clear road, and NaN if the scan is unusable.
@@ -86,15 +105,14 @@ pub fn obstacle_distance(scan: &Scan, curvature: f64, backwards: bool, corridor:
     if scan.ranges_m.is_empty() || !(is_fresh && can_turn && scan.reach_m > 0.0) {
         return f64::NAN;
     }
-    let way = if backwards { &corridor.backwards } else { &corridor.forwards };
-    let sight_m = scan.reach_m - (way.lead_m - way.origin_m);
-    let is_short = sight_m < way.needed_m;
+    let way = corridor.way(backwards);
+    let (sight_m, is_short) = way.sight(scan);
     if scan.is_clear && !is_short {
         return f64::INFINITY;
     }
     let search = Search {
         scan,
-        swept: SweptBox::new(way.lead_m, way.trail_m, corridor.half_width_m, curvature.abs()),
+        swept: corridor.swept_box(way, curvature),
         origin_m: way.origin_m,
         mirror: Point::new(if backwards { -1.0 } else { 1.0 }, 1.0_f64.copysign(curvature)),
         cover_rad: if curvature.abs() < STRAIGHT {

@@ -5,7 +5,6 @@ use fieldproof_map::Point;
 
 use super::{Corridor, obstacle_distance};
 use crate::Scan;
-use crate::swept::SweptBox;
 
 /// One arc of a line. It is given from the rear axle of the vehicle that took the scan, with its
 /// nose along x.
@@ -23,6 +22,13 @@ pub struct Piece {
     pub length_m: f64,
 }
 
+impl Piece {
+    fn is_finite(&self) -> bool {
+        (self.at + self.travel).is_finite()
+            && (self.curvature + self.way_m + self.length_m).is_finite()
+    }
+}
+
 /// The way along a line after which the body meets a return: `+inf` if it meets none, and NaN if
 /// the scan is unusable for the sharpest piece, as in [`obstacle_distance`], or a piece is not finite.
 pub fn obstacle_distance_along(
@@ -31,19 +37,14 @@ pub fn obstacle_distance_along(
     backwards: bool,
     corridor: &Corridor,
 ) -> f64 {
-    let is_finite = |piece: &Piece| {
-        (piece.at + piece.travel).is_finite()
-            && (piece.curvature + piece.way_m + piece.length_m).is_finite()
-    };
     let sharpest = line.iter().fold(0.0, |sharpest, piece| max(sharpest, piece.curvature.abs()));
-    if !line.iter().all(is_finite)
+    if !line.iter().all(Piece::is_finite)
         || obstacle_distance(scan, sharpest, backwards, corridor).is_nan()
     {
         return f64::NAN;
     }
-    let way = if backwards { &corridor.backwards } else { &corridor.forwards };
-    let sight_m = scan.reach_m - (way.lead_m - way.origin_m);
-    let is_short = sight_m < way.needed_m;
+    let way = corridor.way(backwards);
+    let (sight_m, is_short) = way.sight(scan);
     let mut free_m = if is_short { max(0.0, sight_m) } else { f64::INFINITY };
     if scan.is_clear && !is_short {
         return free_m;
@@ -64,12 +65,7 @@ pub fn obstacle_distance_along(
             }
             let side = 1.0_f64.copysign(piece.curvature);
             let seen = Point::new(piece.travel.dot(seen), side * piece.travel.perp_dot(seen));
-            let sweep = SweptBox::new(
-                way.lead_m,
-                way.trail_m,
-                corridor.half_width_m,
-                piece.curvature.abs(),
-            );
+            let sweep = corridor.swept_box(way, piece.curvature);
             if sweep.may_meet(seen) {
                 let distance_m = sweep.distance_m(sweep.meets(seen));
                 if distance_m <= piece.length_m {

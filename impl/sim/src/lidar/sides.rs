@@ -71,7 +71,7 @@ impl Scene {
         });
         all.sort_unstable_by_key(|side| side.solid);
         for (object, solid) in objects.iter().zip(world.obstacles.all().len()..) {
-            let moved = Point::new(object.vx, object.vy) * STEP_S;
+            let moved = object.velocity_mps() * STEP_S;
             if object.may_be_within(reach_m + moved.length(), to) {
                 let ([a, b, c, d], height_m) = (object.corners(), object.height_m);
                 let side = |ends| Side { ends, moved, height_m, solid };
