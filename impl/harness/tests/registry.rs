@@ -112,6 +112,18 @@ fn a_damaged_line_is_called_broken_json_if_and_only_if_it_is() {
 }
 
 #[test]
+fn a_number_is_read_as_its_nearest_double() {
+    let long = ["9007199254740993".into(), "1".repeat(40), format!("0.{}5", "0".repeat(323))];
+    let short =
+        ["-0", "-0e0", "-1e-400", "0.1", "2.4703282292062328e-324", "1.7976931348623158e308"];
+    for number in long.iter().map(String::as_str).chain(short) {
+        let line = Line::parse(&format!(r#"{{"fn":"stop_cap","in":{{"room":{number}}}}}"#));
+        let nearest: f64 = number.parse().unwrap();
+        assert_eq!(line.unwrap().case.input[0].to_bits(), nearest.to_bits(), "{number}");
+    }
+}
+
+#[test]
 fn only_sixteen_hex_digits_are_bits() {
     for digit in '\0'..='\u{7f}' {
         let bits = Value::from(format!("0x4{digit}10000000000000"));

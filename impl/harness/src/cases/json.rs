@@ -43,6 +43,17 @@ impl<'a> Json<'a> {
         Ok(item.map_err(cause)?.is_some())
     }
 
+    /// The next value with its text, if it is a number.
+    #[inline]
+    pub(super) fn number(&mut self) -> Result<Option<(f64, &'a str)>, String> {
+        let Some(kind) = self.parser.peek().ok().filter(|kind| kind.is_num()) else {
+            return Ok(None);
+        };
+        let start = self.parser.current_index();
+        let number = self.parser.known_float(kind).map_err(cause)?;
+        Ok(Some((number, &self.text[start..self.parser.current_index()])))
+    }
+
     /// The text of the next value.
     #[inline]
     pub(super) fn value(&mut self) -> Result<&'a str, String> {
@@ -50,7 +61,6 @@ impl<'a> Json<'a> {
         let start = self.parser.current_index();
         match kind {
             Peek::String => self.parser.known_bytes().map(drop),
-            _ if kind.is_num() => self.parser.known_number_bytes(kind).map(drop),
             _ => self.parser.known_skip(kind),
         }
         .map_err(cause)?;

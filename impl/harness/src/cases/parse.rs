@@ -198,8 +198,12 @@ fn value(
             list(shape, *item, json, path, wire)
         }
         _ => {
-            let text = json.value()?;
-            wire.push(single(shape, word(text)).ok_or_else(|| wrong(shape, text, path))?);
+            let number = if matches!(shape, Shape::Double) { json.number()? } else { None };
+            let (value, text) = match number {
+                Some((number, text)) => (number.is_finite().then_some(number), text),
+                None => json.value().map(|text| (single(shape, word(text)), text))?,
+            };
+            wire.push(value.ok_or_else(|| wrong(shape, text, path))?);
             Ok(())
         }
     }
