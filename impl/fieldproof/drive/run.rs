@@ -97,7 +97,9 @@ impl<'a> Run<'a> {
     ) -> Result<Summary> {
         let mut fleet = Fleet::new(&self.map.land, self.params)?;
         fleet.slots = self.slots;
-        let (queue, onlookers) = (Queue::new(self.order), Onlookers::new(self));
+        // A log has the missions in their order, and one that comes early is written twice.
+        let order = if self.log.is_some() { Order::AsQueued } else { self.order };
+        let (queue, onlookers) = (Queue::new(order), Onlookers::new(self));
         let coming = self.missions(prices, requests);
         let mut window = Window::new(self, &queue, &onlookers, coming, fleet.threads.get());
         // The fleet starts on a full window, so that the order has something to choose from.

@@ -45,6 +45,8 @@ pub struct Part<'a> {
     spooled: Vec<(u64, usize)>,
     /// For each record its time, kind, length and message.
     block: Vec<u8>,
+    /// Whether all before is written, so that its records go straight to the file.
+    has_turn: bool,
     failure: Option<anyhow::Error>,
 }
 
@@ -60,7 +62,7 @@ impl FleetLog {
     /// The onlooker of a mission. Missions count from 0.
     pub fn watch(&self, mission: usize, job: &Job) -> Recorder<Part<'_>> {
         let (spooled, block) = Default::default();
-        let part = Part { log: self, mission, spooled, block, failure: None };
+        let part = Part { log: self, mission, spooled, block, has_turn: false, failure: None };
         let mut recorder = Recorder::new(part, mission as u64);
         recorder.start_job(job);
         recorder
@@ -92,6 +94,7 @@ impl Part<'_> {
         if let Ok(mut turn) = self.log.turn.try_lock()
             && turn.mission == self.mission
         {
+            self.has_turn = true;
             return self.write_to(&mut turn.writer);
         }
         let packed = lz4::block::compress(&self.block, None, true)?;
@@ -140,6 +143,9 @@ impl Sink for Part<'_> {
     fn take(&mut self, time_s: f64, record: Record) {
         if self.failure.is_some() {
             return;
+        }
+        if self.has_turn {
+            return lock(&self.log.turn).writer.take(time_s, record);
         }
         self.block.extend(time_s.to_le_bytes());
         self.block.extend([record.kind(), 0, 0, 0, 0, 0, 0, 0, 0]);
