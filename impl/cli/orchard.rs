@@ -206,7 +206,15 @@ impl Masks {
         in_file(&self.file, orchard.block.check())?;
         let paths = orchard::write_masks(&orchard.block, &self.out, &self.file)?;
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-        output::report(common.json, &json!({ "files": names }), || names.clone())?;
+        let (free_m, width_m) =
+            (orchard::masks::least_free_width_m(&orchard.block), orchard.machine.width_m);
+        let report = json!({ "files": names, "least_free_width_m": free_m });
+        output::report(common.json, &report, || names.clone())?;
+        if free_m < width_m {
+            output::note(&format!(
+                "Note: The pixels may leave only {free_m:.2} m of an aisle, and the machine is {width_m} m wide."
+            ));
+        }
         Ok(Outcome::Well)
     }
 }

@@ -95,6 +95,10 @@ fn masks_follow_the_file_and_the_options() {
     assert!(folder.read("maps/speed_mask.yaml").contains("origin: [-35.0, -26.75, 0.0]"));
     let image = std::fs::read(folder.path("maps/keepout_mask.pgm")).unwrap();
     assert!(image.starts_with(b"P5\n452 228\n255\n"));
+    let masks =
+        |pitch| folder.run(&format!("orchard masks --heading 0 --out maps --pitch {pitch}"));
+    masks(1.8).exits(0).says(&["only 0.80 m of an aisle"]);
+    assert_eq!(masks(2.0).exits(0).err, "");
 }
 
 #[test]

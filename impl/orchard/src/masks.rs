@@ -37,6 +37,12 @@ pub fn files(block: &Block) -> Result<Vec<(String, Vec<u8>)>, Error> {
     Ok(keep_out.into_iter().chain(speed).collect())
 }
 
+/// The width that the keep-out mask leaves of each aisle, however its pixels fall.
+pub fn least_free_width_m(block: &Block) -> f64 {
+    let pixel_m = RESOLUTION_M * block.along().abs().element_sum();
+    (block.pitch_m - block.tree_line_width_m - 2.0 * pixel_m).max(0.0)
+}
+
 /// The pixel that the map server reads as a percentage, which it scales between its thresholds.
 fn pixel_for(percent: u8) -> u8 {
     let darkness =
