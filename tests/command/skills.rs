@@ -232,3 +232,17 @@ fn a_planner_moves_rows_and_proposes_chunks_step_by_step() {
     drop(requests);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_line_sets_a_scenario_as_the_option_does() {
+    let (folder, skill) = (with_examples(), r#""skill":"scout","field":"F01""#);
+    let scenario = folder.read("examples/skills/bin.json").replace('\n', "");
+    let by_option =
+        folder.pipe(format!("{{{skill}}}"), "skills --scenario examples/skills/bin.json");
+    let by_line = folder.pipe(format!(r#"{{"scenario":{scenario},{skill}}}"#), "skills");
+    assert_eq!((results(&by_line), by_line.out), (vec![json!("blocked")], by_option.out));
+
+    let crowd = vec![json!({"kind": "bin", "x": 500, "y": 0}); 20_000];
+    let refused = format!("{{\"scenario\":{scenario},\"objects\":{}}}\n{{{skill}}}", json!(crowd));
+    assert_eq!(results(&folder.pipe(refused, "skills")), ["refused_request", "done"]);
+}

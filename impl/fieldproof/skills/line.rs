@@ -5,11 +5,13 @@ use std::fmt;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use fieldproof_fleet::Chunk;
 use fieldproof_fleet::skills::{Event, Skill};
+use fieldproof_fleet::traffic::Scenario;
 use fieldproof_sim::Object;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::drive::ScenarioFile;
 use crate::farm::plan_file::NamedVisit;
 
 /// The version of the lines, which one may name as `format`.
@@ -22,6 +24,8 @@ const MOST_STEPS: u64 = 864_000;
 /// What a line asks for. Its parts apply in this order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Line {
+    /// Replaces the objects that have scripts.
+    pub scenario: Option<Scenario>,
     /// Replaces the objects that the caller moves.
     pub objects: Option<Vec<Object>>,
     /// Replaces the mission's plan.
@@ -81,6 +85,7 @@ impl Line {
         }
         keys.remove("comment");
         let line = Self {
+            scenario: take(&mut keys, "scenario")?.map(scenario).transpose()?,
             objects: take(&mut keys, "objects")?,
             plan: take(&mut keys, "plan")?,
             chunks: take(&mut keys, "chunks")?,
@@ -120,6 +125,10 @@ fn take<T: DeserializeOwned>(
     serde_path_to_error::deserialize(value).context(key)
 }
 
+fn scenario(keys: Value) -> Result<Scenario> {
+    Ok(ScenarioFile::parse("scenario", &keys.to_string())?.scenario)
+}
+
 fn event_names(names: Names) -> Result<Vec<String>> {
     let names = match names {
         Names::One(name) => vec![word(&name)],
@@ -139,7 +148,7 @@ fn skill(mut keys: Map<String, Value>) -> Result<Option<Skill>> {
         None => match keys.keys().next() {
             None => return Ok(None),
             Some(key) => bail!(
-                "unknown key {key:?}; a line has skill, objects, plan, chunks, steps, until, observe, format or comment"
+                "unknown key {key:?}; a line has skill, scenario, objects, plan, chunks, steps, until, observe, format or comment"
             ),
         },
     }

@@ -5,7 +5,7 @@ mod line;
 use anyhow::{Context, Result};
 use fieldproof_fleet::skills::{Event, SkillDrive};
 use fieldproof_fleet::traffic::Encounters;
-use fieldproof_fleet::{Chunk, Observation, Verdict, Watch, Wish};
+use fieldproof_fleet::{Chunk, Observation, Traffic, Verdict, Watch, Wish};
 use fieldproof_sim::Object;
 pub use line::{Line, Unreadable};
 use serde::Serialize;
@@ -99,19 +99,20 @@ impl<W: Watch> Talk<'_, W> {
     }
 
     /// Sets the objects and the plan, unless any part of the line is refused.
-    fn arrange(&mut self, line: Line) -> Result<Line> {
+    fn arrange(&mut self, mut line: Line) -> Result<Line> {
         if line.skill.as_ref().is_some_and(|skill| !self.vehicle.server().takes(skill)) {
             return Ok(line);
         }
         let map = self.vehicle.server().map();
         let resolve = |visits| plan_file::resolve(visits, map).context("plan");
         let visits = line.plan.as_deref().map(resolve).transpose()?;
-        if let Some(rows) = &line.objects {
-            for (index, row) in rows.iter().enumerate() {
-                row.check().with_context(|| format!("objects[{index}]"))?;
-            }
-            self.vehicle.set_objects(rows)?;
+        let rows = line.objects.as_deref();
+        for (index, row) in rows.into_iter().flatten().enumerate() {
+            row.check().with_context(|| format!("objects[{index}]"))?;
         }
+        rows.map(Traffic::check_rows).transpose()?;
+        line.scenario.take().map(|it| self.vehicle.set_scenario(it)).transpose()?;
+        rows.map(|rows| self.vehicle.set_objects(rows)).transpose()?;
         visits.into_iter().for_each(|visits| self.vehicle.server().intend(visits));
         Ok(line)
     }

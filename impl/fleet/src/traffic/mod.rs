@@ -94,8 +94,7 @@ impl Traffic {
     /// Replaces the rows, which stay as they are until the next call. A row is the same object as
     /// the nearest of its kind among the last rows, unless it has jumped by more than 3 m.
     pub fn set_rows(&mut self, rows: &[Object]) -> Result<(), OutOfRange> {
-        within("the count of objects", rows.len() as f64, 0.0..=MOST_OBJECTS as f64)?;
-        rows.iter().try_for_each(Object::check)?;
+        Self::check_rows(rows)?;
         self.earlier.clear();
         self.earlier.extend(self.tracks.drain(self.actors.len()..));
         self.objects.truncate(self.actors.len());
@@ -104,6 +103,12 @@ impl Traffic {
         track::succeed(&mut self.earlier, rows, first, &mut self.tracks);
         self.make_room();
         Ok(())
+    }
+
+    /// Why [`Self::set_rows`] would refuse some rows.
+    pub fn check_rows(rows: &[Object]) -> Result<(), OutOfRange> {
+        within("the count of objects", rows.len() as f64, 0.0..=MOST_OBJECTS as f64)?;
+        rows.iter().try_for_each(Object::check)
     }
 
     /// Forgets all, for a new mission.
