@@ -13,6 +13,7 @@ use fieldproof::Project;
 use fieldproof::harness::port::Port;
 use fieldproof::harness::{Function, Oracle, Subject, registry};
 use fieldproof::lean::Settings;
+use fieldproof::map::Pose;
 
 use crate::{Outcome, output};
 
@@ -104,4 +105,12 @@ pub fn read_report<T: serde::de::DeserializeOwned>(path: &Path, of: &str) -> Res
     let (name, source) = open(path)?;
     fieldproof::store::read_report(source)
         .with_context(|| format!("{name} is not a JSON report of `{of}`"))
+}
+
+pub fn pose(text: &str) -> Result<Pose> {
+    let numbers =
+        text.split(',').map(|part| part.trim().parse().ok().filter(|x: &f64| x.is_finite()));
+    let numbers = numbers.collect::<Option<Vec<f64>>>().and_then(|all| all.try_into().ok());
+    let [x, y, yaw] = numbers.context("expected three numbers, as in 12.5,-40,1.57")?;
+    Ok(Pose { x, y, yaw })
 }

@@ -8,11 +8,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use fieldproof::farm::plan_file::PlanFile;
 use fieldproof::farm::plan_report::{PLANNERS, PlanReport, Subject};
-use fieldproof::fleet::Params;
-use fieldproof::map::Map;
+use fieldproof::fleet::{Params, length_prices};
 use fieldproof::map::survey::Skipped;
+use fieldproof::map::{Map, Pose};
 use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{Mission, Prices, Start, Visit, gtsp};
+use fieldproof::route::{Error, Mission, Start, Visit, gtsp};
 use fieldproof::sim::Conditions;
 use fieldproof::{drive, farm};
 use serde_json::json;
@@ -40,6 +40,9 @@ pub struct Plan {
     params: ParamsFile,
     #[command(flatten)]
     conditions: GivenConditions,
+    /// Plan from this pose in map metres and radians, in place of home
+    #[arg(long, value_name = "X,Y,YAW", value_parser = options::pose, allow_hyphen_values = true)]
+    start: Option<Pose>,
     /// Whose plan to give. Each is compared with the others
     #[arg(long, default_value = "best", value_parser = planner(), conflicts_with = "check")]
     planner: Planner,
@@ -47,7 +50,7 @@ pub struct Plan {
     #[arg(long, value_name = "FILE")]
     check: Option<PathBuf>,
     /// Solve an instance in the format of GTSPLIB, in place of a farm
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["fields", "map", "farm_seed", "home", "cost", "params", "conditions", "soil_water", "noise", "grip", "planner", "check", "svg", "geojson"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fields", "map", "farm_seed", "home", "cost", "params", "conditions", "soil_water", "noise", "grip", "start", "planner", "check", "svg", "geojson"])]
     gtsp: Option<PathBuf>,
     /// The seed of the search beyond 20 fields, and of a shifted vehicle
     #[arg(long, value_name = "S", default_value_t = Search::default().seed)]
@@ -157,9 +160,13 @@ impl Plan {
         let grip = self.conditions.grip();
         let prices = match self.cost {
             Cost::Energy => drive::prices(map, params, conditions, grip)?,
-            Cost::Length => Prices::lengths(map),
+            Cost::Length => length_prices(map, params),
         };
-        let mission = Mission::new(map, &prices, &fields, &Start::Home)?;
+        let start = self.start.map_or(Start::Home, Start::at);
+        let mission = match Mission::new(map, &prices, &fields, &start) {
+            Err(cause @ (Error::Stranded | Error::Touching)) => return refuse(cause.to_string()),
+            mission => mission?,
+        };
         let subject = match given.map(|visits| mission.judge(&visits)) {
             None => Subject::Planner(self.planner),
             Some(Ok(plan)) => Subject::Given(plan),

@@ -18,7 +18,7 @@ use serde_json::json;
 
 use crate::conditions::GivenConditions;
 use crate::driving::{Records, Site};
-use crate::options::{Common, stop_flag};
+use crate::options::{self, Common, stop_flag};
 use crate::skills_script::Script;
 use crate::{Outcome, output, plan, run};
 
@@ -37,7 +37,7 @@ pub struct Skills {
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
     /// Start here, in map metres and radians, and not at home
-    #[arg(long, value_name = "X,Y,YAW", allow_hyphen_values = true, value_parser = pose)]
+    #[arg(long, value_name = "X,Y,YAW", allow_hyphen_values = true, value_parser = options::pose)]
     start: Option<Pose>,
     /// No skill drives faster than this, in m/s
     #[arg(long, value_name = "MPS")]
@@ -53,14 +53,6 @@ pub struct Skills {
     shadow: bool,
     #[command(flatten)]
     records: Records,
-}
-
-fn pose(text: &str) -> Result<Pose> {
-    let numbers =
-        text.split(',').map(|part| part.trim().parse().ok().filter(|x: &f64| x.is_finite()));
-    let numbers = numbers.collect::<Option<Vec<f64>>>().and_then(|all| all.try_into().ok());
-    let [x, y, yaw] = numbers.context("expected three numbers, as in 12.5,-40,1.57")?;
-    Ok(Pose { x, y, yaw })
 }
 
 impl Skills {

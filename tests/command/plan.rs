@@ -103,3 +103,26 @@ fn an_instance_of_gtsplib_gets_its_tour() {
     folder.edit("examples/gates.gtsp", "4 6 7 -1", "");
     folder.run("plan --gtsp examples/gates.gtsp").exits(2).says(&["gates.gtsp", "line 18"]);
 }
+
+#[test]
+fn a_plan_starts_at_a_pose() {
+    let folder = farm(&["A", "B"]);
+    let home = folder.run("map farm.geojson --json").exits(0).json()["home"].take();
+    let [x, y, yaw] = ["x", "y", "yaw"].map(|key| home[key].as_f64().unwrap());
+    let from = |pose: String| folder.run(&format!("plan B --map farm.geojson --json {pose}"));
+    let length_m = |pose| from(pose).exits(0).json()["length_m"].as_f64().unwrap();
+    let ahead = |m: f64| format!("--start {},{},{yaw}", x + m * yaw.cos(), y + m * yaw.sin());
+    let [usual_m, at_home_m, ahead_m] = [String::new(), ahead(0.0), ahead(5.0)].map(length_m);
+    assert!((usual_m - at_home_m).abs() < 1.0 && (usual_m - ahead_m).abs() > 4.0);
+    assert_eq!(from("--start -5000,0,0".into()).exits(1).json()["accepted"], false);
+    from("--start 1,2".into()).exits(2).says(&["three numbers"]);
+}
+
+#[test]
+fn a_vehicle_that_cannot_reverse_gets_no_plan_that_does() {
+    let folder = Folder::empty();
+    folder.write("forwards.toml", "shield.min_speed = 0");
+    let plan = |more| folder.run(&format!("plan F03 F15 F24 --cost length --json {more}")).json();
+    assert_ne!(plan("")["u_turns"], 0);
+    assert_eq!(plan("--params forwards.toml")["u_turns"], 0);
+}

@@ -128,7 +128,7 @@ impl Farm {
         threads.run(|| {
             let map = source.map(home, params.turning())?;
             let prices = match by_length {
-                true => Prices::lengths(&map),
+                true => fieldproof::fleet::length_prices(&map, &params),
                 false => drive::prices(&map, &params, &conditions, grip)?,
             };
             Ok(Self { map, params, prices, conditions, grip, source: (source, home), threads })

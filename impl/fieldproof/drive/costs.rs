@@ -36,7 +36,7 @@ pub fn prices_in(
     conditions.check()?;
     let key = key(map, params, conditions, grip);
     let path = folder.join(key.to_hex().as_str());
-    if let Some(prices) = read(&path, &key, map) {
+    if let Some(prices) = read(&path, &key, map, params) {
         return Ok(prices);
     }
     let prices = simulated_prices(map, params, conditions, grip)?;
@@ -71,7 +71,7 @@ fn key(map: &Map, params: &Params, conditions: &Conditions, grip: Grip) -> blake
     hasher.finalize()
 }
 
-fn read(path: &Path, key: &blake3::Hash, map: &Map) -> Option<Prices> {
+fn read(path: &Path, key: &blake3::Hash, map: &Map, params: &Params) -> Option<Prices> {
     let edge_count = map.graph.edges.len();
     let mut bytes = vec![0; 8 * (1 + edge_count + 2 * map.fields.len()) + blake3::OUT_LEN];
     let mut file = path.is_file().then(|| File::open(path).ok())??;
@@ -83,7 +83,8 @@ fn read(path: &Path, key: &blake3::Hash, map: &Map) -> Option<Prices> {
     let _ = file.set_modified(SystemTime::now());
     let numbers: Vec<f64> = bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect();
     let (edges, loops) = numbers[1..].split_at(edge_count);
-    Some(Prices { metre: numbers[0], edges: edges.to_vec(), loops: loops.as_chunks().0.to_vec() })
+    let (edges, loops) = (edges.to_vec(), loops.as_chunks().0.to_vec());
+    Some(Prices { metre: numbers[0], edges, loops, may_reverse: params.can_reverse() })
 }
 
 fn prune(folder: &Path) {

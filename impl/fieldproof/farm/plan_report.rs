@@ -84,7 +84,11 @@ impl PlanReport {
         limits: &Limits,
     ) -> Result<Self, Error> {
         let started = Instant::now();
-        let best = mission.plan(Planner::Best, search)?;
+        let best = match (mission.plan(Planner::Best, search), &subject) {
+            // The search can miss a plan that exists.
+            (Err(cause), Subject::Given(plan)) if cause.is_no_plan() => plan.clone(),
+            (best, _) => best?,
+        };
         let solve_seconds = started.elapsed().as_secs_f64();
         let plan_of = |planner| {
             if planner == Planner::Best { Ok(best.clone()) } else { mission.plan(planner, search) }

@@ -56,7 +56,16 @@ pub fn simulated_prices(
             *price = price.max(U_TURN_M * metre);
         }
     }
-    Ok(Prices { edges, loops, metre })
+    Ok(within_gears(Prices { edges, loops, metre, may_reverse: true }, map, params))
+}
+
+/// The metres of each edge and loop that the vehicle has the gears for.
+pub fn length_prices(map: &Map, params: &Params) -> Prices {
+    within_gears(Prices::lengths(map), map, params)
+}
+
+fn within_gears(prices: Prices, map: &Map, params: &Params) -> Prices {
+    if params.can_reverse() { prices } else { prices.forwards_only(map) }
 }
 
 /// The stations of some forward walk on from an edge.

@@ -1,5 +1,7 @@
 //! All that decides how a mission is driven and judged.
 
+use crate::Course;
+use crate::slot::LEAST_TIME_LIMIT_S;
 use fieldproof_checked::{WellFormed, gear, launch_hold, residual, reward, shaping, shield};
 use fieldproof_map::Turning;
 use fieldproof_route::{Grip, Limits, Pace};
@@ -215,6 +217,16 @@ impl Params {
     /// The radii of a map for this vehicle.
     pub fn turning(&self) -> Turning {
         Turning::for_steering_limit(self.shield.max_curvature)
+    }
+
+    /// The time that a whole course may take.
+    pub(crate) fn time_limit_s(&self, course: &Course) -> f64 {
+        (self.patience() * course.path.reference_time_s).max(LEAST_TIME_LIMIT_S)
+    }
+
+    /// Whether the shield lets through a speed for which the gear logic shifts to reverse.
+    pub fn can_reverse(&self) -> bool {
+        self.shield.min_speed < -self.gear.band
     }
 
     /// The time limit, as a multiple of a path's reference time.

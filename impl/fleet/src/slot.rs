@@ -64,7 +64,7 @@ impl<'a> Slot<'a> {
         let path = &job.course.path;
         let usual_s = match &job.segment {
             Some(segment) => segment.time_limit_s(self.patience),
-            None => (self.patience * path.reference_time_s).max(LEAST_TIME_LIMIT_S),
+            None => self.params.time_limit_s(&job.course),
         };
         let usual_s = usual_s + self.traffic.delay_s();
         self.traffic.follow(&job.course);

@@ -1,13 +1,13 @@
 //! What each edge and each loop of a map costs.
 
+use fieldproof_checked::planner::INFEASIBLE;
 use fieldproof_map::Map;
 use fieldproof_map::transit::EdgeKind;
 
 /// A U-turn costs as much as this many metres of lane.
 pub const U_TURN_M: f64 = 60.0;
 
-/// Costs in any one unit. What the vehicle must not drive costs
-/// [`INFEASIBLE`](fieldproof_checked::planner::INFEASIBLE).
+/// Costs in any one unit. What the vehicle must not drive costs [`INFEASIBLE`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prices {
     /// For each edge of the graph.
@@ -16,6 +16,8 @@ pub struct Prices {
     pub loops: Vec<[f64; 2]>,
     /// A metre of lane, which prices what is not on the graph.
     pub metre: f64,
+    /// Whether the way from a pose on to the graph may take the reverse gear.
+    pub may_reverse: bool,
 }
 
 impl Prices {
@@ -28,6 +30,17 @@ impl Prices {
                 .collect(),
             loops: map.fields.iter().map(|field| [field.loop_m(); 2]).collect(),
             metre: 1.0,
+            may_reverse: true,
         }
+    }
+
+    /// The same with all closed that needs the reverse gear.
+    pub fn forwards_only(mut self, map: &Map) -> Self {
+        for (edge, price) in map.graph.edges.iter().zip(&mut self.edges) {
+            if edge.line.iter().any(|station| station.backwards) {
+                *price = INFEASIBLE;
+            }
+        }
+        Self { may_reverse: false, ..self }
     }
 }

@@ -6,7 +6,6 @@ use fieldproof_route::Visit;
 
 use super::{Activity, Controller, MOST_WAITING, NotTaken};
 use crate::skills::{Code, Ended, Event, Happening, Skill};
-use crate::slot::LEAST_TIME_LIMIT_S;
 use crate::{Course, Watch};
 
 impl Controller<'_> {
@@ -64,8 +63,8 @@ impl Controller<'_> {
         // No skill runs, so this only voids the plan that the next would go on with.
         self.server.fail(String::new(), &now);
         self.route_since_s = Some(now.time_s);
-        let time_limit_s = self.server.params().patience() * course.path.reference_time_s;
-        self.onboard.follow(course, time_limit_s.max(LEAST_TIME_LIMIT_S), watch);
+        let time_limit_s = self.server.params().time_limit_s(&course);
+        self.onboard.follow(course, time_limit_s, watch);
         Ok(())
     }
 

@@ -22,6 +22,7 @@ pub(super) struct Key {
     gain_bits: u64,
     is_shielded: bool,
     has_traffic: bool,
+    time_limit_bits: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -46,16 +47,21 @@ impl Evaluator<'_> {
         for priced in study.runs.iter().map(|run| run.priced).collect::<BTreeSet<_>>() {
             let prices = priced.map_or(lengths, |condition| &prices[condition as usize]);
             let mission = Mission::new(map, prices, fields, &Start::Home)?;
+            let best = self.prepare(&mission, Planner::Best, &mut known)?;
             for planner in [Planner::Best, Planner::NearestFirst, Planner::AsListed] {
                 let is_its = |run: &Run| (run.priced, run.planner) == (priced, planner);
-                if study.runs.iter().any(is_its)
-                    && let Some(prepared) = self.prepare(&mission, planner, &mut known)?
-                {
-                    for (booked, run) in booked.iter_mut().zip(&study.runs) {
-                        if is_its(run) {
-                            *booked = Some(self.job(&prepared, run, study.traced == Some(*run))?);
-                        }
-                    }
+                let prepared = match planner {
+                    Planner::Best => best.clone(),
+                    _ if !study.runs.iter().any(is_its) => None,
+                    _ => self.prepare(&mission, planner, &mut known)?,
+                };
+                let Some(prepared) = prepared else { continue };
+                // A longer plan gets no more time than the best one.
+                let other = best.as_ref().filter(|best| best.0 != prepared.0);
+                let time_limit_s = other.map(|(_, course)| self.params.time_limit_s(course));
+                for (booked, run) in booked.iter_mut().zip(&study.runs).filter(|it| is_its(it.1)) {
+                    let is_traced = study.traced == Some(*run);
+                    *booked = Some(self.job(&prepared, run, time_limit_s, is_traced)?);
                 }
             }
         }
@@ -87,7 +93,13 @@ impl Evaluator<'_> {
         Ok(known.last().cloned())
     }
 
-    fn job(&self, (route, course): &Prepared, run: &Run, is_traced: bool) -> Result<Booked, Error> {
+    fn job(
+        &self,
+        (route, course): &Prepared,
+        run: &Run,
+        time_limit_s: Option<f64>,
+        is_traced: bool,
+    ) -> Result<Booked, Error> {
         let &Run { condition, noise, gain, stages, has_traffic, .. } = run;
         let common_seed = self.settings.seed;
         // The same for each plan, soil and gain, so that two of them differ in nothing else.
@@ -108,8 +120,17 @@ impl Evaluator<'_> {
                 gain_bits,
                 is_shielded,
                 has_traffic,
+                time_limit_bits: time_limit_s.map(f64::to_bits),
             },
-            job: Job { conditions, seed, gain, stages, scenario, ..Job::new(course.clone()) },
+            job: Job {
+                conditions,
+                seed,
+                gain,
+                stages,
+                scenario,
+                time_limit_s,
+                ..Job::new(course.clone())
+            },
             is_traced,
         })
     }

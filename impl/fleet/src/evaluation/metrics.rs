@@ -186,6 +186,7 @@ fn costs() -> Vec<Metric> {
     let compared = "complete runs whose reference drive is complete";
     let regret =
         |run: &Sample| Some(regret(run.complete()?.objective_j, run.reference?.objective_j));
+    let unshaped = |run: &Sample| Some(run.score?.totals.reward.unshaped);
     vec![
         complete(["edge_band_m2", "Crop in the edge band"], "m²", |it| it.totals.edge_band_m2),
         metric(
@@ -204,6 +205,12 @@ fn costs() -> Vec<Metric> {
             "share",
             compared,
             Read::Mean(Box::new(regret), [-1.0, f64::INFINITY]),
+        ),
+        metric(
+            ["unshaped_return", "Return without shaping"],
+            "reward",
+            "runs with a plan",
+            Read::Mean(Box::new(unshaped), [f64::NEG_INFINITY, f64::INFINITY]),
         ),
         complete(["time_min", "Time"], "min", |it| it.totals.time_s / 60.0),
         metric(

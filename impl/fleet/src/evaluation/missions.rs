@@ -13,7 +13,7 @@ pub const EACH_SIZE: usize = 40;
 /// So many draws find each of 40 sets of fields in all but one case in 10^20.
 const DRAWS: usize = 50 * EACH_SIZE;
 
-/// How a mission mixes training fields with those of the validation and the test split.
+/// How a mission mixes training fields with held-out ones, which are those of the test split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Mix {
@@ -52,8 +52,10 @@ pub struct Listed<Field = usize> {
 /// mixes take turns, so that the first few missions are a fair sample.
 pub fn draw(splits: &[Split], seed: u64) -> Vec<Listed> {
     let dice = &mut Dice::seed_from_u64(seed);
-    let (train, held_out): (Vec<usize>, Vec<usize>) =
-        (0..splits.len()).partition(|&field| splits[field] == Split::Train);
+    let of = |split| Vec::from_iter((0..splits.len()).filter(|&field| splits[field] == split));
+    // Validation fields have chosen the model, so they stand in only where there are no others.
+    let held_out = if splits.contains(&Split::Test) { Split::Test } else { Split::Validation };
+    let (train, held_out) = (of(Split::Train), of(held_out));
     let of_size = |size| {
         let mixes = Mix::ALL.map(|split| different(size, split, [&train, &held_out], dice));
         in_turn(&mixes).take(EACH_SIZE).collect()

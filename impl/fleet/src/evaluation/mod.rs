@@ -48,7 +48,7 @@ pub use suite::{ENTRANTS, Entrant, Group, Row, Suite, Track};
 pub use summary::{Ended, Summary};
 
 pub use crate::Error;
-use crate::{Digest, Fleet, Params, Policy, Stages};
+use crate::{Digest, Fleet, Params, Policy, Stages, length_prices};
 
 /// What to evaluate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -180,7 +180,7 @@ impl<'a> Evaluator<'a> {
         let fleet = Fleet::new(&map.land, params).map_err(Error::from)?;
         let prices = Condition::ALL.iter().map(|set| price(&set.conditions(settings.seed)));
         let prices = prices.collect::<Result<_, _>>()?;
-        Ok(Self { fleet, map, params, settings, prices, lengths: Prices::lengths(map) })
+        Ok(Self { fleet, map, params, settings, prices, lengths: length_prices(map, params) })
     }
 
     /// Drives it all. `progress` hears how much of how much work is done. The policy is not asked

@@ -100,7 +100,7 @@ impl<'a> Router<'a> {
 
     /// The legs of a detour, after the longest back-off that helps and that there is room for.
     fn round(&self, detour: &Detour, goal: Goal, now: &Situation) -> Result<Vec<Leg>, Error> {
-        let free_behind_m = if self.can_reverse() { self.free_m(now, true) } else { 0.0 };
+        let free_behind_m = if self.params.can_reverse() { self.free_m(now, true) } else { 0.0 };
         let behind_m = free_behind_m - self.params.shield.obstacle_margin;
         let wanted_m = (BACK_OFF_M - self.free_m(now, false)).max(0.0).min(behind_m.max(0.0));
         let clear_legs = if let Goal::Scout(_) = goal { 2 } else { 1 };
@@ -112,10 +112,6 @@ impl<'a> Router<'a> {
         let mut back_offs =
             [wanted_m, 0.5 * wanted_m].into_iter().filter(|&m| m >= SHORTEST_STRETCH_M);
         back_offs.find_map(|back_off_m| legs(back_off_m).ok()).map_or_else(|| legs(0.0), Ok)
-    }
-
-    fn can_reverse(&self) -> bool {
-        self.params.shield.min_speed < -self.params.gear.band
     }
 
     /// Along the arc that the wheels are set to.
@@ -148,7 +144,7 @@ impl<'a> Router<'a> {
     }
 
     fn prepare(&self, land: &Land, legs: &[Leg]) -> Result<Course, Error> {
-        if !self.can_reverse()
+        if !self.params.can_reverse()
             && legs.iter().flat_map(|leg| &leg.line).any(|station| station.backwards)
         {
             return Err(Error::Stranded);

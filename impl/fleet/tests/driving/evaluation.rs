@@ -118,10 +118,11 @@ fn the_suite_has_forty_different_missions_of_each_size_in_three_mixes() {
         assert_eq!(sets.iter().filter(|set| set.len() == size).count(), 40);
         let count =
             |mix| suite.iter().filter(|it| (it.fields.len(), it.split) == (size, mix)).count();
-        assert_eq!(Mix::ALL.map(count), if size == 1 { [24, 0, 16] } else { [14, 13, 13] });
+        assert_eq!(Mix::ALL.map(count), if size == 1 { [30, 0, 10] } else { [14, 13, 13] });
     }
     for mission in &suite {
-        let held_out = mission.fields.iter().filter(|&&field| field >= 43).count();
+        let held_out = mission.fields.iter().filter(|&&field| field >= 49).count();
+        assert!(!mission.fields.iter().any(|&field| splits[field] == Split::Validation));
         assert_eq!(held_out, [0, 1, mission.fields.len()][mission.split as usize]);
     }
     assert!(suite.iter().map(|it| it.fields.len()).take(5).eq(SIZES));
@@ -132,6 +133,7 @@ fn the_suite_has_forty_different_missions_of_each_size_in_three_mixes() {
 fn a_small_farm_has_each_set_of_fields_once() {
     assert_eq!(draw(&[Split::Train, Split::Train, Split::Train, Split::Test], 0).len(), 4 + 6 + 4);
     assert_eq!(draw(&[Split::Test], 0).len(), 1);
+    assert_eq!(draw(&[Split::Train, Split::Validation], 0).len(), 3);
 }
 
 #[test]
@@ -245,6 +247,24 @@ fn regret_and_time_are_against_the_best_plan_with_the_shielded_reference_driver(
         driving.metrics["interventions"].mean.is_none()
             && best.metrics["interventions"].mean.is_some()
     );
+}
+
+#[test]
+fn a_longer_plan_gets_no_more_time_than_the_best_one() {
+    let mut params = Params::default();
+    params.task.time_limit_ratio = 1.05;
+    let suite = evaluate(&params, settings(Part::Suite, 9), &BuiltIn::Zero).suite.unwrap();
+    let [_, best, _, listed, ..] = ENTRANTS.map(|entrant| {
+        let is_its = |condition, group| (condition, group) == (Condition::Dry, Group::All);
+        &suite
+            .rows
+            .iter()
+            .find(|row| is_its(row.condition, row.group) && row.entrant == entrant)
+            .unwrap()
+            .summary
+    });
+    assert!(mean(best, "success") == 1.0 && mean(listed, "success") < 1.0);
+    assert!(mean(best, "unshaped_return") > 0.0);
 }
 
 #[test]

@@ -41,6 +41,7 @@ pub(super) struct Around<'a> {
     map: &'a Map,
     from: Station,
     joints: Vec<(Joint, Station)>,
+    may_reverse: bool,
 }
 
 impl<'a> Around<'a> {
@@ -62,7 +63,7 @@ impl<'a> Around<'a> {
             }
         }
         joints.retain(|(_, station)| station.at.distance(from.at) <= reach_m);
-        Self { map, from, joints }
+        Self { map, from, joints, may_reverse: prices.may_reverse }
     }
 
     /// On along each edge that the pose is on.
@@ -109,7 +110,7 @@ impl<'a> Around<'a> {
     /// A line of any shape for each of the two ways to go.
     pub fn searched(&self, purpose: Purpose, states: usize) -> Vec<Joining> {
         let (land, radius_m) = (&self.map.land, self.map.turning.transit_radius_m);
-        let search = Search { land, purpose, radius_m, may_reverse: true, states };
+        let search = Search { land, purpose, radius_m, may_reverse: self.may_reverse, states };
         self.both_ways(f64::INFINITY, |goals| search.find(&[self.from], goals))
     }
 

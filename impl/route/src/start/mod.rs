@@ -41,6 +41,11 @@ pub enum Start {
 }
 
 impl Start {
+    /// At a pose, with no reverse stretch first.
+    pub fn at(pose: Pose) -> Self {
+        Self::Pose { pose, back_off_m: 0.0, track: Vec::new() }
+    }
+
     /// Where the vehicle stands, if that is home and it has no reverse stretch to drive.
     pub(crate) fn at_home(&self, map: &Map) -> Option<Station> {
         let home = Station::new(map.home.pose);
@@ -122,7 +127,8 @@ pub(crate) fn departures(
     if found.is_empty() && start.at_home(map).is_none() { Err(Error::Stranded) } else { Ok(found) }
 }
 
-/// The reverse stretch, a joining and the rest of its edge, unless a cusp would follow too soon.
+/// The reverse stretch, a joining and the rest of its edge, unless a cusp would follow too soon
+/// or may not be there at all.
 fn depart(map: &Map, prices: &Prices, back: &[Station], joining: Joining) -> Option<Departure> {
     let (graph, Joining { line: joining, worth_m, joint }) = (&map.graph, joining);
     let edge = &graph.edges[joint.edge];
@@ -134,6 +140,9 @@ fn depart(map: &Map, prices: &Prices, back: &[Station], joining: Joining) -> Opt
 
     let may_reverse = graph.edges_from(edge.to).any(|next| graph.edges[next].line[0].backwards);
     let has_reversed = line.iter().any(|station| station.backwards);
+    if has_reversed && !prices.may_reverse {
+        return None;
+    }
     let last_m = stretches(&line).last().map_or(f64::INFINITY, length_m);
     let is_forwards = line.len() == 1 || !line[line.len() - 2].backwards;
     if (may_reverse || has_reversed) && is_forwards && last_m < SHORTEST_STRETCH_M {
