@@ -318,6 +318,26 @@ typedef struct {
   FpStation stations[FP_MOST_STATIONS];
 } FpPreview;
 
+// The sensors that a trained actor reads, and the controller does not. NaN reads as 0.
+typedef struct {
+  // Anticlockwise, in radians a second.
+  double yaw_rate;
+  // Towards the left, without gravity.
+  double lateral_acceleration_mps2;
+  // In radians, positive with the nose up.
+  double pitch;
+  // In radians, positive with the left side up.
+  double roll;
+  // The speeds of the treads: front left, front right, rear left, rear right.
+  double wheel_speeds_mps[4];
+} FpMotion;
+
+// Room for so many floats in a row, which a call fills.
+typedef struct {
+  float *items;
+  size_t count;
+} FpRoom;
+
 // Which farm, and the conditions that it is priced and simulated under. All zeros are the defaults
 // of the command: the built-in farm on dry soil.
 typedef struct {
@@ -523,6 +543,15 @@ FpStatus fp_controller_preview(const FpController *controller, const FpReading *
 
 // The whole observation for such a model, with the corridor ahead, as JSON.
 FpStatus fp_controller_observe(const FpController *controller, const FpReading *reading, char **json);
+
+// The input of a trained residual actor for the step that will take this reading. `groups` names
+// those of the actor in its order, such as "proprioception,path,scan", and `values` must have the
+// size of them all. It changes nothing.
+FpStatus fp_controller_actor_input(const FpController *controller,
+                                   const FpReading *reading,
+                                   const FpMotion *motion,
+                                   FpText groups,
+                                   FpRoom values);
 
 // Ends the log, and says whether all of it is on disk. A log that is only freed counts as interrupted.
 FpStatus fp_controller_close_log(const FpController *controller);

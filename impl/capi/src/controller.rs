@@ -4,17 +4,18 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fieldproof::fleet::Wish;
 use fieldproof::fleet::controller::{Activity, Controller};
+use fieldproof::fleet::episodes::{Group, Layout};
 use fieldproof::log::BackgroundLog;
 
 use crate::checked::FpCommand;
 use crate::errors::{FpStatus, guard, lock, lock_now, need};
 use crate::farm::{Farm, FpMap};
-use crate::memory::{FpText, blank, free, give, give_handle, give_text};
+use crate::memory::{FpRoom, FpText, blank, free, give, give_handle, give_text};
 use crate::output::FpOutput;
-use crate::reading::{FP_MOST_STATIONS, FpReading, FpStation, FpWish};
+use crate::reading::{FP_MOST_STATIONS, FpMotion, FpReading, FpStation, FpWish};
 use crate::route::FpRoute;
 use crate::skill::FpSkill;
 
@@ -230,6 +231,32 @@ pub extern "C" fn fp_controller_observe(
         with(controller, |_, it| {
             Ok(it.controller.preview(&reading, |seen, _| serde_json::to_string(&seen))?)
         })
+    })
+}
+
+/// The input of a trained residual actor for the step that will take this reading. `groups` names
+/// those of the actor in its order, such as "proprioception,path,scan", and `values` must have the
+/// size of them all. It changes nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_controller_actor_input(
+    controller: Option<&FpController>,
+    reading: Option<&FpReading>,
+    motion: Option<&FpMotion>,
+    groups: FpText,
+    mut values: FpRoom,
+) -> FpStatus {
+    const MOST_VALUES: usize = 1 << 20;
+    guard(|| {
+        let values = values.zeroed("values", MOST_VALUES)?;
+        let (reading, motion) = (need(reading, "reading")?.read()?, *need(motion, "motion")?);
+        let group = |name: &str| serde_json::from_value(name.trim().into()).context("groups");
+        let groups: Vec<Group> =
+            groups.read("groups")?.split(',').map(group).collect::<Result<_>>()?;
+        let observed = with(controller, |farm, it| {
+            let layout = Layout::new(&groups, &farm.params)?;
+            Ok(it.controller.observe(&reading, motion.into(), &layout, values)?)
+        });
+        observed.inspect_err(|_| values.fill(0.0))
     })
 }
 

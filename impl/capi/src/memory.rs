@@ -37,17 +37,25 @@ impl<T> FpList<T> {
         Self { items: items.as_ptr(), count: items.len() }
     }
 
-    /// The bound also catches a negative count, and most that were never set.
     #[inline]
     pub fn read(&self, name: &str, most: usize) -> Result<&[T]> {
+        if !self.holds_any(name, most)? {
+            return Ok(&[]);
+        }
+        // SAFETY: the caller lends so many items for the call.
+        Ok(unsafe { std::slice::from_raw_parts(self.items, self.count) })
+    }
+
+    /// The bound also catches a negative count, and most that were never set.
+    #[inline]
+    fn holds_any(&self, name: &str, most: usize) -> Result<bool> {
         let &Self { items, count } = self;
         let problem = match count {
-            0 => return Ok(&[]),
+            0 => return Ok(false),
             _ if count > most => format!("has {count} items, and may have {most}"),
             _ if items.is_null() => format!("is NULL, with a count of {count}"),
             _ if !items.is_aligned() => "is not aligned".into(),
-            // SAFETY: the caller lends so many items for the call.
-            _ => return Ok(unsafe { std::slice::from_raw_parts(items, count) }),
+            _ => return Ok(true),
         };
         Err(bad_argument(format!("{name} {problem}")))
     }
@@ -56,6 +64,27 @@ impl<T> FpList<T> {
 impl<T> Default for FpList<T> {
     fn default() -> Self {
         Self { items: std::ptr::null(), count: 0 }
+    }
+}
+
+/// Room for so many floats in a row, which a call fills.
+#[repr(C)]
+pub struct FpRoom {
+    items: *mut f32,
+    count: usize,
+}
+
+impl FpRoom {
+    pub fn zeroed(&mut self, name: &str, most: usize) -> Result<&mut [f32]> {
+        let &mut Self { items, count } = self;
+        if !(FpList { items, count }).holds_any(name, most)? {
+            return Ok(&mut []);
+        }
+        // SAFETY: the caller lends room for so many for the call, and they are set before any is read.
+        Ok(unsafe {
+            items.write_bytes(0, count);
+            std::slice::from_raw_parts_mut(items, count)
+        })
     }
 }
 

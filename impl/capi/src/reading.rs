@@ -4,6 +4,7 @@ use anyhow::Result;
 use fieldproof::checked::action::Normalised;
 use fieldproof::fleet::chunk::{self, Station};
 use fieldproof::fleet::controller::{Reading, TimedScan};
+use fieldproof::fleet::episodes::Motion;
 use fieldproof::fleet::{Chunk, Wish};
 use fieldproof::map::Pose;
 use fieldproof::sim::params::within;
@@ -39,6 +40,30 @@ impl From<Pose> for FpPose {
 impl From<FpPose> for Pose {
     fn from(FpPose { x, y, yaw }: FpPose) -> Self {
         Self { x, y, yaw }
+    }
+}
+
+/// The sensors that a trained actor reads, and the controller does not. NaN reads as 0.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct FpMotion {
+    /// Anticlockwise, in radians a second.
+    yaw_rate: f64,
+    /// Towards the left, without gravity.
+    lateral_acceleration_mps2: f64,
+    /// In radians, positive with the nose up.
+    pitch: f64,
+    /// In radians, positive with the left side up.
+    roll: f64,
+    /// The speeds of the treads: front left, front right, rear left, rear right.
+    wheel_speeds_mps: [f64; 4],
+}
+
+impl From<FpMotion> for Motion {
+    fn from(motion: FpMotion) -> Self {
+        let FpMotion { yaw_rate, lateral_acceleration_mps2, pitch, roll, wheel_speeds_mps } =
+            motion;
+        Self { yaw_rate, lateral_acceleration_mps2, pitch, roll, wheel_speeds_mps }
     }
 }
 

@@ -91,6 +91,20 @@ static void test_wishes(void) {
     CHECK(verdicts[2].kind == FP_VERDICT_KIND_DRIVES && verdicts[3].kind == FP_VERDICT_KIND_ACCEPTED);
 }
 
+static void test_an_actors_input(void) {
+    float values[13 + 360];
+    FpRoom room = {values, 13 + 360};
+    FpMotion motion = {.yaw_rate = 0.25, .roll = NAN, .wheel_speeds_mps = {1, 2, 3, 4}};
+    OK(fp_controller_actor_input(controller, &vehicle.reading, &motion, "proprioception, scan", room));
+    CHECK(values[0] == (float)vehicle.reading.speed_mps && values[1] == 0.25f && values[5] == 0 && values[9] == 4);
+    CHECK(values[13] > 0);
+    FAILS(BAD_INPUT, "expected 360", fp_controller_actor_input(controller, &vehicle.reading, &motion, "scan", room));
+    FAILS(BAD_INPUT, "a vehicle has only",
+          fp_controller_actor_input(controller, &vehicle.reading, &motion, "scan,flat_proprioception", room));
+    CHECK(values[0] == 0);
+    FAILS(BAD_INPUT, "camera", fp_controller_actor_input(controller, &vehicle.reading, &motion, "camera", room));
+}
+
 static void *plan(void *unused) {
     OK(fp_controller_plan(controller));
     CHECK(*fp_last_error() == 0);
@@ -149,6 +163,7 @@ void test_controller(const FpMap *map, const FpMap *other) {
     test_bad_arguments();
     test_troubles();
     test_wishes();
+    test_an_actors_input();
     finish();
     char *events;
     OK(fp_controller_events(controller, &events));

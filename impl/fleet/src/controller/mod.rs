@@ -40,6 +40,7 @@ use std::collections::VecDeque;
 use onboard::Onboard;
 pub use signals::{Activity, NotTaken, Output, Reading, TimedScan, Trouble};
 
+use crate::episodes::{self, Layout, Motion};
 use crate::skills::{Code, Event, Server, Skill};
 use crate::{Chunk, Ending, Observation, Pilot, Watch, Wish};
 
@@ -132,5 +133,22 @@ impl<'a> Controller<'a> {
         onboard.sense(reading);
         let Onboard { pilot, scan, clock, .. } = &onboard;
         show(pilot.observe(clock.time_s, scan), pilot.default_chunk(scan))
+    }
+
+    /// Writes what a residual actor reads for the step that will take a reading, as it was in its
+    /// training. It changes nothing.
+    pub fn observe(
+        &self,
+        reading: &Reading,
+        motion: Motion,
+        layout: &Layout,
+        observation: &mut [f32],
+    ) -> Result<(), episodes::Error> {
+        let mut onboard = self.onboard.clone();
+        onboard.sense(reading);
+        if let Some((_, stretch)) = onboard.last {
+            onboard.track(stretch, &mut ());
+        }
+        layout.write(&onboard.sight(), || motion, None, observation)
     }
 }

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use fieldproof_checked::action::to_action;
 use fieldproof_checked::gear::Direction;
 use fieldproof_map::Pose;
 use fieldproof_map::geometry::coord;
 use fieldproof_map::land::Land;
-use fieldproof_sim::{Gear, Measured, Report, Scan};
+use fieldproof_sim::{Command, Gear, Measured, Report, Scan};
 use geo::Intersects;
 
 use super::trust::{self, Clock, Gap};
 use super::{NotTaken, Reading, Trouble};
+use crate::episodes::Sight;
 use crate::skills::Situation;
 use crate::tracker::Tracker;
 use crate::{Course, Decision, Ending, Params, Pilot, Proposal, Senses, Stages, Watch, Wish};
@@ -70,6 +72,21 @@ impl<'a> Onboard<'a> {
         let (base, measured) = (self.pilot.base(), self.pilot.measured());
         let senses = Senses { base, measured, scan: &self.scan };
         Situation { time_s: self.clock.time_s, phase: self.tracker.state, senses }
+    }
+
+    pub fn sight(&self) -> Sight<'_> {
+        let Situation { phase, senses, .. } = self.situation();
+        let Measured { curvature, speed_mps: speed, .. } = *senses.measured;
+        let last = self.last.map_or(Command { curvature, speed }, |(last, _)| last.command);
+        Sight {
+            params: self.params,
+            land: self.land,
+            course: self.pilot.course(),
+            senses,
+            furthest: self.tracker.furthest,
+            phase,
+            action: to_action(&self.params.shield, last),
+        }
     }
 
     pub fn follow(&mut self, course: Arc<Course>, time_limit_s: f64, watch: &mut impl Watch) {

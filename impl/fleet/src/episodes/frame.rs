@@ -38,7 +38,7 @@ pub fn draw(drive: &Drive) -> Vec<u8> {
             canvas.line(pair[0].at, pair[1].at, 1, colour);
         }
     }
-    waypoints(drive).for_each(|(at, _)| canvas.dot(at, 3, PATH));
+    waypoints(&drive.sight()).for_each(|(at, _)| canvas.dot(at, 3, PATH));
     let ranges_m = drive.senses().scan.ranges_m();
     for (beam, &range_m) in ranges_m.iter().enumerate() {
         let direction = unit(TAU * beam as f64 / ranges_m.len() as f64);

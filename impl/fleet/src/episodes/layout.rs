@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::observation::{self, CROP_SIDE, WAYPOINTS};
-use super::{Error, expect_length};
+use super::{Error, Motion, Sight, expect_length};
 use crate::{ActionKind, Drive, Params};
 
 /// No value of an observation is larger in size.
@@ -65,16 +65,30 @@ impl Group {
         }
     }
 
-    fn write(self, drive: &Drive, values: &mut [f32]) {
-        match self {
-            Self::Proprioception => observation::proprioception(drive, drive.action, values),
-            Self::FlatProprioception => observation::proprioception(drive, drive.asked, values),
-            Self::Path => observation::path(drive, values),
-            Self::FlatPath => observation::flat_path(drive, values),
-            Self::MapCrop | Self::FlatMapCrop => observation::map_crop(drive, values),
-            Self::Scan => observation::scan(drive, values),
-            Self::Critic => observation::critic(drive, values),
+    /// Without a drive, it can write only the groups that a real vehicle has.
+    fn write(
+        self,
+        sight: &Sight,
+        motion: impl Fn() -> Motion,
+        drive: Option<&Drive>,
+        values: &mut [f32],
+    ) -> Result<(), Error> {
+        match (self, drive) {
+            (Self::Proprioception, _) => {
+                observation::proprioception(sight, motion(), sight.action, values)
+            }
+            (Self::Path, _) => observation::path(sight, values),
+            (Self::MapCrop, _) => observation::map_crop(sight, values),
+            (Self::Scan, _) => observation::scan(sight, values),
+            (_, None) => return Err(Error::Simulated),
+            (Self::FlatProprioception, Some(drive)) => {
+                observation::proprioception(sight, motion(), drive.asked, values)
+            }
+            (Self::FlatPath, Some(drive)) => observation::flat_path(drive, values),
+            (Self::FlatMapCrop, Some(drive)) => observation::flat_map_crop(drive, values),
+            (Self::Critic, Some(drive)) => observation::critic(drive, values),
         }
+        Ok(())
     }
 }
 
@@ -115,11 +129,21 @@ impl Layout {
     }
 
     /// Writes what a vehicle observes now. Each value is finite, and it does not allocate.
-    pub fn observe(&self, drive: &Drive, mut observation: &mut [f32]) -> Result<(), Error> {
+    pub fn observe(&self, drive: &Drive, observation: &mut [f32]) -> Result<(), Error> {
+        self.write(&drive.sight(), || drive.motion(), Some(drive), observation)
+    }
+
+    pub(crate) fn write(
+        &self,
+        sight: &Sight,
+        motion: impl Fn() -> Motion,
+        drive: Option<&Drive>,
+        mut observation: &mut [f32],
+    ) -> Result<(), Error> {
         expect_length("values of an observation", self.size, observation.len())?;
         for &(group, size) in &self.groups {
             let (values, rest) = observation.split_at_mut(size);
-            group.write(drive, values);
+            group.write(sight, &motion, drive, values)?;
             observation = rest;
         }
         Ok(())

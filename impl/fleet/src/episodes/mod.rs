@@ -28,6 +28,7 @@ mod layout;
 mod observation;
 mod segment;
 mod settings;
+mod sight;
 
 use std::sync::Arc;
 
@@ -43,6 +44,8 @@ use rand::Rng;
 use rayon::prelude::*;
 pub use segment::Segment;
 pub use settings::{Extent, Missions, Settings};
+pub use sight::Motion;
+pub(crate) use sight::Sight;
 
 use crate::{BadParams, Course, Job, Params};
 
@@ -67,6 +70,9 @@ pub enum Error {
     /// A layout has no group, or one twice.
     #[error("an observation needs one or more groups, and each of them once")]
     Groups,
+    /// A group needs what only the simulator knows.
+    #[error("a vehicle has only the groups proprioception, path, map_crop and scan")]
+    Simulated,
     /// A slice has the wrong length.
     #[error("expected {expected} {what}, but got {given}")]
     #[expect(missing_docs, reason = "the message says what they are")]

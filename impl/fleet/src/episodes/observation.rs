@@ -10,6 +10,7 @@ use fieldproof_route::PathPoint;
 use fieldproof_sim::{Gear, STEP_S};
 
 use super::layout::put;
+use super::{Motion, Sight};
 use crate::pay::knots;
 use crate::{Drive, Senses};
 
@@ -20,45 +21,49 @@ const CROP_CELL_M: f64 = 0.5;
 /// From the rear axle to the centre of the map crop, which leaves 8 m behind the vehicle.
 const CROP_AHEAD_M: f64 = 8.0;
 
-pub(super) fn proprioception(drive: &Drive, previous: Normalised, values: &mut [f32]) {
-    let (measured, vehicle) = (drive.senses().measured, drive.vehicle());
-    let (report, steering) = (vehicle.report(), &vehicle.params().steering);
+pub(super) fn proprioception(
+    sight: &Sight,
+    motion: Motion,
+    previous: Normalised,
+    values: &mut [f32],
+) {
+    let (measured, steering) = (sight.senses.measured, &sight.params.vehicle.steering);
     let wheel_rad = measured.curvature / steering.max_curvature * steering.lock_deg.to_radians();
     let gear = match measured.gear {
         Gear::Low => 1.0,
         Gear::Neutral => 0.0,
         Gear::Reverse => -1.0,
     };
-    put(&mut values[..3], [measured.speed_mps, report.yaw_rate, report.lateral_acceleration_mps2]);
-    put(&mut values[3..6], [wheel_rad, report.pitch(), report.roll()]);
-    put(&mut values[6..10], vehicle.wheel_speeds_mps());
+    put(&mut values[..3], [measured.speed_mps, motion.yaw_rate, motion.lateral_acceleration_mps2]);
+    put(&mut values[3..6], [wheel_rad, motion.pitch, motion.roll]);
+    put(&mut values[6..10], motion.wheel_speeds_mps);
     put(
         &mut values[10..],
         [gear, previous.curvature.clamp(-1.0, 1.0), previous.speed.clamp(-1.0, 1.0)],
     );
 }
 
-pub(super) fn path(drive: &Drive, values: &mut [f32]) {
+pub(super) fn path(sight: &Sight, values: &mut [f32]) {
     let (rows, rest) = values.split_at_mut(WAYPOINTS * 8);
-    for (row, (at, point)) in rows.chunks_exact_mut(8).zip(body_waypoints(drive)) {
+    for (row, (at, point)) in rows.chunks_exact_mut(8).zip(body_waypoints(sight)) {
         let distance_m = at.length();
         let direction = if distance_m > 0.0 { at / distance_m } else { Point::X };
         put(&mut row[..3], [direction.x, direction.y, libm::log1p(distance_m)]);
         put(&mut row[3..], ground(point));
     }
-    let (Senses { base, measured, .. }, course) = (drive.senses(), &*drive.job().course);
+    let (Senses { base, measured, .. }, course) = (sight.senses, sight.course);
     let (from, to) =
         (base.projection.point(course), &course.path.points[base.projection.segment + 1]);
     let nose = from.heading.lerp(to.heading, share(from, to, base.projection.arc_m));
     let heading_error = wrap(measured.pose.yaw - angle(nose * travel(from)));
     put(&mut rest[..2], [base.projection.cross_track_m, heading_error]);
     put(&mut rest[2..5], [base.command.curvature, base.command.speed, base.cap_mps]);
-    put(&mut rest[5..], phase_one_hot(drive.phase()).map(f64::from));
+    put(&mut rest[5..], phase_one_hot(sight.phase).map(f64::from));
 }
 
 pub(super) fn flat_path(drive: &Drive, values: &mut [f32]) {
     let (rows, rest) = values.split_at_mut(WAYPOINTS * 7);
-    for (row, (at, point)) in rows.chunks_exact_mut(7).zip(body_waypoints(drive)) {
+    for (row, (at, point)) in rows.chunks_exact_mut(7).zip(body_waypoints(&drive.sight())) {
         put(&mut row[..2], at.to_array());
         put(&mut row[2..], ground(point));
     }
@@ -72,8 +77,10 @@ pub(super) fn flat_path(drive: &Drive, values: &mut [f32]) {
 }
 
 /// Each waypoint on the map, with the point of the path before it. They stop at the path's end.
-pub(super) fn waypoints<'a>(drive: &'a Drive) -> impl Iterator<Item = (Point, &'a PathPoint)> {
-    let (points, furthest) = (&drive.job().course.path.points, drive.slot.tracker.furthest);
+pub(super) fn waypoints<'a>(
+    sight: &Sight<'a>,
+) -> impl Iterator<Item = (Point, &'a PathPoint)> + use<'a> {
+    let (points, furthest) = (&sight.course.path.points, sight.furthest);
     let mut segment = furthest.segment;
     (1..=WAYPOINTS).map(move |count| {
         let arc_m = furthest.arc_m + WAYPOINT_GAP_M * count as f64;
@@ -86,10 +93,10 @@ pub(super) fn waypoints<'a>(drive: &'a Drive) -> impl Iterator<Item = (Point, &'
 }
 
 /// The same with x ahead of the rear axle, and y to its left.
-fn body_waypoints<'a>(drive: &'a Drive) -> impl Iterator<Item = (Point, &'a PathPoint)> {
-    let pose = drive.senses().measured.pose;
+fn body_waypoints<'a>(sight: &Sight<'a>) -> impl Iterator<Item = (Point, &'a PathPoint)> + use<'a> {
+    let pose = sight.senses.measured.pose;
     let turn_back = pose.heading() * Point::new(1.0, -1.0);
-    waypoints(drive).map(move |(at, point)| (turn_back.rotate(at - pose.at()), point))
+    waypoints(sight).map(move |(at, point)| (turn_back.rotate(at - pose.at()), point))
 }
 
 fn share(from: &PathPoint, to: &PathPoint, arc_m: f64) -> f64 {
@@ -105,31 +112,37 @@ fn ground(point: &PathPoint) -> [f64; 5] {
     [is(Class::Lane), is(Class::Verge), is(Class::EdgeBand), point.limit_mps, travel(point)]
 }
 
-/// Four channels of ground, and the water in the soil if there is room for a fifth.
+/// Four channels of ground.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-pub(super) fn map_crop(drive: &Drive, values: &mut [f32]) {
+pub(super) fn map_crop(sight: &Sight, values: &mut [f32]) {
     use Class::{Crop, EdgeBand, Lane, Obstacle, Verge};
-    let pose = drive.senses().measured.pose;
+    let pose = sight.senses.measured.pose;
     let ahead = pose.heading();
     let centre = pose.at() + ahead * CROP_AHEAD_M;
     if !centre.is_finite() {
         return values.fill(0.0);
     }
     let right_and_back = [-ahead.perp() * CROP_CELL_M, -ahead * CROP_CELL_M];
-    let classes = drive.slot.land.ground.sample::<CROP_SIDE>(centre, right_and_back);
-    let mut channels = values.chunks_exact_mut(CROP_SIDE * CROP_SIDE);
+    let classes = sight.land.ground.sample::<CROP_SIDE>(centre, right_and_back);
+    let channels = values.chunks_exact_mut(CROP_SIDE * CROP_SIDE);
     let shown = [[Crop; 2], [EdgeBand; 2], [Lane, Verge], [Obstacle; 2]];
-    for ([one, other], channel) in shown.into_iter().zip(&mut channels) {
+    for ([one, other], channel) in shown.into_iter().zip(channels) {
         for (value, &class) in channel.iter_mut().zip(classes.as_flattened()) {
             *value = f32::from((class == one) | (class == other));
         }
     }
-    channels.for_each(|channel| channel.fill(drive.job().conditions.soil_water as f32));
+}
+
+/// The same, and the water in the soil.
+pub(super) fn flat_map_crop(drive: &Drive, values: &mut [f32]) {
+    let (sight, (ground, water)) = (drive.sight(), values.split_at_mut(4 * CROP_SIDE * CROP_SIDE));
+    map_crop(&sight, ground);
+    water.fill(drive.job().conditions.soil_water as f32);
 }
 
 /// No return reads as the reach, and a range that cannot be trusted as 0.
-pub(super) fn scan(drive: &Drive, values: &mut [f32]) {
-    let (ranges_m, params) = (drive.senses().scan.ranges_m(), drive.slot.params);
+pub(super) fn scan(sight: &Sight, values: &mut [f32]) {
+    let (ranges_m, params) = (sight.senses.scan.ranges_m(), sight.params);
     if ranges_m.len() != values.len() {
         return values.fill(0.0);
     }

@@ -1,11 +1,13 @@
 use std::sync::LazyLock;
 
+use fieldproof_checked::action::Normalised;
 use fieldproof_checked::gear::Direction;
 use fieldproof_fleet::controller::{
     Activity, Controller, NotTaken, Output, Reading, TimedScan, Trouble,
 };
+use fieldproof_fleet::episodes::{Group, Layout};
 use fieldproof_fleet::skills::{Code, Server, Settings, Skill, SkillDrive};
-use fieldproof_fleet::{Job, Verdict, Wish};
+use fieldproof_fleet::{Ending, Job, Slot, Verdict, Wish};
 use fieldproof_map::Pose;
 use fieldproof_route::{Prices, Visit};
 use fieldproof_sim::{Conditions, Gear, Measured, Start, TICKS, Vehicle, World};
@@ -114,6 +116,31 @@ fn it_decides_as_the_simulated_skills_do() {
     let events: Vec<_> = simulated.server().take_events(&mut ()).collect();
     assert_eq!(controller.take_events().collect::<Vec<_>>(), events);
     assert!(events.iter().any(|event| event.name() == "mission_complete"));
+}
+
+#[test]
+fn an_actor_sees_on_a_vehicle_what_it_saw_in_its_training() {
+    let groups = [Group::Proprioception, Group::Path, Group::MapCrop, Group::Scan];
+    let (layout, job) = (Layout::new(&groups, &PARAMS).unwrap(), job(&[2]));
+    let mut controller =
+        Controller::new(server(), &standing(FARM.home.pose, 0.0), &mut ()).unwrap();
+    controller.follow(job.course.clone(), &mut ()).unwrap();
+    let mut drive = Slot::new(&FARM.land, &PARAMS).unwrap().start(job, &mut ()).unwrap();
+    let [mut trained, mut onboard] = [(); 2].map(|()| vec![f32::NAN; layout.size()]);
+    let wish = Wish::residual(Normalised { curvature: 0.1, speed: -0.2 }, 1.0);
+    loop {
+        let (time_s, senses) = (drive.time_s(), drive.senses());
+        let (reach_m, ranges_m) = (senses.scan.reach_m, senses.scan.ranges_m());
+        let scan = Some(TimedScan { time_s, reach_m, ranges_m });
+        let reading = Reading { time_s, measured: *senses.measured, scan };
+        layout.observe(&drive, &mut trained).unwrap();
+        controller.observe(&reading, drive.motion(), &layout, &mut onboard).unwrap();
+        assert_eq!(trained.iter().zip(&onboard).position(|(a, b)| a != b), None, "at {time_s} s");
+        controller.step(&reading, wish, &mut ());
+        if let Some(ending) = drive.step_with(&wish, &mut ()).1.ending {
+            break assert_eq!(ending, Ending::Complete);
+        }
+    }
 }
 
 #[test]
