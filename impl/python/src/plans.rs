@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fieldproof::farm::plan_report::{PlanReport, Subject};
 use fieldproof::map;
-use fieldproof::route::{Mission, Start};
+use fieldproof::route::{Mission, PathPoint, Start};
 use pyo3::prelude::*;
 
 use crate::calls::long;
@@ -46,6 +46,22 @@ impl Plan {
         values::table(py, rows)
     }
 
+    /// For each point of `path`, what the shield reads there: the half widths to the left and to the
+    /// right in the direction of travel, and the speed cap. Then the speed limit before braking.
+    #[getter]
+    fn corridor<'py>(&self, py: Python<'py>) -> Table<'py> {
+        let row = |it: &PathPoint| {
+            [it.half_width_left_m, it.half_width_right_m, it.cap_mps, it.limit_mps]
+        };
+        values::table(py, self.report.path.points.iter().map(row))
+    }
+
+    /// The first and the last row of `path` for each leg: to a field, round it, and at last home.
+    #[getter]
+    fn legs(&self) -> Vec<(usize, usize)> {
+        self.report.path.legs.iter().map(|leg| leg.points.clone().into_inner()).collect()
+    }
+
     /// Its figures, as `fieldproof plan --json` gives them. As JSON, `run --plan` reads it.
     fn report<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
         plain(py, &self.report)
@@ -69,10 +85,11 @@ impl Plan {
 /// The best plan for a mission to some fields, by default all.
 ///
 /// `cost` is "energy", of simulated drives under some `conditions`, or "length". With `visits`, that
-/// plan from elsewhere is judged instead. The other arguments are those of `CostTable.solve`.
+/// plan from elsewhere is judged instead. It begins at home, or at `start`: x, y and yaw. The other
+/// arguments are those of `CostTable.solve`.
 #[pyfunction]
 #[pyo3(signature = (
-    map, fields=None, *, visits=None, cost="energy", params=None, conditions=None, planner="best",
+    map, fields=None, *, visits=None, start=None, cost="energy", params=None, conditions=None, planner="best",
     seed=0, effort=1,
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
@@ -81,6 +98,7 @@ fn plan(
     map: &Map,
     fields: Option<Fields>,
     visits: Option<Bound<PyAny>>,
+    start: Option<[f64; 3]>,
     cost: &str,
     params: Option<Params>,
     conditions: Option<Conditions>,
@@ -89,11 +107,12 @@ fn plan(
     #[pyo3(from_py_with = whole)] effort: u16,
 ) -> Result<Plan> {
     let (request, params) = (request(&map.map, fields, visits)?, map.params_or(params)?);
+    let start = start.map(values::pose).transpose()?.map_or(Start::Home, Start::at);
     let (planner, search) = search(planner, seed, effort)?;
     let prices = prices(py, map, cost, params, conditions, seed)?;
     let (map, limits) = (map.map.clone(), params.limits(conditions.unwrap_or_default().grip()));
     long(py, move |_| {
-        let mission = Mission::new(&map, &prices, &request.fields, &Start::Home)?;
+        let mission = Mission::new(&map, &prices, &request.fields, &start)?;
         let given = request.visits.map(|visits| mission.judge(&visits)).transpose()?;
         let subject = given.map_or(Subject::Planner(planner), Subject::Given);
         let report = PlanReport::new(&map, &mission, subject, &search, &limits)?;

@@ -15,6 +15,7 @@ use pyo3::types::{IntoPyDict, PyDict};
 use crate::caller::Caller;
 use crate::errors::Result;
 use crate::values::{self, name, whole, word, words};
+use crate::vehicle::{chunk_table, given_chunks};
 
 const USUAL_BATCH: usize = 64;
 const LARGEST_BATCH: usize = 4096;
@@ -25,10 +26,14 @@ const LARGEST_BATCH: usize = 4096;
 /// returns an array of two numbers for each row. The groups are by default all of the `action` but
 /// the critic's. A batch has up to `batch` rows, in no fixed order. `act` runs on the thread that
 /// called fieldproof, and an exception in it ends that call.
+///
+/// `propose` gets a list with what `Drive.observe` gives for each vehicle, and its `default_chunk`
+/// under that key. It returns a list of chunks for each, and the action applies where none is accepted.
 #[pyclass(module = "fieldproof", frozen, from_py_object)]
 #[derive(Clone)]
 pub struct Policy {
     act: Arc<Py<PyAny>>,
+    propose: Option<Arc<Py<PyAny>>>,
     groups: Vec<Group>,
     action: ActionKind,
     batch: NonZero<usize>,
@@ -38,9 +43,10 @@ pub struct Policy {
 #[pymethods]
 impl Policy {
     #[new]
-    #[pyo3(signature = (act, *, groups=None, action="residual", batch=64, name=None))]
+    #[pyo3(signature = (act, *, propose=None, groups=None, action="residual", batch=64, name=None))]
     fn new(
         act: Bound<PyAny>,
+        propose: Option<Bound<PyAny>>,
         groups: Option<Vec<String>>,
         action: &str,
         #[pyo3(from_py_with = whole)] batch: usize,
@@ -48,6 +54,9 @@ impl Policy {
     ) -> Result<Self> {
         if !act.is_callable() {
             Err(PyTypeError::new_err("a policy is a callable, or the name of a built-in one"))?;
+        }
+        if propose.as_ref().is_some_and(|propose| !propose.is_callable()) {
+            Err(PyTypeError::new_err("propose must be a callable"))?;
         }
         let action = word("action", action)?;
         let groups = groups_or_usual(groups, action)?;
@@ -58,7 +67,8 @@ impl Policy {
         let batch = batch.with_context(|| format!("batch is from 1 to {LARGEST_BATCH}"))?;
         let own = act.getattr_opt("__name__")?.unwrap_or(act.get_type().name()?.into_any());
         let name = name.unwrap_or_else(|| own.to_string());
-        Ok(Self { act: act.unbind().into(), groups, action, batch, name })
+        let propose = propose.map(|propose| propose.unbind().into());
+        Ok(Self { act: act.unbind().into(), propose, groups, action, batch, name })
     }
 
     fn __getnewargs_ex__<'py>(
@@ -66,6 +76,7 @@ impl Policy {
         py: Python<'py>,
     ) -> PyResult<((Py<PyAny>,), Bound<'py, PyDict>)> {
         let arguments = PyDict::new(py);
+        arguments.set_item("propose", self.propose.as_deref())?;
         arguments.set_item("groups", Vec::from_iter(self.groups.iter().map(name)))?;
         arguments.set_item("action", name(self.action))?;
         arguments.set_item("batch", self.batch)?;
@@ -132,7 +143,7 @@ impl Given {
         }
         let policy = match given.extract::<Policy>() {
             Ok(policy) => policy,
-            Err(_) => Policy::new(given, None, "residual", USUAL_BATCH, None)?,
+            Err(_) => Policy::new(given, None, None, "residual", USUAL_BATCH, None)?,
         };
         let observer = Observer::new(&policy.groups, params)?;
         Ok(Self::Python(policy, observer))
@@ -176,9 +187,17 @@ impl fleet::Policy for Asked<'_> {
     }
 
     fn propose(&self, drives: &[Drive], chunks: &mut [Vec<Chunk>]) {
-        if let Given::BuiltIn(built_in) = self.0 {
-            built_in.propose(drives, chunks);
-        }
+        let propose = match self.0 {
+            Given::BuiltIn(built_in) => return built_in.propose(drives, chunks),
+            Given::Python(Policy { propose: Some(it), .. }, _) if !self.has_given_up() => {
+                it.clone()
+            }
+            Given::Python(..) => return,
+        };
+        let seen = values::Numbers::of(&Vec::from_iter(drives.iter().map(Drive::observe)));
+        let usual = Vec::from_iter(drives.iter().map(Drive::default_chunk));
+        let answer = self.1.ask(move |py| ask_for_chunks(propose.bind(py), &seen?, &usual));
+        chunks.iter_mut().zip(answer.unwrap_or_default()).for_each(|(own, given)| *own = given);
     }
 
     fn kind(&self) -> ActionKind {
@@ -188,6 +207,23 @@ impl fleet::Policy for Asked<'_> {
     fn has_given_up(&self) -> bool {
         self.1.has_stopped()
     }
+}
+
+fn ask_for_chunks(
+    propose: &Bound<PyAny>,
+    seen: &values::Numbers,
+    usual: &[Chunk],
+) -> Result<Vec<Vec<Chunk>>> {
+    let (py, count) = (propose.py(), usual.len());
+    let seen = seen.load(py)?;
+    for (observation, chunk) in seen.try_iter()?.zip(usual) {
+        observation?.set_item("default_chunk", chunk_table(py, chunk))?;
+    }
+    let lists: Vec<Vec<Bound<PyAny>>> = propose.call1((seen,))?.extract()?;
+    if lists.len() != count {
+        Err(anyhow!("propose gave {} lists of chunks for {count} vehicles", lists.len()))?;
+    }
+    lists.iter().map(|tables| given_chunks(tables, None)).collect()
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {

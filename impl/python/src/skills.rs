@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::anyhow;
 use fieldproof::fleet::Job;
 use fieldproof::fleet::skills::{Server, Settings, Skill, SkillDrive};
-use fieldproof::map::Pose;
 use fieldproof::skills::{Line, Talk};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -55,10 +53,7 @@ impl Skills {
         let settings = Settings { speed_cap_mps, blocked_s, grip: conditions.grip() };
         settings.check(&params)?;
         let scenario = scenario.as_ref().map(conditions::scenario).transpose()?;
-        if !start.iter().flatten().all(|number| number.is_finite()) {
-            Err(anyhow!("start must be finite"))?;
-        }
-        let pose = start.map_or(map.map.home.pose, |[x, y, yaw]| Pose { x, y, yaw });
+        let pose = start.map(values::pose).transpose()?.unwrap_or(map.map.home.pose);
         let standing = Job::standing(&map.map.land, pose, &params)?;
         let job = Job { conditions: conditions.drawn(seed)?, seed, ..standing };
         let prices = conditions.prices(py, map, params, seed)?;

@@ -183,7 +183,7 @@ pub fn prices(
 ) -> Result<Prices> {
     match cost {
         "energy" => conditions.unwrap_or_default().prices(py, map, params, seed),
-        "length" => Ok(Prices::lengths(&map.map)),
+        "length" => Ok(fleet::length_prices(&map.map, &params)),
         _ => Err(anyhow!("cost must be energy or length, not {cost:?}"))?,
     }
 }

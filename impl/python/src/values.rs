@@ -86,13 +86,30 @@ pub fn plain<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, 
     loads(py, &serde_json::to_string(value)?)
 }
 
-/// As [`plain`], with floats for the words that stand for numbers that are not finite.
-/// The value must hold no text of a user's.
+/// A value on its way to Python, as for [`plain`] but with floats for the words that stand for
+/// numbers that are not finite. It must hold no text of a user's.
+pub struct Numbers(String);
+
+impl Numbers {
+    pub fn of(value: &impl Serialize) -> anyhow::Result<Self> {
+        let words = [("\"NaN\"", "NaN"), ("\"inf\"", "Infinity"), ("\"-inf\"", "-Infinity")];
+        let text = serde_json::to_string(value)?;
+        Ok(Self(words.iter().fold(text, |text, (word, number)| text.replace(word, number))))
+    }
+
+    pub fn load<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        loads(py, &self.0)
+    }
+}
+
 pub fn numbers<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
-    let words = [("\"NaN\"", "NaN"), ("\"inf\"", "Infinity"), ("\"-inf\"", "-Infinity")];
-    let text = serde_json::to_string(value)?;
-    let text = words.iter().fold(text, |text, (word, number)| text.replace(word, number));
-    loads(py, &text)
+    Numbers::of(value)?.load(py)
+}
+
+/// The argument `start`.
+pub fn pose(numbers @ [x, y, yaw]: [f64; 3]) -> anyhow::Result<fieldproof::map::Pose> {
+    anyhow::ensure!(numbers.iter().all(|number| number.is_finite()), "start must be finite");
+    Ok(fieldproof::map::Pose { x, y, yaw })
 }
 
 fn loads<'py>(py: Python<'py>, json: &str) -> Result<Bound<'py, PyAny>> {

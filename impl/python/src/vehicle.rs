@@ -28,6 +28,9 @@ pub fn given_chunks(tables: &[Bound<PyAny>], deadline_s: Option<f64>) -> Result<
 }
 
 pub fn default_chunk<'py>(py: Python<'py>, drive: &fleet::Drive) -> Table<'py> {
-    let chunk = drive.default_chunk();
+    chunk_table(py, &drive.default_chunk())
+}
+
+pub fn chunk_table<'py>(py: Python<'py>, chunk: &Chunk) -> Table<'py> {
     values::table(py, chunk.stations.iter().map(|it| [it.arc_m, it.offset_m, it.speed_mps]))
 }

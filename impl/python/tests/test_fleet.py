@@ -171,6 +171,20 @@ def test_chunks_get_verdicts_and_are_logged(farm: Map, tmp_path: Path) -> None:
     assert report["ok"] and report["decisions"] == 54
 
 
+def test_a_policy_proposes_chunks_for_a_batch(farm: Map) -> None:
+    def proposing(propose: Any) -> Any:
+        policy = Policy(
+            lambda seen: 0 * seen["scan"][:, :2], propose=propose, groups=["scan"]
+        )
+        return run(farm, each_field=True, policy=policy, threads=1)
+
+    report = proposing(lambda batch: [[seen["default_chunk"]] for seen in batch])
+    assert report["digest"] == run(farm, each_field=True, policy="chunks")["digest"]
+    assert report["digest"] != run(farm, each_field=True)["digest"]
+    with pytest.raises(Error, match="gave 0 lists of chunks for"):
+        proposing(lambda batch: [])
+
+
 def test_the_shield_stops_for_an_object_until_it_is_gone(farm: Map) -> None:
     drive = Drive(farm, "West")
     x, y = fieldproof.plan(farm, "West").path[40, :2]

@@ -45,6 +45,19 @@ def test_a_plan_is_that_of_the_command(
     assert plan(farm, []).cost == 0
 
 
+def test_a_plan_from_a_pose_gives_what_the_shield_reads(farm: Map) -> None:
+    whole = plan(farm, ["West"], cost="length")
+    (first, _), (entry, exit), (_, last) = whole.legs
+    assert (first, last + 1) == (0, len(whole.path)) and entry < exit
+    left_m, right_m, cap_mps, limit_mps = whole.corridor.T
+    assert (abs(whole.path[:, 5]) <= cap_mps).all() and (cap_mps <= limit_mps).all()
+    assert (left_m + right_m > 1).all()
+    start = whole.path[(entry + exit) // 2, :3].tolist()
+    assert plan(farm, [], start=start, cost="length").path[0, :3] == pytest.approx(
+        start
+    )
+
+
 def test_the_table_of_a_map_gives_plans_for_it(farm: Map) -> None:
     table = CostTable.of(farm, cost="length")
     tour, visits = table.solve(), table.visits

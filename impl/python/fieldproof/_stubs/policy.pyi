@@ -1,11 +1,12 @@
 from collections.abc import Callable, Sequence
-from typing import Literal, Self, TypeAlias, final
+from typing import Any, Literal, Self, TypeAlias, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _Action: TypeAlias = Literal["residual", "flat"]
 _Act: TypeAlias = Callable[[dict[str, NDArray[np.float32]]], ArrayLike]
+_Propose: TypeAlias = Callable[[list[dict[str, Any]]], Sequence[Sequence[ArrayLike]]]
 _Policy: TypeAlias = (
     Policy | _Act | Literal["zero", "random", "hostile", "chunks", "weave"]
 )
@@ -16,6 +17,7 @@ class Policy:
         cls,
         act: _Act,
         *,
+        propose: _Propose | None = None,
         groups: Sequence[str] | None = None,
         action: _Action = "residual",
         batch: int = 64,
