@@ -71,6 +71,20 @@ def test_only_the_critic_learns_in_the_warm_up() -> None:
     assert moved(0) == names
 
 
+def test_validation_puts_the_best_actor_back() -> None:
+    options = train.parser().parse_args(["unused.onnx", "--validate", "1"])
+    model: Any = train.trainer(options)[0]
+    validation = train.validation(model.policy, options)
+    model.learn(ROLLOUT, validation)
+    good = validation.score()
+    assert good[0] == len(validation.fields) == 6
+    with torch.no_grad():
+        model.policy.action_net.bias += 1
+    assert validation.score() < good
+    validation.on_training_end()
+    assert validation.score() == good
+
+
 def test_the_trainer_gets_raw_rewards_and_the_real_last_observation() -> None:
     settings: Any = {"groups": ["path", "critic"], "max_episode_steps": 2}
     vector: Any = Vector(VectorEnv(1, "segment", **settings))

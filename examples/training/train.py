@@ -14,6 +14,7 @@ from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 import fieldproof
 from fieldproof.envs import VectorEnv
 from networks import VALUE_SCALE, Policy, export, standards
+from validation import Validation
 from vector import Vector
 
 GROUPS = {
@@ -35,6 +36,12 @@ def parser() -> argparse.ArgumentParser:
         type=int,
         default=100_000,
         help="steps in which only the critic learns",
+    )
+    add(
+        "--validate",
+        type=int,
+        metavar="STEPS",
+        help="drive the validation fields this often, and write the best actor in place of the last",
     )
     add("--seed", type=int, default=0)
     add("--map", type=Path, help="a boundary file, in place of the built-in farm")
@@ -96,6 +103,13 @@ def trainer(options: argparse.Namespace) -> tuple[PPO, Vector]:
     return model, vector
 
 
+def validation(policy: Policy, options: argparse.Namespace) -> Validation:
+    farm = fieldproof.Map(options.map, params=fieldproof.Params(options.params))
+    groups = options.groups or GROUPS[options.action]
+    baseline = options.unshielded_baseline
+    return Validation(policy, options.validate, farm, groups, options.action, baseline)
+
+
 def objections(model: PPO, episodes: fieldproof.Episodes) -> list[str]:
     """Each reason why the theorems would not hold for what this very model learns from."""
     found = episodes.unmet_hypotheses()
@@ -145,14 +159,15 @@ def main(arguments: Sequence[str] | None = None) -> Policy:
     torch.set_num_threads(1)
     try:
         model, vector = trainer(options)
+        policy = model.policy
+        assert isinstance(policy, Policy)
+        judges = [validation(policy, options)] if options.validate else []
     except fieldproof.Error as error:
         command.error(str(error))
     found = objections(model, vector.envs.episodes)
     if found and not options.without_theorems:
         command.error("\n  ".join(["these settings void the theorems:", *found]))
-    policy = model.policy
-    assert isinstance(policy, Policy)
-    model.learn(options.steps, Coach(policy, vector, options.warm_up))
+    model.learn(options.steps, [Coach(policy, vector, options.warm_up), *judges])
     export(policy, vector.envs.episodes, options.action, options.actor)
     return policy
 
