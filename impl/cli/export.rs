@@ -44,7 +44,8 @@ impl Export {
         let broken = match lean.inventory() {
             Ok(inventory) => {
                 let statements = Statements::of(&inventory, &project.spec);
-                files.push(export::statements(&project, &statements)?);
+                let (pins, copy) = export::statements(&project, &statements)?;
+                files.extend(copy.into_iter().chain([pins]));
                 None
             }
             Err(error @ fieldproof::lean::Error::Failed { .. }) => {

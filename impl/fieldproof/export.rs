@@ -35,6 +35,13 @@ impl GoldenFile {
         self.changed.is_empty() && self.notes.is_empty()
     }
 
+    /// A copy of what stands in its place, which it would otherwise destroy.
+    fn keep_unreadable(&mut self, stored: &[u8]) -> Self {
+        let path = format!(".unreadable/{}-{}", &blake3::hash(stored).to_hex()[..12], self.path);
+        self.notes.push(format!("export keeps the unreadable file as golden/{path}"));
+        Self { path, bytes: stored.into(), ..Self::default() }
+    }
+
     fn of(path: String, lines: &[Line]) -> Self {
         Self { path, cases: lines.len(), bytes: golden::render(lines).into(), ..Self::default() }
     }
@@ -86,9 +93,7 @@ fn function_files(
         files.push(GoldenFile::of(path, &own));
     }
     if !unreadable.is_empty() {
-        let path = format!(".unreadable/{}-{}", &blake3::hash(bytes).to_hex()[..12], file.path);
-        file.notes.push(format!("export keeps the unreadable file as golden/{path}"));
-        files.push(GoldenFile { path, bytes: bytes.into(), ..GoldenFile::default() });
+        files.push(file.keep_unreadable(bytes));
     }
     files.push(file);
     Ok(files)
@@ -110,14 +115,18 @@ fn other_difference(stored: &[Located], fresh: &[Line]) -> Option<String> {
     })
 }
 
-/// The file of pinned statements.
-pub fn statements(project: &Project, now: &Statements) -> Result<GoldenFile> {
-    let notes = match Statements::pinned(&project.golden) {
-        Ok(pinned) => now.changes_since(&pinned),
-        Err(problem) => vec![format!("{problem:#}")],
-    };
-    let (path, cases) = (statements::PATH.into(), now.theorems.len());
-    Ok(GoldenFile { path, cases, changed: Vec::new(), notes, bytes: now.render()?.into() })
+/// The file of pinned statements, and a copy of the present one if that cannot be read.
+pub fn statements(project: &Project, now: &Statements) -> Result<(GoldenFile, Option<GoldenFile>)> {
+    let (path, cases, bytes) = (statements::PATH.into(), now.theorems.len(), now.render()?.into());
+    let (mut file, mut copy) = (GoldenFile { path, cases, bytes, ..Default::default() }, None);
+    match Statements::pinned(&project.golden) {
+        Ok(pinned) => file.notes = now.changes_since(&pinned),
+        Err(problem) => {
+            file.notes.push(format!("{problem:#}"));
+            copy = project.golden.0.get(statements::PATH).map(|it| file.keep_unreadable(it));
+        }
+    }
+    Ok((file, copy))
 }
 
 /// Writes each file whose bytes are not in `folder` yet.

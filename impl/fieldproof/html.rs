@@ -1,5 +1,6 @@
 //! The frame of a page that needs no network.
 
+use fieldproof_harness::cases::printable;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// A whole page. The style sheet is our own, and is taken as it is.
@@ -16,5 +17,5 @@ pub fn page(title: &str, style: &'static str, body: Markup) -> String {
             body { (body) }
         }
     };
-    page.into_string()
+    printable(&page.into_string())
 }

@@ -73,9 +73,9 @@ impl Project {
         };
         Ok(Self {
             checkout: Some(root.to_owned()),
-            spec: Files::read(&root.join("spec"))?.filter(is_lake_input),
+            spec: Files::read_some(&root.join("spec"), is_lake_input)?,
             golden: Files::read(&root.join("golden"))?,
-            mirrors: Files::read(&root.join("impl/checked"))?.filter(is_source),
+            mirrors: Files::read_some(&root.join("impl/checked"), is_source)?,
             saved_folder: root.join("golden").join(SAVED),
         })
     }

@@ -41,6 +41,11 @@ impl Draft {
         self.file.as_file()
     }
 
+    /// What to say of an error in writing it.
+    pub fn failure(&self) -> String {
+        format!("cannot write {}", self.path.display())
+    }
+
     pub fn folder(&self) -> &Path {
         self.file.path().parent().unwrap_or(Path::new("."))
     }
@@ -57,11 +62,11 @@ fn beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
     let folder = std::path::absolute(path)?.parent().context("it is not a file")?.to_owned();
     fs::create_dir_all(&folder)?;
     // The permissions of the old file or the usual ones, where a temporary file would be private.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    let file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     if let Ok(old) = path.metadata() {
         file.as_file().set_permissions(old.permissions())?;
     }
-    file.write_all(bytes)?;
+    file.as_file().write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
 }

@@ -1,13 +1,16 @@
 //! A snapshot of a folder, so that what is hashed is what is built.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use include_dir::Dir;
 use walkdir::WalkDir;
 
 use crate::{Error, at};
+
+/// The largest file. It holds half a million goldens.
+const MOST_MIB: u64 = 256;
 
 /// The bytes of some files, by their relative path with `/` between its parts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,6 +19,11 @@ pub struct Files(pub BTreeMap<String, Vec<u8>>);
 impl Files {
     /// Each file below `root` that is not hidden. A folder that does not exist has none.
     pub fn read(root: &Path) -> Result<Self, Error> {
+        Self::read_some(root, |_| true)
+    }
+
+    /// Those of them whose path passes `keep`.
+    pub fn read_some(root: &Path, keep: impl Fn(&str) -> bool) -> Result<Self, Error> {
         let mut files = Self::default();
         if !root.exists() {
             return Ok(files);
@@ -26,11 +34,9 @@ impl Files {
         for entry in visible {
             let entry = entry.map_err(|error| at(root)(error.into()))?;
             let path = entry.path();
-            if entry.file_type().is_file() {
-                files.insert(
-                    path.strip_prefix(root).unwrap_or(path),
-                    fs::read(path).map_err(at(path))?,
-                );
+            let name = name_of(path.strip_prefix(root).unwrap_or(path));
+            if entry.file_type().is_file() && keep(&name) {
+                files.0.insert(name, read_limited(path).map_err(at(path))?);
             }
         }
         Ok(files)
@@ -40,14 +46,10 @@ impl Files {
     pub fn embedded(folder: &Dir) -> Self {
         let mut files = Self::default();
         for file in folder.files() {
-            files.insert(file.path(), file.contents().to_vec());
+            files.0.insert(name_of(file.path()), file.contents().to_vec());
         }
         files.0.extend(folder.dirs().flat_map(|inner| Self::embedded(inner).0));
         files
-    }
-
-    fn insert(&mut self, path: &Path, bytes: Vec<u8>) {
-        self.0.insert(path.to_string_lossy().replace('\\', "/"), bytes);
     }
 
     /// The text of one file.
@@ -69,4 +71,15 @@ impl Files {
         }
         hasher.finalize().to_string()
     }
+}
+
+fn name_of(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    if path.metadata()?.len() > MOST_MIB << 20 {
+        return Err(io::Error::other(format!("it is larger than {MOST_MIB} MiB")));
+    }
+    fs::read(path)
 }

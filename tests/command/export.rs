@@ -111,3 +111,19 @@ fn a_crash_of_a_fuzzer_becomes_a_saved_case() {
     folder.write("crash-2", [255]);
     folder.run("pin --crash crash-2").exits(2).says(&["crash-2 is not an input"]);
 }
+
+#[test]
+fn pins_of_another_format_are_kept() {
+    let checkout = Folder::checkout();
+    checkout.edit("golden/theorems.toml", "format = 1", "format = 2");
+    let newer = checkout.read("golden/theorems.toml");
+    checkout.run("export").exits(0).says(&["keeps the unreadable file"]);
+    assert_eq!(checkout.shell("cat golden/.unreadable/*-theorems.toml").exits(0).out, newer);
+}
+
+#[test]
+fn a_huge_golden_file_is_refused_unread() {
+    let checkout = Folder::checkout();
+    std::fs::File::create(checkout.path("golden/min.jsonl")).unwrap().set_len(1 << 40).unwrap();
+    checkout.run("check").exits(2).says(&["min.jsonl", "larger than 256 MiB"]);
+}

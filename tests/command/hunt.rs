@@ -147,4 +147,5 @@ fn a_stored_report_is_read_whole_and_its_words_stay_text() {
         assert!(!folder.run(&arguments).exits(code).says(&["<script> [2J"]).out.contains('\x1b'));
     }
     assert_eq!(folder.read("audit.html").matches("<script>").count(), 1);
+    assert!(!folder.read("audit.html").contains('\x1b'));
 }

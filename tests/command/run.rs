@@ -171,7 +171,7 @@ fn a_full_disk_leaves_the_old_trace_picture_and_page() {
     ] {
         folder.write("out", "old");
         let limited = format!("trap '' XFSZ; ulimit -f 2; fieldproof {writer} --map farm.geojson");
-        folder.shell(&limited).exits(2).says(&["cannot write"]);
+        folder.shell(&limited).exits(2).says(&["cannot write", "/out: File too large"]);
         assert_eq!((folder.read("out"), folder.files("").0.len()), ("old".into(), 3), "{writer}");
     }
 }

@@ -246,3 +246,15 @@ fn a_line_sets_a_scenario_as_the_option_does() {
     let refused = format!("{{\"scenario\":{scenario},\"objects\":{}}}\n{{{skill}}}", json!(crowd));
     assert_eq!(results(&folder.pipe(refused, "skills")), ["refused_request", "done"]);
 }
+
+#[test]
+fn a_key_that_is_given_twice_is_refused() {
+    let lines = [
+        r#"{"skill":"scout","field":"F01","speed_cap_mps":1,"speed_cap_mps":5}"#,
+        r#"{"objects":[{"kind":"bin","x":1,"x":500,"y":0}]}"#,
+        r#"{"scenario":{"objects":[{"along_m":30,"along_m":90}]}}"#,
+    ];
+    let ran = Folder::empty().pipe(lines.join("\n"), "skills");
+    assert_eq!(results(&ran), ["refused_request"; 3]);
+    assert_eq!(ran.out.matches("is given twice").count(), 3);
+}

@@ -53,17 +53,24 @@ impl ScenarioFile {
 }
 
 fn parse(text: &str) -> Result<Scenario> {
-    /// What is judged first, since another format may have other keys, and each object takes memory.
+    /// What is judged first, since another format may have other keys.
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    /// And next, since each object takes memory.
     #[derive(Deserialize)]
     #[serde(expecting = "a scenario with `objects`")]
     struct Outline {
-        format: Option<u32>,
         #[serde(default)]
         objects: Vec<IgnoredAny>,
     }
     serde_json::from_str::<IgnoredAny>(text).context("it is not JSON")?;
-    let Outline { format, objects } = deserialize(&mut Deserializer::from_str(text))?;
-    Scenario::check_outline(format.unwrap_or(Scenario::FORMAT), objects.len())?;
+    if let Ok(Versioned { format }) = serde_json::from_str(text) {
+        Scenario::check_outline(format, 0)?;
+    }
+    let Outline { objects } = deserialize(&mut Deserializer::from_str(text))?;
+    Scenario::check_outline(Scenario::FORMAT, objects.len())?;
     let scenario: Scenario = deserialize(&mut Deserializer::from_str(text))?;
     scenario.check()?;
     Ok(scenario)

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use fieldproof_checked::automaton::State;
+use fieldproof_fleet::time_of;
 use fieldproof_fleet::{Course, Step, Watch};
 use fieldproof_map::Map;
-use fieldproof_sim::STEP_S;
 use tempfile::TempDir;
 
 use crate::store::Draft;
@@ -43,7 +43,7 @@ impl Trace {
     /// Starts a trace beside the file that it will replace.
     pub fn new(path: &Path) -> Result<Self> {
         let whole = Draft::new(path, HEADER.as_bytes())?;
-        let parts = tempfile::tempdir_in(whole.folder()).context("cannot write the trace")?;
+        let parts = tempfile::tempdir_in(whole.folder()).with_context(|| whole.failure())?;
         Ok(Self { whole, parts })
     }
 
@@ -63,7 +63,7 @@ impl Trace {
         part.flush();
         let mut whole = self.whole.file();
         let copied = part.written.and_then(|()| io::copy(&mut File::open(&part.path)?, &mut whole));
-        copied.and_then(|_| fs::remove_file(&part.path)).context("cannot write the trace")
+        copied.and_then(|_| fs::remove_file(&part.path)).with_context(|| self.whole.failure())
     }
 }
 
@@ -81,7 +81,7 @@ impl Part<'_> {
         let Step { base, decision, report, progress, .. } = step;
         let [lon, lat] = self.map.survey.frame.to_wgs84(report.pose.at());
         let numbers = [
-            step.number as f64 / (1.0 / STEP_S),
+            time_of(step.number),
             report.pose.x,
             report.pose.y,
             report.pose.yaw,

@@ -203,7 +203,7 @@ fn advise_export(mut findings: Vec<Finding>) -> Vec<Finding> {
 }
 
 fn pinned(project: &Project, inventory: &Inventory) -> Outcome {
-    let file = export::statements(project, &Statements::of(inventory, &project.spec))?;
+    let (file, _) = export::statements(project, &Statements::of(inventory, &project.spec))?;
     Ok((format!("{} statements are as pinned", file.cases), advise_export(stale(project, &file))))
 }
 

@@ -76,6 +76,10 @@ impl<R: Read> Entries<R> {
                 (self.chunk, self.at) = (chunk.context("a chunk is damaged")?, 0);
                 return Ok(None);
             }
+            // A power cut can leave zeros in place of the end.
+            Some(Ok(LinearReadEvent::Record { opcode: 0, data: [] })) => {
+                only_zeros(&mut self.source).inspect(|_| self.is_cut = true).map(|()| None)
+            }
             Some(Ok(LinearReadEvent::Record { opcode, data })) => {
                 return record(opcode, data, &mut self.kinds);
             }
@@ -111,6 +115,14 @@ impl<R: Read> Entries<R> {
         self.framing = None;
         last
     }
+}
+
+fn only_zeros(rest: &mut impl Read) -> Result<()> {
+    let mut block = Vec::new();
+    while rest.take(READ_BYTES as u64).read_to_end(&mut block)? > 0 {
+        ensure!(block.drain(..).fold(0, |bits, byte| bits | byte) == 0, "a record is blank");
+    }
+    Ok(())
 }
 
 /// The record in a message on one of our topics. A channel is noted, and the rest passed over.

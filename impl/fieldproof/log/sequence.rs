@@ -4,8 +4,8 @@ use std::io::Read;
 use std::sync::Arc;
 
 use anyhow::Result;
+use fieldproof_fleet::time_of;
 use fieldproof_fleet::{Course, Stages};
-use fieldproof_sim::STEP_S;
 
 use super::course::Pieces;
 use super::records::{self, Record};
@@ -133,7 +133,7 @@ impl Sequence {
             self.problem(&gap);
             self.play(Item::Gap, player);
         }
-        let due_s = place.step.saturating_sub(1) as f64 / (1.0 / STEP_S);
+        let due_s = time_of(place.step.saturating_sub(1));
         if self.is_simulated && before.is_some() && decision.time_s != due_s {
             self.problem(&format!("its time is {:?} s, and not {due_s} s", decision.time_s));
         }

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use fieldproof_fleet::time_of;
 use fieldproof_fleet::{Step, Watch};
 use fieldproof_orchard::Block;
-use fieldproof_sim::STEP_S;
 
 use crate::store::Draft;
 
@@ -17,30 +17,29 @@ const HEADER: &str = "mission,t,x,y,yaw,speed,along,across,curvature,command_cur
 /// A trace that is being written. If it is dropped, nothing of it stays.
 pub(super) struct Trace<'a> {
     block: &'a Block,
-    path: &'a Path,
     draft: Draft,
     rows: BufWriter<File>,
     written: io::Result<()>,
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(path: &'a Path, block: &'a Block) -> Result<Self> {
+    pub fn new(path: &Path, block: &'a Block) -> Result<Self> {
         let draft = Draft::new(path, HEADER.as_bytes())?;
-        let rows = BufWriter::new(draft.file().try_clone().context("cannot write the trace")?);
-        Ok(Self { block, path, draft, rows, written: Ok(()) })
+        let rows = BufWriter::new(draft.file().try_clone().with_context(|| draft.failure())?);
+        Ok(Self { block, draft, rows, written: Ok(()) })
     }
 
     /// Moves the trace into place.
     pub fn finish(mut self) -> Result<()> {
         let written = self.written.and_then(|()| self.rows.flush());
-        written.with_context(|| format!("cannot write the trace {}", self.path.display()))?;
+        written.with_context(|| self.draft.failure())?;
         self.draft.place()
     }
 
     fn write_row(&mut self, Step { number, decision, report, .. }: &Step) -> io::Result<()> {
         let in_rows = self.block.to_rows(report.pose.at());
         let numbers = [
-            *number as f64 / (1.0 / STEP_S),
+            time_of(*number),
             report.pose.x,
             report.pose.y,
             report.pose.yaw,

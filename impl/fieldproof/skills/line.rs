@@ -1,5 +1,6 @@
 //! One line of a script, or of a planner's talk.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -7,6 +8,7 @@ use fieldproof_fleet::Chunk;
 use fieldproof_fleet::skills::{Event, Skill};
 use fieldproof_fleet::traffic::Scenario;
 use fieldproof_sim::Object;
+use jiter::JsonValue;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -74,7 +76,8 @@ impl Line {
         let keys = serde_json::from_str(text).map_err(|cause| {
             Unreadable(format!("a request is one JSON object on one line: {cause}"))
         })?;
-        let mut keys = respelt(keys)?;
+        refuse_repeats(&JsonValue::parse(text.as_bytes(), false)?)?;
+        let mut keys = respelt(keys);
         ensure!(!keys.is_empty(), "the line asks for nothing");
         if let Some(format) = keys.remove("format").filter(|it| it.as_f64() != Some(FORMAT.into()))
         {
@@ -105,16 +108,31 @@ fn word(text: &str) -> String {
     text.trim().to_lowercase().replace(['-', ' '], "_")
 }
 
+/// A map would silently keep the last of two values.
+fn refuse_repeats(value: &JsonValue) -> Result<()> {
+    match value {
+        JsonValue::Array(items) => items.iter().try_for_each(refuse_repeats),
+        JsonValue::Object(members) => {
+            let mut seen = HashSet::new();
+            members.iter().try_for_each(|(key, inner)| {
+                ensure!(seen.insert(word(key)), "the key {key:?} is given twice");
+                refuse_repeats(inner)
+            })
+        }
+        _ => Ok(()),
+    }
+}
+
 /// An object with each key as it is spelt here, also in the lists within it.
-fn respelt(keys: Map<String, Value>) -> Result<Map<String, Value>> {
+fn respelt(keys: Map<String, Value>) -> Map<String, Value> {
     let mut respelt_keys = Map::new();
     for (key, mut value) in keys {
         for inner in value.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
-            *inner = respelt(std::mem::take(inner))?;
+            *inner = respelt(std::mem::take(inner));
         }
-        ensure!(respelt_keys.insert(word(&key), value).is_none(), "the key {key:?} is given twice");
+        respelt_keys.insert(word(&key), value);
     }
-    Ok(respelt_keys)
+    respelt_keys
 }
 
 fn take<T: DeserializeOwned>(

@@ -4,7 +4,7 @@ use fieldproof_sim::STEP_S;
 
 /// The time of some steps. It prints as tenths, which a product with [`STEP_S`] would not.
 #[inline]
-pub(crate) fn time_of(steps: u64) -> f64 {
+pub fn time_of(steps: u64) -> f64 {
     steps as f64 / (1.0 / STEP_S)
 }
 

@@ -55,6 +55,7 @@ mod watch;
 
 pub use chain::{Chain, Decision, Senses, Stages};
 pub use chunk::{Chunk, Observation, Verdict};
+pub use clock::time_of;
 pub use costs::{length_prices, simulated_prices};
 pub use course::Course;
 pub use drive::{Drive, Step};

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::sample::STEPS;
 use super::{changed, differences, nth, replayed, rewritten, sample};
-use crate::common::Folder;
+use crate::common::{Folder, ROOT};
 
 #[test]
 fn a_changed_record_shows_in_its_own_step_and_at_most_in_the_next() {
@@ -203,4 +203,16 @@ fn what_is_no_log_is_refused_with_its_cause() {
     ] {
         folder.run(&format!("replay {name}")).exits(2).says(&[name, cause]);
     }
+}
+
+#[test]
+fn zeros_in_place_of_the_end_are_a_cut_and_zeros_before_more_are_damage() {
+    let folder = Folder::empty();
+    let whole = std::fs::read(format!("{ROOT}/tests/command/logs/sample.mcap")).unwrap();
+    // The footer is a record of 29 bytes, and 8 of magic follow it.
+    let (start, footer) = whole.split_at(whole.len() - 37);
+    folder.write("log", [start, &[0; 100_000]].concat());
+    assert_eq!(folder.run("replay log --json").exits(0).json()["decisions"], STEPS);
+    folder.write("log", [start, &[0; 900], footer].concat());
+    folder.run("replay log").exits(1).says(&["a record is blank"]);
 }

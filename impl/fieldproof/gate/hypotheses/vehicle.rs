@@ -161,7 +161,7 @@ pub(super) fn clearances(params: &Params) -> Hypothesis {
 }
 
 pub(super) fn gear(Params { gear, vehicle, .. }: &Params) -> Hypothesis {
-    let hold_s = f64::from(gear.hold_steps.max(1)) / (1.0 / STEP_S);
+    let hold_s = fieldproof_fleet::time_of(gear.hold_steps.max(1).into());
     Hypothesis {
         name: "gear",
         holds: vehicle.drive.shift_s <= hold_s,
