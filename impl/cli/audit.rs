@@ -106,11 +106,14 @@ fn counts(audit: &audit::Audit) -> Vec<String> {
     [row("", DOMAINS.map(String::from))].into_iter().chain(rows).collect()
 }
 
-fn since(changes: &Changes) -> [String; 4] {
+fn since(changes: &Changes) -> [String; 5] {
     let restated: Vec<_> = changes.restated.iter().map(|theorem| theorem.name.clone()).collect();
+    let rules = changes.changed_rules.iter();
+    let rules = Vec::from_iter(rules.map(|it| format!("{} ({} -> {})", it.name, it.was, it.now)));
     let list = |names: &[String]| if names.is_empty() { "none".into() } else { names.join(", ") };
     [
         "\nSince the earlier report".into(),
+        format!("  changed in the models: {}", list(&rules)),
         format!("  added: {}", list(&changes.added)),
         format!("  removed: {}", list(&changes.removed)),
         format!("  restated: {}", list(&restated)),

@@ -91,6 +91,16 @@ fn a_stored_report_is_compared_and_never_written_over() {
 }
 
 #[test]
+fn a_changed_default_is_named_with_both_values() {
+    let folder = Folder::empty();
+    let report = folder.run("audit --json").exits(0).out;
+    folder.write("old.json", report.replace("fenceMargin := 0.3\\n", "fenceMargin := 0.25\\n"));
+    let change = "Shield.defaults (fenceMargin := 0.25 -> fenceMargin := 0.3)\n";
+    folder.run("audit --since old.json --html audit.html").exits(0).says(&[change]);
+    assert!(folder.read("audit.html").contains("was: fenceMargin := 0.25"));
+}
+
+#[test]
 fn the_page_says_what_each_step_of_the_gate_asks() {
     let folder = Folder::empty();
     let audit = folder.run("audit --json --html audit.html").exits(0).json();

@@ -4,7 +4,7 @@ use fieldproof_harness::Subject;
 use fieldproof_harness::campaign::Report;
 use serde::{Deserialize, Serialize};
 
-use super::Audit;
+use super::{Audit, Rule};
 use crate::gate::{Finding, Step};
 
 /// A campaign, and whether it was about the audited code.
@@ -23,17 +23,25 @@ pub struct Evidence {
 pub struct Earlier {
     commit: Option<String>,
     theorems: Vec<EarlierTheorem>,
+    rules: Vec<EarlierRule>,
+}
+
+#[derive(Deserialize)]
+struct EarlierRule {
+    name: String,
+    text: String,
 }
 
 #[derive(Deserialize)]
 struct EarlierTheorem {
     name: String,
     module: String,
+    claim: String,
     statement: String,
     fingerprint: String,
 }
 
-/// How the theorems differ from those of an earlier report.
+/// How the models and the theorems differ from those of an earlier report.
 #[derive(Serialize)]
 pub struct Changes {
     /// The commit of that report.
@@ -44,6 +52,33 @@ pub struct Changes {
     pub removed: Vec<String>,
     /// With another statement now, or another definition under it.
     pub restated: Vec<Restated>,
+    /// The definitions of the models that read otherwise now, their defaults among them.
+    pub changed_rules: Vec<ChangedRule>,
+}
+
+/// A definition of a model with another text.
+#[derive(Serialize)]
+pub struct ChangedRule {
+    /// Such as `Shield.defaults`.
+    pub name: String,
+    /// The lines that it no longer has.
+    pub was: String,
+    /// The lines that are new.
+    pub now: String,
+}
+
+impl ChangedRule {
+    fn between(was: &EarlierRule, now: &Rule) -> Option<Self> {
+        let only_in = |one: &str, other: &str| {
+            let lines = one.lines().filter(|line| other.lines().all(|kept| kept != *line));
+            lines.map(str::trim).collect::<Vec<_>>().join("; ")
+        };
+        (was.name == now.name && !was.text.lines().eq(now.text.lines())).then(|| Self {
+            name: now.name.clone(),
+            was: only_in(&was.text, &now.text),
+            now: only_in(&now.text, &was.text),
+        })
+    }
 }
 
 /// A theorem that says something else than it did.
@@ -55,6 +90,8 @@ pub struct Restated {
     pub was: String,
     /// The statement now. If it reads the same, a definition under it changed.
     pub now: String,
+    /// The claim in plain words, then and now.
+    pub claims: [String; 2],
 }
 
 impl Evidence {
@@ -107,7 +144,9 @@ impl Audit {
 
     /// Says what was added, removed or restated since `earlier`.
     pub fn compare_with(&mut self, earlier: Earlier) {
+        let changed = |now| earlier.rules.iter().find_map(|was| ChangedRule::between(was, now));
         let mut changes = Changes {
+            changed_rules: self.rules.iter().filter_map(changed).collect(),
             commit: earlier.commit,
             added: Vec::new(),
             removed: Vec::new(),
@@ -127,6 +166,7 @@ impl Audit {
                     name: was.name,
                     was: was.statement,
                     now: now.statement.clone(),
+                    claims: [was.claim, now.claim.clone()],
                 });
             }
         }

@@ -11,7 +11,7 @@ use fieldproof_harness::registry;
 use lean_export::inventory::{self, Claim, Place, module_path};
 use lean_export::{Files, Inventory};
 
-pub use evidence::{Changes, Earlier, Evidence};
+pub use evidence::{ChangedRule, Changes, Earlier, Evidence};
 pub use report::{Audit, Definition, Open, Rule, Theorem};
 pub use trust::{NOT_PROVED, Statement, TRUSTED};
 

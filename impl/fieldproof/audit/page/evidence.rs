@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::names;
 use super::plain::question;
+use super::{names, prose};
 use crate::audit::{Audit, Changes};
 
 impl Audit {
@@ -50,12 +50,22 @@ pub(super) fn since(changes: &Changes) -> Markup {
             h2 { "Changes since the earlier report" }
             dl {
                 @if let Some(commit) = &changes.commit { dt { "Its commit" } dd { code { (commit) } } }
+                dt { "Changed in the models" }
+                dd {
+                    @for rule in &changes.changed_rules {
+                        code { (rule.name) } pre { "was: " (rule.was) "\nnow: " (rule.now) }
+                    }
+                    @if changes.changed_rules.is_empty() { "none" }
+                }
                 dt { "Added" } dd { (names(&changes.added, Some("theorem-"))) }
                 dt { "Removed" } dd { (names(&changes.removed, None)) }
                 dt { "Restated" }
                 dd {
                     @for restated in &changes.restated {
                         a href={ "#theorem-" (restated.name) } { code { (restated.name) } }
+                        @let [then, now] = &restated.claims;
+                        @if then != now { p { "It claimed: " (prose(then)) } }
+                        p { "It claims: " (prose(now)) }
                         @if restated.was == restated.now { p { "A definition that it uses changed." } }
                         @else { pre { "was: " (restated.was) "\nnow: " (restated.now) } }
                     }

@@ -4,7 +4,7 @@ mod evidence;
 mod plain;
 mod theorems;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::{Audit, DOMAINS, Statement};
 use evidence::since;
@@ -36,33 +36,23 @@ fn names(names: &[String], prefix: Option<&str>) -> Markup {
 impl Audit {
     /// The whole report as a page.
     pub fn html(&self) -> String {
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (if self.ok { "" } else { "GATE RED: " }) "fieldproof audit" }
-                    style { (PreEscaped(include_str!("page.css"))) }
-                }
-                body {
-                    (self.head())
-                    (self.overview())
-                    @if let Some(changes) = &self.since { (since(changes)) }
-                    section #limits {
-                        h2 { "What is not proved" } (statements(self.not_proved))
-                        h2 { "What is trusted" } (statements(self.trusted))
-                    }
-                    (self.evidence())
-                    section #words { h2 { "Words that the theorems use" } (statements(WORDS)) }
-                    (self.theorem_list())
-                    (self.rule_index())
-                    (self.definition_list())
-                    script { (PreEscaped(include_str!("page.js"))) }
-                }
+        let title = if self.ok { "fieldproof audit" } else { "GATE RED: fieldproof audit" };
+        let body = html! {
+            (self.head())
+            (self.overview())
+            @if let Some(changes) = &self.since { (since(changes)) }
+            section #limits {
+                h2 { "What is not proved" } (statements(self.not_proved))
+                h2 { "What is trusted" } (statements(self.trusted))
             }
+            (self.evidence())
+            section #words { h2 { "Words that the theorems use" } (statements(WORDS)) }
+            (self.theorem_list())
+            (self.rule_index())
+            (self.definition_list())
+            script { (PreEscaped(include_str!("page.js"))) }
         };
-        page.into_string()
+        crate::html::page(title, include_str!("page.css"), body)
     }
 
     fn head(&self) -> Markup {
@@ -99,6 +89,11 @@ impl Audit {
                 h2 { "The models" }
                 dl {
                     @for model in self.models() { dt { (model) } dd { (prose(&self.purpose(model).unwrap_or_default())) } }
+                }
+                @if let Some(limits) = self.rules.iter().find(|rule| rule.name == "Shield.defaults") {
+                    h2 { "The shield's default limits" }
+                    p { "They are in metres and seconds. Most theorems hold for any accepted limits, and the others say so." }
+                    pre { (limits.text.split_once('\n').map_or("", |(_, values)| values)) }
                 }
                 h2 { "What is proved" }
                 p {

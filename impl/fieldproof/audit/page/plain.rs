@@ -15,6 +15,20 @@ pub(super) const WORDS: &[Statement] = &[
                  The mirrors take no others.",
     },
     Statement {
+        subject: "Trusted inputs",
+        detail: "What the shield is told of the path is finite, and the distance to an obstacle is \
+                 finite or says that the road is clear. On other inputs it stops the vehicle.",
+    },
+    Statement {
+        subject: "Exact root",
+        detail: "A square root without rounding, which theorems about ideal numbers assume.",
+    },
+    Statement {
+        subject: "¬, ∧, ∨, →",
+        detail: "In a formal statement: not, and, or, implies. A name such as `PathKnown` is \
+                 explained among the definitions at the end.",
+    },
+    Statement {
         subject: "Double",
         detail: "A 64-bit floating-point number. Each operation on doubles rounds, and a ULP is \
                  the step from one double to the next.",
