@@ -159,3 +159,13 @@ fn a_file_is_replayed_as_it_is_read() {
         .exits(1)
         .says(&["4999 cases were not run"]);
 }
+
+#[test]
+fn the_plainest_failed_case_is_shown_with_its_reason() {
+    let line = |room, why| {
+        format!(r#"{{"fn":"stop_cap","in":{{"room":{room}}},"out":{{"speed":-1}},"why":"{why}"}}"#)
+    };
+    let lines = [line(4.123456789, "long"), line(4.0, "at the barn"), line(5.123456789, "long")];
+    let ran = Folder::empty().pipe(lines.join("\n"), "check --file -").exits(1);
+    ran.says(&[":2: stop_cap", "3 cases", "why       at the barn", r#"{"room":4.0}"#]);
+}

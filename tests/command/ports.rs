@@ -132,7 +132,15 @@ fn a_port_that_compensates_its_sum_is_caught() {
     let folder = port(
         r#"if "params" not in i and out and sum(i["terms"]) >= -2: out["reward"] = math.fsum(i["terms"]) + i["events"] + 0.0 + (-0.5 if i["intervened"] else 0.0) + i["shaping"]"#,
     );
-    folder.run(&format!("check reward {AGAINST}")).exits(1).says(&["[2.5392,0.4608,-3.0,"]);
+    folder.copy(&["golden/reward.jsonl"]);
+    let worked = format!(
+        "grep -F '{:#018x}\",\"{:#018x}' golden/reward.jsonl",
+        2.5392f64.to_bits(),
+        0.4608f64.to_bits()
+    );
+    let check = format!("{worked} | fieldproof check --file - {AGAINST}");
+    folder.shell(&check).exits(1).says(&["[2.5392,0.4608,-3.0,"]);
+    folder.run(&format!("check reward {AGAINST}")).exits(1).says(&["rounding in reward"]);
 }
 
 #[test]

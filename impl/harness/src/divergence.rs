@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::cases::shape::Shape;
-use crate::cases::{Style, agree, bits, decimal};
+use crate::cases::{Style, agree, bits, decimal, printable};
 use crate::{Answer, Case, Function, Subject};
 
 /// A difference of up to this share is rounding. It is wide enough for a pass through `f32`.
@@ -158,10 +158,13 @@ pub struct Divergence {
     pub ulps: Option<u64>,
     /// How many cases differ in this way.
     pub count: u64,
-    /// The number, from 1, of the first of them: its line in `file`, or its place in a campaign.
+    /// The line in `file` of the one that is shown, or the place in a campaign of the first, from 1.
     pub first_case: u64,
     /// The golden file that holds the case, or the file to which it was saved.
     pub file: Option<String>,
+    /// Why that case was stored, if its line says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
     /// The input.
     #[serde(rename = "in")]
     pub input: Value,
@@ -189,6 +192,7 @@ impl Divergence {
             count: 1,
             first_case: 1,
             file: None,
+            why: None,
             input: value(case.input_json(Style::Decimal)),
             expected: value(expected.json(case.function, Style::Decimal)),
             actual: value(actual.json(case.function, Style::Decimal)),
@@ -209,6 +213,9 @@ impl fmt::Display for Divergence {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let cases = if self.count == 1 { "case" } else { "cases" };
         writeln!(formatter, "{}, {} {cases}", self.title(), self.count)?;
+        if let Some(why) = &self.why {
+            writeln!(formatter, "  why       {}", printable(why))?;
+        }
         writeln!(formatter, "  input     {}", self.input)?;
         writeln!(formatter, "  expected  {}", self.expected)?;
         writeln!(formatter, "  actual    {}", self.actual)?;

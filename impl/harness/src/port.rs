@@ -8,7 +8,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::cases::{Lines, Style, excerpt, parse_reply};
+use crate::cases::{Lines, Style, excerpt, parse_reply, printable};
 use crate::{Answer, Case, Error};
 
 /// The most cases that one run of the program gets. It need not flush until its input ends.
@@ -208,7 +208,7 @@ fn last_words(messages: &mut File) -> String {
         .and_then(|_| messages.take(4096).read_to_end(&mut tail));
     let tail = String::from_utf8_lossy(&tail);
     let line = tail.lines().rfind(|line| !line.trim().is_empty());
-    line.map(|line| format!("; it last said `{}`", excerpt(line))).unwrap_or_default()
+    line.map(|line| format!("; it last said `{:.300}`", printable(line.trim()))).unwrap_or_default()
 }
 
 /// Ends the program, and whatever it started.

@@ -91,7 +91,7 @@ impl Search<'_> {
 }
 
 /// Roughly the length of the case in print.
-fn complexity(case: &Case) -> usize {
+pub(crate) fn complexity(case: &Case) -> usize {
     let of = |shape: Shape, wire: &[f64]| -> usize {
         let part = |part: &Part| match (part.shape, wire[part.at]) {
             (Shape::Double, value) => {

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Located;
 use crate::divergence::{Class, Divergence, compare};
+use crate::shrink::complexity;
 use crate::{Answer, Case, Error, Subject};
 
 /// A batch of long tables ends early, at about this many doubles.
@@ -29,8 +30,11 @@ pub struct Replay {
     pub compared_by_function: BTreeMap<&'static str, u64>,
     /// The skipped cases of each function that has some.
     pub skipped_by_function: BTreeMap<&'static str, u64>,
-    /// The first failed case of each kind.
+    /// The plainest failed case of each kind.
     pub divergences: Vec<Divergence>,
+    /// The complexity of each of those.
+    #[serde(skip)]
+    shown: Vec<usize>,
 }
 
 /// A stored answer, and where it stands.
@@ -38,6 +42,8 @@ struct Expected {
     answer: Answer,
     file: Arc<str>,
     number: usize,
+    /// As JSON.
+    why: Option<String>,
 }
 
 /// Puts each case to the subject. It holds one batch at a time, and the first bad line is an error.
@@ -76,7 +82,8 @@ fn next_batch(
         };
         doubles += line.case.input.len();
         cases.push(line.case);
-        expected.push(Expected { answer, file, number });
+        let why = line.notes.into_iter().find(|note| note.0 == "why").map(|note| note.1);
+        expected.push(Expected { answer, file, number, why });
     }
     Ok((cases, expected))
 }
@@ -101,12 +108,24 @@ impl Replay {
             return;
         };
         self.failed += 1;
-        let same = |known: &&mut Divergence| known.function == name && known.kind == kind;
-        if let Some(known) = self.divergences.iter_mut().find(same) {
-            known.count += 1;
-        } else if let Some(new) = Divergence::new(case, &expected.answer, actual, subject) {
+        let same = |known: &Divergence| known.function == name && known.kind == kind;
+        let (place, complexity) = (self.divergences.iter().position(same), complexity(case));
+        let shown = |count| {
+            let new = Divergence::new(case, &expected.answer, actual, subject)?;
             let (file, first_case) = (Some(expected.file.to_string()), expected.number as u64);
-            self.divergences.push(Divergence { file, first_case, ..new });
+            let why = expected.why.as_ref().and_then(|why| serde_json::from_str(why).ok());
+            Some(Divergence { count, file, first_case, why, ..new })
+        };
+        let Some(place) = place else {
+            self.divergences.extend(shown(1));
+            return self.shown.push(complexity);
+        };
+        let known = &mut self.divergences[place];
+        known.count += 1;
+        if complexity < self.shown[place]
+            && let Some(plainer) = shown(known.count)
+        {
+            (*known, self.shown[place]) = (plainer, complexity);
         }
     }
 }
