@@ -40,7 +40,7 @@ pub struct Plan {
     params: ParamsFile,
     #[command(flatten)]
     conditions: GivenConditions,
-    /// Plan from this pose in map metres and radians, in place of home
+    /// Plan from this pose in place of home. It is in map metres and radians, as in a trace
     #[arg(long, value_name = "X,Y,YAW", value_parser = options::pose, allow_hyphen_values = true)]
     start: Option<Pose>,
     /// Whose plan to give. Each is compared with the others
@@ -203,8 +203,12 @@ fn notes(map: &Map, report: &PlanReport) -> impl Iterator<Item = String> {
             report.assumed_m
         )
     });
+    let off_ways = (report.off_ways_m > 0.0).then(|| {
+        format!("{:.0} m of it crosses crop, unmapped or closed ground.", report.off_ways_m)
+    });
     let verge = "Unmapped ground beside fields and lanes is taken as verge; `map` lists all that was assumed.";
-    let notes = assumed.into_iter().chain(map.home_note.clone()).chain([verge.into()]);
+    let notes =
+        assumed.into_iter().chain(off_ways).chain(map.home_note.clone()).chain([verge.into()]);
     notes.map(|note| format!("Note: {note}"))
 }
 

@@ -114,7 +114,13 @@ fn a_plan_starts_at_a_pose() {
     let ahead = |m: f64| format!("--start {},{},{yaw}", x + m * yaw.cos(), y + m * yaw.sin());
     let [usual_m, at_home_m, ahead_m] = [String::new(), ahead(0.0), ahead(5.0)].map(length_m);
     assert!((usual_m - at_home_m).abs() < 1.0 && (usual_m - ahead_m).abs() > 4.0);
-    assert_eq!(from("--start -5000,0,0".into()).exits(1).json()["accepted"], false);
+    assert_eq!(from(String::new()).json()["off_ways_m"], 0.0);
+    let in_the_open = format!("--svg start.svg --start {x},{},1.57", y - 150.0);
+    assert!(from(in_the_open).exits(0).json()["off_ways_m"].as_f64().unwrap() > 20.0);
+    assert!(folder.read("start.svg").contains(">Start<"));
+    for far in ["-5000,0,0", "1e9,0,0", "1e300,-1e300,1e300"] {
+        from(format!("--start {far}")).exits(1).says(&["far from any way"]);
+    }
     from("--start 1,2".into()).exits(2).says(&["three numbers"]);
 }
 

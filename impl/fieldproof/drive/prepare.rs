@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use fieldproof_fleet::Course;
 use fieldproof_harness::shadow::Compared;
-use fieldproof_route::tour::{self, Planner, Search};
+use fieldproof_route::tour::{Planner, Search};
 use fieldproof_route::{Error, Mission, Path, Prices, Start, Visit};
 
 use super::report::NotDriven;
@@ -53,10 +53,9 @@ impl Run<'_> {
             Err(Error::Refused(refusal)) if request.visits.is_some() => {
                 Err(NotDriven::new("refused", format!("the checker refuses the plan: {refusal}")))
             }
-            Err(
-                cause @ (Error::Tour(tour::Error::Infeasible | tour::Error::NoneFound)
-                | Error::Stranded),
-            ) => Err(NotDriven::new("no_plan", format!("under these conditions {cause}"))),
+            Err(cause) if cause.is_no_plan() => {
+                Err(NotDriven::new("no_plan", format!("under these conditions {cause}")))
+            }
             Err(cause) => return Err(cause.into()),
         };
         Ok((planned, shadow.map(Shadowed::finish).transpose()?.unwrap_or_default()))

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use fieldproof_map::export::Features;
+use fieldproof_map::ground::Class;
 use fieldproof_map::picture::{Mark, Pen, Picture};
 use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Map, Point};
@@ -38,6 +39,8 @@ pub struct PlanReport {
     pub u_turns: usize,
     /// The metres of the path on ways that were assumed, and are not in the map.
     pub assumed_m: f64,
+    /// The metres on crop, unmapped or closed ground, which a start away from the ways must cross.
+    pub off_ways_m: f64,
     /// What each planner gives for the same fields.
     pub planners: Vec<Compared>,
     /// How far this plan is above the best of those, as a share of the best.
@@ -45,6 +48,9 @@ pub struct PlanReport {
     /// The prepared path.
     #[serde(skip)]
     pub path: Path,
+    /// Where it starts, unless that is home.
+    #[serde(skip)]
+    start: Option<Point>,
 }
 
 /// The result of one planner.
@@ -105,6 +111,9 @@ impl PlanReport {
         let path = Path::new(&map.land, &legs, limits)?;
         let edges = legs.iter().flat_map(|leg| &leg.edges).map(|&edge| &map.graph.edges[edge]);
         let of_kind = |kind| edges.clone().filter(move |edge| edge.kind == kind);
+        let is_way = |class| matches!(class, Class::Lane | Class::Verge | Class::EdgeBand);
+        let off_ways = path.points.windows(2).filter(|pair| !is_way(pair[0].class));
+        let is_away = |at: &Point| at.distance(map.home.pose.at()) > 1.0;
         let (cost, lower_bound) = (plan.tour.cost, best.tour.lower_bound);
         Ok(Self {
             format: super::FORMAT,
@@ -118,8 +127,10 @@ impl PlanReport {
             reference_time_s: path.reference_time_s,
             u_turns: of_kind(EdgeKind::UTurn).count(),
             assumed_m: of_kind(EdgeKind::Connector).fold(0.0, |sum, edge| sum + edge.length_m),
+            off_ways_m: off_ways.fold(0.0, |sum, pair| sum + (pair[1].arc_m - pair[0].arc_m)),
             planners: PLANNERS.map(compare).into(),
             regret: regret(cost, best.tour.cost),
+            start: path.points.first().map(|first| first.at).filter(is_away),
             path,
         })
     }
@@ -134,10 +145,16 @@ impl PlanReport {
     /// The path on the farm.
     pub fn picture(&self) -> Picture {
         let names: Vec<&str> = self.visits.iter().map(|visit| &visit.field[..]).collect();
-        Picture {
-            caption: format!("{}: {}", self.summary(), names.join(", ")),
-            ..picture_of(&self.path)
-        }
+        let mut picture = picture_of(&self.path);
+        picture.caption = format!("{}: {}", self.summary(), names.join(", "));
+        picture.marks.extend(self.start.map(|at| Mark {
+            label: "Start".into(),
+            colour: "#111",
+            pen: Pen::Dots(9.0),
+            arrows: false,
+            lines: vec![vec![at]],
+        }));
+        picture
     }
 
     /// The legs and the entries as GeoJSON.

@@ -56,7 +56,9 @@ pub enum Error {
     #[error("the vehicle would touch an obstacle where it starts or reverses")]
     Touching,
     /// No line leads on.
-    #[error("no drivable line leads from the start to the goal")]
+    #[error(
+        "no drivable line leads from the start to the goal: it is closed in, or far from any way"
+    )]
     Stranded,
     /// Each line passes too near to an obstacle that is not on the map.
     #[error("no line to the goal keeps clear of what the scan shows")]
@@ -72,6 +74,7 @@ pub enum Error {
 impl Error {
     /// Whether the request is sound, and the planner has no feasible tour for it.
     pub fn is_no_plan(&self) -> bool {
-        matches!(self, Self::Tour(tour::Error::Infeasible | tour::Error::NoneFound))
+        use tour::Error::{Infeasible, NoneFound};
+        matches!(self, Self::Tour(Infeasible | NoneFound) | Self::Stranded)
     }
 }

@@ -36,7 +36,7 @@ pub use env::{Env, Transition};
 pub use envs::{Envs, MOST_ENVS};
 use fieldproof_checked::Refusal;
 use fieldproof_map::Map;
-use fieldproof_route::tour::{self, Planner, Search};
+use fieldproof_route::tour::{Planner, Search};
 use fieldproof_route::{Grip, Mission, Path, Prices, Start};
 use fieldproof_sim::{Conditions, OutOfRange};
 pub use layout::{Group, Layout};
@@ -104,16 +104,13 @@ impl Episodes {
         prices: &Prices,
         settings: Settings,
     ) -> Result<Self, Error> {
-        use fieldproof_route::Error::{Stranded, Tour};
         let params = settings.applied_to(params)?;
         let layout = Layout::new(&settings.groups, &params)?;
         let missions = settings.missions.of(&map);
         let planned: Vec<_> =
             missions.par_iter().map(|fields| course(&map, &params, prices, fields)).collect();
         let is_kept = |planned: &Result<_, Error>| match planned {
-            Err(Error::Route(
-                Stranded | Tour(tour::Error::Infeasible | tour::Error::NoneFound),
-            )) => {
+            Err(Error::Route(cause)) if cause.is_no_plan() => {
                 matches!(settings.missions, Missions::Listed(_))
             }
             _ => true,

@@ -5,13 +5,15 @@ mod drawing;
 mod layers;
 mod names;
 
+use std::f64::consts::FRAC_PI_4;
+
 use canvas::Canvas;
 pub use drawing::Drawing;
 use layers::Layer;
 pub use layers::Pen;
 use maud::{Markup, html};
 
-use crate::geometry::point;
+use crate::geometry::{point, unit};
 use crate::{Map, Point};
 
 const MARGIN: f64 = 20.0;
@@ -118,7 +120,7 @@ impl Picture {
                 @for name in names::names(canvas, &map.survey.fields) { (name) }
             }
             (home(home_place))
-            @for (number, &at) in (1..).zip(&self.stops) { (stop(beside(canvas.place(at), home_place), number)) }
+            @for (number, at) in (1..).zip(apart(home_place, self.stops.iter().map(|&at| canvas.place(at)))) { (stop(at, number)) }
             rect width=(canvas.size.x) height=(canvas.size.y) fill="none" stroke="#999" {}
         }
     }
@@ -208,9 +210,17 @@ fn arrows(canvas: &Canvas, line: &[Point]) -> String {
     line.windows(2).filter_map(arrow).collect()
 }
 
-/// A place, moved aside if a mark there would hide home.
-fn beside(place: Point, home: Point) -> Point {
-    if place.distance(home) < 14.0 { home + Point::new(18.0, -8.0) } else { place }
+/// The places of marks, each moved aside if it would hide home or an earlier one, and there is room.
+fn apart(home: Point, places: impl Iterator<Item = Point>) -> Vec<Point> {
+    const GAP: f64 = 16.0;
+    let mut taken = vec![home];
+    for place in places {
+        let ring = |radius: f64| (0..8).map(move |side| radius * unit(FRAC_PI_4 * f64::from(side)));
+        let mut near = [0.0, 0.5 * GAP, GAP, 1.5 * GAP].into_iter().flat_map(ring);
+        let is_free = |&step: &Point| taken.iter().all(|other| other.distance(place + step) >= GAP);
+        taken.push(place + near.find(is_free).unwrap_or_default());
+    }
+    taken.split_off(1)
 }
 
 fn home(place: Point) -> Markup {

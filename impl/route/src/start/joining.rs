@@ -14,6 +14,8 @@ use super::Joints;
 
 /// The graph is joined within this distance beyond its nearest point.
 const JOINING_M: f64 = 30.0;
+/// A pose that is further from the graph is not on this farm.
+const FURTHEST_M: f64 = 1000.0;
 /// A turn with the reverse gear ends within this distance.
 const MANOEUVRE_M: f64 = 16.0;
 /// Each metre off the graph costs this much more, so that a route joins it soon.
@@ -47,7 +49,7 @@ pub(super) struct Around<'a> {
 impl<'a> Around<'a> {
     /// Takes the stations of open, forward edges that are about as near as the nearest.
     pub fn new(map: &'a Map, Joints { prices, first, .. }: Joints, from: Station) -> Self {
-        let (mut joints, mut reach_m) = (Vec::new(), f64::INFINITY);
+        let (mut joints, mut reach_m) = (Vec::new(), FURTHEST_M);
         for (index, edge) in map.graph.edges.iter().enumerate() {
             if prices.edges[index] == INFEASIBLE
                 || edge.line[0].at.distance(from.at) - edge.length_m > reach_m
