@@ -117,9 +117,7 @@ impl<'a> Printer<'a> {
         let mut lines = self.table();
         lines.push(String::new());
         lines.extend(self.rows.iter().flat_map(Row::failure_lines));
-        lines.extend(
-            skipped.iter().map(|skipped| format!("Skipped {}: {}.", skipped.field, skipped.reason)),
-        );
+        lines.extend(skipped.iter().map(Skipped::sentence));
         lines.extend((!self.chunks.is_empty()).then(|| format!("Chunks: {}.", self.chunks)));
         lines.extend(notes.iter().map(|note| format!("Note: {note}")));
         for diverged in &summary.divergences {

@@ -591,8 +591,8 @@ FpStatus fp_map_locate(const FpMap *map, double lon, double lat, FpPoint *point)
 
 void fp_map_free(FpMap *map);
 
-// Drives up to 100,000 missions. The report has `ok`, `missions`, `steps` and `digest` as in
-// `fieldproof run --json`. A mission that fails is no error.
+// Drives up to 100,000 missions. The report is that of `fieldproof run --json`.
+// A mission that fails is no error.
 FpStatus fp_fleet_drive(const FpMap *map, FpMissions missions, const FpFleetOptions *options, char **json);
 
 // Frees a text that a call has given through a `char **`.

@@ -88,8 +88,8 @@ impl FpFleetOptions {
     }
 }
 
-/// Drives up to 100,000 missions. The report has `ok`, `missions`, `steps` and `digest` as in
-/// `fieldproof run --json`. A mission that fails is no error.
+/// Drives up to 100,000 missions. The report is that of `fieldproof run --json`.
+/// A mission that fails is no error.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_fleet_drive(
     map: Option<&FpMap>,
@@ -111,13 +111,12 @@ pub extern "C" fn fp_fleet_drive(
         let mut reports = Vec::new();
         let summary = farm.threads.run(|| {
             run.drive(&farm.prices, &requests, &false.into(), |mission| {
-                reports.push(serde_json::to_value(mission)?);
+                reports.push(mission);
                 Ok(())
             })
         })?;
+        let report = run.report(&summary, &reports, &[]);
         log.map_or(Ok(()), |log| log.finish(false))?;
-        let mut report = serde_json::to_value(&summary)?;
-        (report["ok"], report["missions"]) = (summary.ok().into(), reports.into());
         Ok(report.to_string())
     })
 }

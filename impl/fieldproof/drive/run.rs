@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::onlookers::Onlookers;
 use super::prepare::Planned;
-use super::report::{MissionReport, Summary};
+use super::report::{self, MissionReport, Summary};
 use super::window::{Ended, Open, Window};
 use super::{Models, Objects, Request, Trace};
 use crate::log::FleetLog;
@@ -131,6 +131,18 @@ impl<'a> Run<'a> {
         (totals["skipped"], totals["notes"]) = (json!(skipped), json!(notes));
         totals["settings"] = json!({"conditions": conditions, "grip": grip, "gain": gain, "stages": stages, "seed": seed});
         totals
+    }
+
+    /// Its whole JSON report.
+    pub fn report(
+        &self,
+        summary: &Summary,
+        missions: &[MissionReport],
+        skipped: &[Skipped],
+    ) -> Value {
+        let mut report = self.totals(summary, skipped, &report::notes(self.map, self.params));
+        (report["format"], report["missions"]) = (json!(crate::farm::FORMAT), json!(missions));
+        report
     }
 
     fn work<'b>(

@@ -4,15 +4,13 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
-use fieldproof::drive::report::notes;
+
 use fieldproof::drive::{Request, Run, Trace};
-use fieldproof::farm::FORMAT;
 use fieldproof::fleet::BuiltIn;
 use fieldproof::log::{self, FleetLog, Reader};
 use fieldproof::sim::params::within;
 use fieldproof::store;
 use pyo3::prelude::*;
-use serde_json::json;
 
 use crate::caller::attended;
 use crate::calls::long;
@@ -95,9 +93,7 @@ fn run<'py>(
         if let Some(path) = svg.filter(|_| is_whole) {
             store::replace([(path, summary.picture.svg(run.map).as_bytes())])?;
         }
-        let mut report = run.totals(&summary, skipped, &notes(run.map, &params));
-        (report["format"], report["missions"]) = (json!(FORMAT), json!(missions));
-        Ok(report)
+        Ok(run.report(&summary, &missions, skipped))
     })?;
     plain(py, &report)
 }

@@ -54,14 +54,12 @@ def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c(tmp_path: Path) -
             os.kill(os.getpid(), signal.SIGINT)
             was_answered.append(raised.wait(60))
 
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     other = threading.Thread(target=interrupt, daemon=True)
     other.start()
     with pytest.raises(KeyboardInterrupt):
         Map(pipe)
     raised.set()
     other.join()
-    signal.signal(signal.SIGINT, before)
     assert was_answered == [True]
 
 

@@ -130,11 +130,9 @@ def test_ctrl_c_ends_a_run_whose_log_then_replays(farm: Map, tmp_path: Path) -> 
             time.sleep(0.01)
         os.kill(os.getpid(), signal.SIGINT)
 
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         run(farm, "West", repeat=10**9, log=log, threads=1)
-    signal.signal(signal.SIGINT, before)
     report = replay(log)
     assert report["interrupted"] and not report["cut_off"] and not report["divergences"]
 
