@@ -90,13 +90,13 @@ impl FleetLog {
 
 impl Part<'_> {
     fn hand_on(&mut self) -> Result<()> {
-        // A busy writer is not waited for.
-        if let Ok(mut turn) = self.log.turn.try_lock()
-            && turn.mission == self.mission
-        {
+        // A busy writer is waited for. Once it is behind, it would else never catch up.
+        let mut turn = lock(&self.log.turn);
+        if turn.mission == self.mission {
             self.has_turn = true;
             return self.write_to(&mut turn.writer);
         }
+        drop(turn);
         let packed = lz4::block::compress(&self.block, None, true)?;
         let spool = &mut *lock(&self.log.spool);
         self.spooled.push((spool.file.seek(SeekFrom::End(0))?, packed.len()));
