@@ -120,7 +120,7 @@ def test_settings_that_void_the_theorems_are_refused(
     words: str,
 ) -> None:
     params, actor = tmp_path / "params.toml", tmp_path / "actor.onnx"
-    params.write_text(toml)
+    params.write_text(f"format = 1\n{toml}")
     with pytest.raises(SystemExit, match="2"):
         train.main(
             [str(actor), "--steps", "1", "--params", str(params), *options.split()]
