@@ -109,13 +109,13 @@ pub extern "C" fn fp_fleet_drive(
         let FpFleetOptions { seed, gain, .. } = *options;
         let run = Run { seed, gain, repeat, policy: &*policy, log: log.as_ref(), ..farm.run() };
         let mut reports = Vec::new();
-        let summary = farm.threads.run(|| {
-            run.drive(&farm.prices, &requests, &false.into(), |mission| {
+        let report = farm.threads.run(|| {
+            let summary = run.drive(&farm.prices, &requests, &false.into(), |mission| {
                 reports.push(mission);
                 Ok(())
-            })
+            })?;
+            Ok(run.report(&summary, &reports, &[]))
         })?;
-        let report = run.report(&summary, &reports, &[]);
         log.map_or(Ok(()), |log| log.finish(false))?;
         Ok(report.to_string())
     })
