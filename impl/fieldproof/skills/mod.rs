@@ -98,7 +98,7 @@ impl<W: Watch> Talk<'_, W> {
         self.tell(&[], listener).map(drop)
     }
 
-    /// Sets the objects and the plan, unless any part of the line is refused.
+    /// Sets the scenario, the objects and the plan, unless any part of the line is refused.
     fn arrange(&mut self, mut line: Line) -> Result<Line> {
         if line.skill.as_ref().is_some_and(|skill| !self.vehicle.server().takes(skill)) {
             return Ok(line);
@@ -106,13 +106,18 @@ impl<W: Watch> Talk<'_, W> {
         let map = self.vehicle.server().map();
         let resolve = |visits| plan_file::resolve(visits, map).context("plan");
         let visits = line.plan.as_deref().map(resolve).transpose()?;
-        let rows = line.objects.as_deref();
-        for (index, row) in rows.into_iter().flatten().enumerate() {
-            row.check().with_context(|| format!("objects[{index}]"))?;
+        if let Some(rows) = &line.objects {
+            for (index, row) in rows.iter().enumerate() {
+                row.check().with_context(|| format!("objects[{index}]"))?;
+            }
+            Traffic::check_rows(rows)?;
         }
-        rows.map(Traffic::check_rows).transpose()?;
-        line.scenario.take().map(|it| self.vehicle.set_scenario(it)).transpose()?;
-        rows.map(|rows| self.vehicle.set_objects(rows)).transpose()?;
+        if let Some(scenario) = line.scenario.take() {
+            self.vehicle.set_scenario(scenario)?;
+        }
+        if let Some(rows) = &line.objects {
+            self.vehicle.set_objects(rows)?;
+        }
         visits.into_iter().for_each(|visits| self.vehicle.server().intend(visits));
         Ok(line)
     }
