@@ -22,6 +22,7 @@ mod params;
 mod plan;
 mod ports;
 mod rebuild;
+mod released;
 mod run;
 mod shadow;
 mod skills;
