@@ -10,6 +10,8 @@ import Fieldproof.Gear
 import Fieldproof.Action
 import Fieldproof.CommandPath
 import Fieldproof.Chunk
+import Fieldproof.Guard
+import Fieldproof.Chain
 import Fieldproof.Proofs.Shield.Witnesses
 import Fieldproof.Proofs.Residual.Witnesses
 import Fieldproof.Proofs.Automaton.Witnesses

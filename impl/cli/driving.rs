@@ -68,14 +68,21 @@ impl Site {
 
 #[derive(Args)]
 pub struct Shielding {
-    /// Leave out the shield and the launch hold, as a baseline
+    /// Leave out the guard, as a baseline
+    #[arg(long, conflicts_with = "unshielded")]
+    unguarded: bool,
+    /// Leave out the guard, the shield and the launch hold, as a baseline
     #[arg(long)]
     unshielded: bool,
 }
 
 impl Shielding {
     pub fn stages(&self) -> Stages {
-        if self.unshielded { Stages::Unshielded } else { Stages::Shielded }
+        match (self.unshielded, self.unguarded) {
+            (true, _) => Stages::Unshielded,
+            (_, true) => Stages::Unguarded,
+            _ => Stages::Shielded,
+        }
     }
 }
 

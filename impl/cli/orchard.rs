@@ -39,7 +39,8 @@ pub struct Run {
     no_save: bool,
     #[command(flatten)]
     conditions: GivenConditions,
-    /// From this time on: empty-scan, dead-scan, nan-scan, stale-scan, nan-pose or silent-controller
+    /// From this time on: empty-scan, dead-scan, nan-scan, stale-scan, nan-pose, silent-controller
+    /// or weak-brakes
     #[arg(long, value_name = "KIND@SECONDS", value_parser = run::fault)]
     fault: Option<(Fault, u64)>,
     /// Decides the noise and the build of the machine

@@ -56,7 +56,8 @@ pub struct Drive {
     gain: Option<f64>,
     #[command(flatten)]
     shielding: Shielding,
-    /// From this time on: empty-scan, dead-scan, nan-scan, stale-scan, nan-pose or silent-controller
+    /// From this time on: empty-scan, dead-scan, nan-scan, stale-scan, nan-pose, silent-controller
+    /// or weak-brakes
     #[arg(long, value_name = "KIND@SECONDS", value_parser = fault)]
     fault: Option<(Fault, u64)>,
     /// Lay the objects of a file along each mission

@@ -29,6 +29,8 @@ pub enum FpTrouble {
     Scan,
     /// The gear that was asked for is not engaged, although its time has passed.
     Gear,
+    /// The vehicle has broken its contract, and has not stood since.
+    Contract,
 }
 
 /// What the vehicle is at. From FP_ACTIVITY_DONE on it has nothing to do, and this is how its last
@@ -136,6 +138,7 @@ impl From<Trouble> for FpTrouble {
             Trouble::OffCourse => Self::OffCourse,
             Trouble::Scan => Self::Scan,
             Trouble::Gear => Self::Gear,
+            Trouble::Contract => Self::Contract,
         }
     }
 }

@@ -47,7 +47,7 @@ pub fn to_action(p: &WellFormed<Params>, c: Command) -> Normalised {
 
 /// 0 in place of a NaN.
 #[inline]
-fn number_or_zero(x: f64) -> f64 {
+pub(crate) fn number_or_zero(x: f64) -> f64 {
     if x.is_nan() { 0.0 } else { x }
 }
 

@@ -34,9 +34,11 @@ extern crate std;
 
 pub mod action;
 pub mod automaton;
+pub mod chain;
 pub mod chunk;
 pub mod command_path;
 pub mod gear;
+pub mod guard;
 pub mod launch_hold;
 pub mod number;
 pub mod planner;
@@ -85,9 +87,16 @@ pub const SOURCES: &[(&str, &str)] = &[
     ("Cargo.toml", include_str!("../Cargo.toml")),
     ("src/action.rs", include_str!("action.rs")),
     ("src/automaton.rs", include_str!("automaton.rs")),
+    ("src/chain.rs", include_str!("chain.rs")),
+    ("src/chain/monitor.rs", include_str!("chain/monitor.rs")),
     ("src/chunk.rs", include_str!("chunk.rs")),
     ("src/command_path.rs", include_str!("command_path.rs")),
     ("src/gear.rs", include_str!("gear.rs")),
+    ("src/guard.rs", include_str!("guard.rs")),
+    ("src/guard/clearance.rs", include_str!("guard/clearance.rs")),
+    ("src/guard/contract.rs", include_str!("guard/contract.rs")),
+    ("src/guard/region.rs", include_str!("guard/region.rs")),
+    ("src/guard/stop.rs", include_str!("guard/stop.rs")),
     ("src/launch_hold.rs", include_str!("launch_hold.rs")),
     ("src/lib.rs", include_str!("lib.rs")),
     ("src/number.rs", include_str!("number.rs")),

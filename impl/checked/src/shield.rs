@@ -137,7 +137,8 @@ fn can_see(i: &Input) -> bool {
 }
 
 /// Rule 1: a proposed value that is not finite gives way to its backup.
-fn finite_or(proposed: f64, backup: f64) -> f64 {
+#[inline]
+pub(crate) fn finite_or(proposed: f64, backup: f64) -> f64 {
     if proposed.is_finite() { proposed } else { backup }
 }
 

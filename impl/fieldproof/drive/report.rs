@@ -35,7 +35,7 @@ pub enum Outcome {
         score: Box<Score>,
         /// Why it failed.
         #[serde(skip_serializing_if = "Option::is_none")]
-        reason: Option<&'static str>,
+        reason: Option<String>,
         /// The plan.
         visits: Vec<NamedVisit>,
         /// What the planner expected of `objective_j`.
@@ -70,17 +70,19 @@ impl MissionReport {
     /// Why it failed, if it did.
     pub fn failure(&self) -> Option<&str> {
         match &self.outcome {
-            Outcome::Driven { reason, .. } => *reason,
+            Outcome::Driven { reason, .. } => reason.as_deref(),
             Outcome::NotDriven(not_driven) => Some(&not_driven.reason),
         }
     }
 }
 
-pub(super) fn reason(score: &Score) -> Option<&'static str> {
+pub(super) fn reason(score: &Score) -> Option<String> {
     let has_contact = score.traffic.as_ref().is_some_and(|it| !it.contacts.is_empty());
-    match score.ending {
-        Ending::Collision if has_contact => Some("the vehicle and an object touched"),
-        ending => ending.reason(),
+    match score.cause {
+        Some(cause) if score.ending == Ending::Collision && has_contact => {
+            Some(cause.explain("the vehicle and an object touched"))
+        }
+        _ => score.reason(),
     }
 }
 

@@ -109,6 +109,7 @@ impl Watch for Shadowed<'_> {
                 &[&o.state.gear, &o.state.hold, &o.speed, &o.command],
             ),
             Call::Clip { input, output } => lean.call("actuator_clip", &[&input], &[&output]),
+            Call::Chain { .. } => {}
             Call::Resend { command, delay, output } => {
                 lean.call("resend", &[&command, &delay], &[&&output[..]]);
             }

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use fieldproof_checked::action::Normalised;
+use fieldproof_checked::chain;
 use fieldproof_checked::chunk::Station;
 use fieldproof_checked::gear::{self, Direction};
 use fieldproof_checked::residual::Command;
@@ -122,7 +123,8 @@ impl From<&Refusal> for records::Refusal {
 }
 
 impl From<&Memory> for records::Memory {
-    fn from(&Memory { base, held_steps, gear }: &Memory) -> Self {
+    fn from(&Memory { base, chain }: &Memory) -> Self {
+        let chain::State { held_steps, gear, .. } = chain;
         Self {
             stretch: base.stretch as u64,
             segment: base.projection.segment as u64,
@@ -148,13 +150,16 @@ impl From<&records::Memory> for Memory {
         };
         let gear = if memory.reverse { Direction::Reverse } else { Direction::Forward };
         let gear = gear::State { gear, hold: memory.gear_hold };
-        Self { base, held_steps: memory.held_steps, gear }
+        Self {
+            base,
+            chain: chain::State { held_steps: memory.held_steps, gear, ..Default::default() },
+        }
     }
 }
 
 impl records::Outcome {
     pub(super) fn new(decision: &Decision, verdicts: &[Verdict], memory: &Memory) -> Self {
-        let Decision { input, safe, command, shift } = *decision;
+        let Decision { input, safe, command, shift, .. } = *decision;
         let shift = shift.map(|to| if to == Direction::Reverse { "reverse" } else { "forward" });
         Self {
             base: memory.base.command.into(),

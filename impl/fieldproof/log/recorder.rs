@@ -150,13 +150,14 @@ impl<S: Sink> Watch for Recorder<S> {
     fn call(&mut self, call: Call) {
         let Some(mission) = &mut self.mission else { return };
         match call {
-            Call::LaunchHold { output, .. } => mission.memory.held_steps = output.held_steps,
+            Call::LaunchHold { output, .. } => mission.memory.chain.held_steps = output.held_steps,
             Call::Gear { state, output, .. } => {
                 if let Some(start) = &mut mission.start {
-                    let before = Memory { gear: state, ..(&start.memory).into() };
+                    let mut before = Memory::from(&start.memory);
+                    before.chain.gear = state;
                     start.memory = (&before).into();
                 }
-                mission.memory.gear = output.state;
+                mission.memory.chain.gear = output.state;
             }
             _ => {}
         }

@@ -8,7 +8,7 @@ use fieldproof_map::line::Station;
 use fieldproof_map::{Map, Point, Pose};
 use fieldproof_route::{Goal, Grip, Leg, Path};
 
-use crate::Params;
+use crate::{Forbidden, Params};
 
 /// A prepared mission. Any number of drives can share one.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +25,17 @@ pub struct Course {
     pub(crate) arcs_m: Vec<f64>,
     /// The segments between changes of direction. Segment `i` runs from point `i` to the next.
     pub(crate) stretches: Vec<Range<usize>>,
+    pub(crate) forbidden: OfItsMap,
+}
+
+/// What the map of a course forbids, if that is known. Courses are compared without it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OfItsMap(pub Option<Forbidden>);
+
+impl PartialEq for OfItsMap {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Course {
@@ -33,13 +44,15 @@ impl Course {
         let fields: Vec<usize> = path.legs.iter().filter_map(|leg| leg.goal.scouted()).collect();
         let checkpoints =
             fields.iter().map(|&field| map.fields[field].scouting.checkpoints.clone()).collect();
-        Self { home: map.home.pose, fields, checkpoints, ..Self::along(path) }
+        let forbidden = OfItsMap(Some((&map.land).into()));
+        Self { home: map.home.pose, fields, checkpoints, forbidden, ..Self::along(path) }
     }
 
     /// The course of a vehicle that has nowhere to go.
     pub fn standing(land: &Land, pose: Pose, params: &Params) -> Result<Self, Refusal> {
         let leg = Leg { goal: Goal::Return, line: vec![Station::new(pose)], edges: Vec::new() };
-        Ok(Self::along(Path::new(land, &[leg], &params.limits(Grip::Unknown))?))
+        let path = Path::new(land, &[leg], &params.limits(Grip::Unknown))?;
+        Ok(Self { forbidden: OfItsMap(Some(land.into())), ..Self::along(path) })
     }
 
     /// The course of a path alone, with no field to scout. Its end stands in for home.
@@ -58,6 +71,7 @@ impl Course {
             checkpoints: Vec::new(),
             arcs_m: path.points.iter().map(|point| point.arc_m).collect(),
             stretches: ends.windows(2).map(|pair| pair[0]..pair[1]).collect(),
+            forbidden: OfItsMap::default(),
             path,
         }
     }

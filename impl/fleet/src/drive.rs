@@ -13,8 +13,8 @@ use crate::pay::{Driven, action_of, pay};
 use crate::score::{Tally, Totals};
 use crate::traffic::Staged;
 use crate::{
-    Base, Chunk, Course, Decision, Ending, Fault, Job, Observation, Pay, Pilot, Progress, Proposal,
-    Score, Senses, Slot, Traffic, Verdict, Watch, Wish,
+    Base, Chunk, Course, Decision, Ending, Fault, Hindrance, Job, Observation, Pay, Pilot,
+    Progress, Proposal, Score, Senses, Slot, Traffic, Verdict, Watch, Wish,
 };
 
 /// All of one control step.
@@ -195,7 +195,8 @@ impl<'a> Drive<'a> {
             progress: &progress,
             pay,
         };
-        self.tally.add(&step, actions);
+        let hindrance = if is_heard { decision.hindrance() } else { Some(Hindrance::Watchdog) };
+        self.tally.add(&step, hindrance, actions);
         self.tally.totals.chunks.count(pilot.verdicts());
         watch.step(&step);
         self.action = actions[1];
@@ -245,6 +246,7 @@ impl<'a> Drive<'a> {
                 measured.pose.x = f64::NAN;
                 return;
             }
+            Fault::WeakBrakes => return self.slot.vehicle.weaken_brakes(1.0 / 3.0),
             Fault::SilentController => return,
         };
         let Slot { vehicle, spoilt, .. } = &mut self.slot;

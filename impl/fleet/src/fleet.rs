@@ -140,8 +140,7 @@ impl<'a> Fleet<'a> {
         job: Job,
         watch: &mut impl Watch,
     ) -> Result<Drive<'a>, OutOfRange> {
-        let slot = free.map_or_else(|| Slot::new(self.land, self.params), Ok);
-        slot.map_err(BadParams::into_cause)?.start(job, watch)
+        free.map_or_else(|| Slot::of_checked(self.land, self.params), Ok)?.start(job, watch)
     }
 
     #[inline]

@@ -25,7 +25,7 @@ pub struct Job {
     pub seed: u64,
     /// How much of the policy's action applies, from 0 to 1.
     pub gain: f64,
-    /// Whether the shield is in the chain.
+    /// Whether the shield and the guard are in the chain.
     pub stages: Stages,
     /// What breaks, and from which control step on.
     pub fault: Option<(Fault, u64)>,
@@ -53,6 +53,8 @@ pub enum Fault {
     NanPose,
     /// The controller sends nothing.
     SilentController,
+    /// The brakes keep a third of their strength, which breaks the contract.
+    WeakBrakes,
 }
 
 impl Job {

@@ -1,7 +1,7 @@
 //! Drives whole missions on the checked modules, and scores them.
 //!
 //! A control step reads the sensors, asks the reference driver ([`Base`]) and the [`Policy`],
-//! passes the [`Chain`], moves the simulated vehicle and judges the result. A [`Drive`] does that for
+//! passes the checked chain, moves the simulated vehicle and judges the result. A [`Drive`] does that for
 //! one mission, and a [`Fleet`] for a [`Queue`] of them.
 //!
 //! ```
@@ -27,6 +27,7 @@
 mod chain;
 pub mod chunk;
 mod clock;
+pub mod contract;
 pub mod controller;
 mod costs;
 mod course;
@@ -37,6 +38,7 @@ pub mod episodes;
 mod error;
 pub mod evaluation;
 mod fleet;
+mod hindrance;
 mod job;
 pub mod params;
 mod pay;
@@ -51,9 +53,10 @@ mod slot;
 mod tracker;
 pub mod traffic;
 mod trail;
+mod vicinity;
 mod watch;
 
-pub use chain::{Chain, Decision, Senses, Stages};
+pub use chain::{Decision, Senses, Stages};
 pub use chunk::{Chunk, Observation, Verdict};
 pub use clock::time_of;
 pub use costs::{length_prices, simulated_prices};
@@ -61,11 +64,13 @@ pub use course::Course;
 pub use drive::{Drive, Step};
 pub use driver::Base;
 pub use error::Error;
+pub use fieldproof_checked::chain::Proposal;
 pub use fleet::{Fleet, Outcome};
+pub use hindrance::{Cause, Hindrance};
 pub use job::{Fault, Job};
 pub use params::{BadParams, Params};
 pub use pay::Pay;
-pub use pilot::{Inputs, Memory, Pilot, Proposal, Wish};
+pub use pilot::{Inputs, Memory, Pilot, Wish};
 pub use policy::{ActionKind, BuiltIn, Policy};
 pub use projection::{LONGEST_WALK, Projection};
 pub use queue::{NotQueued, Order, Queue};
@@ -75,4 +80,5 @@ pub use slot::Slot;
 pub use tracker::{Ending, Progress};
 pub use traffic::Traffic;
 pub use trail::Trail;
+pub use vicinity::{Corner, Forbidden, MOST_WALLS, Vicinity};
 pub use watch::{Call, Watch};

@@ -1,14 +1,19 @@
 //! All that decides how a mission is driven and judged.
 
 use crate::Course;
+use crate::contract::{Contract, Guard, Unguardable, open_speed_mps};
 use crate::slot::LEAST_TIME_LIMIT_S;
-use fieldproof_checked::{WellFormed, gear, launch_hold, residual, reward, shaping, shield};
+use fieldproof_checked::{WellFormed, gear, guard, launch_hold, residual, reward, shaping, shield};
 use fieldproof_map::Turning;
+use fieldproof_map::land::Land;
 use fieldproof_route::{Grip, Limits, Pace};
 use fieldproof_sim::corridor::obstacle_distance;
 use fieldproof_sim::params::within;
-use fieldproof_sim::{Corridor, OutOfRange, STEP_S, Scan};
+use fieldproof_sim::{Conditions, Corridor, OutOfRange, STEP_S, Scan};
 use serde::{Deserialize, Serialize};
+
+/// Of the speed that the guard allows on open ground. The rest is room for steering and noise.
+const CRUISE_SHARE: f64 = 0.95;
 
 /// The parameters of the vehicle and of the task. [`Params::check`] judges the parts that are not
 /// [`WellFormed`] already.
@@ -28,6 +33,10 @@ pub struct Params {
     pub reward: WellFormed<reward::Params>,
     /// The simulated vehicle.
     pub vehicle: fieldproof_sim::Params,
+    /// The worst that it is declared to meet.
+    pub contract: Contract,
+    /// The limits that the guard holds.
+    pub guard: Guard,
     /// The speeds of a path.
     pub pace: Pace,
     /// The reference driver, and what it trusts.
@@ -100,16 +109,12 @@ pub enum BadParams {
     /// One of the vehicle's.
     #[error("vehicle.{0}")]
     Vehicle(OutOfRange),
+    /// The vehicle fails the check of its contract.
+    #[error(transparent)]
+    Contract(#[from] Unguardable),
     /// Any other.
     #[error(transparent)]
     Other(#[from] OutOfRange),
-}
-
-impl BadParams {
-    pub(crate) fn into_cause(self) -> OutOfRange {
-        let (Self::Vehicle(cause) | Self::Other(cause)) = self;
-        cause
-    }
 }
 
 impl Default for Params {
@@ -122,6 +127,8 @@ impl Default for Params {
             shaping: shaping::defaults(),
             reward: reward::defaults(),
             vehicle: fieldproof_sim::Params::default(),
+            contract: Contract::default(),
+            guard: Guard::default(),
             pace: Pace::default(),
             driver: Driver::default(),
             task: Task::default(),
@@ -169,8 +176,16 @@ impl Default for Task {
 impl Params {
     /// Names the first value that missions cannot be driven with.
     pub fn check(&self) -> Result<(), BadParams> {
+        self.check_ranges()?;
+        Ok(self.contract.of(self).map(drop)?)
+    }
+
+    /// The same without the check of the contract, for a log that was written without the guard.
+    pub fn check_ranges(&self) -> Result<(), BadParams> {
         let Self { shield, pace, driver, task, .. } = self;
         self.vehicle.check().map_err(BadParams::Vehicle)?;
+        self.contract.check()?;
+        self.guard.check()?;
         within("shaping.control_step", self.shaping.control_step, STEP_S..=STEP_S)?;
         within(
             "shield.max_curvature",
@@ -209,9 +224,40 @@ impl Params {
         Ok(within("task.stalled_s", task.stalled_s.unwrap_or(STEP_S), STEP_S..=3600.0)?)
     }
 
+    /// The guard's contract for a simulated mission: the declared one, widened to the mission's
+    /// conditions and land. If there is none, it names the condition that is beyond the declared.
+    pub fn contract_under(
+        &self,
+        conditions: &Conditions,
+        land: &Land,
+    ) -> Result<WellFormed<guard::Params>, OutOfRange> {
+        let (declared, slope) = (&self.contract, land.terrain.steepest());
+        declared.widened(conditions, slope).of(self).map_err(|_| {
+            let beyond = [
+                ("sensor_noise", conditions.sensor_noise, declared.sensor_noise),
+                ("soil_water", conditions.soil_water, declared.soil_water),
+                ("wire_spread", conditions.wire_spread, declared.wire_spread),
+                ("hardware_shift", conditions.hardware_shift, declared.hardware_shift),
+            ];
+            let beyond = beyond.into_iter().find(|(_, value, most)| value > most);
+            let (key, value, most) = beyond.unwrap_or(("the slope", slope, declared.slope));
+            OutOfRange { key, value, range: 0.0..=most }
+        })
+    }
+
     /// What a path for this vehicle depends on.
     pub fn limits(&self, grip: Grip) -> Limits {
-        Limits { shield: self.shield, shaping: self.shaping, pace: self.pace, grip }
+        let pace = Pace { cruise_mps: self.cruise_mps(), ..self.pace };
+        Limits { shield: self.shield, shaping: self.shaping, pace, grip }
+    }
+
+    /// The reference driver's speed where nothing limits it, which the guard must let it keep.
+    pub fn cruise_mps(&self) -> f64 {
+        let open_mps = self.contract.of(self).map(|contract| {
+            let open_mps = open_speed_mps(&contract, 0.0);
+            if open_mps < contract.max_speed { CRUISE_SHARE * open_mps } else { open_mps }
+        });
+        self.pace.cruise_mps.min(open_mps.unwrap_or(f64::INFINITY).max(self.driver.creep_mps))
     }
 
     /// The radii of a map for this vehicle.
@@ -241,7 +287,7 @@ impl Params {
         let free_m = obstacle_distance(&empty, 0.0, false, &self.corridor());
         let cap_mps = shield::stop_cap(&self.shield, free_m - self.shield.obstacle_margin);
         // A vehicle that sees too little to move at all runs out of time like any other.
-        (self.pace.cruise_mps / cap_mps.max(self.driver.creep_mps)).max(1.0)
+        (self.cruise_mps() / cap_mps.max(self.driver.creep_mps)).max(1.0)
     }
 
     /// The same with the planar scan, which is fast enough to price a whole map.

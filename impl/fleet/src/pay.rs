@@ -110,7 +110,7 @@ pub(crate) fn pay(
     watch.call(Call::Events { milestone, failure, whole_mission, output: events });
     let is_residual = p.variant == Variant::Residual;
     let shaping = if is_residual { shaping_term(params, course, driven, watch)? } else { 0.0 };
-    let intervened = driven.decision.safe.intervened;
+    let intervened = driven.decision.intervened();
     let output = reward::reward(p, &terms, events, intervened, shaping);
     watch.call(Call::Reward { terms: &terms, events, intervened, shaping, output });
 

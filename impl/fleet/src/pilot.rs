@@ -3,38 +3,27 @@
 use std::sync::Arc;
 
 use fieldproof_checked::action::Normalised;
+use fieldproof_checked::chain::{self, Fault, monitor::Reading};
 use fieldproof_checked::command_path::STEP_TICKS;
-use fieldproof_checked::gear::{self, Direction};
 use fieldproof_checked::residual::Command;
-use fieldproof_sim::{Gear, Measured, Scan};
+use fieldproof_checked::{WellFormed, guard};
+use fieldproof_map::Pose;
+use fieldproof_sim::{Measured, Scan};
 
+use crate::chain::{Chain, reading};
 use crate::chunk::{Checker, Scene};
+use crate::vicinity::Lookout;
 use crate::{
-    Base, Chain, Chunk, Course, Decision, Observation, Params, Senses, Stages, Verdict, Watch,
+    Base, Chunk, Course, Decision, Forbidden, Observation, Params, Proposal, Senses, Stages,
+    Verdict, Vicinity, Watch,
 };
-
-/// The command that the chain is to make safe.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Proposal {
-    /// The reference driver's, with a policy's action.
-    Residual {
-        /// Any doubles will do.
-        action: Normalised,
-        /// How much of the action applies, from 0 to 1.
-        gain: f64,
-    },
-    /// A whole command.
-    Command(Command),
-    /// To brake along the path, and stand.
-    Stop,
-}
 
 /// What is asked of one control step from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wish<'a> {
     /// What goes into the chain.
     pub proposal: Proposal,
-    /// What comes out of it is slowed to this. A cap that is NaN or negative gives a stop.
+    /// The speed is slowed to this, before the guard. A cap that is NaN or negative gives a stop.
     pub cap_mps: f64,
     /// In the order of preference. The first that is accepted takes the place of the proposal,
     /// unless that is a stop.
@@ -81,10 +70,8 @@ pub struct Inputs<'a> {
 pub struct Memory {
     /// The reference driver's.
     pub base: Base,
-    /// The launch hold's.
-    pub held_steps: u32,
-    /// The gear logic's.
-    pub gear: gear::State,
+    /// The chain's. A baseline uses only that of the launch hold and of the gear logic.
+    pub chain: chain::State,
 }
 
 /// The reference driver and the chain on a course. It knows nothing of the simulator, so the same
@@ -94,14 +81,21 @@ pub struct Pilot<'a> {
     params: &'a Params,
     course: Arc<Course>,
     chain: Chain,
+    /// The last measurement, believed or not.
+    read: Measured,
+    /// The same as the chain takes it, without its time.
+    reading: Reading,
+    /// The same, with a pose of NaN once that is not believed.
     measured: Measured,
     base: Base,
+    /// The base before that measurement.
+    earlier: Base,
     checker: Checker,
 }
 
 impl<'a> Pilot<'a> {
-    /// The pilot of a vehicle in some state, at the start of a course. Call [`Self::see`] before
-    /// each [`Self::decide`].
+    /// The pilot of a vehicle in some state, at the start of a course and on that course's map. Call
+    /// [`Self::see`] before each [`Self::decide`]. It never moves a vehicle that fails its contract.
     pub fn new(
         params: &'a Params,
         stages: Stages,
@@ -109,16 +103,35 @@ impl<'a> Pilot<'a> {
         measured: Measured,
         watch: &mut impl Watch,
     ) -> Self {
-        let gear =
-            if measured.gear == Gear::Reverse { Direction::Reverse } else { Direction::Forward };
         watch.course(&course);
-        let chain = Chain::new(params, stages, gear);
-        Self { params, course, chain, measured, base: Base::default(), checker: Checker::default() }
+        let mut chain = Chain::new(params, stages, &measured);
+        chain.lookout = course.forbidden.0.clone().map(Lookout::of).unwrap_or_default();
+        let (reading, (base, earlier, checker)) = (chain.state.last, Default::default());
+        Self { params, course, chain, read: measured, reading, measured, base, earlier, checker }
+    }
+
+    /// On another map, which a course that was made from a path alone needs.
+    pub fn keeping_off(mut self, forbidden: Forbidden) -> Self {
+        self.chain.lookout = Lookout::of(forbidden);
+        self
+    }
+
+    /// Among these walls wherever it is, as in the replay of one step.
+    pub fn among(mut self, vicinity: Vicinity) -> Self {
+        self.chain.lookout = Lookout::fixed(vicinity);
+        self
+    }
+
+    /// Under another contract than that of its parameters.
+    pub fn under(mut self, contract: WellFormed<guard::Params>) -> Self {
+        self.chain.hold_to(contract);
+        self
     }
 
     /// For a vehicle that is under way: it has had this command a moment ago.
-    pub(crate) fn engaged_with(self, command: Command) -> Self {
-        Self { chain: self.chain.engaged_with(command), ..self }
+    pub(crate) fn engaged_with(mut self, command: Command) -> Self {
+        self.chain.engage_with(command);
+        self
     }
 
     /// For a vehicle that starts further along the course.
@@ -135,8 +148,26 @@ impl<'a> Pilot<'a> {
     /// Takes a measurement, and works out the reference driver's command.
     #[inline]
     pub fn see(&mut self, measured: Measured) {
+        self.earlier = self.base;
         self.base = self.base.next(self.params, &self.course, &measured);
-        self.measured = measured;
+        (self.read, self.measured, self.reading) = (measured, measured, reading(0.0, &measured));
+    }
+
+    /// What the chain will find wrong with the clock or the pose, if the last measurement has this
+    /// time. A pose that is not believed becomes NaN, so that it does not move the reference driver
+    /// along its path, or past a cusp.
+    #[inline]
+    pub fn doubt(&mut self, time_s: f64) -> Option<Fault> {
+        let Chain { params, state, stages: Stages::Shielded, .. } = &self.chain else {
+            return None;
+        };
+        let now = Reading { time: time_s, ..self.reading };
+        let fault = chain::reading_fault(params, state, &now)?;
+        if !chain::follows(params, &state.last, &now) {
+            self.measured.pose = Pose { x: f64::NAN, y: f64::NAN, yaw: f64::NAN };
+            self.base = self.earlier.next(self.params, &self.course, &self.measured);
+        }
+        Some(fault)
     }
 
     /// The command for the last measurement.
@@ -148,19 +179,22 @@ impl<'a> Pilot<'a> {
         wish: &Wish,
         watch: &mut impl Watch,
     ) -> Decision {
-        let Self { params, course, chain, measured, base, checker } = self;
-        let inputs = Inputs { time_s, measured, scan, wish };
+        let stop = Wish { chunks: wish.chunks, ..Wish::STOP };
+        let asked = if self.doubt(time_s).is_some() { &stop } else { wish };
+        let Self { params, course, chain, read, reading, measured, base, checker, .. } = self;
+        let inputs = Inputs { time_s, measured: read, scan, wish };
         watch.deciding(&inputs);
         let senses = Senses { base, measured, scan };
         checker.verdicts.clear();
-        let proposal = if wish.chunks.is_empty() {
-            wish.proposal
+        let proposal = if asked.chunks.is_empty() {
+            asked.proposal
         } else {
             let scene = Scene { params, corridor: &chain.corridor, course, senses };
-            checker.choose(&scene, time_s, wish, watch)
+            checker.choose(&scene, time_s, asked, watch)
         };
-        let mut decision = chain.decide(params, course, senses, proposal, watch);
-        decision.command.speed = slowed(decision.command.speed, wish.cap_mps);
+        let now = (Reading { time: time_s, ..*reading }, read.gear);
+        let decision = chain.decide(course, senses, now, (proposal, asked.cap_mps), watch);
+        watch.vicinity(&chain.lookout.vicinity);
         watch.decided(&inputs, base, &decision, &checker.verdicts);
         decision
     }
@@ -177,16 +211,16 @@ impl<'a> Pilot<'a> {
 
     /// What it carries to the next decision.
     pub fn memory(&self) -> Memory {
-        Memory { base: self.base, held_steps: self.chain.held_steps, gear: self.chain.gear }
+        Memory { base: self.base, chain: self.chain.state }
     }
 
     /// Goes on from a memory, unless that is of a place that the course does not have.
     #[must_use]
-    pub fn recall(&mut self, Memory { base, held_steps, gear }: Memory) -> bool {
+    pub fn recall(&mut self, Memory { base, chain }: Memory) -> bool {
         let stretch = self.course.stretches.get(base.stretch);
         let fits = stretch.is_some_and(|segments| segments.contains(&base.projection.segment));
         if fits {
-            (self.base, self.chain.held_steps, self.chain.gear) = (base, held_steps, gear);
+            (self.base, self.chain.state) = (base, chain);
         }
         fits
     }
@@ -194,6 +228,11 @@ impl<'a> Pilot<'a> {
     /// Which stages its commands pass.
     pub fn stages(&self) -> Stages {
         self.chain.stages
+    }
+
+    /// What its guard assumes of the vehicle.
+    pub fn contract(&self) -> &WellFormed<guard::Params> {
+        &self.chain.params.guard
     }
 
     /// What is being followed.
@@ -235,34 +274,5 @@ impl<'a> Pilot<'a> {
     fn scene<'s>(&'s self, scan: &'s Scan) -> Scene<'s> {
         let Self { params, course, chain, measured, base, .. } = self;
         Scene { params, corridor: &chain.corridor, course, senses: Senses { base, measured, scan } }
-    }
-}
-
-/// The only code between the chain and the vehicle. It keeps the sign, and never adds speed.
-#[inline]
-fn slowed(speed_mps: f64, cap_mps: f64) -> f64 {
-    match speed_mps.abs() <= cap_mps {
-        true => speed_mps,
-        false if cap_mps > 0.0 => cap_mps.copysign(speed_mps),
-        false => 0.0,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            ..ProptestConfig::default()
-        })]
-
-        #[test]
-        fn a_cap_only_slows(speed in -6.0..6.0f64, cap in prop_oneof![prop::num::f64::ANY, 0.0..6.0]) {
-            let slowed = super::slowed(speed, cap);
-            prop_assert!(slowed.abs() <= speed.abs() && slowed * speed >= 0.0);
-            prop_assert!(slowed == 0.0 || slowed.abs() <= cap);
-        }
     }
 }

@@ -1,16 +1,20 @@
 //! The totals of a mission.
 
+use std::collections::BTreeMap;
+
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::automaton::State;
 use fieldproof_checked::reward::{Failure, Milestone};
+use fieldproof_map::Point;
 use fieldproof_sim::Energy;
 use serde::{Deserialize, Serialize};
 
 use crate::chunk::Counts;
 use crate::clock::time_of;
+use crate::hindrance::Holds;
 use crate::job::mix;
 use crate::traffic::Encounters;
-use crate::{Ending, Returns, Step};
+use crate::{Cause, Ending, Hindrance, Returns, Step};
 
 /// The rules of the shield, in the order of the bits of its codes.
 pub const RULES: [&str; 7] = [
@@ -35,6 +39,12 @@ pub struct Score {
     pub success: bool,
     /// How it ended.
     pub ending: Ending,
+    /// Where and when it failed, and the rule that held it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    /// The steps on which each rule slowed or stopped the vehicle.
+    #[serde(default)]
+    pub hindered_steps: BTreeMap<Hindrance, u64>,
     /// The mean share of the checkpoints that were covered, over its fields.
     pub coverage: f64,
     /// The time of the path's profile.
@@ -53,6 +63,14 @@ pub struct Score {
     /// What was added up step by step.
     #[serde(flatten)]
     pub totals: Totals,
+}
+
+impl Score {
+    /// What went wrong, in words, with its cause.
+    pub fn reason(&self) -> Option<String> {
+        let failure = self.ending.reason()?;
+        Some(self.cause.map_or(failure.into(), |cause| cause.explain(failure)))
+    }
 }
 
 /// The sizes of a quantity over the steps of a mission.
@@ -87,6 +105,12 @@ pub struct Totals {
     pub edge_band_m2: f64,
     /// The steps on which the shield changed the command.
     pub interventions: u64,
+    /// The steps on which the guard did.
+    #[serde(default)]
+    pub guard_interventions: u64,
+    /// How often the vehicle broke its contract.
+    #[serde(default)]
+    pub breaches: u64,
     /// The steps on which the proposal broke each of [`RULES`].
     pub rule_steps: [u64; RULES.len()],
     /// What became of the chunks. It is not written if there were none.
@@ -123,6 +147,9 @@ pub(crate) struct Tally {
     squared_changes: f64,
     recent_slip: f64,
     phase: State,
+    holds: Holds,
+    is_in_breach: bool,
+    at: Point,
 }
 
 impl Default for Tally {
@@ -134,14 +161,30 @@ impl Default for Tally {
             squared_changes: 0.0,
             recent_slip: 0.0,
             phase: State::Idle,
+            holds: Holds::default(),
+            is_in_breach: false,
+            at: Point::ZERO,
         }
     }
 }
 
 impl Tally {
     #[inline]
-    pub fn add(&mut self, step: &Step, [previous, action]: [Normalised; 2]) {
+    pub fn add(
+        &mut self,
+        step: &Step,
+        hindrance: Option<Hindrance>,
+        [previous, action]: [Normalised; 2],
+    ) {
         let (totals, report) = (&mut self.totals, step.report);
+        self.at = report.pose.at();
+        if let Some(rule) = hindrance {
+            self.holds.add(rule, self.at, time_of(totals.steps));
+        }
+        totals.guard_interventions += u64::from(step.decision.guarded.is_some());
+        let was_in_breach =
+            std::mem::replace(&mut self.is_in_breach, step.decision.breach.is_some());
+        totals.breaches += u64::from(self.is_in_breach && !was_in_breach);
         totals.steps += 1;
         totals.distance_m += report.distance_m;
         totals.fuel_j += report.energy.fuel_j;
@@ -209,9 +252,17 @@ impl Tally {
             counted += f64::from(count);
             counted >= 0.95 * steps
         });
+        let end = Cause { rule: None, x: self.at.x, y: self.at.y, time_s: time_of(totals.steps) };
+        let cause = match ending {
+            Ending::Complete | Ending::SegmentEnd => None,
+            Ending::TimeLimit | Ending::Stalled => self.holds.cause().or(Some(end)),
+            _ => Some(end),
+        };
         Score {
             success: ending == Ending::Complete,
             ending,
+            cause,
+            hindered_steps: self.holds.steps(),
             coverage,
             reference_time_s,
             objective_j: totals.fuel_j + ground_weight * totals.ground_j,

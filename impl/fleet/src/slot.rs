@@ -9,7 +9,7 @@ use fieldproof_sim::{
 
 use crate::episodes::Segment;
 use crate::tracker::Tracker;
-use crate::{BadParams, Drive, Job, Params, Pilot, Traffic, Watch};
+use crate::{BadParams, Drive, Forbidden, Job, Params, Pilot, Traffic, Watch};
 
 /// Even the shortest path may take this long, since the vehicle may have to steer and shift first.
 pub(crate) const LEAST_TIME_LIMIT_S: f64 = 20.0;
@@ -18,6 +18,8 @@ pub(crate) const LEAST_TIME_LIMIT_S: f64 = 20.0;
 #[derive(Debug)]
 pub struct Slot<'a> {
     pub(crate) land: &'a Land,
+    /// What the pilot is told of that land.
+    mapped: Forbidden,
     pub(crate) params: &'a Params,
     pub(crate) vehicle: Vehicle,
     pub(crate) tracker: Tracker,
@@ -32,10 +34,20 @@ impl<'a> Slot<'a> {
     /// A vehicle on some land.
     pub fn new(land: &'a Land, params: &'a Params) -> Result<Self, BadParams> {
         params.check()?;
-        let vehicle = Vehicle::new(&params.vehicle).map_err(BadParams::Vehicle)?;
+        Self::of_checked(land, params).map_err(BadParams::Vehicle)
+    }
+
+    /// The same for parameters that have passed their check.
+    pub(crate) fn of_checked(land: &'a Land, params: &'a Params) -> Result<Self, OutOfRange> {
+        let (vehicle, mapped) = (Vehicle::new(&params.vehicle)?, land.into());
         let patience = params.patience();
         let (tracker, traffic) = Default::default();
-        Ok(Self { land, params, vehicle, patience, tracker, traffic, spoilt: None })
+        Ok(Self { land, mapped, params, vehicle, patience, tracker, traffic, spoilt: None })
+    }
+
+    /// With a map that leaves out some of what stands on the land.
+    pub fn with_map(self, mapped: Forbidden) -> Self {
+        Self { mapped, ..self }
     }
 
     /// Puts the vehicle on the first point of a job's path, at the speed of the profile there.
@@ -50,11 +62,13 @@ impl<'a> Slot<'a> {
         let (speed_mps, curvature) = (rolling.speed, rolling.curvature);
         let start = Start { pose, speed_mps, curvature, seed: job.seed };
         let gear = self.vehicle.reset(&self.world(), start, &job.conditions)?.gear;
+        let contract = self.params.contract_under(&job.conditions, self.land)?;
         self.traffic.reset(job.scenario.clone());
         self.spoilt = None;
         self.track(&job, watch);
         let measured = Measured { pose, speed_mps, curvature, gear };
         let pilot = Pilot::new(self.params, job.stages, job.course.clone(), measured, watch);
+        let pilot = pilot.keeping_off(self.mapped.clone()).under(contract);
         let pilot = pilot.placed(segment.map(|it| it.base(&job.course)).unwrap_or_default());
         Ok(Drive::new(self, job, pilot.engaged_with(rolling)))
     }

@@ -4,10 +4,10 @@ use fieldproof_checked::action::Normalised;
 use fieldproof_checked::command_path::{self, Applied, STEP_RESENDS, STEP_TICKS, Stamped};
 use fieldproof_checked::residual::{self, Command};
 use fieldproof_checked::reward::{Failure, Milestone, Quantities, Terms};
-use fieldproof_checked::{Refusal, automaton, chunk, gear, launch_hold, shield};
+use fieldproof_checked::{Refusal, automaton, chain, chunk, gear, launch_hold, shield};
 
 use crate::skills::Event;
-use crate::{Base, Course, Decision, Inputs, Step, Traffic, Verdict};
+use crate::{Base, Course, Decision, Inputs, Step, Traffic, Verdict, Vicinity};
 
 /// One call of a checked function, with the result that the drive went on with. Each variant is
 /// named after the function's entry in the registry. The parameters are the fleet's.
@@ -44,6 +44,14 @@ pub enum Call<'a> {
     Clip {
         input: Command,
         output: Command,
+    },
+    /// The whole control step, after its stages. Its guard may have a wider contract than the
+    /// fleet's parameters declare.
+    Chain {
+        params: &'a chain::Params,
+        state: &'a chain::State,
+        input: &'a chain::Input<'a>,
+        output: &'a chain::Output,
     },
     Resend {
         command: Command,
@@ -120,6 +128,10 @@ pub trait Watch {
     #[inline]
     fn call(&mut self, _call: Call) {}
 
+    /// The chain was shown these walls in this control step.
+    #[inline]
+    fn vicinity(&mut self, _vicinity: &Vicinity) {}
+
     /// The pilot has its command, and a verdict for each chunk of the wish.
     #[inline]
     fn decided(
@@ -163,6 +175,11 @@ impl<W: Watch> Watch for Option<W> {
     }
 
     #[inline]
+    fn vicinity(&mut self, vicinity: &Vicinity) {
+        self.iter_mut().for_each(|watch| watch.vicinity(vicinity));
+    }
+
+    #[inline]
     fn decided(&mut self, inputs: &Inputs, base: &Base, decision: &Decision, verdicts: &[Verdict]) {
         self.iter_mut().for_each(|watch| watch.decided(inputs, base, decision, verdicts));
     }
@@ -200,6 +217,12 @@ impl<A: Watch, B: Watch> Watch for (A, B) {
     fn call(&mut self, call: Call) {
         self.0.call(call);
         self.1.call(call);
+    }
+
+    #[inline]
+    fn vicinity(&mut self, vicinity: &Vicinity) {
+        self.0.vicinity(vicinity);
+        self.1.vicinity(vicinity);
     }
 
     #[inline]

@@ -1,6 +1,8 @@
 //! The outlines of the obstacles, indexed by place.
 
-use geo::{Area, LinesIter, Orient, Polygon, orient::Direction};
+use std::sync::Arc;
+
+use geo::{Area, BoundingRect, LinesIter, Orient, Polygon, orient::Direction};
 use rstar::{AABB, PointDistance, RTree, RTreeObject};
 
 use crate::Point;
@@ -9,6 +11,8 @@ use crate::survey::Obstacle;
 
 /// Longer sides are cut up, so that their boxes in the index stay small.
 const LONGEST_WALL_M: f64 = 32.0;
+/// A trunk or a pole up to this wide hides nobody.
+const TRUNK_M: f64 = 0.8;
 /// A thinner thing could stay between two rays of a scan until it is too late to stop for it.
 pub const THIN_M: f64 = 0.25;
 
@@ -23,6 +27,8 @@ pub struct Wall {
     pub height_m: f64,
     /// The index in [`Obstacles::all`].
     pub obstacle: usize,
+    /// Where the outline goes on to, if `to` is an outer corner that a person can hide behind.
+    pub hiding_turn: Option<Point>,
     /// Whether its obstacle is thinner than [`THIN_M`].
     pub is_thin: bool,
 }
@@ -48,11 +54,27 @@ fn is_thin(shape: &Polygon) -> bool {
     outline_m < 4.0 * THIN_M || shape.unsigned_area() < THIN_M * (0.5 * outline_m - THIN_M)
 }
 
-/// All that the vehicle must not touch.
+/// Whether a person can be out of a scan's sight behind an obstacle.
+fn can_hide(obstacle: &Obstacle) -> bool {
+    let is_wide = |bounds: geo::Rect| bounds.width().max(bounds.height()) > TRUNK_M;
+    obstacle.height_m > 0.0 && obstacle.shape.bounding_rect().is_some_and(is_wide)
+}
+
+/// Each side of an outline that has a length, with the far end of the next.
+fn sides(shape: &Polygon) -> impl Iterator<Item = [Point; 3]> {
+    std::iter::once(shape.exterior()).chain(shape.interiors()).flat_map(|ring| {
+        let mut corners: Vec<Point> = ring.coords().copied().map(point).collect();
+        corners.dedup();
+        corners.pop();
+        (0..corners.len()).map(move |at| [0, 1, 2].map(|next| corners[(at + next) % corners.len()]))
+    })
+}
+
+/// All that the vehicle must not touch. A clone shares the outlines and the index.
 #[derive(Clone, Debug, Default)]
 pub struct Obstacles {
-    all: Vec<Obstacle>,
-    walls: RTree<Wall>,
+    all: Arc<[Obstacle]>,
+    walls: Arc<RTree<Wall>>,
 }
 
 impl Obstacles {
@@ -62,8 +84,9 @@ impl Obstacles {
         for (index, obstacle) in all.iter_mut().enumerate() {
             obstacle.shape = obstacle.shape.orient(Direction::Default);
             let is_thin = is_thin(&obstacle.shape);
-            for side in obstacle.shape.lines_iter() {
-                let (from, to) = (point(side.start), point(side.end));
+            let can_hide = can_hide(obstacle);
+            for [from, to, onward] in sides(&obstacle.shape) {
+                let hides = can_hide && (to - from).perp_dot(onward - to) >= 0.0;
                 let pieces = (from.distance(to) / LONGEST_WALL_M).ceil();
                 let along = |piece: usize| from.lerp(to, piece as f64 / pieces);
                 walls.extend((0..pieces as usize).map(|piece| Wall {
@@ -71,11 +94,12 @@ impl Obstacles {
                     to: along(piece + 1),
                     height_m: obstacle.height_m,
                     obstacle: index,
+                    hiding_turn: (hides && piece + 1 == pieces as usize).then_some(onward),
                     is_thin,
                 }));
             }
         }
-        Self { all, walls: RTree::bulk_load(walls) }
+        Self { all: all.into(), walls: RTree::bulk_load(walls).into() }
     }
 
     /// Each obstacle.

@@ -24,6 +24,11 @@ impl Terrain {
         self.0.iter().map(height).sum()
     }
 
+    /// No place rises by more than this for each metre.
+    pub fn steepest(&self) -> f64 {
+        self.0.iter().map(|swell| (swell.wave_vector * swell.amplitude_m).length()).sum()
+    }
+
     /// The rise for each metre to the east and to the north.
     pub fn gradient(&self, at: Point) -> Point {
         let rise =

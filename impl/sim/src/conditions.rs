@@ -6,6 +6,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::params::{OutOfRange, Params, within};
 
+/// By which share each part of a vehicle differs at most, at a spread or a shift of 1.
+pub(crate) mod spread {
+    pub const STEERING_LAG: f64 = 0.25;
+    pub const STEERING_RATE: f64 = 0.1;
+    pub const STEERING_GAIN: f64 = 0.04;
+    /// Of full lock.
+    pub const STEERING_OFFSET: f64 = 0.01;
+    pub const SPEED_LAG: f64 = 0.2;
+    /// The limits of speeding up and of braking.
+    pub const PEDALS: f64 = 0.15;
+    pub const MASS: f64 = 0.2;
+    pub const TYRE: f64 = 0.03;
+    pub const EFFICIENCY: f64 = 0.1;
+}
+
 /// The conditions of a mission. They stay the same while it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -72,18 +87,19 @@ impl Conditions {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.hardware_seed);
         let mut up_to = |share: f64| share * (2.0 * random.random::<f64>() - 1.0);
         let (wire, shift) = (self.wire_spread, self.hardware_shift);
-        params.steering.lag_s *= 1.0 + up_to(0.25 * wire);
-        params.steering.rate_deg_s *= 1.0 + up_to(0.1 * wire);
-        params.drive.lag_s *= 1.0 + up_to(0.2 * wire);
-        params.drive.acceleration_mps2 *= 1.0 + up_to(0.15 * wire);
-        params.drive.braking_mps2 *= 1.0 + up_to(0.15 * wire);
-        params.body.mass_kg *= 1.0 + up_to(0.2 * shift);
-        params.body.tyre_diameter_m *= 1.0 + up_to(0.03 * shift);
+        params.steering.lag_s *= 1.0 + up_to(spread::STEERING_LAG * wire);
+        params.steering.rate_deg_s *= 1.0 + up_to(spread::STEERING_RATE * wire);
+        params.drive.lag_s *= 1.0 + up_to(spread::SPEED_LAG * wire);
+        params.drive.acceleration_mps2 *= 1.0 + up_to(spread::PEDALS * wire);
+        params.drive.braking_mps2 *= 1.0 + up_to(spread::PEDALS * wire);
+        params.body.mass_kg *= 1.0 + up_to(spread::MASS * shift);
+        params.body.tyre_diameter_m *= 1.0 + up_to(spread::TYRE * shift);
         // The fuel for each joule of work never falls below that joule.
-        params.drive.efficiency = (params.drive.efficiency * (1.0 + up_to(0.1 * shift))).min(1.0);
+        params.drive.efficiency =
+            (params.drive.efficiency * (1.0 + up_to(spread::EFFICIENCY * shift))).min(1.0);
         Hardware {
-            steering_gain: 1.0 + up_to(0.04 * wire),
-            steering_offset: up_to(0.01 * wire) * params.steering.max_curvature,
+            steering_gain: 1.0 + up_to(spread::STEERING_GAIN * wire),
+            steering_offset: up_to(spread::STEERING_OFFSET * wire) * params.steering.max_curvature,
             params,
         }
     }

@@ -9,7 +9,7 @@ use crate::soil::Soil;
 use crate::{Command, GRAVITY_MPS2, Gear, STEP_S, TICK_S, TICKS};
 
 /// The least braking under a stop command, so that the lag ends at rest.
-const FINAL_BRAKING_MPS2: f64 = 0.5;
+pub(crate) const FINAL_BRAKING_MPS2: f64 = 0.5;
 /// The drive slips as much as it must in order to gain this.
 const LEAST_GAIN_MPS2: f64 = 0.1;
 /// How much more the front tyres slip sideways than the rear ones.
@@ -115,11 +115,9 @@ impl Motion {
         let spare_mps2 = |pull: f64| (pull - load) * GRAVITY_MPS2;
         let best_mps2 = spare_mps2(spin.map_or(soil.peak_pull, |slip| soil.pull(slip)));
         let gain_mps2 = max(spare_mps2(soil.controlled_pull), min(best_mps2, LEAST_GAIN_MPS2));
-        // Under braking the resistances help.
-        let hold = soil.peak_pull + 2.0 * (soil.rutting(soil.peak_slip) + soil.rolling);
         Traction {
             gain_mps: min(gain_mps2, drive.acceleration_mps2) * TICK_S,
-            loss_mps: min((hold + load) * GRAVITY_MPS2, drive.braking_mps2) * TICK_S,
+            loss_mps: min((soil.hold() + load) * GRAVITY_MPS2, drive.braking_mps2) * TICK_S,
             spin,
         }
     }

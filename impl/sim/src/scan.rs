@@ -2,7 +2,11 @@
 
 use std::f64::consts::TAU;
 
+use fieldproof_checked::guard;
 use fieldproof_map::geometry::unit;
+
+/// The beams that are passed over together, without a branch for each.
+const BLOCK: usize = 8;
 
 /// Ranges evenly round the circle. Beam 0 points ahead, and the rest follow anticlockwise.
 ///
@@ -51,6 +55,33 @@ impl Scan {
     pub fn ranges_m_mut(&mut self) -> &mut [f64] {
         self.is_clear = false;
         &mut self.ranges_m
+    }
+
+    /// The scan as the guard reads it, cut off at a range: only the beams that have a return within
+    /// that, or no usable range. They are put into `returns`.
+    #[inline]
+    pub fn within<'a>(
+        &self,
+        range_m: f64,
+        zero_is_no_return: bool,
+        returns: &'a mut Vec<guard::Beam>,
+    ) -> guard::Scan<'a> {
+        // In this order a reach of NaN stays, and makes the scan unusable.
+        let reach = if range_m < self.reach_m { range_m } else { self.reach_m };
+        returns.clear();
+        let blocks = if self.is_clear { &[][..] } else { &self.ranges_m[..] }.chunks(BLOCK);
+        for (block, ranges_m) in blocks.enumerate() {
+            if ranges_m.iter().fold(true, |all, &range| all & (range > reach)) {
+                continue;
+            }
+            for (beam, &range) in (block * BLOCK..).zip(ranges_m) {
+                if !(range > reach || range == 0.0 && zero_is_no_return) {
+                    let direction = guard::Point { x: self.ahead[beam], y: self.left[beam] };
+                    returns.push(guard::Beam { direction, range });
+                }
+            }
+        }
+        guard::Scan { beams: self.ranges_m.len().try_into().unwrap_or(u32::MAX), reach, returns }
     }
 
     pub(crate) fn clear(&mut self) {

@@ -59,6 +59,11 @@ impl Soils {
     pub fn of(&self, surface: Surface) -> &Soil {
         &self.0[surface as usize]
     }
+
+    /// The least that a quantity is on any surface.
+    pub fn least(&self, quantity: impl Fn(&Soil) -> f64) -> f64 {
+        self.0.iter().map(quantity).fold(f64::INFINITY, f64::min)
+    }
 }
 
 impl Soil {
@@ -91,6 +96,11 @@ impl Soil {
     /// The net traction at a slip.
     pub fn pull(&self, slip: f64) -> f64 {
         self.grip * (1.0 - libm::exp(-SLIP_RATE * slip)) - self.rutting(slip)
+    }
+
+    /// The most that the ground holds back under braking, where the resistances help.
+    pub fn hold(&self) -> f64 {
+        self.peak_pull + 2.0 * (self.rutting(self.peak_slip) + self.rolling)
     }
 
     /// The resistance of making the rut.

@@ -161,6 +161,11 @@ impl Vehicle {
         &self.report
     }
 
+    /// Leaves the brakes a share of their strength, until the next reset.
+    pub fn weaken_brakes(&mut self, share: f64) {
+        self.hardware.params.drive.braking_mps2 = share * self.params.drive.braking_mps2;
+    }
+
     /// Reads the sensors: it casts the [`Self::scan`] at the world and at some objects, and
     /// measures the pose and the speed.
     pub fn sense(&mut self, world: &World, objects: &[Object]) -> Measured {

@@ -30,10 +30,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod clock;
 mod onboard;
 mod orders;
 mod signals;
-mod trust;
 
 use std::collections::VecDeque;
 
@@ -49,7 +49,7 @@ const MOST_WAITING: usize = 1024;
 /// A vehicle that stays off its course for this long needs a new plan.
 const MOST_ASTRAY_PERIODS: u32 = 50;
 
-/// The controller of one vehicle. Its commands always pass the shield.
+/// The controller of one vehicle. Its commands always pass the shield and the guard.
 #[derive(Clone, Debug)]
 pub struct Controller<'a> {
     server: Server<'a>,
@@ -78,17 +78,17 @@ impl<'a> Controller<'a> {
     /// Without chunks it allocates only for an event, or when the count of the beams changes.
     #[inline]
     pub fn step(&mut self, reading: &Reading, wish: Wish, watch: &mut impl Watch) -> Output {
-        let gap = self.onboard.sense(reading);
+        let periods = self.onboard.sense(reading);
         // Skills count in periods, so a wait or a hold lasts as long at any rate of steps.
-        for _ in 0..gap.periods {
+        for _ in 0..periods {
             self.examine(watch);
         }
         let wish = match self.route_since_s {
             Some(_) => wish,
             None => Wish { chunks: wish.chunks, ..self.server.limit(wish) },
         };
-        let (decision, trouble) = self.onboard.decide(wish, gap, watch);
-        let gear = self.onboard.pilot.memory().gear.gear;
+        let (decision, trouble) = self.onboard.decide(wish, periods, watch);
+        let gear = self.onboard.pilot.memory().chain.gear.gear;
         Output { decision, gear, trouble, activity: self.activity() }
     }
 

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use fieldproof_checked::action::to_action;
+use fieldproof_checked::chain::Fault;
 use fieldproof_checked::gear::Direction;
-use fieldproof_map::Pose;
+use fieldproof_checked::guard::Rule;
 use fieldproof_map::geometry::coord;
 use fieldproof_map::land::Land;
 use fieldproof_sim::{Command, Gear, Measured, Report, Scan};
 use geo::Intersects;
 
-use super::trust::{self, Clock, Gap};
+use super::clock::Clock;
 use super::{NotTaken, Reading, Trouble};
 use crate::episodes::Sight;
 use crate::skills::Situation;
@@ -26,8 +27,10 @@ pub(super) struct Onboard<'a> {
     tracker: Tracker,
     pub clock: Clock,
     pub scan: Scan,
-    /// The last measurement, believed or not.
-    read: Measured,
+    /// The time of the last reading, believed or not.
+    read_s: f64,
+    /// What is wrong with that time, or with the pose.
+    fault: Option<Fault>,
     /// Whether the last measurement follows from the one before.
     pub is_steady: bool,
     /// The periods for which the vehicle has been asked to drive while it was off its course.
@@ -44,7 +47,7 @@ impl<'a> Onboard<'a> {
         watch: &mut impl Watch,
     ) -> Result<Self, NotTaken> {
         params.check()?;
-        if !(first.time_s.is_finite() && trust::is_possible(&first.measured)) {
+        if !(first.time_s.is_finite() && is_on_a_farm(&first.measured)) {
             return Err(NotTaken::Blind);
         }
         let course = Arc::new(Course::standing(land, first.measured.pose, params)?);
@@ -59,7 +62,8 @@ impl<'a> Onboard<'a> {
             tracker,
             clock,
             scan,
-            read: first.measured,
+            read_s: first.time_s,
+            fault: None,
             is_steady: true,
             astray_periods: 0,
             last: None,
@@ -97,18 +101,13 @@ impl<'a> Onboard<'a> {
 
     /// Call it once before each decision, as a replay does.
     #[inline]
-    pub fn sense(&mut self, reading: &Reading) -> Gap {
-        let gap = self.clock.tick(reading.time_s);
-        let before = std::mem::replace(&mut self.read, reading.measured);
-        self.is_steady = trust::follows(self.params, &before, &self.read, gap.seconds);
+    pub fn sense(&mut self, reading: &Reading) -> u32 {
+        let periods = self.clock.tick(reading.time_s);
         self.take_scan(reading);
-        // A pose that is not believed must not move the driver along its path, or past a cusp.
-        let unknown = Pose { x: f64::NAN, y: f64::NAN, yaw: f64::NAN };
-        self.pilot.see(Measured {
-            pose: if self.is_steady { self.read.pose } else { unknown },
-            ..self.read
-        });
-        gap
+        self.pilot.see(reading.measured);
+        (self.read_s, self.fault) = (reading.time_s, self.pilot.doubt(reading.time_s));
+        self.is_steady = !self.pilot.measured().pose.x.is_nan();
+        periods
     }
 
     fn take_scan(&mut self, reading: &Reading) {
@@ -146,35 +145,42 @@ impl<'a> Onboard<'a> {
         self.tracker.step(&self.params.task, self.pilot.course(), stretch, &report, watch).ending
     }
 
-    /// The decision on a wish, or on a stop if there is trouble.
+    /// The decision on a wish, or on a stop if the vehicle is off its course.
     #[inline]
     pub fn decide(
         &mut self,
         mut wish: Wish,
-        gap: Gap,
+        periods: u32,
         watch: &mut impl Watch,
     ) -> (Decision, Option<Trouble>) {
-        let (gear, is_driving) = (self.pilot.memory().gear, wish.proposal != Proposal::Stop);
+        let gear = self.pilot.memory().chain.gear;
         let wanted = if gear.gear == Direction::Reverse { Gear::Reverse } else { Gear::Low };
-        let is_out_of_gear = self.pilot.measured().gear != wanted;
-        let distrust = gap
-            .trouble
-            .or((!self.is_steady).then_some(Trouble::Pose))
-            .or((is_driving && !self.is_on_course()).then_some(Trouble::OffCourse));
-        let is_astray = distrust == Some(Trouble::OffCourse);
-        self.astray_periods = if is_astray { self.astray_periods + gap.periods } else { 0 };
-        if distrust.is_some() {
+        let is_out_of_gear = self.pilot.measured().gear != wanted && gear.hold == 0;
+        let is_astray =
+            self.fault.is_none() && wish.proposal != Proposal::Stop && !self.is_on_course();
+        self.astray_periods = if is_astray { self.astray_periods + periods } else { 0 };
+        if is_astray {
             wish = Wish { chunks: wish.chunks, ..Wish::STOP };
-        } else if is_out_of_gear {
-            // Not a stop, since the gear logic has to see which way the vehicle is to go.
-            wish.cap_mps = 0.0;
         }
-        let decision = self.pilot.decide(self.clock.time_s, &self.scan, &wish, watch);
+        let decision = self.pilot.decide(self.read_s, &self.scan, &wish, watch);
         self.last = Some((decision, self.pilot.base().stretch));
-        let is_blind = self.is_on_course() && decision.input.obstacle_distance.is_nan();
-        let trouble = distrust
-            .or(is_blind.then_some(Trouble::Scan))
-            .or((is_out_of_gear && gear.hold == 0).then_some(Trouble::Gear));
+        let is_blind = decision.guarded == Some(Rule::Blind) && decision.command.speed == 0.0
+            || self.is_on_course() && decision.input.obstacle_distance.is_nan();
+        let trouble = match decision.fault {
+            Some(Fault::Clock) => Some(Trouble::Clock),
+            Some(Fault::Late) => Some(Trouble::Late),
+            Some(Fault::Pose) => Some(Trouble::Pose),
+            _ if is_astray => Some(Trouble::OffCourse),
+            Some(Fault::Scan) => Some(Trouble::Scan),
+            Some(Fault::Contract) => Some(Trouble::Contract),
+            None if is_blind => Some(Trouble::Scan),
+            None => is_out_of_gear.then_some(Trouble::Gear),
+        };
         (decision, trouble)
     }
+}
+
+/// Whether each number of a measurement is one that a vehicle on a farm can have.
+fn is_on_a_farm(Measured { pose, speed_mps, curvature, .. }: &Measured) -> bool {
+    [pose.x, pose.y, pose.yaw, *speed_mps, *curvature].iter().all(|it| it.abs() <= 1e6)
 }

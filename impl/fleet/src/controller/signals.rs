@@ -56,6 +56,8 @@ pub enum Trouble {
     Scan,
     /// The gear that was asked for is not engaged, although its time has passed.
     Gear,
+    /// The vehicle has broken its contract, and has not stood since. [`Decision::breach`] says how.
+    Contract,
 }
 
 /// What a vehicle is at.

@@ -32,7 +32,7 @@ impl Watch for Keeper {
         self.0 = Some(pay.map(|pay| Transition {
             pay,
             ending: progress.ending,
-            intervened: decision.safe.intervened,
+            intervened: decision.intervened(),
             violated: decision.safe.violated,
             cross_track_m: progress.projection.cross_track_m,
         }));
