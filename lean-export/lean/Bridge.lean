@@ -10,6 +10,8 @@ import Bridge.Gear
 import Bridge.Action
 import Bridge.CommandPath
 import Bridge.Chunk
+import Bridge.Guard
+import Bridge.Chain
 
 /-! # What the C shim calls -/
 namespace Bridge
@@ -17,7 +19,7 @@ namespace Bridge
 def entries : Array Entry := List.toArray <|
   Number.entries ++ Shield.entries ++ Residual.entries ++ Automaton.entries ++ Shaping.entries ++
     Reward.entries ++ Planner.entries ++ LaunchHold.entries ++ Gear.entries ++ Action.entries ++
-    CommandPath.entries ++ Chunk.entries
+    CommandPath.entries ++ Chunk.entries ++ Guard.entries ++ Chain.entries
 
 /-- The names of the entry points, in order, with a space between them. -/
 @[export fieldproof_bridge_names]

@@ -1,7 +1,7 @@
 //! Hands each call that a mission makes of a checked function to the Lean models.
 
 use fieldproof_checked::planner::{Costs, INFEASIBLE};
-use fieldproof_checked::{automaton, reward};
+use fieldproof_checked::{automaton, chain, reward};
 use fieldproof_fleet::{Call, Inputs, Params, Watch};
 use fieldproof_harness::named::Named;
 use fieldproof_harness::shadow::{Compared, Overrides, Shadow};
@@ -21,8 +21,10 @@ pub struct Models<'a> {
 
 /// Looks on at one mission.
 pub struct Shadowed<'a> {
-    shadow: Shadow<'a>,
+    shadow: Shadow,
     params: &'a Params,
+    /// Those of the last call of the chain, whose contract may be the mission's own.
+    chain: Option<chain::Params>,
 }
 
 impl<'a> Models<'a> {
@@ -41,7 +43,8 @@ impl<'a> Models<'a> {
 
     /// An onlooker, whose findings name this mission.
     pub fn watch(&self, mission: usize) -> Shadowed<'_> {
-        Shadowed { shadow: Shadow::new(self.oracle, &self.overrides, mission), params: self.params }
+        let shadow = Shadow::new(self.oracle, &self.overrides, mission);
+        Shadowed { shadow, params: self.params, chain: None }
     }
 }
 
@@ -109,7 +112,15 @@ impl Watch for Shadowed<'_> {
                 &[&o.state.gear, &o.state.hold, &o.speed, &o.command],
             ),
             Call::Clip { input, output } => lean.call("actuator_clip", &[&input], &[&output]),
-            Call::Chain { .. } => {}
+            Call::Chain { params, state, input, output } => {
+                if self.chain.as_ref() != Some(params) {
+                    self.chain = Some(*params);
+                    lean.set_params(params.overrides());
+                }
+                let (_, backwards) =
+                    chain::aim(params, &input.request.path, output.shielded.proposed);
+                lean.call("chain", &[state, input], &[output, &backwards]);
+            }
             Call::Resend { command, delay, output } => {
                 lean.call("resend", &[&command, &delay], &[&&output[..]]);
             }

@@ -6,7 +6,7 @@
 
 use arbitrary::Unstructured;
 
-use crate::cases::shape::Shape;
+use crate::cases::shape::{Field, Shape};
 use crate::cases::{Line, Style, agree, bits};
 use crate::divergence::Divergence;
 use crate::golden::Located;
@@ -47,6 +47,11 @@ pub fn decode(bytes: &[u8]) -> Option<Case> {
     }
 }
 
+/// The length of the mask that says which parameters are given.
+fn mask_bytes(fields: &[Field]) -> usize {
+    if fields.len() <= 32 { 4 } else { 8 }
+}
+
 fn read(shape: Shape, bytes: &mut Unstructured, wire: &mut Vec<f64>) -> Option<()> {
     match shape {
         Shape::Double => wire.push(f64::from_bits(bits(bytes.arbitrary().ok()?))),
@@ -68,10 +73,12 @@ fn read(shape: Shape, bytes: &mut Unstructured, wire: &mut Vec<f64>) -> Option<(
         Shape::Array(length, item) => (0..length).try_for_each(|_| read(*item, bytes, wire))?,
         Shape::Record(fields) => fields.iter().try_for_each(|field| read(field.1, bytes, wire))?,
         Shape::Overrides(fields) => {
-            let (start, given) = (wire.len(), bytes.arbitrary::<u32>().ok()?);
+            let (start, mut given) = (wire.len(), [0; 8]);
+            bytes.fill_buffer(&mut given[..mask_bytes(fields)]).ok()?;
+            let given = u64::from_le_bytes(given);
             wire.push(0.0);
             for (index, field) in
-                fields.iter().enumerate().filter(|(index, _)| given >> (index % 32) & 1 == 1)
+                fields.iter().enumerate().filter(|(index, _)| given >> (index % 64) & 1 == 1)
             {
                 wire[start] += 1.0;
                 wire.push(index as f64);
@@ -91,9 +98,10 @@ pub fn encode(case: &Case) -> Vec<u8> {
         for part in shape.parts(wire) {
             match (part.shape, wire[part.at]) {
                 (Shape::Double, value) => bytes.extend(value.to_le_bytes()),
-                (Shape::Overrides(_), _) => {
-                    let given = part.items.iter().map(|item| 1 << (wire[item.start] as u32 % 32));
-                    bytes.extend(given.fold(0_u32, |all, bit| all | bit).to_le_bytes());
+                (Shape::Overrides(fields), _) => {
+                    let given = part.items.iter().map(|item| 1 << (wire[item.start] as u32 % 64));
+                    let given = given.fold(0_u64, |all, bit| all | bit);
+                    bytes.extend(&given.to_le_bytes()[..mask_bytes(fields)]);
                 }
                 (_, count) => bytes.push(count as u8),
             }

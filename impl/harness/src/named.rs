@@ -1,10 +1,11 @@
 //! The parameters of a model by the names that the registry gives them, for files that people write.
 
-use fieldproof_checked::{Refusal, WellFormed};
+use fieldproof_checked::Refusal;
 use serde_json::Value;
 
+use crate::cases::shape::Shape;
 use crate::cases::{Style, bits, parse_value, print_value};
-use crate::generate::params::{ModelParams, Parameters, overrides};
+use crate::generate::params::{Parameters, overrides};
 use crate::shadow::Overrides;
 
 /// Well-formed parameters, to and from a JSON object with each of their fields.
@@ -20,18 +21,18 @@ pub trait Named: Sized {
     fn overrides(&self) -> Overrides;
 }
 
-impl<P: ModelParams> Named for WellFormed<P> {
+impl<P: Parameters> Named for P {
     fn to_named(&self) -> Value {
         let mut json = String::new();
-        print_value(P::SHAPE, &mut &self.to_wire()[..], Style::Decimal, &mut json);
+        print_value(Shape::Record(P::FIELDS), &mut &self.values()[..], Style::Decimal, &mut json);
         serde_json::from_str(&json).unwrap_or_default()
     }
 
     fn from_named(table: &str, fields: &Value) -> Result<Result<Self, Refusal>, String> {
         let mut wire = Vec::new();
-        parse_value(P::SHAPE, &fields.to_string(), &table, &mut wire)
+        parse_value(Shape::Record(P::FIELDS), &fields.to_string(), &table, &mut wire)
             .map_err(|cause| cause.replace('`', ""))?;
-        Ok(P::take(&mut &wire[..]).check())
+        Ok(P::DEFAULTS.with(&overrides(wire.into_iter().enumerate())))
     }
 
     fn overrides(&self) -> Overrides {

@@ -39,6 +39,13 @@ impl<T: Wire> Part for &[T] {
 #[derive(Clone, Debug)]
 pub struct Overrides(pub(crate) &'static [Field], pub(crate) Vec<f64>);
 
+impl Overrides {
+    /// Whether they are of the model with these fields.
+    fn has(&self, fields: &[Field]) -> bool {
+        self.0.iter().map(|field| field.0).eq(fields.iter().map(|field| field.0))
+    }
+}
+
 /// The first call that diverged in one way.
 #[derive(Clone, Debug, Serialize)]
 pub struct Diverged {
@@ -95,23 +102,33 @@ struct Batch {
 }
 
 /// Takes the calls of one mission.
-pub struct Shadow<'a> {
+pub struct Shadow {
     /// The control step to which the next calls belong.
     pub step: u64,
     mission: usize,
     oracle: Oracle,
-    params: &'a [Overrides],
+    params: Vec<Overrides>,
     batches: Vec<Batch>,
     reply: Vec<f64>,
     compared: Compared,
     failure: Option<Error>,
 }
 
-impl<'a> Shadow<'a> {
+impl Shadow {
     /// `params` must hold those of each model that is called.
-    pub fn new(oracle: Oracle, params: &'a [Overrides], mission: usize) -> Self {
+    pub fn new(oracle: Oracle, params: &[Overrides], mission: usize) -> Self {
+        let params = params.to_vec();
         let (batches, reply, compared) = Default::default();
         Self { step: 0, mission, oracle, params, batches, reply, compared, failure: None }
+    }
+
+    /// Takes other parameters for one model. The calls so far keep theirs.
+    pub fn set_params(&mut self, params: Overrides) {
+        if self.failure.is_none() {
+            self.failure = self.ask_all().err();
+        }
+        self.params.retain(|given| !given.has(params.0));
+        self.params.push(params);
     }
 
     /// Takes a call of a function of the registry, and the result that the caller went on with.
@@ -135,7 +152,7 @@ impl<'a> Shadow<'a> {
     /// Compares the calls that still wait. It is an error if any call could not be compared.
     pub fn finish(mut self) -> Result<Compared, Error> {
         self.failure.take().map_or(Ok(()), Err)?;
-        (0..self.batches.len()).try_for_each(|index| self.ask(index))?;
+        self.ask_all()?;
         self.compared.divergences.sort_by_key(|diverged| diverged.step);
         Ok(self.compared)
     }
@@ -166,10 +183,9 @@ impl<'a> Shadow<'a> {
             return Ok(index);
         }
         let function = registry::find(name).map_err(Error::Bridge)?;
-        let names = |fields: &'static [Field]| fields.iter().map(|field| field.0);
         let mut request = match function.params {
             Shape::Overrides(fields @ [_, ..]) => {
-                let own = self.params.iter().find(|given| names(given.0).eq(names(fields)));
+                let own = self.params.iter().find(|given| given.has(fields));
                 own.ok_or_else(|| Error::Bridge(format!("`{name}` was given no parameters")))?
                     .1
                     .clone()
@@ -186,6 +202,13 @@ impl<'a> Shadow<'a> {
             calls: Vec::new(),
         });
         Ok(self.batches.len() - 1)
+    }
+
+    /// Compares each waiting call, and drops the batches, which hold their parameters.
+    fn ask_all(&mut self) -> Result<(), Error> {
+        (0..self.batches.len()).try_for_each(|index| self.ask(index))?;
+        self.batches.clear();
+        Ok(())
     }
 
     fn ask(&mut self, index: usize) -> Result<(), Error> {

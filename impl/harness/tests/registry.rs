@@ -52,7 +52,7 @@ fn three_cases_in_four_use_the_defaults() {
 fn the_goldens_are_small_enough_to_review() {
     let bytes: u64 =
         fs::read_dir(GOLDEN).unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum();
-    assert!(bytes < 5_000_000, "{bytes} bytes");
+    assert!(bytes < 10_000_000, "{bytes} bytes");
 }
 
 #[test]

@@ -133,7 +133,7 @@ pub(crate) const fn shape_of<R, T: Wire>(_field: fn(&R) -> &T) -> Shape {
 macro_rules! record {
     (struct $name:ident { $($field:ident: $type:ty),* $(,)? }) => {
         #[derive(Clone)]
-        pub(crate) struct $name { $($field: $type),* }
+        pub(crate) struct $name { $(pub(crate) $field: $type),* }
         $crate::cases::wire::record!($name { $($field),* });
     };
     ($name:ty { $($field:ident),* $(,)? }) => {
@@ -179,4 +179,23 @@ macro_rules! choice {
     };
 }
 
-pub(crate) use {choice, record};
+/// The same for an `Option` of an enum. Its first word is "none".
+macro_rules! optional {
+    ($name:ty { $($variant:ident = $word:literal),* $(,)? }) => {
+        impl $crate::cases::wire::Wire for Option<$name> {
+            const SHAPE: $crate::cases::shape::Shape =
+                $crate::cases::shape::Shape::Choice(&["none", $($word),*]);
+
+            #[inline]
+            fn put(&self, wire: &mut Vec<f64>) {
+                wire.push(f64::from(self.map_or(0, |variant| variant as u8 + 1)));
+            }
+
+            fn take(wire: &mut &[f64]) -> Self {
+                [None, $(Some(<$name>::$variant)),*][<usize as $crate::cases::wire::Wire>::take(wire)]
+            }
+        }
+    };
+}
+
+pub(crate) use {choice, optional, record};

@@ -15,6 +15,9 @@ pub(crate) const TINY: f64 = 5e-324;
 pub(crate) const SPECIAL: [f64; 9] =
     [f64::NAN, 0.0, -0.0, f64::INFINITY, f64::NEG_INFINITY, TINY, -TINY, f64::MAX, f64::MIN];
 
+/// Enough to reach the last bit of a threshold that is 2¹⁹ times smaller than its range.
+const MAX_BISECTIONS: usize = 72;
+
 pub(crate) struct Draw {
     random: Xoshiro256PlusPlus,
     /// Flips low bits of each draw, so that a repeated scene has other last digits.
@@ -122,6 +125,29 @@ impl Draw {
         self.near(threshold)
     }
 
+    /// Puts a value of `input` near the threshold at which `answer` changes, on the way from `from`
+    /// to `to`. It bisects, so it serves where the threshold has no formula that is exact in doubles.
+    #[inline]
+    pub(crate) fn solve<I, T: PartialEq>(
+        &mut self,
+        input: &mut I,
+        (mut from, mut to): (f64, f64),
+        set: impl Fn(&mut I, f64),
+        answer: impl Fn(&Self, &I) -> T,
+    ) {
+        set(input, from);
+        let first = answer(self, input);
+        for _ in 0..MAX_BISECTIONS {
+            let middle = from + (to - from) / 2.0;
+            if middle == from || middle == to {
+                break;
+            }
+            set(input, middle);
+            (from, to) = if answer(self, input) == first { (middle, to) } else { (from, middle) };
+        }
+        set(input, self.near(from));
+    }
+
     /// What a checked function gives, for an aim that needs a computed threshold.
     #[inline]
     pub(crate) fn ask<F: Checked>(&self, params: &F::Params, input: &F::In) -> Option<F::Out> {
@@ -158,6 +184,15 @@ mod tests {
             assert_eq!(step(value, 0).to_bits(), value.to_bits());
             assert_eq!(step(value, 1).to_bits(), value.next_up().to_bits());
             assert_eq!(step(value, -1).to_bits(), value.next_down().to_bits());
+        }
+    }
+
+    #[test]
+    fn solving_finds_the_last_double_before_the_answer_changes() {
+        let (mut draw, mut x) = (Draw { ulps: Some(0), ..Draw::new(0, "", 0) }, 0.0);
+        for (range, last) in [((0.0, 40.0), 0.3_f64.next_down()), ((40.0, 0.0), 0.3)] {
+            draw.solve(&mut x, range, |x, value| *x = value, |_, &x| x < 0.3);
+            assert_eq!(x, last);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::draw::{Draw, SPECIAL};
+use super::draw::Draw;
 use super::mix::{Recipe, with_double};
 use super::params::Parameters;
 use crate::campaign::Inputs;
@@ -81,7 +81,7 @@ impl<F: Checked> Selection<'_, F> {
         for (index, part) in
             parts.iter().filter(|part| matches!(part.shape, Shape::Double)).enumerate()
         {
-            for special in SPECIAL {
+            for &special in F::GOLDEN_SPECIALS {
                 let mut input = F::In::take(&mut &example[..]);
                 with_double(&mut input, index, |double| *double = special);
                 self.push(&[0.0], &input, format!("{} is {}", part.path, decimal(special)));

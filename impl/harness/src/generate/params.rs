@@ -7,6 +7,7 @@ use fieldproof_checked::{Refusal, WellFormed};
 use super::draw::{Draw, TINY};
 use crate::cases::shape::{Field, Shape};
 use crate::cases::wire::Wire;
+use crate::registry::{Aim, ParamsCheck};
 
 /// How many random sets may be ill-formed before the defaults serve.
 const MAX_TRIES: usize = 16;
@@ -20,8 +21,15 @@ pub(crate) trait ModelParams: Wire + Copy {
     const PRESETS: &[&[(&str, f64)]] = &[];
     /// Bounds of the check other than 0 and infinity.
     const BOUNDS: &[(&str, f64)] = &[];
+    /// How each refusal starts that does not start with the name of a double.
+    const REFUSALS: &[&str] = &[];
 
     fn check(self) -> Result<WellFormed<Self>, Refusal>;
+
+    /// Aims at the bounds that depend on other parameters.
+    fn aims() -> Vec<Aim<ParamsCheck<Self>>> {
+        Vec::new()
+    }
 }
 
 /// What a checked function takes as parameters: those of its model, or none.
@@ -140,7 +148,7 @@ impl<P: ModelParams> Parameters for WellFormed<P> {
     }
 
     fn defaults_of(draw: &Draw) -> Self {
-        let defaults = draw.ask::<crate::registry::ParamsCheck<P>>(&(), &Overrides::of(&[]));
+        let defaults = draw.ask::<ParamsCheck<P>>(&(), &Overrides::of(&[]));
         defaults.and_then(|defaults| defaults.check().ok()).unwrap_or(P::DEFAULTS)
     }
 }
@@ -149,14 +157,14 @@ impl<P: ModelParams> Parameters for WellFormed<P> {
 #[derive(Clone)]
 pub(crate) struct Overrides<P>(pub(crate) Vec<f64>, PhantomData<P>);
 
-impl<P: ModelParams> Overrides<P> {
+impl<P: Parameters> Overrides<P> {
     pub(crate) fn of(values: &[(&str, f64)]) -> Self {
-        Self(WellFormed::<P>::named(values), PhantomData)
+        Self(P::named(values), PhantomData)
     }
 }
 
-impl<P: ModelParams> Wire for Overrides<P> {
-    const SHAPE: Shape = Shape::Overrides(WellFormed::<P>::FIELDS);
+impl<P: Parameters> Wire for Overrides<P> {
+    const SHAPE: Shape = Shape::Overrides(P::FIELDS);
 
     fn put(&self, wire: &mut Vec<f64>) {
         wire.extend(&self.0);
@@ -169,7 +177,7 @@ impl<P: ModelParams> Wire for Overrides<P> {
 
     fn doubles(&mut self, visit: &mut impl FnMut(&mut f64)) {
         for pair in self.0[1..].chunks_exact_mut(2) {
-            if let Shape::Double = WellFormed::<P>::FIELDS[pair[0] as usize].1 {
+            if let Shape::Double = P::FIELDS[pair[0] as usize].1 {
                 visit(&mut pair[1]);
             }
         }

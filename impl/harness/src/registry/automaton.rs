@@ -9,7 +9,7 @@ use crate::generate::draw::Draw;
 use crate::shadow::Part;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Phase {
+pub(crate) enum Phase {
     Idle,
     Goto,
     Scout,

@@ -6,7 +6,7 @@ use super::columns::{self, RefusedRow};
 use crate::campaign::{Block, Tally};
 use crate::cases::shape::Shape;
 use crate::cases::wire::Wire;
-use crate::generate::draw::Draw;
+use crate::generate::draw::{Draw, SPECIAL};
 use crate::generate::mix::{self, Batch};
 use crate::generate::{golden, params::Parameters};
 use crate::subject::quietly;
@@ -27,6 +27,8 @@ pub(crate) trait Checked: Sized + 'static {
     const REFUSALS: &[&str] = &[];
     /// How many golden cases each aim gets. The rest of the file grows with it.
     const GOLDEN_DEPTH: u64 = 3;
+    /// The special values for the first example. One with many doubles can afford only a few.
+    const GOLDEN_SPECIALS: &[f64] = &SPECIAL;
 
     type Params: Parameters;
     type In: Wire;

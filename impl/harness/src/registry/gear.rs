@@ -4,26 +4,18 @@ use fieldproof_checked::gear::{self, Direction, Params, State};
 use fieldproof_checked::{Refusal, WellFormed};
 
 use super::{Aim, Branch, Checked};
-use crate::cases::wire::{choice, record};
+use crate::cases::wire::{choice, optional, record};
 use crate::generate::draw::{Draw, SPECIAL};
 use crate::generate::params::ModelParams;
-use crate::shadow::Part;
 
-/// The gear command of a step.
-#[derive(Clone, Copy, PartialEq)]
-enum Sent {
-    None,
-    Forward,
-    Reverse,
-}
-
-const GEARS: [Direction; 2] = [Direction::Forward, Direction::Reverse];
+pub(super) const GEARS: [Direction; 2] = [Direction::Forward, Direction::Reverse];
 
 choice!(Direction { Forward = "forward", Reverse = "reverse" });
-choice!(Sent { None = "none", Forward = "forward", Reverse = "reverse" });
+optional!(Direction { Forward = "forward", Reverse = "reverse" });
+record! { State { gear, hold } }
 record! { Params { band, standstill_speed, hold_steps } }
 record! { struct Request { gear: Direction, hold: u32, speed: f64, measured_speed: f64 } }
-record! { struct Reply { gear: Direction, hold: u32, speed: f64, command: Sent } }
+record! { struct Reply { gear: Direction, hold: u32, speed: f64, command: Option<Direction> } }
 
 impl ModelParams for Params {
     const CHECK: (&str, &[&str]) = ("gear_params", &["Gear.check", "Gear.defaults"]);
@@ -39,20 +31,6 @@ impl ModelParams for Params {
 /// The speed of this size that goes against a gear.
 fn against(gear: Direction, size: f64) -> f64 {
     if gear == Direction::Forward { -size } else { size }
-}
-
-fn sent(command: Option<Direction>) -> Sent {
-    match command {
-        None => Sent::None,
-        Some(Direction::Forward) => Sent::Forward,
-        Some(Direction::Reverse) => Sent::Reverse,
-    }
-}
-
-impl Part for Option<Direction> {
-    fn append(&self, wire: &mut Vec<f64>) {
-        sent(*self).append(wire);
-    }
 }
 
 pub(super) struct Gear;
@@ -73,10 +51,10 @@ impl Checked for Gear {
             i.hold == 0 && i.speed.abs() <= p.band && o.speed != i.speed
         }),
         ("waiting for a standstill", |p, i, o| {
-            i.hold == 0 && against(i.gear, i.speed) > p.band && o.command == Sent::None
+            i.hold == 0 && against(i.gear, i.speed) > p.band && o.command.is_none()
         }),
-        ("into forward", |_, _, o| o.command == Sent::Forward),
-        ("into reverse", |_, _, o| o.command == Sent::Reverse),
+        ("into forward", |_, _, o| o.command == Some(Direction::Forward)),
+        ("into reverse", |_, _, o| o.command == Some(Direction::Reverse)),
         ("a NaN", |_, i, _| i.speed.is_nan() | i.measured_speed.is_nan()),
     ];
     type Params = WellFormed<Params>;
@@ -85,12 +63,7 @@ impl Checked for Gear {
 
     fn call(p: &Self::Params, i: &Request) -> Result<Reply, Refusal> {
         let o = gear::step(p, State { gear: i.gear, hold: i.hold }, i.speed, i.measured_speed);
-        Ok(Reply {
-            gear: o.state.gear,
-            hold: o.state.hold,
-            speed: o.speed,
-            command: sent(o.command),
-        })
+        Ok(Reply { gear: o.state.gear, hold: o.state.hold, speed: o.speed, command: o.command })
     }
 
     fn typical(draw: &mut Draw, p: &Self::Params) -> Request {

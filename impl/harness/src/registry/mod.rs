@@ -2,12 +2,14 @@
 
 mod action;
 mod automaton;
+mod chain;
 mod chunk;
 mod columns;
 mod command_path;
 mod extremes;
 mod function;
 mod gear;
+mod guard;
 mod launch_hold;
 mod number;
 mod params_check;
@@ -71,6 +73,13 @@ pub fn all() -> &'static [Function] {
             Function::of::<command_path::Resend>(),
             Function::of::<command_path::CommandPath>(),
             Function::of::<chunk::Chunk>(),
+            Function::of::<ParamsCheck<checked::guard::Params>>(),
+            Function::of::<guard::StopRegion>(),
+            Function::of::<guard::Guard>(),
+            Function::of::<chain::Monitor>(),
+            Function::of::<chain::ChainParams>(),
+            Function::of::<chain::ChainStart>(),
+            Function::of::<chain::Chain>(),
         ]
     });
     &ALL
