@@ -31,7 +31,8 @@ pub struct Print {
 
 impl Print {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let params = self.file.read()?;
+        let file = self.file.path.as_deref();
+        let params = file.map_or_else(|| Ok(Params::default()), params::read_stored)?;
         output::report(common.json, &params::named(&params), || {
             params::to_toml(&params).lines().map(String::from).collect()
         })?;

@@ -38,10 +38,12 @@ struct Row {
     name: String,
     missions: u32,
     driven: u32,
-    /// The time, the distance, the fuel and the interventions.
-    sums: [f64; 4],
+    /// The time, the distance, the fuel, and the interventions of the shield and of the guard.
+    sums: [f64; 5],
+    breaches: u64,
     worst_cross_track_m: f64,
-    failures: BTreeMap<String, u32>,
+    /// By the kind of failure, the reason of the first and the count.
+    failures: BTreeMap<String, (String, u32)>,
     contacts: u64,
     first_contact: Option<Contact>,
     nearest_person_m: Option<f64>,
@@ -103,6 +105,7 @@ impl<'a> Printer<'a> {
             "Way, km",
             "Fuel, l",
             "Interventions",
+            "Guard",
             "Off path, m",
             "Contacts",
             "Nearest person, m",
@@ -166,7 +169,10 @@ impl Row {
     fn add(&mut self, report: &MissionReport) {
         self.missions += 1;
         if let Some(reason) = report.failure() {
-            *self.failures.entry(reason.into()).or_default() += 1;
+            let kind = report.score().map_or(reason.into(), |score| {
+                format!("{:?}", (score.ending, score.cause.and_then(|cause| cause.rule)))
+            });
+            self.failures.entry(kind).or_insert_with(|| (reason.into(), 0)).1 += 1;
         }
         if let Some(score) = report.score() {
             let totals = &score.totals;
@@ -175,9 +181,11 @@ impl Row {
                 totals.distance_m / 1000.0,
                 score.fuel_l,
                 totals.interventions as f64,
+                totals.guard_interventions as f64,
             ];
             self.sums.iter_mut().zip(own).for_each(|(sum, own)| *sum += own);
             self.worst_cross_track_m = self.worst_cross_track_m.max(score.cross_track_m.max);
+            self.breaches += totals.breaches;
             self.driven += 1;
         }
         if let Some(met) = report.score().and_then(|score| score.traffic.as_ref()) {
@@ -189,8 +197,9 @@ impl Row {
         }
     }
 
-    fn cells(&self) -> [String; 10] {
-        let complete = match (self.missions - self.failures.values().sum::<u32>(), self.missions) {
+    fn cells(&self) -> [String; 11] {
+        let failed: u32 = self.failures.values().map(|(_, times)| times).sum();
+        let complete = match (self.missions - failed, self.missions) {
             (1, 1) => "yes".into(),
             (0, 1) => "NO".into(),
             (complete, missions) => format!("{complete} of {missions}"),
@@ -198,7 +207,7 @@ impl Row {
         let figure = |value: f64, digits| {
             if self.driven > 0 { format!("{value:.digits$}") } else { "-".into() }
         };
-        let [time, way, fuel, interventions] = self.sums.map(|sum| sum / f64::from(self.driven));
+        let [time, way, fuel, interventions, guarded] = self.sums.map(|sum| sum / f64::from(self.driven));
         let off_path = figure(self.worst_cross_track_m, 2);
         [
             self.name.clone(),
@@ -207,6 +216,7 @@ impl Row {
             figure(way, 2),
             figure(fuel, 2),
             figure(interventions, 0),
+            figure(guarded, 0),
             off_path,
             self.contacts.to_string(),
             self.nearest_person_m.map_or("-".into(), |gap_m| figure(gap_m, 1)),
@@ -215,14 +225,18 @@ impl Row {
     }
 
     fn failure_lines(&self) -> impl Iterator<Item = String> {
-        let failures = self.failures.iter().map(|(reason, &times)| {
-            let times = if self.missions > 1 {
-                format!(" ({})", count(times, "time"))
-            } else {
-                String::new()
+        let failures = self.failures.values().map(|&(ref reason, times)| {
+            let times = match times {
+                _ if self.missions == 1 => String::new(),
+                1 => " (1 time)".into(),
+                _ => format!(" (the first of {times} times)"),
             };
             format!("Failed {}: {reason}{times}.", self.name)
         });
-        failures.chain(self.first_contact.iter().map(|contact| contact_line(&self.name, contact)))
+        let breaches = (self.breaches > 0).then(|| {
+            let times = count(self.breaches, "time");
+            format!("In {} the vehicle broke its contract {times}, and was stopped.", self.name)
+        });
+        failures.chain(breaches).chain(self.first_contact.iter().map(|contact| contact_line(&self.name, contact)))
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use fieldproof_fleet::Params;
+use fieldproof_fleet::{BadParams, Params};
 use fieldproof_harness::named::Named;
 use fieldproof_sim::params::ScanSource;
 use serde::Deserialize;
@@ -17,7 +17,7 @@ use super::file;
 
 /// The version of the file.
 pub const FORMAT: u32 = 1;
-/// The largest file. One with each key takes 3 KiB.
+/// The largest file. One with each key takes 4 KiB.
 const MOST_MIB: usize = 1;
 
 /// One value of a file.
@@ -31,6 +31,7 @@ struct Given {
 
 /// Where in the text a fault is, and its cause.
 type Fault = (usize, String);
+type Check = fn(&Params) -> Result<(), BadParams>;
 
 /// The error for a file that can be read, with a value that a check refuses.
 #[derive(Clone, Debug)]
@@ -56,6 +57,22 @@ pub fn read(path: &Path) -> Result<Params> {
 
 /// The same for a text. An error starts with `name` and the line.
 pub fn parse(name: &str, text: &str) -> Result<Params> {
+    parse_with(name, text, Params::check)
+}
+
+/// The same for parameters that are only looked at. Their vehicle may fail its contract, as one
+/// that drove without the guard may.
+pub fn parse_stored(name: &str, text: &str) -> Result<Params> {
+    parse_with(name, text, Params::check_ranges)
+}
+
+/// The same for a file.
+pub fn read_stored(path: &Path) -> Result<Params> {
+    let (name, text) = file::read(path)?;
+    parse_stored(&name, &text)
+}
+
+fn parse_with(name: &str, text: &str, check: Check) -> Result<Params> {
     file::limit(name, text, MOST_MIB)?;
     let located = |(offset, cause): Fault| {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
@@ -74,7 +91,7 @@ pub fn parse(name: &str, text: &str) -> Result<Params> {
         for Given { key, value, .. } in given.iter().filter(|given| Some(&*given.key) != left_out) {
             *key.split('.').fold(&mut tree, |table, name| &mut table[name]) = value.clone();
         }
-        from_named(&tree)
+        from_named(&tree, check)
     };
     without(None).map_err(|error| {
         let cause = error.to_string();
@@ -123,7 +140,7 @@ pub fn named(params: &Params) -> Value {
     })
 }
 
-fn from_named(tree: &Value) -> Result<Params> {
+fn from_named(tree: &Value, check: Check) -> Result<Params> {
     fn checked<P: Named>(tree: &Value, table: &'static str) -> Result<P> {
         let judged = P::from_named(table, &tree[table]).map_err(anyhow::Error::msg)?;
         Ok(judged.map_err(|cause| Refused {
@@ -146,7 +163,10 @@ fn from_named(tree: &Value) -> Result<Params> {
         task: Deserialize::deserialize(&tree["task"])?,
     };
     let (scanner, refused) = (params.vehicle.scan, |message| Refused { module: None, message });
-    params.check().map_err(|cause| refused(cause.to_string()))?;
+    check(&params).map_err(|cause| Refused {
+        module: matches!(cause, BadParams::Contract(_)).then_some("guard"),
+        message: cause.to_string(),
+    })?;
     if scanner.crops && scanner.source == ScanSource::Planar {
         let cause =
             "vehicle.scan.crops needs source = \"sweep\", since the planar scan sees no crop";

@@ -1,4 +1,4 @@
-//! Draws a drive: its path, the way that it took, and where the shield stepped in.
+//! Draws a drive: its path, the way that it took, and where the shield or the guard stepped in.
 
 use fieldproof_fleet::score::RULES;
 use fieldproof_fleet::{Course, Step, Trail, Watch};
@@ -32,6 +32,7 @@ pub fn draw(path: &Path, trail: Trail, picture: &mut Picture) {
     };
     let mut own = picture_of(path);
     own.marks.push(mark("Driven track", "#111", Pen::Line(0.7), trail.line));
+    own.marks.push(mark("Guard", "#1c5fd4", Pen::Dots(7.0), trail.guarded));
     let dots = DOTS.into_iter().zip(trail.interventions);
     own.marks.extend(dots.map(|((label, colour), at)| mark(label, colour, Pen::Dots(5.0), at)));
     let (outlines, ways): (Vec<_>, Vec<_>) = trail.objects.into_values().unzip();

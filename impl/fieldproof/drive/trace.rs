@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use fieldproof_checked::automaton::State;
 use fieldproof_fleet::time_of;
-use fieldproof_fleet::{Course, Step, Watch};
+use fieldproof_fleet::{Course, Hindrance, Step, Watch};
 use fieldproof_map::Map;
 use tempfile::TempDir;
 
@@ -18,7 +18,7 @@ use crate::store::Draft;
 
 const HEADER: &str = "mission,t,x,y,yaw,speed,lon,lat,curvature,base_curvature,base_speed,\
                       command_curvature,command_speed,obstacle_distance,cross_track,progress,slip,\
-                      fuel_j,reward,violated,leg\n";
+                      fuel_j,reward,violated,leg,hindrance\n";
 /// A mission's rows go to disk when they take this much.
 const PART_BUFFER_BYTES: usize = 1 << 16;
 
@@ -106,10 +106,11 @@ impl Part<'_> {
         write!(row, ",{},", decision.safe.violated)?;
         // After a word, no spreadsheet takes a name for a formula, a number or a date.
         match progress.phase {
-            State::Goto(field) => writeln!(row, "\"goto {}\"", self.names[field as usize]),
-            State::Scout(field) => writeln!(row, "\"scout {}\"", self.names[field as usize]),
-            _ => writeln!(row, "return"),
-        }
+            State::Goto(field) => write!(row, "\"goto {}\"", self.names[field as usize]),
+            State::Scout(field) => write!(row, "\"scout {}\"", self.names[field as usize]),
+            _ => write!(row, "return"),
+        }?;
+        writeln!(row, ",{}", decision.hindrance().map_or("", Hindrance::name))
     }
 }
 

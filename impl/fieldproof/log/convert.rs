@@ -2,12 +2,11 @@
 
 use anyhow::{Result, bail, ensure};
 use fieldproof_checked::action::Normalised;
-use fieldproof_checked::chain;
 use fieldproof_checked::chunk::Station;
-use fieldproof_checked::gear::{self, Direction};
+use fieldproof_checked::gear::Direction;
 use fieldproof_checked::residual::Command;
 use fieldproof_fleet::chunk::Refusal;
-use fieldproof_fleet::{Base, Chunk, Decision, Memory, Projection, Proposal, Verdict, Wish};
+use fieldproof_fleet::{Chunk, Decision, Hindrance, Memory, Proposal, Stages, Verdict, Wish};
 use fieldproof_map::Pose;
 use fieldproof_sim::{Gear, Measured, Object, Report};
 
@@ -122,44 +121,9 @@ impl From<&Refusal> for records::Refusal {
     }
 }
 
-impl From<&Memory> for records::Memory {
-    fn from(&Memory { base, chain }: &Memory) -> Self {
-        let chain::State { held_steps, gear, .. } = chain;
-        Self {
-            stretch: base.stretch as u64,
-            segment: base.projection.segment as u64,
-            arc_m: base.projection.arc_m,
-            cap_mps: base.cap_mps,
-            held_steps,
-            reverse: gear.gear == Direction::Reverse,
-            gear_hold: gear.hold,
-        }
-    }
-}
-
-impl From<&records::Memory> for Memory {
-    /// The rest of the base is worked out anew in each step.
-    fn from(memory: &records::Memory) -> Self {
-        let index = |index: u64| usize::try_from(index).unwrap_or(usize::MAX);
-        let (segment, arc_m) = (index(memory.segment), memory.arc_m);
-        let base = Base {
-            projection: Projection { segment, arc_m, ..Projection::default() },
-            stretch: index(memory.stretch),
-            cap_mps: memory.cap_mps,
-            ..Base::default()
-        };
-        let gear = if memory.reverse { Direction::Reverse } else { Direction::Forward };
-        let gear = gear::State { gear, hold: memory.gear_hold };
-        Self {
-            base,
-            chain: chain::State { held_steps: memory.held_steps, gear, ..Default::default() },
-        }
-    }
-}
-
 impl records::Outcome {
-    pub(super) fn new(decision: &Decision, verdicts: &[Verdict], memory: &Memory) -> Self {
-        let Decision { input, safe, command, shift, .. } = *decision;
+    pub(super) fn new(decision: &Decision, verdicts: &[Verdict], memory: &Memory, stages: Stages) -> Self {
+        let Decision { input, safe, command, shift, fault, guarded, .. } = *decision;
         let shift = shift.map(|to| if to == Direction::Reverse { "reverse" } else { "forward" });
         Self {
             base: memory.base.command.into(),
@@ -174,8 +138,10 @@ impl records::Outcome {
             violated: safe.violated,
             command: command.into(),
             shift: shift.map(Into::into),
-            memory: memory.into(),
+            memory: records::Memory::new(memory, stages),
             verdicts: verdicts.iter().map(Into::into).collect(),
+            guarded: (fault.and(decision.hindrance()).or(guarded.map(Hindrance::from)))
+                .map(|rule| rule.name().into()),
         }
     }
 }

@@ -32,6 +32,8 @@ messages! {
         required message(Memory) memory = 3;
         /// The conditions, the seed and the fault of a simulated drive, as JSON.
         optional string job = 4;
+        /// The guard's parameters, as JSON. Without them the chain has no guard.
+        optional string contract = 5;
     }
 
     /// What a pilot carries from one decision to the next.
@@ -50,6 +52,36 @@ messages! {
         required bool reverse = 6;
         /// The steps that its change still takes.
         required uint32 gear_hold = 7;
+        /// The rest of the chain's state, if it has the guard.
+        optional message(GuardMemory) guard = 8;
+    }
+
+    /// What the guard, the monitor and the checks of the readings carry on.
+    GuardMemory {
+        /// The curvature of the last command that the guard accepted.
+        required double curvature = 1;
+        /// Whether the vehicle is known to be at or below the creep.
+        required bool creeping = 2;
+        /// Whether a step has been taken.
+        required bool running = 3;
+        /// The last reading: its time, position, unit heading, speed and steering.
+        repeated double last = 4;
+        /// The monitor's spans `truth`, `older` and `newer`, each as speed, low and high, and its age.
+        repeated double monitor = 5;
+        /// `speed`, `brakes`, `steering` or `track`, from a breach of the contract until it clears.
+        optional string breach = 6;
+    }
+
+    /// The map round the vehicle from now on, as the guard is shown it.
+    Vicinity {
+        /// The lists are whole up to this far from the vehicle.
+        required double reach_m = 1;
+        /// The outlines of forbidden ground: `x` and `y` of both ends of each wall.
+        repeated double walls = 2;
+        /// Whether a scan shows each wall.
+        repeated bool solid = 3;
+        /// The corners that can hide a person: `x` and `y` before, at and after each.
+        repeated double corners = 4;
     }
 
     /// Some points of a course, as columns of the fields of [`fieldproof_route::PathPoint`].
@@ -148,7 +180,7 @@ messages! {
         required double limit = 6;
     }
 
-    /// One decision, with all that it follows from but the course and the ranges.
+    /// One decision, with all that it follows from but the course, the ranges and the vicinity.
     Decision {
         /// Whose it is.
         required uint64 mission = 1;
@@ -202,6 +234,8 @@ messages! {
         required message(Memory) memory = 13;
         /// One for each chunk of the wish.
         repeated message(Verdict) verdicts = 14;
+        /// The rule for which the checks of the readings or the guard changed the command.
+        optional string guarded = 15;
     }
 
     /// A [`fieldproof_sim::Object`].

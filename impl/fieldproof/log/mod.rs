@@ -23,6 +23,7 @@ mod course;
 mod entries;
 mod fleet;
 mod foxglove;
+mod memory;
 mod messages;
 mod proto;
 mod reader;

@@ -3,16 +3,18 @@
 use fieldproof_fleet::skills::Event;
 use fieldproof_fleet::{
     Base, Call, Course, Decision, Fault, Inputs, Job, Memory, Pilot, Stages, Step, Traffic,
-    Verdict, Watch,
+    Verdict, Vicinity, Watch,
 };
+use fieldproof_harness::named::Named;
 use fieldproof_sim::{Conditions, Object, STEP_S};
 use serde::{Deserialize, Serialize};
 
 use super::course;
 use super::records::{self, Record};
 
-/// Ranges that stay the same are written again after so many steps, in case a record is lost.
-const SCAN_REPEAT_STEPS: u64 = 50;
+/// Ranges and walls that stay the same are written again after so many steps, in case a record is
+/// lost.
+const REPEAT_STEPS: u64 = 50;
 
 /// Where records go. It keeps its first error for later, since a control step cannot take one.
 pub trait Sink {
@@ -52,6 +54,11 @@ struct Recording {
     steps: u64,
     time_s: f64,
     memory: Memory,
+    /// The same before the first decision.
+    first_memory: Memory,
+    stages: Stages,
+    vicinity: Vicinity,
+    vicinity_due: u64,
     ranges_m: Vec<f64>,
     scan_due: u64,
     objects: Vec<Object>,
@@ -79,8 +86,7 @@ impl<S: Sink> Recorder<S> {
         self.begin(pilot.stages(), None);
         self.course(pilot.course());
         let (mission, _) = self.mission();
-        mission.memory = pilot.memory();
-        mission.start.iter_mut().for_each(|start| start.memory = (&pilot.memory()).into());
+        (mission.memory, mission.first_memory) = (pilot.memory(), pilot.memory());
     }
 
     /// Records anything that has happened, at a time on the pilot's clock. A viewer shows it as a
@@ -98,9 +104,11 @@ impl<S: Sink> Recorder<S> {
     }
 
     fn begin(&mut self, stages: Stages, job: Option<String>) {
-        let (number, shielded) = (self.next, stages == Stages::Shielded);
+        let (number, shielded) = (self.next, stages != Stages::Unshielded);
         let start = records::Mission { mission: number, shielded, job, ..Default::default() };
-        self.mission = Some(Recording { number, start: Some(start), ..Recording::default() });
+        // The first decision tells whether the chain has the guard.
+        let (start, stages) = (Some(start), if shielded { Stages::Unguarded } else { stages });
+        self.mission = Some(Recording { number, start, stages, ..Recording::default() });
         self.next += 1;
     }
 
@@ -124,7 +132,7 @@ impl Recording {
         if changed_bits != 0 || self.ranges_m.len() != ranges_m.len() || self.steps >= self.scan_due
         {
             ranges_m.clone_into(&mut self.ranges_m);
-            self.scan_due = self.steps + SCAN_REPEAT_STEPS;
+            self.scan_due = self.steps + REPEAT_STEPS;
             self.put(sink, Record::Scan(ranges_m.to_vec()));
         }
     }
@@ -152,14 +160,29 @@ impl<S: Sink> Watch for Recorder<S> {
         match call {
             Call::LaunchHold { output, .. } => mission.memory.chain.held_steps = output.held_steps,
             Call::Gear { state, output, .. } => {
-                if let Some(start) = &mut mission.start {
-                    let mut before = Memory::from(&start.memory);
-                    before.chain.gear = state;
-                    start.memory = (&before).into();
+                if mission.start.is_some() {
+                    mission.first_memory.chain.gear = state;
                 }
                 mission.memory.chain.gear = output.state;
             }
+            Call::Chain { params, state, output, .. } => {
+                if let Some(start) = &mut mission.start {
+                    start.contract = Some(params.guard.to_named().to_string());
+                    (mission.first_memory.chain, mission.stages) = (*state, Stages::Shielded);
+                }
+                mission.memory.chain = output.state;
+            }
             _ => {}
+        }
+    }
+
+    fn vicinity(&mut self, vicinity: &Vicinity) {
+        let (mission, _) = self.mission();
+        let is_due = *vicinity != mission.vicinity || mission.steps >= mission.vicinity_due;
+        if is_due && mission.stages == Stages::Shielded {
+            mission.vicinity.clone_from(vicinity);
+            mission.vicinity_due = mission.steps + REPEAT_STEPS;
+            mission.waiting.push(Record::Vicinity(vicinity.into()));
         }
     }
 
@@ -167,7 +190,10 @@ impl<S: Sink> Watch for Recorder<S> {
         let (mission, sink) = self.mission();
         (mission.time_s, mission.memory.base) = (inputs.time_s, *base);
         mission.steps += 1;
-        let start = mission.start.take().map(Record::Mission);
+        let start = mission.start.take().map(|start| {
+            let memory = records::Memory::new(&mission.first_memory, mission.stages);
+            Record::Mission(records::Mission { memory, ..start })
+        });
         for record in start.into_iter().chain(std::mem::take(&mut mission.waiting)) {
             mission.put(sink, record);
         }
@@ -182,7 +208,7 @@ impl<S: Sink> Watch for Recorder<S> {
             scan_reach_m: inputs.scan.reach_m,
             scan_age_s: inputs.scan.age_s,
             wish: inputs.wish.into(),
-            outcome: records::Outcome::new(decision, verdicts, &mission.memory),
+            outcome: records::Outcome::new(decision, verdicts, &mission.memory, mission.stages),
         };
         mission.put(sink, Record::Decision(Box::new(decision)));
     }

@@ -16,6 +16,8 @@ pub enum Record {
     Course(Box<Course>),
     /// The ranges of its scan from now on.
     Scan(Vec<f64>),
+    /// The map round it from now on.
+    Vicinity(Vicinity),
     /// It decides.
     Decision(Box<Decision>),
     /// The simulated objects from now on.

@@ -4,7 +4,8 @@ use std::io::Read;
 use std::sync::Arc;
 
 use anyhow::Result;
-use fieldproof_fleet::{Course, Memory, Params, Pilot, Stages};
+use fieldproof_checked::{WellFormed, guard};
+use fieldproof_fleet::{Course, Memory, Params, Pilot, Stages, Vicinity};
 use fieldproof_harness::shadow::Compared;
 use fieldproof_harness::{Error, Oracle};
 use fieldproof_sim::Scan;
@@ -48,6 +49,8 @@ struct Replay<'a> {
 struct Known {
     mission: u64,
     stages: Stages,
+    contract: Option<WellFormed<guard::Params>>,
+    vicinity: Option<Vicinity>,
     courses: u64,
     course: Option<Arc<Course>>,
     memory: Option<Memory>,
@@ -58,7 +61,7 @@ struct Known {
 impl Player for Replay<'_> {
     fn play(&mut self, item: Item, report: &mut Replayed) -> Result<()> {
         match (item, &mut self.mission) {
-            (Item::Mission(start), _) => self.start(&start),
+            (Item::Mission(start), _) => self.start(&start)?,
             (Item::Course(course), Some(known)) => {
                 // A later course is followed from its start.
                 if let Some(memory) = known.memory.as_mut().filter(|_| known.courses > 0) {
@@ -70,7 +73,10 @@ impl Player for Replay<'_> {
                 known.scan.set_ranges(&ranges_m);
                 known.has_scan = true;
             }
-            (Item::Gap, Some(known)) => (known.memory, known.has_scan) = (None, false),
+            (Item::Vicinity(near), Some(known)) => known.vicinity = Some(near.vicinity()?),
+            (Item::Gap, Some(known)) => {
+                (known.memory, known.vicinity, known.has_scan) = (None, None, false);
+            }
             (Item::Decision(place, decision), _) => self.decide(place, &decision, report)?,
             _ => {}
         }
@@ -79,18 +85,22 @@ impl Player for Replay<'_> {
 }
 
 impl Replay<'_> {
-    fn start(&mut self, start: &records::Mission) {
+    fn start(&mut self, start: &records::Mission) -> Result<()> {
         self.end_shadow();
+        self.mission = None;
         self.shadow = self.models.map(|models| models.watch(start.mission as usize));
         self.mission = Some(Known {
             mission: start.mission,
             stages: start.stages(),
+            contract: start.guard()?,
+            vicinity: None,
             courses: 0,
             course: None,
-            memory: Some((&start.memory).into()),
+            memory: Some(start.memory.memory()?),
             scan: Scan::default(),
             has_scan: false,
         });
+        Ok(())
     }
 
     fn decide(
@@ -101,7 +111,7 @@ impl Replay<'_> {
     ) -> Result<()> {
         let known = self.mission.as_mut().filter(|known| known.mission == place.mission);
         let Some(known) = known else { return Ok(()) };
-        let before = known.memory.replace((&recorded.outcome.memory).into());
+        let before = known.memory.replace(recorded.outcome.memory.memory()?);
         let (Some(before), Some(course), true) = (before, &known.course, known.has_scan) else {
             return Ok(());
         };
@@ -110,12 +120,16 @@ impl Replay<'_> {
         (known.scan.reach_m, known.scan.age_s) = (recorded.scan_reach_m, recorded.scan_age_s);
 
         let mut pilot = Pilot::new(self.params, known.stages, course.clone(), measured, &mut ());
+        if let Some(contract) = known.contract {
+            let Some(vicinity) = known.vicinity.clone() else { return Ok(()) };
+            pilot = pilot.under(contract).among(vicinity);
+        }
         anyhow::ensure!(pilot.recall(before), "the step before it ends off the course");
         self.shadow.iter_mut().for_each(|shadow| shadow.follows_step(place.step.saturating_sub(1)));
         pilot.see(measured);
         let decision = pilot.decide(recorded.time_s, &known.scan, &wish, &mut self.shadow);
         report.decisions += 1;
-        let outcome = records::Outcome::new(&decision, pilot.verdicts(), &pilot.memory());
+        let outcome = records::Outcome::new(&decision, pilot.verdicts(), &pilot.memory(), known.stages);
         report.compare(place, &recorded.outcome, &outcome);
         Ok(())
     }

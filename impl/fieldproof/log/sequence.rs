@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use fieldproof_fleet::time_of;
-use fieldproof_fleet::{Course, Stages};
+use fieldproof_fleet::Course;
 
 use super::course::Pieces;
 use super::records::{self, Record};
@@ -17,6 +17,7 @@ pub(super) enum Item {
     Mission(records::Mission),
     Course(Arc<Course>),
     Scan(Vec<f64>),
+    Vicinity(records::Vicinity),
     /// It is of the last mission, and on the last course.
     Decision(Place, Box<records::Decision>),
     Objects(records::Objects),
@@ -46,12 +47,6 @@ struct Sequence {
     has_ended: bool,
 }
 
-impl records::Mission {
-    pub(super) fn stages(&self) -> Stages {
-        if self.shielded { Stages::Shielded } else { Stages::Unshielded }
-    }
-}
-
 /// Plays all of a log. The report has no verdict yet.
 pub(super) fn play(mut reader: Reader<impl Read>, player: &mut impl Player) -> Replayed {
     let mut sequence = Sequence { records: 1, ..Sequence::default() };
@@ -79,6 +74,7 @@ impl Sequence {
             Record::Mission(mission) => self.mission(mission, player),
             Record::Course(piece) => self.piece(&piece, player),
             Record::Scan(ranges_m) => self.play(Item::Scan(ranges_m), player),
+            Record::Vicinity(vicinity) => self.play(Item::Vicinity(vicinity), player),
             Record::Decision(decision) => self.decision(decision, player),
             Record::Objects(objects) => self.play(Item::Objects(objects), player),
             Record::State(state) => match self.place.filter(|place| place.step == state.step) {

@@ -42,7 +42,7 @@ impl<'a> Setting<'a> {
             ..Default::default()
         };
         // A log whose parameters do not read back could never be replayed.
-        params::parse("the parameters of the log", &header.params)?;
+        params::parse_stored("the parameters of the log", &header.params)?;
         let Some((source, home)) = &self.farm else { return Ok(header) };
         match source {
             Source::Synthetic(seed) => header.farm_seed = Some(*seed),

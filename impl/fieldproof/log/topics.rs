@@ -4,13 +4,13 @@ use prost::Message;
 
 use super::foxglove::LaserScan;
 use super::proto::Schema;
-use super::records::{Course, Decision, End, Event, Header, Mission, Objects, Record, State};
+use super::records::{Course, Decision, End, Event, Header, Mission, Objects, Record, State, Vicinity};
 
 /// No larger message is written or read.
 pub(super) const LARGEST_MESSAGE_BYTES: usize = 4 << 20;
 
 /// The topics of the records, in the order of [`Record::kind`].
-pub(super) const TOPICS: [(&str, &Schema); 9] = [
+pub(super) const TOPICS: [(&str, &Schema); 10] = [
     ("/fieldproof/header", &Header::SCHEMA),
     ("/fieldproof/mission", &Mission::SCHEMA),
     ("/fieldproof/course", &Course::SCHEMA),
@@ -20,6 +20,7 @@ pub(super) const TOPICS: [(&str, &Schema); 9] = [
     ("/fieldproof/state", &State::SCHEMA),
     ("/fieldproof/event", &Event::SCHEMA),
     ("/fieldproof/end", &End::SCHEMA),
+    ("/fieldproof/vicinity", &Vicinity::SCHEMA),
 ];
 
 impl Record {
@@ -35,6 +36,7 @@ impl Record {
             Self::State(_) => 6,
             Self::Event(_) => 7,
             Self::End(_) => 8,
+            Self::Vicinity(_) => 9,
         }
     }
 
@@ -51,6 +53,7 @@ impl Record {
             Self::State(state) => state.encode(bytes),
             Self::Event(event) => event.encode(bytes),
             Self::End(end) => end.encode(bytes),
+            Self::Vicinity(vicinity) => vicinity.encode(bytes),
         };
     }
 
@@ -64,7 +67,8 @@ impl Record {
             5 => Self::Objects(Message::decode(bytes)?),
             6 => Self::State(Message::decode(bytes)?),
             7 => Self::Event(Message::decode(bytes)?),
-            _ => Self::End(Message::decode(bytes)?),
+            8 => Self::End(Message::decode(bytes)?),
+            _ => Self::Vicinity(Message::decode(bytes)?),
         })
     }
 }

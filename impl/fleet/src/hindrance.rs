@@ -80,8 +80,27 @@ impl Hindrance {
     }
 
     /// Its name in JSON.
-    pub fn name(self) -> String {
-        heck::ToSnakeCase::to_snake_case(&*format!("{self:?}"))
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Clock => "clock",
+            Self::Late => "late",
+            Self::Pose => "pose",
+            Self::Scan => "scan",
+            Self::OffCourse => "off_course",
+            Self::Watchdog => "watchdog",
+            Self::SpeedBreach => "speed_breach",
+            Self::BrakesBreach => "brakes_breach",
+            Self::SteeringBreach => "steering_breach",
+            Self::TrackBreach => "track_breach",
+            Self::ShieldObstacle => "shield_obstacle",
+            Self::SpeedCap => "speed_cap",
+            Self::Lateral => "lateral",
+            Self::Sight => "sight",
+            Self::Forbidden => "forbidden",
+            Self::Corner => "corner",
+            Self::Obstacle => "obstacle",
+            Self::Person => "person",
+        }
     }
 
     /// What held the vehicle, as the subject of a sentence.

@@ -1,4 +1,4 @@
-//! Where a vehicle drove and where the shield stepped in, for a picture.
+//! Where a vehicle drove and where the shield or the guard stepped in, for a picture.
 
 use std::collections::BTreeMap;
 
@@ -19,6 +19,8 @@ pub struct Trail {
     pub line: Vec<Point>,
     /// Those at which the proposal broke each of [`RULES`].
     pub interventions: [Vec<Point>; RULES.len()],
+    /// Those at which the guard changed the command.
+    pub guarded: Vec<Point>,
     /// Where the mission ended, if it is not complete.
     pub failure: Option<Point>,
     /// By the index of each object, its outline where it first was, and the way of its centre.
@@ -39,6 +41,9 @@ impl Watch for Trail {
             if step.decision.safe.violated >> bit & 1 == 1 {
                 add_spaced(points, at, INTERVENTION_SPACING_M);
             }
+        }
+        if step.decision.guarded.is_some() {
+            add_spaced(&mut self.guarded, at, INTERVENTION_SPACING_M);
         }
         for (label, object) in step.traffic.labels().zip(step.traffic.objects()) {
             let known = self.objects.entry(label.index);

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use fieldproof_checked::guard::Rule;
 use fieldproof_checked::residual::Command;
 use fieldproof_checked::shield::{OBSTACLE, UNUSABLE};
 use fieldproof_fleet::{Decision, Drive, Params, Watch, Wish};
@@ -174,8 +175,11 @@ impl<'a, W: Watch> Driver<'a, W> {
 
     /// Why the machine does not move although it is asked to.
     fn held(&self, decision: &Decision) -> Halt {
+        let is_guarded =
+            matches!(decision.guarded, Some(Rule::Obstacle | Rule::Forbidden | Rule::Person));
         let room_m = decision.input.obstacle_distance;
-        if decision.safe.violated & OBSTACLE == 0 || room_m > 2.0 * STAND_OFF_M {
+        let room_m = if is_guarded { room_m.min(STAND_OFF_M) } else { room_m };
+        if !is_guarded && (decision.safe.violated & OBSTACLE == 0 || room_m > 2.0 * STAND_OFF_M) {
             return Halt::Ended(Ending::Stalled);
         }
         let machine = self.machine;

@@ -82,7 +82,7 @@ impl Watch for Judge<'_> {
         figures.distance_m += report.distance_m;
         figures.contacts += u32::from(report.contact);
         figures.cusps += u32::from(step.decision.shift.is_some());
-        figures.interventions += u64::from(step.decision.safe.intervened);
+        figures.interventions += u64::from(step.decision.intervened());
         self.judge_rows(self.block.pose_to_rows(report.pose));
         let is_far =
             |(last, _): &(Pose, bool)| last.at().distance(report.pose.at()) >= TRACK_SPACING_M;

@@ -2,8 +2,9 @@
 
 use fieldproof_checked::{Refusal, shield};
 use fieldproof_fleet::Params;
+use fieldproof_fleet::contract::Contract;
 use fieldproof_map::Point;
-use fieldproof_sim::OutOfRange;
+use fieldproof_sim::{Conditions, OutOfRange};
 use fieldproof_sim::params::{Body, Scanner, Steering, within};
 use serde::{Deserialize, Serialize};
 
@@ -131,6 +132,16 @@ impl Machine {
         vehicle.drive.lag_s = 0.2;
         let origin_m = self.wheelbase_m.min(self.front_m);
         vehicle.scan = Scanner { reach_m: self.scan_reach_m, origin_m, ..vehicle.scan };
+        // An orchard is level, and a run widens the rest to its own conditions.
+        params.contract = Contract {
+            soil_water: Conditions::DRY.soil_water,
+            wire_spread: 0.0,
+            hardware_shift: 0.0,
+            sensor_noise: 0.0,
+            slope: 0.0,
+            ..params.contract
+        };
+        params.guard.standoff_m = FLANK_MARGIN_M;
         // The reference driver is the shield's backup, so it must not cut these tight turns.
         (params.driver.look_ahead_m, params.driver.astray_m) = (1.0, 0.5);
         Ok(params)

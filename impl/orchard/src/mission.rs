@@ -59,7 +59,7 @@ pub fn cover_until<W: Watch>(
     let job =
         Job { conditions, seed, fault, time_limit_s: Some(1e9), ..Job::new(Arc::new(course)) };
     let mut watch = (Judge::new(block, machine), watch);
-    let drive = Slot::new(&land, &params)?.start(job, &mut watch)?;
+    let drive = Slot::new(&land, &params)?.with_map(orchard.mapped()).start(job, &mut watch)?;
     let driver = Driver::new(orchard, &params, drive, watch, stop);
     let planner = Planner::new(Ledger::new(block, machine));
     let mut mission = Mission { driver, planner, legs: Vec::new(), rest: None };

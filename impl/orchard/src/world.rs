@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use fieldproof_fleet::Forbidden;
 use fieldproof_map::Point;
 use fieldproof_map::geometry::{coord, unit};
 use fieldproof_map::land::Land;
@@ -144,15 +145,20 @@ impl Orchard {
 
     /// Level grass with all of these on it.
     pub fn land(&self) -> Land {
-        let obstacle = |outline: Vec<Point>| Obstacle {
-            shape: polygon(outline),
-            kind: ObstacleKind::Trees,
-            height_m: 3.0,
-        };
-        let obstacles =
-            Obstacles::new(self.trunks().chain(self.surprises()).map(obstacle).collect());
+        let obstacles = trees(self.trunks().chain(self.surprises()));
         Land { ground: Default::default(), obstacles, edge: None, terrain: Default::default() }
     }
+
+    /// What the guard's map has: the trunks alone. It takes each surprise for a person.
+    pub(crate) fn mapped(&self) -> Forbidden {
+        Forbidden { obstacles: trees(self.trunks()), edge: None }
+    }
+}
+
+fn trees(outlines: impl Iterator<Item = Vec<Point>>) -> Obstacles {
+    let tree =
+        |outline| Obstacle { shape: polygon(outline), kind: ObstacleKind::Trees, height_m: 3.0 };
+    Obstacles::new(outlines.map(tree).collect())
 }
 
 pub(crate) fn polygon(outline: Vec<Point>) -> geo::Polygon {

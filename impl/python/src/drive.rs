@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use fieldproof::checked::action::Normalised;
 use fieldproof::drive::Run;
-use fieldproof::fleet::{self, ActionKind, Proposal, Score, Slot, Wish};
+use fieldproof::fleet::{self, ActionKind, Hindrance, Proposal, Score, Slot, Wish};
 use fieldproof::log::Log;
 use fieldproof::map;
 use fieldproof::sim::Object;
@@ -131,7 +131,8 @@ impl Drive {
         let step = PyDict::new(py);
         step.set_item("curvature", decision.command.curvature)?;
         step.set_item("speed", decision.command.speed)?;
-        step.set_item("intervened", decision.safe.intervened)?;
+        step.set_item("intervened", decision.intervened())?;
+        step.set_item("hindrance", decision.hindrance().map(Hindrance::name))?;
         step.set_item("violated", decision.safe.violated)?;
         step.set_item("verdicts", values::numbers(py, &verdicts)?)?;
         step.set_item("cross_track_m", progress.projection.cross_track_m)?;

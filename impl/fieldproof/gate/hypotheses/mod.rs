@@ -8,7 +8,7 @@ use fieldproof_map::MappedField;
 use heck::ToUpperCamelCase;
 
 use self::rewards::{checkpoints, crop, failures, progress};
-use self::vehicle::{beams, clearances, gear, latency, link, scan, stopping, width};
+use self::vehicle::{OF_THE_CONTRACT, clearances, contract, gear, link, width};
 use super::{Finding, Step};
 use crate::Project;
 use crate::drive::params::Refused;
@@ -47,7 +47,7 @@ fn void(theorems: &[&str]) -> String {
 /// Each hypothesis beyond the modules' own checks.
 pub fn all(params: &Params, fields: &[MappedField]) -> Vec<Hypothesis> {
     let of_params =
-        [latency, stopping, link, scan, beams, width, clearances, gear, failures, crop, progress];
+        [contract, link, width, clearances, gear, failures, crop, progress];
     of_params.iter().map(|judge| judge(params)).chain([checkpoints(params, fields)]).collect()
 }
 
@@ -63,6 +63,10 @@ pub fn steps(params: &Params, fields: &[MappedField]) -> Vec<Step> {
 
 /// The one step for parameters that a check refuses.
 pub fn refused(refused: &Refused, project: &Project) -> Step {
+    if refused.module == Some("guard") {
+        let message = format!("{refused}. Nothing else was judged.{}", void(OF_THE_CONTRACT));
+        return Step::new("contract", String::new(), vec![Finding::general(message)]);
+    }
     let Statements { theorems, .. } = Statements::pinned(&project.golden).unwrap_or_default();
     let module = refused.module.map(|table| format!("{}.", table.to_upper_camel_case()));
     // Within its own module the predicate prints without the module's name.

@@ -102,6 +102,8 @@ pub struct Counterexample {
     pub violated: u32,
     /// The rules in that code.
     pub rules: Vec<&'static str>,
+    /// The rule that held the vehicle, which may be the guard's.
+    pub held_by: Option<crate::Hindrance>,
     /// What the shield was given. NaN, which is null in JSON, for a scan that it cannot use.
     pub obstacle_distance_m: f64,
     /// How long the vehicle was held.

@@ -1,6 +1,5 @@
-//! For how long the shield has held a vehicle at a stop.
+//! For how long the shield or the guard has held a vehicle at a stop.
 
-use fieldproof_checked::shield::{OBSTACLE, UNUSABLE};
 use fieldproof_sim::Measured;
 
 use super::Counterexample;
@@ -20,8 +19,7 @@ impl Hold {
     /// quite reaches 0, so a crawl counts as a stop.
     pub fn step(&mut self, params: &Params, decision: &Decision, measured: &Measured) -> bool {
         let moves = |least_mps: f64| measured.speed_mps.abs() >= least_mps;
-        let is_held =
-            decision.safe.violated & (OBSTACLE | UNUSABLE) != 0 && !moves(params.task.stopped_mps);
+        let is_held = decision.hindrance().is_some() && !moves(params.task.stopped_mps);
         self.steps = if is_held { self.steps + 1 } else { 0 };
         let is_new = is_held && !self.is_told;
         self.is_told = is_held || self.is_told && !moves(2.0 * params.task.stopped_mps);
@@ -43,6 +41,7 @@ impl Hold {
         Counterexample {
             violated,
             rules: rules.map(|(_, rule)| *rule).collect(),
+            held_by: decision.hindrance(),
             obstacle_distance_m: decision.input.obstacle_distance,
             hold_s: time_of(self.steps.into()),
             pose: measured.pose,

@@ -3,10 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fieldproof_checked::action::Normalised;
-use fieldproof_checked::gear::Direction;
 use fieldproof_fleet::{
-    Base, BuiltIn, Chain, Decision, Fleet, Job, Order, Params, Proposal, Queue, Senses, Stages,
-    Step, Watch,
+    BuiltIn, Decision, Fleet, Job, Order, Params, Pilot, Queue, Stages, Step, Watch, Wish,
 };
 use fieldproof_map::Pose;
 use fieldproof_sim::{Gear, Measured, Scan};
@@ -16,7 +14,7 @@ use proptest::test_runner::RngSeed;
 use crate::common::{FARM, course, job, meadow};
 
 /// The first rule that the final command breaks, worked out without the shield's code.
-fn broken_rule(Decision { input, command, .. }: &Decision) -> Option<&'static str> {
+fn broken_rule(Decision { input, command, guarded, .. }: &Decision) -> Option<&'static str> {
     let (curvature, speed) = (command.curvature, command.speed);
     let (base_curvature, base_speed) = (input.base_curvature, input.base_speed);
     let fence = |half_width: f64| (half_width - 0.8 - 0.3).max(0.0);
@@ -33,7 +31,12 @@ fn broken_rule(Decision { input, command, .. }: &Decision) -> Option<&'static st
     let rules = [
         ("actuator", curvature.abs() <= 0.2 && (-1.5..=6.0).contains(&speed)),
         ("unusable", is_usable || speed == 0.0),
-        ("geofence curvature", !(is_left && leftwards > 0.0 || is_right && leftwards < 0.0)),
+        // The guard's own stop keeps the curvature that it last accepted.
+        (
+            "geofence curvature",
+            guarded.is_some() && speed == 0.0
+                || !(is_left && leftwards > 0.0 || is_right && leftwards < 0.0),
+        ),
         (
             "geofence speed",
             !(is_left || is_right) || (base_speed.min(0.0)..=base_speed.max(0.0)).contains(&speed),
@@ -110,17 +113,18 @@ proptest! {
     #[test]
     fn any_poses_scans_and_actions_give_a_lawful_command(
         steps in prop::collection::vec((measured(), prop::collection::vec(wild(2.0..40.0), 0..24), [wild(-2.0..2.0), wild(-2.0..2.0), wild(0.0..1.5)]), 1..40),
+        stages in prop::sample::select(&[Stages::Shielded, Stages::Unguarded][..]),
     ) {
         thread_local!(static COURSE: std::sync::Arc<fieldproof_fleet::Course> = course(&meadow(&[]), &[(0.0, 4.0), (0.1, -6.0), (0.15, 20.0)]));
         let (params, course) = (Params::default(), COURSE.with(Clone::clone));
-        let (mut chain, mut base) = (Chain::new(&params, Stages::Shielded, Direction::Forward), Base::default());
-        for (measured, ranges, [curvature, speed, gain]) in steps {
-            base = base.next(&params, &course, &measured);
-            let senses = Senses { base: &base, measured: &measured, scan: &Scan::new(&ranges, 30.0) };
-            let decision = chain.decide(&params, &course, senses, Proposal::Residual { action: Normalised { curvature, speed }, gain }, &mut ());
+        let mut pilot = Pilot::new(&params, stages, course, steps[0].0, &mut ());
+        for (step, (measured, ranges, [curvature, speed, gain])) in steps.into_iter().enumerate() {
+            pilot.see(measured);
+            let wish = Wish::residual(Normalised { curvature, speed }, gain);
+            let decision = pilot.decide(0.1 * step as f64, &Scan::new(&ranges, 30.0), &wish, &mut ());
             prop_assert_eq!(broken_rule(&decision), None, "{:?}", decision);
             prop_assert!(decision.shift.is_none() || measured.speed_mps.abs() < 0.1);
-            prop_assert_eq!(chain.send(Some(decision.command), &mut ())[11], decision.command);
+            prop_assert_eq!(pilot.send(Some(decision.command), &mut ())[11], decision.command);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fieldproof_checked::guard::Rule;
 use fieldproof_checked::shield::OBSTACLE;
 use fieldproof_route::{Error, Goal};
 use fieldproof_sim::STEP_S;
@@ -11,10 +12,15 @@ use crate::skills::itinerary::Window;
 use crate::skills::{Code, Counterexample, Happening};
 use crate::slot::LEAST_TIME_LIMIT_S;
 use crate::traffic::{Contact, Encounters, Label};
-use crate::{Course, Decision, Ending, Wish};
+use crate::{Course, Decision, Ending, Hindrance, Wish};
 
 /// A step in which the vehicle is slowed for an obstacle counts this much towards the time limit.
 const HINDERED_SHARE: f64 = 0.05;
+
+/// Whether the guard slowed the vehicle for a thing that is not on the map.
+fn is_kept_off(decision: &Decision) -> bool {
+    matches!(decision.guarded, Some(Rule::Obstacle | Rule::Person))
+}
 
 impl Server<'_> {
     /// Whether [`Self::next_course`] would plan, which takes long.
@@ -83,7 +89,7 @@ impl Server<'_> {
             return self.fail(cause.into(), now);
         }
         let Some(running) = &mut self.running else { return };
-        let is_hindered = is_driving && decision.safe.violated & OBSTACLE != 0;
+        let is_hindered = is_driving && (decision.safe.violated & OBSTACLE != 0 || is_kept_off(decision));
         running.steps += if is_hindered { HINDERED_SHARE } else { 1.0 };
         let steps = running.steps;
         self.end_if_done(now);
@@ -108,11 +114,11 @@ impl Server<'_> {
         if hold.has_lasted(self.settings.blocked_s) {
             let hold_s =
                 ended.counterexample.insert(hold.counterexample(decision, measured)).hold_s;
-            self.end(
-                Code::Blocked,
-                Some(format!("the shield held the vehicle for {hold_s} s")),
-                now,
-            );
+            let holder = match decision.hindrance() {
+                Some(Hindrance::ShieldObstacle) | None => "the shield",
+                Some(rule) => rule.in_words(),
+            };
+            self.end(Code::Blocked, Some(format!("{holder} held the vehicle for {hold_s} s")), now);
         }
     }
 
