@@ -207,7 +207,8 @@ impl Row {
         let figure = |value: f64, digits| {
             if self.driven > 0 { format!("{value:.digits$}") } else { "-".into() }
         };
-        let [time, way, fuel, interventions, guarded] = self.sums.map(|sum| sum / f64::from(self.driven));
+        let [time, way, fuel, interventions, guarded] =
+            self.sums.map(|sum| sum / f64::from(self.driven));
         let off_path = figure(self.worst_cross_track_m, 2);
         [
             self.name.clone(),
@@ -237,6 +238,8 @@ impl Row {
             let times = count(self.breaches, "time");
             format!("In {} the vehicle broke its contract {times}, and was stopped.", self.name)
         });
-        failures.chain(breaches).chain(self.first_contact.iter().map(|contact| contact_line(&self.name, contact)))
+        failures
+            .chain(breaches)
+            .chain(self.first_contact.iter().map(|contact| contact_line(&self.name, contact)))
     }
 }

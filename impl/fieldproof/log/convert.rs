@@ -122,7 +122,12 @@ impl From<&Refusal> for records::Refusal {
 }
 
 impl records::Outcome {
-    pub(super) fn new(decision: &Decision, verdicts: &[Verdict], memory: &Memory, stages: Stages) -> Self {
+    pub(super) fn new(
+        decision: &Decision,
+        verdicts: &[Verdict],
+        memory: &Memory,
+        stages: Stages,
+    ) -> Self {
         let Decision { input, safe, command, shift, fault, guarded, .. } = *decision;
         let shift = shift.map(|to| if to == Direction::Reverse { "reverse" } else { "forward" });
         Self {

@@ -119,11 +119,15 @@ impl From<&Vicinity> for records::Vicinity {
 
 impl records::Vicinity {
     pub(super) fn vicinity(&self) -> Result<Vicinity> {
-        let ((walls, []), (corners, [])) = (self.walls.as_chunks(), self.corners.as_chunks()) else {
+        let ((walls, []), (corners, [])) = (self.walls.as_chunks(), self.corners.as_chunks())
+        else {
             anyhow::bail!("a wall has 4 numbers, and a corner 6");
         };
         ensure!(walls.len() == self.solid.len(), "the columns of the walls differ in length");
-        ensure!(walls.len().max(corners.len()) <= MOST_WALLS, "it has more than {MOST_WALLS} walls");
+        ensure!(
+            walls.len().max(corners.len()) <= MOST_WALLS,
+            "it has more than {MOST_WALLS} walls"
+        );
         let wall = |(&[x, y, to_x, to_y], &solid): (&[f64; 4], &bool)| guard::Wall {
             start: guard::Point { x, y },
             finish: guard::Point { x: to_x, y: to_y },

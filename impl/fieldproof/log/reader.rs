@@ -45,7 +45,11 @@ impl<R: Read> Reader<R> {
         };
         let format = header.format;
         ensure!(format == FORMAT, "this version reads format {FORMAT}, not {format}");
-        Ok(Self { params: params::parse_stored("its parameters", &header.params)?, header, entries })
+        Ok(Self {
+            params: params::parse_stored("its parameters", &header.params)?,
+            header,
+            entries,
+        })
     }
 
     /// Whether the file has ended before an MCAP file does.

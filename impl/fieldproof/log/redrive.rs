@@ -85,7 +85,8 @@ impl Again<'_> {
         let (decision, _) = drive.step_with(&recorded.wish.wish(&mut Vec::new())?, &mut self.state);
         // The drive has gone on to the next measurement, which moves only the base.
         let memory = fieldproof_fleet::Memory { base, ..drive.pilot().memory() };
-        let outcome = records::Outcome::new(&decision, drive.verdicts(), &memory, drive.pilot().stages());
+        let outcome =
+            records::Outcome::new(&decision, drive.verdicts(), &memory, drive.pilot().stages());
         let again =
             records::Decision { measured, scan_reach_m, scan_age_s, outcome, ..recorded.clone() };
         report.decisions += 1;

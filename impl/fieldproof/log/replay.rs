@@ -129,7 +129,8 @@ impl Replay<'_> {
         pilot.see(measured);
         let decision = pilot.decide(recorded.time_s, &known.scan, &wish, &mut self.shadow);
         report.decisions += 1;
-        let outcome = records::Outcome::new(&decision, pilot.verdicts(), &pilot.memory(), known.stages);
+        let outcome =
+            records::Outcome::new(&decision, pilot.verdicts(), &pilot.memory(), known.stages);
         report.compare(place, &recorded.outcome, &outcome);
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::io::Read;
 use std::sync::Arc;
 
 use anyhow::Result;
-use fieldproof_fleet::time_of;
 use fieldproof_fleet::Course;
+use fieldproof_fleet::time_of;
 
 use super::course::Pieces;
 use super::records::{self, Record};

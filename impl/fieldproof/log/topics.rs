@@ -4,7 +4,9 @@ use prost::Message;
 
 use super::foxglove::LaserScan;
 use super::proto::Schema;
-use super::records::{Course, Decision, End, Event, Header, Mission, Objects, Record, State, Vicinity};
+use super::records::{
+    Course, Decision, End, Event, Header, Mission, Objects, Record, State, Vicinity,
+};
 
 /// No larger message is written or read.
 pub(super) const LARGEST_MESSAGE_BYTES: usize = 4 << 20;

@@ -4,8 +4,8 @@ use fieldproof_checked::{Refusal, shield};
 use fieldproof_fleet::Params;
 use fieldproof_fleet::contract::Contract;
 use fieldproof_map::Point;
-use fieldproof_sim::{Conditions, OutOfRange};
 use fieldproof_sim::params::{Body, Scanner, Steering, within};
+use fieldproof_sim::{Conditions, OutOfRange};
 use serde::{Deserialize, Serialize};
 
 /// What the shield keeps free along the commanded arc, after the way to a stop. It is short, since

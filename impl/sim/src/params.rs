@@ -286,12 +286,3 @@ impl Params {
         within("noise.range_m", noise.range_m, 0.0..=2.0)
     }
 }
-
-#[allow(missing_docs)]
-impl Scanner {
-    pub const SMALLEST_SEEN_M: f64 = 0.1;
-    pub fn sight_m(&self, w: f64) -> f64 {
-        let g = (std::f64::consts::TAU / self.beams as f64 - 0.5f64.to_radians()).max(0.0);
-        self.reach_m.min(w / g) * (1.0 - 0.707 * g)
-    }
-}

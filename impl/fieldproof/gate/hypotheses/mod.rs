@@ -46,8 +46,7 @@ fn void(theorems: &[&str]) -> String {
 
 /// Each hypothesis beyond the modules' own checks.
 pub fn all(params: &Params, fields: &[MappedField]) -> Vec<Hypothesis> {
-    let of_params =
-        [contract, link, width, clearances, gear, failures, crop, progress];
+    let of_params = [contract, link, width, clearances, gear, failures, crop, progress];
     of_params.iter().map(|judge| judge(params)).chain([checkpoints(params, fields)]).collect()
 }
 

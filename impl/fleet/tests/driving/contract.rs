@@ -24,7 +24,8 @@ fn weak_brakes_give_a_slower_vehicle_that_completes_its_mission() {
     let mut weak = *PARAMS;
     weak.vehicle.drive.braking_mps2 = 0.5;
     assert!(PARAMS.cruise_mps() == 4.0 && (1.5..3.0).contains(&weak.cruise_mps()));
-    let (score, rows) = drive(&MEADOW, &weak, Job { time_limit_s: Some(200.0), ..Job::new(straight()) });
+    let (score, rows) =
+        drive(&MEADOW, &weak, Job { time_limit_s: Some(200.0), ..Job::new(straight()) });
     assert!(rows.iter().all(|row| row.report.speed_mps < 3.0));
     assert!(score.totals.distance_m > 175.0 && score.totals.breaches == 0);
 }
@@ -71,15 +72,20 @@ impl Watch for Tested {
         if let Call::Chain { params, input, output, .. } = call {
             let motion = fieldproof_checked::chain::guard_input(input, None).motion;
             let stop = guard::stop(&params.guard, &motion, output.command);
-            self.0 = Some(guard::region(&params.guard, &stop, 0.0)).filter(|_| guard::bounded(&stop));
+            self.0 =
+                Some(guard::region(&params.guard, &stop, 0.0)).filter(|_| guard::bounded(&stop));
         }
     }
 }
 
 /// How far a point of the vehicle's frame is outside a region.
 fn outside_m(region: &Region, Point { x, y }: Point) -> f64 {
-    let beyond = |flank: guard::Flank, y: f64| (y - flank.width).max(y - flank.wedge - flank.slope * x);
-    (x - region.ahead).max(-x - region.behind).max(beyond(region.left, y)).max(beyond(region.right, -y))
+    let beyond =
+        |flank: guard::Flank, y: f64| (y - flank.width).max(y - flank.wedge - flank.slope * x);
+    (x - region.ahead)
+        .max(-x - region.behind)
+        .max(beyond(region.left, y))
+        .max(beyond(region.right, -y))
 }
 
 /// The theorems assume a vehicle within the contract. This holds the simulated one against their
@@ -111,7 +117,11 @@ fn the_simulated_body_stays_in_its_stop_region_and_never_breaks_its_contract() {
                 command = Command { curvature: random.random_range(-0.2..0.2), speed };
             }
             from = *drive.vehicle().report();
-            assert_eq!(drive.step_with(&Wish::command(command), &mut tested).0.breach, None, "{seed}");
+            assert_eq!(
+                drive.step_with(&Wish::command(command), &mut tested).0.breach,
+                None,
+                "{seed}"
+            );
         }
         let Some(region) = tested.0 else { continue };
         fastest_mps = fastest_mps.max(from.speed_mps);

@@ -81,7 +81,10 @@ fn water_on_the_path_stops_only_the_guarded_vehicle() {
 fn the_edge_of_the_map_stops_only_the_guarded_vehicle() {
     let land = Land { edge: Some(geo::Rect::new([-50.0, -5e4], [60.0, 5e4])), ..meadow(&[]) };
     let end = |stages| drive(&land, &PARAMS, Job { stages, ..Job::new(straight()) }).0.ending;
-    assert_eq!([Stages::Unguarded, Stages::Shielded].map(end), [Ending::LeftMap, Ending::TimeLimit]);
+    assert_eq!(
+        [Stages::Unguarded, Stages::Shielded].map(end),
+        [Ending::LeftMap, Ending::TimeLimit]
+    );
 }
 
 /// The ending, and the highest speed within a gap of a thing beside the lane.

@@ -89,7 +89,8 @@ impl Server<'_> {
             return self.fail(cause.into(), now);
         }
         let Some(running) = &mut self.running else { return };
-        let is_hindered = is_driving && (decision.safe.violated & OBSTACLE != 0 || is_kept_off(decision));
+        let is_hindered =
+            is_driving && (decision.safe.violated & OBSTACLE != 0 || is_kept_off(decision));
         running.steps += if is_hindered { HINDERED_SHARE } else { 1.0 };
         let steps = running.steps;
         self.end_if_done(now);
