@@ -1,6 +1,6 @@
 //! The outlines of the obstacles, indexed by place.
 
-use geo::{Area, LinesIter, Orient, Polygon, orient::Direction};
+use geo::{LinesIter, Orient, orient::Direction};
 use rstar::{AABB, PointDistance, RTree, RTreeObject};
 
 use crate::Point;
@@ -9,8 +9,6 @@ use crate::survey::Obstacle;
 
 /// Longer sides are cut up, so that their boxes in the index stay small.
 const LONGEST_WALL_M: f64 = 32.0;
-/// A thinner thing could stay between two rays of a scan until it is too late to stop for it.
-pub const THIN_M: f64 = 0.25;
 
 /// A straight piece of an obstacle's outline. The obstacle is on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,8 +21,6 @@ pub struct Wall {
     pub height_m: f64,
     /// The index in [`Obstacles::all`].
     pub obstacle: usize,
-    /// Whether its obstacle is thinner than [`THIN_M`].
-    pub is_thin: bool,
 }
 
 impl RTreeObject for Wall {
@@ -41,13 +37,6 @@ impl PointDistance for Wall {
     }
 }
 
-/// Whether a rectangle with the area and the outline's length of a shape would be thin. So a fence
-/// is, however it bends.
-fn is_thin(shape: &Polygon) -> bool {
-    let outline_m: f64 = shape.lines_iter().map(|side| point(side.delta()).length()).sum();
-    outline_m < 4.0 * THIN_M || shape.unsigned_area() < THIN_M * (0.5 * outline_m - THIN_M)
-}
-
 /// All that the vehicle must not touch.
 #[derive(Clone, Debug, Default)]
 pub struct Obstacles {
@@ -61,7 +50,6 @@ impl Obstacles {
         let mut walls = Vec::new();
         for (index, obstacle) in all.iter_mut().enumerate() {
             obstacle.shape = obstacle.shape.orient(Direction::Default);
-            let is_thin = is_thin(&obstacle.shape);
             for side in obstacle.shape.lines_iter() {
                 let (from, to) = (point(side.start), point(side.end));
                 let pieces = (from.distance(to) / LONGEST_WALL_M).ceil();
@@ -71,7 +59,6 @@ impl Obstacles {
                     to: along(piece + 1),
                     height_m: obstacle.height_m,
                     obstacle: index,
-                    is_thin,
                 }));
             }
         }

@@ -1,10 +1,12 @@
-//! Makes a scan by drawing each wall onto the beams that it spans.
+//! Makes a scan by drawing each wall onto the beams that it spans. A beam is a sector, and returns
+//! the nearest point within it.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use fieldproof_checked::number::{max, min};
 use fieldproof_map::Point;
-use fieldproof_map::obstacles::{Obstacles, THIN_M};
+use fieldproof_map::geometry::unit;
+use fieldproof_map::obstacles::Obstacles;
 use multiversion::multiversion;
 
 use crate::nearby::Nearby;
@@ -19,10 +21,36 @@ const EDGE_ON_M: f64 = 1e-9;
 /// The ends of a wall in the frame of the scanner: the one seen on the right, then the left.
 type Ends = [Point; 2];
 
+/// What all beams share.
+#[derive(Debug)]
+struct Beam {
+    reach_m: f64,
+    half_width_rad: f64,
+    /// The directions of its edges, if its axis is the x axis.
+    left_edge: Point,
+    right_edge: Point,
+    /// A wall spans half a turn at most: more is a speck whose ends rounding swapped.
+    most_on_a_wall: usize,
+}
+
+impl Beam {
+    fn new(scanner: &Scanner) -> Self {
+        let half_width_rad = 0.5 * scanner.beam_width_deg.to_radians();
+        Self {
+            reach_m: scanner.reach_m,
+            half_width_rad,
+            left_edge: unit(half_width_rad),
+            right_edge: unit(-half_width_rad),
+            most_on_a_wall: ((PI + 2.0 * half_width_rad) / scanner.spacing_rad()).ceil() as usize
+                + 1,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Caster {
     pub scan: Scan,
-    reach_m: f64,
+    beam: Beam,
     nearby: Nearby,
     walls: [Ends; BATCH],
 }
@@ -32,7 +60,7 @@ impl Caster {
         let (ranges_m, reach_m) = (vec![f64::INFINITY; scanner.beams], scanner.reach_m);
         Self {
             scan: Scan::new(&ranges_m, reach_m),
-            reach_m,
+            beam: Beam::new(scanner),
             nearby: Nearby::new(reach_m),
             walls: Default::default(),
         }
@@ -53,29 +81,25 @@ impl Caster {
         heading: Point,
         may_be_inside: bool,
     ) {
-        let Self { scan, reach_m, nearby, walls } = self;
+        let Self { scan, beam, nearby, walls } = self;
         scan.clear();
         scan.age_s = 0.0;
-        let mut batch = Batch { scan, reach_m: *reach_m, walls, count: 0 };
+        let mut batch = Batch { scan, beam, walls, count: 0 };
         let back = Point::new(heading.x, -heading.y);
         let seen = |at: Point| back.rotate(at - from);
         nearby.visit(obstacles, from, |wall| {
-            if wall.height_m > 0.0 {
+            if wall.height_m >= Scanner::BAND_FLOOR_M {
                 batch.add(seen(wall.from), seen(wall.to), may_be_inside);
-                if wall.is_thin {
-                    draw_point(batch.scan, seen(wall.from), batch.reach_m);
-                }
             }
         });
-        let is_seen = |it: &&Object| it.may_be_within(*reach_m, from) && it.height_m > 0.0;
+        let is_seen = |it: &&Object| {
+            it.may_be_within(beam.reach_m, from) && it.height_m >= Scanner::BAND_FLOOR_M
+        };
         for object in objects.iter().filter(is_seen) {
             let ([a, b, c, d], is_near) = (object.corners(), object.may_be_within(0.0, from));
             let corners = [seen(a), seen(b), seen(c), seen(d)];
             for side in 0..corners.len() {
                 batch.add(corners[side], corners[(side + 1) % corners.len()], is_near);
-            }
-            if min(object.length_m, object.width_m) < THIN_M {
-                corners.into_iter().for_each(|corner| draw_point(batch.scan, corner, *reach_m));
             }
         }
         batch.draw();
@@ -85,7 +109,7 @@ impl Caster {
 /// The walls that wait to be drawn on a scan.
 struct Batch<'a> {
     scan: &'a mut Scan,
-    reach_m: f64,
+    beam: &'a Beam,
     walls: &'a mut [Ends; BATCH],
     count: usize,
 }
@@ -105,66 +129,82 @@ impl Batch<'_> {
     #[inline(always)]
     fn draw(&mut self) {
         if self.count > 0 {
-            draw_walls(self.scan, &self.walls[..self.count], self.reach_m);
+            draw_walls(self.scan, &self.walls[..self.count], self.beam);
             self.count = 0;
         }
     }
 }
 
-/// A corner of a thin thing. A beam stands for the sector round it, so the nearest one returns it.
-fn draw_point(scan: &mut Scan, point: Point, reach_m: f64) {
-    let (beams, distance_m) = (scan.ranges_m.len(), point.length());
-    if distance_m > 0.0 && distance_m <= reach_m {
-        let beam = (rough_angle(point) * (beams as f64 / TAU) + 0.5) as usize % beams;
-        scan.ranges_m[beam] = min(scan.ranges_m[beam], distance_m);
-        scan.is_clear = false;
-    }
-}
-
 /// Each stage runs over all walls, so that no wall waits for the slow arithmetic of another.
 #[multiversion(targets("x86_64+avx2"))]
-fn draw_walls(scan: &mut Scan, walls: &[Ends], reach_m: f64) {
+fn draw_walls(scan: &mut Scan, walls: &[Ends], beam: &Beam) {
     let (mut angles, mut spans) = ([[0.0; 2]; BATCH], [[0; 2]; BATCH]);
-    let ends = walls.as_flattened();
-    for (angle, &end) in angles.as_flattened_mut().iter_mut().zip(ends) {
+    for (angle, &end) in angles.as_flattened_mut().iter_mut().zip(walls.as_flattened()) {
         *angle = rough_angle(end);
     }
-    let ends = ends.iter().zip(angles.as_flattened());
-    for (beam, (&end, &angle)) in spans.as_flattened_mut().iter_mut().zip(ends) {
-        *beam = first_beam_from(scan, end, angle) as u16;
+    // A beam meets a wall if its axis is within half its width of the wall's ends.
+    for ((span, [right, left]), angles) in spans.iter_mut().zip(walls).zip(&angles) {
+        let (right, left) = (beam.right_edge.rotate(*right), beam.left_edge.rotate(*left));
+        span[0] = first_beam_from(scan, right, angles[0] + (TAU - beam.half_width_rad)) as u16;
+        span[1] = first_beam_from(scan, left, angles[1] + beam.half_width_rad) as u16;
     }
-    for (&wall, span) in walls.iter().zip(&spans) {
-        draw(scan, wall, span[0].into(), span[1].into(), reach_m);
+    let mut nearests_m = [0.0; BATCH];
+    for (nearest_m, &wall) in nearests_m.iter_mut().zip(walls) {
+        *nearest_m = distance_m(wall);
+    }
+    for ((&wall, span), &nearest_m) in walls.iter().zip(&spans).zip(&nearests_m) {
+        draw(scan, wall, nearest_m, span.map(usize::from), beam);
     }
 }
 
 #[inline(always)]
-fn draw(scan: &mut Scan, [right, left]: Ends, first: usize, past: usize, reach_m: f64) {
+fn draw(
+    scan: &mut Scan,
+    [right, left]: Ends,
+    nearest_m: f64,
+    [first, past]: [usize; 2],
+    beam: &Beam,
+) {
     let beams = scan.ranges_m.len();
     let (along, moment) = (left - right, right.perp_dot(left));
     let is_edge_on = moment * moment <= EDGE_ON_M * EDGE_ON_M * along.length_squared();
     let count = if first <= past { past - first } else { past + beams - first };
-    // A wall spans half a turn at most: more is a speck whose ends rounding swapped.
-    if count == 0 || count > beams / 2 + 1 || is_edge_on {
+    if count == 0 || count > beam.most_on_a_wall || is_edge_on {
         return;
     }
     scan.is_clear = false;
+    let (edge, reach_m) = (beam.left_edge, beam.reach_m);
     let spans = if first <= past { [first..past, 0..0] } else { [first..beams, 0..past] };
     for span in spans {
         let directions = scan.ahead[span.clone()].iter().zip(&scan.left[span.clone()]);
         for (range_m, (ahead, left)) in scan.ranges_m[span].iter_mut().zip(directions) {
-            let hit_m = moment / (ahead * along.y - left * along.x);
+            // The wall's line is nearest on the edge of the beam that is more square to it, unless
+            // the beam holds its normal. Where the wall ends short of that edge, its end is nearest.
+            let across = ahead * along.y - left * along.x;
+            let aslant = (ahead * along.x + left * along.y).abs();
+            let holds_normal = aslant * edge.x <= across * edge.y;
+            let on_edge_m = moment / (across * edge.x + aslant * edge.y);
+            let hit_m = if holds_normal { nearest_m } else { max(nearest_m, on_edge_m) };
             *range_m = min(*range_m, if hit_m <= reach_m { hit_m } else { f64::INFINITY });
         }
     }
 }
 
-/// The first beam at or anticlockwise of a point.
+/// From the scanner to the nearest point of a wall.
+#[inline(always)]
+fn distance_m([right, left]: Ends) -> f64 {
+    let along = left - right;
+    let share = min(max(0.0, -right.dot(along) / along.length_squared()), 1.0);
+    (right + along * share).length()
+}
+
+/// The first beam at or anticlockwise of a point, whose angle is from 0 to two turns.
 #[inline(always)]
 fn first_beam_from(scan: &Scan, point: Point, rough_angle: f64) -> usize {
     let beams = scan.ranges_m.len();
     let wrapped = |beam: usize| if beam >= beams { beam - beams } else { beam };
-    let nearest = wrapped((rough_angle * (beams as f64 * (1.0 / TAU)) + 0.5) as u32 as usize);
+    let nearest = (rough_angle * (beams as f64 * (1.0 / TAU)) + 0.5) as u32 as usize;
+    let nearest = wrapped(wrapped(nearest));
     let is_past = scan.ahead[nearest] * point.y > scan.left[nearest] * point.x;
     wrapped(nearest + usize::from(is_past))
 }
@@ -188,7 +228,7 @@ mod tests {
     #[test]
     fn the_rough_angle_is_within_its_bound() {
         for angle in (1..100_000).map(|step| TAU * f64::from(step) / 100_000.0) {
-            assert!((rough_angle(fieldproof_map::geometry::unit(angle)) - angle).abs() < 1e-4);
+            assert!((rough_angle(unit(angle)) - angle).abs() < 1e-4);
         }
     }
 }

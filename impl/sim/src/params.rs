@@ -1,10 +1,14 @@
 //! What the vehicle is. The defaults are a four-wheel-drive utility vehicle that turns in 5 m.
 
+use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use fieldproof_checked::number::{max, min};
 use fieldproof_map::Point;
 use serde::{Deserialize, Serialize};
+
+use crate::lidar;
 
 /// A value that the model does not take.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -173,7 +177,7 @@ impl Default for Drive {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", try_from = "String")]
 pub enum ScanSource {
-    /// Each is cast at the outlines of obstacles and objects, whatever their height.
+    /// Each is cast at the outlines of obstacles and objects that reach the height band.
     #[default]
     Planar,
     /// They are filtered from the returns of a [spinning scanner](crate::lidar).
@@ -206,6 +210,8 @@ impl TryFrom<String> for ScanSource {
 pub struct Scanner {
     /// The count of beams, evenly round the circle.
     pub beams: usize,
+    /// The angle that a beam of the planar scan covers. It may be more than their spacing.
+    pub beam_width_deg: f64,
     /// The longest range.
     pub reach_m: f64,
     /// How far ahead of the rear axle it is.
@@ -219,11 +225,57 @@ pub struct Scanner {
 
 impl Default for Scanner {
     fn default() -> Self {
-        Self { beams: 360, reach_m: 30.0, origin_m: 2.5, source: ScanSource::Planar, crops: false }
+        Self {
+            beams: 360,
+            beam_width_deg: 0.5,
+            reach_m: 30.0,
+            origin_m: 2.5,
+            source: ScanSource::Planar,
+            crops: false,
+        }
     }
 }
 
 impl Scanner {
+    /// The floor of the height band: neither source sees a lower thing. The default noise can put
+    /// two returns from level ground 0.11 m apart in height.
+    pub const BAND_FLOOR_M: f64 = 0.12;
+    /// The height from which either source is sure to see a thing, within [`Self::sight_m`]. The
+    /// sweep needs more than the floor, since a ring must meet the thing between the two heights.
+    pub const LOWEST_SEEN_M: f64 = 0.25;
+    /// The width of the thinnest thing that the vehicle is meant to see in time.
+    pub const SMALLEST_SEEN_M: f64 = 0.1;
+
+    /// The angle from one beam to the next.
+    pub fn spacing_rad(&self) -> f64 {
+        TAU / self.beams as f64
+    }
+
+    /// The range from the scanner within which a box or a round post is sure to give a return, if
+    /// it is at least this wide each way, [`Self::LOWEST_SEEN_M`] high and not hidden. It is from 0
+    /// to the reach, and never falls as the width grows.
+    ///
+    /// The planar scan sees it at once, since it cannot fit between two beams.
+    ///
+    /// The sweep sees a low thing only while a ring crosses it, and then remembers it. So its
+    /// figure is for a thing that stands still, and that the vehicle has driven up to from beyond
+    /// the reach, over ground no rougher than the built-in farm's, at up to 6 m/s. A figure below
+    /// 9 m is not given: it is 0.
+    pub fn sight_m(&self, width_m: f64) -> f64 {
+        let width_m = max(0.0, width_m);
+        match self.source {
+            ScanSource::Planar => {
+                let gap_rad = max(0.0, self.spacing_rad() - self.beam_width_deg.to_radians());
+                let gap_per_m = 2.0 * libm::sin(0.5 * gap_rad);
+                // A disc of that width inside the thing fills the gap up to this range, and the
+                // thing's nearest corner is half a diagonal nearer than the disc's centre.
+                let centre_m = min(self.reach_m, width_m / gap_per_m);
+                centre_m * (1.0 - FRAC_1_SQRT_2 * gap_per_m)
+            }
+            ScanSource::Sweep => lidar::sight_m(width_m, self.reach_m),
+        }
+    }
+
     /// The same beams from the fast source, which sees no crop.
     pub fn planar(self) -> Self {
         Self { source: ScanSource::Planar, crops: false, ..self }
@@ -278,6 +330,7 @@ impl Params {
         within("drive.efficiency", drive.efficiency, 0.01..=1.0)?;
         within("drive.drag_area_m2", drive.drag_area_m2, 0.0..=50.0)?;
         within("scan.beams", scan.beams as f64, 8.0..=7200.0)?;
+        within("scan.beam_width_deg", scan.beam_width_deg, 0.0..=45.0)?;
         within("scan.reach_m", scan.reach_m, 0.1..=300.0)?;
         within("scan.origin_m", scan.origin_m, -body.rear_m..=body.front_m)?;
         within("noise.position_m", noise.position_m, 0.0..=10.0)?;

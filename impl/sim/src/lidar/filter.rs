@@ -10,11 +10,11 @@ use glam::DVec3;
 use super::sweep::nearest_of;
 use super::{COLUMNS, MOUNT_M, RINGS, Sweep};
 use crate::noise::LEAST_RANGE_M;
-use crate::params::Body;
+use crate::params::{Body, Scanner};
 use crate::{Params, Scan};
 
 /// The heights above the local ground at which a return is an obstacle.
-const BAND_M: RangeInclusive<f64> = 0.3..=2.5;
+const BAND_M: RangeInclusive<f64> = Scanner::BAND_FLOOR_M..=2.5;
 /// Ground may be this much higher than the last return from it foretells,
 const ROUGHNESS_M: f64 = 0.08;
 /// and more by this times the square of the gap between the two,
@@ -23,8 +23,10 @@ const BEND_PER_M: f64 = 0.012;
 const KINK: f64 = 0.08;
 /// The slope of the ground is averaged over about this distance.
 const SLOPE_BASE_M: f64 = 2.0;
-/// Returns of one column this near each other in plan are from one thing.
+/// Returns this near each other in plan are from one thing.
 const ONE_THING_M: f64 = 0.25;
+/// Noise and slope put a return at most this far above the top of its thing.
+const TOP_ERROR_M: f64 = 0.06;
 /// A ray shows that a place is empty if it ends this far behind it,
 const THROUGH_M: f64 = 0.15;
 /// and passes no higher than this above what was seen there.
@@ -44,7 +46,7 @@ type Mark = DVec3;
 /// The vehicle's scan filter: the body mask, the local ground and the height band.
 ///
 /// A low thing drops out of sight between two rings, and under the lowest one that clears the
-/// body. So the filter keeps the nearest obstacle in each direction until a ray passes through it.
+/// body. So the filter keeps the nearest obstacle in each direction until rays pass through it.
 #[derive(Clone, Debug)]
 pub struct Filter {
     body: Body,
@@ -52,6 +54,8 @@ pub struct Filter {
     marks: Vec<Mark>,
     /// Those from before this turn.
     settled: Vec<Mark>,
+    /// What each column of this turn has seen.
+    fresh: Vec<Option<Mark>>,
     /// For each of [`COLUMNS`] directions, the nearest mark and its range.
     nearest: Vec<(f64, Mark)>,
 }
@@ -64,6 +68,7 @@ impl Filter {
             origin_m: params.scan.origin_m,
             marks: Vec::with_capacity(2 * COLUMNS),
             settled: Vec::with_capacity(2 * COLUMNS),
+            fresh: vec![None; COLUMNS],
             nearest: vec![(f64::INFINITY, Mark::ZERO); COLUMNS],
         }
     }
@@ -83,15 +88,27 @@ impl Filter {
         self.marks.clone_from(&self.settled);
     }
 
+    /// Drops the marks that a turn shows to be gone, and adds its own.
+    fn remember(&mut self, sweep: &Sweep) {
+        for (column, fresh) in self.fresh.iter_mut().enumerate() {
+            *fresh = nearest_obstacle(sweep, column);
+        }
+        let (fresh, mut column) = (&self.fresh, 0);
+        self.marks.retain_mut(|mark| {
+            column = facing(sweep, *mark, column);
+            *mark = raised(*mark, column, fresh);
+            // One column may pass just beside a post that is still there.
+            let is_gone = |offset| is_seen_through(sweep, beside(column, offset), *mark);
+            ![0, -1, 1].into_iter().all(is_gone)
+        });
+        let mark = |column: usize| Some(raised(fresh[column]?, column, fresh));
+        self.marks.extend((0..COLUMNS).filter_map(mark));
+    }
+
     /// Writes each beam of a scan, as from the pose at the end of the turn: the nearest obstacle
     /// in the sector round it. A scanner that is inside something gives NaN.
     pub fn apply(&mut self, sweep: &Sweep, pose: Pose, scan: &mut Scan) {
-        let mut column = 0;
-        self.marks.retain(|&mark| {
-            column = facing(sweep, mark, column);
-            !is_seen_through(sweep, column, mark)
-        });
-        self.marks.extend((0..COLUMNS).filter_map(|column| nearest_obstacle(sweep, column)));
+        self.remember(sweep);
         scan.clear();
         scan.age_s = 0.0;
         let (heading, half_m) = (pose.heading(), self.body.half_size_m());
@@ -163,6 +180,19 @@ fn nearest_obstacle(sweep: &Sweep, column: usize) -> Option<Mark> {
         return None;
     }
     Some(sweep.point(column, nearest)?.with_z(sweep.point(column, highest)?.z))
+}
+
+fn beside(column: usize, offset: isize) -> usize {
+    (column + COLUMNS).wrapping_add_signed(offset) % COLUMNS
+}
+
+/// A mark with the height that the columns round its own give its thing. A column that leans sees
+/// only the foot of a tall thing's edge, and so few rays pass that low that the mark would stay.
+fn raised(mark: Mark, column: usize, fresh: &[Option<Mark>]) -> Mark {
+    let around = [-16, -4, -1, 0, 1, 4, 16].into_iter().filter_map(|by| fresh[beside(column, by)]);
+    let near = around
+        .filter(|other| (*other - mark).truncate().length_squared() < ONE_THING_M * ONE_THING_M);
+    mark.with_z(near.fold(mark.z, |z, other| max(z, other.z - TOP_ERROR_M)))
 }
 
 /// The column that faced a mark. The scanner moves as it turns, so it is found from a guess.

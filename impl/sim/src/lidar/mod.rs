@@ -9,9 +9,16 @@ mod relief;
 mod sides;
 mod sweep;
 
+use std::f64::consts::TAU;
+use std::ops::Range;
+
+use fieldproof_checked::number::min;
+use fieldproof_map::geometry::unit;
+
 pub use self::filter::Filter;
 use self::sides::Scene;
 pub use self::sweep::{Stance, Sweep};
+use crate::params::Scanner;
 use crate::{Object, Params, Report, Scan, World};
 
 /// The firings in one turn, which takes a control step.
@@ -33,6 +40,24 @@ pub const CROP_M: f64 = 0.9;
 
 /// A value for each ring, from the lowest.
 pub type Column = [f64; RINGS];
+
+/// The rings on which [`sight_m`] relies, from the nearest. At 6 m/s a nearer one can cross a low
+/// thing between two turns, and a further one can take it for a rise of the ground.
+const SURE_RINGS: Range<usize> = 15..18;
+/// The built-in farm's swells change the range at which those rings land by less than this share.
+const SWELL_SHARE: f64 = 0.08;
+
+/// [`Scanner::sight_m`] of the sweep: where the furthest ring that cannot miss a thing leaves it.
+pub(crate) fn sight_m(width_m: f64, reach_m: f64) -> f64 {
+    let between_columns_m = width_m * (COLUMNS as f64 / TAU);
+    let ring_sight_m = |degrees: &f64| {
+        let ray = unit(-degrees.to_radians());
+        let meets_m = (1.0 + SWELL_SHARE) * (MOUNT_M - Scanner::BAND_FLOOR_M) / ray.y;
+        let leaves_m = (1.0 - SWELL_SHARE) * (MOUNT_M - Scanner::LOWEST_SEEN_M) * ray.x / ray.y;
+        (meets_m <= min(reach_m, between_columns_m)).then_some(leaves_m)
+    };
+    ELEVATIONS_DEG[SURE_RINGS].iter().rev().find_map(ring_sight_m).unwrap_or(0.0)
+}
 
 /// The scanner on a vehicle, with its filter.
 #[derive(Debug)]

@@ -185,7 +185,9 @@ fn what_the_body_cannot_touch_leaves_the_road_clear() {
     };
     let garage = seen([-9.0, -20.0], [-3.5, 20.0]);
     assert_eq!(distance_m(&garage, 0.0, false), CLEAR);
-    assert_near(distance_m(&garage, 0.0, true), 3.0, 1e-9);
+    // The last beam in the corridor is 10° off the tail, and returns the range on its inner edge.
+    let [axis, edge] = [10.0, 9.75].map(|degrees: f64| unit(degrees.to_radians()));
+    assert_near(distance_m(&garage, 0.0, true), 6.0 * axis.x / edge.x - 3.0, 1e-9);
     assert_eq!(distance_m(&seen([3.6, -20.0], [9.0, 20.0]), 0.0, true), CLEAR);
     for side in [1.0, -1.0] {
         assert!(distance_m(&garage, 0.2 * side, false) > 4.9 * PI, "met only after half a turn");

@@ -13,7 +13,7 @@ use rand::Rng;
 
 use crate::farm::{Farm, assert_near, random, rectangle, village};
 
-const NOISY: Conditions = Conditions { sensor_noise: 1.0, ..Conditions::DRY };
+pub const NOISY: Conditions = Conditions { sensor_noise: 1.0, ..Conditions::DRY };
 const BIN: [f64; 3] = [0.6, 0.6, 1.0];
 const CAR: [f64; 3] = [4.4, 1.8, 1.5];
 const PERSON: [f64; 3] = [0.4, 0.5, 1.7];
@@ -54,7 +54,7 @@ pub fn start(
     vehicle
 }
 
-fn nearest_m(farm: &Farm, vehicle: &mut Vehicle, objects: &[Object]) -> f64 {
+pub fn nearest_m(farm: &Farm, vehicle: &mut Vehicle, objects: &[Object]) -> f64 {
     vehicle.sense(&farm.world(), objects);
     assert!(vehicle.scan().ranges_m().iter().all(|&range_m| range_m > 0.0));
     vehicle.scan().ranges_m().iter().copied().fold(f64::INFINITY, f64::min)
@@ -89,7 +89,7 @@ fn both_sources_see_a_bin_a_parked_car_a_person_and_a_post() {
 
 #[test]
 fn any_count_of_beams_has_a_post_in_its_direction_and_none_has_a_kerb() {
-    let farm = Farm::default().among([(rectangle([-9.0, -5.0], [9.0, -4.0]), 0.25)]);
+    let farm = Farm::default().among([(rectangle([-9.0, -5.0], [9.0, -4.0]), 0.11)]);
     for beams in [8, 100, 360, 7200] {
         let mut vehicle = sweeping(Scanner { beams, ..Scanner::default() });
         vehicle.reset(&farm.world(), Start::default(), &Conditions::DRY).unwrap();

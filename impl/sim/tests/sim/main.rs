@@ -9,4 +9,5 @@ mod missions;
 mod motion;
 mod plain_sweep;
 mod scan;
+mod sight;
 mod soil;

@@ -1,29 +1,41 @@
 use std::f64::consts::TAU;
 
-use fieldproof_map::geometry::{coord, unit};
+use fieldproof_map::geometry::{coord, nearest_on_segment, unit};
 use fieldproof_map::{Point, Pose};
 use fieldproof_sim::params::Scanner;
 use fieldproof_sim::{Conditions, Params, Start, Vehicle};
-use geo::{Area, Euclidean, Length, Polygon};
+use geo::Polygon;
 
 use crate::farm::{Farm, assert_near, rectangle, village};
 
-/// Each beam against each wall.
+/// The part of a segment that is on the left of a line through the origin.
+fn left_of(line: Point, [a, b]: [Point; 2]) -> Option<[Point; 2]> {
+    let (a_left, b_left) = (line.perp_dot(a), line.perp_dot(b));
+    let crossing = a.lerp(b, a_left / (a_left - b_left));
+    match (a_left >= 0.0, b_left >= 0.0) {
+        (true, true) => Some([a, b]),
+        (true, false) => Some([a, crossing]),
+        (false, true) => Some([crossing, b]),
+        (false, false) => None,
+    }
+}
+
+/// Cuts each wall to each beam.
 fn plain_cast(farm: &Farm, pose: Pose, scanner: Scanner) -> Vec<f64> {
     let origin = pose.at() + pose.heading() * scanner.origin_m;
-    let walls: Vec<_> = farm.obstacles.walls().filter(|wall| wall.height_m > 0.0).collect();
+    let walls = farm.obstacles.walls().filter(|wall| wall.height_m >= Scanner::BAND_FLOOR_M);
+    let walls: Vec<_> = walls.map(|wall| [wall.from - origin, wall.to - origin]).collect();
+    // Between two edges that coincide, rounding would leave nothing.
+    let half_rad = (0.5 * scanner.beam_width_deg.to_radians()).max(1e-14);
     let range_m = |beam: usize| {
-        let ray = unit(pose.yaw + TAU * beam as f64 / scanner.beams as f64);
-        let mut nearest_m = f64::INFINITY;
-        for wall in &walls {
-            let (start, along) = (wall.from - origin, wall.to - wall.from);
-            let across = ray.perp_dot(along);
-            let (range_m, share) = (start.perp_dot(along) / across, start.perp_dot(ray) / across);
-            if (0.0..=1.0).contains(&share) && (0.0..=scanner.reach_m).contains(&range_m) {
-                nearest_m = nearest_m.min(range_m);
-            }
-        }
-        nearest_m
+        let axis = unit(pose.yaw + TAU * beam as f64 / scanner.beams as f64);
+        let [right, left] = [-half_rad, half_rad].map(|angle| axis.rotate(unit(angle)));
+        walls
+            .iter()
+            .filter_map(|&wall| left_of(-left, left_of(right, left_of(-axis.perp(), wall)?)?))
+            .map(|[a, b]| nearest_on_segment(a, b, Point::ZERO).length())
+            .filter(|&range_m| range_m <= scanner.reach_m)
+            .fold(f64::INFINITY, f64::min)
     };
     (0..scanner.beams).map(range_m).collect()
 }
@@ -31,12 +43,7 @@ fn plain_cast(farm: &Farm, pose: Pose, scanner: Scanner) -> Vec<f64> {
 /// Drives through the obstacles, and counts the beams without and with a return.
 fn check(scanner: Scanner, obstacles: usize, side_m: f64, steps: usize) -> [usize; 2] {
     let far = Point::new(-100_000.0, 100_000.0);
-    // A thin obstacle has more returns than its rays give.
-    let is_thick = |(shape, _): &(Polygon, f64)| {
-        shape.unsigned_area() > 0.125 * Euclidean.length(shape.exterior())
-    };
-    let farm =
-        Farm::default().among(village(far, side_m, obstacles, 5).into_iter().filter(is_thick));
+    let farm = Farm::default().among(village(far, side_m, obstacles, 5));
     let mut vehicle = Vehicle::new(&Params { scan: scanner, ..Params::default() }).unwrap();
     let start =
         Start { pose: Pose::new(far - 0.3 * side_m, 0.3), speed_mps: 6.0, ..Start::default() };
@@ -56,7 +63,7 @@ fn check(scanner: Scanner, obstacles: usize, side_m: f64, steps: usize) -> [usiz
 
 #[test]
 fn the_scan_is_that_of_a_plain_cast() {
-    let counts = check(Scanner::default(), 40, 100.0, 150);
+    let counts = check(Scanner::default(), 80, 100.0, 150);
     assert!(counts.iter().all(|&count| count > 5000), "{counts:?}");
 }
 
@@ -83,7 +90,7 @@ fn so_it_is_for_other_scanners_and_among_thousands_of_walls() {
 
 #[test]
 fn beams_turn_anticlockwise_from_the_nose_and_see_no_water() {
-    let kerb = (rectangle([-9.0, 4.0], [9.0, 5.0]), 0.05);
+    let kerb = (rectangle([-9.0, 4.0], [9.0, 5.0]), 0.15);
     let pond = (rectangle([10.0, -5.0], [12.0, 3.0]), 0.0);
     let farm = Farm::default().among([kerb, pond, (rectangle([20.0, -5.0], [22.0, 3.0]), 3.0)]);
     let mut vehicle = farm.start_at_speed(0.0);
@@ -93,17 +100,17 @@ fn beams_turn_anticlockwise_from_the_nose_and_see_no_water() {
 }
 
 #[test]
-fn no_thin_post_or_fence_of_the_map_slips_between_two_beams() {
-    for length_m in [0.05, 8.0] {
-        for left_m in (0..20).map(|step| 0.02 * f64::from(step)) {
-            let thin = rectangle([22.5, left_m], [22.5 + length_m, left_m + 0.05]);
-            let farm = Farm::default().among([(thin, 1.2)]);
-            let mut vehicle = farm.start_at_speed(0.0);
-            vehicle.sense(&farm.world(), &[]);
-            let nearest_m = vehicle.scan().ranges_m().iter().copied().fold(f64::INFINITY, f64::min);
-            assert_near(nearest_m, 20.0, 0.01);
-        }
+fn beams_of_any_width_match_a_plain_cast() {
+    for (beams, beam_width_deg) in [(360, 0.0), (360, 1.0), (360, 7.0), (8, 0.0), (8, 45.0)] {
+        let scanner = Scanner { beams, beam_width_deg, ..Scanner::default() };
+        assert!(check(scanner, 150, 60.0, 40)[1] > 100, "{scanner:?}");
     }
+}
+
+#[test]
+fn parameters_without_a_beam_width_get_half_a_degree() {
+    let params: Params = toml::from_str("[scan]\nbeams = 720").unwrap();
+    assert_eq!(params.scan.beam_width_deg, 0.5);
 }
 
 #[test]
