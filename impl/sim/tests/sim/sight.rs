@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use fieldproof_map::geometry::{coord, nearest_on_segment, unit};
 use fieldproof_map::{Point, Pose};
+use fieldproof_sim::lidar::COLUMNS;
 use fieldproof_sim::params::{Noise, ScanSource, Scanner};
 use fieldproof_sim::{Conditions, Object, Params, Start, Vehicle};
 use geo::Polygon;
@@ -102,6 +103,12 @@ fn the_smallest_and_lowest_thing_stays_in_the_scan_at_top_speed() {
 }
 
 #[test]
+fn the_sweep_remembers_a_post_that_only_one_column_meets() {
+    let size = [0.063, 0.063, Scanner::LOWEST_SEEN_M];
+    assert_seen_within_sight(scanner(ScanSource::Sweep), size, 4.0, 10);
+}
+
+#[test]
 #[ignore = "takes two minutes"]
 fn the_sweep_keeps_its_sight_on_many_more_approaches() {
     let sweep = scanner(ScanSource::Sweep);
@@ -147,7 +154,7 @@ fn a_post_fits_between_two_beams_only_if_it_is_thinner_or_further_than_stated() 
 #[test]
 fn a_post_fits_between_two_columns_only_if_it_is_thinner_than_their_gap() {
     // The gap is 0.1 m at 28.65 m.
-    let (farm, in_gap) = (Farm::default(), unit(0.1_f64.to_radians()));
+    let (farm, in_gap) = (Farm::default(), unit(0.5 * TAU / COLUMNS as f64));
     for (width_m, is_seen) in [(0.1, true), (0.097, false)] {
         let post = thing(in_gap * 28.5, [width_m, width_m, 1.2]);
         assert_eq!(sees_at_rest(&farm, scanner(ScanSource::Sweep), &[post]), is_seen, "{width_m}");
