@@ -237,7 +237,7 @@ impl Default for Scanner {
 }
 
 impl Scanner {
-    /// The floor of the height band: neither source sees a lower thing. The default noise can put
+    /// The floor of the height band: only noise shows a lower thing. The default noise can put
     /// two returns from level ground 0.11 m apart in height.
     pub const BAND_FLOOR_M: f64 = 0.12;
     /// The height from which either source is sure to see a thing, within [`Self::sight_m`]. The

@@ -78,7 +78,9 @@ fn a_low_object_is_not_lost_in_the_blind_zone() {
         assert!((1.3..1.7).contains(&gap_m), "{height_m} m at {x}: {gap_m}");
         assert_eq!(then_m > 1.0, drives_on, "{height_m} m at {x}: {then_m}");
     }
-    assert!(held_by(0.1, 18.0)[0] < 0.0, "what is under the band is no obstacle");
+    assert!(held_by(0.25, 18.0)[0] > 1.3, "the lowest thing that is sure to be seen");
+    // Noise lifts a return from just under the band into it.
+    assert!(held_by(0.03, 18.0)[0] < 0.0, "what is under the band is no obstacle");
 }
 
 #[test]
