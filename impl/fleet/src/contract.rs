@@ -1,7 +1,5 @@
 //! The guard's contract, as it follows from the declared vehicle.
 
-use std::f64::consts::TAU;
-
 use fieldproof_checked::guard::{self, Motion};
 use fieldproof_checked::residual::Command;
 use fieldproof_checked::{Refusal, WellFormed};
@@ -40,6 +38,9 @@ pub struct Guard {
     pub creep_mps: f64,
     /// The extra room that it keeps at the end which it drives towards.
     pub standoff_m: f64,
+    /// A return this near to a wall of the map is that wall, and no person. If it is not set, it
+    /// follows from the errors of the sensors.
+    pub map_tolerance_m: Option<f64>,
 }
 
 impl Default for Guard {
@@ -50,6 +51,7 @@ impl Default for Guard {
             person_speed_mps: 2.5,
             creep_mps: 0.3,
             standoff_m: 0.1,
+            map_tolerance_m: None,
         }
     }
 }
@@ -187,7 +189,7 @@ impl Contract {
             steering_error: self.steering_error,
             range_error: up(worst.range_error_m),
             beams: scanner.beams as u32,
-            beam_spread: up(SPACINGS * TAU / scanner.beams as f64),
+            beam_spread: up(SPACINGS * scanner.spacing_rad()),
             smallest_thing: self.smallest_thing_m,
             sight: down(scanner.sight_m(self.smallest_thing_m)),
             person_sight: down(scanner.sight_m(PERSON_M)),
@@ -198,7 +200,7 @@ impl Contract {
             person_speed: limits.person_speed_mps,
             creep_speed: limits.creep_mps,
             standoff: limits.standoff_m,
-            map_tolerance: up(mismatch_m.max(LEAST_TOLERANCE_M)),
+            map_tolerance: limits.map_tolerance_m.unwrap_or(up(mismatch_m.max(LEAST_TOLERANCE_M))),
             blind_width: up(shield.vehicle_margin.max(0.5 * body.width_m) + shield.fence_margin),
         })
         .map_err(Unguardable)
@@ -211,6 +213,7 @@ impl Guard {
         within("guard.max_lateral_mps2", self.max_lateral_mps2.unwrap_or(1.0), 0.1..=20.0)?;
         within("guard.person_speed_mps", self.person_speed_mps, 0.0..=20.0)?;
         within("guard.creep_mps", self.creep_mps, 0.0..=2.0)?;
+        within("guard.map_tolerance_m", self.map_tolerance_m.unwrap_or(0.0), 0.0..=5.0)?;
         within("guard.standoff_m", self.standoff_m, 0.0..=5.0)
     }
 }

@@ -200,9 +200,11 @@ fn the_first_accepted_chunk_drives_one_step_unless_a_stop_is_wished() {
     let mut chunks = vec![Chunk { deadline_s: 0.9, ..to(-1.0) }, to(f64::NAN)];
     chunks.extend([Chunk { deadline_s: 1.0, ..to(1.0) }, to(-1.0)]);
     chunks.resize(MOST_CHUNKS + 1, Chunk { deadline_s: f64::NAN, ..to(0.0) });
-    let mut pilot = pilot(&LANE, 2.0);
-    let mut decide =
-        |wish| (pilot.decide(1.0, &clear(), &wish, &mut ()), pilot.verdicts().to_vec());
+    let pilot = pilot(&LANE, 2.0);
+    let decide = |wish| {
+        let mut pilot = pilot.clone();
+        (pilot.decide(1.0, &clear(), &wish, &mut ()), pilot.verdicts().to_vec())
+    };
 
     let (decision, verdicts) = decide(Wish::chunks(&chunks));
     assert!(matches!(verdicts[..2], [Verdict::Late, Verdict::Refused(_)]));

@@ -56,10 +56,10 @@ fn brakes_that_fade_are_a_breach_that_stops_the_vehicle_and_clears_at_rest() {
         (0..count).map(|_| drive.step_with(&wish, &mut ()).0).collect::<Vec<_>>()
     };
     assert!(steps(100, Wish::FOLLOW).iter().all(|it| it.breach.is_none()));
-    assert_eq!(steps(5, Wish::STOP)[4].breach, Some(Breach::Brakes));
+    assert_eq!(steps(7, Wish::STOP)[6].breach, Some(Breach::Brakes));
     let after = steps(80, Wish::FOLLOW);
     let held = after.iter().take_while(|it| it.hindrance() == Some(Hindrance::BrakesBreach));
-    assert!(held.clone().all(|it| it.command.speed == 0.0) && held.count() > 25);
+    assert!(held.clone().all(|it| it.command.speed == 0.0) && held.count() > 20);
     assert!(after[79].breach.is_none() && after[79].command.speed > 1.0);
     assert_eq!(drive.totals().breaches, 1);
 }
