@@ -7,6 +7,9 @@ import Fieldproof.Proofs.Guard.Values
 The true motion, in exact numbers, as a sequence of ticks. A tick may be as short as one likes, so
 any instant of a continuous motion can be made one. Each assumption bounds a rate, a delay or an
 error; none knows of the guard or of its region.
+
+A tick is held to the rates at its start, and goes straight before it turns. So a continuous motion
+needs some margin, however small, in its braking, its curvature and its slip.
 -/
 namespace Fieldproof.Guard
 open Residual (Command)
