@@ -228,7 +228,7 @@ variant also refuses a step beyond the limits that its theorems assume. -/
 @[inline] def bound (p : Params α) (dense : α) : α :=
   bounded p dense - dense
 
-/-- The penalty of a failure. It grows with the variant so that failing never pays. -/
+/-- The penalty of a failure. It grows with the variant, to stay below the worth of going on. -/
 @[inline] def penalty : Variant → Failure → α
   | _, .none => zero
   | .v1, .collision | .v1, .stalled => -100.0
@@ -278,7 +278,8 @@ for the stop at home. -/
   require (isFinite result) "the reward is not finite"
   return result
 
-/-- Accepts the parameters with which failing never pays. Both sets have passed their `check`. -/
+/-- Accepts the parameters for which `checked_failure_never_pays` holds. Both sets have passed their
+`check`. -/
 @[inline] def checkFailures (p : Params α) (shaping : Shaping.Params α) :
     Except String (Margins α) := do
   require (p.variant == .residual) "variant must be residual: in the others a failure can pay"

@@ -135,7 +135,9 @@ theorem spec_crop_never_pays_counterexample :
 
 /-- In the bounded variant, with accepted parameters, take a penalty that is no better than earning
 the floor without end. Going on for any number of steps is worth at least that penalty, if no step
-has negative events and the last state is worth at least the penalty.
+has negative events and the last state is worth at least the penalty. Only the penalty is compared:
+with the reward of the failing step itself, failing can earn more than going on, as
+`failure_pays_on_a_good_step` shows.
 
 Rules: `bounded`. -/
 theorem failure_never_pays {p : Params α} (hp : WellFormed p) (variant : p.variant = .bounded)
@@ -149,7 +151,8 @@ theorem failure_never_pays {p : Params α} (hp : WellFormed p) (variant : p.vari
 
 /-- In the bounded variant a collision costs 1250 and each other failure 1000. With the defaults,
 earning the floor without end is worth -1000. So no failure's penalty is better than going on, if no
-step has negative events and the last state is worth at least that penalty. -/
+step has negative events and the last state is worth at least that penalty. The reward of the
+failing step itself is not counted. -/
 theorem failure_never_pays_v2 (failure : Failure) (fails : failure ≠ .none) (terms : Nat → Terms α)
     (events : Nat → α) (length : Nat) (hevents : NoNegativeEvents events length) (final : α)
     (hfinal : penalty .bounded failure ≤ final) :

@@ -281,8 +281,10 @@ theorem corner_before_curvature_counterexample :
 
 /-! ## The default numbers, and rounding -/
 
-/-- With the defaults, the margin and a stop from top speed take 27 m. The scan reaches 30 m, and
-the cap for an obstacle that far is above the top speed, so an empty scan needs no cap. -/
+/-- With the defaults, the margin and a stop from top speed take 27 m, which is within 30 m, and
+the cap for an obstacle that far is no lower than the top speed. This compares default numbers only.
+It does not say that a scan without a return shows a free road, nor that a vehicle stops as the
+shield's formula has it. -/
 theorem no_return_is_safe :
     let p : Params Float := defaults
     let needed := p.obstacleMargin + stopDistance p p.maxSpeed
@@ -464,9 +466,10 @@ theorem stops_before_margin (h : WellFormed p) (distance speed time : α)
         capped,
     speedAt_eq_zero h.accepted forward⟩
 
-/-- With accepted parameters and exact roots, a model vehicle that starts outside the obstacle
-margin and obeys the cap in each control step never gets inside the margin, however long it drives.
-A control step must be no longer than the latency.
+/-- With accepted parameters and exact roots, take a point on a line towards a fixed obstacle. It
+starts outside the obstacle margin, and in each control step, which is no longer than the latency,
+its true speed is within the cap. Then it is never inside the margin. The speed is assumed to follow
+the cap at once: this says nothing of a vehicle that lags, has finite brakes, steers or has a body.
 
 Rules: `stopCap`. -/
 theorem capRun_never_passes (h : WellFormed p) (period distance : α) (speeds : List α)
@@ -476,7 +479,9 @@ theorem capRun_never_passes (h : WellFormed p) (period distance : α) (speeds : 
   margin_le_capRun h.accepted short start obeys roots
 
 /-- From inside the fence, a sideways move no larger than the geofence margin cannot leave the
-corridor. This assumes that each side of the corridor has room for both margins.
+corridor. This assumes that each side of the corridor has room for both margins. It is about one
+move of the cross-track error, of an assumed size. It does not say that a control step moves no
+further, or that the vehicle stays in the corridor after it.
 
 Rules: `fence`. -/
 theorem fence_one_step (move : α) (wide : WideEnough p i) (inside : InsideFence p i)
