@@ -10,6 +10,8 @@ import Fieldproof.Gear
 import Fieldproof.Action
 import Fieldproof.CommandPath
 import Fieldproof.Chunk
+import Fieldproof.Guard
+import Fieldproof.Chain
 import Fieldproof.Proofs.Shield.Witnesses
 import Fieldproof.Proofs.Residual.Witnesses
 import Fieldproof.Proofs.Automaton.Witnesses
@@ -21,3 +23,5 @@ import Fieldproof.Proofs.Gear.Witnesses
 import Fieldproof.Proofs.Action.Witnesses
 import Fieldproof.Proofs.CommandPath.Witnesses
 import Fieldproof.Proofs.Chunk.Witnesses
+import Fieldproof.Proofs.Guard.Witnesses
+import Fieldproof.Proofs.Chain.Witnesses

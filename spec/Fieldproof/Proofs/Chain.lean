@@ -17,7 +17,8 @@ theorem chain_within_limits (hp : WellFormed p) :
     Action.InLimits p.shield (step p s i).command ∧
       Gear.Suits (step p s i).state.gear.gear (step p s i).command.speed := by
   have shield := hp.stages.1
-  have suits := Gear.gear_never_against p.gear s.gear (step p s i).shielded.safe.speed i.reading.speed
+  have suits :=
+    Gear.gear_never_against p.gear s.gear (step p s i).shielded.safe.speed i.reading.speed
   rw [← step_geared, ← step_gear] at suits
   have ⟨geared, capped, sent⟩ := speeds_between shield s i
   exact ⟨⟨curvature_inLimits shield s i, inLimits_of_between shield (safe_inLimits shield s i).2

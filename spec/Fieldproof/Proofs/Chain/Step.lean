@@ -26,10 +26,6 @@ abbrev guarded (p : Params α) (s : State α) (i : Input α) : Guard.Output α :
 
 variable {p : Params α} {s : State α} {i : Input α}
 
-theorem bind_eq_ok {first rest : Except String Unit} :
-    (first >>= fun _ => rest) = .ok () ↔ first = .ok () ∧ rest = .ok () := by
-  cases first <;> simp [bind, Except.bind]
-
 theorem WellFormed.stages (h : WellFormed p) :
     Shield.WellFormed p.shield ∧ Guard.WellFormed p.guard :=
   have ⟨shield, later⟩ := bind_eq_ok.mp (bind_eq_ok.mp (bind_eq_ok.mp h).2).2
@@ -53,9 +49,8 @@ theorem step_of_not_accepts (h : ¬GuardAccepts p s i (step p s i).command) :
 theorem step_geared : (step p s i).shielded.geared =
     Gear.step p.gear s.gear (step p s i).shielded.safe.speed i.reading.speed := rfl
 
-theorem step_clipped : (step p s i).shielded.clipped =
-    Action.clip p.shield ⟨(step p s i).shielded.safe.curvature, (step p s i).shielded.geared.speed⟩ :=
-  rfl
+theorem step_clipped : (step p s i).shielded.clipped = Action.clip p.shield
+    ⟨(step p s i).shielded.safe.curvature, (step p s i).shielded.geared.speed⟩ := rfl
 
 theorem step_capped : (step p s i).shielded.capped = ⟨(step p s i).shielded.clipped.curvature,
     Guard.slowed (step p s i).shielded.clipped.speed (permitted p s i).cap⟩ := rfl
@@ -84,8 +79,8 @@ theorem inLimits_of_between {p : Shield.Params Float} (hp : Shield.WellFormed p)
 variable {p : Params Float} (hp : Shield.WellFormed p.shield) (s : State Float) (i : Input Float)
 include hp
 
-theorem safe_inLimits :
-    Action.InLimits p.shield ⟨(step p s i).shielded.safe.curvature, (step p s i).shielded.safe.speed⟩ := by
+theorem safe_inLimits : Action.InLimits p.shield
+    ⟨(step p s i).shielded.safe.curvature, (step p s i).shielded.safe.speed⟩ := by
   obtain ⟨input, same⟩ := step_safe (p := p) (s := s) (i := i)
   rw [same]
   exact Shield.shield_actuator _ input hp
@@ -108,7 +103,8 @@ theorem speeds_between :
       Between zero o.shielded.capped.speed o.command.speed := by
   have number {a x : Float} (h : Between zero a x) : isNaN x = false := by clear hp; grind
   have safe := (Double.le_iff_rank.mp (safe_inLimits hp s i).2.2).1
-  have geared : Between zero (step p s i).shielded.safe.speed (step p s i).shielded.geared.speed := by
+  have geared :
+      Between zero (step p s i).shielded.safe.speed (step p s i).shielded.geared.speed := by
     have := Gear.gear_only_stops p.gear s.gear (step p s i).shielded.safe.speed i.reading.speed
     rw [← step_geared] at this
     clear hp number

@@ -59,6 +59,10 @@ abbrev SparesPeople (p : Params α) (s : State α) (i : Input α) (c : Command �
 
 variable {p : Params α} {s : State α} {i : Input α} {c : Command α}
 
+theorem _root_.Fieldproof.bind_eq_ok {first rest : Except String Unit} :
+    (first >>= fun _ => rest) = .ok () ↔ first = .ok () ∧ rest = .ok () := by
+  cases first <;> simp [bind, Except.bind]
+
 private theorem ite_some_eq_none {β : Type} {holds : Bool} {a : β} {rest : Option β} :
     (if (!holds) = true then some a else rest) = none ↔ holds = true ∧ rest = none := by
   cases holds <;> simp

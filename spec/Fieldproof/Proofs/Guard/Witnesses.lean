@@ -5,6 +5,23 @@ import Fieldproof.Proofs.Guard.Scene
 namespace Fieldproof.Guard
 open Scene
 
+private theorem accepted : WellFormed (defaults : Params Float) := by decide +kernel
+
+/-- What the guard is told at a speed, with 30 m clear. -/
+private def onOpenGround (speed : Float) : Input Float :=
+  Chain.guardInput (Chain.cruising 0.0 0.0 speed) none
+
+theorem guard_passes_when_clear.witness : Witness :=
+  have ⟨inputs, capped, lateral, free, people⟩ := accepts_iff.mp
+    (show Accepts defaults ⟨0.0, false⟩ (onOpenGround 4.0) ⟨0.0, 4.0⟩ by decide +kernel)
+  .of (guard_passes_when_clear _ _ _ _ inputs capped lateral free people)
+
+theorem guard_lets_move.witness : Witness :=
+  have far := Double.le_trans defaultsDrive.1 (show (15.0 : Float) ≤ 30.0 by decide +kernel)
+  .of (guard_lets_move defaults accepted ⟨0.0, false⟩ (onOpenGround 0.0)
+    ⟨rfl, by decide +kernel, rfl, Nat.le_refl _⟩ ⟨⟨far, rfl⟩, far, rfl, rfl⟩ 0.05
+    (by decide +kernel))
+
 /-- The second command of the scene, and the stop that follows it. -/
 theorem stop_region_covers.witness : Witness :=
   .of (stop_region_covers defaults (Chain.guardInput (input 1) none) ⟨0.0, 2.0⟩
