@@ -41,9 +41,7 @@ theorem chain_never_faster (hp : WellFormed p) :
 
 /-- The command of the whole control step is a stop, or it is within the guard's hard cap and within
 the speed at which its curvature gives the lateral limit, as computed in doubles. That holds
-whatever the base command is.
-
-Rules: `speedLimit`, `lateralKept`. -/
+whatever the base command is. -/
 theorem chain_keeps_cap_and_lateral :
     let c := (step p s i).command
     c.speed = zero ∨
