@@ -46,7 +46,7 @@ structure Request (α : Type) where
   /-- The caller's cap on the size of the speed. -/
   cap : α
   path : Path α
-  /-- The free distance along the arc that `aim` gives, for the shield. The guard does not read it. -/
+  /-- The free distance along the arc that `aim` gives. Only the shield reads it. -/
   obstacleDistance : α
 
 /-- All that a control step reads. -/

@@ -112,7 +112,8 @@ variable {α : Type} [Number α]
   else none
 
 /-- The first rule that a person who can go `reach` breaks. -/
-@[specialize] def personRule (p : Params α) (i : Input α) (r : Region α) (reach : α) : Option Rule :=
+@[specialize] def personRule (p : Params α) (i : Input α) (r : Region α) (reach : α) :
+    Option Rule :=
   let onMap := padded r (mapError p r)
   let mapReach := reach * (one + p.headingError) + slack
   if !(inRange r p.scanOrigin (sightOf p i.scan p.personSight - reach) &&

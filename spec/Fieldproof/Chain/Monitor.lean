@@ -81,6 +81,9 @@ variable {α : Type} [Number α]
 @[inline] def measured (p : Params α) (now : Reading α) : Span α :=
   ⟨abs now.speed + p.speedError, now.steering - p.steeringError, now.steering + p.steeringError⟩
 
+/-- The time between two readings may truly be this much more or less than their stamps say. -/
+@[noinline] def jitter : α := 0.1
+
 /-- The steering kept to its rate, and to the span of its commands. -/
 @[inline] def steeringKept (p : Params α) (expected : Span α) (before now : Reading α) (gap : α) :
     Bool :=
@@ -90,8 +93,8 @@ variable {α : Type} [Number α]
     now.steering ≤ expected.high + p.steeringOvershoot + error
 
 /-- The pose moved and turned no further than `speed` and the steering allow. -/
-@[inline] def trackKept (p : Params α) (expected : Span α) (before now : Reading α) (speed gap : α) :
-    Bool :=
+@[inline] def trackKept (p : Params α) (expected : Span α) (before now : Reading α)
+    (speed gap : α) : Bool :=
   let steering := max (-expected.low) expected.high + p.steeringOvershoot
   let curvature := p.steeringGain * steering + p.steeringOffset
   let distance := speed * gap
@@ -106,22 +109,24 @@ variable {α : Type} [Number α]
 @[inline] def breachOf (p : Params α) (s : State α) (before now : Reading α) (gap : α) :
     Option Breach :=
   let expected := predicted p s gap
-  if expected.speed + p.speedError + slack < abs now.speed then
+  if expected.speed + p.speedError + p.braking * jitter < abs now.speed then
     some (if zero < (inForce s).speed then .speed else .brakes)
-  else if !steeringKept p expected before now gap then some .steering
-  else if !trackKept p expected before now (max s.truth.speed expected.speed) gap then some .track
+  else if !steeringKept p expected before now (gap + jitter) then some .steering
+  else if !trackKept p expected before now (max s.truth.speed expected.speed) (gap + jitter) then
+    some .track
   else none
 
 /-- Takes in a reading. Readings that are not `trusted` prove nothing, and clear nothing. -/
-@[inline] def observe (p : Params α) (s : State α) (before now : Reading α) (trusted stands : Bool) :
-    State α :=
+@[inline] def observe (p : Params α) (s : State α) (before now : Reading α)
+    (trusted stands : Bool) : State α :=
   if !trusted then { s with truth := anything p }
   else
     let gap := now.time - before.time
     let expected := predicted p s gap
     let seen := measured p now
     match breachOf p s before now gap with
-    | some breach => { s with truth := seen, age := s.age + gap, breach := s.breach <|> some breach }
+    | some breach =>
+      { s with truth := seen, age := s.age + gap, breach := s.breach <|> some breach }
     | none =>
       { s with
         truth := ⟨min expected.speed seen.speed, max expected.low seen.low,

@@ -61,7 +61,7 @@ def defaults : Params α where
   delay := 0.029
   commandTimeout := 0.2
   topSpeed := 18.0
-  surge := 0.05
+  surge := 0.051
   overspeed := 0.02
   speedLag := 0.48
   braking := 2.55
@@ -81,8 +81,8 @@ def defaults : Params α where
   beams := 360
   beamSpread := 0.027
   smallestThing := 0.1
-  sight := 11.459
-  personSight := 34.377
+  sight := 11.388
+  personSight := 29.814
   maxScanAge := 0.3
   scanDuration := 0.0
   maxSpeed := 6.0
@@ -90,7 +90,7 @@ def defaults : Params α where
   personSpeed := 2.5
   creepSpeed := 0.3
   standoff := 0.1
-  mapTolerance := 0.25
+  mapTolerance := 0.243
   blindWidth := 1.1
 
 /-- `x` is from `lo` to `hi`, which a NaN is not. -/
@@ -137,6 +137,7 @@ def defaults : Params α where
   require (between p.standoff zero 5.0) "standoff must be from 0 to 5"
   require (between p.mapTolerance zero 5.0) "map_tolerance must be from 0 to 5"
   require (between p.blindWidth zero 20.0) "blind_width must be from 0 to 20"
+  require (p.braking ≤ p.hardestBraking) "hardest_braking must not be below the braking"
 
 /-- What each computed bound adds, so that it holds in spite of rounding. -/
 @[noinline] def slack : α := 1e-5

@@ -78,7 +78,8 @@ braking. -/
 /-- The curvature of the track to one side. `measured` and `commanded` count towards that side. -/
 @[inline] def sharpest (p : Params α) (measured commanded scanAge : α) : α :=
   let steering := measured + p.steeringError + p.steeringRate * (scanAge + p.delay)
-  p.steeringGain * max zero (max steering commanded + p.steeringOvershoot) + p.steeringOffset + slack
+  p.steeringGain * max zero (max steering commanded + p.steeringOvershoot) +
+    p.steeringOffset + slack
 
 /-- The bounds for one command. -/
 @[inline] def stop (p : Params α) (m : Motion α) (c : Command α) : Stop α :=
