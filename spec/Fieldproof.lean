@@ -23,3 +23,5 @@ import Fieldproof.Proofs.Gear.Witnesses
 import Fieldproof.Proofs.Action.Witnesses
 import Fieldproof.Proofs.CommandPath.Witnesses
 import Fieldproof.Proofs.Chunk.Witnesses
+import Fieldproof.Proofs.Guard.Witnesses
+import Fieldproof.Proofs.Chain.Witnesses

@@ -5,6 +5,7 @@ use fieldproof_map::Point;
 use fieldproof_map::geometry::{nearest_on_segment, point};
 use fieldproof_map::land::Land;
 use fieldproof_map::obstacles::{Obstacles, Wall};
+use fieldproof_sim::params::Scanner;
 use geo::Rect;
 
 /// How far the vehicle may move before the walls are fetched again.
@@ -138,8 +139,10 @@ impl Vicinity {
 
     fn add(&mut self, &Wall { from, to, height_m, hiding_turn, .. }: &Wall) {
         let (start, finish) = (checked(from), checked(to));
-        self.walls.push(guard::Wall { start, finish, solid: height_m > 0.0 });
-        self.corners.extend(hiding_turn.map(|after| Corner { before: from, at: to, after }));
+        let solid = height_m >= Scanner::BAND_FLOOR_M;
+        self.walls.push(guard::Wall { start, finish, solid });
+        let corner = hiding_turn.map(|after| Corner { before: from, at: to, after });
+        self.corners.extend(corner.filter(|_| solid));
     }
 }
 

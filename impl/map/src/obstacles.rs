@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use geo::{Area, BoundingRect, LinesIter, Orient, Polygon, orient::Direction};
+use geo::{BoundingRect, Orient, Polygon, orient::Direction};
 use rstar::{AABB, PointDistance, RTree, RTreeObject};
 
 use crate::Point;
@@ -13,8 +13,6 @@ use crate::survey::Obstacle;
 const LONGEST_WALL_M: f64 = 32.0;
 /// A trunk or a pole up to this wide hides nobody.
 const TRUNK_M: f64 = 0.8;
-/// A thinner thing could stay between two rays of a scan until it is too late to stop for it.
-pub const THIN_M: f64 = 0.25;
 
 /// A straight piece of an obstacle's outline. The obstacle is on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,8 +27,6 @@ pub struct Wall {
     pub obstacle: usize,
     /// Where the outline goes on to, if `to` is an outer corner that a person can hide behind.
     pub hiding_turn: Option<Point>,
-    /// Whether its obstacle is thinner than [`THIN_M`].
-    pub is_thin: bool,
 }
 
 impl RTreeObject for Wall {
@@ -45,13 +41,6 @@ impl PointDistance for Wall {
     fn distance_2(&self, to: &[f64; 2]) -> f64 {
         nearest_on_segment(self.from, self.to, Point::from(*to)).distance_squared(Point::from(*to))
     }
-}
-
-/// Whether a rectangle with the area and the outline's length of a shape would be thin. So a fence
-/// is, however it bends.
-fn is_thin(shape: &Polygon) -> bool {
-    let outline_m: f64 = shape.lines_iter().map(|side| point(side.delta()).length()).sum();
-    outline_m < 4.0 * THIN_M || shape.unsigned_area() < THIN_M * (0.5 * outline_m - THIN_M)
 }
 
 /// Whether a person can be out of a scan's sight behind an obstacle.
@@ -83,7 +72,6 @@ impl Obstacles {
         let mut walls = Vec::new();
         for (index, obstacle) in all.iter_mut().enumerate() {
             obstacle.shape = obstacle.shape.orient(Direction::Default);
-            let is_thin = is_thin(&obstacle.shape);
             let can_hide = can_hide(obstacle);
             for [from, to, onward] in sides(&obstacle.shape) {
                 let hides = can_hide && (to - from).perp_dot(onward - to) >= 0.0;
@@ -95,7 +83,6 @@ impl Obstacles {
                     height_m: obstacle.height_m,
                     obstacle: index,
                     hiding_turn: (hides && piece + 1 == pieces as usize).then_some(onward),
-                    is_thin,
                 }));
             }
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fieldproof_fleet::chunk::{Counts, Rule};
 use fieldproof_fleet::{
-    BuiltIn, Chunk, Drive, Ending, Fleet, Job, Params, Score, Slot, Wish, simulated_prices,
+    BuiltIn, Chunk, Drive, Ending, Fleet, Hindrance, Job, Params, Score, Slot, Wish, simulated_prices,
 };
 use fieldproof_map::{Map, Survey, Turning, import, synthetic};
 use fieldproof_route::Grip;
@@ -127,7 +127,8 @@ fn a_chunk_swerves_round_a_bin_before_which_the_default_chunk_stops() {
     let passed = drive_on(&lane, &bin, |drive| drive.chunk_along(swerve));
     assert!(passed.success && (2.0..2.4).contains(&passed.cross_track_m.max), "{passed:?}");
     assert_eq!(passed.totals.chunks.steps, passed.totals.steps, "{passed:?}");
-    assert!(passed.totals.time_s < 1.1 * passed.reference_time_s, "{passed:?}");
+    // Nothing slows it but the guard, to which the bin might be a person.
+    assert!(passed.hindered_steps.keys().eq([&Hindrance::Person]), "{passed:?}");
 }
 
 #[test]
