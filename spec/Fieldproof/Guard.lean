@@ -171,7 +171,7 @@ creep, an inching speed, and a stop with the new curvature. -/
 
 /-- Accepts a contract for which the theorems hold, and under which a standing vehicle with straight
 wheels can set off on open ground. -/
-@[inline] def check (p : Params α) : Except String Unit := do
+@[specialize] def check (p : Params α) : Except String Unit := do
   checkRanges p
   let bounds := stop p ⟨zero, zero, zero⟩ ⟨zero, leastGain⟩
   let r := region p bounds leastGain
