@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fieldproof_checked::automaton::State;
 use fieldproof_checked::reward::{self, Milestone, Variant};
-use fieldproof_fleet::{Course, Ending, Job, Params};
+use fieldproof_fleet::{Course, Ending, Job, Params, Stages};
 use fieldproof_map::Point;
 use fieldproof_map::ground::Class;
 use fieldproof_map::survey::Surface;
@@ -174,7 +174,7 @@ fn each_failure_ends_the_mission_with_its_penalty() {
 
     let mut edged = open.clone();
     edged.edge = Some(geo::Rect::new([-50.0; 2], [50.0; 2]));
-    ends(&edged, &plain, straight.clone(), Ending::LeftMap);
+    ends(&edged, &plain, Job { stages: Stages::Unguarded, ..straight.clone() }, Ending::LeftMap);
 
     let mut steep = open.clone();
     paint(&mut steep, &rectangle([10.0, -50.0], [200.0, 50.0]), Class::Lane, Surface::Soil);
