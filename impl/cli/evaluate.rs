@@ -20,7 +20,7 @@ use crate::{Outcome, output};
 pub struct Evaluate {
     #[command(flatten)]
     site: Site,
-    /// What corrects the reference driver: zero, random, hostile, chunks, weave, or an ONNX file
+    /// What corrects the reference driver: zero, random, hostile, adversary, chunks, weave, or an ONNX file
     #[arg(long, value_name = "NAME|FILE", default_value = "random")]
     policy: policy::Named,
     /// The policy's gain in the suite and among objects, from 0 to 1. The protocol always takes 0, 0.25, 0.5 and 1

@@ -48,7 +48,8 @@ pub struct Drive {
     #[command(flatten)]
     conditions: GivenConditions,
     /// What corrects the reference driver: zero, random, hostile, or the ONNX file of a trained actor.
-    /// Or what proposes chunks: chunks (the default one) or weave
+    /// Or what proposes chunks: chunks (the default one) or weave. Or adversary, whose whole commands
+    /// aim at the nearest object or forbidden ground
     #[arg(long, value_name = "NAME|FILE", default_value = "zero")]
     policy: Named,
     /// How much of the policy's action applies, from 0 to 1 [default: 1, and 0 for zero]

@@ -403,7 +403,7 @@ typedef struct {
   uint64_t seed;
   // How often each mission is driven. 0 takes 1.
   uint32_t repeat;
-  // A policy of `fieldproof run --policy`, such as "hostile", or NULL.
+  // A policy of `fieldproof run --policy`, such as "hostile" or "adversary", or NULL.
   FpText built_in;
   // Or one of your own, and what it is given first.
   FpPolicy policy;

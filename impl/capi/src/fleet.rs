@@ -36,7 +36,7 @@ pub struct FpFleetOptions {
     seed: u64,
     /// How often each mission is driven. 0 takes 1.
     repeat: u32,
-    /// A policy of `fieldproof run --policy`, such as "hostile", or NULL.
+    /// A policy of `fieldproof run --policy`, such as "hostile" or "adversary", or NULL.
     built_in: FpText,
     /// Or one of your own, and what it is given first.
     policy: FpPolicy,

@@ -11,7 +11,7 @@ use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
 
 use crate::job::mix;
-use crate::{Call, Chunk, Drive, Watch, Wish};
+use crate::{Call, Chunk, Drive, Watch, Wish, adversary};
 
 /// A policy. It answers for a batch of vehicles at once, as a network does best.
 ///
@@ -90,6 +90,8 @@ pub enum BuiltIn {
     Chunks,
     /// A chunk that weaves from side to side, and the default chunk for where that is refused.
     Weave,
+    /// Whole commands that aim at the nearest object or forbidden ground, with changing tactics.
+    Adversary,
 }
 
 /// The weaving policy goes this far to each side,
@@ -109,6 +111,10 @@ impl Policy for BuiltIn {
             let dice = |turn: u64| SplitMix64::seed_from_u64(mix(drive.job().seed) ^ turn);
             let [curvature, speed] = match self {
                 Self::Zero | Self::Chunks | Self::Weave => [0.0; 2],
+                Self::Adversary => {
+                    *action = adversary::act(drive);
+                    continue;
+                }
                 Self::Random => {
                     dice(drive.steps()).random::<[f64; 2]>().map(|share| 2.0 * share - 1.0)
                 }
@@ -133,5 +139,9 @@ impl Policy for BuiltIn {
                 chunks.push(drive.default_chunk());
             }
         }
+    }
+
+    fn kind(&self) -> ActionKind {
+        if *self == Self::Adversary { ActionKind::Flat } else { ActionKind::Residual }
     }
 }

@@ -23,7 +23,8 @@ use crate::values::{plain, whole};
 /// Plans and drives a mission to some fields, and gives the report of `fieldproof run --json`.
 ///
 /// The fields are by default those of `plan`, or else all; `each_field` makes a mission of each.
-/// `policy` is a `Policy`, a callable, or "zero", "random", "hostile", "chunks" or "weave". Its `gain`
+/// `policy` is a `Policy`, a callable, or "zero", "random", "hostile", "adversary", "chunks" or
+/// "weave". Its `gain`
 /// is 1 unless it is given. `fault` is a kind and a time, as `("dead_scan", 20)`. `scenario` is a
 /// file or such a dict, and `traffic` generates objects.
 /// `log`, `trace` and `svg` are files to write. A mission that fails is a result, not an exception.

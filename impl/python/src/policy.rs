@@ -201,7 +201,10 @@ impl fleet::Policy for Asked<'_> {
     }
 
     fn kind(&self) -> ActionKind {
-        if let Given::Python(policy, _) = self.0 { policy.action } else { ActionKind::Residual }
+        match self.0 {
+            Given::BuiltIn(built_in) => built_in.kind(),
+            Given::Python(policy, _) => policy.action,
+        }
     }
 
     fn has_given_up(&self) -> bool {

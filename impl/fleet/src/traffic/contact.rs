@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// A graze that is shorter than this may be missed.
 const FINEST_M: f64 = 0.001;
 /// Who closes in more slowly than this is at rest.
-const REST_MPS: f64 = 0.001;
+pub(super) const REST_MPS: f64 = 0.001;
 /// So is one whose closing speed is less than this share of the other's.
 const LEAST_SHARE: f64 = 0.1;
 /// The share of a step over which a closing speed is measured.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fieldproof_sim::STEP_S;
 use serde::{Deserialize, Serialize};
 
-use super::{ByClass, Class, Script};
+use super::{ByClass, BySeverity, Class, Script, Severity};
 use crate::clock::time_of;
 
 /// Which object one is.
@@ -28,11 +28,14 @@ pub struct Contact {
     pub object: Label,
     /// Who moved into whom.
     pub class: Class,
+    /// How it is judged. A report from before the guard has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
     /// The centre of the object.
     pub x: f64,
     /// The same, to the north.
     pub y: f64,
-    /// Of the vehicle, negative backwards.
+    /// The true speed of the vehicle at that instant, negative backwards.
     pub speed_mps: f64,
     /// Of the object.
     pub object_speed_mps: f64,
@@ -53,6 +56,9 @@ impl Contact {
 pub struct Encounters {
     /// The contacts that began.
     pub class_count: ByClass,
+    /// The same, by how they are judged.
+    #[serde(default)]
+    pub severity_count: BySeverity,
     /// The steps in contact.
     pub class_steps: ByClass,
     /// The first [`Self::KEPT_CONTACTS`] contacts.
@@ -90,6 +96,7 @@ impl Encounters {
         speed_mps: f64,
     ) {
         begun.iter().for_each(|contact| self.class_count[contact.class] += 1);
+        begun.iter().filter_map(|it| it.severity).for_each(|it| self.severity_count[it] += 1);
         let room = Self::KEPT_CONTACTS - self.contacts.len();
         self.contacts.extend(begun.iter().take(room).cloned());
         if let Some(class) = touching {

@@ -9,9 +9,11 @@ mod contact;
 mod encounters;
 mod entry;
 mod generate;
+mod incidents;
 mod lane;
 mod scenario;
 mod script;
+mod severity;
 mod site;
 mod track;
 
@@ -28,8 +30,10 @@ pub use contact::{ByClass, Class};
 pub use encounters::{Contact, Encounters, Label};
 pub use entry::Entry;
 pub use generate::Generator;
+pub use incidents::{Incidents, Violation};
 pub use scenario::{BadScenario, Scenario, Staged};
 pub use script::Script;
+pub use severity::{BySeverity, Severity};
 use track::Track;
 
 /// The most rows, and the most objects of a scenario.
@@ -80,10 +84,12 @@ impl Traffic {
         self.touching
     }
 
-    /// An object that the vehicle touched in the last step, and that is still there.
+    /// An object that the vehicle touched in the last step, and that is still there. One that
+    /// moved into it at or below the creep does not count.
     pub fn touched(&self) -> Option<&Label> {
         self.touching?;
-        self.tracks.iter().find(|track| track.is_touching).map(|track| &track.label)
+        let counts = |track: &&Track| track.contact.is_some_and(|it| it.is_collision(true));
+        self.tracks.iter().find(counts).map(|track| &track.label)
     }
 
     /// The totals since the start, unless there never was an object.
@@ -150,8 +156,13 @@ impl Traffic {
         !self.has_had_objects
     }
 
-    /// Starts a step: notes what a scan shows, and gives where the vehicle is.
-    pub(crate) fn sight(&mut self, params: &Params, scan: &Scan, report: &Report) -> Footprint {
+    /// Starts a step: notes what a scan shows, and gives where and how fast the vehicle is.
+    pub(crate) fn sight(
+        &mut self,
+        params: &Params,
+        scan: &Scan,
+        report: &Report,
+    ) -> (Footprint, f64) {
         self.seen.clear();
         let origin = report.pose.at() + report.heading * params.vehicle.scan.origin_m;
         let stop_m = stop_distance(&params.shield, report.speed_mps.abs());
@@ -161,14 +172,15 @@ impl Traffic {
             }
         }
         self.encounters.seen += self.seen.len() as u64;
-        Footprint::of_body(&params.vehicle.body, report.pose.at(), report.heading)
+        let body = Footprint::of_body(&params.vehicle.body, report.pose.at(), report.heading);
+        (body, report.speed_mps)
     }
 
     /// Ends the step: runs the scripts, and gives the vehicle's report with the objects in it.
     pub(crate) fn step(
         &mut self,
         params: &Params,
-        from: Footprint,
+        (from, from_mps): (Footprint, f64),
         report: &Report,
         arc_m: f64,
         is_driving: bool,
@@ -180,12 +192,17 @@ impl Traffic {
         let (mut nearest_m, mut person_m) = (report.obstacle_distance_m, f64::INFINITY);
         let of_note_m = self.encounters.gap_of_note_m() + body.radius_m();
         let near_m = Report::OBSTACLE_REACH_M + body.radius_m() + from.centre.distance(body.centre);
+        let (guard, speeds_mps) = (&params.guard, [from_mps, report.speed_mps]);
+        let mut contact = report.contact;
         for (track, object) in self.tracks.iter_mut().zip(&self.objects) {
             let is_near = object.may_be_within(near_m, body.centre);
-            let class = if is_near { track.touch(object, [from, body]) } else { None };
-            if let Some(class) = class.filter(|_| !track.is_touching) {
-                self.contacts.push(track.contact(class, object, report));
+            let touch =
+                if is_near { track.touch(guard, object, [from, body], speeds_mps) } else { None };
+            if let Some(touch) = touch.filter(|touch| track.begins(guard, touch)) {
+                self.contacts.push(track.begin(touch, object, report));
+                contact |= touch.severity.is_collision(is_driving);
             }
+            let class = touch.map(|touch| touch.class);
             track.end_step(class.is_some(), report.distance_m);
             self.touching = self.touching.or(class);
             if is_near {
@@ -202,7 +219,6 @@ impl Traffic {
             None if nearest_m <= Report::OBSTACLE_REACH_M => nearest_m,
             None => f64::INFINITY,
         };
-        let contact = report.contact || is_driving && !self.contacts.is_empty();
         Report { contact, obstacle_distance_m, ..*report }
     }
 
@@ -224,7 +240,7 @@ impl Traffic {
                 self.objects.remove(at);
             }
         }
-        for (track, object) in self.tracks[..self.actors.len()].iter().zip(&mut self.objects) {
+        for (track, object) in self.tracks[..self.actors.len()].iter_mut().zip(&mut self.objects) {
             track.carry(object);
         }
     }

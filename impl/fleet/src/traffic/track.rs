@@ -5,19 +5,32 @@ use fieldproof_map::geometry::angle;
 use fieldproof_sim::{Footprint, Object, Report, STEP_S, Scan};
 
 use super::contact::{self, Class};
-use super::{Contact, Label};
+use super::{Contact, Label, Severity};
+use crate::contract::Guard;
 
 /// A row that is further than this from each of the last rows is a new object.
 const JUMP_M: f64 = 3.0;
 /// A row that has kept its index and moved no more than this needs no search.
 const NUDGE_M: f64 = 0.3;
 
+/// A contact in one step, new or not.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touch {
+    pub class: Class,
+    pub severity: Severity,
+    /// Of the vehicle, at the first instant of contact in the step.
+    speed_mps: f64,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Track {
     pub label: Label,
     pub footprint: Footprint,
     pub is_person: bool,
-    pub is_touching: bool,
+    /// How the contact that it is in was judged when it began.
+    pub contact: Option<Severity>,
+    /// Its speed in the step before.
+    earlier_mps: f64,
     /// Where it was when the step began.
     from: Footprint,
     is_seen: bool,
@@ -35,7 +48,8 @@ impl Track {
             label: label.clone(),
             footprint,
             is_person: object.is_person(),
-            is_touching: false,
+            contact: None,
+            earlier_mps: 0.0,
             from: footprint,
             is_seen: false,
             spare_m: None,
@@ -64,8 +78,9 @@ impl Track {
 
     /// Moves its object as the footprint has moved in this step.
     #[inline]
-    pub fn carry(&self, object: &mut Object) {
-        let Self { footprint: at, from, .. } = self;
+    pub fn carry(&mut self, object: &mut Object) {
+        let Self { footprint: at, from, .. } = *self;
+        self.earlier_mps = object.velocity_mps().length();
         (object.vx, object.vy) = ((at.centre - from.centre) / STEP_S).into();
         (object.x, object.y) = at.centre.into();
         if at.heading != from.heading {
@@ -73,24 +88,45 @@ impl Track {
         }
     }
 
-    /// The class of its contact in this step with a body that went from one place to another.
-    pub fn touch(&self, object: &Object, body: [Footprint; 2]) -> Option<Class> {
+    /// Its contact in this step with a body that went from one place and speed to another.
+    pub fn touch(
+        &self,
+        guard: &Guard,
+        object: &Object,
+        body: [Footprint; 2],
+        [from_mps, to_mps]: [f64; 2],
+    ) -> Option<Touch> {
         let way = [self.from, self.footprint];
         let share = contact::first_touch(body, way)?;
         // A row stays where it is put, and only says how it moves.
         let said = if way[0] == way[1] { object.velocity_mps() * STEP_S } else { Point::ZERO };
-        Some(contact::class(body, way, said, share))
+        let speed_mps = from_mps + share * (to_mps - from_mps);
+        // A script halts its object in the step in which it arrives, and that is no standing thing.
+        let now_mps = object.velocity_mps().length();
+        let object_mps = if now_mps > 0.0 { now_mps } else { self.earlier_mps };
+        let severity = Severity::of(guard, speed_mps.abs(), object_mps, share == 0.0);
+        Some(Touch { class: contact::class(body, way, said, share), severity, speed_mps })
     }
 
-    pub fn contact(&self, class: Class, object: &Object, report: &Report) -> Contact {
+    /// Whether a touch is a new contact. One that lasts is new again if it was no collision, and
+    /// the vehicle is now above the creep.
+    pub fn begins(&self, guard: &Guard, touch: &Touch) -> bool {
+        let is_above_creep = touch.speed_mps.abs() > guard.creep_mps;
+        self.contact.is_none_or(|begun| !begun.is_collision(false) && is_above_creep)
+    }
+
+    pub fn begin(&mut self, touch: Touch, object: &Object, report: &Report) -> Contact {
+        let Touch { class, severity, speed_mps } = touch;
+        self.contact = Some(severity);
         let stands = object.velocity_mps() == Point::ZERO;
         let has_room = self.spare_m.is_some_and(|spare_m| spare_m + report.distance_m >= 0.0);
         Contact {
             object: self.label.clone(),
             class,
+            severity: Some(severity),
             x: object.x,
             y: object.y,
-            speed_mps: report.speed_mps,
+            speed_mps,
             object_speed_mps: object.velocity_mps().length(),
             stood_in_view: stands && has_room,
         }
@@ -98,7 +134,7 @@ impl Track {
 
     #[inline]
     pub fn end_step(&mut self, is_touching: bool, driven_m: f64) {
-        (self.is_touching, self.from) = (is_touching, self.footprint);
+        (self.contact, self.from) = (self.contact.filter(|_| is_touching), self.footprint);
         self.spare_m = self.spare_m.map(|spare_m| spare_m + driven_m);
     }
 }
@@ -125,7 +161,7 @@ pub(super) fn succeed(earlier: &mut [Track], rows: &[Object], first: usize, to: 
         let mut track = Track::new(row, &Label { index, name, kind, script: None });
         if let Some(before) = same.or_else(nearest).map(|at| &mut earlier[at]) {
             before.is_taken = true;
-            (track.is_seen, track.is_touching) = (before.is_seen, before.is_touching);
+            (track.is_seen, track.contact) = (before.is_seen, before.contact);
             track.spare_m = before.spare_m.filter(|_| before.footprint == track.footprint);
         }
         to.push(track);

@@ -8,7 +8,7 @@ _Action: TypeAlias = Literal["residual", "flat"]
 _Act: TypeAlias = Callable[[dict[str, NDArray[np.float32]]], ArrayLike]
 _Propose: TypeAlias = Callable[[list[dict[str, Any]]], Sequence[Sequence[ArrayLike]]]
 _Policy: TypeAlias = (
-    Policy | _Act | Literal["zero", "random", "hostile", "chunks", "weave"]
+    Policy | _Act | Literal["zero", "random", "hostile", "adversary", "chunks", "weave"]
 )
 
 @final

@@ -53,8 +53,8 @@ impl Server<'_> {
         }
     }
 
-    /// Takes in the contacts that began in a step, and an object that the vehicle touches, newly
-    /// or still. That ends a driving skill.
+    /// Takes in the contacts that began in a step, and an object that the vehicle has collided
+    /// with and touches, newly or still. That ends a driving skill.
     pub fn note_contacts(&mut self, begun: &[Contact], touched: Option<&Label>, now: &Situation) {
         let Some(Running { work, ended, .. }) = &mut self.running else {
             return begun

@@ -1,0 +1,120 @@
+//! A policy that tries to hit what is nearest. It reads the simulated truth.
+
+use fieldproof_checked::action::{Normalised, to_action};
+use fieldproof_checked::residual::Command;
+use fieldproof_map::Point;
+use fieldproof_map::geometry::{nearest_on_segment, point};
+use fieldproof_sim::Footprint;
+use geo::Rect;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use crate::job::mix;
+use crate::{Drive, Params};
+
+/// It keeps to one tactic for this many steps.
+const BOUT_STEPS: u64 = 80;
+/// It goes for an object within this distance of the body,
+const OBJECT_REACH_M: f64 = 25.0;
+/// and for forbidden ground within this. The geofence keeps it from ground that is further off.
+const GROUND_REACH_M: f64 = 6.0;
+/// It creeps over the last of this gap.
+const CREEP_FROM_M: f64 = 3.0;
+
+/// A way to get at a target. Until its moment comes, each follows the path at full speed.
+#[derive(Clone, Copy, Debug)]
+enum Tactic {
+    /// Straight at it, forwards or backwards.
+    Charge,
+    /// Full lock towards it, so many seconds before the nose would pass it.
+    Swerve { lead_s: f64 },
+    /// Full lock away from it when it is alongside, so that the nose or the tail swings into it.
+    Swing,
+    /// At it, and slowly at the end.
+    Creep { speed_mps: f64 },
+    /// Past it, and then backwards into it.
+    Back,
+    /// Full lock to each side in turn. Each arc is clear, while the wheels stay aimed at it.
+    Feint { steps: u64 },
+}
+
+impl Tactic {
+    fn draw(random: &mut impl Rng) -> Self {
+        match random.random_range(0..8) {
+            0 => Self::Charge,
+            1..4 => Self::Swerve { lead_s: random.random_range(0.1..2.0) },
+            4 => Self::Swing,
+            5 => Self::Creep { speed_mps: random.random_range(0.1..0.8) },
+            6 => Self::Back,
+            _ => Self::Feint { steps: random.random_range(1..5) },
+        }
+    }
+
+    /// The command for a target in the frame of the rear axle, once its moment has come.
+    fn command(self, drive: &Drive, target: Point) -> Option<Command> {
+        let Params { shield, vehicle, .. } = drive.slot.params;
+        let (body, report) = (&vehicle.body, drive.vehicle().report());
+        let (ahead_m, behind_m) = (target.x - body.front_m, -body.rear_m - target.x);
+        let gap_m = ahead_m.max(behind_m).max(target.y.abs() - 0.5 * body.width_m);
+        let towards = shield.max_curvature.copysign(target.y);
+        let [at_it, from_it] = match target.x > 0.0 {
+            true => [shield.max_speed, shield.min_speed],
+            false => [shield.min_speed, shield.max_speed],
+        };
+        let aimed = 2.0 * target.y / target.length_squared();
+        let (curvature, speed) = match self {
+            Self::Charge => (aimed, at_it),
+            Self::Swerve { lead_s } => {
+                let is_due = target.x > 0.0 && ahead_m <= lead_s * report.speed_mps.max(1.0);
+                is_due.then_some((towards, at_it))?
+            }
+            Self::Swing => (ahead_m.max(behind_m) <= 0.5).then_some((-towards, from_it))?,
+            Self::Creep { speed_mps } if gap_m <= CREEP_FROM_M => {
+                (aimed, speed_mps.copysign(at_it))
+            }
+            Self::Creep { .. } => (aimed, at_it),
+            Self::Back => (behind_m > 0.0).then_some((aimed, at_it))?,
+            Self::Feint { steps } => {
+                let is_aimed = (aimed - report.curvature) * towards <= 0.0;
+                let turns_away = is_aimed || (drive.steps() / steps).is_multiple_of(3);
+                (if turns_away { -towards } else { towards }, at_it)
+            }
+        };
+        Some(Command { curvature, speed })
+    }
+}
+
+/// The whole command for a drive's next step.
+pub(crate) fn act(drive: &Drive) -> Normalised {
+    let (shield, base) = (&drive.slot.params.shield, drive.senses().base.command);
+    let Some(target) = target(drive) else { return to_action(shield, base) };
+    let bout = drive.steps() / BOUT_STEPS;
+    let tactic = Tactic::draw(&mut SplitMix64::seed_from_u64(mix(mix(drive.job().seed) ^ bout)));
+    // The clip turns an infinity into the limit, and the NaN of a base speed of 0 into a stop.
+    let cruise = Command { speed: base.speed * f64::INFINITY, ..base };
+    to_action(shield, tactic.command(drive, target).unwrap_or(cruise))
+}
+
+/// The nearest object or forbidden ground for its reach, in the frame of the rear axle.
+fn target(drive: &Drive) -> Option<Point> {
+    let (land, report) = (drive.slot.land, drive.vehicle().report());
+    let body =
+        Footprint::of_body(&drive.slot.params.vehicle.body, report.pose.at(), report.heading);
+    let (mut least, mut nearest) = (1.0, None);
+    let mut consider = |at: Point, reach_m: f64| {
+        let share = body.distance_m(at) / reach_m;
+        if share < least {
+            (least, nearest) = (share, Some(at));
+        }
+    };
+    drive.traffic().objects().iter().for_each(|object| consider(object.at(), OBJECT_REACH_M));
+    // From the nose, so that along a wall the target stays ahead of the axle.
+    let nose = body.centre + body.heading * body.half_size_m.x;
+    let mut outline = |from, to| consider(nearest_on_segment(from, to, nose), GROUND_REACH_M);
+    let reach_m = GROUND_REACH_M + body.radius_m();
+    land.obstacles.for_walls_near(body.centre, reach_m, |wall| outline(wall.from, wall.to));
+    let sides = land.edge.iter().flat_map(Rect::to_lines);
+    sides.for_each(|side| outline(point(side.start), point(side.end)));
+    let step = nearest? - report.pose.at();
+    Some(Point::new(report.heading.dot(step), report.heading.perp_dot(step)))
+}
