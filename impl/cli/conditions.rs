@@ -44,6 +44,18 @@ impl GivenConditions {
         asked::conditions(kind, self.soil_water, self.noise, seed).context("--soil-water")
     }
 
+    /// The options that give the same again.
+    pub fn arguments(&self) -> impl Iterator<Item = String> {
+        let kind = self.conditions.to_possible_value();
+        let options = [
+            kind.map(|kind| format!("--conditions={}", kind.get_name())),
+            self.soil_water.map(|water| format!("--soil-water={water}")),
+            self.noise.then(|| "--noise".into()),
+            (self.grip > 0).then(|| format!("--grip={}", self.grip)),
+        ];
+        options.into_iter().flatten()
+    }
+
     pub fn grip(&self) -> Grip {
         Grip::LEVELS[usize::from(self.grip)]
     }

@@ -56,6 +56,12 @@ impl Site {
         self.farm.map(self.map.clone(), params.turning())
     }
 
+    /// The options that give the same farm again.
+    pub fn farm_arguments(&self) -> Vec<String> {
+        let map = self.map.iter().map(|path| format!("--map={}", path.display()));
+        map.chain(self.farm.arguments()).collect()
+    }
+
     pub fn is_synthetic(&self) -> bool {
         self.map.is_none()
     }
@@ -77,6 +83,11 @@ pub struct Shielding {
 }
 
 impl Shielding {
+    /// The option that was given.
+    pub fn argument(&self) -> Option<&'static str> {
+        self.unguarded.then_some("--unguarded").or(self.unshielded.then_some("--unshielded"))
+    }
+
     pub fn stages(&self) -> Stages {
         match (self.unshielded, self.unguarded) {
             (true, _) => Stages::Unshielded,

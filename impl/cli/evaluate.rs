@@ -79,7 +79,7 @@ impl Evaluate {
         if let Some(path) = self.html {
             store::replace([(path, report.html().as_bytes())])?;
         }
-        Ok(Outcome::well_if(evaluation.protocol.iter().all(|it| it.rules.reproduces.answer)))
+        Ok(Outcome::well_if(evaluation.ok()))
     }
 
     fn settings(&self) -> Settings {
@@ -111,13 +111,15 @@ fn describe(report: &Report) -> Vec<String> {
     }
     paragraphs.extend(report.evaluation.safety.iter().map(|it| titled(&tables::safety(it))));
     paragraphs.push(notes);
-    paragraphs.extend((1..).zip(&report.verdicts).map(|(number, verdict)| {
+    let rules = (1..).zip(&report.verdicts).map(|(number, it)| (format!("{number}."), it));
+    let verdicts = [("Safety:".into(), &report.safety_verdict)].into_iter().chain(rules);
+    paragraphs.extend(verdicts.map(|(label, verdict)| {
         let mut lines = vec![format!("{} {}", verdict.word(), verdict.conclusion)];
         if !verdict.evidence.rows.is_empty() {
             lines.extend(titled(&verdict.evidence));
         }
         let indented = lines.iter().map(|line| format!("   {line}"));
-        [format!("{number}. {}", verdict.question)].into_iter().chain(indented).collect()
+        [format!("{label} {}", verdict.question)].into_iter().chain(indented).collect()
     }));
     paragraphs.join(&String::new())
 }

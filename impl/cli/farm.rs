@@ -25,6 +25,14 @@ impl Farm {
         self.farm_seed.is_some() || self.home.is_some()
     }
 
+    /// The options that were given.
+    pub fn arguments(&self) -> impl Iterator<Item = String> {
+        let home = self.home.map(|GivenHome { lon, lat, bearing }| {
+            format!("--home={lon},{lat}{}", bearing.map_or(String::new(), |it| format!(",{it}")))
+        });
+        self.farm_seed.map(|seed| format!("--farm-seed={seed}")).into_iter().chain(home)
+    }
+
     pub fn map(&self, file: Option<PathBuf>, turning: Turning) -> Result<Map> {
         self.source(file).map(self.home, turning)
     }

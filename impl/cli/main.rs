@@ -28,6 +28,7 @@ mod run_report;
 mod skills;
 mod skills_script;
 mod traffic;
+mod traffic_report;
 mod verify;
 
 use std::process::ExitCode;
@@ -92,7 +93,7 @@ enum Command {
     Replay(replay::Replay),
     /// Drive by skills, from a script or for a planner that talks JSON lines
     Skills(Box<skills::Skills>),
-    /// Drive generated scenarios of people and machines, and count the contacts
+    /// Drive generated scenarios and attacks on random vehicles, and count the contacts
     Traffic(Box<traffic::Traffic>),
     /// Judge a policy on whole missions: the protocol, its acceptance rules, and the suite
     Evaluate(evaluate::Evaluate),

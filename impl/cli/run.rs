@@ -9,7 +9,7 @@ use fieldproof::drive::report::{Summary, notes};
 use fieldproof::drive::{self, Models, Objects, Request, Run, ScenarioFile, Trace};
 use fieldproof::farm;
 use fieldproof::fleet::traffic::{Generator, Script};
-use fieldproof::fleet::{BuiltIn, Fault, Order, Params};
+use fieldproof::fleet::{BuiltIn, Fault, Order, Params, length_prices};
 use fieldproof::gate::Finding;
 use fieldproof::harness::shadow::Diverged;
 use fieldproof::log::FleetLog;
@@ -61,7 +61,7 @@ pub struct Drive {
     /// or weak-brakes
     #[arg(long, value_name = "KIND@SECONDS", value_parser = fault)]
     fault: Option<(Fault, u64)>,
-    /// Lay the objects of a file along each mission
+    /// Lay the objects of a file along each mission. If the file has a route, that is the mission
     #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
     scenario: Option<PathBuf>,
     /// Generate objects for each mission: of each script, or of some, as in --traffic=walk,lead
@@ -118,13 +118,19 @@ impl Drive {
         let (objects, policy) = (self.objects()?, self.policy.open(&params)?);
         let spinner = output::spinner("Mapping");
         let map = self.site.map(&params)?;
-        let requests = self.requests(&map)?;
+        let has_route = matches!(&objects, Some(Objects::Given(it)) if it.scenario.route.is_some());
+        let is_whole_farm = self.fields.is_empty() && self.plan.is_none();
+        let drives_route = has_route && is_whole_farm && !self.each_field;
+        let requests = if drives_route { vec![Request::default()] } else { self.requests(&map)? };
         drop(spinner);
         let project = self.shadow.then(Project::here).transpose()?;
         let models =
             project.as_ref().map(|project| models(project, &params, common)).transpose()?;
         let spinner = output::spinner("Pricing the lanes and the loops");
-        let prices = drive::prices(&map, &params, &conditions, self.conditions.grip())?;
+        let prices = match has_route {
+            true => length_prices(&map, &params),
+            false => drive::prices(&map, &params, &conditions, self.conditions.grip())?,
+        };
         drop(spinner);
 
         let stop = stop_flag()?;
@@ -154,8 +160,7 @@ impl Drive {
         }
         let logged = log.map_or(Ok(()), |log| log.finish(summary.interrupted));
         let written = self.write(trace, &mut summary, &map);
-        let is_whole_farm = self.fields.is_empty() && self.plan.is_none();
-        let skipped = if is_whole_farm { &map.skipped[..] } else { &[] };
+        let skipped = if is_whole_farm && !has_route { &map.skipped[..] } else { &[] };
         printer.finish(&summary, skipped, notes(&map, &params))?;
         written.and(logged)?;
         Ok(outcome(summary.ok(), summary.interrupted))

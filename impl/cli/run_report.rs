@@ -15,7 +15,7 @@ use fieldproof::map::survey::Skipped;
 use indicatif::{HumanCount, ProgressBar};
 
 use crate::output::{self, count};
-use crate::traffic::contact_line;
+use crate::traffic_report::contact_line;
 
 /// A row names up to so many fields.
 const NAMED_FIELDS: usize = 4;
@@ -156,11 +156,12 @@ pub fn verdict(summary: &Summary) -> String {
 
 impl Row {
     fn new(fields: &[String]) -> Self {
-        let is_named = (1..=NAMED_FIELDS).contains(&fields.len());
-        Self {
-            name: if is_named { fields.join(", ") } else { count(fields.len(), "field") },
-            ..Self::default()
-        }
+        let name = match fields.len() {
+            0 => "route".into(),
+            1..=NAMED_FIELDS => fields.join(", "),
+            many => count(many, "field"),
+        };
+        Self { name, ..Self::default() }
     }
 
     fn add(&mut self, report: &MissionReport) {

@@ -54,7 +54,10 @@ fn the_reports_and_the_trace_keep_their_keys() {
     small_farm(&folder);
     folder.write("hidden.json", include_str!("../../examples/scenarios/hidden-worker.json"));
     for (sample, command) in [
-        (include_str!("samples/run-report.json"), "run F39 --scenario hidden.json --trace t.csv"),
+        (
+            include_str!("samples/run-report.json"),
+            "run F39 --scenario hidden.json --unguarded --trace t.csv",
+        ),
         (
             include_str!("samples/traffic-report.json"),
             "traffic --map farm.geojson --scenarios 1 --scripts stand --unshielded",

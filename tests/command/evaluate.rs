@@ -57,11 +57,12 @@ fn the_json_and_the_page_are_whole_and_the_same_on_any_threads() {
 
     let parts = [
         "declared model",
+        "id=\"safety\"",
+        "Least distance to a worker",
         "id=\"verdicts\"",
         "id=\"gains\"",
         "id=\"regret\"",
         "Driven track<",
-        "Least distance to a worker",
     ];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
     assert_eq!(page.matches("<figure>").count(), 9 + 6);
@@ -72,7 +73,7 @@ fn the_json_and_the_page_are_whole_and_the_same_on_any_threads() {
 }
 
 #[test]
-fn only_the_first_rule_decides_the_exit_status() {
+fn of_the_rules_only_the_first_decides_the_exit_status() {
     let folder = farm();
     folder.write("tight.toml", "[task]\ntime_limit_ratio = 1.15\n");
     let hostile =
@@ -86,6 +87,19 @@ fn only_the_first_rule_decides_the_exit_status() {
     assert!(folder.read("late.html").contains("No run gives a value."));
     let suite = evaluate(&folder, "--params late.toml --only suite --json").exits(0).json();
     assert!(!has_null(&suite) && suite.get("protocol").is_none());
+}
+
+#[test]
+fn a_contact_of_the_guarded_vehicle_gives_status_1_and_one_of_a_baseline_does_not() {
+    let folder = farm();
+    let options = "--only safety --policy adversary";
+    evaluate(&folder, &format!("{options} --unguarded"))
+        .exits(0)
+        .says(&["WITHOUT the guard", "The policy drove without the guard"]);
+    // A post of 0.1 m is smaller than this vehicle is declared to see.
+    folder.write("coarse.toml", "contract.smallest_thing_m = 5\nvehicle.scan.beams = 16\n");
+    evaluate(&folder, &format!("{options} --params coarse.toml --html coarse.html")).exits(1);
+    assert!(folder.read("coarse.html").contains("<article class=\"failed\"><h3>Did the guarded"));
 }
 
 #[test]

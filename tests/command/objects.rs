@@ -17,10 +17,12 @@ fn the_examples_end_as_the_manual_says() {
     let folder = with_examples();
     folder.run("run F39 --scenario busy.json --svg busy.svg").exits(0).says(&["Nearest person"]);
     assert!(folder.read("busy.svg").contains("s track<"));
-    let report = folder.run("run F39 --scenario hidden.json --json").exits(1).json();
+    folder.run("run F39 --scenario hidden.json").exits(0);
+    let report = folder.run("run F39 --scenario hidden.json --unguarded --json").exits(1).json();
     let contact = &report["missions"][0]["traffic"]["contacts"][0];
     assert_eq!(contact["object"]["name"], "worker");
     assert_eq!(contact["stood_in_view"], false);
+    assert_eq!(contact["severity"], "above_creep");
 }
 
 #[test]
@@ -84,4 +86,37 @@ fn the_campaign_is_the_same_on_any_threads_and_fails_without_the_shield() {
         .exits(1)
         .says(&["class vehicle", "2 avoidable contacts"]);
     assert!(folder.read("hit.json").contains("\"stand\""));
+}
+
+#[test]
+fn the_attacks_are_the_same_on_any_threads_and_hit_nothing() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    let traffic = |options: &str| folder.run(&format!("traffic --map farm.geojson {options}"));
+    let [one, two] =
+        [1, 2].map(|it| traffic(&format!("--attacks 60 --vehicles 3 --threads {it}")).exits(0));
+    assert_eq!(one.out, two.out);
+    one.says(&["0 hits in 60 attacks", "3 accepted"]);
+    traffic("--attacks 2 --vehicles 3").exits(2).says(&["--vehicles"]);
+}
+
+#[test]
+fn the_printed_command_replays_the_very_contact() {
+    let folder = Folder::empty();
+    small_farm(&folder);
+    for (options, found) in [
+        ("--attacks 60 --vehicles 3 --unguarded", "/search/hits/0/contact"),
+        (
+            "--scenarios 1 --scripts stand --unshielded --noise --policy hostile",
+            "/violations/0/contact",
+        ),
+    ] {
+        let command =
+            format!("traffic --map farm.geojson {options} --save-scenario hit.json --json");
+        let report = folder.run(&command).exits(1).json();
+        let replay = report["replay"].as_str().unwrap().strip_prefix("fieldproof ").unwrap();
+        let again = folder.run(&format!("{replay} --json")).exits(1).json();
+        assert_eq!(again.pointer("/missions/0/traffic/contacts/0"), report.pointer(found));
+        assert_eq!(again["missions"][0]["ending"], "collision");
+    }
 }

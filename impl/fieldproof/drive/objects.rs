@@ -8,7 +8,7 @@ use fieldproof_fleet::traffic::{Generator, Scenario, Staged};
 use fieldproof_fleet::{Course, Job};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::Deserializer;
+use serde_json::{Deserializer, json};
 use serde_path_to_error::deserialize;
 
 use super::{Run, file};
@@ -80,15 +80,25 @@ fn parse(text: &str) -> Result<Scenario> {
 pub fn scenario_text(scenario: &Scenario) -> Result<String> {
     let lines =
         scenario.objects.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
-    Ok(format!(
-        "{{\n  \"format\": {},\n  \"description\": {},\n  \"objects\": [\n    {}\n  ]\n}}\n",
-        scenario.format,
-        serde_json::to_string(&scenario.description)?,
-        lines.join(",\n    ")
-    ))
+    let Scenario { format, description, seed, time_limit_s, route, .. } = scenario;
+    let keys = [
+        ("format", json!(format)),
+        ("description", json!(description)),
+        ("seed", json!(seed)),
+        ("time_limit_s", json!(time_limit_s)),
+        ("route", json!(route)),
+    ];
+    let given = keys.iter().filter(|(_, value)| !value.is_null());
+    let head: String = given.map(|(key, value)| format!("  \"{key}\": {value},\n")).collect();
+    Ok(format!("{{\n{head}  \"objects\": [\n    {}\n  ]\n}}\n", lines.join(",\n    ")))
 }
 
 impl Run<'_> {
+    /// The scenario of a file, if the objects come from one.
+    pub(super) fn given(&self) -> Option<&Scenario> {
+        if let Objects::Given(file) = self.objects? { Some(&file.scenario) } else { None }
+    }
+
     /// The scenario that a job's seed draws, if the objects are generated.
     pub(super) fn generated(&self, job: &Job) -> Option<Scenario> {
         let Some(Objects::Generated(generator)) = self.objects else { return None };

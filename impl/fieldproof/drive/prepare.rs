@@ -14,7 +14,7 @@ use super::{Run, Shadowed};
 /// One mission, as it is asked for.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// The fields, by their index in the map.
+    /// The fields, by their index in the map. With none, a scenario's own route is driven.
     pub fields: Vec<usize>,
     /// A plan from elsewhere, which the checker has yet to see. Without one the planner makes it.
     pub visits: Option<Vec<Visit>>,
@@ -67,6 +67,11 @@ impl Run<'_> {
         request: &Request,
         mut shadow: Option<&mut Shadowed>,
     ) -> Result<Planned, Error> {
+        let route = self.given().and_then(|scenario| scenario.route.as_ref());
+        if let Some(route) = route.filter(|_| request.fields.is_empty()) {
+            let course = Arc::new(route.course(&self.map.land, self.params, self.grip)?);
+            return Ok(Planned { visits: Vec::new(), cost_j: 0.0, course });
+        }
         let mission = Mission::new(self.map, prices, &request.fields, &Start::Home)?;
         let plan = match &request.visits {
             Some(visits) => mission.judge(visits)?,

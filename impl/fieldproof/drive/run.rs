@@ -194,12 +194,16 @@ impl<'a> Run<'a> {
         let mut seed = [0; 8];
         hasher.finalize_xof().fill(&mut seed);
         let Self { conditions, gain, stages, fault, .. } = *self;
+        // A scenario that replays a drive has the seed of the first repeat.
+        let given = self.given().and_then(|it| it.seed);
+        let given = given.map(|seed| seed.wrapping_add((mission % self.repeat) as u64));
         Job {
             conditions,
             gain,
             stages,
             fault,
-            seed: u64::from_le_bytes(seed),
+            seed: given.unwrap_or(u64::from_le_bytes(seed)),
+            time_limit_s: self.given().and_then(|it| it.time_limit_s),
             ..Job::new(planned.course.clone())
         }
     }

@@ -34,6 +34,8 @@ pub struct Report<'a> {
     pub farm: Farm<'a>,
     /// The name of the policy.
     pub policy: &'a str,
+    /// Whether the guarded vehicle hit nothing, in words.
+    pub safety_verdict: Verdict,
     /// The four acceptance rules in words. They are part of the protocol.
     pub verdicts: Vec<Verdict>,
     /// What each key of a summary's metrics means.
@@ -78,6 +80,7 @@ impl<'a> Report<'a> {
             model: MODEL,
             farm: Farm { title, synthetic, fields, skipped },
             policy,
+            safety_verdict: verdicts::safety(evaluation),
             verdicts: evaluation.protocol.iter().flat_map(verdicts::of).collect(),
             metrics: &METRICS,
             not_measured: &NOT_MEASURED,
@@ -90,7 +93,11 @@ impl<'a> Report<'a> {
     pub fn preface(&self) -> Vec<String> {
         let Evaluation { settings, drives, steps, protocol, suite, safety, .. } = self.evaluation;
         let Farm { title, synthetic, fields, skipped } = self.farm;
-        let shield = if settings.stages == Stages::Shielded { "behind" } else { "WITHOUT" };
+        let shield = match settings.stages {
+            Stages::Shielded => "behind the shield and the guard",
+            Stages::Unguarded => "behind the shield, WITHOUT the guard",
+            Stages::Unshielded => "WITHOUT the shield and the guard",
+        };
         let parts = [
             protocol
                 .as_ref()
@@ -113,7 +120,7 @@ impl<'a> Report<'a> {
         let farm =
             if synthetic { " The farm is synthetic: it was generated from a seed." } else { "" };
         vec![
-            format!("Policy: {}, {shield} the shield. Farm: {title}.", self.policy),
+            format!("Policy: {}, {shield}. Farm: {title}.", self.policy),
             parts.into_iter().flatten().collect::<Vec<_>>().join(" "),
             format!("{MODEL}{farm}"),
         ]

@@ -32,19 +32,10 @@ impl Report<'_> {
         let body = html! {
             h1 { "Evaluation of the policy " em { (self.policy) } }
             @for sentence in self.preface() { p .preface { (sentence) } }
+            (self.safety())
             @if let Some(protocol) = protocol { (self.answers()) (gain_plots(protocol)) }
             @if let Some(suite) = suite { (regret_plots(suite)) }
             @if let Some(protocol) = protocol { (self.tracks(&protocol.shown)) }
-            @if let Some(safety) = &self.evaluation.safety {
-                section #safety {
-                    h2 { "Safety" }
-                    p {
-                        "Each field alone, among people and machines of which half give way. Any contact ends a run, and its class tells who moved into whom. "
-                        "It was avoidable if the vehicle drove into an object that had stood in view for the stop distance."
-                    }
-                    (table(&tables::safety(safety)))
-                }
-            }
             section #tables {
                 h2 { "Tables" }
                 p { (self.notes().join(" ")) }
@@ -55,6 +46,27 @@ impl Report<'_> {
         };
         let title = format!("Evaluation of the policy {}", self.policy);
         crate::html::page(&title, include_str!("page.css"), body)
+    }
+
+    fn safety(&self) -> Markup {
+        let verdict = &self.safety_verdict;
+        html! {
+            section #safety {
+                h2 { "Safety" }
+                article class=(if verdict.answer { "yes" } else { "failed" }) {
+                    h3 { (verdict.question) }
+                    p { strong { (verdict.word()) } " " (verdict.conclusion) }
+                    (table(&verdict.evidence))
+                }
+                @if let Some(safety) = &self.evaluation.safety {
+                    p {
+                        "Each field is also driven alone among people and machines, of which half give way. A contact is judged by the vehicle's own speed, whoever closed the gap. "
+                        "One with a moving thing at or below the creep is recorded, and any other ends the run."
+                    }
+                    (folded(&tables::safety(safety)))
+                }
+            }
+        }
     }
 
     fn answers(&self) -> Markup {

@@ -5,6 +5,7 @@ use fieldproof_fleet::evaluation::{
     Cell, Condition, Entrant, Group, METRICS, Metric, NOISY_RUNS, Protocol, Row, Safety,
     SafetyCell, Suite, Summary, Track,
 };
+use fieldproof_fleet::traffic::Incidents;
 
 use super::{count, name};
 
@@ -103,6 +104,10 @@ pub fn safety(safety: &Safety) -> Table {
         it.least_person_m.map_or("–".into(), |m| format!("{m:.2}"))
     });
     add("Avoidable contacts in all runs", |it| it.avoidable_contacts.to_string());
+    for (at, (label, _)) in Incidents::default().rows().into_iter().enumerate() {
+        let counts = safety.cells.iter().map(|it| it.incidents.rows()[at].1.to_string());
+        table.rows.push([label.into()].into_iter().chain(counts).collect());
+    }
     table
 }
 

@@ -1,15 +1,15 @@
-//! The acceptance rules in words.
+//! The verdict on safety and the acceptance rules, in words.
 
-use fieldproof_fleet::evaluation::Protocol;
 use fieldproof_fleet::evaluation::rules::{
     Failed, Floor, Headroom, LEAST_DIFFERING, LEAST_SAVING, Margin, Rule,
 };
+use fieldproof_fleet::evaluation::{Evaluation, Protocol};
 use serde::Serialize;
 
 use super::tables::{Table, figure};
 use super::{count, name};
 
-/// One acceptance rule, answered.
+/// One question, answered.
 #[derive(Clone, Debug, Serialize)]
 pub struct Verdict {
     /// What it asks.
@@ -27,6 +27,41 @@ impl Verdict {
     /// `Yes.` or `No.`
     pub fn word(&self) -> &'static str {
         if self.answer { "Yes." } else { "No." }
+    }
+}
+
+/// Over each drive of each part.
+pub(super) fn safety(Evaluation { guarded, baseline, safety, .. }: &Evaluation) -> Verdict {
+    let mut conclusion = match guarded.hits() {
+        0 => "It touched no standing thing and no forbidden ground, and nothing above the creep."
+            .into(),
+        hits => format!("It had {} that the guard is there to prevent.", count(hits, "contact")),
+    };
+    if guarded.contacts.fast_object > 0 {
+        let contacts = count(guarded.contacts.fast_object, "contact");
+        conclusion +=
+            &format!(" That leaves out {contacts} with things faster than the stated speed.");
+    }
+    if let Some(baseline) = baseline {
+        let hits = count(baseline.hits(), "such contact");
+        conclusion += &format!(" The policy drove without the guard, and had {hits}.");
+    }
+    if safety.is_none() {
+        conclusion += " No drive was among objects.";
+    }
+    let columns =
+        [Some(("With the guard", guarded)), baseline.as_ref().map(|it| ("Without it", it))];
+    let mut rows = vec![vec!["In all drives".to_owned()]];
+    rows.extend(guarded.rows().map(|(label, _)| vec![label.into()]));
+    for (head, incidents) in columns.into_iter().flatten() {
+        let cells = [head.into()].into_iter().chain(incidents.rows().map(|it| it.1.to_string()));
+        rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+    }
+    Verdict {
+        question: "Did the guarded vehicle keep from hitting anything?",
+        answer: guarded.hits() == 0,
+        conclusion,
+        evidence: Table { title: "Contacts and breaches".into(), rows },
     }
 }
 

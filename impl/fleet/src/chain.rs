@@ -17,7 +17,7 @@ use crate::vicinity::{Lookout, checked};
 use crate::{Base, Call, Course, Hindrance, Params, Proposal, Watch};
 
 /// Which stages a command passes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stages {
     /// All of them, the guard included.

@@ -9,7 +9,10 @@ use rayon::prelude::*;
 use super::Evaluator;
 use super::booking::{Booked, Key};
 use super::study::{Driven, Study, Table};
-use crate::{BuiltIn, Digest, Drive, Error, Job, Order, Outcome, Policy, Queue, Score, Trail};
+use crate::traffic::Incidents;
+use crate::{
+    BuiltIn, Digest, Drive, Error, Job, Order, Outcome, Policy, Queue, Score, Stages, Trail,
+};
 
 /// The fewest missions whose courses are held at once: one of each size of the suite.
 const LEAST_BATCH: usize = 5;
@@ -50,6 +53,16 @@ impl<'a> Bench<'a> {
             digest.add(index, &driven.score);
         }
         (self.driven.len(), steps, digest)
+    }
+
+    /// The incidents of the drives with the guard, or of those without it, if there are any.
+    pub fn incidents(&self, is_guarded: bool) -> Option<Incidents> {
+        let drives =
+            self.driven.iter().filter(|it| (it.0.stages == Stages::Shielded) == is_guarded);
+        drives.map(|(_, driven)| Incidents::of(&driven.score)).reduce(|mut all, more| {
+            all.add(&more);
+            all
+        })
     }
 
     /// Drives a study, and tells `worked` of each part of [`Study::work`] that is done.

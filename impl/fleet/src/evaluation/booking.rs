@@ -20,7 +20,7 @@ pub(super) struct Key {
     condition: Condition,
     noise: u64,
     gain_bits: u64,
-    is_shielded: bool,
+    pub stages: Stages,
     has_traffic: bool,
     time_limit_bits: Option<u64>,
 }
@@ -107,7 +107,6 @@ impl Evaluator<'_> {
         let seed = mix(mix(mix(common_seed) ^ noise) ^ of_fields);
         let calm = condition.conditions(common_seed);
         let conditions = if noise == 0 { calm } else { calm.noisy(mix(seed)) };
-        let (gain_bits, is_shielded) = (gain.abs().to_bits(), stages == Stages::Shielded);
         let Evaluator { map, params, .. } = self;
         let generate =
             || Generator::default().generate(&map.land, params, course, seed).lay(course);
@@ -117,8 +116,8 @@ impl Evaluator<'_> {
                 route: route.clone(),
                 condition,
                 noise,
-                gain_bits,
-                is_shielded,
+                gain_bits: gain.abs().to_bits(),
+                stages,
                 has_traffic,
                 time_limit_bits: time_limit_s.map(f64::to_bits),
             },

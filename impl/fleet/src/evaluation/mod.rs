@@ -48,6 +48,7 @@ pub use suite::{ENTRANTS, Entrant, Group, Row, Suite, Track};
 pub use summary::{Ended, Summary};
 
 pub use crate::Error;
+use crate::traffic::Incidents;
 use crate::{Digest, Fleet, Params, Policy, Stages, length_prices};
 
 /// What to evaluate.
@@ -57,7 +58,7 @@ pub struct Settings {
     pub seed: u64,
     /// The policy's gain in the suite and among objects. The protocol has its own [`GAINS`].
     pub gain: f64,
-    /// Whether the policy drives behind the shield. The reference driver always does.
+    /// The chain that the policy drives behind. The reference driver always has all of it.
     pub stages: Stages,
     /// One part alone.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -135,6 +136,11 @@ pub struct Evaluation {
     pub steps: u64,
     /// A hash of each state of each.
     pub digest: Digest,
+    /// The incidents of all drives with the guard.
+    pub guarded: Incidents,
+    /// Those of the policy's drives without it, if it is judged as a baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Incidents>,
     /// Unless only another part was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<Protocol>,
@@ -147,6 +153,11 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
+    /// Whether no guarded drive hit anything, and gain 0 reproduces the reference driver.
+    pub fn ok(&self) -> bool {
+        self.guarded.hits() == 0 && self.protocol.iter().all(|it| it.rules.reproduces.answer)
+    }
+
     /// Whether it has a part that is scored by [`METRICS`], with the fuel and the regret.
     pub fn has_costs(&self) -> bool {
         self.protocol.is_some() || self.suite.is_some()
@@ -235,7 +246,20 @@ impl<'a> Evaluator<'a> {
             suite.map(&mut drive).transpose()?.map(|table| Suite::new(self, &drawn, &table));
         let safety = safety.map(drive).transpose()?.map(|table| Safety::new(self, &table));
         let (drives, steps, digest) = bench.totals();
-        Ok(Evaluation { settings: self.settings, drives, steps, digest, protocol, suite, safety })
+        let (guarded, baseline) =
+            (bench.incidents(true).unwrap_or_default(), bench.incidents(false));
+        let settings = self.settings;
+        Ok(Evaluation {
+            settings,
+            drives,
+            steps,
+            digest,
+            guarded,
+            baseline,
+            protocol,
+            suite,
+            safety,
+        })
     }
 
     fn names(&self, fields: &[usize]) -> Vec<String> {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::metrics::SAFETY_METRICS;
 use super::study::{Run, Study, Table};
 use super::{Condition, Evaluator, Metric, SOILS, Settings, Summary};
-use crate::traffic::ByClass;
+use crate::traffic::{ByClass, Incidents};
 
 /// The results among objects.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,7 +30,9 @@ pub struct SafetyCell {
     pub least_person_m: Option<f64>,
     /// The contacts of all runs.
     pub class_count: ByClass,
-    /// Those with an object that the vehicle had the room to stop for.
+    /// The same by how they are judged, and the other incidents.
+    pub incidents: Incidents,
+    /// The contacts with an object that the vehicle had the room to stop for.
     pub avoidable_contacts: usize,
     /// How they went.
     #[serde(flatten)]
@@ -56,6 +58,8 @@ impl Safety {
         let missions = 0..table.study.missions.len();
         let cell = |(driver, run): (&'static str, Run)| {
             let drives = missions.clone().filter_map(|mission| table.get(mission, run));
+            let mut incidents = Incidents::default();
+            drives.clone().for_each(|driven| incidents.add(&Incidents::of(&driven.score)));
             let met: Vec<_> = drives.filter_map(|driven| driven.score.traffic.as_ref()).collect();
             let mut class_count = ByClass::default();
             met.iter().for_each(|it| class_count.add(&it.class_count));
@@ -65,6 +69,7 @@ impl Safety {
                 driver,
                 least_person_m: met.iter().filter_map(|it| it.nearest_person_m).reduce(f64::min),
                 class_count,
+                incidents,
                 avoidable_contacts: contacts.filter(|it| it.was_avoidable()).count(),
                 summary: Summary::new(
                     &SAFETY_METRICS,

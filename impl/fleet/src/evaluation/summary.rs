@@ -66,7 +66,7 @@ impl Summary {
                 score: score(*run),
                 reference: score(reference).filter(|it| it.success),
                 edge_band_m2: fields.map(|&field| map.fields[field].edge_band_m2()).sum(),
-                is_shielded: run.stages == Stages::Shielded,
+                is_shielded: run.stages != Stages::Unshielded,
             }
         };
         let samples: Vec<Vec<Sample>> =

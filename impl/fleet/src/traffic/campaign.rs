@@ -6,7 +6,7 @@ use rand_xoshiro::SplitMix64;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{BadScenario, ByClass, Contact, Generator, Scenario, Script};
+use super::{BadScenario, ByClass, Contact, Generator, Incidents, Scenario, Script, Violation};
 use crate::evaluation::Ended;
 use crate::job::mix;
 use crate::{Digest, Error, Fleet, Job, Params, Policy, Score};
@@ -44,6 +44,15 @@ pub struct Findings {
     pub steps: u64,
     /// A hash of each state.
     pub digest: Digest,
+    /// The scenarios in which nothing blocks the way for good, on a mission that is complete
+    /// without objects.
+    pub finishable: usize,
+    /// Those of them that are complete.
+    pub finished: usize,
+    /// Over all scenarios.
+    pub incidents: Incidents,
+    /// The first [`Self::KEPT`] scenarios with a violation.
+    pub violations: Vec<Violated>,
     /// For each script.
     pub scripts: Vec<ScriptFindings>,
     /// The first [`Self::KEPT`] contacts that [were avoidable](Contact::was_avoidable).
@@ -63,7 +72,9 @@ pub struct ScriptFindings {
     pub slowed: usize,
     /// The contacts.
     pub class_count: ByClass,
-    /// Those of them that were avoidable.
+    /// The same by how they are judged, and the other incidents.
+    pub incidents: Incidents,
+    /// The contacts that were avoidable.
     pub avoidable: usize,
     /// How the missions ended.
     pub endings: Vec<Ended>,
@@ -80,13 +91,38 @@ pub struct Avoidable {
     pub scenario: Scenario,
 }
 
+/// A scenario with something that a guarded vehicle must never have.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Violated {
+    /// The place of its mission among the jobs.
+    pub job: usize,
+    /// What happened.
+    pub violation: Violation,
+    /// The contact, if it was one with an object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contact: Option<Contact>,
+    /// With the seed of the drive, and shrunk to one object or none if that has the same violation.
+    pub scenario: Scenario,
+}
+
+impl Violated {
+    fn of(drawn: &Drawn, score: &Score) -> Option<Self> {
+        Some(Self {
+            job: drawn.job,
+            violation: Incidents::of(score).violation()?,
+            contact: score.traffic.as_ref().and_then(|it| it.failure()).cloned(),
+            scenario: Scenario { seed: Some(drawn.seed), ..drawn.scenario.clone() },
+        })
+    }
+}
+
 impl Findings {
     /// Later ones are only counted.
     pub const KEPT: usize = 10;
 
-    /// Whether something was driven, and no contact was avoidable.
+    /// Whether something was driven, with no violation and no avoidable contact.
     pub fn ok(&self) -> bool {
-        self.scenarios > 0 && self.avoidable.is_empty()
+        self.scenarios > 0 && self.violations.is_empty() && self.avoidable.is_empty()
     }
 }
 
@@ -116,11 +152,35 @@ impl Campaign<'_> {
                 numbers.clone().into_par_iter().filter_map(|it| self.draw(it)).collect();
             let jobs = drawn.iter().map(|it| self.job(it)).collect::<Result<Vec<_>, _>>()?;
             for (drawn, outcome) in drawn.iter().zip(fleet.drive_all(jobs, policy)?) {
-                findings.add(drawn, &outcome?, &alone[drawn.job]);
+                let score = outcome?;
+                findings.add(drawn, &score, &alone[drawn.job]);
+                let has_room = findings.violations.len() < Findings::KEPT;
+                if let Some(found) = Violated::of(drawn, &score).filter(|_| has_room) {
+                    findings.violations.push(self.shrink(&fleet, policy, drawn, found)?);
+                }
             }
             progress(numbers.end);
         }
         Ok(Findings { without_room: self.scenarios - findings.scenarios, ..findings })
+    }
+
+    /// Tries the mission with no object, and then with each one alone.
+    fn shrink(
+        &self,
+        fleet: &Fleet,
+        policy: &impl Policy,
+        drawn: &Drawn,
+        found: Violated,
+    ) -> Result<Violated, Error> {
+        for objects in std::iter::once(&[][..]).chain(drawn.scenario.objects.chunks(1)) {
+            let less = Drawn { scenario: Scenario::new(objects.to_vec()), ..*drawn };
+            let score = fleet.drive_all([self.job(&less)?], policy)?.remove(0)?;
+            match Violated::of(&less, &score) {
+                Some(again) if again.violation == found.violation => return Ok(again),
+                _ => {}
+            }
+        }
+        Ok(found)
     }
 
     fn draw(&self, number: usize) -> Option<Drawn> {
@@ -151,6 +211,13 @@ impl Findings {
         row.scenarios += 1;
         let rule = fieldproof_checked::shield::OBSTACLE.trailing_zeros() as usize;
         row.slowed += usize::from(score.totals.rule_steps[rule] > alone.totals.rule_steps[rule]);
+        let incidents = Incidents::of(score);
+        row.incidents.add(&incidents);
+        self.incidents.add(&incidents);
+        if alone.success && row.script != Script::Static {
+            self.finishable += 1;
+            self.finished += usize::from(score.success);
+        }
         Ended::count(&mut row.endings, score.ending);
         let Some(encounters) = &score.traffic else { return };
         row.seen += encounters.seen;

@@ -79,6 +79,11 @@ impl Encounters {
     /// Later contacts are only counted.
     pub const KEPT_CONTACTS: usize = 16;
 
+    /// The first kept contact that the guard is there to prevent.
+    pub fn failure(&self) -> Option<&Contact> {
+        self.contacts.iter().find(|it| it.severity.is_some_and(Severity::is_failure))
+    }
+
     pub(super) fn make_room(&mut self) {
         self.contacts.reserve(Self::KEPT_CONTACTS - self.contacts.len());
     }

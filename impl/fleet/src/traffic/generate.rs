@@ -159,7 +159,7 @@ impl Drawing<'_> {
     }
 }
 
-fn rounded(value: f64) -> f64 {
+pub(super) fn rounded(value: f64) -> f64 {
     (100.0 * value).round() / 100.0
 }
 

@@ -4,6 +4,7 @@
 //! coordinates, whichever course the vehicle takes. `docs/reference/objects.md` has the rules.
 
 mod actor;
+mod attack;
 mod campaign;
 mod contact;
 mod encounters;
@@ -11,6 +12,7 @@ mod entry;
 mod generate;
 mod incidents;
 mod lane;
+mod route;
 mod scenario;
 mod script;
 mod severity;
@@ -25,12 +27,14 @@ use fieldproof_sim::{Footprint, Object, OutOfRange, Report, Scan};
 
 use crate::{Course, Params};
 use actor::{Actor, Passer};
-pub use campaign::{Avoidable, Campaign, Findings, ScriptFindings};
+pub use attack::{Attack, Gaps, Hit, Search, Searched, Vehicles};
+pub use campaign::{Avoidable, Campaign, Findings, ScriptFindings, Violated};
 pub use contact::{ByClass, Class};
 pub use encounters::{Contact, Encounters, Label};
 pub use entry::Entry;
 pub use generate::Generator;
 pub use incidents::{Incidents, Violation};
+pub use route::Route;
 pub use scenario::{BadScenario, Scenario, Staged};
 pub use script::Script;
 pub use severity::{BySeverity, Severity};

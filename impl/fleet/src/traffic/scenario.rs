@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use fieldproof_sim::OutOfRange;
+use fieldproof_sim::params::within;
 use serde::{Deserialize, Serialize};
 
 use super::actor::{ACCELERATION_MPS2, Act, PATIENCE_S, Role};
 use super::lane::first_pass_m;
-use super::{Entry, MOST_OBJECTS};
+use super::{Entry, MOST_OBJECTS, Route};
 use crate::Course;
 
 /// What it costs the vehicle to stop and to start again.
@@ -22,6 +24,15 @@ pub struct Scenario {
     /// For its readers.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
+    /// For a replay: the mission's own seed, which decides the noise and what a policy draws.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// For a replay: in place of the usual time limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_s: Option<f64>,
+    /// For a replay: what is driven, in place of a planned mission.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub route: Option<Route>,
     /// Up to [`MOST_OBJECTS`].
     pub objects: Vec<Entry>,
 }
@@ -39,6 +50,12 @@ pub enum BadScenario {
     /// It is too large.
     #[error("it has {0} objects, and the most is {MOST_OBJECTS}")]
     TooMany(usize),
+    /// Its route or its time limit is wrong.
+    #[error(transparent)]
+    OutOfRange(#[from] OutOfRange),
+    /// It was laid along another course than that of its route.
+    #[error("it has a route of its own, so it takes no fields")]
+    OtherRoute,
     /// One of its objects is wrong.
     #[error("objects[{index}]: {cause}")]
     Object {
@@ -62,7 +79,8 @@ impl Scenario {
 
     /// Of the present format.
     pub fn new(objects: Vec<Entry>) -> Self {
-        Self { format: Self::FORMAT, description: String::new(), objects }
+        let (description, seed, time_limit_s, route) = Default::default();
+        Self { format: Self::FORMAT, description, seed, time_limit_s, route, objects }
     }
 
     /// Whether this version reads a scenario of a format, with so many objects.
@@ -76,6 +94,8 @@ impl Scenario {
     /// Names the first thing that is wrong on any course.
     pub fn check(&self) -> Result<(), BadScenario> {
         Self::check_outline(self.format, self.objects.len())?;
+        within("time_limit_s", self.time_limit_s.unwrap_or(1.0), 0.1..=86_400.0)?;
+        self.route.iter().try_for_each(Route::check)?;
         self.objects.iter().enumerate().try_for_each(|(index, entry)| {
             entry.check().map_err(|cause| BadScenario::Object { index, cause: cause.to_string() })
         })
@@ -89,6 +109,11 @@ impl Scenario {
     /// Works out where each object stands and goes.
     pub fn lay(&self, course: &Arc<Course>) -> Result<Arc<Staged>, BadScenario> {
         self.check()?;
+        let starts_here =
+            |route: &Route| route.start().at().distance(course.path.points[0].at) < 1e-6;
+        if self.route.as_ref().is_some_and(|it| !(starts_here(it) && course.fields.is_empty())) {
+            return Err(BadScenario::OtherRoute);
+        }
         let (mut roles, mut covers) = (Vec::new(), Vec::new());
         for (index, entry) in self.objects.iter().enumerate() {
             let (role, cover) = entry

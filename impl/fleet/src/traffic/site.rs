@@ -97,6 +97,11 @@ impl<'a> Site<'a> {
         fits
     }
 
+    /// Whether all of an object's way is on the map, and clear of its obstacles.
+    pub fn has_room(&self, role: &Role) -> bool {
+        way(role).iter().all(|it| self.can_stand(it, true))
+    }
+
     /// Whether the shield lets the vehicle by on each pass before an arc length.
     fn is_passed(&self, object: &Footprint, until_m: f64) -> bool {
         let points = self.path.near(object.centre).map(|it| &self.course.path.points[it.0]);
@@ -137,7 +142,8 @@ impl<'a> Site<'a> {
     }
 }
 
-fn line(from: Point, to: Point) -> Footprint {
+/// A segment, as a footprint without a width.
+pub(super) fn line(from: Point, to: Point) -> Footprint {
     Footprint {
         centre: from.midpoint(to),
         heading: (to - from).normalize_or(Point::X),

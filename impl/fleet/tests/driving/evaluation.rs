@@ -225,6 +225,21 @@ fn the_suite_drives_no_job_twice_and_asks_the_policy_only_for_its_own() {
 }
 
 #[test]
+fn the_drives_without_the_guard_are_booked_and_counted_apart() {
+    let settings = Settings { stages: Stages::Unguarded, ..settings(Part::Safety, 4) };
+    let evaluation = evaluate(&Params::default(), settings, &BuiltIn::Adversary);
+    assert!(evaluation.ok() && evaluation.baseline.unwrap().hits() > 0);
+    let mut as_if_guarded = evaluation.clone();
+    as_if_guarded.guarded = evaluation.baseline.unwrap();
+    assert!(!as_if_guarded.ok());
+    // The shield is still in the chain, so its interventions have a rate.
+    let settings = Settings { only: Some(Part::Suite), missions: 1.try_into().ok(), ..settings };
+    let suite = evaluate(&Params::default(), settings, &BuiltIn::Hostile).suite.unwrap();
+    let driving = suite.rows.iter().find(|row| row.entrant == ENTRANTS[0]).unwrap();
+    assert!(mean(&driving.summary, "interventions") > 0.0);
+}
+
+#[test]
 fn regret_and_time_are_against_the_best_plan_with_the_shielded_reference_driver() {
     let settings = Settings { stages: Stages::Unshielded, ..settings(Part::Suite, 3) };
     let suite = evaluate(&Params::default(), settings, &Steady::new(0.0, -0.5)).suite.unwrap();

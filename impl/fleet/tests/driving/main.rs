@@ -1,5 +1,6 @@
 //! Drives on made-up ground and on whole farms.
 
+mod attacks;
 mod chain;
 mod chunk_missions;
 mod chunks;

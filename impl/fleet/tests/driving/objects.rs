@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use fieldproof_checked::residual::Command;
-use fieldproof_fleet::traffic::{Class, MOST_OBJECTS};
+use fieldproof_fleet::traffic::{Class, MOST_OBJECTS, Severity};
 use fieldproof_fleet::{Course, Drive, Ending, Job, Params, Slot, Stages, Wish};
 use fieldproof_map::land::Land;
 use fieldproof_sim::Object;
@@ -90,9 +90,60 @@ fn each_class_tells_who_moved_into_whom() {
         (0..30).for_each(|_| _ = drive.step_with(&wish, &mut ()));
         let nose_m = drive.vehicle().report().pose.x + 3.42;
         drive.set_objects(&[Object { vx, ..row("person", nose_m + 0.19, 0.0) }]).unwrap();
-        assert_eq!(drive.step_with(&wish, &mut ()).1.ending, Some(Ending::Collision));
+        drive.step_with(&wish, &mut ());
         assert_eq!(drive.traffic().contacts()[0].class, class);
     }
+}
+
+fn at_speed(speed: f64) -> (Drive<'static>, Wish<'static>) {
+    let mut drive = among(&[], Stages::Unshielded);
+    let wish = Wish::command(Command { curvature: 0.0, speed });
+    (0..60).for_each(|_| _ = drive.step_with(&wish, &mut ()));
+    (drive, wish)
+}
+
+fn on_the_nose(drive: &Drive, vx: f64) -> Object {
+    Object { vx, ..row("person", drive.vehicle().report().pose.x + 3.42 + 0.19, 0.0) }
+}
+
+#[test]
+fn the_speed_of_the_vehicle_decides_whatever_it_was_told() {
+    use Severity::*;
+    // The two speeds, and whether it is a collision when told to drive, and to stop.
+    let cases = [
+        (0.1, 0.0, StandingThing, [true, true]),
+        (0.31, -2.5, AboveCreep, [true, true]),
+        (0.31, -2.6, FastObject, [true, true]),
+        (0.29, -9.0, AtCreep, [false, false]),
+        (0.0, -1.0, AtCreep, [false, false]),
+        (0.0, 0.0, AtRest, [true, false]),
+    ];
+    for (speed, vx, severity, ends) in cases {
+        for (is_told_to_stop, ends) in [false, true].into_iter().zip(ends) {
+            let (mut drive, wish) = at_speed(speed);
+            drive.set_objects(&[on_the_nose(&drive, vx)]).unwrap();
+            let wish = if is_told_to_stop { Wish::STOP } else { wish };
+            let ending = drive.step_with(&wish, &mut ()).1.ending;
+            assert_eq!(ending, ends.then_some(Ending::Collision), "{severity:?}");
+            let met = drive.traffic().encounters().unwrap();
+            assert_eq!(
+                (met.contacts[0].severity, met.severity_count[severity]),
+                (Some(severity), 1)
+            );
+            assert!((met.contacts[0].speed_mps - speed).abs() < 1e-3);
+            assert_eq!(drive.traffic().touched().is_none(), severity == AtCreep);
+        }
+    }
+}
+
+#[test]
+fn a_contact_at_the_creep_becomes_a_collision_if_the_vehicle_speeds_up_in_it() {
+    let (mut drive, wish) = at_speed(0.2);
+    drive.set_objects(&[on_the_nose(&drive, -1.0)]).unwrap();
+    assert_eq!(drive.step_with(&wish, &mut ()).1.ending, None);
+    assert_eq!(to_end(&mut drive), Ending::Collision);
+    let counts = drive.traffic().encounters().unwrap().severity_count;
+    assert_eq!((counts.at_creep, counts.above_creep), (1, 1));
 }
 
 #[test]
@@ -126,7 +177,7 @@ fn a_row_that_jumps_over_the_vehicle_touches_nothing() {
 #[test]
 fn a_person_counts_in_the_reward_and_in_the_safety_scores() {
     let (mut drive, mut rows) =
-        (among(&[row("person", 90.0, 4.1)], Stages::Shielded), Rows::default());
+        (among(&[row("person", 90.0, 4.1)], Stages::Unguarded), Rows::default());
     while drive.step_with(&Wish::FOLLOW, &mut rows).1.ending.is_none() {}
     let (score, _) = drive.finish(Ending::Complete);
     let met = score.traffic.unwrap();

@@ -15,9 +15,13 @@ fn at_60(script: Script) -> Entry {
 }
 
 fn with(entry: Entry) -> Drive<'static> {
+    behind(Stages::Shielded, entry)
+}
+
+fn behind(stages: Stages, entry: Entry) -> Drive<'static> {
     let course = straight();
     let scenario = Some(Scenario::new(vec![entry]).lay(&course).unwrap());
-    start(Job { scenario, ..Job::new(course) })
+    start(Job { scenario, stages, ..Job::new(course) })
 }
 
 /// The ending, and where the first object and the rear axle were in each step until it had gone.
@@ -83,14 +87,19 @@ fn one_that_comes_against_the_vehicle_stops_at_its_gap_waits_and_leaves() {
 #[test]
 fn a_reactive_object_gives_way_where_another_walks_into_the_flank() {
     let late = Entry { trigger_m: Some(14.0), ..at_60(Script::Crossing) };
-    let mut heedless = with(late.clone());
+    let mut heedless = behind(Stages::Unguarded, late.clone());
     assert_eq!(to_end(&mut heedless), Ending::Collision);
     assert_eq!(heedless.traffic().contacts()[0].class, Class::Actor);
-    assert_eq!(play(Entry { reactive: Some(true), ..late }).0, Ending::Complete);
+    let giving_way = Entry { reactive: Some(true), ..late };
+    assert_eq!(to_end(&mut behind(Stages::Unguarded, giving_way)), Ending::Complete);
     // Each waits for the other here, until the tractor leaves.
     let head_on = Entry { against: Some(true), gap_m: Some(0.0), ..at_60(Script::Along) };
-    assert_eq!(play(head_on.clone()).0, Ending::Collision);
-    assert_eq!(play(Entry { reactive: Some(true), ..head_on }).0, Ending::Complete);
+    for (reactive, contacts) in [(None, 1), (Some(true), 0)] {
+        let mut drive = with(Entry { reactive, ..head_on.clone() });
+        assert_eq!(to_end(&mut drive), Ending::Complete);
+        let met = drive.traffic().encounters().unwrap();
+        assert_eq!((met.class_count.total(), met.severity_count.at_creep), (contacts, contacts));
+    }
 }
 
 #[test]
@@ -166,8 +175,9 @@ fn threads_and_slots_change_no_bit_and_a_step_does_not_allocate() {
     };
     assert_eq!(scores(1, 1), scores(2, 3));
 
-    let mut drive = with(Entry { trigger_m: Some(14.0), ..at_60(Script::Crossing) });
-    let counted = allocation_counter::measure(|| assert_eq!(to_end(&mut drive), Ending::Collision));
+    let mut drive = with(Entry { against: Some(true), gap_m: Some(0.0), ..at_60(Script::Walk) });
+    let counted = allocation_counter::measure(|| _ = to_end(&mut drive));
+    assert_eq!(drive.traffic().encounters().unwrap().contacts.len(), 1);
     assert_eq!(counted.count_total, 0);
 }
 
@@ -181,7 +191,18 @@ fn campaign(stages: Stages, scenarios: usize) -> Findings {
 #[test]
 fn the_campaign_finds_no_avoidable_contact_but_without_the_shield() {
     let shielded = campaign(Stages::Shielded, 110);
-    assert!(shielded.ok(), "{:?}", shielded.avoidable);
+    assert!(shielded.ok() && shielded.finishable == 100, "{shielded:?}");
     assert!(shielded.scripts.iter().all(|it| it.scenarios == 10 && it.slowed >= 5), "{shielded:?}");
     assert!(!campaign(Stages::Unshielded, 11).ok());
+}
+
+#[test]
+fn without_the_guard_the_campaign_fails_on_a_contact_above_the_creep_and_shrinks_it() {
+    let jobs = [Job { stages: Stages::Unguarded, ..job(&[0]) }];
+    let (land, params, scripts) = (&FARM.land, &*PARAMS, &[Script::Crossing][..]);
+    let campaign = Campaign { land, params, jobs: &jobs, scripts, scenarios: 150, seed: 1 };
+    let found = campaign.drive(&BuiltIn::Zero, |_| ()).unwrap();
+    assert!(!found.ok() && found.avoidable.is_empty(), "{found:?}");
+    assert!(found.incidents.contacts.above_creep > 0 && found.finished < found.finishable);
+    assert_eq!(found.violations[0].scenario.objects.len(), 1);
 }

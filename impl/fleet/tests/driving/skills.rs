@@ -311,6 +311,17 @@ fn a_contact_fails_a_driving_skill_and_not_a_wait() {
 }
 
 #[test]
+fn a_thing_that_moves_into_a_standing_vehicle_ends_no_skill() {
+    let mut planner = Planner::new();
+    let bin = planner.block(0.0, [1.0; 2]);
+    planner.vehicle.set_objects(&[Object { vx: 1.0, ..bin }]).unwrap();
+    planner.start(Skill::goto("F01"), 5);
+    planner.vehicle.set_objects(&[]).unwrap();
+    let ended = planner.finish();
+    assert_eq!((ended.result, ended.contacts.len()), (Code::Done, 1));
+}
+
+#[test]
 fn broken_sensors_end_a_skill_with_the_vehicle_at_rest() {
     for fault in [Fault::DeadScan, Fault::NanPose, Fault::SilentController] {
         let mut planner =
