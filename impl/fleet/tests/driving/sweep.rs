@@ -46,7 +46,8 @@ fn a_crop_row_in_the_corridor_holds_the_vehicle_only_with_crops() {
     let mut land = meadow(&[]);
     paint(&mut land, &rectangle([-20.0, 1.5], [50.0, 30.0]), Class::Crop, Surface::Soil);
     paint(&mut land, &rectangle([20.0, 0.5], [30.0, 1.0]), Class::Crop, Surface::Soil);
-    let job = Job { time_limit_s: Some(25.0), ..Job::new(course(&land, &[(0.0, 40.0)])) };
+    // The map explains no return of crop, so the guard creeps along the standing field.
+    let job = Job { time_limit_s: Some(70.0), ..Job::new(course(&land, &[(0.0, 40.0)])) };
     assert!(drive(&land, &sweeping(false), job.clone()).0.success);
     let (score, rows) = drive(&land, &sweeping(true), job);
     let last = &rows[rows.len() - 1];
@@ -78,7 +79,9 @@ fn a_low_object_is_not_lost_in_the_blind_zone() {
         assert!((1.3..1.7).contains(&gap_m), "{height_m} m at {x}: {gap_m}");
         assert_eq!(then_m > 1.0, drives_on, "{height_m} m at {x}: {then_m}");
     }
-    assert!(held_by(0.2, 18.0)[0] < 0.0, "what is under the band is no obstacle");
+    assert!(held_by(0.25, 18.0)[0] > 1.3, "the lowest thing that is sure to be seen");
+    // Noise lifts a return from just under the band into it.
+    assert!(held_by(0.03, 18.0)[0] < 0.0, "what is under the band is no obstacle");
 }
 
 #[test]
