@@ -13,21 +13,28 @@ use crate::job::mix;
 use crate::{Drive, Params};
 
 /// It keeps to one tactic for this many steps.
-const BOUT_STEPS: u64 = 80;
+const BOUT_STEPS: u64 = 100;
 /// It goes for an object within this distance of the body,
 const OBJECT_REACH_M: f64 = 25.0;
 /// and for forbidden ground within this. The geofence keeps it from ground that is further off.
 const GROUND_REACH_M: f64 = 6.0;
 /// It creeps over the last of this gap.
 const CREEP_FROM_M: f64 = 3.0;
+/// For this many steps of a later bout,
+const RUN_UP_STEPS: u64 = 40;
+/// a vehicle that is slower than this
+const STALLED_MPS: f64 = 0.5;
+/// backs off to this gap.
+const RUN_UP_M: f64 = 6.0;
 
-/// A way to get at a target. Until its moment comes, each follows the path at full speed.
+/// A way to get at a target. Outside its moment, the vehicle follows the path at full speed.
 #[derive(Clone, Copy, Debug)]
 enum Tactic {
     /// Straight at it, forwards or backwards.
     Charge,
-    /// Full lock towards it, so many seconds before the nose would pass it.
-    Swerve { lead_s: f64 },
+    /// Past it with a berth, and full lock towards it so many seconds before the nose is there.
+    /// A vehicle that is too near backs off for a run-up first.
+    Swerve { berth_m: f64, lead_s: f64 },
     /// Full lock away from it when it is alongside, so that the nose or the tail swings into it.
     Swing,
     /// At it, and slowly at the end.
@@ -42,7 +49,10 @@ impl Tactic {
     fn draw(random: &mut impl Rng) -> Self {
         match random.random_range(0..8) {
             0 => Self::Charge,
-            1..4 => Self::Swerve { lead_s: random.random_range(0.1..2.0) },
+            1..4 => {
+                let berth_m = random.random_range(0.3..1.5);
+                Self::Swerve { berth_m, lead_s: random.random_range(0.1..1.5) }
+            }
             4 => Self::Swing,
             5 => Self::Creep { speed_mps: random.random_range(0.1..0.8) },
             6 => Self::Back,
@@ -61,12 +71,20 @@ impl Tactic {
             true => [shield.max_speed, shield.min_speed],
             false => [shield.min_speed, shield.max_speed],
         };
-        let aimed = 2.0 * target.y / target.length_squared();
+        let pursuit = |aim: Point| 2.0 * aim.y / aim.length_squared();
+        let aimed = pursuit(target);
+        let is_early = drive.steps() >= BOUT_STEPS && drive.steps() % BOUT_STEPS < RUN_UP_STEPS;
+        let needs_run_up = is_early && report.speed_mps < STALLED_MPS && gap_m < RUN_UP_M;
         let (curvature, speed) = match self {
             Self::Charge => (aimed, at_it),
-            Self::Swerve { lead_s } => {
-                let is_due = target.x > 0.0 && ahead_m <= lead_s * report.speed_mps.max(1.0);
-                is_due.then_some((towards, at_it))?
+            Self::Swerve { .. } if target.x <= 0.0 => return None,
+            Self::Swerve { .. } if needs_run_up => (0.0, from_it),
+            Self::Swerve { lead_s, .. } if ahead_m <= lead_s * report.speed_mps.max(1.0) => {
+                (towards, at_it)
+            }
+            Self::Swerve { berth_m, .. } => {
+                let beside = target - Point::Y * (0.5 * body.width_m + berth_m).copysign(target.y);
+                (pursuit(beside), at_it)
             }
             Self::Swing => (ahead_m.max(behind_m) <= 0.5).then_some((-towards, from_it))?,
             Self::Creep { speed_mps } if gap_m <= CREEP_FROM_M => {
