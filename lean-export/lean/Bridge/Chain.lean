@@ -52,9 +52,9 @@ def proposal (kind : Nat) (curvature speed gain : α) : Proposal α :=
 def entries : List Entry := [
   entry "monitor" fun α _ => withParams fun p (s : Monitor.State α) before now trusted stands c =>
     Monitor.record p (Monitor.observe p s before now trusted stands) c,
-  largeEntry "chain_params" fun α _ => checkParams (check (α := α)),
+  entry "chain_params" fun α _ => checkParams (check (α := α)),
   entry "chain_start" fun α _ => withParams (start (α := α)),
-  largeEntry "chain" fun α _ => withParams fun p s (i : Input α) =>
+  entry "chain" fun α _ => withParams fun p s (i : Input α) =>
     let output := step p s i
     (output, (aim p i.request.path output.shielded.proposed).2)]
 

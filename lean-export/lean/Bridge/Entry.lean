@@ -95,15 +95,4 @@ Lean would compile `handler` once for all numbers, and box each double. -/
   hardware explain request := handler Float explain request
   software explain request := handler Float.Model explain request
 
-@[noinline, nospecialize] def generic (handler : (α : Type) → [Scalar α] → Handler) : Handler :=
-  handler Float.Model
-
-/-- The same for a large model. Its doubles in software run the model's generic code, which spares
-the C compiler a second copy. -/
-@[macro_inline] def largeEntry (name : String) (handler : (α : Type) → [Scalar α] → Handler) :
-    Entry where
-  name
-  hardware explain request := handler Float explain request
-  software explain request := generic handler explain request
-
 end Bridge

@@ -36,10 +36,10 @@ instance : Put (Params α) where
   ⟨fun o => put (o.state, o.command, o.broken.elim 0 (·.ctorIdx + 1))⟩
 
 def entries : List Entry := [
-  largeEntry "guard_params" fun α _ => checkParams (check (α := α)),
+  entry "guard_params" fun α _ => checkParams (check (α := α)),
   entry "stop_region" fun α _ => withParams fun p (m : Motion α) c =>
     let bounds := stop p m c
     (bounds, bounded bounds, region p bounds c.speed),
-  largeEntry "guard" fun α _ => withParams (step (α := α))]
+  entry "guard" fun α _ => withParams (step (α := α))]
 
 end Bridge.Guard

@@ -110,6 +110,9 @@ fn measured(p: &Params, now: &Reading) -> Span {
     }
 }
 
+/// The time between two readings may truly be this much more or less than their stamps say.
+const JITTER: f64 = 0.1;
+
 /// The steering kept to its rate, and to the span of its commands.
 #[inline]
 fn steering_kept(p: &Params, expected: Span, before: &Reading, now: &Reading, gap: f64) -> bool {
@@ -146,11 +149,18 @@ fn track_kept(
 #[inline]
 fn breach_of(p: &Params, s: &State, before: &Reading, now: &Reading, gap: f64) -> Option<Breach> {
     let expected = predicted(p, s, gap);
-    if expected.speed + p.speed_error + SLACK < now.speed.abs() {
+    if expected.speed + p.speed_error + p.braking * JITTER < now.speed.abs() {
         Some(if 0.0 < in_force(s).speed { Breach::Speed } else { Breach::Brakes })
-    } else if !steering_kept(p, expected, before, now, gap) {
+    } else if !steering_kept(p, expected, before, now, gap + JITTER) {
         Some(Breach::Steering)
-    } else if !track_kept(p, expected, before, now, max(s.truth.speed, expected.speed), gap) {
+    } else if !track_kept(
+        p,
+        expected,
+        before,
+        now,
+        max(s.truth.speed, expected.speed),
+        gap + JITTER,
+    ) {
         Some(Breach::Track)
     } else {
         None

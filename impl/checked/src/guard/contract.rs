@@ -95,7 +95,7 @@ pub const fn defaults() -> WellFormed<Params> {
         delay: 0.029,
         command_timeout: 0.2,
         top_speed: 18.0,
-        surge: 0.05,
+        surge: 0.051,
         overspeed: 0.02,
         speed_lag: 0.48,
         braking: 2.55,
@@ -115,8 +115,8 @@ pub const fn defaults() -> WellFormed<Params> {
         beams: 360,
         beam_spread: 0.027,
         smallest_thing: 0.1,
-        sight: 11.459,
-        person_sight: 34.377,
+        sight: 11.388,
+        person_sight: 29.814,
         max_scan_age: 0.3,
         scan_duration: 0.0,
         max_speed: 6.0,
@@ -124,7 +124,7 @@ pub const fn defaults() -> WellFormed<Params> {
         person_speed: 2.5,
         creep_speed: 0.3,
         standoff: 0.1,
-        map_tolerance: 0.25,
+        map_tolerance: 0.243,
         blind_width: 1.1,
     })
 }
@@ -177,7 +177,8 @@ pub(super) fn check_ranges(p: &Params) -> Result<(), Refusal> {
     require(between(p.creep_speed, 0.0, 2.0), "creep_speed must be from 0 to 2")?;
     require(between(p.standoff, 0.0, 5.0), "standoff must be from 0 to 5")?;
     require(between(p.map_tolerance, 0.0, 5.0), "map_tolerance must be from 0 to 5")?;
-    require(between(p.blind_width, 0.0, 20.0), "blind_width must be from 0 to 20")
+    require(between(p.blind_width, 0.0, 20.0), "blind_width must be from 0 to 20")?;
+    require(p.braking <= p.hardest_braking, "hardest_braking must not be below the braking")
 }
 
 /// What each computed bound adds, so that it holds in spite of rounding.

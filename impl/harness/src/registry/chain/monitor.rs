@@ -81,7 +81,7 @@ impl Checked for Monitor {
             r#"{"state":{"truth":{"speed":3,"low":0,"high":0},"older":{"speed":0,"low":0,"high":0},
             "newer":{"speed":0,"low":0,"high":0},"age":0,"breach":"none"},
             "before":{"time":1,"pose":{"position":{"x":5,"y":7},"heading":{"x":1,"y":0}},"speed":3,"steering":0},
-            "now":{"time":1.1,"pose":{"position":{"x":5.3,"y":7},"heading":{"x":1,"y":0}},"speed":3,"steering":0},
+            "now":{"time":1.2,"pose":{"position":{"x":5.6,"y":7},"heading":{"x":1,"y":0}},"speed":3,"steering":0},
             "trusted":true,"stands":false,"command":{"curvature":0,"speed":0}}"#,
         ),
     ];

@@ -30,7 +30,6 @@ impl ModelParams for Params {
         // One that tracks without error, and is at rest before a person can reach it.
         &[
             ("surge", 0.0),
-            ("hardest_braking", 0.0),
             ("steering_rate", 0.0),
             ("steering_overshoot", 0.0),
             ("steering_offset", 0.0),
@@ -101,6 +100,9 @@ impl ModelParams for Params {
             }),
             aim("a final braking as hard as the braking", |draw, _, i| {
                 *i = Given::of(&[("braking", 2.0), ("final_braking", draw.near(2.0))]);
+            }),
+            aim("a hardest braking as weak as the braking", |draw, _, i| {
+                *i = Given::of(&[("braking", 2.0), ("hardest_braking", draw.near(2.0))]);
             }),
             aim("the least sight", |draw, _, i| at_limit(draw, i, &[], "sight", (0.0, 300.0))),
             aim("the least sight of a person", |draw, _, i| {
