@@ -11,10 +11,13 @@ use fieldproof_route::{Grip, Path, Prices, U_TURN_M};
 use fieldproof_sim::Conditions;
 use rayon::prelude::*;
 
+use crate::slot::LEAST_TIME_LIMIT_S;
 use crate::{Course, Ending, Error, Job, Params, Slot};
 
 /// A line is driven when so little of it is left.
 const ARRIVED_M: f64 = 0.2;
+/// A line that the guard only slows is dear, and is closed only below this mean speed.
+const SLOWEST_MPS: f64 = 0.2;
 /// The path goes on for this many stations past a line, as the driver and the shield look ahead.
 const RUN_OUT: usize = 10;
 
@@ -98,7 +101,8 @@ impl<'a> Trial<'a> {
         let mut course = Course::along(path);
         // Out of reach, so that no stop on the way counts as the end.
         course.home.x = f64::INFINITY;
-        let job = Job { conditions: self.conditions, ..Job::new(Arc::new(course)) };
+        let time_limit_s = Some(LEAST_TIME_LIMIT_S + course.path.length_m() / SLOWEST_MPS);
+        let job = Job { conditions: self.conditions, time_limit_s, ..Job::new(Arc::new(course)) };
         let slot = spare.take().map_or_else(|| Slot::new(&self.map.land, self.params), Ok)?;
         let mut drive = slot.start(job, &mut ())?;
         let ending = loop {

@@ -181,6 +181,9 @@ impl<'a> Drive<'a> {
             &among_objects
         };
 
+        if job.time_limit_s.is_none() {
+            slot.tracker.allow_for(&params.task, &decision, report.speed_mps);
+        }
         let progress = slot.tracker.step(&params.task, course, base.stretch, report, watch);
         let actions = [self.action, action_of(params, &decision, watch)];
         let segment = job.segment.as_ref();

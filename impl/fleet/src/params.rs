@@ -290,10 +290,12 @@ impl Params {
         (self.cruise_mps() / cap_mps.max(self.driver.creep_mps)).max(1.0)
     }
 
-    /// The same with the planar scan, which is fast enough to price a whole map.
+    /// The same with the planar scan, which is fast enough to price a whole map, and with an end to
+    /// a drive that is held.
     pub fn for_pricing(&self) -> Self {
         let mut params = *self;
         params.vehicle.scan = params.vehicle.scan.planar();
+        params.task.stalled_s = params.task.stalled_s.or(Some(LEAST_TIME_LIMIT_S));
         params
     }
 

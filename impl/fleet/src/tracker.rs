@@ -1,6 +1,7 @@
 //! Follows the true state of a vehicle through its mission: progress, milestones and failures.
 
 use fieldproof_checked::automaton::{self, Event, State};
+use fieldproof_checked::guard::Rule;
 use fieldproof_checked::reward::{Failure, Milestone};
 use fieldproof_map::geometry::wrap;
 use fieldproof_map::scouting::LEAST_COVERAGE;
@@ -11,7 +12,7 @@ use crate::clock::have_lasted;
 use crate::coverage::Coverage;
 use crate::episodes::Segment;
 use crate::params::Task;
-use crate::{Call, Course, Projection, Watch};
+use crate::{Call, Course, Decision, Projection, Watch};
 
 /// An entry counts as reached from beside it only within this much of the end of its leg, since a
 /// leg may pass near its own end earlier.
@@ -96,6 +97,8 @@ pub(crate) struct Tracker {
     /// The sum of the coverages of the loops that are closed.
     covered: f64,
     pub steps_left: u64,
+    /// The part of a step that [`Self::allow_for`] has not yet given back.
+    lost_steps: f64,
     spinning_steps: u32,
     standing_steps: u32,
 }
@@ -110,6 +113,7 @@ impl Default for Tracker {
             coverage: Coverage::default(),
             covered: 0.0,
             steps_left: 0,
+            lost_steps: 0.0,
             spinning_steps: 0,
             standing_steps: 0,
         }
@@ -128,6 +132,20 @@ impl Tracker {
     /// Puts the time limit off.
     pub fn allow(&mut self, more_s: f64) {
         self.steps_left = self.steps_left.saturating_add((more_s / STEP_S).ceil() as u64);
+    }
+
+    /// Puts the time limit off by what a step lost to the guard's rules for the map and for sight.
+    /// The reference time knows nothing of them, and no driver can be faster. A stand is not
+    /// allowed for, so a way that is closed still ends the mission.
+    #[inline]
+    pub fn allow_for(&mut self, task: &Task, decision: &Decision, speed_mps: f64) {
+        if matches!(decision.guarded, Some(Rule::Corner | Rule::Forbidden | Rule::Sight))
+            && speed_mps.abs() >= task.stopped_mps
+        {
+            self.lost_steps += (1.0 - (speed_mps / decision.input.base_speed).abs()).max(0.0);
+            self.steps_left = self.steps_left.saturating_add(self.lost_steps as u64);
+            self.lost_steps = self.lost_steps.fract();
+        }
     }
 
     /// Goes on to the start of a segment, as if the path had been driven exactly up to there.

@@ -163,6 +163,7 @@ impl<'a> Onboard<'a> {
             wish = Wish { chunks: wish.chunks, ..Wish::STOP };
         }
         let decision = self.pilot.decide(self.read_s, &self.scan, &wish, watch);
+        self.tracker.allow_for(&self.params.task, &decision, self.pilot.measured().speed_mps);
         self.last = Some((decision, self.pilot.base().stretch));
         let is_blind = decision.guarded == Some(Rule::Blind) && decision.command.speed == 0.0
             || self.is_on_course() && decision.input.obstacle_distance.is_nan();

@@ -147,6 +147,14 @@ fn the_corner_of_a_barn_slows_the_vehicle_and_a_trunk_does_not() {
 }
 
 #[test]
+fn a_street_of_corners_is_slow_but_within_the_time_limit() {
+    let houses = (0..17).map(|house| 10.0 * f64::from(house));
+    let land = meadow(&houses.map(|x| rectangle([x, 2.2], [x + 7.0, 9.0])).collect::<Vec<_>>());
+    let (score, _) = drive(&land, &PARAMS, Job::new(straight()));
+    assert!(score.success && score.totals.time_s > 2.0 * score.reference_time_s, "{score:?}");
+}
+
+#[test]
 fn the_hard_cap_and_the_lateral_limit_bind_the_reference_driver() {
     let most = |params: &Params| {
         let job = Job::new(course(&MEADOW, &[(0.0, 60.0), (0.1, 20.0), (0.0, 10.0)]));
