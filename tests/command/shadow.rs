@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use fieldproof::checked::residual::Command;
+use fieldproof::checked::{chain, guard};
 use fieldproof::drive::Models;
-use fieldproof::fleet::{Call, Params, Watch};
+use fieldproof::fleet::{Call, Params, Proposal, Watch};
 use fieldproof::harness::Oracle;
 use fieldproof::harness::shadow::Shadow;
 use heck::ToSnakeCase;
@@ -89,6 +90,8 @@ fn a_changed_model_turns_the_drive_red_and_leaves_a_case() {
     let shield = divergences.iter().find(|found| found["fn"] == "shield").unwrap();
     assert_eq!((&shield["mission"], &shield["step"]), (&json!(0), &shield["first_case"]));
     checkout.run("check shield").exits(1).says(&[shield["file"].as_str().unwrap()]);
+    let chain = divergences.iter().find(|found| found["fn"] == "chain").unwrap();
+    checkout.run("check chain").exits(1).says(&[chain["file"].as_str().unwrap()]);
 }
 
 #[test]
@@ -104,6 +107,44 @@ fn a_wrong_result_is_caught_though_the_mirror_is_right() {
     let [found] = &compared.divergences[..] else { panic!("{compared:?}") };
     assert_eq!(found.divergence.title(), "actuator_clip: rounding in speed (1 ULP)");
     assert_eq!((found.mission, found.divergence.first_case, found.divergence.count), (7, 300, 2));
+}
+
+#[test]
+fn each_call_of_the_chain_is_compared_under_its_own_contract() {
+    let params = Params::default();
+    let models = Models::new(Oracle(lean().model().unwrap()), &params);
+    let (mut watch, usual) = (models.watch(0), chain::defaults());
+    let guard = guard::check(guard::Params { top_speed: 9.0, ..*usual.guard }).unwrap();
+    let (own, state) = (chain::Params { guard, ..usual }, chain::State::default());
+    let path = chain::Path {
+        base: Command::default(),
+        cross_track: 0.0,
+        half_width_left: 3.0,
+        half_width_right: 3.0,
+        direction: 1.0,
+        speed_cap: 5.0,
+    };
+    let input = chain::Input {
+        request: chain::Request {
+            proposal: Proposal::Stop,
+            cap: 0.0,
+            path,
+            obstacle_distance: 9.0,
+        },
+        reading: state.last,
+        gear: None,
+        scan_age: 0.0,
+        scan: Default::default(),
+        map: Default::default(),
+    };
+    // The monitor of a first step holds the top speed. Only the last call names the wrong contract.
+    for (named, used) in [(usual, usual), (own, own), (usual, usual), (own, usual)] {
+        let output = chain::step(&used, &state, &input);
+        watch.call(Call::Chain { params: &named, state: &state, input: &input, output: &output });
+    }
+    let compared = watch.finish().unwrap();
+    let [found] = &compared.divergences[..] else { panic!("{compared:?}") };
+    assert_eq!((found.divergence.first_case, found.divergence.count), (4, 1));
 }
 
 #[test]

@@ -102,7 +102,8 @@ fn located(place: &Place) -> String {
 
 /// Model by model as in the registry, and then as in the file.
 fn order(place: &Place) -> (Option<usize>, String, usize) {
-    let model = registry::all().iter().position(|function| function.model() == bare(&place.module));
+    let is_of = |model| place.module.split('.').any(|part| part == model);
+    let model = registry::all().iter().position(|function| is_of(function.model()));
     (model, place.module.clone(), place.line)
 }
 

@@ -125,10 +125,10 @@ impl ModelParams for Params {
 
 /// Moves one parameter to where the check changes its verdict, with some others given.
 fn at_limit(draw: &mut Draw, i: &mut Given, others: &[(&str, f64)], name: &str, range: (f64, f64)) {
-    draw.solve(
-        i,
-        range,
-        |i, value| *i = Given::of(&[others, &[(name, value)]].concat()),
-        |draw, i| draw.ask::<ParamsCheck<Params>>(&(), i).is_some(),
-    );
+    *i = Given::of(&[others, &[(name, 0.0)]].concat());
+    // Overrides are a count, and then pairs of index and value.
+    let index = Given::of(&[(name, 0.0)]).0[1];
+    let Some(pair) = i.0[1..].chunks_exact(2).position(|pair| pair[0] == index) else { return };
+    let set = |i: &mut Given, value| i.0[2 + 2 * pair] = value;
+    draw.solve(i, range, set, |draw, i| draw.ask::<ParamsCheck<Params>>(&(), i).is_some());
 }
