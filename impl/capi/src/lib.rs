@@ -8,6 +8,7 @@ mod controller;
 mod errors;
 mod farm;
 mod fleet;
+mod hindrance;
 mod memory;
 mod output;
 mod reading;

@@ -9,6 +9,7 @@ use fieldproof::fleet::skills::Code;
 use fieldproof::fleet::{Pilot, Verdict};
 
 use crate::checked::{FpCommand, FpShieldOutput};
+use crate::hindrance::FpHindrance;
 use crate::reading::{FP_MOST_CHUNKS, FpGear};
 
 /// What could not be trusted. With any of them the speed is 0.
@@ -46,7 +47,7 @@ pub enum FpActivity {
     NeedsPlan,
     Busy,
     Done,
-    /// The shield held it for too long.
+    /// The shield or the guard held it for too long.
     Blocked,
     /// The request was not valid or beyond a limit, or there is no plan for it.
     Refused,
@@ -98,6 +99,8 @@ pub struct FpOutput {
     cross_track_m: f64,
     /// The log could not be written. fp_controller_close_log says why.
     log_failed: bool,
+    /// What slowed or stopped the vehicle, which may be the guard.
+    hindrance: FpHindrance,
     /// One for each chunk of the wish.
     verdict_count: usize,
     verdicts: [FpVerdict; FP_MOST_CHUNKS],
@@ -118,6 +121,7 @@ impl FpOutput {
         self.arc_m = base.projection.arc_m;
         self.cross_track_m = base.projection.cross_track_m;
         self.log_failed = log_failed;
+        self.hindrance = decision.hindrance().map(Into::into).unwrap_or_default();
         self.verdict_count = verdicts.len();
         self.verdicts.iter_mut().zip(verdicts).for_each(|(own, verdict)| *own = verdict.into());
     }

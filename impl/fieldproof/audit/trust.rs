@@ -33,9 +33,22 @@ pub const TRUSTED: &[Statement] = &[
                  bit. The Rust compiler is trusted.",
     },
     Statement {
+        subject: "The vehicle's contract",
+        detail: "The theorems on the motion hold for a vehicle that keeps its declared lags, brakes, \
+                 steering, slip and delays, gets each command, and stops by itself when none comes. \
+                 The monitor notices a gross breach only after it has begun.",
+    },
+    Statement {
         subject: "The pose, the map and the scan",
-        detail: "The shield believes its inputs. It stops on one that is not a usable number, but \
-                 cannot see that a plausible one is wrong.",
+        detail: "They must be within their declared errors. The chain stops on a reading that is \
+                 unusable, stale or has leapt, but cannot see that a plausible one is wrong. The map \
+                 must hold all forbidden ground, and nothing may stand in a blind sector.",
+    },
+    Statement {
+        subject: "People",
+        detail: "A person is taken to be no faster than the stated speed, and to be seen, hidden by \
+                 something that is seen, or behind a mapped corner. One who is flat against a mapped \
+                 wall, or wholly behind a mapped trunk, is not covered.",
     },
 ];
 
@@ -43,7 +56,9 @@ pub const TRUSTED: &[Statement] = &[
 pub const NOT_PROVED: &[Statement] = &[
     Statement {
         subject: "The motion of a real vehicle",
-        detail: "The theorems are about commands. Those on stopping and on the corridor are about an \
+        detail: "The guard's theorems are about any vehicle within the contract, whose motion is a \
+                 sequence of ticks as short as one likes. That a real or simulated vehicle is one is \
+                 not proved. The shield's theorems on stopping and on the corridor are only about an \
                  ideal vehicle that they define.",
     },
     Statement {
@@ -57,12 +72,13 @@ pub const NOT_PROVED: &[Statement] = &[
     Statement {
         subject: "What feeds the models",
         detail: "The tests that raise events, the measured obstacle distance, the ground along a \
-                 chunk and the planner's cost tables are the caller's.",
+                 chunk, the planner's cost tables, the step from a parameter file to the contract, \
+                 and the choice of the returns, walls and corners near the vehicle are tested only.",
     },
     Statement {
         subject: "Rewards with other constants",
-        detail: "That failing never pays is proved for the constants that `failure_margins` \
-                 accepts. That driving beats standing is proved for the defaults only.",
+        detail: "That a failing step earns less than going on is proved for the constants that \
+                 `failure_margins` accepts. That driving beats standing is proved for the defaults only.",
     },
     Statement {
         subject: "Shaping beyond finite processes",

@@ -109,8 +109,12 @@ pub fn request(
     Ok(Request { fields, visits })
 }
 
-pub fn stages(unshielded_baseline: bool) -> Stages {
-    if unshielded_baseline { Stages::Unshielded } else { Stages::Shielded }
+pub fn stages(unshielded_baseline: bool, unguarded_baseline: bool) -> Stages {
+    match (unshielded_baseline, unguarded_baseline) {
+        (true, _) => Stages::Unshielded,
+        (_, true) => Stages::Unguarded,
+        _ => Stages::Shielded,
+    }
 }
 
 /// From its kind, and the seconds after which it acts.

@@ -49,7 +49,8 @@ impl Drive {
     #[new]
     #[pyo3(signature = (
         map, fields=None, *, plan=None, params=None, conditions=None, action="residual", gain=1.0,
-        unshielded_baseline=false, fault=None, scenario=None, traffic=None, seed=0, log=None,
+        unshielded_baseline=false, unguarded_baseline=false,
+        fault=None, scenario=None, traffic=None, seed=0, log=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -62,6 +63,7 @@ impl Drive {
         action: &str,
         gain: f64,
         unshielded_baseline: bool,
+        unguarded_baseline: bool,
         fault: Option<(String, f64)>,
         scenario: Option<Bound<PyAny>>,
         traffic: Option<Traffic>,
@@ -78,7 +80,7 @@ impl Drive {
             conditions: conditions.drawn(seed)?,
             grip: conditions.grip(),
             gain,
-            stages: conditions::stages(unshielded_baseline),
+            stages: conditions::stages(unshielded_baseline, unguarded_baseline),
             fault: conditions::fault(fault)?,
             objects: objects.as_ref(),
             seed,

@@ -53,7 +53,8 @@ impl Episodes {
     #[new]
     #[pyo3(signature = (
         extent, *, map=None, params=None, missions=None, action="residual", gain=1.0,
-        unshielded_baseline=false, groups=None, reward=None, shaping=true, soil_water=None,
+        unshielded_baseline=false, unguarded_baseline=false,
+        groups=None, reward=None, shaping=true, soil_water=None,
         noise=true, max_episode_steps=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
@@ -66,6 +67,7 @@ impl Episodes {
         action: &str,
         gain: f64,
         unshielded_baseline: bool,
+        unguarded_baseline: bool,
         groups: Option<Vec<String>>,
         reward: Option<&str>,
         shaping: bool,
@@ -78,7 +80,7 @@ impl Episodes {
             extent: word("extent", extent)?,
             action,
             gain,
-            stages: stages(unshielded_baseline),
+            stages: stages(unshielded_baseline, unguarded_baseline),
             groups: match groups {
                 Some(names) => words("groups", &names)?,
                 None => Group::usual(action).into(),

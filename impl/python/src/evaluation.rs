@@ -52,7 +52,8 @@ pub struct Evaluation {
 impl Evaluator {
     #[new]
     #[pyo3(signature = (
-        map, *, params=None, gain=1.0, unshielded_baseline=false, only=None, missions=None, seed=0,
+        map, *, params=None, gain=1.0, unshielded_baseline=false, unguarded_baseline=false,
+        only=None, missions=None, seed=0,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -61,11 +62,13 @@ impl Evaluator {
         params: Option<Params>,
         gain: f64,
         unshielded_baseline: bool,
+        unguarded_baseline: bool,
         only: Option<&str>,
         #[pyo3(from_py_with = whole)] missions: Option<NonZero<usize>>,
         #[pyo3(from_py_with = whole)] seed: u64,
     ) -> Result<Self> {
-        let (stages, only) = (stages(unshielded_baseline), only.map(|part| word("only", part)));
+        let (stages, only) =
+            (stages(unshielded_baseline, unguarded_baseline), only.map(|part| word("only", part)));
         let settings =
             evaluation::Settings { seed, gain, stages, only: only.transpose()?, missions };
         let owner = (map.map.clone(), map.params_or(params)?);

@@ -31,7 +31,8 @@ use crate::values::{plain, whole};
 #[pyfunction]
 #[pyo3(signature = (
     map, fields=None, *, each_field=false, plan=None, params=None, conditions=None, policy=None,
-    gain=None, unshielded_baseline=false, fault=None, scenario=None, traffic=None, seed=0, repeat=1,
+    gain=None, unshielded_baseline=false, unguarded_baseline=false,
+    fault=None, scenario=None, traffic=None, seed=0, repeat=1,
     log=None, trace=None, svg=None, threads=None,
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
@@ -46,6 +47,7 @@ fn run<'py>(
     policy: Option<Bound<PyAny>>,
     gain: Option<f64>,
     unshielded_baseline: bool,
+    unguarded_baseline: bool,
     fault: Option<(String, f64)>,
     scenario: Option<Bound<PyAny>>,
     traffic: Option<Traffic>,
@@ -67,7 +69,7 @@ fn run<'py>(
         conditions: conditions.drawn(seed)?,
         grip: conditions.grip(),
         gain: gain.unwrap_or((!matches!(policy, Given::BuiltIn(BuiltIn::Zero))).into()),
-        stages: conditions::stages(unshielded_baseline),
+        stages: conditions::stages(unshielded_baseline, unguarded_baseline),
         fault: conditions::fault(fault)?,
         objects: objects.as_ref(),
         seed,

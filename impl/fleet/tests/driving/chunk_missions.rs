@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use fieldproof_fleet::chunk::{Counts, Rule};
 use fieldproof_fleet::{
-    BuiltIn, Chunk, Drive, Ending, Fleet, Hindrance, Job, Params, Score, Slot, Wish, simulated_prices,
+    BuiltIn, Chunk, Drive, Ending, Fleet, Hindrance, Job, Params, Score, Slot, Wish,
+    simulated_prices,
 };
 use fieldproof_map::{Map, Survey, Turning, import, synthetic};
 use fieldproof_route::Grip;

@@ -22,6 +22,7 @@ class Drive:
         action: _Action = "residual",
         gain: float = 1.0,
         unshielded_baseline: bool = False,
+        unguarded_baseline: bool = False,
         fault: _Fault | None = None,
         scenario: _Scenario | None = None,
         traffic: _Traffic | None = None,

@@ -18,6 +18,7 @@ class Episodes:
         action: Literal["residual", "flat"] = "residual",
         gain: float = 1.0,
         unshielded_baseline: bool = False,
+        unguarded_baseline: bool = False,
         groups: Sequence[str] | None = None,
         reward: Literal["v1", "bounded", "residual"] | None = None,
         shaping: bool = True,

@@ -13,6 +13,7 @@ class Evaluator:
         params: Params | None = None,
         gain: float = 1.0,
         unshielded_baseline: bool = False,
+        unguarded_baseline: bool = False,
         only: Literal["protocol", "suite", "safety"] | None = None,
         missions: int | None = None,
         seed: int = 0,

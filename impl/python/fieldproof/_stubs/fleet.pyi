@@ -16,6 +16,7 @@ def run(
     policy: _Policy | None = None,
     gain: float | None = None,
     unshielded_baseline: bool = False,
+    unguarded_baseline: bool = False,
     fault: _Fault | None = None,
     scenario: _Scenario | None = None,
     traffic: _Traffic | None = None,
