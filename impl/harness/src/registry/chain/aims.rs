@@ -20,7 +20,9 @@ fn at_leap(draw: &mut Draw, p: &Params, i: &mut Step, most: f64, set: impl Fn(&m
     });
 }
 
+/// From the origin, where a position has as many digits as the leap.
 fn longest_leap(draw: &mut Draw, p: &Params, i: &mut Step) {
+    i.state.last.pose.position = point(0.0, 0.0);
     let towards = direction(draw);
     at_leap(draw, p, i, 40.0, |i, distance| {
         i.reading.pose.position = along(i.state.last.pose.position, towards, distance);

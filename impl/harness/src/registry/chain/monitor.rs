@@ -97,7 +97,7 @@ impl Checked for Monitor {
         ("the newer commands have arrived", |_, _, o| o.age == 0.0),
         ("they are on their way", |_, _, o| o.age > 0.0),
     ];
-    const GOLDEN_DEPTH: u64 = 3;
+    const GOLDEN_DEPTH: u64 = 5;
     const GOLDEN_SPECIALS: &[f64] = &[f64::NAN, -0.0, f64::INFINITY, f64::NEG_INFINITY];
     type Params = Contract;
     type In = Observed;

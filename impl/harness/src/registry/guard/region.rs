@@ -40,6 +40,7 @@ impl Checked for StopRegion {
         ("too much slip", |_, _, o| o.stop.slip > 1.0),
         ("not bounded", |_, _, o| !o.bounded),
     ];
+    const GOLDEN_DEPTH: u64 = 4;
     type Params = Contract;
     type In = Moving;
     type Out = Self;
@@ -88,6 +89,15 @@ impl Checked for StopRegion {
                 at_bound(draw, p, i, 2000.0, |i, value| i.motion.scan_age = value);
             }),
         ]
+    }
+
+    /// With a fresh scan and no command, no larger term hides the last bits of the braking.
+    fn edges() -> Vec<(String, Moving)> {
+        let edge = |step| {
+            let motion = Motion { speed: f64::from(step) / 149.0, ..Default::default() };
+            ("a stop from a low speed".into(), Moving { motion, command: Command::default() })
+        };
+        (1..=80).map(edge).collect()
     }
 }
 

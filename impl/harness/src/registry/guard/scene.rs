@@ -105,14 +105,7 @@ pub(crate) fn surroundings(draw: &mut Draw, p: &Params, pose: &Pose) -> (Scan, M
 }
 
 /// A hedge along one side of the lane, which may end in a corner.
-pub(super) fn hedge(
-    draw: &mut Draw,
-    p: &Params,
-    pose: &Pose,
-    side: f64,
-    scan: &mut Scan,
-    map: &mut Map,
-) {
+fn hedge(draw: &mut Draw, p: &Params, pose: &Pose, side: f64, scan: &mut Scan, map: &mut Map) {
     let start = point(draw.uniform(-9.0, -1.0), side * draw.uniform(2.0, 6.0));
     let (heading, length) =
         (turned(point(1.0, 0.0), draw.around(0.0, 0.03)), draw.uniform(10.0, 25.0));

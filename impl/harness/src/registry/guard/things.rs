@@ -3,7 +3,7 @@
 use fieldproof_checked::guard::{Beam, Point, Region};
 
 use super::region::Moving;
-use super::scene::{FAR_M, along, beam_to, direction, hedge, on_map, point, turned, wall};
+use super::scene::{FAR_M, along, beam_to, direction, on_map, point, turned, wall};
 use super::{Asked, Contract, Guard, StopRegion, at_threshold};
 use crate::generate::draw::Draw;
 use crate::registry::Aim;
@@ -195,13 +195,12 @@ pub(super) fn people() -> Vec<Aim<Guard>> {
         }),
         // The mirror starts its search at the wall that explained the last return.
         aim("returns of two hedges, the later one first", |draw, p, i| {
-            i.open_ground(p);
             i.cruise(draw, p);
-            for side in [1.0, -1.0] {
-                hedge(draw, p, &i.pose, side, &mut i.scan, &mut i.map);
+            let Some(r) = open_region(draw, p, i) else { return };
+            for y in [r.left.width + 0.8, -r.right.width - 0.8] {
+                i.map.walls.push(wall(&i.pose, point(-9.0, y), point(19.0, y), true));
+                i.scan.returns.insert(0, beam_to(p, point(draw.uniform(0.0, r.ahead), y)));
             }
-            i.map.corners.clear();
-            i.scan.returns.reverse();
         }),
     ]
 }
