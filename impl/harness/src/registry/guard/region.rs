@@ -90,15 +90,6 @@ impl Checked for StopRegion {
             }),
         ]
     }
-
-    /// With a fresh scan and no command, no larger term hides the last bits of the braking.
-    fn edges() -> Vec<(String, Moving)> {
-        let edge = |step| {
-            let motion = Motion { speed: f64::from(step) / 149.0, ..Default::default() };
-            ("a stop from a low speed".into(), Moving { motion, command: Command::default() })
-        };
-        (1..=80).map(edge).collect()
-    }
 }
 
 /// A command from a standstill whose peak speed is `peak`.
