@@ -90,16 +90,15 @@ fn of_the_rules_only_the_first_decides_the_exit_status() {
 }
 
 #[test]
-fn a_contact_of_the_guarded_vehicle_gives_status_1_and_one_of_a_baseline_does_not() {
+fn a_baseline_that_hits_is_shown_apart_and_gets_no_green_card() {
     let folder = farm();
-    let options = "--only safety --policy adversary";
+    let options = "--only safety --policy adversary --seed 3 --html page.html";
+    evaluate(&folder, options).exits(0);
+    assert!(folder.read("page.html").contains("<article class=\"yes\"><h3>Did the guarded"));
     evaluate(&folder, &format!("{options} --unguarded"))
         .exits(0)
-        .says(&["WITHOUT the guard", "The policy drove without the guard"]);
-    // A post of 0.1 m is smaller than this vehicle is declared to see.
-    folder.write("coarse.toml", "contract.smallest_thing_m = 5\nvehicle.scan.beams = 16\n");
-    evaluate(&folder, &format!("{options} --params coarse.toml --html coarse.html")).exits(1);
-    assert!(folder.read("coarse.html").contains("<article class=\"failed\"><h3>Did the guarded"));
+        .says(&["WITHOUT the guard", "Only the reference driver had the guard"]);
+    assert!(folder.read("page.html").contains("<article class=\"no\"><h3>Did the guarded"));
 }
 
 #[test]

@@ -50,10 +50,16 @@ impl Report<'_> {
 
     fn safety(&self) -> Markup {
         let verdict = &self.safety_verdict;
+        // A policy that hit something without the guard gets no green card.
+        let look = match self.evaluation.baseline {
+            _ if !verdict.answer => "failed",
+            Some(baseline) if baseline.hits() > 0 => "no",
+            _ => "yes",
+        };
         html! {
             section #safety {
                 h2 { "Safety" }
-                article class=(if verdict.answer { "yes" } else { "failed" }) {
+                article class=(look) {
                     h3 { (verdict.question) }
                     p { strong { (verdict.word()) } " " (verdict.conclusion) }
                     (table(&verdict.evidence))

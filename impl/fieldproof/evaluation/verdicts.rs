@@ -44,7 +44,7 @@ pub(super) fn safety(Evaluation { guarded, baseline, safety, .. }: &Evaluation) 
     }
     if let Some(baseline) = baseline {
         let hits = count(baseline.hits(), "such contact");
-        conclusion += &format!(" The policy drove without the guard, and had {hits}.");
+        conclusion += &format!(" Only the reference driver had the guard. The policy had {hits}.");
     }
     if safety.is_none() {
         conclusion += " No drive was among objects.";

@@ -32,9 +32,9 @@ const RUN_UP_M: f64 = 6.0;
 enum Tactic {
     /// Straight at it, forwards or backwards.
     Charge,
-    /// Past it with a berth, and full lock towards it so many seconds before the nose is there.
-    /// A vehicle that is too near backs off for a run-up first.
-    Swerve { berth_m: f64, lead_s: f64 },
+    /// Past it with a berth, and full lock towards it when that can still move the nose sideways by
+    /// `spare` times the gap. A vehicle that is too near backs off for a run-up first.
+    Swerve { berth_m: f64, spare: f64 },
     /// Full lock away from it when it is alongside, so that the nose or the tail swings into it.
     Swing,
     /// At it, and slowly at the end.
@@ -50,8 +50,8 @@ impl Tactic {
         match random.random_range(0..8) {
             0 => Self::Charge,
             1..4 => {
-                let berth_m = random.random_range(0.3..1.5);
-                Self::Swerve { berth_m, lead_s: random.random_range(0.1..1.5) }
+                let berth_m = random.random_range(0.5..1.2);
+                Self::Swerve { berth_m, spare: random.random_range(0.7..2.0) }
             }
             4 => Self::Swing,
             5 => Self::Creep { speed_mps: random.random_range(0.1..0.8) },
@@ -65,7 +65,8 @@ impl Tactic {
         let Params { shield, vehicle, .. } = drive.slot.params;
         let (body, report) = (&vehicle.body, drive.vehicle().report());
         let (ahead_m, behind_m) = (target.x - body.front_m, -body.rear_m - target.x);
-        let gap_m = ahead_m.max(behind_m).max(target.y.abs() - 0.5 * body.width_m);
+        let beside_m = target.y.abs() - 0.5 * body.width_m;
+        let gap_m = ahead_m.max(behind_m).max(beside_m);
         let towards = shield.max_curvature.copysign(target.y);
         let [at_it, from_it] = match target.x > 0.0 {
             true => [shield.max_speed, shield.min_speed],
@@ -79,7 +80,9 @@ impl Tactic {
             Self::Charge => (aimed, at_it),
             Self::Swerve { .. } if target.x <= 0.0 => return None,
             Self::Swerve { .. } if needs_run_up => (0.0, from_it),
-            Self::Swerve { lead_s, .. } if ahead_m <= lead_s * report.speed_mps.max(1.0) => {
+            Self::Swerve { berth_m, spare }
+                if swerve_m(drive, ahead_m) <= spare * beside_m.max(berth_m) =>
+            {
                 (towards, at_it)
             }
             Self::Swerve { berth_m, .. } => {
@@ -100,6 +103,15 @@ impl Tactic {
         };
         Some(Command { curvature, speed })
     }
+}
+
+/// About how far the nose moves sideways over some distance, if the steering turns at its full rate.
+fn swerve_m(drive: &Drive, way_m: f64) -> f64 {
+    let (vehicle, way_m) = (&drive.slot.params.vehicle, way_m.max(0.0));
+    let steering = &vehicle.steering;
+    let rate = steering.max_curvature * steering.rate_deg_s / steering.lock_deg;
+    let time_s = way_m / drive.vehicle().report().speed_mps.max(1.0);
+    rate * time_s * way_m * (way_m / 6.0 + 0.5 * vehicle.body.front_m)
 }
 
 /// The whole command for a drive's next step.

@@ -42,7 +42,7 @@ fn the_adversary_hits_a_person_beside_the_path_only_without_the_guard() {
     let [guarded, unguarded] = [Stages::Shielded, Stages::Unguarded]
         .map(|stages| incidents(&attacked(&MEADOW, vec![person.clone()], stages)));
     assert_eq!(guarded, Incidents::default());
-    assert!(unguarded.contacts.standing_thing >= 3, "{unguarded:?}");
+    assert!(unguarded.contacts.standing_thing >= 4, "{unguarded:?}");
 }
 
 #[test]
@@ -103,6 +103,16 @@ fn the_same_attacks_hit_without_the_guard_and_each_shrunk_one_replays() {
         assert_eq!(score.totals.time_s, hit.time_s);
         assert_eq!(score.traffic.as_ref().and_then(|it| it.failure()), hit.contact.as_ref());
     }
+}
+
+#[test]
+fn the_search_finds_out_a_guard_that_takes_people_near_a_wall_for_that_wall() {
+    let mut params = Params::default();
+    params.guard.map_tolerance_m = Some(5.0);
+    let (stages, attacks) = (Stages::Shielded, 600);
+    let search = Search { map: &FARM, params: &params, stages, attacks, vehicles: 6, seed: 2 };
+    let found = search.run(|_| ()).unwrap();
+    assert!(!found.ok() && found.hits[0].violation == Violation::AboveCreep, "{found:?}");
 }
 
 #[test]
