@@ -80,16 +80,16 @@ fn an_empty_or_an_oversized_file_is_refused() {
 #[test]
 fn each_hypothesis_holds_by_default_and_can_fail_alone() {
     let map = Map::build(synthetic::farm_of(1, 4), Params::default().turning()).unwrap();
-    let judged = |text: &str| hypotheses::all(&params::parse("", text).unwrap(), &map.fields);
-    let cases: [(&str, &[&str]); 15] = [
+    let judged =
+        |text: &str| hypotheses::all(&params::parse_stored("", text).unwrap(), &map.fields);
+    let cases: [(&str, &[&str]); 14] = [
         ("", &[]),
-        ("shield.latency = 0.05", &["latency", "stopping"]),
-        ("vehicle.drive.braking_mps2 = 0.7", &["stopping"]),
-        ("vehicle.drive.lag_s = 1", &["stopping"]),
-        ("driver.link_delay_s = 0.075\nshield.latency = 0.6", &[]),
-        ("driver.link_delay_s = 0.08\nshield.latency = 0.6", &["link"]),
-        ("vehicle.scan.reach_m = 27.5", &["scan"]),
-        ("vehicle.scan.beams = 340", &["beams"]),
+        ("shield.latency = 0.05", &[]),
+        ("vehicle.drive.braking_mps2 = 0.7\nvehicle.drive.lag_s = 1", &[]),
+        ("vehicle.drive.braking_mps2 = 0.1", &["contract"]),
+        ("vehicle.scan.beams = 90", &["contract"]),
+        ("driver.link_delay_s = 0.075", &[]),
+        ("driver.link_delay_s = 0.08", &["link"]),
         ("shield.vehicle_margin = 0.7", &["width"]),
         ("vehicle.body.front_m = 4", &["clearances"]),
         ("gear.hold_steps = 9", &["gear"]),
@@ -116,11 +116,20 @@ fn each_hypothesis_holds_by_default_and_can_fail_alone() {
 fn verify_names_the_theorems_that_parameters_void_and_run_notes_them() {
     let folder = Folder::empty();
     small_farm(&folder);
-    folder.write("short.toml", "vehicle.scan.reach_m = 20");
-    let said = ["slows the vehicle", "no_return_is_safe"];
-    let ran = folder.run("verify --params short.toml --map farm.geojson").exits(1).says(&said);
-    assert_eq!(ran.failed_steps(), ["scan"]);
-    folder.run("run 007 --params short.toml --map farm.geojson").exits(0).says(&said);
+    folder.write("late.toml", "driver.link_delay_s = 0.1");
+    let said = ["controller is alive", "watchdog_no_timeout"];
+    let ran = folder.run("verify --params late.toml --map farm.geojson").exits(1).says(&said);
+    assert_eq!(ran.failed_steps(), ["link"]);
+    folder.run("run 007 --params late.toml --map farm.geojson").exits(0).says(&said);
+
+    folder.write("weak.toml", "[vehicle.drive]\nbraking_mps2 = 0.1");
+    let key = "weak.toml:2: vehicle.drive.braking_mps2";
+    let ran = folder.run("verify --params weak.toml").exits(1).says(&[key, "never_hits_standing"]);
+    assert_eq!(ran.failed_steps(), ["contract"]);
+    for command in ["run", "plan", "traffic", "evaluate", "skills -"] {
+        folder.run(&format!("{command} --params weak.toml")).exits(2).says(&[key]);
+    }
+    folder.run("params --params weak.toml").exits(0).says(&["braking_mps2 = 0.1"]);
 
     folder.write("ill.toml", "shield.latency = -1");
     let ran = folder.run("verify --params ill.toml").exits(1).says(&[

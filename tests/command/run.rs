@@ -77,7 +77,7 @@ fn the_trace_and_the_picture_show_the_drive() {
     let trace = folder.read("out/t.csv");
     assert!(trace.starts_with("mission,t,x,y,yaw,speed,lon,lat,"));
     assert_eq!(report["steps"], trace.lines().count() - 1);
-    assert!(trace.contains(",\"scout =1+\"\"1\"\",2\"\n") && trace.contains(",\"goto 007\"\n"));
+    assert!(trace.contains(",\"scout =1+\"\"1\"\",2\",\n") && trace.contains(",\"goto 007\",\n"));
     let first: Vec<f64> =
         trace.lines().nth(1).unwrap().split(',').map_while(|cell| cell.parse().ok()).collect();
     assert_eq!(first[..2], [0.0, 0.1]);

@@ -177,7 +177,7 @@ fn a_refused_skill_moves_no_object_and_a_standing_vehicle_gives_verdicts() {
 #[test]
 fn a_scenario_waits_for_a_route_and_unsafe_parameters_are_named() {
     let folder = with_examples();
-    folder.write("slow.toml", "[vehicle.drive]\nlag_s = 1.5");
+    folder.write("slow.toml", "[driver]\nlink_delay_s = 0.1");
     small_farm(&folder);
     let lines = "{\"skill\":\"return_home\"}\n{\"skill\":\"scout\",\"field\":\"007\"}";
     let options = "--map farm.geojson --scenario examples/skills/bin.json --params slow.toml";

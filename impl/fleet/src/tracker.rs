@@ -1,7 +1,6 @@
 //! Follows the true state of a vehicle through its mission: progress, milestones and failures.
 
 use fieldproof_checked::automaton::{self, Event, State};
-use fieldproof_checked::guard::Rule;
 use fieldproof_checked::reward::{Failure, Milestone};
 use fieldproof_map::geometry::wrap;
 use fieldproof_map::scouting::LEAST_COVERAGE;
@@ -134,14 +133,12 @@ impl Tracker {
         self.steps_left = self.steps_left.saturating_add((more_s / STEP_S).ceil() as u64);
     }
 
-    /// Puts the time limit off by what a step lost to the guard's rules for the map and for sight.
-    /// The reference time knows nothing of them, and no driver can be faster. A stand is not
+    /// Puts the time limit off by what a step lost to the guard, as at a corner or beside a bin. The
+    /// reference time knows nothing of those, and no driver can be faster. A stand is not
     /// allowed for, so a way that is closed still ends the mission.
     #[inline]
     pub fn allow_for(&mut self, task: &Task, decision: &Decision, speed_mps: f64) {
-        if matches!(decision.guarded, Some(Rule::Corner | Rule::Forbidden | Rule::Sight))
-            && speed_mps.abs() >= task.stopped_mps
-        {
+        if decision.guarded.is_some() && speed_mps.abs() >= task.stopped_mps {
             self.lost_steps += (1.0 - (speed_mps / decision.input.base_speed).abs()).max(0.0);
             self.steps_left = self.steps_left.saturating_add(self.lost_steps as u64);
             self.lost_steps = self.lost_steps.fract();

@@ -45,6 +45,7 @@ fn recorded_with(source: ScanSource, fault: Option<(Fault, u64)>) -> Vec<u8> {
     let (folder, home) = (Folder::empty(), MAP.home.pose);
     let mut params = Params::default();
     (params.vehicle.scan.source, params.vehicle.scan.beams) = (source, 90);
+    params.contract.smallest_thing_m = 0.6;
     let setting = Setting::new(&params).in_frame(Frame::at(11.0, 50.0));
     let mut log = Log::create(&folder.path("log"), &setting).unwrap();
     let mut job = Job { seed: 3, fault, ..Job::new(course(home, 1.0, 30)) };

@@ -11,13 +11,18 @@ private theorem accepted : WellFormed (defaults : Params Float) := by decide +ke
 private def onOpenGround (speed : Float) : Input Float :=
   Chain.guardInput (Chain.cruising 0.0 0.0 speed) none
 
+private theorem cruises : Accepts defaults ⟨0.0, false⟩ (onOpenGround 4.0) ⟨0.0, 4.0⟩ := by
+  decide +kernel
+
 theorem guard_passes_when_clear.witness : Witness :=
-  have ⟨inputs, capped, lateral, free, people⟩ := accepts_iff.mp
-    (show Accepts defaults ⟨0.0, false⟩ (onOpenGround 4.0) ⟨0.0, 4.0⟩ by decide +kernel)
-  .of (guard_passes_when_clear _ _ _ _ inputs capped lateral free people)
+  .of (guard_passes_when_clear _ _ _ _ (accepts_iff.mp cruises).1 (accepts_iff.mp cruises).2.1
+    (accepts_iff.mp cruises).2.2.1 (accepts_iff.mp cruises).2.2.2.1
+    (accepts_iff.mp cruises).2.2.2.2)
+
+private theorem far : launchClearance defaults ≤ 30.0 :=
+  Double.le_trans defaultsDrive.1 (show (15.0 : Float) ≤ 30.0 by decide +kernel)
 
 theorem guard_lets_move.witness : Witness :=
-  have far := Double.le_trans defaultsDrive.1 (show (15.0 : Float) ≤ 30.0 by decide +kernel)
   .of (guard_lets_move defaults accepted ⟨0.0, false⟩ (onOpenGround 0.0)
     ⟨rfl, by decide +kernel, rfl, Nat.le_refl _⟩ ⟨⟨far, rfl⟩, far, rfl, rfl⟩ 0.05
     (by decide +kernel))
