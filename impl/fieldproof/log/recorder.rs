@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
 use super::course;
 use super::records::{self, Record};
 
-/// Ranges and walls that stay the same are written again after so many steps, in case a record is
-/// lost.
-const REPEAT_STEPS: u64 = 50;
+/// Ranges that stay the same are written again after so many steps, in case a record is lost.
+const SCAN_REPEAT_STEPS: u64 = 50;
+/// The same for walls, which seldom change by themselves.
+const VICINITY_REPEAT_STEPS: u64 = 10;
 
 /// Where records go. It keeps its first error for later, since a control step cannot take one.
 pub trait Sink {
@@ -132,7 +133,7 @@ impl Recording {
         if changed_bits != 0 || self.ranges_m.len() != ranges_m.len() || self.steps >= self.scan_due
         {
             ranges_m.clone_into(&mut self.ranges_m);
-            self.scan_due = self.steps + REPEAT_STEPS;
+            self.scan_due = self.steps + SCAN_REPEAT_STEPS;
             self.put(sink, Record::Scan(ranges_m.to_vec()));
         }
     }
@@ -181,7 +182,7 @@ impl<S: Sink> Watch for Recorder<S> {
         let is_due = *vicinity != mission.vicinity || mission.steps >= mission.vicinity_due;
         if is_due && mission.stages == Stages::Shielded {
             mission.vicinity.clone_from(vicinity);
-            mission.vicinity_due = mission.steps + REPEAT_STEPS;
+            mission.vicinity_due = mission.steps + VICINITY_REPEAT_STEPS;
             mission.waiting.push(Record::Vicinity(vicinity.into()));
         }
     }

@@ -11,13 +11,18 @@ use crate::common::{Folder, ROOT};
 #[test]
 fn a_changed_record_shows_in_its_own_step_and_at_most_in_the_next() {
     type Edit = fn(&mut Decision);
-    let edits: [(u64, Edit, &str); 7] = [
+    let edits: [(u64, Edit, &str); 8] = [
         (5, |it| it.outcome.command.speed = it.outcome.command.speed.next_up(), "command.speed"),
         (5, |it| it.measured.x += 3.0, "cross_track_m"),
         (5, |it| it.scan_age_s = 9.0, "obstacle_distance_m"),
         (5, |it| it.outcome.memory.gear_hold = 9, "memory.gear_hold"),
         (13, |it| it.wish.chunks[2].offset_m[3] = 50.0, "verdicts[2].refusal.rule"),
-        (17, |it| it.wish.cap_mps = 0.125, "command.speed"),
+        (5, |it| it.wish.cap_mps = 0.125, "command.speed"),
+        (
+            5,
+            |it| it.outcome.memory.guard.as_mut().unwrap().curvature = 0.1,
+            "memory.guard.curvature",
+        ),
         (25, |it| it.outcome.command.speed = -it.outcome.command.speed, "command.speed"),
     ];
     for (step, edit, field) in edits {
@@ -86,7 +91,7 @@ fn a_report_quotes_only_the_start_of_a_text_in_the_log() {
 fn no_record_can_be_lost_or_repeated_unnoticed() {
     let places = [("mission", 0), ("course", 0), ("course", 1), ("scan", 0), ("scan", 9)];
     let more = [("decision", 0), ("decision", 9), ("decision", 59), ("state", 59), ("end", 0)];
-    for (topic, before) in places.into_iter().chain(more).chain([("event", 0)]) {
+    for (topic, before) in places.into_iter().chain(more).chain([("event", 0), ("vicinity", 1)]) {
         let lost = rewritten(&sample(), |all| drop(all.remove(nth(all, topic, before))));
         let repeated = rewritten(&sample(), |all| {
             let at = nth(all, topic, before);
@@ -99,7 +104,10 @@ fn no_record_can_be_lost_or_repeated_unnoticed() {
     }
     let report = replayed(&rewritten(&sample(), |all| drop(all.remove(nth(all, "decision", 9)))));
     assert!(report.problems.contains(&"mission 0, step 11: step 10 is missing".into()));
-    assert_eq!((report.decisions, report.unchecked), (STEPS - 2, 1));
+    // The walls may have been lost too, so the check goes on once they are written again.
+    assert!(
+        report.decisions + report.unchecked == STEPS - 1 && (1..=10).contains(&report.unchecked)
+    );
 }
 
 #[test]

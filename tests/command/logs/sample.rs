@@ -140,7 +140,7 @@ fn lean_checks_each_call_of_a_replay() {
     let calls = report["lean_functions"].as_object().unwrap();
     let names: BTreeSet<_> = calls.keys().map(String::as_str).collect();
     let chain = ["residual", "shield_curvature", "launch_hold", "shield", "gear", "actuator_clip"];
-    assert_eq!(names, chain.into_iter().chain(["chunk"]).collect());
+    assert_eq!(names, chain.into_iter().chain(["chunk", "chain"]).collect());
     assert_eq!((&calls["shield"], &calls["chunk"]), (&json!(STEPS), &json!(6)));
 }
 
