@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use fieldproof_fleet::chunk::{Counts, Rule};
 use fieldproof_fleet::{
-    BuiltIn, Chunk, Drive, Ending, Fleet, Hindrance, Job, Params, Score, Slot, Wish,
-    simulated_prices,
+    BuiltIn, Chunk, Drive, Ending, Fleet, Job, Params, Score, Slot, Wish, simulated_prices,
 };
 use fieldproof_map::{Map, Survey, Turning, import, synthetic};
 use fieldproof_route::Grip;
@@ -97,7 +96,9 @@ fn past_the_wall_clock_deadline_the_reference_driver_drives() {
 
 /// Drives along some arcs, among objects, on the chunks of a model.
 fn drive_on(arcs: &[(f64, f64)], objects: &[Object], model: impl Fn(&Drive) -> Chunk) -> Score {
-    let (land, params) = (meadow(&[]), Params::default());
+    let (land, mut params) = (meadow(&[]), Params::default());
+    // So that the guard does not slow the vehicle for a bin that might step out.
+    params.guard.person_speed_mps = 0.0;
     let job = Job { time_limit_s: Some(120.0), ..Job::new(course(&land, arcs)) };
     let mut drive = Slot::new(&land, &params).unwrap().start(job, &mut ()).unwrap();
     drive.set_objects(objects).unwrap();
@@ -128,8 +129,7 @@ fn a_chunk_swerves_round_a_bin_before_which_the_default_chunk_stops() {
     let passed = drive_on(&lane, &bin, |drive| drive.chunk_along(swerve));
     assert!(passed.success && (2.0..2.4).contains(&passed.cross_track_m.max), "{passed:?}");
     assert_eq!(passed.totals.chunks.steps, passed.totals.steps, "{passed:?}");
-    // Nothing slows it but the guard, to which the bin might be a person.
-    assert!(passed.hindered_steps.keys().eq([&Hindrance::Person]), "{passed:?}");
+    assert!(passed.totals.time_s < 1.1 * passed.reference_time_s, "{passed:?}");
 }
 
 #[test]
