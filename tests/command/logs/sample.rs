@@ -45,6 +45,7 @@ fn recorded_with(source: ScanSource, fault: Option<(Fault, u64)>) -> Vec<u8> {
     let (folder, home) = (Folder::empty(), MAP.home.pose);
     let mut params = Params::default();
     (params.vehicle.scan.source, params.vehicle.scan.beams) = (source, 90);
+    params.contract.smallest_thing_m = 0.6;
     let setting = Setting::new(&params).in_frame(Frame::at(11.0, 50.0));
     let mut log = Log::create(&folder.path("log"), &setting).unwrap();
     let mut job = Job { seed: 3, fault, ..Job::new(course(home, 1.0, 30)) };
@@ -139,7 +140,7 @@ fn lean_checks_each_call_of_a_replay() {
     let calls = report["lean_functions"].as_object().unwrap();
     let names: BTreeSet<_> = calls.keys().map(String::as_str).collect();
     let chain = ["residual", "shield_curvature", "launch_hold", "shield", "gear", "actuator_clip"];
-    assert_eq!(names, chain.into_iter().chain(["chunk"]).collect());
+    assert_eq!(names, chain.into_iter().chain(["chunk", "chain"]).collect());
     assert_eq!((&calls["shield"], &calls["chunk"]), (&json!(STEPS), &json!(6)));
 }
 
