@@ -63,6 +63,8 @@ typedef enum {
   FP_TROUBLE_SCAN,
   // The gear that was asked for is not engaged, although its time has passed.
   FP_TROUBLE_GEAR,
+  // The vehicle has broken its contract, and has not stood since.
+  FP_TROUBLE_CONTRACT,
 } FpTrouble;
 
 // What the vehicle is at. From FP_ACTIVITY_DONE on it has nothing to do, and this is how its last
@@ -76,12 +78,35 @@ typedef enum {
   FP_ACTIVITY_NEEDS_PLAN,
   FP_ACTIVITY_BUSY,
   FP_ACTIVITY_DONE,
-  // The shield held it for too long.
+  // The shield or the guard held it for too long.
   FP_ACTIVITY_BLOCKED,
   // The request was not valid or beyond a limit, or there is no plan for it.
   FP_ACTIVITY_REFUSED,
   FP_ACTIVITY_FAILED,
 } FpActivity;
+
+// The rule that slowed or stopped the vehicle in a step. docs/fleet.md says what each is.
+typedef enum {
+  FP_HINDRANCE_NONE,
+  FP_HINDRANCE_CLOCK,
+  FP_HINDRANCE_LATE,
+  FP_HINDRANCE_POSE,
+  FP_HINDRANCE_SCAN,
+  FP_HINDRANCE_OFF_COURSE,
+  FP_HINDRANCE_WATCHDOG,
+  FP_HINDRANCE_SPEED_BREACH,
+  FP_HINDRANCE_BRAKES_BREACH,
+  FP_HINDRANCE_STEERING_BREACH,
+  FP_HINDRANCE_TRACK_BREACH,
+  FP_HINDRANCE_SHIELD_OBSTACLE,
+  FP_HINDRANCE_SPEED_CAP,
+  FP_HINDRANCE_LATERAL,
+  FP_HINDRANCE_SIGHT,
+  FP_HINDRANCE_FORBIDDEN,
+  FP_HINDRANCE_CORNER,
+  FP_HINDRANCE_OBSTACLE,
+  FP_HINDRANCE_PERSON,
+} FpHindrance;
 
 typedef enum {
   // It was not checked, since its deadline has passed.
@@ -290,6 +315,8 @@ typedef struct {
   double cross_track_m;
   // The log could not be written. fp_controller_close_log says why.
   bool log_failed;
+  // What slowed or stopped the vehicle, which may be the guard.
+  FpHindrance hindrance;
   // One for each chunk of the wish.
   size_t verdict_count;
   FpVerdict verdicts[FP_MOST_CHUNKS];
