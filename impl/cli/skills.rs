@@ -42,7 +42,7 @@ pub struct Skills {
     /// No skill drives faster than this, in m/s
     #[arg(long, value_name = "MPS")]
     speed_cap: Option<f64>,
-    /// A skill is blocked when the shield has held the vehicle for this long
+    /// A skill is blocked when the shield or the guard has held the vehicle for this long
     #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().blocked_s)]
     blocked_s: f64,
     /// Decides the noise and the build of the vehicle

@@ -210,7 +210,7 @@ fn near(a: guard::Point, b: guard::Point, distance: f64) -> bool {
 }
 
 /// A reading follows from the one before. So after a bad one it takes two that agree.
-#[inline]
+#[inline(always)]
 pub fn follows(p: &Params, before: &Reading, now: &Reading) -> bool {
     let gap = if before.time < now.time { min(now.time - before.time, 1.0) } else { 0.0 };
     let distance = max(before.speed.abs(), now.speed.abs()) * gap;
@@ -229,7 +229,7 @@ pub fn follows(p: &Params, before: &Reading, now: &Reading) -> bool {
 }
 
 /// What is wrong with the clock or the pose of a reading.
-#[inline]
+#[inline(always)]
 pub fn reading_fault(p: &Params, s: &State, now: &Reading) -> Option<Fault> {
     clock_fault(s, now.time).or(if follows(p, &s.last, now) { None } else { Some(Fault::Pose) })
 }
@@ -357,7 +357,7 @@ fn guard_state(p: &Params, s: &State) -> guard::State {
 }
 
 /// One control step.
-#[inline]
+#[inline(always)]
 pub fn step(p: &Params, s: &State, i: &Input) -> Output {
     let now = &i.reading;
     let monitor = monitored(p, s, now);

@@ -13,6 +13,7 @@ use fieldproof_sim::corridor::obstacle_distance;
 use fieldproof_sim::{Corridor, Gear, Measured, Scan, TICK_S};
 use serde::{Deserialize, Serialize};
 
+use crate::horizon::Horizon;
 use crate::vicinity::{Lookout, checked};
 use crate::{Base, Call, Course, Hindrance, Params, Proposal, Watch};
 
@@ -91,6 +92,7 @@ pub(crate) struct Chain {
     pub state: chain::State,
     pub corridor: Corridor,
     pub lookout: Lookout,
+    horizon: Horizon,
     returns: Vec<guard::Beam>,
     delay_beats: u16,
     link: command_path::State,
@@ -111,6 +113,7 @@ impl Chain {
             state: chain::start(&checked, reading(0.0, measured), gear),
             corridor: params.corridor(),
             lookout: Lookout::default(),
+            horizon: Horizon::default(),
             returns: Vec::with_capacity(params.vehicle.scan.beams),
             delay_beats: (params.driver.link_delay_s / TICK_S * f64::from(TICK_BEATS)).round()
                 as u16,
@@ -120,7 +123,7 @@ impl Chain {
 
     /// Takes another contract, before the first step.
     pub fn hold_to(&mut self, contract: WellFormed<guard::Params>) {
-        (self.params.guard, self.has_contract) = (contract, true);
+        (self.params.guard, self.has_contract, self.horizon) = (contract, true, Horizon::default());
         self.state = chain::start(&self.params, self.state.last, self.state.gear.gear);
     }
 
@@ -155,7 +158,7 @@ impl Chain {
 
         let asked = if proposed.speed.is_finite() { proposed.speed } else { path.base.speed };
         let fastest = Command { curvature, speed: guard::slowed(asked, p.guard.max_speed) };
-        let horizon_m = horizon_m(&p.guard, &reading, senses.scan.age_s, fastest);
+        let horizon_m = self.horizon.distance_m(&p.guard, &reading, senses.scan.age_s, fastest);
         let [at, heading] =
             [reading.pose.position, reading.pose.heading].map(|it| Point::new(it.x, it.y));
         self.lookout.move_to(at, horizon_m + p.guard.scan_origin.abs());
@@ -268,20 +271,6 @@ fn path(course: &Course, base: &Base) -> chain::Path {
         direction: if point.backwards { -1.0 } else { 1.0 },
         speed_cap: base.cap_mps,
     }
-}
-
-/// Nothing further from the scanner matters to a command up to `fastest`. It only saves work: the
-/// guard takes the scan and the map to end here, so a horizon that is too near would slow the vehicle.
-#[inline]
-fn horizon_m(p: &guard::Params, now: &Reading, scan_age: f64, fastest: Command) -> f64 {
-    let motion = guard::Motion { speed: now.speed, steering: now.steering, scan_age };
-    let stop = guard::stop(p, &motion, fastest);
-    let region = guard::region(p, &stop, fastest.speed);
-    let along_m = (region.ahead - p.scan_origin).max(region.behind + p.scan_origin) + p.standoff;
-    let corner_m = Point::new(along_m, region.left.width.max(region.right.width)).length();
-    let errors_m = p.range_error + 2.0 * (p.position_error + 2.0 * p.heading_error * corner_m);
-    // A NaN gives the upper bound.
-    (corner_m + guard::person_reach(p, &stop) + errors_m + 0.1).min(0.25 * guard::MAX_DISTANCE)
 }
 
 /// The decision of the stages before the guard.

@@ -98,16 +98,24 @@ impl Default for Contract {
 
 /// The guard's check refuses the contract of a vehicle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{} leaves the guard no contract that it can hold: its {}", self.keys(), .0)]
-pub struct Unguardable(pub Refusal);
+#[error("{keys} leaves the guard no contract that it can hold: in the worst case its {refusal}")]
+pub struct Unguardable {
+    /// The keys of the parameter file that the refused bound follows from, the likeliest first.
+    pub keys: &'static str,
+    /// What the check says.
+    pub refusal: Refusal,
+}
 
 impl Unguardable {
-    /// The keys of the parameter file that the refused bound follows from.
-    pub fn keys(&self) -> &'static str {
-        match self.0.reason().split(' ').next().unwrap_or_default() {
-            "braking" | "final_braking" => {
-                "vehicle.drive.braking_mps2 (with contract.wire_spread, soil_water and slope)"
-            }
+    fn new(refusal: Refusal, params: &Params, worst: &Extremes) -> Self {
+        let scanner = &params.vehicle.scan;
+        let is_short = scanner.sight_m(params.contract.smallest_thing_m) > 0.9 * scanner.reach_m
+            || scanner.source == ScanSource::Sweep;
+        let slides = worst.braking_mps2 < 0.5 * params.vehicle.drive.braking_mps2;
+        let keys = match refusal.reason().split(' ').next().unwrap_or_default() {
+            "braking" | "final_braking" if slides => "contract.slope (with soil_water)",
+            "braking" | "final_braking" => "vehicle.drive.braking_mps2 (less contract.wire_spread)",
+            "sight" if is_short => "vehicle.scan.reach_m",
             "steering_rate" => "vehicle.steering.rate_deg_s",
             "steering_overshoot" => "vehicle.steering.acceleration_deg_s2 (with rate_deg_s)",
             "side_slip" | "cornering_slip" => "contract.soil_water (with slope and the tyres)",
@@ -116,13 +124,14 @@ impl Unguardable {
             "speed_error" => "vehicle.noise.speed_mps",
             "range_error" => "vehicle.noise.range_m",
             "beam_spread" => "vehicle.scan.beams",
-            "sight" => "vehicle.scan.beams (with reach_m and contract.smallest_thing_m)",
+            "sight" => "vehicle.scan.beams (with beam_width_deg and contract.smallest_thing_m)",
             "person_sight" => "vehicle.scan.reach_m (with beams and guard.person_speed_mps)",
             "max_speed" => "guard.max_speed_mps",
             "max_lateral" => "guard.max_lateral_mps2",
             "blind_width" => "shield.vehicle_margin (with fence_margin)",
             _ => "[vehicle]",
-        }
+        };
+        Self { keys, refusal }
     }
 }
 
@@ -203,7 +212,7 @@ impl Contract {
             map_tolerance: limits.map_tolerance_m.unwrap_or(up(mismatch_m.max(LEAST_TOLERANCE_M))),
             blind_width: up(shield.vehicle_margin.max(0.5 * body.width_m) + shield.fence_margin),
         })
-        .map_err(Unguardable)
+        .map_err(|refusal| Unguardable::new(refusal, params, &worst))
     }
 }
 

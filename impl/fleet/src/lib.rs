@@ -40,6 +40,7 @@ mod error;
 pub mod evaluation;
 mod fleet;
 mod hindrance;
+mod horizon;
 mod job;
 pub mod params;
 mod pay;

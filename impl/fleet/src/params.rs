@@ -232,16 +232,30 @@ impl Params {
         land: &Land,
     ) -> Result<WellFormed<guard::Params>, OutOfRange> {
         let (declared, slope) = (&self.contract, land.terrain.steepest());
-        declared.widened(conditions, slope).of(self).map_err(|_| {
-            let beyond = [
-                ("sensor_noise", conditions.sensor_noise, declared.sensor_noise),
-                ("soil_water", conditions.soil_water, declared.soil_water),
-                ("wire_spread", conditions.wire_spread, declared.wire_spread),
-                ("hardware_shift", conditions.hardware_shift, declared.hardware_shift),
+        let widened = declared.widened(conditions, slope);
+        widened.of(self).map_err(|_| {
+            type Part = fn(&mut Contract) -> &mut f64;
+            let parts: [(_, Part); 5] = [
+                ("for this vehicle to have a contract, sensor_noise", |it| &mut it.sensor_noise),
+                ("for this vehicle to have a contract, soil_water", |it| &mut it.soil_water),
+                ("for this vehicle to have a contract, wire_spread", |it| &mut it.wire_spread),
+                ("for this vehicle to have a contract, hardware_shift", |it| {
+                    &mut it.hardware_shift
+                }),
+                ("for this vehicle to have a contract, the slope", |it| &mut it.slope),
             ];
-            let beyond = beyond.into_iter().find(|(_, value, most)| value > most);
-            let (key, value, most) = beyond.unwrap_or(("the slope", slope, declared.slope));
-            OutOfRange { key, value, range: 0.0..=most }
+            // One after the other, until the check refuses.
+            let mut tried = *declared;
+            let mut widen = |part: Part| {
+                *part(&mut tried) = *part(&mut { widened });
+                tried.of(self).is_err()
+            };
+            let (key, part) = parts.into_iter().find(|&(_, part)| widen(part)).unwrap_or(parts[4]);
+            OutOfRange {
+                key,
+                value: *part(&mut { widened }),
+                range: 0.0..=*part(&mut { *declared }),
+            }
         })
     }
 

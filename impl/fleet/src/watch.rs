@@ -169,9 +169,12 @@ impl<W: Watch> Watch for Option<W> {
         self.iter_mut().for_each(|watch| watch.deciding(inputs));
     }
 
-    #[inline]
+    // So that a call is not even put together for a watch that is not there.
+    #[inline(always)]
     fn call(&mut self, call: Call) {
-        self.iter_mut().for_each(|watch| watch.call(call));
+        if let Some(watch) = self {
+            watch.call(call);
+        }
     }
 
     #[inline]
@@ -213,7 +216,7 @@ impl<A: Watch, B: Watch> Watch for (A, B) {
         self.1.deciding(inputs);
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, call: Call) {
         self.0.call(call);
         self.1.call(call);

@@ -39,7 +39,12 @@ pub enum Happening {
     /// A value is beyond its limit.
     LimitRefused { id: u64, cause: String },
     /// The shield has brought the vehicle to a stop, by these rules.
-    ShieldHold { id: u64, rules: Vec<&'static str>, obstacle_distance_m: f64 },
+    ShieldHold {
+        id: u64,
+        rules: Vec<&'static str>,
+        held_by: Option<crate::Hindrance>,
+        obstacle_distance_m: f64,
+    },
     /// It has held it for too long.
     Blocked { id: u64, counterexample: Counterexample },
     /// The scan shows an object for the first time. The distance is from the rear axle to its centre.

@@ -33,7 +33,9 @@ fn weak_brakes_give_a_slower_vehicle_that_completes_its_mission() {
 #[test]
 fn a_vehicle_without_a_contract_is_refused_by_the_key_to_change() {
     type Change = fn(&mut Params);
-    let changes: [(&str, Change); 4] = [
+    let changes: [(&str, Change); 6] = [
+        ("contract.slope", |it| it.contract.slope = 1.0),
+        ("vehicle.scan.reach_m", |it| it.vehicle.scan.reach_m = 3.0),
         ("vehicle.drive.braking_mps2", |it| it.vehicle.drive.braking_mps2 = 0.05),
         ("vehicle.scan.beams", |it| it.vehicle.scan.beams = 36),
         ("vehicle.scan.reach_m", |it| it.vehicle.scan.reach_m = 3.5),

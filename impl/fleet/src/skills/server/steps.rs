@@ -106,10 +106,12 @@ impl Server<'_> {
         let (params, measured, stands) = (self.params(), now.senses.measured, self.stands(now));
         let Some(Running { hold, ended, .. }) = &mut self.running else { return };
         if hold.step(params, decision, measured) {
-            let Counterexample { rules, obstacle_distance_m, .. } =
+            let Counterexample { rules, held_by, obstacle_distance_m, .. } =
                 hold.counterexample(decision, measured);
-            self.outbox
-                .tell(Happening::ShieldHold { id: ended.id, rules, obstacle_distance_m }, now);
+            self.outbox.tell(
+                Happening::ShieldHold { id: ended.id, rules, held_by, obstacle_distance_m },
+                now,
+            );
         }
         self.itinerary.was_held = hold.stands() || self.itinerary.was_held && stands;
         if hold.has_lasted(self.settings.blocked_s) {
