@@ -309,7 +309,7 @@ pub fn shielded(
 }
 
 /// The monitor after a reading. The first one has none before it to be held against.
-#[inline]
+#[inline(always)]
 fn monitored(p: &Params, s: &State, now: &Reading) -> monitor::State {
     let trusted = s.running && reading_fault(p, s, now).is_none();
     let stands = now.speed.abs() < p.gear.standstill_speed;

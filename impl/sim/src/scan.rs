@@ -4,9 +4,10 @@ use std::f64::consts::TAU;
 
 use fieldproof_checked::guard;
 use fieldproof_map::geometry::unit;
+use multiversion::multiversion;
 
 /// The beams that are passed over together, without a branch for each.
-const BLOCK: usize = 8;
+const BLOCK: usize = 24;
 
 /// Ranges evenly round the circle. Beam 0 points ahead, and the rest follow anticlockwise.
 ///
@@ -69,17 +70,8 @@ impl Scan {
         // In this order a reach of NaN stays, and makes the scan unusable.
         let reach = if range_m < self.reach_m { range_m } else { self.reach_m };
         returns.clear();
-        let blocks = if self.is_clear { &[][..] } else { &self.ranges_m[..] }.chunks(BLOCK);
-        for (block, ranges_m) in blocks.enumerate() {
-            if ranges_m.iter().fold(true, |all, &range| all & (range > reach)) {
-                continue;
-            }
-            for (beam, &range) in (block * BLOCK..).zip(ranges_m) {
-                if !(range > reach || range == 0.0 && zero_is_no_return) {
-                    let direction = guard::Point { x: self.ahead[beam], y: self.left[beam] };
-                    returns.push(guard::Beam { direction, range });
-                }
-            }
+        if !self.is_clear {
+            gather(self, reach, zero_is_no_return, returns);
         }
         guard::Scan { beams: self.ranges_m.len().try_into().unwrap_or(u32::MAX), reach, returns }
     }
@@ -90,4 +82,24 @@ impl Scan {
             self.is_clear = true;
         }
     }
+}
+
+/// Adds each beam that has a return within a reach, or no usable range.
+#[multiversion(targets("x86_64+avx2"))]
+fn gather(scan: &Scan, reach_m: f64, zero_is_no_return: bool, returns: &mut Vec<guard::Beam>) {
+    let mut add = |first: usize, ranges_m: &[f64]| {
+        let beams = ranges_m.iter().zip(&scan.ahead[first..]).zip(&scan.left[first..]);
+        for ((&range, &x), &y) in beams {
+            if !(range > reach_m || range == 0.0 && zero_is_no_return) {
+                returns.push(guard::Beam { direction: guard::Point { x, y }, range });
+            }
+        }
+    };
+    let (blocks, rest) = scan.ranges_m.as_chunks::<BLOCK>();
+    for (block, ranges_m) in blocks.iter().enumerate() {
+        if !ranges_m.iter().fold(true, |all, &range| all & (range > reach_m)) {
+            add(block * BLOCK, ranges_m);
+        }
+    }
+    add(blocks.len() * BLOCK, rest);
 }
