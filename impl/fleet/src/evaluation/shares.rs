@@ -21,6 +21,8 @@ pub struct Share(Vec<(Key, Score, Option<Way>)>);
 struct Way {
     line: Vec<[f64; 2]>,
     interventions: [Vec<[f64; 2]>; RULES.len()],
+    #[serde(default)]
+    guarded: Vec<[f64; 2]>,
     failure: Option<[f64; 2]>,
 }
 
@@ -30,6 +32,7 @@ impl From<&Trail> for Way {
         Self {
             line: pairs(&trail.line),
             interventions: trail.interventions.each_ref().map(pairs),
+            guarded: pairs(&trail.guarded),
             failure: trail.failure.map(Into::into),
         }
     }
@@ -41,6 +44,7 @@ impl From<Way> for Trail {
         Self {
             line: points(way.line),
             interventions: way.interventions.map(points),
+            guarded: points(way.guarded),
             failure: way.failure.map(Into::into),
             ..Self::default()
         }
