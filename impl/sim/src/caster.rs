@@ -179,7 +179,7 @@ fn draw(
         let directions = scan.ahead[span.clone()].iter().zip(&scan.left[span.clone()]);
         for (range_m, (ahead, left)) in scan.ranges_m[span].iter_mut().zip(directions) {
             // The wall's line is nearest on the edge of the beam that is more square to it, unless
-            // the beam holds its normal. Where the wall ends short of that edge, its end is nearest.
+            // the beam holds its normal. If the wall ends short of that edge, its end is nearest.
             let across = ahead * along.y - left * along.x;
             let aslant = (ahead * along.x + left * along.y).abs();
             let holds_normal = aslant * edge.x <= across * edge.y;
