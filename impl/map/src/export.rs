@@ -3,6 +3,8 @@
 //! The import reads such a file back: what was surveyed keeps its role, and each product is marked
 //! to be ignored.
 
+mod survey;
+
 use geo::orient::Direction;
 use geo::{LineString, Orient, Polygon};
 use serde_json::{Value, json};
@@ -10,12 +12,11 @@ use serde_json::{Value, json};
 use crate::frame::Frame;
 use crate::geometry::point;
 use crate::line::Station;
-use crate::survey::Cover;
 use crate::transit::EdgeKind;
 use crate::{Map, Point};
 
 /// The version of the file, which its member `format` gives.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// A collection of features in the making.
 #[derive(Clone, Debug)]
@@ -73,36 +74,6 @@ impl<'a> Features<'a> {
         text.pop();
         // A line for each feature, so that an editor can open the file.
         format!("{text},\"features\":[\n{}\n]}}\n", self.features.join(",\n"))
-    }
-
-    fn add_survey(&mut self) {
-        let survey = &self.map.survey;
-        for field in &survey.fields {
-            let mut properties = json!({"fieldproof": "field", "name": field.name});
-            if let Some(skipped) =
-                self.map.skipped.iter().find(|skipped| skipped.field == field.name)
-            {
-                properties["skipped"] = skipped.reason[..].into();
-            }
-            self.add_polygon(&field.boundary, properties);
-        }
-        for lane in &survey.lanes {
-            let properties =
-                json!({"fieldproof": "lane", "width": lane.width_m, "surface": lane.surface});
-            self.push("LineString", self.ring(&lane.centre), properties);
-        }
-        for area in &survey.areas {
-            let properties = match area.cover {
-                Cover::Yard(surface) => json!({"fieldproof": "yard", "surface": surface}),
-                Cover::Verge => json!({"fieldproof": "verge"}),
-                Cover::Closed => json!({"fieldproof": "closed"}),
-            };
-            self.add_polygon(&area.shape, properties);
-        }
-        for obstacle in &survey.obstacles {
-            let properties = json!({"fieldproof": "obstacle", "kind": obstacle.kind, "height": obstacle.height_m});
-            self.add_polygon(&obstacle.shape, properties);
-        }
     }
 
     fn add_products(&mut self) {

@@ -58,8 +58,12 @@ impl Part {
 pub struct Feature {
     /// Its place in its file, from 1.
     pub number: usize,
-    /// The layer of a Shapefile or the folder of a KML file, or empty.
+    /// Its layer or its innermost KML folder, or empty.
     pub group: String,
+    /// The names of all else that holds it: outer KML folders, its file, and the folders of that.
+    pub parents: Vec<String>,
+    /// The version of the exported map that it is from, if it is from one.
+    pub export_format: Option<u32>,
     pub parts: Vec<Part>,
     properties: BTreeMap<String, String>,
 }

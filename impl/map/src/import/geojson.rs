@@ -51,16 +51,17 @@ pub fn read(text: &str, budget: &mut Budget, notes: &mut Notes) -> Result<Layer,
         None => vec![text],
     };
     let format = top.format.and_then(scalar).and_then(|format| format.parse::<u32>().ok());
-    let other_format = format.filter(|&format| format != FORMAT);
+    let other_format = format.filter(|format| !(1..=FORMAT).contains(format));
     let (mut features, mut reader) = (Vec::new(), Reader { crs: top.crs, budget });
     for (index, member) in members.into_iter().enumerate() {
         let mut feature = Feature::new(index + 1);
+        feature.export_format = format;
         let read = reader.object(member, 0, &mut feature);
         // In a file that is not ours, `format` may mean anything.
         if let Some(version) = other_format
             && feature.text("fieldproof").is_some()
         {
-            return Err(format!("this version reads format {FORMAT}, not {version}"));
+            return Err(format!("this version reads formats 1 to {FORMAT}, not {version}"));
         }
         read.map_err(|cause| feature.fault(cause))?;
         reader.budget.take(&feature)?;

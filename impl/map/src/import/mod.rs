@@ -3,7 +3,7 @@
 //! Each format is read into features in WGS84. Their parts get roles and move to map metres. Then
 //! the fields are mended, named and cut apart, and what lies near them is added.
 
-mod crs;
+pub(crate) mod crs;
 mod datum;
 mod error;
 mod feature;
