@@ -17,7 +17,7 @@ static COURSE: LazyLock<Arc<Course>> = LazyLock::new(|| {
     let (ground, obstacles, terrain) = Default::default();
     let turn = reeds_shepp(Pose::default(), Pose::default().turned(), 6.0).unwrap();
     let line: Vec<_> = line::stations(&turn).collect();
-    let land = Land { ground, obstacles, terrain, edge: None };
+    let land = Land { ground, obstacles, terrain, ..Land::default() };
     Arc::new(Course::along(Path::under_way(&land, &line, &Limits::default()).unwrap()))
 });
 

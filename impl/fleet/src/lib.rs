@@ -50,6 +50,7 @@ mod projection;
 mod queue;
 mod returns;
 pub mod score;
+mod sizing;
 pub mod skills;
 mod slot;
 mod tracker;

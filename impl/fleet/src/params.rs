@@ -1,19 +1,15 @@
 //! All that decides how a mission is driven and judged.
 
 use crate::Course;
-use crate::contract::{Contract, Guard, Unguardable, open_speed_mps};
+use crate::contract::{Contract, Guard, Unguardable};
 use crate::slot::LEAST_TIME_LIMIT_S;
 use fieldproof_checked::{WellFormed, gear, guard, launch_hold, residual, reward, shaping, shield};
-use fieldproof_map::Turning;
 use fieldproof_map::land::Land;
-use fieldproof_route::{Grip, Limits, Pace};
+use fieldproof_route::Pace;
 use fieldproof_sim::corridor::obstacle_distance;
 use fieldproof_sim::params::within;
 use fieldproof_sim::{Conditions, Corridor, OutOfRange, STEP_S, Scan};
 use serde::{Deserialize, Serialize};
-
-/// Of the speed that the guard allows on open ground. The rest is room for steering and noise.
-const CRUISE_SHARE: f64 = 0.95;
 
 /// The parameters of the vehicle and of the task. [`Params::check`] judges the parts that are not
 /// [`WellFormed`] already.
@@ -231,7 +227,7 @@ impl Params {
         conditions: &Conditions,
         land: &Land,
     ) -> Result<WellFormed<guard::Params>, OutOfRange> {
-        let (declared, slope) = (&self.contract, land.terrain.steepest());
+        let (declared, slope) = (&self.contract, land.steepest());
         let widened = declared.widened(conditions, slope);
         widened.of(self).map_err(|_| {
             type Part = fn(&mut Contract) -> &mut f64;
@@ -257,26 +253,6 @@ impl Params {
                 range: 0.0..=*part(&mut { *declared }),
             }
         })
-    }
-
-    /// What a path for this vehicle depends on.
-    pub fn limits(&self, grip: Grip) -> Limits {
-        let pace = Pace { cruise_mps: self.cruise_mps(), ..self.pace };
-        Limits { shield: self.shield, shaping: self.shaping, pace, grip }
-    }
-
-    /// The reference driver's speed where nothing limits it, which the guard must let it keep.
-    pub fn cruise_mps(&self) -> f64 {
-        let open_mps = self.contract.of(self).map(|contract| {
-            let open_mps = open_speed_mps(&contract, 0.0);
-            if open_mps < contract.max_speed { CRUISE_SHARE * open_mps } else { open_mps }
-        });
-        self.pace.cruise_mps.min(open_mps.unwrap_or(f64::INFINITY).max(self.driver.creep_mps))
-    }
-
-    /// The radii of a map for this vehicle.
-    pub fn turning(&self) -> Turning {
-        Turning::for_steering_limit(self.shield.max_curvature)
     }
 
     /// The time that a whole course may take.

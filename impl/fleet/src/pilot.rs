@@ -179,6 +179,15 @@ impl<'a> Pilot<'a> {
         wish: &Wish,
         watch: &mut impl Watch,
     ) -> Decision {
+        // Part of the wish, so that a log has it and replays without the map.
+        let limited;
+        let wish = match self.chain.lookout.cap_mps(self.read.pose.at(), &self.chain.params.guard) {
+            Some(cap_mps) if cap_mps < wish.cap_mps => {
+                limited = Wish { cap_mps, ..*wish };
+                &limited
+            }
+            _ => wish,
+        };
         let stop = Wish { chunks: wish.chunks, ..Wish::STOP };
         let asked = if self.doubt(time_s).is_some() { &stop } else { wish };
         let Self { params, course, chain, read, reading, measured, base, checker, .. } = self;

@@ -108,7 +108,7 @@ impl<'a> Slot<'a> {
     }
 
     pub(crate) fn world(&self) -> World<'a> {
-        let Land { ground, obstacles, terrain, edge } = self.land;
+        let Land { ground, obstacles, terrain, edge, .. } = self.land;
         World { ground, obstacles, terrain, edge: *edge }
     }
 }

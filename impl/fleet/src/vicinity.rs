@@ -5,6 +5,7 @@ use fieldproof_map::Point;
 use fieldproof_map::geometry::{nearest_on_segment, point};
 use fieldproof_map::land::Land;
 use fieldproof_map::obstacles::{Obstacles, Wall};
+use fieldproof_map::rules::SlowZones;
 use fieldproof_sim::params::Scanner;
 use geo::Rect;
 
@@ -13,18 +14,21 @@ const SLACK_M: f64 = 4.0;
 /// Among more walls than this the reach shrinks, which slows the vehicle.
 pub const MOST_WALLS: usize = 4096;
 
-/// What a map forbids: its obstacles, water included, and the ground beyond its edge.
+/// What a map forbids: its obstacles and keep-outs, the ground beyond its edge, and speed.
 #[derive(Clone, Debug, Default)]
 pub struct Forbidden {
     /// Their outlines.
     pub obstacles: Obstacles,
     /// Where the ground ends, if it does.
     pub edge: Option<Rect>,
+    /// Its speed limits.
+    pub slow_zones: SlowZones,
 }
 
 impl From<&Land> for Forbidden {
     fn from(land: &Land) -> Self {
-        Self { obstacles: land.obstacles.clone(), edge: land.edge }
+        let slow_zones = land.rules.slow_zones.clone();
+        Self { obstacles: land.obstacles.clone(), edge: land.edge, slow_zones }
     }
 }
 
@@ -100,6 +104,13 @@ impl Lookout {
         while !self.vicinity.fill(forbidden, at) && self.vicinity.reach_m > 0.0 {
             self.vicinity.reach_m = (0.8 * self.vicinity.reach_m - 0.5).max(0.0);
         }
+    }
+
+    /// The cap that the speed limits of the map give at a place, if it has any.
+    #[inline]
+    pub fn cap_mps(&self, at: Point, contract: &guard::Params) -> Option<f64> {
+        let zones = &self.forbidden.as_ref()?.slow_zones;
+        (!zones.is_empty()).then(|| zones.cap_mps(at, &crate::sizing::slowing(contract)))
     }
 
     /// What the guard is shown, for a scanner at a place.

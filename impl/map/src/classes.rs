@@ -1,37 +1,48 @@
 //! Paints a survey into ground classes.
 
-use geo::{BooleanOps, BoundingRect, Buffer, LinesIter, MultiPolygon, Polygon};
-use rayon::prelude::*;
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
+use geo::{LinesIter, Polygon};
 
-use crate::Point;
+use crate::gaps::{self, Gap};
 use crate::geometry::point;
-use crate::ground::{Cell, Class, Ground};
+use crate::ground::{Cell, Class, Ground, Mark};
 use crate::land::Land;
-use crate::line::Station;
+use crate::line::{Station, metre_points};
 use crate::obstacles::Obstacles;
-use crate::survey::{Cover, Lane, Obstacle, ObstacleKind, Surface, Survey};
+use crate::rules::Rules;
+use crate::survey::{Access, Cover, Obstacle, ObstacleKind, Roads, Surface, Survey};
+use crate::{Point, Turning, keep_outs};
 
 /// Unmapped ground this near to a field, or to home, counts as verge.
 pub const FIELD_VERGE_M: f64 = 12.0;
 /// Unmapped ground this near to the edge of a lane counts as verge.
 pub const LANE_VERGE_M: f64 = 4.0;
-/// Trees, barriers and water are cleared this far from the centre of a lane that passes them.
-const LANE_GAP_M: f64 = 3.25;
-/// Crop this near to a loop is edge band.
-const EDGE_BAND_M: f64 = 1.0;
 
-/// The land of a survey, before it has loops. Later layers cover earlier ones.
-pub(crate) fn land(survey: &Survey) -> Land {
-    let obstacles = Obstacles::new(cut_by_lanes(&survey.obstacles, &survey.lanes));
+/// The land of a survey before it has loops, and the gaps that its data implies.
+pub(crate) fn land(survey: &Survey, turning: Turning) -> (Land, Vec<Gap>) {
+    let standing: Vec<_> =
+        survey.obstacles.iter().cloned().chain(gaps::barred_lanes(survey)).collect();
+    let (mut obstacles, gaps) = gaps::open(survey, &standing);
+    obstacles.extend(keep_outs::outside(survey));
+    if survey.roads == Roads::Closed {
+        obstacles.extend(keep_outs::roads(survey));
+    }
+    let (mut ground, obstacles) = (ground(survey, &gaps), Obstacles::new(obstacles));
+    obstacles.all().iter().for_each(|obstacle| paint_obstacle(&mut ground, obstacle));
+    let (edge, terrain, rules) = (survey.edge, survey.terrain.clone(), Rules::new(survey));
+    let mut land = Land { ground, obstacles, edge, terrain, rules, turning };
+    if survey.roads == Roads::Cross {
+        mark_roads(&mut land, survey);
+    }
+    (land, gaps)
+}
+
+/// The ground without what stands on it. Later layers cover earlier ones.
+fn ground(survey: &Survey, gaps: &[Gap]) -> Ground {
     let mut ground = Ground::default();
-    let areas =
-        |cover: fn(Cover) -> bool| survey.areas.iter().filter(move |area| cover(area.cover));
+    let bare = survey.areas.iter().filter(|area| area.cover == Cover::Bare).map(|area| &area.shape);
     // What was cleared beside a lane gives room to pass, and no ground to drive on.
-    let cleared = survey.obstacles.iter().filter(|obstacle| obstacle.kind != ObstacleKind::Barrier);
-    let closed = areas(|cover| cover == Cover::Closed).map(|area| &area.shape);
-    for shape in closed.chain(cleared.map(|obstacle| &obstacle.shape)) {
+    let cleared = gaps.iter().filter(|gap| gap.through != ObstacleKind::Barrier);
+    for shape in bare.chain(cleared.map(|gap| &gap.shape)) {
         ground.paint(shape, set(Class::Other, Surface::Grass));
     }
     // A hole in a field is a pond, a copse or a mast more often than it is grass.
@@ -42,7 +53,7 @@ pub(crate) fn land(survey: &Survey) -> Land {
         match area.cover {
             Cover::Yard(surface) => ground.paint(&area.shape, set(Class::Lane, surface)),
             Cover::Verge => ground.paint(&area.shape, set(Class::Verge, Surface::Grass)),
-            Cover::Closed => {}
+            Cover::Bare => {}
         }
     }
     for field in &survey.fields {
@@ -51,15 +62,48 @@ pub(crate) fn land(survey: &Survey) -> Land {
         let coarse = geo::Simplify::simplify(field.boundary.exterior(), 1.0);
         coarse.lines().for_each(|side| assume_verge(&mut ground, ends(side), FIELD_VERGE_M));
     }
-    for lane in &survey.lanes {
+    for crossing in &survey.crossings {
+        let is_open = |cell: &Cell| matches!(cell.class, Class::Crop | Class::Lane);
+        let set = set(Class::Lane, Surface::Dirt);
+        ground.paint(&crossing.shape, |cell| {
+            if !is_open(cell) {
+                set(cell)
+            }
+        });
+    }
+    let is_crossed = |access| access == Access::Public && survey.roads == Roads::Cross;
+    for lane in survey.lanes.iter().filter(|lane| survey.may_drive(lane) || is_crossed(lane.access))
+    {
         for side in lane.centre.lines() {
             let set = set(Class::Lane, lane.surface);
             ground.paint_near(ends(side), 0.5 * lane.width_m, |cell, _| set(cell));
             assume_verge(&mut ground, ends(side), 0.5 * lane.width_m + LANE_VERGE_M);
         }
     }
-    obstacles.all().iter().for_each(|obstacle| paint_obstacle(&mut ground, obstacle));
-    Land { ground, obstacles, edge: survey.edge, terrain: survey.terrain.clone() }
+    ground
+}
+
+/// Marks the ground where the usual clearance does not fit along some lines, and the narrow one does.
+pub(crate) fn mark_narrows(land: &mut Land, lines: impl Iterator<Item = Vec<Point>>) {
+    let Turning { clearance_m, narrow_clearance_m, vehicle, .. } = land.turning;
+    for at in lines.flat_map(|line| metre_points(&line)) {
+        if !land.is_clear(at, clearance_m + 0.1) && land.is_clear(at, narrow_clearance_m) {
+            let reach_m = vehicle.nose_m + 1.0;
+            land.ground.paint_near([at; 2], reach_m, |cell, _| cell.mark(Mark::Narrows));
+        }
+    }
+}
+
+/// Marks the ground on which a line has to look out for a road.
+fn mark_roads(land: &mut Land, survey: &Survey) {
+    let Turning { clearance_m, swing_m2, transit_radius_m, .. } = land.turning;
+    let room_m = clearance_m + swing_m2 / transit_radius_m + 1.5;
+    for road in survey.lanes.iter().filter(|lane| lane.access == Access::Public) {
+        for side in road.centre.lines() {
+            let reach_m = 0.5 * road.width_m + room_m;
+            land.ground.paint_near(ends(side), reach_m, |cell, _| cell.mark(Mark::ByRoad));
+        }
+    }
 }
 
 /// Marks the cells under an obstacle, and the clearance of those near it.
@@ -79,18 +123,18 @@ pub(crate) fn assume_verge(ground: &mut Ground, segment: [Point; 2], reach_m: f6
 }
 
 /// Turns the crop along a line into edge band.
-pub(crate) fn paint_edge_band(ground: &mut Ground, line: &[Station]) {
-    repaint_along(ground, line, Class::Crop, Class::EdgeBand);
+pub(crate) fn paint_edge_band(land: &mut Land, line: &[Station]) {
+    repaint_along(land, line, Class::Crop, Class::EdgeBand);
 }
 
 /// Turns the edge band along a line back into crop.
-pub(crate) fn restore_crop(ground: &mut Ground, line: &[Station]) {
-    repaint_along(ground, line, Class::EdgeBand, Class::Crop);
+pub(crate) fn restore_crop(land: &mut Land, line: &[Station]) {
+    repaint_along(land, line, Class::EdgeBand, Class::Crop);
 }
 
-fn repaint_along(ground: &mut Ground, line: &[Station], from: Class, to: Class) {
+fn repaint_along(land: &mut Land, line: &[Station], from: Class, to: Class) {
     for pair in line.windows(2) {
-        ground.repaint_near([pair[0].at, pair[1].at], EDGE_BAND_M, [from, to]);
+        land.ground.repaint_near([pair[0].at, pair[1].at], land.turning.off_crop_m, [from, to]);
     }
 }
 
@@ -100,32 +144,4 @@ fn set(class: Class, surface: Surface) -> impl Fn(&mut Cell) {
 
 fn ends(side: geo::Line) -> [Point; 2] {
     [point(side.start), point(side.end)]
-}
-
-/// The obstacles, with a gap wherever a lane passes through what is not a structure.
-fn cut_by_lanes(obstacles: &[Obstacle], lanes: &[Lane]) -> Vec<Obstacle> {
-    let envelope = |shape: &Polygon| {
-        shape.bounding_rect().map(|rect| AABB::from_corners(rect.min().into(), rect.max().into()))
-    };
-    let gaps: Vec<Polygon> = lanes
-        .par_iter()
-        .flat_map_iter(|lane| lane.centre.buffer(LANE_GAP_M.max(0.5 * lane.width_m)))
-        .collect();
-    let boxes = gaps.iter().filter_map(|gap| {
-        Some(GeomWithData::new(Rectangle::<[f64; 2]>::from_aabb(envelope(gap)?), gap))
-    });
-    let index = RTree::bulk_load(boxes.collect());
-    let cut = |obstacle: &Obstacle| {
-        let mut left = MultiPolygon(vec![obstacle.shape.clone()]);
-        if let Some(around) = envelope(&obstacle.shape)
-            && obstacle.kind != ObstacleKind::Structure
-        {
-            for gap in index.locate_in_envelope_intersecting(&around) {
-                left = left.difference(gap.data);
-            }
-        }
-        let (kind, height_m) = (obstacle.kind, obstacle.height_m);
-        left.into_iter().map(move |shape| Obstacle { shape, kind, height_m })
-    };
-    obstacles.par_iter().flat_map_iter(cut).collect()
 }

@@ -46,6 +46,18 @@ impl Frame {
         let up = (far_side + ray * chord(far_side, ray)) / (RADII_M * RADII_M);
         [libm::atan2(up.y, up.x), libm::atan2(up.z, up.truncate().length())].map(f64::to_degrees)
     }
+
+    /// A place as messages give it and `--home` takes it: longitude, then latitude.
+    pub fn describe(&self, at: Point) -> String {
+        let [lon, lat] = self.to_wgs84(at);
+        format!("{lon:.6},{lat:.6}")
+    }
+
+    /// The yaw of true north at a place. Away from the origin it leans from the north of the map.
+    pub fn north_yaw(&self, at: Point) -> f64 {
+        let [lon, lat] = self.to_wgs84(at);
+        crate::geometry::angle(at - self.to_map(lon, lat - 1e-4))
+    }
 }
 
 /// A place on the ellipsoid, in metres from the centre of the Earth.

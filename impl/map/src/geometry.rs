@@ -4,8 +4,9 @@
 
 use std::f64::consts::{PI, TAU};
 
+use geo::Area;
 use rstar::RTree;
-use rstar::primitives::GeomWithData;
+use rstar::primitives::{GeomWithData, Rectangle};
 use serde::{Deserialize, Serialize};
 
 /// A place, or the step between two.
@@ -98,6 +99,20 @@ pub fn coord(point: Point) -> geo::Coord {
 /// The least and the greatest coordinates of some points.
 pub(crate) fn extremes(points: impl Iterator<Item = Point>) -> (Point, Point) {
     points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)))
+}
+
+/// The part with the most area.
+pub(crate) fn largest(parts: geo::MultiPolygon) -> Option<geo::Polygon> {
+    parts.into_iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()))
+}
+
+/// A box that an index can hold.
+pub(crate) type Bounds = Rectangle<[f64; 2]>;
+
+/// The box round a shape, or a point at the origin if it is empty.
+pub(crate) fn bounds(shape: &impl geo::BoundingRect<f64, Output = Option<geo::Rect>>) -> Bounds {
+    let corners = shape.bounding_rect().map(|rect| [rect.min(), rect.max()]).unwrap_or_default();
+    Bounds::from_corners(corners[0].into(), corners[1].into())
 }
 
 /// An index of some points, in which each has its place in their order.

@@ -25,9 +25,9 @@ pub enum Class {
     EdgeBand,
     /// The rest of each field.
     Crop,
-    /// The footprint of an obstacle.
+    /// The footprint of an obstacle or a keep-out.
     Obstacle,
-    /// Ground that the map closes to the vehicle.
+    /// Ground that carries no wheel.
     Other,
     /// Ground that the map says nothing of.
     Unmapped,
@@ -49,6 +49,19 @@ pub struct Cell {
     pub surface: Surface,
     /// From its centre to the nearest obstacle, in steps of [`Cell::CLEARANCE_STEP_M`].
     clearance: u8,
+    /// A bit for each [`Mark`].
+    marks: u8,
+}
+
+/// What else holds of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// It was unmapped before it was taken as verge.
+    Assumed = 1,
+    /// It is near a lane, a gate or a bridge that is too narrow for the usual clearance.
+    Narrows = 2,
+    /// It is near a public road that may only be crossed.
+    ByRoad = 4,
 }
 
 impl Cell {
@@ -56,11 +69,26 @@ impl Cell {
     /// Obstacles further off than this do not show in a cell.
     pub const CLEARANCE_REACH_M: f64 = 5.0;
     const UNMAPPED: Self =
-        Self { class: Class::Unmapped, surface: Surface::Grass, clearance: u8::MAX };
+        Self { class: Class::Unmapped, surface: Surface::Grass, clearance: u8::MAX, marks: 0 };
 
     /// From the centre of the cell to the nearest obstacle, rounded down, and 0 inside one.
     pub fn clearance_m(self) -> f64 {
         f64::from(self.clearance) * Self::CLEARANCE_STEP_M
+    }
+
+    /// Whether it has a mark.
+    #[inline]
+    pub fn is(self, mark: Mark) -> bool {
+        self.marks & mark as u8 != 0
+    }
+
+    pub(crate) fn mark(&mut self, mark: Mark) {
+        self.marks |= mark as u8;
+    }
+
+    /// Whether the survey leaves open what ground it is.
+    pub fn is_assumed(self) -> bool {
+        self.class == Class::Unmapped || self.class == Class::Verge && self.is(Mark::Assumed)
     }
 
     /// Takes in an obstacle at a distance from the centre of the cell.

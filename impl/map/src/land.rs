@@ -3,30 +3,20 @@
 use geo::{Intersects, Line, Rect};
 
 use crate::geometry::point;
-use crate::ground::{CELL_M, Cell, Class, Ground};
+use crate::ground::{CELL_M, Cell, Class, Ground, Mark};
 use crate::line::Station;
 use crate::obstacles::Obstacles;
-use crate::survey::Obstacle;
+use crate::rules::Rules;
+use crate::survey::{Obstacle, ObstacleKind};
 use crate::terrain::Terrain;
-use crate::{CRUSH_WIDTH_M, Point};
+use crate::{Point, Turning};
 
-/// From the rear axle to the front of the body.
-pub const NOSE_M: f64 = 3.42;
-/// From the rear axle to the back of the body.
-pub const TAIL_M: f64 = 0.5;
-/// The least gap between a straight centre line and an obstacle.
-pub const CLEARANCE_M: f64 = 2.0;
-/// The least gap between a centre line and the edge of the ground.
-pub const EDGE_MARGIN_M: f64 = 6.0;
-/// The clearance grows by this times the curvature, since the nose swings out in a turn.
-const SWING_M2: f64 = 4.0;
+/// A centre line keeps this much further from the edge of the ground than from an obstacle.
+const EDGE_MARGIN_M: f64 = 4.0;
+/// A narrow place is taken with no more steering than this, in 1/m.
+const NARROW_CURVATURE: f64 = 0.03;
 /// Covers the shift of a station when its line is spaced anew.
 const SLACK_M: f64 = 0.04;
-/// From the centre line to a wheel.
-const HALF_TRACK_M: f64 = 0.6;
-const WHEELBASE_M: f64 = 2.87;
-/// Discs of this radius, at the rear axle, the nose and midway, cover the body.
-const BODY_DISC_M: f64 = 1.2;
 const WIDEST_HALF_CORRIDOR_M: f64 = 8.0;
 
 /// The ground of a farm with what stands on it.
@@ -34,12 +24,16 @@ const WIDEST_HALF_CORRIDOR_M: f64 = 8.0;
 pub struct Land {
     /// The class of each cell.
     pub ground: Ground,
-    /// What the vehicle must not touch. Lanes have been cut through trees, barriers and water.
+    /// What the vehicle must not touch or enter, with its gates, bridges and gaps cut out.
     pub obstacles: Obstacles,
     /// Where the ground ends, if it does.
     pub edge: Option<Rect>,
     /// The slopes.
     pub terrain: Terrain,
+    /// Public roads, one-way lanes and speed limits.
+    pub rules: Rules,
+    /// The room that its vehicle needs.
+    pub turning: Turning,
 }
 
 /// What a line is for, which decides the ground that it may use.
@@ -76,11 +70,6 @@ impl Purpose {
     }
 }
 
-/// The clearance that the steering of a station needs.
-fn room_m(station: &Station) -> f64 {
-    CLEARANCE_M + SLACK_M + SWING_M2 * station.curvature.abs()
-}
-
 impl Land {
     /// Puts more obstacles on the land.
     pub fn add_obstacles(&mut self, obstacles: &[Obstacle]) {
@@ -90,6 +79,13 @@ impl Land {
         self.obstacles = Obstacles::new([self.obstacles.all(), obstacles].concat());
     }
 
+    /// No ground that the vehicle may be on rises by more than this for each metre.
+    pub fn steepest(&self) -> f64 {
+        let (steepest, limit) = (self.terrain.steepest(), self.turning.vehicle.max_slope);
+        let is_closed = || self.obstacles.all().iter().any(|it| it.kind == ObstacleKind::Steep);
+        if steepest > limit && is_closed() { limit } else { steepest }
+    }
+
     /// Whether a point is at least so far from each obstacle, and further from the edge.
     pub fn is_clear(&self, at: Point, gap_m: f64) -> bool {
         self.is_clear_in(self.ground.at(at), at, gap_m)
@@ -97,19 +93,44 @@ impl Land {
 
     #[inline]
     fn is_clear_in(&self, cell: Cell, at: Point, gap_m: f64) -> bool {
-        debug_assert!(gap_m + CELL_M < Cell::CLEARANCE_REACH_M);
+        let clearance_m = self.turning.clearance_m;
         let inside =
             |edge: Rect| (at - point(edge.min())).min(point(edge.max()) - at).min_element();
-        if self
-            .edge
-            .is_some_and(|edge| inside(edge) < EDGE_MARGIN_M + (gap_m - CLEARANCE_M).min(0.3))
+        if self.edge.is_some_and(|edge| inside(edge) < EDGE_MARGIN_M + gap_m.min(clearance_m + 0.3))
         {
             return false;
         }
         // The cell decides, unless the answer depends on where in it the point lies.
         const DOUBT_M: f64 = 0.8 * CELL_M;
-        let spare_m = cell.clearance_m() - gap_m;
-        spare_m >= DOUBT_M || spare_m > -DOUBT_M && self.obstacles.keep_off(at, gap_m)
+        let spare_m = cell.clearance_m().min(Cell::CLEARANCE_REACH_M) - gap_m;
+        let is_open = || spare_m > -DOUBT_M || cell.clearance_m() >= Cell::CLEARANCE_REACH_M;
+        spare_m >= DOUBT_M || is_open() && self.obstacles.keep_off(at, gap_m)
+    }
+
+    /// The clearance that the steering of a station needs.
+    #[inline]
+    fn room_m(&self, station: &Station) -> f64 {
+        self.turning.clearance_m + SLACK_M + self.turning.swing_m2 * station.curvature.abs()
+    }
+
+    #[inline]
+    fn has_room_in(&self, cell: Cell, station: &Station) -> bool {
+        let room_m = self.room_m(station);
+        if cell.is(Mark::ByRoad) && self.rules.runs_along_road(station.at, station.heading, room_m)
+        {
+            return false;
+        }
+        let is_clear = self.is_clear_in(cell, station.at, room_m);
+        if cell.is(Mark::Narrows) { self.threads(station, is_clear) } else { is_clear }
+    }
+
+    /// Whether a station near a narrow place is in line with it, whichever way it is driven.
+    fn threads(&self, station: &Station, is_clear: bool) -> bool {
+        let (gap_m, nose_m) = (self.turning.narrow_clearance_m, self.turning.vehicle.nose_m);
+        let is_free =
+            |share: f64| self.is_clear(station.at + station.heading * nose_m * share, gap_m);
+        (is_clear || station.curvature.abs() <= NARROW_CURVATURE && is_free(0.0))
+            && [-1.0, -0.5, 0.5, 1.0].into_iter().all(is_free)
     }
 
     /// Whether a station keeps the clearance that its steering needs.
@@ -117,25 +138,45 @@ impl Land {
     /// The body never leaves this margin round the line ahead of it, and neither does the corridor
     /// that the shield sweeps. So only the end of a line needs more: [`Land::can_stop`].
     pub fn has_room(&self, station: &Station) -> bool {
-        self.is_clear(station.at, room_m(station))
+        self.has_room_in(self.ground.at(station.at), station)
     }
 
     /// Whether the shield lets the vehicle drive up to a station at which its stretch ends.
     pub fn can_stop(&self, arriving: &Station) -> bool {
-        let beyond_m = if arriving.backwards { -TAIL_M } else { NOSE_M };
-        arriving.arc(arriving.curvature, beyond_m / 3.0).take(4).all(|ahead| self.has_room(&ahead))
+        let Turning { vehicle, stopping_reach_m, .. } = self.turning;
+        let margin_m = stopping_reach_m - vehicle.nose_m;
+        let beyond_m =
+            if arriving.backwards { -vehicle.tail_m - margin_m } else { stopping_reach_m };
+        let mut ahead = arriving.arc(arriving.curvature, beyond_m / 3.0).take(4);
+        ahead.all(|ahead| self.has_room(&ahead) && !self.is_by_road(&ahead))
+    }
+
+    /// Whether a station is at a road that may only be crossed, and so is no place to turn or to stop.
+    fn is_by_road(&self, station: &Station) -> bool {
+        self.ground.at(station.at).is(Mark::ByRoad)
+            && self.rules.is_near_road(station.at, self.room_m(station))
+    }
+
+    /// Whether a line keeps to the direction of each one-way lane.
+    pub fn keeps_direction(&self, line: &[Station]) -> bool {
+        let half_width_m = 0.5 * self.turning.vehicle.width_m;
+        !line.iter().any(|station| self.rules.is_wrong_way(station, half_width_m))
     }
 
     /// Whether the body, at a station, touches nothing.
     pub fn body_is_free(&self, station: &Station) -> bool {
-        let disc = |share: f64| station.at + station.heading * NOSE_M * share;
-        [0.0, 0.5, 1.0].into_iter().all(|share| self.is_clear(disc(share), BODY_DISC_M))
+        let Turning { vehicle, body_disc_m, .. } = self.turning;
+        let disc =
+            |place: i32| station.at + station.heading * vehicle.nose_m * (0.5 * f64::from(place));
+        let behind = (2.0 * vehicle.tail_m / vehicle.nose_m).round() as i32;
+        (-behind..=2).all(|place| self.is_clear(disc(place), body_disc_m))
     }
 
     /// Whether the body, at a station, overlaps an obstacle.
     pub fn body_touches(&self, station: &Station) -> bool {
-        let half_m = 0.5 * CRUSH_WIDTH_M;
-        self.box_touches(station, [Point::new(-TAIL_M, -half_m), Point::new(NOSE_M, half_m)])
+        let crate::Geometry { nose_m, tail_m, width_m, .. } = self.turning.vehicle;
+        let half_m = 0.5 * width_m;
+        self.box_touches(station, [Point::new(-tail_m, -half_m), Point::new(nose_m, half_m)])
     }
 
     /// The same for a box round the rear axle, given by two corners in the vehicle's frame.
@@ -154,30 +195,46 @@ impl Land {
 
     /// The price of the dearest ground under the axle at a point, if all of it may be used.
     pub fn axle_price(&self, at: Point, heading: Point, purpose: Purpose) -> Option<f64> {
-        purpose.dearest(self.ground.across(at, heading.perp() * HALF_TRACK_M))
+        purpose.dearest(self.under_axle(at, heading))
+    }
+
+    /// The cells under the middle of an axle and under its wheels.
+    #[inline]
+    pub fn under_axle(&self, at: Point, heading: Point) -> [Cell; 3] {
+        self.ground.across(at, heading.perp() * self.turning.half_track_m)
     }
 
     /// The price of a metre of forward driving through a station, if the vehicle may pass.
     pub fn price(&self, station: &Station, purpose: Purpose) -> Option<f64> {
-        let cells = self.ground.across(station.at, station.heading.perp() * HALF_TRACK_M);
-        purpose.dearest(cells).filter(|_| self.is_clear_in(cells[0], station.at, room_m(station)))
+        let cells = self.under_axle(station.at, station.heading);
+        purpose.dearest(cells).filter(|_| self.has_room_in(cells[0], station))
     }
 
     /// The price of a metre of a manoeuvre, in which the nose leaves the line.
     pub fn manoeuvre_price(&self, station: &Station, purpose: Purpose) -> Option<f64> {
-        let front = station.at + station.heading * WHEELBASE_M;
+        let front = station.at + station.heading * self.turning.vehicle.wheelbase_m;
         let front_price = self.axle_price(front, station.heading, purpose)?;
-        Some(self.price(station, purpose)?.max(front_price)).filter(|_| self.body_is_free(station))
+        let price = self.price(station, purpose)?.max(front_price);
+        (self.body_is_free(station) && !self.is_by_road(station)).then_some(price)
     }
 
     /// The metres of lane and verge to the left and to the right of the direction of travel, up to
     /// 8. The edge band counts too where the station is on it.
     pub fn corridor_m(&self, station: &Station) -> [f64; 2] {
+        self.corridor_of(station, |_| true)
+    }
+
+    /// The same on ground that the survey itself shows.
+    pub fn mapped_corridor_m(&self, station: &Station) -> [f64; 2] {
+        self.corridor_of(station, |cell| !cell.is_assumed())
+    }
+
+    fn corridor_of(&self, station: &Station, counts: impl Fn(Cell) -> bool) -> [f64; 2] {
         const STEP_M: f64 = CELL_M / 2.0;
         let on_band = self.ground.at(station.at).class == Class::EdgeBand;
-        let is_drivable = |at| match self.ground.at(at).class {
-            Class::EdgeBand => on_band,
-            class => class.is_permitted(),
+        let is_drivable = |at| match self.ground.at(at) {
+            cell if cell.class == Class::EdgeBand => on_band,
+            cell => cell.class.is_permitted() && counts(cell),
         };
         [station.travel().perp(), -station.travel().perp()].map(|side| {
             let steps = 1..=(WIDEST_HALF_CORRIDOR_M / STEP_M) as u32;
@@ -198,28 +255,4 @@ pub fn line_cost(
         let step_m = last.replace(station.at).map_or(0.0, |last: Point| last.distance(station.at));
         Some(cost + step_m * price(&station)?)
     })
-}
-
-/// How tightly lines turn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Turning {
-    /// The least radius of transit and of manoeuvres.
-    pub transit_radius_m: f64,
-    /// The least radius of loops.
-    pub loop_radius_m: f64,
-}
-
-impl Turning {
-    /// Radii that leave a vehicle some steering to correct with. They are never below those of
-    /// the default vehicle, for which the clearances are sized.
-    pub fn for_steering_limit(max_curvature: f64) -> Self {
-        let tightest_m = (1.0 / max_curvature).max(5.0);
-        Self { transit_radius_m: 1.2 * tightest_m, loop_radius_m: 1.5 * tightest_m }
-    }
-}
-
-impl Default for Turning {
-    fn default() -> Self {
-        Self::for_steering_limit(0.2)
-    }
 }

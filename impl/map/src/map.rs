@@ -2,25 +2,27 @@
 
 mod notes;
 
-use geo::{Area, Centroid};
+use std::borrow::Cow;
+
+use geo::{Area, BooleanOps, Centroid, Intersects};
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
-use self::notes::{UNREACHED, no_loop_reason};
-use crate::Point;
-use crate::classes;
-use crate::geometry::point;
-use crate::land::{Land, Turning};
+use self::notes::{no_loop_reason, unreached_reason};
+use crate::gaps::Gap;
+use crate::geometry::{coord, largest, point};
+use crate::land::Land;
 use crate::line::{Station, length_m, turned};
-use crate::scouting::{NoLoop, Scouting, scout};
-use crate::survey::{Cover, Field, Skipped, Survey};
+use crate::scouting::{Boundaries, NoLoop, Scouting, scout};
+use crate::survey::{Cover, Field, Obstacle, Roads, Skipped, Survey};
 use crate::synthetic::{self, Split};
 use crate::transit::{self, EdgeKind, Entry, Graph, HomeNodes, Sources};
+use crate::{Point, Turning, classes, keep_outs};
 
-/// The width of crop that the vehicle pushes down.
-pub const CRUSH_WIDTH_M: f64 = 1.59;
 /// A home further than this from each field is taken for a slip.
 const FURTHEST_HOME_M: f64 = 20_000.0;
+/// An entry this near to a place is at that place.
+const SAME_ENTRY_M: f64 = 5.0;
 /// A message quotes so many characters of a name, which is more than a field has.
 const LONGEST_QUOTE: usize = 100;
 
@@ -39,7 +41,9 @@ pub struct Map {
     pub graph: Graph,
     /// Where missions start and end.
     pub home: HomeNodes,
-    /// The radii that the lines keep.
+    /// Where the data implies that a lane passes through an obstacle.
+    pub gaps: Vec<Gap>,
+    /// The room that the lines keep.
     pub turning: Turning,
     /// What was mended or assumed, one sentence each.
     pub notes: Vec<String>,
@@ -58,10 +62,12 @@ pub struct MappedField {
     pub area_m2: f64,
     /// Its outline, checkpoints and loop.
     pub scouting: Scouting,
-    /// One to six, in the order of the loop.
+    /// One to six, in the order of the loop, and then any that a plan has added.
     pub entries: Vec<Entry>,
     /// The share of the loop that is on lane or verge.
     pub lane_share: f64,
+    /// The crop that the loop cannot avoid.
+    pub edge_band_m2: f64,
     /// What it is for in training.
     pub split: Split,
 }
@@ -70,11 +76,6 @@ impl MappedField {
     /// The length of the loop.
     pub fn loop_m(&self) -> f64 {
         length_m(&self.scouting.ring)
-    }
-
-    /// The crop that the loop cannot avoid.
-    pub fn edge_band_m2(&self) -> f64 {
-        CRUSH_WIDTH_M * (1.0 - self.lane_share) * self.loop_m()
     }
 
     /// The loop from an entry round to the same entry.
@@ -94,44 +95,81 @@ pub enum Error {
     /// Home is not on this farm.
     #[error("home is {:.0} km from the nearest field; give it as longitude, then latitude", .0 / 1000.0)]
     HomeFarOff(f64),
+    /// The vehicle may not be there.
+    #[error("home is outside the boundary")]
+    HomeOutside,
     /// Home is walled in, or deep in a field.
     #[error("home {0}, and the nearest place that the vehicle can start from is {1:.0} m away")]
     HomeCutOff(&'static str, f64),
 }
 
+/// Whose rules the lines follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edition {
+    Current,
+    /// Those of version 0.1.0, in which neighbours have a line each and no lane is narrow.
+    First,
+}
+
 impl Map {
     /// Makes the products of a survey.
     pub fn build(survey: Survey, turning: Turning) -> Result<Self, Error> {
-        refuse_far_home(&survey)?;
-        let mut land = classes::land(&survey);
-        let loops: Vec<Result<Scouting, NoLoop>> = survey
-            .fields
-            .par_iter()
-            .map(|field| scout(&land, &field.boundary, turning.loop_radius_m))
-            .collect();
+        Self::build_with(survey, turning, Edition::Current)
+    }
+
+    pub(crate) fn build_with(
+        survey: Survey,
+        turning: Turning,
+        edition: Edition,
+    ) -> Result<Self, Error> {
+        refuse_stray_home(&survey)?;
+        let (mut land, gaps) = classes::land(&survey, turning);
+        let crossed = (survey.roads == Roads::Cross).then(|| keep_outs::roads(&survey));
+        let loops = loops(&survey, &land, crossed.as_deref(), edition);
         let rings = loops
             .iter()
             .enumerate()
             .filter_map(|(field, made)| Some((field, &made.as_ref().ok()?.ring[..])));
         let sources = Sources {
             loops: rings.collect(),
-            lanes: &survey.lanes,
+            lanes: survey.lanes.iter().filter(|lane| survey.may_drive(lane)).collect(),
+            threads: transit::threads(&survey, &mut land),
             home: survey.home,
             near: survey.home.map_or_else(|| heart(&survey), |home| home.at),
-            radius_m: turning.transit_radius_m,
         };
-        sources.loops.iter().for_each(|(_, ring)| classes::paint_edge_band(&mut land.ground, ring));
+        if edition == Edition::Current {
+            classes::mark_narrows(&mut land, sources.lines());
+        }
+        sources.loops.iter().for_each(|(_, ring)| classes::paint_edge_band(&mut land, ring));
         let mut transit = transit::build(&mut land, &sources);
 
         let entries = transit.as_mut().map(|transit| std::mem::take(&mut transit.entries));
-        let (mut fields, skipped) = sort_fields(&survey, &land, loops, entries.unwrap_or_default());
+        if let Some(roads) = crossed {
+            let graph = transit.as_ref().map(|transit| &transit.graph);
+            let left =
+                keep_outs::beside_crossings(roads, &land, graph.unwrap_or(&Graph::default()));
+            land.add_obstacles(&left);
+        }
+        let home = transit.as_ref().map_or(sources.near, |transit| transit.home.pose.at());
+        let (mut fields, skipped) =
+            sort_fields(&survey, (&land, home), loops, entries.unwrap_or_default());
         let Some(transit) = transit.filter(|_| !fields.is_empty()) else {
             return Err(Error::NoField(skipped));
         };
         assign_splits(&mut fields);
         let (graph, home, notes) = (transit.graph, transit.home, survey.notes.clone());
-        let mut map =
-            Self { survey, land, fields, skipped, graph, home, turning, notes, home_note: None };
+        let mut map = Self {
+            survey,
+            land,
+            fields,
+            skipped,
+            graph,
+            home,
+            gaps,
+            turning,
+            notes,
+            home_note: None,
+        };
         map.note_assumptions()?;
         Ok(map)
     }
@@ -159,11 +197,51 @@ impl Map {
         })
     }
 
+    /// The index of a field's entry at the point of its loop that is nearest to a place. If there
+    /// is none for that direction it is added, so prices have to be worked out afterwards.
+    pub fn entry_at(&mut self, field: usize, place: Point, clockwise: bool) -> usize {
+        let MappedField { surveyed, scouting: Scouting { ring, .. }, entries, .. } =
+            &mut self.fields[field];
+        let gap_m = |station: usize| ring[station].at.distance(place);
+        let station =
+            (0..ring.len() - 1).min_by(|&a, &b| gap_m(a).total_cmp(&gap_m(b))).unwrap_or(0);
+        let is_open =
+            |it: &Entry| if clockwise { it.clockwise } else { it.anticlockwise }.is_some();
+        let is_there = |it: &Entry| gap_m(it.station) <= gap_m(station) + SAME_ENTRY_M;
+        entries.iter().position(|entry| is_there(entry) && is_open(entry)).unwrap_or_else(|| {
+            let [anticlockwise, clockwise] = [ring[station], ring[station].turned()]
+                .map(|station| self.graph.node_on_loop(*surveyed, &station));
+            entries.push(Entry { station, anticlockwise, clockwise });
+            entries.len() - 1
+        })
+    }
+
     /// The metres of the graph's edges of some kinds, with each counted for one direction.
     pub fn way_m(&self, is_counted: impl Fn(EdgeKind) -> bool) -> f64 {
         let edges = self.graph.edges.iter().filter(|edge| is_counted(edge.kind));
         0.5 * edges.fold(0.0, |sum, edge| sum + edge.length_m)
     }
+}
+
+/// The loop of each field. None crosses a road, even where other lines may.
+fn loops(
+    survey: &Survey,
+    land: &Land,
+    roads: Option<&[Obstacle]>,
+    edition: Edition,
+) -> Vec<Result<Scouting, NoLoop>> {
+    let mut land = Cow::Borrowed(land);
+    if let Some(roads) = roads {
+        land.to_mut().add_obstacles(roads);
+    }
+    let shared = survey.fields.iter().filter(|_| edition == Edition::Current);
+    let boundaries = Boundaries::new(shared.map(|field| &field.boundary));
+    let scout = |(index, field): (usize, &Field)| {
+        let inside = |boundary| largest(field.boundary.intersection(boundary));
+        let inside = survey.boundary.as_ref().map(inside).map(|it| it.ok_or(NoLoop::Outside));
+        scout(&land, inside.transpose()?.as_ref().unwrap_or(&field.boundary), (&boundaries, index))
+    };
+    survey.fields.par_iter().enumerate().map(scout).collect()
 }
 
 /// The same for all ways to type a name.
@@ -175,7 +253,7 @@ fn folded(name: &str) -> String {
 /// was made, or for none.
 fn sort_fields(
     survey: &Survey,
-    land: &Land,
+    (land, home): (&Land, Point),
     loops: Vec<Result<Scouting, NoLoop>>,
     entries: Vec<Vec<Entry>>,
 ) -> (Vec<MappedField>, Vec<Skipped>) {
@@ -186,9 +264,9 @@ fn sort_fields(
         match made {
             Ok(scouting) => match entries.next().filter(|entries| !entries.is_empty()) {
                 Some(entries) => fields.push(mapped(land, surveyed, field, scouting, entries)),
-                None => skip(UNREACHED.into()),
+                None => skip(unreached_reason(survey, land, home, &scouting)),
             },
-            Err(failure) => skip(no_loop_reason(survey, failure)),
+            Err(failure) => skip(no_loop_reason(survey, land, field, failure)),
         }
     }
     (fields, skipped)
@@ -201,11 +279,14 @@ fn mapped(
     scouting: Scouting,
     entries: Vec<Entry>,
 ) -> MappedField {
+    let lane_share = 1.0 - transit::edge_band_share(land, &scouting.ring);
+    let crushed_m = land.turning.vehicle.over_tyres_m * (1.0 - lane_share);
     MappedField {
         name: field.name.clone(),
         surveyed,
         area_m2: field.boundary.unsigned_area(),
-        lane_share: 1.0 - transit::edge_band_share(land, &scouting.ring),
+        lane_share,
+        edge_band_m2: crushed_m * length_m(&scouting.ring),
         scouting,
         entries,
         split: Split::Train,
@@ -232,8 +313,11 @@ fn heart(survey: &Survey) -> Point {
     yards.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
 }
 
-fn refuse_far_home(survey: &Survey) -> Result<(), Error> {
+fn refuse_stray_home(survey: &Survey) -> Result<(), Error> {
     let Some(home) = survey.home.filter(|_| !survey.fields.is_empty()) else { return Ok(()) };
+    if survey.boundary.as_ref().is_some_and(|inside| !inside.intersects(&coord(home.at))) {
+        return Err(Error::HomeOutside);
+    }
     let corners = survey.fields.iter().flat_map(|field| field.boundary.exterior().coords());
     let distance_m =
         corners.map(|&corner| point(corner).distance(home.at)).fold(f64::INFINITY, f64::min);

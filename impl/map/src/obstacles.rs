@@ -21,7 +21,7 @@ pub struct Wall {
     pub from: Point,
     /// The other end.
     pub to: Point,
-    /// 0 for water, which no scan sees.
+    /// 0 for water and keep-outs, which no scan sees.
     pub height_m: f64,
     /// The index in [`Obstacles::all`].
     pub obstacle: usize,
@@ -120,9 +120,13 @@ impl Obstacles {
         keep_off
     }
 
+    /// The wall that is nearest to a point.
+    pub fn nearest_wall(&self, at: Point) -> Option<&Wall> {
+        self.walls.nearest_neighbor(&at.into())
+    }
+
     /// The distance to the nearest wall, or `+inf` if there is none.
     pub fn distance_m(&self, at: Point) -> f64 {
-        let nearest = self.walls.nearest_neighbor(&at.into());
-        nearest.map_or(f64::INFINITY, |wall| wall.distance_2(&at.into()).sqrt())
+        self.nearest_wall(at).map_or(f64::INFINITY, |wall| wall.distance_2(&at.into()).sqrt())
     }
 }

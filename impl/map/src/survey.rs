@@ -1,6 +1,6 @@
 //! What is known of a farm before anything is derived from it, in map metres.
 
-use geo::{LineString, Polygon, Rect};
+use geo::{Buffer, LineString, MultiPolygon, Polygon, Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::Point;
@@ -22,8 +22,18 @@ pub struct Survey {
     pub lanes: Vec<Lane>,
     /// Ground of a known kind that is neither a field nor an obstacle.
     pub areas: Vec<Area>,
-    /// What the vehicle must not touch.
+    /// What the vehicle must not touch or enter.
     pub obstacles: Vec<Obstacle>,
+    /// The gates and bridges through them.
+    pub crossings: Vec<Crossing>,
+    /// Ground with a speed limit.
+    pub slow_zones: Vec<SlowZone>,
+    /// The ground that the vehicle never leaves, if that is given.
+    pub boundary: Option<MultiPolygon>,
+    /// What the owner allows on public roads.
+    pub roads: Roads,
+    /// Whether the owner lets a real vehicle on to ground that is only assumed to be open.
+    pub accepts_assumed: bool,
     /// Where missions start and end, if that is known.
     pub home: Option<Home>,
     /// Where the ground ends, if it does.
@@ -34,6 +44,65 @@ pub struct Survey {
     pub skipped: Vec<Skipped>,
     /// What was mended or assumed, one sentence each.
     pub notes: Vec<String>,
+}
+
+impl Survey {
+    /// A level farm of some fields, of which nothing else is known.
+    pub fn new(title: String, frame: Frame, fields: Vec<Field>) -> Self {
+        Self {
+            title,
+            credit: None,
+            frame,
+            fields,
+            lanes: Vec::new(),
+            areas: Vec::new(),
+            obstacles: Vec::new(),
+            crossings: Vec::new(),
+            slow_zones: Vec::new(),
+            boundary: None,
+            roads: Roads::default(),
+            accepts_assumed: false,
+            home: None,
+            edge: None,
+            terrain: Terrain::default(),
+            skipped: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Whether the vehicle may drive along a lane.
+    pub fn may_drive(&self, lane: &Lane) -> bool {
+        lane.access == Access::Own || lane.access == Access::Public && self.roads == Roads::Use
+    }
+}
+
+/// What the vehicle may do on public roads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Roads {
+    /// It keeps off them.
+    #[default]
+    Closed,
+    /// It crosses them, at 30 degrees or more.
+    Cross,
+    /// It drives them as lanes.
+    Use,
+}
+
+impl Roads {
+    /// What options call it.
+    pub fn word(self) -> &'static str {
+        ["closed", "cross", "use"][self as usize]
+    }
+}
+
+impl std::str::FromStr for Roads {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        let mut all = [Self::Closed, Self::Cross, Self::Use].into_iter();
+        let known = all.find(|roads| roads.word().eq_ignore_ascii_case(word.trim()));
+        known.ok_or_else(|| format!("roads must be closed, cross or use, not {word:?}"))
+    }
 }
 
 /// One piece of cropped ground.
@@ -86,6 +155,76 @@ pub struct Lane {
     pub width_m: f64,
     /// What it is made of.
     pub surface: Surface,
+    /// Whether its width was given, and is not just the usual one.
+    pub is_measured: bool,
+    /// Who may drive it.
+    pub access: Access,
+    /// Whether it may be driven only in the order of its points.
+    pub is_oneway: bool,
+    /// Its speed limit, if it has one.
+    pub max_speed_mps: Option<f64>,
+}
+
+impl Lane {
+    /// A lane of the farm's own, without rules.
+    pub fn new(centre: LineString, width_m: f64, surface: Surface) -> Self {
+        let (is_measured, access, is_oneway, max_speed_mps) = (true, Access::Own, false, None);
+        Self { centre, width_m, surface, is_measured, access, is_oneway, max_speed_mps }
+    }
+
+    /// The ground between its edges.
+    pub fn surface_shape(&self) -> MultiPolygon {
+        self.centre.buffer(0.5 * self.width_m)
+    }
+}
+
+/// Who may drive a lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// The farm's vehicles.
+    Own,
+    /// Anyone, so [`Roads`] decides.
+    Public,
+    /// Nobody.
+    No,
+}
+
+/// Ground with a speed limit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SlowZone {
+    /// Where it is.
+    pub shape: Polygon,
+    /// The limit, while any part of the vehicle is on it.
+    pub max_speed_mps: f64,
+}
+
+/// A declared way through an obstacle.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Crossing {
+    /// The ground that it opens.
+    pub shape: Polygon,
+    /// What it is.
+    pub kind: CrossingKind,
+}
+
+/// What a crossing is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CrossingKind {
+    /// It leads through a fence, a wall or a hedge.
+    Gate,
+    /// It leads over water.
+    Bridge,
+}
+
+impl CrossingKind {
+    /// Whether it is made for a kind of obstacle.
+    pub fn is_for(self, kind: ObstacleKind) -> bool {
+        match self {
+            Self::Gate => matches!(kind, ObstacleKind::Barrier | ObstacleKind::Trees),
+            Self::Bridge => kind == ObstacleKind::Water,
+        }
+    }
 }
 
 /// What an area is to the vehicle.
@@ -95,8 +234,8 @@ pub enum Cover {
     Yard(Surface),
     /// Mown grass.
     Verge,
-    /// Ground to keep off, such as gardens, on which nothing is known to stand.
-    Closed,
+    /// Ground that carries no wheel, but that the body may hang over.
+    Bare,
 }
 
 /// Ground of a known kind.
@@ -108,29 +247,70 @@ pub struct Area {
     pub cover: Cover,
 }
 
-/// What an obstacle is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// What an obstacle is. Those from [`Self::Closed`] on are keep-outs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ObstacleKind {
-    /// A building, a bin, a pole or a parked machine. No lane passes through one.
+    /// A building, a bin, a pole or a parked machine.
     Structure,
-    /// A fence or a wall. A lane that crosses one has a gate there.
+    /// A fence or a wall.
     Barrier,
-    /// Trees, scrub or a hedge. A lane through them is kept clear.
+    /// Trees, scrub or a hedge.
     Trees,
-    /// A pond, a stream or a ditch. A lane that crosses one has a bridge there.
+    /// A pond, a stream or a ditch.
     Water,
+    /// Ground that the file closes.
+    Closed,
+    /// A lane that nobody may drive.
+    Barred,
+    /// A public road.
+    Road,
+    /// The ground just outside the boundary.
+    Outside,
+    /// Ground that is too steep for the vehicle, or has no heights.
+    Steep,
 }
 
-/// Something that the vehicle must not touch.
+impl ObstacleKind {
+    /// What messages call it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Structure => "a structure",
+            Self::Barrier => "a fence, a wall or a locked gate",
+            Self::Trees => "trees",
+            Self::Water => "water",
+            Self::Closed => "closed ground",
+            Self::Barred => "a lane with no access",
+            Self::Road => "a public road",
+            Self::Outside => "the ground outside the boundary",
+            Self::Steep => "ground that is too steep",
+        }
+    }
+}
+
+/// Something that the vehicle must not touch, or a keep-out that it must not enter.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
     /// Its footprint.
     pub shape: Polygon,
     /// What it is.
     pub kind: ObstacleKind,
-    /// 0 for water, which no scan sees.
+    /// 0 for water and keep-outs, which no scan sees.
     pub height_m: f64,
+    /// Whether a lane through it implies a gap, as in OpenStreetMap.
+    pub yields_to_lanes: bool,
+}
+
+impl Obstacle {
+    /// One that only a gate or a bridge opens.
+    pub fn new(shape: Polygon, kind: ObstacleKind, height_m: f64) -> Self {
+        Self { shape, kind, height_m, yields_to_lanes: false }
+    }
+
+    /// The same for ground on which nothing stands.
+    pub fn keep_out(shape: Polygon, kind: ObstacleKind) -> Self {
+        Self::new(shape, kind, 0.0)
+    }
 }
 
 /// Where missions start and end.

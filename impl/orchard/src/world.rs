@@ -146,18 +146,17 @@ impl Orchard {
     /// Level grass with all of these on it.
     pub fn land(&self) -> Land {
         let obstacles = trees(self.trunks().chain(self.surprises()));
-        Land { ground: Default::default(), obstacles, edge: None, terrain: Default::default() }
+        Land { obstacles, ..Land::default() }
     }
 
     /// What the guard's map has: the trunks alone. It takes each surprise for a person.
     pub(crate) fn mapped(&self) -> Forbidden {
-        Forbidden { obstacles: trees(self.trunks()), edge: None }
+        Forbidden { obstacles: trees(self.trunks()), ..Forbidden::default() }
     }
 }
 
 fn trees(outlines: impl Iterator<Item = Vec<Point>>) -> Obstacles {
-    let tree =
-        |outline| Obstacle { shape: polygon(outline), kind: ObstacleKind::Trees, height_m: 3.0 };
+    let tree = |outline| Obstacle::new(polygon(outline), ObstacleKind::Trees, 3.0);
     Obstacles::new(outlines.map(tree).collect())
 }
 

@@ -4,7 +4,7 @@
 //! route takes other edges. Only if that fails too is it bent over crop.
 
 use fieldproof_map::Map;
-use fieldproof_map::land::{Land, NOSE_M, Purpose, TAIL_M};
+use fieldproof_map::land::{Land, Purpose};
 use fieldproof_map::line::{Station, join};
 use fieldproof_map::search::Search;
 use fieldproof_map::survey::Obstacle;
@@ -33,7 +33,7 @@ pub struct Detour {
 impl Detour {
     /// It copies the map. No route takes the middle of the vehicle deeper into a crop than `deepest_m`.
     pub fn new(map: &Map, obstacles: &[Obstacle], deepest_m: f64) -> Self {
-        let (mut map, mut added) = (map.clone(), Land::default());
+        let (mut map, mut added) = (map.clone(), Land { turning: map.turning, ..Land::default() });
         map.land.add_obstacles(obstacles);
         added.add_obstacles(obstacles);
         Self { map, added, deepest_m }
@@ -74,7 +74,8 @@ impl Detour {
     }
 
     fn is_too_deep(&self, station: &Station) -> bool {
-        let middle = station.at + station.heading * (0.5 * (NOSE_M - TAIL_M));
+        let vehicle = &self.map.turning.vehicle;
+        let middle = station.at + station.heading * (0.5 * (vehicle.nose_m - vehicle.tail_m));
         self.map.land.ground.crop_depth_m(middle, self.deepest_m + 1.0) > self.deepest_m
     }
 
@@ -144,6 +145,7 @@ impl Detour {
             let found = [false, true].into_iter().find_map(|may_reverse| {
                 Search { land, purpose, radius_m, may_reverse, states: BEND_STATES }
                     .find(&[line[leaves]], &goals)
+                    .filter(|found| land.keeps_direction(&found.line))
             })?;
             join(&mut bent, line[from..=leaves].iter().copied());
             join(&mut bent, found.line);

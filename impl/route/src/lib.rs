@@ -18,6 +18,7 @@ mod detour;
 pub mod gtsp;
 mod mission;
 mod pace;
+mod passage;
 mod path;
 mod prices;
 mod start;
@@ -30,6 +31,7 @@ use fieldproof_checked::Refusal;
 pub use fieldproof_map::curves;
 pub use mission::{Goal, Leg, MOST_FIELDS, Mission, Plan, Visit};
 pub use pace::{Grip, Pace};
+pub use passage::{Assumed, Passage};
 pub use path::{Limits, Path, PathLeg, PathPoint};
 pub use prices::{Prices, U_TURN_M};
 pub use start::{LONGEST_BACK_OFF_M, Start};
@@ -63,6 +65,9 @@ pub enum Error {
     /// Each line passes too near to an obstacle that is not on the map.
     #[error("no line to the goal keeps clear of what the scan shows")]
     Obstructed,
+    /// The route is for a real vehicle, and its ground is not known.
+    #[error(transparent)]
+    Assumed(#[from] Assumed),
     /// No planner could give a plan.
     #[error(transparent)]
     Tour(#[from] tour::Error),

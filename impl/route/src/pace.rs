@@ -1,13 +1,16 @@
 //! How fast a path may be driven, and how fast the reference driver drives it.
 
 use fieldproof_checked::{Refusal, WellFormed, shield};
-use fieldproof_map::ground::Class;
+use fieldproof_map::ground::{Class, Mark};
+use fieldproof_map::land::Land;
 use serde::{Deserialize, Serialize};
 
-use crate::path::PathPoint;
+use crate::path::{Limits, PathPoint};
 
 /// The end of a return is limited by the stop rule for this distance.
 const APPROACH_M: f64 = 10.0;
+/// A narrow place is taken at this share of the speed on an edge band.
+const NARROWS_SHARE: f64 = 0.5;
 /// The driver spreads a change of steering over this many points to each side.
 const STEERING_REACH: usize = 3;
 
@@ -74,16 +77,21 @@ impl Pace {
     /// Sets the limit of each point. `ends_at_home` adds the slow approach.
     pub(crate) fn set_limits(
         &self,
-        shield: &WellFormed<shield::Params>,
+        land: &Land,
+        Limits { shield, slowing, .. }: &Limits,
         points: &mut [PathPoint],
         ends_at_home: bool,
     ) {
         let end_m = points.last().map_or(0.0, |last| last.arc_m);
         for point in points {
             let class = match point.class {
+                _ if land.ground.at(point.at).is(Mark::Narrows) => {
+                    NARROWS_SHARE * self.edge_band_limit_mps.min(self.cruise_mps)
+                }
                 Class::Lane | Class::Verge => self.lane_limit_mps,
                 _ => self.edge_band_limit_mps,
             };
+            let class = class.min(land.rules.slow_zones.cap_mps(point.at, slowing));
             let gear = if point.backwards { -shield.min_speed } else { shield.max_speed };
             point.limit_mps =
                 class.min(gear).min(corner_limit(shield.lateral_acceleration, point.curvature));

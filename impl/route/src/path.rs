@@ -7,6 +7,7 @@ use fieldproof_map::Point;
 use fieldproof_map::ground::Class;
 use fieldproof_map::land::Land;
 use fieldproof_map::line::{Station, evened};
+use fieldproof_map::rules::Slowing;
 
 use crate::{Goal, Grip, Leg, Pace};
 
@@ -29,7 +30,7 @@ pub struct PathPoint {
     pub half_width_left_m: f64,
     /// The drivable ground to the right of the direction of travel.
     pub half_width_right_m: f64,
-    /// The least of the limits of the ground, the gear and the corner.
+    /// The least of the limits of the ground, the map, the gear and the corner.
     pub limit_mps: f64,
     /// The checked braking envelope of the limits, which the shield reads.
     pub cap_mps: f64,
@@ -57,6 +58,8 @@ pub struct Limits {
     pub pace: Pace,
     /// How well the tyres hold.
     pub grip: Grip,
+    /// How the vehicle gets down to the speed limits of the map.
+    pub slowing: Slowing,
 }
 
 impl Default for Limits {
@@ -66,6 +69,7 @@ impl Default for Limits {
             shaping: shaping::defaults(),
             pace: Pace::default(),
             grip: Grip::Unknown,
+            slowing: Slowing::default(),
         }
     }
 }
@@ -114,7 +118,7 @@ impl Path {
             placed.push(PathLeg { goal: leg.goal, points: first..=points.len().saturating_sub(1) });
         }
         let ends_at_home = ends_at_rest && legs.last().is_some_and(|leg| leg.goal == Goal::Return);
-        limits.pace.set_limits(&limits.shield, &mut points, ends_at_home);
+        limits.pace.set_limits(land, limits, &mut points, ends_at_home);
         let (arcs, point_limits): (Vec<f64>, Vec<f64>) =
             points.iter().map(|point| (point.arc_m, point.limit_mps)).unzip();
         let caps = shield::envelope(&limits.shield, &arcs, &point_limits)?;

@@ -70,6 +70,8 @@ pub struct Body {
     pub tyre_diameter_m: f64,
     /// With fuel and load.
     pub mass_kg: f64,
+    /// The steepest ground that it may be on, as the rise for each metre.
+    pub max_side_slope: f64,
 }
 
 impl Default for Body {
@@ -84,6 +86,7 @@ impl Default for Body {
             tyre_width_m: 0.28,
             tyre_diameter_m: 0.69,
             mass_kg: 1100.0,
+            max_side_slope: 0.25,
         }
     }
 }
@@ -315,6 +318,7 @@ impl Params {
         within("body.tyre_width_m", body.tyre_width_m, 0.02..=1.5)?;
         within("body.tyre_diameter_m", body.tyre_diameter_m, 0.1..=3.0)?;
         within("body.mass_kg", body.mass_kg, 5.0..=50_000.0)?;
+        within("body.max_side_slope", body.max_side_slope, 0.01..=1.0)?;
         within("steering.max_curvature", steering.max_curvature, 0.01..=2.0)?;
         within("steering.lock_deg", steering.lock_deg, 1.0..=2000.0)?;
         within("steering.rate_deg_s", steering.rate_deg_s, 1.0..=1e4)?;

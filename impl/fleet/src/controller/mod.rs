@@ -69,6 +69,7 @@ impl<'a> Controller<'a> {
         watch: &mut impl Watch,
     ) -> Result<Self, NotTaken> {
         let onboard = Onboard::new(&server.map().land, server.params(), first, watch)?;
+        let server = server.on_real_vehicle();
         let (waiting, events) = Default::default();
         Ok(Self { server, onboard, route_since_s: None, waiting, result: None, events })
     }

@@ -48,6 +48,8 @@ impl Controller<'_> {
     /// Drives a prepared course from its start, with no planning and the time limit of a mission.
     /// Its end is told as that of a skill `route` with the id 0.
     pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) -> Result<(), NotTaken> {
+        let path = course.path.for_real_vehicle(self.server.map())?;
+        let course = Arc::new(Course { path, ..Arc::unwrap_or_clone(course) });
         let (task, now) = (&self.server.params().task, self.onboard.situation());
         let (first, pose) = (&course.path.points[0], now.senses.measured.pose);
         let stands =

@@ -85,6 +85,12 @@ pub enum NotTaken {
     /// A checked function refused the path of a standing vehicle.
     #[error(transparent)]
     Path(#[from] fieldproof_checked::Refusal),
+    /// The vehicle has no contract on the slopes of the map.
+    #[error(transparent)]
+    Slope(#[from] crate::contract::Unguardable),
+    /// The route runs over ground that its owner has not accepted.
+    #[error(transparent)]
+    Assumed(#[from] fieldproof_route::Assumed),
     /// The server refused a skill, with this cause.
     #[error("{0}")]
     Skill(String),

@@ -32,6 +32,8 @@ pub(super) struct Router<'a> {
     pub params: &'a Params,
     prices: &'a Prices,
     grip: Grip,
+    /// Whether it plans for a real vehicle, which keeps off assumed ground.
+    pub is_real: bool,
     /// The visits that the planner has in mind, and that are not yet made.
     pub intended: Vec<Visit>,
     seen: Seen,
@@ -42,7 +44,8 @@ pub(super) struct Router<'a> {
 impl<'a> Router<'a> {
     pub fn new(map: &'a Map, prices: &'a Prices, params: &'a Params, grip: Grip) -> Self {
         let track = VecDeque::with_capacity(TRACK_POSES);
-        Self { map, params, prices, grip, intended: Vec::new(), seen: Seen::default(), track }
+        let (intended, seen) = Default::default();
+        Self { map, params, prices, grip, is_real: false, intended, seen, track }
     }
 
     /// Notes where the vehicle has come.
@@ -149,6 +152,10 @@ impl<'a> Router<'a> {
         {
             return Err(Error::Stranded);
         }
-        Ok(Course::new(self.map, Path::new(land, legs, &self.params.limits(self.grip))?))
+        let path = Path::new(land, legs, &self.params.limits(self.grip))?;
+        Ok(Course::new(
+            self.map,
+            if self.is_real { path.for_real_vehicle(self.map)? } else { path },
+        ))
     }
 }

@@ -55,7 +55,7 @@ impl Seen {
             let (far, side) = (near + direction * DEPTH_M, direction.perp() * half_m.max(0.01));
             let corners = [near - side, far - side, far + side, near + side].map(coord);
             let shape = Polygon::new(LineString::from(corners.to_vec()), Vec::new());
-            Obstacle { shape, kind: ObstacleKind::Structure, height_m: 1.0 }
+            Obstacle::new(shape, ObstacleKind::Structure, 1.0)
         };
         self.returns.iter().map(obstacle).collect()
     }

@@ -49,7 +49,7 @@ fn the_adversary_hits_a_person_beside_the_path_only_without_the_guard() {
 fn the_adversary_enters_a_ditch_or_leaves_the_map_only_without_the_guard() {
     let (mut ditched, mut cut) = (meadow(&[]), meadow(&[]));
     let shape = rectangle([20.0, 2.5], [150.0, 3.5]);
-    ditched.add_obstacles(&[Obstacle { shape, kind: ObstacleKind::Water, height_m: 0.0 }]);
+    ditched.add_obstacles(&[Obstacle::new(shape, ObstacleKind::Water, 0.0)]);
     cut.edge = Some(geo::Rect::new([-50.0, -3.0], [200.0, 50.0]));
     for land in [ditched, cut] {
         let [guarded, unguarded] = [Stages::Shielded, Stages::Unguarded]

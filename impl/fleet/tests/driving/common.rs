@@ -23,14 +23,10 @@ pub fn rectangle(low: [f64; 2], high: [f64; 2]) -> geo::Polygon {
 
 /// A level grass lane of 400 m by 400 m round the origin, with some buildings.
 pub fn meadow(buildings: &[geo::Polygon]) -> Land {
-    let building = |shape: &geo::Polygon| Obstacle {
-        shape: shape.clone(),
-        kind: ObstacleKind::Structure,
-        height_m: 3.0,
-    };
+    let building =
+        |shape: &geo::Polygon| Obstacle::new(shape.clone(), ObstacleKind::Structure, 3.0);
     let obstacles = Obstacles::new(buildings.iter().map(building).collect());
-    let mut land =
-        Land { ground: Ground::default(), obstacles, edge: None, terrain: Default::default() };
+    let mut land = Land { obstacles, ..Land::default() };
     paint(&mut land, &rectangle([-200.0; 2], [200.0; 2]), Class::Lane, Surface::Grass);
     for wall in land.obstacles.walls() {
         land.ground.paint_near([wall.from, wall.to], 5.0, |cell, distance_m| {

@@ -16,7 +16,7 @@ fn thing(kind: &str, x: f64, y: f64) -> Object {
 
 fn land_with(shape: geo::Polygon, kind: ObstacleKind, height_m: f64) -> Land {
     let mut land = meadow(&[]);
-    land.add_obstacles(&[Obstacle { shape, kind, height_m }]);
+    land.add_obstacles(&[Obstacle::new(shape, kind, height_m)]);
     land
 }
 

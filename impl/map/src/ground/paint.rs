@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use geo::{LinesIter, Polygon};
 
 use super::{
-    CELL_M, Cell, Class, Ground, TILE_BITS, TILE_SIDE, UNMAPPED_TILE, cell_centre, within_tile,
+    CELL_M, Cell, Class, Ground, Mark, TILE_BITS, TILE_SIDE, UNMAPPED_TILE, cell_centre,
+    within_tile,
 };
 use crate::Point;
 use crate::geometry::{nearest_on_segment, point};
@@ -37,7 +38,8 @@ impl Ground {
         self.paint_some_near(segment, reach_m, |_| true, paint);
     }
 
-    /// Gives the cells of one class another, within a distance of a segment.
+    /// Gives the cells of one class another, within a distance of a segment. For unmapped ones
+    /// that is an assumption.
     pub(crate) fn repaint_near(
         &mut self,
         segment: [Point; 2],
@@ -48,7 +50,12 @@ impl Ground {
             segment,
             reach_m,
             |cell| cell.class == from,
-            |cell, _| cell.class = to,
+            |cell, _| {
+                cell.class = to;
+                if from == Class::Unmapped {
+                    cell.mark(Mark::Assumed);
+                }
+            },
         );
     }
 

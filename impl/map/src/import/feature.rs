@@ -85,6 +85,12 @@ impl Feature {
         }
     }
 
+    /// Gives a property another value.
+    pub fn replace(&mut self, key: &str, value: &str) {
+        self.properties.remove(key);
+        self.set(key, value);
+    }
+
     /// A property as it is written, by its key in lower case.
     pub fn text(&self, key: &str) -> Option<&str> {
         self.properties.get(key).map(String::as_str)

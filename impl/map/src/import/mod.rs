@@ -3,6 +3,7 @@
 //! Each format is read into features in WGS84. Their parts get roles and move to map metres. Then
 //! the fields are mended, named and cut apart, and what lies near them is added.
 
+mod crossings;
 pub(crate) mod crs;
 mod datum;
 mod error;
@@ -94,7 +95,7 @@ fn layer(
 
 fn survey(path: &Path, layer: Layer, mut notes: Notes) -> Result<Survey, String> {
     let Layer { mut features, credit } = layer;
-    let (items, empty) = role::assign(&mut features, &mut notes)?;
+    let (items, empty) = role::assign(&mut features, credit.as_deref(), &mut notes)?;
     let (mut outlines, mut others): (Vec<_>, Vec<_>) =
         items.into_iter().partition(|item| matches!(item.role, Role::Field | Role::Trace));
     let frame = place::frame(&outlines);
@@ -114,20 +115,8 @@ fn survey(path: &Path, layer: Layer, mut notes: Notes) -> Result<Survey, String>
     }
     let area_m2: f64 = fields.iter().map(|field| field.boundary.unsigned_area()).sum();
     limits::check("the fields", area_m2 / 1e6, limits::FIELDS_KM2, "km²")?;
-    let mut survey = Survey {
-        title: excerpt(&path.file_stem().unwrap_or(path.as_os_str()).to_string_lossy()),
-        credit,
-        frame,
-        fields,
-        lanes: Vec::new(),
-        areas: Vec::new(),
-        obstacles: Vec::new(),
-        home: None,
-        edge: None,
-        terrain: Default::default(),
-        skipped,
-        notes: Vec::new(),
-    };
+    let title = excerpt(&path.file_stem().unwrap_or(path.as_os_str()).to_string_lossy());
+    let mut survey = Survey { credit, skipped, ..Survey::new(title, frame, fields) };
     surroundings::add(&mut survey, &features, others, &mut notes)?;
     survey.notes = notes.sentences();
     Ok(survey)

@@ -3,9 +3,12 @@
 use super::feature::{Feature, Part};
 use super::mend;
 use super::notes::Notes;
-use super::role::{self, Role};
-use crate::survey::ObstacleKind::{self, Barrier, Structure, Trees, Water};
-use crate::survey::{Cover, Surface};
+use super::role::lane::{self, LaneRole};
+use super::role::properties::{self, is_set, metres};
+use super::role::{Role, Standing};
+use crate::gaps::HALF_GAP_M;
+use crate::survey::ObstacleKind::{self, Barrier, Closed, Structure, Trees, Water};
+use crate::survey::{Access, Cover, CrossingKind, Surface};
 
 /// The keys that say what a thing is. The first with a known value decides.
 const KEYS: [&str; 13] = [
@@ -71,6 +74,8 @@ fn has_osm_id(feature: &Feature) -> bool {
 enum Meaning {
     Role(Role),
     Nothing,
+    /// A rule of it cannot be read.
+    Faulty(String),
 }
 
 /// The roles of a piece of a feature, unless its tags leave that open.
@@ -79,7 +84,7 @@ pub fn roles(
     part: &Part,
     source: Source,
     notes: &mut Notes,
-) -> Option<Vec<Role>> {
+) -> Result<Option<Vec<Role>>, String> {
     let quote = |key: &str| format!("{key}={}", feature.word(key));
     let main = KEYS.iter().find_map(|key| Some((*key, tag(key, feature, source)?)));
     let fence = barrier(feature).map(|meaning| ("barrier", meaning));
@@ -94,31 +99,36 @@ pub fn roles(
                 notes.count("Values that are no known tag, and give no role", &tag)
             });
         }
-        return is_from_osm.then_some(roles);
+        return Ok(is_from_osm.then_some(roles));
     }
     for (key, meaning) in main.into_iter().chain(fence) {
         let role = match meaning {
             Meaning::Role(role) if !is_underground(feature) => fitted(role, feature, part),
+            Meaning::Faulty(cause) => return Err(cause),
             _ => None,
         };
         let what = match role {
             Some(Role::Field) => "Fields by their OpenStreetMap tags",
-            Some(Role::Lane { .. }) => "Lanes by their tags, at a usual width where none is given",
-            Some(Role::Area { .. }) => "Yards, verges and closed ground by their tags",
-            Some(_) => "Obstacles and gates by their tags",
+            Some(Role::Lane(_)) => "Lanes by their tags, at a usual width where none is given",
+            Some(Role::Area { .. }) => "Yards and verges by their tags",
+            Some(_) => "Obstacles, closed ground and gates by their tags",
             None => IGNORED,
         };
         notes.count(what, &quote(key));
         roles.extend(role);
+        if let Some(Role::Lane(lane)) =
+            role.filter(|_| is_set(feature, "bridge") || is_set(feature, "ford"))
+            && lane.access != Access::No
+        {
+            let width_m =
+                if lane.is_measured { lane.width_m } else { lane.width_m.max(2.0 * HALF_GAP_M) };
+            roles.push(Role::Crossing(CrossingKind::Bridge, Some(width_m)));
+        }
     }
-    Some(roles)
+    Ok(Some(roles))
 }
 
 const IGNORED: &str = "Ignored OpenStreetMap features, underground or of no use to the vehicle";
-
-fn is_set(feature: &Feature, key: &str) -> bool {
-    !["", "no", "n", "false", "f", "0", "none", "null", "n/a", "-"].contains(&&*feature.word(key))
-}
 
 fn is_underground(feature: &Feature) -> bool {
     is_set(feature, "tunnel") || feature.word("location") == "underground"
@@ -128,36 +138,43 @@ fn is_underground(feature: &Feature) -> bool {
 fn fitted(role: Role, feature: &Feature, part: &Part) -> Option<Role> {
     let is_filled = part.is_area() && is_set(feature, "area");
     Some(match (role, part) {
-        (Role::Field | Role::Lane { .. } | Role::Area { .. }, Part::Point(_)) => return None,
+        (Role::Field | Role::Lane(_) | Role::Area { .. }, Part::Point(_)) => return None,
         (Role::Field, Part::Line(path)) if !mend::returns_to_start(path) => return None,
-        (Role::Lane { width_m, surface }, _) if is_filled => {
-            Role::Area { cover: Cover::Yard(surface), width_m }
-        }
-        (Role::Enclosure { kind, width_m, height_m }, _) if is_filled && kind != Barrier => {
-            Role::Obstacle { kind, width_m, height_m }
-        }
+        (Role::Obstacle(Standing { kind: Closed, .. }), Part::Point(_)) => return None,
+        (Role::Lane(lane), _) if is_filled => match lane.access {
+            Access::Own => Role::Area { cover: Cover::Yard(lane.surface), width_m: lane.width_m },
+            _ => Role::Obstacle(standing(feature, Closed, lane.width_m)),
+        },
+        (Role::Enclosure(it), _) if is_filled && it.kind != Barrier => Role::Obstacle(it),
         _ => role,
     })
 }
 
-fn size_m(feature: &Feature, key: &str) -> Option<f64> {
-    role::metres(&feature.word(key)).filter(|metres| *metres > 0.0)
+fn width_m(feature: &Feature) -> Option<f64> {
+    metres(&feature.word("width")).filter(|metres| *metres > 0.0)
 }
 
-fn obstacle(feature: &Feature, kind: ObstacleKind, width_m: f64) -> Role {
-    let height_m = size_m(feature, "height").filter(|_| kind != Water);
-    let height_m = height_m.unwrap_or(role::usual_size_m(kind).1);
-    Role::Obstacle { kind, width_m: size_m(feature, "width").unwrap_or(width_m), height_m }
+/// A track that is mapped through a wood, or across a fence or a stream, shows that there is a gap.
+fn standing(feature: &Feature, kind: ObstacleKind, width_m: f64) -> Standing {
+    let usual = Standing::usual(kind);
+    Standing { width_m, yields_to_lanes: kind != Structure, ..usual }.sized(feature)
+}
+
+/// One through a pond or a tree shows only that the map is wrong.
+fn solid(feature: &Feature, kind: ObstacleKind, width_m: f64) -> Role {
+    Role::Obstacle(Standing { yields_to_lanes: false, ..standing(feature, kind, width_m) })
 }
 
 fn tag(key: &str, feature: &Feature, source: Source) -> Option<Meaning> {
     feature.text(key)?;
-    let obstacle = |kind, width_m| obstacle(feature, kind, width_m);
+    let obstacle = |kind, width_m| Role::Obstacle(standing(feature, kind, width_m));
+    let is_flowing =
+        ["river", "stream", "canal", "ditch", "drain"].contains(&&*feature.word("water"));
     let area = |cover| Role::Area { cover, width_m: 12.0 };
-    let surface = role::surface(&feature.word("surface"));
+    let surface = properties::surface(&feature.word("surface"));
     Some(Meaning::Role(match (key, feature.word(key).as_str()) {
         ("building", _) if is_set(feature, key) => obstacle(Structure, 6.0),
-        ("highway", "motorway" | "motorway_link") => area(Cover::Closed),
+        ("highway", "motorway" | "motorway_link") => solid(feature, Closed, 12.0),
         ("highway", class) => return highway(class, feature),
         ("railway", "rail" | "light_rail" | "narrow_gauge" | "tram" | "disused" | "preserved") => {
             obstacle(Barrier, 4.0)
@@ -165,12 +182,15 @@ fn tag(key: &str, feature: &Feature, source: Source) -> Option<Meaning> {
         ("waterway", "river" | "canal" | "riverbank") => obstacle(Water, 10.0),
         ("waterway", "stream") => obstacle(Water, 2.0),
         ("waterway", "ditch" | "drain") => obstacle(Water, 1.5),
-        ("natural", "water" | "wetland" | "spring")
+        ("natural", "wetland") => obstacle(Water, 2.0),
+        ("natural", "water") if is_flowing => obstacle(Water, 2.0),
+        ("natural", "water" | "spring")
         | ("landuse", "basin" | "reservoir" | "pond" | "aquaculture" | "water")
-        | ("leisure", "swimming_pool") => obstacle(Water, 2.0),
-        ("natural", "wood" | "scrub" | "tree" | "tree_row" | "shrub" | "shrubbery")
+        | ("leisure", "swimming_pool") => solid(feature, Water, 2.0),
+        ("natural", "tree") => solid(feature, Trees, 3.0),
+        ("natural", "wood" | "scrub" | "tree_row" | "shrub" | "shrubbery")
         | ("landuse", "forest" | "wood" | "woodland") => obstacle(Trees, 3.0),
-        ("natural", "cliff" | "rock" | "stone") => obstacle(Barrier, 2.0),
+        ("natural", "cliff" | "rock" | "stone") => solid(feature, Barrier, 2.0),
         ("power", "pole") | ("man_made", "utility_pole" | "flagpole") => obstacle(Structure, 0.6),
         ("power", "tower" | "generator" | "substation" | "transformer" | "plant")
         | ("man_made", "silo" | "storage_tank" | "bunker_silo" | "tower" | "water_tower") => {
@@ -212,7 +232,7 @@ fn tag(key: &str, feature: &Feature, source: Source) -> Option<Meaning> {
             "garden" | "park" | "pitch" | "playground" | "golf_course" | "sports_centre",
         )
         | ("amenity", "school" | "grave_yard" | "parking")
-        | ("aeroway", "aerodrome" | "runway") => area(Cover::Closed),
+        | ("aeroway", "aerodrome" | "runway") => obstacle(Closed, 12.0),
         ("boundary", "administrative" | "protected_area" | "postal_code")
         | ("place", "village" | "hamlet" | "town" | "locality")
         | ("leisure", "nature_reserve")
@@ -222,7 +242,7 @@ fn tag(key: &str, feature: &Feature, source: Source) -> Option<Meaning> {
 }
 
 fn highway(class: &str, feature: &Feature) -> Option<Meaning> {
-    let (width_m, surface) = match (class.trim_end_matches("_link"), &*feature.word("tracktype")) {
+    let (usual_m, surface) = match (class.trim_end_matches("_link"), &*feature.word("tracktype")) {
         ("track", "grade1") => (3.5, Surface::Paved),
         ("track", "grade2") => (3.5, Surface::Gravel),
         ("track", "grade5") => (3.5, Surface::Grass),
@@ -235,31 +255,36 @@ fn highway(class: &str, feature: &Feature) -> Option<Meaning> {
         | ("construction" | "proposed" | "raceway", _) => return Some(Meaning::Nothing),
         _ => return None,
     };
-    // The narrowest key that is there decides.
-    let access =
-        ["agricultural", "motor_vehicle", "vehicle", "access"].map(|key| feature.word(key));
-    let is_barred = access.iter().find(|word| !word.is_empty()).is_some_and(|word| word == "no");
-    if is_barred || is_set(feature, "motorroad") {
-        return Some(Meaning::Nothing);
-    }
-    Some(Meaning::Role(Role::Lane {
-        width_m: size_m(feature, "width").unwrap_or(width_m),
-        surface: role::surface(&feature.word("surface")).unwrap_or(surface),
-    }))
+    let is_own = matches!(class, "track" | "service");
+    let access = match is_set(feature, "motorroad") {
+        true => Access::No,
+        false if is_own => Access::Own,
+        false => Access::Public,
+    };
+    let surface = properties::surface(&feature.word("surface")).unwrap_or(surface);
+    Some(match LaneRole::of(feature, usual_m, surface, access) {
+        Ok(lane) => Meaning::Role(Role::Lane(lane.measured(width_m(feature)))),
+        Err(cause) => Meaning::Faulty(cause),
+    })
 }
 
 fn barrier(feature: &Feature) -> Option<Meaning> {
-    let width_m = |usual_m| size_m(feature, "width").unwrap_or(usual_m);
-    let height_m = size_m(feature, "height").unwrap_or(role::usual_size_m(Barrier).1);
+    let enclosure = |kind, width_m| Role::Enclosure(standing(feature, kind, width_m));
     Some(Meaning::Role(match feature.word("barrier").as_str() {
         "gate" | "lift_gate" | "swing_gate" | "sliding_gate" | "hampshire_gate" | "entrance"
-        | "cattle_grid" => Role::Gate { width_m: width_m(GATE_WIDTH_M) },
+        | "cattle_grid" => match lane::is_shut(feature) {
+            true => Role::shut_gate(width_m(feature)),
+            false => Role::Crossing(CrossingKind::Gate, width_m(feature).or(Some(GATE_WIDTH_M))),
+        },
         "fence" | "wall" | "retaining_wall" | "guard_rail" | "wire_fence" | "yes" => {
-            Role::Enclosure { kind: Barrier, width_m: width_m(0.3), height_m }
+            enclosure(Barrier, 0.3)
         }
-        "hedge" => Role::Enclosure { kind: Trees, width_m: width_m(1.5), height_m },
-        "ditch" => Role::Enclosure { kind: Water, width_m: width_m(1.5), height_m: 0.0 },
-        "bollard" | "block" => obstacle(feature, Structure, 0.5),
+        "hedge" => {
+            let hedge = Standing { height_m: 1.5, width_m: 1.5, ..standing(feature, Trees, 1.5) };
+            Role::Enclosure(hedge.sized(feature))
+        }
+        "ditch" => enclosure(Water, 1.5),
+        "bollard" | "block" => solid(feature, Structure, 0.5),
         _ => return None,
     }))
 }

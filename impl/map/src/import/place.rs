@@ -1,26 +1,19 @@
 //! Where the farm is, and what lies near it.
 
-use geo::{BooleanOps, BoundingRect, Coord, MultiLineString, MultiPolygon, Rect};
+use geo::{BooleanOps, Coord, MultiLineString, MultiPolygon, Rect};
 use glam::DVec3;
-use rstar::primitives::Rectangle;
 use rstar::{AABB, Envelope, RTreeObject};
 
 use super::limits::{EXTENT_M, SURROUNDINGS_M};
 use super::overlay;
 use super::role::Item;
 use crate::frame::{Frame, geocentric};
+pub(super) use crate::geometry::{Bounds, bounds};
 
 /// How many fields are tried as the heart of the farm.
 const CANDIDATES: usize = 64;
 /// The surroundings follow a grid of this step, so that many fields share one box.
 const GRID_M: f64 = 250.0;
-
-pub type Bounds = Rectangle<[f64; 2]>;
-
-pub fn bounds(shape: &impl BoundingRect<f64, Output = Option<Rect>>) -> Bounds {
-    let rect = shape.bounding_rect().unwrap_or(Rect::new(Coord::zero(), Coord::zero()));
-    Bounds::from_corners(rect.min().into(), rect.max().into())
-}
 
 /// The frame in the middle of the largest group of fields, to a hundredth of a degree.
 pub fn frame(fields: &[Item]) -> Frame {

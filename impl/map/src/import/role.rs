@@ -1,45 +1,97 @@
 //! What a feature is to the map, and the documented properties that say so.
 
+mod first_export;
+mod keep_out;
+pub mod lane;
+pub mod properties;
+
+use self::lane::LaneRole;
+use self::properties::{
+    is_set, kind, max_speed_mps, metres, number, property, size_m, surface, usual_size_m,
+};
 use super::feature::{Feature, Part, excerpt};
 use super::notes::Notes;
 use super::{mend, osm};
-use crate::survey::{Cover, ObstacleKind, Surface};
+use crate::survey::{Access, Cover, CrossingKind, ObstacleKind, Surface};
 
-/// The sizes that a width or a height may have.
-const SIZES_M: std::ops::RangeInclusive<f64> = 0.0..=200.0;
 const LANE_WIDTH_M: f64 = 4.0;
+/// A shut gate that gives no width blocks this much.
+const SHUT_GATE_M: f64 = 5.0;
 
+/// A width is that of the footprint of a point or a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Field,
     /// A line with no role that returns to its start, as a tracker records it round a field.
     Trace,
-    Lane {
-        width_m: f64,
-        surface: Surface,
-    },
-    /// `width_m` is the footprint of a point or a line.
-    Obstacle {
-        kind: ObstacleKind,
-        width_m: f64,
-        height_m: f64,
-    },
+    Lane(LaneRole),
+    Obstacle(Standing),
     /// A fence or the like, which follows the outline of a polygon and does not fill it.
-    Enclosure {
-        kind: ObstacleKind,
-        width_m: f64,
-        height_m: f64,
-    },
-    Gate {
-        width_m: f64,
-    },
+    Enclosure(Standing),
+    /// With its width, if that is given.
+    Crossing(CrossingKind, Option<f64>),
     Area {
         cover: Cover,
         width_m: f64,
     },
+    Slow {
+        max_speed_mps: f64,
+        width_m: f64,
+    },
+    Boundary,
     Home {
         bearing_deg: Option<f64>,
     },
+}
+
+impl Role {
+    pub fn shut_gate(width_m: Option<f64>) -> Self {
+        let usual = Standing::usual(ObstacleKind::Barrier);
+        Self::Obstacle(Standing { width_m: width_m.unwrap_or(SHUT_GATE_M), ..usual })
+    }
+
+    /// Whether a line that nearly returns to its start stands for the ground within it.
+    fn fills_traces(self) -> bool {
+        let is_closed = matches!(self, Self::Obstacle(it) if it.kind == ObstacleKind::Closed);
+        is_closed || matches!(self, Self::Boundary | Self::Slow { .. })
+    }
+}
+
+/// An obstacle or a keep-out without its shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Standing {
+    pub kind: ObstacleKind,
+    pub width_m: f64,
+    pub height_m: f64,
+    pub yields_to_lanes: bool,
+}
+
+impl Standing {
+    pub fn usual(kind: ObstacleKind) -> Self {
+        let (width_m, height_m) = usual_size_m(kind);
+        Self { kind, width_m, height_m, yields_to_lanes: false }
+    }
+
+    /// The same with each size of a feature that can be read.
+    pub fn sized(self, feature: &Feature) -> Self {
+        let size = |key| metres(&feature.word(key)).filter(|metres| *metres > 0.0);
+        let height_m = size("height").filter(|_| self.height_m > 0.0).unwrap_or(self.height_m);
+        Self { width_m: size("width").unwrap_or(self.width_m), height_m, ..self }
+    }
+
+    fn declared(kind: ObstacleKind, feature: &Feature) -> Result<Self, String> {
+        size_m(feature, "width")?;
+        if kind != ObstacleKind::Closed {
+            size_m(feature, "height")?;
+        }
+        Ok(Self { yields_to_lanes: is_set(feature, "gaps"), ..Self::usual(kind).sized(feature) })
+    }
+}
+
+/// What is known of the file as a whole.
+struct Source {
+    osm: osm::Source,
+    shared_names: Vec<String>,
 }
 
 /// A piece of a feature, with what it is.
@@ -54,10 +106,13 @@ pub struct Item {
 /// features that would be fields if they had any geometry.
 pub fn assign(
     features: &mut [Feature],
+    credit: Option<&str>,
     notes: &mut Notes,
 ) -> Result<(Vec<Item>, Vec<usize>), String> {
     features.iter_mut().for_each(osm::unpack);
-    let source = osm::Source::of(features);
+    first_export::upgrade(features, credit, notes);
+    let source =
+        &Source { osm: osm::Source::of(features), shared_names: keep_out::shared_names(features) };
     let (mut items, mut empty) = (Vec::new(), Vec::new());
     for (index, feature) in features.iter_mut().enumerate() {
         let mut parts = std::mem::take(&mut feature.parts);
@@ -76,12 +131,20 @@ pub fn assign(
         }
         for part in parts {
             let roles = roles(feature, &part, source, notes)?;
-            items.extend(roles.iter().map(|&role| Item {
-                feature: index,
-                role,
-                part: part.clone(),
-            }));
+            let part = |role: Role| match &part {
+                Part::Line(path) if role.fills_traces() && mend::returns_to_start(path) => {
+                    Part::Polygon(vec![path.clone()])
+                }
+                part => part.clone(),
+            };
+            items.extend(roles.iter().map(|&role| Item { feature: index, role, part: part(role) }));
         }
+    }
+    // Other programs call the outline of each field a boundary.
+    if !items.iter().any(|item| matches!(item.role, Role::Field | Role::Trace)) {
+        let is_foreign = |item: &&mut Item| features[item.feature].text("fieldproof").is_none();
+        let boundaries = items.iter_mut().filter(|item| item.role == Role::Boundary);
+        boundaries.filter(is_foreign).for_each(|item| item.role = Role::Field);
     }
     Ok((items, empty))
 }
@@ -89,19 +152,34 @@ pub fn assign(
 fn roles(
     feature: &Feature,
     part: &Part,
-    source: osm::Source,
+    source: &Source,
     notes: &mut Notes,
 ) -> Result<Vec<Role>, String> {
     let declared = |word: &str| declared(word, feature, part).map_err(|cause| feature.fault(cause));
     let (own, shared) = (feature.word("fieldproof"), feature.word("role"));
-    if !own.is_empty() {
-        return declared(&own);
+    let called = keep_out::called(feature, &source.shared_names);
+    let is_shared = own.is_empty() && WORDS.contains(&shared.as_str());
+    if is_shared || !own.is_empty() {
+        let word = if is_shared { &shared } else { &own };
+        if let Some(called) = called.filter(|called| word == "field" && !called.is_passing) {
+            let cause = format!("its role is `field`, but \"{}\" makes it a keep-out", called.by);
+            return Err(feature.fault(cause));
+        }
+        if is_shared {
+            notes.count("Features whose role comes from the property `role`", &shared);
+        }
+        return declared(word);
     }
-    if WORDS.contains(&shared.as_str()) {
-        notes.count("Features whose role comes from the property `role`", &shared);
-        return declared(&shared);
+    if let Some(called) = called {
+        notes.count("Features that the file calls obstacles or keep-outs", &called.by);
+        let kind = match called.role {
+            "closed" => ObstacleKind::Closed,
+            _ => kind(&feature.word("kind")).unwrap_or(usual_kind(part)),
+        };
+        return Ok(vec![Role::Obstacle(Standing::usual(kind).sized(feature))]);
     }
-    if let Some(roles) = osm::roles(feature, part, source, notes) {
+    let tagged = osm::roles(feature, part, source.osm, notes).map_err(|cause| feature.fault(cause));
+    if let Some(roles) = tagged? {
         return Ok(roles);
     }
     if let Some((word, name)) = implied(feature, part) {
@@ -125,7 +203,10 @@ fn roles(
     })
 }
 
-const WORDS: [&str; 8] = ["field", "lane", "obstacle", "home", "yard", "verge", "closed", "ignore"];
+const WORDS: [&str; 13] = [
+    "field", "lane", "obstacle", "closed", "gate", "bridge", "boundary", "slow", "home", "yard",
+    "verge", "bare", "ignore",
+];
 
 /// The role that a name such as `buildings.shp` leaves no doubt of, with that name.
 fn implied(feature: &Feature, part: &Part) -> Option<(&'static str, String)> {
@@ -135,7 +216,7 @@ fn implied(feature: &Feature, part: &Part) -> Option<(&'static str, String)> {
             return Some(("home", "home".into()));
         }
         ("home", Part::Point(_)) => "home",
-        ("obstacle" | "building", _) => "obstacle",
+        ("building", _) => "obstacle",
         ("lane" | "road", Part::Line(_)) => "lane",
         ("track", Part::Line(path)) if !mend::returns_to_start(path) => "lane",
         _ => return None,
@@ -144,34 +225,53 @@ fn implied(feature: &Feature, part: &Part) -> Option<(&'static str, String)> {
 }
 
 fn declared(word: &str, feature: &Feature, part: &Part) -> Result<Vec<Role>, String> {
-    let size = |key| property(feature, key, metres, "a length from 0 to 200 m");
-    // A column of numbers has 0 where nothing was filled in.
-    let width_m = |usual_m| size("width").map(|m| m.filter(|m| *m > 0.0).unwrap_or(usual_m));
+    let width_m = || size_m(feature, "width");
+    let spread_m = || width_m().map(|given| given.unwrap_or(LANE_WIDTH_M));
     let surface = || property(feature, "surface", surface, "paved, gravel, dirt, grass or soil");
-    let area = |cover| width_m(LANE_WIDTH_M).map(|width_m| Role::Area { cover, width_m });
-    Ok(vec![match word {
+    let area = |cover| spread_m().map(|width_m| Role::Area { cover, width_m });
+    let with_limit = |role: Role| {
+        let (limit, width_m) = (max_speed_mps(feature)?, spread_m()?);
+        let slow = limit.map(|max_speed_mps| Role::Slow { max_speed_mps, width_m });
+        Ok([role].into_iter().chain(slow).collect())
+    };
+    Ok(vec![match keep_out::just(word).unwrap_or(word) {
         "field" => Role::Field,
-        "lane" | "yard" if word == "yard" || part.is_area() => {
-            area(Cover::Yard(surface()?.unwrap_or(Surface::Gravel)))?
-        }
+        "lane" | "yard" if word == "yard" || part.is_area() => match lane::access(feature) {
+            Some(Access::No) => return declared("closed", feature, part),
+            _ => return with_limit(area(Cover::Yard(surface()?.unwrap_or(Surface::Gravel)))?),
+        },
         "lane" if matches!(part, Part::Point(_)) => return Err("a point cannot be a lane".into()),
         "lane" => {
             let surface = surface()?.unwrap_or(Surface::Dirt);
-            Role::Lane { width_m: width_m(LANE_WIDTH_M)?, surface }
+            let mut lane =
+                LaneRole::of(feature, LANE_WIDTH_M, surface, Access::Own)?.measured(width_m()?);
+            lane.is_measured &= feature.text("measured").is_none() || is_set(feature, "measured");
+            Role::Lane(lane)
         }
         "obstacle" => {
             let kind = property(feature, "kind", kind, "structure, barrier, trees or water")?;
-            let is_line = matches!(part, Part::Line(_));
-            let kind = kind.unwrap_or(if is_line {
-                ObstacleKind::Barrier
-            } else {
-                ObstacleKind::Structure
-            });
-            let (usual_width_m, usual_height_m) = usual_size_m(kind);
-            let height_m = size("height")?.filter(|m| *m > 0.0 && kind != ObstacleKind::Water);
-            let height_m = height_m.unwrap_or(usual_height_m);
-            Role::Obstacle { kind, width_m: width_m(usual_width_m)?, height_m }
+            Role::Obstacle(Standing::declared(kind.unwrap_or(usual_kind(part)), feature)?)
         }
+        "closed" => Role::Obstacle(Standing::declared(ObstacleKind::Closed, feature)?),
+        "gate" | "bridge" if lane::is_shut(feature) => Role::shut_gate(width_m()?),
+        "gate" => return with_limit(Role::Crossing(CrossingKind::Gate, width_m()?)),
+        "bridge" => {
+            let mut roles = with_limit(Role::Crossing(CrossingKind::Bridge, width_m()?))?;
+            if matches!(part, Part::Line(_)) {
+                roles.extend(declared("lane", feature, part)?);
+            }
+            return Ok(roles);
+        }
+        "boundary" => match part {
+            Part::Line(path) if mend::returns_to_start(path) => Role::Boundary,
+            _ if part.is_area() => Role::Boundary,
+            _ => return Err("a boundary is a polygon, or a line that ends where it starts".into()),
+        },
+        "slow" => Role::Slow {
+            max_speed_mps: max_speed_mps(feature)?
+                .ok_or("a slow zone needs `max_speed`, in m/s")?,
+            width_m: spread_m()?,
+        },
         "home" => {
             let degrees =
                 |text: &str| number(text.trim_end_matches('°')).filter(|d| d.abs() <= 360.0);
@@ -180,7 +280,7 @@ fn declared(word: &str, feature: &Feature, part: &Part) -> Result<Vec<Role>, Str
             }
         }
         "verge" => area(Cover::Verge)?,
-        "closed" => area(Cover::Closed)?,
+        "bare" => area(Cover::Bare)?,
         "ignore" => return Ok(Vec::new()),
         _ => {
             return Err(format!(
@@ -192,62 +292,6 @@ fn declared(word: &str, feature: &Feature, part: &Part) -> Result<Vec<Role>, Str
     }])
 }
 
-fn property<T>(
-    feature: &Feature,
-    key: &str,
-    parse: impl Fn(&str) -> Option<T>,
-    expected: &str,
-) -> Result<Option<T>, String> {
-    let Some(text) = feature.text(key) else { return Ok(None) };
-    let fault = || format!("`{key}` is \"{}\", not {expected}", excerpt(text));
-    parse(&feature.word(key)).map(Some).ok_or_else(fault)
-}
-
-/// The width and the height of an obstacle whose file gives none.
-pub fn usual_size_m(kind: ObstacleKind) -> (f64, f64) {
-    match kind {
-        ObstacleKind::Structure => (1.0, 5.0),
-        ObstacleKind::Barrier => (0.3, 1.5),
-        ObstacleKind::Trees => (3.0, 8.0),
-        ObstacleKind::Water => (2.0, 0.0),
-    }
-}
-
-fn kind(word: &str) -> Option<ObstacleKind> {
-    Some(match word {
-        "structure" | "building" | "pole" => ObstacleKind::Structure,
-        "barrier" | "fence" | "wall" => ObstacleKind::Barrier,
-        "trees" | "tree" | "hedge" => ObstacleKind::Trees,
-        "water" | "pond" | "ditch" => ObstacleKind::Water,
-        _ => return None,
-    })
-}
-
-/// By our own word or that of OpenStreetMap.
-pub fn surface(word: &str) -> Option<Surface> {
-    Some(match word.split(':').next()? {
-        "paved" | "asphalt" | "concrete" | "paving_stones" | "sett" | "cobblestone" => {
-            Surface::Paved
-        }
-        "gravel" | "fine_gravel" | "compacted" | "pebblestone" => Surface::Gravel,
-        "dirt" | "earth" | "ground" | "unpaved" | "sand" | "mud" => Surface::Dirt,
-        "grass" | "grass_paver" => Surface::Grass,
-        "soil" => Surface::Soil,
-        _ => return None,
-    })
-}
-
-/// A length such as `3.5`, `3,5 m` or `12 ft`.
-pub fn metres(text: &str) -> Option<f64> {
-    let (digits, unit) = text.split_at(text.find(['m', 'f', '\'']).unwrap_or(text.len()));
-    let unit_m = match unit {
-        "" | "m" | "metres" | "meters" => 1.0,
-        "ft" | "feet" | "'" => 0.3048,
-        _ => return None,
-    };
-    Some(number(digits)? * unit_m).filter(|metres| SIZES_M.contains(metres))
-}
-
-fn number(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").parse().ok()
+fn usual_kind(part: &Part) -> ObstacleKind {
+    if matches!(part, Part::Line(_)) { ObstacleKind::Barrier } else { ObstacleKind::Structure }
 }

@@ -1,16 +1,15 @@
 //! All that is not a field: lanes, obstacles, other ground and home.
 
 use geo::{Area as _, Centroid, MultiLineString, MultiPolygon, Polygon};
-use rstar::primitives::GeomWithData;
-use rstar::{RTree, RTreeObject};
 
+use super::crossings::Site;
 use super::feature::{Feature, Part};
 use super::notes::Notes;
 use super::place::{Bounds, Region, bounds};
-use super::role::{Item, Role};
+use super::role::{Item, Role, Standing};
 use super::{limits, mend, overlay};
-use crate::geometry::{angle, point, unit};
-use crate::survey::{Area, Home, Lane, Obstacle, ObstacleKind, Survey};
+use crate::geometry::{point, wrap};
+use crate::survey::{Area, Crossing, Home, Obstacle, ObstacleKind, SlowZone, Survey};
 
 /// Past this the map is too stretched to cut anything, and near the far side of the Earth it ends.
 const FARTHEST_M: f64 = 1e7;
@@ -28,37 +27,54 @@ pub fn add(
     let near = Region::around(
         fields.chain(survey.home.map(|home| Bounds::from_corners(home.at.into(), home.at.into()))),
     );
-    let mut gates = Vec::new();
     items.retain(|item| !matches!(item.role, Role::Home { .. }));
-    let mut size = Size::default();
+    // Gates and bridges last, since their shapes follow from what they lead through.
+    items.sort_by_key(|item| matches!(item.role, Role::Crossing(..)));
+    let (mut size, mut site) = (Size::default(), None);
     for Item { feature, role, part } in items {
         let is_on_map = part.coords().all(|at| point(*at).length() <= FARTHEST_M);
         let part = if is_on_map { part } else { Part::Rings(Vec::new()) };
         mend::check_crossings(&part).map_err(|cause| features[feature].fault(cause))?;
         let before = size.length_m;
         match role {
-            Role::Lane { width_m, surface } => {
+            Role::Lane(lane) => {
                 let lines = near.clip_lines(MultiLineString(mend::lines(&part)));
                 for centre in lines.into_iter().filter(|line| line.0.len() > 1) {
-                    size.add(mend::length_m(&centre), mend::length_m(&centre) * width_m)?;
-                    survey.lanes.push(Lane { centre, width_m, surface });
+                    size.add(mend::length_m(&centre), mend::length_m(&centre) * lane.width_m)?;
+                    survey.lanes.push(lane.along(centre));
                 }
             }
-            Role::Obstacle { kind, height_m, .. } | Role::Enclosure { kind, height_m, .. } => {
+            Role::Obstacle(standing) | Role::Enclosure(standing) => {
+                let Standing { kind, height_m, yields_to_lanes, .. } = standing;
                 let shapes = size.of(ground(role, &part, &near))?;
-                survey.obstacles.extend(shapes.map(|shape| Obstacle { shape, kind, height_m }));
+                let obstacle = |shape| Obstacle { shape, kind, height_m, yields_to_lanes };
+                survey.obstacles.extend(shapes.map(obstacle));
             }
             Role::Area { cover, .. } => {
                 let shapes = size.of(ground(role, &part, &near))?;
                 survey.areas.extend(shapes.map(|shape| Area { shape, cover }));
             }
-            _ => gates.extend(size.of(ground(role, &part, &near))?),
+            Role::Slow { max_speed_mps, .. } => {
+                let shapes = size.of_outlines(ground(role, &part, &near))?;
+                survey.slow_zones.extend(shapes.map(|shape| SlowZone { shape, max_speed_mps }));
+            }
+            Role::Boundary => {
+                let shapes = size.of_outlines(near.clip_shape(mend::enclosed(&part)))?;
+                survey.boundary.get_or_insert_with(MultiPolygon::empty).0.extend(shapes);
+            }
+            Role::Crossing(kind, width_m) => {
+                let site = site.get_or_insert_with(|| Site::new(survey));
+                let shapes =
+                    size.of(near.clip_shape(site.opening((kind, width_m), &part, notes)))?;
+                survey.crossings.extend(shapes.map(|shape| Crossing { shape, kind }));
+            }
+            Role::Field | Role::Trace | Role::Home { .. } => {}
         }
         if size.length_m == before {
             notes.count("Ignored features that lie far from the farm or have no extent", "");
         }
     }
-    open_gates(&mut survey.obstacles, gates);
+    survey.boundary = survey.boundary.as_ref().map(overlay::merged);
     Ok(())
 }
 
@@ -79,7 +95,13 @@ impl Size {
     }
 
     fn of(&mut self, shapes: MultiPolygon) -> Result<std::vec::IntoIter<Polygon>, String> {
-        self.add(shapes.iter().map(mend::perimeter_m).sum(), shapes.unsigned_area())?;
+        self.add(0.0, shapes.unsigned_area())?;
+        self.of_outlines(shapes)
+    }
+
+    /// For shapes whose inside takes no memory.
+    fn of_outlines(&mut self, shapes: MultiPolygon) -> Result<std::vec::IntoIter<Polygon>, String> {
+        self.add(shapes.iter().map(mend::perimeter_m).sum(), 0.0)?;
         Ok(shapes.into_iter())
     }
 }
@@ -90,33 +112,19 @@ fn ground(role: Role, part: &Part, region: &Region) -> MultiPolygon {
     let is_ring = lines.iter().all(|line| line.0.len() > 3 && line.is_closed());
     // A closed line is the outline of a building or a yard, but a fence or a ditch stays a line.
     let (width_m, is_filled) = match role {
-        Role::Obstacle { kind, width_m, .. } => {
+        Role::Obstacle(Standing { kind, width_m, .. }) => {
             (width_m, part.is_area() || is_ring && kind == ObstacleKind::Structure)
         }
-        Role::Area { width_m, .. } => (width_m, part.is_area() || is_ring),
-        Role::Enclosure { width_m, .. } | Role::Gate { width_m } => (width_m, false),
+        Role::Area { width_m, .. } | Role::Slow { width_m, .. } => {
+            (width_m, part.is_area() || is_ring)
+        }
+        Role::Enclosure(Standing { width_m, .. }) => (width_m, false),
         _ => return MultiPolygon::empty(),
     };
     if is_filled {
         return region.clip_shape(mend::enclosed(part));
     }
     mend::footprint(&region.clip_lines(lines).0, width_m)
-}
-
-fn open_gates(obstacles: &mut Vec<Obstacle>, gates: Vec<Polygon>) {
-    let indexed = gates.into_iter().map(|gate| GeomWithData::new(bounds(&gate), gate));
-    let gates = RTree::bulk_load(indexed.collect());
-    for obstacle in std::mem::take(obstacles) {
-        let near = gates.locate_in_envelope_intersecting(&bounds(&obstacle.shape).envelope());
-        let openings: MultiPolygon = near.map(|gate| gate.data.clone()).collect();
-        let is_fence = matches!(obstacle.kind, ObstacleKind::Barrier | ObstacleKind::Trees);
-        if openings.0.is_empty() || !is_fence {
-            obstacles.push(obstacle);
-            continue;
-        }
-        let rest = overlay::without(&obstacle.shape, &openings);
-        obstacles.extend(rest.into_iter().map(|shape| Obstacle { shape, ..obstacle }));
-    }
 }
 
 fn home(
@@ -138,10 +146,8 @@ fn home(
                 format!("home lies more than {} km from the fields", limits::EXTENT_M / 1e3);
             return Err(features[*feature].fault(cause));
         };
-        // Away from the origin, true north leans from the north of the map.
-        let [lon, lat] = survey.frame.to_wgs84(at);
-        let north = at - survey.frame.to_map(lon, lat - 1e-4);
-        let yaw = bearing_deg.map(|degrees| angle(unit(-degrees.to_radians()).rotate(north)));
+        let yaw =
+            bearing_deg.map(|degrees| wrap(survey.frame.north_yaw(at) - degrees.to_radians()));
         home = Some(Home { at, yaw });
     }
     Ok(home)

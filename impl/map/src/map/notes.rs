@@ -1,19 +1,24 @@
 //! What a user is told of a map: what was assumed, and why a field was skipped.
 
+use std::collections::BTreeSet;
+
+use geo::{Area, BooleanOps, Intersects, Line};
+
 use super::{Error, Map};
 use crate::Point;
 use crate::classes::{FIELD_VERGE_M, LANE_VERGE_M};
-use crate::geometry::wrap;
+use crate::geometry::{coord, wrap};
 use crate::ground::Class;
-use crate::scouting::{LEAST_COVERAGE, NoLoop};
-use crate::survey::Survey;
+use crate::land::Land;
+use crate::scouting::{LEAST_COVERAGE, NoLoop, Scouting};
+use crate::survey::{Field, ObstacleKind, Roads, Survey};
 use crate::transit::EdgeKind;
 
 /// A home that the vehicle cannot start from is moved at most this far.
 const FURTHEST_MOVE_M: f64 = 500.0;
 
-pub(super) const UNREACHED: &str =
-    "no route from home reaches its loop and leads back without crossing crop or an obstacle";
+/// A keep-out this near to a loop or to home may be what cuts it off.
+const BESIDE_M: f64 = 15.0;
 
 impl Map {
     pub(super) fn note_assumptions(&mut self) -> Result<(), Error> {
@@ -26,20 +31,46 @@ impl Map {
                 "{derived_m:.0} m of way between fields is not in the map: it crosses ground that is taken as open, or the edge of a crop at a gateway. Check it in the picture."
             ));
         }
+        self.notes.extend(self.note_on_closed_fields());
         let note = self.note_on_home()?;
         self.notes.extend(note.clone());
         self.home_note = note;
         Ok(())
     }
 
+    /// Names the fields of which a keep-out takes more than a twentieth.
+    fn note_on_closed_fields(&self) -> Option<String> {
+        let is_cut = |field: &&super::MappedField| {
+            let boundary = &self.survey.fields[field.surveyed].boundary;
+            let keep_outs = self.land.obstacles.all().iter().filter(|it| is_keep_out(it.kind));
+            let within =
+                keep_outs.filter(|it| !it.yields_to_lanes && it.shape.intersects(boundary));
+            let closed_m2: f64 =
+                within.map(|it| it.shape.intersection(boundary).unsigned_area()).sum();
+            let outside = self.survey.boundary.as_ref().map(|inside| boundary.difference(inside));
+            closed_m2.max(outside.map_or(0.0, |it| it.unsigned_area())) > 0.05 * field.area_m2
+        };
+        let names: Vec<&str> = self.fields.iter().filter(is_cut).map(|it| &it.name[..]).collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "A keep-out or the boundary takes a part of {}, which the loop leaves out.",
+                names.join(", ")
+            )
+        })
+    }
+
     /// What became of home, unless it is as it was given.
     fn note_on_home(&self) -> Result<Option<String>, Error> {
-        let (home, place) = (self.home.pose, place(&self.survey, self.home.pose.at()));
+        let (home, place) = (self.home.pose, self.survey.frame.describe(self.home.pose.at()));
         let Some(given) = self.survey.home else {
             return Ok(Some(format!("The map has no home, so it is put at {place}.")));
         };
         let trouble = match self.land.ground.at(given.at).class {
-            Class::Obstacle => "is in a building or another obstacle",
+            Class::Obstacle => match kind_at(&self.land, given.at) {
+                Some(ObstacleKind::Road) => "is on a public road",
+                Some(kind) if is_keep_out(kind) => "is on closed ground",
+                _ => "is in a building or another obstacle",
+            },
             Class::Crop | Class::EdgeBand => "is in a field",
             Class::Other => "is on closed ground",
             _ => "has no room to drive off to the fields",
@@ -58,21 +89,90 @@ impl Map {
     }
 }
 
-pub(super) fn no_loop_reason(survey: &Survey, failure: NoLoop) -> String {
+pub(super) fn no_loop_reason(
+    survey: &Survey,
+    land: &Land,
+    field: &Field,
+    failure: NoLoop,
+) -> String {
     match failure {
         NoLoop::Blocked(at) => {
-            format!("obstacles or closed ground block its loop near {}", place(survey, at))
+            let (kind, place) = (kind_at(land, at), survey.frame.describe(at));
+            let what = kind.map_or("ground that cannot be driven", ObstacleKind::noun);
+            format!(
+                "obstacles or closed ground block its loop near {place} ({what}){}",
+                advice(survey, kind)
+            )
         }
-        NoLoop::Uncovered(share) => format!(
-            "the best loop that was found covers {:.0} % of its checkpoints, and {:.0} % are needed",
-            (100.0 * share).floor(),
-            100.0 * LEAST_COVERAGE
-        ),
+        NoLoop::Outside => "it lies outside the boundary".into(),
+        NoLoop::Uncovered(share) => {
+            let mut all = land.obstacles.all().iter();
+            let within =
+                all.find(|it| is_keep_out(it.kind) && it.shape.intersects(&field.boundary));
+            let kind = within.map(|obstacle| obstacle.kind);
+            format!(
+                "the best loop that was found covers {:.0} % of its checkpoints, and {:.0} % are needed{}{}",
+                (100.0 * share).floor(),
+                100.0 * LEAST_COVERAGE,
+                kind.map_or(String::new(), |kind| format!(", and it meets {}", kind.noun())),
+                advice(survey, kind)
+            )
+        }
     }
 }
 
-/// A point as `--home` takes it: longitude, then latitude.
-fn place(survey: &Survey, at: Point) -> String {
-    let [lon, lat] = survey.frame.to_wgs84(at);
-    format!("{lon:.6},{lat:.6}")
+/// Names what stands on the straight line from home, and the keep-outs beside the loop.
+pub(super) fn unreached_reason(
+    survey: &Survey,
+    land: &Land,
+    home: Point,
+    scouting: &Scouting,
+) -> String {
+    let points = scouting.ring.iter().step_by(10).map(|station| station.at);
+    let nearest = points.clone().min_by(|a, b| a.distance(home).total_cmp(&b.distance(home)));
+    let direct = Line::new(coord(home), coord(nearest.unwrap_or(home)));
+    let between = land.obstacles.all().iter().filter(|it| it.shape.intersects(&direct));
+    let mut kinds: BTreeSet<ObstacleKind> = between.map(|obstacle| obstacle.kind).collect();
+    for at in points {
+        land.obstacles.for_walls_near(at, BESIDE_M, |wall| {
+            kinds.extend(
+                Some(land.obstacles.all()[wall.obstacle].kind).filter(|&it| is_keep_out(it)),
+            );
+        });
+    }
+    let mut causes: Vec<&str> = kinds.iter().map(|kind| kind.noun()).collect();
+    causes.extend(land.rules.has_oneways().then_some("a one-way lane"));
+    let causes = match causes.join("; ") {
+        causes if causes.is_empty() => causes,
+        causes => format!(" (in the way: {causes})"),
+    };
+    let road = kinds.get(&ObstacleKind::Road).copied();
+    format!(
+        "no route from home reaches its loop and leads back without crossing crop or an obstacle{causes}{}",
+        advice(survey, road)
+    )
+}
+
+fn is_keep_out(kind: ObstacleKind) -> bool {
+    kind >= ObstacleKind::Closed
+}
+
+/// The kind of the obstacle that a place is in, or else of one beside it.
+fn kind_at(land: &Land, at: Point) -> Option<ObstacleKind> {
+    let all = land.obstacles.all();
+    let within = all.iter().find(|obstacle| obstacle.shape.intersects(&coord(at)));
+    let wall = land.obstacles.nearest_wall(at).filter(|_| land.obstacles.distance_m(at) < BESIDE_M);
+    within.or(wall.map(|wall| &all[wall.obstacle])).map(|obstacle| obstacle.kind)
+}
+
+fn advice(survey: &Survey, kind: Option<ObstacleKind>) -> &'static str {
+    match (kind, survey.roads) {
+        (Some(ObstacleKind::Road), Roads::Closed) => {
+            "; public roads are closed, and `--roads cross` or `--roads use` opens them"
+        }
+        (Some(ObstacleKind::Road), _) => {
+            "; public roads are only crossed, and `--roads use` opens them"
+        }
+        _ => "",
+    }
 }

@@ -6,7 +6,7 @@ use super::canvas::Canvas;
 use crate::geometry::point;
 use crate::ground::Class;
 use crate::line::Station;
-use crate::survey::{Cover, ObstacleKind, Surface};
+use crate::survey::{Access, Cover, Lane, ObstacleKind, Surface};
 use crate::transit::{Edge, EdgeKind};
 use crate::{Map, Point};
 
@@ -76,8 +76,9 @@ pub(super) fn ground(map: &Map, canvas: &Canvas, chosen: &[usize]) -> Vec<Layer>
             .map(|(field, _)| &field.boundary)
             .collect()
     };
-    let lanes = |label, colour, is_paved: bool| {
-        let lanes = survey.lanes.iter().filter(|lane| (lane.surface == Surface::Paved) == is_paved);
+    let lanes = |label, colour, is: fn(&Lane) -> bool| {
+        let lanes = survey.lanes.iter().filter(|lane| is(lane));
+        let is_paved = lanes.clone().all(is_paved);
         let data =
             lanes.map(|lane| canvas.line(lane.centre.coords().copied().map(point))).collect();
         Layer::new(
@@ -88,7 +89,7 @@ pub(super) fn ground(map: &Map, canvas: &Canvas, chosen: &[usize]) -> Vec<Layer>
         )
     };
     vec![
-        area("Closed ground", ["#e9e2dc", "#dcd2ca"], covered(|cover| cover == Cover::Closed)),
+        area("Bare ground", ["#e9e2dc", "#dcd2ca"], covered(|cover| cover == Cover::Bare)),
         area("Grass", ["#e6f0d5", "#e6f0d5"], covered(|cover| cover == Cover::Verge)),
         area("Yard", ["#d6d0c4", "#bdb5a5"], covered(|cover| matches!(cover, Cover::Yard(_)))),
         area("Field", ["#f6eec3", "#c9b96e"], fields(Some(false))),
@@ -96,11 +97,30 @@ pub(super) fn ground(map: &Map, canvas: &Canvas, chosen: &[usize]) -> Vec<Layer>
         area("Skipped field", ["#f0c9c4", "#b5544a"], fields(None)),
         area("Trees or scrub", ["#8fb98a", "#5f915c"], standing(ObstacleKind::Trees)),
         area("Water", ["#9ccbe8", "#6fb0d8"], standing(ObstacleKind::Water)),
-        lanes("Track or lane", "#c4ab86", false),
-        lanes("Paved road", "#a3a3a3", true),
+        area("Closed ground", ["#e3cfe0", "#b48aae"], standing(ObstacleKind::Closed)),
+        area("Too steep", ["#dcb89a", "#b07d52"], standing(ObstacleKind::Steep)),
+        area(
+            "Slow zone",
+            ["#ffd43b55", "#e0a800"],
+            survey.slow_zones.iter().map(|it| &it.shape).collect(),
+        ),
+        lanes("Track or lane", "#c4ab86", |lane| lane.access == Access::Own && !is_paved(lane)),
+        lanes("Paved lane", "#a3a3a3", |lane| lane.access == Access::Own && is_paved(lane)),
+        lanes("Public road", "#6c757d", |lane| lane.access == Access::Public),
+        lanes("No access", "#b5544a", |lane| lane.access == Access::No),
+        area("Outside the boundary", ["#d5d8dc", "#495057"], standing(ObstacleKind::Outside)),
+        area(
+            "Gate or bridge",
+            ["#ffffff", "#2b8a3e"],
+            survey.crossings.iter().map(|it| &it.shape).collect(),
+        ),
         area("Fence or wall", ["#6b4f3a", "#6b4f3a"], standing(ObstacleKind::Barrier)),
         area("Building or machine", ["#55504c", "#33302d"], standing(ObstacleKind::Structure)),
     ]
+}
+
+fn is_paved(lane: &Lane) -> bool {
+    lane.surface == Surface::Paved
 }
 
 /// The derived ways, which a reader should check against the real ground.

@@ -1,35 +1,43 @@
 //! The line that a loop would follow if the vehicle could turn on the spot.
 
 use super::limit_rise;
-use crate::Point;
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
 use crate::line::{Station, smoothed};
+use crate::{Point, Turning};
 
 const STEP_M: f64 = 0.25;
-const WIDEST_OFFSET_M: f64 = 2.5;
-/// From the centre line to the crop, so that the whole vehicle is off it.
-const OFF_CROP_M: f64 = 1.0;
-/// Clearances to try outside the field, best first. The last leaves some room for smoothing.
-const OUTSIDE_CLEARANCES_M: [f64; 3] = [4.0, 3.0, 2.25];
+/// Outside the field, the body keeps up to this far from the crop.
+const WIDEST_SPARE_M: f64 = 1.5;
+/// What to try outside the field beyond the clearance, best first. The last is room for smoothing.
+const OUTSIDE_SPARES_M: [f64; 3] = [2.0, 1.0, 0.25];
 /// In the field nothing confines the line, so it keeps the room that a turn needs.
-const INSIDE_CLEARANCE_M: f64 = 2.75;
+const INSIDE_SPARE_M: f64 = 0.75;
 /// Further in than this, no checkpoint would be covered.
 const DEEPEST_M: f64 = 7.5;
 /// How fast the offset may change along the outline.
 const OFFSET_SLOPE: f64 = 0.3;
 
-/// One station for each point of an outline: outside it where there is room, and else inside.
-pub(super) fn guide(land: &Land, outline: &[Point]) -> Vec<Station> {
+/// For a point of an outline and its outward normal, the point midway to a neighbouring field.
+pub(super) type Midway<'a> = dyn Fn(Point, Point) -> Option<Point> + 'a;
+
+/// One station for each point of an outline: outside it where there is room, on a boundary that it
+/// shares, and else inside.
+pub(super) fn guide(land: &Land, outline: &[Point], midway: &Midway) -> Vec<Station> {
     let count = outline.len();
     let outward = |index: usize| {
         (outline[(index + count - 1) % count] - outline[(index + 1) % count])
             .perp()
             .normalize_or_zero()
     };
-    let wanted: Vec<f64> = (0..count).map(|at| offset_m(land, outline[at], outward(at))).collect();
+    let (wanted, shared): (Vec<f64>, Vec<bool>) =
+        (0..count).map(|at| offset_m(land, outline[at], outward(at), midway)).unzip();
     // A short chance to leave the field is not worth the swerve, and each move inwards starts early.
     let mut offsets = over_window(&over_window(&wanted, 10, f64::min), 7, f64::max);
+    // Both neighbours have to follow the small bends of their boundary, or their lines would part.
+    for at in (0..count).filter(|&at| shared[at]) {
+        offsets[at] = if (offsets[at] - wanted[at]).abs() < 1.0 { wanted[at] } else { offsets[at] };
+    }
     limit_rise(&mut offsets, OFFSET_SLOPE, f64::min);
     smoothed((0..count).map(|at| outline[at] + outward(at) * offsets[at]).collect(), true)
 }
@@ -43,8 +51,10 @@ fn over_window(ring: &[f64], reach: usize, pick: fn(f64, f64) -> f64) -> Vec<f64
     (0..count).map(window).collect()
 }
 
-/// How far outside the outline the centre line should be at one point.
-fn offset_m(land: &Land, at: Point, outward: Point) -> f64 {
+/// How far outside the outline the centre line should be at one point, and whether a neighbour's
+/// runs there too.
+fn offset_m(land: &Land, at: Point, outward: Point, midway: &Midway) -> (f64, bool) {
+    let Turning { clearance_m, off_crop_m, .. } = land.turning;
     let place = |offset_m: f64| at + outward * offset_m;
     let inwards = |from_m: f64, to_m: f64| {
         (0..)
@@ -53,20 +63,24 @@ fn offset_m(land: &Land, at: Point, outward: Point) -> f64 {
     };
     let outside = open_strip_m(|offset_m| land.ground.at(place(offset_m)).class).and_then(
         |[near_m, far_m]| {
-            let widest_m = WIDEST_OFFSET_M.min(0.5 * (near_m + far_m));
-            OUTSIDE_CLEARANCES_M.into_iter().find_map(|gap_m| {
-                inwards(widest_m, near_m + OFF_CROP_M)
-                    .find(|&offset_m| land.is_clear(place(offset_m), gap_m))
+            let widest_m = (off_crop_m + WIDEST_SPARE_M).min(0.5 * (near_m + far_m));
+            OUTSIDE_SPARES_M.into_iter().find_map(|spare_m| {
+                inwards(widest_m, near_m + off_crop_m)
+                    .find(|&offset_m| land.is_clear(place(offset_m), clearance_m + spare_m))
             })
         },
     );
-    let inside = || {
-        inwards(-OFF_CROP_M, -DEEPEST_M).find(|&offset_m| {
-            land.is_clear(place(offset_m), INSIDE_CLEARANCE_M)
-                && land.axle_price(place(offset_m), outward.perp(), Purpose::Loop).is_some()
-        })
+    let fits = |&offset_m: &f64| {
+        land.is_clear(place(offset_m), clearance_m + INSIDE_SPARE_M)
+            && land.axle_price(place(offset_m), outward.perp(), Purpose::Loop).is_some()
     };
-    outside.or_else(inside).unwrap_or(-OFF_CROP_M)
+    let shared = || midway(at, outward).map(|middle| (middle - at).dot(outward)).filter(fits);
+    let inside = || inwards(-off_crop_m, -DEEPEST_M).find(fits).unwrap_or(-off_crop_m);
+    let own = |offset_m| (offset_m, false);
+    outside
+        .map(own)
+        .or_else(|| shared().map(|offset_m| (offset_m, true)))
+        .unwrap_or_else(|| own(inside()))
 }
 
 /// The offsets between which lane or verge runs along the outline, if any does.

@@ -3,6 +3,7 @@
 mod bends;
 mod guide;
 mod outline;
+mod shared;
 
 use std::f64::consts::TAU;
 use std::ops::Add;
@@ -11,6 +12,7 @@ use bends::Lap;
 use geo::Polygon;
 pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once};
 use rstar::RTree;
+pub(crate) use shared::Boundaries;
 
 use crate::curves::{Curve, Segment};
 use crate::geometry::indexed;
@@ -22,7 +24,7 @@ use crate::{Point, Pose};
 pub const LEAST_COVERAGE: f64 = 0.95;
 /// A loop counts on a checkpoint only this near, since no driver keeps exactly to the line.
 const SURE_COVER_M: f64 = COVER_RADIUS_M - 0.4;
-/// The tightest radius of a loop as a share of the usual one. It keeps the curvature below 0.15.
+/// The tightest radius of a loop as a share of the usual one.
 const TIGHTEST_SHARE: f64 = 0.905;
 
 /// How a field is scouted.
@@ -43,6 +45,8 @@ pub struct Scouting {
 pub(crate) enum NoLoop {
     /// No line gets past this place.
     Blocked(Point),
+    /// It lies outside the boundary.
+    Outside,
     /// The best loop covers only this share.
     Uncovered(f64),
 }
@@ -52,20 +56,25 @@ impl NoLoop {
     fn or_nearer(self, earlier: Self) -> Self {
         match (self, earlier) {
             (Self::Uncovered(one), Self::Uncovered(other)) => Self::Uncovered(one.max(other)),
-            (Self::Uncovered(_), Self::Blocked(_)) => self,
-            (Self::Blocked(_), _) => earlier,
+            (Self::Uncovered(_), _) => self,
+            _ => earlier,
         }
     }
 }
 
-/// The loop of a field, on land that has no edge bands yet.
-pub(crate) fn scout(land: &Land, boundary: &Polygon, radius_m: f64) -> Result<Scouting, NoLoop> {
+/// The loop of a field, by its index among some boundaries, on land that has no edge bands yet.
+pub(crate) fn scout(
+    land: &Land,
+    boundary: &Polygon,
+    (boundaries, field): (&Boundaries, usize),
+) -> Result<Scouting, NoLoop> {
+    let midway = |at, outward| boundaries.midway(field, at, outward);
     let shape = outline::outline(&outline::cropped_part(boundary, &land.obstacles));
     let outline = outline::ring(&shape);
     let checkpoints = outline::checkpoints(&outline);
     let mut failure = None;
-    for part in outline::free_parts(&shape, &land.obstacles) {
-        match best_ring(land, &part, &checkpoints, radius_m) {
+    for part in outline::free_parts(&shape, land) {
+        match best_ring(land, &part, &checkpoints, &midway) {
             Ok((ring, coverage)) => return Ok(Scouting { outline, checkpoints, ring, coverage }),
             Err(next) => failure = Some(failure.map_or(next, |first| next.or_nearer(first))),
         }
@@ -78,11 +87,12 @@ fn best_ring(
     land: &Land,
     shape: &Polygon,
     checkpoints: &[Point],
-    radius_m: f64,
+    midway: &guide::Midway,
 ) -> Result<(Vec<Station>, f64), NoLoop> {
+    let radius_m = land.turning.loop_radius_m;
     let mut points = metre_points(&outline::ring(shape));
     points.pop();
-    let (guide, beside) = (guide::guide(land, &points), beside(&points, checkpoints));
+    let (guide, beside) = (guide::guide(land, &points, midway), beside(&points, checkpoints));
     let judged = |lap: Vec<Station>| {
         let ring = closed(evened(&lap));
         match coverage(checkpoints, &ring) {

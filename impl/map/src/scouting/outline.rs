@@ -5,18 +5,17 @@ use std::collections::BTreeSet;
 use geo::orient::Direction;
 use geo::{
     Area, BooleanOps, BoundingRect, Buffer, Euclidean, Intersects, Length, Line, LineString,
-    MultiPolygon, Orient, Polygon, Simplify, unary_union,
+    Orient, Polygon, Simplify, unary_union,
 };
 
 use crate::Point;
-use crate::geometry::{coord, point};
+use crate::geometry::{coord, largest, point};
+use crate::land::Land;
 use crate::obstacles::Obstacles;
 
 const SIMPLIFY_M: f64 = 0.5;
 /// Notches narrower than twice this are bridged: the vehicle cannot drive into them.
 const CLOSING_RADIUS_M: f64 = 7.5;
-/// Obstacles nearer to each other than twice this leave no way between them.
-const OBSTACLE_GAP_M: f64 = 1.75;
 /// The guide passes inside an obstacle that reaches no further than this into a field.
 const SHALLOW_M: f64 = 4.0;
 /// Checkpoints are this far apart along the outline.
@@ -54,11 +53,10 @@ pub(super) fn cropped_part(boundary: &Polygon, obstacles: &Obstacles) -> Polygon
 /// A hedge or a ditch that runs into the field is a notch, which the loop goes round. What hardly
 /// reaches in, such as a row of trees on the boundary, is at first left to the guide, which passes
 /// inside all of it in one line.
-pub(super) fn free_parts(
-    outline: &Polygon,
-    obstacles: &Obstacles,
-) -> impl Iterator<Item = Polygon> {
-    let mut cut_by = [-SHALLOW_M, OBSTACLE_GAP_M]
+pub(super) fn free_parts(outline: &Polygon, land: &Land) -> impl Iterator<Item = Polygon> {
+    // Obstacles nearer to each other than twice this leave no way between them.
+    let (obstacles, gap_m) = (&land.obstacles, land.turning.clearance_m - 0.25);
+    let mut cut_by = [-SHALLOW_M, gap_m]
         .map(|offset_m| {
             outline
                 .buffer(offset_m)
@@ -77,9 +75,8 @@ pub(super) fn free_parts(
         if indices.is_empty() {
             return Some(outline.clone());
         }
-        let padded = indices
-            .into_iter()
-            .flat_map(|index| obstacles.all()[index].shape.buffer(OBSTACLE_GAP_M));
+        let padded =
+            indices.into_iter().flat_map(|index| obstacles.all()[index].shape.buffer(gap_m));
         largest(outline.difference(&unary_union(&padded.collect::<Vec<_>>())))
     })
 }
@@ -96,10 +93,6 @@ fn reaching_into(shape: &Polygon, obstacles: &Obstacles) -> BTreeSet<usize> {
         }
     });
     found
-}
-
-fn largest(parts: MultiPolygon) -> Option<Polygon> {
-    parts.into_iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()))
 }
 
 /// The closed, anticlockwise ring round a shape. It starts at its westernmost corner, so that the

@@ -32,6 +32,9 @@ use warp::Warp;
 /// The seed of the built-in farm.
 pub const DEFAULT_SEED: u64 = 1;
 
+/// What a synthetic farm is called, before its seed.
+pub(crate) const TITLE: &str = "Synthetic farm, seed ";
+
 /// How many fields the built-in farm has.
 pub const DEFAULT_FIELDS: usize = 59;
 
@@ -47,19 +50,17 @@ pub fn farm_of(seed: u64, fields: usize) -> Survey {
     let half_m = layout.half_width_m;
     let warp = Warp::new(half_m, dice);
     let Scenery { lanes, areas, obstacles, home, .. } = Scenery::new(&layout, &warp, dice);
+    let fields = outline::fields(&layout, &warp, dice);
     Survey {
-        title: format!("Synthetic farm, seed {seed}"),
-        credit: None,
-        frame: Frame::at(0.0, 0.0),
-        fields: outline::fields(&layout, &warp, dice),
         lanes,
         areas,
         obstacles,
         home,
         edge: Some(Rect::new((-half_m, -half_m), (half_m, half_m))),
         terrain: terrain(dice),
-        skipped: Vec::new(),
-        notes: Vec::new(),
+        // It is nowhere on Earth, so there is no ground to be wrong about.
+        accepts_assumed: true,
+        ..Survey::new(format!("{TITLE}{seed}"), Frame::at(0.0, 0.0), fields)
     }
 }
 

@@ -69,7 +69,7 @@ impl<'a> Scenery<'a> {
     }
 
     fn stand(&mut self, shape: Polygon, kind: ObstacleKind, height_m: f64) {
-        self.obstacles.push(Obstacle { shape, kind, height_m });
+        self.obstacles.push(Obstacle::new(shape, kind, height_m));
     }
 
     fn border(&mut self, cut: &Cut, dice: &mut Dice) {
@@ -80,7 +80,7 @@ impl<'a> Scenery<'a> {
                 self.lane(cut, surface, dice);
             }
             Border::Verge => self.cover(&cut.strip, Cover::Verge),
-            Border::Bare => self.cover(&cut.strip, Cover::Closed),
+            Border::Bare => self.cover(&cut.strip, Cover::Bare),
             Border::Fence => self.stand(row(), Barrier, 1.2),
             Border::Trees => self.stand(row(), Trees, dice.random_range(5.0..15.0)),
             Border::Shared | Border::TileEdge => {}
@@ -104,7 +104,7 @@ impl<'a> Scenery<'a> {
             cut.line.crossing(&Line { offset_m: on.offset_m + short_m, ..*on })
         };
         let centre = self.warp.line(end(&cut.ends[0]), end(&cut.ends[1]));
-        self.lanes.push(Lane { centre, width_m, surface });
+        self.lanes.push(Lane::new(centre, width_m, surface));
     }
 
     /// Power poles along one side of the paved roads.
@@ -127,7 +127,7 @@ impl<'a> Scenery<'a> {
         self.stand(rectangle(garage, Point::X, 14.0, 10.0), Structure, 4.5);
         if let Some(gate) = self.lane_north_of(home) {
             let centre = [home, gate].map(coord).into_iter().collect();
-            self.lanes.push(Lane { centre, width_m: 5.0, surface: Surface::Paved });
+            self.lanes.push(Lane::new(centre, 5.0, Surface::Paved));
         }
         let free_ahead = (0..20).map(|i| (home + Point::Y * (10.0 + 8.0 * f64::from(i)), 11.0));
         let taken = free_ahead.chain([(garage, 9.0)]).collect();
@@ -155,7 +155,7 @@ impl<'a> Scenery<'a> {
             let centre = self.warp.line(gate, cell.centre());
             let gate = self.warp.at(gate);
             taken.extend((0..16).map(|i| (gate.lerp(middle, f64::from(i) / 16.0), 4.0)));
-            self.lanes.push(Lane { centre, width_m: 4.0, surface: Surface::Gravel });
+            self.lanes.push(Lane::new(centre, 4.0, Surface::Gravel));
         }
         self.scatter(cell, &[SHED, BIN, BIN, TRAILER], taken, dice);
     }
@@ -201,7 +201,7 @@ impl<'a> Scenery<'a> {
 
     fn paddock(&mut self, cell: &Cell) {
         let inside = cell.shrunk(3.0);
-        self.cover(&inside, Cover::Closed);
+        self.cover(&inside, Cover::Bare);
         for side in inside.sides() {
             let rail = inside.beyond(side.line.flipped(), -side.line.depth_m(side.from) - 0.2);
             self.stand(self.warp.polygon(&rail), Barrier, 1.3);

@@ -25,8 +25,8 @@ pub(super) fn keep_the_served(network: &mut Network, land: &mut Land, berth: &Be
         if unserved.is_empty() {
             return has_closed;
         }
-        unserved.iter().for_each(|(line, _)| restore_crop(&mut land.ground, line));
-        served.iter().for_each(|(line, _)| paint_edge_band(&mut land.ground, line));
+        unserved.iter().for_each(|(line, _)| restore_crop(land, line));
+        served.iter().for_each(|(line, _)| paint_edge_band(land, line));
         let is_open = |it: &Station| land.axle_price(it.at, it.heading, Purpose::Transit).is_some();
         if !network.close_all_but(is_open) {
             return has_closed;

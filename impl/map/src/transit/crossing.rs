@@ -5,31 +5,34 @@ use pathfinding::directed::astar::astar;
 
 use crate::Point;
 use crate::geometry::coord;
-use crate::ground::{CELL_M, Class};
+use crate::ground::{CELL_M, Class, Mark};
 use crate::land::Land;
 
 /// The search steps this far, or further where it would take more than so many steps to get across.
 const FINEST_GRID_M: f64 = 2.0;
 const STEPS_ACROSS: f64 = 400.0;
-/// Room for the turns that the line gets when it is smoothed.
-const CLEARANCE_M: f64 = 2.8;
+/// Room beyond the clearance, for the turns that the line gets when it is smoothed.
+const SPARE_M: f64 = 0.8;
 /// The ends lie on ways, which may be nearer to crop and obstacles than a crossing may go.
 const END_M: f64 = 2.5;
 /// How many cells one search may open.
 const CELLS: usize = 150_000;
 
 /// The price of a metre, in tenths of a metre of lane. Unmapped ground is taken as passable.
-fn price(land: &Land, at: Point) -> Option<u32> {
+fn price(land: &Land, at: Point, heading: Point) -> Option<u32> {
     let price = |offset: [f64; 2]| match land.ground.at(at + Point::from(offset)).class {
         Class::Lane | Class::Verge => Some(10),
         Class::Unmapped => Some(14),
         Class::EdgeBand => Some(40),
         _ => None,
     };
-    let around = [[0.0, 0.0], [0.9, 0.0], [-0.9, 0.0], [0.0, 0.9], [0.0, -0.9]];
+    let (side_m, gap_m) = (land.turning.off_crop_m - 0.1, land.turning.clearance_m + SPARE_M);
+    let around = [[0.0, 0.0], [side_m, 0.0], [-side_m, 0.0], [0.0, side_m], [0.0, -side_m]];
     let dearest =
         around.into_iter().try_fold(0, |dearest, offset| Some(price(offset)?.max(dearest)));
-    dearest.filter(|_| land.is_clear(at, CLEARANCE_M))
+    let is_on_road =
+        || land.ground.at(at).is(Mark::ByRoad) && land.rules.runs_along_road(at, heading, gap_m);
+    dearest.filter(|_| land.is_clear(at, gap_m) && !is_on_road())
 }
 
 /// Whether a straight line between two ways crosses only open ground.
@@ -40,7 +43,9 @@ pub(super) fn is_open_line(land: &Land, [from, to]: [Point; 2]) -> bool {
 fn is_open_between(land: &Land, [from, to]: [Point; 2], ends: [Point; 2]) -> bool {
     let steps = (from.distance(to) / CELL_M).ceil() as u32;
     let mut points = (0..steps).map(|step| from.lerp(to, f64::from(step) / f64::from(steps)));
-    points.all(|at| ends.iter().any(|end| end.distance(at) < END_M) || price(land, at).is_some())
+    let heading = (to - from).normalize_or_zero();
+    let is_at_end = |at: Point| ends.iter().any(|end| end.distance(at) < END_M);
+    points.all(|at| is_at_end(at) || price(land, at, heading).is_some())
 }
 
 /// The corners of a line between two points that is at most about so long, and bends only
@@ -74,13 +79,14 @@ pub(super) fn crossing(
             {
                 return None;
             }
+            let price = |at| price(land, at, (there - here).normalize());
             let looks = (here.distance(there) / 1.5).ceil() as u32;
             for at in (1..looks).map(|look| here.lerp(there, f64::from(look) / f64::from(looks))) {
                 if at.distance(from) >= END_M {
-                    price(land, at)?;
+                    price(at)?;
                 }
             }
-            Some((next, (f64::from(price(land, there)?) * here.distance(there) * 10.0) as u64))
+            Some((next, (f64::from(price(there)?) * here.distance(there) * 10.0) as u64))
         })
     };
     // Overstated, so that the search heads straight across open ground.

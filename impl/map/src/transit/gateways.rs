@@ -10,7 +10,7 @@ use super::reach::Reach;
 use crate::Point;
 use crate::classes::{assume_verge, paint_edge_band};
 use crate::curves::dubins_all;
-use crate::ground::Class;
+use crate::ground::{Cell, Class};
 use crate::land::{Land, Purpose, line_cost};
 use crate::line::{Station, stations};
 
@@ -68,8 +68,8 @@ pub(super) fn add_spur(network: &mut Network, land: &mut Land, way: usize) {
             matches!(land.ground.at(station.at).class, Class::Verge | Class::Lane | Class::Unmapped)
         };
         let ray = || outwards(place).map(|station| station.at);
-        let is_way_out =
-            room_m(land, ray()) > 1.5 && outwards(place).skip(SPUR_M.start).all(is_open);
+        let is_way_out = room_m(land, ray()) > least_room_m(land)
+            && outwards(place).skip(SPUR_M.start).all(is_open);
         // The cells are too coarse to find the middle of a narrow gap.
         let exact_m =
             || ray().map(|at| land.obstacles.distance_m(at)).fold(f64::INFINITY, f64::min);
@@ -92,6 +92,11 @@ pub(super) fn add_spur(network: &mut Network, land: &mut Land, way: usize) {
     }
 }
 
+/// A gap with less room than this, as the coarse cells know it, is not worth a search.
+fn least_room_m(land: &Land) -> f64 {
+    (land.turning.clearance_m - 0.5).min(Cell::CLEARANCE_REACH_M)
+}
+
 /// The least clearance of some points, as far as the cells know it.
 fn room_m(land: &Land, points: impl Iterator<Item = Point>) -> f64 {
     points.map(|at| land.ground.at(at).clearance_m()).fold(f64::INFINITY, f64::min)
@@ -108,7 +113,7 @@ fn gaps(network: &Network, land: &Land, reach: &Reach, way: usize) -> Vec<Point>
             network.places_near(at, WIDEST_GAP_M).filter(is_reached).map(|it| network.at(it));
         let other = near.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))?;
         let room_m = room_m(land, (0..=16).map(|step| at.lerp(other, f64::from(step) / 16.0)));
-        (room_m > 1.5).then_some((room_m - 0.1 * at.distance(other), at))
+        (room_m > least_room_m(land)).then_some((room_m - 0.1 * at.distance(other), at))
     };
     let mut gaps: Vec<(f64, Point)> = network.places_of(way).step_by(2).filter_map(gap).collect();
     gaps.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -116,7 +121,7 @@ fn gaps(network: &Network, land: &Land, reach: &Reach, way: usize) -> Vec<Point>
 }
 
 fn ports_near(network: &Network, at: Point, is_wanted: impl Fn(&Place) -> bool) -> Vec<Port> {
-    network.linkable_ports(at, REACH_M, is_wanted)
+    network.linkable_ports(at, REACH_M * network.scale, is_wanted)
 }
 
 /// A line on to a loop near a point, and one off it for a vehicle that goes on the same way round.
@@ -175,7 +180,7 @@ fn straight_in(network: &Network, land: &Land, starts: &[Port], goals: &[Port]) 
 fn add(network: &mut Network, land: &mut Land, links: [Link; 2]) {
     for link in links {
         if link.kind == EdgeKind::Connector {
-            paint_edge_band(&mut land.ground, &link.line);
+            paint_edge_band(land, &link.line);
         }
         network.add_link(link);
     }

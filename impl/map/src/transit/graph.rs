@@ -60,13 +60,36 @@ impl Graph {
         self.first_edges[node]..self.first_edges[node + 1]
     }
 
+    /// The node at a station of a loop, which is made if there is none, unless no round trip
+    /// passes there. The other nodes and edges keep their indices.
+    pub(crate) fn node_on_loop(&mut self, field: usize, station: &Station) -> Option<usize> {
+        let is_it = |other: &Station| other.at == station.at && other.heading == station.heading;
+        let mut edges = self.edges.iter_mut().filter(|edge| edge.kind == EdgeKind::Loop(field));
+        let (at, edge) = edges.find_map(|edge| Some((edge.line.iter().position(is_it)?, edge)))?;
+        if at == 0 || at + 1 == edge.line.len() {
+            return Some(if at == 0 { edge.from } else { edge.to });
+        }
+        let (node, line) = (self.nodes.len(), edge.line[at..].to_vec());
+        let rest = Edge { from: node, length_m: length_m(&line), line, ..*edge };
+        edge.line.truncate(at + 1);
+        (edge.to, edge.length_m) = (node, length_m(&edge.line));
+        self.nodes.push(*station);
+        self.edges.push(rest);
+        self.first_edges.push(self.edges.len());
+        Some(node)
+    }
+
     /// The part of a network that round trips pass, and the node of each port that has one.
     pub(super) fn new(
-        network: &Network,
+        network: &mut Network,
         land: &Land,
         reach: &Reach,
         stops: impl Iterator<Item = Port>,
     ) -> (Self, BTreeMap<Port, usize>) {
+        // The lines of links are most of a large graph, so they are moved and not copied.
+        let mut lines: Vec<_> =
+            network.links.iter_mut().map(|link| std::mem::take(&mut link.line)).collect();
+        let network = &*network;
         let is_served = |port: &Port| reach.serves(network, *port);
         let ends = network.links.iter().map(|link| [link.from, link.to]);
         let ports =
@@ -84,9 +107,12 @@ impl Graph {
                 nodes.get(&next)
             });
             let along = next.map(|&to| (to, network.ways[port.place.way].kind, line));
-            let links = network.links_from(port).filter(|link| is_served(&link.to));
-            let links = links.map(|link| (nodes[&link.to], link.kind, link.line.clone()));
-            graph.edges.extend(along.into_iter().chain(links).map(|(to, kind, line)| {
+            let links = network.leaving(port).iter().map(|&link| (link, &network.links[link]));
+            let links = links.filter(|(_, link)| is_served(&link.to));
+            let links = links
+                .map(|(at, link)| (nodes[&link.to], link.kind, std::mem::take(&mut lines[at])));
+            graph.edges.extend(along.into_iter().chain(links).map(|(to, kind, mut line)| {
+                line.shrink_to_fit();
                 let edge_band_share = edge_band_share(land, &line);
                 Edge { from, to, kind, length_m: length_m(&line), edge_band_share, line }
             }));

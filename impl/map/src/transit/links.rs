@@ -13,8 +13,12 @@ use crate::curves::dubins_all;
 use crate::land::{Land, Purpose, line_cost};
 use crate::line::{Station, stations};
 
-/// Links start and end within this many turning radii of their junction.
+/// Links start and end within this many turning radii of their junction, or of the default vehicle's.
 const JUNCTION_RADII: f64 = 3.2;
+const LEAST_RADIUS_M: f64 = 6.0;
+/// Among more passes of lanes than this, as in a grid, only those that meet at a junction are linked.
+const CROWD: usize = 6;
+const MEETING_M: f64 = 5.0;
 /// Each metre of a link costs this much more than one on a way, which keeps links short.
 const LEAVING_PRICE: f64 = 0.3;
 
@@ -30,7 +34,12 @@ pub(super) fn link_ways(network: &mut Network, land: &Land, ways: Range<usize>) 
 }
 
 fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
-    let passes = passes(network, at, JUNCTION_RADII * network.radius_m);
+    let mut passes = passes(network, at, JUNCTION_RADII * network.radius_m.max(LEAST_RADIUS_M));
+    let is_lane = |[pass, _]: &[Pass; 2]| network.ways[pass[0].0.place.way].kind == EdgeKind::Lane;
+    if passes.iter().filter(|pass| is_lane(pass)).count() > CROWD {
+        let meets = |pass: &Pass| pass.iter().any(|(_, it, _)| it.at.distance(at) < MEETING_M);
+        passes.retain(|pass| !is_lane(pass) || meets(&pass[0]));
+    }
     let is_loop = |pass: usize| network.ways[passes[pass][0][0].0.place.way].is_ring();
     // Each link can be driven both ways, so each pair is looked at once.
     let pairs = (0..passes.len()).flat_map(|one| (0..one).map(move |other| [one, other]));
@@ -132,16 +141,18 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
 /// A link joins a loop after the junction and leaves it before, so without this a vehicle that has
 /// closed its loop would drive most of a second one.
 pub(super) fn way_back(network: &Network, land: &Land, from: Port, came_by: Port) -> Option<Link> {
-    let reach = (5.0 * network.radius_m) as usize;
+    let reach = (5.0 * network.radius_m.max(LEAST_RADIUS_M)) as usize;
     let start = network.station(from).pose();
     let candidates = network.onwards(came_by.turned()).take(reach).enumerate().step_by(3);
     let curves = candidates.flat_map(|(saved, to)| {
         let curves = dubins_all(start, network.station(to).pose(), network.radius_m);
-        curves.filter(|curve| curve.length_m() < 9.0 * network.radius_m).filter_map(move |curve| {
-            let cost =
-                line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
-            Some((cost + LEAVING_PRICE * curve.length_m() - saved as f64, curve, to))
-        })
+        curves
+            .filter(|curve| curve.length_m() < 9.0 * network.radius_m.max(LEAST_RADIUS_M))
+            .filter_map(move |curve| {
+                let cost =
+                    line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
+                Some((cost + LEAVING_PRICE * curve.length_m() - saved as f64, curve, to))
+            })
     });
     let (_, curve, to) = curves.min_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Link { from, to, kind: EdgeKind::Turn, line: stations(&curve).collect() })

@@ -16,6 +16,7 @@ mod links;
 mod network;
 mod reach;
 mod shortcuts;
+mod threads;
 mod u_turns;
 
 pub use entries::MOST_ENTRIES;
@@ -24,6 +25,7 @@ pub(crate) use graph::edge_band_share;
 pub use graph::{Edge, EdgeKind, Graph};
 use home::Berth;
 use network::{Network, Place};
+pub(crate) use threads::threads;
 
 use crate::geometry::point;
 use crate::land::Land;
@@ -64,31 +66,40 @@ pub(crate) struct Transit {
 pub(crate) struct Sources<'a> {
     /// Each with the index of its field.
     pub loops: Vec<(usize, &'a [Station])>,
-    pub lanes: &'a [Lane],
+    /// Those that may be driven.
+    pub lanes: Vec<&'a Lane>,
+    /// A short straight line through each gate and over each bridge that no lane takes.
+    pub threads: Vec<[Point; 2]>,
     pub home: Option<Home>,
     /// Home is put near here if none is given, or if the vehicle cannot start from it.
     pub near: Point,
-    pub radius_m: f64,
 }
 
 impl Sources<'_> {
-    /// The loops and then the lanes.
+    /// The corners of each lane, and then of each thread.
+    pub fn lines(&self) -> impl Iterator<Item = Vec<Point>> {
+        let lanes =
+            self.lanes.iter().map(|lane| lane.centre.coords().copied().map(point).collect());
+        lanes.chain(self.threads.iter().map(|ends| ends.to_vec()))
+    }
+
+    /// The loops first.
     fn ways(&self) -> impl Iterator<Item = (EdgeKind, Vec<Station>)> {
         let loops = self
             .loops
             .iter()
             .map(|&(field, ring)| (EdgeKind::Loop(field), ring[..ring.len() - 1].to_vec()));
-        let lanes = self.lanes.iter().map(|lane| {
-            let corners: Vec<Point> = lane.centre.coords().copied().map(point).collect();
-            (EdgeKind::Lane, smoothed(metre_points(&corners), false))
+        let lines = self.lines().enumerate().map(|(index, corners)| {
+            let kind = if index < self.lanes.len() { EdgeKind::Lane } else { EdgeKind::Connector };
+            (kind, smoothed(metre_points(&corners), false))
         });
-        loops.chain(lanes)
+        loops.chain(lines)
     }
 }
 
 /// The graph, unless there is no loop. Connectors add verge to the land.
 pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
-    let mut network = Network::new(land, sources.radius_m, sources.ways());
+    let mut network = Network::new(land, sources.ways());
     let given = sources.home.and_then(|home| home::add_drive(&mut network, land, home));
     let ways = 0..network.ways.len();
     links::link_ways(&mut network, land, ways);
@@ -113,7 +124,7 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
     let reach = network.reach(berth.start, &berth.ends);
     let stops = places.iter().flatten().flat_map(|place| place.ports());
     let stops = stops.chain([berth.start]).chain(berth.ends.iter().copied());
-    let (graph, nodes) = Graph::new(&network, land, &reach, stops);
+    let (graph, nodes) = Graph::new(&mut network, land, &reach, stops);
     let entry = |place: &Place| {
         let [anticlockwise, clockwise] = place.ports().map(|port| nodes.get(&port).copied());
         Entry { station: place.index, anticlockwise, clockwise }

@@ -8,6 +8,7 @@ use super::graph::EdgeKind;
 use crate::Point;
 use crate::land::{Land, Purpose};
 use crate::line::{Station, turned};
+use crate::rules::Rules;
 use crate::search::{Found, Search};
 
 /// A lane, a loop or a connector.
@@ -19,6 +20,8 @@ pub(super) struct Way {
     pub prices: Vec<Option<f64>>,
     /// No link touches the stations before this one.
     pub first_linked: usize,
+    /// Whether a one-way lane bars each station, along the way and against it. Empty if none does.
+    barred: Vec<[bool; 2]>,
     /// How many stations the ways before it have.
     offset: usize,
 }
@@ -72,6 +75,10 @@ pub(super) struct Network {
     pub ways: Vec<Way>,
     pub links: Vec<Link>,
     pub radius_m: f64,
+    /// See [`Turning::scale`](crate::Turning::scale).
+    pub scale: f64,
+    rules: Rules,
+    half_width_m: f64,
     /// The links that leave each port.
     leaving: FxHashMap<Port, Vec<usize>>,
     /// Each station that the vehicle can pass.
@@ -83,15 +90,14 @@ pub(super) struct Network {
 }
 
 impl Network {
-    pub fn new(
-        land: &Land,
-        radius_m: f64,
-        ways: impl IntoIterator<Item = (EdgeKind, Vec<Station>)>,
-    ) -> Self {
+    pub fn new(land: &Land, ways: impl IntoIterator<Item = (EdgeKind, Vec<Station>)>) -> Self {
         let mut network = Self {
             ways: Vec::new(),
             links: Vec::new(),
-            radius_m,
+            radius_m: land.turning.transit_radius_m,
+            scale: land.turning.scale(),
+            rules: land.rules.clone(),
+            half_width_m: 0.5 * land.turning.vehicle.width_m,
             leaving: FxHashMap::default(),
             places: RTree::new(),
             runs: Vec::new(),
@@ -131,12 +137,35 @@ impl Network {
             self.runs.extend(run.iter().map(|_| self.pieces.len()));
             self.pieces.push(self.pieces.len());
         }
-        self.ways.push(Way { kind, stations, prices, first_linked: 0, offset });
+        let barred = self.barred(kind, &stations);
+        self.ways.push(Way { kind, stations, prices, first_linked: 0, barred, offset });
         self.places_of(way).map(|place| GeomWithData::new(self.at(place).into(), place)).collect()
     }
 
+    fn barred(&self, kind: EdgeKind, stations: &[Station]) -> Vec<[bool; 2]> {
+        let both = |it: &Station| [*it, it.turned()].map(|it| self.is_wrong_way(&it));
+        let mut barred: Vec<[bool; 2]> =
+            stations.iter().filter(|_| self.rules.has_oneways()).map(both).collect();
+        // A loop is driven whole.
+        if matches!(kind, EdgeKind::Loop(_)) {
+            let anywhere = [0, 1].map(|direction| barred.iter().any(|at| at[direction]));
+            barred.fill(anywhere);
+        }
+        barred
+    }
+
+    fn is_wrong_way(&self, station: &Station) -> bool {
+        self.rules.is_wrong_way(station, self.half_width_m)
+    }
+
+    /// Whether a one-way lane bars a port.
+    pub fn is_barred(&self, Port { place, along }: Port) -> bool {
+        self.ways[place.way].barred.get(place.index).is_some_and(|it| it[usize::from(!along)])
+    }
+
     /// Adds a link. One that runs forwards throughout is added the other way round too.
-    pub fn add_link(&mut self, link: Link) {
+    pub fn add_link(&mut self, mut link: Link) {
+        link.line.shrink_to_fit();
         let other_way = link.line.iter().all(|station| !station.backwards).then(|| Link {
             from: link.to.turned(),
             to: link.from.turned(),
@@ -144,7 +173,8 @@ impl Network {
             line: turned(&link.line),
         });
         for link in std::iter::once(link).chain(other_way) {
-            if self.links_from(link.from).all(|known| known.to != link.to) {
+            let is_new = self.links_from(link.from).all(|known| known.to != link.to);
+            if is_new && !link.line.iter().any(|station| self.is_wrong_way(station)) {
                 self.join_pieces(self.piece(link.from.place), self.piece(link.to.place));
                 self.leaving.entry(link.from).or_default().push(self.links.len());
                 self.links.push(link);
@@ -187,8 +217,13 @@ impl Network {
         }
     }
 
+    /// The indices of the links that leave a port.
+    pub fn leaving(&self, port: Port) -> &[usize] {
+        self.leaving.get(&port).map_or(&[], Vec::as_slice)
+    }
+
     pub fn links_from(&self, port: Port) -> impl Iterator<Item = &Link> {
-        self.leaving.get(&port).into_iter().flatten().map(|&link| &self.links[link])
+        self.leaving(port).iter().map(|&link| &self.links[link])
     }
 
     /// The places of a way that the vehicle can pass.

@@ -36,7 +36,8 @@ impl Network {
     ) -> Vec<bool> {
         let mut seen = vec![false; 2 * self.place_count()];
         while let Some(port) = open.pop() {
-            if !std::mem::replace(&mut seen[self.port_number(port)], true) {
+            if !self.is_barred(port) && !std::mem::replace(&mut seen[self.port_number(port)], true)
+            {
                 open.extend(next(port));
             }
         }

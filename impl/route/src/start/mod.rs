@@ -133,6 +133,9 @@ fn depart(map: &Map, prices: &Prices, back: &[Station], joining: Joining) -> Opt
     let (graph, Joining { line: joining, worth_m, joint }) = (&map.graph, joining);
     let edge = &graph.edges[joint.edge];
     let rest = &edge.line[joint.index..];
+    if !map.land.keeps_direction(&joining) {
+        return None;
+    }
     let mut line = back.to_vec();
     join(&mut line, joining);
     let off_graph = prices.metre * length_m(&line);

@@ -46,7 +46,7 @@ pub fn track(corners: &[[f64; 2]], width_m: f64) -> Lane {
 }
 
 pub fn obstacle(shape: Polygon, kind: ObstacleKind) -> Obstacle {
-    Obstacle { shape, kind, height_m: 2.0 }
+    Obstacle::new(shape, kind, 2.0)
 }
 
 pub fn hedge(corners: &[[f64; 2]], kind: ObstacleKind) -> Obstacle {

@@ -43,8 +43,7 @@ impl Farm {
     }
 
     pub fn among(self, shapes: impl IntoIterator<Item = (Polygon, f64)>) -> Self {
-        let obstacle =
-            |(shape, height_m)| Obstacle { shape, kind: ObstacleKind::Structure, height_m };
+        let obstacle = |(shape, height_m)| Obstacle::new(shape, ObstacleKind::Structure, height_m);
         Self { obstacles: Obstacles::new(shapes.into_iter().map(obstacle).collect()), ..self }
     }
 

@@ -84,6 +84,12 @@ impl<'a> Server<'a> {
         Ok(Self { settings, patience, itinerary, running: None, paused: None, outbox })
     }
 
+    /// The same for a real vehicle, whose routes keep off assumed ground.
+    pub(crate) fn on_real_vehicle(mut self) -> Self {
+        self.itinerary.router.is_real = true;
+        self
+    }
+
     /// The farm.
     pub fn map(&self) -> &'a Map {
         self.itinerary.router.map

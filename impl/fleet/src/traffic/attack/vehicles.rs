@@ -38,6 +38,7 @@ pub(super) fn draw(given: &Params, random: &mut impl Rng) -> Params {
         tyre_width_m: rounded(size * body.tyre_width_m),
         tyre_diameter_m: rounded(size * body.tyre_diameter_m),
         mass_kg: (size * size * size * body.mass_kg).round(),
+        ..body
     };
     vehicle.scan.origin_m = rounded(size * vehicle.scan.origin_m);
     vehicle.drive.lag_s = draw(0.2..1.6);
@@ -47,10 +48,8 @@ pub(super) fn draw(given: &Params, random: &mut impl Rng) -> Params {
     vehicle.steering.lag_s = draw(0.05..0.3);
     params.driver.link_delay_s = draw(0.0..0.1);
 
-    // A small vehicle turns more tightly, unless that would give it another map to replay on.
-    let tighter = rounded(given.shield.max_curvature / size).max(given.shield.max_curvature);
-    let keeps_map = fieldproof_map::Turning::for_steering_limit(tighter) == given.turning();
-    let max_curvature = if keeps_map { tighter } else { given.shield.max_curvature };
+    // A small vehicle turns more tightly.
+    let max_curvature = rounded(given.shield.max_curvature / size).max(given.shield.max_curvature);
     vehicle.steering.max_curvature = vehicle.steering.max_curvature.max(max_curvature);
     let limits = shield::Params {
         max_curvature,

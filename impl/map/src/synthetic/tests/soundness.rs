@@ -88,7 +88,7 @@ fn each_field_has_room_for_a_loop() {
 #[test]
 fn open_ground_leads_from_home_to_each_field() {
     for farm in farms() {
-        let open = farm.areas.iter().filter(|area| area.cover != Cover::Closed);
+        let open = farm.areas.iter().filter(|area| area.cover != Cover::Bare);
         let widened: Vec<_> = open.map(|area| area.shape.buffer(0.5)).collect();
         // Shrinking it again parts the ground wherever the vehicle would not pass.
         let ground = geo::unary_union(&widened).buffer(-2.5);

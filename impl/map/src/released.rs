@@ -1,0 +1,55 @@
+//! Where the entries of version 0.1.0 lay, since its plan files name them by number alone.
+
+use geo::{BooleanOps, Buffer, MultiPolygon};
+use rayon::prelude::*;
+use rstar::RTreeObject;
+
+use crate::gaps::HALF_GAP_M;
+use crate::geometry::bounds;
+use crate::map::Edition;
+use crate::survey::{Access, Area, Cover, Lane, Obstacle, ObstacleKind, Survey};
+use crate::{Error, Map, Turning};
+
+impl Map {
+    /// The map that version 0.1.0 made of the same survey. It is only good for finding entries: it
+    /// has the default body, takes each road, and clears all but structures from each lane.
+    pub fn as_first_released(&self) -> Result<Self, Error> {
+        let old = &self.survey;
+        let open = old.lanes.iter().filter(|lane| lane.access != Access::No).cloned();
+        let plain = |lane| Lane { access: Access::Own, is_oneway: false, ..lane };
+        let lanes: Vec<Lane> = open.map(plain).collect();
+        let (closed, standing): (Vec<_>, Vec<_>) =
+            old.obstacles.iter().partition(|obstacle| obstacle.kind == ObstacleKind::Closed);
+        let cleared = standing.iter().filter(|obstacle| obstacle.kind != ObstacleKind::Barrier);
+        let bare = closed.iter().chain(cleared);
+        let bare = bare.map(|obstacle| Area { shape: obstacle.shape.clone(), cover: Cover::Bare });
+        let survey = Survey {
+            areas: old.areas.iter().cloned().chain(bare).collect(),
+            obstacles: cleared_from_lanes(&standing, &lanes),
+            lanes,
+            boundary: None,
+            terrain: Default::default(),
+            ..old.clone()
+        };
+        let turning = Turning::for_steering_limit(self.turning.vehicle.max_curvature);
+        Self::build_with(survey, turning, Edition::First)
+    }
+}
+
+fn cleared_from_lanes(obstacles: &[&Obstacle], lanes: &[Lane]) -> Vec<Obstacle> {
+    let gap = |lane: &Lane| lane.centre.buffer(HALF_GAP_M.max(0.5 * lane.width_m));
+    let gaps: Vec<_> = lanes.par_iter().flat_map_iter(gap).collect();
+    let boxes: Vec<_> = gaps.iter().map(|gap| bounds(gap).envelope()).collect();
+    let cut = |obstacle: &&Obstacle| {
+        let around = bounds(&obstacle.shape).envelope();
+        let near = gaps.iter().zip(&boxes).filter(|(_, bounds)| {
+            obstacle.kind != ObstacleKind::Structure
+                && rstar::Envelope::intersects(*bounds, &around)
+        });
+        let whole = MultiPolygon(vec![obstacle.shape.clone()]);
+        let left = near.fold(whole, |left, (gap, _)| left.difference(gap));
+        let (kind, height_m) = (obstacle.kind, obstacle.height_m);
+        left.into_iter().map(move |shape| Obstacle::new(shape, kind, height_m))
+    };
+    obstacles.par_iter().flat_map_iter(cut).collect()
+}

@@ -1,0 +1,91 @@
+//! The ground that a path passes and that its owner should know of: roads, and what is only assumed.
+
+use fieldproof_map::line::Station;
+use fieldproof_map::{Map, Point};
+
+use crate::{Path, PathPoint};
+
+/// A refusal names so many places.
+const NAMED_PLACES: usize = 3;
+
+/// What a path passes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Passage {
+    /// The metres on public roads.
+    pub road_m: f64,
+    /// Each place where it crosses one, in the order of driving.
+    pub road_crossings: Vec<Point>,
+    /// The metres with a wheel on assumed verge or on unmapped ground.
+    pub assumed_m: f64,
+    /// The middle of each stretch of those, the longest first.
+    pub assumed_places: Vec<Point>,
+}
+
+/// A route for a real vehicle runs over ground that the map does not show.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error(
+    "{metres:.0} m of the route are on ground that the map does not show and is only assumed to be \
+     open, as at {places}. Add that ground to the map as `verge`, `yard` or `lane`, or check it and \
+     accept it with --accept-assumed (`accept_assumed` in Python, C and Rust)"
+)]
+pub struct Assumed {
+    /// How much of it does.
+    pub metres: f64,
+    /// Some places, by longitude and latitude.
+    pub places: String,
+}
+
+impl Passage {
+    /// Measures a path on its map.
+    pub fn of(map: &Map, path: &Path) -> Self {
+        let (land, mut passage) = (&map.land, Self::default());
+        for [from, to] in path.points.windows(2).map(|pair| [&pair[0], &pair[1]]) {
+            if land.rules.is_near_road(from.at.midpoint(to.at), 0.0) {
+                passage.road_m += to.arc_m - from.arc_m;
+            }
+            // Two pieces of a road, or two steps, may meet just where it is crossed.
+            let is_new = |last: &Point| last.distance(from.at) > 1.5;
+            if land.rules.crosses_road(from.at, to.at)
+                && passage.road_crossings.last().is_none_or(is_new)
+            {
+                passage.road_crossings.push(from.at.midpoint(to.at));
+            }
+        }
+        let is_assumed = |point: &PathPoint| {
+            let front = point.at + point.heading * land.turning.vehicle.wheelbase_m;
+            let axles = [point.at, front].map(|at| land.under_axle(at, point.heading));
+            axles.as_flattened().iter().any(|cell| cell.is_assumed())
+        };
+        let runs = path.points.chunk_by(|a, b| is_assumed(a) == is_assumed(b));
+        let mut runs: Vec<&[PathPoint]> = runs.filter(|run| is_assumed(&run[0])).collect();
+        runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+        let length_m = |run: &&[PathPoint]| run[run.len() - 1].arc_m - run[0].arc_m + 1.0;
+        passage.assumed_m =
+            runs.iter().map(length_m).fold(0.0, |sum, m| sum + m).min(path.length_m());
+        passage.assumed_places = runs.iter().map(|run| run[run.len() / 2].at).collect();
+        passage
+    }
+}
+
+impl Path {
+    /// The path as a real vehicle may drive it. Unless the survey accepts assumed ground, the line
+    /// has to keep off that, and the corridor ends where it begins.
+    pub fn for_real_vehicle(&self, map: &Map) -> Result<Self, Assumed> {
+        let mut path = self.clone();
+        if map.survey.accepts_assumed {
+            return Ok(path);
+        }
+        let Passage { assumed_m, assumed_places, .. } = Passage::of(map, self);
+        if assumed_m > 0.0 {
+            let places = assumed_places.iter().take(NAMED_PLACES);
+            let places: Vec<String> = places.map(|&at| map.survey.frame.describe(at)).collect();
+            return Err(Assumed { metres: assumed_m, places: places.join(" and ") });
+        }
+        for point in &mut path.points {
+            let PathPoint { at, heading, curvature, backwards, .. } = *point;
+            [point.half_width_left_m, point.half_width_right_m] =
+                map.land.mapped_corridor_m(&Station { at, heading, curvature, backwards });
+        }
+        Ok(path)
+    }
+}
