@@ -3,6 +3,7 @@
 //! The import reads such a file back: what was surveyed keeps its role, and each product is marked
 //! to be ignored.
 
+mod antimeridian;
 mod survey;
 
 use geo::orient::Direction;
@@ -124,9 +125,9 @@ impl<'a> Features<'a> {
     }
 
     fn push(&mut self, kind: &str, coordinates: Value, properties: Value) {
-        let mut feature =
-            json!({"type": "Feature", "properties": null, "geometry": {"type": kind}});
-        (feature["properties"], feature["geometry"]["coordinates"]) = (properties, coordinates);
+        let mut feature = json!({"type": "Feature"});
+        feature["properties"] = properties;
+        feature["geometry"] = antimeridian::geometry(kind, coordinates);
         self.features.push(feature.to_string());
     }
 }
@@ -136,7 +137,11 @@ fn derived(product: &str, mut more: Value) -> Value {
     more
 }
 
-/// To eight decimals, which is about a millimetre.
 fn position(frame: &Frame, at: Point) -> Value {
-    frame.to_wgs84(at).map(|degrees| (degrees * 1e8).round() / 1e8).as_slice().into()
+    frame.to_wgs84(at).map(rounded).as_slice().into()
+}
+
+/// To eight decimals, which is about a millimetre.
+fn rounded(degrees: f64) -> f64 {
+    (degrees * 1e8).round() / 1e8
 }

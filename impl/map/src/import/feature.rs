@@ -64,6 +64,8 @@ pub struct Feature {
     pub parents: Vec<String>,
     /// The version of the exported map that it is from, if it is from one.
     pub export_format: Option<u32>,
+    /// Whether it may be a copy of a feature in a file of another format.
+    pub is_of_second_format: bool,
     pub parts: Vec<Part>,
     properties: BTreeMap<String, String>,
 }
@@ -71,6 +73,10 @@ pub struct Feature {
 impl Feature {
     pub fn new(number: usize) -> Self {
         Self { number, ..Self::default() }
+    }
+
+    pub fn in_layer(number: usize, layer: &str) -> Self {
+        Self { group: excerpt(layer), ..Self::new(number) }
     }
 
     /// Adds a property unless it is blank or already there. Accents are composed, as keyboards do.

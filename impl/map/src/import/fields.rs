@@ -23,6 +23,9 @@ const LEAST_SHARE: f64 = 0.1;
 /// Smaller overlaps come from rounding, and are cut without a note.
 const NOTED_OVERLAP_M2: f64 = 0.5;
 
+/// A field of a second format counts as this much larger, so that its original keeps the ground.
+const COPY_HANDICAP: f64 = 1.05;
+
 /// A feature on its way to being fields.
 #[derive(Default)]
 struct Draft {
@@ -30,6 +33,8 @@ struct Draft {
     pieces: Vec<Polygon>,
     /// Why it lost a piece.
     loss: Option<String>,
+    may_be_copy: bool,
+    is_repeat: bool,
 }
 
 /// One outline, not yet cut against the others.
@@ -49,8 +54,15 @@ pub fn build(
     let indices = items.iter().map(|item| &item.feature).chain(empty);
     let mut drafts: BTreeMap<_, _> = indices.map(|index| (*index, Draft::default())).collect();
     let mut names = Names::default();
-    let sources: Vec<_> = drafts.keys().map(|index| &features[*index]).collect();
-    drafts.values_mut().zip(names.of(&sources, notes)).for_each(|(draft, name)| draft.name = name);
+    // Copies must not change what the originals are called.
+    for (may_be_copy, notes) in [(false, &mut *notes), (true, &mut Notes::default())] {
+        let batch = drafts.iter_mut().map(|(index, draft)| (&features[*index], draft));
+        let (sources, batch): (Vec<_>, Vec<_>) =
+            batch.filter(|(feature, _)| feature.is_of_second_format == may_be_copy).unzip();
+        for (draft, name) in batch.into_iter().zip(names.of(&sources, notes)) {
+            (draft.name, draft.may_be_copy) = (name, may_be_copy);
+        }
+    }
     let mut pieces = Vec::new();
     for item in items {
         let draft = drafts.entry(item.feature).or_default();
@@ -85,7 +97,13 @@ fn mended(part: &Part, name: &str, notes: &mut Notes) -> Result<Vec<Polygon>, St
         return Err("it is a point, not an outline".into());
     }
     mend::check_crossings(part)?;
-    let mut shapes = mend::despiked(mend::enclosed(part), Spikes::All).0;
+    let mut ground = mend::enclosed(part);
+    let tails = (ground.0.len() > 1).then(|| mend::tails(part)).filter(|tails| !tails.0.is_empty());
+    if let Some(tails) = tails {
+        notes.count("Fields that lost a small loop where the outline crosses itself", name);
+        ground = overlay::without(&ground, &tails);
+    }
+    let mut shapes = mend::despiked(ground, Spikes::All).0;
     if shapes.is_empty() {
         return Err("its outline encloses no area".into());
     }
@@ -110,7 +128,10 @@ fn separate(
     drafts: &mut BTreeMap<usize, Draft>,
     notes: &mut Notes,
 ) -> Result<(), String> {
-    pieces.sort_by_cached_key(|piece| (piece.is_trace, piece.shape.unsigned_area().round() as u64));
+    pieces.sort_by_cached_key(|piece| {
+        let handicap = if drafts[&piece.feature].may_be_copy { COPY_HANDICAP } else { 1.0 };
+        (piece.is_trace, (handicap * piece.shape.unsigned_area()).round() as u64)
+    });
     let mut placed: RTree<GeomWithData<Bounds, (usize, Polygon)>> = RTree::new();
     let mut work = 0;
     for Piece { feature, shape, is_trace } in pieces {
@@ -135,7 +156,8 @@ fn separate(
             let most = near.iter().max_by_key(|other| shared_m2(&other.data.1));
             let other = most.map_or("another", |other| &drafts[&other.data.0].name);
             let reason = format!("it repeats ground that other fields cover, such as {other}");
-            drafts.entry(feature).or_default().loss = Some(reason);
+            let draft = drafts.entry(feature).or_default();
+            (draft.loss, draft.is_repeat) = (Some(reason), true);
             continue;
         }
         let draft = drafts.entry(feature).or_default();
@@ -156,7 +178,11 @@ fn finish(
     notes: &mut Notes,
 ) -> (Vec<Field>, Vec<Skipped>) {
     let (mut fields, mut skipped) = (Vec::new(), Vec::new());
-    for Draft { name, mut pieces, loss } in drafts {
+    for Draft { name, mut pieces, loss, may_be_copy, is_repeat } in drafts {
+        if pieces.is_empty() && may_be_copy && is_repeat {
+            notes.count("Ignored copies of fields in files of a second format", "");
+            continue;
+        }
         if pieces.is_empty() {
             let reason = loss.unwrap_or_else(|| "it has no geometry".into());
             skipped.push(Skipped { field: name, reason });

@@ -1,11 +1,10 @@
-//! GeoJSON, read one feature at a time so that a fault names its feature.
+//! GeoJSON and sequences of it, read one feature at a time so that a fault names its feature.
 
 mod pieces;
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use self::pieces::{List, Members, Position};
@@ -17,6 +16,9 @@ use crate::export::FORMAT;
 
 /// A `crs` member names its system in far fewer bytes.
 const LONGEST_CRS: usize = 1 << 16;
+
+/// RFC 8142 puts this before each text of a sequence.
+pub const RECORD_SEPARATOR: char = '\u{1e}';
 
 /// A collection, a feature or a geometry.
 #[derive(Deserialize)]
@@ -33,46 +35,26 @@ struct Object<'a> {
     properties: Option<&'a RawValue>,
     id: Option<&'a RawValue>,
     crs: Option<&'a RawValue>,
-    #[serde(alias = "copyright")]
-    attribution: Option<&'a RawValue>,
-    /// The version of an exported map.
-    format: Option<&'a RawValue>,
-    /// What Overpass answers with.
-    elements: Option<IgnoredAny>,
 }
 
+/// Reads one text, or several in a row.
 pub fn read(text: &str, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
-    let top: Object = serde_json::from_str(text).map_err(|error| syntax_fault(text, &error))?;
-    if top.elements.is_some() && top.kind.is_none() {
-        return Err(super::RAW_OSM.into());
-    }
-    let members = match &top.features {
-        Some(List(members)) => members.iter().map(|member| member.get()).collect(),
-        None => vec![text],
-    };
-    let format = top.format.and_then(scalar).and_then(|format| format.parse::<u32>().ok());
-    let other_format = format.filter(|format| !(1..=FORMAT).contains(format));
-    let (mut features, mut reader) = (Vec::new(), Reader { crs: top.crs, budget });
-    for (index, member) in members.into_iter().enumerate() {
-        let mut feature = Feature::new(index + 1);
-        feature.export_format = format;
-        let read = reader.object(member, 0, &mut feature);
-        // In a file that is not ours, `format` may mean anything.
-        if let Some(version) = other_format
-            && feature.text("fieldproof").is_some()
-        {
-            return Err(format!("this version reads formats 1 to {FORMAT}, not {version}"));
-        }
-        read.map_err(|cause| feature.fault(cause))?;
-        reader.budget.take(&feature)?;
-        features.extend((!is_ignored(&feature)).then_some(feature));
+    let spaced = text.contains(RECORD_SEPARATOR).then(|| text.replace(RECORD_SEPARATOR, " "));
+    let text = spaced.as_deref().unwrap_or(text);
+    let mut texts = serde_json::Deserializer::from_str(text).into_iter::<Object>();
+    let (mut layer, mut start) = (Layer::default(), 0);
+    let mut reader = Reader { crs: None, count: 0, budget };
+    while let Some(top) = texts.next() {
+        let top = top.map_err(|error| syntax_fault(text, &error))?;
+        reader.top(&top, &text[start..texts.byte_offset()], &mut layer)?;
+        start = texts.byte_offset();
     }
     let crs = match reader.crs {
         Some(member) => Crs::named(&crs_name(member)?)?,
         None => Crs::assumed("GeoJSON without a `crs` member"),
     };
-    crs.to_wgs84(&mut features, notes)?;
-    Ok(Layer { features, credit: top.attribution.and_then(scalar).as_deref().map(excerpt) })
+    crs.to_wgs84(&mut layer.features, notes)?;
+    Ok(layer)
 }
 
 /// Most of an exported map is, so its geometry is not read and counts against no limit.
@@ -83,10 +65,56 @@ fn is_ignored(feature: &Feature) -> bool {
 struct Reader<'a, 'b> {
     /// The first that was met.
     crs: Option<&'a RawValue>,
+    /// The features so far, with those that are ignored.
+    count: usize,
     budget: &'b mut Budget,
 }
 
 impl<'a> Reader<'a, '_> {
+    fn top(&mut self, top: &Object<'a>, text: &'a str, layer: &mut Layer) -> Result<(), String> {
+        // Members that the standard does not define may have any type, and may be repeated.
+        let Members(foreign) = parse(text).unwrap_or_default();
+        let member = |key: &str| scalar(foreign.get(key)?);
+        if foreign.contains_key("elements") && top.kind.is_none() && top.features.is_none() {
+            return Err("it is raw data of OpenStreetMap; export it as GeoJSON".into());
+        }
+        if let (Some(first), Some(own)) = (self.crs, top.crs)
+            && crs_name(first)? != crs_name(own)?
+        {
+            return Err(format!(
+                "feature {}: its `crs` is not that of those before it",
+                self.count + 1
+            ));
+        }
+        self.crs = self.crs.or(top.crs);
+        let credit = member("attribution").or_else(|| member("copyright"));
+        layer.credit = layer.credit.take().or(credit.as_deref().map(excerpt));
+        let (members, name) = match &top.features {
+            Some(List(members)) => (members.iter().map(|it| it.get()).collect(), member("name")),
+            None => (vec![text], None),
+        };
+        let name = name.as_deref().map(excerpt);
+        let format = member("format").and_then(|format| format.parse::<u32>().ok());
+        let other_format = format.filter(|format| !(1..=FORMAT).contains(format));
+        for member in members {
+            self.count += 1;
+            let mut feature = Feature::new(self.count);
+            feature.export_format = format;
+            feature.parents.extend(name.clone());
+            let read = self.object(member, 0, &mut feature);
+            // In a file that is not ours, `format` may mean anything.
+            if let Some(version) = other_format
+                && feature.text("fieldproof").is_some()
+            {
+                return Err(format!("this version reads formats 1 to {FORMAT}, not {version}"));
+            }
+            read.map_err(|cause| feature.fault(cause))?;
+            self.budget.take(&feature)?;
+            layer.features.extend((!is_ignored(&feature)).then_some(feature));
+        }
+        Ok(())
+    }
+
     fn object(&mut self, text: &'a str, depth: usize, feature: &mut Feature) -> Result<(), String> {
         limits::check_count("levels of nesting", depth, limits::GEOMETRY_NESTING)?;
         let Some(object): Option<Object> = parse(text)? else { return Ok(()) };

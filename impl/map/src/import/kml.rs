@@ -2,39 +2,23 @@
 
 use geo::Coord;
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
-use shapefile::dbase::encoding_rs::Encoding;
 
 use super::crs::Crs;
 use super::feature::{Feature, Layer, Part, Path, excerpt};
+use super::files::Member;
+use super::formats::agopengps::Signs;
+use super::formats::xml;
 use super::limits::{self, Budget};
 use super::notes::Notes;
 
-/// The encoding that the first line of an XML file states, if that line is in ASCII.
-pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
-    Encoding::for_label(&declaration.encoding()?.ok()?).map(Encoding::output_encoding)
-}
-
-pub fn read(text: &str, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
-    let mut reader = Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    reader.config_mut().allow_dangling_amp = true;
-    let mut document = Document::default();
-    loop {
-        let step = match reader.read_event() {
-            Ok(Event::Eof) if document.open.is_empty() => break,
-            Ok(Event::Eof) => Err("the file is cut short".to_owned()),
-            Ok(event) => document.take(event, budget, notes),
-            Err(error) => Err(format!("it is not valid XML: {error}")),
-        };
-        step.map_err(|cause| {
-            let before = text.bytes().take(reader.buffer_position() as usize);
-            let line = 1 + before.filter(|byte| *byte == b'\n').count();
-            let cause = document.placemark.as_ref().map_or(cause.clone(), |one| one.fault(cause));
-            format!("line {line}: {cause}")
-        })?;
-    }
+pub fn read(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
+    let text = file.text(xml::declared_encoding(&file.bytes));
+    let mut document = Document { agopengps: Signs::new(&file.stem()), ..Document::default() };
+    xml::walk(&text, |event| document.take(event, budget, notes)).map_err(|(line, cause)| {
+        let cause = document.placemark.as_ref().map_or(cause.clone(), |one| one.fault(cause));
+        format!("line {line}: {cause}")
+    })?;
+    document.agopengps.apply(&mut document.features, notes);
     Crs::assumed("KML").to_wgs84(&mut document.features, notes)?;
     Ok(Layer { features: document.features, credit: None })
 }
@@ -54,12 +38,16 @@ struct Document {
     /// The rings of the polygon that is open, or the one path of a point, a line or a track.
     paths: Vec<Path>,
     features: Vec<Feature>,
+    agopengps: Signs,
 }
 
 impl Document {
     fn take(&mut self, event: Event, budget: &mut Budget, notes: &mut Notes) -> Result<(), String> {
         let text = match event {
-            Event::Start(start) => return self.start(&start, notes),
+            Event::Start(start) => {
+                self.start(&start, notes);
+                return Ok(());
+            }
             Event::End(_) => return self.end(budget),
             Event::Text(text) => String::from_utf8_lossy(&text).into_owned(),
             Event::CData(text) => String::from_utf8_lossy(&text).into_owned(),
@@ -73,35 +61,41 @@ impl Document {
         Ok(())
     }
 
-    fn start(&mut self, start: &BytesStart, notes: &mut Notes) -> Result<(), String> {
-        limits::check_count("levels of nesting", self.open.len(), limits::NESTING)?;
-        let tag = String::from_utf8_lossy(start.local_name().as_ref()).to_lowercase();
+    fn start(&mut self, start: &BytesStart, notes: &mut Notes) {
+        let tag = xml::tag(start);
         match tag.as_str() {
-            "kml" | "document" | "folder" => {}
             "placemark" => {
-                let mut feature = Feature::new(self.features.len() + 1);
-                let folder = self.open.iter().rfind(|element| element.tag == "folder");
-                feature.group = folder.map(|folder| folder.name.clone()).unwrap_or_default();
-                self.placemark = Some(feature);
-            }
-            "osm" if self.open.is_empty() => return Err(super::RAW_OSM.into()),
-            _ if self.open.is_empty() => {
-                return Err(format!("it is XML that starts with <{}>, not KML", excerpt(&tag)));
+                let feature = self.new_feature();
+                // Worked strips run to millions of vertices, so they are not even read.
+                self.placemark = (!self.agopengps.skips(&feature.group, notes)).then_some(feature);
             }
             "networklink" => notes.count("Ignored links to other files", ""),
             _ => {}
         }
-        let name = start.try_get_attribute("name").ok().flatten();
-        let name = name.and_then(|name| name.normalized_value(XmlVersion::Implicit1_0).ok());
-        self.open.push(Element { tag, name: name.unwrap_or_default().into(), text: String::new() });
-        Ok(())
+        self.open.push(Element { tag, name: xml::attribute(start, "name"), text: String::new() });
+    }
+
+    fn new_feature(&self) -> Feature {
+        let is_holder = |element: &&Element| matches!(element.tag.as_str(), "folder" | "document");
+        let mut holders = Vec::from_iter(self.open.iter().rev().filter(is_holder));
+        let folder = holders.iter().position(|element| element.tag == "folder");
+        let group = folder.map_or("", |index| &holders.remove(index).name);
+        let mut feature = Feature::in_layer(self.features.len() + 1, group);
+        let names = holders.iter().map(|element| excerpt(&element.name));
+        feature.parents = names.filter(|name| !name.is_empty()).collect();
+        feature
     }
 
     fn end(&mut self, budget: &mut Budget) -> Result<(), String> {
         let Some(Element { tag, name, text }) = self.open.pop() else { return Ok(()) };
         let parent = self.open.last_mut();
         let Some(feature) = &mut self.placemark else {
-            parent.filter(|_| tag == "name").into_iter().for_each(|one| one.name = excerpt(&text));
+            if let Some(parent) = parent.filter(|_| tag == "name") {
+                parent.name = excerpt(&text);
+                if parent.tag == "folder" {
+                    self.agopengps.see_folder(&parent.name);
+                }
+            }
             return Ok(());
         };
         limits::check_properties(feature.keys().len())?;

@@ -6,7 +6,7 @@ use super::feature::Feature;
 pub const BYTES: u64 = 128 << 20;
 /// Files in a folder or a zip.
 pub const ENTRIES: usize = 100_000;
-/// Elements of KML within each other, and folders.
+/// Elements of XML within each other, and folders.
 pub const NESTING: usize = 32;
 /// Geometries within each other. Each level reads the text of the next again.
 pub const GEOMETRY_NESTING: usize = 4;
@@ -43,14 +43,38 @@ pub(super) struct Budget {
     features: usize,
     properties: usize,
     vertices: usize,
+    bytes: usize,
 }
 
 impl Budget {
     pub fn take(&mut self, feature: &Feature) -> Result<(), String> {
         self.features += 1;
-        self.properties += feature.keys().len();
-        check_count("properties", self.properties, PROPERTIES)?;
+        self.take_properties(feature.keys().len() + feature.parents.len())?;
         check_count("features", self.features, FEATURES)
+    }
+
+    pub fn take_properties(&mut self, count: usize) -> Result<(), String> {
+        self.properties += count;
+        check_count("properties", self.properties, PROPERTIES)
+    }
+
+    /// For pages and cells that a file unpacks to, which may be far larger than it is.
+    pub fn take_bytes(&mut self, count: usize) -> Result<(), String> {
+        if count > self.bytes_left() {
+            return Err(too_large());
+        }
+        self.bytes += count;
+        Ok(())
+    }
+
+    /// A byte of Parquet counts twice: in its page, and in its cell.
+    pub fn bytes_left(&self) -> usize {
+        2 * BYTES as usize - self.bytes
+    }
+
+    /// Refuses vertices that would be too many, without taking them.
+    pub fn check_vertices(&self, count: usize) -> Result<(), String> {
+        check_count("vertices", self.vertices + count, VERTICES)
     }
 
     /// For vertices that are about to be read, so that too many take no memory.
@@ -58,6 +82,10 @@ impl Budget {
         self.vertices += count;
         check_count("vertices", self.vertices, VERTICES)
     }
+}
+
+pub(super) fn too_large() -> String {
+    format!("the map takes more than {} MiB, the limit", BYTES >> 20)
 }
 
 pub(super) fn check_properties(count: usize) -> Result<(), String> {

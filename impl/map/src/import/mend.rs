@@ -12,6 +12,9 @@ use crate::geometry::{coord, nearest_on_segment, point, unit};
 /// A point of a ring that is thinner than this is a slip of the hand.
 const SPIKE_WIDTH_M: f64 = 0.1;
 
+/// A lobe of a ring is a tail if it is smaller than this, and than a tenth of the largest lobe.
+const LARGEST_TAIL_M2: f64 = 400.0;
+
 /// Whether a line in degrees ends about where it began.
 pub fn returns_to_start(path: &Path) -> bool {
     let places: Vec<_> = path.iter().map(|at| geocentric(at.x, at.y)).collect();
@@ -67,6 +70,17 @@ pub fn enclosed(part: &Part) -> MultiPolygon {
     let (holes, apart): (Vec<_>, Vec<_>) = rings.into_iter().flatten().partition(is_hole);
     outlines.0.extend(apart);
     overlay::without(&outlines, &MultiPolygon(holes))
+}
+
+/// The small lobes that a ring makes where it runs past its start and crosses itself.
+pub fn tails(part: &Part) -> MultiPolygon {
+    let of_ring = |ring| {
+        let mut lobes = overlay::merged(&Polygon::new(ring, vec![])).0;
+        let largest_m2 = lobes.iter().map(Area::unsigned_area).fold(0.0, f64::max);
+        lobes.retain(|lobe| lobe.unsigned_area() < LARGEST_TAIL_M2.min(0.1 * largest_m2));
+        lobes
+    };
+    lines(part).into_iter().flat_map(of_ring).collect()
 }
 
 /// Which spikes to take out.

@@ -1,14 +1,16 @@
-//! From a user's GeoJSON, Shapefile or KML to a [`Survey`]. `docs/reference/map-files.md` has the rules.
+//! From a user's map files to a [`Survey`]. `docs/reference/map-files.md` has the rules.
 //!
 //! Each format is read into features in WGS84. Their parts get roles and move to map metres. Then
 //! the fields are mended, named and cut apart, and what lies near them is added.
 
+mod antimeridian;
 pub(crate) mod crs;
 mod datum;
 mod error;
 mod feature;
 mod fields;
 mod files;
+mod formats;
 mod geojson;
 mod kml;
 pub mod limits;
@@ -28,7 +30,7 @@ use geo::Area;
 
 pub use self::error::Error;
 use self::feature::{Layer, excerpt};
-use self::files::{Files, Member};
+use self::files::Files;
 pub use self::files::{has_map_extension, is_of_shapefile};
 use self::limits::Budget;
 use self::notes::Notes;
@@ -37,7 +39,6 @@ use crate::geometry::Point;
 use crate::survey::Survey;
 
 const FARMED_LATITUDES: std::ops::Range<f64> = -57.0..72.0;
-const RAW_OSM: &str = "it is raw data of OpenStreetMap; export it as GeoJSON";
 
 /// Reads a map file, a zip or a folder.
 pub fn read(path: impl AsRef<Path>) -> Result<Survey, Error> {
@@ -46,50 +47,22 @@ pub fn read(path: impl AsRef<Path>) -> Result<Survey, Error> {
 
 /// Reads the bytes of a map file or a zip. The name is for the title and for messages.
 pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Survey, Error> {
-    let mut files = Files::default();
-    files.add(name, bytes.len() as u64, bytes)?;
-    read_files(name, files)
+    read_files(name, Files::of_one(name, bytes.len() as u64, bytes)?)
 }
 
 fn read_files(name: &str, files: Files) -> Result<Survey, Error> {
-    let files = files.unpacked()?;
-    let (maps, others) = files.maps();
-    if maps.is_empty() {
-        return Err(Error::new(name, "no .shp, .kml or .geojson file is there"));
-    }
     let (mut all, mut budget, mut notes) = (Layer::default(), Budget::default(), Notes::default());
-    for file in others {
-        notes.count(
-            "Ignored files of a second format",
-            file.name.rsplit('/').next().unwrap_or(name),
-        );
-    }
-    for file in maps {
-        let Layer { features, credit } = layer(file, &files, &mut budget, &mut notes)?;
+    for map in files.maps(name, &mut notes)? {
+        let Layer { mut features, credit } =
+            formats::read(map.file, &files, &mut budget, &mut notes)?;
+        for feature in &mut features {
+            feature.is_of_second_format = map.is_of_second_format;
+            antimeridian::join(feature);
+        }
         all.features.extend(features);
         all.credit = all.credit.or(credit);
     }
     survey(Path::new(name), all, notes).map_err(|cause| Error::new(name, cause))
-}
-
-/// The content tells KML from GeoJSON, since downloads and pipes come under any name.
-fn layer(
-    file: &Member,
-    files: &Files,
-    budget: &mut Budget,
-    notes: &mut Notes,
-) -> Result<Layer, Error> {
-    if file.extension() == "shp" {
-        return shape::read(file, files, budget, notes);
-    }
-    let text = file.text(kml::declared_encoding(&file.bytes));
-    let layer = match text.trim_start().chars().next() {
-        Some('{') => geojson::read(&text, budget, notes),
-        Some('<') => kml::read(&text, budget, notes),
-        Some(_) => Err("it is not GeoJSON, KML, a Shapefile or a zip of one".into()),
-        None => Err("it is empty".into()),
-    };
-    layer.map_err(|cause| Error::new(&file.name, cause))
 }
 
 fn survey(path: &Path, layer: Layer, mut notes: Notes) -> Result<Survey, String> {

@@ -1,11 +1,11 @@
 //! A Shapefile: the shapes of a `.shp`, with the table, the index and the system beside it.
 
 use std::io::Cursor;
-use std::path::Path;
 
+use encoding_rs::WINDOWS_1252;
 use geo::Coord;
-use shapefile::dbase::encoding::DynEncoding;
-use shapefile::dbase::{self, CodePageMark, FieldIndex, FieldValue, UnicodeLossy};
+use shapefile::dbase::encoding::EncodingRs;
+use shapefile::dbase::{self, FieldIndex, FieldValue};
 use shapefile::record::traits::HasXY;
 use shapefile::{PolygonRing, Shape, ShapeReader};
 
@@ -13,6 +13,7 @@ use super::Error;
 use super::crs::Crs;
 use super::feature::{Feature, Layer, Part};
 use super::files::{Files, Member};
+use super::formats::code_page::CodePage;
 use super::limits::{self, Budget};
 use super::notes::Notes;
 
@@ -23,14 +24,14 @@ pub fn read(
     notes: &mut Notes,
 ) -> Result<Layer, Error> {
     let beside = |extension| files.beside(shp, extension).filter(|file| !file.bytes.is_empty());
-    let layer = Path::new(&shp.name).file_stem().unwrap_or_default().to_string_lossy();
+    let layer = shp.stem();
     let mut features =
         shapes(shp, beside("shx"), budget).map_err(|cause| Error::new(&shp.name, cause))?;
-    features.iter_mut().for_each(|feature| feature.group = super::feature::excerpt(&layer));
+    features.iter_mut().for_each(|feature| feature.group.clone_from(&layer));
     match beside("dbf") {
         Some(dbf) => {
             let code_page = beside("cpg").map(|cpg| cpg.text(None));
-            add_table(&mut features, &dbf.bytes, encoding(code_page.as_deref(), &dbf.bytes))
+            add_table(&mut features, &dbf.bytes, CodePage::of(code_page.as_deref(), &dbf.bytes))
                 .map_err(|cause| Error::new(&dbf.name, cause))?;
         }
         None => notes.count("Layers without a .dbf, and so without names or roles", &layer),
@@ -56,7 +57,12 @@ fn shapes(shp: &Member, shx: Option<&Member>, budget: &mut Budget) -> Result<Vec
     };
     let mut reader = reader.map_err(|error| format!("it or its .shx is no Shapefile: {error}"))?;
     let mut features = Vec::new();
-    for shape in reader.iter_shapes() {
+    // An editor moves a shape that has grown to the end, where the crate's iterator would stop.
+    let shapes: Box<dyn Iterator<Item = _>> = match shx {
+        Some(_) => Box::new((0..).map_while(|index| reader.read_nth_shape(index))),
+        None => Box::new(reader.iter_shapes()),
+    };
+    for shape in shapes {
         let mut feature = Feature::new(features.len() + 1);
         let shape = shape.map_err(|error| format!("it is cut short or damaged: {error}"));
         feature.parts = shape.and_then(parts).map_err(|cause| feature.fault(cause))?;
@@ -98,29 +104,21 @@ fn parts(shape: Shape) -> Result<Vec<Part>, String> {
     })
 }
 
-/// That of the `.cpg`, else that of the table's header, else UTF-8.
-fn encoding(code_page: Option<&str>, dbf: &[u8]) -> DynEncoding {
-    const MARK_OFFSET: usize = 29;
-    let named = |name: &str| {
-        let name = name.to_uppercase().replace("WINDOWS-", "").replace("ANSI ", "");
-        DynEncoding::from_name(&name.replace("UTF8", "UTF-8").replace("LATIN1", "1252"))
-    };
-    let mark = dbf.get(MARK_OFFSET).filter(|mark| **mark != 0);
-    let marked = || CodePageMark::from(*mark?).to_encoding();
-    code_page.and_then(named).or_else(marked).unwrap_or(UnicodeLossy.into())
-}
-
 /// Gives each feature its row, and takes out those whose row is marked as deleted.
-fn add_table(features: &mut Vec<Feature>, dbf: &[u8], encoding: DynEncoding) -> Result<(), String> {
+fn add_table(features: &mut Vec<Feature>, dbf: &[u8], code_page: CodePage) -> Result<(), String> {
     let damaged = |error: dbase::Error| format!("the table is cut short or damaged: {error}");
     // Some writers leave the date in the header at 0, which the reader would refuse.
     let mut dbf = dbf.to_vec();
     dbf.get_mut(1..4).unwrap_or_default().fill(1);
-    let mut table = dbase::File::open_with_encoding(Cursor::new(dbf), encoding).map_err(damaged)?;
+    // The crate knows few code pages. Windows-1252 has a letter for each byte, so it loses none.
+    let (bytewise, decoded) = (EncodingRs::from(WINDOWS_1252), |text: &str| {
+        code_page.decode(&WINDOWS_1252.encode(text).0)
+    });
+    let mut table = dbase::File::open_with_encoding(Cursor::new(dbf), bytewise).map_err(damaged)?;
     if table.num_records() != features.len() {
         return Err(format!("it has {} rows for {} shapes", table.num_records(), features.len()));
     }
-    let keys: Vec<_> = table.fields().iter().map(|column| column.name().to_owned()).collect();
+    let keys: Vec<_> = table.fields().iter().map(|column| decoded(column.name())).collect();
     limits::check_count("cells", keys.len() * features.len(), limits::PROPERTIES)?;
     for (index, mut feature) in std::mem::take(features).into_iter().enumerate() {
         let Some(mut row) = table.record(index) else { break };
@@ -130,7 +128,7 @@ fn add_table(features: &mut Vec<Feature>, dbf: &[u8], encoding: DynEncoding) -> 
         for (column, key) in keys.iter().enumerate() {
             // A date or a memo that cannot be read is no reason to lose a field.
             let value = row.read_field(FieldIndex(column)).ok().and_then(text);
-            feature.set(key, &value.unwrap_or_default());
+            feature.set(key, &decoded(&value.unwrap_or_default()));
         }
         features.push(feature);
     }

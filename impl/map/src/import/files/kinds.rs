@@ -1,0 +1,74 @@
+//! What the name of a file says about it.
+
+/// The extensions of the files that hold features.
+const MAPS: [&str; 11] = [
+    "shp",
+    "kml",
+    "geojson",
+    "geojsonl",
+    "geojsons",
+    "geojsonseq",
+    "gpkg",
+    "fgb",
+    "parquet",
+    "geoparquet",
+    "wkt",
+];
+/// Those of the files that hold features or anything else.
+const MAYBE_MAPS: [&str; 7] = ["json", "jsonl", "ndjson", "xml", "csv", "tsv", "txt"];
+/// Those of the files that go with a `.shp`.
+const SIDECARS: [&str; 4] = ["shx", "dbf", "prj", "cpg"];
+const ARCHIVES: [&str; 2] = ["zip", "kmz"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Map,
+    /// Its content tells.
+    MaybeMap,
+    /// It goes with a map of the same stem.
+    Sidecar,
+    Archive,
+    Other,
+}
+
+impl Kind {
+    pub fn of(name: &str) -> Self {
+        match extension(name).as_str() {
+            it if MAPS.contains(&it) => Self::Map,
+            it if MAYBE_MAPS.contains(&it) || it.is_empty() => Self::MaybeMap,
+            it if SIDECARS.contains(&it) || it == "gpkg-wal" => Self::Sidecar,
+            it if ARCHIVES.contains(&it) => Self::Archive,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// The name without its folders.
+pub fn file_name(name: &str) -> &str {
+    name.rsplit(['/', std::path::MAIN_SEPARATOR]).next().unwrap_or(name)
+}
+
+/// In lower case.
+pub fn extension(name: &str) -> String {
+    file_name(name).rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase()
+}
+
+pub fn stem(name: &str) -> &str {
+    let name = file_name(name);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Whether a name is that of a `.shp`, or of a file that goes with one.
+pub fn is_of_shapefile(name: &str) -> bool {
+    SIDECARS.contains(&extension(name).as_str()) || extension(name) == "shp"
+}
+
+/// Whether a name ends as that of a map, a part of one or a zip may.
+pub fn has_map_extension(name: &str) -> bool {
+    Kind::of(name) != Kind::Other && !extension(name).is_empty()
+}
+
+/// Hidden files, and what macOS adds to a zip.
+pub fn is_litter(name: &str) -> bool {
+    name == "__MACOSX" || name.starts_with('.') && name != "." && name != ".."
+}
