@@ -83,6 +83,40 @@ fn a_shapefile_needs_only_its_shapes() {
 }
 
 #[test]
+fn a_table_has_the_code_page_of_its_cpg_or_else_of_its_header() {
+    for (driver, cpg, row, name) in [
+        (87, "", &b" M\xfchle"[..], "Mühle"),
+        (87, "", " Mühle".as_bytes(), "Mühle"),
+        (88, "", b" M\xfchle", "Mühle"),
+        (2, "", b" M\x81hle", "Mühle"),
+        (31, "", b" \x9d\xa5ka", "Łąka"),
+        (201, "", b" \xcb\xf3\xe3", "Луг"),
+        (204, "", b" \xd0ilas", "Šilas"),
+        (19, "", b" \x94\xa8", "畑"),
+        (0, "", " Łąka".as_bytes(), "Łąka"),
+        (87, "OEM 850", b" M\x81hle", "Mühle"),
+        (87, "88592", b" \xa3\xb1ka", "Łąka"),
+        (87, "ISO 8859-2", b" \xa3\xb1ka", "Łąka"),
+        (87, "cp1257", b" \xd0ilas", "Šilas"),
+        (201, "65001", " Луг".as_bytes(), "Луг"),
+    ] {
+        let mut files = layer("a", &[(row, rings(&[([0.0; 2], 50.0)]))]);
+        files[2].1[29] = driver;
+        files.push(("a.cpg".into(), cpg.into()));
+        assert_eq!(names(&read(zip(&files))), [name], "{driver} {cpg}");
+    }
+}
+
+#[test]
+fn the_index_gives_the_order_of_the_shapes() {
+    let (large, small) = (rings(&[([0.0; 2], 100.0)]), rings(&[([200.0, 0.0], 50.0)]));
+    let mut files = layer("a", &[(b" A", large), (b" B", small)]);
+    files[1].1[100..].rotate_left(8);
+    let survey = read(zip(&files));
+    assert_eq!((names(&survey), areas_m2(&survey)), (vec!["A", "B"], vec![2500, 10000]));
+}
+
+#[test]
 fn layers_are_read_together() {
     let barn = layer("Buildings", &[(b" Barn", rings(&[([120.0, 0.0], 10.0)]))]);
     let survey = read(zip(&[fields(), barn].concat()));
@@ -137,7 +171,7 @@ fn kml_has_folders_parts_and_data() {
     }
     assert_refused(kml().replacen(",0\n", ",x\n", 1), &["line 9", "feature 1 (R & D", ",x"]);
     assert_refused(kml().replace("</kml>", ""), &["cut short"]);
-    assert_refused("<gpx/>", &["<gpx>", "not KML"]);
+    assert_refused("<gpx/>", &["GPX", "ogr2ogr"]);
 }
 
 #[test]

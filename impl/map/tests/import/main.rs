@@ -1,10 +1,15 @@
 //! From files to surveys. The helpers here draw small farms in metres.
 
+mod antimeridian;
 mod coordinates;
+mod folders;
 mod formats;
+mod machines;
 mod mending;
 mod refusals;
 mod roles;
+mod tables;
+mod text_formats;
 
 use fieldproof_map::frame::Frame;
 use fieldproof_map::geometry::point;

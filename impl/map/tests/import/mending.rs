@@ -42,6 +42,19 @@ fn rings_with_one_meaning_are_mended() {
 }
 
 #[test]
+fn an_outline_that_runs_past_its_start_is_one_field() {
+    for tail_m in [4.0, 6.0, 12.0] {
+        let track =
+            vec![[-tail_m, 0.0], [100.0, 0.0], [100.0, 100.0], [0.0, 100.0], [0.0, -tail_m]];
+        for geometry in [line(&track), polygon(std::slice::from_ref(&track))] {
+            let survey = farm(&[feature(json!({"name": "A"}), geometry)]);
+            assert_eq!((names(&survey), areas_m2(&survey)), (vec!["A"], vec![10000]));
+            assert_noted(&survey, "crosses itself: 1 (A)");
+        }
+    }
+}
+
+#[test]
 fn the_smaller_field_keeps_shared_ground() {
     let at = |at, side| bare(polygon(&[square(at, side)]));
     let survey = farm(&[at([0.0, 0.0], 100.0), at([10.0, 10.0], 20.0), at([90.0, 40.0], 50.0)]);

@@ -1,17 +1,20 @@
 //! Files that are damaged or too large.
 
+use fieldproof_map::export::FORMAT;
 use fieldproof_map::import::limits;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::formats::{fields, kml, zip};
+use super::machines::isoxml;
+use super::tables::{geopackage, sample};
+use super::text_formats::csv;
 use super::*;
 
 #[test]
 fn what_is_no_map_is_refused() {
     assert_refused(" ", &["empty"]);
     assert_refused("a,b\n1,2", &["not GeoJSON, KML"]);
-    assert_refused(r#"{"type": "Topology"}"#, &["Topology"]);
     assert_refused(r#"{"rings": []}"#, &["JSON but not GeoJSON"]);
     for raw in ["<osm/>", r#"{"version": 0.6, "elements": []}"#] {
         assert_refused(raw, &["OpenStreetMap", "export it as GeoJSON"]);
@@ -19,6 +22,27 @@ fn what_is_no_map_is_refused() {
     assert_refused(collection(&[]), &["no field"]);
     assert_refused(&zip(&fields())[..99], &["zip cannot be read"]);
     assert_eq!(import::read("no/such.shp").unwrap_err().file, "no/such.shp");
+}
+
+#[test]
+fn another_format_is_named_with_its_conversion() {
+    for (bytes, what, command) in [
+        (&b"  0\r\nSECTION\r\n"[..], "DXF", "ogr2ogr -a_srs"),
+        (b"<?xml version='1.0'?><ogr:FeatureCollection>", "GML", "ogr2ogr farm.gpkg farm"),
+        (b"!table\n", "MapInfo", "ogr2ogr"),
+        (b"\0\0\0\x0d\n\tOSMHeader", "OpenStreetMap", "multipolygons"),
+        (br#"{"type": "Topology"}"#, "TopoJSON", "ogr2ogr"),
+        (br#"{"geometryType": "esriGeometryPolygon", "features": []}"#, "Esri JSON", "ogr2ogr"),
+        (b"7z\xbc\xaf", "7z", "7z x farm"),
+        (b"Rar!", "RAR", "unrar"),
+        (b"\x1f\x8b", "gzip", "gunzip"),
+        (b"II*\0", "raster", "gdal_polygonize"),
+        (b"\x01\x02", "not GeoJSON", "ogr2ogr"),
+        (&zip(&[("xl/workbook.xml".into(), vec![])]), "spreadsheet", "CSV"),
+        (&zip(&[("a.gdb/a1.gdbtable".into(), vec![])]), "Geodatabase", "farm.gpkg a.gdb`"),
+    ] {
+        assert_refused(bytes, &[what, command]);
+    }
 }
 
 #[test]
@@ -81,8 +105,10 @@ fn what_is_marked_to_be_ignored_has_no_limit_of_vertices() {
 
 #[test]
 fn only_our_own_files_have_a_version() {
-    let file = |properties| json!({"format": 2, "features": [plot(0, properties)]}).to_string();
-    assert_refused(file(json!({"fieldproof": "field"})), &["reads format 1, not 2"]);
+    let file =
+        |properties| json!({"format": FORMAT + 1, "features": [plot(0, properties)]}).to_string();
+    let cause = format!("reads formats 1 to {FORMAT}, not {}", FORMAT + 1);
+    assert_refused(file(json!({"fieldproof": "field"})), &[&cause]);
     assert_eq!(names(&read(file(json!({"name": "A"})))), ["A"]);
 }
 
@@ -102,7 +128,19 @@ fn damage_gives_a_survey_or_a_message() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let geojson = collection(&[plot(0, json!({"barrier": "fence", "landuse": "meadow"}))]);
     let lone = |name: &str, text: String| vec![(name.to_owned(), text.into_bytes())];
-    for whole in [fields(), lone("a.kml", kml()), lone("a.json", geojson)] {
+    let texts = [
+        lone("a.kml", kml()),
+        lone("a.json", geojson),
+        lone("a.xml", isoxml()),
+        lone("a.csv", csv()),
+    ];
+    let samples =
+        ["snappy.parquet", "zstd.parquet", "indexed.fgb"].map(|name| (name, sample(name)));
+    let binaries = samples
+        .into_iter()
+        .chain([("a.gpkg", geopackage())])
+        .map(|(name, bytes)| vec![(name.into(), bytes)]);
+    for whole in texts.into_iter().chain(binaries).chain([fields()]) {
         let mut refused = 0;
         for _ in 0..ROUNDS {
             let mut files = whole.clone();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::kinds::{Kind, extension, file_name};
+use super::kinds::{Kind, extension, file_name, stem};
 use super::{Files, Member};
 use crate::import::Error;
 use crate::import::formats::Format;
@@ -31,18 +31,17 @@ impl Files {
         };
         let (mut chosen, mut stems) = (Vec::new(), BTreeMap::new());
         for file in maps {
-            let (stem, rank) = (known_stem(file), rank(file));
+            let format = (file.format, extension(&file.name));
+            let is_preferred = *stems.entry(known_stem(file)).or_insert(format.clone()) == format;
             // A GeoPackage may hold more layers than the one that it is named after.
-            if *stems.entry(stem).or_insert(rank.clone()) == rank
-                || file.format == Some(Format::GeoPackage)
-            {
-                chosen.push(Chosen { file, is_of_second_format: rank != first });
+            if is_preferred || file.format == Some(Format::GeoPackage) {
+                chosen.push(Chosen { file, is_of_second_format: rank(file) != first });
             } else {
                 notes.count("Ignored files of a second format", file_name(&file.name));
             }
         }
         for file in self.unread.values().filter(|file| !file.is_raster) {
-            if !stems.contains_key(&super::kinds::stem(&file.name).to_lowercase()) {
+            if !stems.contains_key(&stem(&file.name).to_lowercase()) {
                 let what = "Ignored files in formats that are not read; convert those that hold fields or obstacles";
                 notes.count(what, file_name(&file.name));
             }

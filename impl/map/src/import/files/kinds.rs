@@ -1,7 +1,7 @@
 //! What the name of a file says about it.
 
 /// The extensions of the files that hold features.
-const MAPS: [&str; 11] = [
+const MAPS: [&str; 10] = [
     "shp",
     "kml",
     "geojson",
@@ -12,10 +12,9 @@ const MAPS: [&str; 11] = [
     "fgb",
     "parquet",
     "geoparquet",
-    "wkt",
 ];
 /// Those of the files that hold features or anything else.
-const MAYBE_MAPS: [&str; 7] = ["json", "jsonl", "ndjson", "xml", "csv", "tsv", "txt"];
+const MAYBE_MAPS: [&str; 8] = ["json", "jsonl", "ndjson", "xml", "csv", "tsv", "txt", "wkt"];
 /// Those of the files that go with a `.shp`.
 const SIDECARS: [&str; 4] = ["shx", "dbf", "prj", "cpg"];
 const ARCHIVES: [&str; 2] = ["zip", "kmz"];

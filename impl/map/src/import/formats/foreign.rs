@@ -10,6 +10,7 @@ const PLACE: &str = "convert it with `ogr2ogr -a_srs EPSG:CODE farm.gpkg FILE`, 
 const SHEET: &str = "save it as CSV with a column of WKT, or run `ogr2ogr farm.csv FILE`";
 const OSM: &str =
     "export it as GeoJSON, or run `ogr2ogr farm.gpkg FILE points lines multipolygons`";
+const POINTS: &str = "add a column of WKT, or convert points with `ogr2ogr farm.gpkg FILE -oo X_POSSIBLE_NAMES=lon -oo Y_POSSIBLE_NAMES=lat`";
 const TRACE: &str = "draw the fields over it in a GIS, or trace its classes with `gdal_polygonize.py FILE farm.gpkg`";
 
 struct Foreign {
@@ -45,12 +46,13 @@ const RASTER: Foreign = foreign(
     "",
 );
 
-const ALL: [Foreign; 17] = [
+const ALL: [Foreign; 18] = [
     TOPOJSON,
     ESRI_JSON,
     SPREADSHEET,
     DXF,
     RASTER,
+    foreign("a table without WKT", POINTS, "csv tsv", &[], ""),
     foreign(
         "a DWG drawing",
         "save it as DXF, and run `ogr2ogr -a_srs EPSG:CODE farm.gpkg` on that",
@@ -154,10 +156,6 @@ pub fn refusal(name: &str, bytes: &[u8]) -> String {
     match find(name, bytes) {
         Some(one) => advised(&format!("it is {}, which is not read", one.what), one.advice),
         None if head(bytes).trim().is_empty() => "it is empty".into(),
-        None if lists("csv tsv", &extension(name)) => advised(
-            "it has no column of WKT, such as `POLYGON ((…))`",
-            "convert columns of coordinates with `ogr2ogr farm.gpkg FILE -oo X_POSSIBLE_NAMES=lon -oo Y_POSSIBLE_NAMES=lat`",
-        ),
         None => advised(&format!("it is not {READ}"), &format!("if GDAL reads it, {CONVERT}")),
     }
 }

@@ -111,3 +111,32 @@ fn undefined_system(layer: &str, notes: &mut Notes) -> Crs {
     notes.count("Layers without a coordinate system, taken as WGS84", layer);
     Crs::assumed("a layer without a coordinate system")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_feature_knows_what_holds_it_within_the_given_path() {
+        let kml = "<Document><name>All</name><Folder><name>Outer</name><Folder><name>Inner</name><Placemark/></Folder></Folder></Document>";
+        let geojson = r#"{"name": "Set", "features": [{"type": "Point"}]}"#;
+        for (name, text, group, parents) in [
+            ("a.kml", kml, "Inner", &["Outer", "All", "a"][..]),
+            ("a.geojson", geojson, "", &["Set", "a"]),
+            ("a.csv", "wkt\nPOINT (1 2)", "a", &["a"]),
+        ] {
+            let above = tempfile::tempdir().unwrap();
+            let (farm, file) =
+                (above.path().join("farm"), above.path().join("farm/ponds").join(name));
+            std::fs::create_dir_all(farm.join("ponds")).unwrap();
+            std::fs::write(&file, text).unwrap();
+            for (path, holders) in [(file, &[][..]), (farm, &["ponds", "farm"])] {
+                let (files, notes) = (Files::open(&path).unwrap(), &mut Notes::default());
+                let file = files.maps(name, notes).unwrap()[0].file;
+                let layer = read(file, &files, &mut Budget::default(), notes).unwrap();
+                assert_eq!(layer.features[0].group, group);
+                assert_eq!(layer.features[0].parents, [parents, holders].concat());
+            }
+        }
+    }
+}

@@ -58,7 +58,7 @@ pub fn from_geopackage(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Part>, S
 
 pub fn from_wkt(text: &str, budget: &mut Budget) -> Result<Vec<Part>, String> {
     // The parser builds all before it hands over a vertex, and recurses into each collection.
-    budget.check_vertices(text.matches([',', '(']).count() / 3)?;
+    budget.check_vertices(1 + text.matches(',').count())?;
     let (mut plane, mut dimensions, mut depth) = (String::new(), None, 0_usize);
     let invalid = |cause: &str| format!("\"{}\" is not valid WKT: {cause}", excerpt(text));
     for piece in text.split_inclusive(['(', ')', ',']) {
