@@ -1,4 +1,4 @@
-//! Cuts lines and polygons at the antimeridian, as RFC 7946 asks, so that none is drawn round the Earth.
+//! Cuts lines and polygons at the antimeridian, as RFC 7946 asks.
 
 use geo::orient::Direction;
 use geo::{BooleanOps, BoundingRect, Coord, LineString, Orient, Polygon, Rect};

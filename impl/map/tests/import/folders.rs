@@ -72,3 +72,13 @@ fn other_files_do_no_harm_and_unread_maps_are_named() {
         assert_noted(survey, "fields or obstacles: 2 (fences.dxf, yields.csv)");
     });
 }
+
+#[test]
+fn each_format_has_a_map_extension() {
+    for name in ["a.GPKG", "a.fgb", "a.parquet", "a.geojsonl", "a.csv", "TASKDATA.XML", "a.kmz"] {
+        assert!(import::has_map_extension(name), "{name}");
+    }
+    for name in ["North", "Top.1", "a.html", "a.gpkg/North"] {
+        assert!(!import::has_map_extension(name), "{name}");
+    }
+}

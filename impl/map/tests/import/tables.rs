@@ -50,6 +50,7 @@ fn each_binary_format_reads_by_its_content_alone_or_in_a_zip() {
         "zstd.parquet",
         "gzip.parquet",
         "brotli.parquet",
+        "deltas.parquet",
         "indexed.fgb",
         "stream.fgb",
     ];
@@ -141,6 +142,20 @@ fn wkb_is_refused_for_its_type_or_its_size() {
     assert_refused(pond(&"010700000001000000".repeat(99)), &["nesting"]);
     let rings = "00".repeat(4 * import::limits::VERTICES);
     assert_refused(pond(&format!("0103000000ffffffff{rings}")), &["vertices"]);
+}
+
+#[test]
+fn a_page_of_parquet_is_limited_whatever_it_states() {
+    assert_refused(sample("bomb.parquet"), &["column shape", "128 MiB"]);
+    let (whole, list_of_three) = (sample("deltas.parquet"), [0x80, 1, 4, 3]);
+    let starts =
+        Vec::from_iter((0..whole.len()).filter(|at| whole[*at..].starts_with(&list_of_three)));
+    assert_eq!(starts.len(), 3);
+    for start in starts {
+        let mut bytes = whole.clone();
+        bytes[start + 3..][..7].copy_from_slice(&[0xff, 0xff, 0xff, 0xff, 0xff, 0x7f, 0]);
+        assert_refused(bytes, &["column", "damaged"]);
+    }
 }
 
 #[test]

@@ -59,7 +59,7 @@ impl Signs {
             {
                 let is_inside =
                     ring.iter().step_by(ring.len() / SAMPLES + 1).any(|at| shape.intersects(at));
-                // The program names only the outer boundary, so a named one apart is a user's field.
+                // The program names only the outer one, so a named one apart is a user's field.
                 if is_inside || feature.text("name").is_none() {
                     if let (true, [Part::Polygon(rings)]) = (is_inside, &mut outer.parts[..]) {
                         rings.push(ring);

@@ -1,5 +1,6 @@
 //! GeoParquet, as fiboa uses it too: a table with a column of WKB. Nested columns are left out.
 
+mod deltas;
 mod geometry_column;
 mod pages;
 

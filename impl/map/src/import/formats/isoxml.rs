@@ -18,7 +18,7 @@ use crate::import::notes::Notes;
 const BOUNDARY: &str = "1";
 const INTERIOR: &str = "2";
 
-/// The properties `fieldproof` and `kind` for a type of polygon, line or point, or what it is called.
+/// The `fieldproof` and `kind` of a type of polygon, line or point, or its name if it is ignored.
 fn meaning(tag: &str, code: &str) -> Result<[&'static str; 2], &'static str> {
     match (tag, code) {
         ("pln", "3") => Ok(["obstacle", "water"]),

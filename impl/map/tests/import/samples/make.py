@@ -55,7 +55,10 @@ metres.to_parquet("snappy.parquet")
 parquet("zstd.parquet", raised.to_wkb(flavor="iso"), {}, compression="zstd", data_page_version="2.0")
 parquet("gzip.parquet", raised.to_wkb(flavor="extended"), {"crs": None}, compression="gzip")
 parquet("brotli.parquet", farm.geometry.to_wkb(byte_order=0), {}, compression="brotli", use_dictionary=False)
-parquet("undefined.parquet", metres.geometry.to_wkb(), {"crs": None}, compression="none")
+deltas = {"name": "DELTA_BYTE_ARRAY", "fieldproof": "DELTA_BYTE_ARRAY", "shape": "DELTA_LENGTH_BYTE_ARRAY"}
+parquet("deltas.parquet", farm.geometry.to_wkb(), {}, compression="none", use_dictionary=False, column_encoding=deltas)
+parquet("undefined.parquet", metres.geometry.to_wkb(), {"crs": None})
+parquet("bomb.parquet", [bytes(300 << 20), None, None, None, None], {}, compression="brotli", write_statistics=False)
 
 with tempfile.TemporaryDirectory() as folder:
     source, package = f"{folder}/farm.geojson", f"{folder}/farm.gpkg"

@@ -4,14 +4,14 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::Compression;
+use parquet::basic::{Compression, Encoding};
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::column::reader::{ColumnReader, get_column_reader};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::serialized_reader::SerializedPageReader;
 
-use super::{DAMAGED, damaged};
+use super::{DAMAGED, damaged, deltas};
 use crate::import::limits::{self, Budget};
 
 pub fn reader(
@@ -31,26 +31,51 @@ pub fn reader(
         .map_err(damaged)?
     {
         let mut page = page.map_err(damaged)?;
+        unpack(&mut page, chunk.compression(), budget)?;
         // The decoders make room for as many values as a page states.
-        limits::check_count("values in a page", page.num_values() as usize, limits::FEATURES)?;
-        budget.take_bytes(size_of::<Page>())?;
-        let (buf, level_bytes) = match &mut page {
-            Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => (buf, 0),
-            Page::DataPageV2 { buf, is_compressed: false, .. } => {
-                let all = buf.len();
-                (buf, all)
-            }
-            Page::DataPageV2 { buf, def_levels_byte_len, rep_levels_byte_len, .. } => {
-                (buf, *def_levels_byte_len as usize + *rep_levels_byte_len as usize)
-            }
-        };
-        let (levels, values) = buf.split_at_checked(level_bytes).ok_or(DAMAGED)?;
-        *buf =
-            [levels, &unpacked(values, chunk.compression(), budget.bytes_left())?].concat().into();
-        budget.take_bytes(buf.len())?;
+        let (count, is_optional) = (page.num_values(), chunk.column_descr().max_def_level() > 0);
+        limits::check_count("values in a page", count as usize, limits::FEATURES)?;
+        let values = values(&page, is_optional).ok_or(DAMAGED)?;
+        if !deltas::are_bounded(values, page.encoding(), count.into()) {
+            return Err(DAMAGED.into());
+        }
         pages.push(page);
     }
     Ok(get_column_reader(chunk.column_descr_ptr(), Box::new(Pages(pages.into_iter()))))
+}
+
+/// What follows the levels that say which rows have a value.
+fn values(page: &Page, is_optional: bool) -> Option<&[u8]> {
+    match page {
+        Page::DataPage { buf, def_level_encoding: Encoding::RLE, .. } if is_optional => {
+            let (length, rest) = buf.split_first_chunk()?;
+            rest.get(u32::from_le_bytes(*length) as usize..)
+        }
+        Page::DataPage { buf, num_values, .. } if is_optional => {
+            buf.get(num_values.div_ceil(8) as usize..)
+        }
+        _ => page.buffer().get(plain_bytes(page)..),
+    }
+}
+
+/// Version 2 leaves the levels at the start of a page unpacked.
+fn plain_bytes(page: &Page) -> usize {
+    let Page::DataPageV2 { def_levels_byte_len, rep_levels_byte_len, .. } = page else { return 0 };
+    *def_levels_byte_len as usize + *rep_levels_byte_len as usize
+}
+
+fn unpack(page: &mut Page, codec: Compression, budget: &mut Budget) -> Result<(), String> {
+    let is_packed = !matches!(page, Page::DataPageV2 { is_compressed: false, .. });
+    let codec = if is_packed { codec } else { Compression::UNCOMPRESSED };
+    let (levels, values) = page.buffer().split_at_checked(plain_bytes(page)).ok_or(DAMAGED)?;
+    let mut bytes = unpacked(values, codec, budget.bytes_left())?;
+    budget.take_bytes(size_of::<Page>() + levels.len() + bytes.len())?;
+    bytes.splice(..0, levels.iter().copied());
+    let (Page::DataPage { buf, .. }
+    | Page::DataPageV2 { buf, .. }
+    | Page::DictionaryPage { buf, .. }) = page;
+    *buf = bytes.into();
+    Ok(())
 }
 
 /// Stops one byte past `most_bytes`, which the budget then refuses.
