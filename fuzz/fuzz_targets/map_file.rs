@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 
 use fieldproof::map::import::read_bytes;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+// The fuzzer's hook would abort at a panic of the Parquet decoders, which the import turns into a
+// message. A panic that escapes is still a crash.
+libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |bytes: &[u8]| {
     // A bare `.shp` is known by its name alone.
     let surveys = ["map", "map.shp"].into_iter().flat_map(|name| read_bytes(name, bytes));
     for survey in surveys {
