@@ -178,7 +178,7 @@ fn field_report(
         area_ha: field.area_m2 / 10_000.0,
         loop_m: field.loop_m(),
         lane_share: field.lane_share,
-        edge_band_m2: field.edge_band_m2(),
+        edge_band_m2: field.edge_band_m2,
         max_curvature: points.iter().map(|point| point.curvature.abs()).fold(0.0, f64::max),
         lowest_limit_mps: points.iter().map(|point| point.limit_mps).fold(f64::INFINITY, f64::min),
         checkpoints: field.scouting.checkpoints.len(),

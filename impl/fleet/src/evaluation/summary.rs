@@ -65,7 +65,7 @@ impl Summary {
             Sample {
                 score: score(*run),
                 reference: score(reference).filter(|it| it.success),
-                edge_band_m2: fields.map(|&field| map.fields[field].edge_band_m2()).sum(),
+                edge_band_m2: fields.map(|&field| map.fields[field].edge_band_m2).sum(),
                 is_shielded: run.stages != Stages::Unshielded,
             }
         };
