@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::Args;
 use fieldproof::audit::{self, Changes, DOMAINS, Statement};
 use fieldproof::harness::cases::printable;
-use fieldproof::{Project, gate, store};
+use fieldproof::store::{self, Kind};
+use fieldproof::{Project, gate};
 
 use crate::options::{Common, read_report};
 use crate::output::{self, count};
@@ -30,9 +31,8 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        for report in self.since.iter().chain(&self.campaign) {
-            output::refuse_overwrites(&[&Some(report.clone())], &self.html)?;
-        }
+        let reports: Vec<_> = self.since.iter().chain(&self.campaign).cloned().map(Some).collect();
+        store::check_outputs(&Vec::from_iter(&reports), Kind::Audit.at(&self.html), common.force)?;
         let earlier = self.since.map(|path| read_report(&path, "audit")).transpose()?;
         let campaigns = self
             .campaign

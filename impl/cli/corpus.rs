@@ -1,5 +1,6 @@
 //! `fieldproof corpus`
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
@@ -7,8 +8,10 @@ use anyhow::{Context, Result};
 use clap::Args;
 use fieldproof::Project;
 use fieldproof::harness::{fuzz, registry};
+use fieldproof::store::{self, Kind};
 
 use crate::Outcome;
+use crate::options::Common;
 use crate::output::{self, count};
 
 #[derive(Args)]
@@ -19,16 +22,21 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
         let cases = Project::here()?.cases(&registry::all().iter().collect::<Vec<_>>())?;
         let seeds = fuzz::seeds(&cases);
-        for (target, bytes) in &seeds {
-            let folder = self.folder.join(target);
-            let path = folder.join(&blake3::hash(bytes).to_hex()[..16]);
-            if !fs::read(&path).is_ok_and(|present| present == *bytes) {
-                let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes));
-                written.with_context(|| format!("cannot write {}", path.display()))?;
-            }
+        let named = seeds.iter().map(|(target, bytes)| {
+            (self.folder.join(target).join(&blake3::hash(bytes).to_hex()[..16]), bytes)
+        });
+        let mut missing: BTreeMap<_, _> = named.collect();
+        missing.retain(|path, bytes| !fs::read(path).is_ok_and(|present| present == **bytes));
+        for path in missing.keys() {
+            store::check_outputs(&[], [(Kind::Seed, path)], common.force)?;
+        }
+        for (path, bytes) in missing {
+            let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+            let written = folder.and_then(|()| fs::write(&path, bytes));
+            written.with_context(|| format!("cannot write {}", path.display()))?;
         }
         output::print(&format!(
             "Wrote {} to {}.",

@@ -10,7 +10,7 @@ use fieldproof::log::Setting;
 use fieldproof::map::Map;
 use fieldproof::map::picture::Picture;
 use fieldproof::sim::params::ScanSource;
-use fieldproof::store;
+use fieldproof::store::{self, Kind, Output};
 
 use crate::farm::Farm;
 use crate::params::ParamsFile;
@@ -32,13 +32,14 @@ pub struct Site {
 }
 
 impl Site {
-    /// Refuses to write over its own files or some further inputs, or twice to one file.
-    pub fn refuse_overwrites<'a>(
+    /// [`store::check_outputs`], with its own files among the inputs.
+    pub fn check_outputs<'a>(
         &self,
         inputs: &[&Option<PathBuf>],
-        outputs: impl IntoIterator<Item = &'a PathBuf>,
+        outputs: impl IntoIterator<Item = Output<'a>>,
+        force: bool,
     ) -> Result<()> {
-        store::refuse_overwrites(&[&[&self.map, &self.params.path], inputs].concat(), outputs)
+        store::check_outputs(&[&[&self.map, &self.params.path], inputs].concat(), outputs, force)
     }
 
     pub fn params(&self) -> Result<Params> {
@@ -112,8 +113,11 @@ pub struct Records {
 }
 
 impl Records {
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.trace.iter().chain(&self.log).chain(&self.svg)
+    pub fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
+        Kind::Trace
+            .at(&self.trace)
+            .chain(Kind::Log.at(&self.log))
+            .chain(Kind::Picture.at(&self.svg))
     }
 
     pub fn trace(&self) -> Result<Option<Trace>> {

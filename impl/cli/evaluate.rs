@@ -9,7 +9,8 @@ use fieldproof::evaluation::Report;
 use fieldproof::evaluation::tables::{self, Table};
 use fieldproof::fleet::evaluation::{Condition, ENTRANTS, Evaluator, Part, Settings};
 use fieldproof::route::Grip;
-use fieldproof::{drive, policy, store};
+use fieldproof::store::{self, Kind};
+use fieldproof::{drive, policy};
 use indicatif::ProgressStyle;
 
 use crate::driving::{Shielding, Site};
@@ -54,7 +55,8 @@ enum PartName {
 
 impl Evaluate {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        self.site.refuse_overwrites(&[&self.policy.file()], &self.html)?;
+        let page = Kind::Evaluation.at(&self.html);
+        self.site.check_outputs(&[&self.policy.file()], page, common.force)?;
         let params = self.site.params()?;
         let policy = self.policy.open(&params)?;
         let progress = output::spinner("Mapping and pricing the farm");

@@ -38,6 +38,9 @@ impl Export {
         let folder = (!self.check)
             .then(|| folder.context("there is no checkout here: name a folder with --to"))
             .transpose()?;
+        if let Some(folder) = &self.to {
+            export::check_outputs(&project, folder, common.force)?;
+        }
         let lean = project.lean(&common.settings()?)?;
         let mut files = export::vectors(&project, Oracle(lean.model()?))?;
         // While a change of a model is under way its proofs may be broken. Its goldens still help.

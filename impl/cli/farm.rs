@@ -8,6 +8,7 @@ use fieldproof::farm::{GivenHome, Source};
 use fieldproof::fleet::Params;
 use fieldproof::log::Setting;
 use fieldproof::map::{Map, Turning, synthetic};
+use fieldproof::store::{Kind, Output};
 
 #[derive(Args)]
 pub struct Farm {
@@ -59,15 +60,19 @@ pub struct Drawings {
 }
 
 impl Drawings {
-    /// Writes the files that were asked for, but never over one of the command's inputs.
-    pub fn write(
+    /// The files that were asked for, of which the GeoJSON is of some kind.
+    pub fn outputs(&self, geojson: Kind) -> impl Iterator<Item = Output<'_>> {
+        Kind::Picture.at(&self.svg).chain(geojson.at(&self.geojson))
+    }
+
+    /// Each with its text.
+    pub fn files(
         &self,
-        inputs: &[&Option<PathBuf>],
         svg: impl FnOnce() -> String,
         geojson: impl FnOnce() -> String,
-    ) -> Result<()> {
+    ) -> Vec<(PathBuf, String)> {
         let svg = self.svg.clone().map(|path| (path, svg()));
         let geojson = self.geojson.clone().map(|path| (path, geojson()));
-        crate::output::write_files(inputs, svg.into_iter().chain(geojson).collect())
+        svg.into_iter().chain(geojson).collect()
     }
 }

@@ -23,6 +23,7 @@ mod params;
 mod pin;
 mod plan;
 mod replay;
+mod routes;
 mod run;
 mod run_report;
 mod skills;
@@ -135,7 +136,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Pin(command) => command.run(&common),
         Command::Audit(command) => command.run(&common),
         Command::Functions(command) => command.run(&common),
-        Command::Corpus(command) => command.run(),
+        Command::Corpus(command) => command.run(&common),
         Command::Map(command) => command.run(&common),
         Command::Plan(command) => command.run(&common),
         Command::Run(command) => command.run(&common),

@@ -9,6 +9,7 @@ use fieldproof::map::Turning;
 use fieldproof::map::export::Features;
 use fieldproof::map::survey::Skipped;
 use fieldproof::route::Limits;
+use fieldproof::store::{self, Kind};
 
 use crate::farm::{Drawings, Farm};
 use crate::options::Common;
@@ -27,13 +28,13 @@ pub struct Map {
 
 impl Map {
     pub fn run(self, common: &Common) -> Result<Outcome> {
+        store::check_outputs(&[&self.map], self.drawings.outputs(Kind::Map), common.force)?;
         let map = self.farm.map(self.map.clone(), Turning::default())?;
         let report = MapReport::new(&map, &Limits::default())?;
-        self.drawings.write(
-            &[&self.map],
+        output::write_files(self.drawings.files(
             || report.picture().svg(&map),
-            || Features::of_map(&map).finish(),
-        )?;
+            || Kind::Map.seal(Features::of_map(&map).finish()),
+        ))?;
         output::report(common.json, &report, || describe(&report))?;
         Ok(Outcome::Well)
     }

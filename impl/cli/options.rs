@@ -23,6 +23,9 @@ pub struct Common {
     /// Print the report as JSON
     #[arg(long, global = true)]
     pub json: bool,
+    /// Let an output replace a file that is not an earlier output of its kind, but never an input
+    #[arg(long, global = true)]
+    pub force: bool,
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,

@@ -8,6 +8,7 @@ use fieldproof::Project;
 use fieldproof::fleet::Fault;
 use fieldproof::orchard::report::{Ending, Leg};
 use fieldproof::orchard::{self, Onlookers, Settings, Trial, Watched};
+use fieldproof::store::{self, Kind};
 use serde_json::json;
 
 use crate::conditions::GivenConditions;
@@ -106,10 +107,9 @@ impl Command {
 
 impl Run {
     fn run(self, common: &Common) -> Result<Outcome> {
-        output::refuse_overwrites(
-            &[&self.file],
-            self.trace.iter().chain(&self.log).chain(&self.svg),
-        )?;
+        let [trace, log, svg] = [&self.trace, &self.log, &self.svg].map(Option::as_deref);
+        let files = Onlookers { shadow: None, trace, log, svg };
+        files.check_outputs(&self.file, common.force)?;
         let mut orchard = read(&self.file)?;
         self.block.apply(&mut orchard);
         self.machine.apply(&mut orchard);
@@ -124,8 +124,7 @@ impl Run {
         let shadow = project.as_ref().map(oracle).transpose()?;
 
         let spinner = output::spinner("Driving");
-        let [trace, log, svg] = [&self.trace, &self.log, &self.svg].map(Option::as_deref);
-        let (onlookers, stop) = (Onlookers { shadow, trace, log, svg }, stop_flag()?);
+        let (onlookers, stop) = (Onlookers { shadow, ..files }, stop_flag()?);
         let mut watched = orchard::run(&orchard, &settings, onlookers, &stop)?;
         drop(spinner);
         if let Some(project) = &project {
@@ -186,15 +185,13 @@ fn lines(watched: &Watched, has_shadow: bool) -> Vec<String> {
 
 impl Turn {
     fn run(self, common: &Common) -> Result<Outcome> {
+        store::check_outputs(&[&self.file], Kind::Picture.at(&self.svg), common.force)?;
         let mut orchard = read(&self.file)?;
         self.machine.apply(&mut orchard);
         let pitch_m = self.pitch.unwrap_or(orchard.block.pitch_m);
         let trial =
             in_file(&self.file, Trial::new(&orchard.machine, self.offset, self.room, pitch_m))?;
-        output::write_files(
-            &[&self.file],
-            self.svg.into_iter().map(|path| (path, trial.svg())).collect(),
-        )?;
+        output::write_files(self.svg.map(|path| (path, trial.svg())))?;
         output::report(common.json, &trial, || vec![trial.to_string()])?;
         Ok(Outcome::Well)
     }
@@ -205,7 +202,7 @@ impl Masks {
         let mut orchard = read(&self.file)?;
         self.block.apply(&mut orchard);
         in_file(&self.file, orchard.block.check())?;
-        let paths = orchard::write_masks(&orchard.block, &self.out, &self.file)?;
+        let paths = orchard::write_masks(&orchard.block, &self.out, &self.file, common.force)?;
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         let (free_m, width_m) =
             (orchard::masks::least_free_width_m(&orchard.block), orchard.machine.width_m);

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fieldproof::gate::Finding;
-pub use fieldproof::store::refuse_overwrites;
 pub use fieldproof::words::count;
 use serde::Serialize;
 
@@ -83,8 +82,8 @@ pub fn spinner(work: &'static str) -> indicatif::ProgressBar {
     spinner
 }
 
-/// Writes some files, all or none, unless [`refuse_overwrites`] objects.
-pub fn write_files(inputs: &[&Option<PathBuf>], files: Vec<(PathBuf, String)>) -> Result<()> {
-    refuse_overwrites(inputs, files.iter().map(|(path, _)| path))?;
+/// Writes some files, all or none.
+pub fn write_files(files: impl IntoIterator<Item = (PathBuf, String)>) -> Result<()> {
+    let files: Vec<_> = files.into_iter().collect();
     fieldproof::store::replace(files.iter().map(|(path, text)| (path.clone(), text.as_bytes())))
 }

@@ -14,6 +14,7 @@ use fieldproof::map::{Map, Pose};
 use fieldproof::route::tour::{Planner, Search};
 use fieldproof::route::{Error, Mission, Start, Visit, gtsp};
 use fieldproof::sim::Conditions;
+use fieldproof::store::{self, Kind};
 use fieldproof::{drive, farm};
 use serde_json::json;
 
@@ -21,6 +22,7 @@ use crate::conditions::GivenConditions;
 use crate::farm::{Drawings, Farm};
 use crate::options::{self, Common};
 use crate::params::ParamsFile;
+use crate::routes::Routes;
 use crate::{Outcome, output};
 
 #[derive(Args)]
@@ -50,7 +52,7 @@ pub struct Plan {
     #[arg(long, value_name = "FILE")]
     check: Option<PathBuf>,
     /// Solve an instance in the format of GTSPLIB, in place of a farm
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["fields", "map", "farm_seed", "home", "cost", "params", "conditions", "soil_water", "noise", "grip", "start", "planner", "check", "svg", "geojson"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fields", "map", "farm_seed", "home", "cost", "params", "conditions", "soil_water", "noise", "grip", "start", "planner", "check", "svg", "geojson", "route"])]
     gtsp: Option<PathBuf>,
     /// The seed of the search beyond 20 fields, and of a shifted vehicle
     #[arg(long, value_name = "S", default_value_t = Search::default().seed)]
@@ -63,6 +65,8 @@ pub struct Plan {
     time: Option<Duration>,
     #[command(flatten)]
     drawings: Drawings,
+    #[command(flatten)]
+    routes: Routes,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -115,6 +119,8 @@ impl Plan {
         if let Some(path) = &self.gtsp {
             return solve_instance(path, &search, common);
         }
+        let outputs = self.drawings.outputs(Kind::Plan).chain(self.routes.outputs());
+        store::check_outputs(&[&self.map, &self.check, &self.params.path], outputs, common.force)?;
         let file = self.check.as_deref().map(read_plan).transpose()?;
         let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
         let progress = output::spinner("Planning");
@@ -128,12 +134,9 @@ impl Plan {
                 return Ok(Outcome::Finding);
             }
         };
-        self.drawings.write(
-            &[&self.map, &self.check, &self.params.path],
-            || report.picture().svg(&map),
-            || report.geojson(&map),
-        )?;
+        let drawings = self.drawings.files(|| report.picture().svg(&map), || report.geojson(&map));
         drop(progress);
+        output::write_files(drawings.into_iter().chain(self.routes.files(&map, &report.path)?))?;
         self.print(&map, &report, common)?;
         Ok(Outcome::Well)
     }

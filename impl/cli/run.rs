@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
+use fieldproof::Project;
 use fieldproof::drive::report::{Summary, notes};
 use fieldproof::drive::{self, Models, Objects, Request, Run, ScenarioFile, Trace};
 use fieldproof::farm;
@@ -16,7 +17,7 @@ use fieldproof::log::FleetLog;
 use fieldproof::map::Map;
 use fieldproof::policy::Named;
 use fieldproof::route::Visit;
-use fieldproof::{Project, store};
+use fieldproof::store::Kind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::de::{DeserializeOwned, value};
 
@@ -113,7 +114,8 @@ pub fn fault(text: &str) -> Result<(Fault, u64)> {
 impl Drive {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let inputs = [&self.plan, &self.scenario, &self.policy.file()];
-        self.site.refuse_overwrites(&inputs, self.records.paths().chain(&self.save_scenario))?;
+        let outputs = self.records.outputs().chain(Kind::Scenario.at(&self.save_scenario));
+        self.site.check_outputs(&inputs, outputs, common.force)?;
         let (params, conditions) = (self.site.params()?, self.conditions.conditions(self.seed)?);
         let (objects, policy) = (self.objects()?, self.policy.open(&params)?);
         let spinner = output::spinner("Mapping");
@@ -215,7 +217,10 @@ impl Drive {
         }
         trace.map(Trace::finish).transpose()?;
         if let Some((path, scenario)) = self.save_scenario.as_ref().zip(summary.scenario.as_ref()) {
-            store::replace([(path.clone(), drive::scenario_text(scenario)?.as_bytes())])?;
+            output::write_files([(
+                path.clone(),
+                Kind::Scenario.seal(drive::scenario_text(scenario)?),
+            )])?;
         }
         summary.picture.caption = crate::run_report::verdict(summary);
         self.records.draw(&summary.picture, map)

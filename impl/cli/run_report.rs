@@ -103,7 +103,7 @@ impl<'a> Printer<'a> {
             "Complete",
             "Time, min",
             "Way, km",
-            "Fuel, l",
+            if self.run.params.vehicle.drive.electric { "Battery, kWh" } else { "Fuel, l" },
             "Interventions",
             "Guard",
             "Off path, m",
@@ -180,7 +180,7 @@ impl Row {
             let own = [
                 totals.time_s / 60.0,
                 totals.distance_m / 1000.0,
-                score.fuel_l,
+                score.battery_kwh.unwrap_or(score.fuel_l),
                 totals.interventions as f64,
                 totals.guard_interventions as f64,
             ];

@@ -58,7 +58,7 @@ pub struct Skills {
 impl Skills {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let inputs = [&self.script, &self.scenario, &self.plan];
-        self.site.refuse_overwrites(&inputs, self.records.paths())?;
+        self.site.check_outputs(&inputs, self.records.outputs(), common.force)?;
         let mut script = Script::open(self.script.as_deref())?;
         let (params, conditions) = (self.site.params()?, self.conditions.conditions(self.seed)?);
         let (speed_cap_mps, grip) = (self.speed_cap, self.conditions.grip());

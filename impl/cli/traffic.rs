@@ -10,7 +10,7 @@ use fieldproof::farm::{self, FORMAT};
 use fieldproof::fleet::traffic::{Findings, Hit, Scenario, Script, Search, Searched};
 use fieldproof::fleet::{BuiltIn, Params};
 use fieldproof::map::Map;
-use fieldproof::store;
+use fieldproof::store::Kind;
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -87,7 +87,12 @@ struct Replay {
 impl Traffic {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let files = self.save_scenario.clone().map(|path| [path.with_extension("toml"), path]);
-        self.site.refuse_overwrites(&[], files.iter().flatten())?;
+        let kinds = [Kind::ScenarioParams, Kind::Scenario];
+        self.site.check_outputs(
+            &[],
+            kinds.into_iter().zip(files.iter().flatten()),
+            common.force,
+        )?;
         let (params, (scenarios, attacks)) = (self.site.params()?, self.sizes()?);
         self.conditions.conditions(self.seed)?;
         let progress = output::spinner("Mapping and pricing the farm");
@@ -116,9 +121,10 @@ impl Traffic {
                 [campaign, searched.as_ref().map(traffic_report::search), last.map(|it| vec![it])];
             parts.into_iter().flatten().collect::<Vec<_>>().join(&String::new())
         })?;
-        if let Some(([vehicle, objects], replay)) = saved {
+        if let Some((files, replay)) = saved {
             let texts = [params::to_toml(&replay.params), drive::scenario_text(&replay.scenario)?];
-            store::replace([vehicle, objects].into_iter().zip(texts.iter().map(String::as_bytes)))?;
+            let sealed = kinds.into_iter().zip(texts).map(|(kind, text)| kind.seal(text));
+            output::write_files(files.into_iter().zip(sealed))?;
         }
         Ok(Outcome::well_if(ok))
     }

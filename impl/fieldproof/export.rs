@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::project::{saved_path, vector_path};
 use crate::statements::{self, Statements};
+use crate::store::Kind;
 use crate::{Project, store};
 
 /// A file of `golden/` as it should be, and how the stored one differs.
@@ -127,6 +128,15 @@ pub fn statements(project: &Project, now: &Statements) -> Result<(GoldenFile, Op
         }
     }
     Ok((file, copy))
+}
+
+/// Asks [`store::check_outputs`] about an export to a folder other than `golden/`.
+pub fn check_outputs(project: &Project, folder: &Path, force: bool) -> Result<()> {
+    let drawn = registry::all().iter().map(|it| (Kind::Golden, folder.join(vector_path(it))));
+    let saved = project.saved_paths().map(|path| (Kind::SavedCases, folder.join(path)));
+    let pins = (Kind::Statements, folder.join(statements::PATH));
+    let files: Vec<_> = drawn.chain(saved).chain([pins]).collect();
+    store::check_outputs(&[], files.iter().map(|(kind, path)| (*kind, path)), force)
 }
 
 /// Writes each file whose bytes are not in `folder` yet.

@@ -158,11 +158,19 @@ impl Project {
 
     /// Stores answered cases where the gate replays them, and returns the file's name.
     pub fn save(&self, lines: &[Line]) -> Result<String> {
-        let path = saved_path(lines);
-        store::replace([(
-            self.saved_folder.join(&path[SAVED.len()..]),
-            golden::render(lines).as_bytes(),
-        )])?;
+        let (usual, text) = (saved_path(lines), golden::render(lines));
+        let on_disk = |path: &str| self.saved_folder.join(&path[SAVED.len()..]);
+        // A file that a user has edited no longer has the name of its cases, and is kept.
+        let is_free = |path: &String| {
+            let stored = std::fs::read(on_disk(path)).unwrap_or_default();
+            let cases = golden::stream("", &stored[..]).map(|case| case.map(|it| it.line));
+            let name = cases.collect::<Result<Vec<_>, _>>().map(|cases| saved_path(&cases));
+            stored.is_empty() || stored == text.as_bytes() || name.is_ok_and(|name| name == usual)
+        };
+        let others = (2..u16::MAX).map(|count| usual.replace(".jsonl", &format!("-{count}.jsonl")));
+        let path = [usual.clone()].into_iter().chain(others).find(is_free);
+        let path = path.context("no name is free")?;
+        store::replace([(on_disk(&path), text.as_bytes())])?;
         Ok(self.golden_name(&path))
     }
 

@@ -18,7 +18,7 @@ const FORMAT: u32 = 1;
 /// The largest file that is read. It holds some thousands of statements.
 const MAX_BYTES: usize = 4 << 20;
 
-const HEADER: &str =
+pub(crate) const HEADER: &str =
     "# Written by `fieldproof export`. The gate fails when a statement differs from its pin.\n";
 
 /// Each statement, and each definition that one uses, by name.

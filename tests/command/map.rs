@@ -97,7 +97,10 @@ fn no_output_replaces_an_input() {
         ". --geojson farm.geojson",
         "farm.geojson --svg farm.dbf",
     ] {
-        folder.run(&format!("map {arguments}")).exits(2).says(&["would lose what it holds"]);
+        folder
+            .run(&format!("map {arguments} --force"))
+            .exits(2)
+            .says(&["would lose what it holds"]);
     }
     for command in ["run --trace", "run --svg", "plan --svg", "evaluate --html"] {
         folder
@@ -105,7 +108,7 @@ fn no_output_replaces_an_input() {
             .exits(2)
             .says(&["would lose"]);
     }
-    folder.write("farm.csv", "an earlier trace");
+    folder.write("farm.csv", include_str!("samples/trace.csv"));
     folder.run("run --map farm.geojson --trace farm.csv").exits(0);
     assert_eq!((folder.read("farm.geojson"), &folder.read("farm.dbf")[..]), (before, "a table"));
     folder.run("map missing.geojson").exits(2).says(&["missing.geojson"]);

@@ -64,7 +64,7 @@ fn a_full_disk_or_a_kill_leaves_the_old_file_and_a_new_one_keeps_its_mode() {
     for writer in WRITERS {
         folder.write("out", "old");
         fs::set_permissions(folder.path("out"), fs::Permissions::from_mode(0o600)).unwrap();
-        folder.run(writer).exits(0);
+        folder.run(&format!("{writer} --force")).exits(0);
         let (new, mode) =
             (folder.read("out"), folder.path("out").metadata().unwrap().permissions());
         assert!(new.len() > 1024 && mode.mode() & 0o777 == 0o600, "{writer}");

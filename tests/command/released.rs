@@ -17,7 +17,7 @@ use crate::common::{Folder, ROOT};
 use crate::map::each;
 
 /// A folder with some stored files, unpacked if they are stored with zstd.
-fn stored(names: &[&str]) -> Folder {
+pub fn stored(names: &[&str]) -> Folder {
     let folder = Folder::empty();
     for name in names {
         let path = format!("{ROOT}/tests/command/released/{name}");

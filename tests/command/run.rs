@@ -1,7 +1,7 @@
 //! Missions from the command line: their reports, their files and their endings.
 
+use std::io::Read;
 use std::process::Stdio;
-use std::time::Duration;
 
 use fieldproof::drive;
 use fieldproof::fleet::{Params, simulated_prices};
@@ -135,17 +135,16 @@ fn ctrl_c_reports_what_was_driven_and_keeps_the_old_trace() {
     let folder = on_small_farm();
     folder.write("t.csv", "old");
     let mut command =
-        folder.command("run 007 --map farm.geojson --repeat 100000 --trace t.csv --json");
-    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        folder.command("run 007 --map farm.geojson --repeat 100000 --trace t.csv --json --force");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let count_files = || std::fs::read_dir(folder.path("")).unwrap().count();
-    // The trace's draft appears after the handler is set.
-    let started = (0..6000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        count_files() > 2
-    });
+    // The report starts after the handler is set.
+    let mut first = [0];
+    child.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
     folder.shell(&format!("kill -INT {}", child.id())).exits(0);
-    let ran = Ran::from(child.wait_with_output().unwrap()).exits(130);
-    assert!(started && ran.json()["interrupted"] == true);
+    let mut ran = Ran::from(child.wait_with_output().unwrap()).exits(130);
+    ran.out.insert(0, first[0].into());
+    assert_eq!(ran.json()["interrupted"], true);
     assert_eq!((folder.read("t.csv"), count_files()), ("old".into(), 2));
 }
 
@@ -170,7 +169,8 @@ fn a_full_disk_leaves_the_old_trace_picture_and_page() {
         "evaluate --only safety --missions 1 --html out",
     ] {
         folder.write("out", "old");
-        let limited = format!("trap '' XFSZ; ulimit -f 2; fieldproof {writer} --map farm.geojson");
+        let limited =
+            format!("trap '' XFSZ; ulimit -f 2; fieldproof {writer} --map farm.geojson --force");
         folder.shell(&limited).exits(2).says(&["cannot write", "/out: File too large"]);
         assert_eq!((folder.read("out"), folder.files("").0.len()), ("old".into(), 3), "{writer}");
     }

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
@@ -49,6 +50,8 @@ pub struct FpControllerOptions {
     log: FpText,
     /// A skill is blocked when the shield has held the vehicle for this long. 0 takes 10 s.
     blocked_s: f64,
+    /// Lets the log replace a file that is not an earlier log.
+    force: bool,
 }
 
 /// A controller with nothing to do yet. The first reading must have a time, a pose, a speed and a
@@ -66,8 +69,8 @@ pub extern "C" fn fp_controller_new(
             let server = farm.server(options.blocked_s)?;
             // A log replaces its file even if it stays empty, so a refusal has to come before it.
             Controller::new(server.clone(), &first, &mut ())?;
-            let spawn = |file: &str| BackgroundLog::spawn(file.as_ref(), &farm.setting());
-            let mut log = options.log.optional("log")?.map(spawn).transpose()?;
+            let spawn = |file: PathBuf| BackgroundLog::spawn(&file, &farm.setting());
+            let mut log = farm.log_file(&options.log, options.force)?.map(spawn).transpose()?;
             Ok(Logged { controller: Controller::new(server, &first, &mut log)?, log })
         })?;
         Ok(FpController(Mutex::new(cell)))

@@ -2,6 +2,7 @@
 
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +15,7 @@ use fieldproof::map::obstacles::Wall;
 use fieldproof::map::{Map, Point, synthetic};
 use fieldproof::route::{Grip, Prices};
 use fieldproof::sim::Conditions;
+use fieldproof::store::{self, Kind};
 
 use crate::errors::{FpStatus, bad_argument, need};
 use crate::memory::{FpList, FpText, c_string, free, give, give_handle, give_text};
@@ -144,6 +146,18 @@ impl Farm {
         let usual = Settings { grip: self.grip, ..Settings::default() };
         let settings = if blocked_s == 0.0 { usual } else { Settings { blocked_s, ..usual } };
         Ok(Server::new(&self.map, &self.prices, &self.params, settings)?)
+    }
+
+    /// The file that the map was read from.
+    pub fn file(&self) -> Option<PathBuf> {
+        if let Source::File(file) = &self.source.0 { Some(file.clone()) } else { None }
+    }
+
+    /// The file of a log, if one is named and may be written.
+    pub fn log_file(&self, log: &FpText, force: bool) -> Result<Option<PathBuf>> {
+        let file = log.optional("log")?.map(PathBuf::from);
+        store::check_outputs(&[&self.file()], Kind::Log.at(&file), force)?;
+        Ok(file)
     }
 
     pub fn setting(&self) -> Setting<'_> {

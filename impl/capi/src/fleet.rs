@@ -3,6 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::num::NonZero;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use fieldproof::checked::action::Normalised;
@@ -45,6 +46,8 @@ pub struct FpFleetOptions {
     gain: f64,
     /// An MCAP file, or NULL.
     log: FpText,
+    /// Lets the log replace a file that is not an earlier log.
+    force: bool,
 }
 
 /// A callback, and the address of its data.
@@ -104,8 +107,8 @@ pub extern "C" fn fp_fleet_drive(
         ensure!(!missions.is_empty(), bad_argument("missions is empty"));
         let requests = missions.iter().map(|mission| need(mission.route, "a route")?.request(farm));
         let (requests, policy) = (requests.collect::<Result<Vec<_>>>()?, options.policy()?);
-        let create = |file: &str| FleetLog::create(file.as_ref(), &farm.setting());
-        let log = options.log.optional("log")?.map(create).transpose()?;
+        let create = |file: PathBuf| FleetLog::create(&file, &farm.setting());
+        let log = farm.log_file(&options.log, options.force)?.map(create).transpose()?;
         let FpFleetOptions { seed, gain, .. } = *options;
         let run = Run { seed, gain, repeat, policy: &*policy, log: log.as_ref(), ..farm.run() };
         let mut reports = Vec::new();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use fieldproof::drive::{Planned, Request};
 use fieldproof::farm::plan_file::{NamedVisit, PlanFile};
-use fieldproof::farm::{self, FORMAT};
+use fieldproof::farm::{self, FORMAT, route_file};
 use fieldproof::map::Pose;
 use fieldproof::map::geometry::angle;
 use fieldproof::route::{MOST_FIELDS, PathPoint, Visit};
@@ -115,6 +115,22 @@ pub extern "C" fn fp_route_json(
         let FpRoute { farm, planned, .. } = need(route, "route")?;
         let visits = planned.visits.iter().map(|&visit| NamedVisit::new(&farm.map, visit));
         Ok(serde_json::json!({ "format": FORMAT, "visits": Vec::from_iter(visits) }).to_string())
+    })
+}
+
+/// Writes the route as .csv, .gpx, .plan or .yaml, as `fieldproof plan --route` does, and gives the notes
+/// on that file, a line each. `force` lets it replace a file that is not an earlier route.
+#[unsafe(no_mangle)]
+pub extern "C" fn fp_route_write(
+    route: Option<&FpRoute>,
+    file: FpText,
+    force: bool,
+    notes: Option<&mut MaybeUninit<*mut c_char>>,
+) -> FpStatus {
+    give_text(notes, || {
+        let (FpRoute { farm, planned, .. }, file) = (need(route, "route")?, file.read("file")?);
+        let path = &planned.course.path;
+        Ok(route_file::write(&farm.map, path, &file.into(), &farm.file(), force)?.join("\n"))
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -39,6 +40,8 @@ pub struct FpSimulationOptions<'a> {
     log: FpText,
     /// A skill is blocked when the shield has held the vehicle for this long. 0 takes 10 s.
     blocked_s: f64,
+    /// Lets the log replace a file that is not an earlier log.
+    force: bool,
 }
 
 struct Transcript(String);
@@ -72,8 +75,8 @@ pub extern "C" fn fp_simulation_new(
             let pose = options.start.map_or(farm.map.home.pose, |&pose| pose.into());
             let standing = Job::standing(&farm.map.land, pose, &farm.params)?;
             let job = Job { conditions: farm.conditions, seed: options.seed, ..standing };
-            let create = |file: &str| Log::create(file.as_ref(), &farm.setting());
-            let mut watch = options.log.optional("log")?.map(create).transpose()?;
+            let create = |file: PathBuf| Log::create(&file, &farm.setting());
+            let mut watch = farm.log_file(&options.log, options.force)?.map(create).transpose()?;
             watch.iter_mut().for_each(|log| log.start_job(&job));
             let vehicle = SkillDrive::new(farm.server(options.blocked_s)?, job, &mut watch)?;
             Ok(Talk { vehicle, watch })

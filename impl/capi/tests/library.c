@@ -108,6 +108,18 @@ static void test_fleet(const FpMap *map, const FpMap *other, const char *digest)
     OK(fp_route_info(route, &info));
     CHECK(info.fields.count == 2 && info.points.items[info.points.count - 1].arc_m == info.length_m);
 
+    // A route is no log, and a log is no route.
+    OK(fp_route_write(route, "route.plan", false, &json));
+    CHECK(strstr(json, "mission items"));
+    fp_text_free(json);
+    FpMissions one = {&(FpMission){route}, 1};
+    FAILS(BAD_INPUT, "force", fp_fleet_drive(map, one, &(FpFleetOptions){.log = "route.plan"}, &json));
+    OK(fp_fleet_drive(map, one, &(FpFleetOptions){.log = "route.plan", .force = true}, &json));
+    fp_text_free(json);
+    FAILS(BAD_INPUT, "force", fp_route_write(route, "route.plan", false, &json));
+    OK(fp_route_write(route, "route.plan", true, &json));
+    fp_text_free(json);
+
     FpMission both[] = {{planned}, {route}};
     for (size_t at = 0; at < 2; at++) {
         OK(fp_fleet_drive(map, (FpMissions){&both[at], 1}, &(FpFleetOptions){.log = "fleet.mcap"}, &json));

@@ -30,7 +30,7 @@ mod prepare;
 pub mod report;
 mod run;
 mod shadow;
-mod trace;
+pub(crate) mod trace;
 mod window;
 
 pub use costs::{prices, prices_in};

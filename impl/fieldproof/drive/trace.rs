@@ -1,22 +1,21 @@
 //! The CSV of a run, with a row for each control step.
 //!
-//! Missions are driven at the same time, so each writes a part of its own. The parts are joined in
+//! Missions are driven at the same time, so the rows of each wait in a spool. They are joined in
 //! the order of the missions, and the whole moves into place at the end.
 
-use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use fieldproof_checked::automaton::State;
 use fieldproof_fleet::time_of;
 use fieldproof_fleet::{Course, Hindrance, Step, Watch};
 use fieldproof_map::Map;
-use tempfile::TempDir;
 
-use crate::store::Draft;
+use crate::store::{Block, Draft, Spool};
 
-const HEADER: &str = "mission,t,x,y,yaw,speed,lon,lat,curvature,base_curvature,base_speed,\
+pub(crate) const HEADER: &str = "mission,t,x,y,yaw,speed,lon,lat,curvature,base_curvature,base_speed,\
                       command_curvature,command_speed,obstacle_distance,cross_track,progress,slip,\
                       fuel_j,reward,violated,leg,hindrance\n";
 /// A mission's rows go to disk when they take this much.
@@ -25,7 +24,7 @@ const PART_BUFFER_BYTES: usize = 1 << 16;
 /// A trace that is being written. If it is dropped, nothing of it stays.
 pub struct Trace {
     whole: Draft,
-    parts: TempDir,
+    spool: Arc<Spool>,
 }
 
 /// The rows of one mission.
@@ -34,7 +33,8 @@ pub struct Part<'a> {
     mission: usize,
     /// The name of each field, as it stands between quotes.
     names: Vec<String>,
-    path: PathBuf,
+    spool: Arc<Spool>,
+    spooled: Vec<Block>,
     rows: Vec<u8>,
     written: io::Result<()>,
 }
@@ -43,8 +43,7 @@ impl Trace {
     /// Starts a trace beside the file that it will replace.
     pub fn new(path: &Path) -> Result<Self> {
         let whole = Draft::new(path, HEADER.as_bytes())?;
-        let parts = tempfile::tempdir_in(whole.folder()).with_context(|| whole.failure())?;
-        Ok(Self { whole, parts })
+        Ok(Self { whole, spool: Spool::beside(path)?.into() })
     }
 
     /// Moves the trace into place.
@@ -54,25 +53,23 @@ impl Trace {
 
     /// What writes the rows of a mission.
     pub fn part<'a>(&self, map: &'a Map, mission: usize) -> Part<'a> {
-        let path = self.parts.path().join(mission.to_string());
-        Part { map, mission, names: Vec::new(), path, rows: Vec::new(), written: Ok(()) }
+        let (spool, (names, spooled, rows)) = (Arc::clone(&self.spool), Default::default());
+        Part { map, mission, names, spool, spooled, rows, written: Ok(()) }
     }
 
     /// Appends the rows of the next mission.
-    pub fn append(&self, mut part: Part) -> Result<()> {
-        part.flush();
+    pub fn append(&self, Part { spooled, rows, written, .. }: Part) -> Result<()> {
         let mut whole = self.whole.file();
-        let copied = part.written.and_then(|()| io::copy(&mut File::open(&part.path)?, &mut whole));
-        copied.and_then(|_| fs::remove_file(&part.path)).with_context(|| self.whole.failure())
+        let mut blocks = spooled.into_iter().map(|block| self.spool.take(block)).chain([Ok(rows)]);
+        let copied = written.and_then(|()| blocks.try_for_each(|rows| whole.write_all(&rows?)));
+        copied.with_context(|| self.whole.failure())
     }
 }
 
 impl Part<'_> {
-    /// No file stays open, since there may be more slots than a process may have files.
     fn flush(&mut self) {
         if self.written.is_ok() {
-            let file = File::options().create(true).append(true).open(&self.path);
-            self.written = file.and_then(|mut file| file.write_all(&self.rows));
+            self.written = self.spool.put(&self.rows).map(|block| self.spooled.push(block));
         }
         self.rows.clear();
     }

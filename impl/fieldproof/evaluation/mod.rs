@@ -7,7 +7,7 @@ pub mod tables;
 mod verdicts;
 
 use fieldproof_fleet::Stages;
-use fieldproof_fleet::evaluation::{Evaluation, METRICS, Metric};
+use fieldproof_fleet::evaluation::{Evaluation, Metric, metrics};
 use fieldproof_map::Map;
 use fieldproof_map::survey::Skipped;
 use serde::Serialize;
@@ -82,7 +82,7 @@ impl<'a> Report<'a> {
             policy,
             safety_verdict: verdicts::safety(evaluation),
             verdicts: evaluation.protocol.iter().flat_map(verdicts::of).collect(),
-            metrics: &METRICS,
+            metrics: metrics(evaluation.is_electric),
             not_measured: &NOT_MEASURED,
             evaluation,
             map,
@@ -134,10 +134,10 @@ impl<'a> Report<'a> {
             "A dash stands where no run gives a value, and n where only so many missions do."
                 .into(),
         ];
-        let counted = if self.evaluation.has_costs() {
-            "Fuel, energy, time and regret count"
-        } else {
-            "The time ratio counts"
+        let counted = match (self.evaluation.has_costs(), self.evaluation.is_electric) {
+            (true, false) => "Fuel, energy, time and regret count",
+            (true, true) => "Energy, time and regret count",
+            (false, _) => "The time ratio counts",
         };
         notes.push(format!(
             "{counted} complete runs only. A mission without a feasible plan has failed."

@@ -2,8 +2,7 @@
 
 use fieldproof_fleet::evaluation::missions::SIZES;
 use fieldproof_fleet::evaluation::{
-    Cell, Condition, ENTRANTS, Entrant, GAINS, Group, METRICS, Metric, Protocol, Shown, Suite,
-    Track,
+    Cell, Condition, ENTRANTS, Entrant, GAINS, Group, Metric, Protocol, Shown, Suite, Track,
 };
 use fieldproof_map::picture::Picture;
 use fieldproof_route::tour::Planner;
@@ -13,13 +12,14 @@ use super::plot::{BLUE, GREY, Look, ORANGE, Series, legend, plot};
 use super::tables::{self, Table, heading, shown};
 use super::{Report, count, name};
 
-const PLOTTED: [&str; 9] = [
+const PLOTTED: [&str; 10] = [
     "success",
     "cross_track_rms_m",
     "cross_track_max_m",
     "crop_m2",
     "ground_kj_per_km",
     "fuel_l",
+    "battery_kwh",
     "interventions",
     "time_ratio",
     "regret",
@@ -33,7 +33,7 @@ impl Report<'_> {
             h1 { "Evaluation of the policy " em { (self.policy) } }
             @for sentence in self.preface() { p .preface { (sentence) } }
             (self.safety())
-            @if let Some(protocol) = protocol { (self.answers()) (gain_plots(protocol)) }
+            @if let Some(protocol) = protocol { (self.answers()) (gain_plots(protocol, self.evaluation.is_electric)) }
             @if let Some(suite) = suite { (regret_plots(suite)) }
             @if let Some(protocol) = protocol { (self.tracks(&protocol.shown)) }
             section #tables {
@@ -109,7 +109,9 @@ impl Report<'_> {
     fn method(&self) -> Markup {
         let row = |metric: &Metric| vec![heading(metric), metric.key.clone(), metric.over.into()];
         let head = ["Metric", "Key in the JSON", "Taken over"].map(String::from).into();
-        let of_costs = METRICS.iter().filter(|_| self.evaluation.has_costs());
+        let of_costs =
+            tables::listed(self.evaluation.is_electric).filter(|_| self.evaluation.has_costs());
+        let source = if self.evaluation.is_electric { "battery's energy" } else { "fuel" };
         let of_safety = self.evaluation.safety.iter().flat_map(|it| it.metrics);
         let of_safety = of_safety.filter(|&it| !of_costs.clone().any(|other| other == it));
         let rows = [head].into_iter().chain(of_costs.clone().chain(of_safety).map(row)).collect();
@@ -119,7 +121,7 @@ impl Report<'_> {
                 p {
                     "The gain scales the policy's correction to the reference driver, so gain 0 is that driver alone. "
                     "The time ratio is to the optimal plan with the reference driver under the same conditions and noise. "
-                    @if self.evaluation.has_costs() { "Regret is (J − J*) / J*, where J is the fuel and the weighted ground energy, and J* is that of the same drive." }
+                    @if self.evaluation.has_costs() { "Regret is (J − J*) / J*, where J is the " (source) " and the weighted ground energy, and J* is that of the same drive." }
                 }
                 p {
                     "Shares have Wilson's interval, and means Student's t. Runs of one mission share a route, so they are pooled into one number first, and only the count of missions narrows an interval. "
@@ -132,7 +134,8 @@ impl Report<'_> {
     }
 }
 
-fn gain_plots(protocol: &Protocol) -> Markup {
+fn gain_plots(protocol: &Protocol, is_electric: bool) -> Markup {
+    let listed = |key| tables::listed(is_electric).find(|metric| metric.key == key);
     let look = |cell: &Cell| Look {
         colour: if cell.soil == Condition::Wet { BLUE } else { ORANGE },
         is_dashed: cell.noise,
@@ -147,7 +150,7 @@ fn gain_plots(protocol: &Protocol) -> Markup {
             p { "Each field alone, on a frozen plan. Bars are 95 % intervals, and an axis need not start at 0." }
             (legend(tables::curves(protocol).map(|cells| (look(&cells[0]), tables::setting(&cells[0])))))
             div .plots {
-                @for metric in PLOTTED.into_iter().filter_map(Metric::of) {
+                @for metric in PLOTTED.into_iter().filter_map(listed) {
                     @let curves: Vec<Series> = tables::curves(protocol).map(|cells| series(metric, cells)).collect();
                     (plot(&heading(metric), "gain", &GAINS, &curves))
                 }

@@ -2,15 +2,15 @@
 
 use fieldproof_fleet::evaluation::statistics::Estimate;
 use fieldproof_fleet::evaluation::{
-    Cell, Condition, Entrant, Group, METRICS, Metric, NOISY_RUNS, Protocol, Row, Safety,
-    SafetyCell, Suite, Summary, Track,
+    Cell, Condition, Entrant, Group, Metric, NOISY_RUNS, Protocol, Row, Safety, SafetyCell, Suite,
+    Summary, Track, metrics,
 };
 use fieldproof_fleet::traffic::Incidents;
 
 use super::{count, name};
 
 /// The metrics that only the suite's tables show. The JSON has each metric in both parts.
-const SUITE_ONLY: [&str; 10] = [
+const SUITE_ONLY: [&str; 11] = [
     "coverage",
     "stuck_per_100",
     "collisions_per_100",
@@ -19,6 +19,7 @@ const SUITE_ONLY: [&str; 10] = [
     "edge_band_m2",
     "edge_band_ratio",
     "fuel_l_per_km",
+    "battery_kwh_per_km",
     "objective_mj",
     "time_min",
 ];
@@ -33,6 +34,15 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
+/// The metrics that are shown. The litres of an electric vehicle are only in the JSON.
+pub(super) fn listed(is_electric: bool) -> impl Iterator<Item = &'static Metric> + Clone {
+    metrics(is_electric).iter().filter(move |it| !(is_electric && it.key.starts_with("fuel_")))
+}
+
+fn is_electric(summary: &Summary) -> bool {
+    summary.metrics.contains_key("battery_kwh")
+}
+
 /// One table for each soil, without and with noise, with a column for each gain.
 pub fn protocol(protocol: &Protocol) -> Vec<Table> {
     let table = |cells: &[Cell]| {
@@ -41,7 +51,8 @@ pub fn protocol(protocol: &Protocol) -> Vec<Table> {
             format!("Protocol, {}, {} of each mission", setting(&cells[0]), count(runs, "run"));
         let columns: Vec<_> =
             cells.iter().map(|it| (format!("gain {}", it.gain), &it.summary)).collect();
-        scores(title, &columns, METRICS.iter().filter(|it| !SUITE_ONLY.contains(&&it.key[..])))
+        let listed = listed(is_electric(&cells[0].summary));
+        scores(title, &columns, listed.filter(|it| !SUITE_ONLY.contains(&&it.key[..])))
     };
     curves(protocol).map(table).collect()
 }
@@ -71,7 +82,7 @@ pub fn by_group(suite: &Suite, entrant: Entrant, condition: Condition) -> Table 
 
 /// A few scores under a condition: of each entrant, and of the driving track by size and split.
 pub fn headlines(suite: &Suite, condition: Condition) -> Table {
-    let metrics = || HEADLINES.into_iter().filter_map(Metric::of);
+    let headlines = || HEADLINES.into_iter().filter_map(Metric::of);
     let is_shown = |row: &&Row| {
         row.condition == condition
             && (row.group == Group::All || row.entrant.track == Track::Driving)
@@ -82,11 +93,13 @@ pub fn headlines(suite: &Suite, condition: Condition) -> Table {
         } else {
             format!("  {}", group(row.group))
         };
-        let cells = metrics().map(|metric| cell(metric, &row.summary));
+        let cells = headlines().map(|metric| cell(metric, &row.summary));
         [label, row.summary.missions.to_string()].into_iter().chain(cells).collect()
     };
-    let head =
-        ["Track and plan", "Missions"].map(String::from).into_iter().chain(metrics().map(heading));
+    let head = ["Track and plan", "Missions"]
+        .map(String::from)
+        .into_iter()
+        .chain(headlines().map(heading));
     let rows = [head.collect()].into_iter().chain(suite.rows.iter().filter(is_shown).map(line));
     Table { title: format!("Suite, {}", name(condition)), rows: rows.collect() }
 }
@@ -134,7 +147,7 @@ fn line(label: String, columns: &[Column], cell: impl Fn(&Column) -> String) -> 
 }
 
 fn full(title: String, columns: &[Column]) -> Table {
-    let mut table = scores(title, columns, METRICS.iter());
+    let mut table = scores(title, columns, listed(columns.iter().any(|(_, it)| is_electric(it))));
     let least = |(_, it): &Column| it.least_obstacle_m.map_or("–".into(), |m| format!("{m:.2}"));
     table.rows.push(line("Nearest obstacle in any run, m".into(), columns, least));
     table

@@ -3,6 +3,7 @@
 pub mod map_report;
 pub mod plan_file;
 pub mod plan_report;
+pub mod route_file;
 
 use std::path::{Path, PathBuf};
 

@@ -13,6 +13,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::plan_file::NamedVisit;
+use crate::store::Kind;
 
 /// What `plan --json` prints. `plan --check` reads it back.
 #[derive(Clone, Debug, Serialize)]
@@ -182,7 +183,7 @@ impl PlanReport {
                 json!({"order": order, "field": field, "entry": entry, "direction": direction}),
             );
         }
-        features.finish()
+        Kind::Plan.seal(features.finish())
     }
 }
 

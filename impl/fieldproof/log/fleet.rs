@@ -3,8 +3,6 @@
 //! The file has them in their order. The mission whose turn it is writes to it, and each later one
 //! keeps its records in a file without a name, of which a kill leaves nothing behind.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -14,7 +12,7 @@ use fieldproof_fleet::Job;
 use super::records::Record;
 use super::writer::{Flush, Writer};
 use super::{Recorder, Setting, Sink};
-use crate::store::Draft;
+use crate::store::{Block, Spool};
 
 /// A mission hands its records on when they take this much.
 const BLOCK_BYTES: usize = 1 << 16;
@@ -22,7 +20,7 @@ const BLOCK_BYTES: usize = 1 << 16;
 /// The log of a fleet. Its bytes do not depend on threads, slots or the order of driving.
 pub struct FleetLog {
     turn: Mutex<Turn>,
-    spool: Mutex<Spool>,
+    spool: Spool,
 }
 
 /// The file, and the mission that may write to it.
@@ -31,18 +29,11 @@ struct Turn {
     mission: usize,
 }
 
-struct Spool {
-    file: File,
-    /// The count of its blocks that still wait.
-    blocks: usize,
-}
-
 /// The records of one mission that are not in the log yet.
 pub struct Part<'a> {
     log: &'a FleetLog,
     mission: usize,
-    /// Where each of its blocks is in the spool, and how long.
-    spooled: Vec<(u64, usize)>,
+    spooled: Vec<Block>,
     /// For each record its time, kind, length and message.
     block: Vec<u8>,
     /// Whether all before is written, so that its records go straight to the file.
@@ -54,9 +45,8 @@ impl FleetLog {
     /// A log that replaces an earlier file when it is closed.
     pub fn create(path: &Path, setting: &Setting) -> Result<Self> {
         let writer = Writer::new(path, setting, Flush::Growing)?;
-        let file = tempfile::tempfile_in(Draft::new(path, &[])?.folder())?;
         let turn = Mutex::new(Turn { writer, mission: 0 });
-        Ok(Self { turn, spool: Mutex::new(Spool { file, blocks: 0 }) })
+        Ok(Self { turn, spool: Spool::beside(path)? })
     }
 
     /// The onlooker of a mission. Missions count from 0.
@@ -98,34 +88,19 @@ impl Part<'_> {
         }
         drop(turn);
         let packed = lz4::block::compress(&self.block, None, true)?;
-        let spool = &mut *lock(&self.log.spool);
-        self.spooled.push((spool.file.seek(SeekFrom::End(0))?, packed.len()));
-        spool.blocks += 1;
         self.block.clear();
-        Ok(spool.file.write_all(&packed)?)
+        self.spooled.push(self.log.spool.put(&packed)?);
+        Ok(())
     }
 
     fn write_to(&mut self, writer: &mut Writer) -> Result<()> {
-        for (start, length) in self.spooled.drain(..) {
-            let packed = lock(&self.log.spool).take(start, length)?;
+        for block in self.spooled.drain(..) {
+            let packed = self.log.spool.take(block)?;
             write_block(&lz4::block::decompress(&packed, None)?, writer)?;
         }
         write_block(&self.block, writer)?;
         self.block.clear();
         Ok(())
-    }
-}
-
-impl Spool {
-    fn take(&mut self, start: u64, length: usize) -> Result<Vec<u8>> {
-        let mut packed = vec![0; length];
-        self.file.seek(SeekFrom::Start(start))?;
-        self.file.read_exact(&mut packed)?;
-        self.blocks -= 1;
-        if self.blocks == 0 {
-            self.file.set_len(0)?;
-        }
-        Ok(packed)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Orchards as a user asks for them: from a file, with a trace, a log and Lean looking on.
 
 pub mod file;
-mod trace;
+pub(crate) mod trace;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use crate::drive::{Models, Shadowed};
 use crate::log::{Log, Setting};
-use crate::store;
+use crate::store::{self, checksum};
 use trace::Trace;
 
 /// Who looks on at a run.
@@ -30,6 +30,15 @@ pub struct Onlookers<'a> {
     pub log: Option<&'a Path>,
     /// Where a picture goes.
     pub svg: Option<&'a Path>,
+}
+
+impl Onlookers<'_> {
+    /// Asks [`store::check_outputs`] about their files. `input` is that of the orchard.
+    pub fn check_outputs(&self, input: &Option<PathBuf>, force: bool) -> Result<()> {
+        let [trace, log, svg] = [self.trace, self.log, self.svg].map(|it| it.map(PathBuf::from));
+        let outputs = store::Kind::OrchardTrace.at(&trace).chain(store::Kind::Log.at(&log));
+        store::check_outputs(&[input], outputs.chain(store::Kind::Picture.at(&svg)), force)
+    }
 }
 
 /// A run with what the shadow made of it.
@@ -62,11 +71,23 @@ pub fn refuse_grip(grip: Grip) -> Result<()> {
     Ok(())
 }
 
-/// Writes the [`masks::files`] into a folder, never over the `input`, and gives their paths.
-pub fn write_masks(block: &Block, folder: &Path, input: &Option<PathBuf>) -> Result<Vec<PathBuf>> {
-    let files = masks::files(block)?;
+/// Writes the [`masks::files`] into a folder, if [`store::check_outputs`] agrees, and gives their paths.
+pub fn write_masks(
+    block: &Block,
+    folder: &Path,
+    input: &Option<PathBuf>,
+    force: bool,
+) -> Result<Vec<PathBuf>> {
+    let mut files = masks::files(block)?;
     let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
-    store::refuse_overwrites(&[input], &paths)?;
+    let kinds = [store::Kind::MaskImage, store::Kind::MaskYaml].into_iter().cycle();
+    store::check_outputs(&[input], kinds.zip(&paths), force)?;
+    for [(_, image), (_, yaml)] in files.as_chunks_mut().0 {
+        // Not each reader of a PGM takes a comment, so the YAML holds the checksum of the image.
+        let of_image = checksum::of(store::Kind::MaskImage, &[image]);
+        *yaml =
+            store::Kind::MaskYaml.seal(format!("{}# {of_image}\n", str::from_utf8(yaml)?)).into();
+    }
     store::replace(paths.iter().cloned().zip(files.iter().map(|(_, bytes)| &bytes[..])))?;
     Ok(paths)
 }

@@ -11,7 +11,7 @@ use fieldproof_orchard::Block;
 
 use crate::store::Draft;
 
-const HEADER: &str = "mission,t,x,y,yaw,speed,along,across,curvature,command_curvature,\
+pub(crate) const HEADER: &str = "mission,t,x,y,yaw,speed,along,across,curvature,command_curvature,\
                       command_speed,obstacle_distance,violated,contact\n";
 
 /// A trace that is being written. If it is dropped, nothing of it stays.

@@ -211,7 +211,9 @@ impl<'a> Drive<'a> {
     pub fn finish(self, ending: Ending) -> (Score, Slot<'a>) {
         let (course, ground_weight) = (&self.job.course, self.slot.params.reward.ground_weight);
         let coverage = self.slot.tracker.coverage(course);
-        let score = self.tally.score(ending, coverage, course.path.reference_time_s, ground_weight);
+        let (time_s, is_electric) =
+            (course.path.reference_time_s, self.slot.params.vehicle.drive.electric);
+        let score = self.tally.score(ending, coverage, time_s, ground_weight, is_electric);
         (Score { traffic: self.slot.traffic.encounters().cloned(), ..score }, self.slot)
     }
 

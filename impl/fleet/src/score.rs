@@ -51,8 +51,11 @@ pub struct Score {
     pub reference_time_s: f64,
     /// The fuel and the weighted ground energy: what the planner minimises.
     pub objective_j: f64,
-    /// The fuel in litres.
+    /// The fuel in litres. Of an electric vehicle, the petrol that holds as much energy.
     pub fuel_l: f64,
+    /// What an electric vehicle drew from its battery.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub battery_kwh: Option<f64>,
     /// The distance from the path.
     pub cross_track_m: Spread,
     /// The root mean square of the change of the normalised command in a step.
@@ -244,6 +247,7 @@ impl Tally {
         coverage: f64,
         reference_time_s: f64,
         ground_weight: f64,
+        is_electric: bool,
     ) -> Score {
         let (totals, sums) = (&self.totals, self.cross_track_m);
         let steps = totals.steps.max(1) as f64;
@@ -267,6 +271,7 @@ impl Tally {
             reference_time_s,
             objective_j: totals.fuel_j + ground_weight * totals.ground_j,
             fuel_l: totals.fuel_j / Energy::LITRE_J,
+            battery_kwh: is_electric.then_some(totals.fuel_j / Energy::KWH_J),
             cross_track_m: Spread {
                 mean: sums.mean / steps,
                 rms: (sums.rms / steps).sqrt(),

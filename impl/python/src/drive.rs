@@ -10,6 +10,7 @@ use fieldproof::log::Log;
 use fieldproof::map;
 use fieldproof::sim::Object;
 use fieldproof::sim::params::within;
+use fieldproof::store::Kind;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -50,7 +51,7 @@ impl Drive {
     #[pyo3(signature = (
         map, fields=None, *, plan=None, params=None, conditions=None, action="residual", gain=1.0,
         unshielded_baseline=false, unguarded_baseline=false,
-        fault=None, scenario=None, traffic=None, seed=0, log=None,
+        fault=None, scenario=None, traffic=None, seed=0, log=None, force=false,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -69,9 +70,10 @@ impl Drive {
         traffic: Option<Traffic>,
         #[pyo3(from_py_with = whole)] seed: u64,
         log: Option<PathBuf>,
+        force: bool,
     ) -> Result<Self> {
         within("gain", gain, 0.0..=1.0)?;
-        map.refuse_overwrites(&scenario, &log)?;
+        map.check_outputs(&scenario, Kind::Log.at(&log), force)?;
         let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());
         let (request, action) =
             (conditions::request(&map.map, fields, plan)?, word("action", action)?);

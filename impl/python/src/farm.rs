@@ -152,7 +152,7 @@ impl Map {
 
     /// The same in longitude and latitude.
     fn geojson(&self, py: Python) -> String {
-        py.detach(|| Features::of_map(&self.map).finish())
+        py.detach(|| store::Kind::Map.seal(Features::of_map(&self.map).finish()))
     }
 
     fn __repr__(&self) -> String {
@@ -210,15 +210,20 @@ impl Map {
         Ok(Some(log))
     }
 
-    /// Refuses to write over its file or that of a scenario, or twice to one file.
-    pub fn refuse_overwrites<'a>(
+    /// The file that it was read from.
+    pub fn file(&self) -> Option<PathBuf> {
+        if let Source::File(file) = &self.source { Some(file.clone()) } else { None }
+    }
+
+    /// [`store::check_outputs`], with its file and that of a scenario as the inputs.
+    pub fn check_outputs<'a>(
         &self,
         scenario: &Option<Bound<PyAny>>,
-        outputs: impl IntoIterator<Item = &'a PathBuf>,
+        outputs: impl IntoIterator<Item = store::Output<'a>>,
+        force: bool,
     ) -> anyhow::Result<()> {
-        let own = if let Source::File(file) = &self.source { Some(file.clone()) } else { None };
         let scenario = scenario.as_ref().and_then(|given| given.extract().ok());
-        store::refuse_overwrites(&[&own, &scenario], outputs)
+        store::check_outputs(&[&self.file(), &scenario], outputs, force)
     }
 
     fn figures(&self, py: Python) -> Result<MapReport> {

@@ -9,7 +9,7 @@ use fieldproof::drive::{Request, Run, Trace};
 use fieldproof::fleet::BuiltIn;
 use fieldproof::log::{self, FleetLog, Reader};
 use fieldproof::sim::params::within;
-use fieldproof::store;
+use fieldproof::store::{self, Kind};
 use pyo3::prelude::*;
 
 use crate::caller::attended;
@@ -27,13 +27,14 @@ use crate::values::{plain, whole};
 /// "weave". Its `gain`
 /// is 1 unless it is given. `fault` is a kind and a time, as `("dead_scan", 20)`. `scenario` is a
 /// file or such a dict, and `traffic` generates objects.
-/// `log`, `trace` and `svg` are files to write. A mission that fails is a result, not an exception.
+/// `log`, `trace` and `svg` are files to write, and `force` lets them replace files of another kind.
+/// A mission that fails is a result, not an exception.
 #[pyfunction]
 #[pyo3(signature = (
     map, fields=None, *, each_field=false, plan=None, params=None, conditions=None, policy=None,
     gain=None, unshielded_baseline=false, unguarded_baseline=false,
     fault=None, scenario=None, traffic=None, seed=0, repeat=1,
-    log=None, trace=None, svg=None, threads=None,
+    log=None, trace=None, svg=None, threads=None, force=false,
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn run<'py>(
@@ -57,8 +58,10 @@ fn run<'py>(
     trace: Option<PathBuf>,
     svg: Option<PathBuf>,
     #[pyo3(from_py_with = whole)] threads: Option<NonZero<u8>>,
+    force: bool,
 ) -> Result<Bound<'py, PyAny>> {
-    map.refuse_overwrites(&scenario, log.iter().chain(&trace).chain(&svg))?;
+    let outputs = Kind::Log.at(&log).chain(Kind::Trace.at(&trace)).chain(Kind::Picture.at(&svg));
+    map.check_outputs(&scenario, outputs, force)?;
     let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());
     let skipped = if fields.is_none() && plan.is_none() { &map.map.skipped[..] } else { &[] };
     let requests = missions(conditions::request(&map.map, fields, plan)?, each_field)?;

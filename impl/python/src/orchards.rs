@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 use fieldproof::orchard::{self, Onlookers, Settings, Trial};
-use fieldproof::store;
+use fieldproof::store::{self, Kind};
 use pyo3::prelude::*;
 
 use crate::caller::attended;
@@ -60,7 +60,7 @@ impl Orchard {
     ///
     /// The arguments are those of `fieldproof.run`, but that the conditions have no `grip`.
     #[pyo3(signature = (
-        *, conditions=None, fault=None, seed=0, log=None, trace=None, svg=None,
+        *, conditions=None, fault=None, seed=0, log=None, trace=None, svg=None, force=false,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn run<'py>(
@@ -72,14 +72,15 @@ impl Orchard {
         log: Option<PathBuf>,
         trace: Option<PathBuf>,
         svg: Option<PathBuf>,
+        force: bool,
     ) -> Result<Bound<'py, PyAny>> {
-        store::refuse_overwrites(&[&self.file], log.iter().chain(&trace).chain(&svg))?;
         let conditions = conditions.unwrap_or_default();
         orchard::refuse_grip(conditions.grip())?;
         let (conditions, fault) = (conditions.drawn(seed)?, conditions::fault(fault)?);
         let [trace, log, svg] = [&trace, &log, &svg].map(Option::as_deref);
+        let onlookers = Onlookers { shadow: None, trace, log, svg };
+        onlookers.check_outputs(&self.file, force)?;
         let watched = attended(py, Some(NonZero::<u8>::MIN), |caller| {
-            let onlookers = Onlookers { shadow: None, trace, log, svg };
             orchard::run(
                 &self.orchard,
                 &Settings { conditions, seed, fault },
@@ -92,15 +93,16 @@ impl Orchard {
 
     /// The first turn of the ladder to an aisle `offset_m` to the left, within `room_m` of headland,
     /// as `fieldproof orchard turn --json` gives it. `svg` is a file to draw it in.
-    #[pyo3(signature = (offset_m, room_m, *, svg=None))]
+    #[pyo3(signature = (offset_m, room_m, *, svg=None, force=false))]
     fn turn<'py>(
         &self,
         py: Python<'py>,
         offset_m: f64,
         room_m: f64,
         svg: Option<PathBuf>,
+        force: bool,
     ) -> Result<Bound<'py, PyAny>> {
-        store::refuse_overwrites(&[&self.file], &svg)?;
+        store::check_outputs(&[&self.file], Kind::Picture.at(&svg), force)?;
         let orchard::Orchard { machine, block, .. } = &self.orchard;
         let trial = py.detach(|| Trial::new(machine, offset_m, room_m, block.pitch_m))?;
         if let Some(path) = svg {
@@ -110,8 +112,9 @@ impl Orchard {
     }
 
     /// Writes the keep-out and the speed mask for Nav2 into a folder, and gives their files.
-    fn write_masks(&self, py: Python, folder: PathBuf) -> Result<Vec<PathBuf>> {
-        Ok(py.detach(|| orchard::write_masks(&self.orchard.block, &folder, &self.file))?)
+    #[pyo3(signature = (folder, *, force=false))]
+    fn write_masks(&self, py: Python, folder: PathBuf, force: bool) -> Result<Vec<PathBuf>> {
+        Ok(py.detach(|| orchard::write_masks(&self.orchard.block, &folder, &self.file, force))?)
     }
 }
 

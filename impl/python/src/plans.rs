@@ -1,8 +1,10 @@
 //! Plans on a map.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use fieldproof::farm::plan_report::{PlanReport, Subject};
+use fieldproof::farm::route_file;
 use fieldproof::map;
 use fieldproof::route::{Mission, PathPoint, Start};
 use pyo3::prelude::*;
@@ -18,6 +20,7 @@ use crate::values::{self, Table, plain, whole};
 #[pyclass(module = "fieldproof", frozen)]
 pub struct Plan {
     map: Arc<map::Map>,
+    map_file: Option<PathBuf>,
     report: PlanReport,
 }
 
@@ -77,6 +80,14 @@ impl Plan {
         self.report.geojson(&self.map)
     }
 
+    /// Writes its route as .csv, .gpx, .plan or .yaml, as `fieldproof plan --route` does, and gives
+    /// the notes on that file.
+    #[pyo3(signature = (file, *, force=false))]
+    fn write_route(&self, py: Python, file: PathBuf, force: bool) -> Result<Vec<String>> {
+        let Self { map, map_file, report } = self;
+        Ok(py.detach(|| route_file::write(map, &report.path, &file, map_file, force))?)
+    }
+
     fn __repr__(&self) -> String {
         format!("<fieldproof.Plan of {}>", self.report.summary())
     }
@@ -110,13 +121,14 @@ fn plan(
     let start = start.map(values::pose).transpose()?.map_or(Start::Home, Start::at);
     let (planner, search) = search(planner, seed, effort)?;
     let prices = prices(py, map, cost, params, conditions, seed)?;
+    let map_file = map.file();
     let (map, limits) = (map.map.clone(), params.limits(conditions.unwrap_or_default().grip()));
     long(py, move |_| {
         let mission = Mission::new(&map, &prices, &request.fields, &start)?;
         let given = request.visits.map(|visits| mission.judge(&visits)).transpose()?;
         let subject = given.map_or(Subject::Planner(planner), Subject::Given);
         let report = PlanReport::new(&map, &mission, subject, &search, &limits)?;
-        Ok(Plan { map: map.clone(), report })
+        Ok(Plan { map: map.clone(), map_file, report })
     })
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use fieldproof::fleet::Job;
 use fieldproof::fleet::skills::{Server, Settings, Skill, SkillDrive};
 use fieldproof::skills::{Line, Talk};
+use fieldproof::store::Kind;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -33,7 +34,7 @@ impl Skills {
     #[new]
     #[pyo3(signature = (
         map, *, params=None, conditions=None, start=None, scenario=None, speed_cap_mps=None,
-        blocked_s=10.0, seed=0, log=None,
+        blocked_s=10.0, seed=0, log=None, force=false,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -47,8 +48,9 @@ impl Skills {
         blocked_s: f64,
         #[pyo3(from_py_with = whole)] seed: u64,
         log: Option<PathBuf>,
+        force: bool,
     ) -> Result<Self> {
-        map.refuse_overwrites(&scenario, &log)?;
+        map.check_outputs(&scenario, Kind::Log.at(&log), force)?;
         let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());
         let settings = Settings { speed_cap_mps, blocked_s, grip: conditions.grip() };
         settings.check(&params)?;

@@ -36,6 +36,8 @@ pub struct Energy {
 impl Energy {
     /// The energy in a litre of petrol.
     pub const LITRE_J: f64 = 43.4e6 * 0.745;
+    /// The energy in a kilowatt-hour.
+    pub const KWH_J: f64 = 3.6e6;
 
     /// What is lost at the ground: slip, side slip and ruts.
     pub fn ground_j(&self) -> f64 {

@@ -155,6 +155,8 @@ pub struct Drive {
     pub efficiency: f64,
     /// The frontal area times the drag coefficient.
     pub drag_area_m2: f64,
+    /// Whether the fuel is a battery's charge, which reports give in kWh. It changes no drive.
+    pub electric: bool,
 }
 
 impl Default for Drive {
@@ -169,6 +171,7 @@ impl Default for Drive {
             spin_w: 633.9,
             efficiency: 0.22,
             drag_area_m2: 1.8,
+            electric: false,
         }
     }
 }

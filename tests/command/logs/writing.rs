@@ -31,7 +31,7 @@ fn a_run_writes_the_same_bytes_on_any_threads_and_slots_and_they_replay() {
         let ran = folder.run(&format!("{run} --repeat 2 --noise --policy random --json {options}"));
         ran.exits(1).json()
     };
-    let report = run("--log log --threads 1 --order as-queued");
+    let report = run("--log log --force --threads 1 --order as-queued");
     run("--log again --threads 2 --slots 3");
     assert!(fs::read(folder.path("log")).unwrap() == fs::read(folder.path("again")).unwrap());
     assert_eq!(run("")["digest"], report["digest"]);
@@ -49,7 +49,8 @@ fn a_run_that_is_interrupted_or_killed_leaves_its_log_and_loses_no_earlier_one()
     for signal in ["INT", "KILL"] {
         let folder = on_small_farm();
         folder.write("log.partial-1.mcap", "left by a kill");
-        let mut command = folder.command("run 007 --map farm.geojson --repeat 100000 --log log");
+        let mut command =
+            folder.command("run 007 --map farm.geojson --repeat 100000 --log log --force");
         let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let started = (0..6000).any(|_| {
             std::thread::sleep(Duration::from_millis(10));
@@ -76,7 +77,7 @@ fn a_run_that_does_not_start_keeps_the_old_file() {
         ("--log farm.geojson", "farm.geojson"),
         ("--log .", "not a regular file"),
     ] {
-        folder.run(&format!("run --map farm.geojson {options}")).exits(2).says(&[cause]);
+        folder.run(&format!("run --map farm.geojson --force {options}")).exits(2).says(&[cause]);
         assert_eq!((folder.read("log"), count_files(&folder)), ("old".into(), 2));
     }
 }
@@ -85,7 +86,8 @@ fn a_run_that_does_not_start_keeps_the_old_file() {
 fn a_log_that_cannot_be_written_is_an_error_and_one_without_a_decision_a_finding() {
     let folder = on_small_farm();
     folder.run("run 007 --map farm.geojson").exits(0);
-    let full = "trap '' XFSZ; ulimit -f 100; fieldproof run 007 --map farm.geojson --log log";
+    let full =
+        "trap '' XFSZ; ulimit -f 100; fieldproof run 007 --map farm.geojson --log log --force";
     folder.shell(full).exits(2).says(&["cannot write the log", "log.partial-1.mcap"]);
     assert_eq!(folder.read("log"), "old");
 

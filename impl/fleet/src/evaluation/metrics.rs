@@ -66,10 +66,18 @@ impl Sample<'_> {
 
 /// Each metric, in the order of a table. A sum that a failure cuts short, such as the fuel, is
 /// taken over complete runs only, so that failing early does not look thrifty.
-pub static METRICS: LazyLock<Vec<Metric>> = LazyLock::new(|| {
-    let groups = [successes(), tracking(), costs(), interventions()];
-    groups.into_iter().flatten().collect()
-});
+pub static METRICS: LazyLock<Vec<Metric>> = LazyLock::new(|| listed(false));
+static ELECTRIC_METRICS: LazyLock<Vec<Metric>> = LazyLock::new(|| listed(true));
+
+/// The [`METRICS`], and for an electric vehicle those of its battery too.
+pub fn metrics(is_electric: bool) -> &'static [Metric] {
+    if is_electric { &ELECTRIC_METRICS } else { &METRICS }
+}
+
+fn listed(is_electric: bool) -> Vec<Metric> {
+    let all = [successes(), tracking(), costs(), interventions()].into_iter().flatten();
+    all.filter(|metric| is_electric || !metric.key.starts_with("battery_")).collect()
+}
 
 /// Each metric of the drives among objects.
 pub(super) static SAFETY_METRICS: LazyLock<Vec<Metric>> = LazyLock::new(|| {
@@ -186,6 +194,7 @@ fn costs() -> Vec<Metric> {
     let compared = "complete runs whose reference drive is complete";
     let regret =
         |run: &Sample| Some(regret(run.complete()?.objective_j, run.reference?.objective_j));
+    let battery_kwh = |score: &Score| score.battery_kwh.unwrap_or(f64::NAN);
     let unshaped = |run: &Sample| Some(run.score?.totals.reward.unshaped);
     vec![
         complete(["edge_band_m2", "Crop in the edge band"], "m²", |it| it.totals.edge_band_m2),
@@ -199,6 +208,8 @@ fn costs() -> Vec<Metric> {
         per_km(["ground_kj_per_km", "Ground energy"], "kJ/km", |it| it.totals.ground_j / 1e3),
         complete(["fuel_l", "Fuel"], "l", |it| it.fuel_l),
         per_km(["fuel_l_per_km", "Fuel"], "l/km", |it| it.fuel_l),
+        complete(["battery_kwh", "Battery"], "kWh", battery_kwh),
+        per_km(["battery_kwh_per_km", "Battery"], "kWh/km", battery_kwh),
         complete(["objective_mj", "Objective J"], "MJ", |it| it.objective_j / 1e6),
         metric(
             ["regret", "Regret"],
@@ -241,7 +252,7 @@ fn interventions() -> Vec<Metric> {
 impl Metric {
     /// The one with a key.
     pub fn of(key: &str) -> Option<&'static Self> {
-        METRICS.iter().find(|metric| metric.key == key)
+        ELECTRIC_METRICS.iter().find(|metric| metric.key == key)
     }
 
     pub(super) fn estimate(&self, missions: &[Vec<Sample>]) -> Estimate {

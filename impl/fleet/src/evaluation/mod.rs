@@ -38,7 +38,7 @@ use fieldproof_map::Map;
 use fieldproof_route::Prices;
 use fieldproof_sim::Conditions;
 use fieldproof_sim::params::within;
-pub use metrics::{METRICS, Metric};
+pub use metrics::{METRICS, Metric, metrics};
 pub use protocol::{Cell, GAINS, NOISY_RUNS, Protocol, SOILS, Shown};
 pub use safety::{Safety, SafetyCell};
 use serde::{Deserialize, Serialize};
@@ -130,6 +130,9 @@ pub struct Evaluator<'a> {
 pub struct Evaluation {
     /// What was asked for.
     pub settings: Settings,
+    /// Whether the vehicle is electric, and so has more [`metrics()`].
+    #[serde(skip)]
+    pub is_electric: bool,
     /// The count of drives. No two had the same route, conditions, seed, gain and stages.
     pub drives: usize,
     /// Their control steps.
@@ -251,6 +254,7 @@ impl<'a> Evaluator<'a> {
         let settings = self.settings;
         Ok(Evaluation {
             settings,
+            is_electric: self.params.vehicle.drive.electric,
             drives,
             steps,
             digest,
@@ -260,6 +264,10 @@ impl<'a> Evaluator<'a> {
             suite,
             safety,
         })
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        metrics(self.params.vehicle.drive.electric)
     }
 
     fn names(&self, fields: &[usize]) -> Vec<String> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::missions::Listed;
 use super::rules::Rules;
 use super::study::{Driven, Run, Study, Table};
-use super::{Condition, Evaluator, METRICS, Settings, Summary};
+use super::{Condition, Evaluator, Settings, Summary};
 use crate::{Course, Score, Stages, Trail};
 
 /// The gains, from the reference driver alone to the policy's full authority.
@@ -104,8 +104,13 @@ impl Protocol {
                 cells.extend(GAINS.map(|gain| {
                     let runs: Vec<Run> =
                         noises(noise).map(|noise| frozen(soil, noise, gain, stages)).collect();
-                    let summary =
-                        Summary::new(&METRICS, evaluator.map, alone, 0..fields.len(), &runs);
+                    let summary = Summary::new(
+                        evaluator.metrics(),
+                        evaluator.map,
+                        alone,
+                        0..fields.len(),
+                        &runs,
+                    );
                     Cell { soil, noise, gain, summary }
                 }));
             }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::missions::{Listed, Mix, SIZES};
 use super::study::{Run, Study, Table};
-use super::{Condition, Evaluator, METRICS, Settings, Summary};
+use super::{Condition, Evaluator, Settings, Summary};
 
 /// What is being judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -115,7 +115,8 @@ impl Suite {
                 let runs = [entrant.run(condition, &evaluator.settings)];
                 rows.extend(groups.iter().map(|&group| {
                     let chosen = (0..missions.len()).filter(|&index| group.holds(&missions[index]));
-                    let summary = Summary::new(&METRICS, evaluator.map, table, chosen, &runs);
+                    let summary =
+                        Summary::new(evaluator.metrics(), evaluator.map, table, chosen, &runs);
                     Row { condition, entrant, group, summary }
                 }));
             }

@@ -28,6 +28,7 @@ class Drive:
         traffic: _Traffic | None = None,
         seed: int = 0,
         log: _Path | None = None,
+        force: bool = False,
     ) -> Self: ...
     def step(
         self,

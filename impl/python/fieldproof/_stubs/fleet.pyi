@@ -26,5 +26,6 @@ def run(
     trace: _Path | None = None,
     svg: _Path | None = None,
     threads: int | None = None,
+    force: bool = False,
 ) -> dict[str, Any]: ...
 def replay(log: _Path, *, drive_on: Map | None = None) -> dict[str, Any]: ...

@@ -24,8 +24,14 @@ class Orchard:
         log: _Path | None = None,
         trace: _Path | None = None,
         svg: _Path | None = None,
+        force: bool = False,
     ) -> dict[str, Any]: ...
     def turn(
-        self, offset_m: float, room_m: float, *, svg: _Path | None = None
+        self,
+        offset_m: float,
+        room_m: float,
+        *,
+        svg: _Path | None = None,
+        force: bool = False,
     ) -> dict[str, Any]: ...
-    def write_masks(self, folder: _Path) -> list[Path]: ...
+    def write_masks(self, folder: _Path, *, force: bool = False) -> list[Path]: ...

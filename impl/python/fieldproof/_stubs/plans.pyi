@@ -4,7 +4,7 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .conditions import Conditions, _Fields
+from .conditions import Conditions, _Fields, _Path
 from .farm import Map, Params
 from .tours import _Cost, _Planner
 
@@ -25,6 +25,7 @@ class Plan:
     def report(self) -> dict[str, Any]: ...
     def svg(self) -> str: ...
     def geojson(self) -> str: ...
+    def write_route(self, file: _Path, *, force: bool = False) -> list[str]: ...
 
 def plan(
     map: Map,

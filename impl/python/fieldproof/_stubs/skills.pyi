@@ -25,6 +25,7 @@ class Skills:
         blocked_s: float = 10.0,
         seed: int = 0,
         log: _Path | None = None,
+        force: bool = False,
     ) -> Self: ...
     def goto(
         self,

@@ -1,0 +1,81 @@
+//! Writes a path for other tools: as CSV, as GPX, for QGroundControl and for Nav2.
+
+mod csv;
+mod geofence;
+mod gpx;
+mod nav2;
+mod place;
+mod qgroundcontrol;
+mod speeds;
+mod stretches;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use fieldproof_map::Map;
+use fieldproof_route::Path;
+
+use crate::store::{self, Kind};
+
+/// Whom a route is written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// A row for each point, with all that is known of it.
+    Csv,
+    /// A track.
+    Gpx,
+    /// A mission for a rover, with its geofence.
+    QGroundControl,
+    /// Waypoints for the GPS waypoint follower.
+    Nav2,
+}
+
+impl Format {
+    /// The format that a file's extension names, in any letter case.
+    pub fn of(file: &std::path::Path) -> Result<Self> {
+        Ok(match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("csv") => Self::Csv,
+            Some("gpx") => Self::Gpx,
+            Some("plan") => Self::QGroundControl,
+            Some("yaml" | "yml") => Self::Nav2,
+            _ => bail!("the route {} must end in .csv, .gpx, .plan, .yaml or .yml", file.display()),
+        })
+    }
+}
+
+/// A route in some format.
+#[derive(Clone, Debug)]
+pub struct RouteFile {
+    /// The whole file, with its checksum.
+    pub text: String,
+    /// What to check before it is driven, a sentence each.
+    pub notes: Vec<String>,
+}
+
+/// The file of a path that was planned on a map.
+pub fn render(map: &Map, path: &Path, format: Format) -> Result<RouteFile> {
+    let plain = |text| RouteFile { text, notes: Vec::new() };
+    let file = match format {
+        Format::Csv => plain(csv::text(map, path)),
+        Format::Gpx => plain(gpx::text(map, path)),
+        Format::QGroundControl => qgroundcontrol::file(map, path)?,
+        Format::Nav2 => plain(nav2::text(map, path)),
+    };
+    Ok(RouteFile { text: Kind::Route(format).seal(file.text), ..file })
+}
+
+/// Writes it in the format of the file's extension, if [`store::check_outputs`] agrees, and gives
+/// its notes. `input` is the file of the map.
+pub fn write(
+    map: &Map,
+    path: &Path,
+    file: &PathBuf,
+    input: &Option<PathBuf>,
+    force: bool,
+) -> Result<Vec<String>> {
+    let format = Format::of(file)?;
+    store::check_outputs(&[input], [(Kind::Route(format), file)], force)?;
+    let route = render(map, path, format).with_context(|| file.display().to_string())?;
+    store::replace([(file.clone(), route.text.as_bytes())])?;
+    Ok(route.notes)
+}
