@@ -98,7 +98,7 @@ impl Kind {
             Self::Audit => layout::is_audit(&start),
             Self::Evaluation => layout::is_evaluation(&start),
             Self::Statements => start.starts_with(crate::statements::HEADER),
-            Self::Golden => layout::are_cases(&whole()?, &["fn", "in", "out", "id"]),
+            Self::Golden => layout::are_cases(&whole()?, &["fn", "in", "id"]),
             Self::SavedCases => layout::are_cases(&whole()?, &["fn", "in"]),
             Self::Seed => false,
             Self::MaskImage => {

@@ -9,7 +9,7 @@ use fieldproof::farm::Source;
 use fieldproof::farm::route_file::{Format, render};
 use fieldproof::map::frame::Frame;
 use fieldproof::map::geometry::{angle, coord, wrap};
-use fieldproof::map::{Map, Point, Pose, Turning};
+use fieldproof::map::{Map, Point, Turning};
 use fieldproof::route::tour::{Planner, Search};
 use fieldproof::route::{Limits, Mission, Path, PathPoint, Prices, Start};
 use geo::{Bearing, Distance, Euclidean, Geodesic, LineString};
@@ -32,9 +32,9 @@ static TOUR: LazyLock<(Map, Path)> = LazyLock::new(|| {
     let file = Source::File(format!("{ROOT}/examples/farm.geojson").into());
     let mut map = file.map(None, Turning::default()).unwrap();
     (map.survey.frame, map.fields[0].name) = (Frame::at(180.0, 85.0), NAME.into());
-    let turned = Pose::turned(map.home.pose);
-    let path = planned(&map, &[0, 1, 2, 3, 4, 5], &Start::at(turned));
-    assert!(path.cusps().count() >= 2);
+    let (pose, track) = (map.home.pose.advance(0.0, 8.0), Vec::new());
+    let path = planned(&map, &[0, 1, 2, 3, 4, 5], &Start::Pose { pose, back_off_m: 5.0, track });
+    assert!(path.points[0].backwards && path.cusps().count() > 0);
     (map, path)
 });
 
