@@ -222,6 +222,8 @@ typedef struct {
   FpText log;
   // A skill is blocked when the shield has held the vehicle for this long. 0 takes 10 s.
   double blocked_s;
+  // Lets the log replace a file that is not an earlier log.
+  bool force;
 } FpControllerOptions;
 
 // The middle of the rear axle on the map, and the heading anticlockwise from east.
@@ -439,6 +441,8 @@ typedef struct {
   double gain;
   // An MCAP file, or NULL.
   FpText log;
+  // Lets the log replace a file that is not an earlier log.
+  bool force;
 } FpFleetOptions;
 
 // So many items in a row. With a count of 0 the pointer may be NULL.
@@ -495,6 +499,8 @@ typedef struct {
   FpText log;
   // A skill is blocked when the shield has held the vehicle for this long. 0 takes 10 s.
   double blocked_s;
+  // Lets the log replace a file that is not an earlier log.
+  bool force;
 } FpSimulationOptions;
 
 #ifdef __cplusplus
@@ -633,6 +639,10 @@ FpStatus fp_route_parse(const FpMap *map, FpText json, FpRoute **route);
 
 // The plan, as fp_route_parse and `fieldproof run --plan` read it.
 FpStatus fp_route_json(const FpRoute *route, char **json);
+
+// Writes the route as .csv, .gpx, .plan or .yaml, as `fieldproof plan --route` does, and gives the notes
+// on that file, a line each. `force` lets it replace a file that is not an earlier route.
+FpStatus fp_route_write(const FpRoute *route, FpText file, bool force, char **notes);
 
 FpStatus fp_route_info(const FpRoute *route, FpRouteInfo *info);
 

@@ -8,6 +8,12 @@ from typing import Any
 import pytest
 from fieldproof import Drive, Error, Map, Orchard, Params, Skills, plan, run
 
+
+def log_skills(farm: Map, file: Path, force: bool = False) -> None:
+    with Skills(farm, log=file, force=force) as skills:
+        skills.goto("West")
+
+
 SHORT = Orchard(block={"aisles": 1, "row_length_m": 5})
 WRITERS: dict[str, Callable[..., object]] = {
     "route": lambda farm, file, **more: plan(farm).write_route(file, **more),
@@ -15,7 +21,7 @@ WRITERS: dict[str, Callable[..., object]] = {
     "trace": lambda farm, file, **more: run(farm, ["West"], trace=file, **more),
     "svg": lambda farm, file, **more: run(farm, ["West"], svg=file, **more),
     "drive": lambda farm, file, **more: Drive(farm, log=file, **more).step(),
-    "skills": lambda farm, file, **more: Skills(farm, log=file, **more),
+    "skills": log_skills,
     "orchard": lambda _, file, **more: SHORT.run(trace=file, **more),
     "turn": lambda _, file, **more: SHORT.turn(3.5, 8.2, svg=file, **more),
     "masks": lambda _, file, **more: SHORT.write_masks(file.parent, **more),
