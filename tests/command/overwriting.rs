@@ -131,6 +131,17 @@ fn a_violation_is_saved_again_until_its_vehicle_is_edited() {
 }
 
 #[test]
+fn pinning_again_keeps_the_cases_that_a_user_added() {
+    let (folder, case) = (Folder::empty(), r#"{"fn":"stop_cap","in":{"room":4.3}}"#);
+    let pin = || folder.pipe(case, "pin --json").exits(0).json()["file"].take();
+    let file = pin();
+    assert_eq!(pin(), file);
+    folder.append(file.as_str().unwrap(), &case.replace("4.3", "5"));
+    assert_ne!(pin(), file);
+    assert_eq!(folder.read(file.as_str().unwrap()).lines().count(), 2);
+}
+
+#[test]
 fn the_outputs_of_the_released_version_are_earlier_ones() {
     let folder = stored(&["map.geojson", "scenario.json", "skills.mcap"]);
     folder.copy(&["docs/farm.svg", "golden", "tests/command/samples/trace.csv"]);
