@@ -18,11 +18,11 @@ use crate::params::ParamsFile;
 /// The farm and the vehicle.
 #[derive(Args)]
 pub struct Site {
-    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
+    /// The farm: GeoJSON, KML, a Shapefile, a GeoPackage, ISOXML and more [default: the built-in synthetic farm]
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     #[command(flatten)]
-    farm: Farm,
+    pub farm: Farm,
     #[command(flatten)]
     params: ParamsFile,
     /// What the shield sees by: `planar`, which sees no crop, or `sweep` for a spinning lidar
@@ -39,7 +39,7 @@ impl Site {
         outputs: impl IntoIterator<Item = Output<'a>>,
         force: bool,
     ) -> Result<()> {
-        store::check_outputs(&[&[&self.map, &self.params.path], inputs].concat(), outputs, force)
+        store::check_outputs(&[&[&self.map, &self.params.path, &self.farm.dem], inputs].concat(), outputs, force)
     }
 
     pub fn params(&self) -> Result<Params> {
@@ -55,6 +55,11 @@ impl Site {
 
     pub fn map(&self, params: &Params) -> Result<Map> {
         self.farm.map(self.map.clone(), params.turning())
+    }
+
+    /// See [`Farm::map_for_mission`].
+    pub fn map_for_mission(&self, params: &Params, fields: usize) -> Result<Map> {
+        self.farm.map_for_mission(self.map.clone(), params.turning(), fields)
     }
 
     /// The options that give the same farm again.

@@ -5,32 +5,36 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use fieldproof::farm::map_report::{CHECKPOINTS_IN_A_STEP, MapReport};
-use fieldproof::map::Turning;
 use fieldproof::map::export::Features;
 use fieldproof::map::survey::Skipped;
-use fieldproof::route::Limits;
+use fieldproof::route::Grip;
 use fieldproof::store::{self, Kind};
 
 use crate::farm::{Drawings, Farm};
 use crate::options::Common;
+use crate::params::ParamsFile;
 use crate::{Outcome, output};
 
 #[derive(Args)]
 pub struct Map {
-    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
+    /// The farm: GeoJSON, KML, a Shapefile, a GeoPackage, ISOXML and more [default: the built-in synthetic farm]
     #[arg(value_name = "FILE")]
     map: Option<PathBuf>,
     #[command(flatten)]
     farm: Farm,
+    #[command(flatten)]
+    params: ParamsFile,
     #[command(flatten)]
     drawings: Drawings,
 }
 
 impl Map {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        store::check_outputs(&[&self.map], self.drawings.outputs(Kind::Map), common.force)?;
-        let map = self.farm.map(self.map.clone(), Turning::default())?;
-        let report = MapReport::new(&map, &Limits::default())?;
+        let inputs = [&self.map, &self.params.path, &self.farm.dem];
+        store::check_outputs(&inputs, self.drawings.outputs(Kind::Map), common.force)?;
+        let params = self.params.read()?;
+        let map = self.farm.map(self.map.clone(), params.turning())?;
+        let report = MapReport::new(&map, &params.limits(Grip::Unknown))?;
         output::write_files(self.drawings.files(
             || report.picture().svg(&map),
             || Kind::Map.seal(Features::of_map(&map).finish()),
@@ -77,6 +81,9 @@ fn describe(report: &MapReport) -> Vec<String> {
             format!(", and so do not hold for {}", crowded.join(", "))
         }
     ));
+    lines.extend(report.gaps.iter().map(|gap| {
+        format!("Implied gap at {}: {} m wide, through {}.", gap.place, gap.width_m, gap.through.noun())
+    }));
     lines.extend(report.notes.iter().map(|note| format!("Note: {note}")));
     lines
 }

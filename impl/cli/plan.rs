@@ -30,7 +30,7 @@ pub struct Plan {
     /// The fields to scout [default: all, or those of the plan that is checked]
     #[arg(value_name = "FIELD")]
     fields: Vec<String>,
-    /// GeoJSON, KML, or a Shapefile, loose or zipped [default: the built-in synthetic farm]
+    /// The farm: GeoJSON, KML, a Shapefile, a GeoPackage, ISOXML and more [default: the built-in synthetic farm]
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     #[command(flatten)]
@@ -52,7 +52,7 @@ pub struct Plan {
     #[arg(long, value_name = "FILE")]
     check: Option<PathBuf>,
     /// Solve an instance in the format of GTSPLIB, in place of a farm
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["fields", "map", "farm_seed", "home", "cost", "params", "conditions", "soil_water", "noise", "grip", "start", "planner", "check", "svg", "geojson", "route"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fields", "map", "farm_seed", "home", "roads", "dem", "accept_assumed", "cost", "params", "conditions", "soil_water", "noise", "grip", "start", "planner", "check", "svg", "geojson", "route"])]
     gtsp: Option<PathBuf>,
     /// The seed of the search beyond 20 fields, and of a shifted vehicle
     #[arg(long, value_name = "S", default_value_t = Search::default().seed)]
@@ -100,9 +100,11 @@ fn planner() -> impl TypedValueParser<Value = Planner> {
     PossibleValuesParser::new(PLANNERS.map(|(name, _)| name)).try_map(by_name)
 }
 
-/// The visits of a plan's file.
-pub fn read_visits(path: &Path, map: &Map) -> Result<Vec<Visit>> {
-    read_plan(path)?.resolve(map).with_context(|| format!("the plan in {}", path.display()))
+/// The visits of a plan's file. The map gets their entries, so it is priced afterwards.
+pub fn read_visits(path: &Path, map: &mut Map) -> Result<Vec<Visit>> {
+    let file = read_plan(path)?;
+    file.add_entries(map);
+    file.resolve(map).with_context(|| format!("the plan in {}", path.display()))
 }
 
 fn read_plan(path: &Path) -> Result<PlanFile> {
@@ -120,11 +122,14 @@ impl Plan {
             return solve_instance(path, &search, common);
         }
         let outputs = self.drawings.outputs(Kind::Plan).chain(self.routes.outputs());
-        store::check_outputs(&[&self.map, &self.check, &self.params.path], outputs, common.force)?;
+        let inputs = [&self.map, &self.check, &self.params.path, &self.farm.dem];
+        store::check_outputs(&inputs, outputs, common.force)?;
         let file = self.check.as_deref().map(read_plan).transpose()?;
         let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
         let progress = output::spinner("Planning");
-        let map = self.farm.map(self.map.clone(), params.turning())?;
+        let fields = file.as_ref().map_or(self.fields.len(), |file| file.visits.len().max(1));
+        let mut map = self.farm.map_for_mission(self.map.clone(), params.turning(), fields)?;
+        file.iter().for_each(|file| file.add_entries(&mut map));
         let report = match self.report(&map, file, &params, &conditions, &search)? {
             Ok(report) => report,
             Err(Refused(reason)) => {
@@ -209,20 +214,24 @@ fn notes(map: &Map, report: &PlanReport) -> impl Iterator<Item = String> {
     let off_ways = (report.off_ways_m > 0.0).then(|| {
         format!("{:.0} m of it crosses crop, unmapped or closed ground.", report.off_ways_m)
     });
-    let verge = "Unmapped ground beside fields and lanes is taken as verge; `map` lists all that was assumed.";
-    let notes =
-        assumed.into_iter().chain(off_ways).chain(map.home_note.clone()).chain([verge.into()]);
+    let unknown_m = report.ground.assumed_ground_m;
+    let verge = (unknown_m > 0.0 && !map.survey.accepts_assumed).then(|| {
+        format!(
+            "{unknown_m:.0} m of it is on unmapped ground that is taken as verge, which a real vehicle \
+             drives only with --accept-assumed; `map` lists all that was assumed."
+        )
+    });
+    let notes = assumed.into_iter().chain(off_ways).chain(map.home_note.clone()).chain(verge);
     notes.map(|note| format!("Note: {note}"))
 }
 
 fn describe(report: &PlanReport, unit: Cost) -> Vec<String> {
-    let mut visits = vec![["Field", "Entry", "Direction"].map(String::from)];
-    visits.extend(
-        report
-            .visits
-            .iter()
-            .map(|visit| [visit.field.clone(), visit.entry.to_string(), visit.direction.clone()]),
-    );
+    let mut visits = vec![["Field", "Entry", "Direction", "Longitude", "Latitude"].map(String::from)];
+    visits.extend(report.visits.iter().map(|visit| {
+        let [lon, lat] = [visit.lon, visit.lat].map(|it| format!("{:.6}", it.unwrap_or_default()));
+        let entry = visit.entry.unwrap_or_default().to_string();
+        [visit.field.clone(), entry, visit.direction.clone(), lon, lat]
+    }));
     let mut planners = vec![["Planner", "Cost", "Regret"].map(String::from)];
     planners.extend(report.planners.iter().map(|row| match row.cost.zip(row.regret) {
         Some((cost, regret)) => {
@@ -240,7 +249,8 @@ fn describe(report: &PlanReport, unit: Cost) -> Vec<String> {
         output::table(&visits),
         vec![String::new()],
         output::table(&planners),
-        vec![String::new(), verdict],
+        vec![String::new(), verdict, format!("It crushes {:.2} ha of crop.", report.crushed_m2 / 1e4)],
+        Vec::from_iter(report.ground.on_roads().map(|roads| format!("It has {roads}."))),
     ]
     .concat()
 }

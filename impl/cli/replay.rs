@@ -40,7 +40,7 @@ impl Replay {
         let report = if self.drive {
             let farm = self.map.map(Source::File).or(reader.header.farm());
             let map = (farm.context("the log names no farm"))
-                .and_then(|farm| farm.map(reader.header.home(), reader.params.turning()))
+                .and_then(|farm| farm.map(reader.header.options(), reader.params.turning()))
                 .context("cannot open the farm to drive on, which --map can name")?;
             log::drive_again(reader, &map.land)
         } else {

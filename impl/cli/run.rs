@@ -112,18 +112,22 @@ pub fn fault(text: &str) -> Result<(Fault, u64)> {
 }
 
 impl Drive {
-    pub fn run(self, common: &Common) -> Result<Outcome> {
+    pub fn run(mut self, common: &Common) -> Result<Outcome> {
         let inputs = [&self.plan, &self.scenario, &self.policy.file()];
         let outputs = self.records.outputs().chain(Kind::Scenario.at(&self.save_scenario));
         self.site.check_outputs(&inputs, outputs, common.force)?;
         let (params, conditions) = (self.site.params()?, self.conditions.conditions(self.seed)?);
         let (objects, policy) = (self.objects()?, self.policy.open(&params)?);
         let spinner = output::spinner("Mapping");
-        let map = self.site.map(&params)?;
         let has_route = matches!(&objects, Some(Objects::Given(it)) if it.scenario.route.is_some());
         let is_whole_farm = self.fields.is_empty() && self.plan.is_none();
         let drives_route = has_route && is_whole_farm && !self.each_field;
-        let requests = if drives_route { vec![Request::default()] } else { self.requests(&map)? };
+        self.site.farm.for_scenario_routes = drives_route;
+        let mut map = match self.each_field || self.plan.is_some() || drives_route {
+            true => self.site.map(&params)?,
+            false => self.site.map_for_mission(&params, self.fields.len())?,
+        };
+        let requests = if drives_route { vec![Request::default()] } else { self.requests(&mut map)? };
         drop(spinner);
         let project = self.shadow.then(Project::here).transpose()?;
         let models =
@@ -174,7 +178,7 @@ impl Drive {
         Ok(given.map(Objects::Given).or(self.traffic.clone().map(generator)))
     }
 
-    fn requests(&self, map: &Map) -> Result<Vec<Request>> {
+    fn requests(&self, map: &mut Map) -> Result<Vec<Request>> {
         let visits = self.plan.as_deref().map(|path| plan::read_visits(path, map)).transpose()?;
         let fields = match &visits {
             Some(visits) if self.fields.is_empty() => Visit::fields(visits),

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use fieldproof::drive::Run;
-use fieldproof::drive::report::{MissionReport, Summary};
+use fieldproof::drive::report::{MissionReport, Outcome, Summary};
 use fieldproof::farm::FORMAT;
 use fieldproof::fleet::chunk::Counts;
 use fieldproof::fleet::traffic::Contact;
@@ -38,8 +38,10 @@ struct Row {
     name: String,
     missions: u32,
     driven: u32,
-    /// The time, the distance, the fuel, and the interventions of the shield and of the guard.
-    sums: [f64; 5],
+    /// The time, the distance, the fuel, the interventions of the shield and of the guard, and the crop.
+    sums: [f64; 6],
+    /// What its route does on public roads.
+    roads: Option<String>,
     breaches: u64,
     worst_cross_track_m: f64,
     /// By the kind of failure, the reason of the first and the count.
@@ -107,6 +109,7 @@ impl<'a> Printer<'a> {
             "Interventions",
             "Guard",
             "Off path, m",
+            "Crop, m²",
             "Contacts",
             "Nearest person, m",
             "Fast near one, s",
@@ -183,11 +186,15 @@ impl Row {
                 score.battery_kwh.unwrap_or(score.fuel_l),
                 totals.interventions as f64,
                 totals.guard_interventions as f64,
+                totals.crop_m2 + totals.edge_band_m2,
             ];
             self.sums.iter_mut().zip(own).for_each(|(sum, own)| *sum += own);
             self.worst_cross_track_m = self.worst_cross_track_m.max(score.cross_track_m.max);
             self.breaches += totals.breaches;
             self.driven += 1;
+        }
+        if let Outcome::Driven { ground, .. } = &report.outcome {
+            self.roads = ground.on_roads();
         }
         if let Some(met) = report.score().and_then(|score| score.traffic.as_ref()) {
             self.contacts += met.class_count.total();
@@ -198,7 +205,7 @@ impl Row {
         }
     }
 
-    fn cells(&self) -> [String; 11] {
+    fn cells(&self) -> [String; 12] {
         let failed: u32 = self.failures.values().map(|(_, times)| times).sum();
         let complete = match (self.missions - failed, self.missions) {
             (1, 1) => "yes".into(),
@@ -208,7 +215,7 @@ impl Row {
         let figure = |value: f64, digits| {
             if self.driven > 0 { format!("{value:.digits$}") } else { "-".into() }
         };
-        let [time, way, fuel, interventions, guarded] =
+        let [time, way, fuel, interventions, guarded, crushed] =
             self.sums.map(|sum| sum / f64::from(self.driven));
         let off_path = figure(self.worst_cross_track_m, 2);
         [
@@ -220,6 +227,7 @@ impl Row {
             figure(interventions, 0),
             figure(guarded, 0),
             off_path,
+            figure(crushed, 0),
             self.contacts.to_string(),
             self.nearest_person_m.map_or("-".into(), |gap_m| figure(gap_m, 1)),
             figure(self.fast_near_person_s / f64::from(self.driven), 1),
@@ -241,6 +249,7 @@ impl Row {
         });
         failures
             .chain(breaches)
+            .chain(self.roads.iter().map(|roads| format!("The route of {} has {roads}.", self.name)))
             .chain(self.first_contact.iter().map(|contact| contact_line(&self.name, contact)))
     }
 }

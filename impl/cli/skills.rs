@@ -66,14 +66,14 @@ impl Skills {
         settings.check(&params)?;
         let scenario = self.scenario.as_deref().map(ScenarioFile::read).transpose()?;
         let spinner = output::spinner("Mapping and pricing");
-        let map = self.site.map(&params)?;
+        let mut map = self.site.map(&params)?;
+        let visits = self.plan.as_deref().map(|path| plan::read_visits(path, &mut map)).transpose()?;
         let prices = drive::prices(&map, &params, &conditions, grip)?;
         drop(spinner);
         for note in drive::report::notes(&map, &params) {
             output::note(&format!("Note: {note}"));
         }
         let mut server = Server::new(&map, &prices, &params, settings)?;
-        let visits = self.plan.as_deref().map(|path| plan::read_visits(path, &map)).transpose()?;
         server.intend(visits.unwrap_or_default());
         let standing = Job::standing(&map.land, self.start.unwrap_or(map.home.pose), &params)?;
         let job = Job { conditions, seed: self.seed, ..standing };

@@ -85,7 +85,7 @@ struct Replay {
 }
 
 impl Traffic {
-    pub fn run(self, common: &Common) -> Result<Outcome> {
+    pub fn run(mut self, common: &Common) -> Result<Outcome> {
         let files = self.save_scenario.clone().map(|path| [path.with_extension("toml"), path]);
         let kinds = [Kind::ScenarioParams, Kind::Scenario];
         self.site.check_outputs(
@@ -97,9 +97,11 @@ impl Traffic {
         self.conditions.conditions(self.seed)?;
         let progress = output::spinner("Mapping and pricing the farm");
         let map = self.site.map(&params)?;
+        self.site.farm.for_scenario_routes = true;
         let driven = scenarios.map(|count| self.campaign(&map, &params, count, &progress));
         let (findings, fields) = driven.transpose()?.unwrap_or_default();
-        let searched = attacks.map(|count| self.search(&map, &params, count, &progress));
+        let search = |count| self.search(&self.site.map(&params)?, &params, count, &progress);
+        let searched = attacks.map(search);
         let searched = searched.transpose()?;
         drop(progress);
 

@@ -52,7 +52,7 @@ impl Verify {
         match self.params.read() {
             Ok(params) => {
                 let map = self.farm.map(self.map.clone(), params.turning())?;
-                Ok(hypotheses::steps(&params, &map.fields))
+                Ok(hypotheses::steps(&params, &map))
             }
             Err(error) => Ok(vec![hypotheses::refused(&error.downcast()?, project)]),
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use fieldproof::drive::{self, Run, params};
-use fieldproof::farm::{GivenHome, Source};
+use fieldproof::farm::{Options, Source};
 use fieldproof::fleet::Params;
 use fieldproof::fleet::skills::{Server, Settings};
 use fieldproof::log::Setting;
@@ -60,7 +60,7 @@ pub extern "C" fn fp_params_free(params: Option<Box<FpParams>>) {
 /// of the command: the built-in farm on dry soil.
 #[repr(C)]
 pub struct FpMapOptions<'a> {
-    /// GeoJSON, KML or a Shapefile. NULL for the built-in farm.
+    /// A map file in any format that the command reads. NULL for the built-in farm.
     file: FpText,
     /// Another seed for the built-in farm, or NULL.
     farm_seed: Option<&'a u64>,
@@ -74,6 +74,12 @@ pub struct FpMapOptions<'a> {
     by_length: bool,
     /// For building, planning and the fleet. 0 takes one for each core.
     threads: u32,
+    /// What the vehicle may do on public roads: "closed", "cross" or "use". NULL is "closed".
+    roads: FpText,
+    /// A GeoTIFF of the heights, or NULL for level ground.
+    dem: FpText,
+    /// Let the controller and route files use ground that the map does not show.
+    accept_assumed: bool,
 }
 
 /// A farm with its lanes and loops, priced for a vehicle.
@@ -90,7 +96,7 @@ pub struct Farm {
     pub prices: Prices,
     pub conditions: Conditions,
     grip: Grip,
-    source: (Source, Option<GivenHome>),
+    source: (Source, Options),
     pub threads: Threads,
 }
 
@@ -120,6 +126,14 @@ impl Farm {
             _ => return Err(bad_argument("farm_seed is for the built-in farm, not for a file")),
         };
         let home = options.home.optional("home")?.map(str::parse).transpose().context("home")?;
+        let roads = options.roads.optional("roads")?.unwrap_or("closed");
+        let given = Options {
+            home,
+            roads: roads.parse().map_err(anyhow::Error::msg)?,
+            accept_assumed: options.accept_assumed,
+            dem: options.dem.optional("dem")?.map(Into::into),
+            ..Options::default()
+        };
         let conditions = options.conditions.optional("conditions")?.unwrap_or("{}");
         let conditions: Conditions = serde_json::from_str(conditions).context("conditions")?;
         conditions.check().context("conditions")?;
@@ -128,12 +142,12 @@ impl Farm {
         ensure!(options.threads <= 1024, bad_argument("threads is at most 1024"));
         let (threads, by_length) = (Threads(options.threads as usize), options.by_length);
         threads.run(|| {
-            let map = source.map(home, params.turning())?;
+            let map = source.map(given.clone(), params.turning())?;
             let prices = match by_length {
                 true => fieldproof::fleet::length_prices(&map, &params),
                 false => drive::prices(&map, &params, &conditions, grip)?,
             };
-            Ok(Self { map, params, prices, conditions, grip, source: (source, home), threads })
+            Ok(Self { map, params, prices, conditions, grip, source: (source, given), threads })
         })
     }
 
@@ -161,7 +175,7 @@ impl Farm {
     }
 
     pub fn setting(&self) -> Setting<'_> {
-        Setting::new(&self.params).on_farm(self.source.0.clone(), self.source.1, &self.map)
+        Setting::new(&self.params).on_farm(self.source.0.clone(), self.source.1.clone(), &self.map)
     }
 }
 

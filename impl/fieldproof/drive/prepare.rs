@@ -10,6 +10,7 @@ use fieldproof_route::{Error, Mission, Path, Prices, Start, Visit};
 
 use super::report::NotDriven;
 use super::{Run, Shadowed};
+use crate::farm::ground_report::GroundReport;
 
 /// One mission, as it is asked for.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +30,8 @@ pub struct Planned {
     pub cost_j: f64,
     /// What is followed.
     pub course: Arc<Course>,
+    /// The public roads and the assumed ground of that.
+    pub ground: GroundReport,
 }
 
 /// The plan of a request or why it has none, and what the shadow made of it.
@@ -70,7 +73,8 @@ impl Run<'_> {
         let route = self.given().and_then(|scenario| scenario.route.as_ref());
         if let Some(route) = route.filter(|_| request.fields.is_empty()) {
             let course = Arc::new(route.course(&self.map.land, self.params, self.grip)?);
-            return Ok(Planned { visits: Vec::new(), cost_j: 0.0, course });
+            let ground = GroundReport::new(self.map, &course.path);
+            return Ok(Planned { visits: Vec::new(), cost_j: 0.0, course, ground });
         }
         let mission = Mission::new(self.map, prices, &request.fields, &Start::Home)?;
         let plan = match &request.visits {
@@ -88,7 +92,8 @@ impl Run<'_> {
         if let Some(shadow) = shadow {
             shadow.prepared(mission.costs(), &plan.tour, &path);
         }
+        let ground = GroundReport::new(self.map, &path);
         let course = Arc::new(Course::new(self.map, path));
-        Ok(Planned { visits: plan.visits, cost_j: plan.tour.cost, course })
+        Ok(Planned { visits: plan.visits, cost_j: plan.tour.cost, course, ground })
     }
 }

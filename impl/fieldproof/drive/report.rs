@@ -9,6 +9,7 @@ use fieldproof_map::Map;
 use fieldproof_map::picture::Picture;
 use serde::Serialize;
 
+use crate::farm::ground_report::GroundReport;
 use crate::farm::plan_file::NamedVisit;
 use crate::gate::hypotheses;
 
@@ -40,6 +41,9 @@ pub enum Outcome {
         visits: Vec<NamedVisit>,
         /// What the planner expected of `objective_j`.
         planned_j: f64,
+        /// The public roads and the assumed ground of its route.
+        #[serde(flatten)]
+        ground: GroundReport,
     },
     /// It had no plan to drive.
     NotDriven(NotDriven),
@@ -138,7 +142,7 @@ impl Summary {
 /// What was assumed of the map, and each hypothesis of the theorems that is not met.
 pub fn notes(map: &Map, params: &Params) -> Vec<String> {
     let unmet =
-        hypotheses::all(params, &map.fields).into_iter().filter_map(|judged| judged.warning());
+        hypotheses::all(params, map).into_iter().filter_map(|judged| judged.warning());
     let level = "The map has no heights, so the ground is taken as level for slip and energy.";
     let level = map.land.terrain.0.is_empty().then(|| level.into());
     map.notes.iter().cloned().chain(level).chain(unmet).collect()

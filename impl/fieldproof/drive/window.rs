@@ -134,6 +134,7 @@ impl<'a, 'b, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, 'b, I> {
                     score,
                     visits,
                     planned_j: planned.cost_j,
+                    ground: planned.ground.clone(),
                 }
             }
             (Err(not_driven), _) => Outcome::NotDriven(not_driven),

@@ -2,15 +2,18 @@
 
 use anyhow::Result;
 use fieldproof_checked::shield;
+use fieldproof_map::gaps::Gap;
 use fieldproof_map::picture::Picture;
 use fieldproof_map::scouting::most_checkpoints_at_once;
-use fieldproof_map::survey::Skipped;
+use fieldproof_map::survey::{ObstacleKind, Skipped};
 use fieldproof_map::synthetic::Split;
 use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Map, MappedField};
 use fieldproof_route::{Goal, Leg, Limits, Path};
 use rayon::prelude::*;
 use serde::Serialize;
+
+use super::ground_report::Place;
 
 /// The reward theorems assume that a control step covers at most so many checkpoints.
 pub const CHECKPOINTS_IN_A_STEP: usize = 4;
@@ -26,6 +29,8 @@ pub struct MapReport {
     pub fields: Vec<FieldReport>,
     /// The other fields.
     pub skipped: Vec<Skipped>,
+    /// Each place where the data implies that a lane passes through an obstacle.
+    pub gaps: Vec<GapReport>,
     /// Where missions start and end.
     pub home: HomeReport,
     /// The size of the transit graph.
@@ -76,6 +81,18 @@ pub struct FieldReport {
     zero_fences: [usize; 3],
 }
 
+/// A gap that no gate or bridge declares.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct GapReport {
+    /// What it leads through.
+    pub through: ObstacleKind,
+    /// From side to side.
+    pub width_m: f64,
+    /// A point of it.
+    #[serde(flatten)]
+    pub place: Place,
+}
+
 /// Home, in map metres and on the Earth.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[expect(missing_docs)]
@@ -116,11 +133,13 @@ impl MapReport {
         let checkpoints_in_a_step =
             fields.iter().map(|field| field.checkpoints_in_a_step).max().unwrap_or(0);
         let (pose, [lon, lat]) = (map.home.pose, map.survey.frame.to_wgs84(map.home.pose.at()));
+        let gap = |&Gap { at, through, width_m, .. }: &Gap| GapReport { through, width_m, place: Place::of(map, at) };
         Ok(Self {
             format: super::FORMAT,
             title: map.survey.title.clone(),
             fields,
             skipped: map.skipped.clone(),
+            gaps: map.gaps.iter().map(gap).collect(),
             home: HomeReport { x: pose.x, y: pose.y, yaw: pose.yaw, lon, lat },
             graph: GraphReport {
                 nodes: map.graph.nodes.len(),

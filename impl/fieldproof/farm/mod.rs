@@ -1,5 +1,6 @@
 //! Opens a farm, and reports on its map and its plans.
 
+pub mod ground_report;
 pub mod map_report;
 pub mod plan_file;
 pub mod plan_report;
@@ -8,8 +9,9 @@ pub mod route_file;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use fieldproof_map::survey::Home;
-use fieldproof_map::{Map, Survey, Turning, import, synthetic};
+use fieldproof_map::survey::{Home, Roads};
+use fieldproof_map::{Geometry, Map, Survey, Turning, import, synthetic, terrain};
+use fieldproof_route::MOST_FIELDS;
 
 /// The version of the JSON reports of maps and plans.
 pub const FORMAT: u32 = 1;
@@ -21,6 +23,28 @@ pub enum Source {
     Synthetic(u64),
     /// A boundary file.
     File(PathBuf),
+}
+
+/// What a user says of a farm beside its file. A home alone converts to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// It replaces the farm's own.
+    pub home: Option<GivenHome>,
+    /// What the vehicle may do on public roads.
+    pub roads: Roads,
+    /// Whether a real vehicle may drive on ground that is only assumed to be open.
+    pub accept_assumed: bool,
+    /// A GeoTIFF of the heights.
+    pub dem: Option<PathBuf>,
+    /// Whether only the routes of scenarios are driven. The map then has the default lines, so
+    /// that an attack finds the same ground whichever vehicle it is replayed on.
+    pub for_scenario_routes: bool,
+}
+
+impl From<Option<GivenHome>> for Options {
+    fn from(home: Option<GivenHome>) -> Self {
+        Self { home, ..Self::default() }
+    }
 }
 
 /// A home as a user gives it.
@@ -57,26 +81,52 @@ impl std::str::FromStr for GivenHome {
 }
 
 impl Source {
-    /// The farm before anything is derived from it. A given home replaces the farm's own.
-    pub fn survey(&self, home: Option<GivenHome>) -> Result<Survey> {
+    /// The farm before anything is derived from it.
+    pub fn survey(&self, options: impl Into<Options>) -> Result<Survey> {
+        let Options { home, roads, accept_assumed, dem, .. } = options.into();
         let mut survey = match self {
             Self::Synthetic(seed) => synthetic::farm(*seed),
             Self::File(path) => import::read(path)?,
         };
         if let Some(GivenHome { lon, lat, bearing }) = home {
-            let yaw = bearing.map(|bearing| (90.0 - bearing).to_radians());
-            survey.home = Some(Home { at: survey.frame.to_map(lon, lat), yaw });
+            let at = survey.frame.to_map(lon, lat);
+            let yaw = bearing.map(|bearing| survey.frame.north_yaw(at) - bearing.to_radians());
+            survey.home = Some(Home { at, yaw });
+        }
+        survey.roads = roads;
+        survey.accepts_assumed |= accept_assumed;
+        if let Some(dem) = dem {
+            survey.terrain = terrain::read(&dem, &survey)?;
         }
         Ok(survey)
     }
 
     /// The map of the farm.
-    pub fn map(&self, home: Option<GivenHome>, turning: Turning) -> Result<Map> {
-        Map::build(self.survey(home)?, turning).with_context(|| match self {
+    pub fn map(&self, options: impl Into<Options>, turning: Turning) -> Result<Map> {
+        self.map_unless(options.into(), turning, |_| Ok(()))
+    }
+
+    /// The same, unless a check of the survey spares the work.
+    pub fn map_unless(
+        &self,
+        options: Options,
+        turning: Turning,
+        check: impl FnOnce(&Survey) -> Result<()>,
+    ) -> Result<Map> {
+        let usual = Geometry { max_slope: turning.vehicle.max_slope, ..Geometry::DEFAULT };
+        let turning = if options.for_scenario_routes { Turning::of(usual) } else { turning };
+        let survey = self.survey(options)?;
+        check(&survey)?;
+        Map::build(survey, turning).with_context(|| match self {
             Self::Synthetic(seed) => format!("the synthetic farm of seed {seed}"),
             Self::File(path) => path.display().to_string(),
         })
     }
+}
+
+/// Refuses one mission to more fields than a plan can have.
+pub fn check_mission_size(fields: usize) -> Result<()> {
+    if fields <= MOST_FIELDS { Ok(()) } else { Err(fieldproof_route::Error::TooManyFields(fields).into()) }
 }
 
 /// Whether a file is there, and may belong to an input that is a folder or one file of a Shapefile.

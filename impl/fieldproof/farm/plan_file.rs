@@ -3,27 +3,37 @@
 use std::io::Read;
 
 use anyhow::{Context, Result, bail, ensure};
-use fieldproof_map::Map;
+use fieldproof_map::{Map, Point};
 use fieldproof_route::{MOST_FIELDS, Visit};
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
 
+use super::ground_report::Place;
 use crate::store;
 
 /// The largest file. A plan of the most fields takes far less.
 const MOST_BYTES: u64 = 8 << 20;
+/// A place further than this from the loop of its field is taken for a slip.
+const FURTHEST_M: f64 = 100.0;
 
 /// One visit, as files and reports give it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedVisit {
     /// The name of the field.
     #[serde(deserialize_with = "name")]
     pub field: String,
-    /// Which of its entries, counting from 1.
-    #[serde(deserialize_with = "whole_number")]
-    pub entry: usize,
+    /// Which of its entries, counting from 1. It is read only if there is no place, and then as
+    /// version 0.1.0 counted.
+    #[serde(default, deserialize_with = "whole_number")]
+    pub entry: Option<usize>,
     /// `anticlockwise` or `clockwise`.
     pub direction: String,
+    /// The longitude of the entry.
+    #[serde(default, deserialize_with = "degrees")]
+    pub lon: Option<f64>,
+    /// Its latitude.
+    #[serde(default, deserialize_with = "degrees")]
+    pub lat: Option<f64>,
 }
 
 /// What is read of a plan's file. Any other keys are left alone.
@@ -41,18 +51,36 @@ enum Cell {
     Number(f64),
 }
 
-/// Many farms number their fields.
-fn name<'de, D: Deserializer<'de>>(json: D) -> Result<String, D::Error> {
-    Ok(match Cell::deserialize(json)? {
-        Cell::Text(text) => text,
-        Cell::Number(number) => number.to_string(),
-    })
+impl Cell {
+    fn text(self) -> String {
+        match self {
+            Self::Text(text) => text,
+            Self::Number(number) => number.to_string(),
+        }
+    }
 }
 
-fn whole_number<'de, D: Deserializer<'de>>(json: D) -> Result<usize, D::Error> {
-    let text = name(json)?;
-    let fault = || D::Error::custom(format!("expected a whole number, not {}", quote(&text)));
-    text.trim().parse().map_err(|_| fault())
+/// Many farms number their fields.
+fn name<'de, D: Deserializer<'de>>(json: D) -> Result<String, D::Error> {
+    Cell::deserialize(json).map(Cell::text)
+}
+
+fn whole_number<'de, D: Deserializer<'de>>(json: D) -> Result<Option<usize>, D::Error> {
+    parsed(json, "a whole number")
+}
+
+fn degrees<'de, D: Deserializer<'de>>(json: D) -> Result<Option<f64>, D::Error> {
+    parsed(json, "degrees")
+}
+
+fn parsed<'de, T: std::str::FromStr, D: Deserializer<'de>>(
+    json: D,
+    expected: &str,
+) -> Result<Option<T>, D::Error> {
+    let Some(cell) = Option::<Cell>::deserialize(json)? else { return Ok(None) };
+    let text = cell.text();
+    let fault = || D::Error::custom(format!("expected {expected}, not {}", quote(&text)));
+    text.trim().parse().map(Some).map_err(|_| fault())
 }
 
 fn quote(text: &str) -> String {
@@ -63,10 +91,14 @@ impl NamedVisit {
     /// Names a visit.
     pub fn new(map: &Map, visit: Visit) -> Self {
         let direction = if visit.clockwise { "clockwise" } else { "anticlockwise" };
+        let place = map.fields[visit.field].entry_places().nth(visit.entry);
+        let place = place.map(|at| Place::of(map, at));
         Self {
             field: map.fields[visit.field].name.clone(),
-            entry: visit.entry + 1,
+            entry: Some(visit.entry + 1),
             direction: direction.into(),
+            lon: place.map(|place| place.lon),
+            lat: place.map(|place| place.lat),
         }
     }
 
@@ -82,15 +114,30 @@ impl NamedVisit {
         }
     }
 
+    /// The index of its field, and the place of its entry.
+    fn place(&self, map: &Map) -> Result<(usize, Point)> {
+        let index = super::field(map, &self.field)?;
+        let (field, name) = (&map.fields[index], &map.fields[index].name);
+        if let (Some(lon), Some(lat)) = (self.lon, self.lat) {
+            let place = map.survey.frame.to_map(lon, lat);
+            let is_near = field.scouting.ring.iter().any(|it| it.at.distance(place) <= FURTHEST_M);
+            ensure!(is_near, "{lon},{lat} is more than {FURTHEST_M} m from the loop of {name}");
+            return Ok((index, place));
+        }
+        let number = self.entry.context("it needs `lon` and `lat`, or `entry`")?;
+        let place = number.checked_sub(1).and_then(|entry| {
+            map.first_released_entry(index, entry).or_else(|| field.entry_places().nth(entry))
+        });
+        let entries = field.entries.len();
+        let fault = || format!("the entries of {name} count from 1 to {entries}, so it has no entry {number}");
+        Ok((index, place.with_context(fault)?))
+    }
+
     fn resolve(&self, map: &Map) -> Result<Visit> {
-        let field = super::field(map, &self.field)?;
-        let (name, entries) = (&map.fields[field].name, map.fields[field].entries.len());
-        ensure!(
-            (1..=entries).contains(&self.entry),
-            "the entries of {name} count from 1 to {entries}, so it has no entry {}",
-            self.entry
-        );
-        Ok(Visit { field, entry: self.entry - 1, clockwise: self.is_clockwise()? })
+        let (field, place) = self.place(map)?;
+        let gaps_m = map.fields[field].entry_places().map(|at| at.distance(place));
+        let nearest = gaps_m.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        Ok(Visit { field, entry: nearest.map_or(0, |it| it.0), clockwise: self.is_clockwise()? })
     }
 }
 
@@ -119,9 +166,25 @@ impl PlanFile {
         let file: Self = serde_json::from_str(&text)?;
         ensure!(file.visits.len() <= MOST_FIELDS, "a plan has at most {MOST_FIELDS} visits");
         for (number, visit) in (1..).zip(&file.visits) {
-            visit.is_clockwise().with_context(|| format!("visit {number}"))?;
+            let check = || {
+                let has_place = visit.lon.is_some() && visit.lat.is_some();
+                ensure!(has_place || visit.entry.is_some(), "it needs `lon` and `lat`, or `entry`");
+                visit.is_clockwise()
+            };
+            check().with_context(|| format!("visit {number}"))?;
         }
         Ok(file)
+    }
+
+    /// Gives a map each entry that the plan names and the map lacks. Without that, a visit takes
+    /// the nearest entry. Call it before the map is priced.
+    pub fn add_entries(&self, map: &mut Map) {
+        for visit in &self.visits {
+            // `resolve` says what is wrong with the others.
+            if let Ok((field, place)) = visit.place(map) {
+                map.add_entry(field, place);
+            }
+        }
     }
 
     /// The visits by the indices of a map, or why the map does not offer one. The checker has not seen them yet.

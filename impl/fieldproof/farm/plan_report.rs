@@ -9,9 +9,11 @@ use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Map, Point};
 use fieldproof_route::tour::{Planner, Search, regret};
 use fieldproof_route::{Error, Goal, Limits, Mission, Path, PathLeg, Plan};
+use fieldproof_sim::crushed_m2;
 use serde::Serialize;
 use serde_json::json;
 
+use super::ground_report::GroundReport;
 use super::plan_file::NamedVisit;
 use crate::store::Kind;
 
@@ -42,6 +44,11 @@ pub struct PlanReport {
     pub assumed_m: f64,
     /// The metres on crop, unmapped or closed ground, which a start away from the ways must cross.
     pub off_ways_m: f64,
+    /// The crop that the path crushes.
+    pub crushed_m2: f64,
+    /// Its public roads and its assumed ground.
+    #[serde(flatten)]
+    pub ground: GroundReport,
     /// What each planner gives for the same fields.
     pub planners: Vec<Compared>,
     /// How far this plan is above the best of those, as a share of the best.
@@ -115,6 +122,7 @@ impl PlanReport {
         let is_way = |class| matches!(class, Class::Lane | Class::Verge | Class::EdgeBand);
         let off_ways = path.points.windows(2).filter(|pair| !is_way(pair[0].class));
         let is_away = |at: &Point| at.distance(map.home.pose.at()) > 1.0;
+        let axles = path.points.iter().map(|point| [point.at, point.heading]);
         let (cost, lower_bound) = (plan.tour.cost, best.tour.lower_bound);
         Ok(Self {
             format: super::FORMAT,
@@ -129,6 +137,8 @@ impl PlanReport {
             u_turns: of_kind(EdgeKind::UTurn).count(),
             assumed_m: of_kind(EdgeKind::Connector).fold(0.0, |sum, edge| sum + edge.length_m),
             off_ways_m: off_ways.fold(0.0, |sum, pair| sum + (pair[1].arc_m - pair[0].arc_m)),
+            crushed_m2: crushed_m2(&map.land.ground, axles, map.turning.vehicle.over_tyres_m),
+            ground: GroundReport::new(map, &path),
             planners: PLANNERS.map(compare).into(),
             regret: regret(cost, best.tour.cost),
             start: path.points.first().map(|first| first.at).filter(is_away),
@@ -176,7 +186,7 @@ impl PlanReport {
         }
         for (order, (visit, at)) in (1..).zip(self.visits.iter().zip(picture_of(&self.path).stops))
         {
-            let NamedVisit { field, entry, direction } = visit;
+            let NamedVisit { field, entry, direction, .. } = visit;
             features.add_point(
                 "entry",
                 at,

@@ -20,6 +20,12 @@ messages! {
         optional string farm_file = 5;
         /// The longitude, latitude and bearing of home, as far as they were given.
         repeated double home = 6;
+        /// `cross` or `use`, unless public roads were closed.
+        optional string roads = 7;
+        /// The file of the heights, as it was named.
+        optional string dem_file = 8;
+        /// Whether the map had the default lines, for the route of a scenario.
+        optional bool for_scenario_routes = 9;
     }
 
     /// One pilot's start.

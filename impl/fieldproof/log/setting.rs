@@ -4,16 +4,17 @@ use anyhow::Result;
 use fieldproof_fleet::Params;
 use fieldproof_map::Map;
 use fieldproof_map::frame::Frame;
+use fieldproof_map::survey::Roads;
 
 use super::records;
 use crate::drive::params;
-use crate::farm::{GivenHome, Source};
+use crate::farm::{GivenHome, Options, Source};
 
 /// What a log says of its vehicle and its farm.
 #[derive(Clone, Debug)]
 pub struct Setting<'a> {
     pub(super) params: &'a Params,
-    farm: Option<(Source, Option<GivenHome>)>,
+    farm: Option<(Source, Options)>,
     pub(super) frame: Option<Frame>,
 }
 
@@ -24,9 +25,9 @@ impl<'a> Setting<'a> {
     }
 
     /// On the map of a farm, which `replay --drive` can then find. An imported one gives `/gps`.
-    pub fn on_farm(self, source: Source, home: Option<GivenHome>, map: &Map) -> Self {
+    pub fn on_farm(self, source: Source, options: impl Into<Options>, map: &Map) -> Self {
         let frame = matches!(source, Source::File(_)).then(|| map.survey.frame.clone());
-        Self { farm: Some((source, home)), frame, ..self }
+        Self { farm: Some((source, options.into())), frame, ..self }
     }
 
     /// With its metres in a frame on the Earth, which gives `/gps`.
@@ -43,14 +44,17 @@ impl<'a> Setting<'a> {
         };
         // A log whose parameters do not read back could never be replayed.
         params::parse_stored("the parameters of the log", &header.params)?;
-        let Some((source, home)) = &self.farm else { return Ok(header) };
+        let Some((source, options)) = &self.farm else { return Ok(header) };
         match source {
             Source::Synthetic(seed) => header.farm_seed = Some(*seed),
             Source::File(path) => header.farm_file = Some(path.display().to_string()),
         }
-        if let Some(GivenHome { lon, lat, bearing }) = *home {
+        if let Some(GivenHome { lon, lat, bearing }) = options.home {
             header.home = [lon, lat].into_iter().chain(bearing).collect();
         }
+        header.roads = (options.roads != Roads::Closed).then(|| options.roads.word().into());
+        header.dem_file = options.dem.as_ref().map(|path| path.display().to_string());
+        header.for_scenario_routes = options.for_scenario_routes.then_some(true);
         Ok(header)
     }
 }
@@ -62,8 +66,18 @@ impl records::Header {
         file.or(self.farm_seed.map(Source::Synthetic))
     }
 
-    /// The home that was given with it.
-    pub fn home(&self) -> Option<GivenHome> {
+    /// What was said of that farm.
+    pub fn options(&self) -> Options {
+        Options {
+            home: self.home(),
+            roads: self.roads.as_ref().and_then(|word| word.parse().ok()).unwrap_or_default(),
+            accept_assumed: false,
+            dem: self.dem_file.as_ref().map(Into::into),
+            for_scenario_routes: self.for_scenario_routes.unwrap_or_default(),
+        }
+    }
+
+    fn home(&self) -> Option<GivenHome> {
         let &[lon, lat] = self.home.first_chunk()?;
         Some(GivenHome { lon, lat, bearing: self.home.get(2).copied() })
     }

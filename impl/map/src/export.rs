@@ -31,7 +31,7 @@ impl<'a> Features<'a> {
     /// A collection that holds home.
     pub fn new(map: &'a Map) -> Self {
         let mut features = Self { map, features: Vec::new() };
-        let heading = map.home.pose.bearing_deg();
+        let heading = map.survey.frame.bearing_deg(map.home.pose);
         let at = position(&map.survey.frame, map.home.pose.at());
         features.push("Point", at, json!({"fieldproof": "home", "heading": heading}));
         features

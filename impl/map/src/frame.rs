@@ -53,6 +53,11 @@ impl Frame {
         format!("{lon:.6},{lat:.6}")
     }
 
+    /// The way that a pose points, in degrees clockwise from true north.
+    pub fn bearing_deg(&self, pose: crate::Pose) -> f64 {
+        (self.north_yaw(pose.at()) - pose.yaw).to_degrees().rem_euclid(360.0)
+    }
+
     /// The yaw of true north at a place. Away from the origin it leans from the north of the map.
     pub fn north_yaw(&self, at: Point) -> f64 {
         let [lon, lat] = self.to_wgs84(at);

@@ -3,6 +3,7 @@
 mod notes;
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use geo::{Area, BooleanOps, Centroid, Intersects};
 use rayon::prelude::*;
@@ -22,7 +23,7 @@ use crate::{Point, Turning, classes, keep_outs};
 /// A home further than this from each field is taken for a slip.
 const FURTHEST_HOME_M: f64 = 20_000.0;
 /// An entry this near to a place is at that place.
-const SAME_ENTRY_M: f64 = 5.0;
+const SAME_ENTRY_M: f64 = 10.0;
 /// A message quotes so many characters of a name, which is more than a field has.
 const LONGEST_QUOTE: usize = 100;
 
@@ -49,6 +50,8 @@ pub struct Map {
     pub notes: Vec<String>,
     /// The one of those that says where home was put, unless it is as it was given.
     pub home_note: Option<String>,
+    /// See [`Self::first_released_entry`].
+    pub(crate) first_entries: OnceLock<Vec<(usize, Vec<Point>)>>,
 }
 
 /// A field that missions can take.
@@ -76,6 +79,11 @@ impl MappedField {
     /// The length of the loop.
     pub fn loop_m(&self) -> f64 {
         length_m(&self.scouting.ring)
+    }
+
+    /// The place of each entry.
+    pub fn entry_places(&self) -> impl Iterator<Item = Point> {
+        self.entries.iter().map(|entry| self.scouting.ring[entry.station].at)
     }
 
     /// The loop from an entry round to the same entry.
@@ -168,7 +176,7 @@ impl Map {
             gaps,
             turning,
             notes,
-            home_note: None,
+            home_note: None, first_entries: OnceLock::new(),
         };
         map.note_assumptions()?;
         Ok(map)
@@ -197,23 +205,18 @@ impl Map {
         })
     }
 
-    /// The index of a field's entry at the point of its loop that is nearest to a place. If there
-    /// is none for that direction it is added, so prices have to be worked out afterwards.
-    pub fn entry_at(&mut self, field: usize, place: Point, clockwise: bool) -> usize {
+    /// Gives a field an entry at the point of its loop that is nearest to a place, unless it has
+    /// one there. That changes the graph, so prices have to be worked out afterwards.
+    pub fn add_entry(&mut self, field: usize, place: Point) {
         let MappedField { surveyed, scouting: Scouting { ring, .. }, entries, .. } =
             &mut self.fields[field];
         let gap_m = |station: usize| ring[station].at.distance(place);
-        let station =
-            (0..ring.len() - 1).min_by(|&a, &b| gap_m(a).total_cmp(&gap_m(b))).unwrap_or(0);
-        let is_open =
-            |it: &Entry| if clockwise { it.clockwise } else { it.anticlockwise }.is_some();
-        let is_there = |it: &Entry| gap_m(it.station) <= gap_m(station) + SAME_ENTRY_M;
-        entries.iter().position(|entry| is_there(entry) && is_open(entry)).unwrap_or_else(|| {
+        let station = (0..ring.len() - 1).min_by(|&a, &b| gap_m(a).total_cmp(&gap_m(b))).unwrap_or(0);
+        if entries.iter().all(|entry| gap_m(entry.station) > gap_m(station) + SAME_ENTRY_M) {
             let [anticlockwise, clockwise] = [ring[station], ring[station].turned()]
                 .map(|station| self.graph.node_on_loop(*surveyed, &station));
             entries.push(Entry { station, anticlockwise, clockwise });
-            entries.len() - 1
-        })
+        }
     }
 
     /// The metres of the graph's edges of some kinds, with each counted for one direction.

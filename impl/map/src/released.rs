@@ -8,12 +8,22 @@ use crate::gaps::HALF_GAP_M;
 use crate::geometry::bounds;
 use crate::map::Edition;
 use crate::survey::{Access, Area, Cover, Lane, Obstacle, ObstacleKind, Survey};
-use crate::{Error, Map, Turning};
+use crate::{Error, Map, Point, Turning};
 
 impl Map {
-    /// The map that version 0.1.0 made of the same survey. It is only good for finding entries: it
-    /// has the default body, takes each road, and clears all but structures from each lane.
-    pub fn as_first_released(&self) -> Result<Self, Error> {
+    /// The place that an entry of a field had in version 0.1.0, by their indices, if it was there.
+    /// The first call builds another map.
+    pub fn first_released_entry(&self, field: usize, entry: usize) -> Option<Point> {
+        let entries = self.first_entries.get_or_init(|| {
+            let fields = self.as_first_released().map_or(Vec::new(), |map| map.fields);
+            fields.iter().map(|field| (field.surveyed, field.entry_places().collect())).collect()
+        });
+        let (_, places) = entries.iter().find(|it| it.0 == self.fields[field].surveyed)?;
+        places.get(entry).copied()
+    }
+
+    /// That version had the default body, took each road, and cleared all but structures from lanes.
+    fn as_first_released(&self) -> Result<Self, Error> {
         let old = &self.survey;
         let open = old.lanes.iter().filter(|lane| lane.access != Access::No).cloned();
         let plain = |lane| Lane { access: Access::Own, is_oneway: false, ..lane };

@@ -131,7 +131,7 @@ impl Episodes {
     fn unmet_hypotheses(&self, py: Python) -> Result<Vec<String>> {
         let episodes = self.0.clone();
         long(py, move |_| {
-            let judged = hypotheses::all(episodes.params(), &episodes.map().fields);
+            let judged = hypotheses::all(episodes.params(), episodes.map());
             Ok(judged.iter().filter_map(hypotheses::Hypothesis::warning).collect())
         })
     }

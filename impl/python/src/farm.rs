@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{anyhow, ensure};
 use fieldproof::drive::params;
 use fieldproof::farm::map_report::MapReport;
-use fieldproof::farm::{self, GivenHome, Source};
+use fieldproof::farm::{self, GivenHome, Options, Source};
 use fieldproof::log::{Log, Setting};
 use fieldproof::map::export::Features;
 use fieldproof::map::synthetic::DEFAULT_SEED;
@@ -58,40 +58,53 @@ impl Params {
     }
 }
 
-/// A farm with its loops and lanes, from a GeoJSON, KML or Shapefile, or else the built-in one of a
+/// A farm with its loops and lanes, from a map `file`, or else the built-in one of a
 /// `seed`.
 ///
-/// `home` is a longitude, a latitude and perhaps a bearing, in degrees. Its turns suit the vehicle
-/// of `params`. A pickle holds these arguments, so the file is read again when it is loaded.
+/// `home` is a longitude, a latitude and perhaps a bearing, in degrees. Its lines suit the vehicle
+/// of `params`. `roads` is "closed", "cross" or "use", and `dem` a GeoTIFF of the heights. With
+/// `accept_assumed`, a route file may run over ground that the map does not show.
+///
+/// A pickle holds these arguments, so the file is read again when it is loaded.
 #[pyclass(module = "fieldproof", frozen)]
 pub struct Map {
     pub map: Arc<map::Map>,
     /// What it was made for.
     pub params: Params,
     source: Source,
-    home: Option<Vec<f64>>,
+    options: Options,
 }
 
 #[pymethods]
 impl Map {
     #[new]
-    #[pyo3(signature = (file=None, *, seed=None, home=None, params=None))]
+    #[pyo3(signature = (file=None, *, seed=None, home=None, params=None, roads="closed", dem=None, accept_assumed=false))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     pub fn new(
         py: Python,
         file: Option<PathBuf>,
         #[pyo3(from_py_with = whole)] seed: Option<u64>,
         home: Option<Vec<f64>>,
         params: Option<Params>,
+        roads: &str,
+        dem: Option<PathBuf>,
+        accept_assumed: bool,
     ) -> Result<Self> {
         let source = match (file, seed) {
             (Some(file), None) => Source::File(std::path::absolute(file)?),
             (None, seed) => Source::Synthetic(seed.unwrap_or(DEFAULT_SEED)),
             _ => Err(anyhow!("a seed is for the built-in farm, not for a file"))?,
         };
-        let given = home.as_deref().map(given_home).transpose()?;
-        let (params, read) = (params.unwrap_or_default(), source.clone());
+        let options = Options {
+            home: home.as_deref().map(given_home).transpose()?,
+            roads: roads.parse().map_err(anyhow::Error::msg)?,
+            accept_assumed,
+            dem: dem.map(std::path::absolute).transpose()?,
+            ..Options::default()
+        };
+        let (params, read, given) = (params.unwrap_or_default(), source.clone(), options.clone());
         let map = long(py, move |_| read.map(given, params.0.turning()))?.into();
-        Ok(Self { map, params, source, home })
+        Ok(Self { map, params, source, options })
     }
 
     /// The name of each field that can be scouted.
@@ -170,18 +183,28 @@ impl Map {
             Source::File(file) => arguments.set_item("file", file)?,
             Source::Synthetic(seed) => arguments.set_item("seed", seed)?,
         }
-        arguments.set_item("home", &self.home)?;
+        let Options { home, roads, accept_assumed, dem, .. } = &self.options;
+        let numbers = |it: GivenHome| Vec::from_iter([it.lon, it.lat].into_iter().chain(it.bearing));
+        arguments.set_item("home", home.map(numbers))?;
+        arguments.set_item("roads", roads.word())?;
+        arguments.set_item("dem", dem)?;
+        arguments.set_item("accept_assumed", accept_assumed)?;
         arguments.set_item("params", self.params)?;
         Ok(((), arguments))
     }
 }
 
 impl Map {
-    /// The parameters to drive on it with: its own, or others whose turns are the same.
+    /// The parameters to drive on it with: its own, or others that can follow its turns.
     pub fn params_or(&self, given: Option<Params>) -> anyhow::Result<fleet::Params> {
         let Params(params) = given.unwrap_or(self.params);
+        let [own, made] = [params.turning(), self.map.turning];
         ensure!(
-            params.turning() == self.map.turning,
+            own.vehicle.max_slope >= made.vehicle.max_slope.min(self.map.land.steepest()),
+            "the map leaves ground open that is too steep for this vehicle: give these params to Map too"
+        );
+        ensure!(
+            1.2 / own.vehicle.max_curvature <= made.transit_radius_m + 1e-9,
             "the map was made for another shield.max_curvature: give these params to Map too"
         );
         Ok(params)
@@ -193,8 +216,7 @@ impl Map {
 
     /// What a log says of the farm and the vehicle.
     pub fn setting<'a>(&self, params: &'a fleet::Params) -> Setting<'a> {
-        let home = self.home.as_deref().and_then(|numbers| given_home(numbers).ok());
-        Setting::new(params).on_farm(self.source.clone(), home, &self.map)
+        Setting::new(params).on_farm(self.source.clone(), self.options.clone(), &self.map)
     }
 
     /// The log of one job on it, if a file is named.
@@ -223,7 +245,7 @@ impl Map {
         force: bool,
     ) -> anyhow::Result<()> {
         let scenario = scenario.as_ref().and_then(|given| given.extract().ok());
-        store::check_outputs(&[&self.file(), &scenario], outputs, force)
+        store::check_outputs(&[&self.file(), &self.options.dem, &scenario], outputs, force)
     }
 
     fn figures(&self, py: Python) -> Result<MapReport> {

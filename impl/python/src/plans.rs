@@ -118,6 +118,7 @@ fn plan(
     #[pyo3(from_py_with = whole)] effort: u16,
 ) -> Result<Plan> {
     let (request, params) = (request(&map.map, fields, visits)?, map.params_or(params)?);
+    fieldproof::farm::check_mission_size(request.fields.len())?;
     let start = start.map(values::pose).transpose()?.map_or(Start::Home, Start::at);
     let (planner, search) = search(planner, seed, effort)?;
     let prices = prices(py, map, cost, params, conditions, seed)?;

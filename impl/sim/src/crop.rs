@@ -93,6 +93,18 @@ impl Crushed {
     }
 }
 
+/// The crop that an axle of some width crushes if it keeps exactly to some places and headings.
+pub fn crushed_m2(ground: &Ground, line: impl Iterator<Item = [Point; 2]>, width_m: f64) -> f64 {
+    let axles = line.map(|[at, heading]| [0.5, -0.5].map(|side| at + heading.perp() * side * width_m));
+    let (mut crushed, mut last, mut area_m2) = (Crushed::default(), None::<Axle>, 0.0);
+    for axle in axles {
+        let Some(from) = last.replace(axle) else { continue };
+        let backwards = (axle[0] + axle[1] - from[0] - from[1]).perp_dot(from[0] - from[1]) < 0.0;
+        area_m2 += crushed.crush(ground, from, axle, backwards).iter().sum::<f64>();
+    }
+    area_m2
+}
+
 fn is_near_crop(ground: &Ground, strip: [Point; 4]) -> bool {
     let [[left, bottom], [right, top]] = bounds(strip).map(cell_index);
     let is_cropped = |cell| matches!(ground.cell(cell).class, Class::Crop | Class::EdgeBand);

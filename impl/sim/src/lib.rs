@@ -48,6 +48,7 @@ mod vehicle;
 use fieldproof_map::{ground::Ground, obstacles::Obstacles, terrain::Terrain};
 
 pub use conditions::Conditions;
+pub use crop::crushed_m2;
 pub use corridor::Corridor;
 pub use energy::Energy;
 pub use extremes::Extremes;

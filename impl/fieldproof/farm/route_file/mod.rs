@@ -52,8 +52,9 @@ pub struct RouteFile {
     pub notes: Vec<String>,
 }
 
-/// The file of a path that was planned on a map.
+/// The file of a path that was planned on a map, unless it runs over ground that is only assumed.
 pub fn render(map: &Map, path: &Path, format: Format) -> Result<RouteFile> {
+    let path = &path.for_real_vehicle(map)?;
     let plain = |text| RouteFile { text, notes: Vec::new() };
     let file = match format {
         Format::Csv => plain(csv::text(map, path)),

@@ -4,7 +4,7 @@ mod rewards;
 mod vehicle;
 
 use fieldproof_fleet::Params;
-use fieldproof_map::MappedField;
+use fieldproof_map::Map;
 use heck::ToUpperCamelCase;
 
 use self::rewards::{checkpoints, crop, failures, progress};
@@ -45,14 +45,15 @@ fn void(theorems: &[&str]) -> String {
 }
 
 /// Each hypothesis beyond the modules' own checks.
-pub fn all(params: &Params, fields: &[MappedField]) -> Vec<Hypothesis> {
-    let of_params = [contract, link, width, clearances, gear, failures, crop, progress];
-    of_params.iter().map(|judge| judge(params)).chain([checkpoints(params, fields)]).collect()
+pub fn all(params: &Params, map: &Map) -> Vec<Hypothesis> {
+    let of_vehicle = [contract(params), link(params), width(params), clearances(params, map), gear(params)];
+    let of_rewards = [failures(params), crop(params), progress(params), checkpoints(params, &map.fields)];
+    of_vehicle.into_iter().chain(of_rewards).collect()
 }
 
 /// The steps of the gate for parameters that the checks accept.
-pub fn steps(params: &Params, fields: &[MappedField]) -> Vec<Step> {
-    let judged = all(params, fields).into_iter().map(|hypothesis| {
+pub fn steps(params: &Params, map: &Map) -> Vec<Step> {
+    let judged = all(params, map).into_iter().map(|hypothesis| {
         let findings = hypothesis.warning().map(Finding::general).into_iter().collect();
         Step::new(hypothesis.name, hypothesis.figures, findings)
     });

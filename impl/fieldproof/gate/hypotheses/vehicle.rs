@@ -5,12 +5,17 @@ use fieldproof_checked::guard;
 use fieldproof_checked::residual::Command;
 use fieldproof_fleet::Params;
 use fieldproof_fleet::contract::open_speed_mps;
+use fieldproof_map::Map;
+use fieldproof_map::line::Station;
 use fieldproof_sim::TICK_S;
+use rayon::prelude::*;
 
 use super::Hypothesis;
 
 /// The longest delay of the link for which the watchdog is proved to stay engaged.
 const LONGEST_DELAY_BEATS: f64 = 45.0;
+/// A clearance is measured up to this far beyond what is needed.
+const MEASURED_M: f64 = 1.0;
 /// The theorems that take the guard's check to accept the contract.
 pub(super) const OF_THE_CONTRACT: &[&str] = &[
     "stop_region_covers",
@@ -70,27 +75,24 @@ pub(super) fn width(Params { shield, vehicle, .. }: &Params) -> Hypothesis {
     }
 }
 
-pub(super) fn clearances(params: &Params) -> Hypothesis {
-    let sizes = |Params { shield, vehicle, .. }: &Params| {
-        [
-            ("vehicle.body.front_m", vehicle.body.front_m),
-            ("vehicle.body.rear_m", vehicle.body.rear_m),
-            ("vehicle.body.width_m", vehicle.body.width_m),
-            ("shield.vehicle_margin", shield.vehicle_margin),
-            ("shield.fence_margin", shield.fence_margin),
-            ("shield.obstacle_margin", shield.obstacle_margin),
-        ]
+/// Measures each line of the map against the obstacles, whichever vehicle it was made for.
+pub(super) fn clearances(params: &Params, map: &Map) -> Hypothesis {
+    let needed_m = params.turning().vehicle.half_corridor_m;
+    let edges = map.graph.edges.par_iter().map(|edge| &edge.line);
+    let least_m = |line: &Vec<Station>| {
+        // A cell knows when nothing is near, which is far quicker.
+        let near = line.iter().filter(|station| !map.land.is_clear(station.at, needed_m + MEASURED_M));
+        near.map(|station| map.land.obstacles.distance_m(station.at)).fold(f64::INFINITY, f64::min)
     };
-    let larger: Vec<String> = (sizes(params).into_iter().zip(sizes(&Params::default())))
-        .filter(|((_, own_m), (_, default_m))| own_m > default_m)
-        .map(|((key, own_m), (_, default_m))| format!("{key} is {own_m} m, not {default_m}"))
-        .collect();
-    let own = if larger.is_empty() { "none here is larger".into() } else { larger.join("; ") };
+    let least_m = edges.map(least_m).reduce(|| f64::INFINITY, f64::min).min(needed_m + MEASURED_M);
     Hypothesis {
         name: "clearances",
-        holds: larger.is_empty(),
-        figures: format!("the map's lines leave room for the default body and margins, and {own}"),
-        otherwise: "a line may pass too near an obstacle, where the shield or the guard stops the vehicle",
+        holds: least_m >= needed_m,
+        figures: format!(
+            "the map's lines keep at least {:.2} m from each obstacle, and the body with its margins needs {needed_m:.2} m",
+            (100.0 * least_m).floor() / 100.0
+        ),
+        otherwise: "a line passes too near an obstacle, where the shield or the guard stops the vehicle",
         theorems: &[],
     }
 }

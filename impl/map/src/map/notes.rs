@@ -31,6 +31,12 @@ impl Map {
                 "{derived_m:.0} m of way between fields is not in the map: it crosses ground that is taken as open, or the edge of a crop at a gateway. Check it in the picture."
             ));
         }
+        if !self.gaps.is_empty() {
+            self.notes.push(format!(
+                "Lanes pass through obstacles or closed ground at {} places, where the data implies a gap. `map` lists each.",
+                self.gaps.len()
+            ));
+        }
         self.notes.extend(self.note_on_closed_fields());
         let note = self.note_on_home()?;
         self.notes.extend(note.clone());
