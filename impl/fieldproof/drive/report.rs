@@ -140,6 +140,6 @@ pub fn notes(map: &Map, params: &Params) -> Vec<String> {
     let unmet =
         hypotheses::all(params, &map.fields).into_iter().filter_map(|judged| judged.warning());
     let level = "The map has no heights, so the ground is taken as level for slip and energy.";
-    let level = map.land.terrain.0.is_empty().then(|| level.into());
+    let level = map.land.terrain.is_level().then(|| level.into());
     map.notes.iter().cloned().chain(level).chain(unmet).collect()
 }

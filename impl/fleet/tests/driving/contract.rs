@@ -95,7 +95,7 @@ fn outside_m(region: &Region, Point { x, y }: Point) -> f64 {
 #[test]
 fn the_simulated_body_stays_in_its_stop_region_and_never_breaks_its_contract() {
     let swell = Swell { amplitude_m: 2.0, wave_vector: Point::new(0.03, 0.04), phase: 0.0 };
-    let land = Land { terrain: Terrain(vec![swell]), ..meadow(&[]) };
+    let land = Land { terrain: Terrain::Swells(vec![swell]), ..meadow(&[]) };
     let line = course(&land, &[(0.0, 180.0)]);
     let (mut nearest_m, mut fastest_mps) = (f64::NEG_INFINITY, 0.0_f64);
     for seed in 0..600 {

@@ -178,7 +178,7 @@ fn each_failure_ends_the_mission_with_its_penalty() {
 
     let mut steep = open.clone();
     paint(&mut steep, &rectangle([10.0, -50.0], [200.0, 50.0]), Class::Lane, Surface::Soil);
-    steep.terrain = Terrain(vec![Swell {
+    steep.terrain = Terrain::Swells(vec![Swell {
         amplitude_m: 200.0,
         wave_vector: Point::new(0.001, 0.0),
         phase: 0.0,

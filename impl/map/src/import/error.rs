@@ -11,7 +11,7 @@ pub struct Error {
 }
 
 impl Error {
-    pub(super) fn new(file: &str, cause: impl ToString) -> Self {
+    pub(crate) fn new(file: &str, cause: impl ToString) -> Self {
         // A cause may quote the file, which must not steer a terminal.
         let printable = |text: &str| text.replace(char::is_control, " ");
         Self { file: printable(file), cause: printable(&cause.to_string()) }

@@ -4,7 +4,6 @@
 //! the fields are mended, named and cut apart, and what lies near them is added.
 
 pub(crate) mod crs;
-mod datum;
 mod error;
 mod feature;
 mod fields;
@@ -16,7 +15,7 @@ mod mend;
 mod names;
 mod notes;
 mod osm;
-mod overlay;
+pub(crate) mod overlay;
 mod place;
 mod role;
 mod shape;

@@ -73,7 +73,7 @@ fn terrain(dice: &mut Dice) -> Terrain {
             phase: dice.random_range(0.0..TAU),
         }
     };
-    Terrain([(0.028, 1100.0), (0.02, 480.0), (0.012, 210.0)].map(swell).to_vec())
+    Terrain::Swells([(0.028, 1100.0), (0.02, 480.0), (0.012, 210.0)].map(swell).to_vec())
 }
 
 /// 1 or -1.

@@ -5,6 +5,7 @@ mod formats;
 mod mending;
 mod refusals;
 mod roles;
+mod systems;
 
 use fieldproof_map::frame::Frame;
 use fieldproof_map::geometry::point;

@@ -6,7 +6,6 @@ use fieldproof_map::ground::Class;
 use multiversion::multiversion;
 
 use super::fan::Fan;
-use super::relief::sharpest_bend;
 use super::sides::{CROP, Scene, Side};
 use super::{COLUMNS, CROP_M, Sweep};
 use crate::World;
@@ -80,7 +79,8 @@ impl Strip {
 /// Fills in the ranges of a turn whose stances are set. Each target gives the same bits.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
 pub fn cast(sweep: &mut Sweep, scene: &mut Scene, world: &World, reach_m: f64) {
-    let bend = sharpest_bend(world.terrain);
+    let [first, last] = [0, COLUMNS - 1].map(|column| sweep.stances[column].origin.truncate());
+    let bend = world.terrain.sharpest_bend(first, reach_m + first.distance(last));
     for column in 0..COLUMNS {
         if column % SECTOR == 0 && !scene.all.is_empty() {
             Strip::of_sector(sweep, column, reach_m).choose(&scene.all, &mut scene.in_sector);

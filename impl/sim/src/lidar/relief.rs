@@ -2,6 +2,7 @@
 
 use std::f64::consts::{FRAC_1_PI, PI};
 
+use fieldproof_map::Point;
 use fieldproof_map::terrain::Terrain;
 
 /// The height and the gradient at some points, within a nanometre for each metre of swell.
@@ -15,7 +16,18 @@ impl<const N: usize> Relief<N> {
     #[inline(always)]
     pub fn at(terrain: &Terrain, x: [f64; N], y: [f64; N]) -> Self {
         let mut relief = Self { height_m: [0.0; N], east: [0.0; N], north: [0.0; N] };
-        for swell in &terrain.0 {
+        let swells = match terrain {
+            Terrain::Swells(swells) => swells,
+            Terrain::Grid(grid) => {
+                for i in 0..N {
+                    let (height_m, rise) = grid.height_and_gradient(Point::new(x[i], y[i]));
+                    (relief.height_m[i], relief.east[i], relief.north[i]) =
+                        (height_m, rise.x, rise.y);
+                }
+                return relief;
+            }
+        };
+        for swell in swells {
             let (wave, rise) = (swell.wave_vector, swell.wave_vector * swell.amplitude_m);
             for i in 0..N {
                 let (sine, cosine) = sine_cosine(wave.x * x[i] + wave.y * y[i] + swell.phase);
@@ -26,11 +38,6 @@ impl<const N: usize> Relief<N> {
         }
         relief
     }
-}
-
-/// The most that the slope changes in a metre, anywhere and in any direction.
-pub fn sharpest_bend(terrain: &Terrain) -> f64 {
-    terrain.0.iter().map(|swell| swell.amplitude_m.abs() * swell.wave_vector.length_squared()).sum()
 }
 
 /// Taylor's series about the nearest half turn. Unlike `libm`, it has no branch.

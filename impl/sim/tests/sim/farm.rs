@@ -39,7 +39,7 @@ impl Farm {
     /// Makes it rise to the east, by a swell too long to bend.
     pub fn rising(self, rise: f64) -> Self {
         let swell = Swell { amplitude_m: rise * 1e6, wave_vector: Point::X * 1e-6, phase: 0.0 };
-        Self { terrain: Terrain(vec![swell]), ..self }
+        Self { terrain: Terrain::Swells(vec![swell]), ..self }
     }
 
     pub fn among(self, shapes: impl IntoIterator<Item = (Polygon, f64)>) -> Self {

@@ -27,7 +27,7 @@ pub fn rolling(seed: u64, roughness: f64) -> Terrain {
         wave_vector: unit(random.random_range(0.0..TAU)) * (roughness * TAU / wavelength_m),
         phase: random.random_range(0.0..TAU),
     };
-    Terrain([(0.028, 880.0), (0.02, 384.0), (0.012, 168.0)].map(swell).to_vec())
+    Terrain::Swells([(0.028, 880.0), (0.02, 384.0), (0.012, 168.0)].map(swell).to_vec())
 }
 
 pub fn thing(at: Point, [length_m, width_m, height_m]: [f64; 3]) -> Object {

@@ -3,6 +3,7 @@
 use fieldproof_map::geometry::{coord, point, unit};
 use fieldproof_map::ground::{CELL_M, Class};
 use fieldproof_map::survey::Surface;
+use fieldproof_map::terrain::{Grid, Terrain};
 use fieldproof_map::{Point, Pose};
 use fieldproof_sim::lidar::{COLUMNS, ELEVATIONS_DEG, Filter};
 use fieldproof_sim::{Conditions, Object, Report};
@@ -14,6 +15,7 @@ use crate::farm::{Farm, assert_near, random, rectangle, village};
 use crate::lidar::{rolling, start, thing};
 
 const REACH_M: f64 = 30.0;
+const HERE: Point = Point::new(-40_000.0, 70_000.0);
 
 struct Ray<'a> {
     farm: &'a Farm,
@@ -151,26 +153,28 @@ fn plain_cast(farm: &Farm, objects: &[Object], crops: bool, step: [&Report; 2]) 
 
 /// Two steps through a village, a crowd and a field. The seed also picks terrain, gear and crop.
 fn check(seed: u64) {
+    check_on(rolling(seed, [0.0, 1.0, 2.5][seed as usize % 3]), seed);
+}
+
+fn check_on(terrain: Terrain, seed: u64) {
     let (mut random, crops) = (random(seed), seed % 2 == 1);
-    let here = Point::new(-40_000.0, 70_000.0);
-    let mut shapes = village(here, 70.0, 25, seed);
+    let mut shapes = village(HERE, 70.0, 25, seed);
     shapes.retain(|(shape, height_m)| {
-        *height_m < 1.0 || point(shape.exterior()[0]).distance(here) > 14.0
+        *height_m < 1.0 || point(shape.exterior()[0]).distance(HERE) > 14.0
     });
     let near = if seed % 4 == 3 { -9.0 } else { 6.0 };
-    let field = rectangle((here + near).into(), (here + 25.0).into()).rotate_around_centroid(20.0);
-    let terrain = rolling(seed, [0.0, 1.0, 2.5][seed as usize % 3]);
+    let field = rectangle((HERE + near).into(), (HERE + 25.0).into()).rotate_around_centroid(20.0);
     let farm =
         Farm { terrain, ..Farm::default() }.among(shapes).with(&field, Class::Crop, Surface::Soil);
     let object = |_| {
         let mut draw = |from: f64, to: f64| random.random_range(from..to);
-        let at = here + unit(draw(0.0, 6.3)) * draw(7.0, 33.0);
+        let at = HERE + unit(draw(0.0, 6.3)) * draw(7.0, 33.0);
         let still = thing(at, [draw(0.1, 5.0), draw(0.1, 2.0), draw(0.1, 3.0)]);
         Object { yaw: draw(0.0, 6.3), vx: draw(-9.0, 9.0), vy: draw(-9.0, 9.0), ..still }
     };
     let objects: Vec<Object> = (0..20).map(object).collect();
     let speed_mps = if seed % 5 == 2 { -2.0 } else { 6.0 };
-    let mut vehicle = start(&farm, Pose::new(here, seed as f64), speed_mps, crops, Conditions::DRY);
+    let mut vehicle = start(&farm, Pose::new(HERE, seed as f64), speed_mps, crops, Conditions::DRY);
     let (mut filter, mut scan) = (Filter::new(vehicle.params()), vehicle.scan().clone());
     farm.drive(&mut vehicle, 0.2, speed_mps, 3);
     for _ in 0..2 {
@@ -188,6 +192,20 @@ fn check(seed: u64) {
         }
         assert!(scan.ranges_m().iter().filter(|range_m| range_m.is_finite()).count() > 60);
     }
+}
+
+/// The grid ends within the reach of the rays, so they meet the ground past its edge too.
+#[test]
+fn rays_over_measured_ground_are_those_of_a_plain_cast() {
+    let (swells, origin, mut random) = (rolling(5, 2.0), HERE - 24.0, random(5));
+    let height_m = |index: i32| {
+        let at = origin + Point::new((index % 40).into(), (index / 40).into()) * 2.0;
+        swells.height_m(at) as f32 + random.random_range(0.0..0.1)
+    };
+    let terrain =
+        Terrain::Grid(Grid::new(origin, 2.0, 40, (0..1600).map(height_m).collect()).into());
+    assert!(terrain.steepest() < 0.25);
+    check_on(terrain, 1);
 }
 
 #[test]
