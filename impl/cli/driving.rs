@@ -39,7 +39,11 @@ impl Site {
         outputs: impl IntoIterator<Item = Output<'a>>,
         force: bool,
     ) -> Result<()> {
-        store::check_outputs(&[&[&self.map, &self.params.path, &self.farm.dem], inputs].concat(), outputs, force)
+        store::check_outputs(
+            &[&[&self.map, &self.params.path, &self.farm.dem], inputs].concat(),
+            outputs,
+            force,
+        )
     }
 
     pub fn params(&self) -> Result<Params> {

@@ -54,7 +54,12 @@ impl Farm {
     }
 
     /// The same for one mission to so many fields, or with none to all. Too many are refused first.
-    pub fn map_for_mission(&self, file: Option<PathBuf>, turning: Turning, fields: usize) -> Result<Map> {
+    pub fn map_for_mission(
+        &self,
+        file: Option<PathBuf>,
+        turning: Turning,
+        fields: usize,
+    ) -> Result<Map> {
         self.source(file).map_unless(self.options(), turning, |survey| {
             check_mission_size(if fields == 0 { survey.fields.len() } else { fields })
         })

@@ -82,7 +82,12 @@ fn describe(report: &MapReport) -> Vec<String> {
         }
     ));
     lines.extend(report.gaps.iter().map(|gap| {
-        format!("Implied gap at {}: {} m wide, through {}.", gap.place, gap.width_m, gap.through.noun())
+        format!(
+            "Implied gap at {}: {} m wide, through {}.",
+            gap.place,
+            gap.width_m,
+            gap.through.noun()
+        )
     }));
     lines.extend(report.notes.iter().map(|note| format!("Note: {note}")));
     lines

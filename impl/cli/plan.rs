@@ -226,7 +226,8 @@ fn notes(map: &Map, report: &PlanReport) -> impl Iterator<Item = String> {
 }
 
 fn describe(report: &PlanReport, unit: Cost) -> Vec<String> {
-    let mut visits = vec![["Field", "Entry", "Direction", "Longitude", "Latitude"].map(String::from)];
+    let mut visits =
+        vec![["Field", "Entry", "Direction", "Longitude", "Latitude"].map(String::from)];
     visits.extend(report.visits.iter().map(|visit| {
         let [lon, lat] = [visit.lon, visit.lat].map(|it| format!("{:.6}", it.unwrap_or_default()));
         let entry = visit.entry.unwrap_or_default().to_string();
@@ -249,7 +250,11 @@ fn describe(report: &PlanReport, unit: Cost) -> Vec<String> {
         output::table(&visits),
         vec![String::new()],
         output::table(&planners),
-        vec![String::new(), verdict, format!("It crushes {:.2} ha of crop.", report.crushed_m2 / 1e4)],
+        vec![
+            String::new(),
+            verdict,
+            format!("It crushes {:.2} ha of crop.", report.crushed_m2 / 1e4),
+        ],
         Vec::from_iter(report.ground.on_roads().map(|roads| format!("It has {roads}."))),
     ]
     .concat()

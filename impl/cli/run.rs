@@ -127,7 +127,8 @@ impl Drive {
             true => self.site.map(&params)?,
             false => self.site.map_for_mission(&params, self.fields.len())?,
         };
-        let requests = if drives_route { vec![Request::default()] } else { self.requests(&mut map)? };
+        let requests =
+            if drives_route { vec![Request::default()] } else { self.requests(&mut map)? };
         drop(spinner);
         let project = self.shadow.then(Project::here).transpose()?;
         let models =

@@ -249,7 +249,9 @@ impl Row {
         });
         failures
             .chain(breaches)
-            .chain(self.roads.iter().map(|roads| format!("The route of {} has {roads}.", self.name)))
+            .chain(
+                self.roads.iter().map(|roads| format!("The route of {} has {roads}.", self.name)),
+            )
             .chain(self.first_contact.iter().map(|contact| contact_line(&self.name, contact)))
     }
 }

@@ -67,7 +67,8 @@ impl Skills {
         let scenario = self.scenario.as_deref().map(ScenarioFile::read).transpose()?;
         let spinner = output::spinner("Mapping and pricing");
         let mut map = self.site.map(&params)?;
-        let visits = self.plan.as_deref().map(|path| plan::read_visits(path, &mut map)).transpose()?;
+        let visits =
+            self.plan.as_deref().map(|path| plan::read_visits(path, &mut map)).transpose()?;
         let prices = drive::prices(&map, &params, &conditions, grip)?;
         drop(spinner);
         for note in drive::report::notes(&map, &params) {

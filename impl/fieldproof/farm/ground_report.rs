@@ -19,7 +19,8 @@ impl Place {
     /// That of a point of a map, to about a millimetre.
     pub fn of(map: &Map, at: fieldproof_map::Point) -> Self {
         let [lon, lat] = map.survey.frame.to_wgs84(at).map(|it| (it * 1e8).round() / 1e8);
-        Self { lon, lat }
+        // GPX has no longitude of +180.
+        Self { lon: if lon >= 180.0 { -180.0 } else { lon }, lat }
     }
 }
 

@@ -133,7 +133,11 @@ impl MapReport {
         let checkpoints_in_a_step =
             fields.iter().map(|field| field.checkpoints_in_a_step).max().unwrap_or(0);
         let (pose, [lon, lat]) = (map.home.pose, map.survey.frame.to_wgs84(map.home.pose.at()));
-        let gap = |&Gap { at, through, width_m, .. }: &Gap| GapReport { through, width_m, place: Place::of(map, at) };
+        let gap = |&Gap { at, through, width_m, .. }: &Gap| GapReport {
+            through,
+            width_m,
+            place: Place::of(map, at),
+        };
         Ok(Self {
             format: super::FORMAT,
             title: map.survey.title.clone(),

@@ -126,7 +126,11 @@ impl Source {
 
 /// Refuses one mission to more fields than a plan can have.
 pub fn check_mission_size(fields: usize) -> Result<()> {
-    if fields <= MOST_FIELDS { Ok(()) } else { Err(fieldproof_route::Error::TooManyFields(fields).into()) }
+    if fields <= MOST_FIELDS {
+        Ok(())
+    } else {
+        Err(fieldproof_route::Error::TooManyFields(fields).into())
+    }
 }
 
 /// Whether a file is there, and may belong to an input that is a folder or one file of a Shapefile.

@@ -129,7 +129,9 @@ impl NamedVisit {
             map.first_released_entry(index, entry).or_else(|| field.entry_places().nth(entry))
         });
         let entries = field.entries.len();
-        let fault = || format!("the entries of {name} count from 1 to {entries}, so it has no entry {number}");
+        let fault = || {
+            format!("the entries of {name} count from 1 to {entries}, so it has no entry {number}")
+        };
         Ok((index, place.with_context(fault)?))
     }
 

@@ -23,6 +23,7 @@ pub(crate) fn land(survey: &Survey, turning: Turning) -> (Land, Vec<Gap>) {
         survey.obstacles.iter().cloned().chain(gaps::barred_lanes(survey)).collect();
     let (mut obstacles, gaps) = gaps::open(survey, &standing);
     obstacles.extend(keep_outs::outside(survey));
+    obstacles.extend(keep_outs::steep(survey, &turning));
     if survey.roads == Roads::Closed {
         obstacles.extend(keep_outs::roads(survey));
     }

@@ -2,6 +2,7 @@
 
 use geo::{BooleanOps, Buffer, LineString, MultiLineString, MultiPolygon};
 
+use crate::Turning;
 use crate::geometry::coord;
 use crate::land::Land;
 use crate::survey::{Access, Obstacle, ObstacleKind, Survey};
@@ -17,6 +18,12 @@ pub(crate) fn outside(survey: &Survey) -> impl Iterator<Item = Obstacle> {
     let band =
         survey.boundary.iter().flat_map(|inside| inside.buffer(OUTSIDE_M).difference(inside));
     band.map(|shape| Obstacle::keep_out(shape, ObstacleKind::Outside))
+}
+
+/// The ground that is too steep for a vehicle, and a band round the ground that has heights.
+pub(crate) fn steep(survey: &Survey, turning: &Turning) -> impl Iterator<Item = Obstacle> {
+    let shapes = survey.terrain.steeper_than(turning.vehicle.max_slope).into_iter();
+    shapes.map(|shape| Obstacle::keep_out(shape, ObstacleKind::Steep))
 }
 
 /// The surface of each public road.

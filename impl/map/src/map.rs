@@ -176,7 +176,8 @@ impl Map {
             gaps,
             turning,
             notes,
-            home_note: None, first_entries: OnceLock::new(),
+            home_note: None,
+            first_entries: OnceLock::new(),
         };
         map.note_assumptions()?;
         Ok(map)
@@ -211,7 +212,8 @@ impl Map {
         let MappedField { surveyed, scouting: Scouting { ring, .. }, entries, .. } =
             &mut self.fields[field];
         let gap_m = |station: usize| ring[station].at.distance(place);
-        let station = (0..ring.len() - 1).min_by(|&a, &b| gap_m(a).total_cmp(&gap_m(b))).unwrap_or(0);
+        let station =
+            (0..ring.len() - 1).min_by(|&a, &b| gap_m(a).total_cmp(&gap_m(b))).unwrap_or(0);
         if entries.iter().all(|entry| gap_m(entry.station) > gap_m(station) + SAME_ENTRY_M) {
             let [anticlockwise, clockwise] = [ring[station], ring[station].turned()]
                 .map(|station| self.graph.node_on_loop(*surveyed, &station));

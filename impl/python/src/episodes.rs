@@ -94,7 +94,7 @@ impl Episodes {
         };
         let map = match map {
             Some(map) => map,
-            None => Py::new(py, Map::new(py, None, None, None, params)?)?,
+            None => Py::new(py, Map::new(py, None, None, None, params, "closed", None, false)?)?,
         };
         let (params, map) = (map.get().params_or(params)?, map.get().map.clone());
         settings.missions = missions.map_or(Ok(settings.missions), |given| given.on(&map))?;

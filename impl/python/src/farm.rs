@@ -184,7 +184,8 @@ impl Map {
             Source::Synthetic(seed) => arguments.set_item("seed", seed)?,
         }
         let Options { home, roads, accept_assumed, dem, .. } = &self.options;
-        let numbers = |it: GivenHome| Vec::from_iter([it.lon, it.lat].into_iter().chain(it.bearing));
+        let numbers =
+            |it: GivenHome| Vec::from_iter([it.lon, it.lat].into_iter().chain(it.bearing));
         arguments.set_item("home", home.map(numbers))?;
         arguments.set_item("roads", roads.word())?;
         arguments.set_item("dem", dem)?;

@@ -95,7 +95,8 @@ impl Crushed {
 
 /// The crop that an axle of some width crushes if it keeps exactly to some places and headings.
 pub fn crushed_m2(ground: &Ground, line: impl Iterator<Item = [Point; 2]>, width_m: f64) -> f64 {
-    let axles = line.map(|[at, heading]| [0.5, -0.5].map(|side| at + heading.perp() * side * width_m));
+    let axles =
+        line.map(|[at, heading]| [0.5, -0.5].map(|side| at + heading.perp() * side * width_m));
     let (mut crushed, mut last, mut area_m2) = (Crushed::default(), None::<Axle>, 0.0);
     for axle in axles {
         let Some(from) = last.replace(axle) else { continue };

@@ -48,8 +48,8 @@ mod vehicle;
 use fieldproof_map::{ground::Ground, obstacles::Obstacles, terrain::Terrain};
 
 pub use conditions::Conditions;
-pub use crop::crushed_m2;
 pub use corridor::Corridor;
+pub use crop::crushed_m2;
 pub use energy::Energy;
 pub use extremes::Extremes;
 pub use fieldproof_checked::residual::Command;

@@ -1,25 +1,21 @@
 //! What each format says of a point: where on the Earth it is, its bearing, and its leg.
 
 use fieldproof_map::geometry::angle;
-use fieldproof_map::{Map, Point};
+use fieldproof_map::{Map, Point, Pose};
 use fieldproof_route::{Goal, Path, PathPoint};
 
-/// About a metre.
-const NORTHWARD_STEP_DEG: f64 = 1e-5;
+use crate::farm::ground_report::Place;
 
-/// The longitude and the latitude to 8 decimals. GPX has no longitude of +180.
+/// The longitude and the latitude.
 pub fn lon_lat(map: &Map, at: Point) -> [f64; 2] {
-    let [lon, lat] = map.survey.frame.to_wgs84(at).map(|degrees| (degrees * 1e8).round() / 1e8);
-    [if lon >= 180.0 { -180.0 } else { lon }, lat]
+    let Place { lon, lat } = Place::of(map, at);
+    [lon, lat]
 }
 
 /// Where the nose points, in degrees clockwise from true north, to 3 decimals and below 360.
 pub fn bearing_deg(map: &Map, point: &PathPoint) -> f64 {
-    let frame = &map.survey.frame;
-    let [lon, lat] = frame.to_wgs84(point.at);
-    // The map's y points north only on the meridian of its origin.
-    let north = frame.to_map(lon, lat + NORTHWARD_STEP_DEG) - frame.to_map(lon, lat);
-    let thousandths = ((angle(north) - angle(point.heading)).to_degrees() * 1e3).round() as i64;
+    let bearing = map.survey.frame.bearing_deg(Pose::new(point.at, angle(point.heading)));
+    let thousandths = (bearing * 1e3).round() as i64;
     thousandths.rem_euclid(360_000) as f64 / 1e3
 }
 

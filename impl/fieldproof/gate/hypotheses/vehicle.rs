@@ -81,7 +81,8 @@ pub(super) fn clearances(params: &Params, map: &Map) -> Hypothesis {
     let edges = map.graph.edges.par_iter().map(|edge| &edge.line);
     let least_m = |line: &Vec<Station>| {
         // A cell knows when nothing is near, which is far quicker.
-        let near = line.iter().filter(|station| !map.land.is_clear(station.at, needed_m + MEASURED_M));
+        let near =
+            line.iter().filter(|station| !map.land.is_clear(station.at, needed_m + MEASURED_M));
         near.map(|station| map.land.obstacles.distance_m(station.at)).fold(f64::INFINITY, f64::min)
     };
     let least_m = edges.map(least_m).reduce(|| f64::INFINITY, f64::min).min(needed_m + MEASURED_M);

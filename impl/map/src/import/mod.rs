@@ -3,10 +3,9 @@
 //! Each format is read into features in WGS84. Their parts get roles and move to map metres. Then
 //! the fields are mended, named and cut apart, and what lies near them is added.
 
-mod crossings;
 mod antimeridian;
+mod crossings;
 pub(crate) mod crs;
-mod datum;
 mod error;
 mod feature;
 mod fields;
@@ -19,7 +18,7 @@ mod mend;
 mod names;
 mod notes;
 mod osm;
-mod overlay;
+pub(crate) mod overlay;
 mod place;
 mod role;
 mod shape;

@@ -8,6 +8,7 @@ mod machines;
 mod mending;
 mod refusals;
 mod roles;
+mod systems;
 mod tables;
 mod text_formats;
 
