@@ -52,7 +52,9 @@ def positions(crs: CRS, text: str) -> Iterator[str]:
     to_wgs84 = Transformer.from_crs(text, "EPSG:4326", always_xy=True)
     for across, up in SHARES:
         lon = (west + ((east - west) % 360 or 360) * across + 180) % 360 - 180
-        x, y = to_wgs84.transform(lon, south + (north - south) * up, direction="INVERSE")
+        x, y = to_wgs84.transform(
+            lon, south + (north - south) * up, direction="INVERSE"
+        )
         lon, lat = to_wgs84.transform(x, y)
         if math.isfinite(lon + lat):
             yield f"{x:.10g} {y:.10g} {lon:.7f} {lat:.7f}"
@@ -61,7 +63,9 @@ def positions(crs: CRS, text: str) -> Iterator[str]:
 def lines(authority: str, number: str) -> Iterator[str]:
     code = f"{authority}:{number}"
     crs = CRS(code)
-    side = (100 if crs.is_projected else 100 / 6.4e6) / crs.axis_info[0].unit_conversion_factor
+    side = (100 if crs.is_projected else 100 / 6.4e6) / crs.axis_info[
+        0
+    ].unit_conversion_factor
     use = "common" if number in COMMON else "rare"
     for spelling, text in spellings(code, crs):
         try:

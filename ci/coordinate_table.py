@@ -13,6 +13,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,13 +42,18 @@ def radii(crs: CRS) -> tuple[float, float]:
 
 def meridian(crs: CRS) -> float:
     assert crs.prime_meridian
-    return math.degrees(crs.prime_meridian.longitude * crs.prime_meridian.unit_conversion_factor)
+    radians = float(crs.prime_meridian.unit_conversion_factor)
+    return math.degrees(crs.prime_meridian.longitude * radians)
 
 
 def geocentric(crs: CRS, lon: Floats, lat: Floats) -> Floats:
     a, b = radii(crs)
-    scaled = np.c_[a * np.cos(lat) * np.cos(lon), a * np.cos(lat) * np.sin(lon), b * np.sin(lat)]
-    return np.asarray(scaled * [a, a, b] / np.linalg.norm(scaled, axis=1, keepdims=True))
+    scaled = np.c_[
+        a * np.cos(lat) * np.cos(lon), a * np.cos(lat) * np.sin(lon), b * np.sin(lat)
+    ]
+    return np.asarray(
+        scaled * [a, a, b] / np.linalg.norm(scaled, axis=1, keepdims=True)
+    )
 
 
 def samples(base: CRS, bounds: Bounds) -> tuple[Floats, Floats, Floats, Floats]:
@@ -68,12 +74,23 @@ def helmert(base: CRS, operation: Transformer, bounds: Bounds) -> str:
     start = geocentric(base, lon, lat)
     step = geocentric(WGS84, to_lon, to_lat) - start
     east = np.c_[-np.sin(to_lon), np.cos(to_lon), 0 * to_lon]
-    north = np.cross(np.c_[east[:, 1] * np.cos(to_lat), -east[:, 0] * np.cos(to_lat), np.sin(to_lat)], east)
+    north = np.cross(
+        np.c_[
+            east[:, 1] * np.cos(to_lat), -east[:, 0] * np.cos(to_lat), np.sin(to_lat)
+        ],
+        east,
+    )
     along, start, step = np.r_[east, north], np.r_[start, start], np.r_[step, step]
     wanted = (along * step).sum(axis=1)
-    if math.dist(radii(base), radii(WGS84)) < 1 and np.hypot(*wanted.reshape(2, -1)).max() < DRIFT_M:
+    if (
+        math.dist(radii(base), radii(WGS84)) < 1
+        and np.hypot(*wanted.reshape(2, -1)).max() < DRIFT_M
+    ):
         return "none"
-    turn, scale = np.cross(start, along) * math.radians(1 / 3600), (along * start).sum(axis=1) / 1e6
+    turn, scale = (
+        np.cross(start, along) * math.radians(1 / 3600),
+        (along * start).sum(axis=1) / 1e6,
+    )
     for count in (3, 6, 7):
         effects = np.c_[along, turn, scale][:, :count]
         terms = np.linalg.lstsq(effects, wanted, rcond=1e-6)[0].round(4)
@@ -82,14 +99,19 @@ def helmert(base: CRS, operation: Transformer, bounds: Bounds) -> str:
             break
     if miss_m > 2:
         print(f"{operation.description} is fitted to {miss_m:.1f} m", file=sys.stderr)
-    return ",".join(f"{term + 0:.10g}" for term in [*terms, 0][: 3 if count == 3 else 7])
+    return ",".join(
+        f"{term + 0:.10g}" for term in [*terms, 0][: 3 if count == 3 else 7]
+    )
 
 
 def operations(base: CRS, bounds: Bounds) -> list[Transformer]:
-    area = AreaOfInterest(*bounds) if base.area_of_use else None
+    # The stubs of pyproj have two classes of this name.
+    area: Any = AreaOfInterest(*bounds) if base.area_of_use else None
     group = TransformerGroup(base, WGS84, always_xy=True, area_of_interest=area)
     found: list[Transformer] = list(group.transformers)
-    if group.unavailable_operations and all("Ballpark" in one.description for one in found):
+    if group.unavailable_operations and all(
+        "Ballpark" in one.description for one in found
+    ):
         # Only when grid files are all that it lacks does PROJ go by way of other datums.
         chooser = Transformer.from_crs(base, WGS84, always_xy=True)
         for x, y in zip(*samples(base, bounds)[2:]):
@@ -110,7 +132,9 @@ def shifts(text: str, bounds: Bounds) -> tuple[str, ...]:
         box = area.bounds if area else (-180, -90, 180, 90)
         terms = "none" if "Ballpark" in one.description else helmert(base, one, box)
         ground = "sea" if area and "- offshore" in area.name else "land"
-        rows.append(f"{' '.join(f'{edge:g}' for edge in box)}\t{one.accuracy:g}\t{ground}\t{terms}")
+        rows.append(
+            f"{' '.join(f'{edge:g}' for edge in box)}\t{one.accuracy:g}\t{ground}\t{terms}"
+        )
     return tuple(rows) if any(not row.endswith("none") for row in rows) else ()
 
 
@@ -122,8 +146,8 @@ def bounds_of(crs: CRS) -> Bounds:
 @cache
 def shifts_without_code(code: str, name: str | None = "Custom") -> tuple[str, ...]:
     """Unless PROJ knows a system by its name, it also tries shifts by way of other datums."""
-    crs = CRS(code).to_2d()
-    text = crs.to_wkt("WKT1_ESRI")
+    crs = CRS(code)
+    text = crs.to_2d().to_wkt("WKT1_ESRI")
     own = text.split('"')[1]
     return shifts(text.replace(own, name or own, 1), bounds_of(crs))
 
@@ -141,7 +165,10 @@ def names(table: str, code: str, own: str) -> str:
     query = "select alt_name from alias_name where table_name = ? and auth_name = ? and code = ?"
     query += "" if table == "geodetic_datum" else " and source like 'ESRI%'"
     aliases = [name for (name,) in DATABASE.execute(query, (table, *code.split(":")))]
-    plain = (re.sub("[^a-z0-9+]", "", name.lower().removeprefix("d_")) for name in [own, *aliases])
+    plain = (
+        re.sub("[^a-z0-9+]", "", name.lower().removeprefix("d_"))
+        for name in [own, *aliases]
+    )
     return " ".join(dict.fromkeys(name.removesuffix("ensemble") for name in plain))
 
 
@@ -162,7 +189,13 @@ def rows() -> Iterator[list[str]]:
         own, custom = shifts_of(crs, code), shifts_without_code(code)
         if datum not in bases.values():
             shape = " ".join(f"{value:.11g}" for value in [*radii(crs), meridian(crs)])
-            yield ["datum", datum, names("geodetic_datum", datum, name), shape, numbered(custom)]
+            yield [
+                "datum",
+                datum,
+                names("geodetic_datum", datum, name),
+                shape,
+                numbered(custom),
+            ]
         bases[code] = datum
         unit = math.degrees(crs.axis_info[0].unit_conversion_factor)
         is_named = own != custom and set(own) == set(shifts_without_code(code, None))
@@ -175,14 +208,24 @@ def rows() -> Iterator[list[str]]:
             continue
         crs = CRS(code)
         try:
-            terms, numbers = NOT_PROJECTION.sub("", crs.to_proj4()), numbered(shifts_of(crs, base))
+            terms, numbers = (
+                NOT_PROJECTION.sub("", crs.to_proj4()),
+                numbered(shifts_of(crs, base)),
+            )
         except (CRSError, ProjError):
             print(f"PROJ cannot use {code}", file=sys.stderr)
             continue
-        if crs.axis_info[0].direction == "south" and crs.axis_info[1].direction == "west":
+        if (
+            crs.axis_info[0].direction == "south"
+            and crs.axis_info[1].direction == "west"
+        ):
             terms = terms.replace(" +axis=swu", "") + " +axis=swu"
+        if "+proj=nsper" in terms:  # proj4rs misses PROJ by 11 m in a view from space.
+            continue
         # A name tells where a system is used, which matters only if its datum has shifts.
-        known_as = names("projected_crs", code, crs.name) if shifts_without_code(base) else ""
+        known_as = (
+            names("projected_crs", code, crs.name) if shifts_without_code(base) else ""
+        )
         unit = crs.axis_info[0].unit_conversion_factor
         yield ["system", code, known_as, bases[base], f"{unit:.12g}", terms, numbers]
     compound = """select auth_name || ':' || code, horiz_crs_auth_name || ':' || horiz_crs_code

@@ -1,6 +1,6 @@
 //! Takes rounding and noise out of heights, which would otherwise read as cliffs.
 //!
-//! No height moves by more than the error that the file shows, so a true bank keeps its slope.
+//! No height moves by much more than the error that the file shows, so a true bank keeps its slope.
 
 use super::heights::Heights;
 
@@ -10,6 +10,8 @@ const MOST_PASSES: f64 = 100.0;
 const STEP_SLOPE: f64 = 0.03;
 /// The standard deviation of the false slope that may be left of noise.
 const NOISE_SLOPE: f64 = 0.005;
+/// Half a step is the error of rounding. The rest lets a crest sink without its steps showing.
+const ROOM_STEPS: f64 = 0.75;
 /// Noise is taken to stay within so many standard deviations.
 const DEVIATIONS: f64 = 4.0;
 
@@ -42,7 +44,7 @@ pub fn apply(heights: &mut Heights, cell_m: f64, errors: &Errors) {
     let for_noise_m2 = 0.2 * errors.noise_m * errors.spacing_m / NOISE_SLOPE;
     let passes =
         (2.0 * for_steps_m2.max(for_noise_m2) / (cell_m * cell_m)).round().min(MOST_PASSES);
-    let room_m = (0.5 * errors.step_m).max(DEVIATIONS * errors.noise_m) as f32;
+    let room_m = (ROOM_STEPS * errors.step_m).max(DEVIATIONS * errors.noise_m) as f32;
     let (measured, mut half_done) = (heights.values.clone(), heights.values.clone());
     for _ in 0..passes as usize {
         let rows =

@@ -18,6 +18,7 @@ const METHODS: &[(&str, &str)] = &[
     ("lcc", "lambertconformalconic2spbelgium lambertconicconformal2spbelgium"),
     ("aea", "albers albersconicequalarea albersequalarea"),
     ("laea", "lambertazimuthalequalarea"),
+    ("laea +R_A", "lambertazimuthalequalareaspherical"),
     ("sterea", "obliquestereographic doublestereographic"),
     ("stere", "stereographic polarstereographic polarstereographicvarianta"),
     ("stere", "polarstereographicvariantb stereographicnorthpole stereographicsouthpole"),
@@ -40,10 +41,11 @@ const METHODS: &[(&str, &str)] = &[
     ("eqc", "equidistantcylindrical equidistantcylindricalspherical equirectangular platecarree"),
     ("eqdc", "equidistantconic"),
     ("cea", "cylindricalequalarea lambertcylindricalequalarea behrmann"),
+    ("cea +R_A", "lambertcylindricalequalareaspherical"),
+    ("ortho", "local localorthographic"),
     ("eqearth", "equalearth"),
     ("sinu", "sinusoidal"),
     ("moll", "mollweide"),
-    ("mill", "millercylindrical"),
     ("robin", "robinson"),
 ];
 
@@ -105,6 +107,9 @@ fn adapt(method: &'static str, spelling: &str, values: &mut Parameters) -> Optio
             let lon = values.remove("lonc")?;
             values.insert("lon_0", lon);
             return Some("somerc");
+        }
+        "cea" if spelling == "behrmann" => {
+            values.entry("lat_ts").or_insert(30.0);
         }
         "krovak" => {
             let is_usual = is(values, "alpha", 30.288_14) && is(values, "lat_1", 78.5);
