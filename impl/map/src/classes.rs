@@ -84,11 +84,13 @@ fn ground(survey: &Survey, gaps: &[Gap]) -> Ground {
     ground
 }
 
-/// Marks the ground where the usual clearance does not fit along some lines, and the narrow one does.
+/// Marks the ground along some lines where a turn lacks its usual clearance, but the narrow one fits.
 pub(crate) fn mark_narrows(land: &mut Land, lines: impl Iterator<Item = Vec<Point>>) {
-    let Turning { clearance_m, narrow_clearance_m, vehicle, .. } = land.turning;
-    for at in lines.flat_map(|line| metre_points(&line)) {
-        if !land.is_clear(at, clearance_m + 0.1) && land.is_clear(at, narrow_clearance_m) {
+    let Turning { clearance_m, narrow_clearance_m, swing_m2, transit_radius_m, vehicle, .. } =
+        land.turning;
+    let turn_m = clearance_m + swing_m2 / transit_radius_m + 0.25;
+    for at in lines.flat_map(|line| metre_points(&line).into_iter().step_by(2)) {
+        if !land.is_clear(at, turn_m) && land.is_clear(at, narrow_clearance_m) {
             let reach_m = vehicle.nose_m + 1.0;
             land.ground.paint_near([at; 2], reach_m, |cell, _| cell.mark(Mark::Narrows));
         }

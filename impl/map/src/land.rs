@@ -2,7 +2,7 @@
 
 use geo::{Intersects, Line, Rect};
 
-use crate::geometry::point;
+use crate::geometry::{coord, point};
 use crate::ground::{CELL_M, Cell, Class, Ground, Mark};
 use crate::line::Station;
 use crate::obstacles::Obstacles;
@@ -13,8 +13,8 @@ use crate::{Point, Turning};
 
 /// A centre line keeps this much further from the edge of the ground than from an obstacle.
 const EDGE_MARGIN_M: f64 = 4.0;
-/// A narrow place is taken with no more steering than this, in 1/m.
-const NARROW_CURVATURE: f64 = 0.03;
+/// The swing of [`Turning`] at the low speed of a narrow place, where the nose is judged apart.
+const NARROW_SWING_M2: f64 = 2.0;
 /// Covers the shift of a station when its line is spaced anew.
 const SLACK_M: f64 = 0.04;
 const WIDEST_HALF_CORRIDOR_M: f64 = 8.0;
@@ -92,7 +92,7 @@ impl Land {
     }
 
     #[inline]
-    fn is_clear_in(&self, cell: Cell, at: Point, gap_m: f64) -> bool {
+    pub(crate) fn is_clear_in(&self, cell: Cell, at: Point, gap_m: f64) -> bool {
         let clearance_m = self.turning.clearance_m;
         let inside =
             |edge: Rect| (at - point(edge.min())).min(point(edge.max()) - at).min_element();
@@ -124,12 +124,12 @@ impl Land {
         if cell.is(Mark::Narrows) { self.threads(station, is_clear) } else { is_clear }
     }
 
-    /// Whether a station near a narrow place is in line with it, whichever way it is driven.
+    /// Whether a station near a narrow place has room for the body, whichever way it is driven.
     fn threads(&self, station: &Station, is_clear: bool) -> bool {
         let (gap_m, nose_m) = (self.turning.narrow_clearance_m, self.turning.vehicle.nose_m);
         let is_free =
             |share: f64| self.is_clear(station.at + station.heading * nose_m * share, gap_m);
-        (is_clear || station.curvature.abs() <= NARROW_CURVATURE && is_free(0.0))
+        (is_clear || self.is_clear(station.at, gap_m + NARROW_SWING_M2 * station.curvature.abs()))
             && [-1.0, -0.5, 0.5, 1.0].into_iter().all(is_free)
     }
 
@@ -139,6 +139,14 @@ impl Land {
     /// that the shield sweeps. So only the end of a line needs more: [`Land::can_stop`].
     pub fn has_room(&self, station: &Station) -> bool {
         self.has_room_in(self.ground.at(station.at), station)
+    }
+
+    /// Whether a station, or the ground under the nose there, has less than the usual clearance.
+    pub fn is_narrow(&self, station: &Station) -> bool {
+        let nose = station.at + station.heading * self.turning.vehicle.nose_m;
+        self.ground.at(station.at).is(Mark::Narrows)
+            && !(self.is_clear(station.at, self.room_m(station) - 2.0 * SLACK_M)
+                && self.is_clear(nose, self.turning.clearance_m - 0.5))
     }
 
     /// Whether the shield lets the vehicle drive up to a station at which its stretch ends.
@@ -155,6 +163,18 @@ impl Land {
     fn is_by_road(&self, station: &Station) -> bool {
         self.ground.at(station.at).is(Mark::ByRoad)
             && self.rules.is_near_road(station.at, self.room_m(station))
+    }
+
+    /// Whether a closed road lies between two points.
+    pub(crate) fn is_across_closed_road(&self, from: Point, to: Point) -> bool {
+        let (line, mut crosses) = (Line::new(coord(from), coord(to)), false);
+        if self.rules.has_roads() {
+            self.obstacles.for_walls_near(from.midpoint(to), 0.5 * from.distance(to), |wall| {
+                crosses |= self.obstacles.all()[wall.obstacle].kind == ObstacleKind::Road
+                    && line.intersects(&Line::new(coord(wall.from), coord(wall.to)));
+            });
+        }
+        crosses
     }
 
     /// Whether a line keeps to the direction of each one-way lane.

@@ -115,7 +115,7 @@ pub enum Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edition {
     Current,
-    /// Those of version 0.1.0, in which neighbours have a line each and no lane is narrow.
+    /// Those of version 0.1.0, in which neighbours have a line each and fewer places are reached.
     First,
 }
 
@@ -143,6 +143,7 @@ impl Map {
             lanes: survey.lanes.iter().filter(|lane| survey.may_drive(lane)).collect(),
             threads: transit::threads(&survey, &mut land),
             home: survey.home,
+            edition,
             near: survey.home.map_or_else(|| heart(&survey), |home| home.at),
         };
         if edition == Edition::Current {

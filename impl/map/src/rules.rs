@@ -94,6 +94,11 @@ impl Rules {
         }
     }
 
+    /// Whether there is a public road.
+    pub(crate) fn has_roads(&self) -> bool {
+        self.roads.0.size() > 0
+    }
+
     /// Whether the edge of a public road is within a distance of a point.
     pub fn is_near_road(&self, at: Point, reach_m: f64) -> bool {
         self.roads.near(at, reach_m).next().is_some()

@@ -55,7 +55,7 @@ pub struct Turning {
     pub loop_radius_m: f64,
     /// The least gap between a straight centre line and an obstacle.
     pub clearance_m: f64,
-    /// The same where a lane, a gate or a bridge is narrow. It is taken straight and slowly.
+    /// The same where a lane, a gate or a bridge is narrow. It is taken slowly.
     pub narrow_clearance_m: f64,
     /// The clearance grows by this times the curvature, as the nose swings out and the axle cuts in.
     pub(crate) swing_m2: f64,

@@ -1,7 +1,7 @@
 //! How fast a path may be driven, and how fast the reference driver drives it.
 
 use fieldproof_checked::{Refusal, WellFormed, shield};
-use fieldproof_map::ground::{Class, Mark};
+use fieldproof_map::ground::Class;
 use fieldproof_map::land::Land;
 use serde::{Deserialize, Serialize};
 
@@ -85,7 +85,7 @@ impl Pace {
         let end_m = points.last().map_or(0.0, |last| last.arc_m);
         for point in points {
             let class = match point.class {
-                _ if land.ground.at(point.at).is(Mark::Narrows) => {
+                _ if land.is_narrow(&point.station()) => {
                     NARROWS_SHARE * self.edge_band_limit_mps.min(self.cruise_mps)
                 }
                 Class::Lane | Class::Verge => self.lane_limit_mps,

@@ -1,6 +1,5 @@
 //! The ground that a path passes and that its owner should know of: roads, and what is only assumed.
 
-use fieldproof_map::line::Station;
 use fieldproof_map::{Map, Point};
 
 use crate::{Path, PathPoint};
@@ -82,9 +81,8 @@ impl Path {
             return Err(Assumed { metres: assumed_m, places: places.join(" and ") });
         }
         for point in &mut path.points {
-            let PathPoint { at, heading, curvature, backwards, .. } = *point;
             [point.half_width_left_m, point.half_width_right_m] =
-                map.land.mapped_corridor_m(&Station { at, heading, curvature, backwards });
+                map.land.mapped_corridor_m(&point.station());
         }
         Ok(path)
     }

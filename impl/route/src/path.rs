@@ -38,6 +38,14 @@ pub struct PathPoint {
     pub speed_mps: f64,
 }
 
+impl PathPoint {
+    /// Its place, heading, steering and gear.
+    pub fn station(&self) -> Station {
+        let Self { at, heading, curvature, backwards, .. } = *self;
+        Station { at, heading, curvature, backwards }
+    }
+}
+
 /// Where a leg lies in a path. It shares its first point with the leg before it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PathLeg {

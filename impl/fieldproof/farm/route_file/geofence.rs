@@ -39,7 +39,8 @@ impl Geofence {
         let pieces = waypoints.iter().zip(ends).map(|(&from, &to)| &path.points[from..=to]);
         let line = |it: &[PathPoint]| Line::new(coord(it[0].at), coord(it[it.len() - 1].at));
         let route: Vec<Line> = pieces.clone().map(line).collect();
-        let inclusion = inclusion(pieces, &map.turning.vehicle).context("no geofence encloses the route")?;
+        let inclusion =
+            inclusion(pieces, &map.turning.vehicle).context("no geofence encloses the route")?;
 
         let window = widened(&inclusion, REACH_M).to_polygon();
         let shapes = map.land.obstacles.all().iter().map(|obstacle| &obstacle.shape);
@@ -57,16 +58,25 @@ impl Geofence {
 
 /// The edges of the corridor at a point, and the corners of the body.
 fn extent(point: &PathPoint, body: &Geometry) -> [Point; 6] {
-    let (nose, tail) = (point.at + point.heading * body.nose_m, point.at - point.heading * body.tail_m);
+    let (nose, tail) =
+        (point.at + point.heading * body.nose_m, point.at - point.heading * body.tail_m);
     let left = if point.backwards { -point.heading.perp() } else { point.heading.perp() };
     let flank = left * (0.5 * body.width_m + TOLERANCE_M);
     let edges = [point.half_width_left_m, -point.half_width_right_m].map(|m| point.at + left * m);
     [edges[0], edges[1], nose + flank, nose - flank, tail + flank, tail - flank]
 }
 
-fn inclusion<'a>(pieces: impl Iterator<Item = &'a [PathPoint]>, body: &Geometry) -> Option<Polygon> {
+fn inclusion<'a>(
+    pieces: impl Iterator<Item = &'a [PathPoint]>,
+    body: &Geometry,
+) -> Option<Polygon> {
     let hull = |points: &[PathPoint]| {
-        points.iter().flat_map(|point| extent(point, body)).map(coord).collect::<LineString>().convex_hull()
+        points
+            .iter()
+            .flat_map(|point| extent(point, body))
+            .map(coord)
+            .collect::<LineString>()
+            .convex_hull()
     };
     let corridor = unary_union(&pieces.map(hull).collect::<Vec<_>>());
     INCLUSION_TOLERANCES_M.into_iter().find_map(|tolerance_m| grown(&corridor, tolerance_m))

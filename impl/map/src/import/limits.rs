@@ -24,6 +24,8 @@ pub const VERTICES: usize = 2_000_000;
 pub const FIELDS: usize = 20_000;
 /// Places where one feature crosses or touches itself.
 pub const CROSSINGS: usize = 20_000;
+/// Places where lanes meet, each of which gets its turns.
+pub const JUNCTIONS: usize = 50_000;
 /// The vertices of neighbours that all fields are cut against, together.
 pub const OVERLAP_VERTICES: usize = 30_000_000;
 /// From the middle of the farm to the farthest field.

@@ -43,12 +43,17 @@ pub fn lines(part: &Part) -> Vec<LineString> {
 /// Refuses a scribble, which would take very long to untangle.
 pub fn check_crossings(part: &Part) -> Result<(), String> {
     let sides: Vec<Line> = lines(part).iter().flat_map(LineString::lines).collect();
-    // Each side meets the next, and those meetings do not count.
-    let allowed = limits::CROSSINGS + sides.len();
-    if sides.len().pow(2) / 2 > allowed && Intersections::from_iter(sides).nth(allowed).is_some() {
+    if meet_more_often(sides, limits::CROSSINGS) {
         return Err(format!("it crosses itself more than {} times, the limit", limits::CROSSINGS));
     }
     Ok(())
+}
+
+/// Whether the sides of some lines meet at more places than a limit.
+pub fn meet_more_often(sides: Vec<Line>, limit: usize) -> bool {
+    // Each side meets the next, and those meetings do not count.
+    let allowed = limit + sides.len();
+    sides.len().pow(2) / 2 > allowed && Intersections::from_iter(sides).nth(allowed).is_some()
 }
 
 /// The ground that a part encloses.

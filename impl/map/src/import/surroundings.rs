@@ -74,6 +74,10 @@ pub fn add(
             notes.count("Ignored features that lie far from the farm or have no extent", "");
         }
     }
+    let sides = survey.lanes.iter().flat_map(|lane| lane.centre.lines());
+    if mend::meet_more_often(sides.collect(), limits::JUNCTIONS) {
+        return Err(format!("its lanes meet at more than {} places, the limit", limits::JUNCTIONS));
+    }
     survey.boundary = survey.boundary.as_ref().map(overlay::merged);
     Ok(())
 }

@@ -145,6 +145,10 @@ fn span(
     effort: Effort,
     known: Rect,
 ) {
+    // A file cuts a road off somewhere, but there is no way round its end.
+    if land.is_across_closed_road(network.at(one), network.at(other)) {
+        return;
+    }
     if effort == Effort::Direct && gap_m < SQUEEZE_M && squeeze(network, land, one, other) {
         return;
     }

@@ -5,7 +5,7 @@ use pathfinding::directed::astar::astar;
 
 use crate::Point;
 use crate::geometry::coord;
-use crate::ground::{CELL_M, Class, Mark};
+use crate::ground::{CELL_M, Cell, Class, Mark};
 use crate::land::Land;
 
 /// The search steps this far, or further where it would take more than so many steps to get across.
@@ -20,19 +20,20 @@ const CELLS: usize = 150_000;
 
 /// The price of a metre, in tenths of a metre of lane. Unmapped ground is taken as passable.
 fn price(land: &Land, at: Point, heading: Point) -> Option<u32> {
-    let price = |offset: [f64; 2]| match land.ground.at(at + Point::from(offset)).class {
+    let (middle, gap_m) = (land.ground.at(at), land.turning.clearance_m + SPARE_M);
+    let price = |cell: Cell| match cell.class {
         Class::Lane | Class::Verge => Some(10),
         Class::Unmapped => Some(14),
         Class::EdgeBand => Some(40),
         _ => None,
     };
-    let (side_m, gap_m) = (land.turning.off_crop_m - 0.1, land.turning.clearance_m + SPARE_M);
-    let around = [[0.0, 0.0], [side_m, 0.0], [-side_m, 0.0], [0.0, side_m], [0.0, -side_m]];
-    let dearest =
-        around.into_iter().try_fold(0, |dearest, offset| Some(price(offset)?.max(dearest)));
-    let is_on_road =
-        || land.ground.at(at).is(Mark::ByRoad) && land.rules.runs_along_road(at, heading, gap_m);
-    dearest.filter(|_| land.is_clear(at, gap_m) && !is_on_road())
+    let own = price(middle).filter(|_| land.is_clear_in(middle, at, gap_m))?;
+    if middle.is(Mark::ByRoad) && land.rules.runs_along_road(at, heading, gap_m) {
+        return None;
+    }
+    let side_m = land.turning.off_crop_m - 0.1;
+    let around = [Point::X, Point::Y].map(|axis| land.ground.across(at, axis * side_m));
+    around.as_flattened().iter().try_fold(own, |dearest, &cell| Some(price(cell)?.max(dearest)))
 }
 
 /// Whether a straight line between two ways crosses only open ground.

@@ -12,12 +12,13 @@ use crate::Point;
 use crate::curves::dubins_all;
 use crate::land::{Land, Purpose, line_cost};
 use crate::line::{Station, stations};
+use crate::map::Edition;
 
 /// Links start and end within this many turning radii of their junction, or of the default vehicle's.
 const JUNCTION_RADII: f64 = 3.2;
 const LEAST_RADIUS_M: f64 = 6.0;
 /// Among more passes of lanes than this, as in a grid, only those that meet at a junction are linked.
-const CROWD: usize = 6;
+const CROWD: usize = 4;
 const MEETING_M: f64 = 5.0;
 /// Each metre of a link costs this much more than one on a way, which keeps links short.
 const LEAVING_PRICE: f64 = 0.3;
@@ -36,7 +37,9 @@ pub(super) fn link_ways(network: &mut Network, land: &Land, ways: Range<usize>) 
 fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
     let mut passes = passes(network, at, JUNCTION_RADII * network.radius_m.max(LEAST_RADIUS_M));
     let is_lane = |[pass, _]: &[Pass; 2]| network.ways[pass[0].0.place.way].kind == EdgeKind::Lane;
-    if passes.iter().filter(|pass| is_lane(pass)).count() > CROWD {
+    if network.edition == Edition::Current
+        && passes.iter().filter(|pass| is_lane(pass)).count() > CROWD
+    {
         let meets = |pass: &Pass| pass.iter().any(|(_, it, _)| it.at.distance(at) < MEETING_M);
         passes.retain(|pass| !is_lane(pass) || meets(&pass[0]));
     }

@@ -24,14 +24,19 @@ pub use gateways::MOST_CROP_M;
 pub(crate) use graph::edge_band_share;
 pub use graph::{Edge, EdgeKind, Graph};
 use home::Berth;
-use network::{Network, Place};
+use network::{Link, Network, Place, Port};
+use rustc_hash::FxHashSet;
 pub(crate) use threads::threads;
 
 use crate::geometry::point;
 use crate::land::Land;
 use crate::line::{Station, metre_points, smoothed};
+use crate::map::Edition;
 use crate::survey::{Home, Lane};
 use crate::{Point, Pose};
+
+/// A turn for a link is sought within so many stations after it.
+const TURN_WITHIN: usize = 200;
 
 /// A point at which a loop is joined and left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +78,7 @@ pub(crate) struct Sources<'a> {
     pub home: Option<Home>,
     /// Home is put near here if none is given, or if the vehicle cannot start from it.
     pub near: Point,
+    pub edition: Edition,
 }
 
 impl Sources<'_> {
@@ -99,7 +105,7 @@ impl Sources<'_> {
 
 /// The graph, unless there is no loop. Connectors add verge to the land.
 pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
-    let mut network = Network::new(land, sources.ways());
+    let mut network = Network::new(land, sources.edition, sources.ways());
     let given = sources.home.and_then(|home| home::add_drive(&mut network, land, home));
     let ways = 0..network.ways.len();
     links::link_ways(&mut network, land, ways);
@@ -114,6 +120,9 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
         Some(berth)
     })?;
     u_turns::turn_near_home(&mut network, land, berth.start.place);
+    if sources.edition == Edition::Current {
+        turn_for_stranded_links(&mut network, land, &berth);
+    }
     // A loop that was reached over a band that is taken back gets a gateway of its own.
     if bands::keep_the_served(&mut network, land, &berth) {
         serve_loops(&mut network, land, &berth);
@@ -149,6 +158,35 @@ fn serve_loops(network: &mut Network, land: &mut Land, berth: &Berth) -> usize {
     gateways::open(network, land, berth);
     let reach = network.reach(berth.start, &berth.ends);
     network.loops().filter(|&way| reach.serves_loop(network, way)).count()
+}
+
+/// Adds a turn beside each link that round trips pass only the wrong way round, while that serves
+/// more loops. A single link between two loops needs one on each.
+fn turn_for_stranded_links(network: &mut Network, land: &Land, berth: &Berth) {
+    let mut tried = FxHashSet::default();
+    loop {
+        let reach = network.reach(berth.start, &berth.ends);
+        if network.loops().all(|way| reach.serves_loop(network, way)) {
+            return;
+        }
+        let is_stranded = |link: &&Link| {
+            let is_facing_away = reach.is_reached(network, link.from.turned())
+                && !reach.is_reached(network, link.from);
+            is_facing_away && !link.to.place.ports().iter().any(|&it| reach.is_reached(network, it))
+        };
+        let passing = network.links.iter().filter(is_stranded).map(|link| link.from.turned());
+        let passing: Vec<Port> = passing.filter(|&port| tried.insert(port)).collect();
+        let turn = |&port: &Port| {
+            u_turns::first_u_turn(network, land, network.onwards(port).take(TURN_WITHIN).skip(12))
+        };
+        let turns: Vec<Link> = passing.iter().filter_map(turn).collect();
+        let known = network.links.len();
+        network.add_links(turns);
+        turn_on_loops(network, land, berth);
+        if network.links.len() == known {
+            return;
+        }
+    }
 }
 
 /// Adds a turn to each loop that the vehicle can get to and not back from.

@@ -8,6 +8,7 @@ use super::graph::EdgeKind;
 use crate::Point;
 use crate::land::{Land, Purpose};
 use crate::line::{Station, turned};
+use crate::map::Edition;
 use crate::rules::Rules;
 use crate::search::{Found, Search};
 
@@ -77,6 +78,7 @@ pub(super) struct Network {
     pub radius_m: f64,
     /// See [`Turning::scale`](crate::Turning::scale).
     pub scale: f64,
+    pub edition: Edition,
     rules: Rules,
     half_width_m: f64,
     /// The links that leave each port.
@@ -90,12 +92,17 @@ pub(super) struct Network {
 }
 
 impl Network {
-    pub fn new(land: &Land, ways: impl IntoIterator<Item = (EdgeKind, Vec<Station>)>) -> Self {
+    pub fn new(
+        land: &Land,
+        edition: Edition,
+        ways: impl IntoIterator<Item = (EdgeKind, Vec<Station>)>,
+    ) -> Self {
         let mut network = Self {
             ways: Vec::new(),
             links: Vec::new(),
             radius_m: land.turning.transit_radius_m,
             scale: land.turning.scale(),
+            edition,
             rules: land.rules.clone(),
             half_width_m: 0.5 * land.turning.vehicle.width_m,
             leaving: FxHashMap::default(),
