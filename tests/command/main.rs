@@ -20,6 +20,7 @@ mod objects;
 mod orchard;
 mod output;
 mod overwriting;
+mod owner;
 mod params;
 mod plan;
 mod ports;

@@ -80,9 +80,8 @@ fn an_empty_or_an_oversized_file_is_refused() {
 #[test]
 fn each_hypothesis_holds_by_default_and_can_fail_alone() {
     let map = Map::build(synthetic::farm_of(1, 4), Params::default().turning()).unwrap();
-    let judged =
-        |text: &str| hypotheses::all(&params::parse_stored("", text).unwrap(), &map.fields);
-    let cases: [(&str, &[&str]); 14] = [
+    let judged = |text: &str| hypotheses::all(&params::parse_stored("", text).unwrap(), &map);
+    let cases: [(&str, &[&str]); 15] = [
         ("", &[]),
         ("shield.latency = 0.05", &[]),
         ("vehicle.drive.braking_mps2 = 0.7\nvehicle.drive.lag_s = 1", &[]),
@@ -91,7 +90,9 @@ fn each_hypothesis_holds_by_default_and_can_fail_alone() {
         ("driver.link_delay_s = 0.075", &[]),
         ("driver.link_delay_s = 0.08", &["link"]),
         ("shield.vehicle_margin = 0.7", &["width"]),
-        ("vehicle.body.front_m = 4", &["clearances"]),
+        // The map is that of the default vehicle.
+        ("vehicle.body.front_m = 4", &[]),
+        ("shield.fence_margin = 2.5", &["clearances"]),
         ("gear.hold_steps = 9", &["gear"]),
         ("shaping.discount = 0.999", &["failures"]),
         ("reward.presence_cost = 0.3", &["crop"]),

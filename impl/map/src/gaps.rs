@@ -137,10 +137,13 @@ pub(crate) fn barred_lanes(survey: &Survey) -> impl Iterator<Item = Obstacle> {
     shapes.map(move |shape| Obstacle { yields_to_lanes: true, ..keep_out(shape) })
 }
 
-fn index<T>(items: impl Iterator<Item = (Bounds, T)>) -> Index<T> {
+pub(crate) fn index<T>(items: impl Iterator<Item = (Bounds, T)>) -> Index<T> {
     RTree::bulk_load(items.map(|(bounds, item)| GeomWithData::new(bounds, item)).collect())
 }
 
-fn near<'a, T: Copy>(index: &'a Index<T>, shape: &Polygon) -> impl Iterator<Item = T> + use<'a, T> {
+pub(crate) fn near<'a, T: Copy>(
+    index: &'a Index<T>,
+    shape: &Polygon,
+) -> impl Iterator<Item = T> + use<'a, T> {
     index.locate_in_envelope_intersecting(&bounds(shape).envelope()).map(|item| item.data)
 }

@@ -141,7 +141,10 @@ impl Map {
         let sources = Sources {
             loops: rings.collect(),
             lanes: survey.lanes.iter().filter(|lane| survey.may_drive(lane)).collect(),
-            threads: transit::threads(&survey, &mut land),
+            threads: match edition {
+                Edition::Current => transit::threads(&survey, &mut land),
+                Edition::First => Vec::new(),
+            },
             home: survey.home,
             edition,
             near: survey.home.map_or_else(|| heart(&survey), |home| home.at),

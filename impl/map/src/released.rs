@@ -2,9 +2,8 @@
 
 use geo::{BooleanOps, Buffer, MultiPolygon};
 use rayon::prelude::*;
-use rstar::RTreeObject;
 
-use crate::gaps::HALF_GAP_M;
+use crate::gaps::{HALF_GAP_M, index, near};
 use crate::geometry::bounds;
 use crate::map::Edition;
 use crate::survey::{Access, Area, Cover, Lane, Obstacle, ObstacleKind, Survey};
@@ -49,15 +48,12 @@ impl Map {
 fn cleared_from_lanes(obstacles: &[&Obstacle], lanes: &[Lane]) -> Vec<Obstacle> {
     let gap = |lane: &Lane| lane.centre.buffer(HALF_GAP_M.max(0.5 * lane.width_m));
     let gaps: Vec<_> = lanes.par_iter().flat_map_iter(gap).collect();
-    let boxes: Vec<_> = gaps.iter().map(|gap| bounds(gap).envelope()).collect();
+    let gaps = index(gaps.iter().map(|gap| (bounds(gap), gap)));
     let cut = |obstacle: &&Obstacle| {
-        let around = bounds(&obstacle.shape).envelope();
-        let near = gaps.iter().zip(&boxes).filter(|(_, bounds)| {
-            obstacle.kind != ObstacleKind::Structure
-                && rstar::Envelope::intersects(*bounds, &around)
-        });
+        let near =
+            near(&gaps, &obstacle.shape).filter(|_| obstacle.kind != ObstacleKind::Structure);
         let whole = MultiPolygon(vec![obstacle.shape.clone()]);
-        let left = near.fold(whole, |left, (gap, _)| left.difference(gap));
+        let left = near.fold(whole, |left, gap| left.difference(gap));
         let (kind, height_m) = (obstacle.kind, obstacle.height_m);
         left.into_iter().map(move |shape| Obstacle::new(shape, kind, height_m))
     };

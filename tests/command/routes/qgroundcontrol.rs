@@ -89,7 +89,7 @@ fn the_fence_holds_the_corridor_and_shuts_out_each_obstacle_in_it() {
 
 fn with_obstacle(shape: Polygon) -> Map {
     let mut map = TOUR.0.clone();
-    map.land.add_obstacles(&[Obstacle { shape, kind: ObstacleKind::Barrier, height_m: 1.0 }]);
+    map.land.add_obstacles(&[Obstacle::new(shape, ObstacleKind::Barrier, 1.0)]);
     map
 }
 

@@ -3,7 +3,7 @@ use std::sync::{Arc, LazyLock};
 use fieldproof_checked::action::Normalised;
 use fieldproof_fleet::{Course, Decision, Job, Params, Pay, Progress, Score, Slot, Step, Watch};
 use fieldproof_map::curves::{Curve, Segment};
-use fieldproof_map::ground::{Class, Ground};
+use fieldproof_map::ground::Class;
 use fieldproof_map::land::Land;
 use fieldproof_map::line::{join, stations};
 use fieldproof_map::obstacles::Obstacles;

@@ -21,3 +21,4 @@ mod sensors;
 mod skills;
 mod sweep;
 mod tracking;
+mod zones;

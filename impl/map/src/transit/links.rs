@@ -135,7 +135,9 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
     candidates.into_iter().find_map(|(_, biarc, start, from, to)| {
         let curve = biarc.curve(start);
         line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
-        Some(Link { from, to, kind: EdgeKind::Turn, line: stations(&curve).collect() })
+        // Links are most of the memory of a large map.
+        let line = stations(&curve).collect::<Box<[_]>>().into_vec();
+        Some(Link { from, to, kind: EdgeKind::Turn, line })
     })
 }
 

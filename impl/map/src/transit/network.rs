@@ -171,8 +171,7 @@ impl Network {
     }
 
     /// Adds a link. One that runs forwards throughout is added the other way round too.
-    pub fn add_link(&mut self, mut link: Link) {
-        link.line.shrink_to_fit();
+    pub fn add_link(&mut self, link: Link) {
         let other_way = link.line.iter().all(|station| !station.backwards).then(|| Link {
             from: link.to.turned(),
             to: link.from.turned(),

@@ -138,8 +138,9 @@ fn agopengps_has_one_field_with_its_inner_boundaries_closed() {
             (names(&survey), areas_m2(&survey)),
             (fields.to_vec(), vec![9900; fields.len()])
         );
-        let closed = Vec::from_iter(survey.areas.iter().map(|it| (it.cover, area_m2(&it.shape))));
-        assert_eq!(closed, vec![(Cover::Closed, 100); fields.len()]);
+        let closed =
+            Vec::from_iter(survey.obstacles.iter().map(|it| (it.kind, area_m2(&it.shape))));
+        assert_eq!(closed, vec![(ObstacleKind::Closed, 100); fields.len()]);
     }
 }
 

@@ -4,6 +4,7 @@ mod antimeridian;
 mod coordinates;
 mod folders;
 mod formats;
+mod keep_outs;
 mod machines;
 mod mending;
 mod refusals;

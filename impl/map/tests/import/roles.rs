@@ -1,7 +1,7 @@
 //! What makes a feature a field, a lane or an obstacle.
 
-use fieldproof_map::survey::ObstacleKind::{Barrier, Structure, Trees, Water};
-use fieldproof_map::survey::{Cover, Surface};
+use fieldproof_map::survey::ObstacleKind::{Barrier, Closed, Structure, Trees, Water};
+use fieldproof_map::survey::{Access, Cover, Surface};
 
 use super::*;
 
@@ -31,7 +31,8 @@ fn the_property_gives_each_role() {
     ]);
     assert_eq!((names(&survey), lanes(&survey)), (vec!["Top"], vec![(3.5, Surface::Grass)]));
     assert_eq!((survey.obstacles[0].kind, survey.obstacles[0].height_m), (Trees, 12.0));
-    assert_eq!(covers(&survey), [Cover::Yard(Surface::Paved), Cover::Verge, Cover::Closed]);
+    assert_eq!(covers(&survey), [Cover::Yard(Surface::Paved), Cover::Verge]);
+    assert_eq!((survey.obstacles[1].kind, survey.obstacles[1].height_m), (Closed, 0.0));
     let home = survey.home.unwrap();
     assert!(home.at.distance(Point::new(0.0, -10.0)) < 1e-3);
     assert!((home.yaw.unwrap().to_degrees() + 90.0).abs() < 1e-3);
@@ -43,6 +44,10 @@ fn a_mistyped_property_is_refused() {
     check(json!({"fieldproof": "feild"}), "feild");
     check(json!({"fieldproof": "lane", "width": -1}), "`width`");
     check(json!({"fieldproof": "lane", "surface": "ice"}), "`surface`");
+    check(json!({"fieldproof": "lane", "oneway": "maybe"}), "`oneway`");
+    check(json!({"fieldproof": "lane", "max_speed": "fast"}), "`max_speed`");
+    check(json!({"fieldproof": "slow"}), "`max_speed`");
+    check(json!({"fieldproof": "boundary"}), "ends where it starts");
     check(json!({"fieldproof": "home", "heading": "NaN"}), "`heading`");
 }
 
@@ -66,12 +71,23 @@ fn tags_give_roles() {
         feature(json!({"barrier": "gate"}), spot([50.0, -100.0])),
     ]);
     assert_eq!(areas_m2(&survey), [10000]);
-    assert_eq!(lanes(&survey), [(3.5, Surface::Gravel), (3.048, Surface::Dirt)]);
-    assert_eq!(covers(&survey), [Cover::Yard(Surface::Gravel), Cover::Closed, Cover::Closed]);
+    assert_eq!(
+        lanes(&survey),
+        [(3.5, Surface::Gravel), (3.048, Surface::Dirt), (3.5, Surface::Dirt)]
+    );
+    assert_eq!((survey.lanes[2].access, survey.crossings.len()), (Access::No, 1));
+    assert_eq!(covers(&survey), [Cover::Yard(Surface::Gravel)]);
     let obstacles = survey.obstacles.iter().map(|one| (one.kind, area_m2(&one.shape)));
-    let expected = [(Structure, 10000), (Water, 203), (Trees, 6), (Barrier, 14), (Barrier, 14)];
+    let expected = [
+        (Closed, 10000),
+        (Structure, 10000),
+        (Closed, 1302),
+        (Water, 203),
+        (Trees, 6),
+        (Barrier, 30),
+    ];
     assert_eq!(Vec::from_iter(obstacles), expected);
-    assert_noted(&survey, "of no use to the vehicle: 4");
+    assert_noted(&survey, "of no use to the vehicle: 3");
 }
 
 #[test]

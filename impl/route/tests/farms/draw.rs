@@ -25,28 +25,18 @@ pub fn radial(centre: Point, corners: usize, mut radius_m: impl FnMut(usize) -> 
 /// Bare fields, named `1`, `2` and so on.
 pub fn farm(fields: impl IntoIterator<Item = Polygon>) -> Survey {
     let field = |(number, boundary): (usize, _)| Field { name: number.to_string(), boundary };
-    Survey {
-        title: "Drawn".into(),
-        credit: None,
-        frame: Frame::at(0.0, 0.0),
-        fields: (1..).zip(fields).map(field).collect(),
-        lanes: Vec::new(),
-        areas: Vec::new(),
-        obstacles: Vec::new(),
-        home: None,
-        edge: None,
-        terrain: Default::default(),
-        skipped: Vec::new(),
-        notes: Vec::new(),
-    }
+    Survey::new("Drawn".into(), Frame::at(0.0, 0.0), (1..).zip(fields).map(field).collect())
 }
 
 pub fn track(corners: &[[f64; 2]], width_m: f64) -> Lane {
-    Lane { centre: corners.iter().copied().collect(), width_m, surface: Surface::Dirt }
+    let lane = Lane::new(corners.iter().copied().collect(), width_m, Surface::Dirt);
+    Lane { is_measured: false, ..lane }
 }
 
+/// As OpenStreetMap would give it.
 pub fn obstacle(shape: Polygon, kind: ObstacleKind) -> Obstacle {
-    Obstacle::new(shape, kind, 2.0)
+    let yields_to_lanes = kind != ObstacleKind::Structure;
+    Obstacle { yields_to_lanes, ..Obstacle::new(shape, kind, 2.0) }
 }
 
 pub fn hedge(corners: &[[f64; 2]], kind: ObstacleKind) -> Obstacle {

@@ -101,7 +101,7 @@ fn holding() -> Survey {
     let mut survey = farm([0.0, 104.0].map(|x| rectangle(x, 0.0, 100.0, 100.0)));
     survey.lanes.push(track(&[[-50.0, -8.0], [250.0, -8.0]], 3.0));
     survey.obstacles.push(obstacle(rectangle(20.0, -40.0, 20.0, 15.0), Structure));
-    survey.areas.push(Area { shape: rectangle(100.0, -60.0, 40.0, 45.0), cover: Cover::Closed });
+    survey.areas.push(Area { shape: rectangle(100.0, -60.0, 40.0, 45.0), cover: Cover::Bare });
     survey
 }
 

@@ -172,9 +172,7 @@ fn woods(dice: &mut Dice) -> Survey {
 fn village(dice: &mut Dice) -> Survey {
     let ends = [[-190.0, -40.0], [110.0, -40.0], [-40.0, 110.0], [-40.0, -190.0]];
     let mut survey = farm(ends.map(|[x, y]| rectangle(x, y, 80.0, 80.0)));
-    survey
-        .areas
-        .push(Area { shape: rectangle(-100.0, -100.0, 200.0, 200.0), cover: Cover::Closed });
+    survey.areas.push(Area { shape: rectangle(-100.0, -100.0, 200.0, 200.0), cover: Cover::Bare });
     let width_m = dice.random_range(4.0..6.0);
     survey.lanes.push(track(&[[-108.0, 0.0], [108.0, 0.0]], width_m));
     survey.lanes.push(track(&[[0.0, -108.0], [0.0, 108.0]], width_m));
