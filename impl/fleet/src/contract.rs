@@ -3,8 +3,9 @@
 use fieldproof_checked::guard::{self, Motion};
 use fieldproof_checked::residual::Command;
 use fieldproof_checked::{Refusal, WellFormed};
+use fieldproof_map::land::Land;
 use fieldproof_sim::params::{ScanSource, Scanner, within};
-use fieldproof_sim::{Conditions, Extremes, OutOfRange, STEP_S, TICK_S};
+use fieldproof_sim::{Conditions, Extremes, GRAVITY_MPS2, OutOfRange, STEP_S, TICK_S};
 use serde::{Deserialize, Serialize};
 
 use crate::Params;
@@ -148,6 +149,11 @@ impl Contract {
         }
     }
 
+    /// The same, with room for the slopes of some land.
+    pub fn on(self, land: &Land) -> Self {
+        Self { slope: self.slope.max(land.steepest()), ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<(), OutOfRange> {
         within("contract.soil_water", self.soil_water, 0.0..=2.0)?;
         within("contract.wire_spread", self.wire_spread, 0.0..=2.0)?;
@@ -167,7 +173,12 @@ impl Contract {
         let Self { soil_water, wire_spread, hardware_shift, sensor_noise, .. } = *self;
         let conditions =
             Conditions { soil_water, wire_spread, hardware_shift, sensor_noise, hardware_seed: 0 };
-        let worst = Extremes::of(vehicle, &conditions, self.slope);
+        let mut worst = Extremes::of(vehicle, &conditions, self.slope);
+        // The brakes are declared for the declared slope. On steeper ground they hold its pull too.
+        let pull_mps2 = GRAVITY_MPS2 * (self.slope - params.contract.slope).max(0.0);
+        let declared = Extremes::of(vehicle, &conditions, params.contract.slope);
+        worst.braking_mps2 = worst.braking_mps2.min(declared.braking_mps2 - pull_mps2);
+        worst.final_braking_mps2 = worst.final_braking_mps2.min(worst.braking_mps2);
         let (body, scanner) = (&vehicle.body, &vehicle.scan);
         let delay = up(driver.link_delay_s + TICK_S);
         let mismatch_m =

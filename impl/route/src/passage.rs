@@ -37,16 +37,14 @@ pub struct Assumed {
 impl Passage {
     /// Measures a path on its map.
     pub fn of(map: &Map, path: &Path) -> Self {
-        let (land, mut passage) = (&map.land, Self::default());
+        let (land, mut passage, mut crossed_m) = (&map.land, Self::default(), f64::NEG_INFINITY);
         for [from, to] in path.points.windows(2).map(|pair| [&pair[0], &pair[1]]) {
             if land.rules.is_near_road(from.at.midpoint(to.at), 0.0) {
                 passage.road_m += to.arc_m - from.arc_m;
             }
             // Two pieces of a road, or two steps, may meet just where it is crossed.
-            let is_new = |last: &Point| last.distance(from.at) > 1.5;
-            if land.rules.crosses_road(from.at, to.at)
-                && passage.road_crossings.last().is_none_or(is_new)
-            {
+            if from.arc_m - crossed_m > 1.5 && land.rules.crosses_road(from.at, to.at) {
+                crossed_m = from.arc_m;
                 passage.road_crossings.push(from.at.midpoint(to.at));
             }
         }

@@ -68,7 +68,8 @@ pub const TICKS: usize = fieldproof_checked::command_path::STEP_TICKS;
 /// The time of a physics tick.
 pub const TICK_S: f64 = STEP_S / TICKS as f64;
 
-const GRAVITY_MPS2: f64 = 9.81;
+/// The pull of the Earth.
+pub const GRAVITY_MPS2: f64 = 9.81;
 
 /// What a vehicle drives in. It must stay the same from one reset to the next.
 #[derive(Clone, Copy, Debug)]

@@ -42,6 +42,12 @@ END
 fieldproof map drawn.geojson --geojson map.geojson
 # Not the best plan, so that a run which plans anew drives another.
 fieldproof plan 007 Côte --map map.geojson --planner as-listed --json >plan.json
+# The same for the built-in farm, with the place of each entry.
+fieldproof plan --cost length --json --geojson legs.geojson >built-in-plan.json
+python3 -c '
+import json
+features = json.load(open("legs.geojson"))["features"]
+print([it["geometry"]["coordinates"] for it in features if "order" in it["properties"]])' >built-in-entries.json
 finding fieldproof run F39 F12 F07 --traffic --seed 2 --save-scenario scenario.json
 
 # Each value differs from its default, so that one which is dropped shows. The step is fixed.
@@ -94,4 +100,4 @@ fieldproof audit --json >audit.json
 
 zstd -19 --rm audit.json map.geojson ./*.mcap
 mv fieldproof-saved saved
-rm drawn.geojson edited.toml short.toml objects.json port.py
+rm drawn.geojson legs.geojson edited.toml short.toml objects.json port.py

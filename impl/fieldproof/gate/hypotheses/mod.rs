@@ -47,7 +47,7 @@ fn void(theorems: &[&str]) -> String {
 /// Each hypothesis beyond the modules' own checks.
 pub fn all(params: &Params, map: &Map) -> Vec<Hypothesis> {
     let of_vehicle =
-        [contract(params), link(params), width(params), clearances(params, map), gear(params)];
+        [contract(params, map), link(params), width(params), clearances(params, map), gear(params)];
     let of_rewards =
         [failures(params), crop(params), progress(params), checkpoints(params, &map.fields)];
     of_vehicle.into_iter().chain(of_rewards).collect()

@@ -25,8 +25,8 @@ pub(super) const OF_THE_CONTRACT: &[&str] = &[
     "guard_lets_move",
 ];
 
-pub(super) fn contract(params: &Params) -> Hypothesis {
-    let checked = params.contract.of(params);
+pub(super) fn contract(params: &Params, map: &Map) -> Hypothesis {
+    let checked = params.contract.on(&map.land).of(params);
     let figures = checked.map(|contract| {
         let speed = open_speed_mps(&contract, 0.0);
         let motion = guard::Motion { speed, ..Default::default() };

@@ -13,7 +13,6 @@ use geo::Intersects;
 
 use super::clock::Clock;
 use super::{NotTaken, Reading, Trouble};
-use crate::contract::Contract;
 use crate::episodes::Sight;
 use crate::skills::Situation;
 use crate::tracker::Tracker;
@@ -55,8 +54,7 @@ impl<'a> Onboard<'a> {
         let mut tracker = Tracker::default();
         tracker.start(&course, f64::INFINITY, watch);
         let pilot = Pilot::new(params, Stages::Shielded, course, first.measured, watch);
-        let slope = params.contract.slope.max(land.steepest());
-        let pilot = pilot.under(Contract { slope, ..params.contract }.of(params)?);
+        let pilot = pilot.under(params.contract.on(land).of(params)?);
         let (clock, scan) = (Clock::new(first.time_s), Scan::default());
         let mut onboard = Self {
             land,

@@ -1,6 +1,7 @@
 //! The reference driver completes each field of whole farms.
 
 use fieldproof_fleet::{BuiltIn, Fleet, Job, Params, simulated_prices};
+use fieldproof_map::survey::Roads;
 use fieldproof_map::{Map, Survey, Turning, import, synthetic};
 use fieldproof_route::Grip;
 use fieldproof_sim::Conditions;
@@ -49,7 +50,7 @@ fn nine_in_ten_fields_of_real_farms() {
         return eprintln!("skipped: FIELDPROOF_TEST_DATA is not set");
     };
     for farm in std::fs::read_dir(std::path::Path::new(&data).join("farms")).unwrap() {
-        let survey = import::read(farm.unwrap().path()).unwrap();
+        let survey = Survey { roads: Roads::Use, ..import::read(farm.unwrap().path()).unwrap() };
         let fields = survey.fields.len() + survey.skipped.len();
         assert!(10 * completes_each_field(survey, Conditions::DRY) >= 9 * fields);
     }

@@ -10,6 +10,7 @@ use crate::classes::{FIELD_VERGE_M, LANE_VERGE_M};
 use crate::geometry::{coord, wrap};
 use crate::ground::Class;
 use crate::land::Land;
+use crate::line::metre_points;
 use crate::scouting::{LEAST_COVERAGE, NoLoop, Scouting};
 use crate::survey::{Field, ObstacleKind, Roads, Survey};
 use crate::transit::EdgeKind;
@@ -17,8 +18,9 @@ use crate::transit::EdgeKind;
 /// A home that the vehicle cannot start from is moved at most this far.
 const FURTHEST_MOVE_M: f64 = 500.0;
 
-/// A keep-out this near to a loop or to home may be what cuts it off.
+/// A keep-out this near to a loop, or a road this near to the line to it, may be what cuts it off.
 const BESIDE_M: f64 = 15.0;
+const ROAD_BESIDE_M: f64 = 100.0;
 
 impl Map {
     pub(super) fn note_assumptions(&mut self) -> Result<(), Error> {
@@ -145,6 +147,11 @@ pub(super) fn unreached_reason(
                 Some(land.obstacles.all()[wall.obstacle].kind).filter(|&it| is_keep_out(it)),
             );
         });
+    }
+    // A road may be the way round what is in between.
+    let mut beside = metre_points(&[home, nearest.unwrap_or(home)]).into_iter().step_by(10);
+    if survey.roads != Roads::Use && beside.any(|at| land.rules.is_near_road(at, ROAD_BESIDE_M)) {
+        kinds.insert(ObstacleKind::Road);
     }
     let mut causes: Vec<&str> = kinds.iter().map(|kind| kind.noun()).collect();
     causes.extend(land.rules.has_oneways().then_some("a one-way lane"));

@@ -106,7 +106,12 @@ fn an_export_keeps_each_rule() {
         let slow = survey.slow_zones.iter().map(|it| it.max_speed_mps);
         format!(
             "{:?}",
-            (Vec::from_iter(lanes), Vec::from_iter(standing), Vec::from_iter(slow), map.gaps.len())
+            (
+                Vec::from_iter(lanes),
+                std::collections::BTreeSet::from_iter(standing),
+                Vec::from_iter(slow),
+                map.gaps.len()
+            )
         )
     };
     let map =

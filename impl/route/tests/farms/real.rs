@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use fieldproof_map::export::Features;
+use fieldproof_map::survey::Roads;
 use fieldproof_map::{Map, Survey, import};
 
 use crate::draw::{mapped, turned};
@@ -31,10 +32,14 @@ fn assert_agree(one: &Map, other: &Map) {
 fn nine_fields_in_ten_have_a_route_and_the_export_reads_back() {
     let Some(folder) = folder() else { return };
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
-        let map =
-            check(import::read(&path).unwrap(), 90).unwrap_or_else(|why| panic!("{path:?}: {why}"));
+        let with_roads = |survey| Survey { roads: Roads::Use, ..survey };
+        let map = check(with_roads(import::read(&path).unwrap()), 90)
+            .unwrap_or_else(|why| panic!("{path:?}: {why}"));
         let export = Features::of_map(&map).finish();
-        assert_agree(&map, &mapped(import::read_bytes("export", export.as_bytes()).unwrap()));
+        assert_agree(
+            &map,
+            &mapped(with_roads(import::read_bytes("export", export.as_bytes()).unwrap())),
+        );
     }
 }
 
