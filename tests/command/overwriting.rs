@@ -10,7 +10,7 @@ use crate::common::{Folder, ROOT};
 use crate::released::stored;
 use crate::run::small_farm;
 
-const PLAN: &str = "plan 007 --map farm.geojson --cost length";
+const PLAN: &str = "plan 007 --map farm.geojson --cost length --accept-assumed";
 const RUN: &str = "run 007 --map farm.geojson";
 const ORCHARD: &str = "orchard run --aisles 1 --row-length 5";
 /// A command, its option, and a file of a kind that no other row writes.

@@ -132,10 +132,10 @@ fn a_map_is_made_for_the_vehicle_of_its_parameters() {
     let folder = Folder::empty();
     folder.write("wide.toml", "shield.fence_margin = 1.5\nshield.obstacle_margin = 4");
     let map = format!("{ROOT}/examples/farm.geojson");
-    let loops = |more: &str| {
-        folder.run(&format!("map {map} --json {more}")).exits(0).json()["fields"].clone()
+    let graph = |more: &str| {
+        folder.run(&format!("map {map} --json {more}")).exits(0).json()["graph"].clone()
     };
-    assert_ne!(loops(""), loops("--params wide.toml"));
+    assert_ne!(graph(""), graph("--params wide.toml"));
     let run =
         folder.run(&format!("run --each-field --map {map} --params wide.toml --json")).exits(0);
     assert!(!run.json()["notes"].to_string().contains("too near"));

@@ -71,7 +71,17 @@ static FpMap *small_map(const FpParams *params) {
     FpMapOptions flooded = {.conditions = "{\"soil_water\":9}"};
     FAILS(BAD_INPUT, "soil_water", fp_map_open(params, &flooded, &map));
     FAILS(BAD_ARGUMENT, "grip", fp_map_open(params, &(FpMapOptions){.grip = 4}, &map));
-    OK(fp_map_open(params, &(FpMapOptions){.file = "farm.geojson", .by_length = true, .threads = 1}, &map));
+    FAILS(BAD_INPUT, "closed, cross or use", fp_map_open(params, &(FpMapOptions){.roads = "maybe"}, &map));
+    FpMapOptions options = {.file = "farm.geojson", .by_length = true, .threads = 1};
+    FpRoute *assumed;
+    char *notes;
+    OK(fp_map_open(params, &options, &map));
+    OK(fp_route_plan(map, (FpTexts){0}, &assumed));
+    FAILS(BAD_INPUT, "accept_assumed", fp_route_write(assumed, "assumed.csv", false, &notes));
+    fp_route_free(assumed);
+    fp_map_free(map);
+    options.accept_assumed = true;
+    OK(fp_map_open(params, &options, &map));
 
     const char *name;
     OK(fp_map_field(map, 0, &name));

@@ -8,10 +8,12 @@ use fieldproof_checked::command_path::STEP_TICKS;
 use fieldproof_checked::residual::Command;
 use fieldproof_checked::{WellFormed, guard};
 use fieldproof_map::Pose;
+use fieldproof_map::rules::Rules;
 use fieldproof_sim::{Measured, Scan};
 
 use crate::chain::{Chain, reading};
 use crate::chunk::{Checker, Scene};
+use crate::sizing::slowing;
 use crate::vicinity::Lookout;
 use crate::{
     Base, Chunk, Course, Decision, Forbidden, Observation, Params, Proposal, Senses, Stages,
@@ -181,7 +183,7 @@ impl<'a> Pilot<'a> {
     ) -> Decision {
         // Part of the wish, so that a log has it and replays without the map.
         let limited;
-        let wish = match self.chain.lookout.cap_mps(self.read.pose.at(), &self.chain.params.guard) {
+        let wish = match self.chain.lookout.rules().map(|rules| self.cap_mps(rules, wish)) {
             Some(cap_mps) if cap_mps < wish.cap_mps => {
                 limited = Wish { cap_mps, ..*wish };
                 &limited
@@ -206,6 +208,19 @@ impl<'a> Pilot<'a> {
         watch.vicinity(&chain.lookout.vicinity);
         watch.decided(&inputs, base, &decision, &checker.verdicts);
         decision
+    }
+
+    /// The speed that the rules of a map leave for a wish.
+    fn cap_mps(&self, rules: &Rules, wish: &Wish) -> f64 {
+        let (params, pose) = (&self.chain.params, self.read.pose);
+        let asked = chain::proposed(params, self.base.command, self.read.speed_mps, wish.proposal);
+        // Only a back-off from a block is planned the wrong way.
+        let is_backing_off = self.base.projection.point(&self.course).backwards;
+        let travel = pose.heading() * asked.speed.signum();
+        if !is_backing_off && rules.is_plainly_wrong_way(pose.at(), travel) {
+            return 0.0;
+        }
+        rules.slow_zones.cap_mps(pose.at(), &slowing(&params.guard))
     }
 
     /// Sends a command, or nothing, and gives what the actuators get on each tick of the step.

@@ -5,7 +5,7 @@ use fieldproof_map::Point;
 use fieldproof_map::geometry::{nearest_on_segment, point};
 use fieldproof_map::land::Land;
 use fieldproof_map::obstacles::{Obstacles, Wall};
-use fieldproof_map::rules::SlowZones;
+use fieldproof_map::rules::Rules;
 use fieldproof_sim::params::Scanner;
 use geo::Rect;
 
@@ -14,21 +14,20 @@ const SLACK_M: f64 = 4.0;
 /// Among more walls than this the reach shrinks, which slows the vehicle.
 pub const MOST_WALLS: usize = 4096;
 
-/// What a map forbids: its obstacles and keep-outs, the ground beyond its edge, and speed.
+/// What a map forbids: its obstacles and keep-outs, the ground beyond its edge, and its rules.
 #[derive(Clone, Debug, Default)]
 pub struct Forbidden {
     /// Their outlines.
     pub obstacles: Obstacles,
     /// Where the ground ends, if it does.
     pub edge: Option<Rect>,
-    /// Its speed limits.
-    pub slow_zones: SlowZones,
+    /// Its speed limits and one-way lanes.
+    pub rules: Rules,
 }
 
 impl From<&Land> for Forbidden {
     fn from(land: &Land) -> Self {
-        let slow_zones = land.rules.slow_zones.clone();
-        Self { obstacles: land.obstacles.clone(), edge: land.edge, slow_zones }
+        Self { obstacles: land.obstacles.clone(), edge: land.edge, rules: land.rules.clone() }
     }
 }
 
@@ -106,11 +105,11 @@ impl Lookout {
         }
     }
 
-    /// The cap that the speed limits of the map give at a place, if it has any.
+    /// The rules of the map, if it has any that bind a moving vehicle.
     #[inline]
-    pub fn cap_mps(&self, at: Point, contract: &guard::Params) -> Option<f64> {
-        let zones = &self.forbidden.as_ref()?.slow_zones;
-        (!zones.is_empty()).then(|| zones.cap_mps(at, &crate::sizing::slowing(contract)))
+    pub fn rules(&self) -> Option<&Rules> {
+        let rules = &self.forbidden.as_ref()?.rules;
+        (!rules.slow_zones.is_empty() || rules.has_oneways()).then_some(rules)
     }
 
     /// What the guard is shown, for a scanner at a place.

@@ -1,16 +1,20 @@
 //! Opens obstacles where the survey declares a gate or a bridge, or its data implies a gap.
 
-use geo::{BooleanOps, Buffer, Centroid, Intersects, MultiPolygon, Polygon};
+use std::sync::OnceLock;
+
+use geo::{Area, BooleanOps, Buffer, Centroid, Intersects, MultiPolygon, Polygon};
 use rayon::prelude::*;
 use rstar::primitives::GeomWithData;
 use rstar::{RTree, RTreeObject};
 
 use crate::Point;
-use crate::geometry::{Bounds, bounds, point};
+use crate::geometry::{Bounds, bounds, point, strip};
 use crate::survey::{Access, Cover, Crossing, CrossingKind, Lane, Obstacle, ObstacleKind, Survey};
 
 /// An implied gap reaches this far from the centre of its lane.
 pub const HALF_GAP_M: f64 = 3.25;
+/// Trees that are thicker than this are a wood, through which a gate is not the whole way.
+const THICKEST_HEDGE_M: f64 = 4.0;
 
 /// A place where the data implies that a lane passes through an obstacle.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +36,8 @@ struct Passage<'a> {
     lane: &'a Lane,
     surface: MultiPolygon,
     usual: MultiPolygon,
+    /// The same without round ends, so that it does not eat into a barred lane that it leads on to.
+    beside: OnceLock<MultiPolygon>,
 }
 
 /// What is left of some obstacles, and the gaps that were implied.
@@ -43,6 +49,7 @@ pub(crate) fn open(survey: &Survey, obstacles: &[Obstacle]) -> (Vec<Obstacle>, V
             lane,
             surface: lane.surface_shape(),
             usual: lane.centre.buffer(HALF_GAP_M.max(0.5 * lane.width_m)),
+            beside: OnceLock::new(),
         })
         .collect();
     let passages = index(passages.iter().map(|passage| (bounds(&passage.usual), passage)));
@@ -66,9 +73,11 @@ pub(crate) fn open(survey: &Survey, obstacles: &[Obstacle]) -> (Vec<Obstacle>, V
             for other in near(&farmed, shape).filter(|_| obstacle.kind == ObstacleKind::Closed) {
                 left = left.difference(other);
             }
-            // Where a fence has a gate, open or locked, that is the way through.
+            // Where a fence or a hedge has a gate, open or locked, that is the way through.
             let is_gated = |gap: &Gap| {
-                gap.through == ObstacleKind::Barrier
+                let is_hedge = gap.through == ObstacleKind::Trees
+                    && gap.shape.unsigned_area() < THICKEST_HEDGE_M * gap.width_m;
+                (gap.through == ObstacleKind::Barrier || is_hedge)
                     && near(&gates, &gap.shape).any(|gate| gate.intersects(&gap.shape))
             };
             for passage in near(&passages, shape) {
@@ -97,11 +106,15 @@ impl Passage<'_> {
     /// The ground that it clears of one kind of obstacle, and its width. A bridge or a gateway is
     /// no wider than a lane that was measured.
     fn through(&self, kind: ObstacleKind) -> (&MultiPolygon, f64) {
+        let width_m = self.lane.width_m.max(2.0 * HALF_GAP_M);
         match kind {
+            ObstacleKind::Barred => {
+                (self.beside.get_or_init(|| strip(&self.lane.centre, width_m)), width_m)
+            }
             ObstacleKind::Water | ObstacleKind::Barrier if self.lane.is_measured => {
                 (&self.surface, self.lane.width_m)
             }
-            _ => (&self.usual, self.lane.width_m.max(2.0 * HALF_GAP_M)),
+            _ => (&self.usual, width_m),
         }
     }
 
@@ -121,7 +134,7 @@ impl Crossing {
     /// only if it lies in it.
     pub(crate) fn leads_through(&self, obstacle: &Obstacle) -> bool {
         match obstacle.kind {
-            ObstacleKind::Structure | ObstacleKind::Closed => {
+            ObstacleKind::Structure | ObstacleKind::Closed | ObstacleKind::Barred => {
                 self.shape.centroid().is_some_and(|middle| obstacle.shape.intersects(&middle))
             }
             kind => self.kind.is_for(kind),
@@ -129,12 +142,13 @@ impl Crossing {
     }
 }
 
-/// The lanes that nobody may drive, as keep-outs that other lanes may still cross.
+/// The lanes that nobody may drive, as keep-outs.
 pub(crate) fn barred_lanes(survey: &Survey) -> impl Iterator<Item = Obstacle> {
-    let barred = survey.lanes.iter().filter(|lane| lane.access == Access::No);
-    let keep_out = |shape| Obstacle::keep_out(shape, ObstacleKind::Barred);
-    let shapes = barred.flat_map(|lane| lane.surface_shape().into_iter());
-    shapes.map(move |shape| Obstacle { yields_to_lanes: true, ..keep_out(shape) })
+    survey.lanes.iter().filter(|lane| lane.access.is_barred()).flat_map(|lane| {
+        let yields_to_lanes = lane.access == Access::No;
+        let keep_out = |shape| Obstacle::keep_out(shape, ObstacleKind::Barred);
+        lane.surface_shape().into_iter().map(move |it| Obstacle { yields_to_lanes, ..keep_out(it) })
+    })
 }
 
 pub(crate) fn index<T>(items: impl Iterator<Item = (Bounds, T)>) -> Index<T> {

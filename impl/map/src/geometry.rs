@@ -4,7 +4,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use geo::Area;
+use geo::algorithm::buffer::{BufferStyle, LineCap};
+use geo::{Area, Buffer};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 use serde::{Deserialize, Serialize};
@@ -104,6 +105,11 @@ pub(crate) fn extremes(points: impl Iterator<Item = Point>) -> (Point, Point) {
 /// The part with the most area.
 pub(crate) fn largest(parts: geo::MultiPolygon) -> Option<geo::Polygon> {
     parts.into_iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()))
+}
+
+/// The ground within half a width of a line, with square ends.
+pub(crate) fn strip(line: &geo::LineString, width_m: f64) -> geo::MultiPolygon {
+    line.buffer_with_style(BufferStyle::new(0.5 * width_m).line_cap(LineCap::Butt))
 }
 
 /// A box that an index can hold.

@@ -24,7 +24,7 @@ impl Map {
     /// That version had the default body, took each road, and cleared all but structures from lanes.
     fn as_first_released(&self) -> Result<Self, Error> {
         let old = &self.survey;
-        let open = old.lanes.iter().filter(|lane| lane.access != Access::No).cloned();
+        let open = old.lanes.iter().filter(|lane| !lane.access.is_barred()).cloned();
         let plain = |lane| Lane { access: Access::Own, is_oneway: false, ..lane };
         let lanes: Vec<Lane> = open.map(plain).collect();
         let (closed, standing): (Vec<_>, Vec<_>) =

@@ -133,6 +133,13 @@ impl Rules {
             && cosines(half_width_m).any(|cosine| cosine < AGAINST_COSINE)
             && !cosines(0.0).any(|cosine| cosine > -AGAINST_COSINE)
     }
+
+    /// Whether a vehicle is on a one-way lane and goes against it beyond doubt. No line that
+    /// [`Self::is_wrong_way`] passes comes near to that, so a driver has room for its errors.
+    pub fn is_plainly_wrong_way(&self, at: Point, travel: Point) -> bool {
+        let cosines = || self.oneways.near(at, 0.0).map(|piece| piece.cosine(travel));
+        cosines().any(|cosine| cosine < -ALONG_COSINE) && !cosines().any(|cosine| cosine > 0.0)
+    }
 }
 
 /// How a vehicle gets down to a speed limit in time.

@@ -185,8 +185,17 @@ pub enum Access {
     Own,
     /// Anyone, so [`Roads`] decides.
     Public,
-    /// Nobody.
+    /// Nobody, though other lanes may cross it.
     No,
+    /// Nobody, and as it is a public road nothing crosses it.
+    NoOnRoad,
+}
+
+impl Access {
+    /// Whether no option opens it.
+    pub fn is_barred(self) -> bool {
+        matches!(self, Self::No | Self::NoOnRoad)
+    }
 }
 
 /// Ground with a speed limit.

@@ -39,7 +39,7 @@ def farm_file(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 @pytest.fixture(scope="session")
 def farm(farm_file: Path) -> fieldproof.Map:
-    return fieldproof.Map(farm_file)
+    return fieldproof.Map(farm_file, accept_assumed=True)
 
 
 @pytest.fixture(scope="session")

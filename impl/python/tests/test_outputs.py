@@ -1,5 +1,6 @@
 """Routes, and what a call may write over."""
 
+import pickle
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -62,3 +63,14 @@ def test_an_electric_vehicle_reports_kwh(farm: Map) -> None:
     electric = Params(toml="vehicle.drive.electric = true")
     mission = run(farm, ["West"], params=electric)["missions"][0]
     assert mission["battery_kwh"] == mission["fuel_j"] / 3.6e6
+
+
+def test_assumed_ground_needs_leave_and_a_pickle_keeps_it(farm_file, farm, tmp_path):
+    with pytest.raises(Error, match="accept_assumed"):
+        plan(Map(farm_file)).write_route(tmp_path / "a.csv")
+    plan(pickle.loads(pickle.dumps(farm))).write_route(tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().startswith("lon,")
+    with pytest.raises(Error, match="closed, cross or use"):
+        Map(farm_file, roads="maybe")
+    with pytest.raises(Error, match="missing.tif"):
+        Map(farm_file, dem="missing.tif")

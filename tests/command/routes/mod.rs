@@ -31,6 +31,7 @@ fn planned(map: &Map, fields: &[usize], start: &Start) -> Path {
 static TOUR: LazyLock<(Map, Path)> = LazyLock::new(|| {
     let file = Source::File(format!("{ROOT}/examples/farm.geojson").into());
     let mut map = file.map(None, Turning::default()).unwrap();
+    map.survey.accepts_assumed = true;
     (map.survey.frame, map.fields[0].name) = (Frame::at(180.0, 85.0), NAME.into());
     let (pose, track) = (map.home.pose.advance(0.0, 8.0), Vec::new());
     let path = planned(&map, &[0, 1, 2, 3, 4, 5], &Start::Pose { pose, back_off_m: 5.0, track });
@@ -164,7 +165,7 @@ fn the_extension_names_the_format() {
     small_farm(&folder);
     let routes = "--route a.CSV --route b.Gpx --route c.PLAN --route d.yml --route e.YAML";
     folder
-        .run(&format!("plan --map farm.geojson --cost length {routes}"))
+        .run(&format!("plan --map farm.geojson --cost length --accept-assumed {routes}"))
         .exits(0)
         .says(&["mission items"]);
     for (file, start) in

@@ -53,11 +53,12 @@ fn of_lane(lane: &Lane) -> Value {
     let access = match lane.access {
         Access::Own => None,
         Access::Public => Some("public".into()),
-        Access::No => Some("no".into()),
+        Access::No | Access::NoOnRoad => Some("no".into()),
     };
     let unusual = [
         ("measured", (!lane.is_measured).then(|| false.into())),
         ("access", access),
+        ("public", (lane.access == Access::NoOnRoad).then(|| true.into())),
         ("oneway", lane.is_oneway.then(|| true.into())),
         ("max_speed", lane.max_speed_mps.map(Value::from)),
     ];

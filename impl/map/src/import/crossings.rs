@@ -1,9 +1,6 @@
 //! The ground that a gate or a bridge opens, from a point, a line or a polygon.
 
-use geo::algorithm::buffer::{BufferStyle, LineCap};
-use geo::{
-    BooleanOps, Buffer, Distance, Euclidean, Line, LineString, MultiLineString, MultiPolygon,
-};
+use geo::{BooleanOps, Distance, Euclidean, Line, LineString, MultiLineString, MultiPolygon};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
@@ -11,12 +8,15 @@ use super::feature::Part;
 use super::mend;
 use super::notes::Notes;
 use crate::Point;
-use crate::geometry::{coord, point};
+use crate::gaps::HALF_GAP_M;
+use crate::geometry::{coord, point, strip};
 use crate::obstacles::Obstacles;
 use crate::survey::{CrossingKind, Obstacle, Survey};
 
 /// The width of one that gives none, and is on no lane.
 const USUAL_WIDTH_M: f64 = 4.0;
+/// The thickness of a shut gate.
+const LEAF_M: f64 = 0.3;
 /// A gate or a bridge is drawn this near to its obstacle.
 const TOUCH_M: f64 = 1.0;
 
@@ -59,8 +59,7 @@ impl Site {
             let (along, width_m) = ((last - first).perp() / span_m, width_m.unwrap_or(span_m));
             return self.through(kind, middle, along, width_m.min(span_m));
         }
-        let lane = self.lanes.nearest_neighbor(&coord(middle).into());
-        let lane = lane.filter(|it| Euclidean.distance(coord(middle), it.geom()) <= 0.5 * it.data);
+        let lane = self.lane_at(middle);
         let width_m = width_m.unwrap_or_else(|| {
             notes.count("Gates and bridges without a width, given that of their lane or 4 m", "");
             lane.map_or(USUAL_WIDTH_M, |lane| lane.data)
@@ -70,6 +69,32 @@ impl Site {
         }
         let along = lane.and_then(|lane| point(lane.geom().delta()).try_normalize());
         self.through(kind, middle, along.unwrap_or_else(|| self.across(middle)), width_m)
+    }
+
+    /// What a locked gate blocks: the whole of its lane, or else the place where it is drawn.
+    pub fn blocked(&self, width_m: Option<f64>, part: &Part) -> MultiPolygon {
+        let lines = mend::lines(part);
+        let Part::Point(at) = part else {
+            return if part.is_area() {
+                mend::enclosed(part)
+            } else {
+                mend::footprint(&lines, LEAF_M)
+            };
+        };
+        let (at, width_m) = (point(*at), width_m.unwrap_or(USUAL_WIDTH_M));
+        if let Some(lane) = self.lane_at(at) {
+            let half_m = (0.5 * width_m.max(lane.data)).max(HALF_GAP_M);
+            let across = point(lane.geom().delta()).perp().normalize_or_zero() * half_m;
+            return mend::footprint(&[vec![coord(at - across), coord(at + across)].into()], LEAF_M);
+        }
+        let is_in_fence = self.obstacle_at(at, CrossingKind::Gate, LEAF_M).is_some();
+        mend::footprint(&lines, if is_in_fence { LEAF_M } else { width_m })
+    }
+
+    /// The side of a lane that a point is on.
+    fn lane_at(&self, at: Point) -> Option<&GeomWithData<Line, f64>> {
+        let nearest = self.lanes.nearest_neighbor(&coord(at).into());
+        nearest.filter(|side| Euclidean.distance(coord(at), side.geom()) <= 0.5 * side.data)
     }
 
     /// A strip through the obstacle at a point, from one side to the other.
@@ -106,8 +131,4 @@ impl Site {
         let wall = self.obstacles.nearest_wall(at);
         wall.map_or(Point::X, |wall| (wall.to - wall.from).perp().normalize())
     }
-}
-
-fn strip(line: &LineString, width_m: f64) -> MultiPolygon {
-    line.buffer_with_style(BufferStyle::new(0.5 * width_m).line_cap(LineCap::Butt))
 }

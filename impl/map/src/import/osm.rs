@@ -118,7 +118,7 @@ pub fn roles(
         roles.extend(role);
         if let Some(Role::Lane(lane)) =
             role.filter(|_| is_set(feature, "bridge") || is_set(feature, "ford"))
-            && lane.access != Access::No
+            && !lane.access.is_barred()
         {
             let width_m =
                 if lane.is_measured { lane.width_m } else { lane.width_m.max(2.0 * HALF_GAP_M) };
@@ -257,7 +257,7 @@ fn highway(class: &str, feature: &Feature) -> Option<Meaning> {
     };
     let is_own = matches!(class, "track" | "service");
     let access = match is_set(feature, "motorroad") {
-        true => Access::No,
+        true => Access::NoOnRoad,
         false if is_own => Access::Own,
         false => Access::Public,
     };
@@ -273,7 +273,7 @@ fn barrier(feature: &Feature) -> Option<Meaning> {
     Some(Meaning::Role(match feature.word("barrier").as_str() {
         "gate" | "lift_gate" | "swing_gate" | "sliding_gate" | "hampshire_gate" | "entrance"
         | "cattle_grid" => match lane::is_shut(feature) {
-            true => Role::shut_gate(width_m(feature)),
+            true => Role::Shut(width_m(feature)),
             false => Role::Crossing(CrossingKind::Gate, width_m(feature).or(Some(GATE_WIDTH_M))),
         },
         "fence" | "wall" | "retaining_wall" | "guard_rail" | "wire_fence" | "yes" => {

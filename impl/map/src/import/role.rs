@@ -15,8 +15,6 @@ use super::{mend, osm};
 use crate::survey::{Access, Cover, CrossingKind, ObstacleKind, Surface};
 
 const LANE_WIDTH_M: f64 = 4.0;
-/// A shut gate that gives no width blocks this much.
-const SHUT_GATE_M: f64 = 5.0;
 
 /// A width is that of the footprint of a point or a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +28,8 @@ pub enum Role {
     Enclosure(Standing),
     /// With its width, if that is given.
     Crossing(CrossingKind, Option<f64>),
+    /// One that is locked, with the same.
+    Shut(Option<f64>),
     Area {
         cover: Cover,
         width_m: f64,
@@ -45,11 +45,6 @@ pub enum Role {
 }
 
 impl Role {
-    pub fn shut_gate(width_m: Option<f64>) -> Self {
-        let usual = Standing::usual(ObstacleKind::Barrier);
-        Self::Obstacle(Standing { width_m: width_m.unwrap_or(SHUT_GATE_M), ..usual })
-    }
-
     /// Whether a line that nearly returns to its start stands for the ground within it.
     fn fills_traces(self) -> bool {
         let is_closed = matches!(self, Self::Obstacle(it) if it.kind == ObstacleKind::Closed);
@@ -243,8 +238,9 @@ fn declared(word: &str, feature: &Feature, part: &Part) -> Result<Vec<Role>, Str
         "lane" if matches!(part, Part::Point(_)) => return Err("a point cannot be a lane".into()),
         "lane" => {
             let surface = surface()?.unwrap_or(Surface::Dirt);
+            let usual = if is_set(feature, "public") { Access::Public } else { Access::Own };
             let mut lane =
-                LaneRole::of(feature, LANE_WIDTH_M, surface, Access::Own)?.measured(width_m()?);
+                LaneRole::of(feature, LANE_WIDTH_M, surface, usual)?.measured(width_m()?);
             lane.is_measured &= feature.text("measured").is_none() || is_set(feature, "measured");
             Role::Lane(lane)
         }
@@ -253,7 +249,7 @@ fn declared(word: &str, feature: &Feature, part: &Part) -> Result<Vec<Role>, Str
             Role::Obstacle(Standing::declared(kind.unwrap_or(usual_kind(part)), feature)?)
         }
         "closed" => Role::Obstacle(Standing::declared(ObstacleKind::Closed, feature)?),
-        "gate" | "bridge" if lane::is_shut(feature) => Role::shut_gate(width_m()?),
+        "gate" | "bridge" if lane::is_shut(feature) => Role::Shut(width_m()?),
         "gate" => return with_limit(Role::Crossing(CrossingKind::Gate, width_m()?)),
         "bridge" => {
             let mut roles = with_limit(Role::Crossing(CrossingKind::Bridge, width_m()?))?;

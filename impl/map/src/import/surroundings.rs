@@ -29,7 +29,7 @@ pub fn add(
     );
     items.retain(|item| !matches!(item.role, Role::Home { .. }));
     // Gates and bridges last, since their shapes follow from what they lead through.
-    items.sort_by_key(|item| matches!(item.role, Role::Crossing(..)));
+    items.sort_by_key(|item| matches!(item.role, Role::Crossing(..) | Role::Shut(_)));
     let (mut size, mut site) = (Size::default(), None);
     for Item { feature, role, part } in items {
         let is_on_map = part.coords().all(|at| point(*at).length() <= FARTHEST_M);
@@ -67,6 +67,12 @@ pub fn add(
                 let shapes =
                     size.of(near.clip_shape(site.opening((kind, width_m), &part, notes)))?;
                 survey.crossings.extend(shapes.map(|shape| Crossing { shape, kind }));
+            }
+            Role::Shut(width_m) => {
+                let site = site.get_or_insert_with(|| Site::new(survey));
+                let shapes = size.of(near.clip_shape(site.blocked(width_m, &part)))?;
+                let Standing { kind, height_m, .. } = Standing::usual(ObstacleKind::Barrier);
+                survey.obstacles.extend(shapes.map(|shape| Obstacle::new(shape, kind, height_m)));
             }
             Role::Field | Role::Trace | Role::Home { .. } => {}
         }

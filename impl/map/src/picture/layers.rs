@@ -107,7 +107,7 @@ pub(super) fn ground(map: &Map, canvas: &Canvas, chosen: &[usize]) -> Vec<Layer>
         lanes("Track or lane", "#c4ab86", |lane| lane.access == Access::Own && !is_paved(lane)),
         lanes("Paved lane", "#a3a3a3", |lane| lane.access == Access::Own && is_paved(lane)),
         lanes("Public road", "#6c757d", |lane| lane.access == Access::Public),
-        lanes("No access", "#b5544a", |lane| lane.access == Access::No),
+        lanes("No access", "#b5544a", |lane| lane.access.is_barred()),
         area("Outside the boundary", ["#d5d8dc", "#495057"], standing(ObstacleKind::Outside)),
         area(
             "Gate or bridge",

@@ -22,6 +22,9 @@ class Map:
         seed: int | None = None,
         home: Sequence[float] | None = None,
         params: Params | None = None,
+        roads: str = "closed",
+        dem: str | PathLike[str] | None = None,
+        accept_assumed: bool = False,
     ) -> Self: ...
     @property
     def fields(self) -> list[str]: ...

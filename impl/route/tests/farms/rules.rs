@@ -3,7 +3,7 @@
 use fieldproof_map::geometry::{coord, point};
 use fieldproof_map::ground::Class;
 use fieldproof_map::line::{Station, evened, length_m, stretches};
-use fieldproof_map::survey::{Lane, ObstacleKind};
+use fieldproof_map::survey::Lane;
 use fieldproof_map::transit::{Edge, EdgeKind};
 use fieldproof_map::{Map, Point};
 use fieldproof_route::tour::{Planner, Search};
@@ -47,7 +47,7 @@ fn line_string(line: &[Station]) -> LineString {
 /// What a map's lines are held against.
 pub struct Rules<'a> {
     map: &'a Map,
-    /// The obstacles as they were surveyed, less the trees, barriers and water that lanes pass.
+    /// The obstacles as they were surveyed, less the gaps that lanes imply.
     walls: Sides,
     lanes: Sides,
     boundaries: Sides,
@@ -60,7 +60,7 @@ impl<'a> Rules<'a> {
         let gap = |lane: &Lane| lane.centre.buffer(0.02 + (0.5 * lane.width_m).max(3.25));
         let gaps = unary_union(&survey.lanes.iter().map(gap).collect::<Vec<_>>());
         let (structures, others): (Vec<_>, Vec<_>) =
-            survey.obstacles.iter().partition(|it| it.kind == ObstacleKind::Structure);
+            survey.obstacles.iter().partition(|it| !it.yields_to_lanes);
         let others: Vec<Polygon> =
             others.iter().map(|it| it.shape.orient(Direction::Default)).collect();
         let others = unary_union(&others).difference(&gaps);
@@ -125,8 +125,9 @@ impl<'a> Rules<'a> {
     fn clearance(&self, line: &[Station]) -> Verdict {
         for at in line.iter().map(|station| station.at) {
             let walls = &self.walls;
+            let least_m = if self.lanes.distance_m(at) <= 5.0 { 1.3 } else { 2.0 };
             require!(
-                walls.distance_m(at) >= 2.0,
+                walls.distance_m(at) >= least_m,
                 "{} m from an obstacle at {at}",
                 walls.distance_m(at)
             );
@@ -202,6 +203,8 @@ impl<'a> Rules<'a> {
         shape(&evened(&whole), 0.2)?;
         self.sweep(&whole)?;
         speeds(&path)?;
+        let mut narrow = path.points.iter().filter(|it| self.walls.distance_m(it.at) < 1.95);
+        require!(narrow.all(|it| it.limit_mps <= 1.5), "it is fast in a narrow place");
 
         let (end, home) = (path.points[path.points.len() - 1], map.home.pose);
         let is_home =

@@ -96,6 +96,16 @@ fn a_track_of_openstreetmap_implies_gaps_that_are_listed() {
         let file = track().line(fence.clone(), &line).point(shut, [110.0, 0.0]);
         assert_b_is_skipped(&file.forbidding(file::band(&line, 0.28)), &rover(), "locked gate");
     }
+    let locked = json!({"barrier": "gate", "locked": "yes", "width": 2});
+    let hedged =
+        track().line(json!({"barrier": "hedge"}), &line).point(locked.clone(), [110.0, 0.0]);
+    assert_b_is_skipped(&hedged.forbidding(file::band(&line, 1.4)), &rover(), "in the way");
+    // One beside the track does not block it.
+    let side =
+        track().line(fence.clone(), &[[70.0, 3.0], [150.0, 3.0]]).point(locked, [110.0, 3.0]);
+    let map = assert_both(&side, &params);
+    let points = path(&map, &params, 1).points.into_iter().map(|it| File::place(&map, it.at));
+    assert!(points.filter(|at| (100.0..120.0).contains(&at.x)).all(|at| at.y.abs() < 0.1));
     // The width of a measured track is that of its bridge.
     let narrow =
         File::of_two_fields(json!({"highway": "track", "width": 2})).line(stream.clone(), &line);

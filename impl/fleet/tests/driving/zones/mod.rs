@@ -4,6 +4,7 @@ mod crossings;
 mod file;
 mod keep_outs;
 mod random;
+mod real_farms;
 mod real_vehicle;
 mod roads;
 

@@ -1,7 +1,9 @@
 //! Public roads, lanes with no access and one-way lanes.
 
+use fieldproof_fleet::{Drive, Wish};
 use fieldproof_map::survey::Roads;
 use fieldproof_route::Passage;
+use fieldproof_sim::Command;
 
 use super::*;
 
@@ -51,6 +53,41 @@ fn no_leave_opens_a_lane_without_access() {
         let file = under(Roads::Use, &file.forbidding(file::band(&line, 5.9)));
         assert_b_is_skipped(&file, &Params::default(), "no access");
     }
+}
+
+#[test]
+fn a_lane_may_cross_a_barred_track_but_no_barred_road_and_does_not_lead_on_to_either() {
+    let (params, line) = (Params::default(), [[110.0, -2000.0], [110.0, 2000.0]]);
+    let barred = |class: &str| json!({"highway": class, "access": "no"});
+    assert_eq!(assert_both(&two_fields().line(barred("track"), &line), &params).gaps.len(), 1);
+    assert_b_is_skipped(&two_fields().line(barred("primary"), &line), &params, "no access");
+    let short = [[108.0, 0.0], [112.0, 0.0]];
+    let file = File::of_two_fields(json!({"fieldproof": "ignore"}))
+        .line(json!({"highway": "track"}), &[[-50.0, 0.0], short[0]])
+        .line(barred("track"), &short)
+        .line(json!({"highway": "track"}), &[short[1], [250.0, 0.0]]);
+    assert_both(&file.forbidding(rectangle([108.1, -1.7], [111.9, 1.7])), &params);
+}
+
+#[test]
+fn no_command_moves_the_vehicle_the_wrong_way() {
+    let params = Params::default();
+    let backed_m = |oneway: bool| {
+        let file = two_fields()
+            .line(json!({"fieldproof": "lane", "oneway": oneway}), &[[60.0, 0.0], [150.0, 0.0]]);
+        let map = Map::build(file.survey(), params.turning()).unwrap();
+        let mut drive =
+            Slot::new(&map.land, &params).unwrap().start(job(&map, &params, 1), &mut ()).unwrap();
+        let east_m = |drive: &Drive| File::place(&map, drive.vehicle().report().pose.at()).x;
+        while east_m(&drive) < 100.0 {
+            drive.step(Normalised::default(), &mut ());
+        }
+        for _ in 0..150 {
+            drive.step_with(&Wish::command(Command { curvature: 0.0, speed: -1.0 }), &mut ());
+        }
+        100.0 - east_m(&drive)
+    };
+    assert!(backed_m(false) > 3.0 && backed_m(true) < 0.0);
 }
 
 #[test]

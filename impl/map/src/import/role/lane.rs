@@ -37,7 +37,10 @@ impl LaneRole {
             width_m,
             surface,
             is_measured: false,
-            access: access(feature).unwrap_or(usual),
+            access: match access(feature) {
+                Some(Access::No) if usual != Access::Own => Access::NoOnRoad,
+                given => given.unwrap_or(usual),
+            },
             direction: direction(feature)?,
             max_speed_mps: max_speed_mps(feature)?,
         })
