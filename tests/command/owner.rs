@@ -130,7 +130,10 @@ fn a_plan_of_the_first_release_keeps_its_places() {
 #[test]
 fn a_map_is_made_for_the_vehicle_of_its_parameters() {
     let folder = Folder::empty();
-    folder.write("wide.toml", "shield.fence_margin = 1.5\nshield.obstacle_margin = 4");
+    folder.write(
+        "wide.toml",
+        "shield.fence_margin = 1.5\nshield.obstacle_margin = 4\nshield.max_curvature = 0.15",
+    );
     let map = format!("{ROOT}/examples/farm.geojson");
     let graph = |more: &str| {
         folder.run(&format!("map {map} --json {more}")).exits(0).json()["graph"].clone()

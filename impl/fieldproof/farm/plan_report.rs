@@ -8,7 +8,7 @@ use fieldproof_map::picture::{Mark, Pen, Picture};
 use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Map, Point};
 use fieldproof_route::tour::{Planner, Search, regret};
-use fieldproof_route::{Error, Goal, Limits, Mission, Path, PathLeg, Plan};
+use fieldproof_route::{Error, Goal, Limits, Mission, Passage, Path, PathLeg, Plan};
 use fieldproof_sim::crushed_m2;
 use serde::Serialize;
 use serde_json::json;
@@ -56,6 +56,9 @@ pub struct PlanReport {
     /// The prepared path.
     #[serde(skip)]
     pub path: Path,
+    /// Its stretches on ground that the owner has yet to map or accept.
+    #[serde(skip)]
+    unaccepted: Vec<Vec<Point>>,
     /// Where it starts, unless that is home.
     #[serde(skip)]
     start: Option<Point>,
@@ -141,6 +144,11 @@ impl PlanReport {
             ground: GroundReport::new(map, &path),
             planners: PLANNERS.map(compare).into(),
             regret: regret(cost, best.tour.cost),
+            unaccepted: if map.survey.accepts_assumed {
+                Vec::new()
+            } else {
+                Passage::of(map, &path).assumed_lines
+            },
             start: path.points.first().map(|first| first.at).filter(is_away),
             path,
         })
@@ -158,6 +166,11 @@ impl PlanReport {
         let names: Vec<&str> = self.visits.iter().map(|visit| &visit.field[..]).collect();
         let mut picture = picture_of(&self.path);
         picture.caption = format!("{}: {}", self.summary(), names.join(", "));
+        let (label, lines) = ("On assumed ground".into(), self.unaccepted.clone());
+        picture.marks.insert(
+            0,
+            Mark { label, colour: "#d0bfff", pen: Pen::Line(8.0), arrows: false, lines },
+        );
         picture.marks.extend(self.start.map(|at| Mark {
             label: "Start".into(),
             colour: "#111",

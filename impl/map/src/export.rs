@@ -24,13 +24,13 @@ pub const FORMAT: u32 = 2;
 pub struct Features<'a> {
     map: &'a Map,
     /// As text, which takes a tenth of the memory of a tree.
-    features: Vec<String>,
+    features: String,
 }
 
 impl<'a> Features<'a> {
     /// A collection that holds home.
     pub fn new(map: &'a Map) -> Self {
-        let mut features = Self { map, features: Vec::new() };
+        let mut features = Self { map, features: String::new() };
         let heading = map.survey.frame.bearing_deg(map.home.pose);
         let at = position(&map.survey.frame, map.home.pose.at());
         features.push("Point", at, json!({"fieldproof": "home", "heading": heading}));
@@ -74,7 +74,9 @@ impl<'a> Features<'a> {
         let mut text = collection.to_string();
         text.pop();
         // A line for each feature, so that an editor can open the file.
-        format!("{text},\"features\":[\n{}\n]}}\n", self.features.join(",\n"))
+        let mut whole = self.features;
+        whole.replace_range(..1, &format!("{text},\"features\":["));
+        whole + "\n]}\n"
     }
 
     fn add_products(&mut self) {
@@ -128,7 +130,7 @@ impl<'a> Features<'a> {
         let mut feature = json!({"type": "Feature"});
         feature["properties"] = properties;
         feature["geometry"] = antimeridian::geometry(kind, coordinates);
-        self.features.push(feature.to_string());
+        self.features.extend([",\n", &feature.to_string()]);
     }
 }
 

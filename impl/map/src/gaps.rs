@@ -54,8 +54,8 @@ pub(crate) fn open(survey: &Survey, obstacles: &[Obstacle]) -> (Vec<Obstacle>, V
         .collect();
     let passages = index(passages.iter().map(|passage| (bounds(&passage.usual), passage)));
     let crossings = index(survey.crossings.iter().map(|it| (bounds(&it.shape), it)));
-    let blocks = obstacles.iter().filter(|it| it.kind == ObstacleKind::Barrier);
-    let blocks = blocks.filter(|it| !it.yields_to_lanes).map(|it| &it.shape);
+    let blocks =
+        obstacles.iter().filter(|it| it.kind == ObstacleKind::LockedGate).map(|it| &it.shape);
     let gates = survey.crossings.iter().filter(|it| it.kind == CrossingKind::Gate);
     let gates = index(gates.map(|it| &it.shape).chain(blocks).map(|it| (bounds(it), it)));
     let areas = survey.areas.iter().filter(|area| area.cover != Cover::Bare).map(|it| &it.shape);

@@ -14,7 +14,7 @@ use crate::{Point, Turning};
 /// A centre line keeps this much further from the edge of the ground than from an obstacle.
 const EDGE_MARGIN_M: f64 = 4.0;
 /// The swing of [`Turning`] at the low speed of a narrow place, where the nose is judged apart.
-const NARROW_SWING_M2: f64 = 2.0;
+const NARROW_SWING_M2: f64 = 3.0;
 /// Covers the shift of a station when its line is spaced anew.
 const SLACK_M: f64 = 0.04;
 const WIDEST_HALF_CORRIDOR_M: f64 = 8.0;
@@ -126,11 +126,13 @@ impl Land {
 
     /// Whether a station near a narrow place has room for the body, whichever way it is driven.
     fn threads(&self, station: &Station, is_clear: bool) -> bool {
-        let (gap_m, nose_m) = (self.turning.narrow_clearance_m, self.turning.vehicle.nose_m);
-        let is_free =
-            |share: f64| self.is_clear(station.at + station.heading * nose_m * share, gap_m);
-        (is_clear || self.is_clear(station.at, gap_m + NARROW_SWING_M2 * station.curvature.abs()))
-            && [-1.0, -0.5, 0.5, 1.0].into_iter().all(is_free)
+        let Turning { narrow_clearance_m, vehicle, .. } = self.turning;
+        let swing_m = if is_clear { 0.0 } else { NARROW_SWING_M2 * station.curvature.abs() };
+        let is_free = |share: f64| {
+            let at = station.at + station.heading * vehicle.nose_m * share;
+            self.is_clear(at, narrow_clearance_m + swing_m)
+        };
+        [0.0, -1.0, -0.5, 0.5, 1.0].into_iter().skip(is_clear.into()).all(is_free)
     }
 
     /// Whether a station keeps the clearance that its steering needs.
@@ -163,6 +165,11 @@ impl Land {
     fn is_by_road(&self, station: &Station) -> bool {
         self.ground.at(station.at).is(Mark::ByRoad)
             && self.rules.is_near_road(station.at, self.room_m(station))
+    }
+
+    pub(crate) fn has_closed_roads(&self) -> bool {
+        self.rules.has_roads()
+            && self.obstacles.all().iter().rev().any(|it| it.kind == ObstacleKind::Road)
     }
 
     /// Whether a closed road lies between two points.

@@ -27,8 +27,9 @@ impl Map {
         let open = old.lanes.iter().filter(|lane| !lane.access.is_barred()).cloned();
         let plain = |lane| Lane { access: Access::Own, is_oneway: false, ..lane };
         let lanes: Vec<Lane> = open.map(plain).collect();
+        let known = old.obstacles.iter().filter(|it| it.kind != ObstacleKind::LockedGate);
         let (closed, standing): (Vec<_>, Vec<_>) =
-            old.obstacles.iter().partition(|obstacle| obstacle.kind == ObstacleKind::Closed);
+            known.partition(|obstacle| obstacle.kind == ObstacleKind::Closed);
         let cleared = standing.iter().filter(|obstacle| obstacle.kind != ObstacleKind::Barrier);
         let bare = closed.iter().chain(cleared);
         let bare = bare.map(|obstacle| Area { shape: obstacle.shape.clone(), cover: Cover::Bare });

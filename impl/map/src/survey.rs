@@ -214,6 +214,8 @@ pub struct Crossing {
     pub shape: Polygon,
     /// What it is.
     pub kind: CrossingKind,
+    /// The unit vector of the way through, in either direction.
+    pub axis: Point,
 }
 
 /// What a crossing is.
@@ -268,6 +270,8 @@ pub enum ObstacleKind {
     Trees,
     /// A pond, a stream or a ditch.
     Water,
+    /// A gate that is locked, which no other gate opens.
+    LockedGate,
     /// Ground that the file closes.
     Closed,
     /// A lane that nobody may drive.
@@ -285,7 +289,8 @@ impl ObstacleKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Structure => "a structure",
-            Self::Barrier => "a fence, a wall or a locked gate",
+            Self::Barrier => "a fence or a wall",
+            Self::LockedGate => "a locked gate",
             Self::Trees => "trees",
             Self::Water => "water",
             Self::Closed => "closed ground",

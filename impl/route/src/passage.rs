@@ -16,8 +16,8 @@ pub struct Passage {
     pub road_crossings: Vec<Point>,
     /// The metres with a wheel on assumed verge or on unmapped ground.
     pub assumed_m: f64,
-    /// The middle of each stretch of those, the longest first.
-    pub assumed_places: Vec<Point>,
+    /// Each stretch of those, the longest first.
+    pub assumed_lines: Vec<Vec<Point>>,
 }
 
 /// A route for a real vehicle runs over ground that the map does not show.
@@ -59,7 +59,8 @@ impl Passage {
         let length_m = |run: &&[PathPoint]| run[run.len() - 1].arc_m - run[0].arc_m + 1.0;
         passage.assumed_m =
             runs.iter().map(length_m).fold(0.0, |sum, m| sum + m).min(path.length_m());
-        passage.assumed_places = runs.iter().map(|run| run[run.len() / 2].at).collect();
+        passage.assumed_lines =
+            runs.iter().map(|run| run.iter().map(|it| it.at).collect()).collect();
         passage
     }
 }
@@ -72,10 +73,10 @@ impl Path {
         if map.survey.accepts_assumed {
             return Ok(path);
         }
-        let Passage { assumed_m, assumed_places, .. } = Passage::of(map, self);
+        let Passage { assumed_m, assumed_lines, .. } = Passage::of(map, self);
         if assumed_m > 0.0 {
-            let places = assumed_places.iter().take(NAMED_PLACES);
-            let places: Vec<String> = places.map(|&at| map.survey.frame.describe(at)).collect();
+            let places = assumed_lines.iter().take(NAMED_PLACES).map(|line| line[line.len() / 2]);
+            let places: Vec<String> = places.map(|at| map.survey.frame.describe(at)).collect();
             return Err(Assumed { metres: assumed_m, places: places.join(" and ") });
         }
         for point in &mut path.points {

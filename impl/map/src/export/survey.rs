@@ -70,6 +70,7 @@ fn of_lane(lane: &Lane) -> Value {
 
 fn of_obstacle(obstacle: &Obstacle) -> Value {
     let mut properties = match obstacle.kind {
+        ObstacleKind::LockedGate => json!({"fieldproof": "gate", "locked": true}),
         kind if kind >= ObstacleKind::Closed => json!({"fieldproof": "closed"}),
         kind => json!({"fieldproof": "obstacle", "kind": kind, "height": obstacle.height_m}),
     };

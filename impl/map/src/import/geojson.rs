@@ -16,6 +16,8 @@ use crate::export::FORMAT;
 
 /// A `crs` member names its system in far fewer bytes.
 const LONGEST_CRS: usize = 1 << 16;
+/// A longer list or object among the properties is data, and no label.
+const LONGEST_NESTED: usize = 256;
 
 /// RFC 8142 puts this before each text of a sequence.
 pub const RECORD_SEPARATOR: char = '\u{1e}';
@@ -180,9 +182,25 @@ fn read_properties(object: &Object, feature: &mut Feature) -> Result<(), String>
     }
     let id = object.id.map(|id| ("id".to_owned(), id));
     for (key, value) in flat.into_iter().chain(tags).chain(id) {
-        feature.set(&key, &scalar(value).unwrap_or_default());
+        match scalar(value) {
+            Some(text) => feature.set(&key, &text),
+            None if key.eq_ignore_ascii_case("tags") && feature.text("@tags").is_some() => {}
+            None => feature.set(&format!("[{key}]"), &nested_texts(value).join(" ")),
+        }
     }
     limits::check_properties(feature.keys().len())
+}
+
+/// The texts in a short list or object, which may call a feature a keep-out.
+fn nested_texts(value: &RawValue) -> Vec<String> {
+    use serde_json::Value;
+    let short = Some(value.get()).filter(|text| text.len() <= LONGEST_NESTED);
+    let items = match short.and_then(|text| parse(text).ok()) {
+        Some(Value::Array(items)) => items,
+        Some(Value::Object(members)) => members.into_iter().map(|(_, value)| value).collect(),
+        _ => Vec::new(),
+    };
+    items.iter().filter_map(Value::as_str).map(String::from).collect()
 }
 
 /// A string, a number or a truth value as text. `21.0` reads as `21`, as it does in a Shapefile.

@@ -122,7 +122,7 @@ pub fn roles(
         {
             let width_m =
                 if lane.is_measured { lane.width_m } else { lane.width_m.max(2.0 * HALF_GAP_M) };
-            roles.push(Role::Crossing(CrossingKind::Bridge, Some(width_m)));
+            roles.push(crossing(CrossingKind::Bridge, width_m));
         }
     }
     Ok(Some(roles))
@@ -241,6 +241,26 @@ fn tag(key: &str, feature: &Feature, source: Source) -> Option<Meaning> {
     }))
 }
 
+fn crossing(kind: CrossingKind, width_m: f64) -> Role {
+    Role::Crossing { kind, width_m: Some(width_m), max_speed_mps: None }
+}
+
+/// Whether a value of `highway` is that of a road for anyone.
+pub fn is_public(class: &str) -> bool {
+    let classes = [
+        "living_street",
+        "unclassified",
+        "residential",
+        "road",
+        "tertiary",
+        "secondary",
+        "primary",
+        "trunk",
+        "motorway",
+    ];
+    classes.contains(&class.trim_end_matches("_link"))
+}
+
 fn highway(class: &str, feature: &Feature) -> Option<Meaning> {
     let (usual_m, surface) = match (class.trim_end_matches("_link"), &*feature.word("tracktype")) {
         ("track", "grade1") => (3.5, Surface::Paved),
@@ -255,11 +275,10 @@ fn highway(class: &str, feature: &Feature) -> Option<Meaning> {
         | ("construction" | "proposed" | "raceway", _) => return Some(Meaning::Nothing),
         _ => return None,
     };
-    let is_own = matches!(class, "track" | "service");
     let access = match is_set(feature, "motorroad") {
         true => Access::NoOnRoad,
-        false if is_own => Access::Own,
-        false => Access::Public,
+        false if is_public(class) => Access::Public,
+        false => Access::Own,
     };
     let surface = properties::surface(&feature.word("surface")).unwrap_or(surface);
     Some(match LaneRole::of(feature, usual_m, surface, access) {
@@ -274,7 +293,7 @@ fn barrier(feature: &Feature) -> Option<Meaning> {
         "gate" | "lift_gate" | "swing_gate" | "sliding_gate" | "hampshire_gate" | "entrance"
         | "cattle_grid" => match lane::is_shut(feature) {
             true => Role::Shut(width_m(feature)),
-            false => Role::Crossing(CrossingKind::Gate, width_m(feature).or(Some(GATE_WIDTH_M))),
+            false => crossing(CrossingKind::Gate, width_m(feature).unwrap_or(GATE_WIDTH_M)),
         },
         "fence" | "wall" | "retaining_wall" | "guard_rail" | "wire_fence" | "yes" => {
             enclosure(Barrier, 0.3)

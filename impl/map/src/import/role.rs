@@ -26,9 +26,12 @@ pub enum Role {
     Obstacle(Standing),
     /// A fence or the like, which follows the outline of a polygon and does not fill it.
     Enclosure(Standing),
-    /// With its width, if that is given.
-    Crossing(CrossingKind, Option<f64>),
-    /// One that is locked, with the same.
+    Crossing {
+        kind: CrossingKind,
+        width_m: Option<f64>,
+        max_speed_mps: Option<f64>,
+    },
+    /// One that is locked, with its width if that is given.
     Shut(Option<f64>),
     Area {
         cover: Cover,
@@ -224,21 +227,37 @@ fn declared(word: &str, feature: &Feature, part: &Part) -> Result<Vec<Role>, Str
     let spread_m = || width_m().map(|given| given.unwrap_or(LANE_WIDTH_M));
     let surface = || property(feature, "surface", surface, "paved, gravel, dirt, grass or soil");
     let area = |cover| spread_m().map(|width_m| Role::Area { cover, width_m });
+    let crossing = |kind| {
+        Ok::<_, String>(Role::Crossing {
+            kind,
+            width_m: width_m()?,
+            max_speed_mps: max_speed_mps(feature)?,
+        })
+    };
     let with_limit = |role: Role| {
         let (limit, width_m) = (max_speed_mps(feature)?, spread_m()?);
         let slow = limit.map(|max_speed_mps| Role::Slow { max_speed_mps, width_m });
         Ok([role].into_iter().chain(slow).collect())
     };
+    let is_area = word != "lane" || part.is_area();
     Ok(vec![match keep_out::just(word).unwrap_or(word) {
         "field" => Role::Field,
-        "lane" | "yard" if word == "yard" || part.is_area() => match lane::access(feature) {
-            Some(Access::No) => return declared("closed", feature, part),
-            _ => return with_limit(area(Cover::Yard(surface()?.unwrap_or(Surface::Gravel)))?),
-        },
+        "lane" | "yard" | "verge"
+            if is_area && lane::access(feature).is_some_and(|it| it != Access::Own) =>
+        {
+            return declared("closed", feature, part);
+        }
+        "lane" | "yard" if is_area => {
+            return with_limit(area(Cover::Yard(surface()?.unwrap_or(Surface::Gravel)))?);
+        }
         "lane" if matches!(part, Part::Point(_)) => return Err("a point cannot be a lane".into()),
         "lane" => {
             let surface = surface()?.unwrap_or(Surface::Dirt);
-            let usual = if is_set(feature, "public") { Access::Public } else { Access::Own };
+            let usual = if is_set(feature, "public") || osm::is_public(&feature.word("highway")) {
+                Access::Public
+            } else {
+                Access::Own
+            };
             let mut lane =
                 LaneRole::of(feature, LANE_WIDTH_M, surface, usual)?.measured(width_m()?);
             lane.is_measured &= feature.text("measured").is_none() || is_set(feature, "measured");
@@ -250,14 +269,13 @@ fn declared(word: &str, feature: &Feature, part: &Part) -> Result<Vec<Role>, Str
         }
         "closed" => Role::Obstacle(Standing::declared(ObstacleKind::Closed, feature)?),
         "gate" | "bridge" if lane::is_shut(feature) => Role::Shut(width_m()?),
-        "gate" => return with_limit(Role::Crossing(CrossingKind::Gate, width_m()?)),
-        "bridge" => {
-            let mut roles = with_limit(Role::Crossing(CrossingKind::Bridge, width_m()?))?;
-            if matches!(part, Part::Line(_)) {
-                roles.extend(declared("lane", feature, part)?);
-            }
-            return Ok(roles);
+        "gate" => crossing(CrossingKind::Gate)?,
+        "bridge" if matches!(part, Part::Line(_)) => {
+            return Ok(
+                [vec![crossing(CrossingKind::Bridge)?], declared("lane", feature, part)?].concat()
+            );
         }
+        "bridge" => crossing(CrossingKind::Bridge)?,
         "boundary" => match part {
             Part::Line(path) if mend::returns_to_start(path) => Role::Boundary,
             _ if part.is_area() => Role::Boundary,

@@ -2,7 +2,7 @@
 
 use geo::{Area as _, Centroid, MultiLineString, MultiPolygon, Polygon};
 
-use super::crossings::Site;
+use super::crossings::{Opening, Site};
 use super::feature::{Feature, Part};
 use super::notes::Notes;
 use super::place::{Bounds, Region, bounds};
@@ -29,7 +29,7 @@ pub fn add(
     );
     items.retain(|item| !matches!(item.role, Role::Home { .. }));
     // Gates and bridges last, since their shapes follow from what they lead through.
-    items.sort_by_key(|item| matches!(item.role, Role::Crossing(..) | Role::Shut(_)));
+    items.sort_by_key(|item| matches!(item.role, Role::Crossing { .. } | Role::Shut(_)));
     let (mut size, mut site) = (Size::default(), None);
     for Item { feature, role, part } in items {
         let is_on_map = part.coords().all(|at| point(*at).length() <= FARTHEST_M);
@@ -62,16 +62,25 @@ pub fn add(
                 let shapes = size.of_outlines(near.clip_shape(mend::enclosed(&part)))?;
                 survey.boundary.get_or_insert_with(MultiPolygon::empty).0.extend(shapes);
             }
-            Role::Crossing(kind, width_m) => {
+            Role::Crossing { kind, width_m, max_speed_mps } => {
                 let site = site.get_or_insert_with(|| Site::new(survey));
-                let shapes =
-                    size.of(near.clip_shape(site.opening((kind, width_m), &part, notes)))?;
-                survey.crossings.extend(shapes.map(|shape| Crossing { shape, kind }));
+                let Opening { shapes, axis, sides } = site.opening((kind, width_m), &part, notes);
+                for shape in size.of(near.clip_shape(shapes))? {
+                    let slow = max_speed_mps
+                        .map(|mps| SlowZone { shape: shape.clone(), max_speed_mps: mps });
+                    survey.slow_zones.extend(slow);
+                    survey.crossings.push(Crossing { shape, kind, axis });
+                }
+                let sides = size.of(near.clip_shape(sides))?;
+                survey
+                    .obstacles
+                    .extend(sides.map(|it| Obstacle::keep_out(it, ObstacleKind::Closed)));
             }
             Role::Shut(width_m) => {
                 let site = site.get_or_insert_with(|| Site::new(survey));
                 let shapes = size.of(near.clip_shape(site.blocked(width_m, &part)))?;
-                let Standing { kind, height_m, .. } = Standing::usual(ObstacleKind::Barrier);
+                let (kind, height_m) =
+                    (ObstacleKind::LockedGate, Standing::usual(ObstacleKind::Barrier).height_m);
                 survey.obstacles.extend(shapes.map(|shape| Obstacle::new(shape, kind, height_m)));
             }
             Role::Field | Role::Trace | Role::Home { .. } => {}

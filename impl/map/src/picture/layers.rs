@@ -115,6 +115,7 @@ pub(super) fn ground(map: &Map, canvas: &Canvas, chosen: &[usize]) -> Vec<Layer>
             survey.crossings.iter().map(|it| &it.shape).collect(),
         ),
         area("Fence or wall", ["#6b4f3a", "#6b4f3a"], standing(ObstacleKind::Barrier)),
+        area("Locked gate", ["#c92a2a", "#c92a2a"], standing(ObstacleKind::LockedGate)),
         area("Building or machine", ["#55504c", "#33302d"], standing(ObstacleKind::Structure)),
     ]
 }

@@ -17,8 +17,11 @@ use crate::{Point, Survey};
 
 /// The ground that is read round the fields, the lanes and home.
 const MARGIN_M: f64 = 100.0;
-/// About the size of a vehicle, which feels no slope over less.
+/// Cells have the size of the pixels within these bounds. The finest still show a ditch or a step.
+const FINEST_CELL_M: f64 = 1.0;
 const CELL_M: f64 = 2.0;
+/// A farm that would have more cells than this gets the coarser ones.
+const MOST_FINE_CELLS: f64 = 4e6;
 /// Cells grow so that a wide farm has no more.
 const MOST_CELLS: f64 = 16e6;
 /// On cells that must grow past this, banks would be lost.
@@ -79,8 +82,9 @@ fn cell_m(pixel_m: DVec2, extent_m: DVec2) -> Result<f64, String> {
             "its pixels are {x:.3} by {y:.3} m, and the limits are 5 mm and 100 m"
         ));
     }
-    let (for_pixels_m, area_m2) =
-        (CELL_M.max(pixel_m.min_element() / 4.0), extent_m.element_product());
+    let (side_m, area_m2) = (pixel_m.min_element(), extent_m.element_product());
+    let fine_m = side_m.max((area_m2 / MOST_FINE_CELLS).sqrt()).clamp(FINEST_CELL_M, CELL_M);
+    let for_pixels_m = fine_m.max(side_m / 4.0);
     let (for_area_m, widest_m) = ((area_m2 / MOST_CELLS).sqrt(), WIDEST_CELL_M.max(for_pixels_m));
     if for_area_m > widest_m {
         let (km2, limit) = (area_m2 / 1e6, MOST_CELLS * widest_m * widest_m / 1e6);

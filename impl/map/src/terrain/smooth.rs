@@ -12,6 +12,7 @@ const STEP_SLOPE: f64 = 0.03;
 const NOISE_SLOPE: f64 = 0.005;
 /// Half a step is the error of rounding. The rest lets a crest sink without its steps showing.
 const ROOM_STEPS: f64 = 0.75;
+const BANK_STEPS: f64 = 1.5;
 /// Noise is taken to stay within so many standard deviations.
 const DEVIATIONS: f64 = 4.0;
 
@@ -46,12 +47,25 @@ pub fn apply(heights: &mut Heights, cell_m: f64, errors: &Errors) {
         (2.0 * for_steps_m2.max(for_noise_m2) / (cell_m * cell_m)).round().min(MOST_PASSES);
     let room_m = (ROOM_STEPS * errors.step_m).max(DEVIATIONS * errors.noise_m) as f32;
     let (measured, mut half_done) = (heights.values.clone(), heights.values.clone());
+    // Rounding alone parts neighbours by one step at most, so a larger jump is a bank, and stays.
+    let room_at = |(column, row)| {
+        let [south, middle, north] = heights.around(column, row);
+        let jump_m = (middle[2] - middle[0]).abs().max((north[1] - south[1]).abs());
+        if errors.step_m > 0.0
+            && jump_m > BANK_STEPS * errors.step_m.max(errors.noise_m * DEVIATIONS)
+        {
+            0.0
+        } else {
+            room_m
+        }
+    };
+    let rooms_m: Vec<f32> = heights.places().map(room_at).collect();
     for _ in 0..passes as usize {
         let rows =
             heights.values.chunks(heights.columns).zip(half_done.chunks_mut(heights.columns));
         rows.for_each(|(from, to)| blur(from, to, 1));
         blur(&half_done, &mut heights.values, heights.columns);
-        for (value, measured) in heights.values.iter_mut().zip(&measured) {
+        for ((value, measured), room_m) in heights.values.iter_mut().zip(&measured).zip(&rooms_m) {
             *value = value.max(measured - room_m).min(measured + room_m);
         }
     }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::crossing::crossing;
 use super::gateways::add_spur;
 use super::graph::EdgeKind;
+use super::home::Berth;
 use super::links::link_ways;
 use super::network::{Network, Place};
 use super::shortcuts;
@@ -52,6 +53,38 @@ pub(super) fn connect(network: &mut Network, land: &mut Land) {
     shortcuts::add(network, land, &gaps);
 }
 
+/// Leads a connector straight to each loop that is in the piece of home, but joined to it only by ways
+/// that cannot be driven in a row. Says whether it added any.
+pub(super) fn join_stranded(network: &mut Network, land: &mut Land, berth: &Berth) -> bool {
+    let (reach, home) = (network.reach(berth.start, &berth.ends), network.piece(berth.start.place));
+    let is_stranded =
+        |&way: &usize| !reach.serves_loop(network, way) && network.piece_of(way) == home;
+    let mut stranded: FxHashSet<usize> = network.loops().filter(is_stranded).collect();
+    if stranded.is_empty() {
+        return false;
+    }
+    let is_served = |place: &Place| place.ports().iter().any(|&port| reach.serves(network, port));
+    let mut gaps = gaps(network, |place| stranded.contains(&place.way) || is_served(place));
+    gaps.retain(|(_, one, other)| is_served(one) != is_served(other));
+    let (known, ways) = (known_ground(network), network.ways.len());
+    let mut tries: FxHashMap<usize, usize> = FxHashMap::default();
+    for (gap_m, one, other) in gaps {
+        let Some(way) = [one.way, other.way].into_iter().find(|way| stranded.contains(way)) else {
+            continue;
+        };
+        let (from, to, tried) = (network.at(one), network.at(other), tries.entry(way).or_default());
+        *tried += 1;
+        let may_try = *tried <= TRIES && !land.is_across_closed_road(from, to);
+        if let Some(corners) =
+            may_try.then(|| crossing(land, from, to, 1.5 * gap_m + 30.0, known)).flatten()
+        {
+            add_connector(network, land, &corners);
+            stranded.remove(&way);
+        }
+    }
+    network.ways.len() > ways
+}
+
 /// A piece that is nothing but loops may be hedged in, with a gap that no connector finds.
 fn join_by_spurs(network: &mut Network, land: &mut Land) {
     let known = network.ways.len();
@@ -79,7 +112,7 @@ fn join_by_spurs(network: &mut Network, land: &mut Land) {
 }
 
 fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
-    let known = known_ground(network);
+    let (known, has_roads) = (known_ground(network), land.has_closed_roads());
     for effort in [Effort::Direct, Effort::Roundabout] {
         let mut tried: FxHashMap<[usize; 2], Vec<Point>> = FxHashMap::default();
         let mut wanted = wanted_pieces(network);
@@ -87,6 +120,15 @@ fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
             let mut pieces = [network.piece(one), network.piece(other)];
             pieces.sort_unstable();
             if pieces[0] == pieces[1] || !pieces.iter().any(|piece| wanted.contains(piece)) {
+                continue;
+            }
+            // Most of what lies behind a closed road stays there, and a long way round is slow to seek.
+            let is_aside = || {
+                has_roads
+                    && !pieces.contains(&network.main_piece().unwrap_or(usize::MAX))
+                    && !is_home(network, pieces)
+            };
+            if effort == Effort::Roundabout && is_aside() {
                 continue;
             }
             let (earlier, at) = (tried.entry(pieces).or_default(), network.at(one));
@@ -99,6 +141,11 @@ fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
             }
         }
     }
+}
+
+fn is_home(network: &Network, pieces: [usize; 2]) -> bool {
+    let mut ways = network.ways.iter().enumerate();
+    ways.any(|(way, it)| it.kind == EdgeKind::Home && pieces.contains(&network.piece_of(way)))
 }
 
 /// The pieces with a loop or home that are not yet part of the main one.

@@ -2,6 +2,7 @@
 
 use geo::{Intersects, Rect};
 use pathfinding::directed::astar::astar;
+use rustc_hash::FxHashSet;
 
 use crate::Point;
 use crate::geometry::coord;
@@ -17,6 +18,8 @@ const SPARE_M: f64 = 0.8;
 const END_M: f64 = 2.5;
 /// How many cells one search may open.
 const CELLS: usize = 150_000;
+const POCKET_CELLS: usize = 8_000;
+const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
 /// The price of a metre, in tenths of a metre of lane. Unmapped ground is taken as passable.
 fn price(land: &Land, at: Point, heading: Point) -> Option<u32> {
@@ -66,12 +69,16 @@ pub(super) fn crossing(
     }
     let grid_m = FINEST_GRID_M.max(from.distance(to) / STEPS_ACROSS);
     let at = |&[x, y]: &[i32; 2]| from + Point::new(x.into(), y.into()) * grid_m;
+    let is_goal = |cell: &[i32; 2]| at(cell).distance(to) < END_M + grid_m;
+    let is_open = |cell: &[i32; 2]| *cell == [0, 0] || price(land, at(cell), Point::ZERO).is_some();
+    if is_shut_in(((to - from) / grid_m).round().to_array().map(|it| it as i32), is_goal, is_open) {
+        return None;
+    }
     let mut opened = 0;
     let neighbours = |&[x, y]: &[i32; 2]| {
         opened += 1;
-        let steps = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
         let (here, is_spent) = (at(&[x, y]), opened > CELLS);
-        steps.into_iter().filter_map(move |[east, north]| {
+        STEPS.into_iter().filter_map(move |[east, north]| {
             let next = [x + east, y + north];
             let there = at(&next);
             if is_spent
@@ -92,9 +99,28 @@ pub(super) fn crossing(
     };
     // Overstated, so that the search heads straight across open ground.
     let estimate = |cell: &[i32; 2]| (at(cell).distance(to) * 160.0) as u64;
-    let (cells, _) =
-        astar(&[0, 0], neighbours, estimate, |cell| at(cell).distance(to) < END_M + grid_m)?;
+    let (cells, _) = astar(&[0, 0], neighbours, estimate, is_goal)?;
     Some(pulled_tight(land, &cells.iter().map(at).chain([to]).collect::<Vec<_>>()))
+}
+
+/// Whether the goals round a cell lie in a small pocket without the start, which a search from the
+/// start would take all its cells to find out.
+fn is_shut_in(
+    [x, y]: [i32; 2],
+    is_goal: impl Fn(&[i32; 2]) -> bool,
+    is_open: impl Fn(&[i32; 2]) -> bool,
+) -> bool {
+    let around = (-3..=3).flat_map(|east| (-3..=3).map(move |north| [x + east, y + north]));
+    let mut open: Vec<[i32; 2]> = around.filter(|cell| is_goal(cell) && is_open(cell)).collect();
+    let mut seen: FxHashSet<[i32; 2]> = open.iter().copied().collect();
+    while let Some([x, y]) = open.pop() {
+        if [x, y] == [0, 0] || seen.len() > POCKET_CELLS {
+            return false;
+        }
+        let next = STEPS.map(|[east, north]| [x + east, y + north]);
+        open.extend(next.into_iter().filter(|&cell| seen.insert(cell) && is_open(&cell)));
+    }
+    true
 }
 
 /// Keeps only the points that a line has to bend at.

@@ -87,7 +87,7 @@ pub(super) fn add_spur(network: &mut Network, land: &mut Land, way: usize) {
     if let Some(links) = in_and_out(network, land, (way, at), &starts, &ends) {
         // A link that left the spur before the gateway joins it would be out of the loop's reach.
         let joined = links.iter().map(|link| link.from.place.index).max();
-        network.ways[spur].first_linked = joined.unwrap_or(0);
+        network.ways[spur].unlinked = 0..joined.unwrap_or(0);
         add(network, land, links);
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn add_drive(network: &mut Network, land: &mut Land, home: Home) -> O
     let (stations, end) =
         given.or_else(|| drives.clone().find(leads_on)).or_else(|| drives.next())?.clone();
     let way = network.add_way(land, EdgeKind::Home, stations);
-    network.ways[way].first_linked = STRAIGHT;
+    network.ways[way].unlinked = 0..STRAIGHT;
     let port = |index, along| Port { place: Place { way, index }, along };
     Some(Berth { start: port(0, true), ends: vec![port(end, false)] })
 }

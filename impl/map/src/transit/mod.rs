@@ -106,6 +106,9 @@ impl Sources<'_> {
 /// The graph, unless there is no loop. Connectors add verge to the land.
 pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
     let mut network = Network::new(land, sources.edition, sources.ways());
+    for way in network.ways.iter_mut().filter(|way| way.kind == EdgeKind::Connector) {
+        way.unlinked = threads::within_crossing(way.stations.len(), &land.turning);
+    }
     let given = sources.home.and_then(|home| home::add_drive(&mut network, land, home));
     let ways = 0..network.ways.len();
     links::link_ways(&mut network, land, ways);
@@ -122,6 +125,10 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
     u_turns::turn_near_home(&mut network, land, berth.start.place);
     if sources.edition == Edition::Current {
         turn_for_stranded_links(&mut network, land, &berth);
+        if connectors::join_stranded(&mut network, land, &berth) {
+            turn_on_loops(&mut network, land, &berth);
+            turn_for_stranded_links(&mut network, land, &berth);
+        }
     }
     // A loop that was reached over a band that is taken back gets a gateway of its own.
     if bands::keep_the_served(&mut network, land, &berth) {

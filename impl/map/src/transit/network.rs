@@ -1,5 +1,7 @@
 //! The graph while it is built: ways that can be driven both ways, and links between them.
 
+use std::ops::Range;
+
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
@@ -19,8 +21,8 @@ pub(super) struct Way {
     pub stations: Vec<Station>,
     /// The price of a metre at each station that the vehicle can pass.
     pub prices: Vec<Option<f64>>,
-    /// No link touches the stations before this one.
-    pub first_linked: usize,
+    /// No link touches these stations.
+    pub unlinked: Range<usize>,
     /// Whether a one-way lane bars each station, along the way and against it. Empty if none does.
     barred: Vec<[bool; 2]>,
     /// How many stations the ways before it have.
@@ -145,7 +147,7 @@ impl Network {
             self.pieces.push(self.pieces.len());
         }
         let barred = self.barred(kind, &stations);
-        self.ways.push(Way { kind, stations, prices, first_linked: 0, barred, offset });
+        self.ways.push(Way { kind, stations, prices, unlinked: 0..0, barred, offset });
         self.places_of(way).map(|place| GeomWithData::new(self.at(place).into(), place)).collect()
     }
 
@@ -194,7 +196,7 @@ impl Network {
 
     /// Whether a link may start or end at a place.
     pub fn is_linkable(&self, place: Place) -> bool {
-        place.index >= self.ways[place.way].first_linked
+        !self.ways[place.way].unlinked.contains(&place.index)
     }
 
     /// Closes the links, and the stations of ways other than loops, that fail a test. Says

@@ -17,6 +17,13 @@ fn a_property_that_calls_a_polygon_a_keep_out_makes_it_one() {
         json!({"class": "keepOutArea", "landuse": "farmland"}),
         json!({"is_obstacle": true}),
         json!({"no_go": 1}),
+        json!({"exclusion_type": "wetland"}),
+        json!({"obstacle_id": 7}),
+        json!({"types": ["obstacle"]}),
+        json!({"meta": {"category": "obstacle"}}),
+        json!({"note": "Exclusion zone around the old well, do not drive here"}),
+        json!({"fieldproof": "verge", "access": "no"}),
+        json!({"fieldproof": "lane", "access": "public"}),
     ] {
         let survey = farm(&[plot(0, json!({"name": "A"})), plot(1, properties.clone())]);
         assert_eq!((names(&survey), survey.obstacles.len()), (vec!["A"], 1), "{properties}");
@@ -24,6 +31,8 @@ fn a_property_that_calls_a_polygon_a_keep_out_makes_it_one() {
     }
     let both = plot(0, json!({"fieldproof": "field", "keepout": "yes"}));
     assert_refused(collection(&[both]), &["feature 1", "keepout"]);
+    let both = plot(0, json!({"role": "field", "type": "exclusion"}));
+    assert_refused(collection(&[both]), &["feature 1", "exclusion"]);
 }
 
 #[test]
@@ -31,6 +40,7 @@ fn a_field_that_only_mentions_obstacles_stays_one() {
     let fields = [
         json!({"obstacles": 2}),
         json!({"obstacle": "no"}),
+        json!({"excluded_area": 0.3}),
         json!({"notes": "no obstacles"}),
         json!({"notes": "Mind the obstacle in the corner by the old oak"}),
         json!({"name": "Nogoyá"}),

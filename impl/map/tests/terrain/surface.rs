@@ -70,6 +70,18 @@ fn a_bank_stays_steep_among_rounding_and_noise() {
 }
 
 #[test]
+fn so_does_a_ditch_a_step_and_a_cliff_of_whole_metres() {
+    let ditch = |at: Point| 0.02 * at.y - (1.5 - (at.x - 50.0).abs()).clamp(0.0, 1.0);
+    let step = |height_m: f64| move |at: Point| if at.x > 50.0 { height_m } else { 0.0 };
+    for terrain in [DEM.terrain(ditch), DEM.terrain(step(0.7)), DEM.terrain(step(2.0))] {
+        let is_closed = closed(&terrain, 0.25);
+        assert!((0..100).all(
+            |y| is_closed(Point::new(50.0, y.into())) && !is_closed(Point::new(30.0, y.into()))
+        ));
+    }
+}
+
+#[test]
 fn the_bounds_hold_and_the_gradient_is_that_of_the_height() {
     let terrain = DEM.terrain(noisy(|at| if at.x > 150.0 { f64::NAN } else { hill(40.0)(at) }));
     let step = Point::new(0.006, 0.008);

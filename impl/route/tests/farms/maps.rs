@@ -200,3 +200,24 @@ fn a_way_between_far_fields_goes_round_a_lake() {
     survey.obstacles.push(obstacle(rectangle(2600.0, -400.0, 1000.0, 1000.0), Water));
     check(survey, 100).unwrap();
 }
+
+#[test]
+fn two_bare_fields_are_joined_across_each_gap() {
+    for gap_m in (2..=40).step_by(2).map(f64::from) {
+        let triangle = polygon([[0.0, 0.0], [100.0, 0.0], [100.0, 100.0]]);
+        let map = mapped(farm([triangle, rectangle(100.0 + gap_m, 0.0, 100.0, 100.0)]));
+        assert_eq!(map.skipped, [], "{gap_m}");
+    }
+}
+
+#[test]
+fn a_grid_of_lanes_has_a_few_turns_at_each_junction() {
+    let mut survey = farm([rectangle(-110.0, 0.0, 100.0, 100.0)]);
+    for m in (0..20).map(|step| 10.0 * f64::from(step)) {
+        survey
+            .lanes
+            .extend([[[m, 0.0], [m, 190.0]], [[0.0, m], [190.0, m]]].map(|it| track(&it, 4.0)));
+    }
+    let edges = mapped(survey).graph.edges.len();
+    assert!((400..30 * 400).contains(&edges), "{edges}");
+}

@@ -1,6 +1,7 @@
 //! Gates, bridges and implied gaps, for vehicles of each size.
 
 use fieldproof_map::survey::ObstacleKind;
+use geo::BooleanOps;
 use serde_json::Value;
 
 use super::*;
@@ -55,6 +56,71 @@ fn a_gate_or_a_bridge_may_be_a_point_a_line_or_a_polygon() {
 }
 
 #[test]
+fn a_gate_opens_nothing_but_what_it_is_on() {
+    let (params, gate) = (Params::default(), json!({"fieldproof": "gate", "width": 5}));
+    let second = gated(two_fields(), 5.0).wall(obstacle("barrier"), (113.0, 0.3), 0.0);
+    assert_b_is_skipped(&second, &params, "a fence");
+    let locked = json!({"fieldproof": "gate", "locked": true});
+    let both = gated(two_fields(), 5.0).point(locked, [110.5, 0.0]);
+    assert_b_is_skipped(&both, &params, "in the way");
+
+    // In a fence that runs beside a lane, it leads across the fence and not along it.
+    let fence =
+        [[190.0, 1.8], [150.0, 1.8], [150.0, 85.0], [230.0, 85.0], [230.0, 1.8], [190.0, 1.8]];
+    let left = file::band(&fence, 0.28).difference(&rectangle([187.5, 0.0], [192.5, 4.0]));
+    let fenced = two_fields().line(obstacle("barrier"), &fence).forbidding(left);
+    assert_both(&fenced.clone().point(gate, [190.0, 1.8]), &rover());
+    let narrow = fenced.point(json!({"fieldproof": "gate", "width": 1.5}), [190.0, 1.8]);
+    assert_b_is_skipped(&narrow, &tractor(), "a fence");
+}
+
+#[test]
+fn a_gate_may_be_off_its_lane_or_askew_to_it() {
+    for (north_m, lean) in [(3.0, 0.0), (-6.0, 0.0), (0.0, 0.5), (1.0, -1.0)] {
+        let along = fieldproof_map::Point::new(lean, 1.0).normalize();
+        let at = |m: f64| [110.0 + along.x * m, north_m + along.y * m];
+        let file = two_fields()
+            .within(rectangle([-70.0, -30.0], [270.0, 90.0]))
+            .line(obstacle("barrier"), &[at(-200.0), at(40.0), [at(40.0)[0], 200.0]])
+            .point(json!({"fieldproof": "gate", "width": 4.6}), at(0.0))
+            .forbidding(file::band(&[at(-200.0), at(-2.45)], 0.28))
+            .forbidding(file::band(&[at(2.45), at(40.0)], 0.28));
+        for params in [rover(), Params::default(), tractor()] {
+            assert_both(&file, &params);
+        }
+    }
+}
+
+#[test]
+fn a_declared_width_holds_in_a_wider_gap() {
+    let with_gap = |kind: &str, half_m: f64| {
+        let side = |y: [f64; 2]| rectangle([110.0 - half_m, y[0]], [110.0 + half_m, y[1]]);
+        two_fields()
+            .keep_out(obstacle(kind), side([-2e3, -4.0]))
+            .keep_out(obstacle(kind), side([4.0, 2e3]))
+    };
+    let of = |role: &str| json!({"fieldproof": role, "width": 2.4});
+    for file in [
+        with_gap("water", 5.0).point(of("bridge"), [110.0, 0.0]),
+        with_gap("water", 5.0).line(of("bridge"), &[[104.0, 0.0], [116.0, 0.0]]),
+        with_gap("barrier", 0.2).point(of("gate"), [110.0, 0.0]),
+    ] {
+        assert_both(&file, &rover());
+        assert_b_is_skipped(&file, &tractor(), "in the way");
+    }
+    let locked = json!({"fieldproof": "gate", "locked": "yes", "width": 6});
+    let across = with_gap("barrier", 0.2).line(locked, &[[108.0, 0.0], [112.0, 0.0]]);
+    assert_b_is_skipped(&across, &rover(), "in the way");
+}
+
+#[test]
+fn a_bridge_keeps_its_speed_limit_from_bank_to_bank() {
+    let bridge = json!({"fieldproof": "bridge", "width": 5, "max_speed": 0.6});
+    let file = two_fields().wall(obstacle("water"), RIVER, 5.0).point(bridge, [110.0, 0.0]);
+    assert_both(&file.limiting(rectangle([100.0, -2.5], [120.0, 2.5]), 0.6), &Params::default());
+}
+
+#[test]
 fn a_gate_is_no_bridge() {
     let file = gated(two_fields(), 6.0).wall(obstacle("water"), (111.5, 1.0), 0.0);
     assert_b_is_skipped(&file, &Params::default(), "water");
@@ -94,7 +160,7 @@ fn a_track_of_openstreetmap_implies_gaps_that_are_listed() {
         [json!({"barrier": "gate", "locked": "yes"}), json!({"barrier": "gate", "access": "no"})]
     {
         let file = track().line(fence.clone(), &line).point(shut, [110.0, 0.0]);
-        assert_b_is_skipped(&file.forbidding(file::band(&line, 0.28)), &rover(), "locked gate");
+        assert_b_is_skipped(&file.forbidding(file::band(&line, 0.28)), &rover(), "a fence");
     }
     let locked = json!({"barrier": "gate", "locked": "yes", "width": 2});
     let hedged =

@@ -23,6 +23,17 @@ fn a_lane_cuts_nothing_that_is_drawn_on_it_or_beside_it() {
 }
 
 #[test]
+fn a_stub_of_lane_between_two_blocks_hides_no_way_round() {
+    for step in 0..8 {
+        let x = 72.0 + 1.7 * f64::from(step);
+        let file = two_fields()
+            .keep_out(json!({"fieldproof": "obstacle"}), rectangle([x, -20.0], [x + 0.3, 20.0]))
+            .keep_out(json!({"fieldproof": "closed"}), rectangle([110.0, -15.0], [145.0, 15.0]));
+        assert_both(&file, &Params::default());
+    }
+}
+
+#[test]
 fn the_judge_sees_a_map_that_leaves_a_keep_out_out() {
     let params = Params::default();
     let map = Map::build(two_fields().survey(), params.turning()).unwrap();

@@ -74,7 +74,7 @@ fn drive_farm(seed: u64) -> [usize; 2] {
             let score = judged(&file, &map, &params, job.clone(), policy);
             let score = score.unwrap_or_else(|broken| panic!("seed {seed}, {policy:?}: {broken}"));
             if policy == BuiltIn::Zero && !score.success {
-                eprintln!("FAILED {seed} {field} {front_m} {:?}", score.reason());
+                eprintln!("seed {seed}, field {field}: {:?}", score.reason());
             }
             completed += usize::from(policy == BuiltIn::Zero && score.success);
         }

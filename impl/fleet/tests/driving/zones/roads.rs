@@ -8,6 +8,8 @@ use fieldproof_sim::Command;
 use super::*;
 
 const ACROSS: [[f64; 2]; 2] = [[110.0, -400.0], [110.0, 400.0]];
+const ROUND_THE_FIELDS: [[f64; 2]; 5] =
+    [[250.0, 0.0], [270.0, 0.0], [270.0, 100.0], [-20.0, 100.0], [-20.0, 0.0]];
 
 fn under(roads: Roads, file: &File) -> File {
     let mut file = file.clone();
@@ -74,6 +76,7 @@ fn no_command_moves_the_vehicle_the_wrong_way() {
     let params = Params::default();
     let backed_m = |oneway: bool| {
         let file = two_fields()
+            .line(json!({"fieldproof": "lane"}), &ROUND_THE_FIELDS)
             .line(json!({"fieldproof": "lane", "oneway": oneway}), &[[60.0, 0.0], [150.0, 0.0]]);
         let map = Map::build(file.survey(), params.turning()).unwrap();
         let mut drive =
@@ -93,13 +96,12 @@ fn no_command_moves_the_vehicle_the_wrong_way() {
 #[test]
 fn a_one_way_lane_is_driven_one_way() {
     let params = Params::default();
-    let back = [[250.0, 0.0], [270.0, 0.0], [270.0, 100.0], [-20.0, 100.0], [-20.0, 0.0]];
     for (oneway, east) in [("yes", 1.0), ("-1", -1.0)] {
         let file = File::of_two_fields(json!({"fieldproof": "ignore"}))
             .line(json!({"fieldproof": "lane"}), &[[-50.0, 0.0], [80.0, 0.0]])
             .line(json!({"fieldproof": "lane", "oneway": oneway}), &[[80.0, 0.0], [140.0, 0.0]])
             .line(json!({"fieldproof": "lane"}), &[[140.0, 0.0], [250.0, 0.0]])
-            .line(json!({"fieldproof": "lane"}), &back);
+            .line(json!({"fieldproof": "lane"}), &ROUND_THE_FIELDS);
         let map = assert_both(&file, &params);
         let points = path(&map, &params, 1).points;
         let is_on_it =

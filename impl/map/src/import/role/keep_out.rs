@@ -1,6 +1,6 @@
 //! Finds the features that a file calls an obstacle, an exclusion, a keep-out or a no-go.
 
-use super::properties::is_set;
+use super::properties::{is_set, number};
 use crate::import::feature::{Feature, excerpt};
 
 /// Without spaces, each with the role that it gives.
@@ -16,7 +16,9 @@ const WORDS: [(&str, &str); 6] = [
 const FILLERS: [&str; 9] = ["", "s", "is", "zone", "zones", "area", "areas", "polygon", "polygons"];
 /// With one of these a text says what a thing has or lacks, and not what it is.
 const LINKS: [&str; 9] = ["no", "not", "non", "without", "free", "with", "has", "near", "fields"];
-/// A text of more words than this is a remark.
+/// With one of these a key describes a keep-out.
+const ATTRIBUTES: [&str; 8] = ["id", "nr", "type", "kind", "class", "category", "name", "reason"];
+/// A text of more words than this is a remark, unless it starts as the name of a keep-out does.
 const MOST_WORDS: usize = 6;
 
 /// What calls a feature a keep-out.
@@ -38,13 +40,23 @@ pub fn called(feature: &Feature, shared: &[String]) -> Option<Called> {
         Some(found(role?, name, false))
     });
     let of_key = || {
-        // A plural counts the obstacles of a field.
+        // A plural counts the obstacles of a field, and a number may be the area that they take.
         let mut keys = feature.keys().filter(|key| !key.ends_with('s') && is_set(feature, key));
-        keys.find_map(|key| Some(found(just(key)?, key, false)))
+        keys.find_map(|key| {
+            let is_amount = number(&feature.word(key)).is_some_and(|number| number != 1.0);
+            let describes = words(key).iter().any(|word| ATTRIBUTES.contains(&word.as_str()));
+            Some(found(
+                if describes { among(key) } else { just(key).filter(|_| !is_amount) }?,
+                key,
+                false,
+            ))
+        })
     };
     let of_value = || {
-        let mut values = feature.keys().filter_map(|key| feature.text(key));
-        values.find_map(|value| Some(found(among(value)?, value, true)))
+        feature.keys().find_map(|key| {
+            let value = feature.text(key)?;
+            Some(found(among(value)?, value, key == "name" || just(value).is_none()))
+        })
     };
     of_holder.or_else(of_key).or_else(of_value)
 }
@@ -61,14 +73,17 @@ fn holders(feature: &Feature) -> impl Iterator<Item = &String> {
 
 /// The role of a text that is one of the words and nothing more.
 pub fn just(text: &str) -> Option<&'static str> {
-    let words = words(text)?;
+    let words = words(text);
     let mut telling = words.iter().filter(|word| !FILLERS.contains(&word.as_str()));
     role(telling.next()?).filter(|_| telling.next().is_none())
 }
 
 /// The role of a short text that has one of the words.
 fn among(text: &str) -> Option<&'static str> {
-    let words = words(text)?;
+    let words = words(text);
+    if words.len() > MOST_WORDS {
+        return role(&words[0]).filter(|&role| role == "closed" && FILLERS.contains(&&*words[1]));
+    }
     let is_linked = words.iter().any(|word| LINKS.contains(&word.as_str()));
     words.iter().find_map(|word| role(word)).filter(|_| !is_linked)
 }
@@ -79,7 +94,7 @@ fn role(word: &str) -> Option<&'static str> {
 }
 
 /// In lower case, split at capitals too, and with `keep out` and `no go` as one word each.
-fn words(text: &str) -> Option<Vec<String>> {
+fn words(text: &str) -> Vec<String> {
     let (mut spaced, mut last) = (String::new(), ' ');
     for letter in text.chars().take(200) {
         if letter.is_uppercase() && last.is_lowercase() {
@@ -90,6 +105,5 @@ fn words(text: &str) -> Option<Vec<String>> {
     }
     let spaced = spaced.split_whitespace().collect::<Vec<_>>().join(" ");
     let joined = spaced.replace("keep out", "keepout").replace("no go", "nogo");
-    let words: Vec<String> = joined.split(' ').map(String::from).collect();
-    (words.len() <= MOST_WORDS).then_some(words)
+    joined.split(' ').map(String::from).collect()
 }
