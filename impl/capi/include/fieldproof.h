@@ -370,7 +370,7 @@ typedef struct {
 // Which farm, and the conditions that it is priced and simulated under. All zeros are the defaults
 // of the command: the built-in farm on dry soil.
 typedef struct {
-  // GeoJSON, KML or a Shapefile. NULL for the built-in farm.
+  // A map file in any format that the command reads. NULL for the built-in farm.
   FpText file;
   // Another seed for the built-in farm, or NULL.
   const uint64_t *farm_seed;
@@ -384,6 +384,12 @@ typedef struct {
   bool by_length;
   // For building, planning and the fleet. 0 takes one for each core.
   uint32_t threads;
+  // What the vehicle may do on public roads: "closed", "cross" or "use". NULL is "closed".
+  FpText roads;
+  // A GeoTIFF of the heights, or NULL for level ground.
+  FpText dem;
+  // Let the controller and route files use ground that the map does not show.
+  bool accept_assumed;
 } FpMapOptions;
 
 // A place on the map, east and north of its origin.

@@ -14,7 +14,7 @@ use crate::{Point, Turning};
 /// A centre line keeps this much further from the edge of the ground than from an obstacle.
 const EDGE_MARGIN_M: f64 = 4.0;
 /// The swing of [`Turning`] at the low speed of a narrow place, where the nose is judged apart.
-const NARROW_SWING_M2: f64 = 3.0;
+const NARROW_SWING_M2: f64 = 2.0;
 /// Covers the shift of a station when its line is spaced anew.
 const SLACK_M: f64 = 0.04;
 const WIDEST_HALF_CORRIDOR_M: f64 = 8.0;
@@ -130,7 +130,8 @@ impl Land {
         let swing_m = if is_clear { 0.0 } else { NARROW_SWING_M2 * station.curvature.abs() };
         let is_free = |share: f64| {
             let at = station.at + station.heading * vehicle.nose_m * share;
-            self.is_clear(at, narrow_clearance_m + swing_m)
+            // The axle cuts a corner by more than the nose swings wide of its plan.
+            self.is_clear(at, narrow_clearance_m + swing_m * (1.0 - 0.5 * share.abs()))
         };
         [0.0, -1.0, -0.5, 0.5, 1.0].into_iter().skip(is_clear.into()).all(is_free)
     }

@@ -135,6 +135,9 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
         serve_loops(&mut network, land, &berth);
         bands::keep_the_served(&mut network, land, &berth);
     }
+    if sources.edition == Edition::Current {
+        u_turns::turn_at_home(&mut network, land, &berth);
+    }
     let places = entries::choose(&mut network, land, &berth);
 
     let reach = network.reach(berth.start, &berth.ends);

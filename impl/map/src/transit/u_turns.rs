@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::graph::EdgeKind;
+use super::home::Berth;
 use super::network::{Link, Network, Place, Port};
 use crate::land::{Land, Purpose};
 use crate::line::Station;
@@ -53,6 +54,29 @@ pub(super) fn turn_near_home(network: &mut Network, land: &Land, home: Place) {
     let ports = nearest.into_iter().flat_map(Place::ports);
     let ports = ports.filter_map(|port| network.onwards(port).nth(CLEAR_OF_HOME)).collect();
     add_turns(network, land, ports);
+}
+
+/// Adds a turn at home, unless a vehicle that comes home can set out again already. From some
+/// fields the only way leads home, and a tour has to go on from there.
+pub(super) fn turn_at_home(network: &mut Network, land: &Land, berth: &Berth) {
+    let Some(&end) = berth.ends.iter().find(|&&end| end != berth.start) else { return };
+    let arrivals: Vec<Port> = network.onwards(end.turned()).map(Port::turned).take(13).collect();
+    let again = network.reach(end, &berth.ends);
+    let first = network.reach(berth.start, &berth.ends);
+    if network
+        .loops()
+        .all(|way| again.serves_loop(network, way) || !first.serves_loop(network, way))
+    {
+        return;
+    }
+    let starts: Vec<Port> = network.onwards(berth.start).take(5).step_by(2).collect();
+    let goals: Vec<Station> = starts.iter().map(|&port| network.station(port)).collect();
+    let turn = arrivals.iter().step_by(2).find_map(|&from| {
+        let found =
+            manoeuvre(land, Purpose::Transit, network.radius_m, &network.station(from), &goals)?;
+        Some(Link { from, to: starts[found.goal], kind: EdgeKind::UTurn, line: found.line })
+    });
+    network.add_links(turn);
 }
 
 /// Adds a turn soon after each of some ports, where there is room.

@@ -221,3 +221,14 @@ fn a_grid_of_lanes_has_a_few_turns_at_each_junction() {
     let edges = mapped(survey).graph.edges.len();
     assert!((400..30 * 400).contains(&edges), "{edges}");
 }
+
+#[test]
+fn a_tour_goes_on_from_a_field_whose_only_way_leads_home() {
+    for south_m in (24..36).map(f64::from) {
+        let mut survey =
+            farm([rectangle(0.0, -south_m - 80.0, 50.0, 80.0), rectangle(210.0, 22.0, 60.0, 60.0)]);
+        survey.lanes.push(track(&[[-40.0, 0.0], [280.0, 0.0]], 4.0));
+        let map = mapped(Survey { home: home(-20.0, 0.0, Some(0.0)), ..survey });
+        Rules::new(&map).mission(&[0, 1], &Start::Home).unwrap();
+    }
+}
