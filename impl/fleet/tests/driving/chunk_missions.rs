@@ -7,6 +7,7 @@ use fieldproof_fleet::chunk::{Counts, Rule};
 use fieldproof_fleet::{
     BuiltIn, Chunk, Drive, Ending, Fleet, Job, Params, Score, Slot, Wish, simulated_prices,
 };
+use fieldproof_map::survey::Roads;
 use fieldproof_map::{Map, Survey, Turning, import, synthetic};
 use fieldproof_route::Grip;
 use fieldproof_sim::{Conditions, Object};
@@ -63,7 +64,8 @@ fn default_chunks_drive_each_field_of_whole_farms() {
         return eprintln!("skipped the real farms: FIELDPROOF_TEST_DATA is not set");
     };
     for farm in std::fs::read_dir(std::path::Path::new(&data).join("farms")).unwrap() {
-        let map = build(import::read(farm.unwrap().path()).unwrap());
+        let map =
+            build(Survey { roads: Roads::Use, ..import::read(farm.unwrap().path()).unwrap() });
         assert!(share_on_default_chunks(&map, Conditions::DRY) > 0.99);
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use fieldproof_fleet::Job;
 use fieldproof_fleet::skills::{Code, Skill};
-use fieldproof_map::{Map, Turning, import, synthetic};
+use fieldproof_map::survey::Roads;
+use fieldproof_map::{Map, Survey, Turning, import, synthetic};
 use fieldproof_route::Prices;
 use fieldproof_sim::Conditions;
 use rand::{Rng, SeedableRng};
@@ -76,7 +77,7 @@ fn a_new_route_gets_past_most_blocks_on_whole_farms() {
         ["bayreuth", "cook", "denmark"].map(|name| folder.join(format!("farms/{name}.geojson")))
     });
     let surveys = files
-        .map(|file| import::read(&file).unwrap())
+        .map(|file| Survey { roads: Roads::Use, ..import::read(&file).unwrap() })
         .chain([synthetic::farm(synthetic::DEFAULT_SEED)]);
     let shares: Vec<f64> = surveys
         .map(|survey| done_at_once(&Map::build(survey, Turning::default()).unwrap(), 100))
