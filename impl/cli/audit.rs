@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use fieldproof::audit::{self, Changes, DOMAINS, Statement};
+use fieldproof::audit::{self, Changes, DOMAINS, PAGE, Statement};
 use fieldproof::harness::cases::printable;
-use fieldproof::store::{self, Kind};
+use fieldproof::store;
 use fieldproof::{Project, gate};
 
 use crate::options::{Common, read_report};
@@ -32,7 +32,7 @@ pub struct Audit {
 impl Audit {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let reports: Vec<_> = self.since.iter().chain(&self.campaign).cloned().map(Some).collect();
-        store::check_outputs(&Vec::from_iter(&reports), Kind::Audit.at(&self.html), common.force)?;
+        store::check_outputs(&Vec::from_iter(&reports), PAGE.at(&self.html), common.force)?;
         let earlier = self.since.map(|path| read_report(&path, "audit")).transpose()?;
         let campaigns = self
             .campaign

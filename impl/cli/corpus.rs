@@ -14,6 +14,9 @@ use crate::Outcome;
 use crate::options::Common;
 use crate::output::{self, count};
 
+/// An input of a fuzz target. Its bytes give its name, so no other bytes are an earlier one.
+const SEED: Kind = Kind::by_start("seed", |_| false);
+
 #[derive(Args)]
 pub struct Corpus {
     /// It gets a folder for each target, and keeps what is in it
@@ -31,7 +34,7 @@ impl Corpus {
         let mut missing: BTreeMap<_, _> = named.collect();
         missing.retain(|path, bytes| !fs::read(path).is_ok_and(|present| present == **bytes));
         for path in missing.keys() {
-            store::check_outputs(&[], [(Kind::Seed, path)], common.force)?;
+            store::check_outputs(&[], [(SEED, path)], common.force)?;
         }
         for (path, bytes) in missing {
             let folder = path.parent().map_or(Ok(()), fs::create_dir_all);

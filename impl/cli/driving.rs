@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use fieldproof::drive::Trace;
+use fieldproof::drive::{TRACE, Trace};
+use fieldproof::farm::PICTURE;
 use fieldproof::fleet::{Params, Stages};
-use fieldproof::log::Setting;
+use fieldproof::log::{LOG, Setting};
 use fieldproof::map::Map;
 use fieldproof::map::picture::Picture;
 use fieldproof::sim::params::ScanSource;
-use fieldproof::store::{self, Kind, Output};
+use fieldproof::store::{self, Output};
 
 use crate::farm::Farm;
 use crate::params::ParamsFile;
@@ -32,14 +33,14 @@ pub struct Site {
 }
 
 impl Site {
-    /// [`store::check_outputs`], with its own files among the inputs.
+    /// [`fieldproof::farm::check_outputs`], with its own files among the inputs.
     pub fn check_outputs<'a>(
         &self,
         inputs: &[&Option<PathBuf>],
         outputs: impl IntoIterator<Item = Output<'a>>,
         force: bool,
     ) -> Result<()> {
-        store::check_outputs(
+        fieldproof::farm::check_outputs(
             &[&[&self.map, &self.params.path, &self.farm.dem], inputs].concat(),
             outputs,
             force,
@@ -123,10 +124,7 @@ pub struct Records {
 
 impl Records {
     pub fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
-        Kind::Trace
-            .at(&self.trace)
-            .chain(Kind::Log.at(&self.log))
-            .chain(Kind::Picture.at(&self.svg))
+        TRACE.at(&self.trace).chain(LOG.at(&self.log)).chain(PICTURE.at(&self.svg))
     }
 
     pub fn trace(&self) -> Result<Option<Trace>> {

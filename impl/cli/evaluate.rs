@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use fieldproof::evaluation::Report;
 use fieldproof::evaluation::tables::{self, Table};
+use fieldproof::evaluation::{PAGE, Report};
 use fieldproof::fleet::evaluation::{Condition, ENTRANTS, Evaluator, Part, Settings};
 use fieldproof::route::Grip;
-use fieldproof::store::{self, Kind};
+use fieldproof::store;
 use fieldproof::{drive, policy};
 use indicatif::ProgressStyle;
 
@@ -55,7 +55,7 @@ enum PartName {
 
 impl Evaluate {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let page = Kind::Evaluation.at(&self.html);
+        let page = PAGE.at(&self.html);
         self.site.check_outputs(&[&self.policy.file()], page, common.force)?;
         let params = self.site.params()?;
         let policy = self.policy.open(&params)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use fieldproof::farm::{GivenHome, Options, Source, check_mission_size};
+use fieldproof::farm::{GivenHome, Options, PICTURE, Source, check_mission_size};
 use fieldproof::fleet::Params;
 use fieldproof::log::Setting;
 use fieldproof::map::survey::Roads;
@@ -95,7 +95,7 @@ pub struct Drawings {
 impl Drawings {
     /// The files that were asked for, of which the GeoJSON is of some kind.
     pub fn outputs(&self, geojson: Kind) -> impl Iterator<Item = Output<'_>> {
-        Kind::Picture.at(&self.svg).chain(geojson.at(&self.geojson))
+        PICTURE.at(&self.svg).chain(geojson.at(&self.geojson))
     }
 
     /// Each with its text.

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use fieldproof::farm::MAP_EXPORT;
 use fieldproof::farm::map_report::{CHECKPOINTS_IN_A_STEP, MapReport};
 use fieldproof::map::export::Features;
 use fieldproof::map::survey::Skipped;
 use fieldproof::route::Grip;
-use fieldproof::store::{self, Kind};
 
 use crate::farm::{Drawings, Farm};
 use crate::options::Common;
@@ -31,13 +31,13 @@ pub struct Map {
 impl Map {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let inputs = [&self.map, &self.params.path, &self.farm.dem];
-        store::check_outputs(&inputs, self.drawings.outputs(Kind::Map), common.force)?;
+        fieldproof::farm::check_outputs(&inputs, self.drawings.outputs(MAP_EXPORT), common.force)?;
         let params = self.params.read()?;
         let map = self.farm.map(self.map.clone(), params.turning())?;
         let report = MapReport::new(&map, &params.limits(Grip::Unknown))?;
         output::write_files(self.drawings.files(
             || report.picture().svg(&map),
-            || Kind::Map.seal(Features::of_map(&map).finish()),
+            || MAP_EXPORT.seal(Features::of_map(&map).finish()),
         ))?;
         output::report(common.json, &report, || describe(&report))?;
         Ok(Outcome::Well)

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use fieldproof::Project;
+use fieldproof::farm::PICTURE;
 use fieldproof::fleet::Fault;
 use fieldproof::orchard::report::{Ending, Leg};
 use fieldproof::orchard::{self, Onlookers, Settings, Trial, Watched};
-use fieldproof::store::{self, Kind};
+use fieldproof::store;
 use serde_json::json;
 
 use crate::conditions::GivenConditions;
@@ -185,7 +186,7 @@ fn lines(watched: &Watched, has_shadow: bool) -> Vec<String> {
 
 impl Turn {
     fn run(self, common: &Common) -> Result<Outcome> {
-        store::check_outputs(&[&self.file], Kind::Picture.at(&self.svg), common.force)?;
+        store::check_outputs(&[&self.file], PICTURE.at(&self.svg), common.force)?;
         let mut orchard = read(&self.file)?;
         self.machine.apply(&mut orchard);
         let pitch_m = self.pitch.unwrap_or(orchard.block.pitch_m);

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
+use fieldproof::farm::PLAN_EXPORT;
 use fieldproof::farm::plan_file::PlanFile;
 use fieldproof::farm::plan_report::{PLANNERS, PlanReport, Subject};
 use fieldproof::fleet::{Params, length_prices};
@@ -14,7 +15,6 @@ use fieldproof::map::{Map, Pose};
 use fieldproof::route::tour::{Planner, Search};
 use fieldproof::route::{Error, Mission, Start, Visit, gtsp};
 use fieldproof::sim::Conditions;
-use fieldproof::store::{self, Kind};
 use fieldproof::{drive, farm};
 use serde_json::json;
 
@@ -121,9 +121,9 @@ impl Plan {
         if let Some(path) = &self.gtsp {
             return solve_instance(path, &search, common);
         }
-        let outputs = self.drawings.outputs(Kind::Plan).chain(self.routes.outputs());
+        let outputs = self.drawings.outputs(PLAN_EXPORT).chain(self.routes.outputs());
         let inputs = [&self.map, &self.check, &self.params.path, &self.farm.dem];
-        store::check_outputs(&inputs, outputs, common.force)?;
+        farm::check_outputs(&inputs, outputs, common.force)?;
         let file = self.check.as_deref().map(read_plan).transpose()?;
         let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
         let progress = output::spinner("Planning");

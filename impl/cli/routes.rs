@@ -7,7 +7,7 @@ use clap::Args;
 use fieldproof::farm::route_file::{self, Format};
 use fieldproof::map::Map;
 use fieldproof::route::Path;
-use fieldproof::store::{Kind, Output};
+use fieldproof::store::Output;
 
 use crate::output;
 
@@ -24,7 +24,7 @@ fn with_format(file: &str) -> Result<(Format, PathBuf)> {
 
 impl Routes {
     pub fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
-        self.route.iter().map(|(format, file)| (Kind::Route(*format), file))
+        self.route.iter().map(|(format, file)| (format.kind(), file))
     }
 
     /// Each file with its text. Their notes go to the terminal.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use fieldproof::Project;
 use fieldproof::drive::report::{Summary, notes};
-use fieldproof::drive::{self, Models, Objects, Request, Run, ScenarioFile, Trace};
+use fieldproof::drive::{self, Models, Objects, Request, Run, SAVED_SCENARIO, ScenarioFile, Trace};
 use fieldproof::farm;
 use fieldproof::fleet::traffic::{Generator, Script};
 use fieldproof::fleet::{BuiltIn, Fault, Order, Params, length_prices};
@@ -17,7 +17,6 @@ use fieldproof::log::FleetLog;
 use fieldproof::map::Map;
 use fieldproof::policy::Named;
 use fieldproof::route::Visit;
-use fieldproof::store::Kind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::de::{DeserializeOwned, value};
 
@@ -114,7 +113,7 @@ pub fn fault(text: &str) -> Result<(Fault, u64)> {
 impl Drive {
     pub fn run(mut self, common: &Common) -> Result<Outcome> {
         let inputs = [&self.plan, &self.scenario, &self.policy.file()];
-        let outputs = self.records.outputs().chain(Kind::Scenario.at(&self.save_scenario));
+        let outputs = self.records.outputs().chain(SAVED_SCENARIO.at(&self.save_scenario));
         self.site.check_outputs(&inputs, outputs, common.force)?;
         let (params, conditions) = (self.site.params()?, self.conditions.conditions(self.seed)?);
         let (objects, policy) = (self.objects()?, self.policy.open(&params)?);
@@ -224,7 +223,7 @@ impl Drive {
         if let Some((path, scenario)) = self.save_scenario.as_ref().zip(summary.scenario.as_ref()) {
             output::write_files([(
                 path.clone(),
-                Kind::Scenario.seal(drive::scenario_text(scenario)?),
+                SAVED_SCENARIO.seal(drive::scenario_text(scenario)?),
             )])?;
         }
         summary.picture.caption = crate::run_report::verdict(summary);

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use fieldproof::drive::{self, Run, params};
+use fieldproof::drive::{self, Run, SAVED_PARAMS, SAVED_SCENARIO, params};
 use fieldproof::evaluation::name;
 use fieldproof::farm::{self, FORMAT};
 use fieldproof::fleet::traffic::{Findings, Hit, Scenario, Script, Search, Searched};
 use fieldproof::fleet::{BuiltIn, Params};
 use fieldproof::map::Map;
-use fieldproof::store::Kind;
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -87,7 +86,7 @@ struct Replay {
 impl Traffic {
     pub fn run(mut self, common: &Common) -> Result<Outcome> {
         let files = self.save_scenario.clone().map(|path| [path.with_extension("toml"), path]);
-        let kinds = [Kind::ScenarioParams, Kind::Scenario];
+        let kinds = [SAVED_PARAMS, SAVED_SCENARIO];
         self.site.check_outputs(
             &[],
             kinds.into_iter().zip(files.iter().flatten()),

@@ -9,11 +9,23 @@ use fieldproof_harness::golden::{self, Changed, Located};
 use fieldproof_harness::{Function, Oracle, registry};
 use rayon::prelude::*;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::project::{saved_path, vector_path};
 use crate::statements::{self, Statements};
 use crate::store::Kind;
 use crate::{Project, store};
+
+const GOLDEN: Kind = Kind::by_content("golden file", |_, it| are_cases(it, &["fn", "in", "id"]));
+const SAVED_CASES: Kind = Kind::by_content("file of cases", |_, it| are_cases(it, &["fn", "in"]));
+const STATEMENTS: Kind =
+    Kind::by_start("file of statements", |it| it.starts_with(statements::HEADER));
+
+/// Whether each line is a JSON object with some keys.
+fn are_cases(bytes: &[u8], keys: &[&str]) -> bool {
+    let mut cases = serde_json::Deserializer::from_slice(bytes).into_iter::<Value>();
+    cases.all(|case| case.is_ok_and(|case| keys.iter().all(|key| case.get(key).is_some())))
+}
 
 /// A file of `golden/` as it should be, and how the stored one differs.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -132,9 +144,9 @@ pub fn statements(project: &Project, now: &Statements) -> Result<(GoldenFile, Op
 
 /// Asks [`store::check_outputs`] about an export to a folder other than `golden/`.
 pub fn check_outputs(project: &Project, folder: &Path, force: bool) -> Result<()> {
-    let drawn = registry::all().iter().map(|it| (Kind::Golden, folder.join(vector_path(it))));
-    let saved = project.saved_paths().map(|path| (Kind::SavedCases, folder.join(path)));
-    let pins = (Kind::Statements, folder.join(statements::PATH));
+    let drawn = registry::all().iter().map(|it| (GOLDEN, folder.join(vector_path(it))));
+    let saved = project.saved_paths().map(|path| (SAVED_CASES, folder.join(path)));
+    let pins = (STATEMENTS, folder.join(statements::PATH));
     let files: Vec<_> = drawn.chain(saved).chain([pins]).collect();
     store::check_outputs(&[], files.iter().map(|(kind, path)| (*kind, path)), force)
 }

@@ -10,7 +10,6 @@ pub mod evaluation;
 pub mod export;
 pub mod farm;
 pub mod gate;
-mod html;
 pub mod log;
 #[cfg(doctest)]
 mod manual;
@@ -19,10 +18,9 @@ pub mod policy;
 pub mod project;
 pub mod skills;
 pub mod statements;
-pub mod store;
-pub mod words;
 
 pub use fieldproof_checked as checked;
+pub use fieldproof_files::{self as store, words};
 pub use fieldproof_fleet as fleet;
 pub use fieldproof_harness as harness;
 pub use fieldproof_map as map;

@@ -74,14 +74,9 @@ impl Statements {
     }
 
     fn parse(bytes: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
         ensure!(bytes.len() <= MAX_BYTES, "it is larger than {} MiB", MAX_BYTES >> 20);
         let text = store::read_text(bytes)?.replace("\r\n", "\n");
-        let Versioned { format } = toml::from_str(&text)?;
-        ensure!(format == FORMAT, "this version reads format {FORMAT}, not {format}");
+        toml::from_str::<store::format::Versioned>(&text)?.check(FORMAT)?;
         Ok(toml::from_str(&text)?)
     }
 

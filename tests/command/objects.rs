@@ -43,8 +43,8 @@ fn a_bad_scenario_is_refused_with_its_file_place_and_cause() {
     small_farm(&folder);
     let second = |entry| json!({"objects": [{"along_m": 20}, entry]});
     let cases = [
-        (json!({"format": 2, "actors": []}), ["format is 2", "reads format 1"]),
-        (json!({"format": 2, "objects": {}}), ["format is 2", "reads format 1"]),
+        (json!({"format": 2, "actors": []}), ["reads format 1", "not 2"]),
+        (json!({"format": 2, "objects": {}}), ["reads format 1", "not 2"]),
         (second(json!({"along": 5})), ["unknown field `along`", "line 1"]),
         (second(json!({"along_m": 5, "script": "fly"})), ["\"fly\" is none of", "line 1"]),
         (second(json!({"along_m": "n/a"})), ["objects[1].along_m", "\"n/a\""]),

@@ -4,6 +4,9 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use fieldproof::drive::{SAVED_SCENARIO, TRACE};
+use fieldproof::farm::{MAP_EXPORT, PICTURE, PLAN_EXPORT};
+use fieldproof::log::LOG;
 use fieldproof::store::{self, Kind};
 
 use crate::common::{Folder, ROOT};
@@ -146,14 +149,14 @@ fn the_outputs_of_the_released_version_are_earlier_ones() {
     let folder = stored(&["map.geojson", "scenario.json", "skills.mcap"]);
     folder.copy(&["docs/farm.svg", "golden", "tests/command/samples/trace.csv"]);
     for (kind, file) in [
-        (Kind::Map, "map.geojson"),
-        (Kind::Scenario, "scenario.json"),
-        (Kind::Log, "skills.mcap"),
-        (Kind::Picture, "docs/farm.svg"),
-        (Kind::Trace, "tests/command/samples/trace.csv"),
+        (MAP_EXPORT, "map.geojson"),
+        (SAVED_SCENARIO, "scenario.json"),
+        (LOG, "skills.mcap"),
+        (PICTURE, "docs/farm.svg"),
+        (TRACE, "tests/command/samples/trace.csv"),
     ] {
         assert!(
-            may_replace(&folder, kind, file) && !may_replace(&folder, Kind::Plan, file),
+            may_replace(&folder, kind, file) && !may_replace(&folder, PLAN_EXPORT, file),
             "{file}"
         );
     }
@@ -162,7 +165,7 @@ fn the_outputs_of_the_released_version_are_earlier_ones() {
 
     let field = folder.read("map.geojson").lines().nth(2).unwrap().to_owned();
     folder.edit("map.geojson", &field, &format!("{field}\n{}", field.replace("Côte", "Added")));
-    assert!(!may_replace(&folder, Kind::Map, "map.geojson"));
+    assert!(!may_replace(&folder, MAP_EXPORT, "map.geojson"));
 
     // Those versions wrote the same, but for the checksum.
     small_farm(&folder);
@@ -170,7 +173,7 @@ fn the_outputs_of_the_released_version_are_earlier_ones() {
     folder.run("orchard masks --aisles 1").exits(0);
     let unsealed = r#"sed -i.sealed -e '/^#/d' -e 's/"checksum":"[^"]*",//' plan.geojson *.yaml"#;
     folder.shell(unsealed).exits(0);
-    assert!(!may_replace(&folder, Kind::Map, "plan.geojson"));
+    assert!(!may_replace(&folder, MAP_EXPORT, "plan.geojson"));
     folder.run(&format!("{PLAN} --geojson plan.geojson")).exits(0);
     folder.run("orchard masks --aisles 2").exits(0);
 }

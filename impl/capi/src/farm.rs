@@ -10,12 +10,11 @@ use fieldproof::drive::{self, Run, params};
 use fieldproof::farm::{Options, Source};
 use fieldproof::fleet::Params;
 use fieldproof::fleet::skills::{Server, Settings};
-use fieldproof::log::Setting;
+use fieldproof::log::{LOG, Setting};
 use fieldproof::map::obstacles::Wall;
 use fieldproof::map::{Map, Point, synthetic};
 use fieldproof::route::{Grip, Prices};
 use fieldproof::sim::Conditions;
-use fieldproof::store::{self, Kind};
 
 use crate::errors::{FpStatus, bad_argument, need};
 use crate::memory::{FpList, FpText, c_string, free, give, give_handle, give_text};
@@ -170,7 +169,7 @@ impl Farm {
     /// The file of a log, if one is named and may be written.
     pub fn log_file(&self, log: &FpText, force: bool) -> Result<Option<PathBuf>> {
         let file = log.optional("log")?.map(PathBuf::from);
-        store::check_outputs(&[&self.file()], Kind::Log.at(&file), force)?;
+        fieldproof::farm::check_outputs(&[&self.file()], LOG.at(&file), force)?;
         Ok(file)
     }
 

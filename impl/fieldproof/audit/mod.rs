@@ -12,6 +12,7 @@ use lean_export::inventory::{self, Claim, Place, module_path};
 use lean_export::{Files, Inventory};
 
 pub use evidence::{ChangedRule, Changes, Earlier, Evidence};
+pub use page::PAGE;
 pub use report::{Audit, Definition, Open, Rule, Theorem};
 pub use trust::{NOT_PROVED, Statement, TRUSTED};
 

@@ -21,20 +21,21 @@
 pub mod asked;
 mod campaign;
 mod costs;
-mod file;
 mod objects;
 mod onlookers;
+mod outputs;
 pub mod params;
 mod picture;
 mod prepare;
 pub mod report;
 mod run;
 mod shadow;
-pub(crate) mod trace;
+mod trace;
 mod window;
 
 pub use costs::{prices, prices_in};
 pub use objects::{Objects, ScenarioFile, scenario_text};
+pub use outputs::{SAVED_PARAMS, SAVED_SCENARIO, TRACE};
 pub use picture::{Sketch, draw};
 pub use prepare::{Planned, Request};
 pub use run::Run;

@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use fieldproof_files::format::Versioned;
+use fieldproof_files::{limit_size, read_input};
 use fieldproof_fleet::traffic::{Generator, Scenario, Staged};
 use fieldproof_fleet::{Course, Job};
 use serde::Deserialize;
@@ -11,7 +13,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Deserializer, json};
 use serde_path_to_error::deserialize;
 
-use super::{Run, file};
+use super::Run;
 
 /// The largest file. The most objects, with each key on a line of its own, take 6 MiB.
 const MOST_MIB: usize = 16;
@@ -36,13 +38,13 @@ pub struct ScenarioFile {
 impl ScenarioFile {
     /// Reads and checks a file of JSON.
     pub fn read(path: &Path) -> Result<Self> {
-        let (name, text) = file::read(path)?;
+        let (name, text) = read_input(path)?;
         Self::parse(&name, &text)
     }
 
     /// The same for a text.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        file::limit(name, text, MOST_MIB)?;
+        limit_size(name, text, MOST_MIB)?;
         Ok(Self { name: name.into(), scenario: parse(text).context(name.to_owned())? })
     }
 
@@ -53,12 +55,7 @@ impl ScenarioFile {
 }
 
 fn parse(text: &str) -> Result<Scenario> {
-    /// What is judged first, since another format may have other keys.
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
-    /// And next, since each object takes memory.
+    /// The objects are counted before they are read, since each takes memory.
     #[derive(Deserialize)]
     #[serde(expecting = "a scenario with `objects`")]
     struct Outline {
@@ -66,11 +63,9 @@ fn parse(text: &str) -> Result<Scenario> {
         objects: Vec<IgnoredAny>,
     }
     serde_json::from_str::<IgnoredAny>(text).context("it is not JSON")?;
-    if let Ok(Versioned { format }) = serde_json::from_str(text) {
-        Scenario::check_outline(format, 0)?;
-    }
+    serde_json::from_str(text).map_or(Ok(()), |it: Versioned| it.check(Scenario::FORMAT))?;
     let Outline { objects } = deserialize(&mut Deserializer::from_str(text))?;
-    Scenario::check_outline(Scenario::FORMAT, objects.len())?;
+    Scenario::check_count(objects.len())?;
     let scenario: Scenario = deserialize(&mut Deserializer::from_str(text))?;
     scenario.check()?;
     Ok(scenario)

@@ -6,14 +6,13 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use fieldproof_files::{format, limit_size, read_input};
 use fieldproof_fleet::{BadParams, Params};
 use fieldproof_harness::named::Named;
 use fieldproof_sim::params::ScanSource;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use toml::de::{DeTable, DeValue, ValueDeserializer};
-
-use super::file;
 
 /// The version of the file.
 pub const FORMAT: u32 = 1;
@@ -51,7 +50,7 @@ impl std::error::Error for Refused {}
 
 /// The parameters of a file, once each check has accepted them.
 pub fn read(path: &Path) -> Result<Params> {
-    let (name, text) = file::read(path)?;
+    let (name, text) = read_input(path)?;
     parse(&name, &text)
 }
 
@@ -68,12 +67,12 @@ pub fn parse_stored(name: &str, text: &str) -> Result<Params> {
 
 /// The same for a file.
 pub fn read_stored(path: &Path) -> Result<Params> {
-    let (name, text) = file::read(path)?;
+    let (name, text) = read_input(path)?;
     parse_stored(&name, &text)
 }
 
 fn parse_with(name: &str, text: &str, check: Check) -> Result<Params> {
-    file::limit(name, text, MOST_MIB)?;
+    limit_size(name, text, MOST_MIB)?;
     let located = |(offset, cause): Fault| {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         anyhow!("{name}:{line}: {cause}")
@@ -203,8 +202,8 @@ fn collect(
         let written = text.get(value.span()).and_then(|it| it.lines().next()).unwrap_or_default();
         let value = like(default, read)
             .map_err(|wanted| (offset, format!("{key} must be {wanted}, not {written:.80}")))?;
-        if key == "format" && value != FORMAT {
-            return Err((offset, format!("this version reads format {FORMAT}, not {value}")));
+        if key == "format" {
+            format::check(&value, FORMAT).map_err(|cause| (offset, cause.to_string()))?;
         }
         given.push(Given { key, offset, value });
     }

@@ -6,6 +6,8 @@ pub mod shards;
 pub mod tables;
 mod verdicts;
 
+use fieldproof_files::Kind;
+use fieldproof_files::html::is_page;
 use fieldproof_fleet::Stages;
 use fieldproof_fleet::evaluation::{Evaluation, Metric, metrics};
 use fieldproof_map::Map;
@@ -17,6 +19,9 @@ use crate::words::count;
 
 /// The version of the keys of a [`Report`].
 pub const FORMAT: u32 = 1;
+/// The kind of the file of [`Report::html`].
+pub const PAGE: Kind =
+    Kind::by_start("evaluation page", |it| is_page(it, "Evaluation of the policy "));
 
 const MODEL: &str =
     "The simulator is a declared model. No figure here is a measurement of a real vehicle.";

@@ -45,7 +45,7 @@ impl Report<'_> {
             (self.method())
         };
         let title = format!("Evaluation of the policy {}", self.policy);
-        crate::html::page(&title, include_str!("page.css"), body)
+        fieldproof_files::html::page(&title, include_str!("page.css"), body)
     }
 
     fn safety(&self) -> Markup {

@@ -2,6 +2,7 @@
 
 pub mod ground_report;
 pub mod map_report;
+mod outputs;
 pub mod plan_file;
 pub mod plan_report;
 pub mod route_file;
@@ -12,6 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use fieldproof_map::survey::{Home, Roads};
 use fieldproof_map::{Geometry, Map, Survey, Turning, import, synthetic, terrain};
 use fieldproof_route::MOST_FIELDS;
+pub use outputs::{MAP_EXPORT, PICTURE, PLAN_EXPORT, check_outputs};
 
 /// The version of the JSON reports of maps and plans.
 pub const FORMAT: u32 = 1;

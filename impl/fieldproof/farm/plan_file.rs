@@ -146,25 +146,13 @@ impl NamedVisit {
 impl PlanFile {
     /// Reads the JSON of a plan.
     pub fn read(source: impl Read) -> Result<Self> {
-        #[derive(Deserialize)]
-        #[serde(expecting = "an object with `visits`")]
-        struct Versioned {
-            format: Option<f64>,
-        }
         let mut source = source.take(MOST_BYTES + 1);
         let text = store::read_text(&mut source);
         ensure!(source.limit() > 0, "it is larger than {} MiB", MOST_BYTES >> 20);
         let text = text?;
         ensure!(!text.trim().is_empty(), "it is empty");
-        // First the version, since another may have other keys.
-        let Versioned { format } =
-            serde_json::from_str(&text).context("it is not a plan in JSON")?;
-        let format = format.unwrap_or(super::FORMAT.into());
-        ensure!(
-            format == f64::from(super::FORMAT),
-            "this version reads format {}, not {format}",
-            super::FORMAT
-        );
+        let versioned = serde_json::from_str::<store::format::Versioned>(&text);
+        versioned.context("it is not a plan in JSON")?.check(super::FORMAT)?;
         let file: Self = serde_json::from_str(&text)?;
         ensure!(file.visits.len() <= MOST_FIELDS, "a plan has at most {MOST_FIELDS} visits");
         for (number, visit) in (1..).zip(&file.visits) {

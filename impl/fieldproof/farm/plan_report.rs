@@ -15,7 +15,6 @@ use serde_json::json;
 
 use super::ground_report::GroundReport;
 use super::plan_file::NamedVisit;
-use crate::store::Kind;
 
 /// What `plan --json` prints. `plan --check` reads it back.
 #[derive(Clone, Debug, Serialize)]
@@ -206,7 +205,7 @@ impl PlanReport {
                 json!({"order": order, "field": field, "entry": entry, "direction": direction}),
             );
         }
-        Kind::Plan.seal(features.finish())
+        super::PLAN_EXPORT.seal(features.finish())
     }
 }
 

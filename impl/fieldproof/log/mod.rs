@@ -51,7 +51,7 @@ pub use redrive::drive_again;
 pub use replay::replay;
 pub use report::{Difference, Divergence, Place, Replayed};
 pub use setting::Setting;
-pub use writer::Writer;
+pub use writer::{LOG, Writer};
 
 /// The log of one vehicle, simulated or real. Pass it to each call that takes a `Watch`.
 ///

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use fieldproof_fleet::Params;
 use mcap::McapError;
 
@@ -43,8 +43,7 @@ impl<R: Read> Reader<R> {
             Ok(None) if entries.is_cut => bail!("it is cut off before the end of its header"),
             Ok(_) => bail!("it does not start with a message on {}", TOPICS[0].0),
         };
-        let format = header.format;
-        ensure!(format == FORMAT, "this version reads format {FORMAT}, not {format}");
+        fieldproof_files::format::check(header.format, FORMAT)?;
         Ok(Self {
             params: params::parse_stored("its parameters", &header.params)?,
             header,

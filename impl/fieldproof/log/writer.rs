@@ -15,7 +15,14 @@ use super::records::{self, Record};
 use super::topics::{self, LARGEST_MESSAGE_BYTES};
 use super::views::{self, View, Views};
 use super::{Setting, Sink, course};
-use crate::store::Draft;
+use crate::store::{Draft, Kind};
+
+/// The kind of a log's file, whose first record names us as the library that wrote it.
+pub const LOG: Kind = Kind::by_start("log", |start| {
+    // After the magic come the opcode and the lengths of the record, the empty profile and the name.
+    let record = start.strip_prefix(&*String::from_utf8_lossy(mcap::MAGIC));
+    record.and_then(|it| it.get(1 + 8 + 4 + 4..)).is_some_and(|it| it.starts_with("fieldproof "))
+});
 
 const SECOND_NS: u64 = 1_000_000_000;
 /// Viewers keep the seconds of a time in 32 bits.

@@ -1,24 +1,18 @@
 //! The file of an orchard: TOML, in which each key is optional.
 
-use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
+use fieldproof_files::format::Versioned;
+use fieldproof_files::{limit_size, read_input};
 use fieldproof_orchard::{Block, LongLine, Machine, Orchard, StrayTree};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-
-use crate::store;
 
 /// The version of the file.
 pub const FORMAT: u32 = 1;
 /// The most stray trees take half of this, and reading takes up to a hundred times as much.
 const LARGEST_MIB: usize = 2;
-
-#[derive(Deserialize)]
-struct Versioned {
-    format: Option<u32>,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -32,18 +26,15 @@ struct Tables {
 
 /// The orchard of a file. [`Orchard::check`] judges its values.
 pub fn read(path: &Path) -> Result<Orchard> {
-    let name = path.display().to_string();
-    let text = File::open(path).map_err(Into::into).and_then(store::read_text);
-    parse(&name, &text.with_context(|| format!("cannot read {name}"))?)
+    let (name, text) = read_input(path)?;
+    parse(&name, &text)
 }
 
 /// The same for a text. An error starts with `name` and the line.
 pub fn parse(name: &str, text: &str) -> Result<Orchard> {
     ensure!(!text.trim().is_empty(), "{name} is empty");
-    ensure!(text.len() <= LARGEST_MIB << 20, "{name} is larger than {LARGEST_MIB} MiB");
-    // First, since another format may have other keys.
-    let format = tables::<Versioned>(name, text)?.format.unwrap_or(FORMAT);
-    ensure!(format == FORMAT, "{name}: this version reads format {FORMAT}, not {format}");
+    limit_size(name, text, LARGEST_MIB)?;
+    tables::<Versioned>(name, text)?.check(FORMAT).map_err(|cause| anyhow!("{name}: {cause}"))?;
     let Tables { format: IgnoredAny, block, machine, stray_trees, long_lines } =
         tables(name, text)?;
     Ok(Orchard { block, machine, stray_trees, long_lines })

@@ -1,7 +1,8 @@
 //! Orchards as a user asks for them: from a file, with a trace, a log and Lean looking on.
 
 pub mod file;
-pub(crate) mod trace;
+mod outputs;
+mod trace;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,8 +16,9 @@ use fieldproof_route::Grip;
 use serde::Serialize;
 
 use crate::drive::{Models, Shadowed};
-use crate::log::{Log, Setting};
-use crate::store::{self, checksum};
+use crate::log::{LOG, Log, Setting};
+use crate::{farm, store};
+use outputs::{MASK_IMAGE, MASK_YAML, TRACE};
 use trace::Trace;
 
 /// Who looks on at a run.
@@ -36,8 +38,8 @@ impl Onlookers<'_> {
     /// Asks [`store::check_outputs`] about their files. `input` is that of the orchard.
     pub fn check_outputs(&self, input: &Option<PathBuf>, force: bool) -> Result<()> {
         let [trace, log, svg] = [self.trace, self.log, self.svg].map(|it| it.map(PathBuf::from));
-        let outputs = store::Kind::OrchardTrace.at(&trace).chain(store::Kind::Log.at(&log));
-        store::check_outputs(&[input], outputs.chain(store::Kind::Picture.at(&svg)), force)
+        let outputs = TRACE.at(&trace).chain(LOG.at(&log));
+        store::check_outputs(&[input], outputs.chain(farm::PICTURE.at(&svg)), force)
     }
 }
 
@@ -80,13 +82,11 @@ pub fn write_masks(
 ) -> Result<Vec<PathBuf>> {
     let mut files = masks::files(block)?;
     let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
-    let kinds = [store::Kind::MaskImage, store::Kind::MaskYaml].into_iter().cycle();
+    let kinds = [MASK_IMAGE, MASK_YAML].into_iter().cycle();
     store::check_outputs(&[input], kinds.zip(&paths), force)?;
     for [(_, image), (_, yaml)] in files.as_chunks_mut().0 {
-        // Not each reader of a PGM takes a comment, so the YAML holds the checksum of the image.
-        let of_image = checksum::of(store::Kind::MaskImage, &[image]);
-        *yaml =
-            store::Kind::MaskYaml.seal(format!("{}# {of_image}\n", str::from_utf8(yaml)?)).into();
+        let of_image = MASK_IMAGE.checksum(image);
+        *yaml = MASK_YAML.seal(format!("{}# {of_image}\n", str::from_utf8(yaml)?)).into();
     }
     store::replace(paths.iter().cloned().zip(files.iter().map(|(_, bytes)| &bytes[..])))?;
     Ok(paths)

@@ -97,8 +97,7 @@ fn described(proto: &ModelProto) -> Result<Described> {
     })?;
     let read = || {
         let tree: serde_json::Value = serde_json::from_str(&entry.value)?;
-        let format = &tree["format"];
-        ensure!(*format == FORMAT, "this version reads format {FORMAT}, not {format}");
+        fieldproof_files::format::check(&tree["format"], FORMAT)?;
         Ok(serde_json::from_value(tree)?)
     };
     read().with_context(|| format!("its metadata {KEY:?}"))

@@ -79,12 +79,9 @@ impl Line {
         refuse_repeats(&JsonValue::parse(text.as_bytes(), false)?)?;
         let mut keys = respelt(keys);
         ensure!(!keys.is_empty(), "the line asks for nothing");
-        if let Some(format) = keys.remove("format").filter(|it| it.as_f64() != Some(FORMAT.into()))
-        {
-            bail!(Unreadable(format!(
-                "this version reads format {FORMAT}, not {:.80}",
-                format.to_string()
-            )));
+        if let Some(format) = keys.remove("format") {
+            fieldproof_files::format::check(format, FORMAT)
+                .map_err(|it| Unreadable(it.to_string()))?;
         }
         keys.remove("comment");
         let line = Self {

@@ -6,11 +6,10 @@ use std::sync::{Arc, Mutex};
 use fieldproof::checked::action::Normalised;
 use fieldproof::drive::Run;
 use fieldproof::fleet::{self, ActionKind, Hindrance, Proposal, Score, Slot, Wish};
-use fieldproof::log::Log;
+use fieldproof::log::{LOG, Log};
 use fieldproof::map;
 use fieldproof::sim::Object;
 use fieldproof::sim::params::within;
-use fieldproof::store::Kind;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -73,7 +72,7 @@ impl Drive {
         force: bool,
     ) -> Result<Self> {
         within("gain", gain, 0.0..=1.0)?;
-        map.check_outputs(&scenario, Kind::Log.at(&log), force)?;
+        map.check_outputs(&scenario, LOG.at(&log), force)?;
         let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());
         let (request, action) =
             (conditions::request(&map.map, fields, plan)?, word("action", action)?);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{anyhow, ensure};
 use fieldproof::drive::params;
 use fieldproof::farm::map_report::MapReport;
-use fieldproof::farm::{self, GivenHome, Options, Source};
+use fieldproof::farm::{self, GivenHome, MAP_EXPORT, Options, Source};
 use fieldproof::log::{Log, Setting};
 use fieldproof::map::export::Features;
 use fieldproof::map::synthetic::DEFAULT_SEED;
@@ -165,7 +165,7 @@ impl Map {
 
     /// The same in longitude and latitude.
     fn geojson(&self, py: Python) -> String {
-        py.detach(|| store::Kind::Map.seal(Features::of_map(&self.map).finish()))
+        py.detach(|| MAP_EXPORT.seal(Features::of_map(&self.map).finish()))
     }
 
     fn __repr__(&self) -> String {
@@ -238,7 +238,7 @@ impl Map {
         if let Source::File(file) = &self.source { Some(file.clone()) } else { None }
     }
 
-    /// [`store::check_outputs`], with its file and that of a scenario as the inputs.
+    /// [`fieldproof::farm::check_outputs`], with its file and that of a scenario as the inputs.
     pub fn check_outputs<'a>(
         &self,
         scenario: &Option<Bound<PyAny>>,
@@ -246,7 +246,7 @@ impl Map {
         force: bool,
     ) -> anyhow::Result<()> {
         let scenario = scenario.as_ref().and_then(|given| given.extract().ok());
-        store::check_outputs(&[&self.file(), &self.options.dem, &scenario], outputs, force)
+        farm::check_outputs(&[&self.file(), &self.options.dem, &scenario], outputs, force)
     }
 
     fn figures(&self, py: Python) -> Result<MapReport> {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 
-use fieldproof::drive::{Request, Run, Trace};
+use fieldproof::drive::{Request, Run, TRACE, Trace};
+use fieldproof::farm::PICTURE;
 use fieldproof::fleet::BuiltIn;
-use fieldproof::log::{self, FleetLog, Reader};
+use fieldproof::log::{self, FleetLog, LOG, Reader};
 use fieldproof::sim::params::within;
-use fieldproof::store::{self, Kind};
+use fieldproof::store;
 use pyo3::prelude::*;
 
 use crate::caller::attended;
@@ -60,7 +61,7 @@ fn run<'py>(
     #[pyo3(from_py_with = whole)] threads: Option<NonZero<u8>>,
     force: bool,
 ) -> Result<Bound<'py, PyAny>> {
-    let outputs = Kind::Log.at(&log).chain(Kind::Trace.at(&trace)).chain(Kind::Picture.at(&svg));
+    let outputs = LOG.at(&log).chain(TRACE.at(&trace)).chain(PICTURE.at(&svg));
     map.check_outputs(&scenario, outputs, force)?;
     let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());
     let skipped = if fields.is_none() && plan.is_none() { &map.map.skipped[..] } else { &[] };

@@ -4,8 +4,9 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
+use fieldproof::farm::PICTURE;
 use fieldproof::orchard::{self, Onlookers, Settings, Trial};
-use fieldproof::store::{self, Kind};
+use fieldproof::store;
 use pyo3::prelude::*;
 
 use crate::caller::attended;
@@ -102,7 +103,7 @@ impl Orchard {
         svg: Option<PathBuf>,
         force: bool,
     ) -> Result<Bound<'py, PyAny>> {
-        store::check_outputs(&[&self.file], Kind::Picture.at(&svg), force)?;
+        store::check_outputs(&[&self.file], PICTURE.at(&svg), force)?;
         let orchard::Orchard { machine, block, .. } = &self.orchard;
         let trial = py.detach(|| Trial::new(machine, offset_m, room_m, block.pitch_m))?;
         if let Some(path) = svg {

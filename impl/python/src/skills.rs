@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use fieldproof::fleet::Job;
 use fieldproof::fleet::skills::{Server, Settings, Skill, SkillDrive};
+use fieldproof::log::LOG;
 use fieldproof::skills::{Line, Talk};
-use fieldproof::store::Kind;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -50,7 +50,7 @@ impl Skills {
         log: Option<PathBuf>,
         force: bool,
     ) -> Result<Self> {
-        map.check_outputs(&scenario, Kind::Log.at(&log), force)?;
+        map.check_outputs(&scenario, LOG.at(&log), force)?;
         let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());
         let settings = Settings { speed_cap_mps, blocked_s, grip: conditions.grip() };
         settings.check(&params)?;

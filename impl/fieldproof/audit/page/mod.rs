@@ -4,11 +4,18 @@ mod evidence;
 mod plain;
 mod theorems;
 
+use fieldproof_files::Kind;
+use fieldproof_files::html::is_page;
 use maud::{Markup, PreEscaped, html};
 
 use super::{Audit, DOMAINS, Statement};
 use evidence::since;
 use plain::{WORDS, meaning};
+
+/// The kind of the page's file.
+pub const PAGE: Kind = Kind::by_start("audit page", |start| {
+    is_page(start, "fieldproof audit") || is_page(start, "GATE RED: fieldproof audit")
+});
 
 /// Text in which backticks mark code.
 fn prose(text: &str) -> Markup {
@@ -52,7 +59,7 @@ impl Audit {
             (self.definition_list())
             script { (PreEscaped(include_str!("page.js"))) }
         };
-        crate::html::page(title, include_str!("page.css"), body)
+        fieldproof_files::html::page(title, include_str!("page.css"), body)
     }
 
     fn head(&self) -> Markup {

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail};
 use fieldproof_map::Map;
 use fieldproof_route::Path;
 
-use crate::store::{self, Kind};
+use crate::store::{self, Kind, Placement};
 
 /// Whom a route is written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,20 @@ impl Format {
             _ => bail!("the route {} must end in .csv, .gpx, .plan, .yaml or .yml", file.display()),
         })
     }
+
+    /// The kind of its files.
+    pub fn kind(self) -> Kind {
+        let second_line_end = |text: &str| Some(text.match_indices('\n').nth(1)?.0);
+        let last_column = Placement { offset: second_line_end, delimiters: ["", ""] };
+        let xml_comment = Placement { delimiters: ["<!-- ", " -->\n"], ..Placement::COMMENT };
+        let (name, placement) = match self {
+            Self::Csv => ("CSV route", last_column),
+            Self::Gpx => ("GPX route", xml_comment),
+            Self::QGroundControl => ("QGroundControl route", Placement::JSON_MEMBER),
+            Self::Nav2 => ("Nav2 route", Placement::COMMENT),
+        };
+        Kind::sealed(name, placement, |_| false)
+    }
 }
 
 /// A route in some format.
@@ -62,10 +76,10 @@ pub fn render(map: &Map, path: &Path, format: Format) -> Result<RouteFile> {
         Format::QGroundControl => qgroundcontrol::file(map, path)?,
         Format::Nav2 => plain(nav2::text(map, path)),
     };
-    Ok(RouteFile { text: Kind::Route(format).seal(file.text), ..file })
+    Ok(RouteFile { text: format.kind().seal(file.text), ..file })
 }
 
-/// Writes it in the format of the file's extension, if [`store::check_outputs`] agrees, and gives
+/// Writes it in the format of the file's extension, if [`super::check_outputs`] agrees, and gives
 /// its notes. `input` is the file of the map.
 pub fn write(
     map: &Map,
@@ -75,7 +89,7 @@ pub fn write(
     force: bool,
 ) -> Result<Vec<String>> {
     let format = Format::of(file)?;
-    store::check_outputs(&[input], [(Kind::Route(format), file)], force)?;
+    super::check_outputs(&[input], [(format.kind(), file)], force)?;
     let route = render(map, path, format).with_context(|| file.display().to_string())?;
     store::replace([(file.clone(), route.text.as_bytes())])?;
     Ok(route.notes)

@@ -44,9 +44,6 @@ fn format() -> u32 {
 /// Why a scenario cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum BadScenario {
-    /// It is from another version.
-    #[error("its format is {0}, and this version reads format {known}", known = Scenario::FORMAT)]
-    Format(u32),
     /// It is too large.
     #[error("it has {0} objects, and the most is {MOST_OBJECTS}")]
     TooMany(usize),
@@ -83,17 +80,14 @@ impl Scenario {
         Self { format: Self::FORMAT, description, seed, time_limit_s, route, objects }
     }
 
-    /// Whether this version reads a scenario of a format, with so many objects.
-    pub fn check_outline(format: u32, objects: usize) -> Result<(), BadScenario> {
-        if format != Self::FORMAT {
-            return Err(BadScenario::Format(format));
-        }
+    /// Refuses more objects than a scenario may have.
+    pub fn check_count(objects: usize) -> Result<(), BadScenario> {
         if objects > MOST_OBJECTS { Err(BadScenario::TooMany(objects)) } else { Ok(()) }
     }
 
     /// Names the first thing that is wrong on any course.
     pub fn check(&self) -> Result<(), BadScenario> {
-        Self::check_outline(self.format, self.objects.len())?;
+        Self::check_count(self.objects.len())?;
         within("time_limit_s", self.time_limit_s.unwrap_or(1.0), 0.1..=86_400.0)?;
         self.route.iter().try_for_each(Route::check)?;
         self.objects.iter().enumerate().try_for_each(|(index, entry)| {

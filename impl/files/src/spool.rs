@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 const PAGE_BYTES: usize = 1 << 14;
 
 /// A file without a name, of which a kill leaves nothing. It grows only to the most that ever waits.
-pub(crate) struct Spool(Mutex<Pages>);
+pub struct Spool(Mutex<Pages>);
 
 struct Pages {
     file: File,
@@ -19,19 +19,20 @@ struct Pages {
 }
 
 /// Bytes that wait in a spool.
-pub(crate) struct Block {
+pub struct Block {
     pages: Vec<u64>,
     length: usize,
 }
 
 impl Spool {
-    /// On the disk of an output, since the temporary folder may be in memory.
+    /// A spool on the disk of an output, since the temporary folder may be in memory.
     pub fn beside(output: &Path) -> Result<Self> {
-        let file = super::draft::folder_of(output).and_then(|it| Ok(tempfile::tempfile_in(it)?));
+        let file = crate::draft::folder_of(output).and_then(|it| Ok(tempfile::tempfile_in(it)?));
         let file = file.with_context(|| format!("cannot write {}", output.display()))?;
         Ok(Self(Mutex::new(Pages { file, count: 0, free: Vec::new() })))
     }
 
+    /// Stores some bytes.
     pub fn put(&self, bytes: &[u8]) -> io::Result<Block> {
         let Pages { file, count, free } =
             &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -44,6 +45,7 @@ impl Spool {
         Ok(Block { pages: pages.collect::<io::Result<_>>()?, length: bytes.len() })
     }
 
+    /// Gives back the bytes of a block, and frees its pages.
     pub fn take(&self, block: Block) -> io::Result<Vec<u8>> {
         let Pages { file, free, .. } = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut bytes = vec![0; block.length];

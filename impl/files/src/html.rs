@@ -1,7 +1,8 @@
 //! The frame of a page that needs no network.
 
-use fieldproof_harness::cases::printable;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::words::{has_pieces, printable};
 
 /// A whole page. The style sheet is our own, and is taken as it is.
 pub fn page(title: &str, style: &'static str, body: Markup) -> String {
@@ -18,4 +19,10 @@ pub fn page(title: &str, style: &'static str, body: Markup) -> String {
         }
     };
     printable(&page.into_string())
+}
+
+/// Whether a text starts as a [`page`] does whose title starts with some words.
+pub fn is_page(start: &str, title: &str) -> bool {
+    let head = "<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\">";
+    has_pieces(start, head, &[&format!("<title>{title}"), "</title><style>:root { color: #1d2327;"])
 }

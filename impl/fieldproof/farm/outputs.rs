@@ -1,13 +1,47 @@
-//! Knows the outputs of 0.1.0 that now have a checksum, by the exact form that they had.
+//! The kinds of file that maps and plans are written to.
 //!
-//! A file that another program has saved, or that has gained a feature or a comment, has lost that
-//! form. A number that was changed in a text editor cannot be seen.
+//! An export of 0.1.0 has no checksum, and is known by its exact form. A file that another program has
+//! saved, or that has gained a feature, has lost that form. A number that was edited cannot be seen.
 
-use std::collections::BTreeSet;
+use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
+use fieldproof_files::words::has_pieces;
+use fieldproof_files::{Kind, Output, Placement};
 use serde_json::Value;
 
-use crate::drive::{ScenarioFile, scenario_text};
+use super::belongs_to;
+
+/// The GeoJSON of a map.
+pub const MAP_EXPORT: Kind = Kind::sealed("map export", Placement::JSON_MEMBER, is_map);
+/// The GeoJSON of a plan.
+pub const PLAN_EXPORT: Kind = Kind::sealed("plan export", Placement::JSON_MEMBER, is_plan);
+/// The SVG of any command.
+pub const PICTURE: Kind = Kind::by_start("picture", |start| {
+    let frame = [
+        r##" font-family="sans-serif" font-size="13" fill="#22262a" role="img"><title>"##,
+        r##" fill="#fff"></rect><text x="20" y="36" font-size="22" font-weight="bold">"##,
+        r#"</text><svg x="20" y="76" "#,
+    ];
+    has_pieces(start, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 "#, &frame)
+});
+
+/// [`fieldproof_files::check_outputs`] where an input is a map, which may consist of several files.
+pub fn check_outputs<'a>(
+    inputs: &[&Option<PathBuf>],
+    outputs: impl IntoIterator<Item = Output<'a>>,
+    force: bool,
+) -> Result<()> {
+    let outputs = Vec::from_iter(outputs);
+    for (_, path) in &outputs {
+        ensure!(
+            !inputs.iter().copied().flatten().any(|input| belongs_to(path, input)),
+            "{} belongs to the input, and writing it would lose what it holds",
+            path.display()
+        );
+    }
+    fieldproof_files::check_outputs(inputs, outputs, force)
+}
 
 /// The roles in the order of a map export.
 const ROLES: [&[&str]; 5] =
@@ -32,7 +66,7 @@ fn exported_features(text: &str) -> Option<Vec<Value>> {
     is_export.then_some(properties)
 }
 
-pub fn is_map(text: &str) -> bool {
+fn is_map(text: &str) -> bool {
     let Some(features) = exported_features(text) else { return false };
     let rank = |it: &Value| {
         let is_known = |key: &String| SURVEYED_KEYS.contains(&&key[..]);
@@ -47,32 +81,7 @@ pub fn is_map(text: &str) -> bool {
     ranks.is_some_and(|ranks| ranks.first() == Some(&0) && ranks.is_sorted()) && scouted.eq(looped)
 }
 
-pub fn is_plan(text: &str) -> bool {
+fn is_plan(text: &str) -> bool {
     let is_of_plan = |it: &Value| it["product"] == "leg" || it.get("order").is_some();
     exported_features(text).is_some_and(|features| features.iter().all(is_of_plan))
-}
-
-pub fn is_scenario(text: &str) -> bool {
-    ScenarioFile::parse("", text).is_ok_and(|ScenarioFile { scenario, .. }| {
-        scenario.description.starts_with("For the mission to ")
-            && scenario_text(&scenario).is_ok_and(|spelt| spelt == text)
-    })
-}
-
-pub fn is_mask_yaml(text: &str) -> bool {
-    let heads = ["keepout_mask.pgm\nmode: trinary", "speed_mask.pgm\nmode: scale"];
-    let origin = heads.iter().find_map(|head| {
-        text.strip_prefix(&format!("image: {head}\nresolution: 0.25\norigin: ["))?
-            .strip_suffix(", 0.0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n")
-    });
-    origin.is_some_and(|origin| !origin.contains('\n'))
-}
-
-/// A PGM without a comment, in white and at most one other shade.
-pub fn is_mask_image(bytes: &[u8]) -> bool {
-    let parts: Vec<&[u8]> = bytes.splitn(4, |&byte| byte == b'\n').collect();
-    let [b"P5", _, b"255", pixels] = parts[..] else { return false };
-    let mut shades = BTreeSet::from([u8::MAX]);
-    shades.extend(pixels);
-    shades.len() <= 2
 }

@@ -9,7 +9,7 @@ use atomic_write_file::AtomicWriteFile;
 
 /// A file beside the one that it will replace, with that one's permissions. It is removed if it is
 /// dropped. On Linux it has no name, so nothing of it stays after a kill either.
-pub(crate) struct Draft {
+pub struct Draft {
     file: AtomicWriteFile,
     path: PathBuf,
 }
@@ -25,6 +25,7 @@ impl Draft {
         Ok(Self { file, path })
     }
 
+    /// The open file, for further writes.
     pub fn file(&self) -> &File {
         self.file.as_file()
     }
@@ -34,19 +35,26 @@ impl Draft {
         format!("cannot write {}", self.path.display())
     }
 
+    /// Gives the file its name, in place of any earlier one.
     pub fn place(self) -> Result<()> {
         self.file.commit().with_context(|| format!("cannot replace {}", self.path.display()))
     }
 }
 
+/// Replaces some files. All are on disk as drafts before the first one moves into place.
+pub fn replace<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<()> {
+    let drafts = files.into_iter().map(|(path, bytes)| Draft::new(&path, bytes));
+    drafts.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Draft::place)
+}
+
 /// A folder, a device or a pipe is never replaced.
-pub(super) fn refuse_special(path: &Path) -> Result<()> {
+pub(crate) fn refuse_special(path: &Path) -> Result<()> {
     ensure!(path.is_file() || !path.exists(), "{} is not a regular file", path.display());
     Ok(())
 }
 
 /// The folder of a file, which is made if it is missing.
-pub(super) fn folder_of(path: &Path) -> Result<PathBuf> {
+pub(crate) fn folder_of(path: &Path) -> Result<PathBuf> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().context("it is not a file")?;
     fs::create_dir_all(folder)?;
