@@ -260,6 +260,11 @@ impl Params {
         (self.patience() * course.path.reference_time_s).max(LEAST_TIME_LIMIT_S)
     }
 
+    /// The radius of the rear axle's tightest turn within the shield's limit.
+    pub fn least_radius_m(&self) -> f64 {
+        1.0 / self.shield.max_curvature
+    }
+
     /// Whether the shield lets through a speed for which the gear logic shifts to reverse.
     pub fn can_reverse(&self) -> bool {
         self.shield.min_speed < -self.gear.band

@@ -1,4 +1,4 @@
-//! The machine, and what the fleet's control step is told of it.
+//! The short description of a machine in an orchard's file, from which its [`Params`] follow.
 
 use fieldproof_checked::{Refusal, shield};
 use fieldproof_fleet::Params;
@@ -8,31 +8,31 @@ use fieldproof_sim::params::{Body, Scanner, Steering, within};
 use fieldproof_sim::{Conditions, OutOfRange};
 use serde::{Deserialize, Serialize};
 
-/// What the shield keeps free along the commanded arc, after the way to a stop. It is short, since
+use crate::vehicle::{self, Turn, corners};
+
+/// What the shield keeps free along the commanded arc, after the stopping distance. It is short, since
 /// the machine passes trunks at arm's length and walking pace, and the speed follows within 0.3 s.
-pub(crate) const OBSTACLE_MARGIN_M: f64 = 0.2;
+const OBSTACLE_MARGIN_M: f64 = 0.2;
 /// What the shield keeps free beside each flank.
-pub(crate) const FLANK_MARGIN_M: f64 = 0.05;
-/// What a plan keeps free all round the body: the shield's margin, the ramps and the tracking.
-pub const PADDING_M: f64 = 0.15;
+const FLANK_MARGIN_M: f64 = 0.05;
 
 /// An Ackermann machine. Lengths count from the rear axle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Machine {
-    /// To the nose.
+    /// The distance to the nose.
     pub front_m: f64,
-    /// To the tail.
+    /// The distance to the tail.
     pub rear_m: f64,
-    /// Across the body.
+    /// The width of the body.
     pub width_m: f64,
-    /// To the front axle.
+    /// The distance to the front axle.
     pub wheelbase_m: f64,
     /// The angle of the front wheels at full lock.
     pub max_steer_rad: f64,
-    /// The fastest that they turn.
+    /// The fastest that the front wheels turn.
     pub steer_rate_rad_s: f64,
-    /// Their time constant below that rate.
+    /// The time constant of the steering below that rate.
     pub steer_lag_s: f64,
     /// The speed on a straight.
     pub row_speed_mps: f64,
@@ -90,15 +90,24 @@ impl Machine {
     pub fn corners(&self, at: Point, heading: Point) -> [Point; 4] {
         let half_m = 0.5 * self.width_m;
         let body = [Point::new(-self.rear_m, -half_m), Point::new(self.front_m, half_m)];
-        crate::block::corners(body).map(|corner| at + heading.rotate(corner))
+        corners(body).map(|corner| at + heading.rotate(corner))
     }
 
-    /// How fast the steering changes the curvature, in 1/m each second.
-    pub(crate) fn curvature_rate(&self) -> f64 {
-        self.steer_rate_rad_s / self.max_steer_rad / self.least_radius_m()
+    fn body(&self) -> Body {
+        Body {
+            front_m: self.front_m,
+            rear_m: self.rear_m,
+            width_m: self.width_m,
+            wheelbase_m: self.wheelbase_m,
+            track_m: 0.8 * self.width_m,
+            tyre_width_m: 0.2 * self.width_m,
+            mass_kg: 600.0,
+            ..Body::default()
+        }
     }
 
-    /// The simulated vehicle, and its limits as those of the shield.
+    /// All of the machine's parameters, for its controller and for the simulator. The speeds become
+    /// the shield's limits.
     pub fn params(&self) -> Result<Params, Refusal> {
         let (mut params, max_curvature) = (Params::default(), 1.0 / self.least_radius_m());
         params.shield = shield::check(shield::Params {
@@ -112,16 +121,7 @@ impl Machine {
             ..*params.shield
         })?;
         let vehicle = &mut params.vehicle;
-        vehicle.body = Body {
-            front_m: self.front_m,
-            rear_m: self.rear_m,
-            width_m: self.width_m,
-            wheelbase_m: self.wheelbase_m,
-            track_m: 0.8 * self.width_m,
-            tyre_width_m: 0.2 * self.width_m,
-            mass_kg: 600.0,
-            ..vehicle.body
-        };
+        vehicle.body = self.body();
         vehicle.steering = Steering {
             max_curvature,
             lock_deg: self.max_steer_rad.to_degrees(),
@@ -146,4 +146,10 @@ impl Machine {
         (params.driver.look_ahead_m, params.driver.astray_m) = (1.0, 0.5);
         Ok(params)
     }
+}
+
+/// Each turn of a machine that ends `offset_m` to the left and reaches at most `room_m` up the
+/// headland, the gentlest first.
+pub fn ladder(machine: &Machine, offset_m: f64, room_m: f64) -> impl Iterator<Item = Turn> {
+    vehicle::ladder(machine.body(), machine.least_radius_m(), offset_m, room_m)
 }

@@ -4,8 +4,8 @@
 
 use fieldproof_map::Point;
 
-use crate::block::corners;
-use crate::{Block, Error};
+use crate::error::Error;
+use crate::vehicle::{Block, corners};
 
 /// The side of a pixel.
 pub const RESOLUTION_M: f64 = 0.25;

@@ -4,10 +4,11 @@ use fieldproof_map::geometry::point;
 use fieldproof_map::picture::{Drawing, Mark, Pen};
 use fieldproof_map::{Point, Pose};
 
-use crate::block::corners;
-use crate::report::{Leg, Way};
-use crate::world::polygon;
-use crate::{Block, ENTRY_M, End, Machine, Orchard, Report, Trial};
+use crate::machine::Machine;
+use crate::report::{Leg, Report, Way};
+use crate::trial::Trial;
+use crate::vehicle::{Block, ENTRY_M, End, corners};
+use crate::world::{Orchard, polygon};
 
 const RED: &str = "#c62828";
 const REACH: &str = "#6a1b9a";
@@ -48,7 +49,7 @@ fn trees(orchard: &Orchard) -> [Mark; 2] {
     ]
 }
 
-/// The body at each pose, and the way of the rear axle.
+/// The body at each pose, and the track of the rear axle.
 fn swept(machine: &Machine, track: &[(Pose, bool)]) -> [Mark; 3] {
     let body = |(pose, _): &(Pose, bool)| closed(machine.corners(pose.at(), pose.heading()));
     let runs = |backwards: bool| {

@@ -1,16 +1,13 @@
 //! One turn on its own: the first of the ladder that fits some room.
 
+use std::f64::consts::FRAC_PI_2;
+
 use fieldproof_map::Pose;
-use fieldproof_map::line::Station;
 use fieldproof_sim::params::within;
 
-use crate::block::Gate;
-use crate::grid::Grid;
-use crate::ladder::STEP_M;
-use crate::line::{Piece, Stretch};
-use crate::space::Space;
-use crate::turn::with_straights;
-use crate::{Block, ENTRY_M, End, Error, Machine, Turn, ladder};
+use crate::error::Error;
+use crate::machine::{Machine, ladder};
+use crate::vehicle::{Block, ENTRY_M, Turn};
 
 /// The aisles that stand to each side of the turn's own.
 const BESIDE: usize = 2;
@@ -20,7 +17,7 @@ const ROW_LENGTH_M: f64 = 6.0;
 /// `x = 0`. The room alone chooses the turn, as if no tree stood there.
 #[derive(Clone, Debug)]
 pub struct Trial {
-    /// The first that fits, if one does.
+    /// The first turn that fits, if one does.
     pub turn: Option<Turn>,
     /// Whether the padded body stays off the tree lines, the entry and the exit included.
     pub clears_trees: bool,
@@ -33,7 +30,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// The rows are as near to a pitch apart as the offset divides.
+    /// Tries the ladder. The rows are as near to a pitch apart as the offset allows.
     pub fn new(machine: &Machine, offset_m: f64, room_m: f64, pitch_m: f64) -> Result<Self, Error> {
         machine.check()?;
         within("the offset", offset_m, -1000.0..=1000.0)?;
@@ -51,19 +48,13 @@ impl Trial {
             heading_deg: 90.0,
             ..Block::default()
         };
-        let start = block.pose(Gate { aisle, end: End::Far, nose_out: true }, 0.0);
-        let turn = ladder(machine, offset_m, room_m).next();
-        let segments = turn.map(|turn| with_straights(&turn, ENTRY_M)).unwrap_or_default();
-        let grid = Grid::new(&block);
-        let space = Space { unseen_blocks: false, ..Space::new(&block, machine, &grid) };
-        let clears_trees =
-            turn.is_some() && space.sweep(Station::new(start), &segments, STEP_M).is_ok();
-        let mut track = vec![(block.pose_to_map(start), false)];
-        for stretch in Stretch::split(&Piece::chain(start, &segments)) {
-            let steps = (stretch.length_m / 0.25).ceil();
-            let pose = |step: u32| stretch.pose(stretch.length_m * f64::from(step) / steps);
-            let poses = (1..=steps as u32).map(|step| block.pose_to_map(pose(step)));
-            track.extend(poses.map(|pose| (pose, stretch.direction < 0.0)));
+        let (turn, params) = (ladder(machine, offset_m, room_m).next(), machine.params()?);
+        let clears_trees = turn.is_some_and(|turn| turn.clears_trees(&block, &params, aisle));
+        let mut track = vec![(Pose { yaw: FRAC_PI_2, ..Pose::default() }, false)];
+        for segment in turn.iter().flat_map(|turn| turn.with_straights(ENTRY_M)) {
+            let (start, steps) = (track[track.len() - 1].0, (segment.length_m.abs() / 0.25).ceil());
+            let lengths = (1..=steps as u32).map(|step| segment.length_m * f64::from(step) / steps);
+            track.extend(lengths.map(|m| (start.advance(segment.curvature, m), m < 0.0)));
         }
         Ok(Self { turn, clears_trees, block, machine: *machine, offset_m, room_m, track })
     }

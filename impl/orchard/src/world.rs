@@ -11,9 +11,9 @@ use fieldproof_map::survey::{Obstacle, ObstacleKind};
 use fieldproof_sim::params::within;
 use serde::{Deserialize, Serialize};
 
-use crate::block::corners;
-use crate::machine::PADDING_M;
-use crate::{Block, End, Error, Machine};
+use crate::error::Error;
+use crate::machine::Machine;
+use crate::vehicle::{Block, End, PADDING_M, corners};
 
 /// The trunks of a tree line stand at most this far apart.
 const TRUNK_SPACING_M: f64 = 3.0;
@@ -26,9 +26,9 @@ const MOST_SURPRISES: f64 = 10_000.0;
 /// A block, a machine, and what the survey left out.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Orchard {
-    /// What the planner is told.
+    /// The survey, which is all that the planner is told.
     pub block: Block,
-    /// What drives.
+    /// The machine that covers the block.
     pub machine: Machine,
     /// Trees that only the scan shows.
     pub stray_trees: Vec<StrayTree>,
@@ -40,11 +40,11 @@ pub struct Orchard {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StrayTree {
-    /// Of its centre.
+    /// The east coordinate of its centre.
     pub x: f64,
-    /// Of its centre.
+    /// The north coordinate of its centre.
     pub y: f64,
-    /// 0.2 unless it is given.
+    /// Its radius, which is 0.2 m unless it is given.
     #[serde(default = "StrayTree::usual_radius_m")]
     pub radius_m: f64,
 }
@@ -57,12 +57,12 @@ pub struct LongLine {
     pub after_aisle: usize,
     /// The end that it runs past.
     pub end: End,
-    /// By how much.
+    /// How far it runs past that end.
     pub past_m: f64,
 }
 
 impl StrayTree {
-    /// The radius of one for which none is given.
+    /// The radius of a stray tree for which none is given.
     pub fn usual_radius_m() -> f64 {
         0.2
     }
@@ -143,7 +143,7 @@ impl Orchard {
         self.stray_trees.iter().map(stray).chain(self.long_lines.iter().map(hedge))
     }
 
-    /// Level grass with all of these on it.
+    /// Level grass with the trunks, the stray trees and the long lines on it.
     pub fn land(&self) -> Land {
         let obstacles = trees(self.trunks().chain(self.surprises()));
         Land { obstacles, ..Land::default() }

@@ -124,6 +124,13 @@ pub struct Steering {
     pub lag_s: f64,
 }
 
+impl Steering {
+    /// How fast the steering changes the curvature, in 1/m each second.
+    pub fn curvature_rate(&self) -> f64 {
+        self.max_curvature * self.rate_deg_s / self.lock_deg
+    }
+}
+
 impl Default for Steering {
     fn default() -> Self {
         Self {

@@ -2,18 +2,22 @@
 
 use std::fmt;
 
+use fieldproof_fleet::Params;
 use fieldproof_map::Point;
 use fieldproof_map::curves::Segment;
 use fieldproof_map::line::Station;
 use serde::Serialize;
 
-use crate::grid::{CELL_M, Grid};
-use crate::machine::{OBSTACLE_MARGIN_M, PADDING_M};
-use crate::{Block, Machine};
+use super::block::{Block, corners};
+use super::grid::{CELL_M, Grid};
 
+/// What a plan keeps free all round the body: the shield's margin, the ramps and the tracking.
+pub const PADDING_M: f64 = 0.15;
 /// What is left of the padding for a line that is being driven. A plan starts with more, so that a
 /// fuller view of a tree does not void it at once.
-pub(crate) const LEAST_PADDING_M: f64 = 0.08;
+pub(super) const LEAST_PADDING_M: f64 = 0.08;
+/// Most lines that collide do so on a first sweep with steps of this length.
+pub(super) const PROBE_M: f64 = 1.0;
 
 /// What closes a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,9 +38,9 @@ pub enum Barrier {
 pub struct Hit {
     /// What it meets.
     pub what: Barrier,
-    /// Of the place, in map metres.
+    /// Metres east on the map.
     pub x: f64,
-    /// Of the place, in map metres.
+    /// Metres north on the map.
     pub y: f64,
 }
 
@@ -47,37 +51,38 @@ impl fmt::Display for Hit {
     }
 }
 
-/// The same in the row frame.
+/// A [`Hit`] in the row frame.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Met {
+pub(super) struct Collision {
     pub what: Barrier,
     pub at: Point,
 }
 
-impl Met {
+impl Collision {
     pub fn on_map(self, block: &Block) -> Hit {
         let Point { x, y } = block.to_map(self.at);
         Hit { what: self.what, x, y }
     }
 }
 
+/// The collision test of the planner and the driver.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Space<'a> {
+pub(super) struct FreeSpace<'a> {
     pub block: &'a Block,
-    pub machine: &'a Machine,
+    pub params: &'a Params,
     pub grid: &'a Grid,
     pub padding_m: f64,
     /// The shield looks this far along the arc that is steered, past the end of a segment too.
     pub overrun_m: f64,
-    /// Off only to ask whether a way could exist. The machine never drives on unseen ground.
+    /// Off only to ask whether a path could exist. The vehicle never drives on unseen ground.
     pub unseen_blocks: bool,
 }
 
-impl<'a> Space<'a> {
+impl<'a> FreeSpace<'a> {
     /// The space of a plan.
-    pub fn new(block: &'a Block, machine: &'a Machine, grid: &'a Grid) -> Self {
-        let (padding_m, overrun_m) = (PADDING_M, OBSTACLE_MARGIN_M);
-        Self { block, machine, grid, padding_m, overrun_m, unseen_blocks: true }
+    pub fn new(block: &'a Block, params: &'a Params, grid: &'a Grid) -> Self {
+        let overrun_m = params.shield.obstacle_margin;
+        Self { block, params, grid, padding_m: PADDING_M, overrun_m, unseen_blocks: true }
     }
 
     /// The space of a line that is being driven.
@@ -85,7 +90,7 @@ impl<'a> Space<'a> {
         Self { padding_m: LEAST_PADDING_M, overrun_m: 0.0, ..self }
     }
 
-    /// The same with as much less padding as it takes to stand at a station. So a machine that has
+    /// The space with as little padding as it takes to stand at a station. So a vehicle that has
     /// stopped beside something may leave, but gets no nearer. The shield still holds its margin.
     pub fn leaving(self, station: &Station) -> Self {
         let less = |steps: u8| Self {
@@ -96,15 +101,14 @@ impl<'a> Space<'a> {
     }
 
     /// What the body meets at a station.
-    pub fn meets(&self, station: &Station) -> Option<Met> {
-        let Machine { front_m, rear_m, width_m, .. } = *self.machine;
-        let half_m = 0.5 * Point::new(front_m + rear_m, width_m) + self.padding_m;
-        let centre = station.at + station.heading * (0.5 * (front_m - rear_m));
-        self.box_meets(centre, station.heading, half_m)
+    pub fn meets(&self, station: &Station) -> Option<Collision> {
+        let body = &self.params.vehicle.body;
+        let centre = station.at + station.heading * body.centre_m();
+        self.box_meets(centre, station.heading, body.half_size_m() + self.padding_m)
     }
 
     /// What a box with these half sizes meets.
-    pub fn box_meets(&self, centre: Point, heading: Point, half_m: Point) -> Option<Met> {
+    pub fn box_meets(&self, centre: Point, heading: Point, half_m: Point) -> Option<Collision> {
         let (ahead, left) = (heading.abs(), heading.perp().abs());
         let extent_m = ahead * half_m.x + left * half_m.y;
         let bounds @ [low, high] = [centre - extent_m, centre + extent_m];
@@ -115,10 +119,9 @@ impl<'a> Space<'a> {
         };
         let [least, most] = self.block.fence();
         if low.cmplt(least).any() || high.cmpgt(most).any() {
-            let corners =
-                crate::block::corners([-half_m, half_m]).map(|c| centre + heading.rotate(c));
+            let corners = corners([-half_m, half_m]).map(|c| centre + heading.rotate(c));
             let outside = corners.into_iter().find(|&at| at.clamp(least, most) != at);
-            return Some(Met {
+            return Some(Collision {
                 what: Barrier::Geofence,
                 at: outside.unwrap_or(centre).clamp(least, most),
             });
@@ -126,12 +129,12 @@ impl<'a> Space<'a> {
         if high.x > 0.0 && low.x < self.block.row_length_m {
             let mut lines = self.block.tree_lines_near(centre.y, extent_m.y);
             if let Some([from, to]) = lines.find(|&[a, b]| overlaps(a.midpoint(b), 0.5 * (b - a))) {
-                return Some(Met { what: Barrier::TreeLine, at: centre.clamp(from, to) });
+                return Some(Collision { what: Barrier::TreeLine, at: centre.clamp(from, to) });
             }
         }
         let is_under = |cell: Point| overlaps(cell, Point::splat(0.5 * CELL_M));
         let (at, is_hit) = self.grid.find(bounds, self.unseen_blocks, is_under)?;
-        Some(Met { what: if is_hit { Barrier::Obstacle } else { Barrier::Unseen }, at })
+        Some(Collision { what: if is_hit { Barrier::Obstacle } else { Barrier::Unseen }, at })
     }
 
     /// Drives some segments in steps of at most `step_m`. It gives their end, or how far the body
@@ -141,7 +144,7 @@ impl<'a> Space<'a> {
         mut from: Station,
         segments: &[Segment],
         step_m: f64,
-    ) -> Result<Station, (f64, Met)> {
+    ) -> Result<Station, (f64, Collision)> {
         let mut done_m = 0.0;
         for &Segment { curvature, length_m } in segments.iter().filter(|s| s.length_m != 0.0) {
             let steps = (length_m.abs() / step_m).ceil();
@@ -160,7 +163,14 @@ impl<'a> Space<'a> {
     }
 }
 
-/// A negative length goes backwards.
-pub(crate) fn straight(length_m: f64) -> Segment {
+/// The grid of a block before any scan. The tree lines count as seen, since the survey has them.
+pub(super) fn blank_grid(block: &Block) -> Grid {
+    let mut grid = Grid::new(block.fence());
+    (0..block.aisles - 1).for_each(|line| grid.mark_seen(block.tree_line(line)));
+    grid
+}
+
+/// A straight segment. A negative length goes backwards.
+pub(super) fn straight(length_m: f64) -> Segment {
     Segment { curvature: 0.0, length_m }
 }

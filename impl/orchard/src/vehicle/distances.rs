@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use fieldproof_map::Point;
 
-use crate::block::Gate;
-use crate::space::Space;
+use super::block::Gate;
+use super::space::FreeSpace;
 
 const CELL_M: f64 = 0.25;
 /// A manoeuvre stays this near to its ends, across the rows.
@@ -23,8 +23,8 @@ const NEIGHBOURS: [([isize; 2], u32); 8] = [
     ([-1, -1], 7),
 ];
 
-/// Where the disc cannot get to, the rear axle cannot.
-pub(crate) struct Distances {
+/// The heuristic of the search. Where the disc cannot get to, the rear axle cannot.
+pub(super) struct Distances {
     low: Point,
     size: [usize; 2],
     fifths: Vec<u32>,
@@ -32,7 +32,7 @@ pub(crate) struct Distances {
 
 impl Distances {
     /// Over the ground that a manoeuvre from a place to a gate may use.
-    pub fn new(space: &Space, from: Point, gate: Gate) -> Self {
+    pub fn new(space: &FreeSpace, from: Point, gate: Gate) -> Self {
         let mut distances = Self::blank(space, from, gate);
         distances.spread(space, [distances.cell(space.block.pose(gate, 0.0).at())]);
         distances
@@ -40,7 +40,7 @@ impl Distances {
 
     /// Where across the rows the headland is shut from side to side between a place and a gate, if
     /// it is: the furthest that anything level with the place gets.
-    pub fn wall_m(space: &Space, from: Point, gate: Gate) -> Option<f64> {
+    pub fn wall_m(space: &FreeSpace, from: Point, gate: Gate) -> Option<f64> {
         let (mut distances, goal_m) =
             (Self::blank(space, from, gate), space.block.across_m(gate.aisle));
         let (level, depth) = (distances.cell(from)[1], distances.size[0]);
@@ -53,7 +53,7 @@ impl Distances {
         ((nearest_m - goal_m).abs() > CELL_M).then_some(nearest_m)
     }
 
-    fn blank(space: &Space, from: Point, gate: Gate) -> Self {
+    fn blank(space: &FreeSpace, from: Point, gate: Gate) -> Self {
         let (block, [least, most]) = (space.block, space.block.fence());
         let goal = block.pose(gate, 0.0).at();
         let inner_m = block.out_m(gate.end, from.x).min(0.0) - CELL_M;
@@ -65,16 +65,17 @@ impl Distances {
         Self { low, size, fifths: vec![u32::MAX; size[0] * size[1]] }
     }
 
-    /// The way from a place to the gate, if there is one.
+    /// The distance from a place to the gate, if there is one.
     pub fn metres(&self, at: Point) -> Option<f64> {
         let fifths = self.fifths[self.index(self.cell(at))?];
         (fifths < u32::MAX).then(|| f64::from(fifths) * (CELL_M / 5.0))
     }
 
-    fn spread(&mut self, space: &Space, sources: impl IntoIterator<Item = [isize; 2]>) {
+    fn spread(&mut self, space: &FreeSpace, sources: impl IntoIterator<Item = [isize; 2]>) {
         // A square that is inside the body, wherever in a cell the axle is and however it is turned.
-        let disc_m =
-            (0.5 * space.machine.width_m).min(space.machine.rear_m) + space.tight().padding_m;
+        let disc_m = (0.5 * space.params.vehicle.body.width_m)
+            .min(space.params.vehicle.body.rear_m)
+            + space.tight().padding_m;
         let half_m = Point::splat((disc_m / 2.0_f64.sqrt() - 0.5 * CELL_M).max(0.0));
         let mut is_visited = vec![false; self.fifths.len()];
         let mut open: BinaryHeap<_> = sources.into_iter().map(|cell| Reverse((0, cell))).collect();

@@ -8,24 +8,23 @@ use fieldproof_map::line::Station;
 use fieldproof_map::{Point, Pose};
 use rustc_hash::FxHashSet;
 
-use crate::space::Space;
-use crate::turn::PROBE_M;
+use super::space::{FreeSpace, PROBE_M};
 
 /// The radius of the arcs, as a multiple of the least. The rest of the steering is the tracker's.
-pub(crate) const RADIUS_SHARE: f64 = 1.1;
+pub(super) const RADIUS_SHARE: f64 = 1.1;
 /// The step at which an arc is swept.
-pub(crate) const SWEEP_M: f64 = 0.1;
+pub(super) const SWEEP_M: f64 = 0.1;
 /// A metre backwards counts as this many.
-const BACKWARD_PRICE: f64 = 1.3;
+const BACKWARD_COST: f64 = 1.3;
 /// A change of direction counts as this many metres.
-const CUSP_PRICE_M: f64 = 2.5;
+const CUSP_COST_M: f64 = 2.5;
 /// So does steering from straight to the lock.
-const STEERING_PRICE_M: f64 = 0.7;
+const STEERING_COST_M: f64 = 0.7;
 /// The estimate overstates the rest of the way. That finds a line sooner, and nearly as good a one.
 const GREED: f64 = 2.0;
 
 /// What a search is after.
-pub(crate) trait Aim {
+pub(super) trait Aim {
     /// The way that is left from a station, unless the search may not go there.
     fn estimate_m(&self, station: &Station) -> Option<f64>;
     /// Segments that would end the search from a station, if they sweep free.
@@ -34,7 +33,7 @@ pub(crate) trait Aim {
 
 /// How finely a search tells poses apart, and how many it tries.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lattice {
+pub(super) struct Lattice {
     /// The turn of one arc.
     pub turn_deg: f64,
     pub most_poses: usize,
@@ -42,7 +41,7 @@ pub(crate) struct Lattice {
 
 /// Why a search found nothing.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Miss {
+pub(super) enum Miss {
     /// It has tried each pose that it can reach. They lie between these places across the rows.
     Enclosed([f64; 2]),
     /// It has tried as many as it may.
@@ -56,12 +55,12 @@ struct Node {
     last: Segment,
     cost_m: f64,
     parent: usize,
-    /// Still as near to something as the machine stood at the start, so it may keep the least padding.
+    /// Still as near to something as the vehicle stood at the start, so it may keep the least padding.
     is_squeezed: bool,
 }
 
 struct Tree<'a, A> {
-    space: &'a Space<'a>,
+    space: &'a FreeSpace<'a>,
     aim: &'a A,
     radius_m: f64,
     /// Each arc, with its end as seen from its start.
@@ -78,7 +77,7 @@ impl Lattice {
     /// The segments from a start to the aim.
     pub fn search(
         self,
-        space: &Space,
+        space: &FreeSpace,
         start: Station,
         aim: &impl Aim,
     ) -> Result<Vec<Segment>, Miss> {
@@ -105,8 +104,8 @@ impl Lattice {
 }
 
 impl<'a, A: Aim> Tree<'a, A> {
-    fn new(space: &'a Space, aim: &'a A, turn_rad: f64, station: Station) -> Self {
-        let radius_m = RADIUS_SHARE * space.machine.least_radius_m();
+    fn new(space: &'a FreeSpace, aim: &'a A, turn_rad: f64, station: Station) -> Self {
+        let radius_m = RADIUS_SHARE * space.params.least_radius_m();
         let arc = |length_m: f64, lock: f64| {
             let end = Pose::default().advance(lock / radius_m, length_m);
             (Segment { curvature: lock / radius_m, length_m }, end.at(), end.heading())
@@ -141,7 +140,7 @@ impl<'a, A: Aim> Tree<'a, A> {
         [place.x, place.y, heading.x, heading.y].map(|value| value as i32)
     }
 
-    fn space_from(&self, node: &Node) -> Space<'a> {
+    fn space_from(&self, node: &Node) -> FreeSpace<'a> {
         if node.is_squeezed { self.space.leaving(&node.station) } else { *self.space }
     }
 
@@ -162,7 +161,7 @@ impl<'a, A: Aim> Tree<'a, A> {
     fn expand(&mut self, parent: usize) {
         let from = self.nodes[parent];
         if let Some([first, second]) = self.aim.finish(&from.station) {
-            let cost_m = from.cost_m + self.price_m(from.last, first) + self.price_m(first, second);
+            let cost_m = from.cost_m + self.cost_m(from.last, first) + self.cost_m(first, second);
             self.open.push(Reverse((cost_m.to_bits(), parent as u32, true)));
         }
         for &(last, step, turn) in &self.arcs {
@@ -175,7 +174,7 @@ impl<'a, A: Aim> Tree<'a, A> {
             if !self.closed.contains(&self.key(&station))
                 && let Some(left_m) = self.aim.estimate_m(&station)
             {
-                let cost_m = from.cost_m + self.price_m(from.last, last);
+                let cost_m = from.cost_m + self.cost_m(from.last, last);
                 let rank = (cost_m + GREED * left_m).to_bits();
                 self.open.push(Reverse((rank, self.nodes.len() as u32, false)));
                 self.nodes.push(Node { station, last, cost_m, parent, is_squeezed: false });
@@ -183,12 +182,12 @@ impl<'a, A: Aim> Tree<'a, A> {
         }
     }
 
-    fn price_m(&self, last: Segment, next: Segment) -> f64 {
+    fn cost_m(&self, last: Segment, next: Segment) -> f64 {
         let change_m = match last.length_m * next.length_m < 0.0 {
-            true => CUSP_PRICE_M,
-            false => STEERING_PRICE_M * self.radius_m * (next.curvature - last.curvature).abs(),
+            true => CUSP_COST_M,
+            false => STEERING_COST_M * self.radius_m * (next.curvature - last.curvature).abs(),
         };
-        change_m + next.length_m.max(-BACKWARD_PRICE * next.length_m)
+        change_m + next.length_m.max(-BACKWARD_COST * next.length_m)
     }
 
     /// The whole way, if the finish from a node sweeps free.

@@ -9,25 +9,24 @@ use std::fmt;
 use fieldproof_map::Point;
 use fieldproof_map::curves::Segment;
 use fieldproof_map::geometry::unit;
+use fieldproof_sim::params::Body;
 use serde::Serialize;
 
-use crate::Machine;
-
 /// The step at which a turn is traced and swept.
-pub(crate) const STEP_M: f64 = 0.05;
+pub(super) const STEP_M: f64 = 0.05;
 /// The roomiest radius, as a multiple of the least. It leaves a fifth of the steering to trim with.
 const ROOMY: f64 = 1.35;
 const RADIUS_STEP_M: f64 = 0.05;
 /// The first arc of a three-point turn is a multiple of this.
 const FIRST_ARC_STEP_RAD: f64 = 0.1;
 
-/// A rung of the ladder.
+/// The shape of a headland turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     /// Two quarter circles, and a straight between them.
     UTurn,
-    /// Away from the other aisle, and round through more than half a circle.
+    /// Departure from the other aisle, and round through more than half a circle.
     Bulb,
     /// Three arcs, the middle one backwards.
     ThreePoint,
@@ -44,20 +43,21 @@ impl fmt::Display for Kind {
 pub struct Turn {
     /// Its shape.
     pub kind: Kind,
-    /// Of each of its arcs.
+    /// The radius of each of its arcs.
     pub radius_m: f64,
     /// How far up the headland the body gets.
     pub reach_m: f64,
-    /// The way of the rear axle, forwards and backwards alike.
+    /// The distance that the rear axle drives, forwards and backwards alike.
     pub length_m: f64,
-    /// In the order of driving. One may have no length.
+    /// Its arcs and straights, in the order of driving. One may have no length.
     #[serde(skip)]
     pub segments: [Segment; 3],
 }
 
-/// Each turn that ends `offset_m` to the left and reaches at most `room_m`, the most pleasant first.
-pub fn ladder(machine: &Machine, offset_m: f64, room_m: f64) -> impl Iterator<Item = Turn> {
-    let (least_m, across_m) = (machine.least_radius_m(), offset_m.abs());
+/// Each turn that ends `offset_m` to the left and reaches at most `room_m`, the gentlest first.
+/// `least_m` is the vehicle's least turning radius.
+pub fn ladder(body: Body, least_m: f64, offset_m: f64, room_m: f64) -> impl Iterator<Item = Turn> {
+    let across_m = offset_m.abs();
     let radii = move |first_m: f64| {
         let falling = (0..).map(move |step| first_m - f64::from(step) * RADIUS_STEP_M);
         falling.take_while(move |&radius_m| radius_m >= least_m)
@@ -73,7 +73,7 @@ pub fn ladder(machine: &Machine, offset_m: f64, room_m: f64) -> impl Iterator<It
         })
     });
     u_turns.chain(bulbs).chain(three_points).filter_map(move |(kind, radius_m, leftwards)| {
-        let reach_m = reach_m(machine, &leftwards, room_m)?;
+        let reach_m = reach_m(&body, &leftwards, room_m)?;
         let side = 1.0_f64.copysign(offset_m);
         let segments = leftwards.map(|s| Segment { curvature: side * s.curvature, ..s });
         let length_m = segments.iter().map(|segment| segment.length_m.abs()).sum();
@@ -118,14 +118,14 @@ fn three_point(across_m: f64, radius_m: f64, first_rad: f64) -> Option<[Segment;
 }
 
 /// The count of a segment's steps, and the signed length of each.
-pub(crate) fn steps(segment: &Segment) -> (usize, f64) {
+fn steps(segment: &Segment) -> (usize, f64) {
     let count = (segment.length_m.abs() / STEP_M).ceil();
     (count as usize, segment.length_m / count.max(1.0))
 }
 
 /// How far any corner gets along `x`, unless that is beyond the room.
-fn reach_m(machine: &Machine, segments: &[Segment], room_m: f64) -> Option<f64> {
-    let (mut x_m, mut heading, mut reach_m) = (0.0, Point::X, machine.front_m);
+fn reach_m(body: &Body, segments: &[Segment], room_m: f64) -> Option<f64> {
+    let (mut x_m, mut heading, mut reach_m) = (0.0, Point::X, body.front_m);
     for segment in segments {
         let (count, step_m) = steps(segment);
         let half_turn = unit(0.5 * step_m * segment.curvature);
@@ -133,8 +133,8 @@ fn reach_m(machine: &Machine, segments: &[Segment], room_m: f64) -> Option<f64> 
         for _ in 0..count {
             x_m += step_m * heading.rotate(half_turn).x;
             heading = heading.rotate(turn);
-            let end_m = heading.x * if heading.x > 0.0 { machine.front_m } else { -machine.rear_m };
-            let corner_m = x_m + end_m + 0.5 * machine.width_m * heading.y.abs();
+            let end_m = heading.x * if heading.x > 0.0 { body.front_m } else { -body.rear_m };
+            let corner_m = x_m + end_m + 0.5 * body.width_m * heading.y.abs();
             if corner_m > room_m {
                 return None;
             }

@@ -1,7 +1,7 @@
 //! The surveyed block: its row frame, its geofence, its tree lines and its slow bands.
 //!
 //! In the row frame `x` runs along the rows from the mouth of aisle 0, and `y` across them to the
-//! left. The planner works in it, and only what leaves the crate is in map metres.
+//! left. The planner works in it, and only what it reports is in map metres.
 
 use std::f64::consts::PI;
 use std::fmt;
@@ -33,13 +33,13 @@ pub struct Block {
     pub origin: [f64; 2],
     /// From the mouth into the rows, anticlockwise from the map's x axis.
     pub heading_deg: f64,
-    /// Across the strip that a tree line closes.
+    /// The width of the strip that a tree line closes.
     pub tree_line_width_m: f64,
     /// How far a slow band reaches into the rows from each end.
     pub slow_inside_m: f64,
-    /// How far it reaches on to the headland.
+    /// How far a slow band reaches on to the headland.
     pub slow_outside_m: f64,
-    /// Its speed, as a share of the speed in the rows.
+    /// The speed in a slow band, as a share of the speed in the rows.
     pub slow_percent: u8,
 }
 
@@ -70,19 +70,19 @@ impl Default for Block {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum End {
-    /// Where the origin is.
+    /// The end at which the origin of the row frame is.
     #[serde(alias = "Mouth", alias = "MOUTH")]
     Mouth,
-    /// The other one.
+    /// Opposite the mouth.
     #[serde(alias = "Far", alias = "FAR")]
     Far,
 }
 
 impl End {
-    /// Both, in the order of their indices.
+    /// Both ends, in the order of their indices.
     pub const BOTH: [Self; 2] = [Self::Mouth, Self::Far];
 
-    /// The opposite one.
+    /// The opposite end.
     pub fn other(self) -> Self {
         Self::BOTH[1 - self as usize]
     }
@@ -99,16 +99,19 @@ impl fmt::Display for End {
     }
 }
 
-/// One end of an aisle, with the way that the machine faces there.
+/// One end of an aisle, with the direction in which the vehicle faces there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Gate {
+pub(super) struct Gate {
     pub aisle: usize,
     pub end: End,
     pub nose_out: bool,
 }
 
 impl Gate {
-    /// Where the machine comes out if it goes through from here, or went in to come out here.
+    /// Where a coverage begins: in the mouth of aisle 0, facing in.
+    pub const FIRST: Self = Self { aisle: 0, end: End::Mouth, nose_out: false };
+
+    /// Where the vehicle comes out if it goes through from here, or went in to come out here.
     pub fn opposite(self) -> Self {
         Self { aisle: self.aisle, end: self.end.other(), nose_out: !self.nose_out }
     }
@@ -175,7 +178,7 @@ impl Block {
         ]
     }
 
-    /// The same of the tree line that follows an aisle.
+    /// The least and the greatest corner of the tree line that follows an aisle.
     pub fn tree_line(&self, after_aisle: usize) -> [Point; 2] {
         let across_m = self.across_m(after_aisle) + 0.5 * self.pitch_m;
         let half_m = 0.5 * self.tree_line_width_m;
@@ -223,14 +226,14 @@ impl Block {
         [-along_m, along_m - self.row_length_m][end as usize]
     }
 
-    /// The machine on the centre line of a gate, with its rear axle so far out.
-    pub(crate) fn pose(&self, gate: Gate, out_m: f64) -> Pose {
+    /// The vehicle on the centre line of a gate, with its rear axle so far out.
+    pub(super) fn pose(&self, gate: Gate, out_m: f64) -> Pose {
         let yaw = if gate.nose_out == (gate.end == End::Far) { 0.0 } else { -PI };
         Pose { x: self.along_m(gate.end, out_m), y: self.across_m(gate.aisle), yaw }
     }
 }
 
 /// The corners of a rectangle with a least and a greatest one, anticlockwise.
-pub(crate) fn corners([low, high]: [Point; 2]) -> [Point; 4] {
+pub fn corners([low, high]: [Point; 2]) -> [Point; 4] {
     [low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)]
 }

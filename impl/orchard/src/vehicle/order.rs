@@ -1,12 +1,12 @@
 //! The order of the aisles.
 
-/// How many aisles apart two are that a plain U-turn joins.
+/// The count of aisles that a plain U-turn spans.
 pub fn skip(least_radius_m: f64, pitch_m: f64) -> usize {
     ((2.0 * least_radius_m / pitch_m).ceil() as usize).max(1)
 }
 
-/// A pass for each remainder of the skip, there and back in turn. So only the `skip - 1` turns
-/// between two passes are tighter than a U-turn, and none is wider.
+/// The order of the aisles: a pass for each remainder of the skip, there and back in turn. So only
+/// the `skip - 1` turns between two passes are tighter than a U-turn, and none is wider.
 pub fn order(aisles: usize, skip: usize) -> Vec<usize> {
     let pass = |first: usize| {
         let mut pass: Vec<usize> = (first..aisles).step_by(skip).collect();

@@ -1,4 +1,4 @@
-//! What the scans have shown of the block, in cells of the row frame.
+//! What the scans have shown of a rectangle of ground, as an occupancy grid.
 
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -7,17 +7,13 @@ use fieldproof_map::geometry::unit;
 use fieldproof_map::{Point, Pose};
 use fieldproof_sim::Scan;
 
-use crate::Block;
-
 /// The side of a cell.
-pub(crate) const CELL_M: f64 = 0.1;
+pub(super) const CELL_M: f64 = 0.1;
 /// A return from nearer than this stays for good. One from further off carries the error of the
 /// heading, so a beam from this near may clear it.
 const SURE_M: f64 = 6.0;
-/// A return this near to a tree line is one of its trunks, of which the block tells already.
-const TRUNK_SLACK_M: f64 = 0.08;
 
-/// One bit for each of 64 cells that lie side by side across the rows.
+/// One bit for each of 64 cells that lie side by side along `y`.
 #[derive(Clone, Copy, Debug, Default)]
 struct Word {
     seen: u64,
@@ -25,37 +21,35 @@ struct Word {
     surely_hit: u64,
 }
 
-/// The ground inside the geofence: unseen, free, or with something on it.
+/// The cells of a rectangle, each unseen, free, or with something on it.
 #[derive(Clone, Debug)]
-pub(crate) struct Grid {
-    block: Block,
+pub(super) struct Grid {
     low: Point,
-    /// The counts of cells along and across.
+    /// The counts of cells along `x` and `y`.
     size: [usize; 2],
     words: Vec<Word>,
 }
 
 impl Grid {
-    /// Nothing is seen but the tree lines, which are not for the scan to judge.
-    pub fn new(block: &Block) -> Self {
-        let [low, high] = block.fence();
+    /// The grid between a least and a greatest corner, with nothing seen yet.
+    pub fn new([low, high]: [Point; 2]) -> Self {
         let size = ((high - low) / CELL_M).to_array().map(|cells| cells as usize + 1);
-        let words = vec![Word::default(); size[0] * size[1].div_ceil(64)];
-        let mut grid = Self { block: *block, low, size, words };
-        for line in 0..block.aisles - 1 {
-            let [first, last] = block.tree_line(line).map(|corner| grid.nearest_cell(corner));
-            for along in first[0]..=last[0] {
-                for across in first[1]..=last[1] {
-                    let (word, bit) = grid.word([along, across]);
-                    word.seen |= bit;
-                }
+        Self { low, size, words: vec![Word::default(); size[0] * size[1].div_ceil(64)] }
+    }
+
+    /// Counts the cells between two corners as seen.
+    pub fn mark_seen(&mut self, corners: [Point; 2]) {
+        let [first, last] = corners.map(|corner| self.nearest_cell(corner));
+        for along in first[0]..=last[0] {
+            for across in first[1]..=last[1] {
+                let (word, bit) = self.word([along, across]);
+                word.seen |= bit;
             }
         }
-        grid
     }
 
     /// Takes in a scan from a pose of the scanner. A range that cannot be trusted shows nothing.
-    pub fn observe(&mut self, scanner: Pose, scan: &Scan) {
+    pub fn observe(&mut self, scanner: Pose, scan: &Scan, is_mapped: impl Fn(Point) -> bool) {
         let (from, ranges_m) = (scanner.at(), scan.ranges_m());
         let turn = unit(TAU / ranges_m.len() as f64);
         let beams = || {
@@ -67,7 +61,7 @@ impl Grid {
             self.clear(from, direction, 0.0..range_m.min(scan.reach_m));
         }
         // Far off, two beams are more than a cell apart. The ground between them counts as seen,
-        // and what hides there shows on the way to it.
+        // and what hides there shows as the vehicle comes nearer.
         let parting_m = 0.7 * CELL_M * ranges_m.len() as f64 / TAU;
         for ((direction, one_m), (next, other_m)) in beams().zip(beams().cycle().skip(1)) {
             if direction.rotate(turn).distance(next) < 1e-6 {
@@ -77,8 +71,8 @@ impl Grid {
         }
         for (direction, &range_m) in beams().filter(|&(_, &range_m)| range_m <= scan.reach_m) {
             let at = from + direction * range_m;
-            if !self.block.is_on_tree_line(at, TRUNK_SLACK_M) {
-                // What stands just outside the fence still stops the shield.
+            if !is_mapped(at) {
+                // What stands just outside the grid still stops the shield.
                 let cell = self.nearest_cell(at);
                 let is_near = self.centre(cell).distance(at) < 2.0 * CELL_M;
                 let (word, bit) = self.word(cell);

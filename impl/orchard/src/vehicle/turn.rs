@@ -2,32 +2,31 @@
 
 use std::fmt;
 
+use fieldproof_fleet::Params;
 use fieldproof_map::Point;
-use fieldproof_map::curves::Segment;
+use fieldproof_map::curves::{Curve, Segment};
 use fieldproof_map::line::Station;
 use serde::Serialize;
 
-use crate::block::Gate;
-use crate::ladder::{STEP_M, Turn, ladder};
-use crate::space::{Barrier, Hit, Space, straight};
+use super::block::{Block, End, Gate};
+use super::ladder::{STEP_M, Turn, ladder};
+use super::space::{Barrier, FreeSpace, Hit, PROBE_M, blank_grid, straight};
 
-/// Driven straight out of the row, so that the tail is clear of the trunks before it swings.
+/// The straight that leads out of a row into a turn, so that the tail is clear of the trunks before it swings.
 pub const ENTRY_M: f64 = 0.8;
-/// What a turn leaves of the depth.
+/// The part of the headland's free depth that a turn leaves unused.
 pub const CLEARANCE_M: f64 = 1.0;
 /// Between narrow rows the nose needs the turn to end further out, so the entry may grow by these.
 const LONGER_ENTRIES_M: [f64; 5] = [0.0, 0.6, 1.2, 1.8, 2.4];
 /// A manoeuvre is on its aisle's centre line from this far out, so that it enters straight.
-pub(crate) const LEAST_EXIT_M: f64 = 0.5;
-/// Most candidates fail on a first pass with steps of this.
-pub(crate) const PROBE_M: f64 = 1.0;
+pub(super) const LEAST_EXIT_M: f64 = 0.5;
 
 /// Why no turn of the ladder leads into an aisle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Refusal {
-    /// The aisle that the machine comes out of.
+    /// The aisle that the vehicle comes out of.
     pub from_aisle: usize,
-    /// The one that it cannot turn into.
+    /// The aisle that it cannot turn into.
     pub aisle: usize,
     /// The free ground straight ahead of the row's end.
     pub depth_m: f64,
@@ -37,7 +36,7 @@ pub struct Refusal {
     pub candidates: usize,
     /// How far the best of them got, from the row's end.
     pub furthest_m: f64,
-    /// What it met. With no candidate, it is what ends the depth.
+    /// What the best turn met. With no candidate, it is what ends the depth.
     pub hit: Hit,
     /// What the padded body meets at the row's end. If it is anything, the map may be wrong.
     pub own_footprint: Option<Hit>,
@@ -62,8 +61,8 @@ impl fmt::Display for Refusal {
 }
 
 /// The first turn that sweeps free, with its segments from one row's end to the other's.
-pub(crate) fn plan(
-    space: &Space,
+pub(super) fn plan(
+    space: &FreeSpace,
     from: Gate,
     aisle: usize,
 ) -> Result<(Turn, [Segment; 5]), Refusal> {
@@ -72,14 +71,14 @@ pub(crate) fn plan(
     let (depth_m, limit) = depth(space, &start);
     let room_m = depth_m - ENTRY_M - CLEARANCE_M;
     let (mut candidates, mut best) = (0, None);
-    for turn in ladder(space.machine, offset_m, room_m) {
+    for turn in ladder(space.params.vehicle.body, space.params.least_radius_m(), offset_m, room_m) {
         let ends_m = ends_m(&turn);
         let entries = LONGER_ENTRIES_M.iter().filter(|&longer_m| turn.reach_m + longer_m <= room_m);
         let entries = entries.map(|longer_m| ENTRY_M + longer_m);
         let mut entries = entries.filter(|entry_m| entry_m + ends_m >= LEAST_EXIT_M).peekable();
         candidates += usize::from(entries.peek().is_some());
         for entry_m in entries {
-            let segments = with_straights(&turn, entry_m);
+            let segments = turn.with_straights(entry_m);
             let swept = space.sweep(start, &segments, PROBE_M);
             let Err((got_m, met)) = swept.and_then(|_| space.sweep(start, &segments, STEP_M))
             else {
@@ -109,20 +108,31 @@ pub(crate) fn plan(
     })
 }
 
-/// A turn between its entry, and the exit that leads back level with the row's end.
-pub(crate) fn with_straights(turn: &Turn, entry_m: f64) -> [Segment; 5] {
-    let [first, second, third] = turn.segments;
-    [straight(entry_m), first, second, third, straight((entry_m + ends_m(turn)).max(0.0))]
+impl Turn {
+    /// The turn between its entry, and the exit that leads back level with the row's end.
+    pub fn with_straights(&self, entry_m: f64) -> [Segment; 5] {
+        let [first, second, third] = self.segments;
+        [straight(entry_m), first, second, third, straight((entry_m + ends_m(self)).max(0.0))]
+    }
+
+    /// Whether the padded body stays off the tree lines and inside the geofence on this turn out of
+    /// the far end of an aisle, with the usual entry.
+    pub fn clears_trees(&self, block: &Block, params: &Params, aisle: usize) -> bool {
+        let start = Station::new(block.pose(Gate { aisle, end: End::Far, nose_out: true }, 0.0));
+        let grid = blank_grid(block);
+        let space = FreeSpace { unseen_blocks: false, ..FreeSpace::new(block, params, &grid) };
+        space.sweep(start, &self.with_straights(ENTRY_M), STEP_M).is_ok()
+    }
 }
 
 /// How much further up the headland a turn ends than it starts.
 fn ends_m(turn: &Turn) -> f64 {
-    fieldproof_map::curves::Curve::new(Default::default(), &turn.segments).end().x
+    Curve::new(Default::default(), &turn.segments).end().x
 }
 
 /// The free ground straight ahead, over the width of the body, and what ends it.
-fn depth(space: &Space, start: &Station) -> (f64, Hit) {
-    let half_m = 0.5 * Point::new(STEP_M, space.machine.width_m);
+fn depth(space: &FreeSpace, start: &Station) -> (f64, Hit) {
+    let half_m = 0.5 * Point::new(STEP_M, space.params.vehicle.body.width_m);
     let met = |step: u32| {
         // Short by a hair, so that a fence at a whole step does not count.
         let ahead_m = (f64::from(step) + 0.5) * STEP_M - 1e-9;

@@ -1,19 +1,19 @@
-//! Searches for a way into an aisle where no turn of the ladder fits.
+//! Searches for a path into an aisle where no turn of the ladder fits.
 
 use fieldproof_map::curves::Segment;
 use fieldproof_map::line::Station;
 use fieldproof_map::{Point, Pose};
 
-use crate::block::Gate;
-use crate::distances::Distances;
-use crate::lattice::{Aim, Lattice, Miss, RADIUS_SHARE, SWEEP_M};
-use crate::space::{Hit, Space, straight};
-use crate::turn::LEAST_EXIT_M;
+use super::block::Gate;
+use super::distances::Distances;
+use super::lattice::{Aim, Lattice, Miss, RADIUS_SHARE, SWEEP_M};
+use super::space::{FreeSpace, Hit, straight};
+use super::turn::LEAST_EXIT_M;
 
 const COARSE: Lattice = Lattice { turn_deg: 10.0, most_poses: 12_000 };
 /// For a pocket in which the coarse one runs out of poses.
 const FINE: Lattice = Lattice { turn_deg: 5.0, most_poses: 12_000 };
-/// For the way out of a gate.
+/// For the test whether a gate can be left.
 const BRIEF: Lattice = Lattice { turn_deg: 5.0, most_poses: 2_000 };
 /// The lengths of the arc that joins a centre line. A shorter one is not worth a change of gear.
 const LAST_ARC_M: std::ops::RangeInclusive<f64> = 0.3..=15.0;
@@ -21,9 +21,9 @@ const LAST_ARC_M: std::ops::RangeInclusive<f64> = 0.3..=15.0;
 const ON_LINE_M: f64 = 0.015;
 const ON_LINE_RAD: f64 = 0.004;
 
-/// Why there is no way from a pose into a gate.
+/// Why there is no path from a pose into a gate.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum NoWay {
+pub(super) enum NoPath {
     /// Something stands in the gate.
     Blocked(Hit),
     /// No line that ends in the gate comes from anywhere else.
@@ -35,46 +35,47 @@ pub(crate) enum NoWay {
 }
 
 /// Segments that end with the rear axle in the gate.
-pub(crate) struct Manoeuvre {
+pub(super) struct Manoeuvre {
     pub segments: Vec<Segment>,
-    /// If not, the machine drives them only as far as its scans open the ground.
+    /// Whether all their ground was seen. If not, the vehicle drives only as far as its scans open the ground.
     pub is_seen: bool,
 }
 
-/// A way over seen ground if there is one, or else one that is worth a look. So a failure holds
-/// whatever the unseen ground is like. `leaving` is the gate on whose centre line the machine is.
-pub(crate) fn find(
-    space: &Space,
+/// A manoeuvre over seen ground if there is one, or else one that is worth a look. So a failure holds
+/// whatever the unseen ground is like. `leaving` is the gate on whose centre line the vehicle is.
+pub(super) fn find(
+    space: &FreeSpace,
     from: Pose,
     leaving: Option<Gate>,
     gate: Gate,
-) -> Result<Manoeuvre, NoWay> {
-    let (hopeful, start) = (Space { unseen_blocks: false, ..*space }, Station::new(from));
+) -> Result<Manoeuvre, NoPath> {
+    let (hopeful, start) = (FreeSpace { unseen_blocks: false, ..*space }, Station::new(from));
     let outside = Station::new(space.block.pose(gate, LEAST_EXIT_M));
     let step_in = straight(LEAST_EXIT_M * gate.inwards());
     let swept = hopeful.sweep(outside, &[step_in], SWEEP_M).err().map(|(_, met)| met);
     if let Some(met) = hopeful.meets(&outside).or(swept) {
-        return Err(NoWay::Blocked(met.on_map(space.block)));
+        return Err(NoPath::Blocked(met.on_map(space.block)));
     }
-    let aim = Towards::new(&hopeful, gate, start);
+    let aim = Approach::new(&hopeful, gate, start);
 
     let is_beside = (from.y - outside.at.y).abs() >= 0.5 * space.block.pitch_m;
-    let away = is_beside.then(|| BRIEF.search(&hopeful, outside, &Away(&aim)));
+    let away = is_beside.then(|| BRIEF.search(&hopeful, outside, &Departure(&aim)));
     let is_cramped = match away {
-        Some(Err(Miss::Enclosed(_))) => return Err(NoWay::Sealed),
-        Some(Ok(way)) => way.windows(2).any(|pair| pair[0].length_m * pair[1].length_m < 0.0),
+        Some(Err(Miss::Enclosed(_))) => return Err(NoPath::Sealed),
+        Some(Ok(path)) => path.windows(2).any(|pair| pair[0].length_m * pair[1].length_m < 0.0),
         other => other.is_some(),
     };
     if aim.distances.metres(from.at()).is_none() {
-        return Err(NoWay::Cut(Distances::wall_m(&hopeful, from.at(), gate)));
+        return Err(NoPath::Cut(Distances::wall_m(&hopeful, from.at(), gate)));
     }
     // A search gets out of a cramped place more easily than into it.
     let from_gate = || {
         let leaving = leaving?;
-        let mut way = search(&hopeful, outside, &Towards::new(&hopeful, leaving, outside)).ok()?;
-        way.last_mut()?.length_m -= space.block.out_m(leaving.end, from.x) * leaving.inwards();
+        let mut path =
+            search(&hopeful, outside, &Approach::new(&hopeful, leaving, outside)).ok()?;
+        path.last_mut()?.length_m -= space.block.out_m(leaving.end, from.x) * leaving.inwards();
         let back =
-            way.iter().rev().map(|segment| Segment { length_m: -segment.length_m, ..*segment });
+            path.iter().rev().map(|segment| Segment { length_m: -segment.length_m, ..*segment });
         Some(back.chain([step_in]).collect::<Vec<_>>())
     };
     let segments = match is_cramped.then(from_gate).flatten() {
@@ -83,7 +84,7 @@ pub(crate) fn find(
             Err(Miss::GaveUp) if !is_cramped => from_gate().ok_or(Miss::GaveUp),
             found => found,
         }
-        .map_err(NoWay::Missed)?,
+        .map_err(NoPath::Missed)?,
     };
     if space.tight().sweep(start, &segments, SWEEP_M).is_ok() {
         return Ok(Manoeuvre { segments, is_seen: true });
@@ -92,7 +93,7 @@ pub(crate) fn find(
     Ok(Manoeuvre { is_seen: seen.is_ok(), segments: seen.unwrap_or(segments) })
 }
 
-fn search(space: &Space, start: Station, aim: &Towards) -> Result<Vec<Segment>, Miss> {
+fn search(space: &FreeSpace, start: Station, aim: &Approach) -> Result<Vec<Segment>, Miss> {
     match COARSE.search(space, start, aim) {
         Err(Miss::Enclosed(_)) => FINE.search(space, start, aim),
         found => found,
@@ -100,8 +101,8 @@ fn search(space: &Space, start: Station, aim: &Towards) -> Result<Vec<Segment>, 
 }
 
 /// To a gate, by one arc on to its centre line and then straight in.
-struct Towards<'a> {
-    space: &'a Space<'a>,
+struct Approach<'a> {
+    space: &'a FreeSpace<'a>,
     gate: Gate,
     goal: Station,
     distances: Distances,
@@ -110,14 +111,14 @@ struct Towards<'a> {
     least_out_m: f64,
 }
 
-impl<'a> Towards<'a> {
-    fn new(space: &'a Space, gate: Gate, start: Station) -> Self {
+impl<'a> Approach<'a> {
+    fn new(space: &'a FreeSpace, gate: Gate, start: Station) -> Self {
         Self {
             space,
             gate,
             goal: Station::new(space.block.pose(gate, 0.0)),
             distances: Distances::new(space, start.at, gate),
-            radius_m: RADIUS_SHARE * space.machine.least_radius_m(),
+            radius_m: RADIUS_SHARE * space.params.least_radius_m(),
             least_out_m: space.block.out_m(gate.end, start.at.x).min(0.0),
         }
     }
@@ -133,11 +134,11 @@ impl<'a> Towards<'a> {
     }
 }
 
-impl Aim for Towards<'_> {
+impl Aim for Approach<'_> {
     fn estimate_m(&self, station: &Station) -> Option<f64> {
-        let way_m = self.distances.metres(station.at)?;
+        let distance_m = self.distances.metres(station.at)?;
         let turn_m = self.radius_m * libm::acos(self.relative(station).1.x.clamp(-1.0, 1.0));
-        (self.out_m(station) >= self.least_out_m).then(|| Point::new(way_m, turn_m).length())
+        (self.out_m(station) >= self.least_out_m).then(|| Point::new(distance_m, turn_m).length())
     }
 
     fn finish(&self, station: &Station) -> Option<[Segment; 2]> {
@@ -161,16 +162,16 @@ impl Aim for Towards<'_> {
 
 /// From a gate to beside it, or to crosswise before it. Each line can be driven back, so a gate
 /// that cannot be left cannot be entered.
-struct Away<'a>(&'a Towards<'a>);
+struct Departure<'a>(&'a Approach<'a>);
 
-impl Away<'_> {
+impl Departure<'_> {
     fn left_m(&self, station: &Station) -> f64 {
         let (at, heading) = self.0.relative(station);
         (0.5 * self.0.space.block.pitch_m - at.y.abs()).min(self.0.radius_m * heading.x).max(0.0)
     }
 }
 
-impl Aim for Away<'_> {
+impl Aim for Departure<'_> {
     fn estimate_m(&self, station: &Station) -> Option<f64> {
         (self.0.out_m(station) >= 0.0).then(|| 4.0 * self.left_m(station))
     }

@@ -1,0 +1,25 @@
+//! The error of this crate.
+
+/// Why an orchard cannot be driven at all.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    #[error(transparent)]
+    OutOfRange(#[from] fieldproof_sim::OutOfRange),
+    #[error(
+        "block.pitch_m is {pitch_m}, but the padded machine and a tree line need {needed_m:.2}"
+    )]
+    Narrow { pitch_m: f64, needed_m: f64 },
+    #[error("block.headland_m is {headland_m}, but the machine needs {needed_m:.2} to leave a row")]
+    Shallow { headland_m: f64, needed_m: f64 },
+    #[error(
+        "long_lines.after_aisle is {after}, but no tree line follows that aisle: there are {aisles}, counted from 0"
+    )]
+    NoSuchLine { after: usize, aisles: usize },
+    #[error("the stray tree at ({x}, {y}) stands where the machine starts, or within its padding")]
+    OnTheStart { x: f64, y: f64 },
+    #[error(transparent)]
+    Params(#[from] fieldproof_fleet::BadParams),
+    #[error(transparent)]
+    Refused(#[from] fieldproof_checked::Refusal),
+}

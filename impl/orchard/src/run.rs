@@ -1,0 +1,91 @@
+//! A simulated run of the vehicle's coverage of an orchard.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use fieldproof_fleet::skills::Situation;
+use fieldproof_fleet::{Drive, Fault, Job, Slot, Watch};
+use fieldproof_map::Pose;
+use fieldproof_sim::Conditions;
+
+use crate::error::Error;
+use crate::judge::Judge;
+use crate::report::{Ending, Report};
+use crate::vehicle::Coverage;
+use crate::world::Orchard;
+
+/// What differs between two runs of one orchard.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// The soil, the build of the machine and the noise.
+    pub conditions: Conditions,
+    /// Decides the noise.
+    pub seed: u64,
+    /// What breaks, and from which control step on.
+    pub fault: Option<(Fault, u64)>,
+}
+
+/// Covers an orchard in the simulator. The observer comes back with the report.
+pub fn cover<W: Watch>(
+    orchard: &Orchard,
+    settings: &Settings,
+    watch: W,
+) -> Result<(Report, W), Error> {
+    cover_until(orchard, settings, watch, &AtomicBool::new(false))
+}
+
+/// Like [`cover`], but the run ends at its next control step once a flag is set.
+pub fn cover_until<W: Watch>(
+    orchard: &Orchard,
+    &Settings { conditions, seed, fault }: &Settings,
+    watch: W,
+    stop: &AtomicBool,
+) -> Result<(Report, W), Error> {
+    orchard.check()?;
+    let Orchard { block, machine, .. } = orchard;
+    let (land, params) = (orchard.land(), machine.params()?);
+    let standing = Job::standing(&land, block.pose_to_map(Pose::default()), &params)?;
+    let job = Job { conditions, seed, fault, ..standing };
+    let mut watch = (Judge::new(block, machine), watch);
+    let mut drive = Slot::new(&land, &params)?.with_map(orchard.mapped()).start(job, &mut watch)?;
+    let mut coverage = Coverage::new(*block, &params, &situation(&drive));
+    let ending = loop {
+        while coverage.needs_plan()
+            && let Some(course) = coverage.plan(&situation(&drive))?
+        {
+            drive.follow(Arc::new(course), &mut watch);
+        }
+        if stop.load(Ordering::Relaxed) {
+            coverage.end(Ending::Interrupted);
+        }
+        if let Some(ending) = coverage.ending() {
+            break ending;
+        }
+        let (decision, _) = drive.step_with(&coverage.request(), &mut watch);
+        if drive.vehicle().report().contact {
+            coverage.end(Ending::Contact);
+        }
+        coverage.step(&decision, &situation(&drive));
+    };
+    let (judge, watch) = watch;
+    let driven = (0..block.aisles).map(|aisle| (aisle, judge.driven_m(aisle)));
+    let refused: Vec<_> = driven
+        .filter(|&(_, driven_m)| driven_m < block.row_length_m)
+        .map(|(aisle, driven_m)| coverage.explain(aisle, driven_m))
+        .collect();
+    let report = Report {
+        aisles: block.aisles,
+        covered: block.aisles - refused.len(),
+        refused,
+        ending,
+        figures: judge.figures,
+        time_s: drive.time_s(),
+        legs: coverage.legs().into(),
+        track: judge.track,
+    };
+    Ok((report, watch))
+}
+
+fn situation<'d>(drive: &'d Drive) -> Situation<'d> {
+    Situation { time_s: drive.time_s(), phase: drive.phase(), senses: drive.senses() }
+}

@@ -1,0 +1,66 @@
+//! What the vehicle believes of its pose and of the ground round it.
+
+use fieldproof_fleet::Params;
+use fieldproof_fleet::skills::Situation;
+use fieldproof_map::Pose;
+use fieldproof_map::geometry::wrap;
+use fieldproof_sim::Measured;
+
+use super::block::Block;
+use super::grid::Grid;
+use super::space::{FreeSpace, blank_grid};
+
+/// The share of a new measurement in the estimate of the pose.
+const BLEND: f64 = 0.25;
+/// Over a longer gap between two measurements, dead reckoning is worse than the new one alone.
+const LONGEST_GAP_S: f64 = 0.25;
+/// A return this near to a tree line is one of its trunks, of which the block tells already.
+const TRUNK_SLACK_M: f64 = 0.08;
+
+#[derive(Clone, Debug)]
+pub(super) struct Belief<'a> {
+    pub block: Block,
+    pub params: &'a Params,
+    grid: Grid,
+    /// The last measurement that was trusted, with the estimate of its pose in the row frame.
+    pub state: Measured,
+    time_s: f64,
+}
+
+impl<'a> Belief<'a> {
+    pub fn new(block: Block, params: &'a Params, now: &Situation) -> Self {
+        let state =
+            Measured { pose: block.pose_to_rows(now.senses.measured.pose), ..*now.senses.measured };
+        Self { grid: blank_grid(&block), block, params, state, time_s: f64::NAN }
+    }
+
+    pub fn space(&self) -> FreeSpace<'_> {
+        FreeSpace::new(&self.block, self.params, &self.grid)
+    }
+
+    /// Blends a trusted measurement with dead reckoning from the last one, which calms its noise.
+    pub fn locate(&mut self, now: &Situation) {
+        let (before, measured) = (self.state, *now.senses.measured);
+        // In whole microseconds, so that the size of the clock's time does not show in a run.
+        let gap_s = ((now.time_s - self.time_s) * 1e6).round() / 1e6;
+        let mut pose = self.block.pose_to_rows(measured.pose);
+        if (0.0..=LONGEST_GAP_S).contains(&gap_s) {
+            let driven_m = before.speed_mps.midpoint(measured.speed_mps) * gap_s;
+            let rolled =
+                before.pose.advance(before.curvature.midpoint(measured.curvature), driven_m);
+            let yaw = wrap(rolled.yaw + BLEND * wrap(pose.yaw - rolled.yaw));
+            pose = Pose::new(rolled.at().lerp(pose.at(), BLEND), yaw);
+        }
+        (self.state, self.time_s) = (Measured { pose, ..measured }, now.time_s);
+    }
+
+    /// Adds the newest scan to the grid, from where the vehicle was when it was taken.
+    pub fn look(&mut self, now: &Situation) {
+        let (scan, Measured { pose, speed_mps, curvature, .. }) = (now.senses.scan, self.state);
+        if scan.age_s <= self.params.driver.stale_scan_s {
+            let then = pose.advance(curvature, -speed_mps * scan.age_s);
+            let scanner = then.advance(0.0, self.params.vehicle.scan.origin_m);
+            self.grid.observe(scanner, scan, |at| self.block.is_on_tree_line(at, TRUNK_SLACK_M));
+        }
+    }
+}
