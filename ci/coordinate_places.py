@@ -3,7 +3,7 @@
 Usage: coordinate_places.py OUT.gz [EPSG | ESRI]
 
 With an authority, all its projected and geographic 2D systems are taken. Without one, the sample
-is that of `impl/map/tests/import/places.tsv.gz`. A line holds the code, whether farms commonly use
+is that of `impl/import/tests/import/places.tsv.gz`. A line holds the code, whether farms commonly use
 the system, the spelling, its text, about 100 m in its unit, and `x y longitude latitude` for each
 position.
 """

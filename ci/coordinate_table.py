@@ -1,6 +1,6 @@
 """Writes the table of coordinate systems from the EPSG and ESRI data in PROJ's database.
 
-Usage: coordinate_table.py impl/map/src/import/crs/table.tsv.gz
+Usage: coordinate_table.py impl/import/src/crs/table.tsv.gz
 
 `table.rs`, beside the table, names the columns.
 """

@@ -26,7 +26,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 /// package holds none of that code, and its manifest names the exact versions.
 fn simulator_digest() -> Result<String, Box<dyn std::error::Error>> {
     let mut sources = lean_export::Files::default();
-    let folders = ["checked", "fleet", "map", "route", "sim"].map(|it| format!("impl/{it}/src"));
+    let folders =
+        ["checked", "fleet", "geometry", "map", "route", "sim"].map(|it| format!("impl/{it}/src"));
     for folder in folders.into_iter().filter(|folder| Path::new(folder).exists()) {
         println!("cargo::rerun-if-changed={folder}");
         let digest = lean_export::Files::read(Path::new(&folder))?.digest();

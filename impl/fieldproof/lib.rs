@@ -23,8 +23,20 @@ pub use fieldproof_checked as checked;
 pub use fieldproof_files::{self as store, words};
 pub use fieldproof_fleet as fleet;
 pub use fieldproof_harness as harness;
-pub use fieldproof_map as map;
-pub use fieldproof_route as route;
 pub use fieldproof_sim as sim;
 pub use lean_export as lean;
 pub use project::Project;
+
+/// Farm maps, with their import, export and pictures, and the synthetic farm.
+pub mod map {
+    pub use fieldproof_import::{self as import, export};
+    pub use fieldproof_map::*;
+    pub use fieldproof_picture as picture;
+    pub use fieldproof_synthetic as synthetic;
+}
+
+/// Tours, legs and prepared paths, and the instances of GTSPLIB.
+pub mod route {
+    pub use fieldproof_gtsp as gtsp;
+    pub use fieldproof_route::*;
+}

@@ -45,7 +45,8 @@ fn each_crate_uses_only_what_it_may() {
             let user = short_name(path(&package["manifest_path"]).unwrap().parent().unwrap());
             let may_use = allowed.get(&user).unwrap_or_else(|| panic!("{user} has no row"));
             let dependencies = package["dependencies"].as_array().unwrap().iter();
-            for ours in dependencies.filter_map(|dependency| path(&dependency["path"])) {
+            let linked = dependencies.filter(|dependency| dependency["kind"] != "dev");
+            for ours in linked.filter_map(|dependency| path(&dependency["path"])) {
                 assert!(may_use.contains(&short_name(&ours)), "{user} may not use {ours:?}");
                 uses += 1;
             }

@@ -3,7 +3,7 @@
 use fieldproof_fleet::score::RULES;
 use fieldproof_fleet::{Course, Step, Trail, Watch};
 use fieldproof_map::Point;
-use fieldproof_map::picture::{Mark, Pen, Picture};
+use fieldproof_picture::{Mark, Pen, Picture};
 use fieldproof_route::Path;
 
 use crate::farm::plan_report::picture_of;

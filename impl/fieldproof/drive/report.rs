@@ -6,7 +6,7 @@ use fieldproof_fleet::traffic::Scenario;
 use fieldproof_fleet::{Digest, Ending, Params, Score};
 use fieldproof_harness::shadow::{Compared, Diverged};
 use fieldproof_map::Map;
-use fieldproof_map::picture::Picture;
+use fieldproof_picture::Picture;
 use serde::Serialize;
 
 use crate::farm::ground_report::GroundReport;

@@ -4,7 +4,7 @@ use fieldproof_fleet::evaluation::missions::SIZES;
 use fieldproof_fleet::evaluation::{
     Cell, Condition, ENTRANTS, Entrant, GAINS, Group, Metric, Protocol, Shown, Suite, Track,
 };
-use fieldproof_map::picture::Picture;
+use fieldproof_picture::Picture;
 use fieldproof_route::tour::Planner;
 use maud::{Markup, PreEscaped, html};
 

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use fieldproof_checked::shield;
 use fieldproof_map::gaps::Gap;
-use fieldproof_map::picture::Picture;
 use fieldproof_map::scouting::most_checkpoints_at_once;
+use fieldproof_map::splits::Split;
 use fieldproof_map::survey::{ObstacleKind, Skipped};
-use fieldproof_map::synthetic::Split;
 use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Map, MappedField};
+use fieldproof_picture::Picture;
 use fieldproof_route::{Goal, Leg, Limits, Path};
 use rayon::prelude::*;
 use serde::Serialize;

@@ -10,9 +10,11 @@ pub mod route_file;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use fieldproof_import as import;
 use fieldproof_map::survey::{Home, Roads};
-use fieldproof_map::{Geometry, Map, Survey, Turning, import, synthetic, terrain};
+use fieldproof_map::{Geometry, Map, Survey, Turning};
 use fieldproof_route::MOST_FIELDS;
+use fieldproof_synthetic as synthetic;
 pub use outputs::{MAP_EXPORT, PICTURE, PLAN_EXPORT, check_outputs};
 
 /// The version of the JSON reports of maps and plans.
@@ -98,7 +100,7 @@ impl Source {
         survey.roads = roads;
         survey.accepts_assumed |= accept_assumed;
         if let Some(dem) = dem {
-            survey.terrain = terrain::read(&dem, &survey)?;
+            survey.terrain = import::read_terrain(&dem, &survey)?;
         }
         Ok(survey)
     }

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use fieldproof_map::export::Features;
+use fieldproof_import::export::Features;
 use fieldproof_map::ground::Class;
-use fieldproof_map::picture::{Mark, Pen, Picture};
 use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Map, Point};
+use fieldproof_picture::{Mark, Pen, Picture};
 use fieldproof_route::tour::{Planner, Search, regret};
 use fieldproof_route::{Error, Goal, Limits, Mission, Passage, Path, PathLeg, Plan};
 use fieldproof_sim::crushed_m2;

@@ -8,7 +8,8 @@
 //! use std::sync::Arc;
 //!
 //! use fieldproof_fleet::{BuiltIn, Course, Fleet, Job, Params};
-//! use fieldproof_map::{Map, synthetic};
+//! use fieldproof_map::Map;
+//! use fieldproof_synthetic as synthetic;
 //! use fieldproof_route::tour::{Planner, Search};
 //! use fieldproof_route::{Grip, Mission, Path, Prices, Start};
 //!

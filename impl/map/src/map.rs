@@ -15,8 +15,8 @@ use crate::geometry::{coord, largest, point};
 use crate::land::Land;
 use crate::line::{Station, length_m, turned};
 use crate::scouting::{Boundaries, NoLoop, Scouting, scout};
+use crate::splits::{Split, splits};
 use crate::survey::{Cover, Field, Obstacle, Roads, Skipped, Survey};
-use crate::synthetic::{self, Split};
 use crate::transit::{self, EdgeKind, Entry, Graph, HomeNodes, Sources};
 use crate::{Point, Turning, classes, keep_outs};
 
@@ -24,6 +24,8 @@ use crate::{Point, Turning, classes, keep_outs};
 const FURTHEST_HOME_M: f64 = 20_000.0;
 /// An entry this near to a place is at that place.
 const SAME_ENTRY_M: f64 = 10.0;
+/// The seed of the draw that gives each field its [`Split`].
+const SPLIT_SEED: u64 = 1;
 /// A message quotes so many characters of a name, which is more than a field has.
 const LONGEST_QUOTE: usize = 100;
 
@@ -305,8 +307,7 @@ fn mapped(
 fn assign_splits(fields: &mut [MappedField]) {
     let strata: Vec<(f64, f64)> =
         fields.iter().map(|field| (field.area_m2, field.lane_share)).collect();
-    for (field, split) in fields.iter_mut().zip(synthetic::splits(&strata, synthetic::DEFAULT_SEED))
-    {
+    for (field, split) in fields.iter_mut().zip(splits(&strata, SPLIT_SEED)) {
         field.split = split;
     }
 }

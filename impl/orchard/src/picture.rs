@@ -1,8 +1,8 @@
 //! Draws a run or a turn: the trees, the swept body, and how far it reached.
 
 use fieldproof_map::geometry::point;
-use fieldproof_map::picture::{Drawing, Mark, Pen};
 use fieldproof_map::{Point, Pose};
+use fieldproof_picture::{Drawing, Mark, Pen};
 
 use crate::machine::Machine;
 use crate::report::{Leg, Report, Way};

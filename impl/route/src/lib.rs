@@ -1,7 +1,8 @@
 //! Tours, legs and prepared paths.
 //!
 //! ```
-//! use fieldproof_map::{Map, Turning, synthetic};
+//! use fieldproof_map::{Map, Turning};
+//! use fieldproof_synthetic as synthetic;
 //! use fieldproof_route::tour::{Planner, Search};
 //! use fieldproof_route::{Limits, Mission, Path, Prices, Start};
 //!
@@ -15,7 +16,6 @@
 //! ```
 
 mod detour;
-pub mod gtsp;
 mod mission;
 mod pace;
 mod passage;

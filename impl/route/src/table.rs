@@ -210,7 +210,8 @@ impl Scratch {
 
 #[cfg(test)]
 mod tests {
-    use fieldproof_map::{Map, Turning, synthetic};
+    use fieldproof_map::{Map, Turning};
+    use fieldproof_synthetic as synthetic;
     use rand::SeedableRng;
     use rand::seq::IndexedRandom;
 

@@ -8,7 +8,8 @@
 //! use fieldproof_fleet::controller::{Activity, Controller, Reading, TimedScan};
 //! use fieldproof_fleet::skills::{Server, Settings, Skill};
 //! use fieldproof_fleet::{Params, Wish};
-//! use fieldproof_map::{Map, synthetic};
+//! use fieldproof_map::Map;
+//! use fieldproof_synthetic as synthetic;
 //! use fieldproof_route::Prices;
 //! use fieldproof_sim::{Gear, Measured};
 //!

@@ -7,7 +7,8 @@
 //! ```
 //! use fieldproof_fleet::Params;
 //! use fieldproof_fleet::episodes::{Env, Episodes, Settings};
-//! use fieldproof_map::{Map, synthetic};
+//! use fieldproof_map::Map;
+//! use fieldproof_synthetic as synthetic;
 //! use fieldproof_route::Prices;
 //!
 //! let params = Params::default();

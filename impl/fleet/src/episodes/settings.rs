@@ -5,7 +5,7 @@ use std::num::NonZero;
 use fieldproof_checked::reward::{self, Variant};
 use fieldproof_checked::shaping;
 use fieldproof_map::Map;
-use fieldproof_map::synthetic::Split;
+use fieldproof_map::splits::Split;
 use fieldproof_sim::Conditions;
 use fieldproof_sim::params::within;
 use serde::Deserialize;

@@ -1,6 +1,6 @@
 //! The seeded missions of the suite.
 
-use fieldproof_map::synthetic::Split;
+use fieldproof_map::splits::Split;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Dice;

@@ -4,7 +4,8 @@
 //! ```
 //! use fieldproof_fleet::evaluation::{Evaluator, Settings};
 //! use fieldproof_fleet::{BuiltIn, Params, simulated_prices};
-//! use fieldproof_map::{Map, synthetic};
+//! use fieldproof_map::Map;
+//! use fieldproof_synthetic as synthetic;
 //! use fieldproof_route::Grip;
 //!
 //! let params = Params::default();

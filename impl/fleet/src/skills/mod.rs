@@ -7,7 +7,8 @@
 //! ```
 //! use fieldproof_fleet::skills::{Code, Server, Settings, Skill, SkillDrive};
 //! use fieldproof_fleet::{Job, Params, Wish};
-//! use fieldproof_map::{Map, synthetic};
+//! use fieldproof_map::Map;
+//! use fieldproof_synthetic as synthetic;
 //! use fieldproof_route::Prices;
 //!
 //! let params = Params::default();

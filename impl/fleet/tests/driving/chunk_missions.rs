@@ -7,10 +7,12 @@ use fieldproof_fleet::chunk::{Counts, Rule};
 use fieldproof_fleet::{
     BuiltIn, Chunk, Drive, Ending, Fleet, Job, Params, Score, Slot, Wish, simulated_prices,
 };
+use fieldproof_import as import;
 use fieldproof_map::survey::Roads;
-use fieldproof_map::{Map, Survey, Turning, import, synthetic};
+use fieldproof_map::{Map, Survey, Turning};
 use fieldproof_route::Grip;
 use fieldproof_sim::{Conditions, Object};
+use fieldproof_synthetic as synthetic;
 
 use crate::common::{FARM, course, job, meadow, mission};
 

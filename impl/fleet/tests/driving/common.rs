@@ -8,10 +8,11 @@ use fieldproof_map::land::Land;
 use fieldproof_map::line::{join, stations};
 use fieldproof_map::obstacles::Obstacles;
 use fieldproof_map::survey::{Obstacle, ObstacleKind, Surface};
-use fieldproof_map::{Map, Pose, Turning, synthetic};
+use fieldproof_map::{Map, Pose, Turning};
 use fieldproof_route::tour::{Planner, Search};
 use fieldproof_route::{Goal, Grip, Leg, Mission, Path, Prices, Start};
 use fieldproof_sim::Report;
+use fieldproof_synthetic as synthetic;
 
 /// A small farm with all that the large one has.
 pub static FARM: LazyLock<Map> =

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use fieldproof_fleet::Job;
 use fieldproof_fleet::skills::{Code, Skill};
+use fieldproof_import as import;
 use fieldproof_map::survey::Roads;
-use fieldproof_map::{Map, Survey, Turning, import, synthetic};
+use fieldproof_map::{Map, Survey, Turning};
 use fieldproof_route::Prices;
 use fieldproof_sim::Conditions;
+use fieldproof_synthetic as synthetic;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;

@@ -11,10 +11,11 @@ use fieldproof_fleet::evaluation::{
     Condition, ENTRANTS, Error, Evaluation, Evaluator, Group, Part, Protocol, Settings, Summary,
 };
 use fieldproof_fleet::{BuiltIn, Drive, Ending, Job, Params, Policy, Stages};
-use fieldproof_map::synthetic::{self, Split};
+use fieldproof_map::splits::Split;
 use fieldproof_map::{Map, Turning};
 use fieldproof_route::{Grip, Prices};
 use fieldproof_sim::Conditions;
+use fieldproof_synthetic as synthetic;
 
 use crate::common::{drive, mission};
 

@@ -1,10 +1,12 @@
 //! The reference driver completes each field of whole farms.
 
 use fieldproof_fleet::{BuiltIn, Fleet, Job, Params, simulated_prices};
+use fieldproof_import as import;
 use fieldproof_map::survey::Roads;
-use fieldproof_map::{Map, Survey, Turning, import, synthetic};
+use fieldproof_map::{Map, Survey, Turning};
 use fieldproof_route::Grip;
 use fieldproof_sim::Conditions;
+use fieldproof_synthetic as synthetic;
 
 use crate::common::mission;
 

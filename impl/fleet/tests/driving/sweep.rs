@@ -5,10 +5,11 @@ use fieldproof_checked::shield::OBSTACLE;
 use fieldproof_fleet::{BuiltIn, Ending, Fleet, Job, Params, Slot, simulated_prices};
 use fieldproof_map::ground::Class;
 use fieldproof_map::survey::Surface;
-use fieldproof_map::{Map, Turning, synthetic};
+use fieldproof_map::{Map, Turning};
 use fieldproof_route::{Grip, Prices};
 use fieldproof_sim::params::ScanSource;
 use fieldproof_sim::{Conditions, Object};
+use fieldproof_synthetic as synthetic;
 
 use crate::common::{FARM, course, drive, job, meadow, mission, paint, rectangle};
 

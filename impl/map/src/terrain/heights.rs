@@ -1,26 +1,31 @@
-//! A table of heights in metres, in which NaN stands for an unknown one.
+//! The table that holds measured heights.
 
-use glam::DVec2;
+use crate::Point;
 
+/// A table of heights in metres, in which NaN stands for an unknown one.
 #[derive(Clone, PartialEq)]
 pub struct Heights {
+    /// The length of a row.
     pub columns: usize,
     /// Row after row.
     pub values: Vec<f32>,
 }
 
 impl Heights {
+    /// The count of rows.
     pub fn rows(&self) -> usize {
         self.values.len() / self.columns
     }
 
     /// Past an edge, the nearest height repeats.
+    #[inline]
     pub fn at(&self, column: isize, row: isize) -> f64 {
         let within = |index: isize, count: usize| index.clamp(0, count as isize - 1) as usize;
         self.values[within(row, self.rows()) * self.columns + within(column, self.columns)].into()
     }
 
     /// The three rows of three heights round one.
+    #[inline]
     pub fn around(&self, column: isize, row: isize) -> [[f64; 3]; 3] {
         [-1, 0, 1].map(|up| [-1, 0, 1].map(|across| self.at(column + across, row + up)))
     }
@@ -32,9 +37,10 @@ impl Heights {
     }
 
     /// Between four heights, and in a straight line on from the outermost ones.
-    pub fn bilinear(&self, at: DVec2) -> f64 {
-        let last = DVec2::new(self.columns as f64, self.rows() as f64) - 2.0;
-        let corner = at.floor().min(last).max(DVec2::ZERO);
+    #[inline]
+    pub fn bilinear(&self, at: Point) -> f64 {
+        let last = Point::new(self.columns as f64, self.rows() as f64) - 2.0;
+        let corner = at.floor().min(last).max(Point::ZERO);
         let (share, column, row) = (at - corner, corner.x as isize, corner.y as isize);
         let along =
             |row| self.at(column, row) * (1.0 - share.x) + self.at(column + 1, row) * share.x;

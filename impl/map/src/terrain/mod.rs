@@ -1,24 +1,17 @@
-//! The lie of the land. `docs/reference/coordinates.md` has the rules for heights from a file.
+//! The heights and slopes of the ground.
 
-mod geokeys;
-mod geotiff;
 mod grid;
 mod heights;
-mod placement;
-mod raster;
-mod resample;
-mod smooth;
 mod steep;
 mod voids;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use geo::Polygon;
 
 pub use self::grid::Grid;
-use crate::import::Error;
-use crate::{Point, Survey};
+pub use self::heights::Heights;
+use crate::Point;
 
 /// One swell of the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,13 +37,6 @@ impl Default for Terrain {
     fn default() -> Self {
         Self::Swells(Vec::new())
     }
-}
-
-/// Reads the heights of a farm from a GeoTIFF.
-pub fn read(path: impl AsRef<Path>, survey: &Survey) -> Result<Terrain, Error> {
-    let path = path.as_ref();
-    let grid = resample::read(path, survey);
-    Ok(Terrain::Grid(grid.map_err(|cause| Error::new(&path.to_string_lossy(), cause))?.into()))
 }
 
 impl Terrain {

@@ -4,8 +4,7 @@ use geo::{MapCoordsInPlace, MultiPolygon, Polygon, Rect, Simplify};
 
 use super::Grid;
 use crate::Point;
-use crate::geometry::coord;
-use crate::import::overlay;
+use crate::geometry::{coord, overlay};
 
 /// The least width of the band round the grid.
 const BAND_M: f64 = 20.0;

@@ -2,24 +2,6 @@
 
 use super::heights::Heights;
 
-/// Fills each gap of up to some cells in a row or a column with a straight line.
-pub fn bridge(heights: &mut Heights, widest: usize) {
-    heights.edit_lines(|line| {
-        let mut last_known = None;
-        for end in 0..line.len() {
-            if line[end].is_nan() {
-                continue;
-            }
-            if let Some(start) = last_known.replace(end).filter(|start| end - start <= widest + 1) {
-                let step = (line[end] - line[start]) / (end - start) as f32;
-                for index in start + 1..end {
-                    line[index] = line[start] + step * (index - start) as f32;
-                }
-            }
-        }
-    });
-}
-
 /// Gives all unknown ground a height, without a cliff that would count as the steepest slope.
 ///
 /// It lies midway between the lowest and the highest ground that could be there, if no step east

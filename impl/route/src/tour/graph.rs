@@ -15,10 +15,12 @@ const FORBIDDEN: i64 = 2 * CEILING;
 const NEAR: usize = 8;
 
 /// The costs of a closed tour through two sets or more. None is empty, and each node is in one.
-pub(crate) struct Problem<'a, F> {
+pub struct Problem<'a, F> {
+    /// The nodes of each set.
     pub sets: &'a [Vec<usize>],
+    /// The cost from one node to another.
     pub transit: F,
-    /// By node.
+    /// The cost of visiting each node.
     pub visit: &'a [f64],
 }
 

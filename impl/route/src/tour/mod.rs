@@ -8,10 +8,10 @@ mod beam;
 mod bound;
 mod descent;
 mod evolve;
-pub(crate) mod graph;
+mod graph;
 mod outlook;
 mod rebuild;
-pub(crate) mod search;
+mod search;
 #[cfg(test)]
 mod tests;
 
@@ -20,8 +20,10 @@ use std::time::Duration;
 use fieldproof_checked::planner::{self, Costs, INFEASIBLE, Stop};
 use fieldproof_checked::{Refusal, WellFormed};
 
-use graph::Problem;
 use serde::Serialize;
+
+pub use self::graph::Problem;
+pub use self::search::closed_tour;
 
 /// A way to choose the tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -146,7 +148,7 @@ fn searched(costs: &WellFormed<Costs>, search: &Search) -> Result<Tour, Error> {
         None => *costs.from_home.get(to).unwrap_or(&INFEASIBLE),
     };
     let visit = &[&costs.visit[..], &[0.0]].concat();
-    let (mut nodes, bound) = search::solve(&Problem { sets: &sets, transit, visit }, search)?;
+    let (mut nodes, bound) = closed_tour(&Problem { sets: &sets, transit, visit }, search)?;
     let start = nodes.iter().position(|&node| node == home).unwrap_or(0);
     nodes.rotate_left(start);
     let tour = judge(costs, &stops(costs, &nodes[1..]))?;
@@ -154,7 +156,8 @@ fn searched(costs: &WellFormed<Costs>, search: &Search) -> Result<Tour, Error> {
     Ok(Tour { lower_bound, exact: lower_bound == tour.cost, ..tour })
 }
 
-pub(crate) fn stops(costs: &Costs, options: &[usize]) -> Vec<Stop> {
+/// Some options of a table, in the form that [`judge`] takes.
+pub fn stops(costs: &Costs, options: &[usize]) -> Vec<Stop> {
     let stop = |&option: &usize| {
         let field = costs.option_fields[option];
         let earlier = costs.option_fields[..option].iter().filter(|&&owner| owner == field);

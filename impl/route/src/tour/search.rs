@@ -33,8 +33,12 @@ const RUGGED: i64 = 2;
 const RUGGED_WORK: f64 = 1.7e9;
 const RUGGED_EFFORT: f64 = 0.3;
 
-/// The best tour found, and a lower bound on each tour's cost.
-pub(crate) fn solve(
+/// Searches for a closed tour. Gives the nodes of the best one, and a lower bound on each tour's cost.
+///
+/// # Panics
+///
+/// If the sets are not as [`Problem`] asks.
+pub fn closed_tour(
     problem: &Problem<impl Fn(usize, usize) -> f64 + Sync>,
     search: &Search,
 ) -> Result<(Vec<usize>, f64), Error> {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use fieldproof_map::synthetic::{self, Split};
+use fieldproof_map::splits::Split;
 use fieldproof_map::{Map, Survey, Turning};
 use fieldproof_route::Start;
+use fieldproof_synthetic as synthetic;
 use rayon::prelude::*;
 
 use crate::draw::mapped;

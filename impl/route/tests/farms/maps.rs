@@ -2,12 +2,12 @@
 
 use fieldproof_map::ground::Class;
 use fieldproof_map::line::length_m;
-use fieldproof_map::picture::Picture;
 use fieldproof_map::scouting::most_checkpoints_at_once;
 use fieldproof_map::survey::ObstacleKind::{Structure, Trees, Water};
 use fieldproof_map::survey::{Area, Cover};
 use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Error, Map, Point, Survey, Turning};
+use fieldproof_picture::Picture;
 use fieldproof_route::Start;
 use geo::BooleanOps;
 

@@ -6,8 +6,9 @@ use fieldproof_map::ground::Class;
 use fieldproof_map::line::length_m;
 use fieldproof_map::survey::ObstacleKind::Structure;
 use fieldproof_map::transit::EdgeKind;
-use fieldproof_map::{Map, Point, Pose, Survey, synthetic};
+use fieldproof_map::{Map, Point, Pose, Survey};
 use fieldproof_route::{Error, Mission, Prices, Start};
+use fieldproof_synthetic as synthetic;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Dice;
 

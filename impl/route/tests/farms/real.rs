@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use fieldproof_map::export::Features;
+use fieldproof_import as import;
+use fieldproof_import::export::Features;
 use fieldproof_map::survey::Roads;
-use fieldproof_map::{Map, Survey, import};
+use fieldproof_map::{Map, Survey};
 
 use crate::draw::{mapped, turned};
 use crate::generated::check;

@@ -2,7 +2,7 @@ use fieldproof_checked::automaton::State;
 use fieldproof_fleet::episodes::{Env, Episodes, Error, Group, Missions, Settings};
 use fieldproof_fleet::{ActionKind, Ending, Params};
 use fieldproof_map::geometry::{angle, coord, wrap};
-use fieldproof_map::synthetic::Split;
+use fieldproof_map::splits::Split;
 use fieldproof_map::{Point, Pose};
 use fieldproof_route::Prices;
 use geo::{Distance, Euclidean};

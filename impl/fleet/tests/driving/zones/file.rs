@@ -1,9 +1,10 @@
 //! A farm's file, drawn in metres, that also knows what it forbids without asking the map.
 
+use fieldproof_import as import;
 use fieldproof_map::frame::Frame;
 use fieldproof_map::geometry::coord;
 use fieldproof_map::survey::Roads;
-use fieldproof_map::{Map, Point, Survey, import};
+use fieldproof_map::{Map, Point, Survey};
 use fieldproof_sim::params::Body;
 use geo::{BooleanOps, Buffer, Contains, Intersects, LineString, MultiPolygon, Polygon};
 use serde_json::{Value, json};

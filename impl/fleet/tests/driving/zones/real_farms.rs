@@ -1,7 +1,8 @@
 //! Small and large vehicles on real farms.
 
+use fieldproof_import as import;
+use fieldproof_map::Survey;
 use fieldproof_map::survey::Roads;
-use fieldproof_map::{Survey, import};
 
 use super::*;
 

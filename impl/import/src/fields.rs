@@ -1,0 +1,206 @@
+//! Named fields that do not overlap, and the reason for each that is left out.
+
+use std::collections::BTreeMap;
+
+use fieldproof_geometry::{overlay, point};
+use fieldproof_map::survey::{Field, Skipped};
+use geo::{Area, CoordsIter, MultiPolygon, Polygon};
+use rstar::primitives::GeomWithData;
+use rstar::{RTree, RTreeObject};
+
+use super::feature::{Feature, Part};
+use super::limits;
+use super::mend::{self, Spikes};
+use super::names::Names;
+use super::notes::Notes;
+use super::place::{Bounds, bounds};
+use super::role::{Item, Role};
+
+/// A piece is a sliver if twice its area over its perimeter, the width of a strip, is below this.
+const SLIVER_WIDTH_M: f64 = 1.0;
+/// A field that keeps less than this share of its area is a copy of others, or their outline.
+const LEAST_SHARE: f64 = 0.1;
+/// Smaller overlaps come from rounding, and are cut without a note.
+const NOTED_OVERLAP_M2: f64 = 0.5;
+
+/// A field of a second format counts as this much larger, so that its original keeps the ground.
+const COPY_HANDICAP: f64 = 1.05;
+
+/// A feature on its way to being fields.
+#[derive(Default)]
+struct Draft {
+    name: String,
+    pieces: Vec<Polygon>,
+    /// Why it lost a piece.
+    loss: Option<String>,
+    may_be_copy: bool,
+    is_repeat: bool,
+}
+
+/// One outline, not yet cut against the others.
+struct Piece {
+    feature: usize,
+    shape: Polygon,
+    is_trace: bool,
+}
+
+/// Makes fields of items in map metres, and skips the `empty` features.
+pub fn build(
+    features: &[Feature],
+    items: &[Item],
+    empty: &[usize],
+    notes: &mut Notes,
+) -> Result<(Vec<Field>, Vec<Skipped>), String> {
+    let indices = items.iter().map(|item| &item.feature).chain(empty);
+    let mut drafts: BTreeMap<_, _> = indices.map(|index| (*index, Draft::default())).collect();
+    let mut names = Names::default();
+    // Copies must not change what the originals are called.
+    for (may_be_copy, notes) in [(false, &mut *notes), (true, &mut Notes::default())] {
+        let batch = drafts.iter_mut().map(|(index, draft)| (&features[*index], draft));
+        let (sources, batch): (Vec<_>, Vec<_>) =
+            batch.filter(|(feature, _)| feature.is_of_second_format == may_be_copy).unzip();
+        for (draft, name) in batch.into_iter().zip(names.of(&sources, notes)) {
+            (draft.name, draft.may_be_copy) = (name, may_be_copy);
+        }
+    }
+    let mut pieces = Vec::new();
+    for item in items {
+        let draft = drafts.entry(item.feature).or_default();
+        match mended(&item.part, &draft.name, notes) {
+            Ok(shapes) => pieces.extend(shapes.into_iter().map(|shape| Piece {
+                feature: item.feature,
+                shape,
+                is_trace: item.role == Role::Trace,
+            })),
+            Err(reason) => draft.loss = Some(reason),
+        }
+        limits::check_count("fields", pieces.len(), limits::FIELDS)?;
+    }
+    separate(pieces, &mut drafts, notes)?;
+    Ok(finish(drafts.into_values(), &mut names, notes))
+}
+
+fn mended(part: &Part, name: &str, notes: &mut Notes) -> Result<Vec<Polygon>, String> {
+    let distances_m = || part.coords().map(|at| point(*at).length());
+    if !distances_m().all(|distance_m| distance_m <= limits::EXTENT_M) {
+        let is_apart = distances_m().all(|distance_m| distance_m > limits::EXTENT_M);
+        let extent_km = limits::EXTENT_M / 1e3;
+        return Err(if is_apart {
+            format!("it lies more than {extent_km} km from the middle of the farm")
+        } else {
+            format!(
+                "it reaches more than {extent_km} km: a vertex is astray, or metres were read as degrees"
+            )
+        });
+    }
+    if matches!(part, Part::Point(_)) {
+        return Err("it is a point, not an outline".into());
+    }
+    mend::check_crossings(part)?;
+    let mut ground = mend::enclosed(part);
+    let tails = (ground.0.len() > 1).then(|| mend::tails(part)).filter(|tails| !tails.0.is_empty());
+    if let Some(tails) = tails {
+        notes.count("Fields that lost a small loop where the outline crosses itself", name);
+        ground = overlay::without(&ground, &tails);
+    }
+    let mut shapes = mend::despiked(ground, Spikes::All).0;
+    if shapes.is_empty() {
+        return Err("its outline encloses no area".into());
+    }
+    let count = shapes.len();
+    shapes.retain(|shape| !is_sliver(shape));
+    if shapes.is_empty() {
+        return Err(format!("it is a sliver, less than about {SLIVER_WIDTH_M} m wide"));
+    }
+    if shapes.len() < count {
+        notes.count("Fields that lost slivers which lay apart from them", name);
+    }
+    Ok(shapes)
+}
+
+fn is_sliver(shape: &Polygon) -> bool {
+    2.0 * shape.unsigned_area() < SLIVER_WIDTH_M * mend::perimeter_m(shape)
+}
+
+/// Gives shared ground to the smaller field, so that one drawn inside another stays.
+fn separate(
+    mut pieces: Vec<Piece>,
+    drafts: &mut BTreeMap<usize, Draft>,
+    notes: &mut Notes,
+) -> Result<(), String> {
+    pieces.sort_by_cached_key(|piece| {
+        let handicap = if drafts[&piece.feature].may_be_copy { COPY_HANDICAP } else { 1.0 };
+        (piece.is_trace, (handicap * piece.shape.unsigned_area()).round() as u64)
+    });
+    let mut placed: RTree<GeomWithData<Bounds, (usize, Polygon)>> = RTree::new();
+    let mut work = 0;
+    for Piece { feature, shape, is_trace } in pieces {
+        let around = bounds(&shape).envelope();
+        let mut near: Vec<_> = placed.locate_in_envelope_intersecting(&around).collect();
+        near.sort_by_key(|other| other.data.0);
+        let others: MultiPolygon = near.iter().map(|other| other.data.1.clone()).collect();
+        work += others.coords_count();
+        if work > limits::OVERLAP_VERTICES {
+            return Err("too many fields lie on top of each other".into());
+        }
+        let rest = overlay::without(&shape, &others);
+        let (whole_m2, rest_m2) = (shape.unsigned_area(), rest.unsigned_area());
+        let mut rest = mend::despiked(rest, Spikes::Outward).0;
+        rest.retain(|shape| !is_sliver(shape));
+        // A closed line round other fields is more likely a road than a field.
+        let least_share = if is_trace { 1.0 - LEAST_SHARE } else { LEAST_SHARE };
+        if rest.is_empty() || rest_m2 < least_share * whole_m2 {
+            let shared_m2 = |other: &Polygon| {
+                overlay::within(&shape, &other.clone().into()).unsigned_area() as u64
+            };
+            let most = near.iter().max_by_key(|other| shared_m2(&other.data.1));
+            let other = most.map_or("another", |other| &drafts[&other.data.0].name);
+            let reason = format!("it repeats ground that other fields cover, such as {other}");
+            let draft = drafts.entry(feature).or_default();
+            (draft.loss, draft.is_repeat) = (Some(reason), true);
+            continue;
+        }
+        let draft = drafts.entry(feature).or_default();
+        if whole_m2 - rest_m2 > NOTED_OVERLAP_M2 {
+            notes.count("Fields that gave up an overlap to a smaller field", &draft.name);
+        }
+        for shape in rest {
+            placed.insert(GeomWithData::new(bounds(&shape), (feature, shape.clone())));
+            draft.pieces.push(shape);
+        }
+    }
+    Ok(())
+}
+
+fn finish(
+    drafts: impl Iterator<Item = Draft>,
+    names: &mut Names,
+    notes: &mut Notes,
+) -> (Vec<Field>, Vec<Skipped>) {
+    let (mut fields, mut skipped) = (Vec::new(), Vec::new());
+    for Draft { name, mut pieces, loss, may_be_copy, is_repeat } in drafts {
+        if pieces.is_empty() && may_be_copy && is_repeat {
+            notes.count("Ignored copies of fields in files of a second format", "");
+            continue;
+        }
+        if pieces.is_empty() {
+            let reason = loss.unwrap_or_else(|| "it has no geometry".into());
+            skipped.push(Skipped { field: name, reason });
+            continue;
+        }
+        let is_split = pieces.len() > 1;
+        if is_split {
+            notes
+                .count("Fields in several parts, each now a field with `.1`, `.2`... added", &name);
+        }
+        pieces.sort_by_cached_key(|piece| std::cmp::Reverse(piece.unsigned_area().round() as u64));
+        let count = pieces.len();
+        let mut part_name = |number: usize| names.distinct(format!("{name}.{number}"));
+        for (index, boundary) in pieces.into_iter().enumerate() {
+            let name = if is_split { part_name(index + 1) } else { name.clone() };
+            fields.push(Field { name, boundary });
+        }
+        skipped.extend(loss.map(|reason| Skipped { field: part_name(count + 1), reason }));
+    }
+    (fields, skipped)
+}

@@ -1,0 +1,77 @@
+//! Which files of a folder or a zip are read.
+
+use std::collections::BTreeMap;
+
+use super::kinds::{Kind, extension, file_name, stem};
+use super::{Files, Member};
+use crate::Error;
+use crate::formats::Format;
+use crate::notes::Notes;
+
+/// A file that is read.
+pub struct Chosen<'a> {
+    pub file: &'a Member,
+    /// Whether files of a preferred format are read too, of which it may hold copies.
+    pub is_of_second_format: bool,
+}
+
+impl Files {
+    /// The maps by their formats, without those that have the stem of one in a preferred format.
+    pub fn maps(&self, name: &str, notes: &mut Notes) -> Result<Vec<Chosen<'_>>, Error> {
+        if let Some(file) = self.given() {
+            return Ok(vec![Chosen { file, is_of_second_format: false }]);
+        }
+        let is_map = |file: &&Member| {
+            Kind::of(&file.name) != Kind::Sidecar && file.format != Some(Format::IsoXmlPart)
+        };
+        let mut maps = Vec::from_iter(self.members.values().filter(is_map));
+        maps.sort_by_cached_key(|file| rank(file));
+        let Some(first) = maps.first().map(|file| rank(file)) else {
+            return Err(self.no_map(name));
+        };
+        let (mut chosen, mut stems) = (Vec::new(), BTreeMap::new());
+        for file in maps {
+            let format = (file.format, extension(&file.name));
+            let is_preferred = *stems.entry(known_stem(file)).or_insert(format.clone()) == format;
+            // A GeoPackage may hold more layers than the one that it is named after.
+            if is_preferred || file.format == Some(Format::GeoPackage) {
+                chosen.push(Chosen { file, is_of_second_format: rank(file) != first });
+            } else {
+                notes.count("Ignored files of a second format", file_name(&file.name));
+            }
+        }
+        for file in self.unread.values().filter(|file| !file.is_raster) {
+            if !stems.contains_key(&stem(&file.name).to_lowercase()) {
+                let what = "Ignored files in formats that are not read; convert those that hold fields or obstacles";
+                notes.count(what, file_name(&file.name));
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn no_map(&self, name: &str) -> Error {
+        match self.unread.values().min_by_key(|file| file.is_raster) {
+            Some(file) => Error::new(&file.name, &file.refusal),
+            None => Error::new(
+                name,
+                "no .shp, .kml, .geojson, .gpkg, .fgb, .parquet, TASKDATA.XML or CSV with WKT is there; convert another format with `ogr2ogr farm.gpkg FILE`",
+            ),
+        }
+    }
+}
+
+/// Lower is preferred.
+fn rank(file: &Member) -> (usize, bool, Option<Format>, String) {
+    (file.inner_archives, file.format.is_none(), file.format, extension(&file.name))
+}
+
+/// In lower case. Each `.kmz` holds a `doc.kml`, and is known by its own stem.
+fn known_stem(file: &Member) -> String {
+    let is_of_kmz = file.name.to_lowercase().ends_with(".kmz/doc.kml");
+    file.holders
+        .first()
+        .filter(|_| is_of_kmz)
+        .cloned()
+        .unwrap_or_else(|| file.stem())
+        .to_lowercase()
+}

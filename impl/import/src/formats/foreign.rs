@@ -1,0 +1,161 @@
+//! Formats that are not read, and how to convert each.
+
+use super::{head, xml};
+use crate::feature::excerpt;
+use crate::files::extension;
+
+const READ: &str = "GeoJSON, KML, a Shapefile, a GeoPackage, GeoParquet, FlatGeobuf, ISOXML, CSV with WKT or a zip of these";
+const CONVERT: &str = "convert it with `ogr2ogr farm.gpkg FILE`";
+const PLACE: &str = "convert it with `ogr2ogr -a_srs EPSG:CODE farm.gpkg FILE`, where CODE is that of the drawing's system";
+const SHEET: &str = "save it as CSV with a column of WKT, or run `ogr2ogr farm.csv FILE`";
+const OSM: &str =
+    "export it as GeoJSON, or run `ogr2ogr farm.gpkg FILE points lines multipolygons`";
+const POINTS: &str = "add a column of WKT, or convert points with `ogr2ogr farm.gpkg FILE -oo X_POSSIBLE_NAMES=lon -oo Y_POSSIBLE_NAMES=lat`";
+const TRACE: &str = "draw the fields over it in a GIS, or trace its classes with `gdal_polygonize.py FILE farm.gpkg`";
+
+struct Foreign {
+    what: &'static str,
+    /// `FILE` stands for the name.
+    advice: &'static str,
+    extensions: &'static str,
+    /// What a file starts with.
+    marks: &'static [&'static [u8]],
+    /// The first elements of XML.
+    roots: &'static str,
+}
+
+const fn foreign(
+    what: &'static str,
+    advice: &'static str,
+    extensions: &'static str,
+    marks: &'static [&'static [u8]],
+    roots: &'static str,
+) -> Foreign {
+    Foreign { what, advice, extensions, marks, roots }
+}
+
+const TOPOJSON: Foreign = foreign("TopoJSON", CONVERT, "topojson", &[], "");
+const ESRI_JSON: Foreign = foreign("Esri JSON", CONVERT, "esrijson", &[], "");
+const SPREADSHEET: Foreign = foreign("a spreadsheet", SHEET, "xlsx xls ods", &[], "");
+const DXF: Foreign = foreign("a DXF drawing", PLACE, "dxf", &[b"AutoCAD Binary DXF"], "");
+const RASTER: Foreign = foreign(
+    "a raster",
+    TRACE,
+    "tif tiff jp2 png jpg jpeg",
+    &[b"II*\0", b"MM\0*", b"II+\0", b"\x89PNG", b"\xff\xd8\xff"],
+    "",
+);
+
+const ALL: [Foreign; 18] = [
+    TOPOJSON,
+    ESRI_JSON,
+    SPREADSHEET,
+    DXF,
+    RASTER,
+    foreign("a table without WKT", POINTS, "csv tsv", &[], ""),
+    foreign(
+        "a DWG drawing",
+        "save it as DXF, and run `ogr2ogr -a_srs EPSG:CODE farm.gpkg` on that",
+        "dwg",
+        &[b"AC10"],
+        "",
+    ),
+    foreign("GML", CONVERT, "gml", &[], "featurecollection"),
+    foreign(
+        "GPX",
+        "convert it with `ogr2ogr farm.gpkg FILE waypoints routes tracks`",
+        "gpx",
+        &[],
+        "gpx",
+    ),
+    foreign("a File Geodatabase", CONVERT, "gdb gdbtable", &[], ""),
+    foreign("a MapInfo table", CONVERT, "tab mif", &[b"!table", b"Version 300"], ""),
+    foreign("an SQLite database", CONVERT, "sqlite", &[], ""),
+    foreign(
+        "raw data of OpenStreetMap",
+        OSM,
+        "osm pbf",
+        &[b"\0\0\0\x0d\n\tOSMHeader", b"\0\0\0\x0e\n\tOSMHeader"],
+        "osm",
+    ),
+    foreign("a 7z archive", "unpack it with `7z x FILE`", "7z", &[b"7z\xbc\xaf"], ""),
+    foreign("a RAR archive", "unpack it with `unrar x FILE`", "rar", &[b"Rar!"], ""),
+    foreign("a tar archive", "unpack it with `tar xf FILE`", "tar tgz", &[], ""),
+    foreign("packed with gzip", "unpack it with `gunzip FILE`", "gz", &[b"\x1f\x8b"], ""),
+    foreign(
+        "packed with bzip2 or xz",
+        "unpack it with `7z x FILE`",
+        "bz2 xz",
+        &[b"BZh", b"\xfd7zXZ"],
+        "",
+    ),
+];
+
+fn lists(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|listed| listed == word)
+}
+
+fn other_json(head: &str) -> Option<&'static Foreign> {
+    let has = |word| head.contains(word);
+    match () {
+        () if has("\"Feature\"") || has("\"FeatureCollection\"") => None,
+        () if has("\"Topology\"") => Some(&TOPOJSON),
+        () => (has("\"esriGeometry") || has("\"spatialReference\"")).then_some(&ESRI_JSON),
+    }
+}
+
+/// Whether the start of some JSON is that of a map in another format than GeoJSON.
+pub fn is_other_json(head: &str) -> bool {
+    other_json(head).is_some()
+}
+
+fn by_content(bytes: &[u8]) -> Option<&'static Foreign> {
+    let head = head(bytes);
+    let first_lines = || head.lines().map(str::trim).take(4);
+    match head.trim_start().chars().next()? {
+        '{' => other_json(&head),
+        '<' => xml::root(&head).and_then(|root| ALL.iter().find(|one| lists(one.roots, &root))),
+        '0' | '9' if first_lines().any(|line| line == "SECTION") => Some(&DXF),
+        _ => ALL.iter().find(|one| one.marks.iter().any(|mark| bytes.starts_with(mark))),
+    }
+}
+
+fn find(name: &str, bytes: &[u8]) -> Option<&'static Foreign> {
+    let extension = extension(name);
+    let by_extension = || ALL.iter().find(|one| lists(one.extensions, &extension));
+    let is_workbook = name.ends_with("/xl/workbook.xml");
+    by_content(bytes).or_else(by_extension).or(is_workbook.then_some(&SPREADSHEET))
+}
+
+/// A file in a folder or a zip that may hold a map, in a format that is not read.
+pub struct Unread {
+    pub name: String,
+    pub refusal: String,
+    /// A picture holds no obstacle that a user would miss.
+    pub is_raster: bool,
+}
+
+impl Unread {
+    pub fn of(name: &str, bytes: &[u8]) -> Option<Self> {
+        let is_raster = find(name, bytes)?.what == RASTER.what;
+        Some(Self { name: whole(name).to_owned(), refusal: refusal(name, bytes), is_raster })
+    }
+}
+
+/// The name of what a user knows as one file, of which this may be a part.
+fn whole(name: &str) -> &str {
+    let folder = name.rsplit_once(['/', '\\']).filter(|_| extension(name) == "gdbtable");
+    folder.map(|(folder, _)| folder).or(name.strip_suffix("/xl/workbook.xml")).unwrap_or(name)
+}
+
+/// Why a file is not read, and what to do about it.
+pub fn refusal(name: &str, bytes: &[u8]) -> String {
+    let file = excerpt(whole(name).rsplit(['/', '\\']).next().unwrap_or(name));
+    let file = if file.contains(' ') { format!("\"{file}\"") } else { file };
+    let advised = |what: &str, advice: &str| format!("{what}; {}", advice.replace("FILE", &file));
+    match find(name, bytes) {
+        Some(one) => advised(&format!("it is {}, which is not read", one.what), one.advice),
+        None if head(bytes).trim().is_empty() => "it is empty".into(),
+        None => advised(&format!("it is not {READ}"), &format!("if GDAL reads it, {CONVERT}")),
+    }
+}

@@ -1,0 +1,102 @@
+//! Which column of a Parquet file holds the geometry, and in which system.
+
+use parquet::basic::{LogicalType, Type};
+use parquet::file::metadata::FileMetaData;
+use serde_json::Value;
+
+use crate::crs::Crs;
+use crate::feature::excerpt;
+use crate::limits;
+
+/// The description of a system takes a few thousand.
+const LONGEST_METADATA: usize = 1 << 20;
+
+pub struct GeometryColumn {
+    pub name: String,
+    /// None where the file says that it is undefined.
+    pub system: Option<Crs>,
+}
+
+impl GeometryColumn {
+    /// By the metadata `geo`, else by Parquet's own types of geometry.
+    pub fn of(file: &FileMetaData) -> Result<Option<Self>, String> {
+        let Some(geo) = entry(file, "geo") else { return Self::by_type(file) };
+        let geo = json(geo)?;
+        let name = geo["primary_column"].as_str().unwrap_or("geometry");
+        let column = &geo["columns"][name];
+        let encoding = column["encoding"].as_str().unwrap_or("WKB");
+        if !encoding.eq_ignore_ascii_case("WKB") {
+            return Err(format!(
+                "its geometry has the encoding {}; save it as WKB, with `ogr2ogr -lco GEOMETRY_ENCODING=WKB`",
+                excerpt(encoding)
+            ));
+        }
+        let mut columns = file.schema_descr().columns().iter();
+        if !columns.any(|it| {
+            it.name() == name && it.physical_type() == Type::BYTE_ARRAY && super::is_flat(it)
+        }) {
+            return Err(format!("its column of geometry, {}, is missing", excerpt(name)));
+        }
+        let system = column.get("crs").map_or(Ok(Some(default_system())), system)?;
+        Ok(Some(Self { name: name.into(), system }))
+    }
+
+    fn by_type(file: &FileMetaData) -> Result<Option<Self>, String> {
+        for column in file.schema_descr().columns().iter().filter(|it| super::is_flat(it)) {
+            let crs = match column.logical_type_ref() {
+                Some(LogicalType::Geometry(kind)) => kind.crs.as_deref(),
+                Some(LogicalType::Geography(kind)) => kind.crs.as_deref(),
+                _ => continue,
+            };
+            let crs = crs.map(|crs| {
+                crs.strip_prefix("projjson:").and_then(|key| entry(file, key)).unwrap_or(crs)
+            });
+            let system = match crs {
+                None | Some("") => Some(default_system()),
+                Some("srid:0") => None,
+                Some(crs) if crs.starts_with('{') => system(&json(crs)?)?,
+                Some(crs) => system(&crs.replace("srid:", "EPSG:").into())?,
+            };
+            return Ok(Some(Self { name: column.name().into(), system }));
+        }
+        Ok(None)
+    }
+}
+
+fn entry<'a>(file: &'a FileMetaData, key: &str) -> Option<&'a str> {
+    file.key_value_metadata()?.iter().find(|entry| entry.key == key)?.value.as_deref()
+}
+
+fn json(text: &str) -> Result<Value, String> {
+    limits::check_count("bytes of metadata", text.len(), LONGEST_METADATA)?;
+    serde_json::from_str(text).map_err(|error| format!("its metadata is not valid JSON: {error}"))
+}
+
+fn default_system() -> Crs {
+    Crs::assumed("GeoParquet without a `crs`")
+}
+
+/// By PROJJSON, or by the WKT or the name that early writers give.
+fn system(crs: &Value) -> Result<Option<Crs>, String> {
+    let code = |pointer: &str| {
+        let id = crs.pointer(pointer)?;
+        let code = id["code"].as_str().map_or(id["code"].to_string(), String::from);
+        Some(format!("{}:{code}", id["authority"].as_str()?))
+    };
+    match crs {
+        Value::Null => Ok(None),
+        Value::String(wkt) if wkt.contains('[') => Crs::from_wkt(wkt).map(Some),
+        Value::String(name) => Crs::named(name).map(Some),
+        // In a compound system, the horizontal one comes first.
+        _ => {
+            match ["/components/0/id", "/id", "/ids/0", "/source_crs/id"].into_iter().find_map(code)
+            {
+                Some(name) => Crs::named(&name).map(Some),
+                None => Err(format!(
+                    "its system \"{}\" has no EPSG code; save the file in WGS84",
+                    excerpt(crs["name"].as_str().unwrap_or_default())
+                )),
+            }
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Task data by ISO 11783-10, versions 3 and 4: the partfields, and the hazards that they hold.
+//!
+//! Only what stands directly in a partfield (`PFD`) is read. Tasks and guidance have shapes too.
+
+use std::collections::BTreeSet;
+
+use geo::Coord;
+use quick_xml::events::{BytesStart, Event};
+
+use super::xml::{self, attribute};
+use crate::Error;
+use crate::crs::Crs;
+use crate::feature::{Feature, Layer, Part, Path, excerpt};
+use crate::files::{Files, Member};
+use crate::limits::Budget;
+use crate::notes::Notes;
+
+const BOUNDARY: &str = "1";
+const INTERIOR: &str = "2";
+
+/// The `fieldproof` and `kind` of a type of polygon, line or point, or its name if it is ignored.
+fn meaning(tag: &str, code: &str) -> Result<[&'static str; 2], &'static str> {
+    match (tag, code) {
+        ("pln", "3") => Ok(["obstacle", "water"]),
+        ("pln", "4" | "6") | ("lsg", "9") | ("pnt", "5") => Ok(["obstacle", "structure"]),
+        ("pln", "5") => Ok(["lane", ""]),
+        ("pln", "12") => Ok(["obstacle", "trees"]),
+        ("lsg", "7") => Ok(["obstacle", "barrier"]),
+        ("pln", "2") => Err("treatment zone"),
+        ("pln", "9") => Err("main field"),
+        ("pln", "10") => Err("headland"),
+        ("pln", "11") => Err("buffer zone"),
+        ("lsg", "3" | "4" | "5") | ("pnt", "6" | "7" | "8" | "9") => Err("guidance"),
+        ("lsg", "6") => Err("drainage"),
+        ("pln", "7") | ("lsg", "8") | ("pnt", "1") => Err("flag"),
+        _ => Err("other"),
+    }
+}
+
+pub fn read(
+    main: &Member,
+    files: &Files,
+    budget: &mut Budget,
+    notes: &mut Notes,
+) -> Result<Layer, Error> {
+    let (mut features, externals) = read_file(main, budget, notes)?;
+    for name in externals {
+        match files.in_folder_of(main, &format!("{name}.xml")) {
+            Some(file) => features.extend(read_file(file, budget, notes)?.0),
+            // The name of a file starts with the tag of the elements in it.
+            None if name.starts_with("PFD") => {
+                let cause = format!(
+                    "its fields are in {}.XML, which is missing; give the whole TASKDATA folder",
+                    excerpt(&name)
+                );
+                return Err(Error::new(&main.name, cause));
+            }
+            None => {}
+        }
+    }
+    Ok(Layer { features, credit: None })
+}
+
+/// The features of one file, and the names of the files that it refers to.
+fn read_file(
+    file: &Member,
+    budget: &mut Budget,
+    notes: &mut Notes,
+) -> Result<(Vec<Feature>, BTreeSet<String>), Error> {
+    let mut data = TaskData::default();
+    let take = |event: Event| match event {
+        Event::Start(start) => data.start(&start, budget, notes),
+        Event::End(_) => {
+            data.end();
+            Ok(())
+        }
+        _ => Ok(()),
+    };
+    xml::walk(&file.text(xml::declared_encoding(&file.bytes)), take)
+        .map_err(|(line, cause)| format!("line {line}: {cause}"))
+        .and_then(|()| Crs::assumed("ISOXML").to_wgs84(&mut data.features, notes))
+        .map_err(|cause| Error::new(&file.name, cause))?;
+    Ok((data.features, data.externals))
+}
+
+#[derive(Default)]
+struct TaskData {
+    /// The tags of the elements whose end is yet to come.
+    open: Vec<String>,
+    /// The index of the partfield that is open.
+    field: usize,
+    /// The index of the feature that gets the shape that is open, unless that is ignored.
+    owner: Option<usize>,
+    /// The paths of that shape, each with whether it is a hole.
+    paths: Vec<(Path, bool)>,
+    features: Vec<Feature>,
+    externals: BTreeSet<String>,
+}
+
+impl TaskData {
+    fn start(
+        &mut self,
+        start: &BytesStart,
+        budget: &mut Budget,
+        notes: &mut Notes,
+    ) -> Result<(), String> {
+        let (tag, code) = (xml::tag(start), attribute(start, "A"));
+        let is_in_field = self.open.get(1).is_some_and(|tag| tag == "pfd");
+        match (self.open.len(), tag.as_str()) {
+            (1, "xfr") => {
+                budget.take_properties(1)?;
+                self.externals.insert(code.to_uppercase());
+            }
+            (1, "pfd") => {
+                let names = ["C", "B", "A"].map(|key| ("name", attribute(start, key)));
+                self.field = self.add(&names, ["field", ""], budget)?;
+            }
+            (2, "pln") if is_in_field && code.trim() == BOUNDARY => self.owner = Some(self.field),
+            (2, "pln" | "lsg" | "pnt") if is_in_field => match meaning(&tag, code.trim()) {
+                Ok(role) => {
+                    let width_mm =
+                        attribute(start, "C").parse::<u32>().ok().filter(|_| tag == "lsg");
+                    let width_m = width_mm.map(|mm| (f64::from(mm) / 1e3).to_string());
+                    let more =
+                        [("name", attribute(start, "B")), ("width", width_m.unwrap_or_default())];
+                    self.owner = Some(self.add(&more, role, budget)?);
+                }
+                Err(what) => notes.count("Ignored shapes of ISOXML", what),
+            },
+            (2, "ggp") if is_in_field => notes.count("Ignored shapes of ISOXML", "guidance"),
+            _ => {}
+        }
+        if self.owner.is_some() && matches!(tag.as_str(), "lsg" | "pnt") {
+            budget.take_vertices(1)?;
+            if tag == "lsg" || self.paths.is_empty() {
+                self.paths.push((Vec::new(), code.trim() == INTERIOR));
+            }
+            if let Some((path, _)) = self.paths.last_mut().filter(|_| tag == "pnt") {
+                path.push(position(start)?);
+            }
+        }
+        self.open.push(tag);
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        properties: &[(&str, String)],
+        [role, kind]: [&str; 2],
+        budget: &mut Budget,
+    ) -> Result<usize, String> {
+        let mut feature = Feature::new(self.features.len() + 1);
+        feature.set("fieldproof", role);
+        feature.set("kind", kind);
+        properties.iter().for_each(|(key, value)| feature.set(key, value));
+        budget.take(&feature)?;
+        self.features.push(feature);
+        Ok(self.features.len() - 1)
+    }
+
+    fn end(&mut self) {
+        let tag = self.open.pop().unwrap_or_default();
+        let Some(owner) = self.owner.take_if(|_| self.open.len() == 2) else { return };
+        let outlines = self.paths.iter().filter(|(_, is_hole)| !is_hole).count();
+        let (parts, paths) = (&mut self.features[owner].parts, self.paths.drain(..).map(|it| it.0));
+        match (tag.as_str(), outlines, parts.last_mut()) {
+            ("pnt", ..) => parts.extend(paths.flatten().map(Part::Point)),
+            ("lsg", ..) => parts.extend(paths.map(Part::Line)),
+            // Some terminals give each hole a polygon of its own.
+            (_, 0, Some(Part::Polygon(rings) | Part::Rings(rings))) => rings.extend(paths),
+            (_, 0 | 1, _) => parts.push(Part::Polygon(paths.collect())),
+            // Version 3 has the outlines of all parts in one polygon.
+            _ => parts.push(Part::Rings(paths.collect())),
+        }
+    }
+}
+
+fn position(point: &BytesStart) -> Result<Coord, String> {
+    let [north, east, file] = ["C", "D", "J"].map(|key| attribute(point, key));
+    match (east.trim().parse(), north.trim().parse()) {
+        _ if !file.is_empty() => Err(format!(
+            "its points are in the binary file {}, which is not read; export the fields as version 3 or as a Shapefile",
+            excerpt(&file)
+        )),
+        (Ok(x), Ok(y)) => Ok(Coord { x, y }),
+        _ => Err(format!(
+            "C=\"{}\" and D=\"{}\" are not a latitude and a longitude",
+            excerpt(&north),
+            excerpt(&east)
+        )),
+    }
+}

@@ -1,0 +1,114 @@
+//! Geometry as well-known binary (WKB) and well-known text (WKT). Heights and measures are dropped.
+
+mod builder;
+
+use geozero::error::GeozeroError;
+use geozero::{GeozeroGeometry, wkb};
+
+use self::builder::Builder;
+use crate::feature::{Part, excerpt};
+use crate::limits::{self, Budget};
+
+const STRAIGHT: [&str; 7] = [
+    "Point",
+    "LineString",
+    "Polygon",
+    "MultiPoint",
+    "MultiLineString",
+    "MultiPolygon",
+    "GeometryCollection",
+];
+const UNREAD: [&str; 8] = [
+    "CircularString",
+    "CompoundCurve",
+    "CurvePolygon",
+    "MultiCurve",
+    "MultiSurface",
+    "PolyhedralSurface",
+    "TIN",
+    "Triangle",
+];
+
+/// The refusal of a curve or a mesh.
+pub fn unread_type(name: &str) -> String {
+    let option = if UNREAD[5..].contains(&name) { "MULTIPOLYGON" } else { "CONVERT_TO_LINEAR" };
+    format!("it is a {name}, which is not read; convert the file with `ogr2ogr -nlt {option}`")
+}
+
+/// WKB by ISO, or as PostGIS extends it.
+pub fn from_wkb(mut bytes: &[u8], budget: &mut Budget) -> Result<Vec<Part>, String> {
+    let is_extended = matches!(bytes, [0, flags, ..] | [1, _, _, _, flags, ..] if *flags != 0);
+    let process = if is_extended { wkb::process_ewkb_geom } else { wkb::process_wkb_geom };
+    let mut builder = Builder::new(budget);
+    let done = process(&mut bytes, &mut builder);
+    builder.finish(done)
+}
+
+/// WKB after the header that a GeoPackage gives it.
+pub fn from_geopackage(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Part>, String> {
+    const ENVELOPE_BYTES: [usize; 5] = [0, 32, 48, 48, 64];
+    let body = match bytes {
+        [b'G', b'P', _, flags, _, _, _, _, rest @ ..] => {
+            ENVELOPE_BYTES.get(usize::from(flags >> 1 & 7)).and_then(|size| rest.get(*size..))
+        }
+        _ => None,
+    };
+    from_wkb(body.ok_or("the header of its geometry is damaged")?, budget)
+}
+
+pub fn from_wkt(text: &str, budget: &mut Budget) -> Result<Vec<Part>, String> {
+    // The parser builds all before it hands over a vertex, and recurses into each collection.
+    budget.check_vertices(1 + text.matches(',').count())?;
+    let (mut plane, mut dimensions, mut depth) = (String::new(), None, 0_usize);
+    let invalid = |cause: &str| format!("\"{}\" is not valid WKT: {cause}", excerpt(text));
+    for piece in text.split_inclusive(['(', ')', ',']) {
+        let (words, end) = piece.split_at(piece.trim_end_matches(['(', ')', ',']).len());
+        depth = (depth + usize::from(end == "(")).saturating_sub(usize::from(end == ")"));
+        limits::check_count(
+            "levels of nesting",
+            depth.saturating_sub(3),
+            limits::GEOMETRY_NESTING,
+        )?;
+        let words: Vec<_> = words.split_whitespace().take(5).collect();
+        match (words.first().and_then(|word| type_name(word)), &words[..]) {
+            (Some(name), _) if UNREAD.contains(&name) => return Err(unread_type(name)),
+            (Some(name), [.., last]) if last.eq_ignore_ascii_case("empty") => {
+                plane.extend([name, " EMPTY"])
+            }
+            (Some(name), _) => plane += name,
+            // The parser takes a height only after a `Z`, which PostGIS leaves out.
+            (None, [x, y, more @ ..]) => {
+                if more.len() > 2 || *dimensions.get_or_insert(more.len()) != more.len() {
+                    return Err(invalid("its positions differ in length"));
+                }
+                plane.extend([x, " ", y]);
+            }
+            (None, _) => plane.extend(words),
+        }
+        plane += end;
+    }
+    let mut builder = Builder::new(budget);
+    match geozero::wkt::Wkt(plane).process_geom(&mut builder) {
+        Err(GeozeroError::Geometry(cause)) => Err(invalid(&cause)),
+        done => builder.finish(done),
+    }
+}
+
+/// The type that a word such as `POLYGON` or `PolygonZM` names.
+fn type_name(word: &str) -> Option<&'static str> {
+    let word = word.trim_end_matches(['z', 'Z', 'm', 'M']);
+    STRAIGHT.into_iter().chain(UNREAD).find(|name| name.eq_ignore_ascii_case(word))
+}
+
+/// Whether some text has a type of geometry, a bracket and two numbers in a row.
+pub fn holds_wkt(text: &str) -> bool {
+    let pieces = || text.split('(').filter(|piece| !piece.trim().is_empty());
+    pieces().zip(pieces().skip(1)).any(|(before, after)| {
+        let words = before.rsplit(|c: char| !c.is_ascii_alphabetic());
+        let mut words = words.filter(|word| !word.is_empty()).take(2);
+        let numbers =
+            after.split([' ', '\t', '\r', '\n', ',', ')']).filter(|word| !word.is_empty());
+        words.any(|word| type_name(word).is_some())
+            && numbers.take(2).filter(|word| word.parse::<f64>().is_ok()).count() == 2
+    })
+}

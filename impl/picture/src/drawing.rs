@@ -1,0 +1,41 @@
+//! Marks with no farm beneath them, on the same page.
+
+use fieldproof_geometry::Point;
+use maud::html;
+
+use super::{Canvas, Mark, draw, legend, page, text};
+
+const LEAST_VIEW_M: f64 = 10.0;
+
+/// Lines and shapes in map metres.
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    /// At the top.
+    pub title: String,
+    /// A line below the title.
+    pub caption: String,
+    /// The first is drawn lowest.
+    pub marks: Vec<Mark>,
+    /// Short texts, each centred on its place.
+    pub labels: Vec<(Point, String)>,
+}
+
+impl Drawing {
+    /// The drawing, as a whole SVG document.
+    pub fn svg(&self) -> String {
+        let points = self.marks.iter().flat_map(|mark| mark.lines.iter().flatten().copied());
+        let canvas = Canvas::around(points, LEAST_VIEW_M);
+        let layers = self.marks.iter().map(|mark| mark.layer(&canvas));
+        let layers: Vec<_> = layers.filter(|layer| !layer.data.is_empty()).collect();
+        let view = html! {
+            @for layer in &layers { (draw(layer.colour, layer.pen, &layer.data)) }
+            @for mark in &self.marks { (mark.arrowheads(&canvas)) }
+            @for (at, label) in &self.labels {
+                @let place = canvas.place(*at).round();
+                text x=(place.x) y=(place.y) dy="0.35em" text-anchor="middle" { (text(label, 40)) }
+            }
+        };
+        let legend = legend(&canvas, std::iter::empty(), &layers);
+        page([&self.title, &self.caption, &String::new()], &canvas, &view, &legend)
+    }
+}

@@ -1,0 +1,93 @@
+//! A synthetic farm, generated from a seed.
+//!
+//! `parcels` lists what the farm holds, and `layout` cuts a square tile into one convex cell for
+//! each parcel. `warp` bends that plan, `outline` makes fields of cells, and `scenery` adds the rest.
+//!
+//! ```
+//! use fieldproof_map::{Map, Turning};
+//!
+//! let survey = fieldproof_synthetic::farm_of(1, 8);
+//! let map = Map::build(survey, Turning::default())?;
+//! assert_eq!(map.fields.len(), 8);
+//! assert!(map.fields[0].scouting.coverage >= 0.95);
+//! # Ok::<(), fieldproof_map::Error>(())
+//! ```
+
+mod cell;
+mod cutting;
+mod layout;
+mod outline;
+mod parcels;
+mod scenery;
+#[cfg(test)]
+mod tests;
+mod warp;
+
+use std::f64::consts::TAU;
+
+use fieldproof_geometry::frame::Frame;
+use fieldproof_geometry::unit;
+use fieldproof_map::survey::Survey;
+use fieldproof_map::terrain::{Swell, Terrain};
+use geo::Rect;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Dice;
+
+use layout::Layout;
+use scenery::Scenery;
+use warp::Warp;
+
+/// The seed of the built-in farm.
+pub const DEFAULT_SEED: u64 = 1;
+
+/// How many fields the built-in farm has.
+pub const DEFAULT_FIELDS: usize = 59;
+
+/// A farm with the fields `F01` to `F59`, on a tile about 1.5 km wide.
+pub fn farm(seed: u64) -> Survey {
+    farm_of(seed, DEFAULT_FIELDS)
+}
+
+/// A farm with any number of fields. Its area, and the time to make it, grow with that number.
+pub fn farm_of(seed: u64, fields: usize) -> Survey {
+    let dice = &mut Dice::seed_from_u64(seed);
+    let layout = Layout::new(&parcels::draw(fields, dice), dice);
+    let half_m = layout.half_width_m;
+    let warp = Warp::new(half_m, dice);
+    let Scenery { lanes, areas, obstacles, home, .. } = Scenery::new(&layout, &warp, dice);
+    let fields = outline::fields(&layout, &warp, dice);
+    Survey {
+        lanes,
+        areas,
+        obstacles,
+        home,
+        edge: Some(Rect::new((-half_m, -half_m), (half_m, half_m))),
+        terrain: terrain(dice),
+        // It is nowhere on Earth, so there is no ground to be wrong about.
+        accepts_assumed: true,
+        ..Survey::new(format!("Synthetic farm, seed {seed}"), Frame::at(0.0, 0.0), fields)
+    }
+}
+
+/// Three swells whose slopes add up to 6 %.
+fn terrain(dice: &mut Dice) -> Terrain {
+    let swell = |(slope, wavelength_m): (f64, f64)| {
+        let wave_number = TAU / (wavelength_m * dice.random_range(0.8..1.25));
+        Swell {
+            amplitude_m: slope / wave_number,
+            wave_vector: unit(dice.random_range(0.0..TAU)) * wave_number,
+            phase: dice.random_range(0.0..TAU),
+        }
+    };
+    Terrain::Swells([(0.028, 1100.0), (0.02, 480.0), (0.012, 210.0)].map(swell).to_vec())
+}
+
+/// 1 or -1.
+fn any_sign(dice: &mut Dice) -> f64 {
+    if dice.random() { 1.0 } else { -1.0 }
+}
+
+/// The count that is to `fields` as `usual` is to the built-in farm.
+fn in_proportion(usual: usize, fields: usize) -> usize {
+    (usual * fields + DEFAULT_FIELDS / 2) / DEFAULT_FIELDS
+}
