@@ -24,7 +24,6 @@ mod costs;
 mod objects;
 mod onlookers;
 mod outputs;
-pub mod params;
 mod picture;
 mod prepare;
 pub mod report;
@@ -34,7 +33,9 @@ mod trace;
 mod window;
 
 pub use costs::{prices, prices_in};
-pub use objects::{Objects, ScenarioFile, scenario_text};
+pub use fieldproof_inputs::params;
+pub use fieldproof_inputs::scenario::{ScenarioFile, scenario_text};
+pub use objects::Objects;
 pub use outputs::{SAVED_PARAMS, SAVED_SCENARIO, TRACE};
 pub use picture::{Sketch, draw};
 pub use prepare::{Planned, Request};

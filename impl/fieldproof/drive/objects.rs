@@ -1,22 +1,11 @@
 //! The objects that the missions of a run meet: from a file, or generated.
 
-use std::path::Path;
-use std::sync::Arc;
-
-use anyhow::{Context, Result};
-use fieldproof_files::format::Versioned;
-use fieldproof_files::{limit_size, read_input};
-use fieldproof_fleet::traffic::{Generator, Scenario, Staged};
-use fieldproof_fleet::{Course, Job};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::{Deserializer, json};
-use serde_path_to_error::deserialize;
+use anyhow::Result;
+use fieldproof_fleet::Job;
+use fieldproof_fleet::traffic::{Generator, Scenario};
+use fieldproof_inputs::scenario::ScenarioFile;
 
 use super::Run;
-
-/// The largest file. The most objects, with each key on a line of its own, take 6 MiB.
-const MOST_MIB: usize = 16;
 
 /// Where the scenario of each mission comes from.
 #[derive(Clone, Debug)]
@@ -25,67 +14,6 @@ pub enum Objects {
     Given(ScenarioFile),
     /// Each mission's seed draws its own.
     Generated(Generator),
-}
-
-/// A scenario, and the name that its errors start with.
-#[derive(Clone, Debug)]
-pub struct ScenarioFile {
-    name: String,
-    /// What it holds.
-    pub scenario: Scenario,
-}
-
-impl ScenarioFile {
-    /// Reads and checks a file of JSON.
-    pub fn read(path: &Path) -> Result<Self> {
-        let (name, text) = read_input(path)?;
-        Self::parse(&name, &text)
-    }
-
-    /// The same for a text.
-    pub fn parse(name: &str, text: &str) -> Result<Self> {
-        limit_size(name, text, MOST_MIB)?;
-        Ok(Self { name: name.into(), scenario: parse(text).context(name.to_owned())? })
-    }
-
-    /// [`Scenario::lay`], with the file's name in an error.
-    pub fn lay(&self, course: &Arc<Course>) -> Result<Arc<Staged>> {
-        self.scenario.lay(course).with_context(|| self.name.clone())
-    }
-}
-
-fn parse(text: &str) -> Result<Scenario> {
-    /// The objects are counted before they are read, since each takes memory.
-    #[derive(Deserialize)]
-    #[serde(expecting = "a scenario with `objects`")]
-    struct Outline {
-        #[serde(default)]
-        objects: Vec<IgnoredAny>,
-    }
-    serde_json::from_str::<IgnoredAny>(text).context("it is not JSON")?;
-    serde_json::from_str(text).map_or(Ok(()), |it: Versioned| it.check(Scenario::FORMAT))?;
-    let Outline { objects } = deserialize(&mut Deserializer::from_str(text))?;
-    Scenario::check_count(objects.len())?;
-    let scenario: Scenario = deserialize(&mut Deserializer::from_str(text))?;
-    scenario.check()?;
-    Ok(scenario)
-}
-
-/// A scenario as a file, with a line for each object.
-pub fn scenario_text(scenario: &Scenario) -> Result<String> {
-    let lines =
-        scenario.objects.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
-    let Scenario { format, description, seed, time_limit_s, route, .. } = scenario;
-    let keys = [
-        ("format", json!(format)),
-        ("description", json!(description)),
-        ("seed", json!(seed)),
-        ("time_limit_s", json!(time_limit_s)),
-        ("route", json!(route)),
-    ];
-    let given = keys.iter().filter(|(_, value)| !value.is_null());
-    let head: String = given.map(|(key, value)| format!("  \"{key}\": {value},\n")).collect();
-    Ok(format!("{{\n{head}  \"objects\": [\n    {}\n  ]\n}}\n", lines.join(",\n    ")))
 }
 
 impl Run<'_> {

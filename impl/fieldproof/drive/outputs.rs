@@ -1,8 +1,8 @@
 //! The kinds of file that drives are written to.
 
 use fieldproof_files::{Kind, Placement};
+use fieldproof_inputs::scenario::{ScenarioFile, scenario_text};
 
-use super::objects::{ScenarioFile, scenario_text};
 use super::trace::HEADER;
 
 /// The CSV of drives on a farm. That of 0.1.0 ends with `leg`, and later versions only add columns.
