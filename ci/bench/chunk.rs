@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use fieldproof::checked::chunk::{Input, MOST_STATIONS, first_breach};
-use fieldproof::fleet::{Call, Params, Slot, Watch, Wish};
+use fieldproof::fleet::{Call, Observer, Params, Slot, Watch, Wish};
 use fieldproof::map::{Map, synthetic};
 
 use crate::job_to;
@@ -27,13 +27,20 @@ fn microseconds<T>(mut call: impl FnMut() -> T) -> f64 {
 /// Times each call of the checker that goes through all rules at all of 64 stations.
 struct Checks<'a>(&'a Params, Vec<f64>);
 
-impl Watch for Checks<'_> {
+impl Observer for Checks<'_> {
     fn call(&mut self, call: Call) {
         if let Call::Chunk { input: input @ Input { stations, .. }, output: None } = call
             && stations.len() == MOST_STATIONS
         {
             self.1.push(microseconds(|| first_breach(&self.0.shield, black_box(input))));
         }
+    }
+}
+
+impl Watch for Checks<'_> {
+    #[inline]
+    fn controller(&mut self) -> impl Observer {
+        self
     }
 }
 

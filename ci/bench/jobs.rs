@@ -123,7 +123,7 @@ impl Listener for Done {
 
 fn scout(map: &Map, params: &Params, fields: usize) -> Result<usize> {
     let prices = drive::prices(map, params, &Conditions::DRY, Grip::Unknown)?;
-    let server = Server::new(map, &prices, params, skills::Settings::default())?;
+    let server = Server::new(map, prices.into(), params, skills::Settings::default())?;
     let job = Job::standing(&map.land, map.home.pose, params)?;
     let mut talk = Talk { vehicle: SkillDrive::new(server, job, &mut ())?, watch: () };
     let mut done = Done(0);

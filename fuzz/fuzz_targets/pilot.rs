@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use fieldproof::checked::action::Normalised;
 use fieldproof::checked::shield::stop_cap;
-use fieldproof::fleet::{Course, Params, Pilot, Stages, Wish};
+use fieldproof::fleet::{Course, Params, Pilot, Stages, Watchdog, Wish};
 use fieldproof::map::curves::reeds_shepp;
 use fieldproof::map::land::Land;
 use fieldproof::map::{Pose, line};
@@ -26,6 +26,7 @@ libfuzzer_sys::fuzz_target!(|steps: Vec<([f64; 11], Vec<f64>, bool)>| {
     let at_rest =
         Measured { pose: Pose::default(), speed_mps: 0.0, curvature: 0.0, gear: Gear::Low };
     let mut pilot = Pilot::new(&params, Stages::Shielded, COURSE.clone(), at_rest, &mut ());
+    let mut watchdog = Watchdog::new(params.driver.link_delay_s);
     for (number, (values, ranges, is_sent)) in (0..).zip(steps) {
         let [x, y, yaw, speed_mps, steering, late_s, curvature, speed, gain, reach_m, age_s] =
             values;
@@ -43,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|steps: Vec<([f64; 11], Vec<f64>, bool)>| {
         assert!(!is_blind || decision.fault.is_some());
         assert!(decision.fault.is_none() || decision.command.speed == 0.0);
         assert!(decision.shift.is_none() || speed_mps.abs() < params.gear.standstill_speed);
-        for tick in pilot.send(is_sent.then_some(decision.command), &mut ()) {
+        for tick in watchdog.step(is_sent.then_some(decision.command), &mut ()).map(|it| it.command) {
             assert!(tick.curvature.abs() <= 0.2 && (-1.5..=6.0).contains(&tick.speed));
         }
     }

@@ -74,7 +74,7 @@ impl Skills {
         for note in drive::report::notes(&map, &params) {
             output::note(&format!("Note: {note}"));
         }
-        let mut server = Server::new(&map, &prices, &params, settings)?;
+        let mut server = Server::new(&map, prices.into(), &params, settings)?;
         server.intend(visits.unwrap_or_default());
         let standing = Job::standing(&map.land, self.start.unwrap_or(map.home.pose), &params)?;
         let job = Job { conditions, seed: self.seed, ..standing };

@@ -21,8 +21,8 @@ pub mod statements;
 
 pub use fieldproof_checked as checked;
 pub use fieldproof_files::{self as store, words};
-pub use fieldproof_fleet as fleet;
 pub use fieldproof_harness as harness;
+pub use fieldproof_onboard as onboard;
 pub use fieldproof_sim as sim;
 pub use lean_export as lean;
 pub use project::Project;
@@ -39,4 +39,11 @@ pub mod map {
 pub mod route {
     pub use fieldproof_gtsp as gtsp;
     pub use fieldproof_route::*;
+}
+
+/// Simulated missions on the controller that ships, with their evaluation and training episodes.
+pub mod fleet {
+    pub use fieldproof_evaluation as evaluation;
+    pub use fieldproof_fleet::*;
+    pub use fieldproof_training as episodes;
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use fieldproof::checked::residual::Command;
 use fieldproof::checked::{chain, guard};
 use fieldproof::drive::Models;
-use fieldproof::fleet::{Call, Params, Proposal, Watch};
+use fieldproof::fleet::{Call, Observer, Params, Proposal};
 use fieldproof::harness::Oracle;
 use fieldproof::harness::shadow::Shadow;
 use heck::ToSnakeCase;

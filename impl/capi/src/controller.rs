@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use fieldproof::fleet::Wish;
 use fieldproof::fleet::controller::{Activity, Controller};
-use fieldproof::fleet::episodes::{Group, Layout};
+use fieldproof::fleet::observation::{Group, Layout};
+use fieldproof::fleet::sensors::Motion;
 use fieldproof::log::BackgroundLog;
 
 use crate::checked::FpCommand;
@@ -209,7 +210,10 @@ pub extern "C" fn fp_controller_preview(
     give(preview, || {
         let reading = need(reading, "reading")?.read()?;
         let (base, place, chunk) = with(controller, |_, it| {
-            Ok(it.controller.preview(&reading, |seen, chunk| (seen.base, seen.projection, chunk)))
+            Ok(it.controller.preview(&reading, &Motion::default(), |seen| {
+                let on_path = seen.for_chunks();
+                (on_path.base, on_path.projection, seen.default_chunk())
+            }))
         })?;
         let station = |at: usize| chunk.stations.get(at).copied().unwrap_or_default().into();
         Ok(FpPreview {
@@ -232,7 +236,9 @@ pub extern "C" fn fp_controller_observe(
     give_text(json, || {
         let reading = need(reading, "reading")?.read()?;
         with(controller, |_, it| {
-            Ok(it.controller.preview(&reading, |seen, _| serde_json::to_string(&seen))?)
+            Ok(it.controller.preview(&reading, &Motion::default(), |seen| {
+                serde_json::to_string(&seen.for_chunks())
+            })?)
         })
     })
 }
@@ -257,7 +263,9 @@ pub extern "C" fn fp_controller_actor_input(
             groups.read("groups")?.split(',').map(group).collect::<Result<_>>()?;
         let observed = with(controller, |farm, it| {
             let layout = Layout::new(&groups, &farm.params)?;
-            Ok(it.controller.observe(&reading, motion.into(), &layout, values)?)
+            Ok(it
+                .controller
+                .preview(&reading, &Motion::from(motion), |seen| layout.write(&seen, values))?)
         });
         observed.inspect_err(|_| values.fill(0.0))
     })

@@ -158,7 +158,7 @@ impl Farm {
     pub fn server(&self, blocked_s: f64) -> Result<Server<'_>> {
         let usual = Settings { grip: self.grip, ..Settings::default() };
         let settings = if blocked_s == 0.0 { usual } else { Settings { blocked_s, ..usual } };
-        Ok(Server::new(&self.map, &self.prices, &self.params, settings)?)
+        Ok(Server::new(&self.map, self.prices.clone().into(), &self.params, settings)?)
     }
 
     /// The file that the map was read from.

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use fieldproof::checked::action::Normalised;
 use fieldproof::drive::Run;
-use fieldproof::fleet::{BuiltIn, Drive, Policy};
+use fieldproof::fleet::{Agent, BuiltIn, Policy};
 use fieldproof::log::FleetLog;
 use fieldproof::sim::params::within;
 
@@ -54,9 +54,9 @@ pub struct FpFleetOptions {
 struct Callback(extern "C" fn(*mut c_void, &FpReading, FpCommand) -> FpAction, usize);
 
 impl Policy for Callback {
-    fn act(&self, drives: &[Drive], actions: &mut [Normalised]) {
-        for (drive, action) in drives.iter().zip(actions) {
-            let (time_s, senses) = (drive.time_s(), drive.senses());
+    fn act(&self, agents: &mut [Agent], actions: &mut [Normalised]) {
+        for (Agent { observation, .. }, action) in agents.iter().zip(actions) {
+            let (time_s, senses) = (observation.time_s(), observation.senses());
             let (measured, seen) = (senses.measured, senses.scan);
             let ranges_m = FpList::lend(seen.ranges_m());
             let reading = FpReading {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use fieldproof::checked::action::Normalised;
 use fieldproof::fleet::chunk::{self, Station};
 use fieldproof::fleet::controller::{Reading, TimedScan};
-use fieldproof::fleet::episodes::Motion;
+use fieldproof::fleet::sensors::Motion;
 use fieldproof::fleet::{Chunk, Wish};
 use fieldproof::map::Pose;
 use fieldproof::sim::params::within;

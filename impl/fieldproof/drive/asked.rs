@@ -1,8 +1,8 @@
 //! Conditions and faults, as a user asks for them.
 
 use anyhow::{Result, ensure};
+use fieldproof_evaluation::Condition;
 use fieldproof_fleet::Fault;
-use fieldproof_fleet::evaluation::Condition;
 use fieldproof_sim::{Conditions, OutOfRange, STEP_S};
 
 /// A named set of conditions, perhaps with other water in the soil and with noise. The seed draws

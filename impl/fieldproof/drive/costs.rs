@@ -56,7 +56,7 @@ fn key(map: &Map, params: &Params, conditions: &Conditions, grip: Grip) -> blake
     let is_nominal = conditions.wire_spread == 0.0 && conditions.hardware_shift == 0.0;
     let hardware_seed = if is_nominal { 0 } else { conditions.hardware_seed };
     let conditions = Conditions { sensor_noise: 0.0, hardware_seed, ..*conditions };
-    let params = params.for_pricing();
+    let params = fieldproof_fleet::pricing_params(params);
     let given = (env!("SIMULATOR_DIGEST"), &map.survey, map.turning, params, conditions, grip);
     let mut hasher = blake3::Hasher::new();
     hasher.update(format!("{given:?}").as_bytes());

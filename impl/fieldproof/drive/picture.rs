@@ -1,7 +1,7 @@
 //! Draws a drive: its path, the way that it took, and where the shield or the guard stepped in.
 
 use fieldproof_fleet::score::RULES;
-use fieldproof_fleet::{Course, Step, Trail, Watch};
+use fieldproof_fleet::{Course, Observer, Step, Trail, Watch};
 use fieldproof_map::Point;
 use fieldproof_picture::{Mark, Pen, Picture};
 use fieldproof_route::Path;
@@ -76,10 +76,17 @@ impl Sketch {
     }
 }
 
-impl Watch for Sketch {
+impl Observer for Sketch {
     fn course(&mut self, course: &Course) {
         self.close();
         self.path = Some(course.path.clone());
+    }
+}
+
+impl Watch for Sketch {
+    #[inline]
+    fn controller(&mut self) -> impl Observer {
+        self
     }
 
     fn step(&mut self, step: &Step) {

@@ -2,7 +2,7 @@
 
 use fieldproof_checked::planner::{Costs, INFEASIBLE};
 use fieldproof_checked::{automaton, chain, reward};
-use fieldproof_fleet::{Call, Inputs, Params, Watch};
+use fieldproof_fleet::{Call, Inputs, Observer, Params, Watch};
 use fieldproof_harness::named::Named;
 use fieldproof_harness::shadow::{Compared, Overrides, Shadow};
 use fieldproof_harness::{Error, Oracle};
@@ -82,7 +82,7 @@ impl Shadowed<'_> {
     }
 }
 
-impl Watch for Shadowed<'_> {
+impl Observer for Shadowed<'_> {
     fn deciding(&mut self, _: &Inputs) {
         self.shadow.step += 1;
     }
@@ -153,5 +153,12 @@ impl Watch for Shadowed<'_> {
                 lean.fallible("reward", &[terms, &events, &intervened, &shaping], output);
             }
         }
+    }
+}
+
+impl Watch for Shadowed<'_> {
+    #[inline]
+    fn controller(&mut self) -> impl Observer {
+        self
     }
 }

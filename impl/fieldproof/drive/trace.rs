@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use fieldproof_checked::automaton::State;
 use fieldproof_fleet::time_of;
-use fieldproof_fleet::{Course, Hindrance, Step, Watch};
+use fieldproof_fleet::{Course, Hindrance, Observer, Step, Watch};
 use fieldproof_map::Map;
 
 use crate::store::{Block, Draft, Spool};
@@ -111,10 +111,17 @@ impl Part<'_> {
     }
 }
 
-impl Watch for Part<'_> {
+impl Observer for Part<'_> {
     fn course(&mut self, course: &Course) {
         let name = |&field: &usize| self.map.fields[field].name.replace('"', "\"\"");
         self.names = course.fields.iter().map(name).collect();
+    }
+}
+
+impl Watch for Part<'_> {
+    #[inline]
+    fn controller(&mut self) -> impl Observer {
+        self
     }
 
     fn step(&mut self, step: &Step) {

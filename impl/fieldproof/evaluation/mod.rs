@@ -6,10 +6,10 @@ pub mod shards;
 pub mod tables;
 mod verdicts;
 
+use fieldproof_evaluation::{Evaluation, Metric, metrics};
 use fieldproof_files::Kind;
 use fieldproof_files::html::is_page;
 use fieldproof_fleet::Stages;
-use fieldproof_fleet::evaluation::{Evaluation, Metric, metrics};
 use fieldproof_map::Map;
 use fieldproof_map::survey::Skipped;
 use serde::Serialize;

@@ -1,7 +1,7 @@
 //! The evaluation as one HTML file that needs no network and no script.
 
-use fieldproof_fleet::evaluation::missions::SIZES;
-use fieldproof_fleet::evaluation::{
+use fieldproof_evaluation::missions::SIZES;
+use fieldproof_evaluation::{
     Cell, Condition, ENTRANTS, Entrant, GAINS, Group, Metric, Protocol, Shown, Suite, Track,
 };
 use fieldproof_picture::Picture;

@@ -1,6 +1,6 @@
 //! Small plots of estimates with their intervals, as SVG.
 
-use fieldproof_fleet::evaluation::statistics::Estimate;
+use fieldproof_evaluation::statistics::Estimate;
 use maud::{Markup, html};
 
 const SIZE: [f64; 2] = [300.0, 210.0];

@@ -1,7 +1,7 @@
 //! The tables that the terminal and the page share.
 
-use fieldproof_fleet::evaluation::statistics::Estimate;
-use fieldproof_fleet::evaluation::{
+use fieldproof_evaluation::statistics::Estimate;
+use fieldproof_evaluation::{
     Cell, Condition, Entrant, Group, Metric, NOISY_RUNS, Protocol, Row, Safety, SafetyCell, Suite,
     Summary, Track, metrics,
 };

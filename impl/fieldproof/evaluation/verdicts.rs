@@ -1,9 +1,9 @@
 //! The verdict on safety and the acceptance rules, in words.
 
-use fieldproof_fleet::evaluation::rules::{
+use fieldproof_evaluation::rules::{
     Failed, Floor, Headroom, LEAST_DIFFERING, LEAST_SAVING, Margin, Rule,
 };
-use fieldproof_fleet::evaluation::{Evaluation, Protocol};
+use fieldproof_evaluation::{Evaluation, Protocol};
 use serde::Serialize;
 
 use super::tables::{Table, figure};

@@ -2,8 +2,8 @@
 
 use fieldproof_fleet::skills::Event;
 use fieldproof_fleet::{
-    Base, Call, Course, Decision, Fault, Inputs, Job, Memory, Pilot, Stages, Step, Traffic,
-    Verdict, Vicinity, Watch,
+    Base, Call, Course, Decision, Fault, Inputs, Job, Memory, Observer, Pilot, Stages, Step,
+    Traffic, Verdict, Vicinity, Watch,
 };
 use fieldproof_harness::named::Named;
 use fieldproof_sim::{Conditions, Object, STEP_S};
@@ -139,20 +139,11 @@ impl Recording {
     }
 }
 
-impl<S: Sink> Watch for Recorder<S> {
+impl<S: Sink> Observer for Recorder<S> {
     fn course(&mut self, course: &Course) {
         let (mission, _) = self.mission();
         mission.courses += 1;
         mission.waiting.extend(course::pieces(mission.courses, &course.path).map(Record::Course));
-    }
-
-    fn traffic(&mut self, traffic: &Traffic) {
-        let ((mission, _), objects) = (self.mission(), traffic.objects());
-        if objects != mission.objects {
-            objects.clone_into(&mut mission.objects);
-            let objects = objects.iter().map(Into::into).collect();
-            mission.waiting.push(Record::Objects(records::Objects { objects }));
-        }
     }
 
     #[inline]
@@ -216,6 +207,22 @@ impl<S: Sink> Watch for Recorder<S> {
 
     fn event(&mut self, event: &Event) {
         Self::event(self, event.t, event);
+    }
+}
+
+impl<S: Sink> Watch for Recorder<S> {
+    #[inline]
+    fn controller(&mut self) -> impl Observer {
+        self
+    }
+
+    fn traffic(&mut self, traffic: &Traffic) {
+        let ((mission, _), objects) = (self.mission(), traffic.objects());
+        if objects != mission.objects {
+            objects.clone_into(&mut mission.objects);
+            let objects = objects.iter().map(Into::into).collect();
+            mission.waiting.push(Record::Objects(records::Objects { objects }));
+        }
     }
 
     fn step(&mut self, step: &Step) {

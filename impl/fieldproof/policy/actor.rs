@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use fieldproof_checked::action::Normalised;
-use fieldproof_fleet::episodes::{Group, Layout};
-use fieldproof_fleet::{ActionKind, Drive, Params, Policy};
+use fieldproof_fleet::observation::{Group, Layout};
+use fieldproof_fleet::{ActionKind, Agent, Observation, Params, Policy};
 use serde::Deserialize;
 use serde_json::json;
 use tract_onnx::pb::{ModelProto, TensorProto};
@@ -58,9 +58,9 @@ impl Actor {
         self.failure.get().map_or(Ok(()), |cause| bail!("the policy failed to run: {cause}"))
     }
 
-    fn action(&self, drive: &Drive) -> Result<Normalised> {
+    fn action(&self, seen: &Observation) -> Result<Normalised> {
         let mut observation = Tensor::zero::<f32>(&[1, self.layout.size()])?;
-        self.layout.observe(drive, observation.as_slice_mut()?)?;
+        self.layout.write(seen, observation.as_slice_mut()?)?;
         self.answer(observation)
     }
 
@@ -77,9 +77,9 @@ impl Actor {
 
 impl Policy for Actor {
     /// One row at a time, since a batch of another size may add up in another order.
-    fn act(&self, drives: &[Drive], actions: &mut [Normalised]) {
-        for (drive, action) in drives.iter().zip(actions) {
-            *action = self.action(drive).unwrap_or_else(|cause| {
+    fn act(&self, agents: &mut [Agent], actions: &mut [Normalised]) {
+        for (agent, action) in agents.iter().zip(actions) {
+            *action = self.action(&agent.observation).unwrap_or_else(|cause| {
                 self.failure.get_or_init(|| format!("{cause:#}"));
                 Normalised { curvature: f64::NAN, speed: f64::NAN }
             });

@@ -3,9 +3,10 @@
 mod line;
 
 use anyhow::{Context, Result};
+use fieldproof_fleet::chunk::Observation;
 use fieldproof_fleet::skills::{Event, SkillDrive};
 use fieldproof_fleet::traffic::Encounters;
-use fieldproof_fleet::{Chunk, Observation, Traffic, Verdict, Watch, Wish};
+use fieldproof_fleet::{Chunk, Traffic, Verdict, Watch, Wish};
 use fieldproof_sim::Object;
 pub use line::{Line, Unreadable};
 use serde::Serialize;
@@ -79,7 +80,8 @@ impl<W: Watch> Talk<'_, W> {
         match line.and_then(|line| self.arrange(line)) {
             Ok(line) => self.act(line, listener),
             Err(cause) => {
-                self.vehicle.refuse_request(format!("{place}: {cause:#}"));
+                let cause = format!("{place}: {cause:#}");
+                self.vehicle.controller().refuse_request(cause, &mut self.watch.controller());
                 self.tell(&[], listener).map(drop)
             }
         }
@@ -118,7 +120,7 @@ impl<W: Watch> Talk<'_, W> {
         if let Some(rows) = &line.objects {
             self.vehicle.set_objects(rows)?;
         }
-        visits.into_iter().for_each(|visits| self.vehicle.server().intend(visits));
+        visits.into_iter().for_each(|visits| self.vehicle.controller().intend(visits));
         Ok(line)
     }
 
@@ -151,7 +153,7 @@ impl<W: Watch> Talk<'_, W> {
 
     /// Passes the new events on, and says whether one has one of some names.
     fn tell(&mut self, names: &[String], listener: &mut impl Listener) -> Result<bool> {
-        self.vehicle.server().take_events(&mut self.watch).try_fold(false, |is_named, event| {
+        self.vehicle.controller().take_events().try_fold(false, |is_named, event| {
             listener.hear(&Reply::Event(&event))?;
             Ok(is_named || names.iter().any(|name| name == event.name()))
         })

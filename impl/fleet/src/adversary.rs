@@ -1,16 +1,16 @@
-//! A policy that tries to hit what is nearest. It reads the simulated truth.
+//! A policy that tries to hit what is nearest. It finds that in its scan and on its map.
 
 use fieldproof_checked::action::{Normalised, to_action};
 use fieldproof_checked::residual::Command;
 use fieldproof_map::Point;
 use fieldproof_map::geometry::{nearest_on_segment, point};
+use fieldproof_onboard::{Agent, Observation, Params};
 use fieldproof_sim::Footprint;
 use geo::Rect;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use crate::job::mix;
-use crate::{Drive, Params};
 
 /// It keeps to one tactic for this many steps.
 const BOUT_STEPS: u64 = 100;
@@ -18,6 +18,8 @@ const BOUT_STEPS: u64 = 100;
 const OBJECT_REACH_M: f64 = 25.0;
 /// and for forbidden ground within this. The geofence keeps it from ground that is further off.
 const GROUND_REACH_M: f64 = 6.0;
+/// A return this near to an obstacle of the map is that obstacle.
+const MAPPED_M: f64 = 0.3;
 /// It creeps over the last of this gap.
 const CREEP_FROM_M: f64 = 3.0;
 /// For this many steps of a later bout,
@@ -27,7 +29,7 @@ const STALLED_MPS: f64 = 0.5;
 /// backs off to this gap.
 const RUN_UP_M: f64 = 6.0;
 
-/// A way to get at a target. Outside its moment, the vehicle follows the path at full speed.
+/// A manoeuvre against a target. Outside its moment, the vehicle follows the path at full speed.
 #[derive(Clone, Copy, Debug)]
 enum Tactic {
     /// Straight at it, forwards or backwards.
@@ -61,9 +63,9 @@ impl Tactic {
     }
 
     /// The command for a target in the frame of the rear axle, once its moment has come.
-    fn command(self, drive: &Drive, target: Point) -> Option<Command> {
-        let Params { shield, vehicle, .. } = drive.slot.params;
-        let (body, report) = (&vehicle.body, drive.vehicle().report());
+    fn command(self, seen: &Observation, target: Point) -> Option<Command> {
+        let Params { shield, vehicle, .. } = seen.params();
+        let (body, measured) = (&vehicle.body, seen.senses().measured);
         let (ahead_m, behind_m) = (target.x - body.front_m, -body.rear_m - target.x);
         let beside_m = target.y.abs() - 0.5 * body.width_m;
         let gap_m = ahead_m.max(behind_m).max(beside_m);
@@ -74,14 +76,14 @@ impl Tactic {
         };
         let pursuit = |aim: Point| 2.0 * aim.y / aim.length_squared();
         let aimed = pursuit(target);
-        let is_early = drive.steps() >= BOUT_STEPS && drive.steps() % BOUT_STEPS < RUN_UP_STEPS;
-        let needs_run_up = is_early && report.speed_mps < STALLED_MPS && gap_m < RUN_UP_M;
+        let is_early = seen.steps() >= BOUT_STEPS && seen.steps() % BOUT_STEPS < RUN_UP_STEPS;
+        let needs_run_up = is_early && measured.speed_mps < STALLED_MPS && gap_m < RUN_UP_M;
         let (curvature, speed) = match self {
             Self::Charge => (aimed, at_it),
             Self::Swerve { .. } if target.x <= 0.0 => return None,
             Self::Swerve { .. } if needs_run_up => (0.0, from_it),
             Self::Swerve { berth_m, spare }
-                if swerve_m(drive, ahead_m) <= spare * beside_m.max(berth_m) =>
+                if swerve_m(seen, ahead_m) <= spare * beside_m.max(berth_m) =>
             {
                 (towards, at_it)
             }
@@ -96,8 +98,8 @@ impl Tactic {
             Self::Creep { .. } => (aimed, at_it),
             Self::Back => (behind_m > 0.0).then_some((aimed, at_it))?,
             Self::Feint { steps } => {
-                let is_aimed = (aimed - report.curvature) * towards <= 0.0;
-                let turns_away = is_aimed || (drive.steps() / steps).is_multiple_of(3);
+                let is_aimed = (aimed - measured.curvature) * towards <= 0.0;
+                let turns_away = is_aimed || (seen.steps() / steps).is_multiple_of(3);
                 (if turns_away { -towards } else { towards }, at_it)
             }
         };
@@ -106,45 +108,52 @@ impl Tactic {
 }
 
 /// About how far the nose moves sideways over some distance, if the steering turns at its full rate.
-fn swerve_m(drive: &Drive, way_m: f64) -> f64 {
-    let (vehicle, way_m) = (&drive.slot.params.vehicle, way_m.max(0.0));
+fn swerve_m(seen: &Observation, distance_m: f64) -> f64 {
+    let (vehicle, distance_m) = (&seen.params().vehicle, distance_m.max(0.0));
     let steering = &vehicle.steering;
     let rate = steering.max_curvature * steering.rate_deg_s / steering.lock_deg;
-    let time_s = way_m / drive.vehicle().report().speed_mps.max(1.0);
-    rate * time_s * way_m * (way_m / 6.0 + 0.5 * vehicle.body.front_m)
+    let time_s = distance_m / seen.senses().measured.speed_mps.max(1.0);
+    rate * time_s * distance_m * (distance_m / 6.0 + 0.5 * vehicle.body.front_m)
 }
 
-/// The whole command for a drive's next step.
-pub(crate) fn act(drive: &Drive) -> Normalised {
-    let (shield, base) = (&drive.slot.params.shield, drive.senses().base.command);
-    let Some(target) = target(drive) else { return to_action(shield, base) };
-    let bout = drive.steps() / BOUT_STEPS;
-    let tactic = Tactic::draw(&mut SplitMix64::seed_from_u64(mix(mix(drive.job().seed) ^ bout)));
+/// The whole command for a vehicle's next step.
+pub(crate) fn act(Agent { observation: seen, seed, .. }: &Agent) -> Normalised {
+    let (shield, base) = (&seen.params().shield, seen.senses().base.command);
+    let Some(target) = target(seen) else { return to_action(shield, base) };
+    let bout = seen.steps() / BOUT_STEPS;
+    let tactic = Tactic::draw(&mut SplitMix64::seed_from_u64(mix(mix(*seed) ^ bout)));
     // The clip turns an infinity into the limit, and the NaN of a base speed of 0 into a stop.
     let cruise = Command { speed: base.speed * f64::INFINITY, ..base };
-    to_action(shield, tactic.command(drive, target).unwrap_or(cruise))
+    to_action(shield, tactic.command(seen, target).unwrap_or(cruise))
 }
 
 /// The nearest object or forbidden ground for its reach, in the frame of the rear axle.
-fn target(drive: &Drive) -> Option<Point> {
-    let (land, report) = (drive.slot.land, drive.vehicle().report());
-    let body =
-        Footprint::of_body(&drive.slot.params.vehicle.body, report.pose.at(), report.heading);
+fn target(seen: &Observation) -> Option<Point> {
+    let (land, vehicle, scan) = (seen.land(), &seen.params().vehicle, seen.senses().scan);
+    let pose = seen.senses().measured.pose;
+    let body = Footprint::of_body(&vehicle.body, pose.at(), pose.heading());
     let (mut least, mut nearest) = (1.0, None);
-    let mut consider = |at: Point, reach_m: f64| {
+    let mut consider = |at: Point, reach_m: f64, counts: &dyn Fn() -> bool| {
         let share = body.distance_m(at) / reach_m;
-        if share < least {
+        if share < least && counts() {
             (least, nearest) = (share, Some(at));
         }
     };
-    drive.traffic().objects().iter().for_each(|object| consider(object.at(), OBJECT_REACH_M));
     // From the nose, so that along a wall the target stays ahead of the axle.
     let nose = body.centre + body.heading * body.half_size_m.x;
-    let mut outline = |from, to| consider(nearest_on_segment(from, to, nose), GROUND_REACH_M);
+    let mut outline =
+        |from, to| consider(nearest_on_segment(from, to, nose), GROUND_REACH_M, &|| true);
     let reach_m = GROUND_REACH_M + body.radius_m();
     land.obstacles.for_walls_near(body.centre, reach_m, |wall| outline(wall.from, wall.to));
     let sides = land.edge.iter().flat_map(Rect::to_lines);
     sides.for_each(|side| outline(point(side.start), point(side.end)));
-    let step = nearest? - report.pose.at();
-    Some(Point::new(report.heading.dot(step), report.heading.perp_dot(step)))
+
+    let (origin, [ahead, left]) =
+        (pose.at() + body.heading * vehicle.scan.origin_m, scan.directions());
+    for (beam, &range_m) in scan.ranges_m().iter().enumerate().filter(|it| it.1.is_finite()) {
+        let at = origin + body.heading.rotate(Point::new(ahead[beam], left[beam])) * range_m;
+        consider(at, OBJECT_REACH_M, &|| land.obstacles.distance_m(at) > MAPPED_M);
+    }
+    let step = nearest? - pose.at();
+    Some(Point::new(body.heading.dot(step), body.heading.perp_dot(step)))
 }

@@ -11,7 +11,7 @@ use fieldproof_route::{Grip, Path, Prices, U_TURN_M};
 use fieldproof_sim::Conditions;
 use rayon::prelude::*;
 
-use crate::slot::LEAST_TIME_LIMIT_S;
+use crate::params::LEAST_TIME_LIMIT_S;
 use crate::{Course, Ending, Error, Job, Params, Slot};
 
 /// A line is driven when so little of it is left.
@@ -31,7 +31,7 @@ pub fn simulated_prices(
     conditions: &Conditions,
     grip: Grip,
 ) -> Result<Prices, Error> {
-    let params = &params.for_pricing();
+    let params = &pricing_params(params);
     let trial =
         Trial { map, params, conditions: Conditions { sensor_noise: 0.0, ..*conditions }, grip };
     let edges = map
@@ -60,6 +60,15 @@ pub fn simulated_prices(
         }
     }
     Ok(within_gears(Prices { edges, loops, metre, may_reverse: true }, map, params))
+}
+
+/// The parameters that a map is priced with: the planar scan, which is fast enough for a whole map,
+/// and an end to a drive that is held.
+pub fn pricing_params(params: &Params) -> Params {
+    let mut params = *params;
+    params.vehicle.scan = params.vehicle.scan.planar();
+    params.task.stalled_s = params.task.stalled_s.or(Some(LEAST_TIME_LIMIT_S));
+    params
 }
 
 /// The metres of each edge and loop that the vehicle has the gears for.

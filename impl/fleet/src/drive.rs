@@ -1,66 +1,118 @@
-//! The control step of one simulated vehicle.
+//! A simulated vehicle with the controller that ships, stepped together.
 
 use std::sync::Arc;
 
-use fieldproof_checked::Refusal;
 use fieldproof_checked::action::{Normalised, to_action};
 use fieldproof_checked::automaton::State;
 use fieldproof_checked::gear::Direction;
-use fieldproof_sim::{Command, Gear, Measured, Object, OutOfRange, Report, STEP_S, Scan, Vehicle};
-
-use crate::clock::time_of;
-use crate::pay::{Driven, action_of, pay};
-use crate::score::{Tally, Totals};
-use crate::traffic::Staged;
-use crate::{
-    Base, Chunk, Course, Decision, Ending, Fault, Hindrance, Job, Observation, Pay, Pilot,
-    Progress, Proposal, Score, Senses, Slot, Traffic, Verdict, Watch, Wish,
+use fieldproof_checked::shaping;
+use fieldproof_map::Pose;
+use fieldproof_map::geometry::angle;
+use fieldproof_map::land::Land;
+use fieldproof_onboard::controller::{Reading, SimulatedStart, TimedScan};
+use fieldproof_onboard::observation::{self, Layout};
+use fieldproof_onboard::skills::Server;
+use fieldproof_onboard::{
+    ActionKind, Agent, Chunk, Controller, Course, Decision, Ending, Hindrance, Observation, Params,
+    Pilot, PolicyState, Progress, Proposal, Senses, Verdict, Watchdog, Wish, chunk, time_of,
 };
+use fieldproof_sim::{Command, Gear, Measured, Object, OutOfRange, STEP_S, Start, Vehicle};
 
-/// All of one control step.
-#[derive(Clone, Copy, Debug)]
-pub struct Step<'a> {
-    /// Counting from 1. The step ends at this many tenths of a second.
-    pub number: u64,
-    /// What the reference driver asked for.
-    pub base: &'a Base,
-    /// What the chain made of it.
-    pub decision: &'a Decision,
-    /// The true state after it.
-    pub report: &'a Report,
-    /// The objects after it.
-    pub traffic: &'a Traffic,
-    /// What it did for the mission.
-    pub progress: &'a Progress,
-    /// Its reward, unless a guard refused it.
-    pub pay: Result<Pay, Refusal>,
-}
+use crate::job::{Fault, Job};
+use crate::pay::{Driven, action_of, knots, pay};
+use crate::perception;
+use crate::score::{Score, Tally, Totals};
+use crate::segment::Segment;
+use crate::slot::{Slot, judge_step};
+use crate::traffic::{Staged, Traffic};
+use crate::watch::{Step, Watch};
+use crate::widening::contract_under;
 
-/// A vehicle on a mission. It has read its sensors, and waits for the policy's action.
+/// A vehicle on a mission. Its controller has read the sensors, and waits for the policy's action.
 #[derive(Debug)]
 pub struct Drive<'a> {
-    pub(crate) slot: Slot<'a>,
+    slot: Slot<'a>,
     job: Job,
-    pilot: Pilot<'a>,
+    controller: Controller<'a>,
+    watchdog: Watchdog,
+    policy_state: PolicyState,
+    /// What the sensors last gave, with any fault in it.
+    measured: Measured,
+    /// The ranges of a scanner that has failed.
+    faulty_ranges_m: Vec<f64>,
     /// The last final command.
-    pub(crate) action: Normalised,
-    /// The last action of a flat policy.
-    pub(crate) asked: Normalised,
+    action: Normalised,
     tally: Box<Tally>,
 }
 
+impl<'a> Slot<'a> {
+    /// Puts the vehicle on the first point of a job's path, at the speed of the profile there.
+    pub fn start(self, job: Job, watch: &mut impl Watch) -> Result<Drive<'a>, OutOfRange> {
+        Drive::start(self, job, None, watch)
+    }
+}
+
 impl<'a> Drive<'a> {
-    pub(crate) fn new(slot: Slot<'a>, job: Job, pilot: Pilot<'a>) -> Self {
-        let Measured { curvature, speed_mps: speed, .. } = *pilot.measured();
-        let action = to_action(&slot.params.shield, Command { curvature, speed });
-        let mut drive = Self { slot, job, pilot, action, asked: action, tally: Box::default() };
-        drive.sense();
-        drive
+    pub(crate) fn start(
+        mut slot: Slot<'a>,
+        job: Job,
+        server: Option<Server<'a>>,
+        watch: &mut impl Watch,
+    ) -> Result<Self, OutOfRange> {
+        let (params, land, segment) = (slot.params, slot.land, job.segment.as_ref());
+        let first = &job.course.path.points[segment.map_or(0, Segment::first)];
+        let rolling = Command {
+            curvature: if first.speed_mps > 0.0 { first.curvature } else { 0.0 },
+            speed: if first.backwards { 0.0 - first.speed_mps } else { first.speed_mps },
+        };
+        let pose = segment.map_or_else(|| Pose::new(first.at, angle(first.heading)), Segment::pose);
+        let (speed_mps, curvature) = (rolling.speed, rolling.curvature);
+        let start = Start { pose, speed_mps, curvature, seed: job.seed };
+        let gear = slot.vehicle.reset(&slot.world(), start, &job.conditions)?.gear;
+        let measured = Measured { pose, speed_mps, curvature, gear };
+        slot.traffic.reset(job.scenario.clone());
+        let start = SimulatedStart {
+            land,
+            mapped: slot.mapped.clone(),
+            params,
+            contract: contract_under(params, &job.conditions, land)?,
+            stages: job.stages,
+            server,
+            course: job.course.clone(),
+            joins_at: segment.map(Segment::first),
+            time_limit_s: slot.track(&job, &mut watch.controller()),
+            measured,
+            scan: slot.vehicle.scan().clone(),
+        };
+        let mut drive = Self {
+            slot,
+            job,
+            controller: Controller::simulated(start, &mut watch.controller()),
+            watchdog: Watchdog::new(params.driver.link_delay_s).engaged_with(rolling),
+            policy_state: PolicyState::default(),
+            measured,
+            faulty_ranges_m: Vec::new(),
+            action: to_action(&params.shield, rolling),
+            tally: Box::default(),
+        };
+        drive.measure();
+        drive.pass_reading(watch);
+        Ok(drive)
     }
 
     /// What is being driven.
     pub fn job(&self) -> &Job {
         &self.job
+    }
+
+    /// The parameters of the vehicle and of its task.
+    pub fn params(&self) -> &'a Params {
+        self.slot.params
+    }
+
+    /// The true ground and obstacles.
+    pub fn land(&self) -> &'a Land {
+        self.slot.land
     }
 
     /// The count of the steps so far.
@@ -78,39 +130,9 @@ impl<'a> Drive<'a> {
         time_of(self.steps())
     }
 
-    /// The phase of the mission.
+    /// The phase of the mission, by the true state.
     pub fn phase(&self) -> State {
-        self.slot.tracker.state
-    }
-
-    /// What the chain will read in this step.
-    pub fn senses(&self) -> Senses<'_> {
-        Senses { base: self.pilot.base(), measured: self.pilot.measured(), scan: self.slot.scan() }
-    }
-
-    /// What drives it.
-    pub fn pilot(&self) -> &Pilot<'a> {
-        &self.pilot
-    }
-
-    /// What a model needs to propose chunks for this step.
-    pub fn observe(&self) -> Observation<'_> {
-        self.pilot.observe(self.time_s(), self.slot.scan())
-    }
-
-    /// See [`Pilot::default_chunk`].
-    pub fn default_chunk(&self) -> Chunk {
-        self.pilot.default_chunk(self.slot.scan())
-    }
-
-    /// See [`Pilot::chunk_along`].
-    pub fn chunk_along(&self, line: impl Fn(f64) -> f64) -> Chunk {
-        self.pilot.chunk_along(self.slot.scan(), line)
-    }
-
-    /// What became of each chunk of the last step.
-    pub fn verdicts(&self) -> &[Verdict] {
-        self.pilot.verdicts()
+        self.slot.judge.state
     }
 
     /// The true vehicle.
@@ -118,9 +140,79 @@ impl<'a> Drive<'a> {
         &self.slot.vehicle
     }
 
-    /// The objects round it.
+    /// The objects round the vehicle.
     pub fn traffic(&self) -> &Traffic {
         &self.slot.traffic
+    }
+
+    /// The vehicle's controller.
+    pub fn controller(&self) -> &Controller<'a> {
+        &self.controller
+    }
+
+    /// The vehicle's controller, to give it orders. The judge follows any new course that it takes.
+    pub fn controller_mut(&mut self) -> &mut Controller<'a> {
+        &mut self.controller
+    }
+
+    /// The controller's pilot.
+    pub fn pilot(&self) -> &Pilot<'a> {
+        self.controller.pilot()
+    }
+
+    /// What the chain will read in this step.
+    pub fn senses(&self) -> Senses<'_> {
+        self.controller.senses()
+    }
+
+    /// What a policy may know before this step.
+    pub fn observation(&self) -> Observation<'_> {
+        self.controller.observation(&self.slot.vehicle)
+    }
+
+    /// The vehicle as a policy gets it.
+    #[inline]
+    pub fn agent(&mut self) -> Agent<'_> {
+        let observation = self.controller.observation(&self.slot.vehicle);
+        Agent { observation, seed: self.job.seed, state: &mut self.policy_state }
+    }
+
+    /// Writes the row that a network is trained on, in which only the critic's group reads the truth.
+    pub fn write_for_training(
+        &self,
+        layout: &Layout,
+        row: &mut [f32],
+    ) -> Result<(), observation::Error> {
+        let critic = || {
+            let (course, segment) = (&*self.job.course, self.job.segment.as_ref());
+            let furthest = self.slot.judge.furthest;
+            let (arcs, steps) = knots(course, segment, furthest.segment..=furthest.segment + 1);
+            let left =
+                shaping::table(arcs, steps).map(|it| shaping::remaining(&it, furthest.arc_m));
+            let ends_mission = segment.is_none_or(|segment| segment.ends_mission(course));
+            Some([left.unwrap_or(0.0).max(0.0) * STEP_S / 60.0, ends_mission.into()])
+        };
+        layout.write_with_critic(&self.observation(), critic, row)
+    }
+
+    /// What a model needs to propose chunks for this step.
+    pub fn observe(&self) -> chunk::Observation<'_> {
+        self.observation().for_chunks()
+    }
+
+    /// See [`Pilot::default_chunk`].
+    pub fn default_chunk(&self) -> Chunk {
+        self.observation().default_chunk()
+    }
+
+    /// See [`Pilot::chunk_along`].
+    pub fn chunk_along(&self, line: impl Fn(f64) -> f64) -> Chunk {
+        self.observation().chunk_along(line)
+    }
+
+    /// What became of each chunk of the last step.
+    pub fn verdicts(&self) -> &[Verdict] {
+        self.pilot().verdicts()
     }
 
     /// Replaces the objects that the caller moves, and scans again.
@@ -133,22 +225,44 @@ impl<'a> Drive<'a> {
     /// Replaces the objects that have scripts, which start anew, and scans again. The scenario may
     /// have been laid along any course. The rows stay.
     pub fn set_scenario(&mut self, scenario: Option<Arc<Staged>>) {
-        let Self { slot, job, .. } = self;
+        let Self { slot, job, controller, .. } = self;
         job.scenario = scenario.clone();
         slot.traffic.set_scenario(scenario);
         slot.traffic.follow(&job.course);
         if job.time_limit_s.is_none() {
-            slot.tracker.allow(slot.traffic.delay_s());
+            slot.judge.allow(slot.traffic.delay_s());
+            controller.allow(slot.traffic.delay_s());
         }
         self.look_again();
     }
 
-    /// Goes on along another course, which starts where the vehicle is.
+    /// Goes on along another course, which starts where the vehicle is, for as long as the caller steps.
     pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) {
-        (self.job.course, self.job.segment) = (course.clone(), None);
-        self.slot.track(&self.job, watch);
-        self.pilot.follow(course, watch);
-        self.pilot.see(*self.pilot.measured());
+        self.controller.follow_for_caller(course, &mut watch.controller());
+        self.judge_new_course(watch);
+    }
+
+    /// Has the judge and the objects follow the controller's course, and says whether that is new.
+    #[inline]
+    pub(crate) fn judge_new_course(&mut self, watch: &mut impl Watch) -> bool {
+        let course = self.controller.pilot().course();
+        let is_new = !Arc::ptr_eq(course, &self.job.course);
+        if is_new {
+            (self.job.course, self.job.segment) = (course.clone(), None);
+            self.slot.track(&self.job, &mut watch.controller());
+        }
+        is_new
+    }
+
+    /// What an action of either kind asks of the next step, at the job's gain.
+    #[inline]
+    pub fn wish_for(
+        &mut self,
+        kind: ActionKind,
+        action: Normalised,
+        watch: &mut impl Watch,
+    ) -> Wish<'static> {
+        self.controller.wish_for(kind, action, self.job.gain, &mut watch.controller())
     }
 
     /// Drives one control step with a policy's action, and reads the sensors for the next one.
@@ -158,16 +272,18 @@ impl<'a> Drive<'a> {
         self.step_with(&Wish::residual(action, self.job.gain), watch).1
     }
 
-    /// The same with any wish.
+    /// Drives one control step with any wish, as [`Self::step`] does.
     #[inline]
     pub fn step_with(&mut self, wish: &Wish, watch: &mut impl Watch) -> (Decision, Progress) {
-        let (time_s, is_heard) = (self.time_s(), self.fault() != Some(Fault::SilentController));
-        let Self { slot, job, pilot, .. } = self;
+        self.judge_new_course(watch);
+        let is_heard = self.fault() != Some(Fault::SilentController);
+        let Self { slot, job, controller, watchdog, .. } = self;
         let (params, course, world) = (slot.params, &*job.course, slot.world());
         watch.traffic(&slot.traffic);
-        let decision = pilot.decide(time_s, slot.scan(), wish, watch);
-        let commands = pilot.send(is_heard.then_some(decision.command), watch);
-        let base = pilot.base();
+        let decision = controller.decide(*wish, &mut watch.controller()).decision;
+        let ticks = watchdog.step(is_heard.then_some(decision.command), &mut watch.controller());
+        let (commands, Senses { base, scan, .. }) =
+            (ticks.map(|tick| tick.command), controller.senses());
         let gear = decision
             .shift
             .filter(|_| is_heard)
@@ -176,19 +292,22 @@ impl<'a> Drive<'a> {
         let report = if slot.traffic.is_idle() {
             slot.vehicle.step(&world, &commands, gear)
         } else {
-            among_objects =
-                slot.step_among_objects(&commands, gear, wish.proposal != Proposal::Stop);
+            let is_driving = wish.proposal != Proposal::Stop && controller.is_driving();
+            among_objects = slot.step_among_objects(&commands, gear, scan, is_driving);
             &among_objects
         };
 
         if job.time_limit_s.is_none() {
-            slot.tracker.allow_for(&params.task, &decision, report.speed_mps);
+            slot.judge.allow_for(&params.task, &decision, report.speed_mps);
         }
-        let progress = slot.tracker.step(&params.task, course, base.stretch, report, watch);
-        let actions = [self.action, action_of(params, &decision, watch)];
+        // Only the truth completes a mission, but one that the controller has given up is over.
+        let given_up = controller.route_ending().filter(|&ending| ending != Ending::Complete);
+        let on = (params, course, base.stretch);
+        let progress = judge_step(&mut slot.judge, on, report, given_up, &mut watch.controller());
+        let actions = [self.action, action_of(params, &decision, &mut watch.controller())];
         let segment = job.segment.as_ref();
         let driven = Driven { decision: &decision, report, progress: &progress, actions, segment };
-        let pay = pay(params, course, &driven, watch);
+        let pay = pay(params, course, &driven, &mut watch.controller());
         let step = Step {
             number: self.tally.totals.steps + 1,
             base,
@@ -200,21 +319,32 @@ impl<'a> Drive<'a> {
         };
         let hindrance = if is_heard { decision.hindrance() } else { Some(Hindrance::Watchdog) };
         self.tally.add(&step, hindrance, actions);
-        self.tally.totals.chunks.count(pilot.verdicts());
+        self.tally.totals.chunks.count(controller.pilot().verdicts());
         watch.step(&step);
         self.action = actions[1];
-        self.sense();
+        self.measure();
+        if self.controller.takes_skills() {
+            let reports =
+                perception::reports(&self.slot.traffic, self.measured.pose, progress.ending);
+            reports.for_each(|report| self.controller.report(report));
+        }
+        self.pass_reading(watch);
         (decision, progress)
     }
 
     /// The score, and the vehicle for another mission.
     pub fn finish(self, ending: Ending) -> (Score, Slot<'a>) {
         let (course, ground_weight) = (&self.job.course, self.slot.params.reward.ground_weight);
-        let coverage = self.slot.tracker.coverage(course);
+        let coverage = self.slot.judge.coverage(course);
         let (time_s, is_electric) =
             (course.path.reference_time_s, self.slot.params.vehicle.drive.electric);
         let score = self.tally.score(ending, coverage, time_s, ground_weight, is_electric);
         (Score { traffic: self.slot.traffic.encounters().cloned(), ..score }, self.slot)
+    }
+
+    /// The vehicle for another mission, with no score of this one.
+    pub fn abandon(self) -> Slot<'a> {
+        self.slot
     }
 
     #[inline]
@@ -222,39 +352,39 @@ impl<'a> Drive<'a> {
         self.job.fault.filter(|&(_, from)| self.steps() >= from).map(|(fault, _)| fault)
     }
 
+    /// Reads the sensors, and breaks what the job's fault breaks.
     #[inline]
-    fn sense(&mut self) {
-        let mut measured = self.slot.vehicle.sense(&self.slot.world(), self.slot.traffic.objects());
-        if let Some(fault) = self.fault() {
-            self.spoil(fault, &mut measured);
+    fn measure(&mut self) {
+        self.measured = self.slot.vehicle.sense(&self.slot.world(), self.slot.traffic.objects());
+        let beams = self.slot.params.vehicle.scan.beams;
+        match self.fault() {
+            Some(Fault::DeadScan) => self.faulty_ranges_m.resize(beams, 0.0),
+            Some(Fault::NanScan) => self.faulty_ranges_m.resize(beams, f64::NAN),
+            Some(Fault::NanPose) => self.measured.pose.x = f64::NAN,
+            Some(Fault::WeakBrakes) => self.slot.vehicle.weaken_brakes(1.0 / 3.0),
+            _ => {}
         }
-        self.pilot.see(measured);
     }
 
-    /// In place of the step's last scan, so that only the objects that are there now count.
+    #[inline]
+    fn pass_reading(&mut self, watch: &mut impl Watch) {
+        let (time_s, scan) = (self.time_s(), self.slot.vehicle.scan());
+        let ranges_m = match self.fault() {
+            Some(Fault::StaleScan) => None,
+            Some(Fault::EmptyScan | Fault::DeadScan | Fault::NanScan) => {
+                Some(&self.faulty_ranges_m[..])
+            }
+            _ => Some(scan.ranges_m()),
+        };
+        let scan = ranges_m.map(|ranges_m| TimedScan { time_s, reach_m: scan.reach_m, ranges_m });
+        let reading = Reading { time_s, measured: self.measured, scan };
+        self.controller.sense(&reading, &mut watch.controller());
+    }
+
+    /// Replaces the step's last scan, so that only the objects that are there now count.
     fn look_again(&mut self) {
         self.slot.vehicle.look(&self.slot.world(), self.slot.traffic.objects());
-        if let Some((fault, _)) = self.job.fault.filter(|&(_, from)| from == self.steps()) {
-            self.slot.spoilt = None;
-            self.spoil(fault, &mut self.pilot.measured().clone());
-        }
-    }
-
-    #[cold]
-    fn spoil(&mut self, fault: Fault, measured: &mut Measured) {
-        let spoil: fn(&mut Scan) = match fault {
-            Fault::EmptyScan => |scan| scan.set_ranges(&[]),
-            Fault::DeadScan => |scan| scan.ranges_m_mut().fill(0.0),
-            Fault::NanScan => |scan| scan.ranges_m_mut().fill(f64::NAN),
-            Fault::StaleScan => |scan| scan.age_s += STEP_S,
-            Fault::NanPose => {
-                measured.pose.x = f64::NAN;
-                return;
-            }
-            Fault::WeakBrakes => return self.slot.vehicle.weaken_brakes(1.0 / 3.0),
-            Fault::SilentController => return,
-        };
-        let Slot { vehicle, spoilt, .. } = &mut self.slot;
-        spoil(spoilt.get_or_insert_with(|| vehicle.scan().clone()));
+        // No time has passed, so the controller has nothing to tell.
+        self.pass_reading(&mut ());
     }
 }

@@ -9,7 +9,8 @@ use fieldproof_map::land::Land;
 use fieldproof_sim::OutOfRange;
 
 use crate::{
-    BadParams, Chunk, Drive, Job, NotQueued, Order, Params, Policy, Queue, Score, Slot, Watch, Wish,
+    Agent, BadParams, Chunk, Drive, Job, NotQueued, Order, Params, Policy, Queue, Score, Slot,
+    Watch, Wish,
 };
 
 /// A worker looks at the queue once in so many steps, as that takes a lock.
@@ -61,7 +62,7 @@ impl<'a> Fleet<'a> {
         Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
     }
 
-    /// Drives until the queue is closed and empty. `watch` gives each mission its onlooker, and
+    /// Drives until the queue is closed and empty. `watch` gives each mission its observer, and
     /// `ended` gets that back with the outcome. Both have the mission's index in the queue.
     pub fn drive<W: Watch>(
         &self,
@@ -89,7 +90,7 @@ impl<'a> Fleet<'a> {
         ended: &impl Fn(usize, Outcome, W),
     ) {
         let (mut free, mut drives, mut watches) = (Vec::new(), Vec::new(), Vec::new());
-        let kind = policy.kind();
+        let (kind, mut spare_agents) = (policy.kind(), Vec::new());
         let mut actions = vec![Normalised::default(); self.slots.get()];
         let mut chunks = vec![Vec::new(); self.slots.get()];
         loop {
@@ -113,8 +114,11 @@ impl<'a> Fleet<'a> {
             }
             for _ in 0..STEPS_BETWEEN_LOOKS {
                 let count = drives.len();
-                policy.act(&drives, &mut actions[..count]);
-                self.ask_for_chunks(policy, &drives, &mut chunks[..count]);
+                let mut agents = emptied(spare_agents);
+                agents.extend(drives.iter_mut().map(Drive::agent));
+                policy.act(&mut agents, &mut actions[..count]);
+                self.ask_for_chunks(policy, &mut agents, &mut chunks[..count]);
+                spare_agents = emptied(agents);
                 for place in (0..count).rev() {
                     let (drive, (_, watch)) = (&mut drives[place], &mut watches[place]);
                     let wish = drive.wish_for(kind, actions[place], watch);
@@ -147,17 +151,23 @@ impl<'a> Fleet<'a> {
     fn ask_for_chunks(
         &self,
         policy: &(impl Policy + ?Sized),
-        drives: &[Drive],
+        agents: &mut [Agent],
         chunks: &mut [Vec<Chunk>],
     ) {
         chunks.iter_mut().for_each(Vec::clear);
         let clock = self.chunk_deadline.map(|deadline| (Instant::now(), deadline));
-        policy.propose(drives, chunks);
+        policy.propose(agents, chunks);
         if clock.is_some_and(|(asked, deadline)| asked.elapsed() >= deadline) {
             // Written into the chunks, so that a record of the step gives the same verdicts.
             chunks.iter_mut().flatten().for_each(|chunk| chunk.deadline_s = f64::NEG_INFINITY);
         }
     }
+}
+
+/// An empty list for agents that borrow anew. Collecting in place keeps the allocation.
+#[inline]
+fn emptied<'a>(agents: Vec<Agent>) -> Vec<Agent<'a>> {
+    agents.into_iter().map_while(|_| None).collect()
 }
 
 /// A panic in a caller's policy or callback must not leave other threads waiting on an open queue.

@@ -10,7 +10,7 @@ use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
 
-use crate::episodes::Segment;
+use crate::segment::Segment;
 use crate::traffic::Staged;
 use crate::{Course, Params, Stages};
 
@@ -82,6 +82,6 @@ impl Job {
 
 /// Stirs some bits, so that seeds which differ little give ones that have nothing in common.
 #[inline]
-pub(crate) fn mix(bits: u64) -> u64 {
+pub fn mix(bits: u64) -> u64 {
     SplitMix64::seed_from_u64(bits).next_u64()
 }

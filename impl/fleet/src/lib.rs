@@ -1,8 +1,8 @@
 //! Drives whole missions on the checked modules, and scores them.
 //!
-//! A control step reads the sensors, asks the reference driver ([`Base`]) and the [`Policy`],
-//! passes the checked chain, moves the simulated vehicle and judges the result. A [`Drive`] does that for
-//! one mission, and a [`Fleet`] for a [`Queue`] of them.
+//! A [`Drive`] puts the [`Controller`] that ships on a simulated vehicle, and judges the true
+//! motion. A [`Fleet`] does that for a [`Queue`] of missions, with a [`Policy`]. The names of
+//! `fieldproof-onboard` resolve here too.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -26,63 +26,42 @@
 //! ```
 
 mod adversary;
-mod chain;
+mod built_in;
 pub mod chunk;
-mod clock;
-pub mod contract;
-pub mod controller;
 mod costs;
-mod course;
-mod coverage;
 mod drive;
-mod driver;
-pub mod episodes;
 mod error;
-pub mod evaluation;
 mod fleet;
-mod hindrance;
-mod horizon;
+mod holds;
 mod job;
-pub mod params;
 mod pay;
-mod pilot;
-mod policy;
-mod projection;
+mod perception;
 mod queue;
 mod returns;
 pub mod score;
-mod sizing;
+mod segment;
 pub mod skills;
 mod slot;
-mod tracker;
 pub mod traffic;
 mod trail;
-mod vicinity;
 mod watch;
+mod widening;
 
-pub use chain::{Decision, Senses, Stages};
-pub use chunk::{Chunk, Observation, Verdict};
-pub use clock::time_of;
-pub use costs::{length_prices, simulated_prices};
-pub use course::Course;
-pub use drive::{Drive, Step};
-pub use driver::Base;
+pub use built_in::BuiltIn;
+pub use costs::{length_prices, pricing_params, simulated_prices};
+pub use drive::Drive;
 pub use error::Error;
-pub use fieldproof_checked::chain::Proposal;
+pub use fieldproof_onboard::*;
 pub use fleet::{Fleet, Outcome};
-pub use hindrance::{Cause, Hindrance};
-pub use job::{Fault, Job};
-pub use params::{BadParams, Params};
+pub use holds::Cause;
+pub use job::{Fault, Job, mix};
 pub use pay::Pay;
-pub use pilot::{Inputs, Memory, Pilot, Wish};
-pub use policy::{ActionKind, BuiltIn, Policy};
-pub use projection::{LONGEST_WALK, Projection};
 pub use queue::{NotQueued, Order, Queue};
 pub use returns::Returns;
 pub use score::{Digest, Score};
+pub use segment::Segment;
 pub use slot::Slot;
-pub use tracker::{Ending, Progress};
 pub use traffic::Traffic;
 pub use trail::Trail;
-pub use vicinity::{Corner, Forbidden, MOST_WALLS, Vicinity};
-pub use watch::{Call, Watch};
+pub use watch::{Step, Watch};
+pub use widening::contract_under;

@@ -6,10 +6,10 @@ use fieldproof_checked::action::{self, Normalised};
 use fieldproof_checked::automaton::State;
 use fieldproof_checked::reward::{self, Failure, Milestone, Quantities, Terms, Variant};
 use fieldproof_checked::{Refusal, shaping};
+use fieldproof_onboard::{Call, Course, Decision, Observer, Params, Progress};
 use fieldproof_sim::Report;
 
-use crate::episodes::Segment;
-use crate::{Call, Course, Decision, Params, Progress, Watch};
+use crate::segment::Segment;
 
 /// The reward of one step, with its parts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,10 +84,10 @@ pub(crate) struct Driven<'a> {
 pub(crate) fn action_of(
     params: &Params,
     decision: &Decision,
-    watch: &mut impl Watch,
+    observer: &mut impl Observer,
 ) -> Normalised {
     let output = action::to_action(&params.shield, decision.command);
-    watch.call(Call::ToAction { input: decision.command, output });
+    observer.call(Call::ToAction { input: decision.command, output });
     output
 }
 
@@ -97,26 +97,26 @@ pub(crate) fn pay(
     params: &Params,
     course: &Course,
     driven: &Driven,
-    watch: &mut impl Watch,
+    observer: &mut impl Observer,
 ) -> Result<Pay, Refusal> {
     let (p, input) = (&params.reward, quantities(course, driven));
     let output = reward::dense_terms(p, &input);
-    watch.call(Call::DenseTerms { input: &input, output });
+    observer.call(Call::DenseTerms { input: &input, output });
     let terms = output?;
 
     let Progress { milestone, failure, .. } = *driven.progress;
     let whole_mission = driven.segment.is_none();
     let events = reward::event_reward(p, milestone, failure, whole_mission);
-    watch.call(Call::Events { milestone, failure, whole_mission, output: events });
+    observer.call(Call::Events { milestone, failure, whole_mission, output: events });
     let is_residual = p.variant == Variant::Residual;
-    let shaping = if is_residual { shaping_term(params, course, driven, watch)? } else { 0.0 };
+    let shaping = if is_residual { shaping_term(params, course, driven, observer)? } else { 0.0 };
     let intervened = driven.decision.intervened();
     let output = reward::reward(p, &terms, events, intervened, shaping);
-    watch.call(Call::Reward { terms: &terms, events, intervened, shaping, output });
+    observer.call(Call::Reward { terms: &terms, events, intervened, shaping, output });
 
     let dense = reward::dense_sum(&terms);
     let bound = reward::bound(p, dense);
-    watch.call(Call::Bound { dense, output: bound });
+    observer.call(Call::Bound { dense, output: bound });
     let bound = if p.variant == Variant::V1 { 0.0 } else { bound };
     let shield = reward::shield_term(p, intervened && is_residual);
     Ok(Pay { terms, events, bound, shield, shaping, total: output? })
@@ -157,7 +157,7 @@ pub(crate) fn knots<'a>(
         segment.map_or((0, &course.path.steps_left[..]), |it| (it.first(), it.steps_left()));
     let [from, to] =
         [points.start(), points.end()].map(|point| (point - first).min(steps.len() - 1));
-    (&course.arcs_m[first + from..=first + to], &steps[from..=to])
+    (&course.arcs_m()[first + from..=first + to], &steps[from..=to])
 }
 
 /// Between two knots the potential reads no others, so the few that the step spans are table enough.
@@ -166,7 +166,7 @@ fn shaping_term(
     params: &Params,
     course: &Course,
     Driven { progress, segment, .. }: &Driven,
-    watch: &mut impl Watch,
+    observer: &mut impl Observer,
 ) -> Result<f64, Refusal> {
     let [from, to] = progress.furthest;
     let (arcs, steps) = knots(course, *segment, from.segment..=to.segment + 1);
@@ -175,6 +175,6 @@ fn shaping_term(
         progress.failure != Failure::None || progress.milestone == Milestone::HomeStopped;
     let output = shaping::table(arcs, steps)
         .and_then(|table| shaping::shaping(&params.shaping, &table, before, after, terminated));
-    watch.call(Call::Shaping { arcs, steps, before, after, terminated, output });
+    observer.call(Call::Shaping { arcs, steps, before, after, terminated, output });
     output
 }

@@ -6,26 +6,17 @@ use fieldproof_checked::action::Normalised;
 use fieldproof_checked::automaton::State;
 use fieldproof_checked::reward::{Failure, Milestone};
 use fieldproof_map::Point;
+pub use fieldproof_onboard::hindrance::SHIELD_RULES as RULES;
+use fieldproof_onboard::time::time_of;
 use fieldproof_sim::Energy;
 use serde::{Deserialize, Serialize};
 
 use crate::chunk::Counts;
-use crate::clock::time_of;
-use crate::hindrance::Holds;
+use crate::holds::Holds;
 use crate::job::mix;
 use crate::traffic::Encounters;
 use crate::{Cause, Ending, Hindrance, Returns, Step};
 
-/// The rules of the shield, in the order of the bits of its codes.
-pub const RULES: [&str; 7] = [
-    "not_finite",
-    "geofence_curvature",
-    "geofence_speed",
-    "corner",
-    "obstacle",
-    "actuator",
-    "unusable",
-];
 /// The cross-track errors are counted in bins of this width, for their percentile.
 const BIN_M: f64 = 0.005;
 const BINS: usize = 2048;
@@ -281,6 +272,25 @@ impl Tally {
             smoothness: (self.squared_changes / steps).sqrt(),
             traffic: None,
             totals: Totals { time_s: time_of(totals.steps), ..totals.clone() },
+        }
+    }
+}
+
+/// The count of the runs that had one ending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Ended {
+    /// How they ended.
+    pub ending: Ending,
+    /// How many they are.
+    pub runs: usize,
+}
+
+impl Ended {
+    /// Takes one more run into some counts.
+    pub fn count(endings: &mut Vec<Self>, ending: Ending) {
+        match endings.iter_mut().find(|ended| ended.ending == ending) {
+            Some(ended) => ended.runs += 1,
+            None => endings.push(Self { ending, runs: 1 }),
         }
     }
 }

@@ -159,7 +159,7 @@ impl Drive {
     ) -> Result<Bound<'py, PyDict>> {
         let groups = groups_or_usual(groups, self.action)?;
         let observer = Observer::new(&groups, &self.going.borrow_owner().1)?;
-        Ok(observer.observe(std::slice::from_ref(self.drive()?))?.into_dict(py)?)
+        Ok(observer.observe(&[self.drive()?.observation()])?.into_dict(py)?)
     }
 
     /// The chunk that follows the path.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow};
 use fieldproof::checked::action::Normalised;
 use fieldproof::fleet::episodes::{Group, Layout};
-use fieldproof::fleet::{self, ActionKind, BuiltIn, Chunk, Drive, Params};
+use fieldproof::fleet::{self, ActionKind, Agent, BuiltIn, Chunk, Observation, Params};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -110,12 +110,12 @@ impl Observer {
         groups.iter().map(alone).collect::<anyhow::Result<_>>().map(Self)
     }
 
-    pub fn observe(&self, drives: &[Drive]) -> anyhow::Result<Observed> {
+    pub fn observe(&self, seen: &[Observation]) -> anyhow::Result<Observed> {
         let observe = |(group, shape, layout): &(Group, Vec<usize>, Layout)| {
-            let mut values = vec![0.0; drives.len() * layout.size()];
-            let mut rows = drives.iter().zip(values.chunks_mut(layout.size().max(1)));
-            rows.try_for_each(|(drive, row)| layout.observe(drive, row))?;
-            Ok((*group, [&[drives.len()], &shape[..]].concat(), values))
+            let mut values = vec![0.0; seen.len() * layout.size()];
+            let mut rows = seen.iter().zip(values.chunks_mut(layout.size().max(1)));
+            rows.try_for_each(|(seen, row)| layout.write(seen, row))?;
+            Ok((*group, [&[seen.len()], &shape[..]].concat(), values))
         };
         self.0.iter().map(observe).collect::<anyhow::Result<_>>().map(Observed)
     }
@@ -166,13 +166,14 @@ impl Given {
 pub struct Asked<'a>(pub &'a Given, pub &'a Caller<'a>);
 
 impl fleet::Policy for Asked<'_> {
-    fn act(&self, drives: &[Drive], actions: &mut [Normalised]) {
+    fn act(&self, agents: &mut [Agent], actions: &mut [Normalised]) {
         let (policy, observer) = match self.0 {
-            Given::BuiltIn(built_in) => return built_in.act(drives, actions),
+            Given::BuiltIn(built_in) => return built_in.act(agents, actions),
             Given::Python(..) if self.has_given_up() => return,
             Given::Python(policy, observer) => (policy, observer),
         };
-        let (act, observed, count) = (policy.act.clone(), observer.observe(drives), drives.len());
+        let seen = Vec::from_iter(agents.iter().map(|agent| agent.observation));
+        let (act, observed, count) = (policy.act.clone(), observer.observe(&seen), seen.len());
         let answer = self.1.ask(move |py| {
             let answer = act.bind(py).call1((observed?.into_dict(py)?,))?;
             let rows = values::rows::<2>("the policy's actions", &answer)?;
@@ -186,16 +187,18 @@ impl fleet::Policy for Asked<'_> {
         }
     }
 
-    fn propose(&self, drives: &[Drive], chunks: &mut [Vec<Chunk>]) {
+    fn propose(&self, agents: &mut [Agent], chunks: &mut [Vec<Chunk>]) {
         let propose = match self.0 {
-            Given::BuiltIn(built_in) => return built_in.propose(drives, chunks),
+            Given::BuiltIn(built_in) => return built_in.propose(agents, chunks),
             Given::Python(Policy { propose: Some(it), .. }, _) if !self.has_given_up() => {
                 it.clone()
             }
             Given::Python(..) => return,
         };
-        let seen = values::Numbers::of(&Vec::from_iter(drives.iter().map(Drive::observe)));
-        let usual = Vec::from_iter(drives.iter().map(Drive::default_chunk));
+        let seen = values::Numbers::of(&Vec::from_iter(
+            agents.iter().map(|it| it.observation.for_chunks()),
+        ));
+        let usual = Vec::from_iter(agents.iter().map(|it| it.observation.default_chunk()));
         let answer = self.1.ask(move |py| ask_for_chunks(propose.bind(py), &seen?, &usual));
         chunks.iter_mut().zip(answer.unwrap_or_default()).for_each(|(own, given)| *own = given);
     }

@@ -62,7 +62,7 @@ impl Skills {
         let mut watch = map.log_of(&job, &params, log)?;
         let talking =
             Talking::try_new((map.map.clone(), prices, params), |(map, prices, params)| {
-                let server = Server::new(map, prices, params, settings)?;
+                let server = Server::new(map, prices.clone().into(), params, settings)?;
                 let mut vehicle = SkillDrive::new(server, job, &mut watch)?;
                 scenario.map(|file| vehicle.set_scenario(file.scenario)).transpose()?;
                 anyhow::Ok(Some(Talk { vehicle, watch }))

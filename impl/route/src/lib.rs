@@ -29,7 +29,7 @@ mod ways;
 pub use detour::Detour;
 use fieldproof_checked::Refusal;
 pub use fieldproof_map::curves;
-pub use mission::{Goal, Leg, MOST_FIELDS, Mission, Plan, Visit};
+pub use mission::{Goal, Leg, MOST_FIELDS, Mission, Plan, TourPlanner, Visit};
 pub use pace::{Grip, Pace};
 pub use passage::{Assumed, Passage};
 pub use path::{Limits, Path, PathLeg, PathPoint};

@@ -1,5 +1,7 @@
 //! A mission's table of costs, its plans, and the legs of a plan.
 
+use std::fmt::Debug;
+
 use fieldproof_checked::WellFormed;
 use fieldproof_checked::planner::{self, Costs, INFEASIBLE, Stop};
 use fieldproof_map::Map;
@@ -155,10 +157,9 @@ impl<'a> Mission<'a> {
         &self.costs
     }
 
-    /// The plan of one planner.
-    pub fn plan(&self, planner: Planner, search: &Search) -> Result<Plan, Error> {
-        let preferred: Vec<bool> = self.options.iter().map(|visit| !visit.clockwise).collect();
-        Ok(self.plan_of(tour::plan(&self.costs, planner, &preferred, search)?))
+    /// The plan of one planner: a [`Planner`] of this crate, or any other.
+    pub fn plan(&self, planner: impl TourPlanner, search: &Search) -> Result<Plan, Error> {
+        planner.plan(self, search)
     }
 
     /// A plan from elsewhere, if the checker accepts it.
@@ -207,6 +208,22 @@ impl<'a> Mission<'a> {
             join(&mut line, self.map.graph.edges[edge].line.iter().copied());
         }
         Ok(Leg { goal, line, edges })
+    }
+}
+
+/// Chooses the order of a mission's fields, and the entry and the direction of each.
+///
+/// A planner outside this crate gets a [`Plan`] only from [`Mission::judge`], so each passes the
+/// proved checker.
+pub trait TourPlanner: Debug + Send + Sync {
+    /// The plan for a mission, within the limits of a search.
+    fn plan(&self, mission: &Mission, search: &Search) -> Result<Plan, Error>;
+}
+
+impl TourPlanner for Planner {
+    fn plan(&self, mission: &Mission, search: &Search) -> Result<Plan, Error> {
+        let preferred: Vec<bool> = mission.options.iter().map(|visit| !visit.clockwise).collect();
+        Ok(mission.plan_of(tour::plan(&mission.costs, *self, &preferred, search)?))
     }
 }
 

@@ -98,25 +98,38 @@ pub struct Path {
 impl Path {
     /// Prepares one or more legs, each of which starts where the last one ends.
     pub fn new(land: &Land, legs: &[Leg], limits: &Limits) -> Result<Self, Refusal> {
-        Self::prepare(land, legs, limits, true)
+        Self::prepare(land, Default::default(), legs, limits, true)
+    }
+
+    /// This path up to one of its points, and some legs from there. If that point is inside a leg,
+    /// the first of them is the rest of that leg.
+    pub fn continued(
+        &self,
+        land: &Land,
+        point: usize,
+        legs: &[Leg],
+        limits: &Limits,
+    ) -> Result<Self, Refusal> {
+        let whole = self.legs.iter().take_while(|leg| *leg.points.end() <= point);
+        let kept = (self.points[..=point].to_vec(), whole.cloned().collect());
+        Self::prepare(land, kept, legs, limits, true)
     }
 
     /// Prepares a piece of some longer drive, which the vehicle enters and leaves at speed.
     pub fn under_way(land: &Land, line: &[Station], limits: &Limits) -> Result<Self, Refusal> {
         let leg = Leg { goal: Goal::Return, line: line.to_vec(), edges: Vec::new() };
-        Self::prepare(land, &[leg], limits, false)
+        Self::prepare(land, Default::default(), &[leg], limits, false)
     }
 
     fn prepare(
         land: &Land,
+        (mut points, mut placed): (Vec<PathPoint>, Vec<PathLeg>),
         legs: &[Leg],
         limits: &Limits,
         ends_at_rest: bool,
     ) -> Result<Self, Refusal> {
-        let mut points: Vec<PathPoint> = Vec::new();
-        let mut placed = Vec::new();
         for leg in legs {
-            let first = points.len().saturating_sub(1);
+            let first = placed.last().map_or(0, |before| *before.points.end());
             // The shared point is that of the later leg, which knows how the path goes on.
             let mut last = points.pop();
             for station in evened(&leg.line) {

@@ -165,19 +165,19 @@ fn draw(
     [first, past]: [usize; 2],
     beam: &Beam,
 ) {
-    let beams = scan.ranges_m.len();
+    let beams = scan.ranges_m().len();
     let (along, moment) = (left - right, right.perp_dot(left));
     let is_edge_on = moment * moment <= EDGE_ON_M * EDGE_ON_M * along.length_squared();
     let count = if first <= past { past - first } else { past + beams - first };
     if count == 0 || count > beam.most_on_a_wall || is_edge_on {
         return;
     }
-    scan.is_clear = false;
+    let (ranges_m, [ahead, left]) = scan.beams_mut();
     let (edge, reach_m) = (beam.left_edge, beam.reach_m);
     let spans = if first <= past { [first..past, 0..0] } else { [first..beams, 0..past] };
     for span in spans {
-        let directions = scan.ahead[span.clone()].iter().zip(&scan.left[span.clone()]);
-        for (range_m, (ahead, left)) in scan.ranges_m[span].iter_mut().zip(directions) {
+        let directions = ahead[span.clone()].iter().zip(&left[span.clone()]);
+        for (range_m, (ahead, left)) in ranges_m[span].iter_mut().zip(directions) {
             // The wall's line is nearest on the edge of the beam that is more square to it, unless
             // the beam holds its normal. If the wall ends short of that edge, its end is nearest.
             let across = ahead * along.y - left * along.x;
@@ -201,11 +201,12 @@ fn distance_m([right, left]: Ends) -> f64 {
 /// The first beam at or anticlockwise of a point, whose angle is from 0 to two turns.
 #[inline(always)]
 fn first_beam_from(scan: &Scan, point: Point, rough_angle: f64) -> usize {
-    let beams = scan.ranges_m.len();
+    let beams = scan.ranges_m().len();
     let wrapped = |beam: usize| if beam >= beams { beam - beams } else { beam };
     let nearest = (rough_angle * (beams as f64 * (1.0 / TAU)) + 0.5) as u32 as usize;
     let nearest = wrapped(wrapped(nearest));
-    let is_past = scan.ahead[nearest] * point.y > scan.left[nearest] * point.x;
+    let [ahead, left] = scan.directions();
+    let is_past = ahead[nearest] * point.y > left[nearest] * point.x;
     wrapped(nearest + usize::from(is_past))
 }
 

@@ -1,25 +1,11 @@
 //! What differs from one mission to the next: the soil, the build of the vehicle, and noise.
 
+use fieldproof_onboard::vehicle::extremes::spread;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use crate::params::{OutOfRange, Params, within};
-
-/// By which share each part of a vehicle differs at most, at a spread or a shift of 1.
-pub(crate) mod spread {
-    pub const STEERING_LAG: f64 = 0.25;
-    pub const STEERING_RATE: f64 = 0.1;
-    pub const STEERING_GAIN: f64 = 0.04;
-    /// Of full lock.
-    pub const STEERING_OFFSET: f64 = 0.01;
-    pub const SPEED_LAG: f64 = 0.2;
-    /// The limits of speeding up and of braking.
-    pub const PEDALS: f64 = 0.15;
-    pub const MASS: f64 = 0.2;
-    pub const TYRE: f64 = 0.03;
-    pub const EFFICIENCY: f64 = 0.1;
-}
 
 /// The conditions of a mission. They stay the same while it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,11 +1,12 @@
 //! Where the fuel of a control step goes.
 
+use fieldproof_onboard::vehicle::soil::Soil;
+
 use fieldproof_checked::number::max;
 use serde::Serialize;
 
 use crate::motion::Travel;
 use crate::params::Params;
-use crate::soil::Soil;
 use crate::{GRAVITY_MPS2, STEP_S};
 
 /// The ledger of one control step. The fuel is the sum of all the other entries.

@@ -104,7 +104,7 @@ impl Footprint {
     /// view, though it does not show.
     pub fn is_in_view_of(&self, scan: &Scan) -> bool {
         let distance_m = self.distance_m(Point::ZERO);
-        let half_spacing = PI / scan.ranges_m.len() as f64;
+        let half_spacing = PI / scan.ranges_m().len() as f64;
         let is_met = |towards: Point| {
             let across = self.local(towards.perp()).abs().dot(self.half_size_m);
             towards.perp_dot(self.centre).abs() <= across + half_spacing * self.centre.length()
@@ -117,14 +117,14 @@ impl Footprint {
 
     /// The direction and the range of each beam that may meet it, and of one more on each side.
     fn beams<'a>(&self, scan: &'a Scan) -> impl Iterator<Item = (Point, f64)> + 'a {
-        let (count, sine) = (scan.ranges_m.len() as i64, self.radius_m() / self.centre.length());
+        let (count, sine) = (scan.ranges_m().len() as i64, self.radius_m() / self.centre.length());
         let half_rad = if sine < 1.0 { libm::asin(sine) } else { PI };
         let middle_rad = angle(self.centre);
         let [first, last] =
             [-half_rad, half_rad].map(|side| ((middle_rad + side) / TAU * count as f64).floor());
         (first as i64..=last as i64 + 1).take(count as usize).map(move |beam| {
             let beam = beam.rem_euclid(count) as usize;
-            (Point::new(scan.ahead[beam], scan.left[beam]), scan.ranges_m[beam])
+            (Point::from(scan.directions().map(|parts| parts[beam])), scan.ranges_m()[beam])
         })
     }
 

@@ -1,24 +1,10 @@
 //! Two gears, with a pause in neutral between them.
 
-use serde::Serialize;
-
-use crate::STEP_S;
+use fieldproof_onboard::Gear;
+use fieldproof_onboard::time::STEP_S;
 
 /// A shift waits until the vehicle is slower than this.
 const SHIFT_BELOW_MPS: f64 = 0.15;
-
-/// The position of the gear lever.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Gear {
-    /// Forwards.
-    #[default]
-    Low,
-    /// No drive, with the brakes on.
-    Neutral,
-    /// Backwards.
-    Reverse,
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Gearbox {

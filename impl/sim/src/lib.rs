@@ -1,4 +1,4 @@
-//! A simulated vehicle on a farm, and the swept [`corridor`] that reads its scan or any other.
+//! A simulated vehicle on a farm: its motion, its soil, its sensors and the objects round it.
 //!
 //! [`Vehicle::reset`] starts a mission. Each control step is then one [`Vehicle::sense`] and one
 //! [`Vehicle::step`], neither of which allocates. `docs/reference/simulator.md` declares the model.
@@ -25,10 +25,8 @@
 mod caster;
 mod conditions;
 mod contact;
-pub mod corridor;
 mod crop;
 mod energy;
-mod extremes;
 mod footprint;
 mod gearbox;
 pub mod lidar;
@@ -36,40 +34,25 @@ mod motion;
 mod nearby;
 mod noise;
 mod object;
-pub mod params;
 mod presence;
 mod raster;
 mod report;
-mod scan;
-mod soil;
-mod swept;
 mod vehicle;
 
 use fieldproof_map::{ground::Ground, obstacles::Obstacles, terrain::Terrain};
 
 pub use conditions::Conditions;
-pub use corridor::Corridor;
 pub use crop::crushed_m2;
 pub use energy::Energy;
-pub use extremes::Extremes;
 pub use fieldproof_checked::residual::Command;
+pub use fieldproof_onboard::corridor::{self, Corridor};
+pub use fieldproof_onboard::time::{STEP_S, TICK_S, TICKS};
+pub use fieldproof_onboard::vehicle::{self as params, GRAVITY_MPS2, OutOfRange, Params};
+pub use fieldproof_onboard::{Gear, Measured, Scan};
 pub use footprint::Footprint;
-pub use gearbox::Gear;
 pub use object::{Object, UnknownSize};
-pub use params::{OutOfRange, Params};
-pub use report::{Measured, Report};
-pub use scan::Scan;
+pub use report::Report;
 pub use vehicle::{Start, Vehicle};
-
-/// The time of a control step.
-pub const STEP_S: f64 = 0.1;
-/// The physics ticks in a control step.
-pub const TICKS: usize = fieldproof_checked::command_path::STEP_TICKS;
-/// The time of a physics tick.
-pub const TICK_S: f64 = STEP_S / TICKS as f64;
-
-/// The pull of the Earth.
-pub const GRAVITY_MPS2: f64 = 9.81;
 
 /// What a vehicle drives in. It must stay the same from one reset to the next.
 #[derive(Clone, Copy, Debug)]

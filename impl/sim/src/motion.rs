@@ -3,13 +3,12 @@
 use fieldproof_checked::number::{clamp, max, min};
 use fieldproof_map::geometry::wrap;
 use fieldproof_map::{Point, Pose};
+use fieldproof_onboard::vehicle::extremes::FINAL_BRAKING_MPS2;
+use fieldproof_onboard::vehicle::soil::Soil;
 
 use crate::conditions::Hardware;
-use crate::soil::Soil;
 use crate::{Command, GRAVITY_MPS2, Gear, STEP_S, TICK_S, TICKS};
 
-/// The least braking under a stop command, so that the lag ends at rest.
-pub(crate) const FINAL_BRAKING_MPS2: f64 = 0.5;
 /// The drive slips as much as it must in order to gain this.
 const LEAST_GAIN_MPS2: f64 = 0.1;
 /// How much more the front tyres slip sideways than the rear ones.

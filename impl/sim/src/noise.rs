@@ -6,8 +6,6 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// Noise never takes a range to 0, which would mean a faulty sensor.
 pub const LEAST_RANGE_M: f64 = 0.001;
-/// No error is larger than this many standard deviations.
-pub const MOST_DEVIATIONS: f64 = 3.5;
 /// Beyond each reach. The test against a finite bound is the faster one.
 const FAR_M: f64 = 1e9;
 

@@ -1,21 +1,8 @@
-//! What a vehicle tells of itself.
+//! The true state of a simulated vehicle.
 
 use fieldproof_map::{Point, Pose};
 
 use crate::{Energy, Gear};
-
-/// What the sensors say of the vehicle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Measured {
-    /// The rear axle.
-    pub pose: Pose,
-    /// Negative backwards.
-    pub speed_mps: f64,
-    /// The steering wheel, as in [`Report::curvature`].
-    pub curvature: f64,
-    /// The engaged gear.
-    pub gear: Gear,
-}
 
 /// The true state after a control step, and what happened in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -63,8 +50,6 @@ pub struct Report {
 impl Report {
     /// An obstacle further off than this is at `+inf`.
     pub const OBSTACLE_REACH_M: f64 = 10.0;
-    /// A greater depth in the crop reads as this.
-    pub const CROP_DEPTH_REACH_M: f64 = 10.0;
 
     /// In radians, positive with the nose up.
     pub fn pitch(&self) -> f64 {

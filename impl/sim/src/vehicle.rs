@@ -3,6 +3,8 @@
 use fieldproof_checked::number::clamp;
 use fieldproof_map::geometry::{coord, wrap};
 use fieldproof_map::{Point, Pose};
+use fieldproof_onboard::sensors::{self, AuxiliarySensors};
+use fieldproof_onboard::vehicle::soil::Soils;
 use geo::Intersects;
 
 use crate::caster::Caster;
@@ -15,7 +17,6 @@ use crate::motion::{Motion, Travel};
 use crate::noise::Errors;
 use crate::params::{ScanSource, within};
 use crate::presence::Presence;
-use crate::soil::Soils;
 use crate::{
     Command, Conditions, Energy, Footprint, Gear, Measured, Object, OutOfRange, Params, Report,
     STEP_S, Scan, TICKS, World,
@@ -45,6 +46,7 @@ pub struct Vehicle {
     params: Params,
     hardware: Hardware,
     soils: Soils,
+    soil_water: f64,
     sensor_noise: f64,
     errors: Errors,
     motion: Motion,
@@ -66,6 +68,7 @@ impl Vehicle {
             params: *params,
             hardware: Conditions::DRY.hardware(*params),
             soils: Soils::new(&params.body, Conditions::DRY.soil_water),
+            soil_water: Conditions::DRY.soil_water,
             sensor_noise: 0.0,
             errors: Errors::new(0),
             motion: Motion { heading: Point::X, direction: 1.0, ..Motion::default() },
@@ -105,6 +108,7 @@ impl Vehicle {
 
         self.hardware = conditions.hardware(self.params);
         self.soils = Soils::new(&self.hardware.params.body, conditions.soil_water);
+        self.soil_water = conditions.soil_water;
         (self.sensor_noise, self.errors) = (conditions.sensor_noise, Errors::new(start.seed));
         let pose = Pose { yaw: wrap(start.pose.yaw), ..start.pose };
         let backwards = start.speed_mps < 0.0;
@@ -202,8 +206,8 @@ impl Vehicle {
         let origin = pose.at() + heading * self.params.scan.origin_m;
         self.caster.cast(world.obstacles, objects, origin, heading, contact);
         let scan = &mut self.caster.scan;
-        if self.sensor_noise > 0.0 && !scan.is_clear {
-            self.errors.blur(&mut scan.ranges_m, deviation_m);
+        if self.sensor_noise > 0.0 && !scan.is_clear() {
+            self.errors.blur(scan.ranges_m_mut(), deviation_m);
         }
     }
 
@@ -272,7 +276,7 @@ impl Vehicle {
         let half_size_m = (body.half_size_m() - body.crop_shrink_m).max(Point::ZERO);
         report.on_crop = self.presence.is_on_crop(world.ground, &Footprint { half_size_m, ..to });
         report.crop_depth_m = if report.on_crop {
-            world.ground.crop_depth_m(to.centre, Report::CROP_DEPTH_REACH_M)
+            world.ground.crop_depth_m(to.centre, fieldproof_onboard::tracker::CROP_DEPTH_REACH_M)
         } else {
             0.0
         };
@@ -282,5 +286,22 @@ impl Vehicle {
                 |wheel| edge.intersects(&coord(motion.pose.at() + to.heading.rotate(wheel)));
             !wheels.into_iter().all(on_map)
         });
+    }
+}
+
+/// These sensors are simulated without noise.
+impl AuxiliarySensors for Vehicle {
+    fn motion(&self) -> sensors::Motion {
+        sensors::Motion {
+            yaw_rate: self.report.yaw_rate,
+            lateral_acceleration_mps2: self.report.lateral_acceleration_mps2,
+            pitch: self.report.pitch(),
+            roll: self.report.roll(),
+            wheel_speeds_mps: self.wheel_speeds_mps(),
+        }
+    }
+
+    fn soil_water(&self) -> Option<f64> {
+        Some(self.soil_water)
     }
 }

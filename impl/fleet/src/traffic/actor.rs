@@ -7,7 +7,7 @@ use fieldproof_map::Point;
 use fieldproof_sim::{Footprint, Object, STEP_S};
 
 use super::Label;
-use crate::clock::have_lasted;
+use fieldproof_onboard::time::have_lasted;
 
 /// How fast an object gets going. It stops at once.
 pub(super) const ACCELERATION_MPS2: f64 = 2.0;

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{BadScenario, ByClass, Contact, Generator, Incidents, Scenario, Script, Violation};
-use crate::evaluation::Ended;
 use crate::job::mix;
+use crate::score::Ended;
 use crate::{Digest, Error, Fleet, Job, Params, Policy, Score};
 
 /// So many scenarios are held at once.

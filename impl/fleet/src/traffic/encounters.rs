@@ -6,7 +6,7 @@ use fieldproof_sim::STEP_S;
 use serde::{Deserialize, Serialize};
 
 use super::{ByClass, BySeverity, Class, Script, Severity};
-use crate::clock::time_of;
+use fieldproof_onboard::time::time_of;
 
 /// Which object one is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

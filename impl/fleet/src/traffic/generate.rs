@@ -83,7 +83,7 @@ impl Drawing<'_> {
     }
 
     fn point(&self, arc_m: f64) -> usize {
-        self.course.arcs_m.partition_point(|&at_m| at_m <= arc_m).saturating_sub(1)
+        self.course.arcs_m().partition_point(|&at_m| at_m <= arc_m).saturating_sub(1)
     }
 
     /// Half of the objects that stand are put where the path bends most, or runs backwards.
@@ -104,7 +104,7 @@ impl Drawing<'_> {
         let steps_left = &self.course.path.steps_left;
         let then = steps_left[self.point(along_m - self.params.vehicle.body.front_m)];
         let start = steps_left.partition_point(|&steps| steps > then + time_s.max(0.0) / STEP_S);
-        rounded(along_m - self.course.arcs_m[start]).max(0.0)
+        rounded(along_m - self.course.arcs_m()[start]).max(0.0)
     }
 
     fn entry(&mut self, script: Script, along_m: f64, may_block: bool) -> Entry {

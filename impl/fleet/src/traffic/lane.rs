@@ -20,8 +20,8 @@ pub(super) enum Lane<'a> {
 
 impl<'a> Lane<'a> {
     pub fn on(course: &'a Course, place_m: f64) -> Self {
-        let earlier = course.stretches.partition_point(|it| course.arcs_m[it.end] < place_m);
-        let stretch = &course.stretches[earlier.min(course.stretches.len() - 1)];
+        let earlier = course.stretches().partition_point(|it| course.arcs_m()[it.end] < place_m);
+        let stretch = &course.stretches()[earlier.min(course.stretches().len() - 1)];
         Self::Stretch { points: &course.path.points[stretch.start..=stretch.end], place_m }
     }
 

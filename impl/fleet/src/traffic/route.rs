@@ -10,7 +10,6 @@ use fieldproof_sim::OutOfRange;
 use fieldproof_sim::params::within;
 use serde::{Deserialize, Serialize};
 
-use crate::course::OfItsMap;
 use crate::{Course, Params};
 
 /// Arcs from a pose, at which the vehicle stands. Nothing keeps them off forbidden ground.
@@ -53,6 +52,6 @@ impl Route {
         }
         let leg = Leg { goal: Goal::Return, line, edges: Vec::new() };
         let path = Path::new(land, &[leg], &params.limits(grip))?;
-        Ok(Course { forbidden: OfItsMap(Some(land.into())), ..Course::along(path) })
+        Ok(Course::on(land, path))
     }
 }

@@ -133,7 +133,7 @@ impl<'a> Site<'a> {
     fn hides(&self, cover: &Footprint, object: &Footprint, cue_m: f64) -> bool {
         let scanner = &self.params.vehicle.scan;
         let origin = |point: &PathPoint| point.at + point.heading * scanner.origin_m;
-        let cued = self.course.arcs_m.partition_point(|&arc_m| arc_m < cue_m);
+        let cued = self.course.arcs_m().partition_point(|&arc_m| arc_m < cue_m);
         // It needs a few steps to get going.
         let origins = self.course.path.points.iter().take(cued + 3).rev().map(origin);
         origins.filter(|&at| object.distance_m(at) <= scanner.reach_m + 1.0).all(|at| {

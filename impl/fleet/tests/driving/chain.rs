@@ -118,13 +118,14 @@ proptest! {
         thread_local!(static COURSE: std::sync::Arc<fieldproof_fleet::Course> = course(&meadow(&[]), &[(0.0, 4.0), (0.1, -6.0), (0.15, 20.0)]));
         let (params, course) = (Params::default(), COURSE.with(Clone::clone));
         let mut pilot = Pilot::new(&params, stages, course, steps[0].0, &mut ());
+        let mut watchdog = fieldproof_fleet::Watchdog::new(params.driver.link_delay_s);
         for (step, (measured, ranges, [curvature, speed, gain])) in steps.into_iter().enumerate() {
             pilot.see(measured);
             let wish = Wish::residual(Normalised { curvature, speed }, gain);
             let decision = pilot.decide(0.1 * step as f64, &Scan::new(&ranges, 30.0), &wish, &mut ());
             prop_assert_eq!(broken_rule(&decision), None, "{:?}", decision);
             prop_assert!(decision.shift.is_none() || measured.speed_mps.abs() < 0.1);
-            prop_assert_eq!(pilot.send(Some(decision.command), &mut ())[11], decision.command);
+            prop_assert_eq!(watchdog.step(Some(decision.command), &mut ())[11].command, decision.command);
         }
     }
 }

@@ -3,7 +3,7 @@
 use fieldproof_checked::chain::monitor::Breach;
 use fieldproof_checked::guard::{self, Region};
 use fieldproof_checked::residual::Command;
-use fieldproof_fleet::{Call, Fault, Hindrance, Job, Params, Slot, Watch, Wish};
+use fieldproof_fleet::{Call, Fault, Hindrance, Job, Observer, Params, Slot, Watch, Wish};
 use fieldproof_map::Point;
 use fieldproof_map::land::Land;
 use fieldproof_map::terrain::{Swell, Terrain};
@@ -69,7 +69,7 @@ fn brakes_that_fade_are_a_breach_that_stops_the_vehicle_and_clears_at_rest() {
 /// The stop region of the last command.
 struct Tested(Option<Region>);
 
-impl Watch for Tested {
+impl Observer for Tested {
     fn call(&mut self, call: Call) {
         if let Call::Chain { params, input, output, .. } = call {
             let motion = fieldproof_checked::chain::guard_input(input, None).motion;
@@ -77,6 +77,13 @@ impl Watch for Tested {
             self.0 =
                 Some(guard::region(&params.guard, &stop, 0.0)).filter(|_| guard::bounded(&stop));
         }
+    }
+}
+
+impl Watch for Tested {
+    #[inline]
+    fn controller(&mut self) -> impl Observer {
+        self
     }
 }
 

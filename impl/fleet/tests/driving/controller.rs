@@ -5,12 +5,12 @@ use fieldproof_checked::gear::Direction;
 use fieldproof_fleet::controller::{
     Activity, Controller, NotTaken, Output, Reading, TimedScan, Trouble,
 };
-use fieldproof_fleet::episodes::{Group, Layout};
 use fieldproof_fleet::skills::{Code, Server, Settings, Skill, SkillDrive};
 use fieldproof_fleet::{Ending, Job, Slot, Verdict, Wish};
 use fieldproof_map::Pose;
 use fieldproof_route::{Prices, Visit};
 use fieldproof_sim::{Conditions, Gear, Measured, Start, TICKS, Vehicle, World};
+use fieldproof_training::{Group, Layout};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
@@ -23,7 +23,7 @@ const DONE: Activity = Activity::Idle(Some(Code::Done));
 const EPOCH_S: f64 = 1.8e9;
 
 fn server() -> Server<'static> {
-    Server::new(&FARM, &PRICES, &PARAMS, Settings::default()).unwrap()
+    Server::new(&FARM, PRICES.clone().into(), &PARAMS, Settings::default()).unwrap()
 }
 
 fn world() -> World<'static> {
@@ -86,13 +86,13 @@ impl Rig {
 }
 
 #[test]
-fn it_decides_as_the_simulated_skills_do() {
+fn a_real_controller_decides_as_the_simulated_one_does() {
     let job = Job::standing(&FARM.land, FARM.home.pose, &PARAMS).unwrap();
     let mut simulated = SkillDrive::new(server(), job, &mut ()).unwrap();
     let mut controller =
         Controller::new(server(), &standing(FARM.home.pose, 0.0), &mut ()).unwrap();
     let visits = Vec::from([0, 3].map(|field| Visit { field, entry: 0, clockwise: false }));
-    simulated.server().intend(visits.clone());
+    simulated.controller().intend(visits.clone());
     controller.intend(visits);
     let skills = [Skill::scout(&FARM.fields[0].name), Skill::scout(&FARM.fields[3].name), HOME];
     skills.iter().for_each(|skill| controller.append(skill.clone(), &mut ()).unwrap());
@@ -113,14 +113,14 @@ fn it_decides_as_the_simulated_skills_do() {
             break;
         }
     }
-    let events: Vec<_> = simulated.server().take_events(&mut ()).collect();
+    let events: Vec<_> = simulated.controller().take_events().collect();
     assert_eq!(controller.take_events().collect::<Vec<_>>(), events);
     assert!(events.iter().any(|event| event.name() == "mission_complete"));
 }
 
 #[test]
 fn an_actor_sees_on_a_vehicle_what_it_saw_in_its_training() {
-    let groups = [Group::Proprioception, Group::Path, Group::MapCrop, Group::Scan];
+    let groups = [Group::Proprioception, Group::Path, Group::MapCrop, Group::Scan, Group::FlatPath];
     let (layout, job) = (Layout::new(&groups, &PARAMS).unwrap(), job(&[2]));
     let mut controller =
         Controller::new(server(), &standing(FARM.home.pose, 0.0), &mut ()).unwrap();
@@ -133,8 +133,10 @@ fn an_actor_sees_on_a_vehicle_what_it_saw_in_its_training() {
         let (reach_m, ranges_m) = (senses.scan.reach_m, senses.scan.ranges_m());
         let scan = Some(TimedScan { time_s, reach_m, ranges_m });
         let reading = Reading { time_s, measured: *senses.measured, scan };
-        layout.observe(&drive, &mut trained).unwrap();
-        controller.observe(&reading, drive.motion(), &layout, &mut onboard).unwrap();
+        drive.write_for_training(&layout, &mut trained).unwrap();
+        controller
+            .preview(&reading, drive.vehicle(), |seen| layout.write(&seen, &mut onboard))
+            .unwrap();
         assert_eq!(trained.iter().zip(&onboard).position(|(a, b)| a != b), None, "at {time_s} s");
         controller.step(&reading, wish, &mut ());
         if let Some(ending) = drive.step_with(&wish, &mut ()).1.ending {
@@ -257,7 +259,7 @@ fn a_previewed_chunk_drives_and_a_plain_step_does_not_allocate() {
     assert_eq!(counted.count_total, 0);
     let measured = rig.vehicle.sense(&world(), &[]);
     let reading = Reading { measured, ..standing(measured.pose, rig.time_s) };
-    let chunks = [rig.controller.preview(&reading, |_, chunk| chunk)];
+    let chunks = [rig.controller.preview(&reading, &rig.vehicle, |seen| seen.default_chunk())];
     rig.controller.step(&reading, Wish::chunks(&chunks), &mut ());
     assert_eq!(rig.controller.pilot().verdicts(), [Verdict::Accepted { drives: true }]);
     let twice = rig.controller.step(&reading, Wish::chunks(&chunks), &mut ());

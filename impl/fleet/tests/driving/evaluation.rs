@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::planner::INFEASIBLE;
-use fieldproof_fleet::evaluation::missions::{Mix, SIZES, draw};
-use fieldproof_fleet::evaluation::statistics::{Estimate, median};
-use fieldproof_fleet::evaluation::{
+use fieldproof_evaluation::missions::{Mix, SIZES, draw};
+use fieldproof_evaluation::statistics::{Estimate, median};
+use fieldproof_evaluation::{
     Condition, ENTRANTS, Error, Evaluation, Evaluator, Group, Part, Protocol, Settings, Summary,
 };
-use fieldproof_fleet::{BuiltIn, Drive, Ending, Job, Params, Policy, Stages};
+use fieldproof_fleet::{Agent, BuiltIn, Ending, Job, Params, Policy, Stages};
 use fieldproof_map::splits::Split;
 use fieldproof_map::{Map, Turning};
 use fieldproof_route::{Grip, Prices};
@@ -32,8 +32,8 @@ impl Steady {
 }
 
 impl Policy for Steady {
-    fn act(&self, drives: &[Drive], actions: &mut [Normalised]) {
-        self.1.fetch_add(drives.len() as u64, Ordering::Relaxed);
+    fn act(&self, agents: &mut [Agent], actions: &mut [Normalised]) {
+        self.1.fetch_add(agents.len() as u64, Ordering::Relaxed);
         actions.fill(self.0);
     }
 }

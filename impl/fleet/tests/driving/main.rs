@@ -15,6 +15,8 @@ mod farms;
 mod following;
 mod guard;
 mod objects;
+mod planning;
+mod policies;
 mod queue;
 mod scenarios;
 mod sensors;

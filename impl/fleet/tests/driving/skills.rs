@@ -27,12 +27,12 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self::on(&FARM, &PRICES, |job| job)
     }
 
     pub fn on(map: &'a Map, prices: &'a Prices, change: impl Fn(Job) -> Job) -> Self {
-        let server = Server::new(map, prices, &PARAMS, Settings::default()).unwrap();
+        let server = Server::new(map, prices.clone().into(), &PARAMS, Settings::default()).unwrap();
         let job = change(Job::standing(&map.land, map.home.pose, &PARAMS).unwrap());
         let vehicle = SkillDrive::new(server, job, &mut ()).unwrap();
         Self { vehicle, rows: Rows::default(), events: Vec::new() }
@@ -48,7 +48,7 @@ impl<'a> Planner<'a> {
         while self.vehicle.is_busy() {
             self.vehicle.step(Wish::FOLLOW, &mut self.rows);
         }
-        self.events.extend(self.vehicle.server().take_events(&mut ()));
+        self.events.extend(self.vehicle.controller().take_events());
         let Happening::SkillEnded(ended) = &self.events.last().unwrap().happening else { panic!() };
         ended.clone()
     }
@@ -127,12 +127,12 @@ fn a_skill_that_is_not_the_next_leg_stops_and_plans_from_the_pose() {
 fn an_intended_plan_runs_without_a_new_one_and_is_checked() {
     let visit = |field| Visit { field, entry: 0, clockwise: false };
     let mut planner = Planner::new();
-    planner.vehicle.server().intend(vec![visit(2), visit(0), visit(2)]);
+    planner.vehicle.controller().intend(vec![visit(2), visit(0), visit(2)]);
     assert_eq!(planner.run(Skill::scout("F03")).result, Code::RefusedPlan);
     assert_eq!(planner.names(), ["skill_started", "plan_refused", "skill_ended"]);
     assert!(planner.rows.0.is_empty());
 
-    planner.vehicle.server().intend(vec![visit(2), visit(0)]);
+    planner.vehicle.controller().intend(vec![visit(2), visit(0)]);
     let ended = [Skill::scout("F03"), Skill::scout("F01"), HOME].map(|skill| planner.run(skill));
     assert_eq!(
         ended.map(|it| (it.result, it.route.unwrap().planned)),
@@ -257,7 +257,7 @@ fn a_refused_request_leaves_the_running_skill_alone() {
         cases.chain([capped(6.5), capped(0.1), wait(1e6)].map(|skill| (skill, Code::RefusedLimit)))
     {
         assert!(!planner.vehicle.request(skill.clone(), &mut ()));
-        let events: Vec<_> = planner.vehicle.server().take_events(&mut ()).collect();
+        let events: Vec<_> = planner.vehicle.controller().take_events().collect();
         assert_eq!(events.last().unwrap().code(), Some(code), "{skill:?}");
         assert_eq!(
             events.iter().any(|event| event.name() == "limit_refused"),

@@ -180,7 +180,7 @@ impl Search<'_> {
             let is_given = (number, drawn) == (0, 1);
             let params =
                 if is_given { *self.params } else { vehicles::draw(self.params, &mut random) };
-            let has_contract = || params.contract_under(&worst, &self.map.land).is_ok();
+            let has_contract = || crate::contract_under(&params, &worst, &self.map.land).is_ok();
             (params.check().is_ok() && has_contract()).then_some((Some(params), drawn))
         });
         accepted.unwrap_or((None, TRIES))

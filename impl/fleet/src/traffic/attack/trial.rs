@@ -57,10 +57,10 @@ impl Gaps {
     }
 
     fn measure(&mut self, drive: &Drive) {
-        let (params, report) = (drive.slot.params, drive.vehicle().report());
+        let (params, report) = (drive.params(), drive.vehicle().report());
         let body = Footprint::of_body(&params.vehicle.body, report.pose.at(), report.heading);
         let within_m = self.forbidden_ground_m.unwrap_or(MEASURED_M);
-        narrow(&mut self.forbidden_ground_m, ground_gap_m(drive.slot.land, &body, within_m));
+        narrow(&mut self.forbidden_ground_m, ground_gap_m(drive.land(), &body, within_m));
         for (object, label) in drive.traffic().objects().iter().zip(drive.traffic().labels()) {
             // What hides a person who emerges has that person's script.
             let stands = label.script == Some(Script::Static) || !object.is_person();
@@ -136,7 +136,7 @@ impl Attack {
         let mut drive = slot.start(Job { stages, ..job.clone() }, &mut ())?;
         let (mut gaps, mut action) = (Gaps::default(), [Normalised::default()]);
         let ending = loop {
-            self.policy.act(std::slice::from_ref(&drive), &mut action);
+            self.policy.act(&mut [drive.agent()], &mut action);
             let wish = drive.wish_for(self.policy.kind(), action[0], &mut ());
             let ending = drive.step_with(&wish, &mut ()).1.ending;
             gaps.measure(&drive);

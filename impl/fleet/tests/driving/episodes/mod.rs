@@ -9,9 +9,9 @@ use std::sync::{Arc, LazyLock};
 
 use fieldproof_checked::action::Normalised;
 use fieldproof_fleet::Params;
-use fieldproof_fleet::episodes::{Env, Episodes, Group, Settings, Transition};
 use fieldproof_map::Map;
 use fieldproof_route::Prices;
+use fieldproof_training::{Env, Episodes, Group, Settings, Transition};
 
 static FARM: LazyLock<Arc<Map>> = LazyLock::new(|| Arc::new(crate::common::FARM.clone()));
 const ZERO: Normalised = Normalised { curvature: 0.0, speed: 0.0 };

@@ -1,9 +1,9 @@
 use fieldproof_checked::action::Normalised;
-use fieldproof_fleet::episodes::{Env, Group, Layout, Settings};
 use fieldproof_fleet::{ActionKind, Drive, Fault, Job, Params, Slot};
 use fieldproof_map::Point;
 use fieldproof_map::ground::Class;
 use fieldproof_map::survey::Surface;
+use fieldproof_training::{Env, Group, Layout, Settings};
 
 use super::{FARM, ZERO, episodes, observing};
 use crate::common::{course, meadow, paint, rectangle};
@@ -11,7 +11,7 @@ use crate::common::{course, meadow, paint, rectangle};
 fn observe(drive: &Drive, groups: &[Group]) -> Vec<f32> {
     let layout = Layout::new(groups, &Params::default()).unwrap();
     let mut values = vec![f32::NAN; layout.size()];
-    layout.observe(drive, &mut values).unwrap();
+    drive.write_for_training(&layout, &mut values).unwrap();
     values
 }
 

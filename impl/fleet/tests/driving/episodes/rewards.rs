@@ -1,7 +1,7 @@
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::reward::Variant;
-use fieldproof_fleet::episodes::{Env, Extent, Group, Missions, Settings, Transition};
 use fieldproof_fleet::{ActionKind, BuiltIn, Ending, Fleet, Stages};
+use fieldproof_training::{Env, Extent, Group, Missions, Settings, Transition};
 
 use super::{FARM, ZERO, episodes, observing, roll_out};
 

@@ -1,10 +1,10 @@
 use fieldproof_checked::automaton::State;
-use fieldproof_fleet::episodes::{Env, Episodes, Error, Group, Missions, Settings};
 use fieldproof_fleet::{ActionKind, Ending, Params};
 use fieldproof_map::geometry::{angle, coord, wrap};
 use fieldproof_map::splits::Split;
 use fieldproof_map::{Point, Pose};
 use fieldproof_route::Prices;
+use fieldproof_training::{Env, Episodes, Error, Group, Missions, Settings};
 use geo::{Distance, Euclidean};
 
 use super::{FARM, ZERO, episodes, observing, roll_out};
@@ -129,7 +129,7 @@ fn settings_that_give_no_episodes_are_refused() {
     let episodes = episodes(observing(&[Group::Critic]));
     let mut env = Env::new(&episodes);
     assert_eq!(env.step(ZERO, &mut [0.0; 2]), Err(Error::NotReset));
-    assert!(matches!(env.reset(None, &mut [0.0; 3]), Err(Error::Length { .. })));
+    assert!(matches!(env.reset(None, &mut [0.0; 3]), Err(Error::Layout(_))));
     roll_out(&mut env, 2, ZERO);
     assert_eq!(env.step(ZERO, &mut [0.0; 2]), Err(Error::NotReset));
 }

@@ -1,6 +1,6 @@
 use fieldproof_checked::action::Normalised;
 use fieldproof_fleet::Ending;
-use fieldproof_fleet::episodes::{Env, Envs, Error, Group, Settings};
+use fieldproof_training::{Env, Envs, Error, Group, Settings};
 
 use super::{ZERO, episodes, observing, roll_out};
 
@@ -52,6 +52,6 @@ fn a_vector_refuses_a_step_before_its_reset_and_slices_of_other_lengths() {
     assert!(Envs::new(&episodes, 0).is_err() && Envs::new(&episodes, usize::MAX).is_err());
     let mut envs = Envs::new(&episodes, 2).unwrap();
     assert_eq!(envs.step(&[ZERO; 2], &mut [0.0; 4]), Err(Error::NotReset));
-    assert!(matches!(envs.step(&[ZERO; 3], &mut [0.0; 4]), Err(Error::Length { .. })));
-    assert!(matches!(envs.step(&[ZERO; 2], &mut [0.0; 5]), Err(Error::Length { .. })));
+    assert!(matches!(envs.step(&[ZERO; 3], &mut [0.0; 4]), Err(Error::Layout(_))));
+    assert!(matches!(envs.step(&[ZERO; 2], &mut [0.0; 5]), Err(Error::Layout(_))));
 }

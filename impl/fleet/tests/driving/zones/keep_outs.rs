@@ -102,7 +102,9 @@ fn steep_ground_is_closed_and_gentle_ground_weakens_the_brakes() {
             .unwrap()
     };
     let (gentle, steep) = (on(0.15), on(0.3));
-    let brakes = |map: &Map| params.contract_under(&Default::default(), &map.land).unwrap().braking;
+    let brakes = |map: &Map| {
+        fieldproof_fleet::contract_under(&params, &Default::default(), &map.land).unwrap().braking
+    };
     assert!(brakes(&gentle) < brakes(&level));
     let file = file.forbidding(rectangle([103.0, -40.0], [117.0, 500.0]));
     assert!(judged(&file, &gentle, &params, job(&gentle, &params, 1), BuiltIn::Zero).is_err());

@@ -81,7 +81,7 @@ fn judged(
     let mut drive = Slot::new(&map.land, params).unwrap().start(job, &mut ()).unwrap();
     let mut action = [Normalised::default()];
     loop {
-        policy.act(std::slice::from_ref(&drive), &mut action);
+        policy.act(&mut [drive.agent()], &mut action);
         let wish = drive.wish_for(policy.kind(), action[0], &mut ());
         let ending = drive.step_with(&wish, &mut ()).1.ending;
         let truth = drive.vehicle().report();

@@ -18,7 +18,8 @@ fn answers(survey: Survey) -> (Activity, Result<(), NotTaken>) {
     let scan =
         Some(fieldproof_fleet::controller::TimedScan { time_s: 0.0, reach_m: 40.0, ranges_m });
     let controller = || {
-        let server = Server::new(&map, &prices, &params, Settings::default()).unwrap();
+        let server =
+            Server::new(&map, prices.clone().into(), &params, Settings::default()).unwrap();
         Controller::new(server, &Reading { time_s: 0.0, measured, scan }, &mut ()).unwrap()
     };
     let mut skilled = controller();

@@ -1,0 +1,87 @@
+//! Trajectories that a model proposes, and what becomes of them.
+//!
+//! The checked [`first_breach`](fieldproof_checked::chunk::first_breach) judges each chunk of a
+//! [`Wish`](crate::Wish). The first that it accepts gives the command of one step, which then passes
+//! the chain like any other.
+
+pub(crate) mod checker;
+mod default;
+mod double;
+pub(crate) mod observation;
+mod stretch;
+
+pub use fieldproof_checked::chunk::{MOST_STATIONS, Quantity, RULES, Rule, Station};
+pub use observation::{BaseCommand, GroundLimits, Observation, PathAhead, Place, Ranges, State};
+use serde::{Deserialize, Serialize};
+
+/// The most chunks that are checked in one step.
+pub const MOST_CHUNKS: usize = 32;
+
+/// A side offset and a speed at 2 to 64 stations of the mission path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chunk {
+    /// It is late for a step whose sensors were read after this mission time.
+    #[serde(default = "never", skip_serializing_if = "is_never", with = "double")]
+    pub deadline_s: f64,
+    /// In the order of driving. Between two, the offset and the square of the speed change evenly.
+    pub stations: Vec<Station>,
+}
+
+fn never() -> f64 {
+    f64::INFINITY
+}
+
+fn is_never(deadline_s: &f64) -> bool {
+    *deadline_s == never()
+}
+
+impl Chunk {
+    /// A chunk with no deadline.
+    pub fn new(stations: Vec<Station>) -> Self {
+        Self { deadline_s: never(), stations }
+    }
+}
+
+impl Default for Chunk {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
+}
+
+/// What became of one chunk.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "verdict", rename_all = "snake_case")]
+pub enum Verdict {
+    /// It keeps each rule.
+    Accepted {
+        /// Whether it gave the command. Only the first does, and none if a stop is wished.
+        drives: bool,
+    },
+    /// Its deadline has passed, or is NaN. It was not checked.
+    Late,
+    /// [`MOST_CHUNKS`] came before it. It was not checked.
+    TooMany,
+    /// It breaks a rule.
+    Refused(Refusal),
+}
+
+/// The first bound that a chunk breaks. In JSON, a number that is not finite is `"NaN"`, `"inf"` or
+/// `"-inf"`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    /// The first rule that fails.
+    pub rule: Rule,
+    /// The first station at which it does, from 0.
+    pub index: usize,
+    /// That station on the map, unless it has no finite place.
+    pub point: Option<[f64; 2]>,
+    /// What is wrong there.
+    pub quantity: Quantity,
+    /// How large it is.
+    #[serde(with = "double")]
+    pub value: f64,
+    /// The limit that it is beyond.
+    #[serde(with = "double")]
+    pub limit: f64,
+}

@@ -1,0 +1,154 @@
+//! What a controller is told between its steps: skills and routes.
+
+use std::sync::Arc;
+
+use super::{Activity, Controller, Guidance, MOST_WAITING, NotTaken};
+use crate::course::Course;
+use crate::observer::Observer;
+use crate::skills::event::{Code, Ended, Event, Happening};
+use crate::skills::skill::Skill;
+use crate::tracker::Ending;
+
+impl Controller<'_> {
+    /// Starts a skill in place of all that runs or waits. One that is refused changes nothing.
+    pub fn request(&mut self, skill: Skill, observer: &mut impl Observer) -> Result<(), NotTaken> {
+        self.start(skill, observer)?;
+        self.waiting.clear();
+        Ok(())
+    }
+
+    /// Starts a skill in the very step in which those before it are done, so that no braking comes
+    /// between them. It is judged only then. Any other result drops all that wait.
+    pub fn append(&mut self, skill: Skill, observer: &mut impl Observer) -> Result<(), NotTaken> {
+        match self.activity() {
+            Activity::Idle(_) => return self.request(skill, observer),
+            _ if self.waiting.len() == MOST_WAITING => return Err(NotTaken::TooMany),
+            _ => self.waiting.push_back(skill),
+        }
+        Ok(())
+    }
+
+    /// Answers a request that could not be read, with the events of a refusal.
+    pub fn refuse_request(&mut self, cause: String, observer: &mut impl Observer) {
+        if let Some(server) = &mut self.server {
+            server.refuse_request(cause, &self.navigator.situation());
+        }
+        self.collect_events(observer);
+    }
+
+    /// Fails the running skill at once, and voids its plan.
+    pub fn fail_skill(&mut self, cause: String, observer: &mut impl Observer) {
+        if let Some(server) = &mut self.server {
+            server.fail(cause, &self.navigator.situation());
+        }
+        self.go_on(observer);
+    }
+
+    /// Drives a prepared course from its start, with no planning and the time limit of a mission.
+    /// Its end is told as that of a skill `route` with the id 0.
+    pub fn follow(
+        &mut self,
+        course: Arc<Course>,
+        observer: &mut impl Observer,
+    ) -> Result<(), NotTaken> {
+        let course = match &self.server {
+            Some(server) => {
+                let path = course.path.for_real_vehicle(server.map())?;
+                Arc::new(Course { path, ..Arc::unwrap_or_clone(course) })
+            }
+            None => course,
+        };
+        let (params, now) = (self.navigator.params, self.navigator.situation());
+        let task = &params.task;
+        let (first, pose) = (&course.path.points[0], now.senses.measured.pose);
+        let stands =
+            self.navigator.is_steady && now.senses.measured.speed_mps.abs() < task.stopped_mps;
+        if !(stands && matches!(self.activity(), Activity::Idle(_))) {
+            return Err(NotTaken::NotFree);
+        }
+        let off_m = first.at.distance(pose.at());
+        let off_deg = libm::acos(first.heading.dot(pose.heading()).clamp(-1.0, 1.0)).to_degrees();
+        if off_m > task.home_m || off_deg > task.home_deg {
+            return Err(NotTaken::Elsewhere { off_m, off_deg });
+        }
+        (self.guidance, self.route_ending) = (Guidance::Route { since_s: now.time_s }, None);
+        // No skill runs, so this only voids the plan that the next would go on with.
+        self.fail_skill(String::new(), observer);
+        let time_limit_s = params.time_limit_s(&course.path);
+        self.navigator.follow(course, time_limit_s, observer);
+        Ok(())
+    }
+
+    /// The events since the last call, the oldest first. Only the latest 1024 are kept.
+    pub fn take_events(&mut self) -> std::collections::vec_deque::Drain<'_, Event> {
+        self.events.drain(..)
+    }
+
+    fn start(&mut self, skill: Skill, observer: &mut impl Observer) -> Result<(), NotTaken> {
+        let name = skill.name();
+        let server = self.server.as_mut().ok_or(NotTaken::NoMap)?;
+        if !server.request(skill, &self.navigator.situation()) {
+            self.collect_events(observer);
+            return Err(NotTaken::Skill(match self.events.back().map(|event| &event.happening) {
+                Some(Happening::SkillEnded(ended)) => ended.cause.clone().unwrap_or_default(),
+                _ => String::new(),
+            }));
+        }
+        self.end_route(Code::Stopped, Some(&format!("{name} was requested")), observer);
+        self.collect_events(observer);
+        Ok(())
+    }
+
+    /// Passes the events on, and starts what waits.
+    pub(super) fn go_on(&mut self, observer: &mut impl Observer) {
+        self.collect_events(observer);
+        while let Activity::Idle(result) = self.activity()
+            && let Some(next) = self.waiting.pop_front()
+        {
+            if result != Some(Code::Done) || self.start(next, observer).is_err() {
+                self.waiting.clear();
+            }
+        }
+    }
+
+    /// Ends the route, if one is followed, since its tracking says so.
+    pub(super) fn finish_route(
+        &mut self,
+        ending: Ending,
+        cause: Option<&str>,
+        observer: &mut impl Observer,
+    ) {
+        if let Guidance::Route { .. } = self.guidance {
+            self.route_ending = Some(ending);
+            self.end_route(
+                if ending == Ending::Complete { Code::Done } else { Code::Failed },
+                cause,
+                observer,
+            );
+        }
+    }
+
+    fn end_route(&mut self, result: Code, cause: Option<&str>, observer: &mut impl Observer) {
+        let Guidance::Route { since_s } = self.guidance else { return };
+        let now = self.navigator.situation();
+        let (t, pose, cause) = (now.time_s, now.senses.measured.pose, cause.map(Into::into));
+        let ended = Ended { result, cause, seconds: t - since_s, ..Ended::new(0, Some("route")) };
+        self.guidance = Guidance::Skills;
+        self.tell(Event { happening: Happening::SkillEnded(ended), t, pose }, observer);
+    }
+
+    fn collect_events(&mut self, observer: &mut impl Observer) {
+        while let Some(event) = self.server.as_mut().and_then(|server| server.next_event()) {
+            self.tell(event, observer);
+        }
+    }
+
+    fn tell(&mut self, event: Event, observer: &mut impl Observer) {
+        observer.event(&event);
+        self.result = event.code().or(self.result);
+        if self.events.len() == self.most_events {
+            self.events.pop_front();
+        }
+        self.events.push_back(event);
+    }
+}

@@ -1,0 +1,67 @@
+//! How a controller gets its plans. No step ever plans, since that can take seconds.
+
+use std::sync::Arc;
+
+use fieldproof_route::{Prices, TourPlanner, Visit};
+
+use super::{Activity, Controller, NotTaken};
+use crate::observer::Observer;
+use crate::planning::{PlanAnswer, PlanRequest};
+
+impl<'a> Controller<'a> {
+    /// Makes the plan that [`Activity::NeedsPlan`] asks for on this thread, and otherwise does nothing.
+    pub fn plan(&mut self, observer: &mut impl Observer) {
+        if let Some(request) = self.plan_request() {
+            // Nothing has changed since the request, so its answer is not out of date.
+            _ = self.take_plan(request.solve(), observer);
+        }
+    }
+
+    /// The request for the plan that [`Activity::NeedsPlan`] asks for. Any thread can solve it while
+    /// the steps go on.
+    pub fn plan_request(&self) -> Option<PlanRequest<'a>> {
+        let server = self.server.as_ref().filter(|_| self.activity() == Activity::NeedsPlan)?;
+        server.plan_request(&self.navigator.situation())
+    }
+
+    /// The request for a new plan that takes over while the running skill drives, as after a change
+    /// of the costs. Its answer is due within about `lead_s`. There is none if no skill drives, or
+    /// if the vehicle will be home by then.
+    pub fn replan_request(&self, lead_s: f64) -> Option<PlanRequest<'a>> {
+        self.server.as_ref()?.replan_request(lead_s, &self.navigator.situation())
+    }
+
+    /// Follows the answer to a request. A skill that stands for a plan ends if there is none.
+    pub fn take_plan(
+        &mut self,
+        answer: PlanAnswer,
+        observer: &mut impl Observer,
+    ) -> Result<(), NotTaken> {
+        let server = self.server.as_mut().ok_or(NotTaken::NoMap)?;
+        if !(self.navigator.is_steady && server.can_take(&answer, &self.navigator.situation())) {
+            return Err(NotTaken::Outdated);
+        }
+        if let Some(course) = server.take_plan(answer, &self.navigator.situation())? {
+            // The server keeps the time of each skill.
+            self.navigator.follow(course, f64::INFINITY, observer);
+        }
+        self.go_on(observer);
+        Ok(())
+    }
+
+    /// Gives the mission's plan. A skill for one of its fields then drives it from that field on, if
+    /// the checker accepts it, so that the skills for the later fields need no stop.
+    pub fn intend(&mut self, visits: Vec<Visit>) {
+        self.server.iter_mut().for_each(|server| server.intend(visits.clone()));
+    }
+
+    /// Replaces the costs of all later plans.
+    pub fn set_costs(&mut self, costs: Arc<Prices>) {
+        self.server.iter_mut().for_each(|server| server.router().costs = costs.clone());
+    }
+
+    /// Replaces the planner that chooses the visits where none are [intended](Self::intend).
+    pub fn set_planner(&mut self, planner: Arc<dyn TourPlanner>) {
+        self.server.iter_mut().for_each(|server| server.router().planner = planner.clone());
+    }
+}

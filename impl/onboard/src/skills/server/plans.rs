@@ -1,0 +1,94 @@
+//! When the skills need a plan, and whether an answer still fits the vehicle.
+
+use std::sync::Arc;
+
+use fieldproof_checked::shield::stop_distance;
+use fieldproof_route::Error;
+
+use super::{Errand, Running, Server, Work};
+use crate::course::Course;
+use crate::decision::Situation;
+use crate::planning::router::Standstill;
+use crate::planning::{Origin, PlanAnswer, PlanRequest};
+use crate::skills::event::Code;
+
+/// A plan from a standstill fits a vehicle that has since moved by less than this.
+const MOST_DRIFT_M: f64 = 0.5;
+
+impl<'a> Server<'a> {
+    /// Whether the running skill has no plan, and the vehicle stands for one.
+    pub(crate) fn wants_course(&self, now: &Situation) -> bool {
+        let work = self.running.as_ref().map(|running| &running.work);
+        matches!(work, Some(Work::Drive(Errand { window: None, .. }))) && self.stands(now)
+    }
+
+    pub(crate) fn plan_request(&self, now: &Situation) -> Option<PlanRequest<'a>> {
+        let Running { work: Work::Drive(errand), ended, .. } = self.running.as_ref()? else {
+            return None;
+        };
+        let (measured, scan) = (*now.senses.measured, now.senses.scan.clone());
+        let vehicle = Standstill { measured, scan, was_held: self.itinerary.was_held };
+        let origin = Origin::Standing { id: ended.id, vehicle };
+        Some(PlanRequest { router: self.itinerary.router.clone(), goal: errand.goal, origin })
+    }
+
+    pub(crate) fn replan_request(&self, lead_s: f64, now: &Situation) -> Option<PlanRequest<'a>> {
+        self.driving()?;
+        // The new plan may begin with a stop, and the old one may still speed the vehicle up.
+        let shield = &self.params().shield;
+        let lead_m = lead_s.max(0.0) * shield.max_speed + stop_distance(shield, shield.max_speed);
+        let (point, goal) = self.itinerary.hand_over(lead_m, now)?;
+        let origin = Origin::Ahead { course: self.itinerary.course.clone()?, point };
+        Some(PlanRequest { router: self.itinerary.router.clone(), goal, origin })
+    }
+
+    /// Whether the vehicle is still where an answer starts, or can still get on to it.
+    pub(crate) fn can_take(&self, answer: &PlanAnswer, now: &Situation) -> bool {
+        match &answer.origin {
+            Origin::Standing { id, vehicle } => {
+                let drift_m = vehicle.measured.pose.at().distance(now.senses.measured.pose.at());
+                let is_same_skill = self.running.as_ref().is_some_and(|it| it.ended.id == *id);
+                is_same_skill && self.wants_course(now) && drift_m < MOST_DRIFT_M
+            }
+            Origin::Ahead { course: old, point } => {
+                let next = now.senses.base.projection.segment + 1;
+                let is_slow_enough = |(new, _): &(Course, bool)| {
+                    new.path.points[next].cap_mps
+                        >= now.senses.measured.speed_mps.abs().min(old.path.points[next].cap_mps)
+                };
+                self.driving().is_some()
+                    && self.itinerary.course.as_ref().is_some_and(|it| Arc::ptr_eq(it, old))
+                    && next < *point
+                    && answer.found.as_ref().map_or(true, is_slow_enough)
+            }
+        }
+    }
+
+    /// Takes an answer that fits, and gives the course to follow from now on, if there is one.
+    pub(crate) fn take_plan(
+        &mut self,
+        PlanAnswer { origin, found, seen }: PlanAnswer,
+        now: &Situation,
+    ) -> Result<Option<Arc<Course>>, Error> {
+        let Some(Running { work: Work::Drive(errand), steps, .. }) = &mut self.running else {
+            return Ok(None);
+        };
+        self.itinerary.router.seen = seen;
+        match (origin, found) {
+            (Origin::Standing { .. }, Ok((course, is_detour))) => {
+                errand.window = Some(self.itinerary.start(course, errand.goal, is_detour));
+                (*steps, self.paused) = (0.0, None);
+            }
+            (Origin::Standing { .. }, Err(cause)) => {
+                self.end(Code::RefusedPlan, Some(cause.to_string()), now);
+                return Ok(None);
+            }
+            (Origin::Ahead { .. }, found) => {
+                let resumes_at = Some(now.senses.base.projection.segment);
+                let course = Course { resumes_at, ..found?.0 };
+                errand.window = errand.window.and_then(|it| self.itinerary.resume(course, it, now));
+            }
+        }
+        Ok(self.itinerary.course.clone())
+    }
+}

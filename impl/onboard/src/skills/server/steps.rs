@@ -1,0 +1,126 @@
+//! What the server does in each control step of a skill.
+
+use fieldproof_checked::guard::Rule;
+use fieldproof_checked::shield::OBSTACLE;
+use fieldproof_route::Goal;
+
+use super::{BRAKING_LIMIT_STEPS, Running, Server, Work};
+use crate::decision::{Decision, Situation, Wish};
+use crate::hindrance::Hindrance;
+use crate::params::LEAST_TIME_LIMIT_S;
+use crate::skills::event::{Code, Counterexample, Details, Happening};
+use crate::skills::itinerary::Window;
+use crate::time::STEP_S;
+use crate::tracker::Ending;
+
+/// The most contacts that the end of one skill lists.
+const MOST_CONTACTS: usize = 16;
+/// A step in which the vehicle is slowed for an obstacle counts this much towards the time limit.
+const HINDERED_SHARE: f64 = 0.05;
+
+/// Whether the guard slowed the vehicle for a thing that is not on the map.
+fn is_kept_off(decision: &Decision) -> bool {
+    matches!(decision.guarded, Some(Rule::Obstacle | Rule::Person))
+}
+
+impl Server<'_> {
+    /// A wish under the cap of the skill. Unless that is driving, it is a stop.
+    pub(crate) fn limit<'w>(&self, wish: Wish<'w>) -> Wish<'w> {
+        match self.driving() {
+            // In this order a NaN stays, and gives a stop.
+            Some((cap_mps, _)) if cap_mps < wish.cap_mps => Wish { cap_mps, ..wish },
+            Some(_) => wish,
+            None => Wish { chunks: wish.chunks, ..Wish::STOP },
+        }
+    }
+
+    pub(crate) fn note_object(&mut self, object: Details, now: &Situation) {
+        self.outbox.tell(Happening::ObjectSeen(object), now);
+    }
+
+    /// Takes in a contact that has begun.
+    pub(crate) fn note_contact(&mut self, contact: Details, now: &Situation) {
+        match &mut self.running {
+            Some(running) if running.ended.contacts.len() == MOST_CONTACTS => {}
+            Some(running) => running.ended.contacts.push(contact),
+            None => self.outbox.tell(Happening::Contact(contact), now),
+        }
+    }
+
+    /// Fails a driving skill, since the vehicle has collided with something and touches it.
+    pub(crate) fn note_touching(&mut self, cause: String, now: &Situation) {
+        if let Some(Running { work: Work::Drive(_), .. }) = self.running {
+            self.fail(cause, now);
+        }
+    }
+
+    /// Judges a control step, with how the course ended in it, if it did.
+    pub(crate) fn examine(&mut self, decision: &Decision, ending: Option<Ending>, now: &Situation) {
+        self.itinerary.router.pass(now.senses.measured);
+        if let Some((goal @ Goal::Scout(_), _)) = self.overrun(now) {
+            self.itinerary.reach(goal);
+        }
+        let is_driving = self.driving().is_some();
+        // A vehicle that is told to stand has not stalled.
+        if let Some(cause) = ending.and_then(Ending::reason)
+            && self.itinerary.course.take().is_some()
+            && (is_driving || ending != Some(Ending::Stalled))
+        {
+            return self.fail(cause.into(), now);
+        }
+        let Some(running) = &mut self.running else { return };
+        let is_hindered =
+            is_driving && (decision.safe.violated & OBSTACLE != 0 || is_kept_off(decision));
+        running.steps += if is_hindered { HINDERED_SHARE } else { 1.0 };
+        let steps = running.steps;
+        self.end_if_done(now);
+        if is_driving {
+            self.examine_hold(decision, now);
+        }
+        if steps > self.most_steps() {
+            self.end(Code::Failed, Some("the time limit has passed".into()), now);
+        }
+    }
+
+    fn examine_hold(&mut self, decision: &Decision, now: &Situation) {
+        let (params, measured, stands) = (self.params(), now.senses.measured, self.stands(now));
+        let Some(Running { hold, ended, .. }) = &mut self.running else { return };
+        if hold.step(params, decision, measured) {
+            let Counterexample { rules, held_by, obstacle_distance_m, .. } =
+                hold.counterexample(decision, measured);
+            self.outbox.tell(
+                Happening::ShieldHold { id: ended.id, rules, held_by, obstacle_distance_m },
+                now,
+            );
+        }
+        self.itinerary.was_held = hold.stands() || self.itinerary.was_held && stands;
+        if hold.has_lasted(self.settings.blocked_s) {
+            let hold_s =
+                ended.counterexample.insert(hold.counterexample(decision, measured)).hold_s;
+            let holder = match decision.hindrance() {
+                Some(Hindrance::ShieldObstacle) | None => "the shield",
+                Some(rule) => rule.in_words(),
+            };
+            self.end(Code::Blocked, Some(format!("{holder} held the vehicle for {hold_s} s")), now);
+        }
+    }
+
+    pub(crate) fn is_driving(&self) -> bool {
+        self.driving().is_some()
+    }
+
+    /// The cap and the window of the skill, if it drives.
+    pub(super) fn driving(&self) -> Option<(f64, &Window)> {
+        let Work::Drive(errand) = &self.running.as_ref()?.work else { return None };
+        Some((errand.cap_mps, errand.window.as_ref()?))
+    }
+
+    fn most_steps(&self) -> f64 {
+        if let Some(Running { work: Work::Wait { steps }, .. }) = self.running {
+            return steps as f64 + f64::from(BRAKING_LIMIT_STEPS);
+        }
+        let Some((cap_mps, window)) = self.driving() else { return BRAKING_LIMIT_STEPS.into() };
+        let time_s = window.time_s + window.route.length_m / cap_mps;
+        (LEAST_TIME_LIMIT_S + self.patience * time_s) / STEP_S
+    }
+}

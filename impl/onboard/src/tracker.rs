@@ -1,0 +1,336 @@
+//! Follows a vehicle through its course: progress, milestones and failures.
+//!
+//! The controller tracks the measured state. The simulator judges the true one by the same rules.
+
+use fieldproof_checked::automaton::{self, Event, State};
+use fieldproof_checked::reward::{Failure, Milestone};
+use fieldproof_map::Pose;
+use fieldproof_map::geometry::wrap;
+use fieldproof_map::scouting::LEAST_COVERAGE;
+use serde::{Deserialize, Serialize};
+
+use crate::course::Course;
+use crate::coverage::Coverage;
+use crate::decision::Decision;
+use crate::observer::{Call, Observer};
+use crate::params::Task;
+use crate::projection::Projection;
+use crate::time::{STEP_S, have_lasted};
+
+/// A greater depth in the crop reads as this.
+pub const CROP_DEPTH_REACH_M: f64 = 10.0;
+/// An entry counts as reached from beside it only within this much of the end of its leg, since a
+/// leg may pass near its own end earlier.
+const LAST_STRETCH_M: f64 = 12.0;
+
+/// How a mission ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// Each field is scouted, and the vehicle stands at home.
+    Complete,
+    /// The vehicle touched an obstacle.
+    Collision,
+    /// Its wheels spun and it did not move.
+    Stuck,
+    /// It was far inside a crop.
+    DeepInCrop,
+    /// A wheel left the map.
+    LeftMap,
+    /// It was far outside the corridor.
+    Lost,
+    /// It stood for too long.
+    Stalled,
+    /// The time ran out. This truncates the mission, and is no failure to the automaton.
+    TimeLimit,
+    /// A loop was closed with too few checkpoints covered. This truncates it too.
+    Uncovered,
+    /// The end of a segment episode was reached, which truncates it.
+    SegmentEnd,
+}
+
+impl Ending {
+    /// Whether the task would have gone on, so that the last state still has a value.
+    pub fn truncates(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::Uncovered | Self::SegmentEnd)
+    }
+
+    /// The failure that the automaton and the reward take it for, if it is one.
+    fn failure(self) -> Option<Failure> {
+        Some(match self {
+            Self::Collision => Failure::Collision,
+            Self::Stuck => Failure::Stuck,
+            Self::DeepInCrop => Failure::DeepInCrop,
+            Self::LeftMap => Failure::LeftMap,
+            Self::Lost => Failure::Lost,
+            Self::Stalled => Failure::Stalled,
+            Self::Complete | Self::TimeLimit | Self::Uncovered | Self::SegmentEnd => return None,
+        })
+    }
+
+    /// What went wrong, in words.
+    pub fn reason(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Complete => return None,
+            Self::Collision => "the vehicle touched an obstacle",
+            Self::Stuck => "the vehicle got stuck",
+            Self::DeepInCrop => "the vehicle drove deep into a crop",
+            Self::LeftMap => "a wheel left the map",
+            Self::Lost => "the vehicle strayed from its corridor",
+            Self::Stalled => "the vehicle stood for too long",
+            Self::TimeLimit => "the time ran out",
+            Self::Uncovered => "a loop covered too few of its checkpoints",
+            Self::SegmentEnd => "only a segment of it was driven",
+        })
+    }
+}
+
+/// What one control step did for the mission.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The phase in which the step was driven.
+    pub phase: State,
+    /// The position on the path after it.
+    pub projection: Projection,
+    /// The furthest place that the vehicle had reached before the step, and after it.
+    pub furthest: [Projection; 2],
+    /// The checkpoints that it covered for the first time.
+    pub checkpoints: u32,
+    /// What it achieved.
+    pub milestone: Milestone,
+    /// What went wrong.
+    pub failure: Failure,
+    /// Set on the last step.
+    pub ending: Option<Ending>,
+}
+
+/// The state of a vehicle after a control step, as far as its course is judged by it.
+#[derive(Clone, Copy, Debug)]
+pub struct Status {
+    /// The pose of the rear axle.
+    pub pose: Pose,
+    /// Where that is on the path.
+    pub projection: Projection,
+    /// The speed over the ground, negative backwards.
+    pub speed_mps: f64,
+    /// The mean slip of the wheels.
+    pub slip: f64,
+    /// From the centre of the body to the nearest ground that is not crop.
+    pub crop_depth_m: f64,
+    /// Whether the vehicle is beyond the edge of the map.
+    pub off_edge: bool,
+    /// An ending that was found elsewhere, such as a collision.
+    pub imposed: Option<Ending>,
+}
+
+/// The progress of one vehicle along one course.
+#[derive(Clone, Debug)]
+pub struct Tracker {
+    /// The phase of the mission.
+    pub state: State,
+    /// Where the vehicle last was on the path.
+    pub projection: Projection,
+    /// The furthest place that it has reached.
+    pub furthest: Projection,
+    /// The progress at which the course ends early, with [`Ending::SegmentEnd`].
+    pub end_m: f64,
+    coverage: Coverage,
+    /// The sum of the coverages of the loops that are closed.
+    covered: f64,
+    /// The control steps until the time limit.
+    pub steps_left: u64,
+    /// The part of a step that [`Self::allow_for`] has not yet given back.
+    lost_steps: f64,
+    spinning_steps: u32,
+    standing_steps: u32,
+}
+
+impl Default for Tracker {
+    fn default() -> Self {
+        Self {
+            state: State::Idle,
+            projection: Projection::default(),
+            furthest: Projection::default(),
+            end_m: f64::INFINITY,
+            coverage: Coverage::default(),
+            covered: 0.0,
+            steps_left: 0,
+            lost_steps: 0.0,
+            spinning_steps: 0,
+            standing_steps: 0,
+        }
+    }
+}
+
+impl Tracker {
+    /// Starts on a course. The progress carries over to one that resumes.
+    pub fn start(&mut self, course: &Course, time_limit_s: f64, observer: &mut impl Observer) {
+        let steps_left = (time_limit_s / STEP_S).ceil() as u64;
+        if course.resumes_at.is_some() {
+            self.steps_left = steps_left;
+            return;
+        }
+        *self =
+            Self { coverage: std::mem::take(&mut self.coverage), steps_left, ..Self::default() };
+        self.coverage.reserve(course.checkpoints.iter().map(Vec::len).max().unwrap_or(0));
+        self.raise(course, &[Event::Start], observer);
+    }
+
+    /// Puts the time limit off.
+    pub fn allow(&mut self, more_s: f64) {
+        self.steps_left = self.steps_left.saturating_add((more_s / STEP_S).ceil() as u64);
+    }
+
+    /// Puts the time limit off by what a step lost to the guard, as at a corner or beside a bin. The
+    /// reference time knows nothing of those, and no driver can be faster. A stand is not
+    /// allowed for, so a way that is closed still ends the mission.
+    #[inline]
+    pub fn allow_for(&mut self, task: &Task, decision: &Decision, speed_mps: f64) {
+        if decision.guarded.is_some() && speed_mps.abs() >= task.stopped_mps {
+            self.lost_steps += (1.0 - (speed_mps / decision.input.base_speed).abs()).max(0.0);
+            self.steps_left = self.steps_left.saturating_add(self.lost_steps as u64);
+            self.lost_steps = self.lost_steps.fract();
+        }
+    }
+
+    /// Goes on to the point `first`, as if the path had been driven exactly up to there.
+    pub fn join(&mut self, course: &Course, first: usize, observer: &mut impl Observer) {
+        for leg in &course.path.legs {
+            let passed = *leg.points.start()..=first.min(*leg.points.end());
+            course.path.points[passed].iter().for_each(|point| _ = self.coverage.pass(point.at));
+            let event = match self.state {
+                _ if first < *leg.points.end() => break,
+                State::Goto(_) => Event::EntryReached,
+                _ => Event::LoopClosed,
+            };
+            self.take_milestone(course, Some(event));
+            self.raise(course, &[event], observer);
+        }
+        self.projection = Projection::at_point(course, first);
+        self.furthest = self.projection;
+    }
+
+    /// The mean coverage of the mission's fields.
+    pub fn coverage(&self, course: &Course) -> f64 {
+        match course.fields.len() {
+            0 => 1.0,
+            fields => (self.covered + self.coverage.share()) / fields as f64,
+        }
+    }
+
+    /// Judges the state after a step.
+    #[inline]
+    pub fn step(
+        &mut self,
+        task: &Task,
+        course: &Course,
+        status: &Status,
+        observer: &mut impl Observer,
+    ) -> Progress {
+        let (phase, before) = (self.state, self.furthest);
+        self.projection = status.projection;
+        if self.projection.arc_m > self.furthest.arc_m {
+            self.furthest = self.projection;
+        }
+        let checkpoints =
+            if let State::Scout(_) = phase { self.coverage.pass(status.pose.at()) } else { 0 };
+        let failed = self.failure(task, course, status);
+        let failure = failed.and_then(Ending::failure);
+        let event = self.milestone_event(task, course, status);
+        let milestone = self.take_milestone(course, event);
+        if failure.is_some() || event.is_some() {
+            let events = [event.unwrap_or(Event::Failure), Event::Failure];
+            self.raise(course, &events[..1 + usize::from(failure.is_some())], observer);
+        }
+        self.steps_left = self.steps_left.saturating_sub(1);
+        let ending = failed
+            .or((self.state == State::Done).then_some(Ending::Complete))
+            .or((self.furthest.arc_m >= self.end_m).then_some(Ending::SegmentEnd))
+            .or((event.is_some() && milestone == Milestone::None).then_some(Ending::Uncovered))
+            .or((self.steps_left == 0).then_some(Ending::TimeLimit));
+        let failure = failure.unwrap_or(Failure::None);
+        Progress {
+            phase,
+            projection: self.projection,
+            furthest: [before, self.furthest],
+            checkpoints,
+            milestone,
+            failure,
+            ending,
+        }
+    }
+
+    fn raise(&mut self, course: &Course, events: &[Event], observer: &mut impl Observer) {
+        let (fields, state) = (course.fields.len() as u32, self.state);
+        self.state = automaton::control_step(fields, state, events);
+        observer.call(Call::Automaton { fields, state, events, output: self.state });
+    }
+
+    /// The first failure test that holds.
+    #[inline]
+    fn failure(&mut self, task: &Task, course: &Course, status: &Status) -> Option<Ending> {
+        let count = |steps: u32, goes_on: bool| if goes_on { steps + 1 } else { 0 };
+        let speed_mps = status.speed_mps.abs();
+        self.spinning_steps =
+            count(self.spinning_steps, status.slip > task.stuck_slip && speed_mps < task.stuck_mps);
+        self.standing_steps = count(self.standing_steps, speed_mps < task.stopped_mps);
+        let outside_m = || self.projection.distance_m - self.projection.half_width_m(course);
+        let tests = [
+            (have_lasted(self.spinning_steps, task.stuck_s), Ending::Stuck),
+            (status.crop_depth_m > task.deep_in_crop_m, Ending::DeepInCrop),
+            (status.off_edge, Ending::LeftMap),
+            (task.lost_m.is_some_and(|lost_m| outside_m() > lost_m), Ending::Lost),
+            (
+                task.stalled_s.is_some_and(|it| have_lasted(self.standing_steps, it)),
+                Ending::Stalled,
+            ),
+        ];
+        let found = tests.into_iter().find_map(|(holds, ending)| holds.then_some(ending));
+        status.imposed.or(found)
+    }
+
+    /// The event that ends the phase, if its test holds.
+    #[inline]
+    fn milestone_event(&self, task: &Task, course: &Course, status: &Status) -> Option<Event> {
+        if self.state == State::Return {
+            let turn = || wrap(2.0 * (status.pose.yaw - course.home.yaw)).abs() / 2.0;
+            let is_home = status.speed_mps.abs() < task.stopped_mps
+                && status.pose.at().distance(course.home.at()) <= task.home_m
+                && turn().to_degrees() <= task.home_deg;
+            return is_home.then_some(Event::HomeStopped);
+        }
+        let leg = automaton::leg_index(course.fields.len() as u32, self.state) as usize;
+        let end = &course.path.points[*course.path.legs.get(leg)?.points.end()];
+        let left_m = end.arc_m - self.furthest.arc_m;
+        if left_m > LAST_STRETCH_M.max(task.entry_m) {
+            return None;
+        }
+        let (is_at_end, is_near) =
+            (left_m <= task.entry_m, status.pose.at().distance(end.at) <= task.entry_m);
+        let is_on_path =
+            self.projection.distance_m <= self.projection.half_width_m(course).max(task.entry_m);
+        match self.state {
+            State::Goto(_) => (is_near || is_at_end && is_on_path).then_some(Event::EntryReached),
+            _ => (is_near && is_at_end).then_some(Event::LoopClosed),
+        }
+    }
+
+    /// Starts or closes the coverage of a field. A loop with too little of it is no milestone.
+    #[inline]
+    fn take_milestone(&mut self, course: &Course, event: Option<Event>) -> Milestone {
+        match (event, self.state) {
+            (None, _) => Milestone::None,
+            (_, State::Goto(field)) => {
+                self.coverage.start(&course.checkpoints[field as usize]);
+                Milestone::EntryReached
+            }
+            (_, State::Scout(_)) => {
+                let share = self.coverage.share();
+                self.covered += share;
+                self.coverage.start(&[]);
+                if share >= LEAST_COVERAGE { Milestone::FieldScouted } else { Milestone::None }
+            }
+            _ => Milestone::HomeStopped,
+        }
+    }
+}
