@@ -2,7 +2,7 @@
 //!
 //! An option is an entry of a field with a direction round it. Where the model has `none` for what
 //! the vehicle cannot drive, this module has [`INFEASIBLE`]: [`check`] keeps each other cost so
-//! small that no sum reaches it. The table of the subset programme holds costs alone, and the tour
+//! small that no sum reaches it. The Held-Karp table holds costs alone, and the tour
 //! is read back from it, with the model's choice at each tie. The module `table` fills it.
 
 mod table;
@@ -127,16 +127,16 @@ fn pay(cost: f64, edge: f64) -> f64 {
     cost + edge
 }
 
-/// The last option and the cost of the cheapest way on from the bit set `visited`. A tie goes to
-/// the lowest option.
+/// The last option and the cost of the cheapest completion from the bit set `visited`. A tie goes
+/// to the lowest option.
 fn cheapest(c: &Costs, rows: &Table, visited: usize, edge: impl Fn(usize) -> f64) -> (usize, f64) {
     let candidate = |last| (last, pay(best_ending_at(c, rows, visited, last), edge(last)));
     let candidates = (0..c.option_fields.len()).map(candidate);
     candidates.fold((0, INFEASIBLE), |best, next| if next.1 < best.1 { next } else { best })
 }
 
-/// The cost of the cheapest way from home through the fields of the bit set `visited` that ends
-/// with the loop of `option`.
+/// The cost of the cheapest partial tour from home through the fields of the bit set `visited` that
+/// ends with the loop of `option`.
 fn best_ending_at(c: &Costs, rows: &Table, visited: usize, option: usize) -> f64 {
     if visited & 1 << c.option_fields[option] == 0 {
         INFEASIBLE
@@ -183,10 +183,10 @@ fn solve(c: &Costs) -> Option<Plan> {
     Some(Plan { tour, cost })
 }
 
-/// The most fields of the subset programme.
+/// The most fields that Held-Karp takes.
 const MAX_FIELDS: usize = 20;
 
-/// Whether the table of the subset programme fits in 2 GiB.
+/// Whether the Held-Karp table fits in 2 GiB.
 pub fn fits(fields: usize, options: usize) -> bool {
     fields <= MAX_FIELDS && options <= 1 << (28 - fields)
 }

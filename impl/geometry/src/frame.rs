@@ -6,7 +6,7 @@
 
 use glam::DVec3;
 
-use crate::Point;
+use crate::{Point, Pose, angle};
 
 const EQUATOR_M: f64 = 6_378_137.0;
 const POLE_M: f64 = EQUATOR_M * (1.0 - 1.0 / 298.257_223_563);
@@ -21,6 +21,12 @@ pub struct Frame {
     up: DVec3,
     /// From the origin down to the far side of the Earth.
     depth_m: f64,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self::at(0.0, 0.0)
+    }
 }
 
 impl Frame {
@@ -53,15 +59,15 @@ impl Frame {
         format!("{lon:.6},{lat:.6}")
     }
 
-    /// The way that a pose points, in degrees clockwise from true north.
-    pub fn bearing_deg(&self, pose: crate::Pose) -> f64 {
+    /// The direction of a pose, in degrees clockwise from true north.
+    pub fn bearing_deg(&self, pose: Pose) -> f64 {
         (self.north_yaw(pose.at()) - pose.yaw).to_degrees().rem_euclid(360.0)
     }
 
     /// The yaw of true north at a place. Away from the origin it leans from the north of the map.
     pub fn north_yaw(&self, at: Point) -> f64 {
         let [lon, lat] = self.to_wgs84(at);
-        crate::angle(at - self.to_map(lon, lat - 1e-4))
+        angle(at - self.to_map(lon, lat - 1e-4))
     }
 }
 

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 /// A place, or the step between two.
 pub type Point = glam::DVec2;
 
-/// The middle of the rear axle, and the way that the nose points.
+/// The middle of the rear axle, and the direction of the nose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     /// Metres east.
@@ -36,7 +36,7 @@ impl Pose {
         Self { x: at.x, y: at.y, yaw }
     }
 
-    /// Where it is.
+    /// The position of the pose.
     pub fn at(self) -> Point {
         Point::new(self.x, self.y)
     }
@@ -47,12 +47,12 @@ impl Pose {
         unit(self.yaw)
     }
 
-    /// The way that the nose points, in degrees clockwise from north.
+    /// The direction of the nose, in degrees clockwise from north.
     pub fn bearing_deg(self) -> f64 {
         (90.0 - self.yaw.to_degrees()).rem_euclid(360.0)
     }
 
-    /// The same place, facing the other way.
+    /// The same place, facing in the opposite direction.
     pub fn turned(self) -> Self {
         Self { yaw: wrap(self.yaw + PI), ..self }
     }
@@ -109,12 +109,17 @@ pub fn coord(point: Point) -> geo::Coord {
     geo::Coord { x: point.x, y: point.y }
 }
 
+/// The ends of a line of `geo` as points.
+pub fn ends(side: geo::Line) -> [Point; 2] {
+    [point(side.start), point(side.end)]
+}
+
 /// The least and the greatest coordinates of some points.
 pub fn extremes(points: impl Iterator<Item = Point>) -> (Point, Point) {
     points.fold((Point::MAX, Point::MIN), |(low, high), at| (low.min(at), high.max(at)))
 }
 
-/// The part with the most area.
+/// The polygon with the most area among some.
 pub fn largest(parts: geo::MultiPolygon) -> Option<geo::Polygon> {
     parts.into_iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()))
 }
@@ -124,7 +129,7 @@ pub fn strip(line: &geo::LineString, width_m: f64) -> geo::MultiPolygon {
     line.buffer_with_style(BufferStyle::new(0.5 * width_m).line_cap(LineCap::Butt))
 }
 
-/// A box that an index can hold.
+/// A bounding box that an R-tree can hold.
 pub type Bounds = Rectangle<[f64; 2]>;
 
 /// The box round a shape, or a point at the origin if it is empty.
@@ -133,7 +138,7 @@ pub fn bounds(shape: &impl geo::BoundingRect<f64, Output = Option<geo::Rect>>) -
     Bounds::from_corners(corners[0].into(), corners[1].into())
 }
 
-/// An index of some points, in which each has its place in their order.
+/// An R-tree of some points, in which each has its place in their order.
 pub fn indexed(points: impl Iterator<Item = Point>) -> RTree<GeomWithData<[f64; 2], usize>> {
     let numbered = points.enumerate().map(|(number, at)| GeomWithData::new(at.to_array(), number));
     RTree::bulk_load(numbered.collect())

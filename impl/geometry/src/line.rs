@@ -23,7 +23,7 @@ impl Station {
         Self { at: pose.at(), heading: pose.heading(), curvature: 0.0, backwards: false }
     }
 
-    /// Its pose.
+    /// The pose of a vehicle at the station.
     #[inline]
     pub fn pose(&self) -> Pose {
         Pose::new(self.at, angle(self.heading))
@@ -103,12 +103,8 @@ pub fn evened(line: &[Station]) -> Vec<Station> {
     for stretch in stretches(line) {
         let places = spaced(stretch, |station| station.at, |length_m| length_m.round().max(1.0));
         let backwards = stretch[0].backwards;
-        let mut part: Vec<Station> = places
-            .map(|(index, share)| Station {
-                backwards,
-                ..between(&stretch[index], &stretch[index + 1], share)
-            })
-            .collect();
+        let station = |(index, share)| between(&stretch[index], &stretch[index + 1], share);
+        let mut part = Vec::from_iter(places.map(|place| Station { backwards, ..station(place) }));
         take_curvature_from_headings(&mut part);
         join(&mut even, part);
     }

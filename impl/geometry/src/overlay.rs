@@ -1,7 +1,7 @@
 //! Boolean operations whose results are valid, and have the inside on the left of each ring.
 //!
 //! Polygons that overlap within one operand count as their union. These call a newer
-//! `i_overlay` than that of `geo` 0.33, which winds a hole that touches its outline the wrong way.
+//! `i_overlay` than that of `geo` 0.33, which winds a hole wrongly if it touches its outline.
 
 use geo::{BooleanOps, Coord, LineString, MultiPolygon, Polygon};
 use i_overlay::core::fill_rule::FillRule;
@@ -17,7 +17,7 @@ pub fn snapped(at: Point) -> Coord {
     coord((at * STEPS_PER_M).round() / STEPS_PER_M)
 }
 
-/// All that some rings wind round, either way and however often.
+/// All that some rings wind round, in either direction and however often.
 pub fn merged(shape: &impl BooleanOps<Scalar = f64>) -> MultiPolygon {
     apply(shape, &MultiPolygon::empty(), OverlayRule::Union, FillRule::NonZero)
 }

@@ -9,7 +9,7 @@ use fieldproof_checked::planner::{self, Costs};
 use fieldproof_checked::{Refusal, WellFormed};
 use fieldproof_route::tour::{self, Planner, Problem, Search, Tour};
 
-pub use read::{MAX_BYTES, MAX_NODES, MAX_SETS, ReadError, read};
+pub use read::{Instance, MAX_BYTES, MAX_NODES, MAX_SETS, ReadError, read};
 
 /// The most work that the exact solver gets, in the unit of [`exact_work`].
 const MAX_EXACT_WORK: f64 = 2e9;
@@ -18,20 +18,12 @@ const MAX_EXACT_WORK: f64 = 2e9;
 const SMALL_EXACT_WORK: f64 = 2e8;
 const TRIAL_EFFORT: f64 = 0.6;
 
-/// An instance, with its nodes counted from 0.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Instance {
-    name: String,
-    sets: Vec<Vec<usize>>,
-    weights: Vec<Vec<f64>>,
-}
-
 /// A closed tour that passed the checker.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
     /// The file's numbers of the nodes, in order. The first is not repeated at the end.
     pub tour: Vec<usize>,
-    /// The sum of the weights, with the way back to the first node.
+    /// The sum of the weights, with the edge back to the first node.
     pub cost: f64,
     /// No tour costs less.
     pub lower_bound: f64,

@@ -4,12 +4,11 @@ use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Instance;
 use super::weights::{LAYOUTS, METRICS, Point};
 
 /// The most nodes that an instance may have.
 pub const MAX_NODES: usize = 10_000;
-/// The most sets.
+/// The most sets that an instance may have.
 pub const MAX_SETS: usize = 2_000;
 /// The longest text that is read.
 pub const MAX_BYTES: u64 = 256 << 20;
@@ -31,6 +30,14 @@ const KEYWORDS: &[&str] = &[
     "DISPLAY_DATA_SECTION",
     "GTSP_SET_SECTION",
 ];
+
+/// An instance, with its nodes counted from 0.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instance {
+    pub(crate) name: String,
+    pub(crate) sets: Vec<Vec<usize>>,
+    pub(crate) weights: Vec<Vec<f64>>,
+}
 
 /// Why a text is no instance. The caller adds the name of the file.
 #[derive(Debug, thiserror::Error)]

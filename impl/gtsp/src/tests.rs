@@ -60,7 +60,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn each_fault_is_named_with_its_line() {
+fn each_fault_of_an_instance_is_named_with_its_line() {
     let faults = [
         (": 4", ": 10001", "line 3: expected DIMENSION from 1 to 10000, but found \"10001\""),
         (": 4", ": 5", "line 11: node 5 is in no set"),
@@ -91,7 +91,7 @@ fn explicit(layout: &str, numbers: &str) -> String {
 }
 
 #[test]
-fn each_layout_gives_the_same_matrix() {
+fn each_layout_of_a_weight_matrix_gives_the_same_weights() {
     let full = "9999 12 13 14 12 -1 23 24 13 23 0 34 14 24 34 0";
     let matrix = instance(explicit("FULL_MATRIX", full)).weights;
     assert_eq!(matrix[1], [12.0, 0.0, 23.0, 24.0]);
@@ -112,7 +112,7 @@ fn each_layout_gives_the_same_matrix() {
 }
 
 #[test]
-fn each_weight_type_rounds_in_its_own_way() {
+fn each_weight_type_rounds_as_tsplib_defines_it() {
     // GEO: 30 minutes of latitude are 55.66 km on TSPLIB's sphere.
     for (kind, place, weight) in [
         ("EUC_2D", "10 2", 10.0),
@@ -198,19 +198,23 @@ fn thirty_two_sets_of_random_weights_get_what_much_more_effort_gets() {
     }
 }
 
-#[test]
-fn published_instances_get_the_optimum_or_come_within_one_percent() {
-    let Some(data) = std::env::var_os("FIELDPROOF_TEST_DATA") else {
-        return println!("skipped: FIELDPROOF_TEST_DATA is not set");
-    };
-    let file = |name: &str| std::fs::read_to_string(Path::new(&data).join("gtsp").join(name));
-    let table = file("best-known.tsv").unwrap();
-    assert!(table.lines().count() > 1);
-    for (name, best) in table.lines().skip(1).map(|row| row.split_once('\t').unwrap()) {
-        let instance = instance(file(&format!("{name}.gtsp")).unwrap());
-        let (found, best) = (instance.solve(&Search::default()).unwrap(), best.parse().unwrap());
-        check(&instance, &found);
-        assert!(found.lower_bound <= best && found.cost <= 1.01 * best, "{name}: {found:?}");
-        assert!(instance.sets.len() > 20 || (found.exact && found.cost == best), "{name}");
+mod slow_with_test_data {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs FIELDPROOF_TEST_DATA"]
+    fn published_instances_get_the_optimum_or_come_within_one_percent() {
+        let data = std::env::var_os("FIELDPROOF_TEST_DATA").expect("FIELDPROOF_TEST_DATA is set");
+        let file = |name: &str| std::fs::read_to_string(Path::new(&data).join("gtsp").join(name));
+        let table = file("best-known.tsv").unwrap();
+        assert!(table.lines().count() > 1);
+        for (name, best) in table.lines().skip(1).map(|row| row.split_once('\t').unwrap()) {
+            let instance = instance(file(&format!("{name}.gtsp")).unwrap());
+            let (found, best) =
+                (instance.solve(&Search::default()).unwrap(), best.parse().unwrap());
+            check(&instance, &found);
+            assert!(found.lower_bound <= best && found.cost <= 1.01 * best, "{name}: {found:?}");
+            assert!(instance.sets.len() > 20 || (found.exact && found.cost == best), "{name}");
+        }
     }
 }

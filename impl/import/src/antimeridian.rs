@@ -2,16 +2,16 @@
 
 use fieldproof_geometry::overlay;
 use geo::orient::Direction;
-use geo::{Coord, LineString, MultiPolygon, Orient, Polygon};
+use geo::{BooleanOps, Coord, LineString, MultiPolygon, Orient, Polygon};
 
-use super::feature::{Feature, Part, Path};
-use super::mend;
+use crate::feature::{Feature, Part, Path};
+use crate::mend;
 
 fn is_on_seam(at: &Coord) -> bool {
     at.x.abs() == 180.0
 }
 
-/// Afterwards the longitudes of a feature that was cut run on past 180.
+/// Joins the parts of a feature that was cut, whose longitudes then run on past 180.
 pub fn join(feature: &mut Feature) {
     if ![180.0, -180.0].iter().all(|seam| feature.coords().any(|at| at.x == *seam)) {
         return;
@@ -34,10 +34,7 @@ pub fn join(feature: &mut Feature) {
     // A scribble stays as it is, to be refused with its reason.
     if mend::check_crossings(&Part::Rings(halves.concat())).is_ok() {
         let shape: MultiPolygon = halves.into_iter().filter_map(polygon).collect();
-        let rings = |one: Polygon| {
-            let (outline, holes) = one.into_inner();
-            [outline].into_iter().chain(holes).map(LineString::into_inner).collect()
-        };
+        let rings = |one: Polygon| one.rings().map(|ring| ring.0.clone()).collect();
         halves = overlay::merged(&shape).into_iter().map(rings).collect();
     }
     feature.parts = parts.into_iter().chain(halves.into_iter().map(Part::Polygon)).collect();

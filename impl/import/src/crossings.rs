@@ -2,7 +2,7 @@
 
 use fieldproof_geometry::{Point, coord, nearest_on_segment, overlay, point, strip};
 use fieldproof_map::gaps::HALF_GAP_M;
-use fieldproof_map::obstacles::Obstacles;
+use fieldproof_map::obstacles::{Obstacles, Wall};
 use fieldproof_map::survey::{CrossingKind, Lane, Obstacle, Survey};
 use geo::{
     BooleanOps, Buffer, Centroid, Distance, Euclidean, Line, LineString, LinesIter,
@@ -11,17 +11,17 @@ use geo::{
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::feature::Part;
-use super::mend;
-use super::notes::Notes;
+use crate::feature::Part;
+use crate::mend;
+use crate::notes::Notes;
 
-/// The width of one that gives none, and is on no lane.
+/// The width of a gate or a bridge that gives none, and is on no lane.
 const USUAL_WIDTH_M: f64 = 4.0;
 /// The thickness of a shut gate, and of the sides of an open one.
 const LEAF_M: f64 = 0.3;
 /// A gate or a bridge is drawn this near to its obstacle.
 const TOUCH_M: f64 = 1.0;
-/// An obstacle that ends this near to the side of one was drawn with a gap for it.
+/// An obstacle that ends this near to the side of a gate or a bridge was drawn with a gap for it.
 const WIDEST_WING_M: f64 = 10.0;
 /// How far a point leads through its obstacle to each side, for a gate and for a bridge.
 const REACHES_M: [f64; 2] = [4.0, 60.0];
@@ -31,7 +31,7 @@ const LEAST_SINE: f64 = 0.34;
 /// What a gate or a bridge does to the ground.
 pub struct Opening {
     pub shapes: MultiPolygon,
-    /// The way through.
+    /// The direction of the passage.
     pub axis: Point,
     /// What keeps the vehicle to the declared width, where no obstacle does.
     pub sides: MultiPolygon,
@@ -79,21 +79,14 @@ impl Site {
         if line.0.len() == 1 {
             // The width of a gate is that from post to post, at whatever angle its lane comes.
             let fence = self.wall_at(kind, middle).filter(|_| kind == CrossingKind::Gate);
-            return self.through(
-                kind,
-                middle,
-                fence.unwrap_or_else(|| self.axis(kind, middle)),
-                width_m,
-            );
+            let axis = fence.unwrap_or_else(|| self.axis(kind, middle));
+            return self.through(kind, middle, axis, width_m);
         }
         let (shapes, axis) = (strip(line, width_m), (last - first).normalize_or(Point::X));
         let is_dry = self.under(kind, &shapes, 0.0).is_empty();
         let middle = line.centroid().map_or(middle, |at| point(at.0));
-        let sides = if is_dry {
-            self.sides(middle, axis, [width_m, span_m])
-        } else {
-            MultiPolygon::empty()
-        };
+        let sides = is_dry.then(|| self.sides(middle, axis, [width_m, span_m]));
+        let sides = sides.unwrap_or_else(MultiPolygon::empty);
         Opening { sides: overlay::without(&sides, &shapes), shapes, axis }
     }
 
@@ -119,12 +112,12 @@ impl Site {
         overlay::merged(&shapes)
     }
 
-    /// A polygon opens just itself. The way through is along one of its sides.
+    /// A polygon opens just itself. The passage is along one of its sides.
     fn drawn(&self, kind: CrossingKind, shapes: MultiPolygon) -> Opening {
-        let way = shapes.centroid().map_or(Point::X, |at| self.axis(kind, point(at.0)));
+        let across = shapes.centroid().map_or(Point::X, |at| self.axis(kind, point(at.0)));
         let sides = shapes.lines_iter().filter_map(|side| point(side.delta()).try_normalize());
-        let axis = sides.max_by(|a, b| a.dot(way).abs().total_cmp(&b.dot(way).abs()));
-        Opening { shapes, axis: axis.unwrap_or(way), sides: MultiPolygon::empty() }
+        let axis = sides.max_by(|a, b| a.dot(across).abs().total_cmp(&b.dot(across).abs()));
+        Opening { shapes, axis: axis.unwrap_or(across), sides: MultiPolygon::empty() }
     }
 
     /// A strip from a point to both sides of what it is on, and through nothing else.
@@ -141,22 +134,22 @@ impl Site {
         let reach_m = REACHES_M[kind as usize];
         let along =
             self.lane_at(at).filter(|(_, side)| side.normalize_or_zero().dot(axis).abs() > 0.99);
-        let way = match along.filter(|_| kind == CrossingKind::Bridge) {
+        let passage = match along.filter(|_| kind == CrossingKind::Bridge) {
             // A lane may bend on its bridge.
             Some((lane, _)) => {
                 lane.centre.buffer(0.5 * width_m).intersection(&here.buffer(reach_m))
             }
             None => straight(reach_m),
         };
-        // Grown a little, so that rounding leaves no film across the way.
+        // Grown a little, so that rounding leaves no film across the passage.
         let grown = under.iter().flat_map(|obstacle| obstacle.shape.buffer(0.02));
-        let pieces = overlay::within(&way, &grown.collect()).into_iter();
+        let pieces = overlay::within(&passage, &grown.collect()).into_iter();
         let shapes =
             pieces.filter(|piece| Euclidean.distance(&here, piece) <= TOUCH_M + 0.5 * width_m);
         Opening { shapes: shapes.collect(), axis, sides: MultiPolygon::empty() }
     }
 
-    /// A bar on each side of a way of some width and length, out to the obstacle that has a gap there.
+    /// A bar on each side of a passage of some width and length, out to the obstacle beside it.
     fn sides(&self, at: Point, axis: Point, [width_m, length_m]: [f64; 2]) -> MultiPolygon {
         let bar = |outward: Point| {
             let from = at + outward * (0.5 * width_m);
@@ -206,11 +199,9 @@ impl Site {
     fn is_post_to_post(&self, first: Point, last: Point) -> bool {
         let is_on_fence =
             |at| !self.under(CrossingKind::Gate, &geo::Point(coord(at)), TOUCH_M).is_empty();
-        let wall = self
-            .obstacles
-            .nearest_wall(first.midpoint(last))
-            .filter(|_| is_on_fence(first.midpoint(last)));
-        let is_across = |wall: &fieldproof_map::obstacles::Wall| {
+        let middle = first.midpoint(last);
+        let wall = self.obstacles.nearest_wall(middle).filter(|_| is_on_fence(middle));
+        let is_across = |wall: &Wall| {
             (wall.to - wall.from).normalize().dot((last - first).normalize()).abs() < 0.8
                 && wall.from.distance(wall.to) > TOUCH_M
         };

@@ -134,3 +134,8 @@ fn is_unseen(c: char) -> bool {
 pub fn excerpt(text: &str) -> String {
     text.chars().filter(|c| !is_unseen(*c)).take(80).collect::<String>().trim().to_owned()
 }
+
+/// Whether a word is in a list of words that spaces part.
+pub fn is_listed(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}

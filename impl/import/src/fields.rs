@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use fieldproof_geometry::{overlay, point};
+use fieldproof_geometry::{Bounds, bounds, overlay, point};
 use fieldproof_map::survey::{Field, Skipped};
 use geo::{Area, CoordsIter, MultiPolygon, Polygon};
 use rstar::primitives::GeomWithData;
 use rstar::{RTree, RTreeObject};
 
-use super::feature::{Feature, Part};
-use super::limits;
-use super::mend::{self, Spikes};
-use super::names::Names;
-use super::notes::Notes;
-use super::place::{Bounds, bounds};
-use super::role::{Item, Role};
+use crate::feature::{Feature, Part};
+use crate::limits;
+use crate::mend::{self, Spikes};
+use crate::names::Names;
+use crate::notes::Notes;
+use crate::role::{Item, Role};
 
 /// A piece is a sliver if twice its area over its perimeter, the width of a strip, is below this.
 const SLIVER_WIDTH_M: f64 = 1.0;
@@ -26,7 +25,7 @@ const NOTED_OVERLAP_M2: f64 = 0.5;
 /// A field of a second format counts as this much larger, so that its original keeps the ground.
 const COPY_HANDICAP: f64 = 1.05;
 
-/// A feature on its way to being fields.
+/// The fields that one feature is becoming.
 #[derive(Default)]
 struct Draft {
     name: String,
@@ -66,12 +65,10 @@ pub fn build(
     let mut pieces = Vec::new();
     for item in items {
         let draft = drafts.entry(item.feature).or_default();
+        let piece =
+            |shape| Piece { feature: item.feature, shape, is_trace: item.role == Role::Trace };
         match mended(&item.part, &draft.name, notes) {
-            Ok(shapes) => pieces.extend(shapes.into_iter().map(|shape| Piece {
-                feature: item.feature,
-                shape,
-                is_trace: item.role == Role::Trace,
-            })),
+            Ok(shapes) => pieces.extend(shapes.into_iter().map(piece)),
             Err(reason) => draft.loss = Some(reason),
         }
         limits::check_count("fields", pieces.len(), limits::FIELDS)?;
@@ -83,15 +80,12 @@ pub fn build(
 fn mended(part: &Part, name: &str, notes: &mut Notes) -> Result<Vec<Polygon>, String> {
     let distances_m = || part.coords().map(|at| point(*at).length());
     if !distances_m().all(|distance_m| distance_m <= limits::EXTENT_M) {
-        let is_apart = distances_m().all(|distance_m| distance_m > limits::EXTENT_M);
         let extent_km = limits::EXTENT_M / 1e3;
-        return Err(if is_apart {
-            format!("it lies more than {extent_km} km from the middle of the farm")
-        } else {
-            format!(
-                "it reaches more than {extent_km} km: a vertex is astray, or metres were read as degrees"
-            )
-        });
+        if distances_m().all(|distance_m| distance_m > limits::EXTENT_M) {
+            return Err(format!("it lies more than {extent_km} km from the middle of the farm"));
+        }
+        let cause = "a vertex is astray, or metres were read as degrees";
+        return Err(format!("it reaches more than {extent_km} km: {cause}"));
     }
     if matches!(part, Part::Point(_)) {
         return Err("it is a point, not an outline".into());

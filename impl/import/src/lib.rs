@@ -2,7 +2,7 @@
 //!
 //! Each format is read into features in WGS84. Their parts get roles and move to map metres. Then
 //! the fields are mended, named and cut apart, and what lies near them is added.
-//! [`read_terrain`] reads heights from a GeoTIFF, and [`export`] writes a map as GeoJSON that reads back.
+//! [`read_terrain`] reads heights from a GeoTIFF, and [`export`] writes GeoJSON that reads back.
 
 mod antimeridian;
 mod crossings;
@@ -13,18 +13,16 @@ mod feature;
 mod fields;
 mod files;
 mod formats;
-mod geojson;
 mod heights;
-mod kml;
 pub mod limits;
 mod mend;
 mod names;
 mod notes;
-mod osm;
 mod place;
 mod role;
-mod shape;
 mod surroundings;
+mod well_known;
+mod xml;
 
 use std::path::Path;
 
@@ -34,7 +32,7 @@ use geo::Area;
 
 pub use self::error::Error;
 use self::feature::{Layer, excerpt};
-use self::files::Files;
+use self::files::{Files, Input};
 pub use self::files::{has_map_extension, is_of_shapefile};
 pub use self::heights::read_terrain;
 use self::limits::Budget;
@@ -45,21 +43,21 @@ const FARMED_LATITUDES: std::ops::Range<f64> = -57.0..72.0;
 
 /// Reads a map file, a zip or a folder.
 pub fn read(path: impl AsRef<Path>) -> Result<Survey, Error> {
-    read_files(&path.as_ref().to_string_lossy(), Files::open(path.as_ref())?)
+    read_files(&path.as_ref().to_string_lossy(), &Files::open(path.as_ref())?)
 }
 
 /// Reads the bytes of a map file or a zip. The name is for the title and for messages.
 pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Survey, Error> {
-    read_files(name, Files::of_one(name, bytes.len() as u64, bytes)?)
+    read_files(name, &Files::of_one(name, bytes.len() as u64, bytes)?)
 }
 
-fn read_files(name: &str, files: Files) -> Result<Survey, Error> {
+fn read_files(name: &str, files: &Files) -> Result<Survey, Error> {
     let (mut all, mut budget, mut notes) = (Layer::default(), Budget::default(), Notes::default());
-    for map in files.maps(name, &mut notes)? {
+    for (file, is_of_second_format) in files.maps(name, &mut notes)? {
         let Layer { mut features, credit } =
-            formats::read(map.file, &files, &mut budget, &mut notes)?;
+            formats::read(Input { file, files, budget: &mut budget, notes: &mut notes })?;
         for feature in &mut features {
-            feature.is_of_second_format = map.is_of_second_format;
+            feature.is_of_second_format = is_of_second_format;
             antimeridian::join(feature);
         }
         all.features.extend(features);

@@ -1,42 +1,42 @@
 //! The largest input that is taken. `docs/reference/map-files.md` states each figure.
 
-use super::feature::Feature;
+use crate::feature::Feature;
 
-/// All that is read, after unpacking.
+/// The most bytes that are read, after unpacking.
 pub const BYTES: u64 = 128 << 20;
-/// Files in a folder or a zip.
+/// The most files in a folder or a zip.
 pub const ENTRIES: usize = 100_000;
-/// Elements of XML within each other, and folders.
+/// How deep elements of XML, and folders, may lie within each other.
 pub const NESTING: usize = 32;
-/// Geometries within each other. Each level reads the text of the next again.
+/// How deep geometries may lie within each other. Each level reads the next one's text again.
 pub const GEOMETRY_NESTING: usize = 4;
-/// Brackets in a `.prj`.
+/// The most brackets in a `.prj`.
 pub const BRACKETS: usize = 200;
-/// Features of all layers.
+/// The most features of all layers.
 pub const FEATURES: usize = 200_000;
-/// Properties of all features, or cells of one table.
+/// The most properties of all features, or cells of one table.
 pub const PROPERTIES: usize = 5_000_000;
-/// Properties of one feature.
+/// The most properties of one feature.
 pub const FEATURE_PROPERTIES: usize = 10_000;
-/// Vertices of all features. Their rings and parts may count too.
+/// The most vertices of all features. Their rings and parts may count too.
 pub const VERTICES: usize = 2_000_000;
-/// Fields, with each part counted.
+/// The most fields, with each part counted.
 pub const FIELDS: usize = 20_000;
-/// Places where one feature crosses or touches itself.
+/// The most places where one feature crosses or touches itself.
 pub const CROSSINGS: usize = 20_000;
-/// Places where lanes meet, each of which gets its turns.
+/// The most places where lanes meet, each of which gets its turns.
 pub const JUNCTIONS: usize = 50_000;
-/// The vertices of neighbours that all fields are cut against, together.
+/// The most vertices of neighbours that all fields are cut against, together.
 pub const OVERLAP_VERTICES: usize = 30_000_000;
-/// From the middle of the farm to the farthest field.
+/// The longest distance from the middle of the farm to a field.
 pub const EXTENT_M: f64 = 100_000.0;
-/// From a field to the farthest obstacle or area that is kept.
+/// Obstacles and areas are kept up to this far from the fields.
 pub const SURROUNDINGS_M: f64 = 1_000.0;
-/// The area of all fields.
+/// The largest area of all fields.
 pub const FIELDS_KM2: f64 = 200.0;
-/// The area of all lanes, obstacles and other ground.
+/// The largest area of all lanes, obstacles and other ground.
 pub const OTHER_KM2: f64 = 100.0;
-/// The length of all lanes and outlines, along which the ground is mapped too.
+/// The greatest length of all lanes and outlines, along which the ground is mapped too.
 pub const LINES_KM: f64 = 20_000.0;
 
 /// What the readers have taken in.
@@ -92,6 +92,10 @@ pub(super) fn too_large() -> String {
 
 pub(super) fn check_properties(count: usize) -> Result<(), String> {
     check_count("properties in one feature", count, FEATURE_PROPERTIES)
+}
+
+pub(super) fn check_nesting(depth: usize, limit: usize) -> Result<(), String> {
+    check_count("levels of nesting", depth, limit)
 }
 
 pub(super) fn check_count(what: &str, count: usize, limit: usize) -> Result<(), String> {

@@ -5,8 +5,8 @@ use fieldproof_geometry::{Point, coord, nearest_on_segment, overlay, point, unit
 use geo::sweep::Intersections;
 use geo::{Area, BooleanOps, Intersects, Line, LineString, LinesIter, MultiPolygon, Polygon};
 
-use super::feature::{Part, Path};
-use super::limits;
+use crate::feature::{Part, Path};
+use crate::limits;
 
 /// A point of a ring that is thinner than this is a slip of the hand.
 const SPIKE_WIDTH_M: f64 = 0.1;

@@ -2,30 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::feature::{Feature, excerpt};
-use super::notes::Notes;
+use crate::feature::{Feature, excerpt};
+use crate::notes::Notes;
 
 /// Columns that hold names, best first, without their punctuation. A Shapefile keeps 10 letters.
-const NAME_COLUMNS: [&str; 18] = [
-    "fieldname",
-    "fldname",
-    "name",
-    "paddockname",
-    "paddockna",
-    "parcelname",
-    "parcelnam",
-    "schlagname",
-    "marknavn",
-    "navn",
-    "namn",
-    "naam",
-    "nom",
-    "nombre",
-    "nome",
-    "nazwa",
-    "title",
-    "label",
-];
+const NAME_COLUMNS: &str = "fieldname fldname name paddockname paddockna parcelname parcelnam \
+    schlagname marknavn navn namn naam nom nombre nome nazwa title label";
 /// Words for a field, which the key of an identifying column may hold.
 const FIELD_WORDS: [&str; 9] =
     ["field", "fld", "mark", "parcel", "paddock", "plot", "schlag", "perceel", "block"];
@@ -43,22 +25,16 @@ impl Names {
     /// The names of some features, in their order.
     pub fn of(&mut self, features: &[&Feature], notes: &mut Notes) -> Vec<String> {
         let mut wanted: Vec<_> = features.iter().map(|feature| given_name(feature)).collect();
-        if let Some(column) = wanted.contains(&None).then(|| identifying_column(features)).flatten()
-        {
-            for (name, feature) in
-                wanted.iter_mut().zip(features).filter(|(name, _)| name.is_none())
-            {
-                *name = feature.text(column).map(excerpt);
-                if name.is_some() {
-                    notes.count("Fields named after an identifying column", column);
-                }
+        let column = wanted.contains(&None).then(|| identifying_column(features)).flatten();
+        for (name, feature) in wanted.iter_mut().zip(features).filter(|(name, _)| name.is_none()) {
+            if let Some((column, id)) = column.and_then(|it| Some((it, feature.text(it)?))) {
+                *name = Some(excerpt(id));
+                notes.count("Fields named after an identifying column", column);
             }
         }
         for name in wanted.iter().flatten().filter(|name| name.contains('\u{fffd}')) {
-            notes.count(
-                "Names with letters lost, as the file is not in the encoding it states",
-                name,
-            );
+            let what = "Names with letters lost, as the file is not in the encoding it states";
+            notes.count(what, name);
         }
         // First those that keep their name, so that no made-up name can take it.
         let is_first: Vec<_> =
@@ -98,7 +74,7 @@ impl Names {
 fn given_name(feature: &Feature) -> Option<String> {
     let rank = |key: &str| {
         let letters = key.replace(['_', ' ', '-'], "");
-        NAME_COLUMNS.iter().position(|column| *column == letters)
+        NAME_COLUMNS.split(' ').position(|column| column == letters)
     };
     let (_, key) = feature.keys().filter_map(|key| Some((rank(key)?, key))).min()?;
     feature.text(key).map(excerpt)

@@ -23,7 +23,7 @@ impl Notes {
         });
         let note = &mut self.0[index];
         note.count += 1;
-        let example = super::feature::excerpt(example);
+        let example = crate::feature::excerpt(example);
         if !example.is_empty() && !note.examples.contains(&example) {
             note.has_more = note.examples.len() == EXAMPLES;
             if !note.has_more {

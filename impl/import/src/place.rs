@@ -1,16 +1,15 @@
 //! Where the farm is, and what lies near it.
 
 use fieldproof_geometry::frame::{Frame, geocentric};
-use fieldproof_geometry::overlay;
-pub(super) use fieldproof_geometry::{Bounds, bounds};
+use fieldproof_geometry::{Bounds, bounds, overlay};
 use geo::{BooleanOps, Coord, MultiLineString, MultiPolygon, Rect};
 use glam::DVec3;
 use rstar::{AABB, Envelope, RTreeObject};
 
-use super::limits::{EXTENT_M, SURROUNDINGS_M};
-use super::role::Item;
+use crate::limits::{EXTENT_M, SURROUNDINGS_M};
+use crate::role::Item;
 
-/// How many fields are tried as the heart of the farm.
+/// How many fields are tried as the centre of the farm.
 const CANDIDATES: usize = 64;
 /// The surroundings follow a grid of this step, so that many fields share one box.
 const GRID_M: f64 = 250.0;
@@ -27,10 +26,10 @@ pub fn frame(fields: &[Item]) -> Frame {
         (is_ashore, starts.iter().filter(|other| is_near(*at, **other)).count())
     };
     let candidates = starts.iter().step_by(starts.len() / CANDIDATES + 1).rev();
-    let Some(heart) = candidates.copied().max_by_key(support) else { return Frame::at(0.0, 0.0) };
-    let (mut low, mut high) = (heart, heart);
+    let Some(centre) = candidates.copied().max_by_key(support) else { return Frame::at(0.0, 0.0) };
+    let (mut low, mut high) = (centre, centre);
     let places = fields.iter().flat_map(|field| field.part.coords()).map(on_earth);
-    for at in places.filter(|at| is_near(*at, heart)) {
+    for at in places.filter(|at| is_near(*at, centre)) {
         (low, high) = (low.min(at), high.max(at));
     }
     let middle = low.midpoint(high);
@@ -60,18 +59,13 @@ impl Region {
     }
 
     pub fn clip_shape(&self, shape: MultiPolygon) -> MultiPolygon {
-        self.stencil(bounds(&shape))
-            .map(|stencil| overlay::within(&shape, &stencil))
-            .unwrap_or(shape)
+        let stencil = self.stencil(bounds(&shape));
+        stencil.map(|stencil| overlay::within(&shape, &stencil)).unwrap_or(shape)
     }
 
     pub fn clip_lines(&self, mut lines: MultiLineString) -> MultiLineString {
-        match self.stencil(bounds(&lines)) {
-            None => lines,
-            Some(stencil) => {
-                lines.0.retain(|line| line.0.len() > 1);
-                stencil.clip(&lines, false)
-            }
-        }
+        let Some(stencil) = self.stencil(bounds(&lines)) else { return lines };
+        lines.0.retain(|line| line.0.len() > 1);
+        stencil.clip(&lines, false)
     }
 }

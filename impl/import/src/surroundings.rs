@@ -1,15 +1,15 @@
 //! All that is not a field: lanes, obstacles, other ground and home.
 
-use fieldproof_geometry::{overlay, point, wrap};
+use fieldproof_geometry::{Bounds, bounds, overlay, point, wrap};
 use fieldproof_map::survey::{Area, Crossing, Home, Obstacle, ObstacleKind, SlowZone, Survey};
 use geo::{Area as _, Centroid, MultiLineString, MultiPolygon, Polygon};
 
-use super::crossings::{Opening, Site};
-use super::feature::{Feature, Part};
-use super::notes::Notes;
-use super::place::{Bounds, Region, bounds};
-use super::role::{Item, Role, Standing};
-use super::{limits, mend};
+use crate::crossings::{Opening, Site};
+use crate::feature::{Feature, Part};
+use crate::notes::Notes;
+use crate::place::Region;
+use crate::role::{Item, Role, Standing};
+use crate::{limits, mend};
 
 /// Past this the map is too stretched to cut anything, and near the far side of the Earth it ends.
 const FARTHEST_M: f64 = 1e7;
@@ -24,9 +24,8 @@ pub fn add(
     survey.home = home(survey, features, &items, notes)?;
     let fields = survey.fields.iter().map(|field| bounds(&field.boundary));
     // All between fields that lie far apart, since the vehicle has to cross it.
-    let near = Region::around(
-        fields.chain(survey.home.map(|home| Bounds::from_corners(home.at.into(), home.at.into()))),
-    );
+    let home = survey.home.map(|home| Bounds::from_corners(home.at.into(), home.at.into()));
+    let near = Region::around(fields.chain(home));
     items.retain(|item| !matches!(item.role, Role::Home { .. }));
     // Gates and bridges last, since their shapes follow from what they lead through.
     items.sort_by_key(|item| matches!(item.role, Role::Crossing { .. } | Role::Shut(_)));
@@ -66,15 +65,12 @@ pub fn add(
                 let site = site.get_or_insert_with(|| Site::new(survey));
                 let Opening { shapes, axis, sides } = site.opening((kind, width_m), &part, notes);
                 for shape in size.of(near.clip_shape(shapes))? {
-                    let slow = max_speed_mps
-                        .map(|mps| SlowZone { shape: shape.clone(), max_speed_mps: mps });
-                    survey.slow_zones.extend(slow);
+                    let slow = |max_speed_mps| SlowZone { shape: shape.clone(), max_speed_mps };
+                    survey.slow_zones.extend(max_speed_mps.map(slow));
                     survey.crossings.push(Crossing { shape, kind, axis });
                 }
-                let sides = size.of(near.clip_shape(sides))?;
-                survey
-                    .obstacles
-                    .extend(sides.map(|it| Obstacle::keep_out(it, ObstacleKind::Closed)));
+                let closed = |shape| Obstacle::keep_out(shape, ObstacleKind::Closed);
+                survey.obstacles.extend(size.of(near.clip_shape(sides))?.map(closed));
             }
             Role::Shut(width_m) => {
                 let site = site.get_or_insert_with(|| Site::new(survey));

@@ -1,16 +1,16 @@
 //! Paints a survey into ground classes.
 
-use geo::{LinesIter, Polygon};
+use fieldproof_geometry::line::{Station, metre_points};
+use fieldproof_geometry::{Point, ends};
+use geo::Polygon;
 
 use crate::gaps::{self, Gap};
-use crate::geometry::point;
 use crate::ground::{Cell, Class, Ground, Mark};
 use crate::land::Land;
-use crate::line::{Station, metre_points};
 use crate::obstacles::Obstacles;
 use crate::rules::Rules;
-use crate::survey::{Access, Cover, Obstacle, ObstacleKind, Roads, Surface, Survey};
-use crate::{Point, Turning, keep_outs};
+use crate::survey::{Access, Cover, ObstacleKind, Roads, Surface, Survey};
+use crate::{Turning, keep_outs};
 
 /// Unmapped ground this near to a field, or to home, counts as verge.
 pub const FIELD_VERGE_M: f64 = 12.0;
@@ -28,7 +28,7 @@ pub(crate) fn land(survey: &Survey, turning: Turning) -> (Land, Vec<Gap>) {
         obstacles.extend(keep_outs::roads(survey));
     }
     let (mut ground, obstacles) = (ground(survey, &gaps), Obstacles::new(obstacles));
-    obstacles.all().iter().for_each(|obstacle| paint_obstacle(&mut ground, obstacle));
+    obstacles.all().iter().for_each(|obstacle| ground.paint_obstacle(&obstacle.shape));
     let (edge, terrain, rules) = (survey.edge, survey.terrain.clone(), Rules::new(survey));
     let mut land = Land { ground, obstacles, edge, terrain, rules, turning };
     if survey.roads == Roads::Cross {
@@ -109,17 +109,6 @@ fn mark_roads(land: &mut Land, survey: &Survey) {
     }
 }
 
-/// Marks the cells under an obstacle, and the clearance of those near it.
-pub(crate) fn paint_obstacle(ground: &mut Ground, obstacle: &Obstacle) {
-    ground.paint(&obstacle.shape, |cell| {
-        cell.class = Class::Obstacle;
-        cell.note_obstacle(0.0);
-    });
-    for side in obstacle.shape.lines_iter() {
-        ground.paint_near(ends(side), Cell::CLEARANCE_REACH_M, Cell::note_obstacle);
-    }
-}
-
 /// Takes the unmapped ground near a segment as verge.
 pub(crate) fn assume_verge(ground: &mut Ground, segment: [Point; 2], reach_m: f64) {
     ground.repaint_near(segment, reach_m, [Class::Unmapped, Class::Verge]);
@@ -127,24 +116,16 @@ pub(crate) fn assume_verge(ground: &mut Ground, segment: [Point; 2], reach_m: f6
 
 /// Turns the crop along a line into edge band.
 pub(crate) fn paint_edge_band(land: &mut Land, line: &[Station]) {
-    repaint_along(land, line, Class::Crop, Class::EdgeBand);
+    repaint_along(land, line, [Class::Crop, Class::EdgeBand]);
 }
 
-/// Turns the edge band along a line back into crop.
-pub(crate) fn restore_crop(land: &mut Land, line: &[Station]) {
-    repaint_along(land, line, Class::EdgeBand, Class::Crop);
-}
-
-fn repaint_along(land: &mut Land, line: &[Station], from: Class, to: Class) {
+/// Gives the cells of the first class the second, where the body passes along a line.
+pub(crate) fn repaint_along(land: &mut Land, line: &[Station], classes: [Class; 2]) {
     for pair in line.windows(2) {
-        land.ground.repaint_near([pair[0].at, pair[1].at], land.turning.off_crop_m, [from, to]);
+        land.ground.repaint_near([pair[0].at, pair[1].at], land.turning.off_crop_m, classes);
     }
 }
 
 fn set(class: Class, surface: Surface) -> impl Fn(&mut Cell) {
     move |cell| (cell.class, cell.surface) = (class, surface)
-}
-
-fn ends(side: geo::Line) -> [Point; 2] {
-    [point(side.start), point(side.end)]
 }

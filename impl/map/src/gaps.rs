@@ -2,28 +2,27 @@
 
 use std::sync::OnceLock;
 
+use fieldproof_geometry::{Bounds, Point, bounds, point, strip};
 use geo::{Area, BooleanOps, Buffer, Centroid, Intersects, MultiPolygon, Polygon};
 use rayon::prelude::*;
 use rstar::primitives::GeomWithData;
 use rstar::{RTree, RTreeObject};
 
-use crate::Point;
-use crate::geometry::{Bounds, bounds, point, strip};
 use crate::survey::{Access, Cover, Crossing, CrossingKind, Lane, Obstacle, ObstacleKind, Survey};
 
 /// An implied gap reaches this far from the centre of its lane.
 pub const HALF_GAP_M: f64 = 3.25;
-/// Trees that are thicker than this are a wood, through which a gate is not the whole way.
+/// Trees that are thicker than this are a wood, through which a gate does not lead.
 const THICKEST_HEDGE_M: f64 = 4.0;
 
 /// A place where the data implies that a lane passes through an obstacle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {
-    /// A point of it.
+    /// A point in the gap.
     pub at: Point,
-    /// What it leads through.
+    /// The kind of obstacle that the gap leads through.
     pub through: ObstacleKind,
-    /// From side to side.
+    /// The width from side to side.
     pub width_m: f64,
     /// The ground that it clears.
     pub shape: Polygon,
@@ -36,7 +35,7 @@ struct Passage<'a> {
     lane: &'a Lane,
     surface: MultiPolygon,
     usual: MultiPolygon,
-    /// The same without round ends, so that it does not eat into a barred lane that it leads on to.
+    /// The usual gap without round ends, which would eat into a barred lane that it meets.
     beside: OnceLock<MultiPolygon>,
 }
 
@@ -73,7 +72,7 @@ pub(crate) fn open(survey: &Survey, obstacles: &[Obstacle]) -> (Vec<Obstacle>, V
             for other in near(&farmed, shape).filter(|_| obstacle.kind == ObstacleKind::Closed) {
                 left = left.difference(other);
             }
-            // Where a fence or a hedge has a gate, open or locked, that is the way through.
+            // Where a fence or a hedge has a gate, open or locked, that is the only passage.
             let is_gated = |gap: &Gap| {
                 let is_hedge = gap.through == ObstacleKind::Trees
                     && gap.shape.unsigned_area() < THICKEST_HEDGE_M * gap.width_m;
@@ -88,9 +87,8 @@ pub(crate) fn open(survey: &Survey, obstacles: &[Obstacle]) -> (Vec<Obstacle>, V
                     left = left.difference(passage.through(obstacle.kind).0);
                 } else {
                     // Grown a little, so that rounding leaves no sliver across the lane.
-                    left = kept
-                        .iter()
-                        .fold(left, |left, gap| left.difference(&gap.shape.buffer(0.01)));
+                    let grown = kept.iter().map(|gap| gap.shape.buffer(0.01));
+                    left = grown.fold(left, |left, gap| left.difference(&gap));
                 }
                 gaps.extend(kept);
             }

@@ -2,10 +2,10 @@
 
 mod paint;
 
+use fieldproof_geometry::Point;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::Point;
 use crate::survey::Surface;
 
 /// The side of a cell.
@@ -34,7 +34,7 @@ pub enum Class {
 }
 
 impl Class {
-    /// Whether loops and transit may use it.
+    /// Whether loops and transit may use ground of this class.
     pub fn is_permitted(self) -> bool {
         matches!(self, Self::Lane | Self::Verge | Self::EdgeBand)
     }
@@ -43,7 +43,7 @@ impl Class {
 /// What is known of one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
-    /// What it is to the vehicle.
+    /// What the ground is to the vehicle.
     pub class: Class,
     /// What the wheels run on.
     pub surface: Surface,
@@ -53,14 +53,14 @@ pub struct Cell {
     marks: u8,
 }
 
-/// What else holds of a cell.
+/// A flag that a cell may have beside its class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
-    /// It was unmapped before it was taken as verge.
+    /// The cell was unmapped before it was taken as verge.
     Assumed = 1,
-    /// It is near a lane, a gate or a bridge that is too narrow for the usual clearance.
+    /// The cell is near a lane, a gate or a bridge that is too narrow for the usual clearance.
     Narrows = 2,
-    /// It is near a public road that may only be crossed.
+    /// The cell is near a public road that may only be crossed.
     ByRoad = 4,
 }
 
@@ -71,12 +71,12 @@ impl Cell {
     const UNMAPPED: Self =
         Self { class: Class::Unmapped, surface: Surface::Grass, clearance: u8::MAX, marks: 0 };
 
-    /// From the centre of the cell to the nearest obstacle, rounded down, and 0 inside one.
+    /// The distance from the cell's centre to the nearest obstacle, rounded down, and 0 inside one.
     pub fn clearance_m(self) -> f64 {
         f64::from(self.clearance) * Self::CLEARANCE_STEP_M
     }
 
-    /// Whether it has a mark.
+    /// Whether the cell has a mark.
     #[inline]
     pub fn is(self, mark: Mark) -> bool {
         self.marks & mark as u8 != 0
@@ -86,7 +86,7 @@ impl Cell {
         self.marks |= mark as u8;
     }
 
-    /// Whether the survey leaves open what ground it is.
+    /// Whether the survey leaves open what ground the cell is.
     pub fn is_assumed(self) -> bool {
         self.class == Class::Unmapped || self.class == Class::Verge && self.is(Mark::Assumed)
     }

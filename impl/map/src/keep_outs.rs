@@ -1,12 +1,12 @@
 //! The keep-outs that follow from a survey: its boundary, its public roads and its steep ground.
 
+use fieldproof_geometry::coord;
+use fieldproof_geometry::line::Station;
 use geo::{BooleanOps, Buffer, LineString, MultiLineString, MultiPolygon};
 
 use crate::Turning;
-use crate::geometry::coord;
 use crate::land::Land;
 use crate::survey::{Access, Obstacle, ObstacleKind, Survey};
-use crate::transit::Graph;
 
 /// The band outside a boundary is this wide. No line or vehicle can get past it.
 const OUTSIDE_M: f64 = 16.0;
@@ -33,16 +33,20 @@ pub(crate) fn roads(survey: &Survey) -> Vec<Obstacle> {
     shapes.map(|shape| Obstacle::keep_out(shape, ObstacleKind::Road)).collect()
 }
 
-/// What is left of some roads beside the places where a graph crosses them.
-pub(crate) fn beside_crossings(roads: Vec<Obstacle>, land: &Land, graph: &Graph) -> Vec<Obstacle> {
+/// What is left of some roads beside the places where some lines cross them.
+pub(crate) fn beside_crossings<'a>(
+    roads: Vec<Obstacle>,
+    land: &Land,
+    lines: impl Iterator<Item = &'a [Station]>,
+) -> Vec<Obstacle> {
     let half_width_m = land.turning.clearance_m + CROSSING_SPARE_M;
     let mut runs = Vec::new();
-    for edge in &graph.edges {
-        let is_on_road = |at: usize| land.rules.is_near_road(edge.line[at].at, 1.0);
-        let on_road: Vec<usize> = (0..edge.line.len()).filter(|&at| is_on_road(at)).collect();
+    for line in lines {
+        let is_on_road = |at: usize| land.rules.is_near_road(line[at].at, 1.0);
+        let on_road: Vec<usize> = (0..line.len()).filter(|&at| is_on_road(at)).collect();
         for run in on_road.chunk_by(|a, b| a + 1 == *b) {
-            let last = (run[run.len() - 1] + 1).min(edge.line.len() - 1);
-            let stations = &edge.line[run[0].saturating_sub(1)..=last];
+            let last = (run[run.len() - 1] + 1).min(line.len() - 1);
+            let stations = &line[run[0].saturating_sub(1)..=last];
             runs.push(stations.iter().map(|station| coord(station.at)).collect::<LineString>());
         }
     }

@@ -1,15 +1,16 @@
 //! Where the vehicle may be, and what each kind of ground costs a line that crosses it.
 
+use fieldproof_geometry::curves::Curve;
+use fieldproof_geometry::line::{Station, stations};
+use fieldproof_geometry::{Point, coord, point};
 use geo::{Intersects, Line, Rect};
 
-use crate::geometry::{coord, point};
+use crate::Turning;
 use crate::ground::{CELL_M, Cell, Class, Ground, Mark};
-use crate::line::Station;
 use crate::obstacles::Obstacles;
 use crate::rules::Rules;
 use crate::survey::{Obstacle, ObstacleKind};
 use crate::terrain::Terrain;
-use crate::{Point, Turning};
 
 /// A centre line keeps this much further from the edge of the ground than from an obstacle.
 const EDGE_MARGIN_M: f64 = 4.0;
@@ -28,7 +29,7 @@ pub struct Land {
     pub obstacles: Obstacles,
     /// Where the ground ends, if it does.
     pub edge: Option<Rect>,
-    /// The slopes.
+    /// The heights and slopes of the ground.
     pub terrain: Terrain,
     /// Public roads, one-way lanes and speed limits.
     pub rules: Rules,
@@ -73,9 +74,7 @@ impl Purpose {
 impl Land {
     /// Puts more obstacles on the land.
     pub fn add_obstacles(&mut self, obstacles: &[Obstacle]) {
-        obstacles
-            .iter()
-            .for_each(|obstacle| crate::classes::paint_obstacle(&mut self.ground, obstacle));
+        obstacles.iter().for_each(|obstacle| self.ground.paint_obstacle(&obstacle.shape));
         self.obstacles = Obstacles::new([self.obstacles.all(), obstacles].concat());
     }
 
@@ -93,11 +92,10 @@ impl Land {
 
     #[inline]
     pub(crate) fn is_clear_in(&self, cell: Cell, at: Point, gap_m: f64) -> bool {
-        let clearance_m = self.turning.clearance_m;
+        let margin_m = EDGE_MARGIN_M + gap_m.min(self.turning.clearance_m + 0.3);
         let inside =
             |edge: Rect| (at - point(edge.min())).min(point(edge.max()) - at).min_element();
-        if self.edge.is_some_and(|edge| inside(edge) < EDGE_MARGIN_M + gap_m.min(clearance_m + 0.3))
-        {
+        if self.edge.is_some_and(|edge| inside(edge) < margin_m) {
             return false;
         }
         // The cell decides, unless the answer depends on where in it the point lies.
@@ -121,11 +119,11 @@ impl Land {
             return false;
         }
         let is_clear = self.is_clear_in(cell, station.at, room_m);
-        if cell.is(Mark::Narrows) { self.threads(station, is_clear) } else { is_clear }
+        if cell.is(Mark::Narrows) { self.fits_narrows(station, is_clear) } else { is_clear }
     }
 
-    /// Whether a station near a narrow place has room for the body, whichever way it is driven.
-    fn threads(&self, station: &Station, is_clear: bool) -> bool {
+    /// Whether a station near a narrow place has room for the body, in either direction.
+    fn fits_narrows(&self, station: &Station, is_clear: bool) -> bool {
         let Turning { narrow_clearance_m, vehicle, .. } = self.turning;
         let swing_m = if is_clear { 0.0 } else { NARROW_SWING_M2 * station.curvature.abs() };
         let is_free = |share: f64| {
@@ -207,7 +205,7 @@ impl Land {
         self.box_touches(station, [Point::new(-tail_m, -half_m), Point::new(nose_m, half_m)])
     }
 
-    /// The same for a box round the rear axle, given by two corners in the vehicle's frame.
+    /// Whether a box, given by two corners in the vehicle's frame at a station, overlaps an obstacle.
     pub fn box_touches(&self, station: &Station, [low, high]: [Point; 2]) -> bool {
         let body = Rect::new(low.to_array(), high.to_array());
         let local = |at: Point| {
@@ -238,6 +236,11 @@ impl Land {
         purpose.dearest(cells).filter(|_| self.has_room_in(cells[0], station))
     }
 
+    /// The cost of driving a curve forwards, if the vehicle may pass all of it.
+    pub(crate) fn curve_cost(&self, curve: &Curve, purpose: Purpose) -> Option<f64> {
+        line_cost(stations(curve), |station| self.price(station, purpose))
+    }
+
     /// The price of a metre of a manoeuvre, in which the nose leaves the line.
     pub fn manoeuvre_price(&self, station: &Station, purpose: Purpose) -> Option<f64> {
         let front = station.at + station.heading * self.turning.vehicle.wheelbase_m;
@@ -252,7 +255,7 @@ impl Land {
         self.corridor_of(station, |_| true)
     }
 
-    /// The same on ground that the survey itself shows.
+    /// [`Self::corridor_m`] without the ground that is only assumed to be verge.
     pub fn mapped_corridor_m(&self, station: &Station) -> [f64; 2] {
         self.corridor_of(station, |cell| !cell.is_assumed())
     }

@@ -3,13 +3,16 @@
 //! A vehicle's controller links this crate, so it reads no file and draws no picture. A [`Survey`]
 //! comes from `fieldproof-import` or `fieldproof-synthetic`.
 
+mod build;
 mod classes;
+mod edition;
 pub mod gaps;
 pub mod ground;
 mod keep_outs;
 pub mod land;
 pub mod manoeuvre;
 mod map;
+mod notes;
 pub mod obstacles;
 mod released;
 pub mod rules;
@@ -22,6 +25,7 @@ pub mod transit;
 mod turning;
 
 pub use fieldproof_geometry::{self as geometry, Point, Pose, curves, frame, line};
+
 pub use map::{Error, Map, MappedField};
 pub use survey::Survey;
 pub use turning::{Geometry, Turning};

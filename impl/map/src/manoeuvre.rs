@@ -1,8 +1,9 @@
-//! Turns with the reverse gear that are a single Reeds-Shepp curve.
+//! Manoeuvres: turns with the reverse gear that are a single Reeds-Shepp curve.
 
-use crate::curves::{Curve, reeds_shepp_all};
+use fieldproof_geometry::curves::{Curve, reeds_shepp_all};
+use fieldproof_geometry::line::{Station, length_m, stations, stretches};
+
 use crate::land::{Land, Purpose, line_cost};
-use crate::line::{Station, length_m, stations, stretches};
 use crate::search::{BACKWARD_PRICE, CUSP_PRICE_M, Found};
 
 /// A driver cannot hold a shorter stretch before or after a cusp.

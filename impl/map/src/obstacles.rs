@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use fieldproof_geometry::{Point, nearest_on_segment, point};
 use geo::{BoundingRect, Orient, Polygon, orient::Direction};
 use rstar::{AABB, PointDistance, RTree, RTreeObject};
 
-use crate::Point;
-use crate::geometry::{nearest_on_segment, point};
 use crate::survey::Obstacle;
 
 /// Longer sides are cut up, so that their boxes in the index stay small.
@@ -17,13 +16,13 @@ const TRUNK_M: f64 = 0.8;
 /// A straight piece of an obstacle's outline. The obstacle is on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wall {
-    /// One end.
+    /// The start of the wall.
     pub from: Point,
-    /// The other end.
+    /// The end of the wall.
     pub to: Point,
-    /// 0 for water and keep-outs, which no scan sees.
+    /// The height, which is 0 for water and keep-outs, which no scan sees.
     pub height_m: f64,
-    /// The index in [`Obstacles::all`].
+    /// The index of its obstacle in [`Obstacles::all`].
     pub obstacle: usize,
     /// Where the outline goes on to, if `to` is an outer corner that a person can hide behind.
     pub hiding_turn: Option<Point>,
@@ -89,12 +88,12 @@ impl Obstacles {
         Self { all: all.into(), walls: RTree::bulk_load(walls).into() }
     }
 
-    /// Each obstacle.
+    /// All obstacles, in the order in which they were given.
     pub fn all(&self) -> &[Obstacle] {
         &self.all
     }
 
-    /// Each wall.
+    /// The walls of all obstacles, in no order.
     pub fn walls(&self) -> impl Iterator<Item = &Wall> {
         self.walls.iter()
     }
@@ -110,7 +109,7 @@ impl Obstacles {
         });
     }
 
-    /// Whether [`Self::distance_m`] is at least a gap. That is quicker to say than the distance.
+    /// Whether no wall is nearer to a point than a gap. That is quicker than [`Self::distance_m`].
     pub(crate) fn keep_off(&self, at: Point, gap_m: f64) -> bool {
         let mut keep_off = true;
         // A little further, so that the rounding of a square hides no wall.

@@ -1,13 +1,13 @@
 //! Where the entries of version 0.1.0 lay, since its plan files name them by number alone.
 
+use fieldproof_geometry::{Point, bounds};
 use geo::{BooleanOps, Buffer, MultiPolygon};
 use rayon::prelude::*;
 
+use crate::edition::Edition;
 use crate::gaps::{HALF_GAP_M, index, near};
-use crate::geometry::bounds;
-use crate::map::Edition;
 use crate::survey::{Access, Area, Cover, Lane, Obstacle, ObstacleKind, Survey};
-use crate::{Error, Map, Point, Turning};
+use crate::{Error, Map, Turning};
 
 impl Map {
     /// The place that an entry of a field had in version 0.1.0, by their indices, if it was there.
@@ -21,7 +21,7 @@ impl Map {
         places.get(entry).copied()
     }
 
-    /// That version had the default body, took each road, and cleared all but structures from lanes.
+    /// Version 0.1.0 had the default body, took each road, and cleared all but structures from lanes.
     fn as_first_released(&self) -> Result<Self, Error> {
         let old = &self.survey;
         let open = old.lanes.iter().filter(|lane| !lane.access.is_barred()).cloned();

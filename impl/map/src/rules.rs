@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
+use fieldproof_geometry::line::Station;
+use fieldproof_geometry::{Bounds, Point, bounds, coord, ends, nearest_on_segment};
 use geo::{Distance, Euclidean, Line, Polygon};
 use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree, RTreeObject};
 
-use crate::Point;
-use crate::geometry::{Bounds, bounds, coord, nearest_on_segment, point};
-use crate::line::Station;
 use crate::survey::{Access, Lane, Survey};
 
 /// A line within 30 degrees of a road runs along it, and does not cross it.
@@ -41,12 +40,7 @@ impl Lanes {
     fn new<'a>(lanes: impl Iterator<Item = &'a Lane>) -> Self {
         let pieces = lanes.flat_map(|lane| {
             let half_width_m = 0.5 * lane.width_m;
-            let piece = move |side: Line| Piece {
-                from: point(side.start),
-                to: point(side.end),
-                half_width_m,
-            };
-            lane.centre.lines().map(piece)
+            lane.centre.lines().map(ends).map(move |[from, to]| Piece { from, to, half_width_m })
         });
         Self(RTree::bulk_load(pieces.collect()).into())
     }
@@ -70,12 +64,12 @@ fn around(at: Point, reach_m: f64) -> AABB<[f64; 2]> {
     AABB::from_corners((at - reach_m).into(), (at + reach_m).into())
 }
 
-/// What the map allows beyond where the ground is. A clone shares the indices.
+/// The public roads, one-way lanes and speed limits of a map. A clone shares the indices.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     roads: Lanes,
     oneways: Lanes,
-    /// The speed limits.
+    /// The ground with a speed limit.
     pub slow_zones: SlowZones,
 }
 
@@ -123,7 +117,7 @@ impl Rules {
         self.oneways.0.size() > 0
     }
 
-    /// Whether a body of some half width goes the wrong way on a one-way lane.
+    /// Whether a body of some half width goes against a one-way lane.
     pub fn is_wrong_way(&self, station: &Station, half_width_m: f64) -> bool {
         let cosines = |reach_m| {
             self.oneways.near(station.at, reach_m).map(|piece| piece.cosine(station.travel()))
@@ -153,7 +147,7 @@ pub struct Slowing {
     pub reach_m: f64,
     /// The most by which it is faster than its command.
     pub overspeed_mps: f64,
-    /// It is never faster than this.
+    /// The speed that it never exceeds.
     pub top_speed_mps: f64,
 }
 
@@ -175,14 +169,14 @@ impl Default for Slowing {
 pub struct SlowZones(Arc<RTree<GeomWithData<Bounds, (Polygon, f64)>>>);
 
 impl SlowZones {
-    /// Whether there is none.
+    /// Whether there is no slow zone.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.size() == 0
     }
 
-    /// The fastest command at a place from which no zone is entered above its limit, whichever
-    /// way the vehicle is steered. It is `+inf` far from any, and does not allocate.
+    /// The fastest command at a place from which no zone is entered above its limit, however
+    /// the vehicle is steered. It is `+inf` far from any, and does not allocate.
     #[inline]
     pub fn cap_mps(&self, at: Point, slowing: &Slowing) -> f64 {
         let mut cap_mps = f64::INFINITY;

@@ -1,14 +1,14 @@
 //! What is known of a farm before anything is derived from it, in map metres.
 
+use fieldproof_geometry::Point;
+use fieldproof_geometry::frame::Frame;
 use geo::{Buffer, LineString, MultiPolygon, Polygon, Rect};
 use serde::{Deserialize, Serialize};
 
-use crate::Point;
-use crate::frame::Frame;
 use crate::terrain::Terrain;
 
 /// A farm as it was imported or generated. Each polygon is valid, and fields do not overlap.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Survey {
     /// What pictures call the farm.
     pub title: String,
@@ -24,7 +24,7 @@ pub struct Survey {
     pub areas: Vec<Area>,
     /// What the vehicle must not touch or enter.
     pub obstacles: Vec<Obstacle>,
-    /// The gates and bridges through them.
+    /// The gates and bridges through the obstacles.
     pub crossings: Vec<Crossing>,
     /// Ground with a speed limit.
     pub slow_zones: Vec<SlowZone>,
@@ -38,7 +38,7 @@ pub struct Survey {
     pub home: Option<Home>,
     /// Where the ground ends, if it does.
     pub edge: Option<Rect>,
-    /// The slopes.
+    /// The heights and slopes of the ground.
     pub terrain: Terrain,
     /// Fields of the source that are not in `fields`.
     pub skipped: Vec<Skipped>,
@@ -49,25 +49,7 @@ pub struct Survey {
 impl Survey {
     /// A level farm of some fields, of which nothing else is known.
     pub fn new(title: String, frame: Frame, fields: Vec<Field>) -> Self {
-        Self {
-            title,
-            credit: None,
-            frame,
-            fields,
-            lanes: Vec::new(),
-            areas: Vec::new(),
-            obstacles: Vec::new(),
-            crossings: Vec::new(),
-            slow_zones: Vec::new(),
-            boundary: None,
-            roads: Roads::default(),
-            accepts_assumed: false,
-            home: None,
-            edge: None,
-            terrain: Terrain::default(),
-            skipped: Vec::new(),
-            notes: Vec::new(),
-        }
+        Self { title, frame, fields, ..Self::default() }
     }
 
     /// Whether the vehicle may drive along a lane.
@@ -79,17 +61,17 @@ impl Survey {
 /// What the vehicle may do on public roads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Roads {
-    /// It keeps off them.
+    /// The vehicle keeps off public roads.
     #[default]
     Closed,
-    /// It crosses them, at 30 degrees or more.
+    /// The vehicle crosses public roads, at 30 degrees or more.
     Cross,
-    /// It drives them as lanes.
+    /// The vehicle drives public roads as lanes.
     Use,
 }
 
 impl Roads {
-    /// What options call it.
+    /// The value of the option `--roads` that stands for this choice.
     pub fn word(self) -> &'static str {
         ["closed", "cross", "use"][self as usize]
     }
@@ -108,23 +90,23 @@ impl std::str::FromStr for Roads {
 /// One piece of cropped ground.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
-    /// What missions call it.
+    /// The name by which missions ask for the field.
     pub name: String,
-    /// It may have holes.
+    /// The outline of the crop, which may have holes.
     pub boundary: Polygon,
 }
 
 /// A field that no mission can take.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skipped {
-    /// Its name.
+    /// The name of the field.
     pub field: String,
-    /// Why, as a clause in lower case.
+    /// Why it was skipped, as a clause in lower case.
     pub reason: String,
 }
 
 impl Skipped {
-    /// As a report says it.
+    /// The sentence in which a report tells of the skip.
     pub fn sentence(&self) -> String {
         format!("Skipped {}: {}.", self.field, self.reason)
     }
@@ -151,9 +133,9 @@ pub enum Surface {
 pub struct Lane {
     /// Two or more distinct points. Lanes may meet or cross anywhere.
     pub centre: LineString,
-    /// From edge to edge.
+    /// The width from edge to edge.
     pub width_m: f64,
-    /// What it is made of.
+    /// What the lane is made of.
     pub surface: Surface,
     /// Whether its width was given, and is not just the usual one.
     pub is_measured: bool,
@@ -201,20 +183,20 @@ impl Access {
 /// Ground with a speed limit.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SlowZone {
-    /// Where it is.
+    /// The ground that the limit holds on.
     pub shape: Polygon,
     /// The limit, while any part of the vehicle is on it.
     pub max_speed_mps: f64,
 }
 
-/// A declared way through an obstacle.
+/// A gate or a bridge: a declared passage through an obstacle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crossing {
     /// The ground that it opens.
     pub shape: Polygon,
-    /// What it is.
+    /// Whether it is a gate or a bridge.
     pub kind: CrossingKind,
-    /// The unit vector of the way through, in either direction.
+    /// The unit vector along the passage, in either direction.
     pub axis: Point,
 }
 
@@ -222,14 +204,14 @@ pub struct Crossing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CrossingKind {
-    /// It leads through a fence, a wall or a hedge.
+    /// A passage through a fence, a wall or a hedge.
     Gate,
-    /// It leads over water.
+    /// A passage over water.
     Bridge,
 }
 
 impl CrossingKind {
-    /// Whether it is made for a kind of obstacle.
+    /// Whether such a crossing is made for a kind of obstacle.
     pub fn is_for(self, kind: ObstacleKind) -> bool {
         match self {
             Self::Gate => matches!(kind, ObstacleKind::Barrier | ObstacleKind::Trees),
@@ -252,9 +234,9 @@ pub enum Cover {
 /// Ground of a known kind.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Area {
-    /// Where it is.
+    /// The outline of the area.
     pub shape: Polygon,
-    /// What it is.
+    /// What covers the area.
     pub cover: Cover,
 }
 
@@ -285,7 +267,12 @@ pub enum ObstacleKind {
 }
 
 impl ObstacleKind {
-    /// What messages call it.
+    /// Whether it is ground that the vehicle must not enter, though nothing stands on it.
+    pub fn is_keep_out(self) -> bool {
+        self >= Self::Closed
+    }
+
+    /// What messages call an obstacle of this kind.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Structure => "a structure",
@@ -305,23 +292,23 @@ impl ObstacleKind {
 /// Something that the vehicle must not touch, or a keep-out that it must not enter.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
-    /// Its footprint.
+    /// The footprint of the obstacle.
     pub shape: Polygon,
-    /// What it is.
+    /// The kind of the obstacle.
     pub kind: ObstacleKind,
-    /// 0 for water and keep-outs, which no scan sees.
+    /// The height, which is 0 for water and keep-outs, which no scan sees.
     pub height_m: f64,
     /// Whether a lane through it implies a gap, as in OpenStreetMap.
     pub yields_to_lanes: bool,
 }
 
 impl Obstacle {
-    /// One that only a gate or a bridge opens.
+    /// An obstacle that only a gate or a bridge opens.
     pub fn new(shape: Polygon, kind: ObstacleKind, height_m: f64) -> Self {
         Self { shape, kind, height_m, yields_to_lanes: false }
     }
 
-    /// The same for ground on which nothing stands.
+    /// A keep-out: an obstacle of no height, which only a gate or a bridge opens.
     pub fn keep_out(shape: Polygon, kind: ObstacleKind) -> Self {
         Self::new(shape, kind, 0.0)
     }

@@ -3,23 +3,23 @@
 /// A vehicle, as far as it decides where lines can run. Lengths count from the rear axle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Geometry {
-    /// To the front of the body.
+    /// The distance to the front of the body.
     pub nose_m: f64,
-    /// To the back of the body.
+    /// The distance to the back of the body.
     pub tail_m: f64,
-    /// Across the body.
+    /// The width of the body.
     pub width_m: f64,
-    /// To the front axle.
+    /// The distance to the front axle.
     pub wheelbase_m: f64,
-    /// Between the middles of the left and right tyres.
+    /// The distance between the middles of the left and right tyres.
     pub track_m: f64,
-    /// Across the tyres, which is the width that crushes crop.
+    /// The width over the tyres, in which crop is crushed.
     pub over_tyres_m: f64,
     /// The steering limit, in 1/m.
     pub max_curvature: f64,
-    /// To each side, what its safety logic needs to be free.
+    /// The distance to each side that its safety logic needs to be free.
     pub half_corridor_m: f64,
-    /// It stops this far before an obstacle.
+    /// The distance at which it stops before an obstacle.
     pub obstacle_margin_m: f64,
     /// How far ahead its driver aims at speed, by which it cuts corners.
     pub look_ahead_m: f64,
@@ -47,7 +47,7 @@ impl Geometry {
 /// The room that a vehicle needs to drive and to turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Turning {
-    /// What all else follows from.
+    /// The vehicle that the radii and clearances follow from.
     pub vehicle: Geometry,
     /// The least radius of transit and of manoeuvres.
     pub transit_radius_m: f64,
@@ -55,7 +55,7 @@ pub struct Turning {
     pub loop_radius_m: f64,
     /// The least gap between a straight centre line and an obstacle.
     pub clearance_m: f64,
-    /// The same where a lane, a gate or a bridge is narrow. It is taken slowly.
+    /// The least gap where a lane, a gate or a bridge is narrow. Such a place is taken slowly.
     pub narrow_clearance_m: f64,
     /// The clearance grows by this times the curvature, as the nose swings out and the axle cuts in.
     pub(crate) swing_m2: f64,
@@ -96,7 +96,7 @@ impl Turning {
         }
     }
 
-    /// That of the default body, with a steering limit that counts up to its own.
+    /// The room that the default body needs, with a steering limit no higher than its own.
     pub fn for_steering_limit(max_curvature: f64) -> Self {
         let max_curvature = max_curvature.min(Geometry::DEFAULT.max_curvature);
         Self::of(Geometry { max_curvature, ..Geometry::DEFAULT })

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use fieldproof_geometry::{Point, coord, extremes, point};
-use geo::{Intersects, LineString, MapCoords, Polygon, Rect, Simplify};
+use geo::{BooleanOps, Intersects, LineString, MapCoords, Polygon, Rect, Simplify};
 
 /// The longer side of the map on the page.
 const LONGER_SIDE: f64 = 1100.0;
@@ -25,11 +25,8 @@ impl Canvas {
         let view_m = (high - low).max(Point::splat(least_view_m));
         let view_m = view_m + 0.08 * view_m.max_element();
         let scale = LONGER_SIDE / view_m.max_element();
-        Self {
-            centre: low.midpoint(high),
-            scale,
-            size: (view_m * scale).max(Point::splat(SHORTER_SIDE)).round(),
-        }
+        let size = (view_m * scale).max(Point::splat(SHORTER_SIDE)).round();
+        Self { centre: low.midpoint(high), scale, size }
     }
 
     pub fn place(&self, at: Point) -> Point {
@@ -50,8 +47,7 @@ impl Canvas {
     /// The path data of a polygon with its holes, or nothing if it cannot be seen.
     pub fn shape(&self, shape: &Polygon) -> String {
         let shape = shape.map_coords(|at| coord(self.place(point(at))));
-        let rings = std::iter::once(shape.exterior()).chain(shape.interiors());
-        if self.can_see(&shape) { rings.map(data).collect() } else { String::new() }
+        if self.can_see(&shape) { shape.rings().map(data).collect() } else { String::new() }
     }
 
     fn can_see(&self, drawn: &impl Intersects<Rect>) -> bool {

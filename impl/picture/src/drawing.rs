@@ -3,18 +3,19 @@
 use fieldproof_geometry::Point;
 use maud::html;
 
-use super::{Canvas, Mark, draw, legend, page, text};
+use crate::canvas::Canvas;
+use crate::page::{Mark, draw, legend, page, text};
 
 const LEAST_VIEW_M: f64 = 10.0;
 
 /// Lines and shapes in map metres.
 #[derive(Clone, Debug, Default)]
 pub struct Drawing {
-    /// At the top.
+    /// The heading of the page.
     pub title: String,
     /// A line below the title.
     pub caption: String,
-    /// The first is drawn lowest.
+    /// What is drawn, from the bottom up.
     pub marks: Vec<Mark>,
     /// Short texts, each centred on its place.
     pub labels: Vec<(Point, String)>,
@@ -35,7 +36,7 @@ impl Drawing {
                 text x=(place.x) y=(place.y) dy="0.35em" text-anchor="middle" { (text(label, 40)) }
             }
         };
-        let legend = legend(&canvas, std::iter::empty(), &layers);
-        page([&self.title, &self.caption, &String::new()], &canvas, &view, &legend)
+        let legend = legend(&canvas, Vec::new(), &layers);
+        page([&self.title, &self.caption, ""], &canvas, &view, &legend)
     }
 }

@@ -9,7 +9,7 @@ use geo::{
 use maud::{Markup, html};
 
 use super::canvas::Canvas;
-use super::text;
+use crate::page::text;
 
 /// The width of a letter, as a share of the size of the type.
 const LETTER_WIDTH: f64 = 0.64;
@@ -51,13 +51,9 @@ struct Label {
 /// Level if the name fits nearly as well so, and else along the field.
 fn inside(canvas: &Canvas, shape: &Polygon, name: &str) -> Option<Label> {
     let place = roomiest(shape)?;
-    let sides = shape
-        .minimum_rotated_rect()?
-        .exterior()
-        .lines()
-        .map(|side| point(side.delta()))
-        .collect::<Vec<_>>();
-    let longest = sides.into_iter().max_by(|a, b| a.length().total_cmp(&b.length()))?;
+    let around = shape.minimum_rotated_rect()?;
+    let sides = around.exterior().lines().map(|side| point(side.delta()));
+    let longest = sides.max_by(|a, b| a.length().total_cmp(&b.length()))?;
     let lengthways = longest.try_normalize()? * longest.x.signum();
 
     let letters: Vec<char> = name.chars().collect();
@@ -88,10 +84,8 @@ fn roomiest(shape: &Polygon) -> Option<Point> {
     let grid =
         shares.clone().flat_map(|x| shares.clone().map(move |y| corner + size * Point::new(x, y)));
     let room = |at: Point| Euclidean.distance(&geo::Point(coord(at)), shape.exterior());
-    let best = grid
-        .filter(|&at| shape.contains(&coord(at)))
-        .map(|at| (room(at), at))
-        .max_by(|a, b| a.0.total_cmp(&b.0));
+    let inside = grid.filter(|&at| shape.contains(&coord(at)));
+    let best = inside.map(|at| (room(at), at)).max_by(|a, b| a.0.total_cmp(&b.0));
     Some(best.filter(|best| best.0 > 2.0 * room(middle)).map_or(middle, |best| best.1))
 }
 

@@ -31,7 +31,8 @@ pub struct Detour {
 }
 
 impl Detour {
-    /// It copies the map. No route takes the middle of the vehicle deeper into a crop than `deepest_m`.
+    /// A copy of a map with more obstacles. No route takes the middle of the vehicle deeper into a
+    /// crop than `deepest_m`.
     pub fn new(map: &Map, obstacles: &[Obstacle], deepest_m: f64) -> Self {
         let (mut map, mut added) = (map.clone(), Land { turning: map.turning, ..Land::default() });
         map.land.add_obstacles(obstacles);
@@ -91,28 +92,18 @@ impl Detour {
         let first_joints: Vec<usize> =
             self.map.graph.edges.iter().map(|edge| first_clear(&edge.line)).collect();
         let (mut through, too_dear) = (prices.clone(), OBSTRUCTED_M * prices.metre);
-        for (price, _) in
-            through.edges.iter_mut().zip(&first_joints).filter(|(_, first)| **first > 0)
-        {
-            *price += too_dear;
-        }
-        Mission::on(
-            &self.map,
-            &through,
-            fields,
-            start,
-            Joints { prices, first: &first_joints, too_dear },
-        )
+        let edges = through.edges.iter_mut().zip(&first_joints);
+        edges.filter(|(_, first)| **first > 0).for_each(|(price, _)| *price += too_dear);
+        let joints = Joints { prices, first: &first_joints, too_dear };
+        Mission::on(&self.map, &through, fields, start, joints)
     }
 
     fn bent(&self, mut legs: Vec<Leg>, clear_legs: usize, purpose: Purpose) -> Option<Vec<Leg>> {
         for (index, leg) in legs.iter_mut().enumerate() {
-            // A loop runs along the crop, and may have to give way into it.
+            // A loop runs along the crop, and may have to swerve into it.
             let purpose = if let Goal::Scout(_) = leg.goal { Purpose::Rejoin } else { purpose };
-            match self
-                .bend(&leg.line, purpose)
-                .filter(|line| !line.iter().any(|at| self.is_too_deep(at)))
-            {
+            let is_shallow = |line: &Vec<Station>| !line.iter().any(|at| self.is_too_deep(at));
+            match self.bend(&leg.line, purpose).filter(is_shallow) {
                 Some(line) => leg.line = line,
                 None if index < clear_legs => return None,
                 None => {}
@@ -128,9 +119,9 @@ impl Detour {
         let mut bent = line[..=from].to_vec();
         while let Some(first) = (from + 1..line.len()).find(|&at| self.is_obstructed(line, at)) {
             let mut last = first;
-            while let Some(next) = (last + 1..line.len().min(last + LEAD_IN + LEAD_OUT.start))
-                .find(|&at| self.is_obstructed(line, at))
-            {
+            let soon_after =
+                |last: usize| last + 1..line.len().min(last + LEAD_IN + LEAD_OUT.start);
+            while let Some(next) = soon_after(last).find(|&at| self.is_obstructed(line, at)) {
                 last = next;
             }
             let is_forwards = |at: &usize| !line[*at].backwards && !line[at - 1].backwards;

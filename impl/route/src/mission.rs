@@ -9,20 +9,17 @@ use fieldproof_map::line::{Station, join};
 
 use crate::start::{Departure, Joints, Start, departures};
 use crate::tour::{self, Planner, Search, Tour};
-use crate::ways::{Source, Ways};
-use crate::{Error, Prices, table};
-
-/// The most fields of one mission. Their table takes up to 1.2 GB.
-pub const MOST_FIELDS: usize = 1000;
+use crate::walks::{Source, WeightedGraph};
+use crate::{Error, MOST_FIELDS, Prices, table};
 
 /// How one field is scouted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Visit {
-    /// The index in the map's fields.
+    /// The index of the field in the map.
     pub field: usize,
-    /// The index in that field's entries.
+    /// The index of the entry in that field.
     pub entry: usize,
-    /// The direction round the loop.
+    /// Whether the loop is driven clockwise.
     pub clockwise: bool,
 }
 
@@ -40,7 +37,7 @@ impl Visit {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
-    /// In the order of driving.
+    /// The visits, in the order of driving.
     pub visits: Vec<Visit>,
     /// The cost, and what is known of the optimum.
     pub tour: Tour,
@@ -49,21 +46,21 @@ pub struct Plan {
 /// What a leg is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
-    /// To the entry of a field, by its index in the map.
+    /// Drive to the entry of a field, by its index in the map.
     Goto(usize),
-    /// Round that field.
+    /// Drive round a field, by its index in the map.
     Scout(usize),
-    /// To home.
+    /// Drive home.
     Return,
 }
 
 impl Goal {
-    /// The field that it is about.
+    /// The field that the leg leads to or goes round.
     pub fn field(self) -> Option<usize> {
         if let Self::Goto(field) | Self::Scout(field) = self { Some(field) } else { None }
     }
 
-    /// The field that it goes round.
+    /// The field that the leg goes round.
     pub fn scouted(self) -> Option<usize> {
         if let Self::Scout(field) = self { Some(field) } else { None }
     }
@@ -72,21 +69,21 @@ impl Goal {
 /// The line of one phase of a mission.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Leg {
-    /// What it is for.
+    /// What the leg is for.
     pub goal: Goal,
-    /// It starts where the leg before it ends. It is one station if the vehicle is there already.
+    /// The line, from the end of the leg before. It is one station if the vehicle is there already.
     pub line: Vec<Station>,
     /// The edges of the graph that it takes.
     pub edges: Vec<usize>,
 }
 
-/// Some fields of a map, with the cost of each way to take them.
+/// Some fields of a map, with the cost of each option of visiting them.
 #[derive(Debug)]
 pub struct Mission<'a> {
     map: &'a Map,
     fields: Vec<usize>,
     options: Vec<Visit>,
-    ways: Ways<'a>,
+    weighted: WeightedGraph<'a>,
     departures: Vec<Departure>,
     /// Where the vehicle stands, if a return has nothing to do.
     at_home: Option<Station>,
@@ -104,7 +101,7 @@ impl<'a> Mission<'a> {
         Self::on(map, prices, fields, start, Joints { prices, first: &[], too_dear: INFEASIBLE })
     }
 
-    /// The same, with other terms for joining the graph than for passing through it.
+    /// Works out a mission whose costs for joining the graph differ from those for passing through.
     pub(crate) fn on(
         map: &'a Map,
         prices: &Prices,
@@ -117,39 +114,26 @@ impl<'a> Mission<'a> {
             .zip(fields)
             .flat_map(|(slot, &field)| options_of(map, field).map(move |visit| (slot, visit)))
             .unzip();
-        let ways = Ways::new(&map.graph, prices);
+        let weighted = WeightedGraph::new(&map.graph, prices);
         let nodes_of = |&field: &usize| options_of(map, field).map(|it| node(map, it)).collect();
         let field_nodes: Vec<Vec<Option<usize>>> = fields.iter().map(nodes_of).collect();
         let nodes = field_nodes.concat();
         let targets: Vec<usize> = nodes.iter().flatten().chain(&map.home.ends).copied().collect();
         let departures = departures(map, joints, start, |found| {
-            let walks = ways.walks(sources(found), &targets);
+            let walks = weighted.walks(sources(found), &targets);
             let is_near = |node: usize| walks.cost(node) < joints.too_dear;
             field_nodes.iter().all(|nodes| nodes.iter().flatten().copied().any(is_near))
                 && map.home.ends.iter().copied().any(is_near)
         })?;
         let (between, to_home) =
-            table::rows(&ways, &field_nodes, &map.home.ends).into_iter().unzip();
-        let costs = planner::check(Costs {
-            fields: fields.len(),
-            option_fields,
-            from_home: ways.walks(sources(&departures), &targets).costs(&nodes),
-            between,
-            visit: options
-                .iter()
-                .map(|visit| prices.loops[visit.field][usize::from(visit.clockwise)])
-                .collect(),
-            to_home,
-        })?;
-        Ok(Self {
-            map,
-            fields: fields.to_vec(),
-            options,
-            ways,
-            departures,
-            at_home: start.at_home(map),
-            costs,
-        })
+            table::rows(&weighted, &field_nodes, &map.home.ends).into_iter().unzip();
+        let from_home = weighted.walks(sources(&departures), &targets).costs(&nodes);
+        let lap = |visit: &Visit| prices.loops[visit.field][usize::from(visit.clockwise)];
+        let visit = options.iter().map(lap).collect();
+        let costs =
+            Costs { fields: fields.len(), option_fields, from_home, between, visit, to_home };
+        let (costs, at_home) = (planner::check(costs)?, start.at_home(map));
+        Ok(Self { map, fields: fields.to_vec(), options, weighted, departures, at_home, costs })
     }
 
     /// The table that the planners and the checker read.
@@ -201,7 +185,7 @@ impl<'a> Mission<'a> {
     }
 
     fn transit(&self, goal: Goal, from: &[Departure], ends: &[usize]) -> Result<Leg, Error> {
-        let walks = self.ways.walks(sources(from), ends);
+        let walks = self.weighted.walks(sources(from), ends);
         let (departure, edges) = walks.walk(walks.best_of(ends).ok_or(Error::Stranded)?);
         let mut line = from[departure].line.clone();
         for &edge in &edges {

@@ -1,11 +1,12 @@
 //! How fast a path may be driven, and how fast the reference driver drives it.
 
-use fieldproof_checked::{Refusal, WellFormed, shield};
+use fieldproof_checked::{Refusal, WellFormed, shaping, shield};
 use fieldproof_map::ground::Class;
 use fieldproof_map::land::Land;
+use fieldproof_map::rules::Slowing;
 use serde::{Deserialize, Serialize};
 
-use crate::path::{Limits, PathPoint};
+use crate::PathPoint;
 
 /// The end of a return is limited by the stop rule for this distance.
 const APPROACH_M: f64 = 10.0;
@@ -18,9 +19,9 @@ const STEERING_REACH: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Pace {
-    /// The limit on lane and verge.
+    /// The speed limit on lane and verge.
     pub lane_limit_mps: f64,
-    /// The limit on all other ground.
+    /// The speed limit on all other ground.
     pub edge_band_limit_mps: f64,
     /// The speed of the reference driver where nothing limits it.
     pub cruise_mps: f64,
@@ -28,7 +29,7 @@ pub struct Pace {
     pub acceleration_mps2: f64,
     /// How fast the steering is counted on to change the curvature, in 1/m each second.
     pub steering_rate: f64,
-    /// The stand at a change of direction, to shift and to turn the wheels.
+    /// How long the vehicle stands at a change of direction, to shift and to turn the wheels.
     pub cusp_s: f64,
 }
 
@@ -52,11 +53,11 @@ pub enum Grip {
     /// Level 0: the limits as they are.
     #[default]
     Unknown,
-    /// Level 1: 80 % of them.
+    /// Level 1: 80 % of the limits.
     Reduced,
-    /// Level 2: 60 %.
+    /// Level 2: 60 % of the limits.
     Low,
-    /// Level 3: 40 %.
+    /// Level 3: 40 % of the limits.
     Slippery,
 }
 
@@ -69,27 +70,49 @@ impl Grip {
     }
 }
 
+/// The parameters that a path depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    /// The lateral and braking limits.
+    pub shield: WellFormed<shield::Params>,
+    /// The control step, in which the time that is left is counted.
+    pub shaping: WellFormed<shaping::Params>,
+    /// The speeds of the mission.
+    pub pace: Pace,
+    /// How well the tyres hold.
+    pub grip: Grip,
+    /// How the vehicle gets down to the speed limits of the map.
+    pub slowing: Slowing,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            shield: shield::defaults(),
+            shaping: shaping::defaults(),
+            pace: Pace::default(),
+            grip: Grip::Unknown,
+            slowing: Slowing::default(),
+        }
+    }
+}
+
 fn corner_limit(lateral_mps2: f64, curvature: f64) -> f64 {
     (lateral_mps2 / curvature.abs()).sqrt()
 }
 
-impl Pace {
+impl Limits {
     /// Sets the limit of each point. `ends_at_home` adds the slow approach.
-    pub(crate) fn set_limits(
-        &self,
-        land: &Land,
-        Limits { shield, slowing, .. }: &Limits,
-        points: &mut [PathPoint],
-        ends_at_home: bool,
-    ) {
+    pub(crate) fn set_limits(&self, land: &Land, points: &mut [PathPoint], ends_at_home: bool) {
+        let Self { shield, slowing, pace, .. } = self;
         let end_m = points.last().map_or(0.0, |last| last.arc_m);
         for point in points {
             let class = match point.class {
                 _ if land.is_narrow(&point.station()) => {
-                    NARROWS_SHARE * self.edge_band_limit_mps.min(self.cruise_mps)
+                    NARROWS_SHARE * pace.edge_band_limit_mps.min(pace.cruise_mps)
                 }
-                Class::Lane | Class::Verge => self.lane_limit_mps,
-                _ => self.edge_band_limit_mps,
+                Class::Lane | Class::Verge => pace.lane_limit_mps,
+                _ => pace.edge_band_limit_mps,
             };
             let class = class.min(land.rules.slow_zones.cap_mps(point.at, slowing));
             let gear = if point.backwards { -shield.min_speed } else { shield.max_speed };
@@ -106,12 +129,11 @@ impl Pace {
     /// the time to steer, to brake and to gather speed.
     pub(crate) fn profile(
         &self,
-        shield: &WellFormed<shield::Params>,
-        grip: Grip,
         points: &[PathPoint],
         arcs: &[f64],
         ends_at_rest: bool,
     ) -> Result<Vec<f64>, Refusal> {
+        let Self { shield, grip, pace, .. } = self;
         let gripping = shield::check(shield::Params {
             lateral_acceleration: grip.share() * shield.lateral_acceleration,
             envelope_deceleration: grip.share() * shield.envelope_deceleration,
@@ -125,20 +147,18 @@ impl Pace {
             }
             let near = &points[index.saturating_sub(STEERING_REACH)
                 ..points.len().min(index + STEERING_REACH + 1)];
-            let steering = near
-                .iter()
-                .filter(|near| near.backwards == point.backwards)
-                .map(|near| near.curvature);
+            let near = near.iter().filter(|near| near.backwards == point.backwards);
+            let steering = near.map(|near| near.curvature);
             let swing =
                 steering.clone().fold(f64::MIN, f64::max) - steering.fold(f64::MAX, f64::min);
-            let steerable = self.steering_rate * (2 * STEERING_REACH) as f64 / swing;
+            let steerable = pace.steering_rate * (2 * STEERING_REACH) as f64 / swing;
             let corner = corner_limit(gripping.lateral_acceleration, point.curvature);
-            point.limit_mps.min(self.cruise_mps).min(corner).min(steerable)
+            point.limit_mps.min(pace.cruise_mps).min(corner).min(steerable)
         };
         let wanted: Vec<f64> = points.iter().enumerate().map(wanted).collect();
         let mut speeds = shield::envelope(&gripping, arcs, &wanted)?;
         for index in 1..speeds.len() {
-            let gained = 2.0 * self.acceleration_mps2 * (arcs[index] - arcs[index - 1]);
+            let gained = 2.0 * pace.acceleration_mps2 * (arcs[index] - arcs[index - 1]);
             speeds[index] = speeds[index].min((speeds[index - 1].powi(2) + gained).sqrt());
         }
         Ok(speeds)

@@ -2,36 +2,22 @@
 
 use fieldproof_map::{Map, Point};
 
-use crate::{Path, PathPoint};
+use crate::{Assumed, Path, PathPoint};
 
 /// A refusal names so many places.
 const NAMED_PLACES: usize = 3;
 
-/// What a path passes.
+/// The public roads and the assumed ground that a path passes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Passage {
     /// The metres on public roads.
     pub road_m: f64,
-    /// Each place where it crosses one, in the order of driving.
+    /// Each place where the path crosses a public road, in the order of driving.
     pub road_crossings: Vec<Point>,
     /// The metres with a wheel on assumed verge or on unmapped ground.
     pub assumed_m: f64,
-    /// Each stretch of those, the longest first.
+    /// Each stretch on assumed ground, the longest first.
     pub assumed_lines: Vec<Vec<Point>>,
-}
-
-/// A route for a real vehicle runs over ground that the map does not show.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error(
-    "{metres:.0} m of the route are on ground that the map does not show and is only assumed to be \
-     open, as at {places}. Add that ground to the map as `verge`, `yard` or `lane`, or check it and \
-     accept it with --accept-assumed (`accept_assumed` in Python, C and Rust)"
-)]
-pub struct Assumed {
-    /// How much of it does.
-    pub metres: f64,
-    /// Some places, by longitude and latitude.
-    pub places: String,
 }
 
 impl Passage {

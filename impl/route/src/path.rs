@@ -2,92 +2,27 @@
 
 use std::ops::RangeInclusive;
 
-use fieldproof_checked::{Refusal, WellFormed, shaping, shield};
-use fieldproof_map::Point;
-use fieldproof_map::ground::Class;
+use fieldproof_checked::{Refusal, shaping, shield};
 use fieldproof_map::land::Land;
 use fieldproof_map::line::{Station, evened};
-use fieldproof_map::rules::Slowing;
 
-use crate::{Goal, Grip, Leg, Pace};
-
-/// One point of a path. Points are a metre apart, as nearly as each stretch divides.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PathPoint {
-    /// The middle of the rear axle.
-    pub at: Point,
-    /// The unit vector towards the nose.
-    pub heading: Point,
-    /// The distance from the start of the path.
-    pub arc_m: f64,
-    /// The steering, positive to the left, in 1/m.
-    pub curvature: f64,
-    /// Whether the path goes on from here in reverse.
-    pub backwards: bool,
-    /// The ground.
-    pub class: Class,
-    /// The drivable ground to the left of the direction of travel.
-    pub half_width_left_m: f64,
-    /// The drivable ground to the right of the direction of travel.
-    pub half_width_right_m: f64,
-    /// The least of the limits of the ground, the map, the gear and the corner.
-    pub limit_mps: f64,
-    /// The checked braking envelope of the limits, which the shield reads.
-    pub cap_mps: f64,
-    /// The speed of the reference driver, without a sign.
-    pub speed_mps: f64,
-}
-
-impl PathPoint {
-    /// Its place, heading, steering and gear.
-    pub fn station(&self) -> Station {
-        let Self { at, heading, curvature, backwards, .. } = *self;
-        Station { at, heading, curvature, backwards }
-    }
-}
+use crate::{Goal, Leg, Limits, PathPoint};
 
 /// Where a leg lies in a path. It shares its first point with the leg before it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PathLeg {
-    /// What it is for.
+    /// What the leg is for.
     pub goal: Goal,
     /// The indices of its points.
     pub points: RangeInclusive<usize>,
 }
 
-/// The parameters that a path depends on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
-    /// The lateral and braking limits.
-    pub shield: WellFormed<shield::Params>,
-    /// The control step, in which the time that is left is counted.
-    pub shaping: WellFormed<shaping::Params>,
-    /// The speeds.
-    pub pace: Pace,
-    /// How well the tyres hold.
-    pub grip: Grip,
-    /// How the vehicle gets down to the speed limits of the map.
-    pub slowing: Slowing,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            shield: shield::defaults(),
-            shaping: shaping::defaults(),
-            pace: Pace::default(),
-            grip: Grip::Unknown,
-            slowing: Slowing::default(),
-        }
-    }
-}
-
 /// The legs of a mission as one line, with limits and speeds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
-    /// One or more.
+    /// The points, of which there is at least one.
     pub points: Vec<PathPoint>,
-    /// In the order of driving.
+    /// The legs, in the order of driving.
     pub legs: Vec<PathLeg>,
     /// The checked count of control steps that the profile takes from each point to the end.
     pub steps_left: Vec<f64>,
@@ -121,12 +56,13 @@ impl Path {
         Self::prepare(land, Default::default(), &[leg], limits, false)
     }
 
+    /// Appends legs to a path so far. If the vehicle `stops`, it is at rest at the end.
     fn prepare(
         land: &Land,
         (mut points, mut placed): (Vec<PathPoint>, Vec<PathLeg>),
         legs: &[Leg],
         limits: &Limits,
-        ends_at_rest: bool,
+        stops: bool,
     ) -> Result<Self, Refusal> {
         for leg in legs {
             let first = placed.last().map_or(0, |before| *before.points.end());
@@ -138,13 +74,12 @@ impl Path {
             }
             placed.push(PathLeg { goal: leg.goal, points: first..=points.len().saturating_sub(1) });
         }
-        let ends_at_home = ends_at_rest && legs.last().is_some_and(|leg| leg.goal == Goal::Return);
-        limits.pace.set_limits(land, limits, &mut points, ends_at_home);
+        let ends_at_home = stops && legs.last().is_some_and(|leg| leg.goal == Goal::Return);
+        limits.set_limits(land, &mut points, ends_at_home);
         let (arcs, point_limits): (Vec<f64>, Vec<f64>) =
             points.iter().map(|point| (point.arc_m, point.limit_mps)).unzip();
         let caps = shield::envelope(&limits.shield, &arcs, &point_limits)?;
-        let speeds =
-            limits.pace.profile(&limits.shield, limits.grip, &points, &arcs, ends_at_rest)?;
+        let speeds = limits.profile(&points, &arcs, stops)?;
         let steps_left = shaping::cost_to_go(&limits.shaping, &arcs, &speeds)?;
         for (point, (cap, speed)) in points.iter_mut().zip(caps.into_iter().zip(speeds)) {
             (point.cap_mps, point.speed_mps) = (cap, speed);

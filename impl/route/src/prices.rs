@@ -2,7 +2,7 @@
 
 use fieldproof_checked::planner::INFEASIBLE;
 use fieldproof_map::Map;
-use fieldproof_map::transit::EdgeKind;
+use fieldproof_map::transit::{Edge, EdgeKind};
 
 /// A U-turn costs as much as this many metres of lane.
 pub const U_TURN_M: f64 = 60.0;
@@ -10,31 +10,29 @@ pub const U_TURN_M: f64 = 60.0;
 /// Costs in any one unit. What the vehicle must not drive costs [`INFEASIBLE`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prices {
-    /// For each edge of the graph.
+    /// The cost of each edge of the graph.
     pub edges: Vec<f64>,
-    /// For each field, anticlockwise and then clockwise.
+    /// The cost of each field's loop, anticlockwise and then clockwise.
     pub loops: Vec<[f64; 2]>,
-    /// A metre of lane, which prices what is not on the graph.
+    /// The cost of a metre of lane, by which is judged what is not on the graph.
     pub metre: f64,
-    /// Whether the way from a pose on to the graph may take the reverse gear.
+    /// Whether the line from a pose on to the graph may take the reverse gear.
     pub may_reverse: bool,
 }
 
 impl Prices {
-    /// Lengths in metres.
+    /// The costs that are lengths in metres.
     pub fn lengths(map: &Map) -> Self {
-        let edges = map.graph.edges.iter();
+        let length_m = |it: &Edge| if it.kind == EdgeKind::UTurn { U_TURN_M } else { it.length_m };
         Self {
-            edges: edges
-                .map(|edge| if edge.kind == EdgeKind::UTurn { U_TURN_M } else { edge.length_m })
-                .collect(),
+            edges: map.graph.edges.iter().map(length_m).collect(),
             loops: map.fields.iter().map(|field| [field.loop_m(); 2]).collect(),
             metre: 1.0,
             may_reverse: true,
         }
     }
 
-    /// The same with all closed that needs the reverse gear.
+    /// Closes all that needs the reverse gear.
     pub fn forwards_only(mut self, map: &Map) -> Self {
         for (edge, price) in map.graph.edges.iter().zip(&mut self.edges) {
             if edge.line.iter().any(|station| station.backwards) {

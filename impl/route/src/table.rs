@@ -3,7 +3,7 @@
 //! The options of a field lie close together, so their walks soon share their edges. A node holds
 //! a label for each, side by side for the vector unit, and takes the best of what its edges bring
 //! until nothing changes. Each sum is the left fold along a walk, and a tie goes as it does in
-//! [`Ways::walks`], so the costs have the bits of that search.
+//! [`WeightedGraph::walks`], so the costs have the bits of that search.
 
 use std::hint::select_unpredictable;
 
@@ -11,7 +11,7 @@ use fieldproof_checked::planner::INFEASIBLE;
 use fieldproof_map::transit::MOST_ENTRIES;
 use rayon::prelude::*;
 
-use crate::ways::{Source, Step, Ways};
+use crate::walks::{Source, Step, WeightedGraph};
 
 /// The most sources of one search.
 const SOURCES: usize = 2 * MOST_ENTRIES;
@@ -24,11 +24,15 @@ const NOT_DUE: u32 = u32::MAX;
 pub(crate) type Row = (Vec<f64>, f64);
 
 /// The row of each option of some fields. An option without a node cannot be driven.
-pub(crate) fn rows(ways: &Ways, fields: &[Vec<Option<usize>>], ends: &[usize]) -> Vec<Row> {
+pub(crate) fn rows(
+    weighted: &WeightedGraph,
+    fields: &[Vec<Option<usize>>],
+    ends: &[usize],
+) -> Vec<Row> {
     let options = fields.concat();
     let targets: Vec<usize> = options.iter().flatten().chain(ends).copied().collect();
-    let Some(inbound) = Inbound::new(ways) else {
-        let row = |&from| row_of_one(ways, from, &targets, &options, ends);
+    let Some(inbound) = Inbound::new(weighted) else {
+        let row = |&from| row_of_one(weighted, from, &targets, &options, ends);
         return options.par_iter().map(row).collect();
     };
     let rows_of = |scratch: &mut Scratch, sources: &[Option<usize>]| {
@@ -51,13 +55,13 @@ pub(crate) fn rows(ways: &Ways, fields: &[Vec<Option<usize>>], ends: &[usize]) -
 }
 
 fn row_of_one(
-    ways: &Ways,
+    weighted: &WeightedGraph,
     from: Option<usize>,
     targets: &[usize],
     options: &[Option<usize>],
     ends: &[usize],
 ) -> Row {
-    let walks = ways.walks(from.map(Source::at), targets);
+    let walks = weighted.walks(from.map(Source::at), targets);
     (walks.costs(options), walks.best_of(ends).map_or(INFEASIBLE, |end| walks.cost(end)))
 }
 
@@ -73,7 +77,7 @@ const UNREACHED: Labels = Labels { weights: [INFEASIBLE; SOURCES], costs: [INFEA
 
 /// The open edges, by the node that they reach.
 struct Inbound<'a> {
-    ways: &'a Ways<'a>,
+    weighted: &'a WeightedGraph<'a>,
     /// Each with the node that it leaves, in the order of those.
     steps: Vec<(usize, Step)>,
     /// The index of each node's first step, and then the count of steps.
@@ -92,9 +96,9 @@ struct Scratch {
 
 impl<'a> Inbound<'a> {
     /// None unless each edge adds weight to any walk. Labels could else go round a cycle for ever.
-    fn new(ways: &'a Ways<'a>) -> Option<Self> {
-        let nodes = 0..ways.node_count();
-        let leaving = |node| ways.steps_from(node).iter().map(move |&step| (node, step));
+    fn new(weighted: &'a WeightedGraph<'a>) -> Option<Self> {
+        let nodes = 0..weighted.node_count();
+        let leaving = |node| weighted.steps_from(node).iter().map(move |&step| (node, step));
         let mut steps: Vec<_> = nodes.clone().flat_map(leaving).collect();
         steps.retain(|(_, step)| step.cost != INFEASIBLE);
         let total: f64 = steps.iter().map(|(_, step)| step.weight).sum();
@@ -105,7 +109,7 @@ impl<'a> Inbound<'a> {
         let first = |node| steps.partition_point(|(_, step)| step.to < node);
         let firsts = (0..=nodes.end).map(first).collect();
         let buckets_per_weight = BUCKETS_PER_EDGE * steps.len() as f64 / total;
-        Some(Self { ways, steps, firsts, buckets_per_weight })
+        Some(Self { weighted, steps, firsts, buckets_per_weight })
     }
 
     /// The labels of all nodes, of which those of the targets are final.
@@ -115,7 +119,7 @@ impl<'a> Inbound<'a> {
         targets: &[usize],
         scratch: &'s mut Scratch,
     ) -> &'s [Labels] {
-        scratch.clear(self.ways.node_count());
+        scratch.clear(self.weighted.node_count());
         let mut places = Vec::new();
         for (place, node) in sources.iter().enumerate() {
             let Some(node) = *node else { continue };
@@ -135,7 +139,7 @@ impl<'a> Inbound<'a> {
     /// Makes the nodes after one wait, since a label of this weight has changed there.
     #[inline(always)]
     fn wake_after(&self, node: usize, weight: f64, now: usize, scratch: &mut Scratch) {
-        for step in self.ways.steps_from(node) {
+        for step in self.weighted.steps_from(node) {
             let bucket = self.bucket(weight + step.weight).max(now);
             if (bucket as u32) < scratch.due[step.to] {
                 scratch.due[step.to] = bucket as u32;
@@ -219,7 +223,7 @@ mod tests {
     use crate::Prices;
 
     #[test]
-    fn a_shared_search_has_the_bits_of_one_search_for_each_option() {
+    fn a_shared_search_gives_the_same_costs_as_one_search_for_each_option() {
         let map = Map::build(synthetic::farm_of(1, 12), Turning::default()).unwrap();
         let nodes = |field: &fieldproof_map::MappedField| {
             let nodes = field.entries.iter().flat_map(|it| [it.anticlockwise, it.clockwise]);
@@ -238,14 +242,15 @@ mod tests {
         for (costs, metre, is_shared) in kinds {
             let mut prices = Prices { metre, ..Prices::lengths(&map) };
             prices.edges.fill_with(|| *costs.choose(&mut random).unwrap());
-            let ways = Ways::new(&map.graph, &prices);
-            assert_eq!(Inbound::new(&ways).is_some(), is_shared);
+            let weighted = WeightedGraph::new(&map.graph, &prices);
+            assert_eq!(Inbound::new(&weighted).is_some(), is_shared);
             for fields in all.chunks(1).chain([&all[..]]) {
                 let (options, ends) = (fields.concat(), &map.home.ends);
-                let everywhere = Vec::from_iter(0..ways.node_count());
-                let alone =
-                    |from: &Option<usize>| row_of_one(&ways, *from, &everywhere, &options, ends);
-                assert!(rows(&ways, fields, ends) == Vec::from_iter(options.iter().map(alone)));
+                let everywhere = Vec::from_iter(0..weighted.node_count());
+                let alone = |from: &Option<usize>| {
+                    row_of_one(&weighted, *from, &everywhere, &options, ends)
+                };
+                assert!(rows(&weighted, fields, ends) == Vec::from_iter(options.iter().map(alone)));
             }
         }
     }

@@ -150,7 +150,7 @@ impl Cell {
         reaches.fold((f64::MAX, f64::MIN), |(low, high), reach| (low.min(reach), high.max(reach)))
     }
 
-    /// Across its narrowest way, or 0 if it is empty.
+    /// Its least width, or 0 if it is empty.
     pub fn width_m(&self) -> f64 {
         let spans = self.sides().map(|side| self.span_m(side.line.inward));
         spans.map(|(low, high)| high - low).reduce(f64::min).unwrap_or(0.0)

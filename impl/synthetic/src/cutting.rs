@@ -3,16 +3,16 @@
 use fieldproof_geometry::unit;
 use rand::Rng;
 use rand::seq::IndexedRandom;
+use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 use super::cell::{Border, Cell, Line, Side};
 use super::parcels::{Parcel, Use, area_m2};
-use super::{Dice, any_sign};
 
 const TRIES: usize = 48;
 /// So many sound cuts are compared by their shapes.
 const CHOICES: usize = 4;
 const LEAST_FRONTAGE_M: f64 = 20.0;
-/// The weight of a fault that could keep a field from being scouted. Lighter ones only look odd.
+/// The weight of a fault that could keep a field from being scouted. Lesser ones only look odd.
 const GRAVE: usize = 100;
 const LOOP_RADIUS_M: f64 = 7.5;
 const EDGE_MARGIN_M: f64 = 6.0;
@@ -47,10 +47,10 @@ pub struct Task<'a> {
 
 impl Task<'_> {
     /// The best of some random cuts, after the weight of its faults.
-    pub fn best(&self, border: Border, style: Style, dice: &mut Dice) -> (usize, Line) {
+    pub fn best(&self, border: Border, style: Style, rng: &mut Generator) -> (usize, Line) {
         let mut tried = Vec::new();
         for attempt in 0..TRIES {
-            let line = self.propose(border, style, attempt, dice);
+            let line = self.propose(border, style, attempt, rng);
             let halves = halves(self.cell, line);
             let stoutness = |half: &Cell| half.width_m() / half.area_m2().max(1.0).sqrt();
             // Beyond a point stouter is no better, or each field would be a square.
@@ -64,21 +64,21 @@ impl Task<'_> {
         (tried[0].0, tried[0].2)
     }
 
-    fn propose(&self, border: Border, style: Style, attempt: usize, dice: &mut Dice) -> Line {
+    fn propose(&self, border: Border, style: Style, attempt: usize, rng: &mut Generator) -> Line {
         let sides: Vec<_> = self.cell.sides().collect();
-        let side = sides.choose(dice).expect("a cell has sides");
+        let side = sides.choose(rng).expect("a cell has sides");
         let line = |inward, offset_m| Line { id: self.id, border, inward, offset_m };
         let skew = match style {
             Style::Strip => {
-                let offset_m = side.line.inward.dot(side.at(0.0, dice.random_range(17.0..23.0)));
+                let offset_m = side.line.inward.dot(side.at(0.0, rng.random_range(17.0..23.0)));
                 return line(side.line.inward, offset_m);
             }
-            Style::Diagonal => dice.random_range(0.65..0.85),
-            Style::Skewed => dice.random_range(0.05..0.33),
-            Style::Square if self.groups[0][0].used == Use::Plot || dice.random_bool(0.75) => 0.0,
-            Style::Square => dice.random_range(0.05..0.3),
+            Style::Diagonal => rng.random_range(0.65..0.85),
+            Style::Skewed => rng.random_range(0.05..0.33),
+            Style::Square if self.groups[0][0].used == Use::Plot || rng.random_bool(0.75) => 0.0,
+            Style::Square => rng.random_range(0.05..0.3),
         };
-        let across = side.line.along().rotate(unit(skew * any_sign(dice)));
+        let across = side.line.along().rotate(unit(if rng.random() { skew } else { -skew }));
         // Small fields keep away from the tile's edge, where a loop must cut their corners.
         let inward = if across.dot(self.cell.centre()) > 1.0 { -across } else { across };
         let [first, second] = self.groups.each_ref().map(|group| area_m2(group));
@@ -93,7 +93,7 @@ impl Task<'_> {
             *(if too_large { &mut low } else { &mut high }) = middle;
         }
         // Off the round fractions, so that no cut meets a corner exactly.
-        line(inward, dice.random_range(low..high))
+        line(inward, rng.random_range(low..high))
     }
 
     /// 0 for a sound cut, and more for each fault by its weight.

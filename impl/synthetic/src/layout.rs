@@ -5,8 +5,8 @@
 
 use fieldproof_map::survey::Surface::{Dirt, Grass, Gravel, Paved};
 use rand::Rng;
+use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
-use super::Dice;
 use super::cell::{Border, Cell, Line};
 use super::cutting::{Style, Task, ends, halves};
 use super::parcels::{Parcel, Use, area_m2};
@@ -24,7 +24,7 @@ pub struct Cut {
     pub strip: Cell,
     /// The lines that it runs between.
     pub ends: Vec<Line>,
-    /// Whether it is on the way from the roads to the farmyard.
+    /// Whether it is on the route from the roads to the farmyard.
     pub leads_home: bool,
 }
 
@@ -35,20 +35,20 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(parcels: &[Parcel], dice: &mut Dice) -> Self {
+    pub fn new(parcels: &[Parcel], rng: &mut Generator) -> Self {
         let half_width_m = (0.5 * area_m2(parcels).sqrt()).round();
         let mut layout = Self { half_width_m, cuts: Vec::new(), cells: Vec::new() };
-        layout.settle(&Cell::tile(half_width_m), parcels, 0, dice);
+        layout.settle(&Cell::tile(half_width_m), parcels, 0, rng);
         layout
     }
 
-    /// Divides a cell. Early cuts may leave no sound way to go on, so it keeps the best of some starts.
-    fn settle(&mut self, cell: &Cell, parcels: &[Parcel], depth: usize, dice: &mut Dice) {
+    /// Divides a cell. Early cuts may leave no sound later ones, so it keeps the best of some starts.
+    fn settle(&mut self, cell: &Cell, parcels: &[Parcel], depth: usize, rng: &mut Generator) {
         let (cuts, cells) = (self.cuts.len(), self.cells.len());
         let mut best = (usize::MAX, Vec::new(), Vec::new());
         // Starting a larger cell afresh would redo each district in it.
         for _ in 0..if parcels.len() > DISTRICT { 1 } else { FRESH_STARTS } {
-            let faults = self.divide(cell, parcels, depth, dice);
+            let faults = self.divide(cell, parcels, depth, rng);
             let start = (faults, self.cuts.split_off(cuts), self.cells.split_off(cells));
             if faults < best.0 {
                 best = start;
@@ -62,7 +62,13 @@ impl Layout {
     }
 
     /// Returns the weight of the faults, without those of districts that were settled within it.
-    fn divide(&mut self, cell: &Cell, parcels: &[Parcel], depth: usize, dice: &mut Dice) -> usize {
+    fn divide(
+        &mut self,
+        cell: &Cell,
+        parcels: &[Parcel],
+        depth: usize,
+        rng: &mut Generator,
+    ) -> usize {
         let equal = |used, count| vec![Parcel { used, area_m2: 1.0 }; count];
         let (parcels, style) = match *parcels {
             [Parcel { used: Use::Block(plots), .. }] => (equal(Use::Plot, plots), Style::Square),
@@ -70,20 +76,19 @@ impl Layout {
             [Parcel { used: Use::Wedges, .. }] => (equal(Use::Field, 2), Style::Diagonal),
             [Parcel { used, .. }] => {
                 self.cells.push((used, cell.clone()));
-                return usize::from(
-                    used == Use::Farmyard && cell.centre().length() > HOME_WITHIN_M,
-                );
+                let is_far = cell.centre().length() > HOME_WITHIN_M;
+                return usize::from(used == Use::Farmyard && is_far);
             }
             _ => (parcels.to_vec(), if depth < 2 { Style::Skewed } else { Style::Square }),
         };
-        let border = choose_border(&parcels, style, depth, dice);
+        let border = choose_border(&parcels, style, depth, rng);
         let is_large = parcels.len() > DISTRICT;
-        let groups = if depth < 2 || is_large { deal(&parcels, dice) } else { part(&parcels) };
+        let groups = if depth < 2 || is_large { deal(&parcels, rng) } else { part(&parcels) };
         let task = Task { cell, groups: &groups, id: self.cuts.len() + 4 };
-        let (mut faults, mut line) = task.best(border, style, dice);
+        let (mut faults, mut line) = task.best(border, style, rng);
         if faults > 0 {
             let open = if border.is_open() { border } else { Border::Lane(Grass) };
-            (faults, line) = task.best(open, Style::Square, dice);
+            (faults, line) = task.best(open, Style::Square, rng);
             faults += usize::from(style != Style::Square);
         }
         let half_m = line.border.half_width_m();
@@ -92,9 +97,9 @@ impl Layout {
         self.cuts.push(Cut { line, strip, ends: ends(cell, line).collect(), leads_home });
         for (half, group) in halves(cell, line).iter().zip(&groups) {
             if is_large {
-                self.settle(half, group, depth + 1, dice);
+                self.settle(half, group, depth + 1, rng);
             } else {
-                faults += self.divide(half, group, depth + 1, dice);
+                faults += self.divide(half, group, depth + 1, rng);
             }
         }
         faults
@@ -105,7 +110,7 @@ fn has_farmyard(parcels: &[Parcel]) -> bool {
     parcels.iter().any(|parcel| parcel.used == Use::Farmyard)
 }
 
-fn choose_border(parcels: &[Parcel], style: Style, depth: usize, dice: &mut Dice) -> Border {
+fn choose_border(parcels: &[Parcel], style: Style, depth: usize, rng: &mut Generator) -> Border {
     use Border::{Bare, Fence, Lane, Shared, Trees, Verge};
     let cropped = parcels.iter().all(|parcel| parcel.used.is_cropped());
     let choices: &[Border] = match parcels[0].used {
@@ -121,17 +126,17 @@ fn choose_border(parcels: &[Parcel], style: Style, depth: usize, dice: &mut Dice
         _ if cropped && parcels.len() <= 4 => &[Shared, Shared, Lane(Dirt), Lane(Grass), Verge],
         _ => &[Lane(Gravel), Lane(Dirt), Lane(Dirt), Lane(Grass), Lane(Grass), Verge],
     };
-    choices[dice.random_range(0..choices.len())]
+    choices[rng.random_range(0..choices.len())]
 }
 
 /// Two groups of like area, each with parcels of each size.
-fn deal(parcels: &[Parcel], dice: &mut Dice) -> [Vec<Parcel>; 2] {
+fn deal(parcels: &[Parcel], rng: &mut Generator) -> [Vec<Parcel>; 2] {
     let (mut groups, mut areas_m2) = ([Vec::new(), Vec::new()], [0.0; 2]);
     for &parcel in parcels.iter().rev() {
-        let lighter =
-            usize::from(areas_m2[1] - areas_m2[0] < parcel.area_m2 * dice.random_range(-0.5..0.5));
-        groups[lighter].push(parcel);
-        areas_m2[lighter] += parcel.area_m2;
+        let smaller =
+            usize::from(areas_m2[1] - areas_m2[0] < parcel.area_m2 * rng.random_range(-0.5..0.5));
+        groups[smaller].push(parcel);
+        areas_m2[smaller] += parcel.area_m2;
     }
     groups.iter_mut().for_each(|group| group.reverse());
     groups

@@ -31,17 +31,15 @@ use fieldproof_map::survey::Survey;
 use fieldproof_map::terrain::{Swell, Terrain};
 use geo::Rect;
 use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus as Dice;
+use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 use layout::Layout;
+pub use parcels::DEFAULT_FIELDS;
 use scenery::Scenery;
 use warp::Warp;
 
 /// The seed of the built-in farm.
 pub const DEFAULT_SEED: u64 = 1;
-
-/// How many fields the built-in farm has.
-pub const DEFAULT_FIELDS: usize = 59;
 
 /// A farm with the fields `F01` to `F59`, on a tile about 1.5 km wide.
 pub fn farm(seed: u64) -> Survey {
@@ -50,19 +48,19 @@ pub fn farm(seed: u64) -> Survey {
 
 /// A farm with any number of fields. Its area, and the time to make it, grow with that number.
 pub fn farm_of(seed: u64, fields: usize) -> Survey {
-    let dice = &mut Dice::seed_from_u64(seed);
-    let layout = Layout::new(&parcels::draw(fields, dice), dice);
+    let rng = &mut Generator::seed_from_u64(seed);
+    let layout = Layout::new(&parcels::draw(fields, rng), rng);
     let half_m = layout.half_width_m;
-    let warp = Warp::new(half_m, dice);
-    let Scenery { lanes, areas, obstacles, home, .. } = Scenery::new(&layout, &warp, dice);
-    let fields = outline::fields(&layout, &warp, dice);
+    let warp = Warp::new(half_m, rng);
+    let Scenery { lanes, areas, obstacles, home, .. } = Scenery::new(&layout, &warp, rng);
+    let fields = outline::fields(&layout, &warp, rng);
     Survey {
         lanes,
         areas,
         obstacles,
         home,
         edge: Some(Rect::new((-half_m, -half_m), (half_m, half_m))),
-        terrain: terrain(dice),
+        terrain: terrain(rng),
         // It is nowhere on Earth, so there is no ground to be wrong about.
         accepts_assumed: true,
         ..Survey::new(format!("Synthetic farm, seed {seed}"), Frame::at(0.0, 0.0), fields)
@@ -70,24 +68,14 @@ pub fn farm_of(seed: u64, fields: usize) -> Survey {
 }
 
 /// Three swells whose slopes add up to 6 %.
-fn terrain(dice: &mut Dice) -> Terrain {
+fn terrain(rng: &mut Generator) -> Terrain {
     let swell = |(slope, wavelength_m): (f64, f64)| {
-        let wave_number = TAU / (wavelength_m * dice.random_range(0.8..1.25));
+        let wave_number = TAU / (wavelength_m * rng.random_range(0.8..1.25));
         Swell {
             amplitude_m: slope / wave_number,
-            wave_vector: unit(dice.random_range(0.0..TAU)) * wave_number,
-            phase: dice.random_range(0.0..TAU),
+            wave_vector: unit(rng.random_range(0.0..TAU)) * wave_number,
+            phase: rng.random_range(0.0..TAU),
         }
     };
     Terrain::Swells([(0.028, 1100.0), (0.02, 480.0), (0.012, 210.0)].map(swell).to_vec())
-}
-
-/// 1 or -1.
-fn any_sign(dice: &mut Dice) -> f64 {
-    if dice.random() { 1.0 } else { -1.0 }
-}
-
-/// The count that is to `fields` as `usual` is to the built-in farm.
-fn in_proportion(usual: usize, fields: usize) -> usize {
-    (usual * fields + DEFAULT_FIELDS / 2) / DEFAULT_FIELDS
 }

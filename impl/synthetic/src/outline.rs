@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use fieldproof_geometry::Point;
 use fieldproof_map::survey::Field;
 use rand::Rng;
+use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
-use super::Dice;
 use super::cell::{Border, Cell, Side};
 use super::layout::Layout;
 use super::warp::{Warp, polygon, stations};
@@ -16,7 +16,7 @@ pub const STEP_M: f64 = 1.524;
 /// The crop that stays beside a notch and behind it.
 const ROUND_A_NOTCH_M: f64 = 22.0;
 
-pub fn fields(layout: &Layout, warp: &Warp, dice: &mut Dice) -> Vec<Field> {
+pub fn fields(layout: &Layout, warp: &Warp, rng: &mut Generator) -> Vec<Field> {
     let cells = layout.cells.iter().filter(|(used, _)| used.is_cropped()).map(|(_, cell)| cell);
     // A corner on a shared line is also a vertex of the field across that line.
     let mut joints = BTreeMap::<usize, Vec<Point>>::new();
@@ -26,12 +26,12 @@ pub fn fields(layout: &Layout, warp: &Warp, dice: &mut Dice) -> Vec<Field> {
     let field = |(i, cell): (usize, &Cell)| {
         // The two widths take turns, so that each farm has both.
         let notch_widths_m = if i % 2 == 0 { 6.0..12.0 } else { 24.0..36.0 };
-        let mut notch_m = dice.random_bool(0.55).then(|| dice.random_range(notch_widths_m));
-        let stepped = dice.random_bool(0.4);
+        let mut notch_m = rng.random_bool(0.55).then(|| rng.random_range(notch_widths_m));
+        let stepped = rng.random_bool(0.4);
         let mut ring = Vec::new();
         for side in cell.sides() {
             let open = side.line.border.is_open();
-            let notch = notch_m.filter(|_| open).and_then(|m| notch(cell, side, m, dice));
+            let notch = notch_m.filter(|_| open).and_then(|m| notch(cell, side, m, rng));
             let joints = joints.get(&side.line.id).map_or(&[][..], Vec::as_slice);
             let mut path: Vec<_> =
                 vertices(side, joints, notch).into_iter().map(|plan| warp.at(plan)).collect();
@@ -47,10 +47,10 @@ pub fn fields(layout: &Layout, warp: &Warp, dice: &mut Dice) -> Vec<Field> {
     cells.enumerate().map(field).collect()
 }
 
-/// The four corners of a notch, if one fits where the dice put it.
-fn notch(cell: &Cell, side: Side, width_m: f64, dice: &mut Dice) -> Option<[Point; 4]> {
-    let from_m = dice.random_range(0.25..0.75) * side.length_m() - 0.5 * width_m;
-    let (to_m, depth_m) = (from_m + width_m, dice.random_range(9.0..14.0));
+/// The four corners of a notch, if one fits at a random place.
+fn notch(cell: &Cell, side: Side, width_m: f64, rng: &mut Generator) -> Option<[Point; 4]> {
+    let from_m = rng.random_range(0.25..0.75) * side.length_m() - 0.5 * width_m;
+    let (to_m, depth_m) = (from_m + width_m, rng.random_range(9.0..14.0));
     let kept = [from_m - ROUND_A_NOTCH_M, to_m + ROUND_A_NOTCH_M]
         .map(|along_m| [0.1, depth_m + ROUND_A_NOTCH_M].map(|in_m| side.at(along_m, in_m)));
     let corners = [(from_m, 0.0), (from_m, depth_m), (to_m, depth_m), (to_m, 0.0)];
@@ -81,7 +81,7 @@ fn staircase(path: &[Point]) -> Vec<Point> {
     if span.min_element() < 0.12 * span.max_element() || span.max_element() < 20.0 {
         return path.to_vec();
     }
-    // Unit vectors along the grid, of which `run` is the nearer to the way of the path.
+    // Unit vectors along the grid, of which `run` is the nearer to the direction of the path.
     let (axis, rise) = if span.x > span.y { (Point::X, Point::Y) } else { (Point::Y, Point::X) };
     let run = axis * axis.dot(last - first).signum();
     let column = |at: Point| (at.dot(run) / STEP_M).round() as i64;

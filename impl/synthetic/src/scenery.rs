@@ -7,8 +7,8 @@ use fieldproof_map::survey::ObstacleKind::{Barrier, Structure, Trees, Water};
 use fieldproof_map::survey::{Area, Cover, Home, Lane, Obstacle, ObstacleKind, Surface};
 use geo::Polygon;
 use rand::Rng;
+use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
-use super::Dice;
 use super::cell::{Border, Cell, Line};
 use super::layout::{Cut, Layout};
 use super::parcels::Use;
@@ -46,18 +46,18 @@ pub struct Scenery<'a> {
 }
 
 impl<'a> Scenery<'a> {
-    pub fn new(layout: &Layout, warp: &'a Warp, dice: &mut Dice) -> Self {
+    pub fn new(layout: &Layout, warp: &'a Warp, rng: &mut Generator) -> Self {
         let mut scenery =
             Self { lanes: vec![], areas: vec![], obstacles: vec![], home: None, warp };
-        layout.cuts.iter().for_each(|cut| scenery.border(cut, dice));
+        layout.cuts.iter().for_each(|cut| scenery.border(cut, rng));
         for (used, cell) in &layout.cells {
             match used {
-                Use::Farmyard => scenery.farmyard(cell, dice),
-                Use::Depot => scenery.depot(cell, dice),
-                Use::Pond => scenery.pond(cell, dice),
+                Use::Farmyard => scenery.farmyard(cell, rng),
+                Use::Depot => scenery.depot(cell, rng),
+                Use::Pond => scenery.pond(cell, rng),
                 Use::Paddock => scenery.paddock(cell),
                 Use::Wood => scenery.stand(warp.polygon(&cell.shrunk(3.0)), Trees, 18.0),
-                _ => scenery.poles(cell, dice),
+                _ => scenery.poles(cell, rng),
             }
         }
         scenery
@@ -71,29 +71,29 @@ impl<'a> Scenery<'a> {
         self.obstacles.push(Obstacle::new(shape, kind, height_m));
     }
 
-    fn border(&mut self, cut: &Cut, dice: &mut Dice) {
+    fn border(&mut self, cut: &Cut, rng: &mut Generator) {
         let row = || self.warp.polygon(&cut.strip.shrunk(STANDOFF_M));
         match cut.line.border {
             Border::Lane(surface) => {
                 self.cover(&cut.strip, Cover::Verge);
-                self.lane(cut, surface, dice);
+                self.lane(cut, surface, rng);
             }
             Border::Verge => self.cover(&cut.strip, Cover::Verge),
             Border::Bare => self.cover(&cut.strip, Cover::Bare),
             Border::Fence => self.stand(row(), Barrier, 1.2),
-            Border::Trees => self.stand(row(), Trees, dice.random_range(5.0..15.0)),
+            Border::Trees => self.stand(row(), Trees, rng.random_range(5.0..15.0)),
             Border::Shared | Border::TileEdge => {}
         }
     }
 
-    fn lane(&mut self, cut: &Cut, surface: Surface, dice: &mut Dice) {
+    fn lane(&mut self, cut: &Cut, surface: Surface, rng: &mut Generator) {
         let (width_m, minor) = match surface {
             Surface::Paved => (6.0, false),
             Surface::Gravel => (4.5, false),
             _ => (3.5, !cut.leads_home),
         };
         // Some lanes fade into the verge before their junctions.
-        let fades = minor && dice.random_bool(0.4);
+        let fades = minor && rng.random_bool(0.4);
         let end = |on: &Line| {
             let short_m = match on.border {
                 Border::TileEdge if surface == Surface::Paved => 0.5,
@@ -107,18 +107,18 @@ impl<'a> Scenery<'a> {
     }
 
     /// Power poles along one side of the paved roads.
-    fn poles(&mut self, cell: &Cell, dice: &mut Dice) {
+    fn poles(&mut self, cell: &Cell, rng: &mut Generator) {
         let by_road = |line: Line| line.border == Border::Lane(Surface::Paved);
         for side in cell.sides().filter(|s| by_road(s.line) && s.line.inward.dot(Point::ONE) > 0.0)
         {
             for along_m in (20..side.length_m() as i64 - 20).step_by(60) {
                 let at = self.warp.at(side.at(along_m as f64, -5.5));
-                self.stand(blob(at, 8, |_| 0.2), Structure, dice.random_range(8.0..11.0));
+                self.stand(blob(at, 8, |_| 0.2), Structure, rng.random_range(8.0..11.0));
             }
         }
     }
 
-    fn farmyard(&mut self, cell: &Cell, dice: &mut Dice) {
+    fn farmyard(&mut self, cell: &Cell, rng: &mut Generator) {
         self.cover(cell, Cover::Yard(Surface::Gravel));
         let home = self.warp.at(cell.centre()).round();
         self.home = Some(Home { at: home, yaw: Some(TAU / 4.0) });
@@ -131,7 +131,7 @@ impl<'a> Scenery<'a> {
         let free_ahead = (0..20).map(|i| (home + Point::Y * (10.0 + 8.0 * f64::from(i)), 11.0));
         let taken = free_ahead.chain([(garage, 9.0)]).collect();
         let things = [BARN, HOUSE, BARN, SHED, BIN, BIN, BIN, TRACTOR, TRAILER, HARROW, TRACTOR];
-        self.scatter(cell, &things, taken, dice);
+        self.scatter(cell, &things, taken, rng);
     }
 
     fn lane_north_of(&self, from: Point) -> Option<Point> {
@@ -142,7 +142,7 @@ impl<'a> Scenery<'a> {
         crossings.filter(|&y| y > from.y).reduce(f64::min).map(|y| Point::new(from.x, y))
     }
 
-    fn depot(&mut self, cell: &Cell, dice: &mut Dice) {
+    fn depot(&mut self, cell: &Cell, rng: &mut Generator) {
         self.cover(cell, Cover::Verge);
         let middle = self.warp.at(cell.centre());
         let shape = blob(middle, 16, |_| TURNING_PLACE_RADIUS_M);
@@ -156,7 +156,7 @@ impl<'a> Scenery<'a> {
             taken.extend((0..16).map(|i| (gate.lerp(middle, f64::from(i) / 16.0), 4.0)));
             self.lanes.push(Lane::new(centre, 4.0, Surface::Gravel));
         }
-        self.scatter(cell, &[SHED, BIN, BIN, TRAILER], taken, dice);
+        self.scatter(cell, &[SHED, BIN, BIN, TRAILER], taken, rng);
     }
 
     /// Stands each thing that finds room, clear of the circles that are taken.
@@ -165,7 +165,7 @@ impl<'a> Scenery<'a> {
         cell: &Cell,
         things: &[Thing],
         mut taken: Vec<(Point, f64)>,
-        dice: &mut Dice,
+        rng: &mut Generator,
     ) {
         let spans = [Point::X, Point::Y].map(|axis| cell.span_m(axis));
         let facing = cell.sides().next().map_or(Point::X, |side| side.line.along());
@@ -175,7 +175,7 @@ impl<'a> Scenery<'a> {
                 Thing::Round(radius_m, _) => radius_m,
             };
             let place = (0..60)
-                .map(|_| Point::from(spans.map(|(low, high)| dice.random_range(low..high))))
+                .map(|_| Point::from(spans.map(|(low, high)| rng.random_range(low..high))))
                 .filter(|&plan| cell.room_m(plan) > radius_m + 3.0)
                 .map(|plan| self.warp.at(plan))
                 .find(|at| taken.iter().all(|(other, m)| at.distance(*other) > m + radius_m + 1.0));
@@ -191,9 +191,9 @@ impl<'a> Scenery<'a> {
         }
     }
 
-    fn pond(&mut self, cell: &Cell, dice: &mut Dice) {
+    fn pond(&mut self, cell: &Cell, rng: &mut Generator) {
         self.cover(cell, Cover::Verge);
-        let (room_m, phase) = (cell.room_m(cell.centre()), dice.random_range(0.0..TAU));
+        let (room_m, phase) = (cell.room_m(cell.centre()), rng.random_range(0.0..TAU));
         let shore = |a| 0.58 + 0.15 * libm::sin(2.0 * a + phase) + 0.07 * libm::sin(3.0 * a);
         self.stand(blob(self.warp.at(cell.centre()), 32, |a| room_m * shore(a)), Water, 0.0);
     }

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use fieldproof_geometry::{Point, coord};
 use geo::{LineString, Polygon};
 use rand::Rng;
+use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
-use super::Dice;
 use super::cell::{Border, Cell, Side};
 
 /// A chord this long stays within 0.2 m of its bend.
@@ -21,8 +21,8 @@ pub struct Warp {
 }
 
 impl Warp {
-    pub fn new(half_width_m: f64, dice: &mut Dice) -> Self {
-        let mut pair = |low, high| Point::from([(); 2].map(|()| dice.random_range(low..high)));
+    pub fn new(half_width_m: f64, rng: &mut Generator) -> Self {
+        let mut pair = |low, high| Point::from([(); 2].map(|()| rng.random_range(low..high)));
         Self { half_width_m, wave_numbers: TAU / pair(600.0, 1000.0), phases: pair(0.0, TAU) }
     }
 

@@ -1,8 +1,8 @@
-//! The inner loop of the subset programme. It has the model's results, and not its lines.
+//! The inner loop of Held-Karp. It has the model's results, and not its lines.
 //!
-//! A way that ends in a field has passed a set of the *other* fields, so the table has a row for
-//! each bit set with one bit fewer, and each field reads it as a set of its own others. That leaves
-//! out the half of the model's cells that is always infeasible.
+//! A partial tour that ends in a field has passed a set of the *other* fields, so the table has a
+//! row for each bit set with one bit fewer, and each field reads it as a set of its own others.
+//! That leaves out the half of the model's cells that is always infeasible.
 //!
 //! Each sum is one that the model makes, but minima are taken in another order. That changes no
 //! bit, since no cost is NaN, and none is -0.0 once it is added to 0.
@@ -49,7 +49,7 @@ struct Layout<'a> {
     places: Vec<Place>,
 }
 
-/// The cost of the cheapest way to each option and round its field, through each set of others.
+/// The least cost of a partial tour through each set of other fields that ends with each option.
 pub(super) struct Table<'a> {
     layout: Layout<'a>,
     cells: Vec<Lanes>,
@@ -118,7 +118,7 @@ fn is_worth_threads(rows: usize, width: usize) -> bool {
 }
 
 impl Layout<'_> {
-    /// The cells of the ways through `visited` that end in `field`.
+    /// The cells of the partial tours through `visited` that end in `field`.
     #[inline(always)]
     fn ending_in<'a>(&self, cells: &'a [Lanes], visited: usize, field: usize) -> &'a [Lanes] {
         let below = (1 << field) - 1;
@@ -128,7 +128,7 @@ impl Layout<'_> {
         &cells[batch + first * place.batch_rows as usize + count * place.turn as usize..][..count]
     }
 
-    /// The cheapest way through `before` and on to each option of the `N` groups from `first`.
+    /// The cheapest partial tour through `before` and on to each option of the `N` groups from `first`.
     #[inline(always)]
     fn arrive<const N: usize>(
         &self,

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::wrap;
+use crate::{Pose, wrap};
 
 /// The Dubins and the Reeds-Shepp length, once each word is seen to be drivable and to arrive.
 fn check(from: Pose, to: Pose, radius_m: f64) -> [f64; 2] {
@@ -23,27 +23,6 @@ fn check(from: Pose, to: Pose, radius_m: f64) -> [f64; 2] {
 fn any_pose(rng: &mut impl Rng, reach_m: f64) -> Pose {
     let [x, y, yaw] = [reach_m, reach_m, PI].map(|most| rng.random_range(-most..most));
     Pose { x, y, yaw }
-}
-
-#[test]
-fn lengths_match_those_of_ompl() {
-    let Some(folder) = std::env::var_os("FIELDPROOF_TEST_DATA") else {
-        return eprintln!("skipped: FIELDPROOF_TEST_DATA is not set");
-    };
-    let table = std::fs::read_to_string(std::path::Path::new(&folder).join("curves.csv")).unwrap();
-    assert_eq!(table.lines().count(), 2001);
-    for row in table.lines().skip(1) {
-        let n: Vec<f64> = row.split(',').skip(1).map(|number| number.parse().unwrap()).collect();
-        let [from, to] = [0, 3].map(|i| Pose { x: n[i], y: n[i + 1], yaw: n[i + 2] });
-        let [forward_m, reversing_m] = check(from, to, n[6]);
-        // For nearly equal poses OMPL's Dubins path can stop short of the goal.
-        if !row.starts_with("tiny") && (forward_m - n[7]).abs() >= 1e-9 {
-            // A forward path that is as short as the shortest of all shows the table to be wrong.
-            assert!((forward_m - n[8]).abs() < 1e-9, "{forward_m}: {row}");
-            eprintln!("OMPL's Dubins length is off by {:e} in {row}", n[7] - forward_m);
-        }
-        assert!((reversing_m - n[8]).abs() < 1e-9, "{reversing_m}: {row}");
-    }
 }
 
 #[test]
@@ -76,7 +55,7 @@ fn lengths_keep_the_symmetries_and_reversing_never_costs_more() {
 }
 
 #[test]
-fn no_path_that_was_driven_is_shorter() {
+fn no_driven_path_is_shorter_than_the_shortest_curve() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     for count in [1, 2, 3, 4, 5].repeat(4000) {
         let forwards = rng.random_bool(0.3);
@@ -118,6 +97,32 @@ fn bad_numbers_give_no_curve() {
         }
         for radius_m in [0.0, -6.0, f64::NAN, f64::INFINITY] {
             assert_eq!(shortest(Pose::default(), good, radius_m), None);
+        }
+    }
+}
+
+mod with_test_data {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs FIELDPROOF_TEST_DATA"]
+    fn curve_lengths_match_those_of_ompl() {
+        let folder = std::env::var_os("FIELDPROOF_TEST_DATA").expect("FIELDPROOF_TEST_DATA is set");
+        let table =
+            std::fs::read_to_string(std::path::Path::new(&folder).join("curves.csv")).unwrap();
+        assert_eq!(table.lines().count(), 2001);
+        for row in table.lines().skip(1) {
+            let n: Vec<f64> =
+                row.split(',').skip(1).map(|number| number.parse().unwrap()).collect();
+            let [from, to] = [0, 3].map(|i| Pose { x: n[i], y: n[i + 1], yaw: n[i + 2] });
+            let [forward_m, reversing_m] = check(from, to, n[6]);
+            // For nearly equal poses OMPL's Dubins path can stop short of the goal.
+            if !row.starts_with("tiny") && (forward_m - n[7]).abs() >= 1e-9 {
+                // A forward path that is as short as the shortest of all shows the table to be wrong.
+                assert!((forward_m - n[8]).abs() < 1e-9, "{forward_m}: {row}");
+                eprintln!("OMPL's Dubins length is off by {:e} in {row}", n[7] - forward_m);
+            }
+            assert!((reversing_m - n[8]).abs() < 1e-9, "{reversing_m}: {row}");
         }
     }
 }

@@ -9,11 +9,11 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use super::{Curve, Segment};
+use super::curve::{Curve, Segment};
 use crate::{Point, Pose, angle, unit, wrap};
 
 /// Less than this is rounding. Without it, an arc of -1e-17 would become a full turn.
-pub const SLACK: f64 = 1e-11;
+const SLACK: f64 = 1e-11;
 
 const LEFT: f64 = 1.0;
 const STRAIGHT: f64 = 0.0;
@@ -127,7 +127,7 @@ fn straight_between_quarters(apart: f64) -> Option<Middle> {
     Some(Middle::new(&pieces, libm::atan2(-across, 2.0)))
 }
 
-/// The way from the centre of the first circle to that of the last.
+/// The step from the centre of the first circle to that of the last.
 #[derive(Clone, Copy)]
 struct Centres {
     apart: f64,
@@ -151,8 +151,8 @@ impl View {
         let (at, normal) = (Point::new(ahead.dot(step), ahead.perp_dot(step)), unit(turn).perp());
         [LEFT, RIGHT].map(|side| {
             let centres = |last: f64| {
-                let way = (at + normal * (side * last)) * Point::new(1.0, side) - Point::Y;
-                Centres { apart: libm::hypot(way.x, way.y), bearing: angle(way) }
+                let step = (at + normal * (side * last)) * Point::new(1.0, side) - Point::Y;
+                Centres { apart: libm::hypot(step.x, step.y), bearing: angle(step) }
             };
             Self { side, turn: side * turn, to_left: centres(LEFT), to_right: centres(RIGHT) }
         })
@@ -176,7 +176,7 @@ impl View {
         }
         let arc = |turn: f64| match wrap(turn) {
             turn if turn.abs() <= SLACK => 0.0,
-            // Half a turn is as short either way, and forwards is the better gear.
+            // Half a turn is as short in either gear, and forwards is the better gear.
             turn if turn < 0.0 && (gears == Gears::Forward || turn < SLACK - PI) => turn + TAU,
             turn => turn,
         };
@@ -189,24 +189,28 @@ impl View {
 /// The curvature and the length of each piece of a word.
 type Pieces = [(f64, f64); 5];
 
-/// Each way to drive the words from one pose to another.
+/// Each curve of some words that leads from one pose to another.
 fn solve(words: &'static [Word], views: [View; 2], gears: Gears) -> impl Iterator<Item = Pieces> {
-    let ways = if gears == Gears::Both { 2 } else { 1 };
+    let count = if gears == Gears::Both { 2 } else { 1 };
     // By number, since nested iterators would take longer to move about than the words to solve.
-    (0..2 * ways * words.len()).filter_map(move |number| {
-        let ((last, middle), view) = (words[number / ways / 2], &views[number / ways % 2]);
+    (0..2 * count * words.len()).filter_map(move |number| {
+        let ((last, middle), view) = (words[number / count / 2], &views[number / count % 2]);
         let middle = middle(view.centres(last).apart)?;
-        let middle = if number % ways == 0 { middle } else { middle.in_other_gear() };
+        let middle = if number % count == 0 { middle } else { middle.in_other_gear() };
         Some(view.complete(middle, last, gears))
     })
 }
 
-pub fn forward(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = Curve> {
+/// Each of the six forward Dubins words that joins the poses. Two may be the same path.
+pub fn dubins_all(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = Curve> {
     let words = solve(FORWARD, View::pair(from, to, radius_m), Gears::Forward);
     words.filter_map(move |pieces| curve(from, pieces, radius_m))
 }
 
-pub fn reversing(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = Curve> {
+/// Each Reeds-Shepp word that joins the poses, at most 40. Two may be the same path.
+///
+/// The first and last arcs turn by half a circle at most, so these hold all 48 classical words.
+pub fn reeds_shepp_all(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = Curve> {
     let (views, gears) = (View::pair(from, to, radius_m), Gears::Both);
     let back = solve(LOPSIDED, View::pair(to, from, radius_m), gears).map(|mut pieces| {
         pieces.reverse();
@@ -224,4 +228,20 @@ fn curve(from: Pose, pieces: Pieces, radius_m: f64) -> Option<Curve> {
     };
     let curve = Curve::new(from, &pieces.map(segment));
     (radius_m > 0.0 && curve.length_m().is_finite()).then_some(curve)
+}
+
+/// The shortest forward path. `None` if a number is not finite or the radius is not above 0.
+pub fn dubins(from: Pose, to: Pose, radius_m: f64) -> Option<Curve> {
+    shortest(dubins_all(from, to, radius_m), radius_m)
+}
+
+/// The shortest path that may reverse. `None` as for [`dubins`].
+pub fn reeds_shepp(from: Pose, to: Pose, radius_m: f64) -> Option<Curve> {
+    shortest(reeds_shepp_all(from, to, radius_m), radius_m)
+}
+
+/// Simple words come first and keep a tie, so that rounding adds no cusp.
+fn shortest(curves: impl Iterator<Item = Curve>, radius_m: f64) -> Option<Curve> {
+    let is_shorter = |a: &Curve, b: &Curve| a.length_m() < b.length_m() - SLACK * radius_m;
+    curves.reduce(|best, next| if is_shorter(&next, &best) { next } else { best })
 }

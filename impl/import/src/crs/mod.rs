@@ -16,9 +16,9 @@ use geo::{Coord, Intersects, Rect};
 pub use self::system::Conversion;
 use self::system::{Projector, System};
 pub use self::table::vertical_unit_m;
-use super::feature::{Feature, Part, excerpt};
-use super::limits;
-use super::notes::Notes;
+use crate::feature::{Feature, Part, excerpt};
+use crate::limits;
+use crate::notes::Notes;
 
 /// Where Krovak's grid is used. Files differ on its axes, and the wrong ones show no distortion.
 const KROVAK_DEG: [[f64; 2]; 2] = [[10.0, 46.0], [26.0, 53.0]];
@@ -37,7 +37,13 @@ impl Crs {
         Self { claim: claim.to_owned(), projector: None }
     }
 
-    /// By a name such as `EPSG:25832` or `ESRI:102100`, in any of its spellings as a URN or a link.
+    /// WGS84 for a layer that states no system. It is refused unless its coordinates can be degrees.
+    pub fn undefined(layer: &str, notes: &mut Notes) -> Self {
+        notes.count("Layers without a coordinate system, taken as WGS84", layer);
+        Self::assumed("a layer without a coordinate system")
+    }
+
+    /// The system with a name such as `EPSG:25832` or `ESRI:102100`, also spelt as a URN or a link.
     pub fn named(name: &str) -> Result<Self, String> {
         if name.contains('[') {
             return Self::from_wkt(name);
@@ -48,7 +54,7 @@ impl Crs {
         Self::defined(system.ok_or_else(unknown)?, &claim)
     }
 
-    /// By the text of a `.prj`.
+    /// The system that the text of a `.prj` defines.
     pub fn from_wkt(wkt: &str) -> Result<Self, String> {
         // The parser recurses into each bracket.
         limits::check_count("brackets", wkt.matches(['[', '(']).count(), limits::BRACKETS)?;
@@ -101,10 +107,10 @@ impl Crs {
             notes.count(caveat, &self.claim);
         }
         for feature in features {
-            let mut coords = feature.parts.iter_mut().flat_map(Part::coords_mut);
+            let convert =
+                |at: &mut Coord| self.convert(conversion.as_ref(), *at).map(|to| *at = to);
             let converted =
-                coords.try_for_each(|at| self.convert(conversion.as_ref(), *at).map(|to| *at = to));
-            drop(coords);
+                feature.parts.iter_mut().flat_map(Part::coords_mut).try_for_each(convert);
             converted.map_err(|cause| feature.fault(cause))?;
         }
         Ok(())

@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use super::node::Node;
 use super::table::plain;
+use crate::feature::is_listed;
 
 pub type Parameters = BTreeMap<&'static str, f64>;
 
 /// Each key with its spellings. PROJ has none for `lat_f`, `x_scale`, `y_scale` and `sphere`.
 const KEYS: &[(&str, &str)] = &[
-    (
-        "lat_0",
-        "latitudeoforigin latitudeofcenter latitudeofnaturalorigin latitudeofprojectioncentre",
-    ),
+    ("lat_0", "latitudeoforigin latitudeofcenter latitudeofnaturalorigin"),
+    ("lat_0", "latitudeofprojectioncentre"),
     ("lat_f", "latitudeoffalseorigin"),
     ("lat_1", "standardparallel1 latitudeof1ststandardparallel latitudeofstandardparallel"),
     ("lat_1", "pseudostandardparallel1 latitudeofpseudostandardparallel"),
@@ -37,7 +36,7 @@ pub fn read(holder: &Node, unit_m: f64, unit_deg: f64) -> Result<Parameters, Str
     let mut parameters = Parameters::new();
     for parameter in holder.all(&["PARAMETER"]) {
         let name = plain(parameter.word(0));
-        let known = KEYS.iter().find(|(_, names)| names.split(' ').any(|known| known == name));
+        let known = KEYS.iter().find(|(_, names)| is_listed(&name, names));
         let (key, _) =
             known.ok_or_else(|| format!("its parameter {} is unknown", parameter.word(0)))?;
         let unit = match *key {
@@ -49,10 +48,7 @@ pub fn read(holder: &Node, unit_m: f64, unit_deg: f64) -> Result<Parameters, Str
         parameters.insert(key, (parameter.number(1)? * unit * 1e11).round() / 1e11);
     }
     // A cone with one parallel may have its false origin elsewhere.
-    if let Some(natural) =
-        parameters.remove("lat_f").and_then(|lat| parameters.insert("lat_0", lat))
-    {
-        parameters.insert("lat_1", natural);
-    }
+    let natural = parameters.remove("lat_f").and_then(|lat| parameters.insert("lat_0", lat));
+    parameters.extend(natural.map(|lat| ("lat_1", lat)));
     Ok(parameters)
 }

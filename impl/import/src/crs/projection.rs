@@ -3,6 +3,7 @@
 use super::node::Node;
 use super::parameters::{self, Parameters};
 use super::table::plain;
+use crate::feature::is_listed;
 
 const WEB_MERCATOR: &str = "merc +a=6378137 +b=6378137";
 /// Parts of the names by which alone some files tell Web Mercator from Mercator on the ellipsoid.
@@ -58,7 +59,7 @@ pub fn read(crs: &Node, unit_m: f64, unit_deg: f64) -> Result<String, String> {
     let name = holder.child(&["PROJECTION", "METHOD"]).ok_or("it has no projection")?.word(0);
     let unsupported = || format!("its projection {name} is not supported");
     let spelling = plain(name);
-    let known = METHODS.iter().find(|(_, names)| names.split(' ').any(|known| known == spelling));
+    let known = METHODS.iter().find(|(_, names)| is_listed(&spelling, names));
     let mut method = known.ok_or_else(unsupported)?.0;
     let is_web = WEB_NAMES.iter().any(|part| plain(crs.word(0)).contains(part))
         || crs.code().is_some_and(|code| code == "EPSG:3857");
@@ -137,10 +138,9 @@ fn extended(definition: &str) -> Result<String, String> {
     let mut kept = Vec::new();
     for term in definition.split_whitespace() {
         let key = term.trim_start_matches('+').split('=').next().unwrap_or_default();
-        let is_in = |keys: &str| keys.split(' ').any(|known| known == key);
-        if is_in(KEPT) {
+        if is_listed(key, KEPT) {
             kept.push(term);
-        } else if !is_in(DROPPED) {
+        } else if !is_listed(key, DROPPED) {
             return Err(format!("its PROJ term {term} is not supported"));
         }
     }

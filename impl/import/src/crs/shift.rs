@@ -2,7 +2,8 @@
 
 use geo::{BoundingRect, Coord, Intersects, LineString, Rect};
 
-use super::system::Projector;
+/// From degrees to the positions of a system.
+type Projection<'a> = &'a dyn Fn(Coord) -> Option<Coord>;
 
 /// The pieces into which each side of a box is cut before it is projected.
 const PIECES: u8 = 20;
@@ -20,12 +21,8 @@ impl Shift {
     /// The shift that a file gives for its own datum.
     pub fn everywhere(terms: [f64; 7]) -> Self {
         let helmert = Some(terms.map(|term| term.to_string()).join(","));
-        Self {
-            box_deg: [-180.0, -90.0, 180.0, 90.0],
-            accuracy_m: None,
-            is_offshore: false,
-            helmert,
-        }
+        let box_deg = [-180.0, -90.0, 180.0, 90.0];
+        Self { box_deg, accuracy_m: None, is_offshore: false, helmert }
     }
 
     fn boxes(&self) -> Vec<Rect> {
@@ -39,8 +36,7 @@ impl Shift {
 }
 
 /// The most accurate shift whose box holds a position, and among equals that of the smallest box.
-pub fn best(projector: &Projector, at: Coord) -> Option<&Shift> {
-    let shifts = &projector.system.datum.shifts;
+pub fn best<'a>(shifts: &'a [Shift], project: Projection, at: Coord) -> Option<&'a Shift> {
     let boxes = shifts.iter().flat_map(|shift| shift.boxes().into_iter().map(move |b| (shift, b)));
     let rank = |(shift, area): (&Shift, Rect)| {
         let [south, north] = [area.min().y, area.max().y].map(|lat| libm::sin(lat.to_radians()));
@@ -50,18 +46,18 @@ pub fn best(projector: &Projector, at: Coord) -> Option<&Shift> {
         let (shift, _): (&Shift, _) = next;
         if !shift.is_offshore && rank(next) < rank(best) { next } else { best }
     };
-    let chosen = boxes.filter(|(_, area)| holds(projector, *area, at)).reduce(better);
+    let chosen = boxes.filter(|(_, area)| holds(project, *area, at)).reduce(better);
     chosen.map(|(shift, _)| shift).or(shifts.first())
 }
 
 /// PROJ asks this of the box round the projected outline, which is somewhat larger than the area.
-fn holds(projector: &Projector, area: Rect, at: Coord) -> bool {
+fn holds(project: Projection, area: Rect, at: Coord) -> bool {
     if area.width() == 360.0 && area.height() == 180.0 {
         return true;
     }
     let outline = area.to_lines().into_iter().flat_map(|side| {
         (0..PIECES).map(move |piece| side.start + side.delta() * f64::from(piece) / PIECES.into())
     });
-    let projected: LineString = outline.filter_map(|degrees| projector.project(degrees)).collect();
+    let projected: LineString = outline.filter_map(project).collect();
     projected.bounding_rect().is_some_and(|bounds| bounds.intersects(&at))
 }

@@ -88,7 +88,8 @@ impl Projector {
             let own = format!("+proj=longlat {} +towgs84={helmert}", datum.ellipsoid());
             pair(&own, "+proj=longlat +datum=WGS84")
         };
-        let helmert = shift::best(self, at).and_then(|shift| shift.helmert.as_ref());
+        let shift = shift::best(&datum.shifts, &|degrees| self.project(degrees), at);
+        let helmert = shift.and_then(|shift| shift.helmert.as_ref());
         Ok(Conversion { projector: self, shift: helmert.map(ends).transpose()? })
     }
 }

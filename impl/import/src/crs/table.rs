@@ -16,6 +16,7 @@ use flate2::read::GzDecoder;
 
 use super::shift::Shift;
 use super::system::{Datum, System};
+use crate::feature::is_listed;
 
 type Row = Vec<&'static str>;
 
@@ -47,7 +48,7 @@ pub fn plain(name: &str) -> String {
 
 fn called(rows: &'static [Row], name: &str) -> impl Iterator<Item = &'static Row> {
     let name = plain(name);
-    rows.iter().filter(move |row| !name.is_empty() && row[1].split(' ').any(|own| own == name))
+    rows.iter().filter(move |row| is_listed(&name, row[1]))
 }
 
 /// The horizontal system of a code such as `EPSG:25832`.
@@ -90,10 +91,8 @@ fn shifts(list: &str) -> Vec<Shift> {
         is_offshore: row[2] == "sea",
         helmert: (row[3] != "none").then(|| row[3].to_owned()),
     };
-    list.split(' ')
-        .filter_map(|number| SHIFTS.get(number.parse::<usize>().ok()?))
-        .map(shift)
-        .collect()
+    let rows = list.split(' ').filter_map(|number| SHIFTS.get(number.parse::<usize>().ok()?));
+    rows.map(shift).collect()
 }
 
 /// The metres upwards in one unit of a vertical EPSG system.

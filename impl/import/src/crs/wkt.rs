@@ -55,21 +55,16 @@ fn projected(crs: &Node, bound: Option<&Node>) -> Result<System, String> {
 
 /// Gives a datum the shifts of the system in the table that has the same code or name, if any.
 fn as_listed(crs: &Node, datum: Datum) -> Datum {
-    let listed = crs.code().and_then(|code| table::system(&code));
-    let Some(System { datum: listed, .. }) = listed.or_else(|| table::system_called(crs.word(0)))
-    else {
-        return datum;
-    };
+    let by_code = crs.code().and_then(|code| table::system(&code));
+    let listed = by_code.or_else(|| table::system_called(crs.word(0)));
+    let Some(System { datum: listed, .. }) = listed else { return datum };
     // ESRI calls a datum on another meridian by the name of its twin on that of Greenwich.
     let is_twin = !datum.code.is_empty()
         && listed.meridian_deg != 0.0
         && (listed.meridian_deg - datum.meridian_deg).abs() < 1e-6
         && listed.has_radii(datum.radii_m);
-    if listed.code == datum.code || is_twin {
-        Datum { shifts: listed.shifts, ..datum }
-    } else {
-        datum
-    }
+    let shifts = if listed.code == datum.code || is_twin { listed.shifts } else { datum.shifts };
+    Datum { shifts, ..datum }
 }
 
 /// A degree is written to as few as nine digits, which must not move a farm.

@@ -4,8 +4,6 @@ use geo::orient::Direction;
 use geo::{BooleanOps, BoundingRect, Coord, LineString, Orient, Polygon, Rect};
 use serde_json::{Value, json};
 
-use super::rounded;
-
 /// The geometry of a type and its coordinates, in several parts if it crosses the antimeridian.
 pub fn geometry(kind: &str, coordinates: Value) -> Value {
     let parts = match kind {
@@ -76,4 +74,9 @@ fn cut_polygon(rings: &Value) -> Value {
         }
     }
     parts.into()
+}
+
+/// Degrees to eight decimals, which is about a millimetre.
+pub fn rounded(degrees: f64) -> f64 {
+    (degrees * 1e8).round() / 1e8
 }

@@ -2,24 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use super::format::Format;
 use super::kinds::{Kind, extension, file_name, stem};
 use super::{Files, Member};
 use crate::Error;
-use crate::formats::Format;
 use crate::notes::Notes;
-
-/// A file that is read.
-pub struct Chosen<'a> {
-    pub file: &'a Member,
-    /// Whether files of a preferred format are read too, of which it may hold copies.
-    pub is_of_second_format: bool,
-}
 
 impl Files {
     /// The maps by their formats, without those that have the stem of one in a preferred format.
-    pub fn maps(&self, name: &str, notes: &mut Notes) -> Result<Vec<Chosen<'_>>, Error> {
+    /// Each comes with whether a preferred format is read too, of which it may hold copies.
+    pub fn maps(&self, name: &str, notes: &mut Notes) -> Result<Vec<(&Member, bool)>, Error> {
         if let Some(file) = self.given() {
-            return Ok(vec![Chosen { file, is_of_second_format: false }]);
+            return Ok(vec![(file, false)]);
         }
         let is_map = |file: &&Member| {
             Kind::of(&file.name) != Kind::Sidecar && file.format != Some(Format::IsoXmlPart)
@@ -35,7 +29,7 @@ impl Files {
             let is_preferred = *stems.entry(known_stem(file)).or_insert(format.clone()) == format;
             // A GeoPackage may hold more layers than the one that it is named after.
             if is_preferred || file.format == Some(Format::GeoPackage) {
-                chosen.push(Chosen { file, is_of_second_format: rank(file) != first });
+                chosen.push((file, rank(file) != first));
             } else {
                 notes.count("Ignored files of a second format", file_name(&file.name));
             }
@@ -60,18 +54,14 @@ impl Files {
     }
 }
 
-/// Lower is preferred.
+/// The rank of a file, of which the lowest is preferred.
 fn rank(file: &Member) -> (usize, bool, Option<Format>, String) {
     (file.inner_archives, file.format.is_none(), file.format, extension(&file.name))
 }
 
-/// In lower case. Each `.kmz` holds a `doc.kml`, and is known by its own stem.
+/// The stem of a file in lower case. Each `.kmz` holds a `doc.kml`, and is known by its own stem.
 fn known_stem(file: &Member) -> String {
     let is_of_kmz = file.name.to_lowercase().ends_with(".kmz/doc.kml");
-    file.holders
-        .first()
-        .filter(|_| is_of_kmz)
-        .cloned()
-        .unwrap_or_else(|| file.stem())
-        .to_lowercase()
+    let kmz = file.holders.first().filter(|_| is_of_kmz);
+    kmz.cloned().unwrap_or_else(|| file.stem()).to_lowercase()
 }

@@ -1,23 +1,13 @@
 //! What the name of a file says about it.
 
+use crate::feature::is_listed;
+
 /// The extensions of the files that hold features.
-const MAPS: [&str; 10] = [
-    "shp",
-    "kml",
-    "geojson",
-    "geojsonl",
-    "geojsons",
-    "geojsonseq",
-    "gpkg",
-    "fgb",
-    "parquet",
-    "geoparquet",
-];
+const MAPS: &str = "shp kml geojson geojsonl geojsons geojsonseq gpkg fgb parquet geoparquet";
 /// Those of the files that hold features or anything else.
-const MAYBE_MAPS: [&str; 8] = ["json", "jsonl", "ndjson", "xml", "csv", "tsv", "txt", "wkt"];
+const MAYBE_MAPS: &str = "json jsonl ndjson xml csv tsv txt wkt";
 /// Those of the files that go with a `.shp`.
-const SIDECARS: [&str; 4] = ["shx", "dbf", "prj", "cpg"];
-const ARCHIVES: [&str; 2] = ["zip", "kmz"];
+const SIDECARS: &str = "shx dbf prj cpg";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -33,10 +23,10 @@ pub enum Kind {
 impl Kind {
     pub fn of(name: &str) -> Self {
         match extension(name).as_str() {
-            it if MAPS.contains(&it) => Self::Map,
-            it if MAYBE_MAPS.contains(&it) || it.is_empty() => Self::MaybeMap,
-            it if SIDECARS.contains(&it) || it == "gpkg-wal" => Self::Sidecar,
-            it if ARCHIVES.contains(&it) => Self::Archive,
+            it if is_listed(it, MAPS) => Self::Map,
+            it if is_listed(it, MAYBE_MAPS) || it.is_empty() => Self::MaybeMap,
+            it if is_listed(it, SIDECARS) || it == "gpkg-wal" => Self::Sidecar,
+            "zip" | "kmz" => Self::Archive,
             _ => Self::Other,
         }
     }
@@ -47,7 +37,7 @@ pub fn file_name(name: &str) -> &str {
     name.rsplit(['/', std::path::MAIN_SEPARATOR]).next().unwrap_or(name)
 }
 
-/// In lower case.
+/// The extension of a name, in lower case.
 pub fn extension(name: &str) -> String {
     file_name(name).rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase()
 }
@@ -59,7 +49,7 @@ pub fn stem(name: &str) -> &str {
 
 /// Whether a name is that of a `.shp`, or of a file that goes with one.
 pub fn is_of_shapefile(name: &str) -> bool {
-    SIDECARS.contains(&extension(name).as_str()) || extension(name) == "shp"
+    is_listed(&extension(name), SIDECARS) || extension(name) == "shp"
 }
 
 /// Whether a name ends as that of a map, a part of one or a zip may.

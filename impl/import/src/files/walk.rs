@@ -1,4 +1,4 @@
-//! Finds the maps among the files of a folder or a zip.
+//! Reads what was given, and finds the maps among the files of a folder or a zip.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
@@ -6,12 +6,100 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::kinds::{Kind, extension, is_litter, stem};
-use super::{Files, Place};
-use crate::formats::foreign::Unread;
-use crate::{Error, formats, limits};
+use super::foreign::{HEAD_BYTES, Unread};
+use super::format::{Format, is_map};
+use super::kinds::{Kind, extension, is_litter, is_of_shapefile, stem};
+use super::{Files, Member};
+use crate::feature::excerpt;
+use crate::{Error, limits};
+
+/// Where a file lies within what was given.
+#[derive(Clone, Default)]
+struct Place {
+    holders: Vec<String>,
+    inner_archives: usize,
+}
+
+impl Place {
+    /// Further in by some folders, the outermost first.
+    fn within<'a>(&self, folders: impl DoubleEndedIterator<Item = &'a str>) -> Self {
+        let folders = folders.rev().filter(|folder| !matches!(*folder, "" | "." | ".."));
+        let folders = folders.take(limits::NESTING).map(excerpt);
+        Self { holders: folders.chain(self.holders.iter().cloned()).collect(), ..*self }
+    }
+}
 
 impl Files {
+    /// A folder with all below it, or a file with those that go with it.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let (mut files, name, top) = (Self::default(), path.to_string_lossy(), Place::default());
+        let fault = |error| Error::new(&name, error);
+        let size = path.metadata().map_err(fault)?.len();
+        let folder = path.parent().unwrap_or(path);
+        let is_sibling = |other: &str| stem(other).eq_ignore_ascii_case(stem(&name));
+        if path.is_dir() {
+            let resolved = || Some(path.canonicalize().ok()?.file_stem()?.to_owned());
+            let own = path.file_stem().map(Into::into).or_else(resolved);
+            let place = top.within(own.iter().filter_map(|own| own.to_str()));
+            files.add_folder(path, limits::NESTING, &place, |_| true)?;
+        } else if is_of_shapefile(&name) {
+            files.add_folder(folder, 1, &top, |it| is_of_shapefile(it) && is_sibling(it))?;
+        } else {
+            files = Self::of_one(&name, size, File::open(path).map_err(fault)?)?;
+            let format = files.given().filter(|_| path.is_file()).and_then(|it| it.format);
+            let sidecar = path.with_extension(match format {
+                Some(Format::IsoXml) => {
+                    let is_part = |it: &str| extension(it) == "xml" && !is_sibling(it);
+                    return files.add_folder(folder, 1, &top, is_part).map(|()| files);
+                }
+                Some(Format::Table) => "prj",
+                Some(Format::GeoPackage) => "gpkg-wal",
+                _ => return Ok(files),
+            });
+            if let Ok(file) = File::open(&sidecar) {
+                files.add(&sidecar.to_string_lossy(), 0, file, &top)?;
+            }
+        }
+        Ok(files)
+    }
+
+    /// One file, or what it holds if it is a zip, whatever its name.
+    pub fn of_one(name: &str, stated_bytes: u64, source: impl Read) -> Result<Self, Error> {
+        let mut files = Self::default();
+        let bytes = files.load(name, stated_bytes, source)?;
+        if bytes.starts_with(b"PK") && !matches!(extension(name).as_str(), "xlsx" | "ods") {
+            files.bytes = 0;
+            files.add_zip(name, Cursor::new(bytes), &Place::default())?;
+        } else {
+            files.insert(name, bytes, &Place::default());
+            files.given = (Kind::of(name) != Kind::Sidecar).then(|| name.to_lowercase());
+        }
+        Ok(files)
+    }
+
+    /// Reads one file, unless the size that it states or turns out to have is past the limit.
+    fn load(&mut self, name: &str, stated_bytes: u64, source: impl Read) -> Result<Vec<u8>, Error> {
+        let (left, mut bytes) = (limits::BYTES - self.bytes, Vec::new());
+        if stated_bytes <= left {
+            source.take(left + 1).read_to_end(&mut bytes).map_err(|it| Error::new(name, it))?;
+        }
+        if stated_bytes.max(bytes.len() as u64) > left {
+            return Err(Error::new(name, limits::too_large()));
+        }
+        self.bytes += bytes.len() as u64;
+        Ok(bytes)
+    }
+
+    fn insert(&mut self, name: &str, bytes: Vec<u8>, place: &Place) {
+        let (Place { holders, inner_archives }, format) = (place.clone(), Format::of(name, &bytes));
+        let member = Member { name: name.to_owned(), bytes, format, holders, inner_archives };
+        self.members.insert(name.to_lowercase(), member);
+    }
+
+    fn add(&mut self, name: &str, size: u64, file: impl Read, place: &Place) -> Result<(), Error> {
+        self.load(name, size, file).map(|bytes| self.insert(name, bytes, place))
+    }
+
     /// Reads a file of a folder or a zip if it is a map or goes with one.
     fn consider(
         &mut self,
@@ -27,20 +115,13 @@ impl Files {
             }
             (Kind::Archive, source) if place.inner_archives == 0 => {
                 let bytes = self.load(name, stated_bytes, source.map_err(fault)?)?;
-                return self.add_zip(
-                    name,
-                    Cursor::new(bytes),
-                    &Place { inner_archives: 1, ..place.clone() },
-                );
+                let place = Place { inner_archives: 1, ..place.clone() };
+                return self.add_zip(name, Cursor::new(bytes), &place);
             }
             (Kind::MaybeMap, source) if source.is_ok() || !extension(name).is_empty() => {
                 let mut source = source.map_err(fault)?;
-                source
-                    .by_ref()
-                    .take(formats::HEAD_BYTES as u64)
-                    .read_to_end(&mut head)
-                    .map_err(fault)?;
-                if formats::is_map(name, &head) {
+                source.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head).map_err(fault)?;
+                if is_map(name, &head) {
                     return self.add(name, stated_bytes, head.chain(source), place);
                 }
             }
@@ -50,7 +131,7 @@ impl Files {
         Ok(())
     }
 
-    pub(super) fn add_folder(
+    fn add_folder(
         &mut self,
         folder: &Path,
         depth: usize,
@@ -71,33 +152,26 @@ impl Files {
             }
             let place =
                 place.within(inner.parent().into_iter().flatten().filter_map(|it| it.to_str()));
+            let size = path.metadata().map_or(0, |it| it.len());
             match File::open(&path) {
                 // Only its maps count against the limit, so that a zip of photos does no harm.
                 Ok(zip) if Kind::of(&name) == Kind::Archive => {
                     self.add_zip(&name, zip, &Place { inner_archives: 1, ..place })?
                 }
-                file => {
-                    self.consider(&name, path.metadata().map_or(0, |it| it.len()), file, &place)?
-                }
+                file => self.consider(&name, size, file, &place)?,
             }
         }
         Ok(())
     }
 
-    pub(super) fn add_zip(
-        &mut self,
-        name: &str,
-        source: impl Read + Seek,
-        place: &Place,
-    ) -> Result<(), Error> {
+    fn add_zip(&mut self, name: &str, zip: impl Read + Seek, place: &Place) -> Result<(), Error> {
         let fault = |error| Error::new(name, format!("the zip cannot be read: {error}"));
-        let mut archive = zip::ZipArchive::new(source).map_err(fault)?;
+        let mut archive = zip::ZipArchive::new(zip).map_err(fault)?;
         self.count_entries(archive.len()).map_err(|cause| Error::new(name, cause))?;
         for index in 0..archive.len() {
-            let (inner, size) = {
-                let raw = archive.by_index_raw(index).map_err(fault)?;
-                (raw.name().map_err(fault)?.replace('\\', "/"), raw.size())
-            };
+            let raw = archive.by_index_raw(index).map_err(fault)?;
+            let (inner, size) = (raw.name().map_err(fault)?.replace('\\', "/"), raw.size());
+            drop(raw);
             if !inner.ends_with('/') && !inner.split('/').any(is_litter) {
                 let folders = inner.rsplit_once('/').map_or("", |(folders, _)| folders);
                 let place = place.within([stem(name)].into_iter().chain(folders.split('/')));

@@ -49,14 +49,11 @@ impl Signs {
         features.retain(|feature| !self.skips(&feature.group, notes));
         let mut field: Option<(&mut Feature, Polygon)> = None;
         for feature in features.iter_mut().filter(|it| it.group == BOUNDARIES) {
-            let Some(ring) = outline(feature).filter(|_| feature.text("fieldproof").is_none())
-            else {
-                continue;
-            };
+            let ring = outline(feature).filter(|_| feature.text("fieldproof").is_none());
+            let Some(ring) = ring else { continue };
             // `AllFields.kml` has a folder `Boundaries` for each field.
-            if let Some((outer, shape)) =
-                field.as_mut().filter(|it| it.0.parents == feature.parents)
-            {
+            let outer = field.as_mut().filter(|it| it.0.parents == feature.parents);
+            if let Some((outer, shape)) = outer {
                 let is_inside =
                     ring.iter().step_by(ring.len() / SAMPLES + 1).any(|at| shape.intersects(at));
                 // The program names only the outer one, so a named one apart is a user's field.

@@ -6,17 +6,16 @@ use flatgeobuf::packed_r_tree::PackedRTree;
 use flatgeobuf::{Column, ColumnType, Geometry, GeometryType, Header};
 use geo::Coord;
 
-use super::{undefined_system, well_known};
 use crate::crs::Crs;
-use crate::feature::{Feature, Layer, Part, Path};
-use crate::files::Member;
+use crate::feature::{Feature, Part, Path};
+use crate::files::Input;
 use crate::limits::{self, Budget};
-use crate::notes::Notes;
+use crate::well_known;
 
 const MAGIC_BYTES: usize = 8;
 const DAMAGED: &str = "it is cut short or damaged";
 
-pub fn read(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
+pub fn read(Input { file, budget, notes, .. }: Input) -> Result<Vec<Feature>, String> {
     let mut rest = file.bytes.get(MAGIC_BYTES..).unwrap_or_default();
     let header = sized(&mut rest).and_then(|it| flatgeobuf::size_prefixed_root_as_header(it).ok());
     let header = header.ok_or("the header of the FlatGeobuf is cut short or damaged")?;
@@ -37,10 +36,9 @@ pub fn read(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<Lay
         budget.take(&feature)?;
         features.push(feature);
     }
-    system(&header)
-        .unwrap_or_else(|| Ok(undefined_system(&name, notes)))?
-        .to_wgs84(&mut features, notes)?;
-    Ok(Layer { features, credit: None })
+    let crs = system(&header).unwrap_or_else(|| Ok(Crs::undefined(&name, notes)))?;
+    crs.to_wgs84(&mut features, notes)?;
+    Ok(features)
 }
 
 /// Splits off a length and the bytes that it counts.
@@ -124,8 +122,7 @@ fn add_parts(
         }
         GeometryType::Polygon => parts.push(Part::Polygon(paths(geometry, budget)?)),
         GeometryType::MultiPolygon | GeometryType::GeometryCollection => {
-            members
-                .try_for_each(|member| add_parts(parts, member, GeometryType::Polygon, budget))?;
+            members.try_for_each(|it| add_parts(parts, it, GeometryType::Polygon, budget))?;
         }
         GeometryType::Unknown => return Err("its geometry has no type".into()),
         _ => return Err(kind.variant_name().map_or(DAMAGED.into(), well_known::unread_type)),
@@ -142,9 +139,8 @@ fn paths(geometry: Geometry, budget: &mut Budget) -> Result<Vec<Path>, String> {
         if !(start..=count).contains(&end) {
             return Err(DAMAGED.into());
         }
-        paths.push(
-            (start..end).map(|at| Coord { x: xy.get(2 * at), y: xy.get(2 * at + 1) }).collect(),
-        );
+        let vertex = |at: usize| Coord { x: xy.get(2 * at), y: xy.get(2 * at + 1) };
+        paths.push((start..end).map(vertex).collect());
         start = end;
     }
     Ok(paths)

@@ -4,12 +4,12 @@ use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
 
-use super::{undefined_system, well_known};
 use crate::crs::Crs;
-use crate::feature::{Feature, Layer, excerpt};
-use crate::files::{Files, Member};
+use crate::feature::{Feature, excerpt};
+use crate::files::Input;
 use crate::limits::{self, Budget};
 use crate::notes::Notes;
+use crate::well_known;
 
 /// SQLite takes a step or two for a cell, so only a database that loops needs as many.
 const MOST_STEPS: usize = 20 * limits::PROPERTIES;
@@ -21,41 +21,34 @@ struct Table {
     system_id: i64,
 }
 
-pub fn read(
-    file: &Member,
-    files: &Files,
-    budget: &mut Budget,
-    notes: &mut Notes,
-) -> Result<Layer, String> {
+pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>, String> {
     if files.beside(file, "gpkg-wal").is_some_and(|log| !log.bytes.is_empty()) {
         return Err("its last changes are still in the .gpkg-wal beside it; open it in the program that edits it, and close that".into());
     }
     let database = open(&file.bytes).map_err(damaged)?;
     if columns(&database, "gpkg_contents").map_err(damaged)?.is_empty() {
-        return Err(
-            "it is an SQLite database but no GeoPackage; convert it with `ogr2ogr -f GPKG`".into(),
-        );
+        let advice = "convert it with `ogr2ogr -f GPKG`";
+        return Err(format!("it is an SQLite database but no GeoPackage; {advice}"));
     }
     let tables = tables(&database).map_err(damaged)?;
     if tables.is_empty() {
         notes.count("Ignored files with only rasters or tables without geometry", &file.stem());
     }
-    let mut layer = Layer::default();
+    let mut all = Vec::new();
     for table in tables {
         let of_table = |cause| format!("layer {}: {cause}", excerpt(&table.name));
         let columns = columns(&database, &table.name).map_err(damaged).map_err(of_table)?;
-        let Some(geometry) =
-            columns.iter().position(|it| it.eq_ignore_ascii_case(&table.geometry_column))
-        else {
+        let is_geometry = |it: &String| it.eq_ignore_ascii_case(&table.geometry_column);
+        let Some(geometry) = columns.iter().position(is_geometry) else {
             return Err(of_table("it is a view, or its table or geometry is missing; copy the file with `ogr2ogr -f GPKG`".into()));
         };
         let mut features = features(&database, &table, &columns, geometry, budget)?;
         if !features.is_empty() {
             system(&database, &table, notes).map_err(of_table)?.to_wgs84(&mut features, notes)?;
         }
-        layer.features.extend(features);
+        all.extend(features);
     }
-    Ok(layer)
+    Ok(all)
 }
 
 fn damaged(error: rusqlite::Error) -> String {
@@ -151,22 +144,17 @@ fn system(database: &Connection, table: &Table, notes: &mut Notes) -> Result<Crs
         database.query_row(&query, [table.system_id], |row| row.get::<_, String>(0)).ok()
     };
     let is_undefined = |text: &String| text.to_lowercase().starts_with("undefined");
-    let code = text("organization_coordsys_id").unwrap_or_default();
+    let code = format!("EPSG:{}", text("organization_coordsys_id").unwrap_or_default());
     let is_epsg = text("organization").is_some_and(|name| name.eq_ignore_ascii_case("epsg"));
-    let wkt = ["definition", "definition_12_063"]
-        .into_iter()
-        .filter_map(text)
-        .find(|wkt| !is_undefined(wkt));
-    match wkt {
-        Some(wkt) if is_epsg => {
-            Crs::named(&format!("EPSG:{code}")).or_else(|_| Crs::from_wkt(&wkt))
-        }
-        None if is_epsg => Crs::named(&format!("EPSG:{code}")),
+    let mut definitions = ["definition", "definition_12_063"].into_iter().filter_map(text);
+    match definitions.find(|wkt| !is_undefined(wkt)) {
+        Some(wkt) if is_epsg => Crs::named(&code).or_else(|_| Crs::from_wkt(&wkt)),
+        None if is_epsg => Crs::named(&code),
         _ if text("srs_name").is_some_and(|name| is_undefined(&name)) => {
-            Ok(undefined_system(&table.name, notes))
+            Ok(Crs::undefined(&table.name, notes))
         }
         Some(wkt) => Crs::from_wkt(&wkt),
-        None if table.system_id <= 0 => Ok(undefined_system(&table.name, notes)),
+        None if table.system_id <= 0 => Ok(Crs::undefined(&table.name, notes)),
         None => Err(format!("the file does not define its coordinate system {}", table.system_id)),
     }
 }

@@ -14,30 +14,24 @@ use parquet::errors::ParquetError;
 use parquet::file::metadata::ParquetMetaDataReader;
 use parquet::schema::types::ColumnDescriptor;
 
-use self::geometry_column::GeometryColumn;
-use super::{undefined_system, well_known};
-use crate::feature::{Feature, Layer, excerpt};
-use crate::files::Member;
-use crate::limits::{self, Budget};
-use crate::notes::Notes;
+use self::geometry_column::{GeometryColumn, is_flat};
+use self::pages::{DAMAGED, damaged};
+use crate::crs::Crs;
+use crate::feature::{Feature, excerpt};
+use crate::files::Input;
+use crate::{limits, well_known};
 
-const DAMAGED: &str = "the Parquet file is cut short or damaged";
-
-pub fn read(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
+pub fn read(input: Input) -> Result<Vec<Feature>, String> {
     // The crate's decoders index by lengths that a page states.
-    catch_unwind(AssertUnwindSafe(|| layer(file, budget, notes))).unwrap_or(Err(DAMAGED.into()))
+    catch_unwind(AssertUnwindSafe(|| features(input))).unwrap_or(Err(DAMAGED.into()))
 }
 
-fn damaged(error: ParquetError) -> String {
-    format!("{DAMAGED}: {}", excerpt(&error.to_string()))
-}
-
-fn layer(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
+fn features(Input { file, budget, notes, .. }: Input) -> Result<Vec<Feature>, String> {
     let (bytes, name) = (Bytes::copy_from_slice(&file.bytes), file.stem());
     let metadata = ParquetMetaDataReader::new().parse_and_finish(&bytes).map_err(damaged)?;
     let Some(geometry) = GeometryColumn::of(metadata.file_metadata())? else {
         notes.count("Ignored files with only rasters or tables without geometry", &name);
-        return Ok(Layer::default());
+        return Ok(Vec::new());
     };
     let (mut features, mut cells) = (Vec::new(), 0);
     for group in metadata.row_groups() {
@@ -70,15 +64,9 @@ fn layer(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<Layer,
         }
         features[first..].iter().try_for_each(|feature| budget.take(feature))?;
     }
-    geometry
-        .system
-        .unwrap_or_else(|| undefined_system(&name, notes))
-        .to_wgs84(&mut features, notes)?;
-    Ok(Layer { features, credit: None })
-}
-
-fn is_flat(column: &ColumnDescriptor) -> bool {
-    column.path().parts().len() == 1 && column.max_rep_level() == 0
+    let crs = geometry.system.unwrap_or_else(|| Crs::undefined(&name, notes));
+    crs.to_wgs84(&mut features, notes)?;
+    Ok(features)
 }
 
 /// The bytes of the next cell, with a number as text.
@@ -106,15 +94,11 @@ fn next_cell(
         ColumnReader::BoolColumnReader(it) => next(it)?.map(|truth| truth.to_string()),
         ColumnReader::Int32ColumnReader(it) => next(it)?.map(|number| whole(number.into())),
         ColumnReader::Int64ColumnReader(it) => next(it)?.map(|number| whole(number.into())),
-        ColumnReader::FloatColumnReader(it) => {
-            next(it)?.filter(|it| !it.is_nan()).map(|number| number.to_string())
-        }
-        ColumnReader::DoubleColumnReader(it) => {
-            next(it)?.filter(|it| !it.is_nan()).map(|number| number.to_string())
-        }
+        ColumnReader::FloatColumnReader(it) => next(it)?.map(|number| number.to_string()),
+        ColumnReader::DoubleColumnReader(it) => next(it)?.map(|number| number.to_string()),
         _ => None,
     };
-    Ok(text.map(String::into_bytes))
+    Ok(text.filter(|text| text != "NaN").map(String::into_bytes))
 }
 
 fn next<T: DataType>(reader: &mut ColumnReaderImpl<T>) -> Result<Option<T::T>, ParquetError> {

@@ -7,13 +7,13 @@ use std::collections::BTreeSet;
 use geo::Coord;
 use quick_xml::events::{BytesStart, Event};
 
-use super::xml::{self, attribute};
 use crate::Error;
 use crate::crs::Crs;
-use crate::feature::{Feature, Layer, Part, Path, excerpt};
-use crate::files::{Files, Member};
+use crate::feature::{Feature, Part, Path, excerpt};
+use crate::files::{Input, Member};
 use crate::limits::Budget;
 use crate::notes::Notes;
+use crate::xml::{self, attribute};
 
 const BOUNDARY: &str = "1";
 const INTERIOR: &str = "2";
@@ -37,36 +37,24 @@ fn meaning(tag: &str, code: &str) -> Result<[&'static str; 2], &'static str> {
     }
 }
 
-pub fn read(
-    main: &Member,
-    files: &Files,
-    budget: &mut Budget,
-    notes: &mut Notes,
-) -> Result<Layer, Error> {
-    let (mut features, externals) = read_file(main, budget, notes)?;
+pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>, Error> {
+    let TaskData { mut features, externals, .. } = read_file(file, budget, notes)?;
     for name in externals {
-        match files.in_folder_of(main, &format!("{name}.xml")) {
-            Some(file) => features.extend(read_file(file, budget, notes)?.0),
+        match files.in_folder_of(file, &format!("{name}.xml")) {
+            Some(part) => features.extend(read_file(part, budget, notes)?.features),
             // The name of a file starts with the tag of the elements in it.
             None if name.starts_with("PFD") => {
-                let cause = format!(
-                    "its fields are in {}.XML, which is missing; give the whole TASKDATA folder",
-                    excerpt(&name)
-                );
-                return Err(Error::new(&main.name, cause));
+                let (name, advice) = (excerpt(&name), "give the whole TASKDATA folder");
+                let cause = format!("its fields are in {name}.XML, which is missing; {advice}");
+                return Err(Error::new(&file.name, cause));
             }
             None => {}
         }
     }
-    Ok(Layer { features, credit: None })
+    Ok(features)
 }
 
-/// The features of one file, and the names of the files that it refers to.
-fn read_file(
-    file: &Member,
-    budget: &mut Budget,
-    notes: &mut Notes,
-) -> Result<(Vec<Feature>, BTreeSet<String>), Error> {
+fn read_file(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<TaskData, Error> {
     let mut data = TaskData::default();
     let take = |event: Event| match event {
         Event::Start(start) => data.start(&start, budget, notes),
@@ -76,11 +64,10 @@ fn read_file(
         }
         _ => Ok(()),
     };
-    xml::walk(&file.text(xml::declared_encoding(&file.bytes)), take)
-        .map_err(|(line, cause)| format!("line {line}: {cause}"))
-        .and_then(|()| Crs::assumed("ISOXML").to_wgs84(&mut data.features, notes))
-        .map_err(|cause| Error::new(&file.name, cause))?;
-    Ok((data.features, data.externals))
+    let walked = xml::walk(&file.text(xml::declared_encoding(&file.bytes)), take);
+    file.blame(walked.map_err(|(line, cause)| format!("line {line}: {cause}")))?;
+    file.blame(Crs::assumed("ISOXML").to_wgs84(&mut data.features, notes))?;
+    Ok(data)
 }
 
 #[derive(Default)]
@@ -94,6 +81,7 @@ struct TaskData {
     /// The paths of that shape, each with whether it is a hole.
     paths: Vec<(Path, bool)>,
     features: Vec<Feature>,
+    /// The names of the files that this one refers to.
     externals: BTreeSet<String>,
 }
 
@@ -112,18 +100,19 @@ impl TaskData {
                 self.externals.insert(code.to_uppercase());
             }
             (1, "pfd") => {
-                let names = ["C", "B", "A"].map(|key| ("name", attribute(start, key)));
-                self.field = self.add(&names, ["field", ""], budget)?;
+                let names = ["C", "B", "A"].map(|key| attribute(start, key));
+                let [a, b, c] = names.each_ref().map(|name| ("name", name.as_str()));
+                self.field = self.add(&[("fieldproof", "field"), a, b, c], budget)?;
             }
             (2, "pln") if is_in_field && code.trim() == BOUNDARY => self.owner = Some(self.field),
             (2, "pln" | "lsg" | "pnt") if is_in_field => match meaning(&tag, code.trim()) {
-                Ok(role) => {
-                    let width_mm =
-                        attribute(start, "C").parse::<u32>().ok().filter(|_| tag == "lsg");
-                    let width_m = width_mm.map(|mm| (f64::from(mm) / 1e3).to_string());
-                    let more =
-                        [("name", attribute(start, "B")), ("width", width_m.unwrap_or_default())];
-                    self.owner = Some(self.add(&more, role, budget)?);
+                Ok([role, kind]) => {
+                    let mm = attribute(start, "C").parse::<u32>().ok().filter(|_| tag == "lsg");
+                    let width_m =
+                        mm.map(|mm| (f64::from(mm) / 1e3).to_string()).unwrap_or_default();
+                    let name = ("name", &*attribute(start, "B"));
+                    let all = [("fieldproof", role), ("kind", kind), name, ("width", &width_m)];
+                    self.owner = Some(self.add(&all, budget)?);
                 }
                 Err(what) => notes.count("Ignored shapes of ISOXML", what),
             },
@@ -143,15 +132,9 @@ impl TaskData {
         Ok(())
     }
 
-    fn add(
-        &mut self,
-        properties: &[(&str, String)],
-        [role, kind]: [&str; 2],
-        budget: &mut Budget,
-    ) -> Result<usize, String> {
+    /// Adds a feature with some properties, and gives its index.
+    fn add(&mut self, properties: &[(&str, &str)], budget: &mut Budget) -> Result<usize, String> {
         let mut feature = Feature::new(self.features.len() + 1);
-        feature.set("fieldproof", role);
-        feature.set("kind", kind);
         properties.iter().for_each(|(key, value)| feature.set(key, value));
         budget.take(&feature)?;
         self.features.push(feature);
@@ -183,10 +166,9 @@ fn position(point: &BytesStart) -> Result<Coord, String> {
             excerpt(&file)
         )),
         (Ok(x), Ok(y)) => Ok(Coord { x, y }),
-        _ => Err(format!(
-            "C=\"{}\" and D=\"{}\" are not a latitude and a longitude",
-            excerpt(&north),
-            excerpt(&east)
-        )),
+        _ => {
+            let (north, east) = (excerpt(&north), excerpt(&east));
+            Err(format!("C=\"{north}\" and D=\"{east}\" are not a latitude and a longitude"))
+        }
     }
 }

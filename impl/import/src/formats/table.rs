@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use csv::StringRecord;
 
-use super::well_known::{from_wkt, holds_wkt};
 use crate::Error;
 use crate::crs::Crs;
-use crate::feature::{Feature, Layer, excerpt};
-use crate::files::{Files, Member};
+use crate::feature::{Feature, excerpt};
+use crate::files::Input;
 use crate::limits::{self, Budget};
-use crate::notes::Notes;
+use crate::well_known::{from_wkt, holds_wkt};
 
 const DELIMITERS: [u8; 4] = *b"|\t;,";
 /// Usual headers of the column of geometry.
@@ -21,31 +20,23 @@ const NULLS: [&str; 6] = ["null", "none", "na", "n/a", "nan", "\\n"];
 /// How many rows may stand above the first geometry.
 const LEADING_ROWS: usize = 1000;
 
-pub fn read(
-    file: &Member,
-    files: &Files,
-    budget: &mut Budget,
-    notes: &mut Notes,
-) -> Result<Layer, Error> {
-    let (fault, name) = (|cause| Error::new(&file.name, cause), file.stem());
-    let mut layer = Layer::default();
-    for (srid, mut features) in features(&file.text(None), &name, budget).map_err(fault)? {
+pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>, Error> {
+    let (name, mut all) = (file.stem(), Vec::new());
+    for (srid, mut features) in file.blame(features(&file.text(None), &name, budget))? {
         let crs = match (srid, files.beside(file, "prj")) {
-            (0, Some(prj)) => {
-                Crs::from_wkt(&prj.text(None)).map_err(|cause| Error::new(&prj.name, cause))?
-            }
+            (0, Some(prj)) => prj.blame(Crs::from_wkt(&prj.text(None)))?,
             (0, None) if features.iter().all(|it| it.parts.is_empty()) => Crs::assumed("CSV"),
             (0, None) => {
                 notes.count("Layers without a coordinate system, taken as WGS84", &name);
                 Crs::assumed("CSV without `SRID=` or a .prj")
             }
-            _ => Crs::named(&format!("EPSG:{srid}")).map_err(fault)?,
+            _ => file.blame(Crs::named(&format!("EPSG:{srid}")))?,
         };
-        crs.to_wgs84(&mut features, notes).map_err(fault)?;
-        layer.features.extend(features);
+        file.blame(crs.to_wgs84(&mut features, notes))?;
+        all.extend(features);
     }
-    layer.features.sort_by_key(|feature| feature.number);
-    Ok(layer)
+    all.sort_by_key(|feature| feature.number);
+    Ok(all)
 }
 
 /// The rows that are not blank.
@@ -84,22 +75,15 @@ impl Layout {
         let found = || (0..first.len()).filter(|column| is_geometry(&first[*column]));
         let longest = found().max_by_key(|column| first[*column].len())?;
         let titled = |row: &StringRecord| row.get(longest).is_some_and(|cell| !is_empty(cell));
-        let header = above
-            .iter()
-            .rposition(|row| row.iter().any(is_key) && titled(row))
-            .or_else(|| above.iter().rposition(titled));
+        let keyed = above.iter().rposition(|row| row.iter().any(is_key) && titled(row));
+        let header = keyed.or_else(|| above.iter().rposition(titled));
         let leading_rows = header.map_or(0, |index| index + 1);
         let header = header.map(|index| above.swap_remove(index)).unwrap_or_default();
         let geometry =
             found().find(|column| header.get(*column).is_some_and(is_key)).unwrap_or(longest);
         // A bare list of geometries needs no header.
-        let is_bare = header.is_empty() && first.len() == 1;
-        (is_bare || !header.is_empty()).then_some(Self {
-            delimiter,
-            header,
-            leading_rows,
-            geometry,
-        })
+        let is_usable = !header.is_empty() || first.len() == 1;
+        is_usable.then_some(Self { delimiter, header, leading_rows, geometry })
     }
 }
 
@@ -109,19 +93,17 @@ fn is_empty(cell: &str) -> bool {
         || cell.rsplit_once(' ').is_some_and(|(_, last)| last.eq_ignore_ascii_case("empty"))
 }
 
-/// The features by their SRID, which is 0 where there is none.
-fn features(
-    text: &str,
-    layer: &str,
-    budget: &mut Budget,
-) -> Result<BTreeMap<u32, Vec<Feature>>, String> {
+/// Features by their SRID, which is 0 where there is none.
+type BySrid = BTreeMap<u32, Vec<Feature>>;
+
+fn features(text: &str, layer: &str, budget: &mut Budget) -> Result<BySrid, String> {
     let cells = text.bytes().filter(|byte| DELIMITERS.contains(byte)).count();
     limits::check_count("cells", cells.saturating_sub(limits::VERTICES), limits::PROPERTIES)?;
     let layouts = DELIMITERS.into_iter().filter_map(|delimiter| Layout::with(text, delimiter));
     let layout = layouts.max_by_key(|layout| layout.header.len());
     let layout = layout.ok_or("no row under a header has a whole geometry in one cell; name the columns in the first row, and put the WKT in double quotes")?;
     limits::check_properties(layout.header.len())?;
-    let mut by_srid = BTreeMap::<_, Vec<_>>::new();
+    let mut by_srid = BySrid::new();
     let rows = rows(text, layout.delimiter).skip(layout.leading_rows);
     for (index, row) in rows.filter(|row| *row != layout.header).enumerate() {
         let mut feature = Feature::in_layer(index + 1, layer);
@@ -139,7 +121,7 @@ fn line(text: &str, row: &StringRecord) -> usize {
     1 + text[..text.len() - rest.trim_start_matches(['\r', '\n']).len()].matches('\n').count()
 }
 
-/// Returns the SRID of the row.
+/// Gives a feature the cells and the geometry of a row, and returns the SRID of that.
 fn fill(
     feature: &mut Feature,
     row: &StringRecord,

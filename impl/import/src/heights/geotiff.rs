@@ -89,13 +89,9 @@ fn placement(decoder: &mut Decoder) -> Result<(DAffine2, [f64; 2]), String> {
     }
 }
 
-fn scale_and_offset_m(
-    keys: &GeoKeys,
-    metadata: &str,
-    stated: [f64; 2],
-) -> Result<[f64; 2], String> {
+fn scale_and_offset_m(keys: &GeoKeys, text: &str, stated: [f64; 2]) -> Result<[f64; 2], String> {
     let item = |role: &str| {
-        let (_, rest) = metadata.split_once(&format!("role=\"{role}\""))?;
+        let (_, rest) = text.split_once(&format!("role=\"{role}\""))?;
         Some(rest.split_once('>')?.1.split_once('<')?.0.trim())
     };
     let number =

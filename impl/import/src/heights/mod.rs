@@ -8,10 +8,9 @@ mod smooth;
 
 use std::path::Path;
 
-use fieldproof_geometry::{coord, point};
-use fieldproof_map::survey::Field;
+use fieldproof_geometry::{Point, coord, point};
+use fieldproof_map::survey::{Field, Survey};
 use fieldproof_map::terrain::{Grid, Heights, Terrain};
-use fieldproof_map::{Point, Survey};
 use geo::{BoundingRect, Contains};
 use glam::{DVec2, UVec2};
 
@@ -66,10 +65,8 @@ fn resample(path: &Path, survey: &Survey) -> Result<Grid, String> {
     let mut heights = Heights { columns: size[0], values };
     let spacing_m = (pixel_m * block.as_dvec2()).max_element();
     // Interpolation has widened each void by one spacing.
-    smooth::bridge_voids(
-        &mut heights,
-        ((VOID_M.max(2.0 * spacing_m) + spacing_m) / cell_m).ceil() as usize,
-    );
+    let widest_m = VOID_M.max(2.0 * spacing_m) + spacing_m;
+    smooth::bridge_voids(&mut heights, (widest_m / cell_m).ceil() as usize);
     survey.fields.iter().try_for_each(|field| check_known(field, &heights, low, cell_m))?;
     let step_m = if raster.is_rounded { file.scale_m.abs() } else { 0.0 };
     let errors = Errors { step_m, noise_m: smooth::noise_m(&raster.heights), spacing_m };
@@ -91,10 +88,8 @@ fn extent(survey: &Survey) -> Option<[Point; 2]> {
 
 fn cell_m(pixel_m: DVec2, extent_m: DVec2) -> Result<f64, String> {
     if !pixel_m.to_array().iter().all(|side_m| PIXELS_M.contains(side_m)) {
-        let (x, y) = (pixel_m.x, pixel_m.y);
-        return Err(format!(
-            "its pixels are {x:.3} by {y:.3} m, and the limits are 5 mm and 100 m"
-        ));
+        let sides = format!("{:.3} by {:.3} m", pixel_m.x, pixel_m.y);
+        return Err(format!("its pixels are {sides}, and the limits are 5 mm and 100 m"));
     }
     let (side_m, area_m2) = (pixel_m.min_element(), extent_m.element_product());
     let fine_m = side_m.max((area_m2 / MOST_FINE_CELLS).sqrt()).clamp(FINEST_CELL_M, CELL_M);
@@ -131,11 +126,8 @@ fn check_known(field: &Field, heights: &Heights, origin: Point, cell_m: f64) -> 
     let is_unknown = |at: &Point| heights.bilinear((*at - origin) / cell_m).is_nan();
     let is_inside = |at: &Point| field.boundary.contains(&coord(*at));
     let unknown = samples().filter(is_unknown).filter(is_inside).count();
-    let share = if unknown == 0 {
-        0.0
-    } else {
-        unknown as f64 / samples().filter(is_inside).count() as f64
-    };
+    let inside = if unknown == 0 { 1 } else { samples().filter(is_inside).count() };
+    let share = unknown as f64 / inside as f64;
     if share <= MOST_UNKNOWN {
         return Ok(());
     }

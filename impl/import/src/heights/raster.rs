@@ -55,9 +55,8 @@ fn check(what: &str, count: u64, limit: u64) -> Result<(), String> {
     if count <= limit {
         return Ok(());
     }
-    Err(format!(
-        "the farm needs {count} {what}, and the limit is {limit}; save it coarser or tiled"
-    ))
+    let advice = "save it coarser or tiled";
+    Err(format!("the farm needs {count} {what}, and the limit is {limit}; {advice}"))
 }
 
 impl Raster {

@@ -1,4 +1,4 @@
-//! Takes rounding and noise out of heights, which would otherwise read as cliffs.
+//! Takes rounding and noise out of heights, which would read as cliffs, and fills small voids.
 //!
 //! No height moves by much more than the error that the file shows, so a true bank keeps its slope.
 
@@ -51,13 +51,8 @@ pub fn apply(heights: &mut Heights, cell_m: f64, errors: &Errors) {
     let room_at = |(column, row)| {
         let [south, middle, north] = heights.around(column, row);
         let jump_m = (middle[2] - middle[0]).abs().max((north[1] - south[1]).abs());
-        if errors.step_m > 0.0
-            && jump_m > BANK_STEPS * errors.step_m.max(errors.noise_m * DEVIATIONS)
-        {
-            0.0
-        } else {
-            room_m
-        }
+        let is_bank = jump_m > BANK_STEPS * errors.step_m.max(errors.noise_m * DEVIATIONS);
+        if errors.step_m > 0.0 && is_bank { 0.0 } else { room_m }
     };
     let rooms_m: Vec<f32> = heights.places().map(room_at).collect();
     for _ in 0..passes as usize {

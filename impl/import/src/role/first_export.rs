@@ -9,13 +9,12 @@ use crate::notes::Notes;
 const TITLE: &str = "Synthetic farm, seed ";
 
 pub fn upgrade(features: &mut [Feature], credit: Option<&str>, notes: &mut Notes) {
+    let is_first = |feature: &Feature| feature.export_format == Some(1);
     let is_osm = credit.is_some_and(|credit| credit.contains("OpenStreetMap"))
-        || features
-            .iter()
-            .any(|feature| feature.export_format == Some(1) && is_tagged_lane(feature));
+        || features.iter().any(|feature| is_first(feature) && is_tagged_lane(feature));
     let mut last = 0;
     // What was added later stands after the ignored products, or is not rounded as the export is.
-    for feature in features.iter_mut().filter(|feature| feature.export_format == Some(1)) {
+    for feature in features.iter_mut().filter(|feature| is_first(feature)) {
         let is_rounded = |degrees: f64| (degrees * 1e8).round() / 1e8 == degrees;
         last = if feature.number == 1 || feature.number == last + 1 { feature.number } else { 0 };
         if last == 0 || !feature.coords().all(|at| is_rounded(at.x) && is_rounded(at.y)) {
@@ -30,10 +29,8 @@ pub fn upgrade(features: &mut [Feature], credit: Option<&str>, notes: &mut Notes
             "lane" if is_tagged_lane(feature) => {
                 feature.set("measured", "no");
                 if feature.word("surface") == "paved" && feature.word("width").as_str() >= "5" {
-                    notes.count(
-                        "Lanes of an older export that may be public roads, and are open",
-                        "",
-                    );
+                    let what = "Lanes of an older export that may be public roads, and are open";
+                    notes.count(what, "");
                 }
             }
             _ => {}

@@ -31,8 +31,8 @@ pub struct Called {
     pub is_passing: bool,
 }
 
-/// `shared` has the names that hold all features. They count only if they say nothing else, since a
-/// whole farm may well be saved as `new-obstacles.geojson`.
+/// What calls a feature a keep-out, if anything does. The `shared` names, which hold all features,
+/// count only if they say nothing else: a whole farm may well be saved as `new-obstacles.geojson`.
 pub fn called(feature: &Feature, shared: &[String]) -> Option<Called> {
     let found = |role, by: &str, is_passing| Called { role, by: excerpt(by), is_passing };
     let of_holder = holders(feature).find_map(|name| {
@@ -45,11 +45,8 @@ pub fn called(feature: &Feature, shared: &[String]) -> Option<Called> {
         keys.find_map(|key| {
             let is_amount = number(&feature.word(key)).is_some_and(|number| number != 1.0);
             let describes = words(key).iter().any(|word| ATTRIBUTES.contains(&word.as_str()));
-            Some(found(
-                if describes { among(key) } else { just(key).filter(|_| !is_amount) }?,
-                key,
-                false,
-            ))
+            let role = if describes { among(key) } else { just(key).filter(|_| !is_amount) };
+            Some(found(role?, key, false))
         })
     };
     let of_value = || {

@@ -1,4 +1,4 @@
-//! What a file says of a lane beside its line: who may drive it, which way and how fast.
+//! What a file says of a lane beside its line: who may drive it, in which direction and how fast.
 
 use fieldproof_map::survey::{Access, Lane, Surface};
 use geo::LineString;
@@ -6,7 +6,7 @@ use geo::LineString;
 use super::properties::{is_set, max_speed_mps, property};
 use crate::feature::Feature;
 
-/// Which way a lane may be driven.
+/// The directions in which a lane may be driven.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Direction {
     Both,
@@ -27,26 +27,16 @@ pub struct LaneRole {
 
 impl LaneRole {
     /// The rules of a feature, with the width, surface and access that it has where it gives none.
-    pub fn of(
-        feature: &Feature,
-        width_m: f64,
-        surface: Surface,
-        usual: Access,
-    ) -> Result<Self, String> {
-        Ok(Self {
-            width_m,
-            surface,
-            is_measured: false,
-            access: match access(feature) {
-                Some(Access::No) if usual != Access::Own => Access::NoOnRoad,
-                given => given.unwrap_or(usual),
-            },
-            direction: direction(feature)?,
-            max_speed_mps: max_speed_mps(feature)?,
-        })
+    pub fn of(it: &Feature, width_m: f64, surface: Surface, usual: Access) -> Result<Self, String> {
+        let access = match access(it) {
+            Some(Access::No) if usual != Access::Own => Access::NoOnRoad,
+            given => given.unwrap_or(usual),
+        };
+        let (direction, max_speed_mps) = (direction(it)?, max_speed_mps(it)?);
+        Ok(Self { width_m, surface, is_measured: false, access, direction, max_speed_mps })
     }
 
-    /// The same with the width that was given, if one was.
+    /// Takes over the width that was given, if one was.
     pub fn measured(self, width_m: Option<f64>) -> Self {
         Self { width_m: width_m.unwrap_or(self.width_m), is_measured: width_m.is_some(), ..self }
     }
@@ -61,7 +51,7 @@ impl LaneRole {
     }
 }
 
-/// The narrowest key that is there decides, as in OpenStreetMap.
+/// Who may drive a lane, if a feature says. The narrowest key decides, as in OpenStreetMap.
 pub fn access(feature: &Feature) -> Option<Access> {
     let words = ["agricultural", "motor_vehicle", "vehicle", "access"].map(|key| feature.word(key));
     match words.iter().find(|word| !word.is_empty())?.as_str() {

@@ -26,6 +26,11 @@ pub fn size_m(feature: &Feature, key: &str) -> Result<Option<f64>, String> {
     Ok(property(feature, key, metres, "a length from 0 to 200 m")?.filter(|m| *m > 0.0))
 }
 
+/// A width or a height, if it can be read and is above 0.
+pub fn stated_m(feature: &Feature, key: &str) -> Option<f64> {
+    size_m(feature, key).ok()?
+}
+
 /// `max_speed`, or else the `maxspeed` of OpenStreetMap, which is in km/h and may be a word.
 pub fn max_speed_mps(feature: &Feature) -> Result<Option<f64>, String> {
     let is_speed = |mps: &f64| *mps == 0.0 || (LEAST_SPEED_MPS..1e3).contains(mps);
@@ -74,7 +79,7 @@ pub fn kind(word: &str) -> Option<ObstacleKind> {
     })
 }
 
-/// By our own word or that of OpenStreetMap.
+/// The surface that our own word, or that of OpenStreetMap, stands for.
 pub fn surface(word: &str) -> Option<Surface> {
     Some(match word.split(':').next()? {
         "paved" | "asphalt" | "concrete" | "paving_stones" | "sett" | "cobblestone" => {
@@ -89,7 +94,7 @@ pub fn surface(word: &str) -> Option<Surface> {
 }
 
 /// A length such as `3.5`, `3,5 m` or `12 ft`.
-pub fn metres(text: &str) -> Option<f64> {
+fn metres(text: &str) -> Option<f64> {
     let (digits, unit) = text.split_at(text.find(['m', 'f', '\'']).unwrap_or(text.len()));
     let unit_m = match unit {
         "" | "m" | "metres" | "meters" => 1.0,

@@ -11,7 +11,7 @@ fn paths(value: &Value) -> Vec<Vec<[f64; 2]>> {
 }
 
 #[test]
-fn an_export_is_cut_and_reads_back_whole() {
+fn an_export_is_cut_at_the_antimeridian_and_reads_back_whole() {
     let ring = |west: f64, south: f64, side: f64| {
         let (east, north) = (west + side - 360.0, south + side);
         json!([[west, south], [east, south], [east, north + 1e-4], [west, north], [west, south]])
@@ -38,7 +38,7 @@ fn an_export_is_cut_and_reads_back_whole() {
 }
 
 #[test]
-fn the_halves_of_a_field_are_joined() {
+fn the_halves_of_a_field_that_was_cut_at_the_antimeridian_are_joined() {
     let half =
         |west: f64, east: f64| vec![[west, -16.8], [east, -16.8], [east, -16.799], [west, -16.799]];
     let halves = vec![half(179.999, 180.0), half(-180.0, -179.999)];

@@ -60,7 +60,7 @@ fn projected_geojson_lands_where_pyproj_puts_it() {
 }
 
 #[test]
-fn coordinates_that_cannot_be_are_named() {
+fn impossible_coordinates_are_named_in_the_refusal() {
     let second = |ring: Value| {
         let geometry = json!({"type": "Polygon", "coordinates": [ring]});
         collection(&[plot(0, json!({})), feature(json!({"name": "Top"}), geometry)])
@@ -82,7 +82,7 @@ fn coordinates_that_cannot_be_are_named() {
 }
 
 #[test]
-fn strays_spoil_nothing() {
+fn stray_coordinates_do_not_spoil_the_other_fields() {
     let stray =
         |at| feature(json!({}), json!({"type": "Polygon", "coordinates": [square(at, 0.01)]}));
     let alone = farm(&[plot(0, json!({"name": "a"}))]);
@@ -94,22 +94,26 @@ fn strays_spoil_nothing() {
     assert_eq!(names(&survey), ["F02", "F03"]);
 }
 
-#[test]
-fn published_farms_are_read_whole_and_agree_across_formats() {
-    let Some(data) = std::env::var_os("FIELDPROOF_TEST_DATA") else {
-        return println!("skipped: FIELDPROOF_TEST_DATA is not set");
-    };
-    let read = |name| import::read(PathBuf::from(&data).join("farms").join(name)).unwrap();
-    for (name, count) in [("bayreuth.geojson", 61), ("denmark.geojson", 24), ("cook", 25)] {
-        assert_eq!((read(name).fields.len(), read(name).skipped), (count, vec![]));
-    }
-    let (shapefile, geojson) = (read("cook"), read("cook.geojson"));
-    assert_eq!((&shapefile.frame, names(&shapefile)), (&geojson.frame, names(&geojson)));
-    for (a, b) in shapefile.fields.iter().zip(&geojson.fields) {
-        for (from, to) in [(&a.boundary, &b.boundary), (&b.boundary, &a.boundary)] {
-            let gaps_m = from.exterior().points().map(|at| Euclidean.distance(&at, to.exterior()));
-            let gap_m = gaps_m.fold(0.0, f64::max);
-            assert!(gap_m < 0.01, "{}: {gap_m} m", a.name);
+mod with_test_data {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs FIELDPROOF_TEST_DATA"]
+    fn published_farms_are_read_whole_and_agree_across_formats() {
+        let data = std::env::var_os("FIELDPROOF_TEST_DATA").expect("FIELDPROOF_TEST_DATA is set");
+        let read = |name| import::read(PathBuf::from(&data).join("farms").join(name)).unwrap();
+        for (name, count) in [("bayreuth.geojson", 61), ("denmark.geojson", 24), ("cook", 25)] {
+            assert_eq!((read(name).fields.len(), read(name).skipped), (count, vec![]));
+        }
+        let (shapefile, geojson) = (read("cook"), read("cook.geojson"));
+        assert_eq!((&shapefile.frame, names(&shapefile)), (&geojson.frame, names(&geojson)));
+        for (a, b) in shapefile.fields.iter().zip(&geojson.fields) {
+            for (from, to) in [(&a.boundary, &b.boundary), (&b.boundary, &a.boundary)] {
+                let gaps_m =
+                    from.exterior().points().map(|at| Euclidean.distance(&at, to.exterior()));
+                let gap_m = gaps_m.fold(0.0, f64::max);
+                assert!(gap_m < 0.01, "{}: {gap_m} m", a.name);
+            }
         }
     }
 }

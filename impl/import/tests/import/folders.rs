@@ -49,7 +49,7 @@ fn a_file_of_another_stem_is_read() {
 }
 
 #[test]
-fn a_copy_of_a_field_gives_way_though_it_is_a_little_smaller() {
+fn a_copy_of_a_field_is_dropped_though_it_is_a_little_smaller() {
     let named = |name, x, side| feature(json!({"name": name}), polygon(&[square([x, 0.0], side)]));
     let export = collection(&[named("B", 300.0, 49.9), named("C", 500.0, 50.0)]);
     check(&[("export.geojson", export.into())], |survey| {

@@ -1,4 +1,4 @@
-//! The ways in which a map is stored.
+//! The formats in which a map is stored.
 
 use std::io::{Cursor, Write};
 
@@ -108,7 +108,7 @@ fn a_table_has_the_code_page_of_its_cpg_or_else_of_its_header() {
 }
 
 #[test]
-fn the_index_gives_the_order_of_the_shapes() {
+fn the_index_of_a_shapefile_gives_the_order_of_its_shapes() {
     let (large, small) = (rings(&[([0.0; 2], 100.0)]), rings(&[([200.0, 0.0], 50.0)]));
     let mut files = layer("a", &[(b" A", large), (b" B", small)]);
     files[1].1[100..].rotate_left(8);

@@ -36,7 +36,7 @@ fn a_property_that_calls_a_polygon_a_keep_out_makes_it_one() {
 }
 
 #[test]
-fn a_field_that_only_mentions_obstacles_stays_one() {
+fn a_field_that_only_mentions_obstacles_stays_a_field() {
     let fields = [
         json!({"obstacles": 2}),
         json!({"obstacle": "no"}),
@@ -53,7 +53,7 @@ fn a_field_that_only_mentions_obstacles_stays_one() {
 }
 
 #[test]
-fn so_does_any_folder_that_holds_it() {
+fn a_folder_that_is_called_a_keep_out_makes_its_polygons_keep_outs() {
     let placemark = |x: f64| {
         let corners = path(&square([x, 0.0], 50.0)).into_iter().map(|[x, y]| format!("{x},{y} "));
         let ring = format!(

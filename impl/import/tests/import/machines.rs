@@ -145,7 +145,7 @@ fn agopengps_has_one_field_with_its_inner_boundaries_closed() {
 }
 
 #[test]
-fn other_files_may_have_folders_of_those_names() {
+fn kml_of_other_programs_may_have_the_folder_names_of_agopengps() {
     let fields = placemark("A", [0.0; 2], 100.0) + &placemark("B", [200.0, 0.0], 100.0);
     for name in ["Boundaries", "Sections"] {
         let survey = import::read_bytes("Field.kml", folder(name, &fields).as_bytes()).unwrap();

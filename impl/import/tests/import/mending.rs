@@ -11,7 +11,7 @@ fn bare(geometry: Value) -> Value {
 }
 
 #[test]
-fn rings_with_one_meaning_are_mended() {
+fn faulty_rings_with_only_one_meaning_are_mended() {
     let [a, b, c, d] = [[0.0, 0.0], [100.0, 0.0], [100.0, 100.0], [0.0, 100.0]];
     let (whole, hole) = (vec![a, b, c, d, a], square([10.0, 10.0], 20.0));
     let pocket = vec![a, [50.0, 0.0], [40.0, 20.0], [60.0, 20.0], [50.0, 0.0], b, c, d];

@@ -46,7 +46,7 @@ fn another_format_is_named_with_its_conversion() {
 }
 
 #[test]
-fn sizes_are_limited() {
+fn input_past_a_size_limit_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let huge = folder.path().join("huge.kml");
     std::fs::File::create(&huge).unwrap().set_len(limits::BYTES + 1).unwrap();
@@ -104,7 +104,7 @@ fn what_is_marked_to_be_ignored_has_no_limit_of_vertices() {
 }
 
 #[test]
-fn only_our_own_files_have_a_version() {
+fn only_exported_maps_have_their_format_version_checked() {
     let file =
         |properties| json!({"format": FORMAT + 1, "features": [plot(0, properties)]}).to_string();
     let cause = format!("reads formats 1 to {FORMAT}, not {}", FORMAT + 1);
@@ -113,7 +113,7 @@ fn only_our_own_files_have_a_version() {
 }
 
 #[test]
-fn areas_and_tangles_are_limited() {
+fn too_much_area_or_too_many_self_crossings_are_refused() {
     let large = |row, side| feature(row, polygon(&[square([0.0, 0.0], side)]));
     assert_refused(collection(&[large(json!({}), 15e3)]), &["the fields", "km²"]);
     let wood = large(json!({"natural": "wood"}), 11e3);
@@ -124,7 +124,7 @@ fn areas_and_tangles_are_limited() {
 }
 
 #[test]
-fn damage_gives_a_survey_or_a_message() {
+fn a_damaged_map_file_gives_a_survey_or_a_message() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let geojson = collection(&[plot(0, json!({"barrier": "fence", "landuse": "meadow"}))]);
     let lone = |name: &str, text: String| vec![(name.to_owned(), text.into_bytes())];

@@ -18,7 +18,7 @@ fn covers(survey: &Survey) -> Vec<Cover> {
 }
 
 #[test]
-fn the_property_gives_each_role() {
+fn the_property_fieldproof_gives_each_role() {
     let survey = farm(&[
         plot(0, json!({"FieldProof": "FIELD", "Name": "Top", "landuse": "forest"})),
         plot(1, json!({"fieldproof": "obstacle", "kind": "Trees", "height": 12})),
@@ -52,7 +52,7 @@ fn a_mistyped_property_is_refused() {
 }
 
 #[test]
-fn tags_give_roles() {
+fn openstreetmap_tags_give_roles() {
     let survey = farm(&[
         plot(0, json!({"tags": {"landuse": "orchard"}})),
         plot(1, json!({"landuse": "farmyard"})),

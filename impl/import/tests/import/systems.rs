@@ -152,7 +152,7 @@ fn an_unknown_datum_needs_its_own_shift() {
 }
 
 #[test]
-fn what_is_not_understood_is_not_guessed() {
+fn a_coordinate_system_that_is_not_understood_is_refused() {
     for name in ["SR-ORG:25832", "urn:ogc:def:crs:IAU_2015::32632", "ESRI:25832", "IGNF:LAMB93"] {
         assert_system_refused(name, &format!("\"{name}\" is not a known system"));
     }

@@ -108,7 +108,7 @@ fn a_geopackage_may_have_odd_names_rasters_a_log_or_only_wkt_for_its_system() {
 }
 
 #[test]
-fn changes_that_are_still_in_the_log_are_not_passed_over() {
+fn a_geopackage_with_changes_in_its_write_ahead_log_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.gpkg"), geopackage()).unwrap();
     std::fs::write(folder.path().join("a.gpkg-wal"), "frames").unwrap();
@@ -118,7 +118,7 @@ fn changes_that_are_still_in_the_log_are_not_passed_over() {
 }
 
 #[test]
-fn a_view_is_never_run() {
+fn a_view_in_a_geopackage_is_never_run() {
     let endless = |table| {
         edited(&format!(
             "DROP TABLE {table}; CREATE VIEW {table} AS WITH RECURSIVE n(geom) AS (SELECT 1 UNION ALL SELECT geom FROM n) SELECT * FROM n"

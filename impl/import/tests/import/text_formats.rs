@@ -83,7 +83,7 @@ fn geojson_may_be_a_sequence() {
 }
 
 #[test]
-fn foreign_members_may_be_anything() {
+fn foreign_members_of_geojson_may_hold_anything() {
     let field = plot(0, json!({"name": "A"})).to_string();
     for members in [
         r#""copyright": "a", "attribution": "b","#,

@@ -50,7 +50,7 @@ fn chunks_away_from_the_farm_are_not_decoded() {
 }
 
 #[test]
-fn damage_gives_finite_heights_or_a_message() {
+fn a_damaged_geotiff_gives_finite_heights_or_a_message() {
     let (farm, mut random) = (farm_at(11.0, 50.0), Xoshiro256PlusPlus::seed_from_u64(0));
     let mut refused = 0;
     for name in ["utm-strips", "utm-cloud", "degrees-points", "gauss-scaled", "own-cone"] {

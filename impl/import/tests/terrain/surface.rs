@@ -39,7 +39,7 @@ fn a_plane_keeps_its_slope_at_any_size_and_turn_of_the_pixels() {
 }
 
 #[test]
-fn the_unit_of_a_band_is_heeded() {
+fn heights_are_read_in_the_unit_of_their_band() {
     let metadata = r#"<Item name="UNITTYPE" sample="0" role="unittype">ft</Item>"#;
     assert!(slope_error(&Dem { metadata, ..DEM }.terrain(|at| plane(at) / 0.3048), plane) < 1e-4);
 }
@@ -70,7 +70,7 @@ fn a_bank_stays_steep_among_rounding_and_noise() {
 }
 
 #[test]
-fn so_does_a_ditch_a_step_and_a_cliff_of_whole_metres() {
+fn a_ditch_a_step_and_a_cliff_stay_steep_in_heights_of_whole_metres() {
     let ditch = |at: Point| 0.02 * at.y - (1.5 - (at.x - 50.0).abs()).clamp(0.0, 1.0);
     let step = |height_m: f64| move |at: Point| if at.x > 50.0 { height_m } else { 0.0 };
     for terrain in [DEM.terrain(ditch), DEM.terrain(step(0.7)), DEM.terrain(step(2.0))] {
@@ -82,7 +82,7 @@ fn so_does_a_ditch_a_step_and_a_cliff_of_whole_metres() {
 }
 
 #[test]
-fn the_bounds_hold_and_the_gradient_is_that_of_the_height() {
+fn the_bounds_on_slope_and_bend_hold_and_the_gradient_matches_the_heights() {
     let terrain = DEM.terrain(noisy(|at| if at.x > 150.0 { f64::NAN } else { hill(40.0)(at) }));
     let step = Point::new(0.006, 0.008);
     for at in places(-150.0, 250.0) {

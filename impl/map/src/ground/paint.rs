@@ -2,21 +2,19 @@
 
 use std::ops::RangeInclusive;
 
+use fieldproof_geometry::{Point, ends, nearest_on_segment};
 use geo::{LinesIter, Polygon};
 
 use super::{
     CELL_M, Cell, Class, Ground, Mark, TILE_BITS, TILE_SIDE, UNMAPPED_TILE, cell_centre,
     within_tile,
 };
-use crate::Point;
-use crate::geometry::{nearest_on_segment, point};
 
 impl Ground {
     /// Visits each cell whose centre is inside a polygon.
     pub fn paint(&mut self, shape: &Polygon, mut paint: impl FnMut(&mut Cell)) {
         let mut crossings = Vec::new();
-        for side in shape.lines_iter() {
-            let (a, b) = (point(side.start), point(side.end));
+        for [a, b] in shape.lines_iter().map(ends) {
             for row in first_centre_from(a.y.min(b.y))..first_centre_from(a.y.max(b.y)) {
                 let share = (cell_centre([0, row]).y - a.y) / (b.y - a.y);
                 crossings.push((row, first_centre_from(a.x + share * (b.x - a.x))));
@@ -38,25 +36,20 @@ impl Ground {
         self.paint_some_near(segment, reach_m, |_| true, paint);
     }
 
+    /// Marks the cells under an obstacle, and the clearance of those near it.
+    pub(crate) fn paint_obstacle(&mut self, shape: &Polygon) {
+        self.paint(shape, |cell| (cell.class, cell.clearance) = (Class::Obstacle, 0));
+        for side in shape.lines_iter() {
+            self.paint_near(ends(side), Cell::CLEARANCE_REACH_M, Cell::note_obstacle);
+        }
+    }
+
     /// Gives the cells of one class another, within a distance of a segment. For unmapped ones
     /// that is an assumption.
-    pub(crate) fn repaint_near(
-        &mut self,
-        segment: [Point; 2],
-        reach_m: f64,
-        [from, to]: [Class; 2],
-    ) {
-        self.paint_some_near(
-            segment,
-            reach_m,
-            |cell| cell.class == from,
-            |cell, _| {
-                cell.class = to;
-                if from == Class::Unmapped {
-                    cell.mark(Mark::Assumed);
-                }
-            },
-        );
+    pub(crate) fn repaint_near(&mut self, side: [Point; 2], reach_m: f64, [from, to]: [Class; 2]) {
+        let marks = if from == Class::Unmapped { Mark::Assumed as u8 } else { 0 };
+        let paint = |cell: &mut Cell, _| (cell.class, cell.marks) = (to, cell.marks | marks);
+        self.paint_some_near(side, reach_m, |cell| cell.class == from, paint);
     }
 
     fn paint_some_near(
@@ -96,10 +89,8 @@ impl Ground {
     ) {
         let (mut column, last) = columns.into_inner();
         while column <= last {
-            let tile = self
-                .tiles
-                .entry([column >> TILE_BITS, row >> TILE_BITS])
-                .or_insert_with(|| Box::new(UNMAPPED_TILE));
+            let tile = self.tiles.entry([column >> TILE_BITS, row >> TILE_BITS]);
+            let tile = tile.or_insert_with(|| Box::new(UNMAPPED_TILE));
             let end = last.min(column | (TILE_SIDE - 1));
             let cells = &mut tile[within_tile(row)][within_tile(column)..=within_tile(end)];
             cells.iter_mut().zip(column..).for_each(|(cell, column)| paint(cell, column));

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
+use fieldproof_geometry::curves::dubins_all;
+use fieldproof_geometry::line::{Station, join, stations};
+use fieldproof_geometry::{Point, Pose};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::{SURE_COVER_M, limit_rise};
-use crate::curves::dubins_all;
-use crate::land::{Land, Purpose, line_cost};
-use crate::line::{Station, join, stations};
+use super::guide::limit_rise;
+use super::outline::SURE_COVER_M;
+use crate::land::{Land, Purpose};
 use crate::search::Search;
-use crate::{Point, Pose};
 
 /// A bridge starts and ends within this many usable stations of what it bridges.
 const REACH: usize = 36;
@@ -41,7 +42,7 @@ pub(super) struct Lap<'a> {
     pub cuts_short: bool,
 }
 
-/// The cheapest way found to one usable station.
+/// The cheapest line found to one usable station.
 #[derive(Clone)]
 struct Arrival {
     cost: f64,
@@ -147,12 +148,10 @@ impl Lap<'_> {
             if before + cost(length_m, turn, length_m) >= best[to].cost || turn > MOST_TURN {
                 continue;
             }
-            let price = |station: &Station| self.land.price(station, Purpose::Loop);
-            let Some(ground) = line_cost(stations(&curve), price) else { continue };
+            let Some(ground) = self.land.curve_cost(&curve, Purpose::Loop) else { continue };
             let bridge: Vec<Station> = stations(&curve).collect();
-            let cost = before
-                + cost(length_m, turn, ground)
-                + self.missed(&bridge, start.index..end.index);
+            let missed = self.missed(&bridge, start.index..end.index);
+            let cost = before + cost(length_m, turn, ground) + missed;
             if cost < best[to].cost {
                 best[to] = Arrival { cost, from, bridge };
             }
@@ -170,7 +169,7 @@ impl Lap<'_> {
         missed.count() as f64 * self.checkpoint_worth_m
     }
 
-    /// A way round what no single curve passes.
+    /// A line from hybrid A* round what no single curve passes.
     fn detour(
         &self,
         usable: &[Usable],
@@ -180,13 +179,8 @@ impl Lap<'_> {
     ) -> Option<Arrival> {
         let starts: Vec<usize> =
             starts.rev().step_by(3).filter(|&at| best[at].cost.is_finite()).collect();
-        let search = Search {
-            land: self.land,
-            purpose: Purpose::Loop,
-            radius_m: self.radius_m,
-            may_reverse: false,
-            states: DETOUR_STATES,
-        };
+        let (land, purpose, radius_m) = (self.land, Purpose::Loop, self.radius_m);
+        let search = Search { land, purpose, radius_m, may_reverse: false, states: DETOUR_STATES };
         let from: Vec<Station> = starts.iter().map(|&at| usable[at].station).collect();
         let found = search.find(&from, &[usable[to].station])?;
         let from = starts[found.start];
@@ -196,9 +190,8 @@ impl Lap<'_> {
 }
 
 fn read_back(usable: &[Usable], mut best: Vec<Arrival>) -> Vec<Station> {
-    let mut order: Vec<usize> =
-        std::iter::successors(Some(usable.len() - 1), |&to| (to > 0).then(|| best[to].from))
-            .collect();
+    let earlier = |&to: &usize| (to > 0).then(|| best[to].from);
+    let mut order = Vec::from_iter(std::iter::successors(Some(usable.len() - 1), earlier));
     order.pop();
     let mut lap = vec![usable[0].station];
     for to in order.into_iter().rev() {

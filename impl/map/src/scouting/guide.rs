@@ -1,10 +1,13 @@
 //! The line that a loop would follow if the vehicle could turn on the spot.
 
-use super::limit_rise;
+use std::ops::Add;
+
+use fieldproof_geometry::Point;
+use fieldproof_geometry::line::{Station, smoothed};
+
+use crate::Turning;
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
-use crate::line::{Station, smoothed};
-use crate::{Point, Turning};
 
 const STEP_M: f64 = 0.25;
 /// Outside the field, the body keeps up to this far from the crop.
@@ -26,9 +29,8 @@ pub(super) type Midway<'a> = dyn Fn(Point, Point) -> Option<Point> + 'a;
 pub(super) fn guide(land: &Land, outline: &[Point], midway: &Midway) -> Vec<Station> {
     let count = outline.len();
     let outward = |index: usize| {
-        (outline[(index + count - 1) % count] - outline[(index + 1) % count])
-            .perp()
-            .normalize_or_zero()
+        let chord = outline[(index + count - 1) % count] - outline[(index + 1) % count];
+        chord.perp().normalize_or_zero()
     };
     let (wanted, shared): (Vec<f64>, Vec<bool>) =
         (0..count).map(|at| offset_m(land, outline[at], outward(at), midway)).unzip();
@@ -57,30 +59,25 @@ fn offset_m(land: &Land, at: Point, outward: Point, midway: &Midway) -> (f64, bo
     let Turning { clearance_m, off_crop_m, .. } = land.turning;
     let place = |offset_m: f64| at + outward * offset_m;
     let inwards = |from_m: f64, to_m: f64| {
-        (0..)
-            .map(move |step| from_m - STEP_M * f64::from(step))
-            .take_while(move |&at_m| at_m >= to_m)
+        let offsets = (0..).map(move |step| from_m - STEP_M * f64::from(step));
+        offsets.take_while(move |&at_m| at_m >= to_m)
     };
-    let outside = open_strip_m(|offset_m| land.ground.at(place(offset_m)).class).and_then(
-        |[near_m, far_m]| {
-            let widest_m = (off_crop_m + WIDEST_SPARE_M).min(0.5 * (near_m + far_m));
-            OUTSIDE_SPARES_M.into_iter().find_map(|spare_m| {
-                inwards(widest_m, near_m + off_crop_m)
-                    .find(|&offset_m| land.is_clear(place(offset_m), clearance_m + spare_m))
-            })
-        },
-    );
+    let strip = open_strip_m(|offset_m| land.ground.at(place(offset_m)).class);
+    let outside = strip.and_then(|[near_m, far_m]| {
+        let widest_m = (off_crop_m + WIDEST_SPARE_M).min(0.5 * (near_m + far_m));
+        OUTSIDE_SPARES_M.into_iter().find_map(|spare_m| {
+            inwards(widest_m, near_m + off_crop_m)
+                .find(|&offset_m| land.is_clear(place(offset_m), clearance_m + spare_m))
+        })
+    });
     let fits = |&offset_m: &f64| {
         land.is_clear(place(offset_m), clearance_m + INSIDE_SPARE_M)
             && land.axle_price(place(offset_m), outward.perp(), Purpose::Loop).is_some()
     };
     let shared = || midway(at, outward).map(|middle| (middle - at).dot(outward)).filter(fits);
     let inside = || inwards(-off_crop_m, -DEEPEST_M).find(fits).unwrap_or(-off_crop_m);
-    let own = |offset_m| (offset_m, false);
-    outside
-        .map(own)
-        .or_else(|| shared().map(|offset_m| (offset_m, true)))
-        .unwrap_or_else(|| own(inside()))
+    let is_shared = outside.is_none();
+    outside.or_else(shared).map_or_else(|| (inside(), false), |offset_m| (offset_m, is_shared))
 }
 
 /// The offsets between which lane or verge runs along the outline, if any does.
@@ -96,4 +93,15 @@ fn open_strip_m(class_at: impl Fn(f64) -> Class) -> Option<[f64; 2]> {
     let far_m = end(STEP_M);
     // Across the mouth of a notch the ground is open on both sides, and the line keeps its course.
     Some([end(-STEP_M).max((far_m - NARROWEST_LANE_M).min(0.0)), far_m])
+}
+
+/// Lowers the values of a ring until none is more than a step above its neighbours.
+pub fn limit_rise<T: Copy + Add<Output = T>>(ring: &mut [T], step: T, min: impl Fn(T, T) -> T) {
+    let count = ring.len();
+    for index in 1..2 * count {
+        let forward = (index % count, (index - 1) % count);
+        for (here, last) in [forward, (count - 1 - forward.0, count - 1 - forward.1)] {
+            ring[here] = min(ring[here], ring[last] + step);
+        }
+    }
 }

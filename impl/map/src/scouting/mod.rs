@@ -6,24 +6,21 @@ mod outline;
 mod shared;
 
 use std::f64::consts::TAU;
-use std::ops::Add;
 
-use bends::Lap;
+use fieldproof_geometry::curves::{Curve, Segment};
+use fieldproof_geometry::line::{Station, evened, metre_points, stations};
+use fieldproof_geometry::{Point, Pose, indexed};
 use geo::Polygon;
-pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once};
 use rstar::RTree;
-pub(crate) use shared::Boundaries;
 
-use crate::curves::{Curve, Segment};
-use crate::geometry::indexed;
-use crate::land::{Land, Purpose, line_cost};
-use crate::line::{Station, evened, metre_points, stations};
-use crate::{Point, Pose};
+use crate::land::{Land, Purpose};
+use bends::Lap;
+use outline::SURE_COVER_M;
+pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once};
+pub(crate) use shared::Boundaries;
 
 /// A field is scouted when this share of its checkpoints is covered.
 pub const LEAST_COVERAGE: f64 = 0.95;
-/// A loop counts on a checkpoint only this near, since no driver keeps exactly to the line.
-const SURE_COVER_M: f64 = COVER_RADIUS_M - 0.4;
 /// The tightest radius of a loop as a share of the usual one.
 const TIGHTEST_SHARE: f64 = 0.905;
 
@@ -94,7 +91,9 @@ fn best_ring(
     points.pop();
     let (guide, beside) = (guide::guide(land, &points, midway), beside(&points, checkpoints));
     let judged = |lap: Vec<Station>| {
-        let ring = closed(evened(&lap));
+        let mut ring = evened(&lap);
+        let last = ring.len() - 1;
+        ring[last] = ring[0];
         match coverage(checkpoints, &ring) {
             coverage if coverage < LEAST_COVERAGE => Err(NoLoop::Uncovered(coverage)),
             coverage => Ok((ring, coverage)),
@@ -130,17 +129,6 @@ fn best_ring(
     best.or_else(|failure| circle().ok_or(failure))
 }
 
-/// Lowers the values of a ring until none is more than a step above its neighbours.
-fn limit_rise<T: Copy + Add<Output = T>>(ring: &mut [T], step: T, min: impl Fn(T, T) -> T) {
-    let count = ring.len();
-    for index in 1..2 * count {
-        let forward = (index % count, (index - 1) % count);
-        for (here, last) in [forward, (count - 1 - forward.0, count - 1 - forward.1)] {
-            ring[here] = min(ring[here], ring[last] + step);
-        }
-    }
-}
-
 /// For each point, the checkpoints to which it is the nearest.
 fn beside(points: &[Point], checkpoints: &[Point]) -> Vec<Vec<Point>> {
     let index = indexed(points.iter().copied());
@@ -157,14 +145,7 @@ fn beside(points: &[Point], checkpoints: &[Point]) -> Vec<Vec<Point>> {
 fn circle(land: &Land, centre: Point, radius_m: f64) -> Option<Vec<Station>> {
     let turn = Segment { curvature: 1.0 / radius_m, length_m: TAU * radius_m };
     let curve = Curve::new(Pose::new(centre - Point::Y * radius_m, 0.0), &[turn]);
-    let price = |station: &Station| land.price(station, Purpose::Loop);
-    line_cost(stations(&curve), price).map(|_| stations(&curve).collect())
-}
-
-fn closed(mut ring: Vec<Station>) -> Vec<Station> {
-    let last = ring.len() - 1;
-    ring[last] = ring[0];
-    ring
+    land.curve_cost(&curve, Purpose::Loop).map(|_| stations(&curve).collect())
 }
 
 fn coverage(checkpoints: &[Point], ring: &[Station]) -> f64 {

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use fieldproof_geometry::{Point, coord, largest, point};
 use geo::orient::Direction;
 use geo::{
     Area, BooleanOps, BoundingRect, Buffer, Euclidean, Intersects, Length, Line, LineString,
     Orient, Polygon, Simplify, unary_union,
 };
 
-use crate::Point;
-use crate::geometry::{coord, largest, point};
 use crate::land::Land;
 use crate::obstacles::Obstacles;
 
@@ -22,6 +21,8 @@ const SHALLOW_M: f64 = 4.0;
 pub const CHECKPOINT_SPACING_M: f64 = 10.0;
 /// A checkpoint is covered from this far away.
 pub const COVER_RADIUS_M: f64 = 8.0;
+/// A loop counts on a checkpoint only this near, since no driver keeps exactly to the line.
+pub const SURE_COVER_M: f64 = COVER_RADIUS_M - 0.4;
 
 /// A boundary without its holes and narrow notches.
 pub(super) fn outline(boundary: &Polygon) -> Polygon {
@@ -36,10 +37,8 @@ pub(super) fn outline(boundary: &Polygon) -> Polygon {
 /// A boundary less what stands on it, since ground under a wood or a pond is no crop. If obstacles
 /// cut off more than a sliver it stays whole, so that no part of the field is dropped in silence.
 pub(super) fn cropped_part(boundary: &Polygon, obstacles: &Obstacles) -> Polygon {
-    let standing = reaching_into(boundary, obstacles)
-        .into_iter()
-        .map(|index| obstacles.all()[index].shape.orient(Direction::Default));
-    let standing: Vec<Polygon> = standing.collect();
+    let oriented = |index: usize| obstacles.all()[index].shape.orient(Direction::Default);
+    let standing = Vec::from_iter(reaching_into(boundary, obstacles).into_iter().map(oriented));
     if standing.is_empty() {
         return boundary.clone();
     }
@@ -54,19 +53,13 @@ pub(super) fn cropped_part(boundary: &Polygon, obstacles: &Obstacles) -> Polygon
 /// reaches in, such as a row of trees on the boundary, is at first left to the guide, which passes
 /// inside all of it in one line.
 pub(super) fn free_parts(outline: &Polygon, land: &Land) -> impl Iterator<Item = Polygon> {
-    // Obstacles nearer to each other than twice this leave no way between them.
+    // Obstacles nearer to each other than twice this leave no passage between them.
     let (obstacles, gap_m) = (&land.obstacles, land.turning.clearance_m - 0.25);
-    let mut cut_by = [-SHALLOW_M, gap_m]
-        .map(|offset_m| {
-            outline
-                .buffer(offset_m)
-                .iter()
-                .flat_map(|part| reaching_into(part, obstacles))
-                .collect::<BTreeSet<_>>()
-        })
-        .to_vec();
-    // A hedge that cuts a field in two may still have a way round its ends.
-    cut_by.push(BTreeSet::new());
+    let cutting = |offset_m: f64| -> BTreeSet<usize> {
+        outline.buffer(offset_m).iter().flat_map(|part| reaching_into(part, obstacles)).collect()
+    };
+    // A hedge that cuts a field in two may still leave a passage round its ends.
+    let mut cut_by = vec![cutting(-SHALLOW_M), cutting(gap_m), BTreeSet::new()];
     cut_by.dedup();
     if cut_by.len() > 1 && cut_by[0].is_empty() {
         cut_by.pop();

@@ -1,11 +1,9 @@
 //! The boundaries that fields have in common, along which their loops share one line.
 
+use fieldproof_geometry::{Point, coord, nearest_on_segment, point};
 use geo::{Line, Polygon};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
-
-use crate::Point;
-use crate::geometry::{coord, nearest_on_segment, point};
 
 /// Fields that are further apart than this have no common boundary.
 const WIDEST_GAP_M: f64 = 2.5;

@@ -6,9 +6,10 @@
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use fieldproof_geometry::Point;
+
 use super::heights::Heights;
 use super::voids;
-use crate::Point;
 
 /// Heights at the middles of square cells. Past its edges, the outermost heights go on.
 #[derive(PartialEq)]
@@ -21,7 +22,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// From heights in rows that run east from an origin, the southmost first. NaN is unknown.
+    /// A grid of heights in rows that run east from an origin, the southmost first. NaN is unknown.
     ///
     /// # Panics
     ///

@@ -1,13 +1,13 @@
 //! The table that holds measured heights.
 
-use crate::Point;
+use fieldproof_geometry::Point;
 
 /// A table of heights in metres, in which NaN stands for an unknown one.
 #[derive(Clone, PartialEq)]
 pub struct Heights {
     /// The length of a row.
     pub columns: usize,
-    /// Row after row.
+    /// The heights, row after row.
     pub values: Vec<f32>,
 }
 
@@ -17,7 +17,7 @@ impl Heights {
         self.values.len() / self.columns
     }
 
-    /// Past an edge, the nearest height repeats.
+    /// The height in a column and a row. Past an edge, the nearest height repeats.
     #[inline]
     pub fn at(&self, column: isize, row: isize) -> f64 {
         let within = |index: isize, count: usize| index.clamp(0, count as isize - 1) as usize;
@@ -36,7 +36,7 @@ impl Heights {
         (0..self.rows() as isize).flat_map(move |row| (0..columns).map(move |column| (column, row)))
     }
 
-    /// Between four heights, and in a straight line on from the outermost ones.
+    /// The bilinear interpolation at a column and a row, which goes on straight past an edge.
     #[inline]
     pub fn bilinear(&self, at: Point) -> f64 {
         let last = Point::new(self.columns as f64, self.rows() as f64) - 2.0;

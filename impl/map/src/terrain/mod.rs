@@ -7,18 +7,18 @@ mod voids;
 
 use std::sync::Arc;
 
+use fieldproof_geometry::Point;
 use geo::Polygon;
 
 pub use self::grid::Grid;
 pub use self::heights::Heights;
-use crate::Point;
 
 /// One swell of the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Swell {
     /// Half the height from trough to crest.
     pub amplitude_m: f64,
-    /// Points across the crests, in radians for each metre.
+    /// The vector across the crests, in radians for each metre.
     pub wave_vector: Point,
     /// The phase at the origin, in radians.
     pub phase: f64,
@@ -54,7 +54,7 @@ impl Terrain {
         }
     }
 
-    /// No place rises by more than this for each metre.
+    /// An upper bound on the rise for each metre, anywhere.
     pub fn steepest(&self) -> f64 {
         let slope = |s: &Swell| (s.wave_vector * s.amplitude_m).length();
         match self {

@@ -1,10 +1,9 @@
 //! Polygons round the ground that is too steep or unknown.
 
+use fieldproof_geometry::{Point, coord, overlay};
 use geo::{MapCoordsInPlace, MultiPolygon, Polygon, Rect, Simplify};
 
-use super::Grid;
-use crate::Point;
-use crate::geometry::{coord, overlay};
+use super::grid::Grid;
 
 /// The least width of the band round the grid.
 const BAND_M: f64 = 20.0;

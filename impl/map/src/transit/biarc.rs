@@ -1,8 +1,8 @@
 //! The shape of a link.
 
-use crate::Point;
-use crate::curves::{Curve, Segment};
-use crate::line::Station;
+use fieldproof_geometry::Point;
+use fieldproof_geometry::curves::{Curve, Segment};
+use fieldproof_geometry::line::Station;
 
 /// The metres that the integral of the squared curvature is worth. It prefers wide curves.
 const BENDING_PRICE_M2: f64 = 25.0;

@@ -1,21 +1,19 @@
-//! Joins the pieces of the network, nearest first, by ways over open ground.
+//! Joins the pieces (connected components) of the network, nearest first, by ways over open ground.
 
+use fieldproof_geometry::line::{metre_points, smoothed};
+use fieldproof_geometry::{Point, coord, extremes};
 use geo::Rect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::crossing::crossing;
 use super::gateways::add_spur;
 use super::graph::EdgeKind;
-use super::home::Berth;
 use super::links::link_ways;
-use super::network::{Network, Place};
-use super::shortcuts;
-use crate::Point;
+use super::network::{Network, Place, is_new_try};
+use super::reach::Berth;
 use crate::classes::assume_verge;
-use crate::geometry::{coord, extremes};
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
-use crate::line::{metre_points, smoothed};
 
 /// Each so many stations may be the end of a connector.
 const STRIDE: usize = 8;
@@ -43,20 +41,21 @@ enum Effort {
     Roundabout,
 }
 
-/// Joins each piece that has a loop, or home, to the others, as far as the ground allows.
-pub(super) fn connect(network: &mut Network, land: &mut Land) {
+/// Joins each piece that has a loop, or home, to the others, as far as the ground allows. Gives
+/// the gaps that there were between the ways.
+pub(super) fn connect(network: &mut Network, land: &mut Land) -> Vec<Gap> {
     let gaps = gaps(network, |_| true);
     span_gaps(network, land, &gaps);
     if !wanted_pieces(network).is_empty() {
         join_by_spurs(network, land);
     }
-    shortcuts::add(network, land, &gaps);
+    gaps
 }
 
 /// Leads a connector straight to each loop that is in the piece of home, but joined to it only by ways
 /// that cannot be driven in a row. Says whether it added any.
 pub(super) fn join_stranded(network: &mut Network, land: &mut Land, berth: &Berth) -> bool {
-    let (reach, home) = (network.reach(berth.start, &berth.ends), network.piece(berth.start.place));
+    let (reach, home) = (network.reach(berth), network.piece(berth.start.place));
     let is_stranded =
         |&way: &usize| !reach.serves_loop(network, way) && network.piece_of(way) == home;
     let mut stranded: FxHashSet<usize> = network.loops().filter(is_stranded).collect();
@@ -75,9 +74,8 @@ pub(super) fn join_stranded(network: &mut Network, land: &mut Land, berth: &Bert
         let (from, to, tried) = (network.at(one), network.at(other), tries.entry(way).or_default());
         *tried += 1;
         let may_try = *tried <= TRIES && !land.is_across_closed_road(from, to);
-        if let Some(corners) =
-            may_try.then(|| crossing(land, from, to, 1.5 * gap_m + 30.0, known)).flatten()
-        {
+        let corners = may_try.then(|| crossing(land, [from, to], 1.5 * gap_m + 30.0, known));
+        if let Some(corners) = corners.flatten() {
             add_connector(network, land, &corners);
             stranded.remove(&way);
         }
@@ -122,20 +120,16 @@ fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
             if pieces[0] == pieces[1] || !pieces.iter().any(|piece| wanted.contains(piece)) {
                 continue;
             }
-            // Most of what lies behind a closed road stays there, and a long way round is slow to seek.
+            // Most of what lies behind a closed road stays there, and a long detour is slow to seek.
             let is_aside = || {
-                has_roads
-                    && !pieces.contains(&network.main_piece().unwrap_or(usize::MAX))
-                    && !is_home(network, pieces)
+                let main = network.main_piece().unwrap_or(usize::MAX);
+                !pieces.contains(&main) && !is_home(network, pieces)
             };
-            if effort == Effort::Roundabout && is_aside() {
+            if effort == Effort::Roundabout && has_roads && is_aside() {
                 continue;
             }
             let (earlier, at) = (tried.entry(pieces).or_default(), network.at(one));
-            if earlier.len() < TRIES
-                && earlier.iter().all(|&tried| tried.distance(at) > TRY_SPACING_M)
-            {
-                earlier.push(at);
+            if earlier.len() < TRIES && is_new_try(earlier, at, TRY_SPACING_M) {
                 span(network, land, (gap_m, one, other), effort, known);
                 wanted = wanted_pieces(network);
             }
@@ -166,11 +160,8 @@ fn gaps(network: &Network, may_end: impl Fn(&Place) -> bool) -> Vec<Gap> {
     let is_linked = |place: &Place| network.is_linkable(*place);
     let places = (0..network.ways.len()).flat_map(|way| network.places_of(way));
     let places: Vec<Place> = places.filter(is_end).filter(is_linked).filter(may_end).collect();
-    let points: Vec<_> = places
-        .iter()
-        .map(|&place| network.at(place))
-        .map(|at| delaunator::Point { x: at.x, y: at.y })
-        .collect();
+    let points = places.iter().map(|&place| network.at(place));
+    let points = Vec::from_iter(points.map(|at| delaunator::Point { x: at.x, y: at.y }));
     let delaunator::Triangulation { triangles, hull, .. } = delaunator::triangulate(&points);
     let sides = triangles.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     // Points in one line have no triangles.
@@ -185,15 +176,11 @@ fn gaps(network: &Network, may_end: impl Fn(&Place) -> bool) -> Vec<Gap> {
     gaps
 }
 
-fn span(
-    network: &mut Network,
-    land: &mut Land,
-    (gap_m, one, other): Gap,
-    effort: Effort,
-    known: Rect,
-) {
-    // A file cuts a road off somewhere, but there is no way round its end.
-    if land.is_across_closed_road(network.at(one), network.at(other)) {
+fn span(network: &mut Network, land: &mut Land, gap: Gap, effort: Effort, known: Rect) {
+    let (gap_m, one, other) = gap;
+    let (from, to) = (network.at(one), network.at(other));
+    // A file cuts a road off somewhere, but no line may lead round its end.
+    if land.is_across_closed_road(from, to) {
         return;
     }
     if effort == Effort::Direct && gap_m < SQUEEZE_M && squeeze(network, land, one, other) {
@@ -203,9 +190,9 @@ fn span(
         Effort::Direct => 1.5 * gap_m + 30.0,
         Effort::Roundabout => 3.0 * gap_m + 500.0,
     };
-    if let Some(corners) = crossing(land, network.at(one), network.at(other), longest_m, known) {
+    if let Some(corners) = crossing(land, [from, to], longest_m, known) {
         let way = add_connector(network, land, &corners);
-        // No link turns back on itself, as the way on from the tip of a spur may have to.
+        // No link turns back on itself, as the line on from the tip of a spur may have to.
         let ends = [network.places_of(way).next(), network.places_of(way).last()];
         for (end, place) in ends.into_iter().flatten().zip([one, other]) {
             if network.piece(end) != network.piece(place) {
@@ -231,7 +218,7 @@ pub(super) fn add_connector(network: &mut Network, land: &mut Land, corners: &[P
 fn squeeze(network: &mut Network, land: &Land, one: Place, other: Place) -> bool {
     let [starts, goals] = [one, other].map(|place| {
         let is_joined = |near: &Place| network.piece(*near) == network.piece(place);
-        network.linkable_ports(network.at(place), SQUEEZE_M, is_joined)
+        network.ports_near(network.at(place), SQUEEZE_M, is_joined)
     });
     let link = network.search(land, Purpose::Transit, SQUEEZE_STATES, &starts, &goals);
     link.map(|link| network.add_link(link)).is_some()

@@ -1,11 +1,10 @@
-//! Finds a way over open ground between two points, without regard to steering.
+//! Finds a line over open ground between two points, without regard to steering.
 
+use fieldproof_geometry::{Point, coord};
 use geo::{Intersects, Rect};
 use pathfinding::directed::astar::astar;
 use rustc_hash::FxHashSet;
 
-use crate::Point;
-use crate::geometry::coord;
 use crate::ground::{CELL_M, Cell, Class, Mark};
 use crate::land::Land;
 
@@ -54,17 +53,12 @@ fn is_open_between(land: &Land, [from, to]: [Point; 2], ends: [Point; 2]) -> boo
 
 /// The corners of a line between two points that is at most about so long, and bends only
 /// within the ground whose obstacles are known.
-pub(super) fn crossing(
-    land: &Land,
-    from: Point,
-    to: Point,
-    longest_m: f64,
-    known: Rect,
-) -> Option<Vec<Point>> {
+pub fn crossing(land: &Land, ends: [Point; 2], most_m: f64, known: Rect) -> Option<Vec<Point>> {
+    let [from, to] = ends;
     if from.distance(to) < 2.0 * END_M {
         return None;
     }
-    if is_open_line(land, [from, to]) {
+    if is_open_line(land, ends) {
         return Some(vec![from, to]);
     }
     let grid_m = FINEST_GRID_M.max(from.distance(to) / STEPS_ACROSS);
@@ -81,10 +75,8 @@ pub(super) fn crossing(
         STEPS.into_iter().filter_map(move |[east, north]| {
             let next = [x + east, y + north];
             let there = at(&next);
-            if is_spent
-                || !known.intersects(&coord(there))
-                || there.distance(from) + there.distance(to) > longest_m
-            {
+            let is_too_long = there.distance(from) + there.distance(to) > most_m;
+            if is_spent || is_too_long || !known.intersects(&coord(there)) {
                 return None;
             }
             let price = |at| price(land, at, (there - here).normalize());

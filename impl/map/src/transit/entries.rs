@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::home::Berth;
-use super::links::way_back;
+use super::links::turn_back;
 use super::network::{Link, Network, Place};
+use super::reach::Berth;
 use super::u_turns::back_up;
 use crate::land::Land;
 
@@ -15,14 +15,12 @@ const SPACING_M: f64 = 20.0;
 
 /// The entries of each way, which only loops have, and the turns that let the vehicle leave them.
 pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<Vec<Place>> {
-    let reach = network.reach(berth.start, &berth.ends);
+    let reach = network.reach(berth);
     let mut arriving: Vec<Vec<&Link>> = vec![Vec::new(); network.ways.len()];
     for link in &network.links {
         let way = link.to.place.way;
-        if network.ways[way].is_ring()
-            && way != link.from.place.way
-            && reach.serves_link(network, link)
-        {
+        let joins_loop = network.ways[way].is_ring() && way != link.from.place.way;
+        if joins_loop && reach.serves_link(network, link) {
             arriving[way].push(link);
         }
     }
@@ -30,7 +28,7 @@ pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<V
         let entries = spread(network, berth, way, links);
         let used = links.iter().filter(|link| entries.contains(&link.to.place));
         let turn_round = |link: &&Link| {
-            way_back(network, land, link.to, link.from).or_else(|| back_up(network, land, link))
+            turn_back(network, land, link.to, link.from).or_else(|| back_up(network, land, link))
         };
         let turns: Vec<Link> = used.filter_map(turn_round).collect();
         (entries, turns)
@@ -46,24 +44,20 @@ fn spread(network: &Network, berth: &Berth, way: usize, links: &[&Link]) -> Vec<
     let mut chosen: Vec<Place> =
         (home.way == way && network.ways[way].is_ring()).then_some(home).into_iter().collect();
     for from_loops_too in [false, true] {
-        let links = links
-            .iter()
-            .filter(|link| from_loops_too || !network.ways[link.from.place.way].is_ring());
-        let places = links.map(|link| link.to.place);
+        let is_from_loop = |link: &Link| network.ways[link.from.place.way].is_ring();
+        let places =
+            links.iter().filter(|it| from_loops_too || !is_from_loop(it)).map(|it| it.to.place);
         let distance_m = |a: Place, b: Place| network.at(a).distance(network.at(b));
         if chosen.is_empty() {
-            chosen.extend(
-                places.clone().min_by(|&a, &b| distance_m(a, home).total_cmp(&distance_m(b, home))),
-            );
+            let from_home_m = |&place: &Place| distance_m(place, home);
+            chosen.extend(places.clone().min_by(|a, b| from_home_m(a).total_cmp(&from_home_m(b))));
         }
         while chosen.len() < MOST_ENTRIES {
             let gap_m = |place| {
                 chosen.iter().map(|&entry| distance_m(entry, place)).fold(f64::INFINITY, f64::min)
             };
-            let furthest = places
-                .clone()
-                .map(|place| (gap_m(place), place))
-                .max_by(|a, b| a.0.total_cmp(&b.0));
+            let gaps = places.clone().map(|place| (gap_m(place), place));
+            let furthest = gaps.max_by(|a, b| a.0.total_cmp(&b.0));
             let Some((_, place)) = furthest.filter(|&(gap_m, _)| gap_m >= SPACING_M) else { break };
             chosen.push(place);
         }

@@ -1,18 +1,17 @@
 //! The last resort for a loop that no way reaches: a short, searched line through a gap in its
 //! hedge, or from the end of a track. The crop under it becomes edge band.
 
+use fieldproof_geometry::Point;
+use fieldproof_geometry::curves::dubins_all;
+use fieldproof_geometry::line::{Station, stations};
 use rayon::prelude::*;
 
 use super::graph::EdgeKind;
-use super::home::Berth;
-use super::network::{Link, Network, Place, Port};
-use super::reach::Reach;
-use crate::Point;
+use super::network::{Link, Network, Place, Port, is_new_try};
+use super::reach::{Berth, Reach};
 use crate::classes::{assume_verge, paint_edge_band};
-use crate::curves::dubins_all;
 use crate::ground::{Cell, Class};
 use crate::land::{Land, Purpose, line_cost};
-use crate::line::{Station, stations};
 
 /// A gateway crosses at most this much crop, between ways that are at most so far apart.
 pub const MOST_CROP_M: usize = 40;
@@ -33,14 +32,13 @@ pub(super) fn open(network: &mut Network, land: &mut Land, berth: &Berth) {
     let mut tried = vec![Vec::new(); network.ways.len()];
     // Each round uses up a try, or is the last.
     loop {
-        let reach = network.reach(berth.start, &berth.ends);
+        let reach = network.reach(berth);
         let attempt = |(way, tried): (usize, &mut Vec<Point>)| {
             if !network.ways[way].is_ring() || reach.serves_loop(network, way) {
                 return None;
             }
             gaps(network, land, &reach, way).into_iter().find_map(|at| {
-                let is_new = tried.iter().all(|known| known.distance(at) > TRY_SPACING_M);
-                (is_new && tried.len() < TRIES).then(|| tried.push(at))?;
+                (tried.len() < TRIES && is_new_try(tried, at, TRY_SPACING_M)).then_some(())?;
                 let outside = ports_near(network, at, |place| place.way != way);
                 let outside = |is: fn(&Reach, &Network, Port) -> bool| -> Vec<Port> {
                     outside.iter().copied().filter(|&port| is(&reach, network, port)).collect()
@@ -68,12 +66,12 @@ pub(super) fn add_spur(network: &mut Network, land: &mut Land, way: usize) {
             matches!(land.ground.at(station.at).class, Class::Verge | Class::Lane | Class::Unmapped)
         };
         let ray = || outwards(place).map(|station| station.at);
-        let is_way_out = room_m(land, ray()) > least_room_m(land)
+        let is_exit = room_m(land, ray()) > least_room_m(land)
             && outwards(place).skip(SPUR_M.start).all(is_open);
         // The cells are too coarse to find the middle of a narrow gap.
         let exact_m =
             || ray().map(|at| land.obstacles.distance_m(at)).fold(f64::INFINITY, f64::min);
-        is_way_out.then(|| (exact_m(), place))
+        is_exit.then(|| (exact_m(), place))
     };
     let widest = network.places_of(way).filter_map(room_m).max_by(|a, b| a.0.total_cmp(&b.0));
     let Some((_, place)) = widest else { return };
@@ -121,10 +119,10 @@ fn gaps(network: &Network, land: &Land, reach: &Reach, way: usize) -> Vec<Point>
 }
 
 fn ports_near(network: &Network, at: Point, is_wanted: impl Fn(&Place) -> bool) -> Vec<Port> {
-    network.linkable_ports(at, REACH_M * network.scale, is_wanted)
+    network.ports_near(at, REACH_M * network.scale, is_wanted)
 }
 
-/// A line on to a loop near a point, and one off it for a vehicle that goes on the same way round.
+/// A line on to a loop near a point, and one off it for a vehicle that keeps its direction.
 fn in_and_out(
     network: &Network,
     land: &Land,
@@ -144,7 +142,7 @@ fn in_and_out(
     };
     let mut on_loop = ports_near(network, at, |place| place.way == way);
     let inwards = line(starts, &on_loop)?;
-    // Each link can be driven both ways, so the way out is sought as a way in.
+    // Each link can be driven in both directions, so the exit is sought as an entrance.
     on_loop.retain(|port| port.along != inwards.to.along);
     let ends: Vec<Port> = ends.iter().map(|port| port.turned()).collect();
     Some([inwards, line(&ends, &on_loop)?])
@@ -157,19 +155,15 @@ fn straight_in(network: &Network, land: &Land, starts: &[Port], goals: &[Port]) 
     for &from in starts.iter().filter(|&&port| network.onwards(port).nth(3).is_none()) {
         let ahead = network.station(from).arc(0.0, 1.0).take(REACH_M as usize);
         let ahead: Vec<Station> = ahead.take_while(|station| price(station).is_some()).collect();
-        for (steps, &to) in
-            (0..ahead.len()).flat_map(|steps| goals.iter().map(move |to| (steps, to)))
-        {
-            for curve in
-                dubins_all(ahead[steps].pose(), network.station(to).pose(), network.radius_m)
-            {
+        let pairs = (0..ahead.len()).flat_map(|steps| goals.iter().map(move |&to| (steps, to)));
+        for (steps, to) in pairs {
+            let (start, goal) = (ahead[steps].pose(), network.station(to).pose());
+            for curve in dubins_all(start, goal, network.radius_m) {
                 let line = || ahead[..steps].iter().copied().chain(stations(&curve));
                 let Some(cost) = line_cost(line(), price) else { continue };
                 if best.as_ref().is_none_or(|best| cost < best.0) {
-                    best = Some((
-                        cost,
-                        Link { from, to, kind: EdgeKind::Turn, line: line().collect() },
-                    ));
+                    let line = line().collect();
+                    best = Some((cost, Link { from, to, kind: EdgeKind::Turn, line }));
                 }
             }
         }

@@ -1,13 +1,10 @@
 //! The transit graph. Its nodes are poses and each edge was checked when it was made, so each walk
 //! through it is a line that the vehicle can drive.
 
-use std::collections::BTreeMap;
+use fieldproof_geometry::line::{Station, length_m};
 
-use super::network::{Network, Port};
-use super::reach::Reach;
 use crate::ground::Class;
 use crate::land::Land;
-use crate::line::{Station, length_m};
 
 /// What an edge runs along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +30,7 @@ pub struct Edge {
     pub from: usize,
     /// The node that it reaches.
     pub to: usize,
-    /// What it runs along.
+    /// What the edge runs along.
     pub kind: EdgeKind,
     /// Its stations, with both ends.
     pub line: Vec<Station>,
@@ -46,12 +43,12 @@ pub struct Edge {
 /// The poses and lines of transit. Each lies on some round trip from home.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Graph {
-    /// Where edges meet.
+    /// The poses at which edges meet.
     pub nodes: Vec<Station>,
-    /// In the order of the nodes that they leave.
+    /// The edges, in the order of the nodes that they leave.
     pub edges: Vec<Edge>,
     /// The index of each node's first edge, and then the count of edges.
-    first_edges: Vec<usize>,
+    pub(super) first_edges: Vec<usize>,
 }
 
 impl Graph {
@@ -77,48 +74,6 @@ impl Graph {
         self.edges.push(rest);
         self.first_edges.push(self.edges.len());
         Some(node)
-    }
-
-    /// The part of a network that round trips pass, and the node of each port that has one.
-    pub(super) fn new(
-        network: &mut Network,
-        land: &Land,
-        reach: &Reach,
-        stops: impl Iterator<Item = Port>,
-    ) -> (Self, BTreeMap<Port, usize>) {
-        // The lines of links are most of a large graph, so they are moved and not copied.
-        let mut lines: Vec<_> =
-            network.links.iter_mut().map(|link| std::mem::take(&mut link.line)).collect();
-        let network = &*network;
-        let is_served = |port: &Port| reach.serves(network, *port);
-        let ends = network.links.iter().map(|link| [link.from, link.to]);
-        let ports =
-            ends.filter(|ends| ends.iter().all(is_served)).flatten().chain(stops.filter(is_served));
-        let mut nodes: BTreeMap<Port, usize> = ports.map(|port| (port, 0)).collect();
-        nodes.values_mut().enumerate().for_each(|(index, node)| *node = index);
-
-        let mut graph = Self::default();
-        for (&port, &from) in &nodes {
-            graph.nodes.push(network.station(port));
-            graph.first_edges.push(graph.edges.len());
-            let mut line = vec![network.station(port)];
-            let next = network.onwards(port).skip(1).take_while(is_served).find_map(|next| {
-                line.push(network.station(next));
-                nodes.get(&next)
-            });
-            let along = next.map(|&to| (to, network.ways[port.place.way].kind, line));
-            let links = network.leaving(port).iter().map(|&link| (link, &network.links[link]));
-            let links = links.filter(|(_, link)| is_served(&link.to));
-            let links = links
-                .map(|(at, link)| (nodes[&link.to], link.kind, std::mem::take(&mut lines[at])));
-            graph.edges.extend(along.into_iter().chain(links).map(|(to, kind, mut line)| {
-                line.shrink_to_fit();
-                let edge_band_share = edge_band_share(land, &line);
-                Edge { from, to, kind, length_m: length_m(&line), edge_band_share, line }
-            }));
-        }
-        graph.first_edges.push(graph.edges.len());
-        (graph, nodes)
     }
 }
 

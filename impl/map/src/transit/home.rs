@@ -2,15 +2,16 @@
 
 use std::f64::consts::TAU;
 
+use fieldproof_geometry::line::Station;
+use fieldproof_geometry::{Point, Pose, angle};
+
 use super::graph::EdgeKind;
-use super::network::{Network, Place, Port};
+use super::network::{Network, Place, Port, is_new_try};
+use super::reach::Berth;
 use crate::classes::{FIELD_VERGE_M, assume_verge};
-use crate::geometry::angle;
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
-use crate::line::Station;
 use crate::survey::{Home, Surface};
-use crate::{Point, Pose};
 
 /// The vehicle leaves home, and comes back, straight for this many metres.
 const STRAIGHT: usize = 5;
@@ -26,25 +27,15 @@ const RANKED: usize = 8000;
 /// A verge this wide has room to park, and to walk round the vehicle.
 const ROOMY_M: f64 = 9.0;
 
-/// Where missions start, and where they may end.
-#[derive(Clone)]
-pub(super) struct Berth {
-    pub start: Port,
-    pub ends: Vec<Port>,
-}
-
 /// Adds a short straight way from a given home, if the vehicle can stand and start there.
 pub(super) fn add_drive(network: &mut Network, land: &mut Land, home: Home) -> Option<Berth> {
     assume_verge(&mut land.ground, [home.at; 2], FIELD_VERGE_M + DRIVE as f64);
     let drive = |yaw: f64| {
         let straight = Station::new(Pose::new(home.at, yaw)).arc(0.0, 1.0).take(DRIVE + 1);
-        let drive: Vec<Station> = straight
-            .take_while(|station| land.price(station, Purpose::Transit).is_some())
-            .collect();
-        let end = drive
-            .iter()
-            .take(SHORTEST_OF_HOME + 1)
-            .position(|station| land.can_stop(&station.turned()))?;
+        let is_open = |station: &Station| land.price(station, Purpose::Transit).is_some();
+        let drive: Vec<Station> = straight.take_while(is_open).collect();
+        let mut ends = drive.iter().take(SHORTEST_OF_HOME + 1);
+        let end = ends.position(|station| land.can_stop(&station.turned()))?;
         (drive.len() > STRAIGHT + 1).then_some((drive, end))
     };
     // A drive that ends at a wall or in the crop may have no room to turn off.
@@ -98,12 +89,7 @@ fn drawback_m(network: &Network, land: &Land, place: Place) -> f64 {
 
 /// A place near a point from which the most loops are served. If home was given at that point,
 /// being near to it counts for more than the ground.
-pub(super) fn berth_near(
-    network: &Network,
-    land: &Land,
-    near: Point,
-    was_given: bool,
-) -> Option<Berth> {
+pub(super) fn near(network: &Network, land: &Land, near: Point, was_given: bool) -> Option<Berth> {
     let main = network.main_piece()?;
     let loops = network.loops().filter(|&way| network.piece_of(way) == main);
     let places = network.places_from(near).filter(|&place| {
@@ -117,17 +103,13 @@ pub(super) fn berth_near(
         places.take(RANKED).map(|place| (rank(place), place)).collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut tried: Vec<Point> = Vec::new();
-    let candidates = ranked.into_iter().map(|(_, place)| place).filter(|&place| {
-        let at = network.at(place);
-        let is_new = tried.iter().all(|known| known.distance(at) > TRY_SPACING_M);
-        tried.extend(is_new.then_some(at));
-        is_new
-    });
+    let candidates = ranked.into_iter().map(|(_, place)| place);
+    let candidates = candidates.filter(|&it| is_new_try(&mut tried, network.at(it), TRY_SPACING_M));
 
     let mut best: Option<(usize, Berth)> = None;
     for start in candidates.take(TRIES).flat_map(Place::ports) {
         let berth = Berth { start, ends: start.place.ports().to_vec() };
-        let reach = network.reach(start, &berth.ends);
+        let reach = network.reach(&berth);
         let served = loops.clone().filter(|&way| reach.serves_loop(network, way)).count();
         if best.as_ref().is_none_or(|best| served > best.0) {
             best = Some((served, berth));

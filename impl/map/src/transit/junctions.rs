@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use fieldproof_geometry::Point;
 use rayon::prelude::*;
 use rstar::RTree;
 
 use super::network::{Network, Place};
-use crate::Point;
 
 /// Ways this close run beside each other.
 const BESIDE_M: f64 = 12.0;

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
+use fieldproof_geometry::Point;
+use fieldproof_geometry::curves::dubins_all;
+use fieldproof_geometry::line::{Station, stations};
 use rayon::prelude::*;
 
 use super::biarc::Biarc;
 use super::graph::EdgeKind;
 use super::junctions::junctions;
 use super::network::{Link, Network, Place, Port};
-use crate::Point;
-use crate::curves::dubins_all;
-use crate::land::{Land, Purpose, line_cost};
-use crate::line::{Station, stations};
-use crate::map::Edition;
+use crate::edition::Edition;
+use crate::land::{Land, Purpose};
 
 /// Links start and end within this many turning radii of their junction, or of the default vehicle's.
 const JUNCTION_RADII: f64 = 3.2;
@@ -23,7 +23,7 @@ const MEETING_M: f64 = 5.0;
 /// Each metre of a link costs this much more than one on a way, which keeps links short.
 const LEAVING_PRICE: f64 = 0.3;
 
-/// The ports of one way as it passes a junction, each with the cost of the way up to it.
+/// The ports of one way as it passes a junction, each with the cost of driving up to it.
 type Pass = Vec<(Port, Station, f64)>;
 
 /// Links some ways with each other and with all earlier ones.
@@ -37,23 +37,22 @@ pub(super) fn link_ways(network: &mut Network, land: &Land, ways: Range<usize>) 
 fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
     let mut passes = passes(network, at, JUNCTION_RADII * network.radius_m.max(LEAST_RADIUS_M));
     let is_lane = |[pass, _]: &[Pass; 2]| network.ways[pass[0].0.place.way].kind == EdgeKind::Lane;
-    if network.edition == Edition::Current
-        && passes.iter().filter(|pass| is_lane(pass)).count() > CROWD
-    {
+    let is_crowded = passes.iter().filter(|pass| is_lane(pass)).count() > CROWD;
+    if network.edition == Edition::Current && is_crowded {
         let meets = |pass: &Pass| pass.iter().any(|(_, it, _)| it.at.distance(at) < MEETING_M);
         passes.retain(|pass| !is_lane(pass) || meets(&pass[0]));
     }
     let is_loop = |pass: usize| network.ways[passes[pass][0][0].0.place.way].is_ring();
-    // Each link can be driven both ways, so each pair is looked at once.
+    // Each link can be driven in both directions, so each pair is looked at once.
     let pairs = (0..passes.len()).flat_map(|one| (0..one).map(move |other| [one, other]));
     let (of_loops, of_lanes): (Vec<_>, Vec<_>) =
         pairs.partition(|pair| pair.map(is_loop) == [true; 2]);
     let link = |[one, other]: [usize; 2]| {
         let directions =
             passes[one].iter().flat_map(|from| passes[other].iter().map(move |to| (from, to)));
-        directions
-            .filter_map(|(from, to)| best_link(land, network.radius_m, from, to))
-            .collect::<Vec<_>>()
+        Vec::from_iter(
+            directions.filter_map(|(from, to)| best_link(land, network.radius_m, from, to)),
+        )
     };
     let mut links = Vec::new();
     let mut lanes_of = vec![Vec::new(); passes.len()];
@@ -82,10 +81,8 @@ fn passes(network: &Network, at: Point, reach_m: f64) -> Vec<[Pass; 2]> {
     let mut passes = Vec::new();
     for of_way in places.chunk_by(|a, b| a.way == b.way) {
         let ports = of_way.iter().map(|&place| Port { place, along: true });
-        let mut firsts: Vec<Port> = ports
-            .clone()
-            .filter(|port| !network.next(port.turned()).is_some_and(|before| is_near(&before)))
-            .collect();
+        let is_first = |port: &Port| !network.next(port.turned()).is_some_and(|it| is_near(&it));
+        let mut firsts: Vec<Port> = ports.clone().filter(is_first).collect();
         if firsts.is_empty() {
             // A small loop that lies near as a whole.
             firsts.extend(ports.take(1));
@@ -119,22 +116,16 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
     for (start_port, start, before) in from {
         for (end_port, end, saved) in to {
             let Some(biarc) = Biarc::between(start, end, 1.0 / radius_m) else { continue };
-            let Some(price) = Purpose::Transit.price(land.ground.at(biarc.joint).class) else {
-                continue;
-            };
-            candidates.push((
-                before + biarc.cost(price + LEAVING_PRICE) - saved,
-                biarc,
-                start,
-                *start_port,
-                *end_port,
-            ));
+            let ground = land.ground.at(biarc.joint).class;
+            let Some(price) = Purpose::Transit.price(ground) else { continue };
+            let cost = before + biarc.cost(price + LEAVING_PRICE) - saved;
+            candidates.push((cost, biarc, start, *start_port, *end_port));
         }
     }
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
     candidates.into_iter().find_map(|(_, biarc, start, from, to)| {
         let curve = biarc.curve(start);
-        line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
+        land.curve_cost(&curve, Purpose::Transit)?;
         // Links are most of the memory of a large map.
         let line = stations(&curve).collect::<Box<[_]>>().into_vec();
         Some(Link { from, to, kind: EdgeKind::Turn, line })
@@ -145,19 +136,16 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
 ///
 /// A link joins a loop after the junction and leaves it before, so without this a vehicle that has
 /// closed its loop would drive most of a second one.
-pub(super) fn way_back(network: &Network, land: &Land, from: Port, came_by: Port) -> Option<Link> {
-    let reach = (5.0 * network.radius_m.max(LEAST_RADIUS_M)) as usize;
+pub(super) fn turn_back(network: &Network, land: &Land, from: Port, came_by: Port) -> Option<Link> {
+    let radius_m = network.radius_m.max(LEAST_RADIUS_M);
     let start = network.station(from).pose();
-    let candidates = network.onwards(came_by.turned()).take(reach).enumerate().step_by(3);
-    let curves = candidates.flat_map(|(saved, to)| {
+    let candidates = network.onwards(came_by.turned()).take((5.0 * radius_m) as usize);
+    let curves = candidates.enumerate().step_by(3).flat_map(|(saved, to)| {
         let curves = dubins_all(start, network.station(to).pose(), network.radius_m);
-        curves
-            .filter(|curve| curve.length_m() < 9.0 * network.radius_m.max(LEAST_RADIUS_M))
-            .filter_map(move |curve| {
-                let cost =
-                    line_cost(stations(&curve), |station| land.price(station, Purpose::Transit))?;
-                Some((cost + LEAVING_PRICE * curve.length_m() - saved as f64, curve, to))
-            })
+        curves.filter(|curve| curve.length_m() < 9.0 * radius_m).filter_map(move |curve| {
+            let cost = land.curve_cost(&curve, Purpose::Transit)?;
+            Some((cost + LEAVING_PRICE * curve.length_m() - saved as f64, curve, to))
+        })
     });
     let (_, curve, to) = curves.min_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Link { from, to, kind: EdgeKind::Turn, line: stations(&curve).collect() })

@@ -1,6 +1,7 @@
 //! How the vehicle gets from home to each loop and back.
 //!
-//! Lanes, loops and connectors are *ways*. Short checked curves, *links*, join them at junctions.
+//! Lanes, loops and connectors are *ways*, as in OpenStreetMap: lines that can be driven in
+//! both directions. Short checked curves, *links*, join them at junctions.
 //! What a round trip from home can pass becomes the [`Graph`].
 
 mod bands;
@@ -8,6 +9,7 @@ mod biarc;
 mod connectors;
 mod crossing;
 mod entries;
+mod gate_lines;
 mod gateways;
 mod graph;
 mod home;
@@ -16,24 +18,22 @@ mod links;
 mod network;
 mod reach;
 mod shortcuts;
-mod threads;
 mod u_turns;
 
+use fieldproof_geometry::line::{Station, metre_points, smoothed};
+use fieldproof_geometry::{Point, Pose, point};
+use rustc_hash::FxHashSet;
+
+use crate::edition::Edition;
+use crate::land::Land;
+use crate::survey::{Home, Lane};
 pub use entries::MOST_ENTRIES;
+pub(crate) use gate_lines::gate_lines;
 pub use gateways::MOST_CROP_M;
 pub(crate) use graph::edge_band_share;
 pub use graph::{Edge, EdgeKind, Graph};
-use home::Berth;
 use network::{Link, Network, Place, Port};
-use rustc_hash::FxHashSet;
-pub(crate) use threads::threads;
-
-use crate::geometry::point;
-use crate::land::Land;
-use crate::line::{Station, metre_points, smoothed};
-use crate::map::Edition;
-use crate::survey::{Home, Lane};
-use crate::{Point, Pose};
+use reach::Berth;
 
 /// A turn for a link is sought within so many stations after it.
 const TURN_WITHIN: usize = 200;
@@ -56,7 +56,7 @@ pub struct HomeNodes {
     pub pose: Pose,
     /// The node of that pose.
     pub start: usize,
-    /// The nodes at which a mission may end: at home or just short of it, facing either way.
+    /// The nodes at which a mission may end: at home or just short of it, facing in either direction.
     pub ends: Vec<usize>,
 }
 
@@ -69,12 +69,12 @@ pub(crate) struct Transit {
 
 /// What the graph is built from.
 pub(crate) struct Sources<'a> {
-    /// Each with the index of its field.
+    /// The closed loops, each with the index of its field.
     pub loops: Vec<(usize, &'a [Station])>,
-    /// Those that may be driven.
+    /// The lanes that may be driven.
     pub lanes: Vec<&'a Lane>,
     /// A short straight line through each gate and over each bridge that no lane takes.
-    pub threads: Vec<[Point; 2]>,
+    pub gate_lines: Vec<[Point; 2]>,
     pub home: Option<Home>,
     /// Home is put near here if none is given, or if the vehicle cannot start from it.
     pub near: Point,
@@ -82,19 +82,18 @@ pub(crate) struct Sources<'a> {
 }
 
 impl Sources<'_> {
-    /// The corners of each lane, and then of each thread.
+    /// The corners of each lane, and then of each gate line.
     pub fn lines(&self) -> impl Iterator<Item = Vec<Point>> {
         let lanes =
             self.lanes.iter().map(|lane| lane.centre.coords().copied().map(point).collect());
-        lanes.chain(self.threads.iter().map(|ends| ends.to_vec()))
+        lanes.chain(self.gate_lines.iter().map(|ends| ends.to_vec()))
     }
 
-    /// The loops first.
+    /// The stations of each way, the loops first.
     fn ways(&self) -> impl Iterator<Item = (EdgeKind, Vec<Station>)> {
-        let loops = self
-            .loops
-            .iter()
-            .map(|&(field, ring)| (EdgeKind::Loop(field), ring[..ring.len() - 1].to_vec()));
+        let open = |ring: &[Station]| ring[..ring.len() - 1].to_vec();
+        let loops =
+            self.loops.iter().map(move |&(field, ring)| (EdgeKind::Loop(field), open(ring)));
         let lines = self.lines().enumerate().map(|(index, corners)| {
             let kind = if index < self.lanes.len() { EdgeKind::Lane } else { EdgeKind::Connector };
             (kind, smoothed(metre_points(&corners), false))
@@ -107,18 +106,19 @@ impl Sources<'_> {
 pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
     let mut network = Network::new(land, sources.edition, sources.ways());
     for way in network.ways.iter_mut().filter(|way| way.kind == EdgeKind::Connector) {
-        way.unlinked = threads::within_crossing(way.stations.len(), &land.turning);
+        way.unlinked = gate_lines::within_crossing(way.stations.len(), &land.turning);
     }
     let given = sources.home.and_then(|home| home::add_drive(&mut network, land, home));
     let ways = 0..network.ways.len();
     links::link_ways(&mut network, land, ways);
-    connectors::connect(&mut network, land);
+    let gaps = connectors::connect(&mut network, land);
+    shortcuts::add(&mut network, land, &gaps);
     u_turns::turn_in_dead_ends(&mut network, land);
     u_turns::turn_along_ways(&mut network, land);
 
     let given = given.filter(|berth| serve_loops(&mut network, land, berth) > 0);
     let berth = given.or_else(|| {
-        let berth = home::berth_near(&network, land, sources.near, sources.home.is_some())?;
+        let berth = home::near(&network, land, sources.near, sources.home.is_some())?;
         serve_loops(&mut network, land, &berth);
         Some(berth)
     })?;
@@ -140,42 +140,36 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
     }
     let places = entries::choose(&mut network, land, &berth);
 
-    let reach = network.reach(berth.start, &berth.ends);
     let stops = places.iter().flatten().flat_map(|place| place.ports());
-    let stops = stops.chain([berth.start]).chain(berth.ends.iter().copied());
-    let (graph, nodes) = Graph::new(&mut network, land, &reach, stops);
+    let stops = Vec::from_iter(stops.chain([berth.start]).chain(berth.ends.iter().copied()));
+    let (graph, nodes) = network.reach(&berth).graph(&mut network, land, &stops);
     let entry = |place: &Place| {
         let [anticlockwise, clockwise] = place.ports().map(|port| nodes.get(&port).copied());
         Entry { station: place.index, anticlockwise, clockwise }
     };
-    Some(Transit {
-        entries: places[..sources.loops.len()]
-            .iter()
-            .map(|places| places.iter().map(entry).collect())
-            .collect(),
-        home: HomeNodes {
-            pose: network.station(berth.start).pose(),
-            start: *nodes.get(&berth.start)?,
-            ends: berth.ends.iter().filter_map(|port| nodes.get(port).copied()).collect(),
-        },
-        graph,
-    })
+    let entries = places[..sources.loops.len()].iter().map(|it| it.iter().map(entry).collect());
+    let home = HomeNodes {
+        pose: network.station(berth.start).pose(),
+        start: *nodes.get(&berth.start)?,
+        ends: berth.ends.iter().filter_map(|port| nodes.get(port).copied()).collect(),
+    };
+    Some(Transit { graph, home, entries: entries.collect() })
 }
 
 /// Adds what turns and gateways it takes to serve the loops, and gives the count of those served.
 fn serve_loops(network: &mut Network, land: &mut Land, berth: &Berth) -> usize {
     turn_on_loops(network, land, berth);
     gateways::open(network, land, berth);
-    let reach = network.reach(berth.start, &berth.ends);
+    let reach = network.reach(berth);
     network.loops().filter(|&way| reach.serves_loop(network, way)).count()
 }
 
-/// Adds a turn beside each link that round trips pass only the wrong way round, while that serves
+/// Adds a turn beside each link that round trips pass only in the wrong direction, while that serves
 /// more loops. A single link between two loops needs one on each.
 fn turn_for_stranded_links(network: &mut Network, land: &Land, berth: &Berth) {
     let mut tried = FxHashSet::default();
     loop {
-        let reach = network.reach(berth.start, &berth.ends);
+        let reach = network.reach(berth);
         if network.loops().all(|way| reach.serves_loop(network, way)) {
             return;
         }
@@ -203,20 +197,14 @@ fn turn_for_stranded_links(network: &mut Network, land: &Land, berth: &Berth) {
 fn turn_on_loops(network: &mut Network, land: &Land, berth: &Berth) {
     let mut untried: Vec<usize> = network.loops().collect();
     loop {
-        let reach = network.reach(berth.start, &berth.ends);
-        let one_way = |way: usize| {
-            let ports = Place { way, index: 0 }.ports();
-            let reached = ports.into_iter().find(|&port| reach.is_reached(network, port));
-            reached.filter(|_| !reach.serves_loop(network, way))
+        let reach = network.reach(berth);
+        let reached_port = |(index, &way): (usize, &usize)| {
+            let mut ports = Place { way, index: 0 }.ports().into_iter();
+            let port = ports.find(|&port| reach.is_reached(network, port))?;
+            (!reach.serves_loop(network, way)).then_some((index, port))
         };
-        let Some((index, port)) =
-            untried.iter().enumerate().find_map(|(index, &way)| Some((index, one_way(way)?)))
-        else {
-            return;
-        };
+        let Some((index, port)) = untried.iter().enumerate().find_map(reached_port) else { return };
         let lap = network.onwards(port).take(network.ways[untried.remove(index)].stations.len());
-        if let Some(turn) = u_turns::first_u_turn(network, land, lap) {
-            network.add_link(turn);
-        }
+        network.add_links(u_turns::first_u_turn(network, land, lap));
     }
 }

@@ -1,16 +1,16 @@
-//! The graph while it is built: ways that can be driven both ways, and links between them.
+//! The graph while it is built: ways that can be driven in both directions, and links between them.
 
 use std::ops::Range;
 
+use fieldproof_geometry::Point;
+use fieldproof_geometry::line::{Station, turned};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
 
 use super::graph::EdgeKind;
-use crate::Point;
+use crate::edition::Edition;
 use crate::land::{Land, Purpose};
-use crate::line::{Station, turned};
-use crate::map::Edition;
 use crate::rules::Rules;
 use crate::search::{Found, Search};
 
@@ -74,6 +74,8 @@ pub(super) struct Link {
     pub line: Vec<Station>,
 }
 
+type Indexed = GeomWithData<[f64; 2], Place>;
+
 pub(super) struct Network {
     pub ways: Vec<Way>,
     pub links: Vec<Link>,
@@ -86,7 +88,7 @@ pub(super) struct Network {
     /// The links that leave each port.
     leaving: FxHashMap<Port, Vec<usize>>,
     /// Each station that the vehicle can pass.
-    places: RTree<GeomWithData<[f64; 2], Place>>,
+    places: RTree<Indexed>,
     /// For each station of each way, the unbroken run of its way that it lies in.
     runs: Vec<usize>,
     /// For each run, the first of those that links join it to, whatever the headings.
@@ -126,12 +128,7 @@ impl Network {
         self.ways.len() - 1
     }
 
-    fn push_way(
-        &mut self,
-        land: &Land,
-        kind: EdgeKind,
-        stations: Vec<Station>,
-    ) -> Vec<GeomWithData<[f64; 2], Place>> {
+    fn push_way(&mut self, land: &Land, kind: EdgeKind, stations: Vec<Station>) -> Vec<Indexed> {
         let price = |station: &Station| match kind {
             // A loop was checked as it was made.
             EdgeKind::Loop(_) => {
@@ -172,15 +169,15 @@ impl Network {
         self.ways[place.way].barred.get(place.index).is_some_and(|it| it[usize::from(!along)])
     }
 
-    /// Adds a link. One that runs forwards throughout is added the other way round too.
+    /// Adds a link. One that runs forwards throughout is added in the opposite direction too.
     pub fn add_link(&mut self, link: Link) {
-        let other_way = link.line.iter().all(|station| !station.backwards).then(|| Link {
+        let opposite = link.line.iter().all(|station| !station.backwards).then(|| Link {
             from: link.to.turned(),
             to: link.from.turned(),
             kind: link.kind,
             line: turned(&link.line),
         });
-        for link in std::iter::once(link).chain(other_way) {
+        for link in std::iter::once(link).chain(opposite) {
             let is_new = self.links_from(link.from).all(|known| known.to != link.to);
             if is_new && !link.line.iter().any(|station| self.is_wrong_way(station)) {
                 self.join_pieces(self.piece(link.from.place), self.piece(link.to.place));
@@ -245,20 +242,15 @@ impl Network {
         self.places.locate_within_distance(at.into(), reach_m * reach_m).map(|place| place.data)
     }
 
-    /// The ports of each third of some places near a point, at which a link may start or end.
-    pub fn linkable_ports(
-        &self,
-        at: Point,
-        reach_m: f64,
-        is_wanted: impl Fn(&Place) -> bool,
-    ) -> Vec<Port> {
-        let mut near: Vec<Place> = self.places_near(at, reach_m).filter(is_wanted).collect();
+    /// The ports at which a link may start or end, of each third place near a point that passes a test.
+    pub fn ports_near(&self, at: Point, reach_m: f64, test: impl Fn(&Place) -> bool) -> Vec<Port> {
+        let mut near: Vec<Place> = self.places_near(at, reach_m).filter(test).collect();
         near.retain(|&near| near.index % 3 == 0 && self.is_linkable(near));
         near.sort_unstable();
         near.into_iter().flat_map(Place::ports).collect()
     }
 
-    /// A forward link of any shape from one of some ports to one of some others.
+    /// A forward link from hybrid A*, from one of some ports to one of some others.
     pub fn search(
         &self,
         land: &Land,
@@ -327,9 +319,8 @@ impl Network {
         let piece = |way| self.piece_of(way);
         let mut counts = vec![0; self.pieces.len()];
         self.loops().for_each(|way| counts[piece(way)] += 1);
-        self.loops()
-            .max_by_key(|&way| (counts[piece(way)], self.ways[way].stations.len()))
-            .map(piece)
+        let rank = |&way: &usize| (counts[piece(way)], self.ways[way].stations.len());
+        self.loops().max_by_key(rank).map(piece)
     }
 
     /// A place's number among those of all ways.
@@ -340,4 +331,11 @@ impl Network {
     pub fn place_count(&self) -> usize {
         self.runs.len()
     }
+}
+
+/// Whether a place is further than a spacing from all that were tried. If so, it is added to them.
+pub(super) fn is_new_try(tried: &mut Vec<Point>, at: Point, spacing_m: f64) -> bool {
+    let is_new = tried.iter().all(|known| known.distance(at) > spacing_m);
+    tried.extend(is_new.then_some(at));
+    is_new
 }

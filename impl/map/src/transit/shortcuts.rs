@@ -1,20 +1,20 @@
-//! Adds direct ways between loops that the tree of connectors joins only a long way round.
+//! Adds direct ways between loops that the tree of connectors joins only by a long detour.
 
 use std::collections::BTreeSet;
 
+use fieldproof_geometry::Point;
 use pathfinding::directed::astar::astar;
 
 use super::connectors::{Gap, add_connector};
 use super::crossing::is_open_line;
 use super::graph::EdgeKind;
 use super::network::{Network, Way};
-use crate::Point;
 use crate::land::Land;
 
 /// Loops this near to each other get a direct way, unless they share a lane or a connector.
 const NEIGHBOURS_M: f64 = 50.0;
-/// Loops further apart get one if the way round is this many times as long. That is only done on a
-/// map without lanes: where there are lanes, the way round is the farm's own.
+/// Loops further apart get one if the detour is this many times as long. That is only done on a
+/// map without lanes: where there are lanes, the detour is the farm's own.
 const DETOUR: f64 = 2.5;
 
 pub(super) fn add(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
@@ -38,7 +38,7 @@ pub(super) fn add(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
                 near_one.contains(&other.way)
                     || near_one.intersection(near_other).any(|&way| !network.ways[way].is_ring())
             }
-            false => has_short_way(&neighbours, &middles, ways),
+            false => is_near(&neighbours, &middles, ways),
         };
         let ends = [network.at(one), network.at(other)];
         if is_served {
@@ -51,14 +51,10 @@ pub(super) fn add(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
     }
 }
 
-/// Judges from the middle of each way to that of the next, which is rough and quick.
-fn has_short_way(
-    neighbours: &[BTreeSet<usize>],
-    middles: &[Point],
-    [from, to]: [usize; 2],
-) -> bool {
+/// Whether two ways are joined without a long detour, judged roughly from the middle of each way.
+fn is_near(neighbours: &[BTreeSet<usize>], middles: &[Point], [from, to]: [usize; 2]) -> bool {
     let metres = |one: usize, other: usize| middles[one].distance(middles[other]) as u64;
     let next = |&way: &usize| neighbours[way].iter().map(move |&next| (next, metres(way, next)));
     let found = astar(&from, next, |&way| metres(way, to), |&way| way == to);
-    found.is_some_and(|(_, way_m)| way_m as f64 <= DETOUR * metres(from, to) as f64)
+    found.is_some_and(|(_, length_m)| length_m as f64 <= DETOUR * metres(from, to) as f64)
 }

@@ -1,12 +1,12 @@
 //! Three-point turns, where a way ends and here and there along it.
 
+use fieldproof_geometry::line::Station;
 use rayon::prelude::*;
 
 use super::graph::EdgeKind;
-use super::home::Berth;
 use super::network::{Link, Network, Place, Port};
+use super::reach::Berth;
 use crate::land::{Land, Purpose};
-use crate::line::Station;
 use crate::manoeuvre::manoeuvre;
 
 /// A turn is sought this many stations back from a dead end.
@@ -40,10 +40,8 @@ pub(super) fn turn_in_dead_ends(network: &mut Network, land: &Land) {
 pub(super) fn turn_along_ways(network: &mut Network, land: &Land) {
     let ways = (0..network.ways.len()).filter(|&way| !network.ways[way].is_ring());
     let places = ways.flat_map(|way| network.places_of(way));
-    let ports = places
-        .filter(|place| place.index % TURN_SPACING == TURN_SPACING / 2)
-        .flat_map(Place::ports);
-    add_turns(network, land, ports.collect());
+    let places = places.filter(|place| place.index % TURN_SPACING == TURN_SPACING / 2);
+    add_turns(network, land, places.flat_map(Place::ports).collect());
 }
 
 /// Adds turns on the way that home is on or beside, since home may face away from the fields.
@@ -57,25 +55,18 @@ pub(super) fn turn_near_home(network: &mut Network, land: &Land, home: Place) {
 }
 
 /// Adds a turn at home, unless a vehicle that comes home can set out again already. From some
-/// fields the only way leads home, and a tour has to go on from there.
+/// fields the only route leads home, and a tour has to go on from there.
 pub(super) fn turn_at_home(network: &mut Network, land: &Land, berth: &Berth) {
     let Some(&end) = berth.ends.iter().find(|&&end| end != berth.start) else { return };
     let arrivals: Vec<Port> = network.onwards(end.turned()).map(Port::turned).take(13).collect();
-    let again = network.reach(end, &berth.ends);
-    let first = network.reach(berth.start, &berth.ends);
-    if network
-        .loops()
-        .all(|way| again.serves_loop(network, way) || !first.serves_loop(network, way))
-    {
+    let again = network.reach(&Berth { start: end, ..berth.clone() });
+    let first = network.reach(berth);
+    let is_lost = |way| first.serves_loop(network, way) && !again.serves_loop(network, way);
+    if !network.loops().any(is_lost) {
         return;
     }
     let starts: Vec<Port> = network.onwards(berth.start).take(5).step_by(2).collect();
-    let goals: Vec<Station> = starts.iter().map(|&port| network.station(port)).collect();
-    let turn = arrivals.iter().step_by(2).find_map(|&from| {
-        let found =
-            manoeuvre(land, Purpose::Transit, network.radius_m, &network.station(from), &goals)?;
-        Some(Link { from, to: starts[found.goal], kind: EdgeKind::UTurn, line: found.line })
-    });
+    let turn = arrivals.iter().step_by(2).find_map(|&from| turn_to(network, land, from, &starts));
     network.add_links(turn);
 }
 
@@ -91,23 +82,16 @@ fn add_turns(network: &mut Network, land: &Land, ports: Vec<Port>) {
 /// It needs no ground but the loop's own, and saves most of a second lap.
 pub(super) fn back_up(network: &Network, land: &Land, arrival: &Link) -> Option<Link> {
     let behind = || network.onwards(arrival.to.turned()).map(Port::turned);
-    let leads_back = |port: Port| {
-        network
-            .links_from(port)
-            .any(|link| link.kind != EdgeKind::UTurn && link.to.place.way == arrival.from.place.way)
-    };
+    let leads_back =
+        |link: &Link| link.kind != EdgeKind::UTurn && link.to.place.way == arrival.from.place.way;
     let mut exits = behind().enumerate().take(BACK_UP_REACH).skip(2);
-    let (steps, to) = exits.find(|&(_, port)| leads_back(port))?;
+    let (steps, to) = exits.find(|&(_, port)| network.links_from(port).any(leads_back))?;
     let reversing = behind().take(steps + 1).map(|port| network.station(port));
     let mut line: Vec<Station> = reversing.map(|it| Station { backwards: true, ..it }).collect();
     let can_shift = land.can_stop(&network.station(arrival.to)) && land.can_stop(&line[steps]);
     line[steps].backwards = false;
-    (can_shift && line.iter().all(|station| land.body_is_free(station))).then_some(Link {
-        from: arrival.to,
-        to,
-        kind: EdgeKind::UTurn,
-        line,
-    })
+    let is_free = can_shift && line.iter().all(|station| land.body_is_free(station));
+    is_free.then_some(Link { from: arrival.to, to, kind: EdgeKind::UTurn, line })
 }
 
 /// The turn at the first of some ports that has room for one.
@@ -119,16 +103,20 @@ pub(super) fn first_u_turn(
     ports.step_by(4).find_map(|port| u_turn(network, land, port))
 }
 
-/// The cheapest Reeds-Shepp curve on permitted ground from a port to the same way, turned round.
+/// A turn from a port to the same way, in the opposite direction.
 fn u_turn(network: &Network, land: &Land, from: Port) -> Option<Link> {
-    let start = network.station(from);
-    if land.corridor_m(&start).iter().sum::<f64>() < network.radius_m + 1.0 {
+    if land.corridor_m(&network.station(from)).iter().sum::<f64>() < network.radius_m + 1.0 {
         return None;
     }
     let ahead = network.onwards(from).map(Port::turned).take(9).step_by(4);
     let behind = network.onwards(from.turned()).take(9).step_by(4).skip(1);
-    let ends: Vec<Port> = ahead.chain(behind).collect();
+    turn_to(network, land, from, &Vec::from_iter(ahead.chain(behind)))
+}
+
+/// The cheapest Reeds-Shepp curve on permitted ground from a port to one of some others.
+fn turn_to(network: &Network, land: &Land, from: Port, ends: &[Port]) -> Option<Link> {
     let goals: Vec<Station> = ends.iter().map(|&to| network.station(to)).collect();
-    let found = manoeuvre(land, Purpose::Transit, network.radius_m, &start, &goals)?;
+    let found =
+        manoeuvre(land, Purpose::Transit, network.radius_m, &network.station(from), &goals)?;
     Some(Link { from, to: ends[found.goal], kind: EdgeKind::UTurn, line: found.line })
 }

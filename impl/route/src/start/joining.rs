@@ -10,7 +10,7 @@ use fieldproof_map::line::{Station, between, stations};
 use fieldproof_map::manoeuvre::manoeuvre;
 use fieldproof_map::search::{Found, Search};
 
-use super::Joints;
+use crate::Prices;
 
 /// The graph is joined within this distance beyond its nearest point.
 const JOINING_M: f64 = 30.0;
@@ -22,6 +22,16 @@ const MANOEUVRE_M: f64 = 16.0;
 const LEAVING_PRICE: f64 = 0.5;
 /// A pose this near to an edge, in metres and in radians, is on it.
 const ON_EDGE: f64 = 0.005;
+
+/// Where the graph may be joined.
+#[derive(Clone, Copy)]
+pub(crate) struct Joints<'a> {
+    pub prices: &'a Prices,
+    /// For each edge, the first of its stations that may be joined. If it is empty, all may.
+    pub first: &'a [usize],
+    /// While a goal costs this much or more, further joinings are sought.
+    pub too_dear: f64,
+}
 
 /// A station of an edge.
 #[derive(Clone, Copy)]
@@ -57,9 +67,8 @@ impl<'a> Around<'a> {
             {
                 continue;
             }
-            for (at, &station) in
-                edge.line.iter().enumerate().skip(first.get(index).copied().unwrap_or(0))
-            {
+            let first = first.get(index).copied().unwrap_or(0);
+            for (at, &station) in edge.line.iter().enumerate().skip(first) {
                 reach_m = reach_m.min(station.at.distance(from.at) + JOINING_M);
                 joints.push((Joint { edge: index, index: at }, station));
             }
@@ -103,30 +112,34 @@ impl<'a> Around<'a> {
         self.joints.chunk_by(|a, b| a.0.edge == b.0.edge).filter_map(of_edge).collect()
     }
 
-    /// The best three-point turn, or the like, for each of the two ways to go.
+    /// The best three-point turn, or the like, for each of the two directions.
     pub fn manoeuvres(&self, purpose: Purpose) -> Vec<Joining> {
         let (land, radius_m) = (&self.map.land, self.map.turning.transit_radius_m);
-        self.both_ways(MANOEUVRE_M, |goals| manoeuvre(land, purpose, radius_m, &self.from, goals))
+        self.both_directions(MANOEUVRE_M, |goals| {
+            manoeuvre(land, purpose, radius_m, &self.from, goals)
+        })
     }
 
-    /// A line of any shape for each of the two ways to go.
+    /// A line from hybrid A* for each of the two directions.
     pub fn searched(&self, purpose: Purpose, states: usize) -> Vec<Joining> {
         let (land, radius_m) = (&self.map.land, self.map.turning.transit_radius_m);
         let search = Search { land, purpose, radius_m, may_reverse: self.may_reverse, states };
-        self.both_ways(f64::INFINITY, |goals| search.find(&[self.from], goals))
+        self.both_directions(f64::INFINITY, |goals| search.find(&[self.from], goals))
     }
 
-    /// One line on to the edges that run the way of the vehicle, and one on to the others.
-    fn both_ways(&self, reach_m: f64, find: impl Fn(&[Station]) -> Option<Found>) -> Vec<Joining> {
+    /// One line on to the edges that run in the vehicle's direction, and one on to the others.
+    fn both_directions(
+        &self,
+        reach_m: f64,
+        find: impl Fn(&[Station]) -> Option<Found>,
+    ) -> Vec<Joining> {
         let near = self.joints.iter().filter(|(joint, station)| {
             joint.index % 3 == 0 && station.at.distance(self.from.at) <= reach_m
         });
         let onto = |ahead: bool| {
-            let (joints, goals): (Vec<Joint>, Vec<Station>) = near
-                .clone()
-                .filter(|(_, station)| (station.heading.dot(self.from.heading) >= 0.0) == ahead)
-                .copied()
-                .unzip();
+            let is_ahead = |station: &Station| station.heading.dot(self.from.heading) >= 0.0;
+            let near = near.clone().filter(|(_, station)| is_ahead(station) == ahead);
+            let (joints, goals): (Vec<Joint>, Vec<Station>) = near.copied().unzip();
             let found = find(&goals)?;
             let worth_m = (1.0 + LEAVING_PRICE) * found.cost;
             Some(Joining { line: found.line, worth_m, joint: joints[found.goal] })

@@ -6,13 +6,12 @@ use fieldproof_map::land::Purpose;
 use fieldproof_map::line::{Station, join, length_m, stretches};
 use fieldproof_map::manoeuvre::SHORTEST_STRETCH_M;
 use fieldproof_map::{Map, Pose};
+
+use crate::walks::{Source, aversion_m};
+use crate::{Error, LONGEST_BACK_OFF_M, Prices};
+pub(crate) use joining::Joints;
 use joining::{Around, Joining};
 
-use crate::ways::{Source, aversion_m};
-use crate::{Error, Prices};
-
-/// The longest reverse stretch before a route.
-pub const LONGEST_BACK_OFF_M: f64 = 50.0;
 /// A vehicle this near to home, and headed within 20 degrees of it or of its opposite, is there.
 const AT_HOME_M: f64 = 3.0;
 const AT_HOME_COSINE: f64 = 0.94;
@@ -28,7 +27,7 @@ pub enum Start {
     /// At home.
     #[default]
     Home,
-    /// Anywhere.
+    /// At any pose.
     Pose {
         /// Where the vehicle stands.
         pose: Pose,
@@ -41,7 +40,7 @@ pub enum Start {
 }
 
 impl Start {
-    /// At a pose, with no reverse stretch first.
+    /// The start at a pose, with no reverse stretch first.
     pub fn at(pose: Pose) -> Self {
         Self::Pose { pose, back_off_m: 0.0, track: Vec::new() }
     }
@@ -56,17 +55,7 @@ impl Start {
     }
 }
 
-/// Where the graph may be joined.
-#[derive(Clone, Copy)]
-pub(crate) struct Joints<'a> {
-    pub prices: &'a Prices,
-    /// For each edge, the first of its stations that may. Without any, all may.
-    pub first: &'a [usize],
-    /// While a goal costs this much or more, further joinings are sought.
-    pub too_dear: f64,
-}
-
-/// One way on to the graph.
+/// One line from the start on to the graph.
 #[derive(Clone, Debug)]
 pub(crate) struct Departure {
     pub line: Vec<Station>,
@@ -74,13 +63,13 @@ pub(crate) struct Departure {
 }
 
 impl Departure {
-    /// That of a vehicle that stands at a node.
+    /// The departure of a vehicle that stands at a node.
     pub fn at(map: &Map, node: usize) -> Self {
         Self { line: vec![map.graph.nodes[node]], source: Source::at(node) }
     }
 }
 
-/// Ways from a start on to the graph, so that a route can take the one that suits it. Those that
+/// Lines from a start on to the graph, so that a route can take the one that suits it. Those that
 /// are slower to find, and then those over crop, are sought only until there are enough.
 pub(crate) fn departures(
     map: &Map,
@@ -92,10 +81,8 @@ pub(crate) fn departures(
         return Ok(vec![Departure::at(map, map.home.start)]);
     };
     let is_finite = |pose: &Pose| pose.at().is_finite() && pose.yaw.is_finite();
-    if !is_finite(pose)
-        || !track.iter().all(is_finite)
-        || !(0.0..=LONGEST_BACK_OFF_M).contains(back_off_m)
-    {
+    let are_finite = is_finite(pose) && track.iter().all(is_finite);
+    if !are_finite || !(0.0..=LONGEST_BACK_OFF_M).contains(back_off_m) {
         return Err(Error::BadStart);
     }
     let back_off_m = if *back_off_m > 0.0 { back_off_m.max(SHORTEST_STRETCH_M) } else { 0.0 };
@@ -118,8 +105,8 @@ pub(crate) fn departures(
     ];
     let mut found = Vec::new();
     for round in rounds {
-        found
-            .extend(round().into_iter().filter_map(|line| depart(map, joints.prices, &back, line)));
+        let depart = |joining| depart(map, joints.prices, &back, joining);
+        found.extend(round().into_iter().filter_map(depart));
         if are_enough(&found) {
             break;
         }
@@ -164,16 +151,14 @@ fn back_off(pose: Pose, distance_m: f64, track: &[Pose], max_curvature: f64) -> 
     let mut behind = track.iter().rev().peekable();
     for _ in 0..steps as usize {
         let here = line[line.len() - 1];
-        while behind.next_if(|earlier| (here.at - earlier.at()).dot(here.heading) < 2.0).is_some() {
-        }
+        let is_passed = |earlier: &&Pose| (here.at - earlier.at()).dot(here.heading) < 2.0;
+        while behind.next_if(is_passed).is_some() {}
         let curvature = behind.peek().map_or(0.0, |earlier| {
             let chord = earlier.at() - here.at;
             2.0 * here.heading.perp_dot(chord) / chord.length_squared()
         });
-        join(
-            &mut line,
-            here.arc(curvature.clamp(-max_curvature, max_curvature), -distance_m / steps).take(2),
-        );
+        let curvature = curvature.clamp(-max_curvature, max_curvature);
+        join(&mut line, here.arc(curvature, -distance_m / steps).take(2));
     }
     line
 }

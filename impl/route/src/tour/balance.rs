@@ -1,8 +1,8 @@
-//! Tolls under which the edges of light tours weigh little, and others much.
+//! Dual variables under which the edges of cheap tours have small reduced weights, by Sinkhorn scaling.
 //!
-//! Let a flow take each edge with a share that falls exponentially with its weight. The tolls are
+//! Let a flow take each edge with a share that falls exponentially with its weight. The duals are
 //! scaled until one unit passes each set, and leaves each node as it came. As the fall steepens,
-//! they near the duals of the assignment problem in which a set is left by the node that it was
+//! they near those of the assignment problem in which a set is left by the node that it was
 //! entered by.
 
 use super::bound::set_duals;
@@ -18,9 +18,9 @@ const TRICKLE: f64 = 1e-6;
 const WORK: usize = 2_000_000;
 const ROUNDS: (usize, usize) = (4, 60);
 
-/// The tolls on leaving each node, and on entering it. Their sum is the same throughout a set, so
-/// that each tour pays the same.
-pub(super) fn tolls(graph: &Graph, tour_weight: i64) -> [Vec<i64>; 2] {
+/// The dual variables for leaving each node, and for entering it. Their sum is the same throughout
+/// a set, and so for each tour.
+pub(super) fn duals(graph: &Graph, tour_weight: i64) -> [Vec<i64>; 2] {
     let duals = set_duals(graph);
     let gap = tour_weight - duals.iter().flatten().sum::<i64>();
     let mut softness = gap.max(1) as f64 / graph.sets.len() as f64;
@@ -35,11 +35,11 @@ pub(super) fn tolls(graph: &Graph, tour_weight: i64) -> [Vec<i64>; 2] {
             }
         }
         let [out, into] = factors(graph, &edges);
-        let toll = |factor| ((softness * libm::log(factor)) as i64).clamp(-CEILING, CEILING);
+        let dual = |factor| ((softness * libm::log(factor)) as i64).clamp(-CEILING, CEILING);
         for set in &graph.sets {
-            let both = leave[set.start] + enter[set.start] + toll(out[set.start] * into[set.start]);
+            let both = leave[set.start] + enter[set.start] + dual(out[set.start] * into[set.start]);
             for node in set.clone() {
-                leave[node] += toll(out[node]);
+                leave[node] += dual(out[node]);
                 enter[node] = both - leave[node];
             }
         }

@@ -1,62 +1,63 @@
-//! The subset programme, cut down to the most promising ways of each length.
+//! Beam search: the Held-Karp dynamic programme, cut down to the best partial tours of each length.
 //!
-//! It finds the chains of cheap edges that local moves miss where weights follow no geometry. A way
-//! is judged by a weight that no tour along it goes below, so the best way that was dropped gives
-//! a lower bound, and a beam that drops none proves the optimum.
+//! It finds the chains of cheap edges that local moves miss where weights follow no geometry. A
+//! partial tour is ranked by a weight that none of its completions goes below. So the best one that
+//! was dropped gives a lower bound, and a beam that drops none proves the optimum.
 
 use std::ops::Range;
 use std::time::Instant;
 
 use super::balance;
 use super::graph::Graph;
-use super::outlook::Outlook;
+use super::heuristic::Heuristic;
 
 /// Each node has a sorted list of all, which takes too long beyond this count.
 const MAX_NODES: usize = 1600;
 /// How many edges of a node the walks home tell apart.
 const WALK_EDGES: usize = 48;
-/// The work of making a node and an edge ready, and of a way without its guess.
+/// The work of making a node and an edge ready, and of a partial tour without its guess.
 const NODE_WORK: usize = 20_000;
 const EDGE_WORK: usize = 100;
-const WAY_WORK: usize = 150;
+const STATE_WORK: usize = 150;
 /// More than any tour weighs.
 const FAR: i64 = 1 << 50;
 
+/// A partial tour: a path from a home through some of the sets.
 #[derive(Clone, Copy)]
-struct Way {
+struct Partial {
     /// A bit for each set.
     visited: u128,
-    /// The weight so far, and that of the lightest walk home.
+    /// The weight so far, and that of the cheapest walk home.
     estimate: i64,
-    /// What the outlook adds to the estimate, by which sum ways are ranked.
+    /// What the heuristic adds to the estimate. Partial tours are ranked by the sum.
     guess: i64,
-    /// The index of the way that this one goes on from.
+    /// The index of the partial tour that this one goes on from.
     before: u32,
     home: u16,
     node: u16,
 }
 
-impl Way {
+impl Partial {
     fn rank(&self) -> i64 {
         self.estimate + self.guess
     }
 }
 
-/// An edge's weight less its tolls, the node that it leads to, and that node's set.
+/// An edge's reduced weight (less its dual variables), the node that it leads to, and that node's set.
 type Edge = (i64, u16, u8);
 
 /// A graph made ready for beams.
 pub(super) struct Beam<'a> {
     graph: &'a Graph,
-    /// What each tour pays in tolls.
-    tolls: i64,
-    /// The edges of each node, the lightest first.
+    /// The sum of the dual variables, which is the same for each tour.
+    duals: i64,
+    /// The edges of each node, the cheapest first.
     edges: Vec<Vec<Edge>>,
     /// The nodes of the smallest set.
     homes: Range<usize>,
-    /// For each home and each count of nodes on the way there.
+    /// For each home and each count of nodes still to come before it.
     walks: Vec<Vec<Walks>>,
-    outlook: Outlook,
+    heuristic: Heuristic,
     /// The work so far, of which a unit takes roughly a nanosecond.
     pub work: usize,
 }
@@ -69,7 +70,7 @@ pub(super) fn fits(graph: &Graph) -> bool {
     graph.sets.len() <= u128::BITS as usize && graph.names.len() <= MAX_NODES
 }
 
-/// The lightest walk home from each node, which may pass a set twice, and the lightest of all.
+/// The cheapest walk home from each node, which may pass a set twice, and the cheapest of all.
 struct Walks {
     from: Vec<i64>,
     least: i64,
@@ -82,7 +83,7 @@ impl Walks {
 
     /// The walks with one more edge at their start.
     fn longer(&self, edges: &[Vec<Edge>], homes: &Range<usize>) -> Self {
-        let lightest = |node: usize| {
+        let cheapest = |node: usize| {
             let mut best = edges[node].get(WALK_EDGES).map_or(FAR, |edge| edge.0 + self.least);
             for &(weight, to, _) in &edges[node] {
                 if weight + self.least >= best {
@@ -92,7 +93,7 @@ impl Walks {
             }
             best
         };
-        let from = |node| if homes.contains(&node) { FAR } else { lightest(node) };
+        let from = |node| if homes.contains(&node) { FAR } else { cheapest(node) };
         Self::new((0..edges.len()).map(from).collect())
     }
 }
@@ -101,8 +102,8 @@ impl<'a> Beam<'a> {
     /// Takes a graph that [`fits`], and the weight of some tour.
     pub fn new(graph: &'a Graph, tour_weight: i64) -> Self {
         let (count, nodes) = (graph.sets.len(), 0..graph.names.len());
-        let [leave, enter] = balance::tolls(graph, tour_weight);
-        let tolls = graph.sets.iter().map(|set| leave[set.start] + enter[set.start]).sum();
+        let [leave, enter] = balance::duals(graph, tour_weight);
+        let duals = graph.sets.iter().map(|set| leave[set.start] + enter[set.start]).sum();
         let extra = |from: usize, to: usize| graph.weight(from, to) - leave[from] - enter[to];
         let homes = graph.sets.iter().min_by_key(|set| set.len()).map_or(0..0, Range::clone);
         let sorted = |from: usize| {
@@ -120,53 +121,56 @@ impl<'a> Beam<'a> {
             std::iter::successors(Some(last), longer).take(count - 1).collect()
         };
         let walks = homes.clone().map(walks).collect();
-        let outlook = Outlook::new(graph, extra, tour_weight - tolls);
+        let heuristic = Heuristic::new(graph, extra, tour_weight - duals);
         let work = nodes.len() * (NODE_WORK + EDGE_WORK * nodes.len());
-        Self { graph, tolls, edges, homes, walks, outlook, work }
+        Self { graph, duals, edges, homes, walks, heuristic, work }
     }
 
-    /// A beam of about `ways` ways in all, ranked by their estimates alone.
-    pub fn plain(&mut self, to_beat: i64, ways: usize, deadline: Option<Instant>) -> Found {
-        self.run(to_beat, ways, false, deadline)
+    /// A beam of about `states` partial tours in all, ranked by their estimates alone.
+    pub fn plain(&mut self, to_beat: i64, states: usize, deadline: Option<Instant>) -> Found {
+        self.run(to_beat, states, false, deadline)
     }
 
-    /// A beam that heeds the outlook. Its tours are lighter, but it has a bound only if it drops no
-    /// way.
-    pub fn guided(&mut self, to_beat: i64, ways: usize, deadline: Option<Instant>) -> Found {
-        self.run(to_beat, ways, true, deadline)
+    /// A beam that heeds the heuristic. Its tours are cheaper, but it has a bound only if it
+    /// drops no partial tour.
+    pub fn guided(&mut self, to_beat: i64, states: usize, deadline: Option<Instant>) -> Found {
+        self.run(to_beat, states, true, deadline)
     }
 
-    /// Past the deadline it keeps to one way.
-    fn run(&mut self, to_beat: i64, ways: usize, is_guided: bool, end: Option<Instant>) -> Found {
+    /// Past the deadline it keeps to one partial tour.
+    fn run(&mut self, to_beat: i64, states: usize, is_guided: bool, end: Option<Instant>) -> Found {
         let start = |(home, node): (u16, usize)| {
             let visited = 1 << self.graph.set_of[node];
-            Way { visited, estimate: 0, guess: 0, before: 0, home, node: node as u16 }
+            Partial { visited, estimate: 0, guess: 0, before: 0, home, node: node as u16 }
         };
-        let mut layer: Vec<Way> = (0..).zip(self.homes.clone()).map(start).collect();
-        let steps = |layer: &[Way]| layer.iter().map(|way| (way.node, way.before)).collect();
+        let mut layer: Vec<Partial> = (0..).zip(self.homes.clone()).map(start).collect();
+        let steps = |layer: &[Partial]| {
+            layer.iter().map(|partial| (partial.node, partial.before)).collect()
+        };
         let mut trail: Vec<Vec<(u16, u32)>> = vec![steps(&layer)];
-        let too_heavy = to_beat - self.graph.grain() + 1 - self.tolls;
-        let (mut bound, mut ways_left) = (to_beat, ways);
+        let too_costly = to_beat - self.graph.grain() + 1 - self.duals;
+        let (mut bound, mut states_left) = (to_beat, states);
         for left in (0..self.graph.sets.len() - 1).rev() {
             let is_late = end.is_some_and(|end| Instant::now() > end);
-            // The last layers need few ways.
-            let share = ways_left / (left - left / 4 + 1);
+            // The last layers need few partial tours.
+            let share = states_left / (left - left / 4 + 1);
             let width = if is_late { 1 } else { share.max(1) };
             let room = if is_guided { 2 * width } else { width };
             let mut limit;
-            (layer, limit) = self.extend(&layer, left, room, too_heavy);
-            self.work += WAY_WORK * layer.len();
+            (layer, limit) = self.extend(&layer, left, room, too_costly);
+            self.work += STATE_WORK * layer.len();
             if is_guided && layer.len() > width {
                 self.guess(&mut layer);
                 limit = limit.min(keep_best(&mut layer, width));
             }
             if limit < FAR {
-                bound = bound.min(if is_guided { 0 } else { limit + self.tolls });
+                bound = bound.min(if is_guided { 0 } else { limit + self.duals });
             }
-            ways_left = ways_left.saturating_sub(layer.len());
+            states_left = states_left.saturating_sub(layer.len());
             trail.push(steps(&layer));
         }
-        let Some((index, best)) = layer.iter().enumerate().min_by_key(|(_, way)| way.estimate)
+        let Some((index, best)) =
+            layer.iter().enumerate().min_by_key(|(_, partial)| partial.estimate)
         else {
             return (None, bound);
         };
@@ -176,33 +180,39 @@ impl<'a> Beam<'a> {
             Some(usize::from(node))
         });
         let order = back.collect::<Vec<_>>().into_iter().rev().collect();
-        (Some(order), bound.min(best.estimate + self.tolls))
+        (Some(order), bound.min(best.estimate + self.duals))
     }
 
-    fn guess(&mut self, layer: &mut [Way]) {
+    fn guess(&mut self, layer: &mut [Partial]) {
         let set_of = &self.graph.set_of;
-        self.work += layer.len() * self.outlook.blocks();
-        for way in layer {
-            let (last, home) = (set_of[usize::from(way.node)], set_of[self.homes.start]);
-            way.guess = self.outlook.guess(way.visited, last, home);
+        self.work += layer.len() * self.heuristic.blocks();
+        for partial in layer {
+            let (last, home) = (set_of[usize::from(partial.node)], set_of[self.homes.start]);
+            partial.guess = self.heuristic.guess(partial.visited, last, home);
         }
     }
 
-    /// The best ways that are one node longer and have `left` to go, and the rank from which ways
-    /// were dropped.
-    fn extend(&self, layer: &[Way], left: usize, width: usize, to_beat: i64) -> (Vec<Way>, i64) {
+    /// The best partial tours that are one node longer and have `left` to go, and the rank from
+    /// which others were dropped.
+    fn extend(
+        &self,
+        layer: &[Partial],
+        left: usize,
+        width: usize,
+        to_beat: i64,
+    ) -> (Vec<Partial>, i64) {
         let (mut next, mut limit) = (Vec::new(), FAR);
-        for (before, way) in (0..).zip(layer) {
-            let (node, walks) = (usize::from(way.node), &self.walks[usize::from(way.home)]);
-            let weight = way.estimate - walks.get(left + 1).map_or(0, |walks| walks.from[node]);
+        for (before, partial) in (0..).zip(layer) {
+            let (node, walks) = (usize::from(partial.node), &self.walks[usize::from(partial.home)]);
+            let weight = partial.estimate - walks.get(left + 1).map_or(0, |walks| walks.from[node]);
             let onward = &walks[left];
-            let ceiling = to_beat.min(limit - way.guess);
+            let ceiling = to_beat.min(limit - partial.guess);
             let most = ceiling - weight - onward.least;
             for &(edge, to, set) in self.edges[node].iter().take_while(|edge| edge.0 < most) {
                 let estimate = weight + edge + onward.from[usize::from(to)];
-                let visited = way.visited | 1 << set;
-                if (estimate < ceiling) & (visited != way.visited) {
-                    next.push(Way { visited, estimate, before, node: to, ..*way });
+                let visited = partial.visited | 1 << set;
+                if (estimate < ceiling) & (visited != partial.visited) {
+                    next.push(Partial { visited, estimate, before, node: to, ..*partial });
                 }
             }
             if next.len() > 2 * width {
@@ -214,45 +224,45 @@ impl<'a> Beam<'a> {
     }
 }
 
-/// Gives the rank from which ways were dropped.
-fn keep_best(ways: &mut Vec<Way>, width: usize) -> i64 {
-    drop_repeats(ways);
-    if ways.len() <= width {
+/// Keeps the best partial tours, and gives the rank from which others were dropped.
+fn keep_best(states: &mut Vec<Partial>, width: usize) -> i64 {
+    drop_repeats(states);
+    if states.len() <= width {
         return FAR;
     }
-    let mut ranks: Vec<i64> = ways.iter().map(Way::rank).collect();
+    let mut ranks: Vec<i64> = states.iter().map(Partial::rank).collect();
     let (below, &mut limit, _) = ranks.select_nth_unstable(width);
     let mut ties = below.iter().filter(|&&rank| rank == limit).count();
-    ways.retain(|way| {
-        let is_kept_tie = way.rank() == limit && ties > 0;
+    states.retain(|partial| {
+        let is_kept_tie = partial.rank() == limit && ties > 0;
         ties -= usize::from(is_kept_tie);
-        way.rank() < limit || is_kept_tie
+        partial.rank() < limit || is_kept_tie
     });
     limit
 }
 
-/// Keeps the lightest of the ways with the same sets and ends. A clash of hashes lets a repeat
-/// through, which only takes room.
-fn drop_repeats(ways: &mut Vec<Way>) {
+/// Keeps the cheapest of the partial tours with the same sets and ends. A clash of hashes lets a
+/// repeat through, which only takes room.
+fn drop_repeats(states: &mut Vec<Partial>) {
     const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
-    let key = |way: &Way| (way.visited, way.home, way.node);
-    let bits = (2 * ways.len() + 2).next_power_of_two().trailing_zeros();
+    let key = |partial: &Partial| (partial.visited, partial.home, partial.node);
+    let bits = (2 * states.len() + 2).next_power_of_two().trailing_zeros();
     let (mut slots, mut kept) = (vec![u32::MAX; 1 << bits], 0);
-    for index in 0..ways.len() {
-        let way = ways[index];
-        let ends = u64::from(way.home) << 16 | u64::from(way.node);
-        let words = [way.visited as u64, (way.visited >> 64) as u64, ends];
+    for index in 0..states.len() {
+        let partial = states[index];
+        let ends = u64::from(partial.home) << 16 | u64::from(partial.node);
+        let words = [partial.visited as u64, (partial.visited >> 64) as u64, ends];
         let hash =
             words.iter().fold(0_u64, |hash, word| (hash.rotate_left(29) ^ word).wrapping_mul(MIX));
         let slot = &mut slots[(hash >> (64 - bits)) as usize];
-        match ways.get_mut(*slot as usize).filter(|held| key(held) == key(&way)) {
-            Some(held) if way.estimate < held.estimate => *held = way,
+        match states.get_mut(*slot as usize).filter(|held| key(held) == key(&partial)) {
+            Some(held) if partial.estimate < held.estimate => *held = partial,
             Some(_) => {}
             None => {
-                (ways[kept], *slot) = (way, kept as u32);
+                (states[kept], *slot) = (partial, kept as u32);
                 kept += 1;
             }
         }
     }
-    ways.truncate(kept);
+    states.truncate(kept);
 }

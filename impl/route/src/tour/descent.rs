@@ -96,7 +96,7 @@ impl<'a> Cycle<'a> {
         to.place + if to.place < from.place { self.order.len() } else { 0 } - from.place
     }
 
-    /// Drives a stretch that starts or ends beside `link` the other way, if that gains.
+    /// Drives a stretch that starts or ends beside `link` backwards, if that gains (2-opt).
     fn reverse(&mut self, link: Link) -> bool {
         let graph = self.graph;
         let after = graph.near_after[link.node].iter().map(|&set| (&link, &self.links[set]));
@@ -123,7 +123,7 @@ impl<'a> Cycle<'a> {
         true
     }
 
-    /// Exchanges the two stretches that follow `link`, if that gains.
+    /// Exchanges the two stretches that follow `link`, if that gains (Or-opt).
     fn exchange(&mut self, link: Link) -> bool {
         let (graph, mut best) = (self.graph, (0, 0, 0));
         for second in graph.near_after[link.node].iter().map(|&set| &self.links[set]) {
@@ -187,28 +187,28 @@ impl<'a> Cycle<'a> {
         let free: Vec<bool> = self.order.iter().map(is_free).collect();
         let (count, start) = (free.len(), free.iter().position(|&free| !free).unwrap_or(0));
         self.links.iter_mut().for_each(|link| link.is_stale = false);
-        // Each way is its last node, its weight, and the way that it goes on from.
-        let (mut ways, mut layer) = (vec![(self.order[start], 0, 0)], 0..1);
+        // Each path is its last node, its weight, and the path that it goes on from.
+        let (mut paths, mut layer) = (vec![(self.order[start], 0, 0)], 0..1);
         for place in (start + 1..count).chain(0..=start) {
             let node = self.order[place];
             let is_free = free[place] && place != start;
             for to in if is_free { graph.sets[graph.set_of[node]].clone() } else { node..node + 1 }
             {
                 let mut best = (to, i64::MAX, 0);
-                for (way, &(from, weight, _)) in layer.clone().zip(&ways[layer.clone()]) {
+                for (path, &(from, weight, _)) in layer.clone().zip(&paths[layer.clone()]) {
                     let weight = weight + graph.weight(from, to);
-                    best = if weight < best.1 { (to, weight, way) } else { best };
+                    best = if weight < best.1 { (to, weight, path) } else { best };
                 }
-                ways.push(best);
+                paths.push(best);
                 self.work += 2 + layer.len() as u64;
             }
-            layer = layer.end..ways.len();
+            layer = layer.end..paths.len();
         }
-        let mut way = ways[layer.start];
-        if way.1 < self.weight {
+        let mut path = paths[layer.start];
+        if path.1 < self.weight {
             for node in self.order.iter_mut().rev() {
-                *node = way.0;
-                way = ways[way.2];
+                *node = path.0;
+                path = paths[path.2];
             }
             self.relink();
         }

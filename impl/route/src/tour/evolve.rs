@@ -29,11 +29,11 @@ const MAX_SPREAD: usize = 8;
 pub(super) struct Limits {
     pub effort: f64,
     pub deadline: Option<Instant>,
-    /// No tour is lighter.
+    /// No tour is cheaper.
     pub bound: i64,
 }
 
-/// The lightest tour found, which is no heavier than any of `starts`.
+/// The cheapest tour found, which is no costlier than any of `starts`.
 pub(super) fn evolve<'a>(
     graph: &'a Graph,
     starts: Vec<Cycle<'a>>,

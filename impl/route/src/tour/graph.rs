@@ -83,7 +83,7 @@ impl Graph {
         graph.reduced().with_near_sets()
     }
 
-    /// Moves the lightest way into each set from the weights to the base. Otherwise a small field
+    /// Moves the cheapest edge into each set from the weights to the base. Otherwise a small field
     /// would seem near to everything.
     fn reduced(mut self) -> Self {
         let mut least = vec![i32::MAX; self.names.len()];
@@ -112,19 +112,19 @@ impl Graph {
         self.weights[from * self.names.len() + to].into()
     }
 
-    /// The cheapest way to each node from a set, with a toll for leaving each node.
-    pub fn arrivals(&self, from: usize, tolls: &[i32]) -> Vec<i32> {
+    /// The cheapest edge to each node from a set, with a dual variable for leaving each node.
+    pub fn arrivals(&self, from: usize, duals: &[i32]) -> Vec<i32> {
         let mut arrivals = vec![i32::MAX; self.names.len()];
         for node in self.sets[from].clone() {
-            lower(&mut arrivals, self.row(node), tolls[node]);
+            lower(&mut arrivals, self.row(node), duals[node]);
         }
         arrivals
     }
 
     fn with_near_sets(self) -> Self {
-        let no_tolls = vec![0; self.names.len()];
+        let no_duals = vec![0; self.names.len()];
         let arrivals: Vec<Vec<i32>> =
-            (0..self.sets.len()).into_par_iter().map(|set| self.arrivals(set, &no_tolls)).collect();
+            (0..self.sets.len()).into_par_iter().map(|set| self.arrivals(set, &no_duals)).collect();
         let near = |node: usize| {
             let least = |set: usize| self.row(node)[self.sets[set].clone()].iter().copied().min();
             (
@@ -151,8 +151,8 @@ impl Graph {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn lower(least: &mut [i32], row: &[i32], toll: i32) {
+fn lower(least: &mut [i32], row: &[i32], dual: i32) {
     for (least, weight) in least.iter_mut().zip(row) {
-        *least = (*least).min(weight + toll);
+        *least = (*least).min(weight + dual);
     }
 }

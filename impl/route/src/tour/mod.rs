@@ -9,27 +9,24 @@ mod bound;
 mod descent;
 mod evolve;
 mod graph;
-mod outlook;
+mod heuristic;
 mod rebuild;
 mod search;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
 use fieldproof_checked::planner::{self, Costs, INFEASIBLE, Stop};
 use fieldproof_checked::{Refusal, WellFormed};
-
 use serde::Serialize;
 
 pub use self::graph::Problem;
-pub use self::search::closed_tour;
+pub use self::search::{Error, Search, closed_tour};
 
-/// A way to choose the tour.
+/// A method of choosing the tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Planner {
-    /// The optimum where the exact solver reaches, and a search beyond.
+    /// The optimum by Held-Karp where that fits, and a search beyond.
     Best,
     /// On to the nearest option of any field that is left.
     NearestFirst,
@@ -37,32 +34,14 @@ pub enum Planner {
     AsListed,
 }
 
-/// How to search where the exact solver does not reach.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Search {
-    /// The same seed gives the same tour, on any machine and any count of threads.
-    pub seed: u64,
-    /// The work to spend, as a multiple of the default.
-    pub effort: f64,
-    /// Ends the search early, so that its tour follows the speed of the machine. The exact solver
-    /// always runs to its end.
-    pub time_limit: Option<Duration>,
-}
-
-impl Default for Search {
-    fn default() -> Self {
-        Self { seed: 0, effort: 1.0, time_limit: None }
-    }
-}
-
 /// A plan that passed the checker.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tour {
-    /// Indices of options, in the order of their visit.
+    /// The indices of the options, in the order of their visit.
     pub options: Vec<usize>,
     /// The cost from home to home.
     pub cost: f64,
-    /// No plan costs less. Only [`Planner::Best`] works to raise it.
+    /// A cost that no plan goes below. Only [`Planner::Best`] works to raise it.
     pub lower_bound: f64,
     /// Whether the tour is known to be the cheapest.
     pub exact: bool,
@@ -78,20 +57,6 @@ impl Tour {
     pub fn stops(&self, costs: &Costs) -> Vec<Stop> {
         stops(costs, &self.options)
     }
-}
-
-/// Why there is no tour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    /// It is certain that there is none.
-    #[error("no feasible plan exists: each tour takes a way that cannot be driven")]
-    Infeasible,
-    /// The planner gave up.
-    #[error("no feasible plan was found, though one may exist")]
-    NoneFound,
-    /// The checked module refused the costs or the plan.
-    #[error(transparent)]
-    Refused(#[from] Refusal),
 }
 
 /// The excess of a cost over the best, as a share of the best. It is infinite if only the best is 0.
@@ -122,7 +87,7 @@ pub fn plan(
     Ok(judge(costs, &stops(costs, &options.ok_or(Error::NoneFound)?))?)
 }
 
-/// Checks and prices a plan from any source.
+/// Checks a plan from any source, and works out its cost.
 pub fn judge(costs: &WellFormed<Costs>, stops: &[Stop]) -> Result<Tour, Refusal> {
     let options = planner::check_proposal(costs, stops)?;
     let cost = planner::tour_cost(costs, &options);
@@ -166,7 +131,7 @@ pub fn stops(costs: &Costs, options: &[usize]) -> Vec<Stop> {
     options.iter().map(stop).collect()
 }
 
-/// Each tour pays for the cheapest way into and round each field, and the cheapest way home.
+/// Each tour pays for the cheapest entry into and loop round each field, and the cheapest return.
 fn entry_bound(costs: &Costs) -> f64 {
     let mut arrivals = costs.from_home.clone();
     for (row, from) in costs.between.iter().zip(&costs.option_fields) {

@@ -1,7 +1,7 @@
 //! Tours from beams that each keep a stretch of a tour, and find the rest anew.
 //!
-//! A beam starts well and ends badly, as its tolls are those of all sets. So the next one keeps its
-//! start, and has tolls for the sets that are left.
+//! A beam starts well and ends badly, as its duals are those of all sets. So the next one keeps its
+//! start, and has duals for the sets that are left.
 
 use std::time::Instant;
 
@@ -14,8 +14,8 @@ use super::graph::{CEILING, Graph, Problem};
 
 /// With this few sets left, a beam seldom misses.
 const FEW_SETS: usize = 16;
-/// The ways of a beam for each set that it places.
-const WAYS: usize = 800;
+/// The partial tours of a beam for each set that it places.
+const STATES: usize = 800;
 /// The sets of a stretch that is found anew to improve a tour, and how many in a row may fail to.
 const STRETCH: usize = 34;
 const PATIENCE: usize = 6;
@@ -32,7 +32,7 @@ impl Budget {
     }
 }
 
-/// Tours that differ, of which the first is no heavier than `best`.
+/// Tours that differ, of which the first is no costlier than `best`.
 pub(super) fn tours<'a>(
     graph: &'a Graph,
     mut best: Cycle<'a>,
@@ -43,7 +43,7 @@ pub(super) fn tours<'a>(
     let mut tour = best.clone();
     while !budget.is_spent() {
         tour.order.rotate_left(random.random_range(0..count));
-        // The first beam may give a heavier tour, which leads away from the best tour.
+        // The first beam may give a costlier tour, which leads away from the best tour.
         let (mut free, mut must_gain) = (random.random_range(count / 2..count), false);
         while (free >= FEW_SETS || !must_gain) && !budget.is_spent() {
             rebuild(graph, &mut tour, free, must_gain, budget);
@@ -85,7 +85,7 @@ fn rebuild(graph: &Graph, tour: &mut Cycle, free: usize, must_gain: bool, budget
     let weight = Cycle::new(&part, old).weight;
     let mut beam = Beam::new(&part, weight);
     let to_beat = if must_gain { weight } else { 2 * weight };
-    if let Some(order) = beam.guided(to_beat, WAYS * free, budget.deadline).0 {
+    if let Some(order) = beam.guided(to_beat, STATES * free, budget.deadline).0 {
         tour.order.truncate(kept);
         tour.order.extend(order[1..].iter().map(|&node| nodes[node]));
     }

@@ -1,16 +1,17 @@
 //! The search beyond the exact solver's reach, from costs to a tour and a bound.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use fieldproof_checked::Refusal;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 use super::beam::{self, Beam};
+use super::bound;
 use super::descent::Cycle;
 use super::evolve::{Limits, evolve, fresh};
 use super::graph::{CEILING, Graph, Problem};
 use super::rebuild::{self, Budget};
-use super::{Error, Search, bound};
 
 /// A tour this far below the ceiling has weights too coarse to tell it from the next best.
 const COARSE: f64 = 64.0;
@@ -18,11 +19,11 @@ const COARSE: f64 = 64.0;
 const MAX_RESCALES: usize = 4;
 /// Days of work. More counts as this.
 const MAX_EFFORT: f64 = 1e6;
-/// The ways of the first beam and of one that tries for a proof, at an effort of 1, and the most at
-/// any.
-const FIRST_WAYS: f64 = 2e5;
-const PROOF_WAYS: f64 = 1.5e6;
-const MAX_WAYS: f64 = 2e7;
+/// The partial tours of the first beam and of one that tries for a proof, at an effort of 1, and
+/// the most at any.
+const FIRST_STATES: f64 = 2e5;
+const PROOF_STATES: f64 = 1.5e6;
+const MAX_STATES: f64 = 2e7;
 /// The most sets for which a proof is tried.
 const PROOF_SETS: usize = 30;
 /// Weights are rugged if a local optimum weighs this many times as much as the first beam's tour.
@@ -32,6 +33,38 @@ const RUGGED: i64 = 2;
 /// usual.
 const RUGGED_WORK: f64 = 1.7e9;
 const RUGGED_EFFORT: f64 = 0.3;
+
+/// How to search where the exact solver does not reach.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Search {
+    /// The same seed gives the same tour, on any machine and any count of threads.
+    pub seed: u64,
+    /// The work to spend, as a multiple of the default.
+    pub effort: f64,
+    /// Ends the search early, so that its tour follows the speed of the machine. The exact solver
+    /// always runs to its end.
+    pub time_limit: Option<Duration>,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { seed: 0, effort: 1.0, time_limit: None }
+    }
+}
+
+/// Why there is no tour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// It is certain that no tour is feasible.
+    #[error("no feasible plan exists: each tour takes a way that cannot be driven")]
+    Infeasible,
+    /// The planner gave up, though a tour may exist.
+    #[error("no feasible plan was found, though one may exist")]
+    NoneFound,
+    /// The checked module refused the costs or the plan.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+}
 
 /// Searches for a closed tour. Gives the nodes of the best one, and a lower bound on each tour's cost.
 ///
@@ -73,14 +106,11 @@ pub fn closed_tour(
         bound = Some((limits.bound + graph.base) as f64 / graph.scale);
     }
     let tour = named(&graph, &order);
-    if problem.cost(&tour).is_finite() {
-        Ok((tour, bound.unwrap_or(0.0)))
-    } else {
-        Err(Error::NoneFound)
-    }
+    let is_feasible = problem.cost(&tour).is_finite();
+    is_feasible.then_some((tour, bound.unwrap_or(0.0))).ok_or(Error::NoneFound)
 }
 
-/// The lightest tour of the beams and the population. Raises the bound of `limits`.
+/// The cheapest tour of the beams and the population. Raises the bound of `limits`.
 fn improve<'a>(
     graph: &'a Graph,
     start: Cycle<'a>,
@@ -91,7 +121,7 @@ fn improve<'a>(
         return evolve(graph, vec![start], limits, random);
     }
     let (effort, now) = (limits.effort, Instant::now());
-    let ways = |usual: f64| (usual * effort).min(MAX_WAYS) as usize;
+    let states = |usual: f64| (usual * effort).min(MAX_STATES) as usize;
     let deadline = limits.deadline.map(|end| now + (end - now) / 2);
     let mut beam = Beam::new(graph, start.weight);
     let mut take = |(order, bound): beam::Found, best: &mut Cycle<'a>| {
@@ -100,13 +130,13 @@ fn improve<'a>(
         best.weight <= limits.bound
     };
     let mut best = start.clone();
-    let mut is_proved = take(beam.plain(best.weight, ways(FIRST_WAYS), deadline), &mut best);
+    let mut is_proved = take(beam.plain(best.weight, states(FIRST_STATES), deadline), &mut best);
     let is_rugged = start.weight > RUGGED * best.weight;
     if is_rugged && graph.sets.len() <= PROOF_SETS {
-        // The first lowers the weight to beat, so that the second drops fewer ways.
-        for usual in [FIRST_WAYS, PROOF_WAYS] {
+        // The first lowers the weight to beat, so that the second drops fewer partial tours.
+        for usual in [FIRST_STATES, PROOF_STATES] {
             is_proved =
-                is_proved || take(beam.guided(best.weight, ways(usual), deadline), &mut best);
+                is_proved || take(beam.guided(best.weight, states(usual), deadline), &mut best);
         }
     }
     if is_proved {

@@ -183,7 +183,7 @@ fn a_large_mission_beats_the_baseline_and_a_time_limit_ends_any_effort() {
 }
 
 #[test]
-fn the_search_shows_that_two_fields_cannot_share_their_only_way_in() {
+fn the_search_shows_that_two_fields_cannot_share_their_only_predecessor() {
     let mut costs = (*mission(3, 30, 0, COSTS[0])).clone();
     costs.between.iter_mut().for_each(|row| row[..2].fill(INFEASIBLE));
     assert_eq!(plan(&check(costs).unwrap(), Planner::Best, &[], &QUICK), Err(Error::Infeasible));

@@ -4,6 +4,6 @@ mod draw;
 mod generated;
 mod maps;
 mod poses;
-mod real;
 mod rules;
 mod untidy;
+mod with_test_data;

@@ -50,7 +50,7 @@ fn a_loop_leaves_out_a_walled_finger_in_which_it_cannot_turn() {
 }
 
 #[test]
-fn each_skip_has_its_true_reason() {
+fn each_skipped_field_is_reported_with_its_true_reason() {
     let outer = rectangle(0.0, 0.0, 200.0, 200.0).difference(&rectangle(80.0, 80.0, 40.0, 40.0));
     let others = [
         rectangle(80.0, 80.0, 40.0, 40.0),
@@ -114,7 +114,7 @@ fn a_derived_home_is_on_a_track_or_else_on_a_roomy_verge() {
 }
 
 #[test]
-fn a_home_that_will_not_do_is_mended_with_a_note() {
+fn an_unusable_home_is_moved_or_turned_with_a_note() {
     let cases = [
         (home(30.0, -32.0, None), "is in a building"),
         (home(50.0, 50.0, None), "is in a field"),
@@ -184,7 +184,7 @@ fn a_vehicle_that_faces_away_on_a_long_road_turns_soon() {
 }
 
 #[test]
-fn bare_fields_in_a_ring_are_not_joined_only_the_long_way_round() {
+fn bare_fields_in_a_ring_are_joined_without_a_long_detour() {
     let field = |step: u32| {
         let at = 1000.0 * fieldproof_map::geometry::unit(0.6 * f64::from(step));
         rectangle(at.x, at.y, 100.0, 100.0)
@@ -195,7 +195,7 @@ fn bare_fields_in_a_ring_are_not_joined_only_the_long_way_round() {
 }
 
 #[test]
-fn a_way_between_far_fields_goes_round_a_lake() {
+fn a_connector_between_far_fields_goes_round_a_lake() {
     let mut survey = farm([0.0, 6000.0].map(|x| rectangle(x, 0.0, 200.0, 200.0)));
     survey.obstacles.push(obstacle(rectangle(2600.0, -400.0, 1000.0, 1000.0), Water));
     check(survey, 100).unwrap();
@@ -223,7 +223,7 @@ fn a_grid_of_lanes_has_a_few_turns_at_each_junction() {
 }
 
 #[test]
-fn a_tour_goes_on_from_a_field_whose_only_way_leads_home() {
+fn a_tour_goes_on_from_a_field_whose_only_lane_leads_home() {
     for south_m in (24..36).map(f64::from) {
         let mut survey =
             farm([rectangle(0.0, -south_m - 80.0, 50.0, 80.0), rectangle(210.0, 22.0, 60.0, 60.0)]);

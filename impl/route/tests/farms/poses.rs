@@ -52,7 +52,7 @@ fn a_route_starts_at_any_pose_on_or_near_the_graph() {
 }
 
 #[test]
-fn a_pose_on_a_mission_goes_on_along_it() {
+fn a_route_from_a_pose_on_a_mission_goes_on_along_that_mission() {
     let map = roadside();
     let rules = Rules::new(&map);
     let (legs, path) = rules.mission(&[0], &Start::Home).unwrap();
@@ -67,7 +67,7 @@ fn a_pose_on_a_mission_goes_on_along_it() {
 }
 
 #[test]
-fn a_pose_off_the_crop_keeps_off_it_whichever_way_it_faces() {
+fn a_route_from_a_pose_off_the_crop_keeps_off_it_at_any_heading() {
     let map = roadside();
     let rules = Rules::new(&map);
     for eighth in 0..8 {

@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-fn each_seed_keeps_the_scale() {
+fn each_seed_gives_the_sizes_and_distances_of_a_real_farm() {
     for farm in (0..SEEDS).map(farm) {
         let home = geo::Point(coord(farm.home.unwrap().at));
         let of = |measure: &dyn Fn(&Polygon) -> f64| {
@@ -33,7 +33,7 @@ fn each_seed_keeps_the_scale() {
 }
 
 #[test]
-fn each_seed_has_the_difficulties() {
+fn each_seed_gives_the_obstacles_and_awkward_fields_of_a_real_farm() {
     use ObstacleKind::{Barrier, Structure, Trees, Water};
     for farm in (0..SEEDS).map(farm) {
         for kind in [Structure, Barrier, Trees, Water] {
@@ -50,14 +50,14 @@ fn each_seed_has_the_difficulties() {
         let stepped = count(&|field| field.exterior().lines().any(is_step));
         let notched = |widths_m: std::ops::Range<f64>| {
             count(&|field| {
-                let way = |line: geo::Line| point(line.delta());
-                let ways: Vec<_> = field.exterior().lines().map(way).collect();
+                let step = |line: geo::Line| point(line.delta());
+                let steps: Vec<_> = field.exterior().lines().map(step).collect();
                 let turns_right =
                     |a: Point, b: Point| a.perp_dot(b) < -0.9 * a.length() * b.length();
                 let is_floor = |w: &[Point]| {
                     turns_right(w[0], w[1]) && turns_right(w[1], w[2]) && w[0].length() > 7.0
                 };
-                ways.windows(3).any(|w| is_floor(w) && widths_m.contains(&w[1].length()))
+                steps.windows(3).any(|w| is_floor(w) && widths_m.contains(&w[1].length()))
             })
         };
         let strips = count(&|field| field.buffer(-12.0).0.is_empty());
@@ -68,9 +68,9 @@ fn each_seed_has_the_difficulties() {
             count(&|field| field.unsigned_area() < 3500.0 && open_share(&farm, field) < 0.6);
         let acute = count(&|field| {
             let hull = field.convex_hull().simplify(3.0);
-            let ways: Vec<_> =
+            let steps: Vec<_> =
                 hull.exterior().lines().map(|line| point(line.delta()).normalize()).collect();
-            ways.windows(2).any(|pair| pair[0].dot(pair[1]) < -0.5)
+            steps.windows(2).any(|pair| pair[0].dot(pair[1]) < -0.5)
         });
         let counts = [
             stepped,

@@ -79,11 +79,11 @@ fn a_seed_always_gives_the_same_farm_and_another_seed_another() {
 
 #[test]
 fn splits_keep_their_proportions_and_spread_over_both_numbers() {
-    let dice = &mut Dice::seed_from_u64(1);
+    let rng = &mut Generator::seed_from_u64(1);
     for (count, seed) in (0..200).chain([59; 100]).zip(0..) {
         let least = [0.0, 0.47, 0.6][seed as usize % 3];
         let fields: Vec<_> = (0..count)
-            .map(|_| (dice.random_range(1e3..1e5), dice.random_range(least..1.0)))
+            .map(|_| (rng.random_range(1e3..1e5), rng.random_range(least..1.0)))
             .collect();
         let splits = splits(&fields, seed);
         assert_eq!(splits, fieldproof_map::splits::splits(&fields, seed));

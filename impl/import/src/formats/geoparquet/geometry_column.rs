@@ -2,6 +2,7 @@
 
 use parquet::basic::{LogicalType, Type};
 use parquet::file::metadata::FileMetaData;
+use parquet::schema::types::ColumnDescriptor;
 use serde_json::Value;
 
 use crate::crs::Crs;
@@ -32,9 +33,8 @@ impl GeometryColumn {
             ));
         }
         let mut columns = file.schema_descr().columns().iter();
-        if !columns.any(|it| {
-            it.name() == name && it.physical_type() == Type::BYTE_ARRAY && super::is_flat(it)
-        }) {
+        let is_it = |it: &ColumnDescriptor| it.name() == name && is_flat(it);
+        if !columns.any(|it| is_it(it) && it.physical_type() == Type::BYTE_ARRAY) {
             return Err(format!("its column of geometry, {}, is missing", excerpt(name)));
         }
         let system = column.get("crs").map_or(Ok(Some(default_system())), system)?;
@@ -42,16 +42,14 @@ impl GeometryColumn {
     }
 
     fn by_type(file: &FileMetaData) -> Result<Option<Self>, String> {
-        for column in file.schema_descr().columns().iter().filter(|it| super::is_flat(it)) {
+        for column in file.schema_descr().columns().iter().filter(|it| is_flat(it)) {
             let crs = match column.logical_type_ref() {
                 Some(LogicalType::Geometry(kind)) => kind.crs.as_deref(),
                 Some(LogicalType::Geography(kind)) => kind.crs.as_deref(),
                 _ => continue,
             };
-            let crs = crs.map(|crs| {
-                crs.strip_prefix("projjson:").and_then(|key| entry(file, key)).unwrap_or(crs)
-            });
-            let system = match crs {
+            let stored = crs.and_then(|crs| entry(file, crs.strip_prefix("projjson:")?));
+            let system = match stored.or(crs) {
                 None | Some("") => Some(default_system()),
                 Some("srid:0") => None,
                 Some(crs) if crs.starts_with('{') => system(&json(crs)?)?,
@@ -83,20 +81,19 @@ fn system(crs: &Value) -> Result<Option<Crs>, String> {
         let code = id["code"].as_str().map_or(id["code"].to_string(), String::from);
         Some(format!("{}:{code}", id["authority"].as_str()?))
     };
-    match crs {
-        Value::Null => Ok(None),
-        Value::String(wkt) if wkt.contains('[') => Crs::from_wkt(wkt).map(Some),
-        Value::String(name) => Crs::named(name).map(Some),
-        // In a compound system, the horizontal one comes first.
-        _ => {
-            match ["/components/0/id", "/id", "/ids/0", "/source_crs/id"].into_iter().find_map(code)
-            {
-                Some(name) => Crs::named(&name).map(Some),
-                None => Err(format!(
-                    "its system \"{}\" has no EPSG code; save the file in WGS84",
-                    excerpt(crs["name"].as_str().unwrap_or_default())
-                )),
-            }
+    // In a compound system, the horizontal one comes first.
+    let coded = ["/components/0/id", "/id", "/ids/0", "/source_crs/id"].into_iter().find_map(code);
+    match crs.as_str().or(coded.as_deref()) {
+        Some(name) => Crs::named(name).map(Some),
+        None if crs.is_null() => Ok(None),
+        None => {
+            let name = excerpt(crs["name"].as_str().unwrap_or_default());
+            Err(format!("its system \"{name}\" has no EPSG code; save the file in WGS84"))
         }
     }
+}
+
+/// Whether a column is neither nested nor repeated.
+pub fn is_flat(column: &ColumnDescriptor) -> bool {
+    column.path().parts().len() == 1 && column.max_rep_level() == 0
 }

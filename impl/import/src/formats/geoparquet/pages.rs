@@ -11,8 +11,15 @@ use parquet::errors::ParquetError;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::serialized_reader::SerializedPageReader;
 
-use super::{DAMAGED, damaged, deltas};
+use super::deltas;
+use crate::feature::excerpt;
 use crate::limits::{self, Budget};
+
+pub const DAMAGED: &str = "the Parquet file is cut short or damaged";
+
+pub fn damaged(error: ParquetError) -> String {
+    format!("{DAMAGED}: {}", excerpt(&error.to_string()))
+}
 
 pub fn reader(
     file: &Bytes,
@@ -27,9 +34,8 @@ pub fn reader(
     let as_stored = chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED);
     let as_stored = as_stored.build().map_err(damaged)?;
     let mut pages = Vec::new();
-    for page in SerializedPageReader::new(Arc::new(file.clone()), &as_stored, rows, None)
-        .map_err(damaged)?
-    {
+    let stored = SerializedPageReader::new(Arc::new(file.clone()), &as_stored, rows, None);
+    for page in stored.map_err(damaged)? {
         let mut page = page.map_err(damaged)?;
         unpack(&mut page, chunk.compression(), budget)?;
         // The decoders make room for as many values as a page states.
@@ -87,18 +93,15 @@ fn unpacked(packed: &[u8], codec: Compression, most_bytes: usize) -> Result<Vec<
         Compression::GZIP(_) => Box::new(flate2::read::MultiGzDecoder::new(packed)),
         Compression::BROTLI(_) => Box::new(brotli_decompressor::Decompressor::new(packed, 1 << 12)),
         Compression::ZSTD(_) => Box::new(zstd::Decoder::with_buffer(packed).map_err(fault)?),
-        Compression::SNAPPY
-            if snap::raw::decompress_len(packed).is_ok_and(|it| it > most_bytes) =>
-        {
-            return Err(limits::too_large());
-        }
         Compression::SNAPPY => {
+            if snap::raw::decompress_len(packed).is_ok_and(|it| it > most_bytes) {
+                return Err(limits::too_large());
+            }
             return snap::raw::Decoder::new().decompress_vec(packed).map_err(|it| fault(it.into()));
         }
         _ => {
-            return Err(format!(
-                "it is packed with {codec}, which is not read; save it with `ogr2ogr -lco COMPRESSION=ZSTD`"
-            ));
+            let advice = "save it with `ogr2ogr -lco COMPRESSION=ZSTD`";
+            return Err(format!("it is packed with {codec}, which is not read; {advice}"));
         }
     };
     let mut bytes = Vec::new();

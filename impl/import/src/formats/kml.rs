@@ -3,15 +3,15 @@
 use geo::Coord;
 use quick_xml::events::{BytesStart, Event};
 
-use super::crs::Crs;
-use super::feature::{Feature, Layer, Part, Path, excerpt};
-use super::files::Member;
-use super::formats::agopengps::Signs;
-use super::formats::xml;
-use super::limits::{self, Budget};
-use super::notes::Notes;
+use super::agopengps::Signs;
+use crate::crs::Crs;
+use crate::feature::{Feature, Part, Path, excerpt};
+use crate::files::Input;
+use crate::limits::{self, Budget};
+use crate::notes::Notes;
+use crate::xml;
 
-pub fn read(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
+pub fn read(Input { file, budget, notes, .. }: Input) -> Result<Vec<Feature>, String> {
     let text = file.text(xml::declared_encoding(&file.bytes));
     let mut document = Document { agopengps: Signs::new(&file.stem()), ..Document::default() };
     xml::walk(&text, |event| document.take(event, budget, notes)).map_err(|(line, cause)| {
@@ -20,7 +20,7 @@ pub fn read(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<Lay
     })?;
     document.agopengps.apply(&mut document.features, notes);
     Crs::assumed("KML").to_wgs84(&mut document.features, notes)?;
-    Ok(Layer { features: document.features, credit: None })
+    Ok(document.features)
 }
 
 /// An element whose end is yet to come.

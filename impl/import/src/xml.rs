@@ -52,7 +52,7 @@ pub fn walk(
             Ok(event) => {
                 depth += usize::from(matches!(event, Event::Start(_)));
                 depth = depth.saturating_sub(usize::from(matches!(event, Event::End(_))));
-                limits::check_count("levels of nesting", depth.saturating_sub(1), limits::NESTING)
+                limits::check_nesting(depth.saturating_sub(1), limits::NESTING)
                     .and_then(|()| take(event))
             }
             Err(error) => Err(format!("it is not valid XML: {error}")),

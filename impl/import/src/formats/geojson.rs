@@ -8,19 +8,17 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use self::pieces::{List, Members, Position};
-use super::crs::Crs;
-use super::feature::{Feature, Layer, Part, Path, excerpt};
-use super::limits::{self, Budget};
-use super::notes::Notes;
+use crate::crs::Crs;
 use crate::export::FORMAT;
+use crate::feature::{Feature, Layer, Part, Path, excerpt};
+use crate::files::Input;
+use crate::files::format::RECORD_SEPARATOR;
+use crate::limits::{self, Budget};
 
 /// A `crs` member names its system in far fewer bytes.
 const LONGEST_CRS: usize = 1 << 16;
 /// A longer list or object among the properties is data, and no label.
 const LONGEST_NESTED: usize = 256;
-
-/// RFC 8142 puts this before each text of a sequence.
-pub const RECORD_SEPARATOR: char = '\u{1e}';
 
 /// A collection, a feature or a geometry.
 #[derive(Deserialize)]
@@ -39,8 +37,9 @@ struct Object<'a> {
     crs: Option<&'a RawValue>,
 }
 
-/// Reads one text, or several in a row.
-pub fn read(text: &str, budget: &mut Budget, notes: &mut Notes) -> Result<Layer, String> {
+/// Reads one text, or several in a row, and whom they credit.
+pub fn read(input: Input, credit: &mut Option<String>) -> Result<Vec<Feature>, String> {
+    let (text, Input { budget, notes, .. }) = (&*input.file.text(None), input);
     let spaced = text.contains(RECORD_SEPARATOR).then(|| text.replace(RECORD_SEPARATOR, " "));
     let text = spaced.as_deref().unwrap_or(text);
     let mut texts = serde_json::Deserializer::from_str(text).into_iter::<Object>();
@@ -56,10 +55,12 @@ pub fn read(text: &str, budget: &mut Budget, notes: &mut Notes) -> Result<Layer,
         None => Crs::assumed("GeoJSON without a `crs` member"),
     };
     crs.to_wgs84(&mut layer.features, notes)?;
-    Ok(layer)
+    *credit = layer.credit;
+    Ok(layer.features)
 }
 
-/// Most of an exported map is, so its geometry is not read and counts against no limit.
+/// Whether a feature is marked to be ignored, as most of an exported map is. Its geometry is not
+/// read, and counts against no limit.
 fn is_ignored(feature: &Feature) -> bool {
     feature.word("fieldproof") == "ignore"
 }
@@ -83,10 +84,8 @@ impl<'a> Reader<'a, '_> {
         if let (Some(first), Some(own)) = (self.crs, top.crs)
             && crs_name(first)? != crs_name(own)?
         {
-            return Err(format!(
-                "feature {}: its `crs` is not that of those before it",
-                self.count + 1
-            ));
+            let number = self.count + 1;
+            return Err(format!("feature {number}: its `crs` is not that of those before it"));
         }
         self.crs = self.crs.or(top.crs);
         let credit = member("attribution").or_else(|| member("copyright"));
@@ -118,7 +117,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn object(&mut self, text: &'a str, depth: usize, feature: &mut Feature) -> Result<(), String> {
-        limits::check_count("levels of nesting", depth, limits::GEOMETRY_NESTING)?;
+        limits::check_nesting(depth, limits::GEOMETRY_NESTING)?;
         let Some(object): Option<Object> = parse(text)? else { return Ok(()) };
         self.crs = self.crs.or(object.crs);
         read_properties(&object, feature)?;
@@ -133,11 +132,7 @@ impl<'a> Reader<'a, '_> {
                 feature.parts.extend(parts(&kind, coordinates.get())?);
                 return Ok(());
             }
-            (
-                "polygon" | "multipolygon" | "linestring" | "multilinestring" | "point"
-                | "multipoint",
-                None,
-            ) => vec![],
+            (kind, None) if parts(kind, "[]").is_ok() => vec![],
             _ => return Err(unknown_type(&kind)),
         };
         members.iter().try_for_each(|member| self.object(member.get(), depth + 1, feature))

@@ -1,7 +1,7 @@
-//! A guess at what the sets that a way has left will weigh.
+//! The heuristic of a beam: a guess at the weight of the sets that a partial tour has left.
 //!
 //! Each of them needs an edge in and an edge out, at one node, among those same sets. Without this
-//! a beam spends the light edges first, and is left with sets that have none between them.
+//! a beam spends the cheap edges first, and is left with sets that have none between them.
 
 use super::graph::Graph;
 
@@ -15,8 +15,8 @@ const MAX_STEPS: u8 = u8::MAX / 2;
 
 type Block = [u8; LANES];
 
-/// Tables of the lightest edges, by byte of a mask of sets, its value, block of sets and slot.
-pub(super) struct Outlook {
+/// Tables of the cheapest edges, by byte of a mask of sets, its value, block of sets and slot.
+pub(super) struct Heuristic {
     into: Vec<Block>,
     out_of: Vec<Block>,
     count: usize,
@@ -24,8 +24,8 @@ pub(super) struct Outlook {
     step: i64,
 }
 
-impl Outlook {
-    /// `extra` is an edge's weight less its tolls, and `tour_extra` that of some tour.
+impl Heuristic {
+    /// `extra` is an edge's reduced weight, and `tour_extra` that of some tour.
     pub fn new(graph: &Graph, extra: impl Fn(usize, usize) -> i64, tour_extra: i64) -> Self {
         let count = graph.sets.len();
         let slots = graph.sets.iter().map(|set| set.len()).fold(1, usize::max).min(MAX_SLOTS);
@@ -56,7 +56,7 @@ impl Outlook {
         2 * self.into.len() / 256
     }
 
-    /// The guess for a way that has `visited` some sets, is at the set `last` and began at `home`.
+    /// The guess for a partial tour that leads from the set `home` through `visited` to `last`.
     pub fn guess(&self, visited: u128, last: usize, home: usize) -> i64 {
         let open = !visited & u128::MAX >> (128 - self.count);
         let steps = steps(self, open, open | 1 << last, open | 1 << home);
@@ -65,8 +65,8 @@ impl Outlook {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn steps(outlook: &Outlook, open: u128, sources: u128, targets: u128) -> u32 {
-    let Outlook { into, out_of, count, slots, .. } = outlook;
+fn steps(heuristic: &Heuristic, open: u128, sources: u128, targets: u128) -> u32 {
+    let Heuristic { into, out_of, count, slots, .. } = heuristic;
     let (blocks, mut total) = (count.div_ceil(LANES), 0);
     let (sources, targets) = (sources.to_le_bytes(), targets.to_le_bytes());
     for block in 0..blocks {

@@ -4,9 +4,17 @@ use geo::Coord;
 use geozero::GeomProcessor;
 use geozero::error::GeozeroError;
 
-use super::unread_type;
-use crate::feature::Part;
+use crate::feature::{Part, is_listed};
 use crate::limits::{self, Budget};
+
+pub const CURVES: &str = "CircularString CompoundCurve CurvePolygon MultiCurve MultiSurface";
+pub const MESHES: &str = "PolyhedralSurface TIN Triangle";
+
+/// The refusal of a curve or a mesh.
+pub fn unread_type(name: &str) -> String {
+    let option = if is_listed(name, MESHES) { "MULTIPOLYGON" } else { "CONVERT_TO_LINEAR" };
+    format!("it is a {name}, which is not read; convert the file with `ogr2ogr -nlt {option}`")
+}
 
 pub struct Builder<'a> {
     parts: Vec<Part>,
@@ -37,8 +45,13 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn refuse(name: &str) -> Step {
-    Err(GeozeroError::Feature(unread_type(name)))
+/// Methods of [`GeomProcessor`] that each refuse a type of geometry.
+macro_rules! refuse {
+    ($($method:ident($($argument:ty),*) => $name:literal,)*) => {
+        $(fn $method(&mut self, $(_: $argument),*) -> Step {
+            Err(GeozeroError::Feature(unread_type($name)))
+        })*
+    };
 }
 
 impl GeomProcessor for Builder<'_> {
@@ -89,8 +102,7 @@ impl GeomProcessor for Builder<'_> {
 
     fn geometrycollection_begin(&mut self, _: usize, _: usize) -> Step {
         self.depth += 1;
-        limits::check_count("levels of nesting", self.depth, limits::GEOMETRY_NESTING)
-            .map_err(GeozeroError::Feature)
+        limits::check_nesting(self.depth, limits::GEOMETRY_NESTING).map_err(GeozeroError::Feature)
     }
 
     fn geometrycollection_end(&mut self, _: usize) -> Step {
@@ -98,35 +110,14 @@ impl GeomProcessor for Builder<'_> {
         Ok(())
     }
 
-    fn circularstring_begin(&mut self, _: usize, _: usize) -> Step {
-        refuse("CircularString")
-    }
-
-    fn compoundcurve_begin(&mut self, _: usize, _: usize) -> Step {
-        refuse("CompoundCurve")
-    }
-
-    fn curvepolygon_begin(&mut self, _: usize, _: usize) -> Step {
-        refuse("CurvePolygon")
-    }
-
-    fn multicurve_begin(&mut self, _: usize, _: usize) -> Step {
-        refuse("MultiCurve")
-    }
-
-    fn multisurface_begin(&mut self, _: usize, _: usize) -> Step {
-        refuse("MultiSurface")
-    }
-
-    fn polyhedralsurface_begin(&mut self, _: usize, _: usize) -> Step {
-        refuse("PolyhedralSurface")
-    }
-
-    fn tin_begin(&mut self, _: usize, _: usize) -> Step {
-        refuse("TIN")
-    }
-
-    fn triangle_begin(&mut self, _: bool, _: usize, _: usize) -> Step {
-        refuse("Triangle")
+    refuse! {
+        circularstring_begin(usize, usize) => "CircularString",
+        compoundcurve_begin(usize, usize) => "CompoundCurve",
+        curvepolygon_begin(usize, usize) => "CurvePolygon",
+        multicurve_begin(usize, usize) => "MultiCurve",
+        multisurface_begin(usize, usize) => "MultiSurface",
+        polyhedralsurface_begin(usize, usize) => "PolyhedralSurface",
+        tin_begin(usize, usize) => "TIN",
+        triangle_begin(bool, usize, usize) => "Triangle",
     }
 }

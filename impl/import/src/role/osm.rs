@@ -4,18 +4,27 @@ use fieldproof_map::gaps::HALF_GAP_M;
 use fieldproof_map::survey::ObstacleKind::{self, Barrier, Closed, Structure, Trees, Water};
 use fieldproof_map::survey::{Access, Cover, CrossingKind, Surface};
 
-use super::feature::{Feature, Part};
-use super::mend;
-use super::notes::Notes;
-use super::role::lane::{self, LaneRole};
-use super::role::properties::{self, is_set, metres};
-use super::role::{Role, Standing};
+use super::lane::{self, LaneRole};
+use super::meaning::{Role, Standing};
+use super::properties::{self, is_set, stated_m};
+use crate::feature::{Feature, Part, is_listed};
+use crate::mend;
+use crate::notes::Notes;
 
 /// The keys that say what a thing is. The first with a known value decides.
 const KEYS: [&str; 13] = [
     "building", "highway", "railway", "waterway", "natural", "landuse", "man_made", "power",
     "leisure", "amenity", "aeroway", "boundary", "place",
 ];
+/// The values of `landuse` that are fields, and those that are closed ground.
+const FARMED: &str = "farmland farm field meadow pasture grass orchard vineyard plant_nursery \
+    paddy";
+const BUILT_UP: &str = "residential industrial commercial retail cemetery allotments quarry \
+    landfill military construction railway garages recreation_ground greenhouse_horticulture \
+    religious brownfield";
+/// The values of `highway` that are roads for anyone.
+const PUBLIC: &str = "living_street unclassified residential road tertiary secondary primary \
+    trunk motorway";
 const GATE_WIDTH_M: f64 = 5.0;
 
 /// How far a file is known to come from OpenStreetMap. Any table may have a column `landuse`.
@@ -23,7 +32,7 @@ const GATE_WIDTH_M: f64 = 5.0;
 pub struct Source {
     /// Some feature has a known tag.
     is_tagged: bool,
-    /// Fields are tagged the way of OpenStreetMap, so `grass` is not a crop.
+    /// Fields are tagged as in OpenStreetMap, so `grass` is not a crop.
     has_farmland: bool,
 }
 
@@ -32,10 +41,8 @@ impl Source {
         let guess = Self { is_tagged: false, has_farmland: false };
         let is_tagged = |one| KEYS.iter().any(|key| tag(key, one, guess).is_some());
         let is_farmland = |one: &Feature| one.word("landuse") == "farmland" || has_osm_id(one);
-        Self {
-            is_tagged: features.iter().any(is_tagged),
-            has_farmland: features.iter().any(is_farmland),
-        }
+        let is_tagged = features.iter().any(is_tagged);
+        Self { is_tagged, has_farmland: features.iter().any(is_farmland) }
     }
 }
 
@@ -117,8 +124,8 @@ pub fn roles(
         };
         notes.count(what, &quote(key));
         roles.extend(role);
-        if let Some(Role::Lane(lane)) =
-            role.filter(|_| is_set(feature, "bridge") || is_set(feature, "ford"))
+        let is_over_water = is_set(feature, "bridge") || is_set(feature, "ford");
+        if let Some(Role::Lane(lane)) = role.filter(|_| is_over_water)
             && !lane.access.is_barred()
         {
             let width_m =
@@ -151,17 +158,13 @@ fn fitted(role: Role, feature: &Feature, part: &Part) -> Option<Role> {
     })
 }
 
-fn width_m(feature: &Feature) -> Option<f64> {
-    metres(&feature.word("width")).filter(|metres| *metres > 0.0)
-}
-
 /// A track that is mapped through a wood, or across a fence or a stream, shows that there is a gap.
 fn standing(feature: &Feature, kind: ObstacleKind, width_m: f64) -> Standing {
     let usual = Standing::usual(kind);
     Standing { width_m, yields_to_lanes: kind != Structure, ..usual }.sized(feature)
 }
 
-/// One through a pond or a tree shows only that the map is wrong.
+/// An obstacle that no lane opens. A track through a pond or a tree shows only that the map is wrong.
 fn solid(feature: &Feature, kind: ObstacleKind, width_m: f64) -> Role {
     Role::Obstacle(Standing { yields_to_lanes: false, ..standing(feature, kind, width_m) })
 }
@@ -201,37 +204,13 @@ fn tag(key: &str, feature: &Feature, source: Source) -> Option<Meaning> {
             obstacle(Structure, 2.0)
         }
         ("landuse", "grass") if source.has_farmland => area(Cover::Verge),
-        (
-            "landuse",
-            "farmland" | "farm" | "field" | "meadow" | "pasture" | "grass" | "orchard" | "vineyard"
-            | "plant_nursery" | "paddy",
-        ) => Role::Field,
+        ("landuse", value) if is_listed(value, FARMED) => Role::Field,
         ("landuse", "farmyard") => area(Cover::Yard(surface.unwrap_or(Surface::Gravel))),
         ("natural", "grassland") | ("landuse", "village_green") => area(Cover::Verge),
-        (
-            "landuse",
-            "residential"
-            | "industrial"
-            | "commercial"
-            | "retail"
-            | "cemetery"
-            | "allotments"
-            | "quarry"
-            | "landfill"
-            | "military"
-            | "construction"
-            | "railway"
-            | "garages"
-            | "recreation_ground"
-            | "greenhouse_horticulture"
-            | "religious"
-            | "brownfield",
-        )
-        | ("natural", "heath" | "bare_rock" | "scree" | "sand" | "beach")
-        | (
-            "leisure",
-            "garden" | "park" | "pitch" | "playground" | "golf_course" | "sports_centre",
-        )
+        ("landuse", value) if is_listed(value, BUILT_UP) => obstacle(Closed, 12.0),
+        ("natural", "heath" | "bare_rock" | "scree" | "sand" | "beach")
+        | ("leisure", "garden" | "park" | "pitch" | "playground")
+        | ("leisure", "golf_course" | "sports_centre")
         | ("amenity", "school" | "grave_yard" | "parking")
         | ("aeroway", "aerodrome" | "runway") => obstacle(Closed, 12.0),
         ("boundary", "administrative" | "protected_area" | "postal_code")
@@ -248,18 +227,7 @@ fn crossing(kind: CrossingKind, width_m: f64) -> Role {
 
 /// Whether a value of `highway` is that of a road for anyone.
 pub fn is_public(class: &str) -> bool {
-    let classes = [
-        "living_street",
-        "unclassified",
-        "residential",
-        "road",
-        "tertiary",
-        "secondary",
-        "primary",
-        "trunk",
-        "motorway",
-    ];
-    classes.contains(&class.trim_end_matches("_link"))
+    is_listed(class.trim_end_matches("_link"), PUBLIC)
 }
 
 fn highway(class: &str, feature: &Feature) -> Option<Meaning> {
@@ -283,7 +251,7 @@ fn highway(class: &str, feature: &Feature) -> Option<Meaning> {
     };
     let surface = properties::surface(&feature.word("surface")).unwrap_or(surface);
     Some(match LaneRole::of(feature, usual_m, surface, access) {
-        Ok(lane) => Meaning::Role(Role::Lane(lane.measured(width_m(feature)))),
+        Ok(lane) => Meaning::Role(Role::Lane(lane.measured(stated_m(feature, "width")))),
         Err(cause) => Meaning::Faulty(cause),
     })
 }
@@ -293,8 +261,10 @@ fn barrier(feature: &Feature) -> Option<Meaning> {
     Some(Meaning::Role(match feature.word("barrier").as_str() {
         "gate" | "lift_gate" | "swing_gate" | "sliding_gate" | "hampshire_gate" | "entrance"
         | "cattle_grid" => match lane::is_shut(feature) {
-            true => Role::Shut(width_m(feature)),
-            false => crossing(CrossingKind::Gate, width_m(feature).unwrap_or(GATE_WIDTH_M)),
+            true => Role::Shut(stated_m(feature, "width")),
+            false => {
+                crossing(CrossingKind::Gate, stated_m(feature, "width").unwrap_or(GATE_WIDTH_M))
+            }
         },
         "fence" | "wall" | "retaining_wall" | "guard_rail" | "wire_fence" | "yes" => {
             enclosure(Barrier, 0.3)

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use fieldproof_geometry::line::{Station, metre_points};
+use fieldproof_geometry::{Point, coord, wrap};
 use geo::{Area, BooleanOps, Intersects, Line};
 
-use super::{Error, Map};
-use crate::Point;
 use crate::classes::{FIELD_VERGE_M, LANE_VERGE_M};
-use crate::geometry::{coord, wrap};
 use crate::ground::Class;
 use crate::land::Land;
-use crate::line::metre_points;
-use crate::scouting::{LEAST_COVERAGE, NoLoop, Scouting};
+use crate::map::{Error, Map, MappedField};
+use crate::scouting::{LEAST_COVERAGE, NoLoop};
 use crate::survey::{Field, ObstacleKind, Roads, Survey};
 use crate::transit::EdgeKind;
 
@@ -23,7 +22,7 @@ const BESIDE_M: f64 = 15.0;
 const ROAD_BESIDE_M: f64 = 100.0;
 
 impl Map {
-    pub(super) fn note_assumptions(&mut self) -> Result<(), Error> {
+    pub(crate) fn note_assumptions(&mut self) -> Result<(), Error> {
         self.notes.push(format!(
             "Unmapped ground within {FIELD_VERGE_M} m of a field or {LANE_VERGE_M} m of a lane is taken as verge that the vehicle may drive on."
         ));
@@ -48,9 +47,9 @@ impl Map {
 
     /// Names the fields of which a keep-out takes more than a twentieth.
     fn note_on_closed_fields(&self) -> Option<String> {
-        let is_cut = |field: &&super::MappedField| {
+        let is_cut = |field: &&MappedField| {
             let boundary = &self.survey.fields[field.surveyed].boundary;
-            let keep_outs = self.land.obstacles.all().iter().filter(|it| is_keep_out(it.kind));
+            let keep_outs = self.land.obstacles.all().iter().filter(|it| it.kind.is_keep_out());
             let within =
                 keep_outs.filter(|it| !it.yields_to_lanes && it.shape.intersects(boundary));
             let closed_m2: f64 =
@@ -59,12 +58,10 @@ impl Map {
             closed_m2.max(outside.map_or(0.0, |it| it.unsigned_area())) > 0.05 * field.area_m2
         };
         let names: Vec<&str> = self.fields.iter().filter(is_cut).map(|it| &it.name[..]).collect();
-        (!names.is_empty()).then(|| {
-            format!(
-                "A keep-out or the boundary takes a part of {}, which the loop leaves out.",
-                names.join(", ")
-            )
-        })
+        let names = (!names.is_empty()).then(|| names.join(", "))?;
+        Some(format!(
+            "A keep-out or the boundary takes a part of {names}, which the loop leaves out."
+        ))
     }
 
     /// What became of home, unless it is as it was given.
@@ -73,10 +70,10 @@ impl Map {
         let Some(given) = self.survey.home else {
             return Ok(Some(format!("The map has no home, so it is put at {place}.")));
         };
-        let trouble = match self.land.ground.at(given.at).class {
+        let fault = match self.land.ground.at(given.at).class {
             Class::Obstacle => match kind_at(&self.land, given.at) {
                 Some(ObstacleKind::Road) => "is on a public road",
-                Some(kind) if is_keep_out(kind) => "is on closed ground",
+                Some(kind) if kind.is_keep_out() => "is on closed ground",
                 _ => "is in a building or another obstacle",
             },
             Class::Crop | Class::EdgeBand => "is in a field",
@@ -85,9 +82,9 @@ impl Map {
         };
         let is_turned = given.yaw.is_some_and(|yaw| wrap(yaw - home.yaw).abs() > 1e-6);
         match given.at.distance(home.at()) {
-            moved_m if moved_m > FURTHEST_MOVE_M => Err(Error::HomeCutOff(trouble, moved_m)),
+            moved_m if moved_m > FURTHEST_MOVE_M => Err(Error::HomeCutOff(fault, moved_m)),
             moved_m if moved_m > 0.0 => Ok(Some(format!(
-                "The home that was given {trouble}, so it is moved {moved_m:.0} m, to {place}."
+                "The home that was given {fault}, so it is moved {moved_m:.0} m, to {place}."
             ))),
             _ => Ok(is_turned.then(|| format!(
                 "The home that was given has no room ahead, so it is turned to a bearing of {:.0}.",
@@ -97,26 +94,19 @@ impl Map {
     }
 }
 
-pub(super) fn no_loop_reason(
-    survey: &Survey,
-    land: &Land,
-    field: &Field,
-    failure: NoLoop,
-) -> String {
-    match failure {
+pub(crate) fn no_loop_reason(survey: &Survey, land: &Land, field: &Field, why: NoLoop) -> String {
+    match why {
         NoLoop::Blocked(at) => {
             let (kind, place) = (kind_at(land, at), survey.frame.describe(at));
             let what = kind.map_or("ground that cannot be driven", ObstacleKind::noun);
-            format!(
-                "obstacles or closed ground block its loop near {place} ({what}){}",
-                advice(survey, kind)
-            )
+            let advice = advice(survey, kind);
+            format!("obstacles or closed ground block its loop near {place} ({what}){advice}")
         }
         NoLoop::Outside => "it lies outside the boundary".into(),
         NoLoop::Uncovered(share) => {
             let mut all = land.obstacles.all().iter();
             let within =
-                all.find(|it| is_keep_out(it.kind) && it.shape.intersects(&field.boundary));
+                all.find(|it| it.kind.is_keep_out() && it.shape.intersects(&field.boundary));
             let kind = within.map(|obstacle| obstacle.kind);
             format!(
                 "the best loop that was found covers {:.0} % of its checkpoints, and {:.0} % are needed{}{}",
@@ -130,25 +120,19 @@ pub(super) fn no_loop_reason(
 }
 
 /// Names what stands on the straight line from home, and the keep-outs beside the loop.
-pub(super) fn unreached_reason(
-    survey: &Survey,
-    land: &Land,
-    home: Point,
-    scouting: &Scouting,
-) -> String {
-    let points = scouting.ring.iter().step_by(10).map(|station| station.at);
+pub fn unreached_reason(survey: &Survey, land: &Land, home: Point, ring: &[Station]) -> String {
+    let points = ring.iter().step_by(10).map(|station| station.at);
     let nearest = points.clone().min_by(|a, b| a.distance(home).total_cmp(&b.distance(home)));
     let direct = Line::new(coord(home), coord(nearest.unwrap_or(home)));
     let between = land.obstacles.all().iter().filter(|it| it.shape.intersects(&direct));
     let mut kinds: BTreeSet<ObstacleKind> = between.map(|obstacle| obstacle.kind).collect();
     for at in points {
         land.obstacles.for_walls_near(at, BESIDE_M, |wall| {
-            kinds.extend(
-                Some(land.obstacles.all()[wall.obstacle].kind).filter(|&it| is_keep_out(it)),
-            );
+            let kind = land.obstacles.all()[wall.obstacle].kind;
+            kinds.extend(kind.is_keep_out().then_some(kind));
         });
     }
-    // A road may be the way round what is in between.
+    // A road may lead round what is in between.
     let mut beside = metre_points(&[home, nearest.unwrap_or(home)]).into_iter().step_by(10);
     if survey.roads != Roads::Use && beside.any(|at| land.rules.is_near_road(at, ROAD_BESIDE_M)) {
         kinds.insert(ObstacleKind::Road);
@@ -164,10 +148,6 @@ pub(super) fn unreached_reason(
         "no route from home reaches its loop and leads back without crossing crop or an obstacle{causes}{}",
         advice(survey, road)
     )
-}
-
-fn is_keep_out(kind: ObstacleKind) -> bool {
-    kind >= ObstacleKind::Closed
 }
 
 /// The kind of the obstacle that a place is in, or else of one beside it.

@@ -9,44 +9,35 @@ use shapefile::dbase::{self, FieldIndex, FieldValue};
 use shapefile::record::traits::HasXY;
 use shapefile::{PolygonRing, Shape, ShapeReader};
 
-use super::Error;
-use super::crs::Crs;
-use super::feature::{Feature, Layer, Part};
-use super::files::{Files, Member};
-use super::formats::code_page::CodePage;
-use super::limits::{self, Budget};
-use super::notes::Notes;
+use super::code_page::CodePage;
+use crate::Error;
+use crate::crs::Crs;
+use crate::feature::{Feature, Part};
+use crate::files::{Input, Member};
+use crate::limits::{self, Budget};
 
-pub fn read(
-    shp: &Member,
-    files: &Files,
-    budget: &mut Budget,
-    notes: &mut Notes,
-) -> Result<Layer, Error> {
-    let beside = |extension| files.beside(shp, extension).filter(|file| !file.bytes.is_empty());
-    let layer = shp.stem();
-    let mut features =
-        shapes(shp, beside("shx"), budget).map_err(|cause| Error::new(&shp.name, cause))?;
+pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>, Error> {
+    let beside = |extension| files.beside(file, extension).filter(|file| !file.bytes.is_empty());
+    let layer = file.stem();
+    let mut features = file.blame(shapes(file, beside("shx"), budget))?;
     features.iter_mut().for_each(|feature| feature.group.clone_from(&layer));
     match beside("dbf") {
         Some(dbf) => {
-            let code_page = beside("cpg").map(|cpg| cpg.text(None));
-            add_table(&mut features, &dbf.bytes, CodePage::of(code_page.as_deref(), &dbf.bytes))
-                .map_err(|cause| Error::new(&dbf.name, cause))?;
+            let cpg = beside("cpg").map(|cpg| cpg.text(None));
+            let code_page = CodePage::of(cpg.as_deref(), &dbf.bytes);
+            dbf.blame(add_table(&mut features, &dbf.bytes, code_page))?;
         }
         None => notes.count("Layers without a .dbf, and so without names or roles", &layer),
     }
     let crs = match beside("prj") {
-        Some(prj) => {
-            Crs::from_wkt(&prj.text(None)).map_err(|cause| Error::new(&prj.name, cause))?
-        }
+        Some(prj) => prj.blame(Crs::from_wkt(&prj.text(None)))?,
         None => {
             notes.count("Layers without a .prj, taken as WGS84", &layer);
             Crs::assumed("a Shapefile without its .prj")
         }
     };
-    crs.to_wgs84(&mut features, notes).map_err(|cause| Error::new(&shp.name, cause))?;
-    Ok(Layer { features, credit: None })
+    file.blame(crs.to_wgs84(&mut features, notes))?;
+    Ok(features)
 }
 
 fn shapes(shp: &Member, shx: Option<&Member>, budget: &mut Budget) -> Result<Vec<Feature>, String> {

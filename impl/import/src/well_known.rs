@@ -5,37 +5,15 @@ mod builder;
 use geozero::error::GeozeroError;
 use geozero::{GeozeroGeometry, wkb};
 
-use self::builder::Builder;
-use crate::feature::{Part, excerpt};
+pub use self::builder::unread_type;
+use self::builder::{Builder, CURVES, MESHES};
+use crate::feature::{Part, excerpt, is_listed};
 use crate::limits::{self, Budget};
 
-const STRAIGHT: [&str; 7] = [
-    "Point",
-    "LineString",
-    "Polygon",
-    "MultiPoint",
-    "MultiLineString",
-    "MultiPolygon",
-    "GeometryCollection",
-];
-const UNREAD: [&str; 8] = [
-    "CircularString",
-    "CompoundCurve",
-    "CurvePolygon",
-    "MultiCurve",
-    "MultiSurface",
-    "PolyhedralSurface",
-    "TIN",
-    "Triangle",
-];
+const STRAIGHT: &str = "Point LineString Polygon MultiPoint MultiLineString MultiPolygon \
+    GeometryCollection";
 
-/// The refusal of a curve or a mesh.
-pub fn unread_type(name: &str) -> String {
-    let option = if UNREAD[5..].contains(&name) { "MULTIPOLYGON" } else { "CONVERT_TO_LINEAR" };
-    format!("it is a {name}, which is not read; convert the file with `ogr2ogr -nlt {option}`")
-}
-
-/// WKB by ISO, or as PostGIS extends it.
+/// The parts of WKB by ISO, or as PostGIS extends it.
 pub fn from_wkb(mut bytes: &[u8], budget: &mut Budget) -> Result<Vec<Part>, String> {
     let is_extended = matches!(bytes, [0, flags, ..] | [1, _, _, _, flags, ..] if *flags != 0);
     let process = if is_extended { wkb::process_ewkb_geom } else { wkb::process_wkb_geom };
@@ -44,7 +22,7 @@ pub fn from_wkb(mut bytes: &[u8], budget: &mut Budget) -> Result<Vec<Part>, Stri
     builder.finish(done)
 }
 
-/// WKB after the header that a GeoPackage gives it.
+/// The parts of WKB after the header that a GeoPackage gives it.
 pub fn from_geopackage(bytes: &[u8], budget: &mut Budget) -> Result<Vec<Part>, String> {
     const ENVELOPE_BYTES: [usize; 5] = [0, 32, 48, 48, 64];
     let body = match bytes {
@@ -64,14 +42,10 @@ pub fn from_wkt(text: &str, budget: &mut Budget) -> Result<Vec<Part>, String> {
     for piece in text.split_inclusive(['(', ')', ',']) {
         let (words, end) = piece.split_at(piece.trim_end_matches(['(', ')', ',']).len());
         depth = (depth + usize::from(end == "(")).saturating_sub(usize::from(end == ")"));
-        limits::check_count(
-            "levels of nesting",
-            depth.saturating_sub(3),
-            limits::GEOMETRY_NESTING,
-        )?;
+        limits::check_nesting(depth.saturating_sub(3), limits::GEOMETRY_NESTING)?;
         let words: Vec<_> = words.split_whitespace().take(5).collect();
         match (words.first().and_then(|word| type_name(word)), &words[..]) {
-            (Some(name), _) if UNREAD.contains(&name) => return Err(unread_type(name)),
+            (Some(name), _) if !is_listed(name, STRAIGHT) => return Err(unread_type(name)),
             (Some(name), [.., last]) if last.eq_ignore_ascii_case("empty") => {
                 plane.extend([name, " EMPTY"])
             }
@@ -97,7 +71,8 @@ pub fn from_wkt(text: &str, budget: &mut Budget) -> Result<Vec<Part>, String> {
 /// The type that a word such as `POLYGON` or `PolygonZM` names.
 fn type_name(word: &str) -> Option<&'static str> {
     let word = word.trim_end_matches(['z', 'Z', 'm', 'M']);
-    STRAIGHT.into_iter().chain(UNREAD).find(|name| name.eq_ignore_ascii_case(word))
+    let mut names = [STRAIGHT, CURVES, MESHES].into_iter().flat_map(str::split_whitespace);
+    names.find(|name| name.eq_ignore_ascii_case(word))
 }
 
 /// Whether some text has a type of geometry, a bracket and two numbers in a row.

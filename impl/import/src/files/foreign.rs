@@ -1,9 +1,11 @@
 //! Formats that are not read, and how to convert each.
 
-use super::{head, xml};
-use crate::feature::excerpt;
-use crate::files::extension;
+use super::kinds::extension;
+use crate::feature::{excerpt, is_listed};
+use crate::xml;
 
+/// How much of the start of a file tells its format.
+pub const HEAD_BYTES: usize = 1 << 16;
 const READ: &str = "GeoJSON, KML, a Shapefile, a GeoPackage, GeoParquet, FlatGeobuf, ISOXML, CSV with WKT or a zip of these";
 const CONVERT: &str = "convert it with `ogr2ogr farm.gpkg FILE`";
 const PLACE: &str = "convert it with `ogr2ogr -a_srs EPSG:CODE farm.gpkg FILE`, where CODE is that of the drawing's system";
@@ -12,39 +14,23 @@ const OSM: &str =
     "export it as GeoJSON, or run `ogr2ogr farm.gpkg FILE points lines multipolygons`";
 const POINTS: &str = "add a column of WKT, or convert points with `ogr2ogr farm.gpkg FILE -oo X_POSSIBLE_NAMES=lon -oo Y_POSSIBLE_NAMES=lat`";
 const TRACE: &str = "draw the fields over it in a GIS, or trace its classes with `gdal_polygonize.py FILE farm.gpkg`";
+const DWG: &str = "save it as DXF, and run `ogr2ogr -a_srs EPSG:CODE farm.gpkg` on that";
+const GPX: &str = "convert it with `ogr2ogr farm.gpkg FILE waypoints routes tracks`";
+const SEVEN_ZIP: &str = "unpack it with `7z x FILE`";
 
-struct Foreign {
-    what: &'static str,
-    /// `FILE` stands for the name.
-    advice: &'static str,
-    extensions: &'static str,
-    /// What a file starts with.
-    marks: &'static [&'static [u8]],
-    /// The first elements of XML.
-    roots: &'static str,
-}
+/// What a format is called, the advice in which `FILE` stands for the name, its extensions, the
+/// bytes that a file may start with, and the first elements of XML.
+type Foreign = (&'static str, &'static str, &'static str, Marks, &'static str);
+type Marks = &'static [&'static [u8]];
 
-const fn foreign(
-    what: &'static str,
-    advice: &'static str,
-    extensions: &'static str,
-    marks: &'static [&'static [u8]],
-    roots: &'static str,
-) -> Foreign {
-    Foreign { what, advice, extensions, marks, roots }
-}
+const RASTER_MARKS: Marks = &[b"II*\0", b"MM\0*", b"II+\0", b"\x89PNG", b"\xff\xd8\xff"];
+const OSM_MARKS: Marks = &[b"\0\0\0\x0d\n\tOSMHeader", b"\0\0\0\x0e\n\tOSMHeader"];
 
-const TOPOJSON: Foreign = foreign("TopoJSON", CONVERT, "topojson", &[], "");
-const ESRI_JSON: Foreign = foreign("Esri JSON", CONVERT, "esrijson", &[], "");
-const SPREADSHEET: Foreign = foreign("a spreadsheet", SHEET, "xlsx xls ods", &[], "");
-const DXF: Foreign = foreign("a DXF drawing", PLACE, "dxf", &[b"AutoCAD Binary DXF"], "");
-const RASTER: Foreign = foreign(
-    "a raster",
-    TRACE,
-    "tif tiff jp2 png jpg jpeg",
-    &[b"II*\0", b"MM\0*", b"II+\0", b"\x89PNG", b"\xff\xd8\xff"],
-    "",
-);
+const TOPOJSON: Foreign = ("TopoJSON", CONVERT, "topojson", &[], "");
+const ESRI_JSON: Foreign = ("Esri JSON", CONVERT, "esrijson", &[], "");
+const SPREADSHEET: Foreign = ("a spreadsheet", SHEET, "xlsx xls ods", &[], "");
+const DXF: Foreign = ("a DXF drawing", PLACE, "dxf", &[b"AutoCAD Binary DXF"], "");
+const RASTER: Foreign = ("a raster", TRACE, "tif tiff jp2 png jpg jpeg", RASTER_MARKS, "");
 
 const ALL: [Foreign; 18] = [
     TOPOJSON,
@@ -52,47 +38,24 @@ const ALL: [Foreign; 18] = [
     SPREADSHEET,
     DXF,
     RASTER,
-    foreign("a table without WKT", POINTS, "csv tsv", &[], ""),
-    foreign(
-        "a DWG drawing",
-        "save it as DXF, and run `ogr2ogr -a_srs EPSG:CODE farm.gpkg` on that",
-        "dwg",
-        &[b"AC10"],
-        "",
-    ),
-    foreign("GML", CONVERT, "gml", &[], "featurecollection"),
-    foreign(
-        "GPX",
-        "convert it with `ogr2ogr farm.gpkg FILE waypoints routes tracks`",
-        "gpx",
-        &[],
-        "gpx",
-    ),
-    foreign("a File Geodatabase", CONVERT, "gdb gdbtable", &[], ""),
-    foreign("a MapInfo table", CONVERT, "tab mif", &[b"!table", b"Version 300"], ""),
-    foreign("an SQLite database", CONVERT, "sqlite", &[], ""),
-    foreign(
-        "raw data of OpenStreetMap",
-        OSM,
-        "osm pbf",
-        &[b"\0\0\0\x0d\n\tOSMHeader", b"\0\0\0\x0e\n\tOSMHeader"],
-        "osm",
-    ),
-    foreign("a 7z archive", "unpack it with `7z x FILE`", "7z", &[b"7z\xbc\xaf"], ""),
-    foreign("a RAR archive", "unpack it with `unrar x FILE`", "rar", &[b"Rar!"], ""),
-    foreign("a tar archive", "unpack it with `tar xf FILE`", "tar tgz", &[], ""),
-    foreign("packed with gzip", "unpack it with `gunzip FILE`", "gz", &[b"\x1f\x8b"], ""),
-    foreign(
-        "packed with bzip2 or xz",
-        "unpack it with `7z x FILE`",
-        "bz2 xz",
-        &[b"BZh", b"\xfd7zXZ"],
-        "",
-    ),
+    ("a table without WKT", POINTS, "csv tsv", &[], ""),
+    ("a DWG drawing", DWG, "dwg", &[b"AC10"], ""),
+    ("GML", CONVERT, "gml", &[], "featurecollection"),
+    ("GPX", GPX, "gpx", &[], "gpx"),
+    ("a File Geodatabase", CONVERT, "gdb gdbtable", &[], ""),
+    ("a MapInfo table", CONVERT, "tab mif", &[b"!table", b"Version 300"], ""),
+    ("an SQLite database", CONVERT, "sqlite", &[], ""),
+    ("raw data of OpenStreetMap", OSM, "osm pbf", OSM_MARKS, "osm"),
+    ("a 7z archive", SEVEN_ZIP, "7z", &[b"7z\xbc\xaf"], ""),
+    ("a RAR archive", "unpack it with `unrar x FILE`", "rar", &[b"Rar!"], ""),
+    ("a tar archive", "unpack it with `tar xf FILE`", "tar tgz", &[], ""),
+    ("packed with gzip", "unpack it with `gunzip FILE`", "gz", &[b"\x1f\x8b"], ""),
+    ("packed with bzip2 or xz", SEVEN_ZIP, "bz2 xz", &[b"BZh", b"\xfd7zXZ"], ""),
 ];
 
-fn lists(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|listed| listed == word)
+/// The start of a file as text.
+pub fn head(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(HEAD_BYTES)]).0
 }
 
 fn other_json(head: &str) -> Option<&'static Foreign> {
@@ -114,15 +77,17 @@ fn by_content(bytes: &[u8]) -> Option<&'static Foreign> {
     let first_lines = || head.lines().map(str::trim).take(4);
     match head.trim_start().chars().next()? {
         '{' => other_json(&head),
-        '<' => xml::root(&head).and_then(|root| ALL.iter().find(|one| lists(one.roots, &root))),
+        '<' => {
+            xml::root(&head).and_then(|root| ALL.iter().find(|(.., roots)| is_listed(&root, roots)))
+        }
         '0' | '9' if first_lines().any(|line| line == "SECTION") => Some(&DXF),
-        _ => ALL.iter().find(|one| one.marks.iter().any(|mark| bytes.starts_with(mark))),
+        _ => ALL.iter().find(|(.., marks, _)| marks.iter().any(|mark| bytes.starts_with(mark))),
     }
 }
 
 fn find(name: &str, bytes: &[u8]) -> Option<&'static Foreign> {
     let extension = extension(name);
-    let by_extension = || ALL.iter().find(|one| lists(one.extensions, &extension));
+    let by_extension = || ALL.iter().find(|(_, _, known, ..)| is_listed(&extension, known));
     let is_workbook = name.ends_with("/xl/workbook.xml");
     by_content(bytes).or_else(by_extension).or(is_workbook.then_some(&SPREADSHEET))
 }
@@ -137,7 +102,7 @@ pub struct Unread {
 
 impl Unread {
     pub fn of(name: &str, bytes: &[u8]) -> Option<Self> {
-        let is_raster = find(name, bytes)?.what == RASTER.what;
+        let is_raster = *find(name, bytes)? == RASTER;
         Some(Self { name: whole(name).to_owned(), refusal: refusal(name, bytes), is_raster })
     }
 }
@@ -154,7 +119,7 @@ pub fn refusal(name: &str, bytes: &[u8]) -> String {
     let file = if file.contains(' ') { format!("\"{file}\"") } else { file };
     let advised = |what: &str, advice: &str| format!("{what}; {}", advice.replace("FILE", &file));
     match find(name, bytes) {
-        Some(one) => advised(&format!("it is {}, which is not read", one.what), one.advice),
+        Some((what, advice, ..)) => advised(&format!("it is {what}, which is not read"), advice),
         None if head(bytes).trim().is_empty() => "it is empty".into(),
         None => advised(&format!("it is not {READ}"), &format!("if GDAL reads it, {CONVERT}")),
     }

@@ -10,12 +10,9 @@ use fieldproof_map::{Map, Survey};
 use crate::draw::{mapped, turned};
 use crate::generated::check;
 
-fn folder() -> Option<PathBuf> {
-    let data = std::env::var_os("FIELDPROOF_TEST_DATA");
-    if data.is_none() {
-        eprintln!("skipped: FIELDPROOF_TEST_DATA is not set");
-    }
-    Some(PathBuf::from(data?).join("farms"))
+fn folder() -> PathBuf {
+    let data = std::env::var_os("FIELDPROOF_TEST_DATA").expect("FIELDPROOF_TEST_DATA is set");
+    PathBuf::from(data).join("farms")
 }
 
 /// The same fields, with loops of the same length but for the cells that they happen to meet.
@@ -30,8 +27,9 @@ fn assert_agree(one: &Map, other: &Map) {
 }
 
 #[test]
+#[ignore = "needs FIELDPROOF_TEST_DATA"]
 fn nine_fields_in_ten_have_a_route_and_the_export_reads_back() {
-    let Some(folder) = folder() else { return };
+    let folder = folder();
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         let with_roads = |survey| Survey { roads: Roads::Use, ..survey };
         let map = check(with_roads(import::read(&path).unwrap()), 90)
@@ -45,16 +43,18 @@ fn nine_fields_in_ten_have_a_route_and_the_export_reads_back() {
 }
 
 #[test]
+#[ignore = "needs FIELDPROOF_TEST_DATA"]
 fn the_shapefile_and_the_geojson_of_one_farm_agree() {
-    let Some(folder) = folder() else { return };
+    let folder = folder();
     let [shapefile, geojson] =
         ["cook", "cook.geojson"].map(|name| mapped(import::read(folder.join(name)).unwrap()));
     assert_agree(&shapefile, &geojson);
 }
 
 #[test]
+#[ignore = "needs FIELDPROOF_TEST_DATA"]
 fn half_of_a_bare_farm_is_mapped_when_it_is_mirrored_and_turned() {
-    let Some(folder) = folder() else { return };
+    let folder = folder();
     for name in ["cook.geojson", "denmark.geojson"] {
         let survey = import::read(folder.join(name)).unwrap();
         let fields = survey.fields.iter().step_by(2).cloned().collect();

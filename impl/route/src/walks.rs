@@ -36,9 +36,9 @@ impl Source {
     }
 }
 
-/// The graph with its prices, packed so that many searches stay in the cache.
+/// The graph with its edge costs, packed so that many searches stay in the cache.
 #[derive(Debug)]
-pub(crate) struct Ways<'a> {
+pub(crate) struct WeightedGraph<'a> {
     graph: &'a Graph,
     steps: Vec<Step>,
 }
@@ -71,7 +71,7 @@ pub(crate) struct Walks<'a> {
     arrivals: Vec<Arrival>,
 }
 
-impl<'a> Ways<'a> {
+impl<'a> WeightedGraph<'a> {
     pub fn new(graph: &'a Graph, prices: &Prices) -> Self {
         let steps = graph.edges.iter().zip(&prices.edges).map(|(edge, &cost)| Step {
             to: edge.to,
