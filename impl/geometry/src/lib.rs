@@ -5,6 +5,7 @@
 
 pub mod curves;
 pub mod frame;
+pub mod hybrid_a_star;
 pub mod line;
 pub mod overlay;
 

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fieldproof_map::geometry::hybrid_a_star::Failure;
 use pathfinding::prelude::dijkstra;
 
 use super::block::{Block, End, Gate};
-use super::lattice::Miss;
 use super::legs::{Ending, Refused, Why};
 use super::order::{order, skip};
 use super::recovery::NoPath;
@@ -103,9 +103,9 @@ impl Ledger {
                 let beyond = |wall_m: f64| wall_m + 0.1_f64.copysign(wall_m - from_m);
                 self.walls.extend(wall_m.map(|wall_m| (to.end, [from_m, beyond(wall_m)])));
             }
-            NoPath::Missed(Miss::GaveUp) => self.entrance(to).failed_searches += 1,
-            NoPath::Missed(Miss::Enclosed([least_m, most_m])) => {
-                let near_m = least_m - self.block.pitch_m..=most_m + self.block.pitch_m;
+            NoPath::Missed(Failure::GaveUp) => self.entrance(to).failed_searches += 1,
+            NoPath::Missed(Failure::Enclosed([least, most])) => {
+                let near_m = least.y - self.block.pitch_m..=most.y + self.block.pitch_m;
                 let is_far = |&aisle: &usize| !near_m.contains(&self.block.across_m(aisle));
                 if is_far(&to.aisle) {
                     let side = |aisle: &usize| aisle.cmp(&from.aisle);

@@ -110,7 +110,7 @@ pub enum Way {
     Search {
         /// The length of the manoeuvre, up to the end of the aisle.
         length_m: f64,
-        /// Whether all its ground was seen. If not, the vehicle goes only as far as its scans open the ground.
+        /// Whether all its ground was seen. If not, the scans must open it first.
         is_seen: bool,
     },
     /// It reverses along the aisle.

@@ -1,12 +1,13 @@
 //! Searches for a path into an aisle where no turn of the ladder fits.
 
 use fieldproof_map::curves::Segment;
+use fieldproof_map::geometry::hybrid_a_star::Failure;
 use fieldproof_map::line::Station;
 use fieldproof_map::{Point, Pose};
 
 use super::block::Gate;
 use super::distances::Distances;
-use super::lattice::{Aim, Lattice, Miss, RADIUS_SHARE, SWEEP_M};
+use super::lattice::{Goal, Lattice, RADIUS_SHARE, SWEEP_M};
 use super::space::{FreeSpace, Hit, straight};
 use super::turn::LEAST_EXIT_M;
 
@@ -31,18 +32,18 @@ pub(super) enum NoPath {
     /// Not even a disc gets from the pose to the gate. The headland may be shut at a place across.
     Cut(Option<f64>),
     /// The search from the pose found nothing.
-    Missed(Miss),
+    Missed(Failure),
 }
 
 /// Segments that end with the rear axle in the gate.
 pub(super) struct Manoeuvre {
     pub segments: Vec<Segment>,
-    /// Whether all their ground was seen. If not, the vehicle drives only as far as its scans open the ground.
+    /// Whether all their ground was seen. If not, the scans must open it first.
     pub is_seen: bool,
 }
 
-/// A manoeuvre over seen ground if there is one, or else one that is worth a look. So a failure holds
-/// whatever the unseen ground is like. `leaving` is the gate on whose centre line the vehicle is.
+/// A manoeuvre over seen ground if there is one, or else one that is worth a look. So a failure
+/// holds whatever the unseen ground is like. `leaving` is the gate that the vehicle is in line with.
 pub(super) fn find(
     space: &FreeSpace,
     from: Pose,
@@ -56,16 +57,16 @@ pub(super) fn find(
     if let Some(met) = hopeful.meets(&outside).or(swept) {
         return Err(NoPath::Blocked(met.on_map(space.block)));
     }
-    let aim = Approach::new(&hopeful, gate, start);
+    let approach = Approach::new(&hopeful, gate, start);
 
     let is_beside = (from.y - outside.at.y).abs() >= 0.5 * space.block.pitch_m;
-    let away = is_beside.then(|| BRIEF.search(&hopeful, outside, &Departure(&aim)));
+    let away = is_beside.then(|| BRIEF.search(&hopeful, outside, &Departure(&approach)));
     let is_cramped = match away {
-        Some(Err(Miss::Enclosed(_))) => return Err(NoPath::Sealed),
+        Some(Err(Failure::Enclosed(_))) => return Err(NoPath::Sealed),
         Some(Ok(path)) => path.windows(2).any(|pair| pair[0].length_m * pair[1].length_m < 0.0),
         other => other.is_some(),
     };
-    if aim.distances.metres(from.at()).is_none() {
+    if approach.distances.metres(from.at()).is_none() {
         return Err(NoPath::Cut(Distances::wall_m(&hopeful, from.at(), gate)));
     }
     // A search gets out of a cramped place more easily than into it.
@@ -80,8 +81,8 @@ pub(super) fn find(
     };
     let segments = match is_cramped.then(from_gate).flatten() {
         Some(segments) => segments,
-        None => match search(&hopeful, start, &aim) {
-            Err(Miss::GaveUp) if !is_cramped => from_gate().ok_or(Miss::GaveUp),
+        None => match search(&hopeful, start, &approach) {
+            Err(Failure::GaveUp) if !is_cramped => from_gate().ok_or(Failure::GaveUp),
             found => found,
         }
         .map_err(NoPath::Missed)?,
@@ -89,13 +90,14 @@ pub(super) fn find(
     if space.tight().sweep(start, &segments, SWEEP_M).is_ok() {
         return Ok(Manoeuvre { segments, is_seen: true });
     }
-    let seen = Lattice { most_poses: COARSE.most_poses / 4, ..COARSE }.search(space, start, &aim);
+    let seen =
+        Lattice { most_poses: COARSE.most_poses / 4, ..COARSE }.search(space, start, &approach);
     Ok(Manoeuvre { is_seen: seen.is_ok(), segments: seen.unwrap_or(segments) })
 }
 
-fn search(space: &FreeSpace, start: Station, aim: &Approach) -> Result<Vec<Segment>, Miss> {
-    match COARSE.search(space, start, aim) {
-        Err(Miss::Enclosed(_)) => FINE.search(space, start, aim),
+fn search(space: &FreeSpace, start: Station, approach: &Approach) -> Result<Vec<Segment>, Failure> {
+    match COARSE.search(space, start, approach) {
+        Err(Failure::Enclosed(_)) => FINE.search(space, start, approach),
         found => found,
     }
 }
@@ -134,7 +136,7 @@ impl<'a> Approach<'a> {
     }
 }
 
-impl Aim for Approach<'_> {
+impl Goal for Approach<'_> {
     fn estimate_m(&self, station: &Station) -> Option<f64> {
         let distance_m = self.distances.metres(station.at)?;
         let turn_m = self.radius_m * libm::acos(self.relative(station).1.x.clamp(-1.0, 1.0));
@@ -143,7 +145,7 @@ impl Aim for Approach<'_> {
 
     fn finish(&self, station: &Station) -> Option<[Segment; 2]> {
         let (at, heading) = self.relative(station);
-        // No arc joins a line that it runs beside, and the tracker takes up what little is left.
+        // No arc joins a line that it runs beside, and the follower takes up what little is left.
         if heading.distance(Point::X) < ON_LINE_RAD {
             return (at.y.abs() < ON_LINE_M).then_some([Segment::default(), straight(-at.x)]);
         }
@@ -171,7 +173,7 @@ impl Departure<'_> {
     }
 }
 
-impl Aim for Departure<'_> {
+impl Goal for Departure<'_> {
     fn estimate_m(&self, station: &Station) -> Option<f64> {
         (self.0.out_m(station) >= 0.0).then(|| 4.0 * self.left_m(station))
     }
