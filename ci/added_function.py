@@ -35,10 +35,10 @@ def main() -> None:
 
     insert("spec/Fieldproof/Shield.lean", "end ", model)
     insert("impl/checked/src/shield.rs", r"(#\[cfg\(test|\Z)", mirror)
-    insert("lean-export/lean/Bridge/Shield.lean", "  entry ", entry)
-    (COPY / "impl/harness/src/registry/clearance.rs").write_text(declaration)
-    insert("impl/harness/src/registry/mod.rs", "mod ", module + "\n")
-    insert("impl/harness/src/registry/mod.rs", " +Function::of", function + "\n")
+    insert("impl/checks/lean/Bridge/Shield.lean", "  entry ", entry)
+    (COPY / "impl/checks/src/registry/clearance.rs").write_text(declaration)
+    insert("impl/checks/src/registry/mod.rs", "mod ", module + "\n")
+    insert("impl/checks/src/registry/mod.rs", " +Function::of", function + "\n")
 
     print(shell(commands))
     replayed = json.loads(shell("cargo run --quiet -- check clearance --json"))

@@ -13,31 +13,28 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use fieldproof::checked::{Refusal, WellFormed, reward, shield};
-use fieldproof::harness::campaign::{BLOCK_CASES, Block, Campaign};
-use fieldproof::harness::cases::wire::Wire;
+use fieldproof::checks::{Local, registry};
+use fieldproof::harness::campaign::{Block, Campaign};
+use fieldproof::harness::cases::params::apply;
+use fieldproof::harness::cases::wire::{Wire, next};
 use fieldproof::harness::cases::{Lines, parse_reply};
 use fieldproof::harness::divergence::compare;
-use fieldproof::harness::subject::rust_answer;
-use fieldproof::harness::{Case, Function, Oracle, registry};
+use fieldproof::harness::subject::{BLOCK_CASES, rust_answer};
+use fieldproof::harness::{Case, Function, Oracle};
 use fieldproof::lean::{Lean, Settings};
-use fieldproof::{Project, store};
+use fieldproof::{Project, project, store};
 
 const TURNS: usize = 5;
 
 /// Ready-made blocks, from far enough into a campaign to have its usual mix.
 const BLOCKS: std::ops::Range<u64> = 7_000..7_700;
 
-fn blocks(function: &'static Function) -> impl Iterator<Item = Block> {
+fn blocks<'r>(function: &'r Function) -> impl Iterator<Item = Block<'r>> {
     BLOCKS.map(move |number| Block::new(function, 1, number))
 }
 
 /// Cases a second of a campaign.
-fn campaign(
-    function: &'static Function,
-    oracle: Oracle,
-    threads: usize,
-    seconds: f64,
-) -> Result<f64> {
+fn campaign(function: &Function, oracle: Oracle, threads: usize, seconds: f64) -> Result<f64> {
     let time = Some(Duration::from_secs_f64(seconds));
     let campaign = Campaign { time, ..Campaign::new(vec![function], 1 << 53) };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
@@ -47,16 +44,15 @@ fn campaign(
 }
 
 /// Runs of cases with the same parameters, as Rust values.
-fn ready_made<P: Wire, I>(
-    function: &'static Function,
+fn ready_made<P: Wire<Local>, I>(
+    function: &Function,
     defaults: WellFormed<P>,
     check: fn(P) -> Result<WellFormed<P>, Refusal>,
     input: fn(&mut &[f64]) -> I,
 ) -> Result<Vec<(WellFormed<P>, Vec<I>)>> {
     let cases: Vec<Case> = blocks(function).flat_map(Block::cases).collect();
     let runs = cases.chunk_by(|a, b| a.params == b.params).map(|run| {
-        let mut values = defaults.deref().to_wire();
-        run[0].params[1..].chunks(2).for_each(|pair| values[pair[0] as usize] = pair[1]);
+        let values = apply(&run[0].params, defaults.deref().to_wire());
         Ok((
             check(P::take(&mut &values[..]))?,
             run.iter().map(|case| input(&mut &case.input[..])).collect(),
@@ -66,10 +62,9 @@ fn ready_made<P: Wire, I>(
 }
 
 /// Cases a second of both sides on ready-made inputs, with nothing generated or compared.
-fn limit(function: &'static Function, oracle: Oracle, rust: &dyn Fn()) -> Result<f64> {
+fn limit(function: &Function, oracle: Oracle, rust: &dyn Fn()) -> Result<f64> {
     let requests: Vec<_> = blocks(function).map(Block::request).collect();
-    let entry =
-        oracle.0.names().iter().position(|name| name == function.name).context("no entry point")?;
+    let entry = oracle.entry(function.name)?;
     let (start, mut reply) = (Instant::now(), Vec::new());
     requests.iter().for_each(|request| oracle.0.answer(entry, false, request, &mut reply));
     rust();
@@ -79,7 +74,9 @@ fn limit(function: &'static Function, oracle: Oracle, rust: &dyn Fn()) -> Result
 /// Compiles `JsonLines.lean` natively.
 fn build_subprocess(project: &Project, lean: &Lean) -> Result<PathBuf> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("json-lines");
-    store::replace(project.spec.0.iter().map(|(path, bytes)| (folder.join(path), &bytes[..])))?;
+    store::replace(
+        project.spec().files.0.iter().map(|(path, bytes)| (folder.join(path), &bytes[..])),
+    )?;
     fs::write(folder.join("JsonLines.lean"), include_str!("JsonLines.lean"))?;
     let mut lakefile = fs::OpenOptions::new().append(true).open(folder.join("lakefile.toml"))?;
     writeln!(lakefile, "[[lean_exe]]\nname = \"jsonlines\"\nroot = \"JsonLines\"")?;
@@ -93,7 +90,7 @@ fn build_subprocess(project: &Project, lean: &Lean) -> Result<PathBuf> {
 }
 
 /// Cases a second through that program. It gets a second core, and never waits for a reply.
-fn subprocess(function: &'static Function, program: &Path) -> Result<f64> {
+fn subprocess(function: &Function, program: &Path) -> Result<f64> {
     let start = Instant::now();
     let cases: Vec<Case> =
         blocks(function).flat_map(Block::cases).filter(Case::uses_defaults).collect();
@@ -116,7 +113,7 @@ fn subprocess(function: &'static Function, program: &Path) -> Result<f64> {
 }
 
 fn race(name: &str, oracle: Oracle, program: &Path, rust: &dyn Fn()) -> Result<()> {
-    let function = registry::find(name).map_err(|error| anyhow!(error))?;
+    let function = registry().find(name).map_err(|error| anyhow!(error))?;
     let mut best = [0.0_f64; 4];
     for _ in 0..TURNS {
         let rates = [
@@ -141,10 +138,10 @@ fn race(name: &str, oracle: Oracle, program: &Path, rust: &dyn Fn()) -> Result<(
 }
 
 pub fn run() -> Result<()> {
-    let project = Project::here()?;
+    let project = project::here()?;
     let lean = project.lean(&Settings::from_env()?)?;
     let (oracle, program) = (Oracle(lean.model()?), build_subprocess(&project, &lean)?);
-    let find = |name| registry::find(name).map_err(|error| anyhow!(error));
+    let find = |name| registry().find(name).map_err(|error| anyhow!(error));
 
     let runs = ready_made(find("shield")?, shield::defaults(), shield::check, shield::Input::take)?;
     race("shield", oracle, &program, &|| {
@@ -152,9 +149,8 @@ pub fn run() -> Result<()> {
             inputs.iter().for_each(|input| _ = black_box(shield::shield(params, input)));
         }
     })?;
-    let step = |wire: &mut &[f64]| {
-        (reward::Terms::take(wire), f64::take(wire), bool::take(wire), f64::take(wire))
-    };
+    let step =
+        |wire: &mut &[f64]| (reward::Terms::take(wire), next(wire), next(wire) == 1.0, next(wire));
     let runs = ready_made(find("reward")?, reward::defaults(), reward::check, step)?;
     race("reward", oracle, &program, &|| {
         for (params, steps) in &runs {
@@ -165,7 +161,7 @@ pub fn run() -> Result<()> {
     })?;
 
     println!("each function on two threads, in million cases a second");
-    for function in registry::all() {
+    for function in registry().all() {
         println!("  {:<17}{:7.2}", function.name, campaign(function, oracle, 2, 1.0)? / 1e6);
     }
     Ok(())

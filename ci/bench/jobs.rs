@@ -6,6 +6,7 @@ use std::num::NonZero;
 use anyhow::{Context, Result, anyhow, bail};
 use fieldproof::audit::Audit;
 use fieldproof::checked::shield;
+use fieldproof::checks::registry;
 use fieldproof::drive::{self, Models, Objects, Request, Run};
 use fieldproof::evaluation::Report;
 use fieldproof::farm::Source;
@@ -14,7 +15,7 @@ use fieldproof::fleet::skills::{self, Server, SkillDrive};
 use fieldproof::fleet::traffic::Generator;
 use fieldproof::fleet::{BuiltIn, Job, Params};
 use fieldproof::harness::campaign::Campaign;
-use fieldproof::harness::{Oracle, Subject, golden, registry};
+use fieldproof::harness::{Oracle, Subject, golden};
 use fieldproof::lean::Settings;
 use fieldproof::log::{self, FleetLog, Reader, Setting};
 use fieldproof::map::export::Features;
@@ -24,7 +25,7 @@ use fieldproof::route::tour::{Planner, Search};
 use fieldproof::route::{Grip, Mission, Prices, Start};
 use fieldproof::sim::Conditions;
 use fieldproof::skills::{Listener, Reply, Talk};
-use fieldproof::{Project, gate};
+use fieldproof::{gate, project};
 use serde_json::{Value, json};
 
 /// No code was tuned on the farms of this seed.
@@ -45,16 +46,17 @@ pub fn run(name: &str, size: usize) -> Result<Value> {
             json!(bytes.as_chunks().0.iter().map(|row| u64::from(code(row))).sum::<u64>())
         }
         "check" => {
-            let cases = golden::stream("goldens", File::open(format!("goldens-{size}.jsonl"))?);
+            let cases =
+                golden::stream(registry(), "goldens", File::open(format!("goldens-{size}.jsonl"))?);
             json!(golden::replay(cases, &Subject::Rust)?.passed)
         }
         "hunt" => {
-            let function = registry::find("shield").map_err(|error| anyhow!(error))?;
+            let function = registry().find("shield").map_err(|error| anyhow!(error))?;
             let campaign = Campaign::new(vec![function], size as u64);
             json!(campaign.run(oracle()?, &false.into(), drop)?.cases)
         }
         "verify" | "audit" => {
-            let project = Project::here()?;
+            let project = project::here()?;
             let gate = gate::verify(&project, &Settings::from_env()?, false, |_| ());
             match name {
                 "verify" => json!(gate.ok),
@@ -81,7 +83,7 @@ pub fn run(name: &str, size: usize) -> Result<Value> {
 }
 
 fn oracle() -> Result<Oracle> {
-    Ok(Oracle(Project::here()?.lean(&Settings::from_env()?)?.model()?))
+    Ok(Oracle(project::here()?.lean(&Settings::from_env()?)?.model()?))
 }
 
 fn shortest_tour(map: &Map) -> Result<f64> {

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use fieldproof::audit::{self, Changes, DOMAINS, PAGE, Statement};
-use fieldproof::harness::cases::printable;
+use fieldproof::audit::{self, Changes, DOMAINS, PAGE};
+use fieldproof::manifest::Statement;
 use fieldproof::store;
-use fieldproof::{Project, gate};
+use fieldproof::words::printable;
+use fieldproof::{gate, project};
 
 use crate::options::{Common, read_report};
 use crate::output::{self, count};
@@ -39,7 +40,7 @@ impl Audit {
             .iter()
             .map(|path| read_report(path, "hunt"))
             .collect::<Result<Vec<_>>>()?;
-        let project = Project::here()?;
+        let project = project::here()?;
         let mut audit = audit::Audit::new(
             &project,
             gate::verify(&project, &common.settings()?, self.deep, |_| {}),

@@ -6,9 +6,10 @@ use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use clap::Args;
-use fieldproof::Project;
+use fieldproof::checks::registry;
 use fieldproof::gate::Finding;
 use fieldproof::harness::golden::{self, Located, Replay};
+use fieldproof::project;
 
 use crate::options::{Common, Compared, open, stop_flag};
 use crate::{Outcome, output};
@@ -24,14 +25,14 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let (project, functions) = (Project::here()?, self.compared.functions()?);
+        let (project, functions) = (project::here()?, self.compared.functions()?);
         // Only a port has anything to wind up after Ctrl-C.
         let stop = if self.compared.against.is_some() { stop_flag()? } else { Arc::default() };
         let subject = self.compared.subject(&project, &stop)?;
         let result = match self.file.as_deref().map(open).transpose()? {
             Some((name, source)) => {
                 let is_other = |case: &Located| !functions.contains(&case.line.case.function);
-                let cases = golden::stream(&name, source);
+                let cases = golden::stream(registry(), &name, source);
                 golden::replay(cases.filter(|case| !case.as_ref().is_ok_and(is_other)), &subject)?
             }
             None => golden::replay(project.cases(&functions)?.into_iter().map(Ok), &subject)?,

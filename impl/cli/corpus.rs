@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use fieldproof::Project;
-use fieldproof::harness::{fuzz, registry};
+use fieldproof::checks::registry;
+use fieldproof::harness::fuzz;
+use fieldproof::project;
 use fieldproof::store::{self, Kind};
 
 use crate::Outcome;
@@ -26,8 +27,8 @@ pub struct Corpus {
 
 impl Corpus {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let cases = Project::here()?.cases(&registry::all().iter().collect::<Vec<_>>())?;
-        let seeds = fuzz::seeds(&cases);
+        let cases = project::here()?.cases(&registry().all())?;
+        let seeds = fuzz::seeds(registry(), &cases);
         let named = seeds.iter().map(|(target, bytes)| {
             (self.folder.join(target).join(&blake3::hash(bytes).to_hex()[..16]), bytes)
         });

@@ -4,9 +4,10 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 use clap::Args;
-use fieldproof::Project;
+use fieldproof::checks::registry;
 use fieldproof::harness::cases::{Line, Lines, Style};
 use fieldproof::harness::subject::rust_answer;
+use fieldproof::project;
 use serde_json::json;
 
 use crate::options::Common;
@@ -24,7 +25,7 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let oracle = self.lean.then(|| common.oracle(&Project::here()?)).transpose()?;
+        let oracle = self.lean.then(|| common.oracle(&project::here()?)).transpose()?;
         let style = if self.bits { Style::Bits } else { Style::Decimal };
         let (mut lines, mut replies) = (
             Lines::new(io::stdin().lock()),
@@ -32,7 +33,7 @@ impl Eval {
         );
         let (mut outcome, mut written) = (Outcome::Well, Ok(()));
         while let Some((number, text)) = lines.next() {
-            let mut reply = match text.and_then(|text| Line::parse(&text)) {
+            let mut reply = match text.and_then(|text| Line::parse(registry(), &text)) {
                 Ok(Line { case, .. }) => {
                     let answer = oracle
                         .map_or_else(|| Ok(rust_answer(&case)), |oracle| oracle.answer(&case))?;

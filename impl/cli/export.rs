@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use fieldproof::Project;
 use fieldproof::export::{self, GoldenFile};
 use fieldproof::gate::Finding;
 use fieldproof::harness::Oracle;
+use fieldproof::project::{self, Project};
 use fieldproof::statements::Statements;
 use serde_json::json;
 
@@ -33,7 +33,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let project = Project::here()?;
+        let project = project::here()?;
         let folder = self.to.clone().or_else(|| Some(project.checkout.as_ref()?.join("golden")));
         let folder = (!self.check)
             .then(|| folder.context("there is no checkout here: name a folder with --to"))
@@ -42,17 +42,17 @@ impl Export {
             export::check_outputs(&project, folder, common.force)?;
         }
         let lean = project.lean(&common.settings()?)?;
-        let mut files = export::vectors(&project, Oracle(lean.model()?))?;
+        let mut files = export::goldens(&project, Oracle(lean.model()?))?;
         // While a change of a model is under way its proofs may be broken. Its goldens still help.
         let broken = match lean.inventory() {
             Ok(inventory) => {
-                let statements = Statements::of(&inventory, &project.spec);
+                let statements = Statements::of(&inventory, project.spec());
                 let (pins, copy) = export::statements(&project, &statements)?;
                 files.extend(copy.into_iter().chain([pins]));
                 None
             }
             Err(error @ fieldproof::lean::Error::Failed { .. }) => {
-                let found = Finding::of_error(&error.into(), &project.spec);
+                let found = Finding::of_error(&error.into(), &project.spec().files);
                 Some(found.iter().map(Finding::to_string).collect::<Vec<_>>().join("\n"))
             }
             Err(error) => return Err(error.into()),

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use clap::Args;
+use fieldproof::checks::registry;
 use fieldproof::harness::cases::shape::Shape;
-use fieldproof::harness::registry;
 use serde_json::{Value, json};
 
 use crate::options::Common;
@@ -18,10 +18,10 @@ pub struct Functions {
 
 impl Functions {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let functions = registry::select(&self.names).map_err(anyhow::Error::msg)?;
+        let functions = registry().select(&self.names).map_err(anyhow::Error::msg)?;
         let described = functions.iter().map(|function| {
             let [input, params, output] = [function.input, function.params, function.output].map(schema);
-            json!({ "name": function.name, "model": function.model(), "in": input, "params": params, "out": output })
+            json!({ "name": function.name, "model": function.model, "in": input, "params": params, "out": output })
         });
         let described: Vec<Value> = described.collect();
         output::report(common.json, &json!({ "functions": described }), || {

@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fieldproof::Project;
 use fieldproof::gate::Finding;
 use fieldproof::harness::Subject;
 use fieldproof::harness::campaign::{Campaign, Inputs, Report, Shard};
-use fieldproof::harness::cases::printable;
+use fieldproof::project::{self, Project};
+use fieldproof::words::printable;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use crate::Outcome;
@@ -73,7 +73,7 @@ fn case_count(text: &str) -> Result<u64> {
 
 impl Hunt {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let (project, functions) = (Project::here()?, self.compared.functions()?);
+        let (project, functions) = (project::here()?, self.compared.functions()?);
         let oracle = common.oracle(&project)?;
         let stop = stop_flag()?;
         let subject = self.compared.subject(&project, &stop)?;
@@ -114,7 +114,7 @@ impl Merge {
             output::note(&format!("The campaign is not whole. Missing shards: {named}{more}"));
             merged.ok = false;
         }
-        finish(merged, (!self.no_save).then(Project::here).transpose()?.as_ref(), common)
+        finish(merged, (!self.no_save).then(project::here).transpose()?.as_ref(), common)
     }
 }
 

@@ -10,8 +10,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Args;
 use fieldproof::Project;
+use fieldproof::checks::registry;
 use fieldproof::harness::port::Port;
-use fieldproof::harness::{Function, Oracle, Subject, registry};
+use fieldproof::harness::{Function, Oracle, Subject};
 use fieldproof::lean::Settings;
 use fieldproof::map::Pose;
 
@@ -59,8 +60,8 @@ pub struct Compared {
 }
 
 impl Compared {
-    pub fn functions(&self) -> Result<Vec<&'static Function>> {
-        registry::select(&self.names).map_err(anyhow::Error::msg)
+    pub fn functions(&self) -> Result<Vec<&'static Function<'static>>> {
+        registry().select(&self.names).map_err(anyhow::Error::msg)
     }
 
     pub fn subject(&self, project: &Project, stop: &Arc<AtomicBool>) -> Result<Subject> {

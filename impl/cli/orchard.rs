@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use fieldproof::Project;
 use fieldproof::farm::PICTURE;
 use fieldproof::fleet::Fault;
 use fieldproof::orchard::report::{Ending, Leg};
 use fieldproof::orchard::{self, Onlookers, Settings, Trial, Watched};
+use fieldproof::project::{self, Project};
 use fieldproof::store;
 use serde_json::json;
 
@@ -119,7 +119,7 @@ impl Run {
         orchard::refuse_grip(self.conditions.grip())?;
         let conditions = self.conditions.conditions(self.seed)?;
         let settings = Settings { conditions, seed: self.seed, fault: self.fault };
-        let project = self.shadow.then(Project::here).transpose()?;
+        let project = self.shadow.then(project::here).transpose()?;
         let oracle =
             |project: &Project| project.require_own_mirrors().and_then(|()| common.oracle(project));
         let shadow = project.as_ref().map(oracle).transpose()?;

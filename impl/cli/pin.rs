@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use fieldproof::Project;
+use fieldproof::checks::registry;
 use fieldproof::harness::cases::{Line, Style};
 use fieldproof::harness::divergence::compare;
 use fieldproof::harness::{fuzz, golden};
+use fieldproof::project;
 use serde_json::json;
 
 use crate::Outcome;
@@ -30,7 +31,7 @@ pub struct Pin {
 
 impl Pin {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let project = Project::here()?;
+        let project = project::here()?;
         let mut lines =
             self.files.iter().map(|path| self.read(path)).collect::<Result<Vec<_>>>()?.concat();
         ensure!(!lines.is_empty(), "there is no case to pin");
@@ -58,10 +59,10 @@ impl Pin {
         Ok(Outcome::Well)
     }
 
-    fn read(&self, path: &Path) -> Result<Vec<Line>> {
+    fn read(&self, path: &Path) -> Result<Vec<Line<'static>>> {
         let (name, source) = open(path)?;
         if !self.crash {
-            return Ok(golden::read(&name, source)?
+            return Ok(golden::read(registry(), &name, source)?
                 .into_iter()
                 .map(|golden| golden.line)
                 .collect());
@@ -71,7 +72,7 @@ impl Pin {
             .take(MAX_CRASH_BYTES)
             .read_to_end(&mut bytes)
             .with_context(|| format!("cannot read {name}"))?;
-        let case = fuzz::decode(&bytes)
+        let case = fuzz::decode(registry(), &bytes)
             .with_context(|| format!("{name} is not an input of a model's fuzz target"))?;
         Ok(vec![Line { case, answer: None, notes: Vec::new() }.noting("why", "a fuzzer found it")])
     }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use fieldproof::Project;
 use fieldproof::farm::Source;
 use fieldproof::log::{self, Difference, Divergence, Reader, Replayed};
+use fieldproof::project::{self, Project};
 
 use crate::options::Common;
 use crate::output::count;
@@ -33,7 +33,7 @@ pub struct Replay {
 impl Replay {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let reader = Reader::open(&self.log)?;
-        let project = self.lean.then(Project::here).transpose()?;
+        let project = self.lean.then(project::here).transpose()?;
         project.iter().try_for_each(Project::require_own_mirrors)?;
         let lean = project.as_ref().map(|project| common.oracle(project)).transpose()?;
         let spinner = output::spinner("Replaying");

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use fieldproof::Project;
 use fieldproof::drive::report::{Summary, notes};
 use fieldproof::drive::{self, Models, Objects, Request, Run, SAVED_SCENARIO, ScenarioFile, Trace};
 use fieldproof::farm;
@@ -16,6 +15,7 @@ use fieldproof::harness::shadow::Diverged;
 use fieldproof::log::FleetLog;
 use fieldproof::map::Map;
 use fieldproof::policy::Named;
+use fieldproof::project::{self, Project};
 use fieldproof::route::Visit;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::de::{DeserializeOwned, value};
@@ -129,7 +129,7 @@ impl Drive {
         let requests =
             if drives_route { vec![Request::default()] } else { self.requests(&mut map)? };
         drop(spinner);
-        let project = self.shadow.then(Project::here).transpose()?;
+        let project = self.shadow.then(project::here).transpose()?;
         let models =
             project.as_ref().map(|project| models(project, &params, common)).transpose()?;
         let spinner = output::spinner("Pricing the lanes and the loops");

@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use fieldproof::Project;
 use fieldproof::drive::{self, ScenarioFile, Shadowed, Sketch};
 use fieldproof::fleet::Job;
 use fieldproof::fleet::skills::{Server, Settings, SkillDrive};
 use fieldproof::harness::shadow::Compared;
 use fieldproof::log::Log;
 use fieldproof::map::Pose;
+use fieldproof::project;
 use fieldproof::skills::{Listener, Reply, Talk};
 use serde_json::json;
 
@@ -93,7 +93,7 @@ impl Skills {
     ) -> Result<Outcome> {
         let (map, params) = (server.map(), server.params());
         let models =
-            self.shadow.then(|| run::models(&Project::here()?, params, common)).transpose()?;
+            self.shadow.then(|| run::models(&project::here()?, params, common)).transpose()?;
         let (trace, setting) = (self.records.trace()?, self.site.setting(map, params));
         let mut log =
             self.records.log.as_deref().map(|path| Log::create(path, &setting)).transpose()?;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use fieldproof::Project;
 use fieldproof::gate::{self, Finding, Step, hypotheses};
+use fieldproof::project::{self, Project};
 
 use crate::farm::Farm;
 use crate::options::Common;
@@ -34,7 +34,7 @@ pub fn describe(step: &Step) -> String {
         return format!("ok    {:<12}{}", step.name, step.detail);
     }
     let mut found: Vec<String> = step.findings.iter().map(Finding::to_string).collect();
-    if ["replay", "campaign"].contains(&step.name) && found.len() > DIVERGENCES_SHOWN {
+    if ["replay", "campaign"].contains(&&*step.name) && found.len() > DIVERGENCES_SHOWN {
         for text in &mut found[DIVERGENCES_SHOWN..] {
             text.truncate(text.find('\n').unwrap_or(text.len()));
         }
@@ -59,7 +59,7 @@ impl Verify {
     }
 
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let project = Project::here()?;
+        let project = project::here()?;
         // First, so that a slip in a file shows before the proofs are built.
         let own_steps = self.own_steps(&project)?;
         let mut printed = Ok(());

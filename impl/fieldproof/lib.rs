@@ -4,10 +4,8 @@
 //! the [`gate`], the [`export`] of goldens and the [`audit`]; and, on a [`farm`], the missions of
 //! [`drive`], the [`skills`], the [`evaluation`] of a policy, an [`orchard`], and their [`log`]s.
 
-pub mod audit;
 pub mod drive;
 pub mod evaluation;
-pub mod export;
 pub mod farm;
 pub mod gate;
 pub mod log;
@@ -17,10 +15,11 @@ pub mod orchard;
 pub mod policy;
 pub mod project;
 pub mod skills;
-pub mod statements;
 
 pub use fieldproof_checked as checked;
+pub use fieldproof_checks as checks;
 pub use fieldproof_files::{self as store, words};
+pub use fieldproof_gate::{audit, export, manifest, statements};
 pub use fieldproof_harness as harness;
 pub use fieldproof_onboard as onboard;
 pub use fieldproof_sim as sim;

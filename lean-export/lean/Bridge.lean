@@ -1,25 +1,11 @@
-import Bridge.Number
-import Bridge.Shield
-import Bridge.Residual
-import Bridge.Automaton
-import Bridge.Shaping
-import Bridge.Reward
-import Bridge.Planner
-import Bridge.LaunchHold
-import Bridge.Gear
-import Bridge.Action
-import Bridge.CommandPath
-import Bridge.Chunk
-import Bridge.Guard
-import Bridge.Chain
+import Bridge.Entries
 
-/-! # What the C shim calls -/
+/-!
+# What the C shim calls
+
+A project supplies the module `Bridge.Entries`, which defines `Bridge.entries : Array Entry`.
+-/
 namespace Bridge
-
-def entries : Array Entry := List.toArray <|
-  Number.entries ++ Shield.entries ++ Residual.entries ++ Automaton.entries ++ Shaping.entries ++
-    Reward.entries ++ Planner.entries ++ LaunchHold.entries ++ Gear.entries ++ Action.entries ++
-    CommandPath.entries ++ Chunk.entries ++ Guard.entries ++ Chain.entries
 
 /-- The names of the entry points, in order, with a space between them. -/
 @[export fieldproof_bridge_names]

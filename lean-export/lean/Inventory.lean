@@ -1,5 +1,5 @@
 import Lean
-import Fieldproof
+import SPEC_LIBRARY
 
 /-!
 # What the specification holds
@@ -7,8 +7,8 @@ import Fieldproof
 Writes a JSON file from Lean's environment: the rules of the models, the headline theorems with
 the definitions that their statements use, and each declaration that the gate must refuse.
 
-A model is a module outside `Fieldproof.Proofs`. A headline theorem is one in
-`Fieldproof.Proofs.<Model>`.
+`Lean::new` fills in the name of the library. A model is one of its modules outside `Proofs`, and a
+headline theorem is one in `Proofs.<Model>`.
 -/
 open Lean Meta
 
@@ -58,12 +58,14 @@ structure Offence where
 def moduleOf (env : Environment) (name : Name) : Name :=
   (env.getModuleIdxFor? name).elim .anonymous (env.header.moduleNames[·.toNat]!)
 
-def isOurs (module : Name) : Bool := (`Fieldproof).isPrefixOf module
-def isProof (module : Name) : Bool := (`Fieldproof.Proofs).isPrefixOf module
+def library : Name := `SPEC_LIBRARY
+def isOurs (module : Name) : Bool := library.isPrefixOf module
+def isProof (module : Name) : Bool := (library ++ `Proofs).isPrefixOf module
 def isModel (module : Name) : Bool := isOurs module && !isProof module
 
 def isHeadline (env : Environment) : Name → Bool
-  | .str `Fieldproof.Proofs model => env.header.moduleNames.contains (.str `Fieldproof model)
+  | .str parent model =>
+    parent == library ++ `Proofs && env.header.moduleNames.contains (.str library model)
   | _ => false
 
 def place (name : Name) : MetaM Place := do
@@ -107,14 +109,14 @@ where
 
 def domain (named : Array Name) : String :=
   if named.contains ``Float then "binary64"
-  else if named.contains `Fieldproof.Exact || named.contains ``Rat then "exact"
+  else if named.contains (library ++ `Exact) || named.contains ``Rat then "exact"
   else "discrete"
 
 /-- Whether `name.witness` applies the theorem to all its arguments, under no hypothesis. -/
 def isWitnessed (env : Environment) (info : ConstantInfo) : Bool :=
   match env.find? (info.name ++ `witness) with
   | some (.thmInfo witness) =>
-    witness.value.consumeMData.isAppOfArity `Fieldproof.Witness.of 2 &&
+    witness.value.consumeMData.isAppOfArity (library ++ `Witness.of) 2 &&
       let use := witness.value.consumeMData.appArg!.consumeMData
       use.isAppOf info.name && info.type.getForallArity ≤ use.getAppNumArgs
   | _ => false

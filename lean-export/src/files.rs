@@ -7,7 +7,7 @@ use std::{fs, io};
 use include_dir::Dir;
 use walkdir::WalkDir;
 
-use crate::{Error, at};
+use crate::error::{Error, at};
 
 /// The largest file. It holds half a million goldens.
 const MOST_MIB: u64 = 256;
@@ -22,7 +22,7 @@ impl Files {
         Self::read_some(root, |_| true)
     }
 
-    /// Those of them whose path passes `keep`.
+    /// Each such file whose path passes `keep`.
     pub fn read_some(root: &Path, keep: impl Fn(&str) -> bool) -> Result<Self, Error> {
         let mut files = Self::default();
         if !root.exists() {
@@ -40,6 +40,11 @@ impl Files {
             }
         }
         Ok(files)
+    }
+
+    /// The files of a table of paths and contents.
+    pub fn of(table: &[(&str, impl AsRef<[u8]>)]) -> Self {
+        Self(table.iter().map(|(path, bytes)| (path.to_string(), bytes.as_ref().into())).collect())
     }
 
     /// The files of a folder that was compiled into the program.

@@ -1,36 +1,65 @@
-//! Installs the pinned Lean into the cache.
+//! Finds the pinned Lean, or installs it into the cache.
 //!
 //! A conda environment cannot be moved, so a toolchain is installed in place. It counts only once
 //! the file `finished` names it, and whatever an interrupted run left is removed first.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
+use crate::error::{Error, at};
 use crate::process::Lock;
-use crate::toolchain::Toolchain;
-use crate::{Error, Settings, at};
+use crate::toolchain::{Settings, Toolchain};
 
 /// The programs that can bring Lean, in the order in which they are tried.
 const INSTALLERS: [&str; 5] = ["elan", "micromamba", "mamba", "conda", "curl"];
+
+/// The toolchain of a version: the one that the settings name, one that is there, or a new one.
+pub(crate) fn find(version: &str, settings: &Settings) -> Result<Toolchain, Error> {
+    let missing = |cause| Error::NoLean { version: version.to_owned(), cause };
+    if let Some(root) = &settings.toolchain {
+        return Toolchain::at(root, version)
+            .map_err(|cause| missing(format!("FIELDPROOF_LEAN: {cause}")));
+    }
+    let elan_home = env::var_os("ELAN_HOME").map(PathBuf::from);
+    let elan_home = elan_home.or_else(|| Some(env::home_dir()?.join(".elan")));
+    let places =
+        [finished(settings, version), elan_home.map(|home| elan_root(&home, version)), on_path()];
+    match places.iter().flatten().find_map(|root| Toolchain::at(root, version).ok()) {
+        Some(found) => Ok(found),
+        None if settings.install => install(settings, version),
+        None => Err(missing(
+            "it is not installed, and installing is turned off. Set FIELDPROOF_LEAN to a \
+                 toolchain, or run without --no-install"
+                .into(),
+        )),
+    }
+}
+
+/// The toolchain of the `lean` on the path. Elan's proxy is passed over: asking it for a version
+/// may start a download.
+fn on_path() -> Option<PathBuf> {
+    let root = which::which("lean").ok()?.canonicalize().ok()?.parent()?.parent()?.to_owned();
+    root.join("lib/lean").is_dir().then_some(root)
+}
 
 fn folder(settings: &Settings, version: &str) -> PathBuf {
     settings.cache.join(format!("lean-{version}"))
 }
 
 /// Where elan keeps a toolchain.
-pub(crate) fn elan_root(elan_home: &Path, version: &str) -> PathBuf {
+fn elan_root(elan_home: &Path, version: &str) -> PathBuf {
     elan_home.join(format!("toolchains/leanprover--lean4---v{version}"))
 }
 
 /// The toolchain that an earlier run installed to the end.
-pub(crate) fn finished(settings: &Settings, version: &str) -> Option<PathBuf> {
+fn finished(settings: &Settings, version: &str) -> Option<PathBuf> {
     let folder = folder(settings, version);
     let root = fs::read_to_string(folder.join("finished")).ok()?;
     Some(folder.join(root))
 }
 
-pub(crate) fn install(settings: &Settings, version: &str) -> Result<Toolchain, Error> {
+fn install(settings: &Settings, version: &str) -> Result<Toolchain, Error> {
     let folder = folder(settings, version);
     let lock = Lock::acquire(&folder, settings.notice)?;
     if let Some(Ok(toolchain)) =
@@ -42,9 +71,9 @@ pub(crate) fn install(settings: &Settings, version: &str) -> Result<Toolchain, E
     fs::write(&marker, "").map_err(at(&marker))?;
     let mut failures = Vec::new();
     for installer in INSTALLERS.into_iter().filter(|program| which::which(program).is_ok()) {
-        let way = if installer == "curl" { "elan's installer" } else { installer };
+        let tool = if installer == "curl" { "elan's installer" } else { installer };
         (settings.notice)(&format!(
-            "Installing Lean {version} with {way} into {}",
+            "Installing Lean {version} with {tool} into {}",
             folder.display()
         ));
         if files.exists() {
@@ -100,15 +129,9 @@ fn run(
         }
         conda => {
             let mut create = Command::new(conda);
-            create.args([
-                "create",
-                "--yes",
-                "--quiet",
-                "--override-channels",
-                "--channel",
-                "conda-forge",
-            ]);
-            lock.run(conda, create.arg("--prefix").arg(files).arg(format!("lean4=={version}")))?;
+            create.args(["create", "--yes", "--quiet", "--override-channels"]);
+            create.args(["--channel", "conda-forge", "--prefix"]).arg(files);
+            lock.run(conda, create.arg(format!("lean4=={version}")))?;
             Ok(files.to_owned())
         }
     }

@@ -25,15 +25,15 @@ pub struct Inventory {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Place {
-    /// Such as `Fieldproof.Proofs.Shield`.
+    /// The full name of the module.
     pub module: String,
     /// The line of its name, from 1.
     pub line: usize,
-    /// Its last line.
+    /// The last line of the declaration.
     pub last_line: usize,
 }
 
-/// The path below `spec/` of a module.
+/// The path of a module within its package.
 pub fn module_path(module: &str) -> String {
     format!("{}.lean", module.replace('.', "/"))
 }
@@ -41,11 +41,11 @@ pub fn module_path(module: &str) -> String {
 /// A function or a constant of a model.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Rule {
-    /// Its name.
+    /// The full Lean name.
     pub name: String,
-    /// Its source.
+    /// The place of the declaration.
     pub place: Place,
-    /// Its docstring.
+    /// The docstring.
     pub doc: String,
     /// Each rule that it uses, directly or not, and itself.
     pub reaches: Vec<String>,
@@ -54,20 +54,20 @@ pub struct Rule {
 /// A predicate or another notion that a statement uses.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Definition {
-    /// Its name.
+    /// The full Lean name.
     pub name: String,
-    /// Its source.
+    /// The place of the declaration.
     pub place: Place,
-    /// Its docstring.
+    /// The docstring.
     pub doc: String,
 }
 
 /// A headline theorem, or an open claim.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Claim {
-    /// Its name.
+    /// The full Lean name.
     pub name: String,
-    /// Its source.
+    /// The place of the declaration.
     pub place: Place,
     /// The claim in plain words.
     pub doc: String,
@@ -94,9 +94,9 @@ pub struct Claim {
 /// A declaration that the gate refuses.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Offence {
-    /// Its name.
+    /// The full Lean name.
     pub name: String,
-    /// Its module.
+    /// The module that declares it.
     pub module: String,
     /// What it does, as the rest of a sentence that starts with its name.
     pub cause: String,

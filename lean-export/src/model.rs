@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use libloading::Library;
 
-use crate::Error;
+use crate::error::Error;
 
 type Receive = unsafe extern "C" fn(*mut c_void, *const f64, usize);
 type Answer = unsafe extern "C" fn(usize, bool, bool, *const f64, usize, Receive, *mut c_void);

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
-use crate::{Error, at};
+use crate::error::{Error, at};
 
 /// The sole right to write to a folder of the cache.
 pub(crate) struct Lock(File);

@@ -1,4 +1,4 @@
-//! Finds the pinned Lean toolchain.
+//! A Lean toolchain, and the settings for finding one.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::process::Command;
 
 use etcetera::BaseStrategy;
 
-use crate::{Error, install};
+use crate::error::Error;
 
 /// Where to look for Lean, and whether to install it.
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ pub struct Settings {
     pub install: bool,
     /// The address of elan's install script.
     pub elan_installer: String,
-    /// Hears what is about to take a while.
+    /// Receives a message before each step that takes a while.
     pub notice: fn(&str),
 }
 
@@ -50,30 +50,6 @@ pub(crate) struct Toolchain {
 }
 
 impl Toolchain {
-    pub(crate) fn find(version: &str, settings: &Settings) -> Result<Self, Error> {
-        let missing = |cause| Error::NoLean { version: version.to_owned(), cause };
-        if let Some(root) = &settings.toolchain {
-            return Self::at(root, version)
-                .map_err(|cause| missing(format!("FIELDPROOF_LEAN: {cause}")));
-        }
-        let elan_home = env::var_os("ELAN_HOME").map(PathBuf::from);
-        let elan_home = elan_home.or_else(|| Some(env::home_dir()?.join(".elan")));
-        let places = [
-            install::finished(settings, version),
-            elan_home.map(|home| install::elan_root(&home, version)),
-            on_path(),
-        ];
-        match places.iter().flatten().find_map(|root| Self::at(root, version).ok()) {
-            Some(found) => Ok(found),
-            None if settings.install => install::install(settings, version),
-            None => Err(missing(
-                "it is not installed, and installing is turned off. Set FIELDPROOF_LEAN to a \
-                 toolchain, or run without --no-install"
-                    .into(),
-            )),
-        }
-    }
-
     /// The toolchain in `root`, or what is wrong with it.
     pub(crate) fn at(root: &Path, version: &str) -> Result<Self, String> {
         let toolchain = Self { root: root.to_owned(), version: version.to_owned() };
@@ -97,11 +73,4 @@ impl Toolchain {
         command.env("LAKE_ARTIFACT_CACHE", "false");
         command
     }
-}
-
-/// The toolchain of the `lean` on the path. Elan's proxy is passed over: asking it for a version
-/// may start a download.
-fn on_path() -> Option<PathBuf> {
-    let root = which::which("lean").ok()?.canonicalize().ok()?.parent()?.parent()?.to_owned();
-    root.join("lib/lean").is_dir().then_some(root)
 }

@@ -5,8 +5,8 @@ use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use fieldproof::Project;
 use fieldproof::lean::{Files, Lean, Settings};
+use fieldproof::project;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -72,7 +72,7 @@ impl From<std::process::Output> for Ran {
 
 /// The pinned Lean, installed if need be.
 pub fn lean() -> Lean {
-    Project::find(Path::new(ROOT)).unwrap().lean(&Settings::from_env().unwrap()).unwrap()
+    project::find(Path::new(ROOT)).unwrap().lean(&Settings::from_env().unwrap()).unwrap()
 }
 
 /// A temporary folder to work in.

@@ -1,5 +1,6 @@
 //! Regenerating goldens, and pinning cases of one's own.
 
+use fieldproof::checks::registry;
 use std::fs;
 
 use crate::common::Folder;
@@ -105,8 +106,8 @@ fn an_unreadable_golden_file_is_kept_byte_for_byte() {
 #[test]
 fn a_crash_of_a_fuzzer_becomes_a_saved_case() {
     let folder = Folder::empty();
-    let line = fieldproof::harness::cases::Line::parse(CASE).unwrap();
-    folder.write("crash-1", fieldproof::harness::fuzz::encode(&line.case));
+    let line = fieldproof::harness::cases::Line::parse(registry(), CASE).unwrap();
+    folder.write("crash-1", fieldproof::harness::fuzz::encode(registry(), &line.case));
     folder.run("pin --crash crash-1").exits(0).says(&["fieldproof-saved/stop_cap-"]);
     folder.write("crash-2", [255]);
     folder.run("pin --crash crash-2").exits(2).says(&["crash-2 is not an input"]);

@@ -3,7 +3,8 @@
 use std::thread;
 
 use fieldproof::checked::{residual, reward, shaping, shield};
-use fieldproof::harness::cases::wire::Wire;
+use fieldproof::checks::registry;
+use fieldproof::harness::cases::wire::Put;
 use fieldproof::harness::cases::{Line, Style};
 use fieldproof::harness::subject::rust_answer;
 use fieldproof::harness::{Answer, Oracle};
@@ -14,7 +15,7 @@ use crate::common::{Folder, lean};
 /// The one field of the output on which Lean and Rust agree, as its bits.
 #[track_caller]
 fn agreed(case: Value, field: &str) -> String {
-    let case = Line::parse(&case.to_string()).unwrap().case;
+    let case = Line::parse(registry(), &case.to_string()).unwrap().case;
     static ORACLE: std::sync::LazyLock<Oracle> =
         std::sync::LazyLock::new(|| Oracle(lean().model().unwrap()));
     let lean = ORACLE.answer(&case).unwrap().json(case.function, Style::Bits);
@@ -89,7 +90,9 @@ fn each_default_has_the_same_bits_in_lean_and_rust() {
         ("reward", reward::defaults().to_wire()),
     ];
     for (model, rust) in defaults {
-        let case = Line::parse(&format!(r#"{{"fn":"{model}_params","in":{{}}}}"#)).unwrap().case;
+        let case = Line::parse(registry(), &format!(r#"{{"fn":"{model}_params","in":{{}}}}"#))
+            .unwrap()
+            .case;
         let Answer::Output(lean) = oracle.answer(&case).unwrap() else {
             panic!("{model} refuses its defaults")
         };

@@ -19,7 +19,7 @@ fn counts(report: &Value) -> Value {
 fn a_short_campaign_hits_each_branch() {
     let report = Folder::empty().run("hunt --cases 20000 --json").exits(0).json();
     assert_eq!((&report["never_hit"], &report["divergences"]), (&json!([]), &json!([])));
-    assert_eq!(report["cases"], 20_000 * fieldproof::harness::registry::all().len());
+    assert_eq!(report["cases"], 20_000 * fieldproof::checks::registry().all().len());
 }
 
 #[test]

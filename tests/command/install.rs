@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Command, Stdio};
 use std::{fs, thread};
 
-use fieldproof::lean::{Files, Lean, Settings};
+use fieldproof::lean::Settings;
 
 use crate::common::{Folder, Ran, lean};
 
@@ -109,8 +109,8 @@ fn a_variable_names_a_toolchain_of_the_pinned_version() {
         cache: machine.0.path("cache"),
         ..Settings::from_env().unwrap()
     };
-    let spec = Files::read(&std::path::Path::new(crate::common::ROOT).join("spec")).unwrap();
-    assert_eq!(Lean::new(spec, settings).unwrap().root(), lean().root());
+    let project = fieldproof::project::find(crate::common::ROOT.as_ref()).unwrap();
+    assert_eq!(project.lean(&settings).unwrap().root(), lean().root());
 }
 
 #[test]

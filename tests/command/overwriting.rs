@@ -160,7 +160,7 @@ fn the_outputs_of_the_released_version_are_earlier_ones() {
             "{file}"
         );
     }
-    let project = fieldproof::Project::find(ROOT.as_ref()).unwrap();
+    let project = fieldproof::project::find(ROOT.as_ref()).unwrap();
     fieldproof::export::check_outputs(&project, &folder.path("golden"), false).unwrap();
 
     let field = folder.read("map.geojson").lines().nth(2).unwrap().to_owned();

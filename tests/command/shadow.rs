@@ -5,6 +5,7 @@ use std::path::Path;
 
 use fieldproof::checked::residual::Command;
 use fieldproof::checked::{chain, guard};
+use fieldproof::checks::{Local, registry};
 use fieldproof::drive::Models;
 use fieldproof::fleet::{Call, Observer, Params, Proposal};
 use fieldproof::harness::Oracle;
@@ -152,7 +153,7 @@ fn a_shadow_that_cannot_check_does_not_pass() {
     let oracle = Oracle(lean().model().unwrap());
     // No such function, no parameters for it, and an argument too few.
     for name in ["unheard_of", "fence", "min"] {
-        let mut shadow = Shadow::new(oracle, &[], 0);
+        let mut shadow = Shadow::<Local>::new(registry(), oracle, &[], 0);
         shadow.call(name, &[&1.0], &[&1.0]);
         assert!(shadow.finish().is_err(), "{name}");
     }

@@ -10,6 +10,6 @@ runs:
     - uses: actions/cache@v4
       with:
         path: ~/.cache/fieldproof/build
-        key: proofs-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('spec/**', 'lean-export/lean/**') }}
+        key: proofs-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('spec/**', 'lean-export/lean/**', 'impl/checks/lean/**') }}
         restore-keys: proofs-${{ runner.os }}-${{ runner.arch }}-
     - uses: Swatinem/rust-cache@v2

@@ -6,8 +6,8 @@ use std::mem::MaybeUninit;
 use anyhow::Error;
 use fieldproof::checked::residual::{self, Command};
 use fieldproof::checked::shield;
+use fieldproof::checks::registry;
 use fieldproof::harness::cases::{Line, Style};
-use fieldproof::harness::{Answer, registry};
 
 use crate::errors::{FpStatus, need};
 use crate::farm::FpParams;
@@ -17,7 +17,7 @@ use crate::reading::{FpAction, FpScan};
 /// The names of all checked functions, a line each.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_functions(names: Option<&mut MaybeUninit<*mut c_char>>) -> FpStatus {
-    give_text(names, || Ok(registry::all().iter().flat_map(|it| [it.name, "\n"]).collect()))
+    give_text(names, || Ok(registry().functions.iter().flat_map(|it| [it.name, "\n"]).collect()))
 }
 
 /// Answers a case such as {"fn":"stop_cap","in":{"room":4}}, as `fieldproof eval` does. With `bits`,
@@ -29,13 +29,8 @@ pub extern "C" fn fp_eval(
     reply: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FpStatus {
     give_text(reply, || {
-        let Line { case, .. } = Line::parse(json.read("json")?).map_err(Error::msg)?;
-        // Not the harness's `rust_answer`, which sets the panic hook of the whole process.
-        let answer = match case.function.call(&case.params, &case.input) {
-            Ok(output) => Answer::Output(output),
-            Err(refusal) => Answer::Refusal(refusal.reason().into()),
-        };
-        Ok(answer.json(case.function, if bits { Style::Bits } else { Style::Decimal }))
+        let Line { case, .. } = Line::parse(registry(), json.read("json")?).map_err(Error::msg)?;
+        Ok(case.call().json(case.function, if bits { Style::Bits } else { Style::Decimal }))
     })
 }
 

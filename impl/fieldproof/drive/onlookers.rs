@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use fieldproof_cases::divergence::Compared;
 use fieldproof_fleet::{Job, Trail, Watch};
 use fieldproof_harness::Error;
-use fieldproof_harness::shadow::Compared;
 
 use super::trace::Part;
 use super::{Run, Shadowed};

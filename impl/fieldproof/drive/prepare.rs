@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use fieldproof_cases::divergence::Compared;
 use fieldproof_fleet::Course;
-use fieldproof_harness::shadow::Compared;
 use fieldproof_route::tour::{Planner, Search};
 use fieldproof_route::{Error, Mission, Path, Prices, Start, Visit};
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use fieldproof_cases::divergence::{Compared, Diverged};
 use fieldproof_fleet::traffic::Scenario;
 use fieldproof_fleet::{Digest, Ending, Params, Score};
-use fieldproof_harness::shadow::{Compared, Diverged};
 use fieldproof_map::Map;
 use fieldproof_picture::Picture;
 use serde::Serialize;
@@ -106,7 +106,7 @@ pub struct Summary {
     /// The calls that were compared with Lean.
     pub shadow_calls: u64,
     /// The same by function.
-    pub shadow_functions: BTreeMap<&'static str, u64>,
+    pub shadow_functions: BTreeMap<String, u64>,
     /// The first call of each kind that differs.
     pub divergences: Vec<Diverged>,
     /// Whether the run was stopped before its last mission.

@@ -1,10 +1,12 @@
 //! Hands each call that a mission makes of a checked function to the Lean models.
 
+use fieldproof_cases::divergence::Compared;
+use fieldproof_cases::params::{Changed, Parameters};
 use fieldproof_checked::planner::{Costs, INFEASIBLE};
 use fieldproof_checked::{automaton, chain, reward};
+use fieldproof_checks::{Local, registry};
 use fieldproof_fleet::{Call, Inputs, Observer, Params, Watch};
-use fieldproof_harness::named::Named;
-use fieldproof_harness::shadow::{Compared, Overrides, Shadow};
+use fieldproof_harness::shadow::Shadow;
 use fieldproof_harness::{Error, Oracle};
 use fieldproof_route::tour::Tour;
 use fieldproof_route::{Path, PathPoint};
@@ -16,12 +18,12 @@ const MOST_PLANNED_FIELDS: usize = 8;
 pub struct Models<'a> {
     oracle: Oracle,
     params: &'a Params,
-    overrides: [Overrides; 6],
+    overrides: [Changed<'static>; 6],
 }
 
 /// Looks on at one mission.
 pub struct Shadowed<'a> {
-    shadow: Shadow,
+    shadow: Shadow<'static, Local>,
     params: &'a Params,
     /// Those of the last call of the chain, whose contract may be the mission's own.
     chain: Option<chain::Params>,
@@ -31,19 +33,19 @@ impl<'a> Models<'a> {
     /// The models behind an oracle.
     pub fn new(oracle: Oracle, params: &'a Params) -> Self {
         let overrides = [
-            params.shield.overrides(),
-            params.residual.overrides(),
-            params.launch_hold.overrides(),
-            params.gear.overrides(),
-            params.shaping.overrides(),
-            params.reward.overrides(),
+            params.shield.changed(),
+            params.residual.changed(),
+            params.launch_hold.changed(),
+            params.gear.changed(),
+            params.shaping.changed(),
+            params.reward.changed(),
         ];
         Self { oracle, params, overrides }
     }
 
     /// An onlooker, whose findings name this mission.
     pub fn watch(&self, mission: usize) -> Shadowed<'_> {
-        let shadow = Shadow::new(self.oracle, &self.overrides, mission);
+        let shadow = Shadow::new(registry(), self.oracle, &self.overrides, mission);
         Shadowed { shadow, params: self.params, chain: None }
     }
 }
@@ -115,7 +117,7 @@ impl Observer for Shadowed<'_> {
             Call::Chain { params, state, input, output } => {
                 if self.chain.as_ref() != Some(params) {
                     self.chain = Some(*params);
-                    lean.set_params(params.overrides());
+                    lean.set_params(params.changed());
                 }
                 let (_, backwards) =
                     chain::aim(params, &input.request.path, output.shielded.proposed);

@@ -7,9 +7,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use fieldproof_cases::divergence::Compared;
 use fieldproof_fleet::traffic::Scenario;
 use fieldproof_fleet::{self as fleet, Queue};
-use fieldproof_harness::shadow::Compared;
 use fieldproof_sim::STEP_S;
 use serde_json::json;
 

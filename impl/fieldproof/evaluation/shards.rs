@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use fieldproof_evaluation::{Evaluation, Evaluator, Share};
 use fieldproof_fleet::Policy;
-use fieldproof_harness::campaign::Shard;
+use fieldproof_cases::Shard;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 

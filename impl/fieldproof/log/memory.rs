@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 use fieldproof_checked::chain::monitor::{self, Breach, Reading, Span};
 use fieldproof_checked::gear::{self, Direction};
 use fieldproof_checked::{WellFormed, chain, guard};
+use fieldproof_checks::Named;
 use fieldproof_fleet::{Base, Corner, MOST_WALLS, Memory, Projection, Stages, Vicinity};
-use fieldproof_harness::named::Named;
 use fieldproof_map::Point;
 
 use super::records;

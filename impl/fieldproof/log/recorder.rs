@@ -1,11 +1,11 @@
 //! Turns what a pilot does into records.
 
+use fieldproof_checks::Named;
 use fieldproof_fleet::skills::Event;
 use fieldproof_fleet::{
     Base, Call, Course, Decision, Fault, Inputs, Job, Memory, Observer, Pilot, Stages, Step,
     Traffic, Verdict, Vicinity, Watch,
 };
-use fieldproof_harness::named::Named;
 use fieldproof_sim::{Conditions, Object, STEP_S};
 use serde::{Deserialize, Serialize};
 

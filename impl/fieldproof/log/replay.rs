@@ -4,9 +4,9 @@ use std::io::Read;
 use std::sync::Arc;
 
 use anyhow::Result;
+use fieldproof_cases::divergence::Compared;
 use fieldproof_checked::{WellFormed, guard};
 use fieldproof_fleet::{Course, Memory, Params, Pilot, Stages, Vicinity};
-use fieldproof_harness::shadow::Compared;
 use fieldproof_harness::{Error, Oracle};
 use fieldproof_sim::Scan;
 

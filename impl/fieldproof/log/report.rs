@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fieldproof_harness::shadow::Diverged;
+use fieldproof_cases::divergence::Diverged;
 use serde::Serialize;
 
 use super::proto::Flatten;
@@ -48,7 +48,7 @@ pub struct Replayed {
     /// The calls that Lean checked.
     pub lean_calls: u64,
     /// The same by function.
-    pub lean_functions: BTreeMap<&'static str, u64>,
+    pub lean_functions: BTreeMap<String, u64>,
     /// The version of the product that wrote the log.
     pub written_by: String,
 }
@@ -139,7 +139,7 @@ impl Replayed {
         if self.decisions == 0 {
             self.problem("there is no decision to compute again".into());
         }
-        self.format = fieldproof_harness::REPORT_FORMAT;
+        self.format = fieldproof_files::format::REPORT;
         self.ok = self.divergences.is_empty() && self.problem_count == 0 && self.unchecked == 0;
         self
     }

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
-use fieldproof_harness::shadow::{Compared, Diverged};
-use fieldproof_harness::{Oracle, REPORT_FORMAT};
+use fieldproof_cases::divergence::{Compared, Diverged};
+use fieldproof_harness::Oracle;
 pub use fieldproof_orchard::*;
 use fieldproof_route::Grip;
 use serde::Serialize;
@@ -55,7 +55,7 @@ pub struct Watched {
     /// The calls that were compared with Lean.
     pub shadow_calls: u64,
     /// The same by function.
-    pub shadow_functions: BTreeMap<&'static str, u64>,
+    pub shadow_functions: BTreeMap<String, u64>,
     /// The first call of each kind that differs.
     pub divergences: Vec<Diverged>,
     /// What the planner was told.
@@ -118,7 +118,7 @@ pub fn run(
     let Compared { calls, divergences } =
         shadow.map(Shadowed::finish).transpose()?.unwrap_or_default();
     Ok(Watched {
-        format: REPORT_FORMAT,
+        format: fieldproof_files::format::REPORT,
         ok: report.ok() && divergences.is_empty(),
         report,
         shadow_calls: calls.values().sum(),

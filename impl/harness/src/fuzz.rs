@@ -1,19 +1,20 @@
 //! Cases as a fuzzer's bytes.
 //!
-//! Byte 0 picks the function, so a crash file says what it is. Byte 1 may pick one of its aims and
-//! byte 2 the offset from the threshold: a fuzzer cannot solve for one by itself. The overrides and
-//! the input follow, with 8 bytes for a double and one for anything else.
+//! Byte 0 picks the function, so a crash file says what it is. Byte 1 may pick one of its boundaries
+//! and byte 2 the offset from the threshold: a fuzzer cannot solve for one by itself. The
+//! overrides and the input follow, with 8 bytes for a double and one for anything else.
 
 use arbitrary::Unstructured;
+use fieldproof_cases::divergence::Divergence;
+use fieldproof_cases::shape::{Field, Shape};
+use fieldproof_cases::wire::{agree, bits};
+use fieldproof_cases::{Case, Function, Line, Registry, Style};
 
-use crate::cases::shape::{Field, Shape};
-use crate::cases::{Line, Style, agree, bits};
-use crate::divergence::Divergence;
-use crate::golden::Located;
+use crate::golden::file::Located;
+use crate::oracle::{Oracle, request};
 use crate::subject::rust_answer;
-use crate::{Case, Function, Oracle, Subject, registry};
 
-/// A count from a byte is below this, since the planner's time doubles with each field.
+/// A count from a byte is below this, since a function's time may grow exponentially with it.
 const SMALL_COUNTS: u8 = 13;
 
 /// The byte for the largest count of a type.
@@ -26,23 +27,23 @@ const MAX_ITEMS: u8 = 63;
 const LINES_PER_SEED: usize = 20;
 
 /// The function that some bytes are for.
-pub fn function(bytes: &[u8]) -> Option<&'static Function> {
-    registry::all().get(usize::from(*bytes.first()?))
+pub fn function<'r>(registry: &'r Registry, bytes: &[u8]) -> Option<&'r Function<'r>> {
+    registry.functions.get(usize::from(*bytes.first()?))
 }
 
 /// The case of some bytes, unless they name no function or have ill-formed parameters.
-pub fn decode(bytes: &[u8]) -> Option<Case> {
-    let function = function(bytes)?;
+pub fn decode<'r>(registry: &'r Registry, bytes: &[u8]) -> Option<Case<'r>> {
+    let function = function(registry, bytes)?;
     let mut bytes = Unstructured::new(bytes);
-    let [_, aim, ulps] = bytes.arbitrary::<[u8; 3]>().ok()?;
+    let [_, boundary, ulps] = bytes.arbitrary::<[u8; 3]>().ok()?;
     let mut case = Case { function, params: Vec::new(), input: Vec::with_capacity(32) };
     read(function.params, &mut bytes, &mut case.params)?;
     read(function.input, &mut bytes, &mut case.input)?;
     if !case.uses_defaults() {
-        function.check_params(&case.params).ok()?;
+        function.implementation.check_params(&case.params).ok()?;
     }
-    match usize::from(aim).checked_sub(1).filter(|&aim| aim < function.aims.len()) {
-        Some(aim) => function.aim(&case, aim, i64::from(ulps as i8 % 4), None),
+    match usize::from(boundary).checked_sub(1).filter(|&at| at < function.boundaries.len()) {
+        Some(index) => case.at_boundary(index, i64::from(ulps as i8 % 4), None),
         None => Some(case),
     }
 }
@@ -90,8 +91,8 @@ fn read(shape: Shape, bytes: &mut Unstructured, wire: &mut Vec<f64>) -> Option<(
 }
 
 /// Bytes that decode to this case, or to one like it where a count or a list is too large.
-pub fn encode(case: &Case) -> Vec<u8> {
-    let index = registry::all().iter().position(|function| function == case.function);
+pub fn encode(registry: &Registry, case: &Case) -> Vec<u8> {
+    let index = registry.functions.iter().position(|function| function == case.function);
     let mut bytes = vec![index.unwrap_or_default() as u8, 0, 0];
     for (shape, wire) in [(case.function.params, &case.params), (case.function.input, &case.input)]
     {
@@ -113,16 +114,19 @@ pub fn encode(case: &Case) -> Vec<u8> {
 }
 
 /// Seeds for each fuzz target, by its name: each case for its model, and some lines for the parsers.
-pub fn seeds(goldens: &[Located]) -> Vec<(String, Vec<u8>)> {
+pub fn seeds(registry: &Registry, goldens: &[Located]) -> Vec<(String, Vec<u8>)> {
     let mut seeds = Vec::new();
     for (index, Located { line: line @ Line { case, answer, .. }, .. }) in
         goldens.iter().enumerate()
     {
-        seeds.push((case.function.model().to_lowercase(), encode(case)));
+        seeds.push((case.function.model.to_lowercase(), encode(registry, case)));
         if let Some(answer) = answer.as_ref().filter(|_| index % LINES_PER_SEED == 0) {
             seeds.push(("case_lines".into(), line.text().into()));
             let reply = answer.json(case.function, Style::Decimal);
-            seeds.push(("port_reply".into(), [&encode(case)[..1], reply.as_bytes()].concat()));
+            seeds.push((
+                "port_reply".into(),
+                [&encode(registry, case)[..1], reply.as_bytes()].concat(),
+            ));
         }
     }
     seeds
@@ -133,21 +137,20 @@ pub fn seeds(goldens: &[Located]) -> Vec<(String, Vec<u8>)> {
 /// # Panics
 ///
 /// With the report of a divergence, which is how a fuzzer learns of it.
-pub fn run(model: &str, bytes: &[u8], oracle: Oracle) -> bool {
-    let wanted = function(bytes).filter(|function| function.model() == model);
-    let Some(case) = wanted.and_then(|_| decode(bytes)) else { return false };
-    let (mut request, mut reply) = (Vec::with_capacity(64), Vec::with_capacity(32));
-    case.put(&mut request);
+pub fn run(registry: &Registry, model: &str, bytes: &[u8], oracle: Oracle) -> bool {
+    let wanted = function(registry, bytes).filter(|function| function.model == model);
+    let Some(case) = wanted.and_then(|_| decode(registry, bytes)) else { return false };
+    let mut reply = Vec::with_capacity(32);
     // Most cases agree, and then the reason of a refusal is not worth fetching.
-    if let Ok(entry) = oracle.entry(case.function) {
-        oracle.0.answer(entry, false, &request, &mut reply);
+    if let Ok(entry) = oracle.entry(case.function.name) {
+        oracle.0.answer(entry, false, &request(&case.params, &case.input), &mut reply);
     }
-    match (case.function.call(&case.params, &case.input), &reply[..]) {
+    match (case.function.implementation.call(&case.params, &case.input, None), &reply[..]) {
         (Ok(output), [1.0, expected @ ..]) if agree(&output, expected) => true,
         (Err(_), [0.0]) => true,
         _ => {
             let expected = oracle.answer(&case).unwrap_or_else(|error| panic!("{error}"));
-            match Divergence::new(&case, &expected, &rust_answer(&case), &Subject::Rust) {
+            match Divergence::new(&case, &expected, &rust_answer(&case), None) {
                 Some(divergence) => panic!("{divergence}"),
                 None => panic!("an answer changed when it was asked for again"),
             }

@@ -8,8 +8,10 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::cases::{Lines, Style, excerpt, parse_reply, printable};
-use crate::{Answer, Case, Error};
+use fieldproof_cases::{Answer, Case, Lines, Style, excerpt, parse_reply};
+use fieldproof_files::words::printable;
+
+use crate::error::Error;
 
 /// The most cases that one run of the program gets. It need not flush until its input ends.
 pub const BATCH_CASES: usize = 4096;
@@ -113,7 +115,7 @@ impl Port {
         let failure = self.watch(&mut child.0, cases, &mut answers).err();
         drop(child);
         let failure = failure.filter(|_| !self.stop.load(Ordering::Relaxed));
-        Ok(Run { answers, failure: failure.map(|cause| cause + &last_words(&mut messages)) })
+        Ok(Run { answers, failure: failure.map(|cause| cause + &last_error_line(&mut messages)) })
     }
 
     /// Collects the answers until the program ends, or says how it failed.
@@ -200,7 +202,7 @@ fn are_whole(answers: &[Answer], cases: &[Case]) -> bool {
 }
 
 /// The last line of the program's error output, as an ending for a message.
-fn last_words(messages: &mut File) -> String {
+fn last_error_line(messages: &mut File) -> String {
     let mut tail = Vec::new();
     let start = messages.metadata().map_or(0, |file| file.len().saturating_sub(4096));
     let _ = messages
@@ -222,7 +224,7 @@ fn kill(child: &mut Child) {
     let _ = child.wait();
 }
 
-/// Ends the program on each way out.
+/// Ends the program when it is dropped.
 struct Running(Child);
 
 impl Drop for Running {

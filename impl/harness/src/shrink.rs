@@ -1,12 +1,16 @@
-//! Makes a diverging case as simple as it can be while it still diverges in the same way.
+//! Makes a diverging case as simple as it can be while it still has the same kind of divergence.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use crate::cases::shape::{Part, Shape};
-use crate::divergence::{Kind, compare};
+use fieldproof_cases::divergence::{Kind, compare};
+use fieldproof_cases::shape::{Part, Shape};
+use fieldproof_cases::{Answer, Case};
+
+use crate::error::Error;
+use crate::oracle::Oracle;
 use crate::port::{BATCH_CASES, HANG};
-use crate::{Answer, Case, Error, Oracle, Subject};
+use crate::subject::Subject;
 
 /// Each round makes the case strictly simpler, and may start a port a few times.
 const MAX_ROUNDS: usize = 300;
@@ -17,8 +21,8 @@ const BUDGET: usize = 3_000_000;
 
 /// A diverging case with both answers.
 #[derive(Clone)]
-pub(crate) struct Witness {
-    pub(crate) case: Case,
+pub(crate) struct Witness<'r> {
+    pub(crate) case: Case<'r>,
     pub(crate) expected: Answer,
     pub(crate) actual: Answer,
 }
@@ -30,12 +34,12 @@ struct Search<'a> {
     budget: usize,
 }
 
-pub(crate) fn shrink(
-    mut best: Witness,
+pub(crate) fn shrink<'r>(
+    mut best: Witness<'r>,
     kind: &Kind,
     oracle: Oracle,
     subject: &Subject,
-) -> Result<Witness, Error> {
+) -> Result<Witness<'r>, Error> {
     // Each try would cost a whole timeout.
     if matches!(&best.actual, Answer::Crash(cause) if cause.starts_with(HANG)) {
         return Ok(best);
@@ -58,17 +62,18 @@ pub(crate) fn shrink(
 
 impl Search<'_> {
     /// The simplest candidate that is simpler than `case` and diverges as it does.
-    fn first(
+    fn first<'r>(
         &mut self,
         case: &Case,
-        candidates: impl Iterator<Item = Case>,
-    ) -> Result<Option<Witness>, Error> {
+        candidates: impl Iterator<Item = Case<'r>>,
+    ) -> Result<Option<Witness<'r>>, Error> {
         let size = case.params.len() + case.input.len();
         let candidates: Vec<Case> = candidates.take(self.budget / 4 / size).collect();
         self.budget -= size * candidates.len();
         let (limit, mut seen) = (complexity(case), HashSet::new());
         let usable = candidates.into_iter().filter(|case| {
-            case.function.check_params(&case.params).is_ok() && seen.insert(case.key())
+            case.function.implementation.check_params(&case.params).is_ok()
+                && seen.insert(case.key())
         });
         let mut ranked: Vec<_> = usable
             .map(|case| (complexity(&case), case))
@@ -111,7 +116,7 @@ pub(crate) fn complexity(case: &Case) -> usize {
 type Edit = fn(Shape, &[f64], &Part) -> Vec<Vec<f64>>;
 
 /// The case with each of its parts edited in turn.
-fn edited(case: &Case, edit: Edit) -> impl Iterator<Item = Case> {
+fn edited<'r>(case: &Case<'r>, edit: Edit) -> impl Iterator<Item = Case<'r>> {
     fn all(shape: Shape, wire: &[f64], edit: Edit) -> impl Iterator<Item = Vec<f64>> {
         shape.parts(wire).into_iter().flat_map(move |part| edit(shape, wire, &part))
     }
@@ -124,11 +129,10 @@ fn edited(case: &Case, edit: Edit) -> impl Iterator<Item = Case> {
 
 /// An input on a computed threshold falls off it when another value changes. These candidates are
 /// made plainer and then put back onto each threshold.
-fn solved_again(case: &Case, oracle: Oracle) -> impl Iterator<Item = Case> {
+fn solved_again<'r>(case: &Case<'r>, oracle: Oracle) -> impl Iterator<Item = Case<'r>> {
     edited(case, plainer).flat_map(move |case| {
-        let tries =
-            (0..case.function.aims.len()).flat_map(|aim| [0, -1, 1].map(|ulps| (aim, ulps)));
-        tries.filter_map(move |(aim, ulps)| case.function.aim(&case, aim, ulps, Some(oracle)))
+        let tries = (0..case.function.boundaries.len()).flat_map(|at| [(at, 0), (at, -1), (at, 1)]);
+        tries.filter_map(move |(at, ulps)| case.at_boundary(at, ulps, Some(&oracle)))
     })
 }
 

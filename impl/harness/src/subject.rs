@@ -2,32 +2,37 @@
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 use std::sync::Once;
 
-use crate::campaign::BLOCK_CASES;
+use fieldproof_cases::{Answer, Case};
+
+use crate::error::Error;
 use crate::port::{BATCH_CASES, Port};
-use crate::{Answer, Case, Error};
+
+/// The cases that go to Lean at once. Their buffers stay in the processor's cache.
+pub const BLOCK_CASES: usize = 256;
 
 /// What is compared with Lean.
 #[derive(Clone)]
 pub enum Subject {
-    /// The crate `fieldproof-checked`.
+    /// The implementation that the registry holds for each function.
     Rust,
     /// Another program.
     Port(Port),
 }
 
 impl Subject {
-    /// `rust`, or the port's command.
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Rust => "rust",
-            Self::Port(port) => port.command(),
-        }
+    /// The port's command, if the subject is a port.
+    pub fn port(&self) -> Option<&str> {
+        if let Self::Port(port) = self { Some(port.command()) } else { None }
     }
 
-    /// How many cases it is best given at once.
+    /// `rust`, or the port's command.
+    pub fn name(&self) -> &str {
+        self.port().unwrap_or("rust")
+    }
+
+    /// How many cases the subject is best given at once.
     pub(crate) fn batch_cases(&self) -> usize {
         match self {
             Self::Rust => BLOCK_CASES,
@@ -43,29 +48,12 @@ impl Subject {
             Self::Port(port) => port.answers(cases),
         }
     }
-
-    /// A shell command that compares this subject on one line of a golden file.
-    pub(crate) fn replay_command(&self, line: &str) -> String {
-        // Someone who ran `cargo run` has no `fieldproof` on the path.
-        let called =
-            std::env::args_os().next().map(|program| program.to_string_lossy().into_owned());
-        let called = called.filter(|program| Path::new(program).ends_with("fieldproof"));
-        let mut words = vec![called.as_deref().unwrap_or("fieldproof"), "check", "--file", "-"];
-        if let Self::Port(port) = self {
-            words.extend(["--against", port.command()]);
-        }
-        let quote = |words: &[&str]| shlex::try_join(words.iter().copied()).unwrap_or_default();
-        format!("{} | {}", quote(&["echo", line]), quote(&words))
-    }
 }
 
-/// The answer of the Rust mirror.
+/// The answer of the function's own implementation. A panic is a crash.
 pub fn rust_answer(case: &Case) -> Answer {
-    match quietly(|| case.function.call(&case.params, &case.input)) {
-        Ok(Ok(output)) => Answer::Output(output),
-        Ok(Err(refusal)) => Answer::Refusal(refusal.reason().into()),
-        Err(message) => Answer::Crash(format!("it panicked: {message}")),
-    }
+    quietly(|| case.call())
+        .unwrap_or_else(|message| Answer::Crash(format!("it panicked: {message}")))
 }
 
 /// Turns a panic into its message. It is not printed: a campaign may meet millions.

@@ -6,9 +6,9 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use fieldproof_checks::Named;
 use fieldproof_files::{format, limit_size, read_input};
 use fieldproof_fleet::{BadParams, Params};
-use fieldproof_harness::named::Named;
 use fieldproof_sim::params::ScanSource;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};

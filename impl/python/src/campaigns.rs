@@ -3,9 +3,10 @@
 use std::num::NonZero;
 
 use anyhow::{Context, anyhow};
+use fieldproof::checks::registry;
+use fieldproof::harness::Oracle;
 use fieldproof::harness::campaign::{Campaign, Report};
-use fieldproof::harness::{Oracle, registry};
-use fieldproof::{Project, lean, store};
+use fieldproof::{lean, project, store};
 use pyo3::prelude::*;
 
 use crate::caller::attended;
@@ -24,11 +25,12 @@ fn hunt_in_process<'py>(
     shard: &str,
     #[pyo3(from_py_with = whole)] threads: Option<NonZero<u8>>,
 ) -> Result<Bound<'py, PyAny>> {
-    let functions = registry::select(&functions.unwrap_or_default()).map_err(anyhow::Error::msg)?;
+    let functions =
+        registry().select(&functions.unwrap_or_default()).map_err(anyhow::Error::msg)?;
     let shard = shard.parse().map_err(anyhow::Error::msg)?;
     let campaign = Campaign { seed, shard, ..Campaign::new(functions, cases) };
     let (oracle, project) = long(py, |_| {
-        let project = Project::here()?;
+        let project = project::here()?;
         project.require_own_mirrors()?;
         Ok((Oracle(project.lean(&lean::Settings::from_env()?)?.model()?), project))
     })?;

@@ -1,8 +1,9 @@
 //! The registry of checked functions. `fieldproof/checked.py` gives them their Python form.
 
 use anyhow::{Context, anyhow};
+use fieldproof::checks::registry;
+use fieldproof::harness::Function;
 use fieldproof::harness::cases::shape::{Field, Shape};
-use fieldproof::harness::{Function, registry};
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -17,14 +18,14 @@ type Described = (&'static str, &'static str, &'static [&'static str], Option<us
 
 /// An entry of the registry. Call it through `fieldproof.checked`.
 #[pyclass(module = "fieldproof", frozen)]
-pub struct Registered(&'static Function);
+pub struct Registered(&'static Function<'static>);
 
 #[pymethods]
 impl Registered {
     /// Each entry.
     #[staticmethod]
     fn all() -> Vec<Self> {
-        registry::all().iter().map(Self).collect()
+        registry().functions.iter().map(Self).collect()
     }
 
     /// Its name.
@@ -42,9 +43,9 @@ impl Registered {
     /// Its inputs, its parameters and its outputs.
     #[getter]
     fn fields(&self) -> (Vec<Described>, Vec<Described>, Vec<Described>) {
-        let all = |fields: &[Field]| fields.iter().map(describe).collect();
+        let all = |fields: &[Field<'static>]| fields.iter().map(describe).collect();
         let (inputs, params) = self.arguments();
-        (all(inputs), all(params), all(fields(self.0.output)))
+        (all(inputs), all(params), all(self.0.output.fields()))
     }
 
     /// The outputs for one value of each input.
@@ -62,10 +63,10 @@ impl Registered {
             wire = std::mem::replace(&mut overrides, vec![0.0]);
         }
         // Only a long list is worth the wait for the GIL.
-        let call = || function.call(&overrides, &wire);
+        let call = || function.implementation.call(&overrides, &wire, None);
         let output = if wire.len() > SHORT_WIRE { py.detach(call) } else { call() }?;
         let wire = &mut output.into_iter();
-        Ok(fields(self.0.output).iter().map(|it| take(py, it.1, wire)).collect::<PyResult<_>>()?)
+        Ok(self.0.output.fields().iter().map(|it| take(py, it.1, wire)).collect::<PyResult<_>>()?)
     }
 
     /// Computes each row of some columns, and gives the first that is refused, with the reason. An
@@ -95,7 +96,7 @@ impl Registered {
             input.extend(same.chunks(1));
             each.iter().try_for_each(|column| column.as_slice().map(|it| input.push(it)))?;
         }
-        let function = self.0;
+        let function = &self.0.implementation;
         let called = params.py().detach(|| function.call_columns(&overrides, &input, &mut output));
         Ok(called.err().map(|(row, refusal)| (row, refusal.to_string())))
     }
@@ -103,17 +104,17 @@ impl Registered {
 
 impl Registered {
     /// The inputs and the parameters. The check of a model's parameters has those as its input.
-    fn arguments(&self) -> (&'static [Field], &'static [Field]) {
+    fn arguments(&self) -> (&'static [Field<'static>], &'static [Field<'static>]) {
         match self.0.input {
             Shape::Overrides(params) => (&[], params),
-            input => (fields(input), fields(self.0.params)),
+            input => (input.fields(), self.0.params.fields()),
         }
     }
 
     fn with_fields<'a, T>(
         &self,
         inputs: &'a [T],
-    ) -> Result<impl Iterator<Item = (&'a Field, &'a T)>> {
+    ) -> Result<impl Iterator<Item = (&'a Field<'static>, &'a T)>> {
         let fields = self.arguments().0;
         if fields.len() != inputs.len() {
             Err(anyhow!("{} has {} inputs", self.0.name, fields.len()))?;
@@ -131,7 +132,7 @@ impl Registered {
             put(known[index].1, &value, name, &mut wire)?;
         }
         if !(params.is_empty() || self.0.input.is_list()) {
-            self.0.check_params(&wire).context("ill-formed parameters")?;
+            self.0.implementation.check_params(&wire).context("ill-formed parameters")?;
         }
         Ok(wire)
     }
@@ -168,10 +169,6 @@ impl<'py> Columns<'py> {
     }
 }
 
-fn fields(shape: Shape) -> &'static [Field] {
-    if let Shape::Record(fields) | Shape::Overrides(fields) = shape { fields } else { &[] }
-}
-
 fn item_of(shape: Shape) -> (Shape, Option<usize>) {
     if let Shape::Array(count, item) = shape { (*item, Some(count)) } else { (shape, None) }
 }
@@ -186,7 +183,7 @@ fn kind(shape: Shape) -> &'static str {
     }
 }
 
-fn describe(&(name, shape): &Field) -> Described {
+fn describe(&(name, shape): &Field<'static>) -> Described {
     let (item, count) = item_of(shape);
     (name, kind(item), if let Shape::Choice(words) = item { words } else { &[] }, count)
 }

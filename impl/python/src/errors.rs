@@ -27,6 +27,7 @@ impl From<Failure> for PyErr {
     fn from(Failure(error): Failure) -> Self {
         let message = format!("{error:#}");
         let is_refusal = error.is::<Refusal>()
+            || error.is::<fieldproof::harness::cases::Refusal>()
             || error.is::<params::Refused>()
             || matches!(error.downcast_ref(), Some(episodes::Error::Refused(_)))
             || matches!(

@@ -8,11 +8,11 @@ as a list of index and value, then a count of cases, then those cases. The reply
 output for each answer, and 0 for each refusal, followed by its reason if the caller asked for it.
 -/
 namespace Bridge
-open Fieldproof
 
 /-- Answers a request. An empty reply means that the request did not have the expected fields. -/
 abbrev Handler := (explain : Bool) → (request : FloatArray) → FloatArray
 
+/-- A checked function, on the processor's doubles and on those in software. -/
 structure Entry where
   name : String
   hardware : Handler
@@ -87,12 +87,5 @@ structure Overridden (π : Type) where
 /-- Serves the check of a model's parameters. It answers with all of them, defaults included. -/
 @[inline] def checkParams [Get (Overridden π)] [Put π] (check : π → Except String Unit) : Handler :=
   plain fun (given : Overridden π) => (fun _ => given.params) <$> check given.params
-
-/-- One entry point, on the processor's doubles and on those in software. With a plain `inline`,
-Lean would compile `handler` once for all numbers, and box each double. -/
-@[macro_inline] def entry (name : String) (handler : (α : Type) → [Scalar α] → Handler) : Entry where
-  name
-  hardware explain request := handler Float explain request
-  software explain request := handler Float.Model explain request
 
 end Bridge

@@ -1,5 +1,3 @@
-import Fieldproof.Number
-
 /-!
 # The wire between Rust and Lean
 
@@ -7,7 +5,6 @@ Each value travels as doubles. A count is its value, a flag is 0 or 1, a choice 
 list is its length and then its items, and a structure is its fields in order.
 -/
 namespace Bridge
-open Fieldproof
 
 /-- Reads from a position in a request. Past the end it reads zeros. -/
 abbrev Read := ReaderT FloatArray (StateM Nat)
@@ -22,14 +19,18 @@ export Put (put)
 
 @[inline] def next (β : Type) [Get β] : Read β := Get.get
 
+-- Lean may parse a literal inside a branch on each call, so these are never inlined.
+@[noinline] def no : Float := 0.0
+@[noinline] def yes : Float := 1.0
+
 @[inline] instance : Get Float := ⟨fun wire position => (wire.get! position, position + 1)⟩
 @[inline] instance : Put Float := ⟨fun value wire => wire.push value⟩
 @[inline] instance : Get Float.Model := ⟨Float.toModel <$> next Float⟩
 @[inline] instance : Put Float.Model := ⟨fun value => put (Float.ofModel value)⟩
 @[inline] instance : Get Nat := ⟨(·.toUInt64.toNat) <$> next Float⟩
 @[inline] instance : Put Nat := ⟨fun value => put value.toUInt64.toFloat⟩
-@[inline] instance : Get Bool := ⟨(· == one) <$> next Float⟩
-@[inline] instance : Put Bool := ⟨fun value => put (if value then one else zero : Float)⟩
+@[inline] instance : Get Bool := ⟨(· == yes) <$> next Float⟩
+@[inline] instance : Put Bool := ⟨fun value => put (if value then yes else no)⟩
 @[inline] instance : Put Unit := ⟨fun _ wire => wire⟩
 
 variable {β γ φ : Type}
@@ -62,25 +63,5 @@ export Call (call)
 
 @[inline] instance (priority := low) : Call β β := ⟨pure⟩
 @[inline] instance [Get γ] [Call φ β] : Call (γ → φ) β := ⟨fun f => do call (f (← next γ))⟩
-
-/-- A kind of double that the models can run on. -/
-class Scalar (α : Type) extends Number α, Get α, Put α
-
-@[inline] instance : Scalar Float := {}
-
-/-- Doubles in software: the very definitions that the theorems read. -/
-instance : Scalar Float.Model where
-  ofScientific mantissa negative exponent :=
-    .ofScientific mantissa (if negative then -exponent else exponent)
-  zero := .ofNat 0
-  one := .ofNat 1
-  two := .ofNat 2
-  ofNat := .ofNat
-  abs := Float.Model.abs
-  sqrt := Float.Model.sqrt
-  isFinite := Float.Model.isFinite
-  isNaN := Float.Model.isNaN
-  decLt := inferInstance
-  decLe := inferInstance
 
 end Bridge

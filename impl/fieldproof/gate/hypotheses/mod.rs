@@ -9,10 +9,10 @@ use heck::ToUpperCamelCase;
 
 use self::rewards::{checkpoints, crop, failures, progress};
 use self::vehicle::{OF_THE_CONTRACT, clearances, contract, gear, link, width};
-use super::{Finding, Step};
 use crate::Project;
 use crate::drive::params::Refused;
 use crate::statements::Statements;
+use fieldproof_gate::gate::{Finding, Step};
 
 /// One thing that theorems assume, as it stands for some parameters and fields.
 #[derive(Clone, Debug)]

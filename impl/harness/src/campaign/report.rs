@@ -2,18 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fieldproof_cases::divergence::{Class, Divergence};
+use fieldproof_cases::generate::batch::Inputs;
+use fieldproof_cases::{Hit, Shard};
 use serde::{Deserialize, Serialize};
 
-use super::{Campaign, Inputs, Shard};
-use crate::Subject;
-use crate::divergence::{Class, Divergence};
+use crate::subject::Subject;
 
 /// What a campaign compared, and what it found.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     /// The version of the JSON form.
     pub format: u32,
-    /// Whether it ran to its end, compared something and found nothing.
+    /// Whether the campaign ran to its end, compared something and found nothing.
     pub ok: bool,
     /// The cases that both sides answered.
     pub cases: u64,
@@ -21,19 +22,19 @@ pub struct Report {
     pub skipped: u64,
     /// The wall time of generating, evaluating and comparing, summed over the shards.
     pub seconds: f64,
-    /// One for each way in which a function diverges.
+    /// The first divergence of each function and kind, shrunk.
     pub divergences: Vec<Divergence>,
     /// Each rule, branch or refusal of a compared function that no case reached.
     pub never_hit: Vec<String>,
-    /// Whether it was stopped early.
+    /// Whether the campaign was stopped early.
     pub interrupted: bool,
     /// `rust`, or the command of a port.
     pub subject: String,
     /// The cases that were asked for, for each function over all shards.
     pub planned_cases: u64,
-    /// The seed.
+    /// The seed from which the cases followed.
     pub seed: u64,
-    /// How the inputs were made.
+    /// The distribution of the inputs.
     pub inputs: Inputs,
     /// The shards that this report covers.
     pub shards: Vec<Shard>,
@@ -46,7 +47,7 @@ pub struct Report {
 /// One function's part of a report.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FunctionReport {
-    /// The function.
+    /// The name of the function.
     pub name: String,
     /// The cases that both sides answered.
     pub cases: u64,
@@ -58,44 +59,7 @@ pub struct FunctionReport {
     pub hits: Vec<Hit>,
 }
 
-/// A rule, a branch or a refusal.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Hit {
-    /// Its name.
-    pub name: String,
-    /// The compared cases that reached it.
-    pub count: u64,
-}
-
 impl Report {
-    pub(super) fn new(
-        campaign: &Campaign,
-        functions: Vec<FunctionReport>,
-        divergences: Vec<Divergence>,
-        seconds: f64,
-        interrupted: bool,
-    ) -> Self {
-        let mut report = Self {
-            format: crate::REPORT_FORMAT,
-            ok: false,
-            cases: 0,
-            skipped: 0,
-            seconds,
-            divergences,
-            never_hit: Vec::new(),
-            interrupted,
-            subject: campaign.subject.name().into(),
-            planned_cases: campaign.cases,
-            seed: campaign.seed,
-            inputs: campaign.inputs,
-            shards: vec![campaign.shard],
-            hashes: BTreeMap::new(),
-            functions,
-        };
-        report.sum_up();
-        report
-    }
-
     /// Derives the totals and the verdict from the functions and the divergences.
     pub fn sum_up(&mut self) {
         let total = |part: fn(&FunctionReport) -> u64| {

@@ -1,15 +1,19 @@
 //! Gets the answers of a golden file from Lean, and says which of them changed.
 
+use fieldproof_cases::divergence::{FieldChange, compare};
+use fieldproof_cases::generate::batch::Sample;
+use fieldproof_cases::{Answer, Case, Function, Line, Style};
 use serde::Serialize;
 
-use super::Located;
-use crate::cases::{Line, Style};
-use crate::divergence::{FieldChange, compare};
-use crate::{Answer, Case, Error, Function, Oracle};
+use super::file::Located;
+use crate::error::Error;
+use crate::oracle::Oracle;
 
 /// The lines of a function's golden file, as the models are now.
-pub fn draw(function: &'static Function, oracle: Oracle) -> Result<Vec<Line>, Error> {
-    let answered = function.golden_inputs(oracle)?.into_iter().map(|(case, why)| {
+pub fn generate<'r>(function: &'r Function, oracle: Oracle) -> Result<Vec<Line<'r>>, Error> {
+    let samples = function.implementation.golden_inputs(&oracle).map_err(Error::Bridge)?;
+    let answered = samples.into_iter().map(|Sample { params, input, why }| {
+        let case = Case { function, params, input };
         let (id, answer) = (id(&case), Some(oracle.answer(&case)?));
         Ok(Line { case, answer, notes: Vec::new() }.noting("id", &id).noting("why", &why))
     });
@@ -23,21 +27,16 @@ fn id(case: &Case) -> String {
 
 /// Whether an export wrote this input. One that a person typed, or copied and changed, has no id
 /// or another.
-pub fn is_drawn(line: &Line) -> bool {
+pub fn is_generated(line: &Line) -> bool {
     line.notes.iter().any(|(key, value)| key == "id" && value.trim_matches('"') == id(&line.case))
-}
-
-/// The text of a file.
-pub fn render(lines: &[Line]) -> String {
-    lines.iter().map(|line| line.text() + "\n").collect()
 }
 
 /// A stored case to which Lean now gives another answer.
 #[derive(Clone, Debug, Serialize)]
 pub struct Changed {
-    /// Its line in the old file.
+    /// The case's line in the old file.
     pub line: usize,
-    /// Its input, in decimals.
+    /// The case's input, in decimals.
     pub input: String,
     /// Each field that changed, old beside new.
     pub fields: Vec<String>,
@@ -45,15 +44,15 @@ pub struct Changed {
 
 /// Stored cases with the answers that Lean gives now.
 #[derive(Default)]
-pub struct Refreshed {
+pub struct Refreshed<'r> {
     /// Each case, in order.
-    pub lines: Vec<Line>,
-    /// Those whose answer is not the stored one.
+    pub lines: Vec<Line<'r>>,
+    /// The cases whose answer is not the stored one.
     pub changed: Vec<Changed>,
 }
 
 /// Asks Lean again for each stored case.
-pub fn recompute(stored: &[Located], oracle: Oracle) -> Result<Refreshed, Error> {
+pub fn recompute<'r>(stored: &[Located<'r>], oracle: Oracle) -> Result<Refreshed<'r>, Error> {
     let mut refreshed = Refreshed::default();
     for Located { number, line, .. } in stored {
         let (function, new) = (line.case.function, oracle.answer(&line.case)?);

@@ -3,33 +3,35 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use fieldproof_cases::divergence::{Class, Divergence, compare};
+use fieldproof_cases::{Answer, Case};
 use serde::Serialize;
 
-use super::Located;
-use crate::divergence::{Class, Divergence, compare};
+use super::file::Located;
+use crate::error::Error;
 use crate::shrink::complexity;
-use crate::{Answer, Case, Error, Subject};
+use crate::subject::Subject;
 
 /// A batch of long tables ends early, at about this many doubles.
 const BATCH_DOUBLES: usize = 1 << 20;
 
 /// How a subject did on stored cases.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Replay {
+pub struct Replay<'r> {
     /// Whether some case passed, and each other one was skipped.
     pub ok: bool,
     /// The cases with the stored answer.
     pub passed: u64,
-    /// The cases with another.
+    /// The cases with another answer.
     pub failed: u64,
     /// The cases that a port does not support.
     pub skipped: u64,
     /// The cases after a port's crash, or after an interruption.
     pub not_run: u64,
     /// The passed and failed cases of each function that has some.
-    pub compared_by_function: BTreeMap<&'static str, u64>,
+    pub compared_by_function: BTreeMap<&'r str, u64>,
     /// The skipped cases of each function that has some.
-    pub skipped_by_function: BTreeMap<&'static str, u64>,
+    pub skipped_by_function: BTreeMap<&'r str, u64>,
     /// The plainest failed case of each kind.
     pub divergences: Vec<Divergence>,
     /// The complexity of each of those.
@@ -42,15 +44,15 @@ struct Expected {
     answer: Answer,
     file: Arc<str>,
     number: usize,
-    /// As JSON.
+    /// The line's `why`, as JSON.
     why: Option<String>,
 }
 
 /// Puts each case to the subject. It holds one batch at a time, and the first bad line is an error.
-pub fn replay(
-    stored: impl IntoIterator<Item = Result<Located, Error>>,
+pub fn replay<'r>(
+    stored: impl IntoIterator<Item = Result<Located<'r>, Error>>,
     subject: &Subject,
-) -> Result<Replay, Error> {
+) -> Result<Replay<'r>, Error> {
     let (mut stored, mut result) = (stored.into_iter().fuse(), Replay::default());
     loop {
         let (cases, expected) = next_batch(&mut stored, subject.batch_cases())?;
@@ -67,10 +69,10 @@ pub fn replay(
     }
 }
 
-fn next_batch(
-    stored: &mut impl Iterator<Item = Result<Located, Error>>,
+fn next_batch<'r>(
+    stored: &mut impl Iterator<Item = Result<Located<'r>, Error>>,
     most: usize,
-) -> Result<(Vec<Case>, Vec<Expected>), Error> {
+) -> Result<(Vec<Case<'r>>, Vec<Expected>), Error> {
     let (mut cases, mut expected, mut doubles) = (Vec::new(), Vec::new(), 0);
     while cases.len() < most
         && doubles < BATCH_DOUBLES
@@ -88,14 +90,14 @@ fn next_batch(
     Ok((cases, expected))
 }
 
-impl Replay {
+impl<'r> Replay<'r> {
     /// A port that has crashed or was interrupted is not asked again.
     fn has_ended(&self, subject: &Subject) -> bool {
         let crashed = self.divergences.iter().any(|known| known.kind.class == Class::Crash);
-        self.not_run > 0 || (crashed && matches!(subject, Subject::Port(_)))
+        self.not_run > 0 || (crashed && subject.port().is_some())
     }
 
-    fn judge(&mut self, case: &Case, expected: &Expected, actual: &Answer, subject: &Subject) {
+    fn judge(&mut self, case: &Case<'r>, expected: &Expected, actual: &Answer, subject: &Subject) {
         let name = case.function.name;
         if matches!(actual, Answer::Unsupported) {
             self.skipped += 1;
@@ -111,7 +113,7 @@ impl Replay {
         let same = |known: &Divergence| known.function == name && known.kind == kind;
         let (place, complexity) = (self.divergences.iter().position(same), complexity(case));
         let shown = |count| {
-            let new = Divergence::new(case, &expected.answer, actual, subject)?;
+            let new = Divergence::new(case, &expected.answer, actual, subject.port())?;
             let (file, first_case) = (Some(expected.file.to_string()), expected.number as u64);
             let why = expected.why.as_ref().and_then(|why| serde_json::from_str(why).ok());
             Some(Divergence { count, file, first_case, why, ..new })
