@@ -6,20 +6,16 @@ campaign needed are shown beside those of two plain random generators.
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
 import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-COPY = ROOT / "target/mistakes/tree"
-BUILD = ROOT / "target/mistakes/build"
-MIRRORS = "impl/checked/src"
+from variants import MIRRORS, ROOT, Program, Variant, Workshop, shard
+
 CASES = 20_000
-TIMEOUT_S = 1800
+TIMEOUT_S = 900
 
 
 @dataclass(frozen=True)
@@ -32,12 +28,12 @@ class Mistake:
     new: str
     needs_params: bool = False
 
-    def source(self) -> str:
+    def variant(self) -> Variant:
         """The mirror's text with the mistake in it."""
         text = (ROOT / MIRRORS / self.file).read_text(encoding="utf-8")
         if (count := text.count(self.old)) != 1:
             sys.exit(f"{self.name}: `old` is {count} times in {self.file}, not once")
-        return text.replace(self.old, self.new)
+        return Variant(f"{MIRRORS}/{self.file}", text.replace(self.old, self.new))
 
 
 @dataclass(frozen=True)
@@ -51,73 +47,57 @@ class Result:
     bits: int | None
 
 
-def run(*command: str, given: str = "", passing: tuple[int, ...] = (0,)) -> str:
+def run(
+    fieldproof: Program, *arguments: str, given: str = "", may_find: bool = True
+) -> str:
     """The output of a command in the copy. Any other status ends the script."""
-    settings = {"CARGO_TARGET_DIR": str(BUILD), "CARGO_INCREMENTAL": "1"}
     done = subprocess.run(
-        command,
-        cwd=COPY,
-        env=os.environ | settings | {"CARGO_PROFILE_DEV_DEBUG": "false"},
+        [fieldproof.path, *arguments],
+        cwd=fieldproof.folder,
+        env=fieldproof.environment,
         input=given,
         capture_output=True,
         encoding="utf-8",
         timeout=TIMEOUT_S,
         check=False,
     )
-    if done.returncode not in passing:
-        sys.exit(f"`{' '.join(command)}` failed:\n{done.stdout}{done.stderr}")
+    if done.returncode not in (0, int(may_find)):
+        sys.exit(
+            f"`fieldproof {' '.join(arguments)}` failed:\n{done.stdout}{done.stderr}"
+        )
     return done.stdout
 
 
-def fieldproof(*arguments: str, given: str = "", may_find: bool = True) -> str:
-    program = str(BUILD / "debug/fieldproof")
-    return run(program, *arguments, given=given, passing=(0, 1) if may_find else (0,))
-
-
-def copy_tree() -> None:
-    """Copy the tracked files. An unchanged one keeps its date, and so its build."""
-    COPY.mkdir(parents=True, exist_ok=True)
-    tracked = run("git", "-C", str(ROOT), "ls-files", "-z").split("\0")
-    copies = {COPY / name: ROOT / name for name in tracked if (ROOT / name).is_file()}
-    for stale in set(filter(Path.is_file, COPY.rglob("*"))) - copies.keys():
-        stale.unlink()
-    for copy, original in copies.items():
-        if not copy.exists() or copy.read_bytes() != original.read_bytes():
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(original.read_bytes())
-
-
-def goldens_fail(mistake: Mistake) -> bool:
+def goldens_fail(fieldproof: Program, mistake: Mistake) -> bool:
     """Most ports skip other parameters, so those cases count only where they must."""
-    golden = COPY / f"golden/{mistake.function}.jsonl"
+    golden = ROOT / f"golden/{mistake.function}.jsonl"
     cases = "".join(
         line
         for line in golden.read_text(encoding="utf-8").splitlines(keepends=True)
         if mistake.needs_params or "params" not in json.loads(line)["in"]
     )
-    report = fieldproof("check", mistake.function, "--file=-", "--json", given=cases)
+    report = run(
+        fieldproof, "check", mistake.function, "--file=-", "--json", given=cases
+    )
     return bool(json.loads(report)["failed"])
 
 
-def cases_needed(function: str, inputs: str, seed: int) -> int | None:
+def cases_needed(
+    fieldproof: Program, function: str, inputs: str, seed: int
+) -> int | None:
     options = [f"--cases={CASES}", f"--inputs={inputs}", f"--seed={seed}"]
-    report = json.loads(fieldproof("hunt", function, *options, "--no-save", "--json"))
+    report = json.loads(
+        run(fieldproof, "hunt", function, *options, "--no-save", "--json")
+    )
     return min((found["first_case"] for found in report["divergences"]), default=None)
 
 
-def attempt(mistake: Mistake, source: str, seed: int) -> Result:
-    mirror = COPY / MIRRORS / mistake.file
-    original = mirror.read_bytes()
-    mirror.write_text(source, encoding="utf-8")
-    try:
-        run("cargo", "build", "--locked")
-        aimed, uniform, bits = (
-            cases_needed(mistake.function, inputs, seed)
-            for inputs in ("aimed", "uniform", "bits")
-        )
-        return Result(mistake, goldens_fail(mistake), aimed, uniform, bits)
-    finally:
-        mirror.write_bytes(original)
+def attempt(fieldproof: Program, mistake: Mistake, seed: int) -> Result:
+    aimed, uniform, bits = (
+        cases_needed(fieldproof, mistake.function, inputs, seed)
+        for inputs in ("aimed", "uniform", "bits")
+    )
+    return Result(mistake, goldens_fail(fieldproof, mistake), aimed, uniform, bits)
 
 
 def row(*cells: object) -> None:
@@ -149,26 +129,33 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only names that hold one of these")
     parser.add_argument("--seed", type=int, default=1, help="of the campaigns")
+    parser.add_argument("--shard", type=shard, default="1/1", metavar="I/N")
     options = parser.parse_args()
     catalogue = tomllib.loads((ROOT / "ci/mistakes.toml").read_text(encoding="utf-8"))
-    sources = {
-        mistake: mistake.source()
-        for mistake in (Mistake(**entry) for entry in catalogue["mistake"])
-        if any(word in mistake.name for word in options.words or [""])
-    }
-    if not sources:
+    mistakes = [
+        Mistake(**entry)
+        for entry in catalogue["mistake"]
+        if any(word in entry["name"] for word in options.words or [""])
+    ][options.shard]
+    if not mistakes:
         parser.error("no mistake has such a name")
 
-    copy_tree()
-    run("cargo", "build", "--locked")
-    fieldproof("check", may_find=False)
-    campaign = (f"--cases={CASES}", f"--seed={options.seed}", "--no-save")
-    fieldproof("hunt", *campaign, may_find=False)
+    def require_sound(fieldproof: Program) -> None:
+        functions = sorted({mistake.function for mistake in mistakes})
+        run(fieldproof, "check", *functions, may_find=False)
+        campaign = (f"--cases={CASES}", f"--seed={options.seed}", "--no-save")
+        run(fieldproof, "hunt", *functions, *campaign, may_find=False)
 
     heading("Mistake", "Function", "Goldens", "Aimed", "Uniform", "Bits")
     results = []
-    for mistake, source in sources.items():
-        found = attempt(mistake, source, options.seed)
+    for index, found in Workshop("mistakes", ["build", "--bin=fieldproof"]).judge(
+        [mistake.variant() for mistake in mistakes],
+        require_sound,
+        lambda index, fieldproof: attempt(fieldproof, mistakes[index], options.seed),
+    ):
+        mistake = mistakes[index]
+        if found is None:
+            sys.exit(f"{mistake.name}: it does not compile")
         results.append(found)
         needed = (found.aimed, found.uniform, found.bits)
         goldens = "caught" if found.goldens else None
@@ -176,7 +163,7 @@ def main() -> int:
 
     aimed = ("Aimed", "Median cases", "Worst cases")
     heading("Kind", "Mistakes", "Goldens", *aimed, "Uniform", "Bits")
-    for kind in sorted({mistake.kind for mistake in sources}):
+    for kind in sorted({mistake.kind for mistake in mistakes}):
         summarise(kind, [each for each in results if each.mistake.kind == kind])
     summarise("all", results)
 

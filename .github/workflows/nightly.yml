@@ -8,12 +8,12 @@ permissions:
 jobs:
   full:
     runs-on: ubuntu-latest
-    timeout-minutes: 180
+    timeout-minutes: 300
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/cache
       - run: sudo apt-get update && sudo apt-get install --yes valgrind
-      - run: ci/full
+      - run: ci/full --keep-going
   campaign:
     strategy:
       fail-fast: false
