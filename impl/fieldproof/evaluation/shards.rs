@@ -1,9 +1,9 @@
 //! The shards of an evaluation as text, which one process hands to another of the same build.
 
 use anyhow::{Context, Result, ensure};
+use fieldproof_cases::Shard;
 use fieldproof_evaluation::{Evaluation, Evaluator, Share};
 use fieldproof_fleet::Policy;
-use fieldproof_cases::Shard;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 

@@ -6,20 +6,19 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use fieldproof_fleet::Params;
+use fieldproof_inputs::params;
 use mcap::McapError;
 
-use super::entries::Entries;
-use super::records::{FORMAT, Header, Record};
-use super::topics::TOPICS;
-use crate::drive::params;
+use crate::framing::Framing;
+use crate::records::{FORMAT, Header, Record, TOPICS};
 
 /// The records of a log after its header. After an error it goes on with what can still be read.
 pub struct Reader<R> {
     /// What holds for the whole log.
     pub header: Header,
-    /// The parameters in it.
+    /// The parameters that the header holds.
     pub params: Params,
-    entries: Entries<R>,
+    framing: Framing<R>,
 }
 
 impl Reader<BufReader<File>> {
@@ -33,27 +32,27 @@ impl Reader<BufReader<File>> {
 impl<R: Read> Reader<R> {
     /// Reads the header of a log.
     pub fn new(source: R) -> Result<Self> {
-        let mut entries = Entries::new(source);
-        let header = match entries.next_record() {
+        let mut framing = Framing::new(source);
+        let header = match framing.next_record() {
             Ok(Some(Record::Header(header))) => header,
             Err(cause) if matches!(cause.downcast_ref(), Some(McapError::BadMagic)) => {
                 bail!("it is not an MCAP file")
             }
             Err(cause) => return Err(cause.context("its header cannot be read")),
-            Ok(None) if entries.is_cut => bail!("it is cut off before the end of its header"),
+            Ok(None) if framing.is_cut => bail!("it is cut off before the end of its header"),
             Ok(_) => bail!("it does not start with a message on {}", TOPICS[0].0),
         };
         fieldproof_files::format::check(header.format, FORMAT)?;
         Ok(Self {
             params: params::parse_stored("its parameters", &header.params)?,
             header,
-            entries,
+            framing,
         })
     }
 
     /// Whether the file has ended before an MCAP file does.
     pub fn is_cut(&self) -> bool {
-        self.entries.is_cut
+        self.framing.is_cut
     }
 }
 
@@ -61,7 +60,7 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let record = self.entries.next_record().transpose()?;
-        Some(record.with_context(|| format!("before byte {}", self.entries.read_bytes)))
+        let record = self.framing.next_record().transpose()?;
+        Some(record.with_context(|| format!("before byte {}", self.framing.read_bytes)))
     }
 }

@@ -9,12 +9,12 @@ use fieldproof_fleet::{
 use fieldproof_sim::{Conditions, Object, STEP_S};
 use serde::{Deserialize, Serialize};
 
-use super::course;
-use super::records::{self, Record};
+use crate::course;
+use crate::records::{self, Record};
 
 /// Ranges that stay the same are written again after so many steps, in case a record is lost.
 const SCAN_REPEAT_STEPS: u64 = 50;
-/// The same for walls, which seldom change by themselves.
+/// A vicinity that stays the same is written again after so many steps.
 const VICINITY_REPEAT_STEPS: u64 = 10;
 
 /// Where records go. It keeps its first error for later, since a control step cannot take one.
@@ -22,13 +22,13 @@ pub trait Sink {
     /// Takes a record with its time on the pilot's clock.
     fn take(&mut self, time_s: f64, record: Record);
 
-    /// Tells that the log lacks something.
+    /// Takes the reason why a record could not be made.
     fn fail(&mut self, cause: anyhow::Error);
 }
 
-/// What a simulated drive depends on, beside the course, the stages and the wishes.
+/// What a simulated drive depends on, beside the course, the stages and the control requests.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Simulated {
+pub(crate) struct Simulated {
     pub conditions: Conditions,
     pub seed: u64,
     pub fault: Option<(Fault, u64)>,
@@ -36,7 +36,7 @@ pub(super) struct Simulated {
 
 /// A [`Watch`] that records one pilot after another.
 pub struct Recorder<S> {
-    pub(super) sink: S,
+    pub(crate) sink: S,
     /// The number of the next mission.
     next: u64,
     mission: Option<Recording>,
@@ -55,7 +55,7 @@ struct Recording {
     steps: u64,
     time_s: f64,
     memory: Memory,
-    /// The same before the first decision.
+    /// The pilot's state before the first decision.
     first_memory: Memory,
     stages: Stages,
     vicinity: Vicinity,
@@ -66,7 +66,7 @@ struct Recording {
 }
 
 impl<S: Sink> Recorder<S> {
-    pub(super) fn new(sink: S, first_mission: u64) -> Self {
+    pub(crate) fn new(sink: S, first_mission: u64) -> Self {
         Self { sink, next: first_mission, mission: None }
     }
 

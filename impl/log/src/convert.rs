@@ -1,4 +1,4 @@
-//! Between the fleet's values and their records. No bit of a double changes on either way.
+//! Converts the values of a control step to records and back. No bit of a double changes.
 
 use anyhow::{Result, bail, ensure};
 use fieldproof_checked::action::Normalised;
@@ -10,7 +10,7 @@ use fieldproof_fleet::{Chunk, Decision, Hindrance, Memory, Proposal, Stages, Ver
 use fieldproof_map::Pose;
 use fieldproof_sim::{Gear, Measured, Object, Report};
 
-use super::records;
+use crate::records;
 
 impl From<Command> for records::Command {
     fn from(Command { curvature, speed }: Command) -> Self {
@@ -30,7 +30,7 @@ impl From<&Measured> for records::Motion {
 }
 
 impl records::Motion {
-    pub(super) fn measured(&self) -> Result<Measured> {
+    pub(crate) fn measured(&self) -> Result<Measured> {
         let Self { x, y, yaw, speed_mps, curvature, .. } = *self;
         let gear = match &self.gear[..] {
             "low" => Gear::Low,
@@ -60,7 +60,7 @@ impl From<&Wish<'_>> for records::Wish {
 
 impl records::Wish {
     /// It borrows its chunks from a list, which this fills.
-    pub(super) fn wish<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<Wish<'a>> {
+    pub(crate) fn wish<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<Wish<'a>> {
         *chunks = self.chunks.iter().map(records::Chunk::chunk).collect::<Result<_>>()?;
         let proposal = match (&self.action, self.gain, &self.command) {
             (&Some(records::Command { curvature, speed }), Some(gain), None) => {
@@ -122,7 +122,7 @@ impl From<&Refusal> for records::Refusal {
 }
 
 impl records::Outcome {
-    pub(super) fn new(
+    pub(crate) fn new(
         decision: &Decision,
         verdicts: &[Verdict],
         memory: &Memory,
@@ -152,7 +152,7 @@ impl records::Outcome {
 }
 
 impl records::State {
-    pub(super) fn new(step: u64, report: &Report) -> Self {
+    pub(crate) fn new(step: u64, report: &Report) -> Self {
         let Report { pose, speed_mps, curvature, gear, .. } = *report;
         let vehicle = (&Measured { pose, speed_mps, curvature, gear }).into();
         Self { step, vehicle, digest: report.fold_into(0) }

@@ -4,21 +4,21 @@ use std::io::Read;
 use std::sync::Arc;
 
 use anyhow::Result;
-use fieldproof_fleet::Course;
-use fieldproof_fleet::time_of;
+use fieldproof_files::format;
+use fieldproof_fleet::{Course, time_of};
 
-use super::course::Pieces;
-use super::records::{self, Record};
-use super::report::Place;
-use super::{Reader, Replayed};
+use crate::course::Pieces;
+use crate::reader::Reader;
+use crate::records::{self, Record};
+use crate::report::{Place, Replayed};
 
 /// What a replay has to act on.
-pub(super) enum Item {
+pub(crate) enum Item {
     Mission(records::Mission),
     Course(Arc<Course>),
     Scan(Vec<f64>),
     Vicinity(records::Vicinity),
-    /// It is of the last mission, and on the last course.
+    /// A decision of the last mission, on its last course.
     Decision(Place, Box<records::Decision>),
     Objects(records::Objects),
     State(Place, records::State),
@@ -27,7 +27,7 @@ pub(super) enum Item {
 }
 
 /// What acts on the items. Its error is a problem of the log, after which it is told of a gap.
-pub(super) trait Player {
+pub(crate) trait Player {
     fn play(&mut self, item: Item, report: &mut Replayed) -> Result<()>;
 }
 
@@ -47,8 +47,8 @@ struct Sequence {
     has_ended: bool,
 }
 
-/// Plays all of a log. The report has no verdict yet.
-pub(super) fn play(mut reader: Reader<impl Read>, player: &mut impl Player) -> Replayed {
+/// Plays all of a log, and gives the verdict.
+pub(crate) fn play(mut reader: Reader<impl Read>, player: &mut impl Player) -> Replayed {
     let mut sequence = Sequence { records: 1, ..Sequence::default() };
     for entry in &mut reader {
         match entry {
@@ -61,7 +61,11 @@ pub(super) fn play(mut reader: Reader<impl Read>, player: &mut impl Player) -> R
     if !sequence.has_ended && !reader.is_cut() && report.problem_count == 0 {
         report.problem("the file is whole, but its last record is missing".into());
     }
-    Replayed { cut_off, written_by: reader.header.version, ..report }
+    if report.decisions == 0 {
+        report.problem("there is no decision to compute again".into());
+    }
+    let ok = report.divergences.is_empty() && report.problem_count == 0 && report.unchecked == 0;
+    Replayed { format: format::REPORT, ok, cut_off, written_by: reader.header.version, ..report }
 }
 
 impl Sequence {

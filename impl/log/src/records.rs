@@ -1,33 +1,59 @@
-//! How a record is stored: its topic, and the bytes of its message.
+//! The records of a log, with the topic and the message that each is stored as.
 
 use prost::Message;
 
-use super::foxglove::LaserScan;
-use super::proto::Schema;
-use super::records::{
-    Course, Decision, End, Event, Header, Mission, Objects, Record, State, Vicinity,
-};
+pub use crate::proto::fieldproof::*;
+use crate::proto::foxglove::LaserScan;
+use crate::proto::{Described, Schema};
+
+/// The version of a log's format.
+pub const FORMAT: u32 = 1;
+
+/// One entry of a log. The messages that only a viewer reads are not among them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Record {
+    /// The first record of a log.
+    Header(Header),
+    /// A pilot starts.
+    Mission(Mission),
+    /// A piece of the course that the pilot takes.
+    Course(Box<Course>),
+    /// The ranges of the scan from now on.
+    Scan(Vec<f64>),
+    /// The map round the vehicle from now on.
+    Vicinity(Vicinity),
+    /// The inputs and the results of a control step.
+    Decision(Box<Decision>),
+    /// The simulated objects from now on.
+    Objects(Objects),
+    /// The simulated vehicle has moved.
+    State(State),
+    /// An event of a skill, of the simulator or of the caller.
+    Event(Event),
+    /// The last record of a log.
+    End(End),
+}
 
 /// No larger message is written or read.
-pub(super) const LARGEST_MESSAGE_BYTES: usize = 4 << 20;
+pub(crate) const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
 /// The topics of the records, in the order of [`Record::kind`].
-pub(super) const TOPICS: [(&str, &Schema); 10] = [
-    ("/fieldproof/header", &Header::SCHEMA),
-    ("/fieldproof/mission", &Mission::SCHEMA),
-    ("/fieldproof/course", &Course::SCHEMA),
-    ("/scan", &LaserScan::SCHEMA),
-    ("/fieldproof/decision", &Decision::SCHEMA),
-    ("/fieldproof/objects", &Objects::SCHEMA),
-    ("/fieldproof/state", &State::SCHEMA),
-    ("/fieldproof/event", &Event::SCHEMA),
-    ("/fieldproof/end", &End::SCHEMA),
-    ("/fieldproof/vicinity", &Vicinity::SCHEMA),
+pub(crate) const TOPICS: [(&str, Schema); 10] = [
+    ("/fieldproof/header", Header::SCHEMA),
+    ("/fieldproof/mission", Mission::SCHEMA),
+    ("/fieldproof/course", Course::SCHEMA),
+    ("/scan", LaserScan::SCHEMA),
+    ("/fieldproof/decision", Decision::SCHEMA),
+    ("/fieldproof/objects", Objects::SCHEMA),
+    ("/fieldproof/state", State::SCHEMA),
+    ("/fieldproof/event", Event::SCHEMA),
+    ("/fieldproof/end", End::SCHEMA),
+    ("/fieldproof/vicinity", Vicinity::SCHEMA),
 ];
 
 impl Record {
     /// Its index in [`TOPICS`].
-    pub(super) fn kind(&self) -> u8 {
+    pub(crate) fn kind(&self) -> u8 {
         match self {
             Self::Header(_) => 0,
             Self::Mission(_) => 1,
@@ -43,7 +69,7 @@ impl Record {
     }
 
     /// Appends its message. That of a scan has the ranges alone.
-    pub(super) fn encode(&self, bytes: &mut Vec<u8>) {
+    pub(crate) fn encode(&self, bytes: &mut Vec<u8>) {
         // A vector grows as needed, so this cannot fail.
         let _ = match self {
             Self::Header(header) => header.encode(bytes),
@@ -59,7 +85,7 @@ impl Record {
         };
     }
 
-    pub(super) fn decode(kind: u8, bytes: &[u8]) -> Result<Self, prost::DecodeError> {
+    pub(crate) fn decode(kind: u8, bytes: &[u8]) -> Result<Self, prost::DecodeError> {
         Ok(match kind {
             0 => Self::Header(Message::decode(bytes)?),
             1 => Self::Mission(Message::decode(bytes)?),

@@ -11,19 +11,18 @@ use mcap::McapError;
 use mcap::records::op;
 use mcap::sans_io::{LinearReadEvent, LinearReader, LinearReaderOptions};
 
-use super::records::Record;
-use super::topics::{LARGEST_MESSAGE_BYTES, TOPICS};
+use crate::records::{MAX_MESSAGE_BYTES, Record, TOPICS};
 
 /// Packed or unpacked. Writers make chunks of a few MiB.
-const LARGEST_CHUNK_BYTES: usize = 64 << 20;
+const MAX_CHUNK_BYTES: usize = 64 << 20;
 /// A file may unpack to one such chunk and so many times its size, which bounds the work on it.
-const MOST_RATIO: u64 = 1000;
+const MAX_RATIO: u64 = 1000;
 const READ_BYTES: usize = 1 << 16;
 
-pub(super) struct Entries<R> {
+pub(crate) struct Framing<R> {
     source: R,
     /// It is dropped at the end of the file, or where the next record cannot be found.
-    framing: Option<LinearReader>,
+    parser: Option<LinearReader>,
     pub read_bytes: u64,
     unpacked_bytes: u64,
     /// The last bytes that were read.
@@ -36,21 +35,21 @@ pub(super) struct Entries<R> {
     kinds: BTreeMap<u16, u8>,
 }
 
-impl<R: Read> Entries<R> {
+impl<R: Read> Framing<R> {
     pub fn new(source: R) -> Self {
         let options = LinearReaderOptions::default()
             .with_emit_chunks(true)
             .with_validate_data_section_crc(true)
             .with_validate_summary_section_crc(true)
             .with_check_finishes_after_end_magic(true)
-            .with_record_length_limit(LARGEST_CHUNK_BYTES);
-        let framing = Some(LinearReader::new_with_options(options));
+            .with_record_length_limit(MAX_CHUNK_BYTES);
+        let parser = Some(LinearReader::new_with_options(options));
         let (read_bytes, unpacked_bytes, tail, is_cut, chunk, at, kinds) = Default::default();
-        Self { source, framing, read_bytes, unpacked_bytes, tail, is_cut, chunk, at, kinds }
+        Self { source, parser, read_bytes, unpacked_bytes, tail, is_cut, chunk, at, kinds }
     }
 
     pub fn next_record(&mut self) -> Result<Option<Record>> {
-        while self.at < self.chunk.len() || self.framing.is_some() {
+        while self.at < self.chunk.len() || self.parser.is_some() {
             let record =
                 if self.at < self.chunk.len() { self.in_chunk()? } else { self.in_file()? };
             if record.is_some() {
@@ -69,8 +68,8 @@ impl<R: Read> Entries<R> {
     }
 
     fn in_file(&mut self) -> Result<Option<Record>> {
-        let Some(framing) = &mut self.framing else { return Ok(None) };
-        let last = match framing.next_event() {
+        let Some(parser) = &mut self.parser else { return Ok(None) };
+        let last = match parser.next_event() {
             Some(Ok(LinearReadEvent::Record { opcode: op::CHUNK, data })) => {
                 let chunk = unpack(data, self.read_bytes, &mut self.unpacked_bytes);
                 (self.chunk, self.at) = (chunk.context("a chunk is damaged")?, 0);
@@ -84,14 +83,14 @@ impl<R: Read> Entries<R> {
                 return record(opcode, data, &mut self.kinds);
             }
             Some(Ok(LinearReadEvent::ReadRequest(needed))) => {
-                let room = framing.insert(needed.min(READ_BYTES));
+                let room = parser.insert(needed.min(READ_BYTES));
                 match self.source.read(room) {
                     Ok(count) => {
                         for &byte in &room[count.saturating_sub(8)..count] {
                             self.tail.rotate_left(1);
                             self.tail[7] = byte;
                         }
-                        framing.notify_read(count);
+                        parser.notify_read(count);
                         self.read_bytes += count as u64;
                         return Ok(None);
                     }
@@ -112,7 +111,7 @@ impl<R: Read> Entries<R> {
             Some(Err(cause)) => Err(cause.into()),
             None => Ok(None),
         };
-        self.framing = None;
+        self.parser = None;
         last
     }
 }
@@ -138,7 +137,7 @@ fn record(opcode: u8, body: &[u8], kinds: &mut BTreeMap<u16, u8>) -> Result<Opti
         && let Some(&kind) = kinds.get(&u16::from_le_bytes(fields.array()?))
     {
         let (_sequence_and_times, topic) = (fields.array::<20>()?, TOPICS[kind as usize].0);
-        ensure!(fields.0.len() <= LARGEST_MESSAGE_BYTES, "a message on {topic} is too large");
+        ensure!(fields.0.len() <= MAX_MESSAGE_BYTES, "a message on {topic} is too large");
         let record = Record::decode(kind, fields.0);
         return record.map(Some).with_context(|| format!("a message on {topic}"));
     }
@@ -151,11 +150,11 @@ fn unpack(chunk: &[u8], read_bytes: u64, unpacked_bytes: &mut u64) -> Result<Vec
     let (_times, size) = (fields.array::<16>()?, u64::from_le_bytes(fields.array()?));
     let checksum = u32::from_le_bytes(fields.array()?);
     let (compression, packed) = (fields.text()?, fields.long_bytes()?);
-    let most_mib = LARGEST_CHUNK_BYTES >> 20;
-    ensure!(size <= LARGEST_CHUNK_BYTES as u64, "it claims more than {most_mib} MiB");
-    let most_bytes = LARGEST_CHUNK_BYTES as u64 + MOST_RATIO * read_bytes;
-    let is_modest = *unpacked_bytes + size <= most_bytes;
-    ensure!(is_modest, "the log would unpack to more than {MOST_RATIO} times its size");
+    let max_mib = MAX_CHUNK_BYTES >> 20;
+    ensure!(size <= MAX_CHUNK_BYTES as u64, "it claims more than {max_mib} MiB");
+    let max_bytes = MAX_CHUNK_BYTES as u64 + MAX_RATIO * read_bytes;
+    let is_modest = *unpacked_bytes + size <= max_bytes;
+    ensure!(is_modest, "the log would unpack to more than {MAX_RATIO} times its size");
     *unpacked_bytes += size;
     let source: Box<dyn Read> = match compression {
         b"" => Box::new(packed),

@@ -8,39 +8,42 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::records::Record;
-use super::{Log, Recorder, Setting, Sink, Writer};
+use crate::log::Log;
+use crate::recorder::{Recorder, Sink};
+use crate::records::Record;
+use crate::setting::Setting;
+use crate::writer::Writer;
 
-/// A step waits only if so many records do, which are those of seven minutes at 10 Hz.
-const MOST_WAITING: usize = 8192;
+/// A step blocks only if so many records are queued, which are those of seven minutes at 10 Hz.
+const MAX_QUEUED: usize = 8192;
 /// The thread looks for records this often, since to wake it would cost each step a system call.
-const NAP: Duration = Duration::from_millis(20);
+const POLL_PERIOD: Duration = Duration::from_millis(20);
 
 /// A [`Log`] with the same bytes, for a vehicle that runs in real time.
-pub type BackgroundLog = Recorder<Handover>;
+pub type BackgroundLog = Recorder<WriterThread>;
 
-/// The way to the thread. Dropping it closes the log as interrupted.
-pub struct Handover {
-    sender: SyncSender<Parcel>,
+/// The sink that queues records for the writing thread. Dropping it closes the log as interrupted.
+pub struct WriterThread {
+    sender: SyncSender<Queued>,
     thread: Option<JoinHandle<Result<()>>>,
     failure: Arc<OnceLock<String>>,
 }
 
-enum Parcel {
+enum Queued {
     Record(f64, Record),
     Failure(anyhow::Error),
     End { interrupted: bool },
 }
 
 impl BackgroundLog {
-    /// As [`Log::create`].
+    /// Creates the file as [`Log::create`] does, and starts the thread.
     pub fn spawn(path: &Path, setting: &Setting) -> Result<Self> {
         let (writer, failure) = (Log::create(path, setting)?.sink, Arc::default());
-        let ((sender, receiver), told) = (mpsc::sync_channel(MOST_WAITING), Arc::clone(&failure));
+        let ((sender, receiver), told) = (mpsc::sync_channel(MAX_QUEUED), Arc::clone(&failure));
         let thread = thread::Builder::new().name("fieldproof log".into());
         let thread = thread.spawn(move || write(writer, &receiver, &told));
         let thread = Some(thread.context("cannot start the thread of the log")?);
-        Ok(Self::new(Handover { sender, thread, failure }, 0))
+        Ok(Self::new(WriterThread { sender, thread, failure }, 0))
     }
 
     /// The first error so far, after which nothing more is written.
@@ -54,14 +57,14 @@ impl BackgroundLog {
     }
 }
 
-fn write(mut writer: Writer, parcels: &Receiver<Parcel>, failure: &OnceLock<String>) -> Result<()> {
+fn write(mut writer: Writer, queue: &Receiver<Queued>, failure: &OnceLock<String>) -> Result<()> {
     loop {
-        match parcels.try_recv() {
-            Ok(Parcel::Record(time_s, record)) => writer.take(time_s, record),
-            Ok(Parcel::Failure(cause)) => writer.fail(cause),
-            Ok(Parcel::End { interrupted }) => return writer.finish(interrupted),
+        match queue.try_recv() {
+            Ok(Queued::Record(time_s, record)) => writer.take(time_s, record),
+            Ok(Queued::Failure(cause)) => writer.fail(cause),
+            Ok(Queued::End { interrupted }) => return writer.finish(interrupted),
             Err(TryRecvError::Disconnected) => return writer.finish(true),
-            Err(TryRecvError::Empty) => thread::park_timeout(NAP),
+            Err(TryRecvError::Empty) => thread::park_timeout(POLL_PERIOD),
         }
         if failure.get().is_none()
             && let Err(cause) = writer.check()
@@ -71,12 +74,12 @@ fn write(mut writer: Writer, parcels: &Receiver<Parcel>, failure: &OnceLock<Stri
     }
 }
 
-impl Handover {
-    fn send(&self, parcel: Parcel) {
-        let is_sent = match self.sender.try_send(parcel) {
-            Err(TrySendError::Full(parcel)) => {
+impl WriterThread {
+    fn send(&self, item: Queued) {
+        let is_sent = match self.sender.try_send(item) {
+            Err(TrySendError::Full(item)) => {
                 self.wake();
-                self.sender.send(parcel).is_ok()
+                self.sender.send(item).is_ok()
             }
             sent => sent.is_ok(),
         };
@@ -90,14 +93,14 @@ impl Handover {
     }
 
     fn end(&mut self, interrupted: bool) -> Result<()> {
-        self.send(Parcel::End { interrupted });
+        self.send(Queued::End { interrupted });
         self.wake();
         let ended = self.thread.take().map_or(Ok(Ok(())), JoinHandle::join);
         ended.map_err(|_| anyhow!("the thread of the log has died"))?
     }
 }
 
-impl Drop for Handover {
+impl Drop for WriterThread {
     fn drop(&mut self) {
         if self.thread.is_some() {
             let _ = self.end(true);
@@ -105,12 +108,12 @@ impl Drop for Handover {
     }
 }
 
-impl Sink for Handover {
+impl Sink for WriterThread {
     fn take(&mut self, time_s: f64, record: Record) {
-        self.send(Parcel::Record(time_s, record));
+        self.send(Queued::Record(time_s, record));
     }
 
     fn fail(&mut self, cause: anyhow::Error) {
-        self.send(Parcel::Failure(cause));
+        self.send(Queued::Failure(cause));
     }
 }

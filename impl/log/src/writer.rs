@@ -6,16 +6,17 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use fieldproof_files::{Draft, Kind};
 use mcap::records::MessageHeader;
 use mcap::write::NoSeek;
 use prost::Message;
 
-use super::foxglove::Timestamp;
-use super::records::{self, Record};
-use super::topics::{self, LARGEST_MESSAGE_BYTES};
-use super::views::{self, View, Views};
-use super::{Setting, Sink, course};
-use crate::store::{Draft, Kind};
+use crate::course;
+use crate::proto::google::protobuf::Timestamp;
+use crate::recorder::Sink;
+use crate::records::{self, MAX_MESSAGE_BYTES, Record};
+use crate::setting::Setting;
+use crate::views::{self, View, Views};
 
 /// The kind of a log's file, whose first record names us as the library that wrote it.
 pub const LOG: Kind = Kind::by_start("log", |start| {
@@ -31,7 +32,7 @@ const CHUNK_BYTES: u64 = 4 << 20;
 
 /// When what has been written goes to the file.
 #[derive(Clone, Copy)]
-pub(super) enum Flush {
+pub(crate) enum Flush {
     /// After so many decisions, and after each event.
     Every(u64),
     /// After 100 decisions, or a 256th of those so far. The index of the chunks, which stays in
@@ -47,7 +48,7 @@ pub struct Writer {
     header: records::Header,
     views: Views,
     file: Option<mcap::Writer<NoSeek<BufWriter<File>>>>,
-    pub(super) flush: Flush,
+    pub(crate) flush: Flush,
     failure: Option<anyhow::Error>,
     records: u64,
     decisions: u64,
@@ -60,7 +61,7 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub(super) fn new(path: &Path, setting: &Setting, flush: Flush) -> Result<Self> {
+    pub(crate) fn new(path: &Path, setting: &Setting, flush: Flush) -> Result<Self> {
         // So that a file that cannot be written is refused before any work is done.
         drop(Draft::new(path, &[])?);
         Ok(Self {
@@ -81,23 +82,23 @@ impl Writer {
     }
 
     /// An error if anything so far could not be written.
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let Some(cause) = &self.failure else { return Ok(()) };
         anyhow::bail!("cannot write the log {}: {cause:#}", self.path.display())
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.file.is_none()
     }
 
-    pub(super) fn flush_now(&mut self) {
+    pub(crate) fn flush_now(&mut self) {
         self.flushed_decisions = self.decisions;
         if let Some(Err(cause)) = self.file.as_mut().map(mcap::Writer::flush) {
             self.fail(cause.into());
         }
     }
 
-    pub(super) fn finish(mut self, interrupted: bool) -> Result<()> {
+    pub(crate) fn finish(mut self, interrupted: bool) -> Result<()> {
         self.close(interrupted)
     }
 
@@ -134,9 +135,9 @@ impl Writer {
             .compression_threads(0);
         let mut file = options.create(NoSeek::new(BufWriter::new(draft.file().try_clone()?)))?;
         let shown = View::Fix as usize + usize::from(self.views.frame.is_some());
-        for (&(topic, schema), id) in topics::TOPICS.iter().chain(&views::TOPICS[..shown]).zip(1..)
+        for ((topic, schema), id) in records::TOPICS.iter().chain(&views::TOPICS[..shown]).zip(1..)
         {
-            let schema = file.add_schema(&schema.full_name(), "protobuf", &schema.encoded())?;
+            let schema = file.add_schema(schema.name, "protobuf", schema.data)?;
             file.add_channel_with_id(id, schema, topic, "protobuf", &BTreeMap::new())?;
         }
         self.file = Some(file);
@@ -174,8 +175,8 @@ impl Writer {
         let (seconds, nanos) = ((*time_ns / SECOND_NS) as i64, (*time_ns % SECOND_NS) as i32);
         let timestamp = Timestamp { seconds, nanos };
         let mut write = |topic: usize, message: &[u8]| {
-            let most_mib = LARGEST_MESSAGE_BYTES >> 20;
-            ensure!(message.len() <= LARGEST_MESSAGE_BYTES, "a message is above {most_mib} MiB");
+            let max_mib = MAX_MESSAGE_BYTES >> 20;
+            ensure!(message.len() <= MAX_MESSAGE_BYTES, "a message is above {max_mib} MiB");
             let (channel_id, log_time) = (topic as u16 + 1, *time_ns);
             let header =
                 MessageHeader { channel_id, sequence: 0, log_time, publish_time: log_time };
@@ -183,9 +184,9 @@ impl Writer {
         };
         bytes.clear();
         match record {
-            Record::Scan(ranges) => views.scan(timestamp.clone(), ranges.len()).encode(bytes)?,
+            Record::Scan(ranges) => views.scan(timestamp, ranges.len()).encode(bytes)?,
             Record::Course(piece) => {
-                let most = course::MOST_POINTS;
+                let most = course::MAX_POINTS;
                 ensure!(piece.points <= most, "a course has more than {most} points");
             }
             _ => {}
@@ -193,7 +194,7 @@ impl Writer {
         record.encode(bytes);
         write(record.kind().into(), bytes)?;
         for (view, message) in views.of(timestamp, record) {
-            write(topics::TOPICS.len() + view as usize, &message)?;
+            write(records::TOPICS.len() + view as usize, &message)?;
         }
         self.records += 1;
         Ok(())

@@ -1,4 +1,4 @@
-//! Drives a simulated vehicle again with the wishes and the objects of a log.
+//! Drives a simulated vehicle again with the control requests and the objects of a log.
 
 use std::io::Read;
 
@@ -7,39 +7,41 @@ use fieldproof_fleet::{Drive, Job, Params, Slot, Step, Watch};
 use fieldproof_map::land::Land;
 use fieldproof_sim::Object;
 
-use super::recorder::Simulated;
-use super::report::Place;
-use super::sequence::{self, Item, Player};
-use super::{Reader, Replayed, records};
+use crate::reader::Reader;
+use crate::recorder::Simulated;
+use crate::records;
+use crate::report::{Place, Replayed};
+use crate::sequence::{self, Item, Player};
 
 /// Drives each mission of a log again on some land, and compares each decision and each state.
 ///
 /// A mission is left at its first difference, since all that follows would differ too.
 pub fn drive_again(reader: Reader<impl Read>, land: &Land) -> Replayed {
     let params = reader.params;
-    let mut again = Again { land, params: &params, start: None, drive: None, state: Last(None) };
-    sequence::play(reader, &mut again).judged()
+    let mut again =
+        Redrive { land, params: &params, start: None, drive: None, state: LastState(None) };
+    sequence::play(reader, &mut again)
 }
 
-struct Again<'a> {
+struct Redrive<'a> {
     land: &'a Land,
     params: &'a Params,
     /// A mission that waits for its course.
     start: Option<records::Mission>,
     drive: Option<Drive<'a>>,
-    state: Last,
+    state: LastState,
 }
 
 /// The state after the last step.
-struct Last(Option<records::State>);
+struct LastState(Option<records::State>);
 
-impl Watch for Last {
+impl Watch for LastState {
     fn step(&mut self, step: &Step) {
         self.0 = Some(records::State::new(step.number, step.report));
     }
 }
 
-impl Player for Again<'_> {
+impl Player for Redrive<'_> {
     fn play(&mut self, item: Item, report: &mut Replayed) -> Result<()> {
         match (item, &mut self.drive) {
             (Item::Mission(start), _) => (self.start, self.drive) = (Some(start), None),
@@ -71,7 +73,7 @@ impl Player for Again<'_> {
     }
 }
 
-impl Again<'_> {
+impl Redrive<'_> {
     fn step(
         &mut self,
         place: Place,

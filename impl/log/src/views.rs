@@ -7,26 +7,27 @@ use fieldproof_map::Point;
 use fieldproof_map::frame::Frame;
 use prost::Message;
 
-use super::foxglove::{
+use crate::proto::foxglove::log::Level;
+use crate::proto::foxglove::{
     Color, CubePrimitive, FrameTransform, LaserScan, LocationFix, Log, Pose, PoseInFrame,
-    PosesInFrame, Quaternion, SceneEntity, SceneUpdate, Timestamp, Vector3,
+    PosesInFrame, Quaternion, SceneEntity, SceneUpdate, Vector3,
 };
-use super::proto::Schema;
-use super::records::{self, Record};
+use crate::proto::google::protobuf::Timestamp;
+use crate::proto::{Described, Schema};
+use crate::records::{self, Record};
 
 /// The frames, under the names that robots commonly give them.
 const MAP: &str = "map";
 const VEHICLE: &str = "base_link";
 /// A longer path is shown with fewer points than it has.
-const MOST_PATH_POSES: u64 = 20_000;
+const MAX_PATH_POSES: u64 = 20_000;
 /// A place on the Earth is given once in so many steps.
 const FIX_STEPS: u64 = 10;
 const BODY_HEIGHT_M: f64 = 1.0;
-const INFO: i32 = 2;
 
 /// In the order of [`TOPICS`].
 #[derive(Clone, Copy)]
-pub(super) enum View {
+pub(crate) enum View {
     Transform,
     Pose,
     Path,
@@ -36,17 +37,17 @@ pub(super) enum View {
     Fix,
 }
 
-pub(super) const TOPICS: [(&str, &Schema); 7] = [
-    ("/tf", &FrameTransform::SCHEMA),
-    ("/pose", &PoseInFrame::SCHEMA),
-    ("/path", &PosesInFrame::SCHEMA),
-    ("/body", &SceneUpdate::SCHEMA),
-    ("/objects", &SceneUpdate::SCHEMA),
-    ("/log", &Log::SCHEMA),
-    ("/gps", &LocationFix::SCHEMA),
+pub(crate) const TOPICS: [(&str, Schema); 7] = [
+    ("/tf", FrameTransform::SCHEMA),
+    ("/pose", PoseInFrame::SCHEMA),
+    ("/path", PosesInFrame::SCHEMA),
+    ("/body", SceneUpdate::SCHEMA),
+    ("/objects", SceneUpdate::SCHEMA),
+    ("/log", Log::SCHEMA),
+    ("/gps", LocationFix::SCHEMA),
 ];
 
-pub(super) struct Views {
+pub(crate) struct Views {
     /// Where the map lies, if it is of a real place.
     pub frame: Option<Frame>,
     body: CubePrimitive,
@@ -82,7 +83,7 @@ impl Views {
     pub fn of(&mut self, timestamp: Timestamp, record: &Record) -> Vec<(View, Vec<u8>)> {
         match record {
             Record::Mission(_) => vec![
-                (View::Body, scene(timestamp.clone(), VEHICLE, "body", vec![self.body.clone()])),
+                (View::Body, scene(timestamp, VEHICLE, "body", vec![self.body])),
                 (View::Objects, scene(timestamp, MAP, "objects", Vec::new())),
             ],
             Record::Course(piece) => self.path(timestamp, piece).into_iter().collect(),
@@ -97,7 +98,7 @@ impl Views {
     }
 
     fn path(&mut self, timestamp: Timestamp, piece: &records::Course) -> Option<(View, Vec<u8>)> {
-        let stride = piece.points.div_ceil(MOST_PATH_POSES).max(1);
+        let stride = piece.points.div_ceil(MAX_PATH_POSES).max(1);
         let points = piece.x.iter().zip(&piece.y).zip(piece.heading_x.iter().zip(&piece.heading_y));
         let shown = (piece.first..).zip(points).filter(|(index, _)| index % stride == 0);
         self.path.extend(
@@ -117,13 +118,13 @@ impl Views {
         }
         let pose = pose(x, y, 0.0, yaw);
         let transform = FrameTransform {
-            timestamp: timestamp.clone(),
+            timestamp,
             parent_frame_id: MAP.into(),
             child_frame_id: VEHICLE.into(),
-            translation: pose.position.clone(),
-            rotation: pose.orientation.clone(),
+            translation: pose.position,
+            rotation: pose.orientation,
         };
-        let pose = PoseInFrame { timestamp: timestamp.clone(), frame_id: MAP.into(), pose };
+        let pose = PoseInFrame { timestamp, frame_id: MAP.into(), pose };
         let mut views =
             vec![(View::Transform, transform.encode_to_vec()), (View::Pose, pose.encode_to_vec())];
         if let Some(frame) = self.frame.as_ref().filter(|_| decision.step % FIX_STEPS == 1) {
@@ -165,5 +166,5 @@ fn scene(timestamp: Timestamp, frame: &str, id: &str, cubes: Vec<CubePrimitive>)
 fn line(timestamp: Timestamp, event: &records::Event) -> Vec<u8> {
     let value = serde_json::from_str::<serde_json::Value>(&event.json).unwrap_or_default();
     let name = value["event"].as_str().unwrap_or("event").into();
-    Log { timestamp, level: INFO, message: event.json.clone(), name }.encode_to_vec()
+    Log { timestamp, level: Level::Info.into(), message: event.json.clone(), name }.encode_to_vec()
 }

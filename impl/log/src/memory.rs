@@ -1,4 +1,4 @@
-//! Between what a pilot carries from step to step and its records. No bit of a double changes.
+//! Converts a pilot's state and its vicinity to records and back. No bit of a double changes.
 
 use anyhow::{Context, Result, ensure};
 use fieldproof_checked::chain::monitor::{self, Breach, Reading, Span};
@@ -8,7 +8,7 @@ use fieldproof_checks::Named;
 use fieldproof_fleet::{Base, Corner, MOST_WALLS, Memory, Projection, Stages, Vicinity};
 use fieldproof_map::Point;
 
-use super::records;
+use crate::records;
 
 const BREACHES: [(Breach, &str); 4] = [
     (Breach::Speed, "speed"),
@@ -18,7 +18,7 @@ const BREACHES: [(Breach, &str); 4] = [
 ];
 
 impl records::Mission {
-    pub(super) fn stages(&self) -> Stages {
+    pub(crate) fn stages(&self) -> Stages {
         match (self.shielded, &self.contract) {
             (true, Some(_)) => Stages::Shielded,
             (true, None) => Stages::Unguarded,
@@ -27,7 +27,7 @@ impl records::Mission {
     }
 
     /// The guard's parameters, if the chain has the guard.
-    pub(super) fn guard(&self) -> Result<Option<WellFormed<guard::Params>>> {
+    pub(crate) fn guard(&self) -> Result<Option<WellFormed<guard::Params>>> {
         let Some(json) = &self.contract else { return Ok(None) };
         let named = serde_json::from_str(json).context("its contract cannot be read")?;
         Ok(Some(Named::from_named("contract", &named).map_err(anyhow::Error::msg)??))
@@ -35,7 +35,7 @@ impl records::Mission {
 }
 
 impl records::Memory {
-    pub(super) fn new(Memory { base, chain }: &Memory, stages: Stages) -> Self {
+    pub(crate) fn new(Memory { base, chain }: &Memory, stages: Stages) -> Self {
         Self {
             stretch: base.stretch as u64,
             segment: base.projection.segment as u64,
@@ -49,7 +49,7 @@ impl records::Memory {
     }
 
     /// The rest of the base is worked out anew in each step.
-    pub(super) fn memory(&self) -> Result<Memory> {
+    pub(crate) fn memory(&self) -> Result<Memory> {
         let index = |index: u64| usize::try_from(index).unwrap_or(usize::MAX);
         let (segment, arc_m) = (index(self.segment), self.arc_m);
         let base = Base {
@@ -118,7 +118,7 @@ impl From<&Vicinity> for records::Vicinity {
 }
 
 impl records::Vicinity {
-    pub(super) fn vicinity(&self) -> Result<Vicinity> {
+    pub(crate) fn vicinity(&self) -> Result<Vicinity> {
         let ((walls, []), (corners, [])) = (self.walls.as_chunks(), self.corners.as_chunks())
         else {
             anyhow::bail!("a wall has 4 numbers, and a corner 6");

@@ -4,49 +4,49 @@ use std::io::Read;
 use std::sync::Arc;
 
 use anyhow::Result;
-use fieldproof_cases::divergence::Compared;
 use fieldproof_checked::{WellFormed, guard};
-use fieldproof_fleet::{Course, Memory, Params, Pilot, Stages, Vicinity};
-use fieldproof_harness::{Error, Oracle};
+use fieldproof_fleet::{Course, Memory, Observer, Params, Pilot, Stages, Vicinity};
 use fieldproof_sim::Scan;
 
-use super::report::{Divergence, Place};
-use super::sequence::{self, Item, Player};
-use super::{Reader, Replayed, records};
-use crate::drive::{Models, Shadowed};
+use crate::reader::Reader;
+use crate::records;
+use crate::report::{Place, Replayed};
+use crate::sequence::{self, Item, Player};
 
-/// Computes each decision again in Rust. With an oracle, Lean also answers each checked call.
-///
-/// Each step starts from what the log says of the one before, so a changed record shows in its own
-/// step and at most in the next. It is an error only if Lean cannot check.
-pub fn replay(reader: Reader<impl Read>, lean: Option<Oracle>) -> Result<Replayed> {
-    let params = reader.params;
-    let models = lean.map(|oracle| Models::new(oracle, &params));
-    let mut replay = Replay {
-        params: &params,
-        models: models.as_ref(),
-        shadow: None,
-        compared: Ok(Compared::default()),
-        mission: None,
-    };
-    let mut report = sequence::play(reader, &mut replay);
-    replay.end_shadow();
-    let Compared { calls, divergences } = replay.compared?;
-    (report.lean_calls, report.lean_functions) = (calls.values().sum(), calls);
-    report.divergences.extend(divergences.into_iter().map(Box::new).map(Divergence::Lean));
-    Ok(report.judged())
+/// Checks each call of a checked function in a replay. The unit type checks none.
+pub trait Shadow {
+    /// Ends the mission in hand, and starts another.
+    fn start_mission(&mut self, mission: u64);
+
+    /// The observer of a step of the mission in hand. Steps count from 1, and some may be left out.
+    fn observer(&mut self, step: u64) -> &mut impl Observer;
 }
 
-struct Replay<'a> {
+impl Shadow for () {
+    fn start_mission(&mut self, _: u64) {}
+
+    fn observer(&mut self, _: u64) -> &mut impl Observer {
+        self
+    }
+}
+
+/// Computes each decision of a log again, and shows its checked calls to a shadow.
+///
+/// Each step starts from what the log says of the one before, so a changed record shows in its own
+/// step and at most in the next.
+pub fn replay_with(reader: Reader<impl Read>, shadow: &mut impl Shadow) -> Replayed {
+    let params = reader.params;
+    sequence::play(reader, &mut Replay { params: &params, shadow, mission: None })
+}
+
+struct Replay<'a, S> {
     params: &'a Params,
-    models: Option<&'a Models<'a>>,
-    shadow: Option<Shadowed<'a>>,
-    compared: Result<Compared, Error>,
-    mission: Option<Known>,
+    shadow: &'a mut S,
+    mission: Option<MissionState>,
 }
 
 /// What the next decision follows from, as far as it has not been lost.
-struct Known {
+struct MissionState {
     mission: u64,
     stages: Stages,
     contract: Option<WellFormed<guard::Params>>,
@@ -58,7 +58,7 @@ struct Known {
     has_scan: bool,
 }
 
-impl Player for Replay<'_> {
+impl<S: Shadow> Player for Replay<'_, S> {
     fn play(&mut self, item: Item, report: &mut Replayed) -> Result<()> {
         match (item, &mut self.mission) {
             (Item::Mission(start), _) => self.start(&start)?,
@@ -84,12 +84,11 @@ impl Player for Replay<'_> {
     }
 }
 
-impl Replay<'_> {
+impl<S: Shadow> Replay<'_, S> {
     fn start(&mut self, start: &records::Mission) -> Result<()> {
-        self.end_shadow();
         self.mission = None;
-        self.shadow = self.models.map(|models| models.watch(start.mission as usize));
-        self.mission = Some(Known {
+        self.shadow.start_mission(start.mission);
+        self.mission = Some(MissionState {
             mission: start.mission,
             stages: start.stages(),
             contract: start.guard()?,
@@ -125,21 +124,13 @@ impl Replay<'_> {
             pilot = pilot.under(contract).among(vicinity);
         }
         anyhow::ensure!(pilot.recall(before), "the step before it ends off the course");
-        self.shadow.iter_mut().for_each(|shadow| shadow.follows_step(place.step.saturating_sub(1)));
         pilot.see(measured);
-        let decision = pilot.decide(recorded.time_s, &known.scan, &wish, &mut self.shadow);
+        let decision =
+            pilot.decide(recorded.time_s, &known.scan, &wish, self.shadow.observer(place.step));
         report.decisions += 1;
         let outcome =
             records::Outcome::new(&decision, pilot.verdicts(), &pilot.memory(), known.stages);
         report.compare(place, &recorded.outcome, &outcome);
         Ok(())
-    }
-
-    fn end_shadow(&mut self) {
-        match (self.shadow.take().map(Shadowed::finish), &mut self.compared) {
-            (Some(Ok(later)), Ok(compared)) => compared.add(later),
-            (Some(Err(cause)), Ok(_)) => self.compared = Err(cause),
-            _ => {}
-        }
     }
 }

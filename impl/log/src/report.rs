@@ -1,43 +1,43 @@
-//! What came of a replay.
+//! The report of a replay.
 
 use std::collections::BTreeMap;
 
-use fieldproof_cases::divergence::Diverged;
+use fieldproof_cases::divergence::{Compared, Diverged};
 use serde::Serialize;
 
-use super::proto::Flatten;
+use crate::proto::Flatten;
 
 /// A report lists so many divergences and problems, and counts the rest.
-const MOST_LISTED: usize = 1000;
-/// It lists so many fields of one record.
-const MOST_FIELDS: usize = 32;
-/// It keeps so many characters of a problem, which may quote the log.
-const LONGEST_PROBLEM: usize = 400;
+const MAX_LISTED: usize = 1000;
+/// A report lists so many fields of one record.
+const MAX_FIELDS: usize = 32;
+/// A report keeps so many characters of a problem, which may quote the log.
+const MAX_PROBLEM_CHARS: usize = 400;
 
-/// What came of a replay. Its size does not grow with the log.
+/// The report of a replay. Its size does not grow with the log.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Replayed {
     /// The version of this report.
     pub format: u32,
-    /// A decision was computed again, nothing differs, and nothing before the end is missing.
+    /// Whether a decision was computed again, nothing differs, and nothing before the end is missing.
     pub ok: bool,
     /// The count of the missions.
     pub missions: u64,
     /// The count of the decisions that were computed again.
     pub decisions: u64,
-    /// Of those that could not be, since something that they follow from is lost.
+    /// The count of the decisions that could not be computed, since one of their inputs is lost.
     pub unchecked: u64,
-    /// Of the simulated states that were compared.
+    /// The count of the simulated states that were compared.
     pub states: u64,
-    /// Of the events.
+    /// The count of the events.
     pub events: u64,
-    /// Of the decisions and the states that differ.
+    /// The count of the decisions and the states that differ.
     pub differing: u64,
     /// The first fields that differ.
     pub divergences: Vec<Divergence>,
     /// The count of the problems.
     pub problem_count: u64,
-    /// The first of them: what is damaged, missing, repeated or out of place.
+    /// The first problems: what is damaged, missing, repeated or out of place.
     pub problems: Vec<String>,
     /// Whether the log ends before its writer had closed it.
     pub cut_off: bool,
@@ -47,7 +47,7 @@ pub struct Replayed {
     pub last: Option<Place>,
     /// The calls that Lean checked.
     pub lean_calls: u64,
-    /// The same by function.
+    /// The calls that Lean checked, by function.
     pub lean_functions: BTreeMap<String, u64>,
     /// The version of the product that wrote the log.
     pub written_by: String,
@@ -56,9 +56,9 @@ pub struct Replayed {
 /// One control step of a log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Place {
-    /// Its mission.
+    /// The number of the mission.
     pub mission: u64,
-    /// Counting from 1.
+    /// The step in that mission, from 1.
     pub step: u64,
 }
 
@@ -75,14 +75,14 @@ pub enum Divergence {
 /// One field that differs. Values are text, which has room for NaN, the infinities and `-0.0`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Difference {
-    /// Where.
+    /// The step at which it differs.
     #[serde(flatten)]
     pub place: Place,
-    /// As in `command.speed`.
+    /// The path of the field, as in `command.speed`.
     pub field: String,
     /// What the log has, or `none`.
     pub recorded: String,
-    /// What comes out now.
+    /// What the replay computes, or `none`.
     pub recomputed: String,
 }
 
@@ -93,15 +93,22 @@ impl std::fmt::Display for Place {
 }
 
 impl Replayed {
-    pub(super) fn problem(&mut self, problem: String) {
+    /// Adds what Lean made of the checked calls.
+    pub fn with_lean(mut self, Compared { calls, divergences }: Compared) -> Self {
+        self.ok &= divergences.is_empty();
+        self.divergences.extend(divergences.into_iter().map(Box::new).map(Divergence::Lean));
+        Self { lean_calls: calls.values().sum(), lean_functions: calls, ..self }
+    }
+
+    pub(crate) fn problem(&mut self, problem: String) {
         self.problem_count += 1;
-        if self.problems.len() < MOST_LISTED {
-            self.problems.push(format!("{problem:.LONGEST_PROBLEM$}"));
+        if self.problems.len() < MAX_LISTED {
+            self.problems.push(format!("{problem:.MAX_PROBLEM_CHARS$}"));
         }
     }
 
     /// Notes each field in which two messages differ, and tells whether they agree.
-    pub(super) fn compare<M: Flatten + prost::Message>(
+    pub(crate) fn compare<M: Flatten + prost::Message>(
         &mut self,
         place: Place,
         recorded: &M,
@@ -125,22 +132,12 @@ impl Replayed {
         let added = recomputed.iter().filter(|(field, _)| !old.contains_key(field));
         let fields = recorded.iter().chain(added).map(|(field, _)| field);
         let changed = fields.filter(|field| old.get(field) != new.get(field));
-        let room = MOST_LISTED.saturating_sub(self.divergences.len()).min(MOST_FIELDS);
+        let room = MAX_LISTED.saturating_sub(self.divergences.len()).min(MAX_FIELDS);
         self.divergences.extend(changed.take(room).map(|field| {
             let [recorded, recomputed] = [&old, &new]
                 .map(|values| format!("{:.80}", values.get(field).map_or("none", |value| value)));
             Divergence::Recorded(Difference { place, field: field.clone(), recorded, recomputed })
         }));
         false
-    }
-
-    /// Gives the verdict, once all is in.
-    pub(super) fn judged(mut self) -> Self {
-        if self.decisions == 0 {
-            self.problem("there is no decision to compute again".into());
-        }
-        self.format = fieldproof_files::format::REPORT;
-        self.ok = self.divergences.is_empty() && self.problem_count == 0 && self.unchecked == 0;
-        self
     }
 }

@@ -6,11 +6,11 @@ use fieldproof_map::Point;
 use fieldproof_map::ground::Class;
 use fieldproof_route::{Goal, Path, PathLeg, PathPoint};
 
-use super::records;
+use crate::records;
 
 const PIECE_POINTS: usize = 4096;
 /// A course of about 4,000 km.
-pub(super) const MOST_POINTS: u64 = 1 << 22;
+pub(crate) const MAX_POINTS: u64 = 1 << 22;
 /// A class is stored as its index here.
 const GROUNDS: [Class; 7] = {
     use Class::*;
@@ -31,7 +31,7 @@ fn ground(class: Class) -> u32 {
 }
 
 /// The records of a mission's course of some number.
-pub(super) fn pieces(number: u64, path: &Path) -> impl Iterator<Item = Box<records::Course>> {
+pub(crate) fn pieces(number: u64, path: &Path) -> impl Iterator<Item = Box<records::Course>> {
     let firsts = (0..).step_by(PIECE_POINTS);
     path.points.chunks(PIECE_POINTS).zip(firsts).map(move |(points, first)| {
         let column = |of: fn(&PathPoint) -> f64| points.iter().map(of).collect();
@@ -61,7 +61,7 @@ pub(super) fn pieces(number: u64, path: &Path) -> impl Iterator<Item = Box<recor
 
 /// The pieces of a course that have been read.
 #[derive(Default)]
-pub(super) struct Pieces {
+pub(crate) struct Pieces {
     number: u64,
     points: Vec<PathPoint>,
     legs: Vec<PathLeg>,
@@ -74,7 +74,7 @@ impl Pieces {
             *self = Self { number: piece.course, ..Self::default() };
         }
         let count = self.points.len() as u64 + piece.x.len() as u64;
-        ensure!(piece.points <= MOST_POINTS, "it has more than {MOST_POINTS} points");
+        ensure!(piece.points <= MAX_POINTS, "it has more than {MAX_POINTS} points");
         ensure!(
             (self.number, self.points.len() as u64) == (piece.course, piece.first),
             "a piece of it is missing"
@@ -86,7 +86,7 @@ impl Pieces {
         for &end in &piece.leg_ends {
             let start = self.legs.last().map_or(0, |leg| *leg.points.end());
             let fits =
-                (start as u64..count).contains(&end) && (self.legs.len() as u64) < MOST_POINTS;
+                (start as u64..count).contains(&end) && (self.legs.len() as u64) < MAX_POINTS;
             ensure!(fits, "its legs do not follow each other");
             self.legs.push(PathLeg { goal: Goal::Return, points: start..=end as usize });
         }

@@ -2,40 +2,40 @@
 
 use anyhow::Result;
 use fieldproof_fleet::Params;
+use fieldproof_inputs::farm::{GivenHome, Options, Source};
+use fieldproof_inputs::params;
 use fieldproof_map::Map;
 use fieldproof_map::frame::Frame;
 use fieldproof_map::survey::Roads;
 
-use super::records;
-use crate::drive::params;
-use crate::farm::{GivenHome, Options, Source};
+use crate::records;
 
 /// What a log says of its vehicle and its farm.
 #[derive(Clone, Debug)]
 pub struct Setting<'a> {
-    pub(super) params: &'a Params,
+    pub(crate) params: &'a Params,
     farm: Option<(Source, Options)>,
-    pub(super) frame: Option<Frame>,
+    pub(crate) frame: Option<Frame>,
 }
 
 impl<'a> Setting<'a> {
-    /// A vehicle with some parameters, anywhere.
+    /// The setting of a vehicle with some parameters, on no particular farm.
     pub fn new(params: &'a Params) -> Self {
         Self { params, farm: None, frame: None }
     }
 
-    /// On the map of a farm, which `replay --drive` can then find. An imported one gives `/gps`.
+    /// Names the farm, which `replay --drive` can then find. An imported one gives `/gps`.
     pub fn on_farm(self, source: Source, options: impl Into<Options>, map: &Map) -> Self {
         let frame = matches!(source, Source::File(_)).then(|| map.survey.frame.clone());
         Self { farm: Some((source, options.into())), frame, ..self }
     }
 
-    /// With its metres in a frame on the Earth, which gives `/gps`.
+    /// Places the log's coordinates on the Earth, which gives `/gps`.
     pub fn in_frame(self, frame: Frame) -> Self {
         Self { frame: Some(frame), ..self }
     }
 
-    pub(super) fn header(&self) -> Result<records::Header> {
+    pub(crate) fn header(&self) -> Result<records::Header> {
         let mut header = records::Header {
             format: records::FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -66,7 +66,7 @@ impl records::Header {
         file.or(self.farm_seed.map(Source::Synthetic))
     }
 
-    /// What was said of that farm.
+    /// The options with which the log's farm was opened.
     pub fn options(&self) -> Options {
         Options {
             home: self.home(),

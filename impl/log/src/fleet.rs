@@ -7,12 +7,13 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use fieldproof_files::{Block, Spool};
 use fieldproof_fleet::Job;
 
-use super::records::Record;
-use super::writer::{Flush, Writer};
-use super::{Recorder, Setting, Sink};
-use crate::store::{Block, Spool};
+use crate::recorder::{Recorder, Sink};
+use crate::records::Record;
+use crate::setting::Setting;
+use crate::writer::{Flush, Writer};
 
 /// A mission hands its records on when they take this much.
 const BLOCK_BYTES: usize = 1 << 16;
@@ -49,7 +50,7 @@ impl FleetLog {
         Ok(Self { turn, spool: Spool::beside(path)? })
     }
 
-    /// The onlooker of a mission. Missions count from 0.
+    /// The observer of a mission. Missions count from 0.
     pub fn watch(&self, mission: usize, job: &Job) -> Recorder<Part<'_>> {
         let (spooled, block) = Default::default();
         let part = Part { log: self, mission, spooled, block, has_turn: false, failure: None };
@@ -58,7 +59,7 @@ impl FleetLog {
         recorder
     }
 
-    /// Ends the mission whose turn it is, with its onlooker if it was driven.
+    /// Ends the mission whose turn it is, with its observer if it was driven.
     pub fn close(&self, watch: Option<Recorder<Part>>) -> Result<()> {
         let Turn { writer, mission } = &mut *lock(&self.turn);
         if let Some(Recorder { sink: mut part, .. }) = watch {
@@ -79,7 +80,7 @@ impl FleetLog {
 }
 
 impl Part<'_> {
-    fn hand_on(&mut self) -> Result<()> {
+    fn pass_on(&mut self) -> Result<()> {
         // A busy writer is waited for. Once it is behind, it would else never catch up.
         let mut turn = lock(&self.log.turn);
         if turn.mission == self.mission {
@@ -129,7 +130,7 @@ impl Sink for Part<'_> {
         let length = (self.block.len() - start) as u64;
         self.block[start - 8..start].copy_from_slice(&length.to_le_bytes());
         if self.block.len() >= BLOCK_BYTES {
-            self.failure = self.hand_on().err();
+            self.failure = self.pass_on().err();
         }
     }
 
