@@ -8,10 +8,10 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use fieldproof::farm::Source;
+use fieldproof::farm::Farm;
 use fieldproof::fleet::traffic::{Entry, Scenario, Script};
 use fieldproof::fleet::{BuiltIn, Fleet, Job, Params};
-use fieldproof::map::{Map, synthetic};
+use fieldproof::map::Map;
 use fieldproof::sim::Conditions;
 
 use crate::{job_to, sweep};
@@ -100,9 +100,9 @@ fn peer_steps_a_second(python: &PathBuf) -> Result<f64> {
 
 pub fn run(farms: Vec<PathBuf>, python: Option<PathBuf>) -> Result<()> {
     let params = Params::default();
-    let sources = [Source::Synthetic(synthetic::DEFAULT_SEED)].into_iter();
-    for source in sources.chain(farms.into_iter().map(Source::File)) {
-        let map = source.map(None, params.turning())?;
+    let sources = [Farm::default()].into_iter();
+    for source in sources.chain(farms.into_iter().map(Farm::of_file)) {
+        let map = source.map(params.turning())?;
         let jobs = (0..map.fields.len()).map(|field| job_to(&map, &params, field));
         let jobs = jobs.collect::<Result<Vec<_>>>()?;
         let (mut best, mut peer) = ([0.0_f64; RIVALS.len()], 0.0_f64);

@@ -7,9 +7,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use fieldproof::audit::Audit;
 use fieldproof::checked::shield;
 use fieldproof::checks::registry;
-use fieldproof::drive::{self, Models, Objects, Request, Run};
+use fieldproof::drive::{self, Objects, Request, Run};
 use fieldproof::evaluation::Report;
-use fieldproof::farm::Source;
+use fieldproof::farm::Farm;
 use fieldproof::fleet::evaluation::{self, Evaluator, Part};
 use fieldproof::fleet::skills::{self, Server, SkillDrive};
 use fieldproof::fleet::traffic::Generator;
@@ -23,6 +23,7 @@ use fieldproof::map::{Map, synthetic};
 use fieldproof::orchard::{self, Block, Orchard};
 use fieldproof::route::tour::{Planner, Search};
 use fieldproof::route::{Grip, Mission, Prices, Start};
+use fieldproof::shadow::Models;
 use fieldproof::sim::Conditions;
 use fieldproof::skills::{Listener, Reply, Talk};
 use fieldproof::{gate, project};
@@ -33,8 +34,8 @@ const FARM_SEED: u64 = 2027;
 
 pub fn run(name: &str, size: usize) -> Result<Value> {
     let params = Params::default();
-    let farm = || Source::File(format!("farm-{size}.geojson").into()).map(None, params.turning());
-    let built_in = || Source::Synthetic(synthetic::DEFAULT_SEED).map(None, params.turning());
+    let farm = || Farm::of_file(format!("farm-{size}.geojson")).map(params.turning());
+    let built_in = || Farm::default().map(params.turning());
     Ok(match name {
         "make-farm" => {
             let map = Map::build(synthetic::farm_of(FARM_SEED, size), params.turning())?;
@@ -95,14 +96,14 @@ fn shortest_tour(map: &Map) -> Result<f64> {
 fn drive_each_field(name: &str, map: &Map, params: &Params, repeat: usize) -> Result<Value> {
     let prices = drive::prices(map, params, &Conditions::DRY, Grip::Unknown)?;
     let objects = (name == "traffic").then(|| Objects::Generated(Generator::default()));
-    let models = (name == "shadow").then(oracle).transpose()?.map(|it| Models::new(it, params));
+    let models = (name == "shadow").then(oracle).transpose()?.map(Models);
     let log =
         (name == "log").then(|| FleetLog::create("rust.mcap".as_ref(), &Setting::new(params)));
     let log = log.transpose()?;
     let run = Run {
         repeat: NonZero::try_from(repeat)?,
         objects: objects.as_ref(),
-        shadow: models.as_ref(),
+        shadow: models.as_ref().map(|models| models as _),
         log: log.as_ref(),
         ..Run::new(map, params)
     };

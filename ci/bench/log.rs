@@ -6,10 +6,10 @@ use std::num::NonZero;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use fieldproof::farm::Source;
+use fieldproof::farm::Farm;
 use fieldproof::fleet::{Job, Params, Slot, Watch, Wish};
 use fieldproof::log::{self, Log, Reader, Setting};
-use fieldproof::map::{Map, synthetic};
+use fieldproof::map::Map;
 use fieldproof::sim::Conditions;
 
 use crate::job_to;
@@ -33,7 +33,7 @@ fn step_us(mut work: impl FnMut() -> Result<u64>) -> Result<f64> {
 
 pub fn run() -> Result<()> {
     let (params, folder) = (Params::default(), tempfile::tempdir()?);
-    let map = Source::Synthetic(synthetic::DEFAULT_SEED).map(None, params.turning())?;
+    let map = Farm::default().map(params.turning())?;
     let file = folder.path().join("log");
     for (sensors, conditions) in [("exact", Conditions::DRY), ("noisy", Conditions::DRY.noisy(1))] {
         let job = Job { conditions, ..job_to(&map, &params, 38)? };

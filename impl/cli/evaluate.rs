@@ -5,30 +5,29 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use fieldproof::description::{Baseline, SiteOptions};
 use fieldproof::evaluation::tables::{self, Table};
 use fieldproof::evaluation::{PAGE, Report};
-use fieldproof::fleet::evaluation::{Condition, ENTRANTS, Evaluator, Part, Settings};
-use fieldproof::route::Grip;
-use fieldproof::store;
-use fieldproof::{drive, policy};
+use fieldproof::fleet::evaluation::{Condition, ENTRANTS, Part, Settings};
+use fieldproof::policy::PolicySource;
+use fieldproof::world::Site;
 use indicatif::ProgressStyle;
 
-use crate::driving::{Shielding, Site};
 use crate::options::Common;
 use crate::{Outcome, output};
 
 #[derive(Args)]
 pub struct Evaluate {
     #[command(flatten)]
-    site: Site,
+    site: SiteOptions,
     /// What corrects the reference driver: zero, random, hostile, adversary, chunks, weave, or an ONNX file
     #[arg(long, value_name = "NAME|FILE", default_value = "random")]
-    policy: policy::Named,
+    policy: PolicySource,
     /// The policy's gain in the suite and among objects, from 0 to 1. The protocol always takes 0, 0.25, 0.5 and 1
     #[arg(long, value_name = "G", default_value_t = Settings::default().gain, allow_negative_numbers = true)]
     gain: f64,
     #[command(flatten)]
-    shielding: Shielding,
+    baseline: Baseline,
     /// Run one part alone
     #[arg(long, value_name = "PART", ignore_case = true)]
     only: Option<PartName>,
@@ -55,15 +54,13 @@ enum PartName {
 
 impl Evaluate {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let page = PAGE.at(&self.html);
-        self.site.check_outputs(&[&self.policy.file()], page, common.force)?;
-        let params = self.site.params()?;
-        let policy = self.policy.open(&params)?;
+        let inputs = [&self.site.params.path, &self.policy.file()];
+        self.site.farm.check_outputs(&inputs, PAGE.at(&self.html), common.force)?;
+        let params = self.site.read_params()?;
+        let policy = self.policy.load(&params)?;
         let progress = output::spinner("Mapping and pricing the farm");
-        let map = self.site.map(&params)?;
-        let evaluator = Evaluator::new(&map, &params, self.settings(), |conditions| {
-            drive::prices(&map, &params, conditions, Grip::Unknown)
-        })?;
+        let site = Site::open(self.site.farm.clone(), params)?;
+        let evaluator = site.evaluator(self.settings())?;
         progress
             .set_style(ProgressStyle::with_template("Driving {wide_bar} {percent} %, {elapsed}")?);
         progress.set_length(1);
@@ -74,13 +71,11 @@ impl Evaluate {
         drop(progress);
         policy.check()?;
 
-        let policy = self.policy.name();
-        let report = Report::new(&map, self.site.is_synthetic(), &policy, &evaluation);
+        let policy = self.policy.to_string();
+        let report = Report::new(&site.map, site.farm.file.is_none(), &policy, &evaluation);
         // First, so that a page that cannot be written does not lose the run.
         output::report(common.json, &report, || describe(&report))?;
-        if let Some(path) = self.html {
-            store::replace([(path, report.html().as_bytes())])?;
-        }
+        output::write_files(self.html.map(|path| (path, report.html())))?;
         Ok(Outcome::well_if(evaluation.ok()))
     }
 
@@ -88,7 +83,7 @@ impl Evaluate {
         Settings {
             seed: self.seed,
             gain: self.gain,
-            stages: self.shielding.stages(),
+            stages: self.baseline.stages(),
             only: self.only.map(|part| match part {
                 PartName::Protocol => Part::Protocol,
                 PartName::Suite => Part::Suite,

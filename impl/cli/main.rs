@@ -4,14 +4,12 @@ mod allocator;
 mod audit;
 mod check;
 mod completions;
-mod conditions;
 mod corpus;
-mod driving;
+mod drawings;
 mod eval;
 mod evaluate;
 mod examples;
 mod export;
-mod farm;
 mod functions;
 mod hunt;
 mod map;
@@ -26,9 +24,11 @@ mod replay;
 mod routes;
 mod run;
 mod run_report;
+mod shadow;
 mod skills;
 mod skills_script;
 mod traffic;
+mod traffic_replay;
 mod traffic_report;
 mod verify;
 
@@ -119,6 +119,11 @@ enum Outcome {
 impl Outcome {
     fn well_if(ok: bool) -> Self {
         if ok { Self::Well } else { Self::Finding }
+    }
+
+    /// A drive that was cut short has not shown that all is well.
+    fn of_drive(ok: bool, is_cut_short: bool) -> Self {
+        if ok && is_cut_short { Self::Interrupted } else { Self::well_if(ok) }
     }
 }
 

@@ -1,25 +1,21 @@
 //! `fieldproof map`
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use clap::Args;
-use fieldproof::farm::MAP_EXPORT;
+use fieldproof::description::ParamsFile;
 use fieldproof::farm::map_report::{CHECKPOINTS_IN_A_STEP, MapReport};
+use fieldproof::farm::{Farm, MAP_EXPORT};
 use fieldproof::map::export::Features;
 use fieldproof::map::survey::Skipped;
 use fieldproof::route::Grip;
 
-use crate::farm::{Drawings, Farm};
+use crate::drawings::Drawings;
 use crate::options::Common;
-use crate::params::ParamsFile;
 use crate::{Outcome, output};
 
 #[derive(Args)]
+#[command(mut_arg("map", |file| file.long(None)))]
 pub struct Map {
-    /// The farm: GeoJSON, KML, a Shapefile, a GeoPackage, ISOXML and more [default: the built-in synthetic farm]
-    #[arg(value_name = "FILE")]
-    map: Option<PathBuf>,
     #[command(flatten)]
     farm: Farm,
     #[command(flatten)]
@@ -30,10 +26,10 @@ pub struct Map {
 
 impl Map {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let inputs = [&self.map, &self.params.path, &self.farm.dem];
-        fieldproof::farm::check_outputs(&inputs, self.drawings.outputs(MAP_EXPORT), common.force)?;
+        let outputs = self.drawings.outputs(MAP_EXPORT);
+        self.farm.check_outputs(&[&self.params.path], outputs, common.force)?;
         let params = self.params.read()?;
-        let map = self.farm.map(self.map.clone(), params.turning())?;
+        let map = self.farm.map(params.turning())?;
         let report = MapReport::new(&map, &params.limits(Grip::Unknown))?;
         output::write_files(self.drawings.files(
             || report.picture().svg(&map),

@@ -1,7 +1,5 @@
 //! The options, and the files, that several commands take.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,7 +12,7 @@ use fieldproof::checks::registry;
 use fieldproof::harness::port::Port;
 use fieldproof::harness::{Function, Oracle, Subject};
 use fieldproof::lean::Settings;
-use fieldproof::map::Pose;
+pub use fieldproof::store::open;
 
 use crate::{Outcome, output};
 
@@ -95,26 +93,9 @@ pub fn stop_flag() -> Result<Arc<AtomicBool>> {
     Ok(stop)
 }
 
-/// A file, or standard input for `-`, with its name for messages.
-pub fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
-    if path == Path::new("-") {
-        return Ok(("standard input".into(), Box::new(io::stdin())));
-    }
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok((path.display().to_string(), Box::new(file)))
-}
-
 /// Reads a report that `--json` wrote.
 pub fn read_report<T: serde::de::DeserializeOwned>(path: &Path, of: &str) -> Result<T> {
     let (name, source) = open(path)?;
     fieldproof::store::read_report(source)
         .with_context(|| format!("{name} is not a JSON report of `{of}`"))
-}
-
-pub fn pose(text: &str) -> Result<Pose> {
-    let numbers =
-        text.split(',').map(|part| part.trim().parse().ok().filter(|x: &f64| x.is_finite()));
-    let numbers = numbers.collect::<Option<Vec<f64>>>().and_then(|all| all.try_into().ok());
-    let [x, y, yaw] = numbers.context("expected three numbers, as in 12.5,-40,1.57")?;
-    Ok(Pose { x, y, yaw })
 }

@@ -4,19 +4,18 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
+use fieldproof::description::{ConditionOptions, Outputs, TimedFault};
 use fieldproof::farm::PICTURE;
-use fieldproof::fleet::Fault;
 use fieldproof::orchard::report::{Ending, Leg};
-use fieldproof::orchard::{self, Onlookers, Settings, Trial, Watched};
-use fieldproof::project::{self, Project};
+use fieldproof::orchard::{self, RunReport, Trial};
 use fieldproof::store;
 use serde_json::json;
 
-use crate::conditions::GivenConditions;
+use crate::Outcome;
 use crate::options::{Common, stop_flag};
-use crate::orchard_options::{GivenBlock, GivenMachine, GivenSurprises, in_file, read};
+use crate::orchard_options::{BlockOptions, MachineOptions, UnmappedOptions, in_file, read};
 use crate::output::{self, count};
-use crate::{Outcome, run};
+use crate::shadow::{self, ShadowOptions};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -30,39 +29,29 @@ pub enum Command {
 
 #[derive(Args)]
 #[command(mut_arg("grip", |grip| grip.hide(true)))]
+#[command(mut_arg("svg", |svg| svg.help("Draw the trees, the swept body and the reach of each turn")))]
 pub struct Run {
     /// A TOML file with the block, the machine and stray trees [default: the surveyed block]
     file: Option<PathBuf>,
-    /// Compare each call of a checked function with its Lean model
-    #[arg(long)]
-    shadow: bool,
-    /// Do not save the shadow's divergences for the gate
-    #[arg(long, requires = "shadow")]
-    no_save: bool,
     #[command(flatten)]
-    conditions: GivenConditions,
+    shadow: ShadowOptions,
+    #[command(flatten)]
+    conditions: ConditionOptions,
     /// From this time on: empty-scan, dead-scan, nan-scan, stale-scan, nan-pose, silent-controller
     /// or weak-brakes
-    #[arg(long, value_name = "KIND@SECONDS", value_parser = run::fault)]
-    fault: Option<(Fault, u64)>,
+    #[arg(long, value_name = "KIND@SECONDS")]
+    fault: Option<TimedFault>,
     /// Decides the noise and the build of the machine
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Write a CSV with a row for each control step
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
-    /// Write an MCAP log, for Foxglove and for `replay`
-    #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
-    /// Draw the trees, the swept body and the reach of each turn
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
     #[command(flatten)]
-    block: GivenBlock,
+    outputs: Outputs,
     #[command(flatten)]
-    machine: GivenMachine,
+    block: BlockOptions,
     #[command(flatten)]
-    surprises: GivenSurprises,
+    machine: MachineOptions,
+    #[command(flatten)]
+    unmapped: UnmappedOptions,
 }
 
 #[derive(Args)]
@@ -82,7 +71,7 @@ pub struct Turn {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
-    machine: GivenMachine,
+    machine: MachineOptions,
 }
 
 #[derive(Args)]
@@ -93,7 +82,7 @@ pub struct Masks {
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
     #[command(flatten)]
-    block: GivenBlock,
+    block: BlockOptions,
 }
 
 impl Command {
@@ -108,33 +97,23 @@ impl Command {
 
 impl Run {
     fn run(self, common: &Common) -> Result<Outcome> {
-        let [trace, log, svg] = [&self.trace, &self.log, &self.svg].map(Option::as_deref);
-        let files = Onlookers { shadow: None, trace, log, svg };
-        files.check_outputs(&self.file, common.force)?;
+        orchard::check_outputs(&self.outputs, &self.file, common.force)?;
         let mut orchard = read(&self.file)?;
         self.block.apply(&mut orchard);
         self.machine.apply(&mut orchard);
-        self.surprises.apply(&mut orchard);
+        self.unmapped.apply(&mut orchard);
         in_file(&self.file, orchard.check())?;
-        orchard::refuse_grip(self.conditions.grip())?;
-        let conditions = self.conditions.conditions(self.seed)?;
-        let settings = Settings { conditions, seed: self.seed, fault: self.fault };
-        let project = self.shadow.then(project::here).transpose()?;
-        let oracle =
-            |project: &Project| project.require_own_mirrors().and_then(|()| common.oracle(project));
-        let shadow = project.as_ref().map(oracle).transpose()?;
+        let settings = orchard::settings(self.conditions, self.fault, self.seed)?;
+        let (lean, stop) = (self.shadow.load(common)?, stop_flag()?);
 
         let spinner = output::spinner("Driving");
-        let (onlookers, stop) = (Onlookers { shadow, ..files }, stop_flag()?);
-        let mut watched = orchard::run(&orchard, &settings, onlookers, &stop)?;
+        let mut run = orchard::run(&orchard, &settings, &self.outputs, lean.shadow(), &stop)?;
         drop(spinner);
-        if let Some(project) = &project {
-            run::save_divergences(project, &mut watched.divergences, self.no_save);
-        }
-        output::report(common.json, &watched, || lines(&watched, self.shadow))?;
-        Ok(match watched.report.ending {
+        lean.save(&mut run.divergences);
+        output::report(common.json, &run, || lines(&run, lean.shadow().is_some()))?;
+        Ok(match run.report.ending {
             Ending::Interrupted => Outcome::Interrupted,
-            _ => Outcome::well_if(watched.ok),
+            _ => Outcome::well_if(run.ok),
         })
     }
 }
@@ -151,8 +130,8 @@ fn leg_lines(leg: &Leg) -> impl Iterator<Item = String> {
         .chain([format!("{:6.0} s  aisle {aisle}, {end}: {}{passage}{halt}", leg.time_s, leg.way)])
 }
 
-fn lines(watched: &Watched, has_shadow: bool) -> Vec<String> {
-    let (report, figures) = (&watched.report, &watched.report.figures);
+fn lines(run: &RunReport, has_shadow: bool) -> Vec<String> {
+    let (report, figures) = (&run.report, &run.report.figures);
     let mut lines: Vec<String> = report.legs.iter().flat_map(leg_lines).collect();
     lines.extend(report.refused.iter().map(|refused| {
         let (aisle, driven_m) = (refused.aisle, refused.driven_m);
@@ -161,13 +140,8 @@ fn lines(watched: &Watched, has_shadow: bool) -> Vec<String> {
     lines.extend(
         (report.ending != Ending::Finished).then(|| format!("Cut short: {}.", report.ending)),
     );
-    lines.extend(
-        watched.divergences.iter().map(|at| format!("Step {}: {}", at.step, at.divergence)),
-    );
-    lines.extend(has_shadow.then(|| {
-        let found = count(watched.divergences.len(), "divergence");
-        format!("Lean checked {}: {found}.", count(watched.shadow_calls, "call"))
-    }));
+    lines.extend(run.divergences.iter().map(|at| format!("Step {}: {}", at.step, at.divergence)));
+    lines.extend(has_shadow.then(|| shadow::verdict(run.shadow_calls, &run.divergences)));
     lines.push(format!(
         "Worst cross-track in the rows {:.3} m, largest step of steering {:.3} rad, least gap to \
          the geofence {:.2} m.",

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use fieldproof::names;
 use fieldproof::orchard::{End, LongLine, Orchard, StrayTree, file};
-
-use crate::run::word;
 
 #[derive(Args)]
 #[command(next_help_heading = "The machine")]
-pub struct GivenMachine {
+pub struct MachineOptions {
     /// From the rear axle to the nose [default: 2.5]
     #[arg(long, value_name = "M")]
     front: Option<f64>,
@@ -30,7 +29,7 @@ pub struct GivenMachine {
 
 #[derive(Args)]
 #[command(next_help_heading = "The block")]
-pub struct GivenBlock {
+pub struct BlockOptions {
     /// The count of aisles [default: 18]
     #[arg(long, value_name = "N")]
     aisles: Option<usize>,
@@ -53,7 +52,7 @@ pub struct GivenBlock {
 
 #[derive(Args)]
 #[command(next_help_heading = "What only the scan shows; each may be given many times")]
-pub struct GivenSurprises {
+pub struct UnmappedOptions {
     /// A stray tree, in map metres, with a radius of 0.2 unless one is given
     #[arg(long, value_name = "X,Y[,R]", value_parser = stray, allow_hyphen_values = true)]
     stray: Vec<StrayTree>,
@@ -84,7 +83,7 @@ fn set<T>(value: &mut T, given: Option<T>) {
     }
 }
 
-impl GivenMachine {
+impl MachineOptions {
     pub fn apply(&self, Orchard { machine, .. }: &mut Orchard) {
         set(&mut machine.front_m, self.front);
         set(&mut machine.rear_m, self.rear);
@@ -94,7 +93,7 @@ impl GivenMachine {
     }
 }
 
-impl GivenBlock {
+impl BlockOptions {
     pub fn apply(&self, Orchard { block, .. }: &mut Orchard) {
         set(&mut block.aisles, self.aisles);
         set(&mut block.pitch_m, self.pitch);
@@ -105,7 +104,7 @@ impl GivenBlock {
     }
 }
 
-impl GivenSurprises {
+impl UnmappedOptions {
     pub fn apply(&self, orchard: &mut Orchard) {
         orchard.stray_trees.extend(&self.stray);
         orchard.long_lines.extend(&self.long_line);
@@ -132,7 +131,7 @@ fn stray(text: &str) -> Result<StrayTree> {
 fn long_line(text: &str) -> Result<LongLine> {
     let (aisle, past, end) = match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
         [aisle, past] => (aisle, past, End::Mouth),
-        [aisle, past, end] => (aisle, past, word(end)?),
+        [aisle, past, end] => (aisle, past, names::parse(end)?),
         _ => bail!("expected an aisle and a length, as in 15,1.5 or 15,1.5,far"),
     };
     Ok(LongLine { after_aisle: aisle.parse()?, end, past_m: past.parse()? })

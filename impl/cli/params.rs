@@ -1,27 +1,13 @@
-//! `fieldproof params`, and the option that reads such a file.
-
-use std::path::PathBuf;
+//! `fieldproof params`
 
 use anyhow::Result;
 use clap::Args;
+use fieldproof::description::ParamsFile;
 use fieldproof::drive::params;
 use fieldproof::fleet::Params;
 
 use crate::options::Common;
 use crate::{Outcome, output};
-
-#[derive(Args)]
-pub struct ParamsFile {
-    /// The parameters of the vehicle and the task, in TOML [default: what `params` prints]
-    #[arg(id = "params", long = "params", value_name = "FILE")]
-    pub path: Option<PathBuf>,
-}
-
-impl ParamsFile {
-    pub fn read(&self) -> Result<Params> {
-        self.path.as_deref().map_or_else(|| Ok(Params::default()), params::read)
-    }
-}
 
 #[derive(Args)]
 pub struct Print {

@@ -1,27 +1,26 @@
 //! `fieldproof plan`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
-use fieldproof::farm::PLAN_EXPORT;
+use fieldproof::description::{ConditionOptions, Cost, ParamsFile, parse_pose};
+use fieldproof::drive::Request;
 use fieldproof::farm::plan_file::PlanFile;
-use fieldproof::farm::plan_report::{PLANNERS, PlanReport, Subject};
-use fieldproof::fleet::{Params, length_prices};
+use fieldproof::farm::plan_report::{PLANNERS, PlanReport};
+use fieldproof::farm::{self, Farm, PLAN_EXPORT};
 use fieldproof::map::survey::Skipped;
 use fieldproof::map::{Map, Pose};
 use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{Error, Mission, Start, Visit, gtsp};
-use fieldproof::sim::Conditions;
-use fieldproof::{drive, farm};
+use fieldproof::route::{Error, Start, gtsp};
+use fieldproof::world::Site;
 use serde_json::json;
 
-use crate::conditions::GivenConditions;
-use crate::farm::{Drawings, Farm};
+use crate::drawings::Drawings;
 use crate::options::{self, Common};
-use crate::params::ParamsFile;
 use crate::routes::Routes;
 use crate::{Outcome, output};
 
@@ -30,20 +29,17 @@ pub struct Plan {
     /// The fields to scout [default: all, or those of the plan that is checked]
     #[arg(value_name = "FIELD")]
     fields: Vec<String>,
-    /// The farm: GeoJSON, KML, a Shapefile, a GeoPackage, ISOXML and more [default: the built-in synthetic farm]
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
     #[command(flatten)]
     farm: Farm,
     /// What to minimise
-    #[arg(long, default_value = "energy", ignore_case = true)]
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
     cost: Cost,
     #[command(flatten)]
     params: ParamsFile,
     #[command(flatten)]
-    conditions: GivenConditions,
+    conditions: ConditionOptions,
     /// Plan from this pose in place of home. It is in map metres and radians, as in a trace
-    #[arg(long, value_name = "X,Y,YAW", value_parser = options::pose, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,YAW", value_parser = parse_pose, allow_hyphen_values = true)]
     start: Option<Pose>,
     /// Whose plan to give. Each is compared with the others
     #[arg(long, default_value = "best", value_parser = planner(), conflicts_with = "check")]
@@ -69,27 +65,10 @@ pub struct Plan {
     routes: Routes,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Cost {
-    /// The fuel and the ground energy of simulated drives, as `run` plans
-    Energy,
-    /// The metres driven
-    Length,
-}
-
-impl Cost {
-    fn unit(self) -> &'static str {
-        match self {
-            Self::Energy => "J",
-            Self::Length => "m",
-        }
-    }
-
-    fn show(self, cost: f64) -> String {
-        match self {
-            Self::Energy => format!("{:.0} kJ", cost / 1000.0),
-            Self::Length => format!("{cost:.0} m"),
-        }
+fn show(unit: Cost, cost: f64) -> String {
+    match unit {
+        Cost::Energy => format!("{:.0} kJ", cost / 1000.0),
+        Cost::Length => format!("{cost:.0} m"),
     }
 }
 
@@ -98,18 +77,6 @@ fn planner() -> impl TypedValueParser<Value = Planner> {
         PLANNERS.iter().find(|known| known.0 == name).map(|known| known.1).ok_or("no such planner")
     };
     PossibleValuesParser::new(PLANNERS.map(|(name, _)| name)).try_map(by_name)
-}
-
-/// The visits of a plan's file. The map gets their entries, so it is priced afterwards.
-pub fn read_visits(path: &Path, map: &mut Map) -> Result<Vec<Visit>> {
-    let file = read_plan(path)?;
-    file.add_entries(map);
-    file.resolve(map).with_context(|| format!("the plan in {}", path.display()))
-}
-
-fn read_plan(path: &Path) -> Result<PlanFile> {
-    let (name, source) = options::open(path)?;
-    PlanFile::read(source).with_context(|| format!("the plan in {name}"))
 }
 
 /// Why there is no plan to report on. It is a finding, and no bad input.
@@ -122,15 +89,16 @@ impl Plan {
             return solve_instance(path, &search, common);
         }
         let outputs = self.drawings.outputs(PLAN_EXPORT).chain(self.routes.outputs());
-        let inputs = [&self.map, &self.check, &self.params.path, &self.farm.dem];
-        farm::check_outputs(&inputs, outputs, common.force)?;
-        let file = self.check.as_deref().map(read_plan).transpose()?;
-        let (params, conditions) = (self.params.read()?, self.conditions.conditions(self.seed)?);
+        self.farm.check_outputs(&[&self.check, &self.params.path], outputs, common.force)?;
+        let file = self.check.as_deref().map(PlanFile::open).transpose()?;
+        let params = self.params.read()?;
+        self.conditions.draw(self.seed)?;
         let progress = output::spinner("Planning");
         let fields = file.as_ref().map_or(self.fields.len(), |file| file.visits.len().max(1));
-        let mut map = self.farm.map_for_mission(self.map.clone(), params.turning(), fields)?;
-        file.iter().for_each(|file| file.add_entries(&mut map));
-        let report = match self.report(&map, file, &params, &conditions, &search)? {
+        let mut site = Site::for_mission(self.farm.clone(), params, fields)?;
+        file.iter().for_each(|file| file.add_entries(Arc::make_mut(&mut site.map)));
+        let map = Arc::clone(&site.map);
+        let report = match self.report(site, file, &search)? {
             Ok(report) => report,
             Err(Refused(reason)) => {
                 drop(progress);
@@ -149,38 +117,22 @@ impl Plan {
     /// The report on the plan of a file, or else on that of the planner.
     fn report(
         &self,
-        map: &Map,
+        site: Site,
         file: Option<PlanFile>,
-        params: &Params,
-        conditions: &Conditions,
         search: &Search,
     ) -> Result<Result<PlanReport, Refused>> {
         let refuse = |reason| Ok(Err(Refused(reason)));
-        let asked = farm::fields(map, &self.fields)?;
-        let given = match file.map(|file| file.resolve(map)).transpose() {
-            Ok(given) => given,
+        // A wrong name is bad input, also beside a plan that is refused.
+        farm::fields(&site.map, &self.fields)?;
+        let request = match file.map(|file| file.resolve(&site.map)).transpose() {
+            Ok(visits) => Request::new(&site.map, &self.fields, visits)?,
             Err(reason) => return refuse(format!("{reason:#}")),
         };
-        let fields = match &given {
-            Some(visits) if self.fields.is_empty() => Visit::fields(visits),
-            _ => asked,
-        };
-        let grip = self.conditions.grip();
-        let prices = match self.cost {
-            Cost::Energy => drive::prices(map, params, conditions, grip)?,
-            Cost::Length => length_prices(map, params),
-        };
+        let world = site.under(self.conditions, self.seed, self.cost)?;
         let start = self.start.map_or(Start::Home, Start::at);
-        let mission = match Mission::new(map, &prices, &fields, &start) {
-            Err(cause @ (Error::Stranded | Error::Touching)) => return refuse(cause.to_string()),
-            mission => mission?,
-        };
-        let subject = match given.map(|visits| mission.judge(&visits)) {
-            None => Subject::Planner(self.planner),
-            Some(Ok(plan)) => Subject::Given(plan),
-            Some(Err(refusal)) => return refuse(refusal.to_string()),
-        };
-        match PlanReport::new(map, &mission, subject, search, &params.limits(grip)) {
+        match world.plan(&request, &start, self.planner, search) {
+            Err(cause @ (Error::Stranded | Error::Touching)) => refuse(cause.to_string()),
+            Err(cause @ Error::Refused(_)) if request.visits.is_some() => refuse(cause.to_string()),
             Err(cause) if cause.is_no_plan() => refuse(format!("under these conditions {cause}")),
             report => Ok(Ok(report?)),
         }
@@ -193,7 +145,7 @@ impl Plan {
         whole["accepted"] = true.into();
         whole["skipped"] = json!(skipped);
         whole["notes"] = json!(map.notes);
-        whole["cost_unit"] = self.cost.unit().into();
+        whole["cost_unit"] = if self.cost == Cost::Energy { "J" } else { "m" }.into();
         output::report(common.json, &whole, || {
             let mut lines = describe(report, self.cost);
             lines.extend(skipped.iter().map(Skipped::sentence));
@@ -236,15 +188,15 @@ fn describe(report: &PlanReport, unit: Cost) -> Vec<String> {
     let mut planners = vec![["Planner", "Cost", "Regret"].map(String::from)];
     planners.extend(report.planners.iter().map(|row| match row.cost.zip(row.regret) {
         Some((cost, regret)) => {
-            [row.planner.into(), unit.show(cost), format!("{:.1} %", 100.0 * regret)]
+            [row.planner.into(), show(unit, cost), format!("{:.1} %", 100.0 * regret)]
         }
         None => [row.planner, "no plan", ""].map(String::from),
     }));
     let verdict = format!(
         "The checker accepts the plan: {}. Its cost of {} {}.",
         report.summary(),
-        unit.show(report.cost),
-        standing(report.exact, report.gap, &unit.show(report.lower_bound))
+        show(unit, report.cost),
+        standing(report.exact, report.gap, &show(unit, report.lower_bound))
     );
     [
         output::table(&visits),

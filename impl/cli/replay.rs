@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use fieldproof::farm::Source;
 use fieldproof::log::{self, Difference, Divergence, Reader, Replayed};
-use fieldproof::project::{self, Project};
+use fieldproof::shadow::Models;
 
 use crate::options::Common;
 use crate::output::count;
-use crate::{Outcome, output};
+use crate::{Outcome, output, shadow};
 
 /// The text lists so many divergences and problems. JSON has more.
 const MOST_LINES: usize = 40;
@@ -33,18 +32,20 @@ pub struct Replay {
 impl Replay {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let reader = Reader::open(&self.log)?;
-        let project = self.lean.then(project::here).transpose()?;
-        project.iter().try_for_each(Project::require_own_mirrors)?;
-        let lean = project.as_ref().map(|project| common.oracle(project)).transpose()?;
+        let lean = self.lean.then(|| shadow::models(common)).transpose()?;
         let spinner = output::spinner("Replaying");
         let report = if self.drive {
-            let farm = self.map.map(Source::File).or(reader.header.farm());
-            let map = (farm.context("the log names no farm"))
-                .and_then(|farm| farm.map(reader.header.options(), reader.params.turning()))
+            let mut farm = reader.header.farm();
+            if self.map.is_some() {
+                (farm.file, farm.farm_seed) = (self.map, None);
+            }
+            let is_named = farm.file.is_some() || farm.farm_seed.is_some();
+            let map = (is_named.then_some(farm).context("the log names no farm"))
+                .and_then(|farm| farm.map(reader.params.turning()))
                 .context("cannot open the farm to drive on, which --map can name")?;
             log::drive_again(reader, &map.land)
         } else {
-            log::replay(reader, lean)?
+            log::replay(reader, lean.map(|(_, Models(oracle))| oracle))?
         };
         drop(spinner);
         output::report(common.json, &report, || lines(&report))?;

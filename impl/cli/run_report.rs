@@ -12,9 +12,10 @@ use fieldproof::farm::FORMAT;
 use fieldproof::fleet::chunk::Counts;
 use fieldproof::fleet::traffic::Contact;
 use fieldproof::map::survey::Skipped;
-use indicatif::{HumanCount, ProgressBar};
+use indicatif::ProgressBar;
 
 use crate::output::{self, count};
+use crate::shadow;
 use crate::traffic_report::contact_line;
 
 /// A row names up to so many fields.
@@ -134,10 +135,8 @@ impl<'a> Printer<'a> {
             lines.extend(diverged.divergence.file.iter().map(|file| format!("  saved     {file}")));
         }
         lines.extend(summary.interrupted.then(|| "Interrupted before the last mission.".into()));
-        lines.extend(self.run.shadow.map(|_| {
-            let found = count(summary.divergences.len(), "divergence");
-            format!("Lean checked {}: {found}.", count(summary.shadow_calls, "call"))
-        }));
+        let compared = || shadow::verdict(summary.shadow_calls, &summary.divergences);
+        lines.extend(self.run.shadow.is_some().then(compared));
         let left_out = match skipped.len() {
             0 => String::new(),
             fields => format!(", {} skipped", count(fields, "field")),
@@ -145,19 +144,11 @@ impl<'a> Printer<'a> {
         let (steps, seconds) = (count(summary.steps, "control step"), summary.step_seconds);
         lines.push(format!(
             "{}{left_out}: {steps} in {seconds:.2} s, digest {:016x}.",
-            verdict(summary),
+            summary.verdict(),
             summary.digest.0
         ));
         lines
     }
-}
-
-pub fn verdict(summary: &Summary) -> String {
-    format!(
-        "{} of {} complete",
-        HumanCount(summary.completed as u64),
-        count(summary.attempted, "mission")
-    )
 }
 
 impl Row {
@@ -215,14 +206,14 @@ impl Row {
         let figure = |value: f64, digits| {
             if self.driven > 0 { format!("{value:.digits$}") } else { "-".into() }
         };
-        let [time, way, fuel, interventions, guarded, crushed] =
+        let [time, distance, fuel, interventions, guarded, crushed] =
             self.sums.map(|sum| sum / f64::from(self.driven));
         let off_path = figure(self.worst_cross_track_m, 2);
         [
             self.name.clone(),
             complete,
             figure(time, 1),
-            figure(way, 2),
+            figure(distance, 2),
             figure(fuel, 2),
             figure(interventions, 0),
             figure(guarded, 0),

@@ -1,4 +1,4 @@
-//! The lines that `fieldproof skills` reads: a script, or a planner's talk.
+//! The lines that `fieldproof skills` reads: a script, or the requests of a planner.
 
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -7,19 +7,19 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use fieldproof::fleet::Watch;
 use fieldproof::harness::cases::Lines;
-use fieldproof::skills::{Line, Listener, Talk, Unreadable};
+use fieldproof::skills::{Line, Listener, Session, Unreadable};
 
 use crate::options;
 
 /// The wait for a line is broken this often, to look for Ctrl-C.
-const PATIENCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Script {
     name: String,
     is_file: bool,
     lines: Receiver<(usize, Result<String, String>)>,
     /// The first line of a file that is no request at all. A planner hears of such a line and can
-    /// mend it, but a file that has one is spoilt.
+    /// mend it, but a file that has one is bad input.
     pub fault: Option<String>,
 }
 
@@ -37,18 +37,18 @@ impl Script {
         Ok(Self { name, is_file, lines, fault: None })
     }
 
-    /// Carries out each line, and brings the vehicle to rest.
-    pub fn converse(
+    /// Executes each line, and brings the vehicle to rest.
+    pub fn execute(
         &mut self,
-        talk: &mut Talk<impl Watch>,
+        session: &mut Session<impl Watch>,
         listener: &mut impl Listener,
     ) -> Result<()> {
         loop {
             listener.go_on()?;
-            let (number, text) = match self.lines.recv_timeout(PATIENCE) {
+            let (number, text) = match self.lines.recv_timeout(POLL_INTERVAL) {
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => continue,
-                Err(RecvTimeoutError::Disconnected) => return talk.finish(listener),
+                Err(RecvTimeoutError::Disconnected) => return session.finish(listener),
             };
             let place = format!("{}, line {number}", self.name);
             let mut answer = |line: Result<Line>| {
@@ -56,7 +56,7 @@ impl Script {
                     let fault = self.is_file.then(|| format!("{place}: {cause:#}"));
                     self.fault = self.fault.take().or(fault);
                 }
-                talk.answer(line, &place, listener)
+                session.answer(line, &place, listener)
             };
             match text {
                 // Where lines end in a bare CR, a comment must not hide those that follow.

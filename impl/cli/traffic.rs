@@ -4,20 +4,21 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use fieldproof::drive::{self, Run, SAVED_PARAMS, SAVED_SCENARIO, params};
-use fieldproof::evaluation::name;
-use fieldproof::farm::{self, FORMAT};
-use fieldproof::fleet::traffic::{Findings, Hit, Scenario, Script, Search, Searched};
+use fieldproof::description::{Baseline, ConditionOptions, Cost, RunOptions, SiteOptions};
+use fieldproof::drive::{self, SAVED_PARAMS, SAVED_SCENARIO, params};
+use fieldproof::farm::{self, FORMAT, Farm};
+use fieldproof::fleet::traffic::{Findings, Script, Search, Searched};
 use fieldproof::fleet::{BuiltIn, Params};
-use fieldproof::map::Map;
+use fieldproof::names;
+use fieldproof::policy::PolicySource;
+use fieldproof::world::Site;
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::conditions::GivenConditions;
-use crate::driving::{Shielding, Site};
 use crate::options::Common;
-use crate::{Outcome, output, run, traffic_report};
+use crate::traffic_replay::Replay;
+use crate::{Outcome, output, traffic_report};
 
 const USUAL_SCENARIOS: u32 = 1100;
 const USUAL_ATTACKS: u32 = 2000;
@@ -30,7 +31,7 @@ pub struct Traffic {
     #[arg(value_name = "FIELD")]
     fields: Vec<String>,
     #[command(flatten)]
-    site: Site,
+    site: SiteOptions,
     /// How many scenarios to drive [default: 1100, or none if only attacks are asked for]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     scenarios: Option<u32>,
@@ -38,9 +39,9 @@ pub struct Traffic {
     #[arg(long, value_name = "SCRIPTS", value_delimiter = ',')]
     scripts: Vec<Script>,
     #[command(flatten)]
-    conditions: GivenConditions,
+    conditions: ConditionOptions,
     /// What drives in the scenarios, at gain 1: zero, random, hostile or adversary
-    #[arg(long, default_value = "zero", value_parser = run::word::<BuiltIn>)]
+    #[arg(long, default_value = "zero", value_parser = names::parse::<BuiltIn>)]
     policy: BuiltIn,
     /// How many attacks of 30 s search for a contact. Each draws its own policy and conditions
     /// [default: 2000, or none if only scenarios are asked for]
@@ -51,7 +52,7 @@ pub struct Traffic {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     vehicles: Option<u32>,
     #[command(flatten)]
-    shielding: Shielding,
+    baseline: Baseline,
     /// Decides the scenarios, the attacks, the noise and the vehicles
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -75,40 +76,37 @@ struct Report<'a> {
     replay: Option<&'a str>,
 }
 
-/// A violation, as `run` takes it.
-struct Replay {
-    scenario: Scenario,
-    params: Params,
-    /// Those that the files, the farm and the chain leave open.
-    arguments: Vec<String>,
-}
-
 impl Traffic {
-    pub fn run(mut self, common: &Common) -> Result<Outcome> {
+    pub fn run(self, common: &Common) -> Result<Outcome> {
         let files = self.save_scenario.clone().map(|path| [path.with_extension("toml"), path]);
         let kinds = [SAVED_PARAMS, SAVED_SCENARIO];
-        self.site.check_outputs(
-            &[],
-            kinds.into_iter().zip(files.iter().flatten()),
-            common.force,
-        )?;
-        let (params, (scenarios, attacks)) = (self.site.params()?, self.sizes()?);
-        self.conditions.conditions(self.seed)?;
+        let outputs = kinds.into_iter().zip(files.iter().flatten());
+        self.site.farm.check_outputs(&[&self.site.params.path], outputs, common.force)?;
+        let (params, (scenarios, attacks)) = (self.site.read_params()?, self.sizes()?);
+        self.conditions.draw(self.seed)?;
         let progress = output::spinner("Mapping and pricing the farm");
-        let map = self.site.map(&params)?;
-        self.site.farm.for_scenario_routes = true;
-        let driven = scenarios.map(|count| self.campaign(&map, &params, count, &progress));
+        let site = Site::open(self.site.farm.clone(), params)?;
+        let driven = scenarios.map(|count| self.campaign(&site, count, &progress));
         let (findings, fields) = driven.transpose()?.unwrap_or_default();
-        let search = |count| self.search(&self.site.map(&params)?, &params, count, &progress);
-        let searched = attacks.map(search);
-        let searched = searched.transpose()?;
+        let searched = attacks.map(|count| self.search(&params, count, &progress)).transpose()?;
         drop(progress);
 
-        let names: Vec<_> = fields.iter().map(|&field| &map.fields[field].name[..]).collect();
+        let names: Vec<_> = fields.iter().map(|&field| &site.map.fields[field].name[..]).collect();
+        let of_scenario = findings.violations.first().map(|first| {
+            Replay::of_scenario(
+                first,
+                names[first.job],
+                params,
+                self.policy,
+                self.conditions,
+                self.seed,
+            )
+        });
         let hit = searched.iter().flat_map(|it| &it.hits).next();
-        let replay = self.of_campaign(&findings, &names, &params).or(hit.map(Replay::of_attack));
-        let saved = files.zip(replay);
-        let command = saved.as_ref().map(|(files, it)| self.command(files, it)).transpose()?;
+        let saved = files.zip(of_scenario.or(hit.map(Replay::of_attack)));
+        let command =
+            saved.as_ref().map(|(files, it)| it.command(files, &site.farm, self.baseline));
+        let command = command.transpose()?;
         let ok = (scenarios.is_none() || findings.ok()) && searched.iter().all(Searched::ok);
         let (search, replay) = (searched.as_ref().map(with_params), command.as_deref());
         let report =
@@ -148,86 +146,40 @@ impl Traffic {
     /// What the scenarios found, and the field of each of their missions.
     fn campaign(
         &self,
-        map: &Map,
-        params: &Params,
+        site: &Site,
         scenarios: u32,
         progress: &ProgressBar,
     ) -> Result<(Findings, Vec<usize>)> {
-        let (fields, grip) = (farm::fields(map, &self.fields)?, self.conditions.grip());
-        let conditions = self.conditions.conditions(self.seed)?;
-        let prices = drive::prices(map, params, &conditions, grip)?;
-        let (stages, gain) = (self.shielding.stages(), f64::from(self.policy != BuiltIn::Zero));
-        let run = Run { conditions, grip, gain, stages, seed: self.seed, ..Run::new(map, params) };
+        let (baseline, seed, policy) =
+            (self.baseline, self.seed, PolicySource::BuiltIn(self.policy));
+        let fields = farm::fields(&site.map, &self.fields)?;
+        let world = site.clone().under(self.conditions, seed, Cost::Energy)?;
+        let run = world.run(&RunOptions { policy, baseline, seed, ..RunOptions::default() })?;
         let is_chosen = |script: &Script| self.scripts.is_empty() || self.scripts.contains(script);
         let scripts: Vec<_> = Script::ALL.into_iter().filter(is_chosen).collect();
         let size = (&scripts[..], scenarios as usize);
-        let (findings, fields) = run.campaign(&prices, &fields, size, &self.policy, |done| {
-            progress.set_message(format!("{done} of {scenarios} scenarios"));
-        })?;
+        let (findings, fields) =
+            run.campaign(&world.prices, &fields, size, &self.policy, |done| {
+                progress.set_message(format!("{done} of {scenarios} scenarios"));
+            })?;
         ensure!(findings.scenarios > 0, "no mission has room for these scripts");
         Ok((findings, fields))
     }
 
-    fn search(
-        &self,
-        map: &Map,
-        params: &Params,
-        attacks: u32,
-        progress: &ProgressBar,
-    ) -> Result<Searched> {
+    fn search(&self, params: &Params, attacks: u32, progress: &ProgressBar) -> Result<Searched> {
+        let map =
+            &Farm { for_scenario_routes: true, ..self.site.farm.clone() }.map(params.turning())?;
         let vehicles = self.vehicles.unwrap_or(attacks.div_ceil(ATTACKS_EACH)) as usize;
-        let (attacks, stages, seed) = (attacks as usize, self.shielding.stages(), self.seed);
+        let (attacks, stages, seed) = (attacks as usize, self.baseline.stages(), self.seed);
         let tell = |done| progress.set_message(format!("{done} of {attacks} attacks"));
         tell(0);
         let searched = Search { map, params, stages, attacks, vehicles, seed }.run(tell)?;
         ensure!(searched.attacks > 0, "the map has no room for an attack on this vehicle");
         Ok(searched)
     }
-
-    fn of_campaign(&self, findings: &Findings, fields: &[&str], params: &Params) -> Option<Replay> {
-        let first = findings.violations.first()?;
-        let field = fields[first.job];
-        let description = format!("On the mission to {field}: {}", first.violation.in_words());
-        let mut arguments = vec![format!("--policy={}", name(self.policy))];
-        arguments.extend(self.conditions.arguments());
-        arguments.push(format!("--seed={}", self.seed));
-        arguments.extend(field.starts_with('-').then(|| "--".into()));
-        arguments.push(field.into());
-        let scenario = Scenario { description, ..first.scenario.clone() };
-        Some(Replay { scenario, params: *params, arguments })
-    }
-
-    fn command(&self, [vehicle, objects]: &[PathBuf; 2], replay: &Replay) -> Result<String> {
-        let files = [("--scenario", objects), ("--params", vehicle)];
-        let mut words = vec!["fieldproof".into(), "run".into()];
-        words.extend(files.map(|(option, path)| format!("{option}={}", path.display())));
-        words.extend(self.site.farm_arguments());
-        words.extend(self.shielding.argument().map(String::from));
-        words.extend(replay.arguments.iter().cloned());
-        let quote = |word: &String| match word.split_once('=').filter(|_| word.starts_with("--")) {
-            Some((option, value)) => Ok(format!("{option}={}", shlex::try_quote(value)?)),
-            None => Ok(shlex::try_quote(word)?.into_owned()),
-        };
-        Ok(words.iter().map(quote).collect::<Result<Vec<_>>>()?.join(" "))
-    }
 }
 
-impl Replay {
-    fn of_attack(Hit { violation, time_s, attack, params, .. }: &Hit) -> Self {
-        let description = format!("An attack with {} within {time_s} s", violation.in_words());
-        let arguments = vec![
-            format!("--policy={}", name(attack.policy)),
-            "--conditions=shifted".into(),
-            format!("--soil-water={}", attack.conditions.soil_water),
-            "--noise".into(),
-            format!("--seed={}", attack.conditions.hardware_seed),
-        ];
-        let scenario = Scenario { description, ..attack.scenario.clone() };
-        Self { scenario, params: *params, arguments }
-    }
-}
-
-/// With the parameter file of each hit, as a text.
+/// The JSON of a search, with the parameter file of each hit as a text.
 fn with_params(searched: &Searched) -> Value {
     let mut value = json!(searched);
     for (at, hit) in searched.hits.iter().enumerate() {

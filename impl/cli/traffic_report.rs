@@ -1,10 +1,10 @@
 //! What `fieldproof traffic` prints.
 
-use fieldproof::evaluation::name;
 use fieldproof::fleet::Ending;
 use fieldproof::fleet::traffic::{
     Class, Contact, Findings, Incidents, ScriptFindings, Searched, Vehicles, Violation,
 };
+use fieldproof::names::name;
 
 use crate::output::{self, count};
 

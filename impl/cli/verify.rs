@@ -1,27 +1,26 @@
 //! `fieldproof verify`
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use clap::Args;
+use fieldproof::description::ParamsFile;
+use fieldproof::farm::Farm;
 use fieldproof::gate::{self, Finding, Step, hypotheses};
 use fieldproof::project::{self, Project};
 
-use crate::farm::Farm;
 use crate::options::Common;
-use crate::params::ParamsFile;
 use crate::{Outcome, output};
 
+const MAP_HELP: &str =
+    "Also judge this map, or with `--params` the built-in farm, against the theorems' hypotheses";
+
 #[derive(Args)]
+#[command(mut_arg("map", |file| file.help(MAP_HELP)))]
 pub struct Verify {
     /// Also replay the proofs through leanchecker, and the goldens on Lean's software doubles
     #[arg(long)]
     deep: bool,
     #[command(flatten)]
     params: ParamsFile,
-    /// Also judge this map, or with `--params` the built-in farm, against the theorems' hypotheses
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
     #[command(flatten)]
     farm: Farm,
 }
@@ -46,12 +45,12 @@ pub fn describe(step: &Step) -> String {
 impl Verify {
     /// The steps on the user's own parameters and map, if there are any.
     fn own_steps(&self, project: &Project) -> Result<Vec<Step>> {
-        if self.params.path.is_none() && self.map.is_none() && !self.farm.is_given() {
+        if self.params.path.is_none() && self.farm == Farm::default() {
             return Ok(Vec::new());
         }
         match self.params.read() {
             Ok(params) => {
-                let map = self.farm.map(self.map.clone(), params.turning())?;
+                let map = self.farm.map(params.turning())?;
                 Ok(hypotheses::steps(&params, &map))
             }
             Err(error) => Ok(vec![hypotheses::refused(&error.downcast()?, project)]),

@@ -4,24 +4,21 @@
 //! the [`gate`], the [`export`] of goldens and the [`audit`]; and, on a [`farm`], the missions of
 //! [`drive`], the [`skills`], the [`evaluation`] of a policy, an [`orchard`], and their [`log`]s.
 
-pub mod drive;
-pub mod evaluation;
-pub mod farm;
 pub mod gate;
 pub mod log;
 #[cfg(doctest)]
 mod manual;
-pub mod orchard;
-pub mod policy;
 pub mod project;
-pub mod skills;
+pub mod shadow;
 
+pub use fieldproof_cases as cases;
 pub use fieldproof_checked as checked;
 pub use fieldproof_checks as checks;
 pub use fieldproof_files::{self as store, words};
 pub use fieldproof_gate::{audit, export, manifest, statements};
 pub use fieldproof_harness as harness;
 pub use fieldproof_onboard as onboard;
+pub use fieldproof_runs::*;
 pub use fieldproof_sim as sim;
 pub use lean_export as lean;
 pub use project::Project;

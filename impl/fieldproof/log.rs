@@ -21,11 +21,11 @@ use std::io::Read;
 
 use anyhow::Result;
 use fieldproof_cases::divergence::Compared;
-use fieldproof_fleet::Observer;
+use fieldproof_fleet::{Observer, Params};
 use fieldproof_harness::{Error, Oracle};
 pub use fieldproof_log::*;
 
-use crate::drive::{Models, Shadowed};
+use crate::shadow::Shadowed;
 
 /// Computes each decision again in Rust. With an oracle, Lean also answers each checked call.
 ///
@@ -33,21 +33,22 @@ use crate::drive::{Models, Shadowed};
 pub fn replay(reader: Reader<impl Read>, lean: Option<Oracle>) -> Result<Replayed> {
     let Some(oracle) = lean else { return Ok(replay_with(reader, &mut ())) };
     let params = reader.params;
-    let models = &Models::new(oracle, &params);
-    let mut shadow = LeanShadow { models, mission: None, compared: Ok(Compared::default()) };
+    let mut shadow =
+        LeanShadow { oracle, params, mission: None, compared: Ok(Compared::default()) };
     let report = replay_with(reader, &mut shadow);
     shadow.end_mission();
     Ok(report.with_lean(shadow.compared?))
 }
 
-struct LeanShadow<'a> {
-    models: &'a Models<'a>,
-    mission: Option<Shadowed<'a>>,
+struct LeanShadow {
+    oracle: Oracle,
+    params: Params,
+    mission: Option<Shadowed>,
     /// The results of the earlier missions.
     compared: Result<Compared, Error>,
 }
 
-impl LeanShadow<'_> {
+impl LeanShadow {
     fn end_mission(&mut self) {
         match (self.mission.take().map(Shadowed::finish), &mut self.compared) {
             (Some(Ok(later)), Ok(compared)) => compared.add(later),
@@ -57,10 +58,10 @@ impl LeanShadow<'_> {
     }
 }
 
-impl Shadow for LeanShadow<'_> {
+impl Shadow for LeanShadow {
     fn start_mission(&mut self, mission: u64) {
         self.end_mission();
-        self.mission = Some(self.models.watch(mission as usize));
+        self.mission = Some(Shadowed::new(self.oracle, &self.params, mission as usize));
     }
 
     fn observer(&mut self, step: u64) -> &mut impl Observer {

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+use fieldproof::description::Outputs;
 use fieldproof::log::{self, Reader};
-use fieldproof::orchard::{self, Onlookers, Orchard, Settings, file};
+use fieldproof::orchard::{self, Orchard, Settings, file};
 use serde_json::{Value, json};
 
 use crate::common::{Folder, ROOT};
@@ -112,13 +113,14 @@ fn the_least_pitch_is_covered_and_a_level_of_grip_is_refused() {
 fn a_run_that_is_stopped_closes_its_log_and_writes_nothing_else() {
     let (folder, stop) = (Folder::empty(), AtomicBool::new(false));
     let paths = ["trace", "log", "svg"].map(|name| folder.path(name));
-    let [trace, log, svg] = paths.each_ref().map(|path| Some(path.as_path()));
     let mut long = Orchard::default();
     long.block.row_length_m = 2000.0;
     let watched = std::thread::scope(|scope| {
-        let onlookers = Onlookers { shadow: None, trace, log, svg };
+        let [trace, log, svg] = paths.clone().map(Some);
+        let outputs = Outputs { trace, log, svg };
         let (long, stop) = (&long, &stop);
-        let run = scope.spawn(move || orchard::run(long, &Settings::default(), onlookers, stop));
+        let run =
+            scope.spawn(move || orchard::run(long, &Settings::default(), &outputs, None, stop));
         while !(paths[1].exists() || run.is_finished()) {
             std::thread::sleep(std::time::Duration::from_millis(1));
         }

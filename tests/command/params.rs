@@ -4,7 +4,7 @@ use std::path::Path;
 
 use fieldproof::drive::params;
 use fieldproof::fleet::Params;
-use fieldproof::gate::hypotheses;
+use fieldproof::hypotheses;
 use fieldproof::map::{Map, synthetic};
 
 use crate::common::{Folder, ROOT};

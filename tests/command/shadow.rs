@@ -6,10 +6,10 @@ use std::path::Path;
 use fieldproof::checked::residual::Command;
 use fieldproof::checked::{chain, guard};
 use fieldproof::checks::{Local, registry};
-use fieldproof::drive::Models;
 use fieldproof::fleet::{Call, Observer, Params, Proposal};
 use fieldproof::harness::Oracle;
 use fieldproof::harness::shadow::Shadow;
+use fieldproof::shadow::Shadowed;
 use heck::ToSnakeCase;
 use serde_json::json;
 
@@ -98,8 +98,9 @@ fn a_changed_model_turns_the_drive_red_and_leaves_a_case() {
 #[test]
 fn a_wrong_result_is_caught_though_the_mirror_is_right() {
     let params = Params::default();
-    let models = Models::new(Oracle(lean().model().unwrap()), &params);
-    let (mut watch, input) = (models.watch(7), Command { curvature: 0.1, speed: 2.0 });
+    let oracle = Oracle(lean().model().unwrap());
+    let (mut watch, input) =
+        (Shadowed::new(oracle, &params, 7), Command { curvature: 0.1, speed: 2.0 });
     for number in 1..=600 {
         let speed = if number % 300 == 0 { input.speed.next_up() } else { input.speed };
         watch.call(Call::Clip { input, output: Command { speed, ..input } });
@@ -113,8 +114,8 @@ fn a_wrong_result_is_caught_though_the_mirror_is_right() {
 #[test]
 fn each_call_of_the_chain_is_compared_under_its_own_contract() {
     let params = Params::default();
-    let models = Models::new(Oracle(lean().model().unwrap()), &params);
-    let (mut watch, usual) = (models.watch(0), chain::defaults());
+    let oracle = Oracle(lean().model().unwrap());
+    let (mut watch, usual) = (Shadowed::new(oracle, &params, 0), chain::defaults());
     let guard = guard::check(guard::Params { top_speed: 9.0, ..*usual.guard }).unwrap();
     let (own, state) = (chain::Params { guard, ..usual }, chain::State::default());
     let path = chain::Path {

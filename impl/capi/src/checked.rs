@@ -4,10 +4,10 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use anyhow::Error;
-use fieldproof::checked::residual::{self, Command};
-use fieldproof::checked::shield;
-use fieldproof::checks::registry;
-use fieldproof::harness::cases::{Line, Style};
+use fieldproof_cases::{Line, Style};
+use fieldproof_checked::residual::{self, Command};
+use fieldproof_checked::shield;
+use fieldproof_checks::registry;
 
 use crate::errors::{FpStatus, need};
 use crate::farm::FpParams;

@@ -6,17 +6,17 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
-use fieldproof::fleet::Wish;
-use fieldproof::fleet::controller::{Activity, Controller};
-use fieldproof::fleet::observation::{Group, Layout};
-use fieldproof::fleet::sensors::Motion;
-use fieldproof::log::BackgroundLog;
+use fieldproof_fleet::Wish;
+use fieldproof_fleet::controller::{Activity, Controller};
+use fieldproof_fleet::observation::{Group, Layout};
+use fieldproof_fleet::sensors::Motion;
+use fieldproof_log::BackgroundLog;
 
 use crate::checked::FpCommand;
 use crate::errors::{FpStatus, guard, lock, lock_now, need};
-use crate::farm::{Farm, FpMap};
-use crate::memory::{FpRoom, FpText, blank, free, give, give_handle, give_text};
-use crate::output::FpOutput;
+use crate::farm::{FpMap, Shared, skill_options};
+use crate::memory::{FpRoom, FpText, free, give, give_handle, give_text};
+use crate::output::{FpOutput, blank};
 use crate::reading::{FP_MOST_STATIONS, FpMotion, FpReading, FpStation, FpWish};
 use crate::route::FpRoute;
 use crate::skill::FpSkill;
@@ -26,7 +26,7 @@ pub struct FpController(Mutex<Cell>);
 
 self_cell::self_cell!(
     struct Cell {
-        owner: Arc<Farm>,
+        owner: Shared,
         #[not_covariant]
         dependent: Logged,
     }
@@ -39,7 +39,7 @@ struct Logged<'a> {
 
 fn with<T>(
     controller: Option<&FpController>,
-    work: impl for<'a> FnOnce(&'a Arc<Farm>, &mut Logged<'a>) -> Result<T>,
+    work: impl for<'a> FnOnce(&'a Shared, &mut Logged<'a>) -> Result<T>,
 ) -> Result<T> {
     lock(&need(controller, "controller")?.0)?.with_dependent_mut(work)
 }
@@ -66,12 +66,12 @@ pub extern "C" fn fp_controller_new(
 ) -> FpStatus {
     give_handle(controller, || {
         let (options, first) = (need(options, "options")?, need(first, "first")?.read()?);
-        let cell = Cell::try_new(Arc::clone(&need(map, "map")?.farm), |farm| -> Result<_> {
-            let server = farm.server(options.blocked_s)?;
+        let cell = Cell::try_new(need(map, "map")?.shared.clone(), |shared| -> Result<_> {
+            let server = shared.world.server(skill_options(options.blocked_s))?;
             // A log replaces its file even if it stays empty, so a refusal has to come before it.
             Controller::new(server.clone(), &first, &mut ())?;
-            let spawn = |file: PathBuf| BackgroundLog::spawn(&file, &farm.setting());
-            let mut log = farm.log_file(&options.log, options.force)?.map(spawn).transpose()?;
+            let spawn = |file: PathBuf| BackgroundLog::spawn(&file, &shared.site().setting());
+            let mut log = shared.log_file(&options.log, options.force)?.map(spawn).transpose()?;
             Ok(Logged { controller: Controller::new(server, &first, &mut log)?, log })
         })?;
         Ok(FpController(Mutex::new(cell)))
@@ -106,8 +106,8 @@ pub extern "C" fn fp_controller_step(
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_controller_plan(controller: Option<&FpController>) -> FpStatus {
     guard(|| {
-        with(controller, |farm, Logged { controller, log }| match controller.activity() {
-            Activity::NeedsPlan => farm.threads.run(|| {
+        with(controller, |shared, Logged { controller, log }| match controller.activity() {
+            Activity::NeedsPlan => shared.threads.run(|| {
                 controller.plan(log);
                 Ok(())
             }),
@@ -148,8 +148,8 @@ pub extern "C" fn fp_controller_intend(
     route: Option<&FpRoute>,
 ) -> FpStatus {
     guard(|| {
-        with(controller, |farm, it| {
-            it.controller.intend(need(route, "route")?.on(farm)?.visits.clone());
+        with(controller, |shared, it| {
+            it.controller.intend(need(route, "route")?.on(shared)?.visits.clone());
             Ok(())
         })
     })
@@ -162,8 +162,8 @@ pub extern "C" fn fp_controller_follow(
     route: Option<&FpRoute>,
 ) -> FpStatus {
     guard(|| {
-        with(controller, |farm, it| {
-            let course = Arc::clone(&need(route, "route")?.on(farm)?.course);
+        with(controller, |shared, it| {
+            let course = Arc::clone(&need(route, "route")?.on(shared)?.course);
             Ok(it.controller.follow(course, &mut it.log)?)
         })
     })
@@ -261,8 +261,8 @@ pub extern "C" fn fp_controller_actor_input(
         let group = |name: &str| serde_json::from_value(name.trim().into()).context("groups");
         let groups: Vec<Group> =
             groups.read("groups")?.split(',').map(group).collect::<Result<_>>()?;
-        let observed = with(controller, |farm, it| {
-            let layout = Layout::new(&groups, &farm.params)?;
+        let observed = with(controller, |shared, it| {
+            let layout = Layout::new(&groups, &shared.site().params)?;
             Ok(it
                 .controller
                 .preview(&reading, &Motion::from(motion), |seen| layout.write(&seen, values))?)

@@ -7,12 +7,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use anyhow::{Error, Result};
-use fieldproof::checked::Refusal;
-use fieldproof::drive::params;
-use fieldproof::fleet::controller::NotTaken;
-use fieldproof::route;
-
-use crate::memory::c_string;
+use fieldproof_checked::Refusal;
+use fieldproof_fleet::controller::NotTaken;
+use fieldproof_route as route;
+use fieldproof_runs::drive::params;
 
 /// How a call came out.
 #[repr(C)]
@@ -56,6 +54,11 @@ pub extern "C" fn fp_last_error() -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// A text for C, in which U+FFFD replaces each zero.
+pub fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }
 
 fn coded(status: FpStatus, message: impl Into<String>) -> Error {
@@ -125,7 +128,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_panic_is_a_code_and_breaks_its_handle() {
+    fn a_panic_gives_the_status_internal_and_poisons_its_handle() {
         let state = Mutex::new(0);
         let status = guard(|| panic!("at {}\0", *lock(&state)?));
         assert_eq!(status, FpStatus::Internal);

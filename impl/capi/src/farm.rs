@@ -6,18 +6,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use fieldproof::drive::{self, Run, params};
-use fieldproof::farm::{Options, Source};
-use fieldproof::fleet::Params;
-use fieldproof::fleet::skills::{Server, Settings};
-use fieldproof::log::{LOG, Setting};
-use fieldproof::map::obstacles::Wall;
-use fieldproof::map::{Map, Point, synthetic};
-use fieldproof::route::{Grip, Prices};
-use fieldproof::sim::Conditions;
+use fieldproof_fleet::Params;
+use fieldproof_log::LOG;
+use fieldproof_map::Point;
+use fieldproof_map::obstacles::Wall;
+use fieldproof_runs::description::{ConditionOptions, Cost, SkillOptions};
+use fieldproof_runs::drive::params;
+use fieldproof_runs::farm::Farm;
+use fieldproof_runs::world::{Site, World};
+use fieldproof_sim::Conditions;
 
-use crate::errors::{FpStatus, bad_argument, need};
-use crate::memory::{FpList, FpText, c_string, free, give, give_handle, give_text};
+use crate::errors::{FpStatus, bad_argument, c_string, need};
+use crate::memory::{FpList, FpText, free, give, give_handle, give_text};
 use crate::reading::FpPose;
 
 /// The parameters of the vehicle and the task.
@@ -83,19 +83,15 @@ pub struct FpMapOptions<'a> {
 
 /// A farm with its lanes and loops, priced for a vehicle.
 pub struct FpMap {
-    pub farm: Arc<Farm>,
+    pub shared: Shared,
     names: Vec<CString>,
     walls: Vec<FpWall>,
 }
 
 /// What each handle that was made of a map keeps alive.
-pub struct Farm {
-    pub map: Map,
-    pub params: Params,
-    pub prices: Prices,
-    pub conditions: Conditions,
-    grip: Grip,
-    source: (Source, Options),
+#[derive(Clone)]
+pub struct Shared {
+    pub world: Arc<World>,
     pub threads: Threads,
 }
 
@@ -117,65 +113,51 @@ impl Threads {
     }
 }
 
-impl Farm {
+impl Shared {
     fn open(params: Params, options: &FpMapOptions) -> Result<Self> {
-        let source = match (options.file.optional("file")?, options.farm_seed) {
-            (Some(file), None) => Source::File(file.into()),
-            (None, seed) => Source::Synthetic(*seed.unwrap_or(&synthetic::DEFAULT_SEED)),
-            _ => return Err(bad_argument("farm_seed is for the built-in farm, not for a file")),
-        };
-        let home = options.home.optional("home")?.map(str::parse).transpose().context("home")?;
-        let roads = options.roads.optional("roads")?.unwrap_or("closed");
-        let given = Options {
-            home,
-            roads: roads.parse().map_err(anyhow::Error::msg)?,
+        let (file, farm_seed) = (options.file.path("file")?, options.farm_seed.copied());
+        ensure!(
+            file.is_none() || farm_seed.is_none(),
+            bad_argument("farm_seed is for the built-in farm, not for a file")
+        );
+        let roads = options.roads.optional("roads")?.map(str::parse);
+        let farm = Farm {
+            file,
+            farm_seed,
+            home: options.home.optional("home")?.map(str::parse).transpose().context("home")?,
+            roads: roads.transpose().map_err(anyhow::Error::msg)?,
+            dem: options.dem.path("dem")?,
             accept_assumed: options.accept_assumed,
-            dem: options.dem.optional("dem")?.map(Into::into),
-            ..Options::default()
+            ..Farm::default()
         };
         let conditions = options.conditions.optional("conditions")?.unwrap_or("{}");
         let conditions: Conditions = serde_json::from_str(conditions).context("conditions")?;
         conditions.check().context("conditions")?;
-        let grip = Grip::LEVELS.get(options.grip as usize);
-        let grip = *grip.ok_or_else(|| bad_argument("grip is from 0 to 3"))?;
+        let grip = ConditionOptions { grip: options.grip, ..Default::default() }.grip();
+        let grip = grip.map_err(|cause| bad_argument(cause.to_string()))?;
         ensure!(options.threads <= 1024, bad_argument("threads is at most 1024"));
-        let (threads, by_length) = (Threads(options.threads as usize), options.by_length);
-        threads.run(|| {
-            let map = source.map(given.clone(), params.turning())?;
-            let prices = match by_length {
-                true => fieldproof::fleet::length_prices(&map, &params),
-                false => drive::prices(&map, &params, &conditions, grip)?,
-            };
-            Ok(Self { map, params, prices, conditions, grip, source: (source, given), threads })
-        })
+        let threads = Threads(options.threads as usize);
+        let cost = if options.by_length { Cost::Length } else { Cost::Energy };
+        let world =
+            threads.run(|| World::new(Site::open(farm, params)?, conditions, grip, cost))?;
+        Ok(Self { world: world.into(), threads })
     }
 
-    pub fn run(&self) -> Run<'_> {
-        Run { conditions: self.conditions, grip: self.grip, ..Run::new(&self.map, &self.params) }
-    }
-
-    /// 0 takes the default.
-    pub fn server(&self, blocked_s: f64) -> Result<Server<'_>> {
-        let usual = Settings { grip: self.grip, ..Settings::default() };
-        let settings = if blocked_s == 0.0 { usual } else { Settings { blocked_s, ..usual } };
-        Ok(Server::new(&self.map, self.prices.clone().into(), &self.params, settings)?)
-    }
-
-    /// The file that the map was read from.
-    pub fn file(&self) -> Option<PathBuf> {
-        if let Source::File(file) = &self.source.0 { Some(file.clone()) } else { None }
+    pub fn site(&self) -> &Site {
+        &self.world.site
     }
 
     /// The file of a log, if one is named and may be written.
     pub fn log_file(&self, log: &FpText, force: bool) -> Result<Option<PathBuf>> {
-        let file = log.optional("log")?.map(PathBuf::from);
-        fieldproof::farm::check_outputs(&[&self.file()], LOG.at(&file), force)?;
-        Ok(file)
+        let file = log.path("log")?;
+        self.site().farm.check_outputs(&[], LOG.at(&file), force).map(|()| file)
     }
+}
 
-    pub fn setting(&self) -> Setting<'_> {
-        Setting::new(&self.params).on_farm(self.source.0.clone(), self.source.1.clone(), &self.map)
-    }
+/// The options of skills, with the default in place of a `blocked_s` of 0.
+pub fn skill_options(blocked_s: f64) -> SkillOptions {
+    let defaults = SkillOptions::default();
+    if blocked_s == 0.0 { defaults } else { SkillOptions { blocked_s, ..defaults } }
 }
 
 /// Builds a map and prices it, which can take many seconds. Prices are kept in the user's cache.
@@ -186,10 +168,10 @@ pub extern "C" fn fp_map_open(
     map: Option<&mut MaybeUninit<*mut FpMap>>,
 ) -> FpStatus {
     give_handle(map, || {
-        let farm = Arc::new(Farm::open(need(params, "params")?.0, need(options, "options")?)?);
-        let names = farm.map.fields.iter().map(|field| c_string(&field.name)).collect();
-        let walls = farm.map.land.obstacles.walls().map(FpWall::from).collect();
-        Ok(FpMap { farm, names, walls })
+        let shared = Shared::open(need(params, "params")?.0, need(options, "options")?)?;
+        let names = shared.site().map.fields.iter().map(|field| c_string(&field.name)).collect();
+        let walls = shared.site().map.land.obstacles.walls().map(FpWall::from).collect();
+        Ok(FpMap { shared, names, walls })
     })
 }
 
@@ -238,8 +220,8 @@ pub extern "C" fn fp_map_info(
     info: Option<&mut MaybeUninit<FpMapInfo>>,
 ) -> FpStatus {
     give(info, || {
-        let FpMap { farm, names, walls } = need(map, "map")?;
-        let (home, walls) = (farm.map.home.pose.into(), FpList::lend(walls));
+        let FpMap { shared, names, walls } = need(map, "map")?;
+        let (home, walls) = (shared.site().map.home.pose.into(), FpList::lend(walls));
         Ok(FpMapInfo { home, field_count: names.len(), walls })
     })
 }
@@ -263,7 +245,7 @@ pub extern "C" fn fp_map_notes(
     map: Option<&FpMap>,
     notes: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FpStatus {
-    give_text(notes, || Ok(need(map, "map")?.farm.map.notes.join("\n")))
+    give_text(notes, || Ok(need(map, "map")?.shared.site().map.notes.join("\n")))
 }
 
 /// The place on the map of a WGS84 longitude and latitude, in degrees.
@@ -275,7 +257,7 @@ pub extern "C" fn fp_map_locate(
     point: Option<&mut MaybeUninit<FpPoint>>,
 ) -> FpStatus {
     give(point, || {
-        let frame = &need(map, "map")?.farm.map.survey.frame;
+        let frame = &need(map, "map")?.shared.site().map.survey.frame;
         ensure!(
             lon.abs() <= 180.0 && lat.abs() <= 90.0,
             "{lon}, {lat} is no longitude and latitude"

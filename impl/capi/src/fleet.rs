@@ -2,15 +2,13 @@
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
-use std::num::NonZero;
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use fieldproof::checked::action::Normalised;
-use fieldproof::drive::Run;
-use fieldproof::fleet::{Agent, BuiltIn, Policy};
-use fieldproof::log::FleetLog;
-use fieldproof::sim::params::within;
+use fieldproof_checked::action::Normalised;
+use fieldproof_fleet::{Agent, BuiltIn, Policy};
+use fieldproof_runs::description::{Outputs, RunOptions};
+use fieldproof_runs::prepared::PreparedRun;
 
 use crate::checked::FpCommand;
 use crate::errors::{FpStatus, bad_argument, need};
@@ -79,7 +77,6 @@ impl Policy for Callback {
 
 impl FpFleetOptions {
     fn policy(&self) -> Result<Box<dyn Policy>> {
-        within("gain", self.gain, 0.0..=1.0)?;
         Ok(match (self.policy, self.built_in.optional("built_in")?) {
             (Some(policy), None) => Box::new(Callback(policy, self.user.expose_provenance())),
             (None, name) => {
@@ -101,25 +98,20 @@ pub extern "C" fn fp_fleet_drive(
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FpStatus {
     give_text(json, || {
-        let (farm, options) = (&need(map, "map")?.farm, need(options, "options")?);
-        let repeat = NonZero::new(options.repeat as usize).unwrap_or(NonZero::<usize>::MIN);
-        let missions = missions.read("missions", MOST_MISSIONS / repeat)?;
+        let (shared, options) = (&need(map, "map")?.shared, need(options, "options")?);
+        let repeat = options.repeat.max(1);
+        let missions = missions.read("missions", MOST_MISSIONS / repeat as usize)?;
         ensure!(!missions.is_empty(), bad_argument("missions is empty"));
-        let requests = missions.iter().map(|mission| need(mission.route, "a route")?.request(farm));
-        let (requests, policy) = (requests.collect::<Result<Vec<_>>>()?, options.policy()?);
-        let create = |file: PathBuf| FleetLog::create(&file, &farm.setting());
-        let log = farm.log_file(&options.log, options.force)?.map(create).transpose()?;
-        let FpFleetOptions { seed, gain, .. } = *options;
-        let run = Run { seed, gain, repeat, policy: &*policy, log: log.as_ref(), ..farm.run() };
-        let mut reports = Vec::new();
-        let report = farm.threads.run(|| {
-            let summary = run.drive(&farm.prices, &requests, &false.into(), |mission| {
-                reports.push(mission);
-                Ok(())
-            })?;
-            Ok(run.report(&summary, &reports, &[]))
-        })?;
-        log.map_or(Ok(()), |log| log.finish(false))?;
-        Ok(report.to_string())
+        let requests = missions.iter().map(|it| need(it.route, "a route")?.request(shared));
+        let (requests, policy) = (requests.collect::<Result<_>>()?, options.policy()?);
+        let log = shared.log_file(&options.log, options.force)?;
+        // C cannot leave the gain out, so 0 stays 0 for each policy.
+        let (seed, gain) = (options.seed, Some(options.gain));
+        let outputs = Outputs { log, ..Outputs::default() };
+        let options = RunOptions { seed, gain, repeat, outputs, ..RunOptions::default() };
+        let world = Arc::clone(&shared.world);
+        let run = PreparedRun { world, options, requests, objects: None, is_whole_farm: false };
+        let policy = &*policy;
+        Ok(shared.threads.run(|| run.report(policy, &false.into()))?.to_string())
     })
 }

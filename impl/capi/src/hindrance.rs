@@ -1,6 +1,6 @@
 //! The rules that hold a vehicle back, for C.
 
-use fieldproof::fleet::Hindrance;
+use fieldproof_fleet::Hindrance;
 
 /// The rule that slowed or stopped the vehicle in a step. docs/fleet.md says what each is.
 #[repr(C)]

@@ -1,12 +1,12 @@
-//! What crosses the boundary: texts, lists and results. All `unsafe` code is here.
+//! What crosses the boundary: texts, lists and results. Only this file reads raw pointers.
 
 use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::errors::{FpStatus, bad_argument, guard, need};
-use crate::output::FpOutput;
+use crate::errors::{FpStatus, bad_argument, c_string, guard, need};
 
 /// UTF-8 that ends in a zero.
 #[repr(transparent)]
@@ -17,6 +17,10 @@ impl FpText {
         // SAFETY: only a caller makes an `FpText`, of a string that it lends for the call.
         let text = (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_str());
         text.transpose().map_err(|_| bad_argument(format!("{name} is not UTF-8")))
+    }
+
+    pub fn path(&self, name: &str) -> Result<Option<PathBuf>> {
+        Ok(self.optional(name)?.map(PathBuf::from))
     }
 
     pub fn read(&self, name: &str) -> Result<&str> {
@@ -97,10 +101,6 @@ pub unsafe extern "C" fn fp_text_free(text: *mut c_char) {
     }
 }
 
-pub fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
-}
-
 /// Does the work of a call with a result, which is its default unless the work succeeds.
 #[inline]
 pub fn give<T: Default>(
@@ -114,15 +114,6 @@ pub fn give<T: Default>(
     })
 }
 
-/// Sets the result of a control step to a stop, with far less code than its fields would take.
-#[inline]
-pub fn blank(out: Option<&mut MaybeUninit<FpOutput>>) -> Result<&mut FpOutput> {
-    let out = need(out, "the place for the result")?;
-    *out = MaybeUninit::zeroed();
-    // SAFETY: it has only numbers, flags, raw pointers, and enums that count from 0.
-    Ok(unsafe { out.assume_init_mut() })
-}
-
 /// As [`give`], for a new handle.
 pub fn give_handle<T: Send + Sync>(
     out: Option<&mut MaybeUninit<*mut T>>,
@@ -131,7 +122,7 @@ pub fn give_handle<T: Send + Sync>(
     give(out, || Ok(Box::into_raw(Box::new(work()?))))
 }
 
-/// The same for a new text.
+/// As [`give`], for a new text.
 pub fn give_text(
     out: Option<&mut MaybeUninit<*mut c_char>>,
     work: impl FnOnce() -> Result<String>,

@@ -1,14 +1,17 @@
 //! What comes out of a control step.
 
 use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
 
-use fieldproof::checked::gear::Direction;
-use fieldproof::fleet::chunk::{Quantity, Rule};
-use fieldproof::fleet::controller::{Activity, Output, Trouble};
-use fieldproof::fleet::skills::Code;
-use fieldproof::fleet::{Pilot, Verdict};
+use anyhow::Result;
+use fieldproof_checked::gear::Direction;
+use fieldproof_fleet::chunk::{Quantity, Rule};
+use fieldproof_fleet::controller::{Activity, Output, Trouble};
+use fieldproof_fleet::skills::Code;
+use fieldproof_fleet::{Pilot, Verdict};
 
 use crate::checked::{FpCommand, FpShieldOutput};
+use crate::errors::need;
 use crate::hindrance::FpHindrance;
 use crate::reading::{FP_MOST_CHUNKS, FpGear};
 
@@ -104,6 +107,15 @@ pub struct FpOutput {
     /// One for each chunk of the wish.
     verdict_count: usize,
     verdicts: [FpVerdict; FP_MOST_CHUNKS],
+}
+
+/// Sets the result of a control step to a stop, with far less code than its fields would take.
+#[inline]
+pub fn blank(out: Option<&mut MaybeUninit<FpOutput>>) -> Result<&mut FpOutput> {
+    let out = need(out, "the place for the result")?;
+    *out = MaybeUninit::zeroed();
+    // SAFETY: it has only numbers, flags, raw pointers, and enums that count from 0.
+    Ok(unsafe { out.assume_init_mut() })
 }
 
 impl FpOutput {

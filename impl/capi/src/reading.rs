@@ -1,14 +1,14 @@
 //! What goes into a control step.
 
 use anyhow::Result;
-use fieldproof::checked::action::Normalised;
-use fieldproof::fleet::chunk::{self, Station};
-use fieldproof::fleet::controller::{Reading, TimedScan};
-use fieldproof::fleet::sensors::Motion;
-use fieldproof::fleet::{Chunk, Wish};
-use fieldproof::map::Pose;
-use fieldproof::sim::params::within;
-use fieldproof::sim::{Gear, Measured};
+use fieldproof_checked::action::Normalised;
+use fieldproof_fleet::chunk::{self, Station};
+use fieldproof_fleet::controller::{Reading, TimedScan};
+use fieldproof_fleet::sensors::Motion;
+use fieldproof_fleet::{Chunk, Wish};
+use fieldproof_map::Pose;
+use fieldproof_runs::description::check_gain;
+use fieldproof_sim::{Gear, Measured};
 
 use crate::errors::bad_argument;
 use crate::memory::FpList;
@@ -205,7 +205,7 @@ pub struct FpWish {
 impl FpWish {
     #[inline]
     pub fn read<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<Wish<'a>> {
-        within("gain", self.gain, 0.0..=1.0)?;
+        check_gain(self.gain)?;
         for chunk in self.chunks.read("chunks", FP_MOST_CHUNKS)? {
             chunks.push(chunk.read()?);
         }

@@ -5,21 +5,22 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use fieldproof::drive::{Planned, Request};
-use fieldproof::farm::plan_file::{NamedVisit, PlanFile};
-use fieldproof::farm::{self, FORMAT, route_file};
-use fieldproof::map::Pose;
-use fieldproof::map::geometry::angle;
-use fieldproof::route::{MOST_FIELDS, PathPoint, Visit};
+use fieldproof_map::Pose;
+use fieldproof_map::geometry::angle;
+use fieldproof_route::{MOST_FIELDS, PathPoint};
+use fieldproof_runs::description::RunOptions;
+use fieldproof_runs::drive::{Planned, Request};
+use fieldproof_runs::farm::plan_file::{NamedVisit, PlanFile};
+use fieldproof_runs::farm::{FORMAT, route_file};
 
 use crate::errors::{FpStatus, bad_argument, need};
-use crate::farm::{Farm, FpMap};
+use crate::farm::{FpMap, Shared};
 use crate::memory::{FpList, FpText, free, give, give_handle, give_text};
 use crate::reading::FpPose;
 
 /// A mission from home and back that the checker has accepted, ready to drive.
 pub struct FpRoute {
-    farm: Arc<Farm>,
+    shared: Shared,
     fields: Vec<usize>,
     planned: Planned,
     points: Vec<FpPathPoint>,
@@ -58,20 +59,23 @@ impl From<&PathPoint> for FpPathPoint {
 }
 
 impl FpRoute {
-    fn new(farm: &Arc<Farm>, request: Request) -> Result<Self> {
-        let planned = farm.threads.run(|| Ok(farm.run().planned(&farm.prices, &request)?))?;
+    fn new(shared: &Shared, request: Request) -> Result<Self> {
+        let planned = shared.threads.run(|| {
+            Ok(shared.world.run(&RunOptions::default())?.planned(&shared.world.prices, &request)?)
+        })?;
         let points = planned.course.path.points.iter().map(Into::into).collect();
-        Ok(Self { farm: Arc::clone(farm), fields: request.fields, planned, points })
+        Ok(Self { shared: shared.clone(), fields: request.fields, planned, points })
     }
 
     /// The plan, for the farm that it was made on.
-    pub fn on(&self, farm: &Arc<Farm>) -> Result<&Planned> {
-        ensure!(Arc::ptr_eq(&self.farm, farm), bad_argument("the route was made on another map"));
+    pub fn on(&self, shared: &Shared) -> Result<&Planned> {
+        let is_own = Arc::ptr_eq(&self.shared.world, &shared.world);
+        ensure!(is_own, bad_argument("the route was made on another map"));
         Ok(&self.planned)
     }
 
-    pub fn request(&self, farm: &Arc<Farm>) -> Result<Request> {
-        Ok(Request { fields: self.fields.clone(), visits: Some(self.on(farm)?.visits.clone()) })
+    pub fn request(&self, shared: &Shared) -> Result<Request> {
+        Ok(Request { fields: self.fields.clone(), visits: Some(self.on(shared)?.visits.clone()) })
     }
 }
 
@@ -83,10 +87,10 @@ pub extern "C" fn fp_route_plan(
     route: Option<&mut MaybeUninit<*mut FpRoute>>,
 ) -> FpStatus {
     give_handle(route, || {
-        let (farm, names) = (&need(map, "map")?.farm, fields.read("fields", MOST_FIELDS)?);
+        let (shared, names) = (&need(map, "map")?.shared, fields.read("fields", MOST_FIELDS)?);
         let names = names.iter().map(|name| name.read("a field").map(String::from));
-        let fields = farm::fields(&farm.map, &names.collect::<Result<Vec<_>>>()?)?;
-        FpRoute::new(farm, Request { fields, visits: None })
+        let names = names.collect::<Result<Vec<_>>>()?;
+        FpRoute::new(shared, Request::new(&shared.site().map, &names, None)?)
     })
 }
 
@@ -98,10 +102,12 @@ pub extern "C" fn fp_route_parse(
     route: Option<&mut MaybeUninit<*mut FpRoute>>,
 ) -> FpStatus {
     give_handle(route, || {
-        let (farm, json) = (&need(map, "map")?.farm, json.read("json")?.as_bytes());
-        let visits = PlanFile::read(json).and_then(|file| file.resolve(&farm.map));
-        let visits = visits.context("the plan")?;
-        FpRoute::new(farm, Request { fields: Visit::fields(&visits), visits: Some(visits) })
+        let (shared, json) = (&need(map, "map")?.shared, json.read("json")?.as_bytes());
+        let visits = PlanFile::read(json).and_then(|file| file.resolve(&shared.site().map));
+        FpRoute::new(
+            shared,
+            Request::new(&shared.site().map, &[], Some(visits.context("the plan")?))?,
+        )
     })
 }
 
@@ -112,8 +118,8 @@ pub extern "C" fn fp_route_json(
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FpStatus {
     give_text(json, || {
-        let FpRoute { farm, planned, .. } = need(route, "route")?;
-        let visits = planned.visits.iter().map(|&visit| NamedVisit::new(&farm.map, visit));
+        let FpRoute { shared, planned, .. } = need(route, "route")?;
+        let visits = planned.visits.iter().map(|&visit| NamedVisit::new(&shared.site().map, visit));
         Ok(serde_json::json!({ "format": FORMAT, "visits": Vec::from_iter(visits) }).to_string())
     })
 }
@@ -128,9 +134,9 @@ pub extern "C" fn fp_route_write(
     notes: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FpStatus {
     give_text(notes, || {
-        let (FpRoute { farm, planned, .. }, file) = (need(route, "route")?, file.read("file")?);
-        let path = &planned.course.path;
-        Ok(route_file::write(&farm.map, path, &file.into(), &farm.file(), force)?.join("\n"))
+        let (FpRoute { shared, planned, .. }, file) = (need(route, "route")?, file.read("file")?);
+        let (site, path) = (shared.site(), &planned.course.path);
+        Ok(route_file::write(&site.map, path, &file.into(), &site.farm, force)?.join("\n"))
     })
 }
 

@@ -2,32 +2,30 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use anyhow::Result;
-use fieldproof::fleet::Job;
-use fieldproof::fleet::skills::SkillDrive;
-use fieldproof::log::Log;
-use fieldproof::skills::{Listener, Reply, Talk};
+use fieldproof_log::Log;
+use fieldproof_runs::description::SkillOptions;
+use fieldproof_runs::skills::{Listener, Reply, Session};
 
 use crate::errors::{FpStatus, lock, need};
-use crate::farm::{Farm, FpMap};
+use crate::farm::{FpMap, Shared, skill_options};
 use crate::memory::{FpText, free, give_handle, give_text};
 use crate::reading::FpPose;
 
 /// One simulated vehicle that takes skills.
-pub struct FpSimulation(Mutex<Talking>);
+pub struct FpSimulation(Mutex<Cell>);
 
 self_cell::self_cell!(
-    struct Talking {
-        owner: Arc<Farm>,
+    struct Cell {
+        owner: Shared,
         #[not_covariant]
-        dependent: LoggedTalk,
+        dependent: LoggedSession,
     }
 );
 
-type LoggedTalk<'a> = Talk<'a, Option<Log>>;
+type LoggedSession<'a> = Session<'a, Option<Log>>;
 
 /// All zeros are the defaults.
 #[repr(C)]
@@ -53,13 +51,14 @@ impl Listener for Transcript {
     }
 }
 
-fn converse(
+fn transcribe(
     simulation: Option<&FpSimulation>,
-    work: impl FnOnce(&mut LoggedTalk, &mut Transcript) -> Result<()> + Send,
+    work: impl FnOnce(&mut LoggedSession, &mut Transcript) -> Result<()> + Send,
 ) -> Result<String> {
     let mut transcript = Transcript(String::new());
-    lock(&need(simulation, "simulation")?.0)?
-        .with_dependent_mut(|farm, talk| farm.threads.run(|| work(talk, &mut transcript)))?;
+    lock(&need(simulation, "simulation")?.0)?.with_dependent_mut(|shared, session| {
+        shared.threads.run(|| work(session, &mut transcript))
+    })?;
     Ok(transcript.0)
 }
 
@@ -71,15 +70,11 @@ pub extern "C" fn fp_simulation_new(
 ) -> FpStatus {
     give_handle(simulation, || {
         let options = need(options, "options")?;
-        let cell = Talking::try_new(Arc::clone(&need(map, "map")?.farm), |farm| -> Result<_> {
-            let pose = options.start.map_or(farm.map.home.pose, |&pose| pose.into());
-            let standing = Job::standing(&farm.map.land, pose, &farm.params)?;
-            let job = Job { conditions: farm.conditions, seed: options.seed, ..standing };
-            let create = |file: PathBuf| Log::create(&file, &farm.setting());
-            let mut watch = farm.log_file(&options.log, options.force)?.map(create).transpose()?;
-            watch.iter_mut().for_each(|log| log.start_job(&job));
-            let vehicle = SkillDrive::new(farm.server(options.blocked_s)?, job, &mut watch)?;
-            Ok(Talk { vehicle, watch })
+        let (start, seed) = (options.start.map(|&pose| pose.into()), options.seed);
+        let skills = SkillOptions { start, seed, ..skill_options(options.blocked_s) };
+        let cell = Cell::try_new(need(map, "map")?.shared.clone(), |shared| {
+            let file = shared.log_file(&options.log, options.force)?;
+            shared.world.simulate(skills, None, |job| shared.site().start_log(file.as_deref(), job))
         })?;
         Ok(FpSimulation(Mutex::new(cell)))
     })
@@ -95,7 +90,7 @@ pub extern "C" fn fp_simulation_say(
 ) -> FpStatus {
     give_text(lines, || {
         let line = line.read("line")?;
-        converse(simulation, |talk, transcript| talk.say(line, "the line", transcript))
+        transcribe(simulation, |session, transcript| session.say(line, "the line", transcript))
     })
 }
 
@@ -106,9 +101,9 @@ pub extern "C" fn fp_simulation_finish(
     lines: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FpStatus {
     give_text(lines, || {
-        converse(simulation, |talk, transcript| {
-            talk.finish(transcript)?;
-            talk.watch.take().map_or(Ok(()), Log::finish)
+        transcribe(simulation, |session, transcript| {
+            session.finish(transcript)?;
+            session.watch.take().map_or(Ok(()), Log::finish)
         })
     })
 }

@@ -1,7 +1,7 @@
 //! A request for a controller.
 
 use anyhow::Result;
-use fieldproof::fleet::skills::Skill;
+use fieldproof_fleet::skills::Skill;
 
 use crate::errors::bad_argument;
 use crate::memory::FpText;

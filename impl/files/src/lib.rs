@@ -13,6 +13,6 @@ pub mod words;
 
 pub use checksum::Placement;
 pub use draft::{Draft, replace};
-pub use input::{limit_size, read_bytes, read_input, read_report, read_text};
+pub use input::{limit_size, open, read_bytes, read_input, read_report, read_text};
 pub use kind::{Kind, Output, check_outputs};
 pub use spool::{Block, Spool};

@@ -9,7 +9,8 @@ use fieldproof_sim::OutOfRange;
 use crate::Job;
 
 /// Which waiting mission is driven next. It changes no result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Order {
     /// By the reference time, so that no thread is left with a long one at the end.
     #[default]

@@ -3,46 +3,47 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use fieldproof_files::Output;
 use fieldproof_import as import;
-use fieldproof_map::survey::{Home, Roads};
+use fieldproof_map::survey::{self, Roads};
 use fieldproof_map::{Geometry, Map, Survey, Turning};
 use fieldproof_route::MOST_FIELDS;
 use fieldproof_synthetic as synthetic;
+use serde::{Deserialize, Serialize};
 
-/// Where a farm comes from.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Source {
-    /// The built-in farm of a seed.
-    Synthetic(u64),
-    /// A boundary file.
-    File(PathBuf),
-}
-
-/// What a user says of a farm beside its file. A home alone converts to it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Options {
-    /// It replaces the farm's own.
-    pub home: Option<GivenHome>,
-    /// What the vehicle may do on public roads.
-    pub roads: Roads,
-    /// Whether a real vehicle may drive on ground that is only assumed to be open.
-    pub accept_assumed: bool,
-    /// A GeoTIFF of the heights.
+/// Which farm to open, and what a user says of it beside its file. The default is the built-in farm.
+#[derive(Clone, Debug, Default, PartialEq, Args, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Farm {
+    /// The farm: GeoJSON, KML, a Shapefile, a GeoPackage, ISOXML and more [default: the built-in synthetic farm]
+    #[arg(id = "map", long = "map", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// The seed of the built-in synthetic farm, which is used if no file is given
+    #[arg(long, value_name = "S", conflicts_with = "map")]
+    pub farm_seed: Option<u64>,
+    /// Where missions start and end, in degrees. The bearing is clockwise from north
+    #[arg(long, value_name = "LON,LAT[,BEARING]", allow_hyphen_values = true)]
+    pub home: Option<Home>,
+    /// What the vehicle may do on public roads: closed, cross or use [default: closed]
+    #[arg(long, value_name = "HOW")]
+    pub roads: Option<Roads>,
+    /// A GeoTIFF of the heights. Without it the farm of a file is level
+    #[arg(long, value_name = "FILE", requires = "map")]
     pub dem: Option<PathBuf>,
-    /// Whether only the routes of scenarios are driven. The map then has the default lines, so
-    /// that an attack finds the same ground whichever vehicle it is replayed on.
+    /// Let routes for a real vehicle run over ground that the map does not show
+    #[arg(long)]
+    pub accept_assumed: bool,
+    /// Whether only the routes of scenarios are driven. The map then has the default vehicle's lines,
+    /// so that an attack finds the same ground whichever vehicle it is replayed on.
+    #[arg(skip)]
+    #[serde(skip)]
     pub for_scenario_routes: bool,
 }
 
-impl From<Option<GivenHome>> for Options {
-    fn from(home: Option<GivenHome>) -> Self {
-        Self { home, ..Self::default() }
-    }
-}
-
-/// A home as a user gives it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct GivenHome {
+/// The place on the Earth where missions start and end.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Home {
     /// Degrees east.
     pub lon: f64,
     /// Degrees north.
@@ -51,7 +52,7 @@ pub struct GivenHome {
     pub bearing: Option<f64>,
 }
 
-impl std::str::FromStr for GivenHome {
+impl std::str::FromStr for Home {
     type Err = anyhow::Error;
 
     /// Reads `LON,LAT` or `LON,LAT,BEARING`.
@@ -73,47 +74,84 @@ impl std::str::FromStr for GivenHome {
     }
 }
 
-impl Source {
-    /// The farm before anything is derived from it.
-    pub fn survey(&self, options: impl Into<Options>) -> Result<Survey> {
-        let Options { home, roads, accept_assumed, dem, .. } = options.into();
-        let mut survey = match self {
-            Self::Synthetic(seed) => synthetic::farm(*seed),
-            Self::File(path) => import::read(path)?,
+impl Home {
+    /// The longitude, the latitude and any bearing.
+    pub fn numbers(self) -> Vec<f64> {
+        [self.lon, self.lat].into_iter().chain(self.bearing).collect()
+    }
+}
+
+impl Farm {
+    /// The farm of a file, with no further options.
+    pub fn of_file(file: impl Into<PathBuf>) -> Self {
+        Self { file: Some(file.into()), ..Self::default() }
+    }
+
+    /// The seed of the synthetic farm, unless the farm is that of a file.
+    pub fn synthetic_seed(&self) -> Option<u64> {
+        self.file.is_none().then(|| self.farm_seed.unwrap_or(synthetic::DEFAULT_SEED))
+    }
+
+    /// Reads or generates the farm, and derives nothing from it.
+    pub fn survey(&self) -> Result<Survey> {
+        let mut survey = match (&self.file, self.farm_seed) {
+            (Some(path), None) => import::read(path)?,
+            (None, seed) => synthetic::farm(seed.unwrap_or(synthetic::DEFAULT_SEED)),
+            _ => bail!("a seed is for the built-in farm, not for a file"),
         };
-        if let Some(GivenHome { lon, lat, bearing }) = home {
+        if let Some(Home { lon, lat, bearing }) = self.home {
             let at = survey.frame.to_map(lon, lat);
             let yaw = bearing.map(|bearing| survey.frame.north_yaw(at) - bearing.to_radians());
-            survey.home = Some(Home { at, yaw });
+            survey.home = Some(survey::Home { at, yaw });
         }
-        survey.roads = roads;
-        survey.accepts_assumed |= accept_assumed;
-        if let Some(dem) = dem {
-            survey.terrain = import::read_terrain(&dem, &survey)?;
+        survey.roads = self.roads.unwrap_or_default();
+        survey.accepts_assumed |= self.accept_assumed;
+        if let Some(dem) = &self.dem {
+            survey.terrain = import::read_terrain(dem, &survey)?;
         }
         Ok(survey)
     }
 
-    /// The map of the farm.
-    pub fn map(&self, options: impl Into<Options>, turning: Turning) -> Result<Map> {
-        self.map_unless(options.into(), turning, |_| Ok(()))
+    /// Builds the map of the farm for a vehicle.
+    pub fn map(&self, turning: Turning) -> Result<Map> {
+        self.build(self.survey()?, turning)
     }
 
-    /// The same, unless a check of the survey spares the work.
-    pub fn map_unless(
-        &self,
-        options: Options,
-        turning: Turning,
-        check: impl FnOnce(&Survey) -> Result<()>,
-    ) -> Result<Map> {
+    /// Builds the map for one mission to so many fields, or with 0 to all. Too many are refused
+    /// before the slow part of the work.
+    pub fn map_for_mission(&self, turning: Turning, fields: usize) -> Result<Map> {
+        let survey = self.survey()?;
+        check_mission_size(if fields == 0 { survey.fields.len() } else { fields })?;
+        self.build(survey, turning)
+    }
+
+    fn build(&self, survey: Survey, turning: Turning) -> Result<Map> {
         let usual = Geometry { max_slope: turning.vehicle.max_slope, ..Geometry::DEFAULT };
-        let turning = if options.for_scenario_routes { Turning::of(usual) } else { turning };
-        let survey = self.survey(options)?;
-        check(&survey)?;
-        Map::build(survey, turning).with_context(|| match self {
-            Self::Synthetic(seed) => format!("the synthetic farm of seed {seed}"),
-            Self::File(path) => path.display().to_string(),
+        let turning = if self.for_scenario_routes { Turning::of(usual) } else { turning };
+        Map::build(survey, turning).with_context(|| match self.synthetic_seed() {
+            Some(seed) => format!("the synthetic farm of seed {seed}"),
+            None => self.file.clone().unwrap_or_default().display().to_string(),
         })
+    }
+
+    /// [`fieldproof_files::check_outputs`] with the farm's own files among the inputs, of which a
+    /// folder or a Shapefile consists of several.
+    pub fn check_outputs<'a>(
+        &self,
+        other_inputs: &[&Option<PathBuf>],
+        outputs: impl IntoIterator<Item = Output<'a>>,
+        force: bool,
+    ) -> Result<()> {
+        let inputs = [&[&self.file, &self.dem], other_inputs].concat();
+        let outputs = Vec::from_iter(outputs);
+        for (_, path) in &outputs {
+            ensure!(
+                !inputs.iter().copied().flatten().any(|input| belongs_to(path, input)),
+                "{} belongs to the input, and writing it would lose what it holds",
+                path.display()
+            );
+        }
+        fieldproof_files::check_outputs(&inputs, outputs, force)
     }
 }
 
@@ -127,7 +165,7 @@ pub fn check_mission_size(fields: usize) -> Result<()> {
 }
 
 /// Whether a file is there, and may belong to an input that is a folder or one file of a Shapefile.
-pub fn belongs_to(file: &Path, input: &Path) -> bool {
+fn belongs_to(file: &Path, input: &Path) -> bool {
     let (Ok(file), Ok(input)) = (file.canonicalize(), input.canonicalize()) else { return false };
     let name = file.to_string_lossy();
     if input.is_dir() {

@@ -54,18 +54,18 @@ pub fn read(path: &Path) -> Result<Params> {
     parse(&name, &text)
 }
 
-/// The same for a text. An error starts with `name` and the line.
+/// The parameters of a TOML text, once each check has accepted them. An error starts with `name` and the line.
 pub fn parse(name: &str, text: &str) -> Result<Params> {
     parse_with(name, text, Params::check)
 }
 
-/// The same for parameters that are only looked at. Their vehicle may fail its contract, as one
+/// As [`parse`], for parameters that are only looked at. Their vehicle may fail its contract, as one
 /// that drove without the guard may.
 pub fn parse_stored(name: &str, text: &str) -> Result<Params> {
     parse_with(name, text, Params::check_ranges)
 }
 
-/// The same for a file.
+/// As [`parse_stored`], for a file.
 pub fn read_stored(path: &Path) -> Result<Params> {
     let (name, text) = read_input(path)?;
     parse_stored(&name, &text)

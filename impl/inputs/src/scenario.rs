@@ -20,7 +20,7 @@ const MOST_MIB: usize = 16;
 #[derive(Clone, Debug)]
 pub struct ScenarioFile {
     name: String,
-    /// What it holds.
+    /// The objects, and any route.
     pub scenario: Scenario,
 }
 
@@ -31,7 +31,7 @@ impl ScenarioFile {
         Self::parse(&name, &text)
     }
 
-    /// The same for a text.
+    /// Reads and checks a text of JSON. An error starts with `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         limit_size(name, text, MOST_MIB)?;
         Ok(Self { name: name.into(), scenario: parse(text).context(name.to_owned())? })

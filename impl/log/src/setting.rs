@@ -1,8 +1,10 @@
 //! What holds for a whole log, and its form in the header.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use fieldproof_fleet::Params;
-use fieldproof_inputs::farm::{GivenHome, Options, Source};
+use fieldproof_inputs::farm::{Farm, Home};
 use fieldproof_inputs::params;
 use fieldproof_map::Map;
 use fieldproof_map::frame::Frame;
@@ -14,7 +16,7 @@ use crate::records;
 #[derive(Clone, Debug)]
 pub struct Setting<'a> {
     pub(crate) params: &'a Params,
-    farm: Option<(Source, Options)>,
+    farm: Option<Farm>,
     pub(crate) frame: Option<Frame>,
 }
 
@@ -25,9 +27,9 @@ impl<'a> Setting<'a> {
     }
 
     /// Names the farm, which `replay --drive` can then find. An imported one gives `/gps`.
-    pub fn on_farm(self, source: Source, options: impl Into<Options>, map: &Map) -> Self {
-        let frame = matches!(source, Source::File(_)).then(|| map.survey.frame.clone());
-        Self { farm: Some((source, options.into())), frame, ..self }
+    pub fn on_farm(self, farm: &Farm, map: &Map) -> Self {
+        let frame = farm.file.is_some().then(|| map.survey.frame.clone());
+        Self { farm: Some(farm.clone()), frame, ..self }
     }
 
     /// Places the log's coordinates on the Earth, which gives `/gps`.
@@ -44,41 +46,30 @@ impl<'a> Setting<'a> {
         };
         // A log whose parameters do not read back could never be replayed.
         params::parse_stored("the parameters of the log", &header.params)?;
-        let Some((source, options)) = &self.farm else { return Ok(header) };
-        match source {
-            Source::Synthetic(seed) => header.farm_seed = Some(*seed),
-            Source::File(path) => header.farm_file = Some(path.display().to_string()),
-        }
-        if let Some(GivenHome { lon, lat, bearing }) = options.home {
-            header.home = [lon, lat].into_iter().chain(bearing).collect();
-        }
-        header.roads = (options.roads != Roads::Closed).then(|| options.roads.word().into());
-        header.dem_file = options.dem.as_ref().map(|path| path.display().to_string());
-        header.for_scenario_routes = options.for_scenario_routes.then_some(true);
+        let Some(farm) = &self.farm else { return Ok(header) };
+        let text = |path: &PathBuf| path.display().to_string();
+        header.farm_seed = farm.synthetic_seed();
+        header.farm_file = farm.file.as_ref().map(text);
+        header.home = farm.home.map(Home::numbers).unwrap_or_default();
+        header.roads = farm.roads.filter(|&it| it != Roads::Closed).map(|it| it.word().into());
+        header.dem_file = farm.dem.as_ref().map(text);
+        header.for_scenario_routes = farm.for_scenario_routes.then_some(true);
         Ok(header)
     }
 }
 
 impl records::Header {
-    /// The farm that the log names, if it names one.
-    pub fn farm(&self) -> Option<Source> {
-        let file = self.farm_file.as_ref().map(|file| Source::File(file.into()));
-        file.or(self.farm_seed.map(Source::Synthetic))
-    }
-
-    /// The options with which the log's farm was opened.
-    pub fn options(&self) -> Options {
-        Options {
-            home: self.home(),
-            roads: self.roads.as_ref().and_then(|word| word.parse().ok()).unwrap_or_default(),
-            accept_assumed: false,
+    /// The farm that the log names. With neither a file nor a seed, the log names none.
+    pub fn farm(&self) -> Farm {
+        let bearing = self.home.get(2).copied();
+        Farm {
+            file: self.farm_file.as_ref().map(Into::into),
+            farm_seed: self.farm_seed,
+            home: self.home.first_chunk().map(|&[lon, lat]| Home { lon, lat, bearing }),
+            roads: self.roads.as_ref().and_then(|word| word.parse().ok()),
             dem: self.dem_file.as_ref().map(Into::into),
+            accept_assumed: false,
             for_scenario_routes: self.for_scenario_routes.unwrap_or_default(),
         }
-    }
-
-    fn home(&self) -> Option<GivenHome> {
-        let &[lon, lat] = self.home.first_chunk()?;
-        Some(GivenHome { lon, lat, bearing: self.home.get(2).copied() })
     }
 }

@@ -59,7 +59,8 @@ impl Survey {
 }
 
 /// What the vehicle may do on public roads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Roads {
     /// The vehicle keeps off public roads.
     #[default]

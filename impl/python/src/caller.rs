@@ -8,16 +8,16 @@ use std::time::Instant;
 use anyhow::anyhow;
 use pyo3::prelude::*;
 
-use crate::calls::BETWEEN_LOOKS;
+use crate::calls::SIGNAL_INTERVAL;
 use crate::errors::Result;
 
-type Errand = Box<dyn FnOnce(Python) -> Result<()> + Send>;
+type Callback = Box<dyn FnOnce(Python) -> Result<()> + Send>;
 
 /// The Python thread that waits for some work.
 pub struct Caller<'a> {
     /// Set once it has an exception to raise.
     pub stop: &'a AtomicBool,
-    errands: Sender<Errand>,
+    callbacks: Sender<Callback>,
 }
 
 impl Caller<'_> {
@@ -25,14 +25,14 @@ impl Caller<'_> {
         self.stop.load(Ordering::Relaxed)
     }
 
-    /// Has it run some Python. There is no answer once that, or anything else, has raised.
+    /// Runs some Python on the calling thread. There is no answer once that, or anything else, has raised.
     pub fn ask<T: Send + 'static>(
         &self,
         question: impl FnOnce(Python) -> Result<T> + Send + 'static,
     ) -> Option<T> {
         let (sender, receiver) = mpsc::channel();
-        let errand = move |py: Python| question(py).map(|answer| _ = sender.send(answer));
-        _ = self.errands.send(Box::new(errand));
+        let callback = move |py: Python| question(py).map(|answer| _ = sender.send(answer));
+        _ = self.callbacks.send(Box::new(callback));
         receiver.recv().inspect_err(|_| self.stop.store(true, Ordering::Relaxed)).ok()
     }
 }
@@ -46,10 +46,10 @@ pub fn attended<T: Send>(
 ) -> Result<T> {
     let threads = threads.map_or(0, |count| count.get().into());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let (stop, (errands, receiver)) = (&AtomicBool::new(false), mpsc::channel());
+    let (stop, (callbacks, receiver)) = (&AtomicBool::new(false), mpsc::channel());
     py.detach(move || {
         std::thread::scope(|scope| {
-            let work = move || pool.install(|| work(&Caller { stop, errands }));
+            let work = move || pool.install(|| work(&Caller { stop, callbacks }));
             let worker = std::thread::Builder::new().spawn_scoped(scope, work)?;
             let served = serve(receiver).inspect_err(|_| stop.store(true, Ordering::Relaxed));
             let result = worker.join().unwrap_or_else(|_| Err(anyhow!("fieldproof panicked")));
@@ -58,16 +58,16 @@ pub fn attended<T: Send>(
     })
 }
 
-/// Runs errands and looks for signals, until the work is over.
-fn serve(errands: Receiver<Errand>) -> Result<()> {
+/// Runs callbacks and looks for signals, until the work is over.
+fn serve(callbacks: Receiver<Callback>) -> Result<()> {
     let mut looked = Instant::now();
     loop {
-        match errands.recv_timeout(BETWEEN_LOOKS) {
-            Ok(errand) => Python::attach(errand)?,
+        match callbacks.recv_timeout(SIGNAL_INTERVAL) {
+            Ok(callback) => Python::attach(callback)?,
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
         }
-        if looked.elapsed() >= BETWEEN_LOOKS {
+        if looked.elapsed() >= SIGNAL_INTERVAL {
             Python::attach(|py| py.check_signals())?;
             looked = Instant::now();
         }

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 use crate::errors::Result;
 
-pub const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Does some work without the GIL. Ctrl-C raises at once and sets the flag; work that does not read
 /// the flag runs to its end unheard.
@@ -25,7 +25,7 @@ pub fn long<T: Send + 'static>(
     std::thread::Builder::new().spawn(move || _ = sender.send(pool.install(|| work(&flag))))?;
     py.detach(move || {
         loop {
-            match receiver.recv_timeout(BETWEEN_LOOKS) {
+            match receiver.recv_timeout(SIGNAL_INTERVAL) {
                 Ok(result) => return Ok(result?),
                 Err(RecvTimeoutError::Disconnected) => Err(anyhow!("fieldproof panicked"))?,
                 Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())

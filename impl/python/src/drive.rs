@@ -1,43 +1,43 @@
 //! One mission, step by step.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use fieldproof::checked::action::Normalised;
-use fieldproof::drive::Run;
-use fieldproof::fleet::{self, ActionKind, Hindrance, Proposal, Score, Slot, Wish};
-use fieldproof::log::{LOG, Log};
-use fieldproof::map;
+use fieldproof::fleet::{self, ActionKind, BuiltIn, Hindrance, Proposal, Score, Slot, Wish};
+use fieldproof::log::Log;
+use fieldproof::policy::PolicySource;
 use fieldproof::sim::Object;
-use fieldproof::sim::params::within;
+use fieldproof::world::Site;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::caller::attended;
-use crate::conditions::{self, Conditions, Fields, Traffic};
 use crate::errors::Result;
-use crate::farm::{Map, Params};
+use crate::farm::Map;
+use crate::keywords::{Given, Keywords, OF_CHAIN};
+use crate::missions::{Fields, prepare};
 use crate::policy::{Observer, groups_or_usual};
-use crate::values::{self, Table, name, plain, whole, word};
+use crate::values::{self, Table, name, plain, word};
 use crate::vehicle::{default_chunk, given_chunks, over, true_state};
 
-type Going<'a> = Option<fleet::Drive<'a>>;
+type Running<'a> = Option<fleet::Drive<'a>>;
 
 self_cell::self_cell!(
     struct Owned {
-        owner: (Arc<map::Map>, fleet::Params),
+        owner: Site,
         #[covariant]
-        dependent: Going,
+        dependent: Running,
     }
 );
 
 /// A vehicle on a mission, whose control steps the caller takes.
 ///
-/// The arguments are those of `run`, and with the same actions it drives the same bits. `action` is
-/// "residual" or "flat". The mission's end completes the `log`, as does `close` or leaving a `with`.
+/// It takes the keywords of `run` for one mission without a policy, a trace or a picture, and with the
+/// same actions it drives the same bits. `action` is "residual" or "flat".
+/// The mission's end completes the `log`, as does `close` or leaving a `with`.
 #[pyclass(module = "fieldproof")]
 pub struct Drive {
-    going: Owned,
+    running: Owned,
     action: ActionKind,
     /// A class must be `Sync`. Only `&mut self` reaches the log, so it is never locked.
     log: Mutex<Option<Log>>,
@@ -47,53 +47,27 @@ pub struct Drive {
 #[pymethods]
 impl Drive {
     #[new]
-    #[pyo3(signature = (
-        map, fields=None, *, plan=None, params=None, conditions=None, action="residual", gain=1.0,
-        unshielded_baseline=false, unguarded_baseline=false,
-        fault=None, scenario=None, traffic=None, seed=0, log=None, force=false,
-    ))]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    #[pyo3(signature = (map, fields=None, *, action="residual", **options))]
     fn new(
         py: Python,
         map: &Map,
         fields: Option<Fields>,
-        plan: Option<Bound<PyAny>>,
-        params: Option<Params>,
-        conditions: Option<Conditions>,
         action: &str,
-        gain: f64,
-        unshielded_baseline: bool,
-        unguarded_baseline: bool,
-        fault: Option<(String, f64)>,
-        scenario: Option<Bound<PyAny>>,
-        traffic: Option<Traffic>,
-        #[pyo3(from_py_with = whole)] seed: u64,
-        log: Option<PathBuf>,
-        force: bool,
+        options: Option<Given>,
     ) -> Result<Self> {
-        within("gain", gain, 0.0..=1.0)?;
-        map.check_outputs(&scenario, LOG.at(&log), force)?;
-        let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());
-        let (request, action) =
-            (conditions::request(&map.map, fields, plan)?, word("action", action)?);
-        let objects = conditions::objects(scenario, traffic)?;
-        let run = Run {
-            conditions: conditions.drawn(seed)?,
-            grip: conditions.grip(),
-            gain,
-            stages: conditions::stages(unshielded_baseline, unguarded_baseline),
-            fault: conditions::fault(fault)?,
-            objects: objects.as_ref(),
-            seed,
-            ..Run::new(&map.map, &params)
-        };
-        let prices = conditions.prices(py, map, params, seed)?;
-        let job = attended(py, None, |_| run.first_job(&prices, &request))?;
-        let mut log = map.log_of(&job, &params, log)?;
-        let going = Owned::try_new((map.map.clone(), params), |(map, params)| {
+        let accepted = [OF_CHAIN, "plan conditions fault scenario traffic seed log force"];
+        let mut keywords = Keywords::read("Drive", options, &accepted)?;
+        keywords.run.policy = PolicySource::Caller;
+        let (site, action) = (keywords.site(map)?, word("action", action)?);
+        let prepared = prepare(py, site.clone(), fields, keywords)?;
+        let job = attended(py, None, |_| {
+            prepared.run(&BuiltIn::Zero)?.first_job(&prepared.world.prices, &prepared.requests[0])
+        })?;
+        let mut log = site.start_log(prepared.options.outputs.log.as_deref(), &job)?;
+        let running = Owned::try_new(site, |Site { map, params, .. }| {
             anyhow::Ok(Some(Slot::new(&map.land, params)?.start(job, &mut log)?))
         })?;
-        Ok(Self { going, action, log: log.into(), score: None })
+        Ok(Self { running, action, log: log.into(), score: None })
     }
 
     /// Takes one control step, and gives the command with the shield's verdict, the verdict on each
@@ -114,19 +88,19 @@ impl Drive {
     ) -> Result<Bound<'py, PyDict>> {
         let chunks = &given_chunks(&chunks.unwrap_or_default(), deadline_s)?;
         let (kind, log) = (self.action, self.log.get_mut().map_err(|_| over())?);
-        let mut paid = (Paid(None), log.take());
-        let stepped = self.going.with_dependent_mut(|_, going| {
-            let drive = going.as_mut()?;
+        let mut observers = (LastReward(None), log.take());
+        let stepped = self.running.with_dependent_mut(|_, running| {
+            let drive = running.as_mut()?;
             let action = action.map(|[curvature, speed]| Normalised { curvature, speed });
-            let wish = action.map_or(Wish::FOLLOW, |it| drive.wish_for(kind, it, &mut paid));
+            let wish = action.map_or(Wish::FOLLOW, |it| drive.wish_for(kind, it, &mut observers));
             let proposal = if stop { Proposal::Stop } else { wish.proposal };
             let wish = Wish { proposal, cap_mps: speed_cap_mps.unwrap_or(wish.cap_mps), chunks };
-            let (decision, progress) = drive.step_with(&wish, &mut paid);
+            let (decision, progress) = drive.step_with(&wish, &mut observers);
             let verdicts = drive.verdicts().to_vec();
-            self.score = progress.ending.and_then(|ending| Some(going.take()?.finish(ending).0));
+            self.score = progress.ending.and_then(|ending| Some(running.take()?.finish(ending).0));
             Some((decision, progress, verdicts))
         });
-        *log = paid.1;
+        *log = observers.1;
         let (decision, progress, verdicts) = stepped.ok_or_else(over)?;
         log.as_ref().map(Log::check).transpose()?;
         log.take_if(|_| progress.ending.is_some()).map(Log::finish).transpose()?;
@@ -139,7 +113,7 @@ impl Drive {
         step.set_item("violated", decision.safe.violated)?;
         step.set_item("verdicts", values::numbers(py, &verdicts)?)?;
         step.set_item("cross_track_m", progress.projection.cross_track_m)?;
-        step.set_item("reward", paid.0.0)?;
+        step.set_item("reward", observers.0.0)?;
         step.set_item("ending", progress.ending.map(name))?;
         Ok(step)
     }
@@ -158,7 +132,7 @@ impl Drive {
         groups: Option<Vec<String>>,
     ) -> Result<Bound<'py, PyDict>> {
         let groups = groups_or_usual(groups, self.action)?;
-        let observer = Observer::new(&groups, &self.going.borrow_owner().1)?;
+        let observer = Observer::new(&groups, &self.running.borrow_owner().params)?;
         Ok(observer.observe(&[self.drive()?.observation()])?.into_dict(py)?)
     }
 
@@ -170,8 +144,8 @@ impl Drive {
     /// Replaces the objects that the caller moves, as `{"kind": "bin", "x": 12, "y": -40}`.
     fn set_objects(&mut self, objects: &Bound<PyAny>) -> Result<()> {
         let rows: Vec<Object> = values::given("objects", objects)?;
-        self.going.with_dependent_mut(|_, going| {
-            Ok(going.as_mut().ok_or_else(over)?.set_objects(&rows)?)
+        self.running.with_dependent_mut(|_, running| {
+            Ok(running.as_mut().ok_or_else(over)?.set_objects(&rows)?)
         })
     }
 
@@ -195,7 +169,7 @@ impl Drive {
 
     /// Gives the mission up, and completes the log.
     fn close(&mut self) -> Result<()> {
-        self.going.with_dependent_mut(|_, going| *going = None);
+        self.running.with_dependent_mut(|_, running| *running = None);
         Ok(self.log.get_mut().map_err(|_| over())?.take().map_or(Ok(()), Log::finish)?)
     }
 
@@ -211,14 +185,14 @@ impl Drive {
 
 impl Drive {
     fn drive(&self) -> anyhow::Result<&fleet::Drive<'_>> {
-        self.going.borrow_dependent().as_ref().ok_or_else(over)
+        self.running.borrow_dependent().as_ref().ok_or_else(over)
     }
 }
 
 /// Keeps the reward of a step, unless a guard refused it.
-struct Paid(Option<f64>);
+struct LastReward(Option<f64>);
 
-impl fleet::Watch for Paid {
+impl fleet::Watch for LastReward {
     fn step(&mut self, step: &fleet::Step) {
         self.0 = step.pay.ok().map(|pay| pay.total);
     }

@@ -8,30 +8,31 @@ use fieldproof::checked::action::Normalised;
 use fieldproof::checked::reward::Variant;
 use fieldproof::fleet::Pay;
 use fieldproof::fleet::episodes::{self, Envs, Group, Missions, Settings, Transition, frame};
-use fieldproof::gate::hypotheses;
+use fieldproof::hypotheses;
 use fieldproof::route::Grip;
 use fieldproof::sim::Conditions;
+use fieldproof::world::Site;
 use fieldproof::{drive, farm, map};
 use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
 
 use crate::calls::long;
-use crate::conditions::stages;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
+use crate::keywords::{Given, Keywords, OF_CHAIN};
 use crate::values::{name, whole, word, words};
 
 /// The numbers of a transition, before those of [`Pay::NAMES`].
 const FIGURES: [&str; 5] = ["stepped", "reward", "intervened", "violated", "cross_track_m"];
 
 #[derive(FromPyObject)]
-enum GivenMissions {
+enum MissionChoice {
     Split(String),
-    Listed(Vec<GivenMission>),
+    Listed(Vec<MissionFields>),
 }
 
 #[derive(FromPyObject)]
-enum GivenMission {
+enum MissionFields {
     Field(String),
     Fields(Vec<String>),
 }
@@ -52,35 +53,31 @@ pub struct Episodes(Arc<episodes::Episodes>);
 impl Episodes {
     #[new]
     #[pyo3(signature = (
-        extent, *, map=None, params=None, missions=None, action="residual", gain=1.0,
-        unshielded_baseline=false, unguarded_baseline=false,
-        groups=None, reward=None, shaping=true, soil_water=None,
-        noise=true, max_episode_steps=None,
+        extent, *, map=None, missions=None, action="residual", groups=None, reward=None, shaping=true,
+        soil_water=None, noise=true, max_episode_steps=None, **options,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         py: Python,
         extent: &str,
         map: Option<Py<Map>>,
-        params: Option<Params>,
-        missions: Option<GivenMissions>,
+        missions: Option<MissionChoice>,
         action: &str,
-        gain: f64,
-        unshielded_baseline: bool,
-        unguarded_baseline: bool,
         groups: Option<Vec<String>>,
         reward: Option<&str>,
         shaping: bool,
         soil_water: Option<[f64; 2]>,
         noise: bool,
         #[pyo3(from_py_with = whole)] max_episode_steps: Option<NonZero<u64>>,
+        options: Option<Given>,
     ) -> Result<Self> {
+        let Keywords { run, params, .. } = Keywords::read("Episodes", options, &[OF_CHAIN])?;
         let (usual, action) = (Settings::default(), word("action", action)?);
         let mut settings = Settings {
             extent: word("extent", extent)?,
             action,
-            gain,
-            stages: stages(unshielded_baseline, unguarded_baseline),
+            gain: run.gain.unwrap_or(usual.gain),
+            stages: run.baseline.stages(),
             groups: match groups {
                 Some(names) => words("groups", &names)?,
                 None => Group::usual(action).into(),
@@ -92,11 +89,10 @@ impl Episodes {
             most_steps: max_episode_steps,
             missions: usual.missions,
         };
-        let map = match map {
-            Some(map) => map,
-            None => Py::new(py, Map::new(py, None, None, None, params, "closed", None, false)?)?,
+        let Site { map, params, .. } = match map {
+            Some(map) => map.get().site(params)?,
+            None => Map::open(py, farm::Farm::default(), params)?.0,
         };
-        let (params, map) = (map.get().params_or(params)?, map.get().map.clone());
         settings.missions = missions.map_or(Ok(settings.missions), |given| given.on(&map))?;
         long(py, move |_| {
             let prices = drive::prices(&map, &params, &Conditions::DRY, Grip::Unknown)?;
@@ -137,11 +133,11 @@ impl Episodes {
     }
 }
 
-impl GivenMissions {
+impl MissionChoice {
     fn on(self, map: &map::Map) -> anyhow::Result<Missions> {
-        let fields = |mission: GivenMission| match mission {
-            GivenMission::Field(name) => Ok(vec![farm::field(map, &name)?]),
-            GivenMission::Fields(names) => {
+        let fields = |mission: MissionFields| match mission {
+            MissionFields::Field(name) => Ok(vec![farm::field(map, &name)?]),
+            MissionFields::Fields(names) => {
                 names.iter().map(|name| farm::field(map, name)).collect()
             }
         };

@@ -4,26 +4,24 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 use anyhow::Context;
-use fieldproof::drive;
 use fieldproof::evaluation::{Report, shards};
-use fieldproof::fleet::{self, evaluation};
-use fieldproof::map;
-use fieldproof::route::Grip;
+use fieldproof::fleet::evaluation::{self, Settings};
+use fieldproof::world::Site;
 use pyo3::prelude::*;
 
 use crate::caller::attended;
 use crate::calls::long;
-use crate::conditions::stages;
 use crate::errors::Result;
-use crate::farm::{Map, Params};
-use crate::policy::{Asked, Given};
+use crate::farm::Map;
+use crate::keywords::{Given, Keywords, OF_CHAIN};
+use crate::policy::{Attended, Chosen};
 use crate::values::{plain, whole, word};
 
 type Priced<'a> = evaluation::Evaluator<'a>;
 
 self_cell::self_cell!(
     struct Owned {
-        owner: (Arc<map::Map>, fleet::Params),
+        owner: Site,
         #[covariant]
         dependent: Priced,
     }
@@ -32,18 +30,17 @@ self_cell::self_cell!(
 /// A priced farm on which policies are judged, as by `fieldproof evaluate`.
 ///
 /// `gain` is the policy's in the suite and among objects; the protocol has its own. `only` is
-/// "protocol", "suite" or "safety", and `missions` takes the first so many of each part.
+/// "protocol", "suite" or "safety", and `missions` takes the first so many of each part. `params`,
+/// `seed`, `unguarded_baseline` and `unshielded_baseline` are as for `run`.
 #[pyclass(module = "fieldproof", frozen)]
 pub struct Evaluator {
     priced: Arc<Owned>,
-    is_synthetic: bool,
 }
 
 /// What an `Evaluator` found.
 #[pyclass(module = "fieldproof", frozen)]
 pub struct Evaluation {
-    map: Arc<map::Map>,
-    is_synthetic: bool,
+    site: Site,
     policy: String,
     found: evaluation::Evaluation,
 }
@@ -51,35 +48,21 @@ pub struct Evaluation {
 #[pymethods]
 impl Evaluator {
     #[new]
-    #[pyo3(signature = (
-        map, *, params=None, gain=1.0, unshielded_baseline=false, unguarded_baseline=false,
-        only=None, missions=None, seed=0,
-    ))]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    #[pyo3(signature = (map, *, only=None, missions=None, **options))]
     fn new(
         py: Python,
         map: &Map,
-        params: Option<Params>,
-        gain: f64,
-        unshielded_baseline: bool,
-        unguarded_baseline: bool,
         only: Option<&str>,
         #[pyo3(from_py_with = whole)] missions: Option<NonZero<usize>>,
-        #[pyo3(from_py_with = whole)] seed: u64,
+        options: Option<Given>,
     ) -> Result<Self> {
-        let (stages, only) =
-            (stages(unshielded_baseline, unguarded_baseline), only.map(|part| word("only", part)));
-        let settings =
-            evaluation::Settings { seed, gain, stages, only: only.transpose()?, missions };
-        let owner = (map.map.clone(), map.params_or(params)?);
-        let priced = long(py, move |_| {
-            Owned::try_new(owner, |(map, params)| {
-                Priced::new(map, params, settings, |it| {
-                    drive::prices(map, params, it, Grip::Unknown)
-                })
-            })
-        })?;
-        Ok(Self { priced: priced.into(), is_synthetic: map.is_synthetic() })
+        let Keywords { run, params, .. } =
+            Keywords::read("Evaluator", options, &[OF_CHAIN, "seed"])?;
+        let (site, only) = (map.site(params)?, only.map(|part| word("only", part)).transpose()?);
+        let (gain, stages) = (run.gain.unwrap_or(Settings::default().gain), run.baseline.stages());
+        let settings = Settings { seed: run.seed, gain, stages, only, missions };
+        let priced = long(py, move |_| Owned::try_new(site, |site| site.evaluator(settings)))?;
+        Ok(Self { priced: priced.into() })
     }
 
     /// Drives it all with a `Policy`, a callable, or the name of a built-in policy.
@@ -122,21 +105,20 @@ impl Evaluator {
         &self,
         policy: Bound<PyAny>,
         threads: Option<NonZero<u8>>,
-        work: impl FnOnce(&Priced, &Asked) -> anyhow::Result<T> + Send,
+        work: impl FnOnce(&Priced, &Attended) -> anyhow::Result<T> + Send,
     ) -> Result<T> {
-        let (py, policy) = (policy.py(), Given::new(policy, &self.priced.borrow_owner().1)?);
+        let (py, policy) = (policy.py(), Chosen::new(policy, &self.priced.borrow_owner().params)?);
         attended(py, threads, |caller| {
             let mut priced = self.priced.borrow_dependent().clone();
             priced.fleet.threads =
                 NonZero::new(rayon::current_num_threads()).context("no thread")?;
             priced.fleet.slots = policy.slots();
-            work(&priced, &Asked(&policy, caller))
+            work(&priced, &Attended(&policy, caller))
         })
     }
 
     fn evaluation(&self, policy: String, found: evaluation::Evaluation) -> Evaluation {
-        let (map, is_synthetic) = (self.priced.borrow_owner().0.clone(), self.is_synthetic);
-        Evaluation { map, is_synthetic, policy, found }
+        Evaluation { site: self.priced.borrow_owner().clone(), policy, found }
     }
 }
 
@@ -155,7 +137,7 @@ impl Evaluation {
 
 impl Evaluation {
     fn whole(&self) -> Report<'_> {
-        Report::new(&self.map, self.is_synthetic, &self.policy, &self.found)
+        Report::new(&self.site.map, self.site.farm.file.is_none(), &self.policy, &self.found)
     }
 }
 

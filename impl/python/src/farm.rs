@@ -1,25 +1,21 @@
 //! Parameters and maps.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{anyhow, ensure};
 use fieldproof::drive::params;
 use fieldproof::farm::map_report::MapReport;
-use fieldproof::farm::{self, GivenHome, MAP_EXPORT, Options, Source};
-use fieldproof::log::{Log, Setting};
+use fieldproof::farm::{self, Farm, Home, MAP_EXPORT};
 use fieldproof::map::export::Features;
-use fieldproof::map::synthetic::DEFAULT_SEED;
 use fieldproof::route::Grip;
-use fieldproof::{fleet, map, store};
+use fieldproof::world::Site;
+use fieldproof::{fleet, map};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::calls::long;
 use crate::errors::Result;
-use crate::values::{self, Table, plain, whole};
-
-pub type NewArguments<'py> = ((), Bound<'py, PyDict>);
+use crate::values::{self, NewArguments, Table, plain, whole};
 
 /// The parameters of the vehicle and the task, from a TOML `file` or from such a text in `toml`.
 ///
@@ -67,20 +63,14 @@ impl Params {
 ///
 /// A pickle holds these arguments, so the file is read again when it is loaded.
 #[pyclass(module = "fieldproof", frozen)]
-pub struct Map {
-    pub map: Arc<map::Map>,
-    /// What it was made for.
-    pub params: Params,
-    source: Source,
-    options: Options,
-}
+pub struct Map(pub Site);
 
 #[pymethods]
 impl Map {
     #[new]
     #[pyo3(signature = (file=None, *, seed=None, home=None, params=None, roads="closed", dem=None, accept_assumed=false))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-    pub fn new(
+    fn new(
         py: Python,
         file: Option<PathBuf>,
         #[pyo3(from_py_with = whole)] seed: Option<u64>,
@@ -90,65 +80,60 @@ impl Map {
         dem: Option<PathBuf>,
         accept_assumed: bool,
     ) -> Result<Self> {
-        let source = match (file, seed) {
-            (Some(file), None) => Source::File(std::path::absolute(file)?),
-            (None, seed) => Source::Synthetic(seed.unwrap_or(DEFAULT_SEED)),
-            _ => Err(anyhow!("a seed is for the built-in farm, not for a file"))?,
-        };
-        let options = Options {
-            home: home.as_deref().map(given_home).transpose()?,
-            roads: roads.parse().map_err(anyhow::Error::msg)?,
-            accept_assumed,
+        let farm = Farm {
+            file: file.map(std::path::absolute).transpose()?,
+            farm_seed: seed,
+            home: home.as_deref().map(parse_home).transpose()?,
+            roads: Some(roads.parse().map_err(anyhow::Error::msg)?),
             dem: dem.map(std::path::absolute).transpose()?,
-            ..Options::default()
+            accept_assumed,
+            ..Farm::default()
         };
-        let (params, read, given) = (params.unwrap_or_default(), source.clone(), options.clone());
-        let map = long(py, move |_| read.map(given, params.0.turning()))?.into();
-        Ok(Self { map, params, source, options })
+        Self::open(py, farm, params)
     }
 
     /// The name of each field that can be scouted.
     #[getter]
     fn fields(&self) -> Vec<&str> {
-        self.map.fields.iter().map(|field| &*field.name).collect()
+        self.0.map.fields.iter().map(|field| &*field.name).collect()
     }
 
     /// What was assumed of the farm, and what was mended.
     #[getter]
     fn notes(&self) -> Vec<String> {
-        self.map.notes.clone()
+        self.0.map.notes.clone()
     }
 
     /// The x, y and yaw at which missions start and end.
     #[getter]
     fn home(&self) -> (f64, f64, f64) {
-        let map::Pose { x, y, yaw } = self.map.home.pose;
+        let map::Pose { x, y, yaw } = self.0.map.home.pose;
         (x, y, yaw)
     }
 
     /// A row of x, y, yaw and curvature for each point of a field's loop, anticlockwise.
     #[pyo3(name = "loop")]
     fn ring<'py>(&self, py: Python<'py>, field: &str) -> Result<Table<'py>> {
-        let ring = &self.map.fields[farm::field(&self.map, field)?].scouting.ring;
+        let ring = &self.0.map.fields[farm::field(&self.0.map, field)?].scouting.ring;
         let row = |it: &map::line::Station| [it.at.x, it.at.y, it.pose().yaw, it.curvature];
         Ok(values::table(py, ring.iter().map(row)))
     }
 
     /// The x and y of the places that a field's loop has to cover.
     fn checkpoints<'py>(&self, py: Python<'py>, field: &str) -> Result<Table<'py>> {
-        let points = &self.map.fields[farm::field(&self.map, field)?].scouting.checkpoints;
+        let points = &self.0.map.fields[farm::field(&self.0.map, field)?].scouting.checkpoints;
         Ok(values::table(py, points.iter().map(map::Point::to_array)))
     }
 
     /// The longitude and the latitude of each row of x and y.
     fn to_wgs84<'py>(&self, points: &Bound<'py, PyAny>) -> Result<Table<'py>> {
         let rows = values::rows::<2>("points", points)?.into_iter();
-        Ok(values::table(points.py(), rows.map(|at| self.map.survey.frame.to_wgs84(at.into()))))
+        Ok(values::table(points.py(), rows.map(|at| self.0.map.survey.frame.to_wgs84(at.into()))))
     }
 
     /// The x and y of each row of a longitude and a latitude.
     fn to_metres<'py>(&self, points: &Bound<'py, PyAny>) -> Result<Table<'py>> {
-        let place = |[lon, lat]: [f64; 2]| self.map.survey.frame.to_map(lon, lat).to_array();
+        let place = |[lon, lat]: [f64; 2]| self.0.map.survey.frame.to_map(lon, lat).to_array();
         Ok(values::table(points.py(), values::rows("points", points)?.into_iter().map(place)))
     }
 
@@ -160,16 +145,16 @@ impl Map {
     /// A picture of the ground, the loops and the lanes.
     fn svg(&self, py: Python) -> Result<String> {
         let report = self.figures(py)?;
-        Ok(py.detach(|| report.picture().svg(&self.map)))
+        Ok(py.detach(|| report.picture().svg(&self.0.map)))
     }
 
-    /// The same in longitude and latitude.
+    /// The ground, the loops and the lanes as GeoJSON, in longitude and latitude.
     fn geojson(&self, py: Python) -> String {
-        py.detach(|| MAP_EXPORT.seal(Features::of_map(&self.map).finish()))
+        py.detach(|| MAP_EXPORT.seal(Features::of_map(&self.0.map).finish()))
     }
 
     fn __repr__(&self) -> String {
-        format!("<fieldproof.Map of {} fields>", self.map.fields.len())
+        format!("<fieldproof.Map of {} fields>", self.0.map.fields.len())
     }
 
     /// It never changes, so a copy is the map itself.
@@ -179,83 +164,45 @@ impl Map {
 
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<NewArguments<'py>> {
         let arguments = PyDict::new(py);
-        match &self.source {
-            Source::File(file) => arguments.set_item("file", file)?,
-            Source::Synthetic(seed) => arguments.set_item("seed", seed)?,
-        }
-        let Options { home, roads, accept_assumed, dem, .. } = &self.options;
-        let numbers =
-            |it: GivenHome| Vec::from_iter([it.lon, it.lat].into_iter().chain(it.bearing));
-        arguments.set_item("home", home.map(numbers))?;
-        arguments.set_item("roads", roads.word())?;
-        arguments.set_item("dem", dem)?;
-        arguments.set_item("accept_assumed", accept_assumed)?;
-        arguments.set_item("params", self.params)?;
+        let Site { farm, params, .. } = &self.0;
+        arguments.set_item("file", &farm.file)?;
+        arguments.set_item("seed", farm.synthetic_seed())?;
+        arguments.set_item("home", farm.home.map(Home::numbers))?;
+        arguments.set_item("roads", farm.roads.unwrap_or_default().word())?;
+        arguments.set_item("dem", &farm.dem)?;
+        arguments.set_item("accept_assumed", farm.accept_assumed)?;
+        arguments.set_item("params", Params(*params))?;
         Ok(((), arguments))
     }
 }
 
 impl Map {
-    /// The parameters to drive on it with: its own, or others that can follow its turns.
-    pub fn params_or(&self, given: Option<Params>) -> anyhow::Result<fleet::Params> {
-        let Params(params) = given.unwrap_or(self.params);
-        let [own, made] = [params.turning(), self.map.turning];
+    pub fn open(py: Python, farm: Farm, params: Option<Params>) -> Result<Self> {
+        long(py, move |_| Site::open(farm, params.unwrap_or_default().0).map(Self))
+    }
+
+    /// The map with its own parameters, or with those of another vehicle that can follow its lines.
+    pub fn site(&self, given: Option<Params>) -> anyhow::Result<Site> {
+        let params = given.map_or(self.0.params, |Params(params)| params);
+        let [own, made] = [params.turning(), self.0.map.turning];
         ensure!(
-            own.vehicle.max_slope >= made.vehicle.max_slope.min(self.map.land.steepest()),
+            own.vehicle.max_slope >= made.vehicle.max_slope.min(self.0.map.land.steepest()),
             "the map leaves ground open that is too steep for this vehicle: give these params to Map too"
         );
         ensure!(
             1.2 / own.vehicle.max_curvature <= made.transit_radius_m + 1e-9,
             "the map was made for another shield.max_curvature: give these params to Map too"
         );
-        Ok(params)
-    }
-
-    pub fn is_synthetic(&self) -> bool {
-        matches!(self.source, Source::Synthetic(_))
-    }
-
-    /// What a log says of the farm and the vehicle.
-    pub fn setting<'a>(&self, params: &'a fleet::Params) -> Setting<'a> {
-        Setting::new(params).on_farm(self.source.clone(), self.options.clone(), &self.map)
-    }
-
-    /// The log of one job on it, if a file is named.
-    pub fn log_of(
-        &self,
-        job: &fleet::Job,
-        params: &fleet::Params,
-        file: Option<PathBuf>,
-    ) -> Result<Option<Log>> {
-        let Some(file) = file else { return Ok(None) };
-        let mut log = Log::create(&file, &self.setting(params))?;
-        log.start_job(job);
-        Ok(Some(log))
-    }
-
-    /// The file that it was read from.
-    pub fn file(&self) -> Option<PathBuf> {
-        if let Source::File(file) = &self.source { Some(file.clone()) } else { None }
-    }
-
-    /// [`fieldproof::farm::check_outputs`], with its file and that of a scenario as the inputs.
-    pub fn check_outputs<'a>(
-        &self,
-        scenario: &Option<Bound<PyAny>>,
-        outputs: impl IntoIterator<Item = store::Output<'a>>,
-        force: bool,
-    ) -> anyhow::Result<()> {
-        let scenario = scenario.as_ref().and_then(|given| given.extract().ok());
-        farm::check_outputs(&[&self.file(), &self.options.dem, &scenario], outputs, force)
+        Ok(Site { params, ..self.0.clone() })
     }
 
     fn figures(&self, py: Python) -> Result<MapReport> {
-        let (map, limits) = (self.map.clone(), self.params.0.limits(Grip::Unknown));
+        let (map, limits) = (self.0.map.clone(), self.0.params.limits(Grip::Unknown));
         long(py, move |_| MapReport::new(&map, &limits))
     }
 }
 
-fn given_home(numbers: &[f64]) -> anyhow::Result<GivenHome> {
+fn parse_home(numbers: &[f64]) -> anyhow::Result<Home> {
     let text = numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
     text.parse().map_err(|cause: anyhow::Error| cause.context("home"))
 }

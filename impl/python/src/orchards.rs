@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 use fieldproof::farm::PICTURE;
-use fieldproof::orchard::{self, Onlookers, Settings, Trial};
+use fieldproof::orchard::{self, Trial};
 use fieldproof::store;
 use pyo3::prelude::*;
 
 use crate::caller::attended;
-use crate::conditions::{self, Conditions};
 use crate::errors::Result;
-use crate::values::{given, plain, whole};
+use crate::keywords::{Given, Keywords};
+use crate::values::{given, plain};
 
 /// A block of tree rows and the machine that covers it, from a TOML `file` or from its tables.
 ///
@@ -59,37 +59,19 @@ impl Orchard {
 
     /// Covers each aisle in the simulator, and gives the report of `fieldproof orchard run --json`.
     ///
-    /// The arguments are those of `fieldproof.run`, but that the conditions have no `grip`.
-    #[pyo3(signature = (
-        *, conditions=None, fault=None, seed=0, log=None, trace=None, svg=None, force=false,
-    ))]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-    fn run<'py>(
-        &self,
-        py: Python<'py>,
-        conditions: Option<Conditions>,
-        fault: Option<(String, f64)>,
-        #[pyo3(from_py_with = whole)] seed: u64,
-        log: Option<PathBuf>,
-        trace: Option<PathBuf>,
-        svg: Option<PathBuf>,
-        force: bool,
-    ) -> Result<Bound<'py, PyAny>> {
-        let conditions = conditions.unwrap_or_default();
-        orchard::refuse_grip(conditions.grip())?;
-        let (conditions, fault) = (conditions.drawn(seed)?, conditions::fault(fault)?);
-        let [trace, log, svg] = [&trace, &log, &svg].map(Option::as_deref);
-        let onlookers = Onlookers { shadow: None, trace, log, svg };
-        onlookers.check_outputs(&self.file, force)?;
-        let watched = attended(py, Some(NonZero::<u8>::MIN), |caller| {
-            orchard::run(
-                &self.orchard,
-                &Settings { conditions, seed, fault },
-                onlookers,
-                caller.stop,
-            )
+    /// It takes `conditions` without a `grip`, and `fault`, `seed`, `log`, `trace`, `svg` and `force`, as
+    /// `fieldproof.run` does.
+    #[pyo3(signature = (**options))]
+    fn run<'py>(&self, py: Python<'py>, options: Option<Given>) -> Result<Bound<'py, PyAny>> {
+        let accepted = ["conditions fault seed log trace svg force"];
+        let Keywords { run, conditions, force, .. } =
+            Keywords::read("Orchard.run", options, &accepted)?;
+        let settings = orchard::settings(conditions, run.fault, run.seed)?;
+        orchard::check_outputs(&run.outputs, &self.file, force)?;
+        let report = attended(py, Some(NonZero::<u8>::MIN), |caller| {
+            orchard::run(&self.orchard, &settings, &run.outputs, None, caller.stop)
         })?;
-        plain(py, &watched)
+        plain(py, &report)
     }
 
     /// The first turn of the ladder to an aisle `offset_m` to the left, within `room_m` of headland,

@@ -1,26 +1,26 @@
 //! Plans on a map.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use fieldproof::farm::plan_report::{PlanReport, Subject};
+use fieldproof::farm::plan_report::PlanReport;
 use fieldproof::farm::route_file;
 use fieldproof::map;
-use fieldproof::route::{Mission, PathPoint, Start};
+use fieldproof::route::{PathPoint, Start};
+use fieldproof::world::Site;
 use pyo3::prelude::*;
 
 use crate::calls::long;
-use crate::conditions::{Conditions, Fields, request};
+use crate::conditions::Conditions;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
-use crate::tours::{prices, search};
+use crate::missions::{Fields, request};
+use crate::tours::{cost_kind, search};
 use crate::values::{self, Table, plain, whole};
 
 /// A mission's plan that the proved checker accepted, with its path. `plan` makes one.
 #[pyclass(module = "fieldproof", frozen)]
 pub struct Plan {
-    map: Arc<map::Map>,
-    map_file: Option<PathBuf>,
+    site: Site,
     report: PlanReport,
 }
 
@@ -32,7 +32,7 @@ impl Plan {
         plain(py, &self.report.visits)
     }
 
-    /// From home to home, in joules or metres.
+    /// The cost from home to home, in joules or metres.
     #[getter]
     fn cost(&self) -> f64 {
         self.report.cost
@@ -72,20 +72,20 @@ impl Plan {
 
     /// A picture of it on its map.
     fn svg(&self, py: Python) -> String {
-        py.detach(|| self.report.picture().svg(&self.map))
+        py.detach(|| self.report.picture().svg(&self.site.map))
     }
 
     /// Its legs in longitude and latitude.
     fn geojson(&self) -> String {
-        self.report.geojson(&self.map)
+        self.report.geojson(&self.site.map)
     }
 
     /// Writes its route as .csv, .gpx, .plan or .yaml, as `fieldproof plan --route` does, and gives
     /// the notes on that file.
     #[pyo3(signature = (file, *, force=false))]
     fn write_route(&self, py: Python, file: PathBuf, force: bool) -> Result<Vec<String>> {
-        let Self { map, map_file, report } = self;
-        Ok(py.detach(|| route_file::write(map, &report.path, &file, map_file, force))?)
+        let Self { site, report } = self;
+        Ok(py.detach(|| route_file::write(&site.map, &report.path, &file, &site.farm, force))?)
     }
 
     fn __repr__(&self) -> String {
@@ -117,19 +117,13 @@ fn plan(
     #[pyo3(from_py_with = whole)] seed: u64,
     #[pyo3(from_py_with = whole)] effort: u16,
 ) -> Result<Plan> {
-    let (request, params) = (request(&map.map, fields, visits)?, map.params_or(params)?);
+    let (request, site) = (request(&map.0.map, fields, visits)?, map.site(params)?);
     fieldproof::farm::check_mission_size(request.fields.len())?;
     let start = start.map(values::pose).transpose()?.map_or(Start::Home, Start::at);
-    let (planner, search) = search(planner, seed, effort)?;
-    let prices = prices(py, map, cost, params, conditions, seed)?;
-    let map_file = map.file();
-    let (map, limits) = (map.map.clone(), params.limits(conditions.unwrap_or_default().grip()));
+    let ((planner, search), cost) = (search(planner, seed, effort)?, cost_kind(cost)?);
     long(py, move |_| {
-        let mission = Mission::new(&map, &prices, &request.fields, &start)?;
-        let given = request.visits.map(|visits| mission.judge(&visits)).transpose()?;
-        let subject = given.map_or(Subject::Planner(planner), Subject::Given);
-        let report = PlanReport::new(&map, &mission, subject, &search, &limits)?;
-        Ok(Plan { map: map.clone(), map_file, report })
+        let world = site.under(conditions.unwrap_or_default().0, seed, cost)?;
+        Ok(Plan { report: world.plan(&request, &start, planner, &search)?, site: world.site })
     })
 }
 

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use fieldproof::checked::action::Normalised;
+use fieldproof::description::MAX_SLOTS;
 use fieldproof::fleet::episodes::{Group, Layout};
 use fieldproof::fleet::{self, ActionKind, Agent, BuiltIn, Chunk, Observation, Params};
+use fieldproof::policy::PolicySource;
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -18,7 +20,7 @@ use crate::values::{self, name, whole, word, words};
 use crate::vehicle::{chunk_table, given_chunks};
 
 const USUAL_BATCH: usize = 64;
-const LARGEST_BATCH: usize = 4096;
+const LARGEST_BATCH: usize = MAX_SLOTS as usize;
 
 /// A callable that answers for a batch of vehicles, with what it observes and how it acts.
 ///
@@ -131,12 +133,12 @@ impl Observed {
 }
 
 /// A policy as an argument: the name of a built-in one, a [`Policy`], or any callable.
-pub enum Given {
+pub enum Chosen {
     BuiltIn(BuiltIn),
     Python(Policy, Observer),
 }
 
-impl Given {
+impl Chosen {
     pub fn new(given: Bound<PyAny>, params: &Params) -> Result<Self> {
         if let Ok(name) = given.extract::<&str>() {
             return Ok(Self::BuiltIn(word("policy", name)?));
@@ -156,6 +158,10 @@ impl Given {
         }
     }
 
+    pub fn source(&self) -> PolicySource {
+        if let Self::BuiltIn(it) = *self { PolicySource::BuiltIn(it) } else { PolicySource::Caller }
+    }
+
     /// How many vehicles a thread should drive in turn.
     pub fn slots(&self) -> NonZero<usize> {
         if let Self::Python(policy, _) = self { policy.batch } else { NonZero::<usize>::MIN }
@@ -163,14 +169,14 @@ impl Given {
 }
 
 /// A policy that gives up when its caller stops.
-pub struct Asked<'a>(pub &'a Given, pub &'a Caller<'a>);
+pub struct Attended<'a>(pub &'a Chosen, pub &'a Caller<'a>);
 
-impl fleet::Policy for Asked<'_> {
+impl fleet::Policy for Attended<'_> {
     fn act(&self, agents: &mut [Agent], actions: &mut [Normalised]) {
         let (policy, observer) = match self.0 {
-            Given::BuiltIn(built_in) => return built_in.act(agents, actions),
-            Given::Python(..) if self.has_given_up() => return,
-            Given::Python(policy, observer) => (policy, observer),
+            Chosen::BuiltIn(built_in) => return built_in.act(agents, actions),
+            Chosen::Python(..) if self.has_given_up() => return,
+            Chosen::Python(policy, observer) => (policy, observer),
         };
         let seen = Vec::from_iter(agents.iter().map(|agent| agent.observation));
         let (act, observed, count) = (policy.act.clone(), observer.observe(&seen), seen.len());
@@ -189,11 +195,11 @@ impl fleet::Policy for Asked<'_> {
 
     fn propose(&self, agents: &mut [Agent], chunks: &mut [Vec<Chunk>]) {
         let propose = match self.0 {
-            Given::BuiltIn(built_in) => return built_in.propose(agents, chunks),
-            Given::Python(Policy { propose: Some(it), .. }, _) if !self.has_given_up() => {
+            Chosen::BuiltIn(built_in) => return built_in.propose(agents, chunks),
+            Chosen::Python(Policy { propose: Some(it), .. }, _) if !self.has_given_up() => {
                 it.clone()
             }
-            Given::Python(..) => return,
+            Chosen::Python(..) => return,
         };
         let seen = values::Numbers::of(&Vec::from_iter(
             agents.iter().map(|it| it.observation.for_chunks()),
@@ -205,8 +211,8 @@ impl fleet::Policy for Asked<'_> {
 
     fn kind(&self) -> ActionKind {
         match self.0 {
-            Given::BuiltIn(built_in) => built_in.kind(),
-            Given::Python(policy, _) => policy.action,
+            Chosen::BuiltIn(built_in) => built_in.kind(),
+            Chosen::Python(policy, _) => policy.action,
         }
     }
 

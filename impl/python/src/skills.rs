@@ -1,20 +1,19 @@
 //! A simulated vehicle that takes skills.
 
-use std::path::PathBuf;
-
-use fieldproof::fleet::Job;
-use fieldproof::fleet::skills::{Server, Settings, Skill, SkillDrive};
-use fieldproof::log::LOG;
-use fieldproof::skills::{Line, Talk};
+use fieldproof::description::Cost;
+use fieldproof::fleet::skills::Skill;
+use fieldproof::skills::Line;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::conditions::{self, Conditions};
+use crate::calls::long;
 use crate::errors::Result;
-use crate::farm::{Map, Params};
-use crate::talk::{Conversation, Events, Talking};
-use crate::values::{self, Table, plain, whole};
+use crate::farm::Map;
+use crate::keywords::{Given, Keywords};
+use crate::missions;
+use crate::session::{Events, Exclusive, Owned};
+use crate::values::{self, Table, plain};
 use crate::vehicle::{default_chunk, given_chunks, true_state};
 
 /// The keywords `steps` and `until`.
@@ -25,49 +24,28 @@ type Bounds<'py> = Bound<'py, PyDict>;
 /// It stands at home, or at `start`: x, y and yaw. Each skill returns its events as dicts, the last
 /// being `skill_ended`, whose `result` also tells of a refusal. With `steps`, or with `until` and some
 /// names of events, it returns earlier and the skill stays running. `close`, or leaving a `with`,
-/// completes the `log`.
+/// completes the `log`. `speed_cap_mps` and `blocked_s` are as for the command, and `params`,
+/// `conditions`, `scenario`, `seed` and `force` as for `run`.
 #[pyclass(module = "fieldproof", frozen)]
-pub struct Skills(Conversation);
+pub struct Skills(Exclusive);
 
 #[pymethods]
 impl Skills {
     #[new]
-    #[pyo3(signature = (
-        map, *, params=None, conditions=None, start=None, scenario=None, speed_cap_mps=None,
-        blocked_s=10.0, seed=0, log=None, force=false,
-    ))]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-    fn new(
-        py: Python,
-        map: &Map,
-        params: Option<Params>,
-        conditions: Option<Conditions>,
-        start: Option<[f64; 3]>,
-        scenario: Option<Bound<PyAny>>,
-        speed_cap_mps: Option<f64>,
-        blocked_s: f64,
-        #[pyo3(from_py_with = whole)] seed: u64,
-        log: Option<PathBuf>,
-        force: bool,
-    ) -> Result<Self> {
-        map.check_outputs(&scenario, LOG.at(&log), force)?;
-        let (params, conditions) = (map.params_or(params)?, conditions.unwrap_or_default());
-        let settings = Settings { speed_cap_mps, blocked_s, grip: conditions.grip() };
-        settings.check(&params)?;
-        let scenario = scenario.as_ref().map(conditions::scenario).transpose()?;
-        let pose = start.map(values::pose).transpose()?.unwrap_or(map.map.home.pose);
-        let standing = Job::standing(&map.map.land, pose, &params)?;
-        let job = Job { conditions: conditions.drawn(seed)?, seed, ..standing };
-        let prices = conditions.prices(py, map, params, seed)?;
-        let mut watch = map.log_of(&job, &params, log)?;
-        let talking =
-            Talking::try_new((map.map.clone(), prices, params), |(map, prices, params)| {
-                let server = Server::new(map, prices.clone().into(), params, settings)?;
-                let mut vehicle = SkillDrive::new(server, job, &mut watch)?;
-                scenario.map(|file| vehicle.set_scenario(file.scenario)).transpose()?;
-                anyhow::Ok(Some(Talk { vehicle, watch }))
-            })?;
-        Ok(Self(Conversation::new(talking)))
+    #[pyo3(signature = (map, **options))]
+    fn new(py: Python, map: &Map, options: Option<Given>) -> Result<Self> {
+        let accepted = ["params conditions start scenario speed_cap_mps blocked_s seed log force"];
+        let keywords = Keywords::read("Skills", options, &accepted)?;
+        let site = keywords.site(map)?;
+        let Keywords { run, skills, conditions, scenario, .. } = keywords;
+        skills.settings(&site.params, conditions.grip()?)?;
+        let scenario = run.read_scenario(scenario)?;
+        let world = long(py, move |_| site.under(conditions, skills.seed, Cost::Energy))?;
+        let owned = Owned::try_new(world, |world| {
+            let log = |job: &_| world.site.start_log(run.outputs.log.as_deref(), job);
+            world.simulate(skills, scenario, log).map(Some)
+        })?;
+        Ok(Self(Exclusive::new(owned)))
     }
 
     /// Drives to the entry of a field, or to "home".
@@ -126,24 +104,24 @@ impl Skills {
     #[pyo3(signature = (**bounds))]
     fn proceed(&self, py: Python, bounds: Option<Bounds>) -> Events {
         let line = bounded(bounds)?;
-        self.0.carry_out(py, Line { until: line.until.or(Some(Vec::new())), ..line })
+        self.0.execute(py, Line { until: line.until.or(Some(Vec::new())), ..line })
     }
 
     /// Takes one control step with some chunks, as `Drive.step` does. The event `verdicts` answers.
     fn propose(&self, py: Python, chunks: Vec<Bound<PyAny>>) -> Events {
-        self.0.carry_out(py, Line { chunks: Some(given_chunks(&chunks, None)?), ..Line::default() })
+        self.0.execute(py, Line { chunks: Some(given_chunks(&chunks, None)?), ..Line::default() })
     }
 
     /// Replaces the objects that the caller moves, as `{"kind": "bin", "x": 12, "y": -40}`.
     fn set_objects(&self, objects: &Bound<PyAny>) -> Events {
         let line = Line { objects: Some(values::given("objects", objects)?), ..Line::default() };
-        self.0.carry_out(objects.py(), line)
+        self.0.execute(objects.py(), line)
     }
 
     /// Replaces the visits that later skills follow: a `Plan`, or a list in the same form.
     fn set_plan(&self, plan: &Bound<PyAny>) -> Events {
-        let line = Line { plan: Some(conditions::visits(plan)?), ..Line::default() };
-        self.0.carry_out(plan.py(), line)
+        let line = Line { plan: Some(missions::visits(plan)?), ..Line::default() };
+        self.0.execute(plan.py(), line)
     }
 
     /// See `Drive.observe`.
@@ -197,7 +175,7 @@ impl Skills {
 
 impl Skills {
     fn request(&self, py: Python, skill: Skill, bounds: Option<Bounds>) -> Events {
-        self.0.carry_out(py, Line { skill: Some(skill), ..bounded(bounds)? })
+        self.0.execute(py, Line { skill: Some(skill), ..bounded(bounds)? })
     }
 }
 

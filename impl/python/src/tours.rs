@@ -6,26 +6,28 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow};
 use fieldproof::checked::WellFormed;
 use fieldproof::checked::planner::{self, Costs, Stop};
+use fieldproof::description::Cost;
 use fieldproof::farm::plan_file::NamedVisit;
 use fieldproof::farm::plan_report::PLANNERS;
-use fieldproof::fleet;
 use fieldproof::route::tour::{self, Planner, Search};
-use fieldproof::route::{Mission, Prices, Start};
+use fieldproof::route::{Mission, Start};
+use fieldproof::world::{Site, World};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 
 use crate::calls::long;
-use crate::conditions::{Conditions, Fields, request};
+use crate::conditions::Conditions;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
+use crate::missions::{Fields, request};
 use crate::values::{self, Table, plain, whole};
 
 type Column<'py> = Bound<'py, PyArray1<f64>>;
 
-/// What each way of visiting some fields costs, and each way between two.
+/// The cost of each option for visiting some fields, and of each transit between two options.
 ///
 /// Option `i` visits field `option_fields[i]`, counting from 0, for `visit[i]`. `between[i, j]` leads
-/// from option `i` to option `j`. No cost is negative, and `inf` is a way that cannot be driven.
+/// from option `i` to option `j`. No cost is negative, and `inf` is a transit that cannot be driven.
 #[pyclass(module = "fieldproof", frozen)]
 pub struct CostTable {
     costs: Arc<WellFormed<Costs>>,
@@ -37,7 +39,7 @@ pub struct CostTable {
 pub struct Tour {
     /// One option for each field, in the order of driving.
     options: Vec<usize>,
-    /// From home to home.
+    /// The cost from home to home.
     cost: f64,
     /// No tour costs less.
     lower_bound: f64,
@@ -92,10 +94,11 @@ impl CostTable {
         conditions: Option<Conditions>,
         #[pyo3(from_py_with = whole)] seed: u64,
     ) -> Result<Self> {
-        let fields = request(&map.map, fields, None)?.fields;
-        let prices = prices(py, map, cost, map.params_or(params)?, conditions, seed)?;
-        let map = map.map.clone();
+        let fields = request(&map.0.map, fields, None)?.fields;
+        let (site, cost) = (map.site(params)?, cost_kind(cost)?);
         long(py, move |_| {
+            let World { site: Site { map, .. }, prices, .. } =
+                site.under(conditions.unwrap_or_default().0, seed, cost)?;
             let mission = Mission::new(&map, &prices, &fields, &Start::Home)?;
             let visits = mission.options().iter().map(|&visit| NamedVisit::new(&map, visit));
             Ok(Self { costs: mission.costs().clone().into(), visits: Some(visits.collect()) })
@@ -108,25 +111,25 @@ impl CostTable {
         self.costs.option_fields.clone()
     }
 
-    /// The way from home to each option.
+    /// The cost from home to each option.
     #[getter(from_home)]
     fn home_to_each<'py>(&self, py: Python<'py>) -> Column<'py> {
         PyArray1::from_slice(py, &self.costs.from_home)
     }
 
-    /// The way from each option to each.
+    /// The cost from each option to each other.
     #[getter]
     fn between<'py>(&self, py: Python<'py>) -> PyResult<Table<'py>> {
         PyArray1::from_vec(py, self.costs.between.concat()).reshape([self.costs.between.len(); 2])
     }
 
-    /// The visit itself.
+    /// The cost of each visit itself.
     #[getter]
     fn visit<'py>(&self, py: Python<'py>) -> Column<'py> {
         PyArray1::from_slice(py, &self.costs.visit)
     }
 
-    /// The way from each option home.
+    /// The cost from each option home.
     #[getter]
     fn to_home<'py>(&self, py: Python<'py>) -> Column<'py> {
         PyArray1::from_slice(py, &self.costs.to_home)
@@ -173,18 +176,11 @@ pub fn search(planner: &str, seed: u64, effort: u16) -> Result<(Planner, Search)
     Ok((known.with_context(names)?.1, Search { seed, effort, time_limit: None }))
 }
 
-pub fn prices(
-    py: Python,
-    map: &Map,
-    cost: &str,
-    params: fleet::Params,
-    conditions: Option<Conditions>,
-    seed: u64,
-) -> Result<Prices> {
-    match cost {
-        "energy" => conditions.unwrap_or_default().prices(py, map, params, seed),
-        "length" => Ok(fleet::length_prices(&map.map, &params)),
-        _ => Err(anyhow!("cost must be energy or length, not {cost:?}"))?,
+pub fn cost_kind(name: &str) -> Result<Cost> {
+    match name {
+        "energy" => Ok(Cost::Energy),
+        "length" => Ok(Cost::Length),
+        _ => Err(anyhow!("cost must be energy or length, not {name:?}"))?,
     }
 }
 

@@ -11,6 +11,9 @@ use serde::de::{DeserializeOwned, value};
 
 use crate::errors::{Error, Result};
 
+/// What `__getnewargs_ex__` gives for a class that takes only keywords.
+pub type NewArguments<'py> = ((), Bound<'py, PyDict>);
+
 /// An array with a row for each of some things.
 pub type Table<'py> = Bound<'py, PyArray2<f64>>;
 

@@ -5,7 +5,7 @@ mod qgroundcontrol;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use fieldproof::farm::Source;
+use fieldproof::farm::Farm;
 use fieldproof::farm::route_file::{Format, render};
 use fieldproof::map::frame::Frame;
 use fieldproof::map::geometry::{angle, coord, wrap};
@@ -29,8 +29,8 @@ fn planned(map: &Map, fields: &[usize], start: &Start) -> Path {
 
 /// The example farm, moved across the antimeridian and so far north that its grid turns visibly.
 static TOUR: LazyLock<(Map, Path)> = LazyLock::new(|| {
-    let file = Source::File(format!("{ROOT}/examples/farm.geojson").into());
-    let mut map = file.map(None, Turning::default()).unwrap();
+    let file = Farm::of_file(format!("{ROOT}/examples/farm.geojson"));
+    let mut map = file.map(Turning::default()).unwrap();
     map.survey.accepts_assumed = true;
     (map.survey.frame, map.fields[0].name) = (Frame::at(180.0, 85.0), NAME.into());
     let (pose, track) = (map.home.pose.advance(0.0, 8.0), Vec::new());

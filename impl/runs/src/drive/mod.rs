@@ -1,0 +1,26 @@
+//! Plans, drives and reports missions on a farm. `docs/fleet.md` has an example.
+
+mod campaign;
+mod costs;
+mod execute;
+mod objects;
+mod observers;
+mod outputs;
+mod picture;
+mod prepare;
+pub mod report;
+mod run;
+pub(crate) mod shadow;
+mod trace;
+mod window;
+
+pub use costs::{prices, prices_in};
+pub use fieldproof_inputs::params;
+pub use fieldproof_inputs::scenario::{ScenarioFile, scenario_text};
+pub use objects::Objects;
+pub use outputs::{SAVED_PARAMS, SAVED_SCENARIO, TRACE};
+pub use picture::{Sketch, draw};
+pub use prepare::{Planned, Request};
+pub use run::Run;
+pub use shadow::{Comparison, Shadow};
+pub use trace::Trace;

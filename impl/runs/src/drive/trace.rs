@@ -1,0 +1,141 @@
+//! The CSV of a run, with a row for each control step.
+//!
+//! Missions are driven at the same time, so the rows of each wait in a spool. They are joined in
+//! the order of the missions, and the whole moves into place at the end.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use fieldproof_checked::automaton::State;
+use fieldproof_fleet::time_of;
+use fieldproof_fleet::{Course, Hindrance, Observer, Step, Watch};
+use fieldproof_map::Map;
+
+use fieldproof_files::{Block, Draft, Spool};
+
+pub(crate) const HEADER: &str = "mission,t,x,y,yaw,speed,lon,lat,curvature,base_curvature,base_speed,\
+                      command_curvature,command_speed,obstacle_distance,cross_track,progress,slip,\
+                      fuel_j,reward,violated,leg,hindrance\n";
+/// A mission's rows go to disk when they take this much.
+const PART_BUFFER_BYTES: usize = 1 << 16;
+
+/// A trace that is being written. If it is dropped, nothing of it stays.
+pub struct Trace {
+    whole: Draft,
+    spool: Arc<Spool>,
+}
+
+/// The rows of one mission.
+pub struct Part<'a> {
+    map: &'a Map,
+    mission: usize,
+    /// The name of each field, as it stands between quotes.
+    names: Vec<String>,
+    spool: Arc<Spool>,
+    spooled: Vec<Block>,
+    rows: Vec<u8>,
+    written: io::Result<()>,
+}
+
+impl Trace {
+    /// Starts a trace beside the file that it will replace.
+    pub fn new(path: &Path) -> Result<Self> {
+        let whole = Draft::new(path, HEADER.as_bytes())?;
+        Ok(Self { whole, spool: Spool::beside(path)?.into() })
+    }
+
+    /// Moves the trace into place.
+    pub fn finish(self) -> Result<()> {
+        self.whole.place()
+    }
+
+    /// What writes the rows of a mission.
+    pub fn part<'a>(&self, map: &'a Map, mission: usize) -> Part<'a> {
+        let (spool, (names, spooled, rows)) = (Arc::clone(&self.spool), Default::default());
+        Part { map, mission, names, spool, spooled, rows, written: Ok(()) }
+    }
+
+    /// Appends the rows of the next mission.
+    pub fn append(&self, Part { spooled, rows, written, .. }: Part) -> Result<()> {
+        let mut whole = self.whole.file();
+        let mut blocks = spooled.into_iter().map(|block| self.spool.take(block)).chain([Ok(rows)]);
+        let copied = written.and_then(|()| blocks.try_for_each(|rows| whole.write_all(&rows?)));
+        copied.with_context(|| self.whole.failure())
+    }
+}
+
+impl Part<'_> {
+    fn flush(&mut self) {
+        if self.written.is_ok() {
+            self.written = self.spool.put(&self.rows).map(|block| self.spooled.push(block));
+        }
+        self.rows.clear();
+    }
+
+    fn write_row(&mut self, step: &Step) -> io::Result<()> {
+        let Step { base, decision, report, progress, .. } = step;
+        let [lon, lat] = self.map.survey.frame.to_wgs84(report.pose.at());
+        let numbers = [
+            time_of(step.number),
+            report.pose.x,
+            report.pose.y,
+            report.pose.yaw,
+            report.speed_mps,
+            lon,
+            lat,
+            report.curvature,
+            base.command.curvature,
+            base.command.speed,
+            decision.command.curvature,
+            decision.command.speed,
+            decision.input.obstacle_distance,
+            progress.projection.cross_track_m,
+            progress.furthest[1].arc_m,
+            report.slip,
+            report.energy.fuel_j,
+            step.pay.map_or(f64::NAN, |pay| pay.total),
+        ];
+        let row = &mut self.rows;
+        write!(row, "{}", self.mission)?;
+        numbers.iter().try_for_each(|number| write!(row, ",{number:?}"))?;
+        write!(row, ",{},", decision.safe.violated)?;
+        // After a word, no spreadsheet takes a name for a formula, a number or a date.
+        match progress.phase {
+            State::Goto(field) => write!(row, "\"goto {}\"", self.names[field as usize]),
+            State::Scout(field) => write!(row, "\"scout {}\"", self.names[field as usize]),
+            _ => write!(row, "return"),
+        }?;
+        writeln!(row, ",{}", decision.hindrance().map_or("", Hindrance::name))
+    }
+}
+
+impl Observer for Part<'_> {
+    fn course(&mut self, course: &Course) {
+        let name = |&field: &usize| self.map.fields[field].name.replace('"', "\"\"");
+        self.names = course.fields.iter().map(name).collect();
+    }
+}
+
+impl Watch for Part<'_> {
+    #[inline]
+    fn controller(&mut self) -> impl Observer {
+        self
+    }
+
+    fn step(&mut self, step: &Step) {
+        // Writing to memory cannot fail.
+        let _ = self.write_row(step);
+        if self.rows.len() >= PART_BUFFER_BYTES {
+            self.flush();
+        }
+        // Many missions may wait for their turn, and need not hold a buffer meanwhile.
+        if step.progress.ending.is_some()
+            && !matches!(step.progress.phase, State::Done | State::Failed)
+        {
+            self.flush();
+            self.rows = Vec::new();
+        }
+    }
+}

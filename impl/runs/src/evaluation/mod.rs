@@ -1,0 +1,12 @@
+//! An evaluation in words, tables and a page.
+
+mod page;
+mod plot;
+mod report;
+pub mod shards;
+pub mod tables;
+mod verdicts;
+
+pub use page::PAGE;
+pub use report::{FORMAT, Farm, NotMeasured, Report};
+pub use verdicts::Verdict;
