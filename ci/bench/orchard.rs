@@ -3,7 +3,7 @@
 //! A run is the same each time, so each leg's figure is the best of its turns.
 
 use anyhow::{Result, ensure};
-use fieldproof::orchard::report::{Leg, Way};
+use fieldproof::orchard::report::{Approach, Leg};
 use fieldproof::orchard::{Block, Orchard, Settings, cover, file};
 
 const TURNS: usize = 3;
@@ -38,7 +38,8 @@ pub fn run() -> Result<()> {
     orchards.push((obstructed.into(), file::read(obstructed.as_ref())?));
     let mut is_within = true;
     for (name, orchard) in orchards {
-        let is_turn = |leg: &Leg| matches!(leg.way, Way::Turn { .. }) && leg.refusals.is_empty();
+        let is_turn =
+            |leg: &Leg| matches!(leg.way, Approach::Turn { .. }) && leg.refusals.is_empty();
         let (turns, others): (Vec<Leg>, Vec<Leg>) = legs(&orchard)?.into_iter().partition(is_turn);
         let [turn_s, recovery_s] =
             [turns, others].map(|legs| legs.iter().map(|leg| leg.plan_seconds).fold(0.0, f64::max));

@@ -138,7 +138,7 @@ fn lines(run: &RunReport, has_shadow: bool) -> Vec<String> {
         format!("Aisle {aisle} is not covered, with {driven_m:.1} m driven: {}.", refused.reason)
     }));
     lines.extend(
-        (report.ending != Ending::Finished).then(|| format!("Cut short: {}.", report.ending)),
+        (report.ending != Ending::Complete).then(|| format!("Cut short: {}.", report.ending)),
     );
     lines.extend(run.divergences.iter().map(|at| format!("Step {}: {}", at.step, at.divergence)));
     lines.extend(has_shadow.then(|| shadow::verdict(run.shadow_calls, &run.divergences)));

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use fieldproof::cases::divergence::Compared;
 use fieldproof::description::{ConditionOptions, Cost, Outputs, SiteOptions, SkillOptions};
-use fieldproof::drive::{self, Comparison, ScenarioFile, Shadow, Sketch};
+use fieldproof::drive::{self, Comparison, Ground, ScenarioFile, Shadow, Sketch};
 use fieldproof::log::Log;
 use fieldproof::route::Visit;
 use fieldproof::skills::{Listener, Reply};
@@ -73,11 +73,11 @@ impl Skills {
     ) -> Result<Outcome> {
         let (Site { map, params, .. }, outputs) = (&world.site, &self.outputs);
         let models = self.shadow.then(|| shadow::models(common)).transpose()?;
-        let trace = outputs.start_trace()?;
+        let trace = outputs.start_trace(Ground::Farm(map))?;
         let mut session = world.simulate(self.options, scenario, |job| {
             let shadow = models.map(|(_, models)| models.start(params, 0));
             let log = world.site.start_log(outputs.log.as_deref(), job)?;
-            let rows = trace.as_ref().map(|trace| trace.part(map, 0));
+            let rows = trace.as_ref().map(|trace| trace.part(Ground::Farm(map), 0));
             Ok(((shadow, log), (rows, outputs.svg.is_some().then(Sketch::default))))
         })?;
         session.vehicle.controller().intend(visits.unwrap_or_default());

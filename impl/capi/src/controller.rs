@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use fieldproof_fleet::Wish;
-use fieldproof_fleet::controller::{Activity, Controller};
+use fieldproof_fleet::controller::Controller;
 use fieldproof_fleet::observation::{Group, Layout};
 use fieldproof_fleet::sensors::Motion;
 use fieldproof_log::BackgroundLog;
@@ -22,15 +22,17 @@ use crate::route::FpRoute;
 use crate::skill::FpSkill;
 
 /// The fleet's own chain and skills, for one real vehicle.
-pub struct FpController(Mutex<Cell>);
+pub struct FpController(Cell);
 
 self_cell::self_cell!(
     struct Cell {
         owner: Shared,
         #[not_covariant]
-        dependent: Logged,
+        dependent: Locked,
     }
 );
+
+type Locked<'a> = Mutex<Logged<'a>>;
 
 struct Logged<'a> {
     controller: Controller<'a>,
@@ -41,7 +43,7 @@ fn with<T>(
     controller: Option<&FpController>,
     work: impl for<'a> FnOnce(&'a Shared, &mut Logged<'a>) -> Result<T>,
 ) -> Result<T> {
-    lock(&need(controller, "controller")?.0)?.with_dependent_mut(work)
+    need(controller, "controller")?.0.with_dependent(|shared, it| work(shared, &mut *lock(it)?))
 }
 
 /// All zeros are the defaults.
@@ -72,9 +74,9 @@ pub extern "C" fn fp_controller_new(
             Controller::new(server.clone(), &first, &mut ())?;
             let spawn = |file: PathBuf| BackgroundLog::spawn(&file, &shared.site().setting());
             let mut log = shared.log_file(&options.log, options.force)?.map(spawn).transpose()?;
-            Ok(Logged { controller: Controller::new(server, &first, &mut log)?, log })
+            Ok(Mutex::new(Logged { controller: Controller::new(server, &first, &mut log)?, log }))
         })?;
-        Ok(FpController(Mutex::new(cell)))
+        Ok(FpController(cell))
     })
 }
 
@@ -91,27 +93,28 @@ pub extern "C" fn fp_controller_step(
         let output = blank(output)?;
         let (reading, mut chunks) = (need(reading, "reading")?.read()?, Vec::new());
         let wish = wish.map_or(Ok(Wish::FOLLOW), |wish| wish.read(&mut chunks))?;
-        let mut cell = lock_now(&need(controller, "controller")?.0)?;
-        cell.with_dependent_mut(|_, Logged { controller, log }| {
+        need(controller, "controller")?.0.with_dependent(|_, it| {
+            let Logged { controller, log } = &mut *lock_now(it)?;
             let decided = controller.step(&reading, wish, log);
             let log_failed = log.as_ref().is_some_and(|log| log.failure().is_some());
             output.fill(decided, controller.pilot(), log_failed);
-        });
-        Ok(())
+            Ok(())
+        })
     })
 }
 
 /// Makes the plan that FP_ACTIVITY_NEEDS_PLAN asks for, and otherwise does nothing. It can take seconds.
-/// If another thread calls it, steps meanwhile give a stop and FP_STATUS_BUSY.
+/// If another thread calls it, steps go on meanwhile. A plan that is out of date by then is dropped.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_controller_plan(controller: Option<&FpController>) -> FpStatus {
     guard(|| {
-        with(controller, |shared, Logged { controller, log }| match controller.activity() {
-            Activity::NeedsPlan => shared.threads.run(|| {
-                controller.plan(log);
-                Ok(())
-            }),
-            _ => Ok(()),
+        need(controller, "controller")?.0.with_dependent(|shared, it| {
+            let Some(request) = lock(it)?.controller.plan_request() else { return Ok(()) };
+            let answer = shared.threads.run(|| Ok(request.solve()))?;
+            let Logged { controller, log } = &mut *lock(it)?;
+            // If it is refused, the activity still asks for a plan.
+            _ = controller.take_plan(answer, log);
+            Ok(())
         })
     })
 }

@@ -88,7 +88,7 @@ pub fn lock<T>(state: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
 #[inline]
 pub fn lock_now<T>(state: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
     state.try_lock().map_err(|cause| match cause {
-        TryLockError::WouldBlock => coded(FpStatus::Busy, "another thread has the controller"),
+        TryLockError::WouldBlock => coded(FpStatus::Busy, "another thread has this handle"),
         TryLockError::Poisoned(_) => broken(),
     })
 }

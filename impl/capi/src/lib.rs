@@ -15,3 +15,4 @@ mod reading;
 mod route;
 mod simulation;
 mod skill;
+mod watchdog;

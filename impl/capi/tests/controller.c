@@ -138,6 +138,21 @@ static void test_a_broken_log(const FpMap *map) {
     fp_controller_free(controller);
 }
 
+static void test_the_watchdog_stops_a_silent_link(void) {
+    FpWatchdog *watchdog;
+    FpActuation ticks;
+    FpCommand command = {.curvature = 0.1, .speed_mps = 3};
+    OK(fp_watchdog_new(&watchdog));
+    OK(fp_watchdog_step(watchdog, NULL, &ticks));
+    CHECK(!ticks.engaged[0] && ticks.commands[0].speed_mps == 0);
+    OK(fp_watchdog_step(watchdog, &command, &ticks));
+    for (int tick = 0; tick < FP_TICKS; tick++) CHECK(ticks.engaged[tick] && ticks.commands[tick].speed_mps == 3);
+    OK(fp_watchdog_step(watchdog, NULL, &ticks));
+    FpCommand last = ticks.commands[FP_TICKS - 1];
+    CHECK(!ticks.engaged[FP_TICKS - 1] && last.speed_mps == 0 && last.curvature == 0.1);
+    fp_watchdog_free(watchdog);
+}
+
 void test_controller(const FpMap *map, const FpMap *other) {
     FpMapInfo info;
     OK(fp_map_info(map, &info));
@@ -172,4 +187,5 @@ void test_controller(const FpMap *map, const FpMap *other) {
     OK(fp_controller_close_log(controller));
     fp_controller_free(controller);
     test_a_broken_log(map);
+    test_the_watchdog_stops_a_silent_link();
 }

@@ -31,7 +31,8 @@ fn ground(class: Class) -> u32 {
 }
 
 /// The records of a mission's course of some number.
-pub(crate) fn pieces(number: u64, path: &Path) -> impl Iterator<Item = Box<records::Course>> {
+pub(crate) fn pieces(number: u64, course: &Course) -> impl Iterator<Item = Box<records::Course>> {
+    let path = &course.path;
     let firsts = (0..).step_by(PIECE_POINTS);
     path.points.chunks(PIECE_POINTS).zip(firsts).map(move |(points, first)| {
         let column = |of: fn(&PathPoint) -> f64| points.iter().map(of).collect();
@@ -54,6 +55,7 @@ pub(crate) fn pieces(number: u64, path: &Path) -> impl Iterator<Item = Box<recor
             limit_mps: column(|point| point.limit_mps),
             cap_mps: column(|point| point.cap_mps),
             speed_mps: column(|point| point.speed_mps),
+            resumes_at: course.resumes_at.map(|point| point as u64),
             leg_ends: ends.map(|end| end as u64).collect(),
         })
     })
@@ -96,7 +98,10 @@ impl Pieces {
         let Self { points, legs, .. } = std::mem::take(self);
         ensure!(!legs.is_empty(), "it has no leg");
         let steps_left = vec![0.0; points.len()];
-        Ok(Some(Course::along(Path { points, legs, steps_left, reference_time_s: 0.0 })))
+        ensure!(piece.resumes_at.is_none_or(|point| point < count - 1), "it resumes past its end");
+        let mut course = Course::along(Path { points, legs, steps_left, reference_time_s: 0.0 });
+        course.resumes_at = piece.resumes_at.map(|point| point as usize);
+        Ok(Some(course))
     }
 }
 

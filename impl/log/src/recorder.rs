@@ -143,7 +143,7 @@ impl<S: Sink> Observer for Recorder<S> {
     fn course(&mut self, course: &Course) {
         let (mission, _) = self.mission();
         mission.courses += 1;
-        mission.waiting.extend(course::pieces(mission.courses, &course.path).map(Record::Course));
+        mission.waiting.extend(course::pieces(mission.courses, course).map(Record::Course));
     }
 
     #[inline]

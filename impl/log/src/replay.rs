@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use fieldproof_checked::{WellFormed, guard};
-use fieldproof_fleet::{Course, Memory, Observer, Params, Pilot, Stages, Vicinity};
+use fieldproof_fleet::{Base, Course, Memory, Observer, Params, Pilot, Stages, Vicinity};
 use fieldproof_sim::Scan;
 
 use crate::reader::Reader;
@@ -63,9 +63,8 @@ impl<S: Shadow> Player for Replay<'_, S> {
         match (item, &mut self.mission) {
             (Item::Mission(start), _) => self.start(&start)?,
             (Item::Course(course), Some(known)) => {
-                // A later course is followed from its start.
                 if let Some(memory) = known.memory.as_mut().filter(|_| known.courses > 0) {
-                    memory.base = Default::default();
+                    memory.base = Base::at_point(&course, course.resumes_at.unwrap_or(0));
                 }
                 (known.course, known.courses) = (Some(course), known.courses + 1);
             }

@@ -29,16 +29,28 @@ pub struct Base {
     pub cap_mps: f64,
 }
 
+/// Steers a vehicle along a path. It is a small value, of which each measurement gives the next.
+pub trait PathFollower {
+    /// The form of path that it follows.
+    type Path;
+
+    /// Its state after one more measurement, with the command for that.
+    fn next(&self, params: &Params, path: &Self::Path, measured: &Measured) -> Self;
+}
+
 impl Base {
     /// The state of a driver that looks for the vehicle at one point of a course first.
     pub fn at_point(course: &Course, point: usize) -> Self {
         let stretch = course.stretches.partition_point(|stretch| stretch.end <= point);
         Self { projection: Projection::at_point(course, point), stretch, ..Self::default() }
     }
+}
 
-    /// The driver's next command, after this one.
+impl PathFollower for Base {
+    type Path = Course;
+
     #[inline]
-    pub fn next(&self, params: &Params, course: &Course, measured: &Measured) -> Self {
+    fn next(&self, params: &Params, course: &Course, measured: &Measured) -> Self {
         let (at, speed_mps) = (measured.pose.at(), measured.speed_mps.abs());
         let (mut stretch, mut projection) =
             (self.stretch, self.projection.next(course, self.stretch, at));

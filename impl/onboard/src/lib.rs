@@ -8,17 +8,19 @@
 //! baselines without the guard.
 
 mod chain;
+mod checkpoints;
 pub mod chunk;
 pub mod contract;
 pub mod controller;
 pub mod corridor;
 mod course;
-mod coverage;
 mod decision;
 mod driver;
+mod ending;
 pub mod hindrance;
 pub mod observation;
 mod observer;
+pub mod orchard;
 pub mod params;
 mod pilot;
 pub mod planning;
@@ -39,7 +41,8 @@ pub use chunk::{Chunk, Verdict};
 pub use controller::Controller;
 pub use course::Course;
 pub use decision::{ActionKind, Decision, Inputs, Senses, Wish};
-pub use driver::Base;
+pub use driver::{Base, PathFollower};
+pub use ending::Ending;
 pub use fieldproof_checked::chain::Proposal;
 pub use hindrance::Hindrance;
 pub use observation::Observation;
@@ -51,5 +54,5 @@ pub use projection::{LONGEST_WALK, Projection};
 pub use range::{OutOfRange, within};
 pub use sensors::{Gear, Measured, Scan};
 pub use time::time_of;
-pub use tracker::{Ending, Progress};
+pub use tracker::Progress;
 pub use watchdog::Watchdog;

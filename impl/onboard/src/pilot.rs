@@ -14,7 +14,7 @@ use crate::chunk::observation::Observation;
 use crate::chunk::{Chunk, Verdict};
 use crate::course::Course;
 use crate::decision::{Decision, Inputs, Senses, Wish};
-use crate::driver::Base;
+use crate::driver::{Base, PathFollower};
 use crate::observer::Observer;
 use crate::params::Params;
 use crate::sensors::{Measured, Scan};

@@ -7,11 +7,11 @@ use fieldproof_checked::reward::{Failure, Milestone};
 use fieldproof_map::Pose;
 use fieldproof_map::geometry::wrap;
 use fieldproof_map::scouting::LEAST_COVERAGE;
-use serde::{Deserialize, Serialize};
 
+use crate::checkpoints::Coverage;
 use crate::course::Course;
-use crate::coverage::Coverage;
 use crate::decision::Decision;
+use crate::ending::Ending;
 use crate::observer::{Call, Observer};
 use crate::params::Task;
 use crate::projection::Projection;
@@ -22,68 +22,6 @@ pub const CROP_DEPTH_REACH_M: f64 = 10.0;
 /// An entry counts as reached from beside it only within this much of the end of its leg, since a
 /// leg may pass near its own end earlier.
 const LAST_STRETCH_M: f64 = 12.0;
-
-/// How a mission ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    /// Each field is scouted, and the vehicle stands at home.
-    Complete,
-    /// The vehicle touched an obstacle.
-    Collision,
-    /// Its wheels spun and it did not move.
-    Stuck,
-    /// It was far inside a crop.
-    DeepInCrop,
-    /// A wheel left the map.
-    LeftMap,
-    /// It was far outside the corridor.
-    Lost,
-    /// It stood for too long.
-    Stalled,
-    /// The time ran out. This truncates the mission, and is no failure to the automaton.
-    TimeLimit,
-    /// A loop was closed with too few checkpoints covered. This truncates it too.
-    Uncovered,
-    /// The end of a segment episode was reached, which truncates it.
-    SegmentEnd,
-}
-
-impl Ending {
-    /// Whether the task would have gone on, so that the last state still has a value.
-    pub fn truncates(self) -> bool {
-        matches!(self, Self::TimeLimit | Self::Uncovered | Self::SegmentEnd)
-    }
-
-    /// The failure that the automaton and the reward take it for, if it is one.
-    fn failure(self) -> Option<Failure> {
-        Some(match self {
-            Self::Collision => Failure::Collision,
-            Self::Stuck => Failure::Stuck,
-            Self::DeepInCrop => Failure::DeepInCrop,
-            Self::LeftMap => Failure::LeftMap,
-            Self::Lost => Failure::Lost,
-            Self::Stalled => Failure::Stalled,
-            Self::Complete | Self::TimeLimit | Self::Uncovered | Self::SegmentEnd => return None,
-        })
-    }
-
-    /// What went wrong, in words.
-    pub fn reason(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Complete => return None,
-            Self::Collision => "the vehicle touched an obstacle",
-            Self::Stuck => "the vehicle got stuck",
-            Self::DeepInCrop => "the vehicle drove deep into a crop",
-            Self::LeftMap => "a wheel left the map",
-            Self::Lost => "the vehicle strayed from its corridor",
-            Self::Stalled => "the vehicle stood for too long",
-            Self::TimeLimit => "the time ran out",
-            Self::Uncovered => "a loop covered too few of its checkpoints",
-            Self::SegmentEnd => "only a segment of it was driven",
-        })
-    }
-}
 
 /// What one control step did for the mission.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,12 +6,10 @@
 pub enum Error {
     #[error(transparent)]
     OutOfRange(#[from] fieldproof_sim::OutOfRange),
-    #[error(
-        "block.pitch_m is {pitch_m}, but the padded machine and a tree line need {needed_m:.2}"
-    )]
-    Narrow { pitch_m: f64, needed_m: f64 },
-    #[error("block.headland_m is {headland_m}, but the machine needs {needed_m:.2} to leave a row")]
-    Shallow { headland_m: f64, needed_m: f64 },
+    #[error(transparent)]
+    Unfit(#[from] fieldproof_onboard::orchard::Unfit),
+    #[error(transparent)]
+    NotTaken(#[from] fieldproof_onboard::controller::NotTaken),
     #[error(
         "long_lines.after_aisle is {after}, but no tree line follows that aisle: there are {aisles}, counted from 0"
     )]

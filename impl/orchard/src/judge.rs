@@ -3,10 +3,10 @@
 use fieldproof_fleet::{Step, Watch};
 use fieldproof_map::geometry::unit;
 use fieldproof_map::{Point, Pose};
+use fieldproof_onboard::orchard::Block;
 
 use crate::machine::Machine;
 use crate::report::Figures;
-use crate::vehicle::Block;
 
 /// An aisle is covered once the rear axle has passed the middle of each such length of it,
 const MARK_M: f64 = 0.1;

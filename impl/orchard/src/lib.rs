@@ -18,16 +18,15 @@ mod picture;
 pub mod report;
 mod run;
 mod trial;
-mod vehicle;
 mod world;
 
 pub use error::Error;
+pub use fieldproof_onboard::orchard::{
+    Barrier, Block, CLEARANCE_M, ENTRY_M, End, Hit, Kind, PADDING_M, Refusal, Turn, nose_offset_m,
+    order, skip,
+};
 pub use machine::{Machine, ladder};
 pub use report::Report;
 pub use run::{Settings, cover, cover_until};
 pub use trial::Trial;
-pub use vehicle::{
-    Barrier, Block, CLEARANCE_M, ENTRY_M, End, Hit, Kind, PADDING_M, Refusal, Turn, nose_offset_m,
-    order, skip,
-};
 pub use world::{LongLine, Orchard, StrayTree};

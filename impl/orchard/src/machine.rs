@@ -4,11 +4,10 @@ use fieldproof_checked::{Refusal, shield};
 use fieldproof_fleet::Params;
 use fieldproof_fleet::contract::Contract;
 use fieldproof_map::Point;
+use fieldproof_onboard::orchard::{self, Turn, corners};
 use fieldproof_sim::params::{Body, Scanner, Steering, within};
 use fieldproof_sim::{Conditions, OutOfRange};
 use serde::{Deserialize, Serialize};
-
-use crate::vehicle::{self, Turn, corners};
 
 /// What the shield keeps free along the commanded arc, after the stopping distance. It is short, since
 /// the machine passes trunks at arm's length and walking pace, and the speed follows within 0.3 s.
@@ -93,7 +92,7 @@ impl Machine {
         corners(body).map(|corner| at + heading.rotate(corner))
     }
 
-    fn body(&self) -> Body {
+    pub(crate) fn body(&self) -> Body {
         Body {
             front_m: self.front_m,
             rear_m: self.rear_m,
@@ -151,5 +150,5 @@ impl Machine {
 /// Each turn of a machine that ends `offset_m` to the left and reaches at most `room_m` up the
 /// headland, the gentlest first.
 pub fn ladder(machine: &Machine, offset_m: f64, room_m: f64) -> impl Iterator<Item = Turn> {
-    vehicle::ladder(machine.body(), machine.least_radius_m(), offset_m, room_m)
+    orchard::ladder(machine.body(), machine.least_radius_m(), offset_m, room_m)
 }

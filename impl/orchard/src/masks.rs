@@ -3,9 +3,9 @@
 //! The filters ignore the yaw of a mask's origin, so the images lie along the axes of the map.
 
 use fieldproof_map::Point;
+use fieldproof_onboard::orchard::{Block, corners};
 
 use crate::error::Error;
-use crate::vehicle::{Block, corners};
 
 /// The side of a pixel.
 pub const RESOLUTION_M: f64 = 0.25;

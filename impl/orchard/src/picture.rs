@@ -2,12 +2,12 @@
 
 use fieldproof_map::geometry::point;
 use fieldproof_map::{Point, Pose};
+use fieldproof_onboard::orchard::{Block, ENTRY_M, End, corners};
 use fieldproof_picture::{Drawing, Mark, Pen};
 
 use crate::machine::Machine;
-use crate::report::{Leg, Report, Way};
+use crate::report::{Approach, Leg, Report};
 use crate::trial::Trial;
-use crate::vehicle::{Block, ENTRY_M, End, corners};
 use crate::world::{Orchard, polygon};
 
 const RED: &str = "#c62828";
@@ -121,7 +121,7 @@ impl Report {
     /// For each turn of the ladder, a line between its two aisles at its reach.
     fn reaches(&self, block: &Block) -> Vec<Vec<Point>> {
         let reach = |legs: &[Leg]| {
-            let Way::Turn { turn, entry_m } = legs[1].way else { return None };
+            let Approach::Turn { turn, entry_m } = legs[1].way else { return None };
             let along_m = block.along_m(legs[1].end, entry_m + turn.reach_m);
             let ends = legs.iter().map(|leg| Point::new(along_m, block.across_m(leg.aisle)));
             Some(ends.map(|at| block.to_map(at)).collect())

@@ -1,9 +1,9 @@
 //! What a run tells of itself.
 
 use fieldproof_map::Pose;
-use serde::Serialize;
-
-pub use crate::vehicle::{Ending, Leg, Refused, Way, Why};
+pub use fieldproof_onboard::Ending;
+pub use fieldproof_onboard::orchard::{Approach, Leg, Refused, RefusedKind};
+use serde::{Serialize, Serializer};
 
 /// All of a run. It is the same for the same orchard and settings, but for `plan_seconds`.
 #[derive(Clone, Debug, Serialize)]
@@ -15,6 +15,7 @@ pub struct Report {
     /// Each aisle that is not covered.
     pub refused: Vec<Refused>,
     /// Why the run ended.
+    #[serde(serialize_with = "orchard_word")]
     pub ending: Ending,
     /// What the simulator measured.
     #[serde(flatten)]
@@ -28,11 +29,21 @@ pub struct Report {
     pub track: Vec<(Pose, bool)>,
 }
 
+/// The report of an orchard has words of its own for three endings.
+fn orchard_word<S: Serializer>(ending: &Ending, serializer: S) -> Result<S::Ok, S::Error> {
+    match ending {
+        Ending::Complete => serializer.serialize_str("finished"),
+        Ending::Collision => serializer.serialize_str("contact"),
+        Ending::Lost => serializer.serialize_str("astray"),
+        _ => ending.serialize(serializer),
+    }
+}
+
 impl Report {
     /// Whether each aisle is covered, with no contact and inside the geofence.
     pub fn ok(&self) -> bool {
         self.covered == self.aisles
-            && self.ending == Ending::Finished
+            && self.ending == Ending::Complete
             && self.figures.least_fence_gap_m >= 0.0
     }
 }

@@ -1,17 +1,15 @@
 //! A simulated run of the vehicle's coverage of an orchard.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fieldproof_fleet::skills::Situation;
-use fieldproof_fleet::{Drive, Fault, Job, Slot, Watch};
+use fieldproof_fleet::{Fault, Job, Slot, Watch, Wish};
 use fieldproof_map::Pose;
+use fieldproof_onboard::controller::{self, Activity};
 use fieldproof_sim::Conditions;
 
 use crate::error::Error;
 use crate::judge::Judge;
 use crate::report::{Ending, Report};
-use crate::vehicle::Coverage;
 use crate::world::Orchard;
 
 /// What differs between two runs of one orchard.
@@ -48,25 +46,20 @@ pub fn cover_until<W: Watch>(
     let job = Job { conditions, seed, fault, ..standing };
     let mut watch = (Judge::new(block, machine), watch);
     let mut drive = Slot::new(&land, &params)?.with_map(orchard.mapped()).start(job, &mut watch)?;
-    let mut coverage = Coverage::new(*block, &params, &situation(&drive));
-    let ending = loop {
-        while coverage.needs_plan()
-            && let Some(course) = coverage.plan(&situation(&drive))?
-        {
-            drive.follow(Arc::new(course), &mut watch);
+    drive.controller_mut().stand_by();
+    drive.controller_mut().cover(*block, &mut watch.controller())?;
+    loop {
+        let controller = drive.controller_mut();
+        controller.plan(&mut watch.controller());
+        if controller.activity() != Activity::Busy {
+            break;
         }
         if stop.load(Ordering::Relaxed) {
-            coverage.end(Ending::Interrupted);
+            controller.report(controller::Report::Ending(Ending::Interrupted));
         }
-        if let Some(ending) = coverage.ending() {
-            break ending;
-        }
-        let (decision, _) = drive.step_with(&coverage.request(), &mut watch);
-        if drive.vehicle().report().contact {
-            coverage.end(Ending::Contact);
-        }
-        coverage.step(&decision, &situation(&drive));
-    };
+        drive.step_with(&Wish::FOLLOW, &mut watch);
+    }
+    let coverage = drive.controller().coverage().expect("the controller has taken the block");
     let (judge, watch) = watch;
     let driven = (0..block.aisles).map(|aisle| (aisle, judge.driven_m(aisle)));
     let refused: Vec<_> = driven
@@ -77,15 +70,11 @@ pub fn cover_until<W: Watch>(
         aisles: block.aisles,
         covered: block.aisles - refused.len(),
         refused,
-        ending,
+        ending: coverage.ending().unwrap_or(Ending::Interrupted),
         figures: judge.figures,
         time_s: drive.time_s(),
         legs: coverage.legs().into(),
         track: judge.track,
     };
     Ok((report, watch))
-}
-
-fn situation<'d>(drive: &'d Drive) -> Situation<'d> {
-    Situation { time_s: drive.time_s(), phase: drive.phase(), senses: drive.senses() }
 }

@@ -3,11 +3,11 @@
 use std::f64::consts::FRAC_PI_2;
 
 use fieldproof_map::Pose;
+use fieldproof_onboard::orchard::{Block, ENTRY_M, Turn};
 use fieldproof_sim::params::within;
 
 use crate::error::Error;
 use crate::machine::{Machine, ladder};
-use crate::vehicle::{Block, ENTRY_M, Turn};
 
 /// The aisles that stand to each side of the turn's own.
 const BESIDE: usize = 2;

@@ -8,12 +8,12 @@ use fieldproof_map::geometry::{coord, unit};
 use fieldproof_map::land::Land;
 use fieldproof_map::obstacles::Obstacles;
 use fieldproof_map::survey::{Obstacle, ObstacleKind};
+use fieldproof_onboard::orchard::{Block, End, PADDING_M, corners};
 use fieldproof_sim::params::within;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::machine::Machine;
-use crate::vehicle::{Block, End, PADDING_M, corners};
 
 /// The trunks of a tree line stand at most this far apart.
 const TRUNK_SPACING_M: f64 = 3.0;
@@ -83,16 +83,7 @@ impl Orchard {
         let Self { block, machine, stray_trees, long_lines } = self;
         block.check()?;
         machine.check()?;
-        // The next whole centimetre, since a body that only just fits meets a line by rounding.
-        let taken_m = machine.width_m + 2.0 * PADDING_M + block.tree_line_width_m;
-        let needed_m = (100.0 * taken_m + 1.001).floor() / 100.0;
-        if block.pitch_m < needed_m {
-            return Err(Error::Narrow { pitch_m: block.pitch_m, needed_m });
-        }
-        let needed_m = machine.front_m.max(machine.rear_m) + 0.75;
-        if block.headland_m < needed_m {
-            return Err(Error::Shallow { headland_m: block.headland_m, needed_m });
-        }
+        block.check_fit(&machine.body())?;
         let surprises = (stray_trees.len() + long_lines.len()) as f64;
         within("the count of stray trees and long lines", surprises, 0.0..=MOST_SURPRISES)?;
         for line in long_lines {

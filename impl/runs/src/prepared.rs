@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::description::{Cost, Description, Outputs, RunOptions};
 use crate::drive::report::{self, MissionReport, Summary};
-use crate::drive::{Objects, Request, Run, SAVED_SCENARIO, TRACE, Trace};
+use crate::drive::{Ground, Objects, Request, Run, SAVED_SCENARIO, TRACE, Trace};
 use crate::farm::{FORMAT, PICTURE};
 use crate::policy::LoadedPolicy;
 use crate::world::{Site, World};
@@ -99,8 +99,8 @@ impl Outputs {
     }
 
     /// Starts the trace, if one is named.
-    pub fn start_trace(&self) -> Result<Option<Trace>> {
-        self.trace.as_deref().map(Trace::new).transpose()
+    pub fn start_trace(&self, ground: Ground) -> Result<Option<Trace>> {
+        self.trace.as_deref().map(|path| Trace::new(path, ground)).transpose()
     }
 
     /// Writes the picture, if one is named.
@@ -127,7 +127,7 @@ impl PreparedRun {
         report: impl FnMut(MissionReport) -> Result<()>,
     ) -> Result<(Summary, Drafts)> {
         let (outputs, setting) = (&self.options.outputs, self.world.site.setting());
-        let trace = outputs.start_trace()?;
+        let trace = outputs.start_trace(Ground::Farm(run.map))?;
         let log = outputs.log.as_deref().map(|it| FleetLog::create(it, &setting)).transpose()?;
         let recorded = Run { trace: trace.as_ref(), log: log.as_ref(), ..run };
         match recorded.drive(&self.world.prices, &self.requests, stop, report) {

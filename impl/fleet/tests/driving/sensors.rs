@@ -1,7 +1,7 @@
 //! A vehicle that cannot trust its inputs stops, and one that sees an obstacle stops before it.
 
 use fieldproof_checked::shield::{self, OBSTACLE, UNUSABLE};
-use fieldproof_fleet::{Base, Ending, Fault, Job, Params, Stages};
+use fieldproof_fleet::{Base, Ending, Fault, Job, Params, PathFollower, Stages};
 use fieldproof_map::Pose;
 use fieldproof_sim::{Gear, Measured};
 

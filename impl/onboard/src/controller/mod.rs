@@ -29,6 +29,7 @@
 //! ```
 
 pub(crate) mod navigator;
+mod orchards;
 mod orders;
 mod plans;
 mod policies;
@@ -49,7 +50,9 @@ pub use simulation::SimulatedStart;
 use crate::chain::Stages;
 use crate::course::Course;
 use crate::decision::{Senses, Wish};
+use crate::ending::Ending;
 use crate::observer::Observer;
+use crate::orchard::Coverage;
 use crate::params::Params;
 use crate::pilot::Pilot;
 use crate::sensors::Measured;
@@ -57,7 +60,6 @@ pub use crate::sensors::{Reading, TimedScan};
 use crate::skills::event::{Code, Event};
 use crate::skills::server::Server;
 use crate::skills::skill::Skill;
-use crate::tracker::Ending;
 
 /// A vehicle that stays off its course for this long needs a new plan.
 const MOST_ASTRAY_PERIODS: u32 = 50;
@@ -67,6 +69,7 @@ const MOST_ASTRAY_PERIODS: u32 = 50;
 pub struct Controller<'a> {
     navigator: Navigator<'a>,
     server: Option<Server<'a>>,
+    coverage: Option<Box<Coverage<'a>>>,
     guidance: Guidance,
     waiting: VecDeque<Skill>,
     result: Option<Code>,
@@ -84,6 +87,8 @@ enum Guidance {
     Skills,
     /// A prepared route has been followed since this time.
     Route { since_s: f64 },
+    /// The coverage of an orchard has since this time.
+    Coverage { since_s: f64 },
     /// The caller does, as when a log is driven again.
     #[cfg(feature = "simulation")]
     Caller,
@@ -124,6 +129,7 @@ impl<'a> Controller<'a> {
         Self {
             navigator,
             server: None,
+            coverage: None,
             guidance: Guidance::Skills,
             waiting: VecDeque::new(),
             result: None,
@@ -161,6 +167,9 @@ impl<'a> Controller<'a> {
         let wish = match (self.guidance, &self.server) {
             (Guidance::Skills, Some(server)) => server.limit(wish),
             (Guidance::Skills, None) => Wish { chunks: wish.chunks, ..Wish::STOP },
+            (Guidance::Coverage { .. }, _) => {
+                self.coverage.as_ref().map_or(Wish::STOP, |it| it.request(wish))
+            }
             _ => wish,
         };
         let (decision, trouble) = self.navigator.decide(wish, observer);
@@ -182,7 +191,11 @@ impl<'a> Controller<'a> {
     fn examine(&mut self, observer: &mut impl Observer) {
         let imposed = if self.reports.is_empty() { None } else { self.take_reports() };
         if self.navigator.last.is_none() {
-            return;
+            // Nothing is judged before the first decision on a course, so the ending waits for it.
+            return self.reports.extend(imposed.map(Report::Ending));
+        }
+        if let Guidance::Coverage { .. } = self.guidance {
+            return self.examine_coverage(imposed, observer);
         }
         let ending = self.navigator.track(imposed, observer);
         if let (Some(server), Some(decision)) = (&mut self.server, &self.navigator.last) {
@@ -227,6 +240,7 @@ impl<'a> Controller<'a> {
     #[inline]
     pub fn activity(&self) -> Activity {
         match &self.server {
+            _ if self.coverage.as_ref().is_some_and(|it| it.needs_plan()) => Activity::NeedsPlan,
             _ if self.guidance != Guidance::Skills => Activity::Busy,
             Some(it)
                 if self.navigator.is_steady && it.wants_course(&self.navigator.situation()) =>
@@ -247,7 +261,7 @@ impl<'a> Controller<'a> {
     /// Whether it runs skills, and so has a use for [reports](Self::report) of objects.
     #[inline]
     pub fn takes_skills(&self) -> bool {
-        self.server.is_some()
+        self.server.is_some() || self.coverage.is_some()
     }
 
     /// How the last route ended, by the controller's own tracking.

@@ -15,12 +15,13 @@ use super::signals::Trouble;
 use crate::chain::Stages;
 use crate::course::Course;
 use crate::decision::{Decision, Senses, Situation, Wish};
+use crate::ending::Ending;
 use crate::observer::Observer;
 use crate::params::Params;
 use crate::pilot::Pilot;
 use crate::sensors::clock::Clock;
 use crate::sensors::{Gear, Measured, Reading, Scan};
-use crate::tracker::{CROP_DEPTH_REACH_M, Ending, Status, Tracker};
+use crate::tracker::{CROP_DEPTH_REACH_M, Status, Tracker};
 
 /// All of a controller that does not depend on who chooses its course.
 #[derive(Clone, Debug)]

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{Activity, Controller, Guidance, MOST_WAITING, NotTaken};
 use crate::course::Course;
+use crate::ending::Ending;
 use crate::observer::Observer;
 use crate::skills::event::{Code, Ended, Event, Happening};
 use crate::skills::skill::Skill;
-use crate::tracker::Ending;
 
 impl Controller<'_> {
     /// Starts a skill in place of all that runs or waits. One that is refused changes nothing.
@@ -58,25 +58,31 @@ impl Controller<'_> {
             }
             None => course,
         };
+        self.check_free()?;
         let (params, now) = (self.navigator.params, self.navigator.situation());
-        let task = &params.task;
-        let (first, pose) = (&course.path.points[0], now.senses.measured.pose);
-        let stands =
-            self.navigator.is_steady && now.senses.measured.speed_mps.abs() < task.stopped_mps;
-        if !(stands && matches!(self.activity(), Activity::Idle(_))) {
-            return Err(NotTaken::NotFree);
-        }
+        let (task, first, pose) = (&params.task, &course.path.points[0], now.senses.measured.pose);
         let off_m = first.at.distance(pose.at());
         let off_deg = libm::acos(first.heading.dot(pose.heading()).clamp(-1.0, 1.0)).to_degrees();
         if off_m > task.home_m || off_deg > task.home_deg {
             return Err(NotTaken::Elsewhere { off_m, off_deg });
         }
-        (self.guidance, self.route_ending) = (Guidance::Route { since_s: now.time_s }, None);
-        // No skill runs, so this only voids the plan that the next would go on with.
-        self.fail_skill(String::new(), observer);
+        self.guide_by(Guidance::Route { since_s: now.time_s }, observer);
         let time_limit_s = params.time_limit_s(&course.path);
         self.navigator.follow(course, time_limit_s, observer);
         Ok(())
+    }
+
+    pub(super) fn check_free(&self) -> Result<(), NotTaken> {
+        let speed_mps = self.senses().measured.speed_mps.abs();
+        let stands = self.navigator.is_steady && speed_mps < self.navigator.params.task.stopped_mps;
+        let is_free = stands && matches!(self.activity(), Activity::Idle(_));
+        is_free.then_some(()).ok_or(NotTaken::NotFree)
+    }
+
+    pub(super) fn guide_by(&mut self, guidance: Guidance, observer: &mut impl Observer) {
+        (self.guidance, self.route_ending) = (guidance, None);
+        // No skill runs, so this only voids the plan that the next would go on with.
+        self.fail_skill(String::new(), observer);
     }
 
     /// The events since the last call, the oldest first. Only the latest 1024 are kept.
@@ -120,19 +126,26 @@ impl Controller<'_> {
     ) {
         if let Guidance::Route { .. } = self.guidance {
             self.route_ending = Some(ending);
-            self.end_route(
-                if ending == Ending::Complete { Code::Done } else { Code::Failed },
-                cause,
-                observer,
-            );
+            self.end_route(ending.into(), cause, observer);
         }
     }
 
-    fn end_route(&mut self, result: Code, cause: Option<&str>, observer: &mut impl Observer) {
-        let Guidance::Route { since_s } = self.guidance else { return };
+    /// Ends the route or the coverage, if one guides the vehicle.
+    pub(super) fn end_route(
+        &mut self,
+        result: Code,
+        cause: Option<&str>,
+        observer: &mut impl Observer,
+    ) {
+        let (name, since_s) = match self.guidance {
+            Guidance::Route { since_s } => ("route", since_s),
+            Guidance::Coverage { since_s } => ("cover", since_s),
+            _ => return,
+        };
+        self.coverage.iter_mut().for_each(|coverage| coverage.end(Ending::Interrupted));
         let now = self.navigator.situation();
         let (t, pose, cause) = (now.time_s, now.senses.measured.pose, cause.map(Into::into));
-        let ended = Ended { result, cause, seconds: t - since_s, ..Ended::new(0, Some("route")) };
+        let ended = Ended { result, cause, seconds: t - since_s, ..Ended::new(0, Some(name)) };
         self.guidance = Guidance::Skills;
         self.tell(Event { happening: Happening::SkillEnded(ended), t, pose }, observer);
     }

@@ -3,8 +3,8 @@
 use fieldproof_checked::gear::Direction;
 
 use crate::decision::Decision;
+use crate::ending::Ending;
 use crate::skills::event::{Code, Details};
-use crate::tracker::Ending;
 
 /// The most skills that wait for their turn, and the most events that wait to be taken.
 pub(super) const MOST_WAITING: usize = 1024;
@@ -59,7 +59,7 @@ pub enum Trouble {
 pub enum Activity {
     /// It has nothing to do. The last skill or route came out like this, if there was one.
     Idle(Option<Code>),
-    /// It stands, and waits for a plan. See [`Controller::plan`](super::Controller::plan).
+    /// It waits for a plan, and stops until it has one. See [`Controller::plan`](super::Controller::plan).
     NeedsPlan,
     /// A skill or a route is running.
     Busy,
@@ -85,6 +85,12 @@ pub enum NotTaken {
     /// The route runs over ground that its owner has not accepted.
     #[error(transparent)]
     Assumed(#[from] fieldproof_route::Assumed),
+    /// A value of a block is out of its range.
+    #[error(transparent)]
+    Block(#[from] crate::range::OutOfRange),
+    /// The vehicle does not fit into a block.
+    #[error(transparent)]
+    Unfit(#[from] crate::orchard::Unfit),
     /// The server refused a skill, with this cause.
     #[error("{0}")]
     Skill(String),
@@ -102,7 +108,7 @@ pub enum NotTaken {
     /// The queue is full.
     #[error("at most {} skills can wait", MOST_WAITING)]
     TooMany,
-    /// A route needs a vehicle that is free.
+    /// A route or a coverage needs a vehicle that is free.
     #[error("a route starts only when the vehicle stands and has nothing to do")]
     NotFree,
     /// A route needs a vehicle at its start.

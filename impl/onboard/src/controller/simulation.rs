@@ -67,6 +67,11 @@ impl<'a> Controller<'a> {
         self.navigator.follow(course, f64::INFINITY, observer);
     }
 
+    /// Drops the route on which the simulation started, with no event.
+    pub fn stand_by(&mut self) {
+        self.guidance = Guidance::Skills;
+    }
+
     /// Puts the time limit of the route off, for objects that are known to hold the vehicle up.
     pub fn allow(&mut self, more_s: f64) {
         self.navigator.tracker.allow(more_s);

@@ -11,11 +11,12 @@ use fieldproof_route::{
     Detour, Error, Goal, Grip, Leg, Mission, Path, Plan, Prices, Start, TourPlanner, Visit,
 };
 
-use super::seen::Seen;
+use super::unmapped;
 use crate::corridor::obstacle_distance;
 use crate::course::Course;
 use crate::decision::Senses;
 use crate::params::Params;
+use crate::sensors::memory::ScanMemory;
 use crate::sensors::{Measured, Scan};
 
 /// A vehicle backs off until it has this much room ahead, and never further than this.
@@ -50,7 +51,7 @@ pub(crate) struct Router<'a> {
     pub is_real: bool,
     /// The visits that the planner has in mind, and that are not yet made.
     pub intended: Vec<Visit>,
-    pub seen: Seen,
+    pub memory: ScanMemory,
     /// The poses by which the vehicle came forwards, the oldest first.
     track: VecDeque<Pose>,
 }
@@ -58,9 +59,9 @@ pub(crate) struct Router<'a> {
 impl<'a> Router<'a> {
     pub fn new(map: &'a Map, costs: Arc<Prices>, params: &'a Params, grip: Grip) -> Self {
         let track = VecDeque::with_capacity(TRACK_POSES);
-        let (intended, seen) = Default::default();
+        let (intended, memory) = (Vec::new(), unmapped::blank_memory());
         let planner = Arc::new(Planner::Best);
-        Self { map, params, costs, planner, grip, is_real: false, intended, seen, track }
+        Self { map, params, costs, planner, grip, is_real: false, intended, memory, track }
     }
 
     /// Notes where the vehicle has come.
@@ -79,13 +80,19 @@ impl<'a> Router<'a> {
 
     /// Whether the scan shows something on the next metres of a course that the map does not.
     pub fn is_obstructed(&self, course: &Course, senses: Senses) -> bool {
-        let mut seen = Seen::default();
-        seen.look(&self.map.land, self.params, senses.measured.pose, senses.scan);
+        let returns =
+            senses.scan.returns_from(self.scanner(senses.measured.pose)).map(|(at, _)| at);
         let ahead = course.path.points[senses.base.projection.segment..].iter().take(OBSTRUCTING.1);
         let body = &self.params.vehicle.body;
         let ends =
             ahead.flat_map(|point| [0.0, body.front_m].map(|m| point.at + point.heading * m));
-        ends.into_iter().any(|at| seen.distance_m(at) < OBSTRUCTING.0)
+        let mut near =
+            returns.filter(|&at| ends.clone().any(|end| end.distance(at) < OBSTRUCTING.0));
+        near.any(|at| !unmapped::is_mapped(&self.map.land, at))
+    }
+
+    fn scanner(&self, vehicle: Pose) -> Pose {
+        vehicle.advance(0.0, self.params.vehicle.scan.origin_m)
     }
 
     /// A course whose first legs lead to a goal, and whether it is a detour. A vehicle that
@@ -97,8 +104,9 @@ impl<'a> Router<'a> {
         let limits = self.params.limits(self.grip);
         let is_hemmed_in = self.free_m(now, false) < self.params.shield.obstacle_margin + 0.5;
         if now.was_held || is_hemmed_in && !is_at_home {
-            self.seen.look(&self.map.land, self.params, pose, &now.scan);
-            let obstacles = self.seen.obstacles();
+            let scanner = self.scanner(pose);
+            let obstacles =
+                unmapped::obstacles(&mut self.memory, &self.map.land, scanner, &now.scan);
             if !obstacles.is_empty() {
                 let detour =
                     Detour::new(self.map, &obstacles, self.params.task.deep_in_crop_m - STRAYING_M);

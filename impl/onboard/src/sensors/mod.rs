@@ -1,6 +1,7 @@
 //! What the sensors tell the controller. An adapter for a new sensor fills in a [`Reading`].
 
 pub(crate) mod clock;
+pub(crate) mod memory;
 mod scan;
 
 use fieldproof_map::Pose;

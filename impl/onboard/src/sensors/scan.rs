@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use fieldproof_checked::guard;
 use fieldproof_map::geometry::unit;
+use fieldproof_map::{Point, Pose};
 use multiversion::multiversion;
 
 /// The beams that are passed over together, without a branch for each.
@@ -73,6 +74,20 @@ impl Scan {
     pub fn beams_mut(&mut self) -> (&mut [f64], [&[f64]; 2]) {
         self.is_clear = false;
         (&mut self.ranges_m, [&self.ahead, &self.left])
+    }
+
+    /// The direction and the range of each beam that can be trusted, for a pose of the scanner.
+    pub(crate) fn beams_from(&self, scanner: Pose) -> impl Iterator<Item = (Point, f64)> + Clone {
+        let turn = unit(TAU / self.ranges_m.len() as f64);
+        let directions =
+            std::iter::successors(Some(scanner.heading()), move |it| Some(it.rotate(turn)));
+        directions.zip(self.ranges_m.iter().copied()).filter(|&(_, range_m)| range_m > 0.0)
+    }
+
+    /// The place and the range of each return, for a pose of the scanner.
+    pub(crate) fn returns_from(&self, scanner: Pose) -> impl Iterator<Item = (Point, f64)> {
+        let returns = self.beams_from(scanner).filter(|&(_, range_m)| range_m <= self.reach_m);
+        returns.map(move |(direction, range_m)| (scanner.at() + direction * range_m, range_m))
     }
 
     /// Whether each range is known to be `+inf`.

@@ -4,6 +4,7 @@ use fieldproof_map::Pose;
 use serde::Serialize;
 
 use super::skill::Skill;
+use crate::ending::Ending;
 use crate::hindrance::Hindrance;
 
 /// The keys with which a [`Report`](crate::controller::Report) describes an object or a contact.
@@ -73,6 +74,16 @@ pub enum Code {
     Stopped,
     /// The vehicle touched something, left its ground or ran out of time.
     Failed,
+}
+
+impl From<Ending> for Code {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Complete => Self::Done,
+            Ending::Interrupted => Self::Stopped,
+            _ => Self::Failed,
+        }
+    }
 }
 
 /// The end of a request.

@@ -1,7 +1,7 @@
 //! Generated blocks. A failure prints the command that drives it again.
 
 use fieldproof_map::Point;
-use fieldproof_orchard::report::{Ending, Leg, Way, Why};
+use fieldproof_orchard::report::{Approach, Ending, Leg, RefusedKind};
 use fieldproof_orchard::{Block, End, LongLine, Orchard, Report, Settings, StrayTree, cover};
 use fieldproof_sim::Conditions;
 use rand::{Rng, SeedableRng};
@@ -73,7 +73,7 @@ fn faults(orchard: &Orchard, report: &Report) -> Vec<String> {
     let (block, figures, truth) = (&orchard.block, &report.figures, Truth::new(orchard));
     let is_plain = orchard.surprises().next().is_none() && block.headland_m >= 7.5;
     let whole = [
-        (report.ending == Ending::Finished, format!("{}", report.ending)),
+        (report.ending == Ending::Complete, format!("{}", report.ending)),
         (figures.contacts == 0, "a contact".into()),
         (figures.least_fence_gap_m > 0.0, "beyond the fence".into()),
         (figures.worst_cross_track_m < 0.1, format!("{} m off a row", figures.worst_cross_track_m)),
@@ -91,7 +91,7 @@ fn faults(orchard: &Orchard, report: &Report) -> Vec<String> {
         orchard.surprises().any(near)
     };
     let reasons = report.refused.iter().map(|refused| {
-        let is_true = refused.kind != Why::CutShort
+        let is_true = refused.kind != RefusedKind::CutShort
             && refused.hit.is_none_or(|hit| is_real(Point::new(hit.x, hit.y)))
             && !truth.can_cover(refused.aisle, &covered);
         (is_true, format!("aisle {}: {}", refused.aisle, refused.reason))
@@ -127,18 +127,18 @@ fn print_totals(reports: &[Report]) {
          cross-track {:.4} m, gap to the fence {:.3} m",
         reports.len(),
         reports.iter().map(|report| report.aisles).sum::<usize>(),
-        refused(Why::Blocked),
-        refused(Why::Unreachable),
-        legs().filter(|leg| matches!(leg.way, Way::Search { .. })).count(),
+        refused(RefusedKind::Blocked),
+        refused(RefusedKind::Unreachable),
+        legs().filter(|leg| matches!(leg.way, Approach::Search { .. })).count(),
         legs().filter(|leg| leg.halted_by.is_some()).count(),
         most(|report| report.figures.worst_cross_track_m),
         -most(|report| -report.figures.least_fence_gap_m),
     );
-    let is_turn = |leg: &&Leg| matches!(leg.way, Way::Turn { .. }) && leg.refusals.is_empty();
+    let is_turn = |leg: &&Leg| matches!(leg.way, Approach::Turn { .. }) && leg.refusals.is_empty();
     let (turns, others): (Vec<&Leg>, Vec<&Leg>) = legs().partition(is_turn);
-    let recoveries = others
-        .into_iter()
-        .filter(|leg| !matches!(leg.way, Way::Straight | Way::BackOut) || !leg.refusals.is_empty());
+    let recoveries = others.into_iter().filter(|leg| {
+        !matches!(leg.way, Approach::Straight | Approach::BackOut) || !leg.refusals.is_empty()
+    });
     for (name, legs) in [("turns", turns), ("recoveries", recoveries.collect())] {
         let mut times_ms: Vec<f64> = legs.iter().map(|leg| 1e3 * leg.plan_seconds).collect();
         times_ms.sort_by(f64::total_cmp);

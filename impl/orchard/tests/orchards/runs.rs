@@ -2,7 +2,7 @@
 
 use fieldproof_fleet::{Fault, Step, Watch};
 use fieldproof_map::Point;
-use fieldproof_orchard::report::{Ending, Way, Why};
+use fieldproof_orchard::report::{Approach, Ending, RefusedKind};
 use fieldproof_orchard::{
     Barrier, Block, End, Kind, LongLine, Machine, Orchard, Report, Settings, StrayTree, cover,
     order,
@@ -48,7 +48,7 @@ fn turns(report: &Report, kind: Kind) -> usize {
     report
         .legs
         .iter()
-        .filter(|leg| matches!(leg.way, Way::Turn { turn, .. } if turn.kind == kind))
+        .filter(|leg| matches!(leg.way, Approach::Turn { turn, .. } if turn.kind == kind))
         .count()
 }
 
@@ -89,7 +89,7 @@ fn a_tree_line_that_only_the_scan_shows_is_passed() {
 fn a_refusal_says_what_was_in_the_way_and_a_search_goes_round_it() {
     let report = whole(&small(5, &[[28.0, 6.0]]));
     let (leg, refusal) = (&report.legs[1], report.legs[1].refusals[0]);
-    assert!(leg.aisle == 2 && matches!(leg.way, Way::Search { is_seen: true, .. }), "{leg:?}");
+    assert!(leg.aisle == 2 && matches!(leg.way, Approach::Search { is_seen: true, .. }), "{leg:?}");
     assert_eq!((refusal.depth_m, refusal.offset_m, refusal.own_footprint), (10.0, 7.0, None));
     assert!(refusal.candidates > 10 && (1.0..15.0).contains(&refusal.furthest_m), "{refusal}");
     // The best one meets the tree, or the unseen ground in its shadow.
@@ -104,7 +104,7 @@ fn a_blocked_aisle_is_driven_from_both_ends_and_reported() {
     for aisle in [0, 2] {
         let (report, _) = drive(&small(4, &[[12.0, 3.5 * aisle as f64]]), Settings::default());
         let [refused] = &report.refused[..] else { panic!("{:?}", report.refused) };
-        assert_eq!((refused.aisle, refused.kind, report.covered), (aisle, Why::Blocked, 3));
+        assert_eq!((refused.aisle, refused.kind, report.covered), (aisle, RefusedKind::Blocked, 3));
         assert!(
             refused
                 .hit
@@ -118,7 +118,7 @@ fn a_blocked_aisle_is_driven_from_both_ends_and_reported() {
 fn the_machine_backs_out_of_a_dead_end() {
     let long_lines = vec![LongLine { after_aisle: 0, end: End::Far, past_m: 10.0 }];
     let report = whole(&Orchard { long_lines, ..small(6, &[]) });
-    assert_eq!((report.legs[1].aisle, report.legs[1].way), (0, Way::BackOut));
+    assert_eq!((report.legs[1].aisle, report.legs[1].way), (0, Approach::BackOut));
     assert!(report.legs[1].refusals.len() <= 2, "one search shows that the headland is shut");
 }
 
@@ -129,7 +129,7 @@ fn an_aisle_that_is_walled_off_is_reported_and_the_rest_are_covered() {
     let (report, _) = drive(&orchard, Settings::default());
     let refused: Vec<_> =
         report.refused.iter().map(|refused| (refused.aisle, refused.kind)).collect();
-    assert_eq!(refused, [(4, Why::Unreachable)]);
+    assert_eq!(refused, [(4, RefusedKind::Unreachable)]);
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn a_fault_stops_the_machine_and_each_aisle_that_is_left_says_so() {
         let (report, states) =
             drive(&small(3, &[]), Settings { fault: Some((fault, 180)), ..Settings::default() });
         assert_eq!((report.ending, report.refused.len()), (ending, 3));
-        assert!(report.refused.iter().all(|refused| refused.kind == Why::CutShort));
+        assert!(report.refused.iter().all(|refused| refused.kind == RefusedKind::CutShort));
         assert!(
             states[179].speed_mps > 1.0 && states[200..].iter().all(|state| state.speed_mps == 0.0)
         );
@@ -209,7 +209,7 @@ fn a_stop_at_the_very_end_of_the_run_has_its_reason() {
         let settings = Settings { conditions: Conditions::DRY.noisy(seed), seed, fault: None };
         let refused = drive(&orchard, settings).0.refused;
         assert!(
-            refused.iter().all(|it| it.kind == Why::Blocked && it.hit.is_some()),
+            refused.iter().all(|it| it.kind == RefusedKind::Blocked && it.hit.is_some()),
             "{refused:?}"
         );
     }

@@ -11,7 +11,7 @@ mod prepare;
 pub mod report;
 mod run;
 pub(crate) mod shadow;
-mod trace;
+pub(crate) mod trace;
 mod window;
 
 pub use costs::{prices, prices_in};
@@ -23,4 +23,4 @@ pub use picture::{Sketch, draw};
 pub use prepare::{Planned, Request};
 pub use run::Run;
 pub use shadow::{Comparison, Shadow};
-pub use trace::Trace;
+pub use trace::{Ground, Trace};

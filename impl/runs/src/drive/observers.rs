@@ -10,7 +10,7 @@ use fieldproof_fleet::{Job, Trail, Watch};
 
 use super::run::Run;
 use super::shadow::{self, Comparison};
-use super::trace::Part;
+use super::trace::{Ground, Part};
 use fieldproof_log::{self as log, Recorder};
 
 pub(super) struct Observers<'a> {
@@ -68,7 +68,7 @@ impl<'a> Observers<'a> {
         shared.since.get_or_insert_with(Instant::now);
         let mission = shared.missions.remove(&index).unwrap_or(index);
         let shadow = run.shadow.map(|shadow| shadow.start(run.params, mission));
-        let rows = run.trace.map(|trace| trace.part(run.map, mission));
+        let rows = run.trace.map(|trace| trace.part(Ground::Farm(run.map), mission));
         let trail = (run.draws && mission % run.repeat == 0).then(Trail::default);
         let logged = run.log.map(|log| log.watch(mission, job));
         (Numbered(mission), (shadow, (rows, (trail, logged))))

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use fieldproof_checked::automaton::State;
 use fieldproof_fleet::time_of;
-use fieldproof_fleet::{Course, Hindrance, Observer, Step, Watch};
+use fieldproof_fleet::{Course, Hindrance, Observer, Step, Watch, orchard};
 use fieldproof_map::Map;
 
 use fieldproof_files::{Block, Draft, Spool};
@@ -18,6 +18,8 @@ use fieldproof_files::{Block, Draft, Spool};
 pub(crate) const HEADER: &str = "mission,t,x,y,yaw,speed,lon,lat,curvature,base_curvature,base_speed,\
                       command_curvature,command_speed,obstacle_distance,cross_track,progress,slip,\
                       fuel_j,reward,violated,leg,hindrance\n";
+pub(crate) const ORCHARD_HEADER: &str = "mission,t,x,y,yaw,speed,along,across,curvature,\
+    command_curvature,command_speed,obstacle_distance,violated,contact\n";
 /// A mission's rows go to disk when they take this much.
 const PART_BUFFER_BYTES: usize = 1 << 16;
 
@@ -29,7 +31,7 @@ pub struct Trace {
 
 /// The rows of one mission.
 pub struct Part<'a> {
-    map: &'a Map,
+    ground: Ground<'a>,
     mission: usize,
     /// The name of each field, as it stands between quotes.
     names: Vec<String>,
@@ -39,10 +41,20 @@ pub struct Part<'a> {
     written: io::Result<()>,
 }
 
+/// Where a vehicle drives, which decides the columns.
+#[derive(Clone, Copy)]
+pub enum Ground<'a> {
+    /// On a farm, with its longitudes, latitudes and fields.
+    Farm(&'a Map),
+    /// In an orchard, with its rows.
+    Orchard(&'a orchard::Block),
+}
+
 impl Trace {
     /// Starts a trace beside the file that it will replace.
-    pub fn new(path: &Path) -> Result<Self> {
-        let whole = Draft::new(path, HEADER.as_bytes())?;
+    pub fn new(path: &Path, ground: Ground) -> Result<Self> {
+        let header = if let Ground::Farm(_) = ground { HEADER } else { ORCHARD_HEADER };
+        let whole = Draft::new(path, header.as_bytes())?;
         Ok(Self { whole, spool: Spool::beside(path)?.into() })
     }
 
@@ -52,9 +64,9 @@ impl Trace {
     }
 
     /// What writes the rows of a mission.
-    pub fn part<'a>(&self, map: &'a Map, mission: usize) -> Part<'a> {
+    pub fn part<'a>(&self, ground: Ground<'a>, mission: usize) -> Part<'a> {
         let (spool, (names, spooled, rows)) = (Arc::clone(&self.spool), Default::default());
-        Part { map, mission, names, spool, spooled, rows, written: Ok(()) }
+        Part { ground, mission, names, spool, spooled, rows, written: Ok(()) }
     }
 
     /// Appends the rows of the next mission.
@@ -76,30 +88,25 @@ impl Part<'_> {
 
     fn write_row(&mut self, step: &Step) -> io::Result<()> {
         let Step { base, decision, report, progress, .. } = step;
-        let [lon, lat] = self.map.survey.frame.to_wgs84(report.pose.at());
-        let numbers = [
-            time_of(step.number),
-            report.pose.x,
-            report.pose.y,
-            report.pose.yaw,
-            report.speed_mps,
-            lon,
-            lat,
-            report.curvature,
-            base.command.curvature,
-            base.command.speed,
-            decision.command.curvature,
-            decision.command.speed,
-            decision.input.obstacle_distance,
-            progress.projection.cross_track_m,
-            progress.furthest[1].arc_m,
-            report.slip,
-            report.energy.fuel_j,
-            step.pay.map_or(f64::NAN, |pay| pay.total),
-        ];
-        let row = &mut self.rows;
+        let (row, pose, command) = (&mut self.rows, report.pose, decision.command);
         write!(row, "{}", self.mission)?;
-        numbers.iter().try_for_each(|number| write!(row, ",{number:?}"))?;
+        let mut put = |numbers: &[f64]| numbers.iter().try_for_each(|it| write!(row, ",{it:?}"));
+        put(&[time_of(step.number), pose.x, pose.y, pose.yaw, report.speed_mps])?;
+        let commanded = [command.curvature, command.speed, decision.input.obstacle_distance];
+        let map = match self.ground {
+            Ground::Farm(map) => map,
+            Ground::Orchard(block) => {
+                let in_rows = block.to_rows(pose.at());
+                put(&[in_rows.x, in_rows.y, report.curvature])?;
+                put(&commanded)?;
+                return writeln!(row, ",{},{}", decision.safe.violated, u8::from(report.contact));
+            }
+        };
+        put(&map.survey.frame.to_wgs84(pose.at()))?;
+        put(&[report.curvature, base.command.curvature, base.command.speed])?;
+        put(&commanded)?;
+        put(&[progress.projection.cross_track_m, progress.furthest[1].arc_m, report.slip])?;
+        put(&[report.energy.fuel_j, step.pay.map_or(f64::NAN, |pay| pay.total)])?;
         write!(row, ",{},", decision.safe.violated)?;
         // After a word, no spreadsheet takes a name for a formula, a number or a date.
         match progress.phase {
@@ -113,7 +120,8 @@ impl Part<'_> {
 
 impl Observer for Part<'_> {
     fn course(&mut self, course: &Course) {
-        let name = |&field: &usize| self.map.fields[field].name.replace('"', "\"\"");
+        let Ground::Farm(map) = self.ground else { return };
+        let name = |&field: &usize| map.fields[field].name.replace('"', "\"\"");
         self.names = course.fields.iter().map(name).collect();
     }
 }

@@ -2,7 +2,6 @@
 
 pub mod file;
 mod outputs;
-mod trace;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,11 +13,11 @@ pub use fieldproof_orchard::*;
 use serde::Serialize;
 
 use crate::description::{ConditionOptions, Outputs, TimedFault};
+use crate::drive::Ground;
 use crate::drive::shadow::{self, Shadow};
 use crate::farm;
 use fieldproof_log::{LOG, Log, Setting};
 use outputs::{MASK_IMAGE, MASK_YAML, TRACE};
-use trace::Trace;
 
 /// [`fieldproof_files::check_outputs`] for a run in the orchard of the file `input`.
 pub fn check_outputs(outputs: &Outputs, input: &Option<PathBuf>, force: bool) -> Result<()> {
@@ -94,16 +93,20 @@ pub fn run(
     orchard.check()?;
     let params = orchard.machine.params()?;
     let shadow = shadow.map(|shadow| shadow.start(&params, 0));
-    let trace =
-        outputs.trace.as_deref().map(|path| Trace::new(path, &orchard.block)).transpose()?;
+    let ground = Ground::Orchard(&orchard.block);
+    let trace = outputs.start_trace(ground)?;
+    let rows = trace.as_ref().map(|trace| trace.part(ground, 0));
     let log =
         outputs.log.as_deref().map(|path| Log::create(path, &Setting::new(&params))).transpose()?;
 
-    let (report, (shadow, (trace, log))) =
-        cover_until(orchard, settings, (shadow, (trace, log)), stop)?;
+    let (report, (shadow, (rows, log))) =
+        cover_until(orchard, settings, (shadow, (rows, log)), stop)?;
     if report.ending != report::Ending::Interrupted {
         log.map(Log::finish).transpose()?;
-        trace.map(Trace::finish).transpose()?;
+        if let Some((trace, rows)) = trace.zip(rows) {
+            trace.append(rows)?;
+            trace.finish()?;
+        }
         if let Some(path) = &outputs.svg {
             fieldproof_files::replace([(path.into(), report.svg(orchard).as_bytes())])?;
         }

@@ -8,8 +8,8 @@ use fieldproof_route::Error;
 use super::{Errand, Running, Server, Work};
 use crate::course::Course;
 use crate::decision::Situation;
+use crate::planning::request::{Origin, RouteAnswer, RouteRequest};
 use crate::planning::router::Standstill;
-use crate::planning::{Origin, PlanAnswer, PlanRequest};
 use crate::skills::event::Code;
 
 /// A plan from a standstill fits a vehicle that has since moved by less than this.
@@ -22,28 +22,28 @@ impl<'a> Server<'a> {
         matches!(work, Some(Work::Drive(Errand { window: None, .. }))) && self.stands(now)
     }
 
-    pub(crate) fn plan_request(&self, now: &Situation) -> Option<PlanRequest<'a>> {
+    pub(crate) fn plan_request(&self, now: &Situation) -> Option<RouteRequest<'a>> {
         let Running { work: Work::Drive(errand), ended, .. } = self.running.as_ref()? else {
             return None;
         };
         let (measured, scan) = (*now.senses.measured, now.senses.scan.clone());
         let vehicle = Standstill { measured, scan, was_held: self.itinerary.was_held };
         let origin = Origin::Standing { id: ended.id, vehicle };
-        Some(PlanRequest { router: self.itinerary.router.clone(), goal: errand.goal, origin })
+        Some(RouteRequest { router: self.itinerary.router.clone(), goal: errand.goal, origin })
     }
 
-    pub(crate) fn replan_request(&self, lead_s: f64, now: &Situation) -> Option<PlanRequest<'a>> {
+    pub(crate) fn replan_request(&self, lead_s: f64, now: &Situation) -> Option<RouteRequest<'a>> {
         self.driving()?;
         // The new plan may begin with a stop, and the old one may still speed the vehicle up.
         let shield = &self.params().shield;
         let lead_m = lead_s.max(0.0) * shield.max_speed + stop_distance(shield, shield.max_speed);
         let (point, goal) = self.itinerary.hand_over(lead_m, now)?;
         let origin = Origin::Ahead { course: self.itinerary.course.clone()?, point };
-        Some(PlanRequest { router: self.itinerary.router.clone(), goal, origin })
+        Some(RouteRequest { router: self.itinerary.router.clone(), goal, origin })
     }
 
     /// Whether the vehicle is still where an answer starts, or can still get on to it.
-    pub(crate) fn can_take(&self, answer: &PlanAnswer, now: &Situation) -> bool {
+    pub(crate) fn can_take(&self, answer: &RouteAnswer, now: &Situation) -> bool {
         match &answer.origin {
             Origin::Standing { id, vehicle } => {
                 let drift_m = vehicle.measured.pose.at().distance(now.senses.measured.pose.at());
@@ -67,13 +67,13 @@ impl<'a> Server<'a> {
     /// Takes an answer that fits, and gives the course to follow from now on, if there is one.
     pub(crate) fn take_plan(
         &mut self,
-        PlanAnswer { origin, found, seen }: PlanAnswer,
+        RouteAnswer { origin, found, memory }: RouteAnswer,
         now: &Situation,
     ) -> Result<Option<Arc<Course>>, Error> {
         let Some(Running { work: Work::Drive(errand), steps, .. }) = &mut self.running else {
             return Ok(None);
         };
-        self.itinerary.router.seen = seen;
+        self.itinerary.router.memory = memory;
         match (origin, found) {
             (Origin::Standing { .. }, Ok((course, is_detour))) => {
                 errand.window = Some(self.itinerary.start(course, errand.goal, is_detour));

@@ -6,12 +6,12 @@ use fieldproof_route::Goal;
 
 use super::{BRAKING_LIMIT_STEPS, Running, Server, Work};
 use crate::decision::{Decision, Situation, Wish};
+use crate::ending::Ending;
 use crate::hindrance::Hindrance;
 use crate::params::LEAST_TIME_LIMIT_S;
 use crate::skills::event::{Code, Counterexample, Details, Happening};
 use crate::skills::itinerary::Window;
 use crate::time::STEP_S;
-use crate::tracker::Ending;
 
 /// The most contacts that the end of one skill lists.
 const MOST_CONTACTS: usize = 16;

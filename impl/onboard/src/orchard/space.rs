@@ -2,17 +2,15 @@
 
 use std::fmt;
 
-use fieldproof_fleet::Params;
 use fieldproof_map::Point;
 use fieldproof_map::curves::Segment;
 use fieldproof_map::line::Station;
 use serde::Serialize;
 
-use super::block::{Block, corners};
-use super::grid::{CELL_M, Grid};
+use super::block::{Block, PADDING_M, corners};
+use crate::params::Params;
+use crate::sensors::memory::{CELL_M, ScanMemory};
 
-/// What a plan keeps free all round the body: the shield's margin, the ramps and the tracking.
-pub const PADDING_M: f64 = 0.15;
 /// What is left of the padding for a line that is being driven. A plan starts with more, so that a
 /// fuller view of a tree does not void it at once.
 pub(super) const LEAST_PADDING_M: f64 = 0.08;
@@ -70,7 +68,7 @@ impl Collision {
 pub(super) struct FreeSpace<'a> {
     pub block: &'a Block,
     pub params: &'a Params,
-    pub grid: &'a Grid,
+    pub memory: &'a ScanMemory,
     pub padding_m: f64,
     /// The shield looks this far along the arc that is steered, past the end of a segment too.
     pub overrun_m: f64,
@@ -80,9 +78,9 @@ pub(super) struct FreeSpace<'a> {
 
 impl<'a> FreeSpace<'a> {
     /// The space of a plan.
-    pub fn new(block: &'a Block, params: &'a Params, grid: &'a Grid) -> Self {
+    pub fn new(block: &'a Block, params: &'a Params, memory: &'a ScanMemory) -> Self {
         let overrun_m = params.shield.obstacle_margin;
-        Self { block, params, grid, padding_m: PADDING_M, overrun_m, unseen_blocks: true }
+        Self { block, params, memory, padding_m: PADDING_M, overrun_m, unseen_blocks: true }
     }
 
     /// The space of a line that is being driven.
@@ -133,7 +131,7 @@ impl<'a> FreeSpace<'a> {
             }
         }
         let is_under = |cell: Point| overlaps(cell, Point::splat(0.5 * CELL_M));
-        let (at, is_hit) = self.grid.find(bounds, self.unseen_blocks, is_under)?;
+        let (at, is_hit) = self.memory.find(bounds, self.unseen_blocks, is_under)?;
         Some(Collision { what: if is_hit { Barrier::Obstacle } else { Barrier::Unseen }, at })
     }
 
@@ -164,10 +162,10 @@ impl<'a> FreeSpace<'a> {
 }
 
 /// The grid of a block before any scan. The tree lines count as seen, since the survey has them.
-pub(super) fn blank_grid(block: &Block) -> Grid {
-    let mut grid = Grid::new(block.fence());
-    (0..block.aisles - 1).for_each(|line| grid.mark_seen(block.tree_line(line)));
-    grid
+pub(super) fn blank_memory(block: &Block) -> ScanMemory {
+    let mut memory = ScanMemory::new(block.fence());
+    (0..block.aisles - 1).for_each(|line| memory.mark_seen(block.tree_line(line)));
+    memory
 }
 
 /// A straight segment. A negative length goes backwards.

@@ -1,35 +1,30 @@
-//! The coverage of a block as a state machine: leg after leg, until each aisle is covered or has
-//! its reason.
+//! Plans the coverage of a block leg after leg, until each aisle is covered or has its reason.
 
 use std::collections::VecDeque;
 use std::time::Instant;
 
 use fieldproof_checked::Refusal;
-use fieldproof_fleet::skills::Situation;
-use fieldproof_fleet::{Course, Decision, Params, Wish};
 
 use super::belief::Belief;
-use super::block::{Block, Gate};
+use super::block::Gate;
 use super::driver::{Driver, Halt, Task};
 use super::ledger::Ledger;
-use super::legs::{Ending, Leg, Refused, Way};
+use super::legs::{Approach, Leg};
 use super::line::{Piece, Stretch};
 use super::planner::{OUT_M, Place, Plan, Planner};
 use super::space::straight;
+use crate::course::Course;
+use crate::ending::Ending;
 
 /// The next leg is planned this long before the end of an aisle, so that it needs no braking.
 const HAND_OVER_S: f64 = 1.5;
 
-/// Covers a block, from what a vehicle knows alone.
-///
-/// Each control period calls [`Self::step`] and decides on [`Self::request`]. No step plans: the
-/// vehicle drives to the end of its course and stands there, until [`Self::plan`] is called.
+/// What has been planned and driven so far.
 #[derive(Clone, Debug)]
-pub struct Coverage<'a> {
-    belief: Belief<'a>,
-    planner: Planner,
-    /// There is none before the first plan.
-    driver: Option<Driver>,
+pub(super) struct Schedule {
+    pub planner: Planner,
+    /// The count of the requests that have been answered.
+    pub answered: u64,
     /// The stretches of this leg that follow the driver's.
     tasks: VecDeque<Task>,
     /// The leg that is being driven. There is none at the start, and on the last metres.
@@ -38,8 +33,8 @@ pub struct Coverage<'a> {
     previous: Option<(Plan, bool)>,
     /// Why the leg was given up, while the vehicle finishes the aisle of the leg before.
     given_up: Option<Halted>,
-    legs: Vec<Leg>,
-    ending: Option<Ending>,
+    pub legs: Vec<Leg>,
+    pub ending: Option<Ending>,
 }
 
 /// Where the vehicle stopped early, and why.
@@ -50,48 +45,48 @@ struct Halted {
     is_in_aisle: bool,
 }
 
-impl<'a> Coverage<'a> {
-    /// A coverage that waits for its first plan.
-    pub fn new(block: Block, params: &'a Params, now: &Situation) -> Self {
-        let planner = Planner::new(Ledger::new(block, params.least_radius_m()));
-        let (driver, tasks, plan, previous, given_up, legs, ending) = Default::default();
-        let belief = Belief::new(block, params, now);
-        Self { belief, planner, driver, tasks, plan, previous, given_up, legs, ending }
-    }
+/// The request for the next stretch of a coverage.
+#[derive(Clone, Debug)]
+pub(crate) struct LegRequest<'a> {
+    pub(super) schedule: Schedule,
+    pub(super) belief: Belief<'a>,
+    /// The driver of the stretch that is ending. The first request has none.
+    pub(super) driver: Option<Driver>,
+}
 
-    /// Takes in one control period: the last decision, and what the sensors say after it.
-    pub fn step(&mut self, decision: &Decision, now: &Situation) {
-        let Some(driver) = &mut self.driver else { return };
-        driver.step(&mut self.belief, decision, now);
-        if let Some(Err(Halt::Ended(ending))) = driver.outcome() {
-            self.end(ending);
-        }
-    }
+/// The next stretch with its course, unless the coverage ends.
+#[derive(Clone, Debug)]
+pub(crate) struct LegAnswer {
+    pub(super) schedule: Schedule,
+    /// Whether the vehicle had stopped early when the request was made.
+    pub(super) was_halted: bool,
+    pub(super) next: Result<Option<(Task, Course)>, Refusal>,
+}
 
-    /// What the chain is asked for in this control period.
-    pub fn request(&self) -> Wish<'static> {
-        self.driver.as_ref().map_or(Wish::STOP, |driver| Wish::command(driver.command))
-    }
-
-    /// Whether [`Self::plan`] is due. Near the end of an aisle it is while the vehicle still rolls.
-    pub fn needs_plan(&self) -> bool {
-        self.ending.is_none() && self.driver.as_ref().is_none_or(|it| it.outcome().is_some())
-    }
-
-    /// The course to follow from now on, unless the coverage ends. A search can take 0.1 s or more.
-    pub fn plan(&mut self, now: &Situation) -> Result<Option<Course>, Refusal> {
-        match self.driver.take() {
-            Some(driver) => self.go_on(driver, now),
+impl LegRequest<'_> {
+    /// A search can take 0.1 s or more.
+    pub fn solve(self) -> LegAnswer {
+        let Self { mut schedule, belief, driver } = self;
+        match &driver {
+            Some(driver) => schedule.go_on(driver, &belief),
             None => {
-                self.belief.locate(now);
-                self.belief.look(now);
-                let (started, state) = (Instant::now(), self.belief.state);
-                let place = Place { gate: Gate::FIRST, stands: Some(state.pose) };
-                let first = self.planner.next(&self.belief.space(), place);
-                self.begin(first, None, started, now);
-                self.next_task(state.curvature, now)
+                let place = Place { gate: Gate::FIRST, stands: Some(belief.state.pose) };
+                let started = Instant::now();
+                let first = schedule.planner.next(&belief.space(), place);
+                schedule.begin(first, None, started, &belief);
             }
         }
+        schedule.answered += 1;
+        let next = schedule.next_task(&belief);
+        LegAnswer { schedule, was_halted: driver.is_some_and(|it| it.halt().is_some()), next }
+    }
+}
+
+impl Schedule {
+    pub fn new(belief: &Belief) -> Self {
+        let planner = Planner::new(Ledger::new(belief.block, belief.params.least_radius_m()));
+        let (answered, tasks, plan, previous, given_up, legs, ending) = Default::default();
+        Self { planner, answered, tasks, plan, previous, given_up, legs, ending }
     }
 
     /// Ends the coverage, unless it has ended already.
@@ -101,33 +96,18 @@ impl<'a> Coverage<'a> {
         {
             leg.halted_by.get_or_insert(ending.to_string());
         }
-        (self.ending, self.driver) = (self.ending.or(Some(ending)), None);
-    }
-
-    /// How the coverage ended, if it has.
-    pub fn ending(&self) -> Option<Ending> {
-        self.ending
-    }
-
-    /// The legs so far, in the order of driving.
-    pub fn legs(&self) -> &[Leg] {
-        &self.legs
-    }
-
-    /// Why an aisle is not covered, of which a length was driven.
-    pub fn explain(&self, aisle: usize, driven_m: f64) -> Refused {
-        self.planner.ledger.explain(aisle, driven_m, self.ending.unwrap_or(Ending::Interrupted))
+        self.ending = self.ending.or(Some(ending));
     }
 
     /// Goes on from the outcome of a stretch.
-    fn go_on(&mut self, driver: Driver, now: &Situation) -> Result<Option<Course>, Refusal> {
+    fn go_on(&mut self, driver: &Driver, belief: &Belief) {
         let (Task { stretch, rest_m, row_from_m, .. }, arc_m) =
             (&driver.task, driver.follower.arc_m);
         let up_to = |end_m: f64| {
             let segment = straight((end_m - arc_m).max(0.0) * stretch.direction);
             Piece { start: stretch.pose(arc_m), segment }
         };
-        let halt = driver.outcome().and_then(Result::err);
+        let halt = driver.halt();
         let halted = halt.map(|why| Halted { why, is_in_aisle: arc_m >= row_from_m - 0.05 });
         match halt.filter(|_| arc_m < rest_m - OUT_M) {
             // A leg that is given up early does not cut the aisle before it short.
@@ -141,37 +121,35 @@ impl<'a> Coverage<'a> {
                     self.planner.ledger.set_through(plan.transition[1].aisle, was_through);
                     plan
                 });
-                self.next_leg(Some(Halted { why, is_in_aisle: true }), None, now);
+                self.next_leg(Some(Halted { why, is_in_aisle: true }), None, belief);
             }
             None if halt.is_none() && !self.tasks.is_empty() => {}
             None => {
                 let halted = self.given_up.or(halted);
-                self.next_leg(halted, halted.is_none().then(|| up_to(stretch.length_m)), now);
+                self.next_leg(halted, halted.is_none().then(|| up_to(stretch.length_m)), belief);
             }
         }
-        self.next_task(driver.steering, now)
     }
 
-    fn next_task(&mut self, steering: f64, now: &Situation) -> Result<Option<Course>, Refusal> {
+    fn next_task(&mut self, belief: &Belief) -> Result<Option<(Task, Course)>, Refusal> {
         // A leg may have no length.
         while self.tasks.is_empty() && self.ending.is_none() {
-            self.next_leg(None, None, now);
+            self.next_leg(None, None, belief);
         }
         let Some(mut task) = self.tasks.pop_front() else { return Ok(None) };
-        let course = task.stretch.prepare(&self.belief.block, self.belief.params)?;
+        let course = task.stretch.prepare(&belief.block, belief.params)?;
         if self.tasks.is_empty() && self.plan.is_some() && self.given_up.is_none() {
             task.hand_over_m =
                 HAND_OVER_S * course.path.points[course.path.points.len() - 1].cap_mps;
         }
-        self.driver = Some(Driver::new(task, steering, &mut self.belief, now));
-        Ok(Some(course))
+        Ok(Some((task, course)))
     }
 
     /// Closes a leg, and plans the next. `rest` is what is left of its aisle.
-    fn next_leg(&mut self, halted: Option<Halted>, rest: Option<Piece>, now: &Situation) {
+    fn next_leg(&mut self, halted: Option<Halted>, rest: Option<Piece>, belief: &Belief) {
         self.tasks.clear();
-        let Some(plan) = self.plan.take() else { return self.end(Ending::Finished) };
-        let (started, pose) = (Instant::now(), self.belief.state.pose);
+        let Some(plan) = self.plan.take() else { return self.end(Ending::Complete) };
+        let (started, pose) = (Instant::now(), belief.state.pose);
         let (ledger, [from, to]) = (&mut self.planner.ledger, plan.transition);
         self.previous = Some((plan.clone(), ledger.is_through(to.aisle)));
         if let Some((leg, halted)) = self.legs.last_mut().zip(halted) {
@@ -183,14 +161,14 @@ impl<'a> Coverage<'a> {
                 Place { gate: plan.exit, stands: None }
             }
             Some(Halted { why: Halt::Astray, is_in_aisle: true }) => {
-                return self.end(Ending::Astray);
+                return self.end(Ending::Lost);
             }
             Some(Halted { why: Halt::Closed(hit), is_in_aisle: true })
                 if plan.exit != to && !to.nose_out =>
             {
                 ledger.blocked(to, hit);
-                let back_out = Plan::back_out(&self.belief.block, to, pose.x);
-                return self.begin(Some(back_out), None, started, now);
+                let back_out = Plan::back_out(&belief.block, to, pose.x);
+                return self.begin(Some(back_out), None, started, belief);
             }
             // In an aisle it cannot back out any further, so it goes on from where it stands.
             Some(Halted { is_in_aisle, .. }) => {
@@ -198,8 +176,8 @@ impl<'a> Coverage<'a> {
                 Place { gate: if is_in_aisle { plan.exit } else { from }, stands: Some(pose) }
             }
         };
-        let next = self.planner.next(&self.belief.space(), place);
-        self.begin(next, rest, started, now);
+        let next = self.planner.next(&belief.space(), place);
+        self.begin(next, rest, started, belief);
     }
 
     /// Records a leg, and queues its stretches after the rest of the last aisle.
@@ -208,16 +186,16 @@ impl<'a> Coverage<'a> {
         plan: Option<Plan>,
         rest: Option<Piece>,
         started: Instant,
-        now: &Situation,
+        belief: &Belief,
     ) {
         self.legs.extend(plan.as_ref().map(|&Plan { transition: [_, to], way, exit, .. }| Leg {
             aisle: to.aisle,
-            end: if way == Way::BackOut { exit.end } else { to.end },
+            end: if way == Approach::BackOut { exit.end } else { to.end },
             way,
             is_passage: self.planner.ledger.is_through(to.aisle),
             refusals: std::mem::take(&mut self.planner.refusals),
             halted_by: None,
-            time_s: now.time_s,
+            time_s: belief.time_s,
             plan_seconds: started.elapsed().as_secs_f64(),
         }));
         self.tasks = tasks(rest, plan.as_ref().map_or(&[], |plan| &plan.pieces));

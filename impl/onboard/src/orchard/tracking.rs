@@ -1,11 +1,12 @@
 //! Steers the rear axle along a stretch by its curvature, with feedback on the errors.
 
 use fieldproof_checked::residual::Command;
-use fieldproof_fleet::Params;
 use fieldproof_map::geometry::wrap;
-use fieldproof_sim::{Gear, Measured};
 
 use super::line::Stretch;
+use crate::driver::PathFollower;
+use crate::params::Params;
+use crate::sensors::{Gear, Measured};
 
 /// An error dies away over about this distance, or over that driven in this time if that is longer.
 const SETTLING_M: f64 = 0.9;
@@ -32,35 +33,41 @@ pub fn nose_offset_m(across_m: f64, drift_rad: f64, front_m: f64) -> f64 {
 /// The rear-wheel feedback follower. It holds a line to millimetres, which pure pursuit cannot.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct RearWheelFeedback {
+    pub command: Command,
     pub arc_m: f64,
     pub nose_offset_m: f64,
     has_set_off: bool,
 }
 
-impl RearWheelFeedback {
-    pub fn follow(&mut self, params: &Params, stretch: &Stretch, measured: &Measured) -> Command {
+impl PathFollower for RearWheelFeedback {
+    type Path = Stretch;
+
+    fn next(&self, params: &Params, stretch: &Stretch, measured: &Measured) -> Self {
         let (pose, last) = (measured.pose, stretch.pose(self.arc_m));
-        self.arc_m += last.heading().dot(pose.at() - last.at()) * stretch.direction;
-        let line = stretch.ramped_pose(self.arc_m);
+        let arc_m = self.arc_m + last.heading().dot(pose.at() - last.at()) * stretch.direction;
+        let line = stretch.ramped_pose(arc_m);
         let across_m = line.heading().perp_dot(pose.at() - line.at());
         let drift_rad = wrap(pose.yaw - line.yaw);
-        self.nose_offset_m = nose_offset_m(across_m, drift_rad, params.vehicle.body.front_m);
+        let nose_offset_m = nose_offset_m(across_m, drift_rad, params.vehicle.body.front_m);
 
         let (speed_mps, lag_s) = (measured.speed_mps.abs(), params.vehicle.steering.lag_s);
-        let ahead = stretch.curvature(self.arc_m + speed_mps * (lag_s + DELAY_S));
+        let ahead = stretch.curvature(arc_m + speed_mps * (lag_s + DELAY_S));
         let settling_m = SETTLING_M.max((SETTLING_S + lag_s) * speed_mps);
         // Backwards, the error of the heading changes its sense, and that of the place does not.
         let trim = (across_m / settling_m + 2.0 * stretch.direction * drift_rad) / settling_m;
         let lock = params.shield.max_curvature;
         let curvature = (ahead - trim).clamp(-lock, lock);
 
-        self.has_set_off |= speed_mps > 0.15 || (curvature - measured.curvature).abs() < STEERED;
-        let wanted_mps = match (measured.gear == gear(stretch), self.has_set_off) {
+        let has_set_off = self.has_set_off
+            || speed_mps > 0.15
+            || (curvature - measured.curvature).abs() < STEERED;
+        let wanted_mps = match (measured.gear == gear(stretch), has_set_off) {
             (false, _) => SHIFT_MPS,
             (true, false) => 0.0,
-            (true, true) => stretch.cap_mps(self.arc_m, self.arc_m + PREVIEW_S * speed_mps),
+            (true, true) => stretch.cap_mps(arc_m, arc_m + PREVIEW_S * speed_mps),
         };
-        Command { curvature, speed: wanted_mps * stretch.direction }
+        let command = Command { curvature, speed: wanted_mps * stretch.direction };
+        Self { command, arc_m, nose_offset_m, has_set_off }
     }
 }
 

@@ -9,47 +9,13 @@ use super::ladder::Turn;
 use super::space::Hit;
 use super::turn::Refusal;
 
-/// Why a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    /// Nothing is left that the vehicle can get to.
-    Finished,
-    /// The body touched a tree.
-    Contact,
-    /// The pose could not be trusted.
-    LostPose,
-    /// The scan could not be trusted.
-    UnusableScan,
-    /// The vehicle did not move when it was asked to.
-    Stalled,
-    /// It could not hold its line in an aisle.
-    Astray,
-    /// Its caller stopped it.
-    Interrupted,
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Finished => "nothing was left to drive",
-            Self::Contact => "the machine touched a tree",
-            Self::LostPose => "the machine lost its pose, and stopped",
-            Self::UnusableScan => "the scan could not be trusted, and the machine stopped",
-            Self::Stalled => "the machine did not move when it was asked to",
-            Self::Astray => "the machine could not hold its line in an aisle, and stopped",
-            Self::Interrupted => "the run was interrupted",
-        })
-    }
-}
-
 /// An aisle that is not covered from end to end.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Refused {
     /// The aisle, counting from 0.
     pub aisle: usize,
     /// The kind of reason.
-    pub kind: Why,
+    pub kind: RefusedKind,
     /// What stands on its centre line.
     pub hit: Option<Hit>,
     /// How much of it was driven all the same.
@@ -61,7 +27,7 @@ pub struct Refused {
 /// The kind of reason for which an aisle is not covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Why {
+pub enum RefusedKind {
     /// Something stands where the body would have to be.
     Blocked,
     /// No path was found into either end.
@@ -79,7 +45,7 @@ pub struct Leg {
     pub end: End,
     /// How it gets there.
     #[serde(flatten)]
-    pub way: Way,
+    pub way: Approach,
     /// Whether the aisle was covered before, and only leads to the other headland.
     pub is_passage: bool,
     /// What the ladder refused while this leg was chosen.
@@ -95,7 +61,7 @@ pub struct Leg {
 /// How the vehicle gets into an aisle, or out of it. Reports have it under the key `way`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "way", rename_all = "snake_case")]
-pub enum Way {
+pub enum Approach {
     /// It stands there already, as at the start.
     Straight,
     /// By a turn of the ladder.
@@ -117,7 +83,7 @@ pub enum Way {
     BackOut,
 }
 
-impl fmt::Display for Way {
+impl fmt::Display for Approach {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Straight => write!(formatter, "straight in"),

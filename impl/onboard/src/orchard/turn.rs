@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use fieldproof_fleet::Params;
 use fieldproof_map::Point;
 use fieldproof_map::curves::{Curve, Segment};
 use fieldproof_map::line::Station;
@@ -10,7 +9,8 @@ use serde::Serialize;
 
 use super::block::{Block, End, Gate};
 use super::ladder::{STEP_M, Turn, ladder};
-use super::space::{Barrier, FreeSpace, Hit, PROBE_M, blank_grid, straight};
+use super::space::{Barrier, FreeSpace, Hit, PROBE_M, blank_memory, straight};
+use crate::params::Params;
 
 /// The straight that leads out of a row into a turn, so that the tail is clear of the trunks before it swings.
 pub const ENTRY_M: f64 = 0.8;
@@ -119,8 +119,8 @@ impl Turn {
     /// the far end of an aisle, with the usual entry.
     pub fn clears_trees(&self, block: &Block, params: &Params, aisle: usize) -> bool {
         let start = Station::new(block.pose(Gate { aisle, end: End::Far, nose_out: true }, 0.0));
-        let grid = blank_grid(block);
-        let space = FreeSpace { unseen_blocks: false, ..FreeSpace::new(block, params, &grid) };
+        let memory = blank_memory(block);
+        let space = FreeSpace { unseen_blocks: false, ..FreeSpace::new(block, params, &memory) };
         space.sweep(start, &self.with_straights(ENTRY_M), STEP_M).is_ok()
     }
 }

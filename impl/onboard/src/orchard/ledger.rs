@@ -6,11 +6,12 @@ use fieldproof_map::geometry::hybrid_a_star::Failure;
 use pathfinding::prelude::dijkstra;
 
 use super::block::{Block, End, Gate};
-use super::legs::{Ending, Refused, Why};
+use super::legs::{Refused, RefusedKind};
 use super::order::{order, skip};
 use super::recovery::NoPath;
 use super::space::Hit;
 use super::turn::Refusal;
+use crate::ending::Ending;
 
 /// An end of an aisle is given up once so many searches for it have run out of poses.
 const MOST_SEARCHES: u32 = 4;
@@ -190,7 +191,7 @@ impl Ledger {
             let cause = match (entrance.blocked, entrance.is_sealed) {
                 (Some(hit), _) => return format!("from the {end}, {hit} stands in the way"),
                 (None, true) => "there is no room to steer in",
-                (None, false) if ending != Ending::Finished => "it was not driven",
+                (None, false) if ending != Ending::Complete => "it was not driven",
                 (None, false) => "no way to it was found",
             };
             let ladder = entrance
@@ -200,10 +201,12 @@ impl Ledger {
         };
         let ends = End::BOTH.map(at).join("; ");
         let (kind, reason) = match hit {
-            Some(_) => (Why::Blocked, ends),
-            None if ending != Ending::Finished => (Why::CutShort, ending.to_string()),
-            None if self.is_through[aisle] => (Why::CutShort, "the machine left it early".into()),
-            None => (Why::Unreachable, ends),
+            Some(_) => (RefusedKind::Blocked, ends),
+            None if ending != Ending::Complete => (RefusedKind::CutShort, ending.to_string()),
+            None if self.is_through[aisle] => {
+                (RefusedKind::CutShort, "the machine left it early".into())
+            }
+            None => (RefusedKind::Unreachable, ends),
         };
         Refused { aisle, kind, hit, driven_m, reason }
     }

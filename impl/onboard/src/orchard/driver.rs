@@ -5,16 +5,17 @@ use std::fmt;
 use fieldproof_checked::guard::Rule;
 use fieldproof_checked::residual::Command;
 use fieldproof_checked::shield::{OBSTACLE, UNUSABLE};
-use fieldproof_fleet::Decision;
-use fieldproof_fleet::skills::Situation;
 use fieldproof_map::line::Station;
-use fieldproof_sim::STEP_S;
 
 use super::belief::Belief;
-use super::legs::Ending;
 use super::line::Stretch;
 use super::space::{Barrier, Collision, FreeSpace, Hit};
 use super::tracking::{RearWheelFeedback, stopping};
+use crate::decision::Decision;
+use crate::decision::Situation;
+use crate::driver::PathFollower;
+use crate::ending::Ending;
+use crate::time::STEP_S;
 
 /// A scan goes into the grid after this distance, or after this many steps.
 const LOOK_EACH_M: f64 = 0.5;
@@ -120,13 +121,17 @@ impl Driver {
         driver
     }
 
-    /// How the stretch came out, once the vehicle stands or the next leg may take over.
-    pub fn outcome(&self) -> Option<Result<(), Halt>> {
-        match self.phase {
-            Phase::Driving { may_hand_over: true } => Some(Ok(())),
-            Phase::Stopping { steps: 0, halt } => Some(halt.map_or(Ok(()), Err)),
-            _ => None,
-        }
+    /// Whether the vehicle has come to a stand, or the next leg may take over.
+    pub fn is_over(&self) -> bool {
+        matches!(
+            self.phase,
+            Phase::Driving { may_hand_over: true } | Phase::Stopping { steps: 0, .. }
+        )
+    }
+
+    /// Why it stops before the end of the stretch, if it does.
+    pub fn halt(&self) -> Option<Halt> {
+        if let Phase::Stopping { halt, .. } = self.phase { halt } else { None }
     }
 
     /// Takes in what the last decision has led to, and works out the next command.
@@ -164,7 +169,7 @@ impl Driver {
 
     fn drive(&mut self, belief: &mut Belief, now: &Situation) {
         let (params, state) = (belief.params, belief.state);
-        let command = self.follower.follow(params, &self.task.stretch, &state);
+        self.follower = self.follower.next(params, &self.task.stretch, &state);
         let (arc_m, length_m) = (self.follower.arc_m, self.task.stretch.length_m);
         if arc_m >= self.looked.0 + LOOK_EACH_M || self.looked.1 >= LOOK_EACH_STEPS {
             belief.look(now);
@@ -182,7 +187,8 @@ impl Driver {
         } else if self.follower.nose_offset_m > MOST_NOSE_OFFSET_M {
             self.stop(BRAKE_STEPS + braking_steps, Some(Halt::Astray));
         } else {
-            let command = stopping(command, &self.task.stretch, state.gear, stop_m - arc_m);
+            let command =
+                stopping(self.follower.command, &self.task.stretch, state.gear, stop_m - arc_m);
             let most = params.vehicle.steering.curvature_rate() * STEP_S;
             let curvature = self.steering + (command.curvature - self.steering).clamp(-most, most);
             (self.command, self.phase) =

@@ -1,14 +1,14 @@
 //! What the vehicle believes of its pose and of the ground round it.
 
-use fieldproof_fleet::Params;
-use fieldproof_fleet::skills::Situation;
 use fieldproof_map::Pose;
 use fieldproof_map::geometry::wrap;
-use fieldproof_sim::Measured;
 
 use super::block::Block;
-use super::grid::Grid;
-use super::space::{FreeSpace, blank_grid};
+use super::space::{FreeSpace, blank_memory};
+use crate::decision::Situation;
+use crate::params::Params;
+use crate::sensors::Measured;
+use crate::sensors::memory::ScanMemory;
 
 /// The share of a new measurement in the estimate of the pose.
 const BLEND: f64 = 0.25;
@@ -21,21 +21,24 @@ const TRUNK_SLACK_M: f64 = 0.08;
 pub(super) struct Belief<'a> {
     pub block: Block,
     pub params: &'a Params,
-    grid: Grid,
+    memory: ScanMemory,
     /// The last measurement that was trusted, with the estimate of its pose in the row frame.
     pub state: Measured,
-    time_s: f64,
+    pub time_s: f64,
 }
 
 impl<'a> Belief<'a> {
     pub fn new(block: Block, params: &'a Params, now: &Situation) -> Self {
         let state =
             Measured { pose: block.pose_to_rows(now.senses.measured.pose), ..*now.senses.measured };
-        Self { grid: blank_grid(&block), block, params, state, time_s: f64::NAN }
+        let mut belief =
+            Self { memory: blank_memory(&block), block, params, state, time_s: now.time_s };
+        belief.look(now);
+        belief
     }
 
     pub fn space(&self) -> FreeSpace<'_> {
-        FreeSpace::new(&self.block, self.params, &self.grid)
+        FreeSpace::new(&self.block, self.params, &self.memory)
     }
 
     /// Blends a trusted measurement with dead reckoning from the last one, which calms its noise.
@@ -60,7 +63,9 @@ impl<'a> Belief<'a> {
         if scan.age_s <= self.params.driver.stale_scan_s {
             let then = pose.advance(curvature, -speed_mps * scan.age_s);
             let scanner = then.advance(0.0, self.params.vehicle.scan.origin_m);
-            self.grid.observe(scanner, scan, |at| self.block.is_on_tree_line(at, TRUNK_SLACK_M));
+            self.memory.add_free_ground(scanner, scan);
+            self.memory
+                .add_returns(scanner, scan, |at| self.block.is_on_tree_line(at, TRUNK_SLACK_M));
         }
     }
 }

@@ -1,14 +1,15 @@
 //! The line of a leg between its cusps, with ramps in its curvature and limits on its speed.
 
 use fieldproof_checked::{Refusal, shaping, shield};
-use fieldproof_fleet::{Course, Params};
 use fieldproof_map::Pose;
 use fieldproof_map::curves::Segment;
 use fieldproof_map::ground::Class;
 use fieldproof_route::{Goal, Path, PathLeg, PathPoint};
-use fieldproof_sim::STEP_S;
 
 use super::block::Block;
+use crate::course::Course;
+use crate::params::Params;
+use crate::time::STEP_S;
 
 /// Each step of the curvature is spread over this. It moves the axle by less than a centimetre.
 const RAMP_M: f64 = 0.5;

@@ -6,7 +6,7 @@ use fieldproof_map::Pose;
 
 use super::block::{Block, Gate};
 use super::ledger::{Ledger, Transition};
-use super::legs::Way;
+use super::legs::Approach;
 use super::line::Piece;
 use super::recovery::{self, Manoeuvre, NoPath};
 use super::space::{FreeSpace, straight};
@@ -34,7 +34,7 @@ pub(super) struct Place {
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
     pub transition: Transition,
-    pub way: Way,
+    pub way: Approach,
     /// The last one runs along the aisle.
     pub pieces: Vec<Piece>,
     /// Where it comes out.
@@ -46,7 +46,7 @@ impl Plan {
     fn through(
         block: &Block,
         transition @ [_, to]: Transition,
-        way: Way,
+        way: Approach,
         mut pieces: Vec<Piece>,
     ) -> Self {
         let segment = straight((block.row_length_m + OUT_M) * to.inwards());
@@ -60,7 +60,7 @@ impl Plan {
         let start = block.pose(to, out_m);
         let off_m = start.at().distance(from.at()) + start.heading().distance(from.heading());
         let segment = straight((out_m + block.row_length_m + OUT_M) * to.inwards());
-        let way = if to.nose_out { Way::BackOut } else { Way::Straight };
+        let way = if to.nose_out { Approach::BackOut } else { Approach::Straight };
         let plan =
             Self { transition, way, pieces: vec![Piece { start, segment }], exit: to.opposite() };
         (off_m <= IN_LINE_M && out_m <= 2.0 * OUT_M).then_some(plan)
@@ -71,7 +71,7 @@ impl Plan {
         let out_m = block.out_m(gate.end, along_m);
         let segment = straight((out_m - OUT_M) * gate.inwards());
         let pieces = vec![Piece { start: block.pose(gate, out_m), segment }];
-        Self { transition: [gate; 2], way: Way::BackOut, pieces, exit: gate }
+        Self { transition: [gate; 2], way: Approach::BackOut, pieces, exit: gate }
     }
 }
 
@@ -130,7 +130,7 @@ impl Planner {
         if stands.is_none() && from.nose_out {
             match turn::plan(space, from, to.aisle) {
                 Ok((turn, mut segments)) => {
-                    let way = Way::Turn { turn, entry_m: segments[0].length_m };
+                    let way = Approach::Turn { turn, entry_m: segments[0].length_m };
                     segments[0].length_m -= OUT_M;
                     return Ok(Plan::through(
                         block,
@@ -150,7 +150,7 @@ impl Planner {
         let Manoeuvre { segments, is_seen } =
             recovery::find(space, start, stands.is_none().then_some(from), to)?;
         let length_m = segments.iter().map(|segment| segment.length_m.abs()).sum();
-        let way = Way::Search { length_m, is_seen };
+        let way = Approach::Search { length_m, is_seen };
         Ok(Plan::through(block, transition, way, Piece::chain(start, &segments)))
     }
 }

@@ -9,8 +9,9 @@ use std::fmt;
 use fieldproof_map::Point;
 use fieldproof_map::curves::Segment;
 use fieldproof_map::geometry::unit;
-use fieldproof_sim::params::Body;
 use serde::Serialize;
+
+use crate::vehicle::Body;
 
 /// The step at which a turn is traced and swept.
 pub(super) const STEP_M: f64 = 0.05;

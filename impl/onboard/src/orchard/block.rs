@@ -8,10 +8,13 @@ use std::fmt;
 
 use fieldproof_map::geometry::{unit, wrap};
 use fieldproof_map::{Point, Pose};
-use fieldproof_sim::OutOfRange;
-use fieldproof_sim::params::within;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use crate::range::{OutOfRange, within};
+use crate::vehicle::Body;
+
+/// What a plan keeps free all round the body: the shield's margin, the ramps and the tracking.
+pub const PADDING_M: f64 = 0.15;
 /// The longest side of a geofence.
 const LONGEST_SIDE_M: f64 = 2000.0;
 const LARGEST_HA: f64 = 100.0;
@@ -64,6 +67,18 @@ impl Default for Block {
             slow_percent: 40,
         }
     }
+}
+
+/// Why a vehicle does not fit into a block.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its fields are")]
+pub enum Unfit {
+    #[error(
+        "block.pitch_m is {pitch_m}, but the padded machine and a tree line need {needed_m:.2}"
+    )]
+    Narrow { pitch_m: f64, needed_m: f64 },
+    #[error("block.headland_m is {headland_m}, but the machine needs {needed_m:.2} to leave a row")]
+    Shallow { headland_m: f64, needed_m: f64 },
 }
 
 /// One end of the rows.
@@ -141,6 +156,21 @@ impl Block {
         within("the width of the block in metres", high.y - low.y, 0.0..=LONGEST_SIDE_M)?;
         let hectares = (high - low).element_product() / 1e4;
         within("the area of the block in hectares", hectares, 0.0..=LARGEST_HA)
+    }
+
+    /// Refuses a block in which a body cannot pass between the tree lines, or cannot leave a row.
+    pub fn check_fit(&self, body: &Body) -> Result<(), Unfit> {
+        // The next whole centimetre, since a body that only just fits meets a line by rounding.
+        let taken_m = body.width_m + 2.0 * PADDING_M + self.tree_line_width_m;
+        let needed_m = (100.0 * taken_m + 1.001).floor() / 100.0;
+        if self.pitch_m < needed_m {
+            return Err(Unfit::Narrow { pitch_m: self.pitch_m, needed_m });
+        }
+        let needed_m = body.front_m.max(body.rear_m) + 0.75;
+        if self.headland_m < needed_m {
+            return Err(Unfit::Shallow { headland_m: self.headland_m, needed_m });
+        }
+        Ok(())
     }
 
     /// A point of the row frame in map metres.

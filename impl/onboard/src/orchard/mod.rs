@@ -1,4 +1,4 @@
-//! Covers an orchard aisle by aisle.
+//! The skill that covers an orchard aisle by aisle. See [`Controller::cover`](crate::Controller::cover).
 //!
 //! The planner knows the [`Block`], and otherwise only what its scans have shown. It turns by the
 //! [`ladder`], and where no turn fits it runs a hybrid A*, takes another aisle, or backs out.
@@ -8,7 +8,6 @@ mod block;
 mod coverage;
 mod distances;
 mod driver;
-mod grid;
 mod ladder;
 mod lattice;
 mod ledger;
@@ -17,15 +16,16 @@ mod line;
 mod order;
 mod planner;
 mod recovery;
+pub(crate) mod schedule;
 mod space;
 mod tracking;
 mod turn;
 
-pub use block::{Block, End, corners};
+pub use block::{Block, End, PADDING_M, Unfit, corners};
 pub use coverage::Coverage;
 pub use ladder::{Kind, Turn, ladder};
-pub use legs::{Ending, Leg, Refused, Way, Why};
+pub use legs::{Approach, Leg, Refused, RefusedKind};
 pub use order::{order, skip};
-pub use space::{Barrier, Hit, PADDING_M};
+pub use space::{Barrier, Hit};
 pub use tracking::nose_offset_m;
 pub use turn::{CLEARANCE_M, ENTRY_M, Refusal};

@@ -1,0 +1,62 @@
+//! How a controller runs the coverage of an orchard.
+
+use super::{Controller, Guidance, NotTaken};
+use crate::ending::Ending;
+use crate::observer::Observer;
+use crate::orchard::schedule::LegAnswer;
+use crate::orchard::{Block, Coverage};
+
+impl<'a> Controller<'a> {
+    /// Starts to drive each aisle of a block. The vehicle must stand, with nothing to do. The end is
+    /// told as that of a skill `cover` with the id 0, and any other request interrupts it.
+    pub fn cover(&mut self, block: Block, observer: &mut impl Observer) -> Result<(), NotTaken> {
+        let params = self.navigator.params;
+        block.check()?;
+        block.check_fit(&params.vehicle.body)?;
+        self.check_free()?;
+        let now = self.navigator.situation();
+        self.coverage = Some(Coverage::new(block, params, &now).into());
+        self.guide_by(Guidance::Coverage { since_s: now.time_s }, observer);
+        Ok(())
+    }
+
+    /// The coverage that runs, or else the last one.
+    pub fn coverage(&self) -> Option<&Coverage<'a>> {
+        self.coverage.as_deref()
+    }
+
+    /// Judges one control period. The coverage has its own rules for time and for straying.
+    pub(super) fn examine_coverage(
+        &mut self,
+        imposed: Option<Ending>,
+        observer: &mut impl Observer,
+    ) {
+        if let (Some(coverage), Some(decision)) = (&mut self.coverage, &self.navigator.last) {
+            match imposed {
+                Some(ending @ (Ending::Collision | Ending::Interrupted)) => coverage.end(ending),
+                _ => coverage.step(decision, &self.navigator.situation()),
+            }
+        }
+        self.finish_coverage(observer);
+    }
+
+    pub(super) fn take_leg(
+        &mut self,
+        answer: LegAnswer,
+        observer: &mut impl Observer,
+    ) -> Result<(), NotTaken> {
+        let fits = |it: &&mut Box<Coverage>| it.ending().is_none() && it.can_take(&answer);
+        let coverage = self.coverage.as_mut().filter(fits).ok_or(NotTaken::Outdated)?;
+        let taken = coverage.take_plan(answer, &self.navigator.situation());
+        self.finish_coverage(observer);
+        taken?.into_iter().for_each(|it| self.navigator.follow(it.into(), f64::INFINITY, observer));
+        Ok(())
+    }
+
+    fn finish_coverage(&mut self, observer: &mut impl Observer) {
+        if let Some(ending) = self.coverage().and_then(Coverage::ending) {
+            self.end_route(ending.into(), ending.reason(), observer);
+            self.go_on(observer);
+        }
+    }
+}
