@@ -44,6 +44,7 @@ lints() {
     cargo fmt --manifest-path fuzz/Cargo.toml --check
     cargo clippy --locked --workspace --all-targets -- -D warnings
     cargo clippy --locked --package fieldproof-checked -- -D warnings # Alone, so without `std`.
+    cargo clippy --locked --package fieldproof-onboard -- -D warnings # Alone, so without `simulation`.
     cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings
     ruff format --quiet --no-cache --check ci docs examples impl/python
     ruff check --quiet --no-cache ci docs examples impl/python

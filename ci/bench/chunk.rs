@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use fieldproof::checked::chunk::{Input, MOST_STATIONS, first_breach};
-use fieldproof::fleet::{Call, Observer, Params, Slot, Watch, Wish};
+use fieldproof::fleet::{Call, ControlRequest, DriveObserver, Observer, Params, Slot};
 use fieldproof::map::{Map, synthetic};
 
 use crate::job_to;
@@ -37,7 +37,7 @@ impl Observer for Checks<'_> {
     }
 }
 
-impl Watch for Checks<'_> {
+impl DriveObserver for Checks<'_> {
     #[inline]
     fn controller(&mut self) -> impl Observer {
         self
@@ -53,10 +53,10 @@ pub fn run() -> Result<()> {
     let (mut checks, mut decisions, mut defaults) = (Checks(&params, vec![]), vec![], vec![]);
     loop {
         let (chunks, mut pilot) = ([drive.default_chunk()], drive.pilot().clone());
-        let (wish, scan) = (Wish::chunks(&chunks), drive.senses().scan);
+        let (request, scan) = (ControlRequest::chunks(&chunks), drive.senses().scan);
         defaults.push(microseconds(|| drive.default_chunk()));
-        decisions.push(microseconds(|| pilot.decide(0.0, scan, &wish, &mut ())));
-        if drive.step_with(&wish, &mut checks).1.ending.is_some() {
+        decisions.push(microseconds(|| pilot.decide(0.0, scan, &request, &mut ())));
+        if drive.step_with(&request, &mut checks).1.ending.is_some() {
             break;
         }
     }

@@ -25,12 +25,12 @@ HIGHWAY = {
 }
 
 Rival = Callable[[], int]
-dice = np.random.default_rng(0)
+rng = np.random.default_rng(0)
 
 
 def single(env: gymnasium.Env[Any, Any], steps: int) -> Rival:
     env.reset(seed=0)
-    actions = dice.uniform(-0.05, 0.05, (steps, 2)).astype(np.float32)
+    actions = rng.uniform(-0.05, 0.05, (steps, 2)).astype(np.float32)
 
     def turn() -> int:
         for action in actions:
@@ -44,7 +44,7 @@ def single(env: gymnasium.Env[Any, Any], steps: int) -> Rival:
 def vector(count: int, steps: int, **settings: Any) -> Rival:
     envs = gymnasium.make_vec("fieldproof/Segment-v0", count, **settings)
     envs.reset(seed=0)
-    actions = dice.uniform(-1, 1, (steps, count, 2)).astype(np.float32)
+    actions = rng.uniform(-1, 1, (steps, count, 2)).astype(np.float32)
     return lambda: sum(int(envs.step(it)[4]["_reward_terms"].sum()) for it in actions)
 
 

@@ -82,13 +82,13 @@ JOBS = [
 
 
 def make_shield_cases(count: int) -> None:
-    dice = random.Random(count)
+    rng = random.Random(count)
     with (
         open(f"shield-{count}.jsonl", "w") as text,
         open(f"shield-{count}.bin", "wb") as doubles,
     ):
         for _ in range(count):
-            case = {k: c + r * dice.uniform(-1, 1) for k, (c, r) in SHIELD.items()}
+            case = {k: c + r * rng.uniform(-1, 1) for k, (c, r) in SHIELD.items()}
             print(json.dumps({"fn": "shield", "in": case}), file=text)
             doubles.write(struct.pack("10d", *case.values()))
 

@@ -22,7 +22,7 @@ use fieldproof::map::export::Features;
 use fieldproof::map::{Map, synthetic};
 use fieldproof::orchard::{self, Block, Orchard};
 use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{Grip, Mission, Prices, Start};
+use fieldproof::route::{EdgeCosts, Grip, Mission, Start};
 use fieldproof::shadow::Models;
 use fieldproof::sim::Conditions;
 use fieldproof::skills::{Listener, Reply, Talk};
@@ -88,13 +88,13 @@ fn oracle() -> Result<Oracle> {
 }
 
 fn shortest_tour(map: &Map) -> Result<f64> {
-    let (all, prices) = (Vec::from_iter(0..map.fields.len()), Prices::lengths(map));
-    let mission = Mission::new(map, &prices, &all, &Start::Home)?;
+    let (all, edge_costs) = (Vec::from_iter(0..map.fields.len()), EdgeCosts::lengths(map));
+    let mission = Mission::new(map, &edge_costs, &all, &Start::Home)?;
     Ok(mission.plan(Planner::Best, &Search::default())?.tour.cost)
 }
 
 fn drive_each_field(name: &str, map: &Map, params: &Params, repeat: usize) -> Result<Value> {
-    let prices = drive::prices(map, params, &Conditions::DRY, Grip::Unknown)?;
+    let edge_costs = drive::edge_costs(map, params, &Conditions::DRY, Grip::Unknown)?;
     let objects = (name == "traffic").then(|| Objects::Generated(Generator::default()));
     let models = (name == "shadow").then(oracle).transpose()?.map(Models);
     let log =
@@ -109,7 +109,7 @@ fn drive_each_field(name: &str, map: &Map, params: &Params, repeat: usize) -> Re
     };
     let request = |field| Request { fields: vec![field], visits: None };
     let requests = Vec::from_iter((0..map.fields.len()).map(request));
-    let summary = run.drive(&prices, &requests, &false.into(), |_| Ok(()))?;
+    let summary = run.drive(&edge_costs, &requests, &false.into(), |_| Ok(()))?;
     log.map_or(Ok(()), |log| log.finish(false))?;
     Ok(json!(summary)["digest"].take())
 }
@@ -125,10 +125,10 @@ impl Listener for Done {
 }
 
 fn scout(map: &Map, params: &Params, fields: usize) -> Result<usize> {
-    let prices = drive::prices(map, params, &Conditions::DRY, Grip::Unknown)?;
-    let server = Server::new(map, prices.into(), params, skills::Settings::default())?;
+    let edge_costs = drive::edge_costs(map, params, &Conditions::DRY, Grip::Unknown)?;
+    let server = Server::new(map, edge_costs.into(), params, skills::Settings::default())?;
     let job = Job::standing(&map.land, map.home.pose, params)?;
-    let mut talk = Talk { vehicle: SkillDrive::new(server, job, &mut ())?, watch: () };
+    let mut talk = Talk { vehicle: SkillDrive::new(server, job, &mut ())?, observer: () };
     let mut done = Done(0);
     for line in fs::read_to_string(format!("skills-{fields}.jsonl"))?.lines() {
         talk.say(line, "the script", &mut done)?;
@@ -139,8 +139,8 @@ fn scout(map: &Map, params: &Params, fields: usize) -> Result<usize> {
 fn evaluate(map: &Map, params: &Params, missions: usize) -> Result<Value> {
     let (only, missions) = (Some(Part::Protocol), NonZero::new(missions));
     let settings = evaluation::Settings { only, missions, ..Default::default() };
-    let prices = |conditions: &_| drive::prices(map, params, conditions, Grip::Unknown);
-    let evaluator = Evaluator::new(map, params, settings, prices)?;
+    let edge_costs = |conditions: &_| drive::edge_costs(map, params, conditions, Grip::Unknown);
+    let evaluator = Evaluator::new(map, params, settings, edge_costs)?;
     let evaluation = evaluator.evaluate(&BuiltIn::Random, |_, _| ())?;
     let report = json!(Report::new(map, true, "random", &evaluation));
     report.get("verdicts").cloned().context("no verdicts")

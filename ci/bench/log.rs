@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use fieldproof::farm::Farm;
-use fieldproof::fleet::{Job, Params, Slot, Watch, Wish};
+use fieldproof::fleet::{ControlRequest, DriveObserver, Job, Params, Slot};
 use fieldproof::log::{self, Log, Reader, Setting};
 use fieldproof::map::Map;
 use fieldproof::sim::Conditions;
@@ -16,9 +16,9 @@ use crate::job_to;
 
 const TURNS: usize = 25;
 
-fn drive(map: &Map, params: &Params, job: &Job, watch: &mut impl Watch) -> Result<u64> {
-    let mut drive = Slot::new(&map.land, params)?.start(job.clone(), watch)?;
-    while drive.step_with(&Wish::FOLLOW, watch).1.ending.is_none() {}
+fn drive(map: &Map, params: &Params, job: &Job, observer: &mut impl DriveObserver) -> Result<u64> {
+    let mut drive = Slot::new(&map.land, params)?.start(job.clone(), observer)?;
+    while drive.step_with(&ControlRequest::FOLLOW, observer).1.ending.is_none() {}
     Ok(drive.steps())
 }
 

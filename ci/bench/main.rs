@@ -21,7 +21,7 @@ use clap::Parser;
 use fieldproof::fleet::{Course, Job, Params};
 use fieldproof::map::Map;
 use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{Grip, Mission, Path, Prices, Start};
+use fieldproof::route::{EdgeCosts, Grip, Mission, Path, Start};
 
 #[derive(Parser)]
 enum Topic {
@@ -53,8 +53,8 @@ enum Topic {
 
 /// The shortest mission to one field.
 fn job_to(map: &Map, params: &Params, field: usize) -> Result<Job> {
-    let prices = Prices::lengths(map);
-    let mission = Mission::new(map, &prices, &[field], &Start::Home)?;
+    let edge_costs = EdgeCosts::lengths(map);
+    let mission = Mission::new(map, &edge_costs, &[field], &Start::Home)?;
     let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
     let path = Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?;
     Ok(Job::new(Arc::new(Course::new(map, path))))

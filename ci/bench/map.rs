@@ -9,11 +9,11 @@ use anyhow::{Result, ensure};
 use fieldproof::map::survey::Field;
 use fieldproof::map::survey::Roads;
 use fieldproof::map::{Map, Survey, Turning, import, synthetic};
-use fieldproof::route::{Mission, Prices, Start};
+use fieldproof::route::{EdgeCosts, Mission, Start};
 
 const TURNS: usize = 2;
 const SMALL_FARM_S: f64 = 2.0;
-const MOST_GROWTH: f64 = 15.0;
+const MAX_GROWTH: f64 = 15.0;
 
 /// Bare fields of one hectare, in rows, 25 m apart.
 fn grid(fields: usize) -> Survey {
@@ -40,7 +40,7 @@ fn build_seconds<const N: usize>(name: &str, surveys: [Survey; N]) -> Result<[f6
             *best = best.min(started.elapsed().as_secs_f64());
             if turn == TURNS {
                 let (all, started) = (Vec::from_iter(0..map.fields.len()), Instant::now());
-                Mission::new(&map, &Prices::lengths(&map), &all, &Start::Home)?;
+                Mission::new(&map, &EdgeCosts::lengths(&map), &all, &Start::Home)?;
                 println!(
                     "{name}: {} of {} fields, map {best:.2} s, table {:.2} s, ground {} MiB",
                     all.len(),
@@ -67,8 +67,8 @@ pub fn run(farms: &[PathBuf]) -> Result<()> {
     for (name, surveys) in [("synthetic", synthetic), ("grid", [60, 600].map(grid))] {
         let [small, large] = build_seconds(name, surveys)?;
         println!("{name}: 600 fields take {:.1} times as long as 60", large / small);
-        is_within &= small <= SMALL_FARM_S && large <= MOST_GROWTH * small;
+        is_within &= small <= SMALL_FARM_S && large <= MAX_GROWTH * small;
     }
-    ensure!(is_within, "60 fields may take {SMALL_FARM_S} s, and 600 {MOST_GROWTH} times as long");
+    ensure!(is_within, "60 fields may take {SMALL_FARM_S} s, and 600 {MAX_GROWTH} times as long");
     Ok(())
 }

@@ -24,12 +24,12 @@ VALUE_SCALE = 100.0
 
 def standards(envs: VectorEnv, seed: int) -> tuple[Tensor, Tensor]:
     """The mean and the spread of each observed value under random actions. They stay fixed."""
-    dice, seen = np.random.default_rng(seed), []
+    rng, seen = np.random.default_rng(seed), []
     envs.reset(seed=seed)
     for _ in range(20):
         envs.reset()
         for _ in range(20):
-            observation = envs.step(dice.uniform(-1, 1, (envs.num_envs, 2)))[0]
+            observation = envs.step(rng.uniform(-1, 1, (envs.num_envs, 2)))[0]
         seen.append(rows(observation))
     sample = np.vstack(seen)
     # A scan or a raster has many values that move together, so each counts for little.

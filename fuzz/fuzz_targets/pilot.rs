@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use fieldproof::checked::action::Normalised;
 use fieldproof::checked::shield::stop_cap;
-use fieldproof::fleet::{Course, Params, Pilot, Stages, Watchdog, Wish};
+use fieldproof::fleet::{ControlRequest, Course, Params, Pilot, Stages, Watchdog};
 use fieldproof::map::curves::reeds_shepp;
 use fieldproof::map::land::Land;
 use fieldproof::map::{Pose, line};
@@ -35,8 +35,8 @@ libfuzzer_sys::fuzz_target!(|steps: Vec<([f64; 11], Vec<f64>, bool)>| {
         let mut scan = Scan::new(&beams.collect::<Vec<_>>(), reach_m);
         scan.age_s = age_s;
         pilot.see(Measured { pose: Pose { x, y, yaw }, speed_mps, curvature: steering, ..at_rest });
-        let wish = Wish::residual(Normalised { curvature, speed }, gain);
-        let decision = pilot.decide(f64::from(number) * STEP_S + late_s, &scan, &wish, &mut ());
+        let request = ControlRequest::residual(Normalised { curvature, speed }, gain);
+        let decision = pilot.decide(f64::from(number) * STEP_S + late_s, &scan, &request, &mut ());
 
         let room_m = decision.input.obstacle_distance - params.shield.obstacle_margin;
         assert!(decision.command.speed.abs() <= stop_cap(&params.shield, room_m));
@@ -44,7 +44,8 @@ libfuzzer_sys::fuzz_target!(|steps: Vec<([f64; 11], Vec<f64>, bool)>| {
         assert!(!is_blind || decision.fault.is_some());
         assert!(decision.fault.is_none() || decision.command.speed == 0.0);
         assert!(decision.shift.is_none() || speed_mps.abs() < params.gear.standstill_speed);
-        for tick in watchdog.step(is_sent.then_some(decision.command), &mut ()).map(|it| it.command) {
+        for tick in watchdog.step(is_sent.then_some(decision.command), &mut ()).map(|it| it.command)
+        {
             assert!(tick.curvature.abs() <= 0.2 && (-1.5..=6.0).contains(&tick.speed));
         }
     }

@@ -2,11 +2,11 @@
 #![no_main]
 
 use fieldproof::farm::plan_file::PlanFile;
-use fieldproof::route::MOST_FIELDS;
+use fieldproof::route::MAX_FIELDS;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match PlanFile::read(bytes) {
-        Ok(plan) => assert!(plan.visits.len() <= MOST_FIELDS),
+        Ok(plan) => assert!(plan.visits.len() <= MAX_FIELDS),
         Err(error) => assert!(!error.to_string().is_empty()),
     }
 });

@@ -6,13 +6,13 @@ use std::sync::{Arc, LazyLock};
 use fieldproof::drive::{Request, Run, ScenarioFile, scenario_text};
 use fieldproof::fleet::{Course, Params};
 use fieldproof::map::{Map, synthetic};
-use fieldproof::route::Prices;
+use fieldproof::route::EdgeCosts;
 
 static COURSE: LazyLock<Arc<Course>> = LazyLock::new(|| {
     let params = Params::default();
     let map = Map::build(synthetic::farm_of(1, 4), params.turning()).unwrap();
     let request = Request { fields: vec![0, 1], visits: None };
-    Run::new(&map, &params).planned(&Prices::lengths(&map), &request).unwrap().course
+    Run::new(&map, &params).planned(&EdgeCosts::lengths(&map), &request).unwrap().course
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

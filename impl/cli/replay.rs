@@ -12,7 +12,7 @@ use crate::output::count;
 use crate::{Outcome, output, shadow};
 
 /// The text lists so many divergences and problems. JSON has more.
-const MOST_LINES: usize = 40;
+const MAX_LINES: usize = 40;
 
 #[derive(Args)]
 pub struct Replay {
@@ -63,9 +63,9 @@ fn lines(report: &Replayed) -> Vec<String> {
             format!("mission {}, step {}: {}", it.mission, it.step, it.divergence)
         }
     });
-    let mut lines: Vec<String> = report.problems.iter().take(MOST_LINES).cloned().collect();
-    lines.extend(divergences.take(MOST_LINES));
-    if report.problems.len().max(report.divergences.len()) > MOST_LINES {
+    let mut lines: Vec<String> = report.problems.iter().take(MAX_LINES).cloned().collect();
+    lines.extend(divergences.take(MAX_LINES));
+    if report.problems.len().max(report.divergences.len()) > MAX_LINES {
         lines.push("There is more, which --json lists.".into());
     }
     let after = report.last.map_or("before its first decision".into(), |it| format!("after {it}"));

@@ -89,7 +89,7 @@ impl Skills {
         if !is_cut_short {
             ended?;
         }
-        let ((shadow, log), (rows, sketch)) = session.watch;
+        let ((shadow, log), (rows, sketch)) = session.observer;
         // A log that is dropped says that it was interrupted.
         log.filter(|_| is_whole).map(Log::finish).transpose()?;
         if let Some((trace, rows)) = trace.zip(rows) {

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use fieldproof::fleet::Watch;
+use fieldproof::fleet::DriveObserver;
 use fieldproof::harness::cases::Lines;
 use fieldproof::skills::{Line, Listener, Session, Unreadable};
 
@@ -40,7 +40,7 @@ impl Script {
     /// Executes each line, and brings the vehicle to rest.
     pub fn execute(
         &mut self,
-        session: &mut Session<impl Watch>,
+        session: &mut Session<impl DriveObserver>,
         listener: &mut impl Listener,
     ) -> Result<()> {
         loop {

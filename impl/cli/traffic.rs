@@ -159,7 +159,7 @@ impl Traffic {
         let scripts: Vec<_> = Script::ALL.into_iter().filter(is_chosen).collect();
         let size = (&scripts[..], scenarios as usize);
         let (findings, fields) =
-            run.campaign(&world.prices, &fields, size, &self.policy, |done| {
+            run.campaign(&world.edge_costs, &fields, size, &self.policy, |done| {
                 progress.set_message(format!("{done} of {scenarios} scenarios"));
             })?;
         ensure!(findings.scenarios > 0, "no mission has room for these scripts");

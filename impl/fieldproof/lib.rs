@@ -34,12 +34,12 @@ pub mod map {
 /// Tours, legs and prepared paths, and the instances of GTSPLIB.
 pub mod route {
     pub use fieldproof_gtsp as gtsp;
-    pub use fieldproof_route::*;
+    pub use fieldproof_route::{EdgeCosts as Prices, *};
 }
 
 /// Simulated missions on the controller that ships, with their evaluation and training episodes.
 pub mod fleet {
     pub use fieldproof_evaluation as evaluation;
-    pub use fieldproof_fleet::*;
+    pub use fieldproof_fleet::{ControlRequest as Wish, DriveObserver as Watch, *};
     pub use fieldproof_training as episodes;
 }

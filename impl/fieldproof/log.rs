@@ -1,14 +1,14 @@
 //! MCAP logs, which Foxglove shows and [`replay`] computes again. See `docs/reference/logs.md`.
 //!
 //! ```no_run
-//! # use fieldproof::fleet::{Job, Params, Slot, Wish};
+//! # use fieldproof::fleet::{Job, Params, Slot, ControlRequest};
 //! # fn drive(params: &Params, slot: Slot, job: Job) -> anyhow::Result<()> {
 //! use fieldproof::log::{self, Log, Setting};
 //!
 //! let mut log = Log::create("drive.mcap".as_ref(), &Setting::new(params))?;
 //! log.start_job(&job);
 //! let mut drive = slot.start(job, &mut log)?;
-//! while drive.step_with(&Wish::FOLLOW, &mut log).1.ending.is_none() {}
+//! while drive.step_with(&ControlRequest::FOLLOW, &mut log).1.ending.is_none() {}
 //! log.event(drive.time_s(), &serde_json::json!({ "event": "arrived" }));
 //! log.finish()?;
 //!

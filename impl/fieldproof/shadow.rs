@@ -13,7 +13,7 @@ use fieldproof_route::{Path, PathPoint};
 use fieldproof_runs::drive::{self, Comparison};
 
 /// The time and the memory of the model's planner double with each field.
-const MOST_PLANNED_FIELDS: usize = 8;
+const MAX_PLANNED_FIELDS: usize = 8;
 
 /// The Lean models behind an oracle, as the shadow of a run.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl Shadowed {
 
 impl Comparison for Shadowed {
     fn planned(&mut self, costs: &Costs, tour: Option<&Tour>) {
-        if costs.fields <= MOST_PLANNED_FIELDS {
+        if costs.fields <= MAX_PLANNED_FIELDS {
             let (options, cost) =
                 tour.map_or((&[][..], INFEASIBLE), |tour| (&tour.options, tour.cost));
             self.shadow.call("plan", &[costs], &[&options, &cost]);

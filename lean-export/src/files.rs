@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::error::{Error, at};
 
 /// The largest file. It holds half a million goldens.
-const MOST_MIB: u64 = 256;
+const MAX_MIB: u64 = 256;
 
 /// The bytes of some files, by their relative path with `/` between its parts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -83,8 +83,8 @@ fn name_of(path: &Path) -> String {
 }
 
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
-    if path.metadata()?.len() > MOST_MIB << 20 {
-        return Err(io::Error::other(format!("it is larger than {MOST_MIB} MiB")));
+    if path.metadata()?.len() > MAX_MIB << 20 {
+        return Err(io::Error::other(format!("it is larger than {MAX_MIB} MiB")));
     }
     fs::read(path)
 }

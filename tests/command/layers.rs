@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use serde_json::Value;
-
-use crate::common::{ROOT, Ran};
+use crate::common::{Folder, ROOT, Ran};
 
 const PAGE: &str = include_str!("../../docs/architecture.md");
 
@@ -24,6 +22,9 @@ fn allowed() -> BTreeMap<String, Vec<String>> {
         else {
             break;
         };
+        if may_use.is_empty() {
+            continue;
+        }
         let names = match may_use {
             "All above" => allowed.keys().cloned().collect(),
             names => names.split(", ").map(String::from).collect(),
@@ -33,24 +34,52 @@ fn allowed() -> BTreeMap<String, Vec<String>> {
     allowed
 }
 
-#[test]
-fn each_crate_uses_only_what_it_may() {
-    let (allowed, mut uses) = (allowed(), 0);
-    for workspace in ["Cargo.toml", "fuzz/Cargo.toml"] {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["metadata", "--no-deps", "--format-version=1", "--manifest-path", workspace]);
-        let metadata = Ran::of(cargo.current_dir(ROOT), "").exits(0).json();
-        let path = |value: &Value| value.as_str().map(|path| Path::new(path).to_owned());
-        for package in metadata["packages"].as_array().unwrap() {
-            let user = short_name(path(&package["manifest_path"]).unwrap().parent().unwrap());
-            let may_use = allowed.get(&user).unwrap_or_else(|| panic!("{user} has no row"));
-            let dependencies = package["dependencies"].as_array().unwrap().iter();
-            let linked = dependencies.filter(|dependency| dependency["kind"] != "dev");
-            for ours in linked.filter_map(|dependency| path(&dependency["path"])) {
-                assert!(may_use.contains(&short_name(&ours)), "{user} may not use {ours:?}");
-                uses += 1;
-            }
-        }
+/// Each of our crates that a workspace's crates link, as the user and the used.
+fn uses(manifest: &Path) -> Vec<[String; 2]> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["metadata", "--no-deps", "--format-version=1", "--manifest-path"]).arg(manifest);
+    let metadata = Ran::of(&mut cargo, "").exits(0).json();
+    let mut uses = Vec::new();
+    for package in metadata["packages"].as_array().unwrap() {
+        let folder = Path::new(package["manifest_path"].as_str().unwrap()).parent().unwrap();
+        let dependencies = package["dependencies"].as_array().unwrap().iter();
+        let linked = dependencies.filter(|dependency| dependency["kind"] != "dev");
+        let ours = linked.filter_map(|dependency| dependency["path"].as_str());
+        uses.extend(ours.map(|used| [short_name(folder), short_name(used.as_ref())]));
     }
-    assert!(uses > 20, "only {uses} uses were seen");
+    uses
+}
+
+fn forbidden(uses: Vec<[String; 2]>) -> Vec<[String; 2]> {
+    let allowed = allowed();
+    let may = |[user, used]: &[String; 2]| allowed.get(user).is_some_and(|it| it.contains(used));
+    uses.into_iter().filter(|it| !may(it)).collect()
+}
+
+#[test]
+fn each_crate_uses_only_the_crates_that_the_table_allows() {
+    let uses = ["Cargo.toml", "fuzz/Cargo.toml"].map(|it| uses(&Path::new(ROOT).join(it))).concat();
+    assert!(uses.len() > 100, "only {} uses were seen", uses.len());
+    assert_eq!(forbidden(uses), [[""; 2]; 0]);
+}
+
+#[test]
+fn a_planted_import_of_the_simulator_in_the_onboard_crate_is_found() {
+    let folder = Folder::empty();
+    let manifest = format!(
+        "[workspace]\n[package]\nname = 'fieldproof-onboard'\n[lib]\npath = 'lib.rs'\n[dependencies]\n\
+         fieldproof-map.path = '{ROOT}/impl/map'\nfieldproof-sim.path = '{ROOT}/impl/sim'\n"
+    );
+    std::fs::create_dir(folder.path("onboard")).unwrap();
+    std::fs::write(folder.path("onboard/Cargo.toml"), manifest).unwrap();
+    assert_eq!(forbidden(uses(&folder.path("onboard/Cargo.toml"))), [["onboard", "sim"]]);
+}
+
+#[test]
+fn the_page_gives_the_size_of_the_onboard_crate_within_five_percent() {
+    let (_, stated) = PAGE.split_once("`impl/onboard/src` has ").unwrap();
+    let stated: f64 = stated.split(' ').next().unwrap().replace(',', "").parse().unwrap();
+    let sources = fieldproof::lean::Files::read(&Path::new(ROOT).join("impl/onboard/src")).unwrap();
+    let lines = sources.0.values().flatten().filter(|&&byte| byte == b'\n').count() as f64;
+    assert!((stated / lines - 1.0).abs() < 0.05, "it has {lines} lines");
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::process::Stdio;
 
 use fieldproof::drive;
-use fieldproof::fleet::{Params, simulated_prices};
+use fieldproof::fleet::{Params, simulated_costs};
 use fieldproof::map::{Map, synthetic};
 use fieldproof::route::Grip;
 use fieldproof::sim::Conditions;
@@ -203,9 +203,9 @@ fn the_cache_of_costs_changes_no_bit_whatever_its_state() {
     let (folder, params) = (Folder::empty(), Params::default());
     let map = Map::build(synthetic::farm_of(1, 4), params.turning()).unwrap();
     let cached = |name: &str, params: &Params, conditions: &Conditions| {
-        drive::prices_in(&folder.path(name), &map, params, conditions, Grip::Unknown).unwrap()
+        drive::edge_costs_in(&folder.path(name), &map, params, conditions, Grip::Unknown).unwrap()
     };
-    let dry = simulated_prices(&map, &params, &Conditions::DRY, Grip::Unknown).unwrap();
+    let dry = simulated_costs(&map, &params, &Conditions::DRY, Grip::Unknown).unwrap();
     assert_eq!(cached("costs", &params, &Conditions::DRY), dry);
     let (name, bytes) = folder.files("costs").0.pop_first().unwrap();
     let path = format!("costs/{name}");

@@ -99,13 +99,13 @@ fn a_changed_model_turns_the_drive_red_and_leaves_a_case() {
 fn a_wrong_result_is_caught_though_the_mirror_is_right() {
     let params = Params::default();
     let oracle = Oracle(lean().model().unwrap());
-    let (mut watch, input) =
+    let (mut observer, input) =
         (Shadowed::new(oracle, &params, 7), Command { curvature: 0.1, speed: 2.0 });
     for number in 1..=600 {
         let speed = if number % 300 == 0 { input.speed.next_up() } else { input.speed };
-        watch.call(Call::Clip { input, output: Command { speed, ..input } });
+        observer.call(Call::Clip { input, output: Command { speed, ..input } });
     }
-    let compared = watch.finish().unwrap();
+    let compared = observer.finish().unwrap();
     let [found] = &compared.divergences[..] else { panic!("{compared:?}") };
     assert_eq!(found.divergence.title(), "actuator_clip: rounding in speed (1 ULP)");
     assert_eq!((found.mission, found.divergence.first_case, found.divergence.count), (7, 300, 2));
@@ -115,7 +115,7 @@ fn a_wrong_result_is_caught_though_the_mirror_is_right() {
 fn each_call_of_the_chain_is_compared_under_its_own_contract() {
     let params = Params::default();
     let oracle = Oracle(lean().model().unwrap());
-    let (mut watch, usual) = (Shadowed::new(oracle, &params, 0), chain::defaults());
+    let (mut observer, usual) = (Shadowed::new(oracle, &params, 0), chain::defaults());
     let guard = guard::check(guard::Params { top_speed: 9.0, ..*usual.guard }).unwrap();
     let (own, state) = (chain::Params { guard, ..usual }, chain::State::default());
     let path = chain::Path {
@@ -142,9 +142,14 @@ fn each_call_of_the_chain_is_compared_under_its_own_contract() {
     // The monitor of a first step holds the top speed. Only the last call names the wrong contract.
     for (named, used) in [(usual, usual), (own, own), (usual, usual), (own, usual)] {
         let output = chain::step(&used, &state, &input);
-        watch.call(Call::Chain { params: &named, state: &state, input: &input, output: &output });
+        observer.call(Call::Chain {
+            params: &named,
+            state: &state,
+            input: &input,
+            output: &output,
+        });
     }
-    let compared = watch.finish().unwrap();
+    let compared = observer.finish().unwrap();
     let [found] = &compared.divergences[..] else { panic!("{compared:?}") };
     assert_eq!((found.divergence.first_case, found.divergence.count), (4, 1));
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
-use fieldproof_fleet::Wish;
+use fieldproof_fleet::ControlRequest;
 use fieldproof_fleet::controller::Controller;
 use fieldproof_fleet::observation::{Group, Layout};
 use fieldproof_fleet::sensors::Motion;
@@ -92,7 +92,7 @@ pub extern "C" fn fp_controller_step(
     guard(|| {
         let output = blank(output)?;
         let (reading, mut chunks) = (need(reading, "reading")?.read()?, Vec::new());
-        let wish = wish.map_or(Ok(Wish::FOLLOW), |wish| wish.read(&mut chunks))?;
+        let wish = wish.map_or(Ok(ControlRequest::FOLLOW), |wish| wish.read(&mut chunks))?;
         need(controller, "controller")?.0.with_dependent(|_, it| {
             let Logged { controller, log } = &mut *lock_now(it)?;
             let decided = controller.step(&reading, wish, log);
@@ -257,9 +257,9 @@ pub extern "C" fn fp_controller_actor_input(
     groups: FpText,
     mut values: FpRoom,
 ) -> FpStatus {
-    const MOST_VALUES: usize = 1 << 20;
+    const MAX_VALUES: usize = 1 << 20;
     guard(|| {
-        let values = values.zeroed("values", MOST_VALUES)?;
+        let values = values.zeroed("values", MAX_VALUES)?;
         let (reading, motion) = (need(reading, "reading")?.read()?, *need(motion, "motion")?);
         let group = |name: &str| serde_json::from_value(name.trim().into()).context("groups");
         let groups: Vec<Group> =

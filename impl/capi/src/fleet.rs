@@ -18,7 +18,7 @@ use crate::reading::{FpAction, FpGear, FpReading, FpScan};
 use crate::route::FpRoute;
 
 /// The report of each is kept until the last has ended.
-const MOST_MISSIONS: usize = 100_000;
+const MAX_MISSIONS: usize = 100_000;
 
 /// A residual policy. The fleet's threads call it at the same time, and it must return, not throw.
 pub type FpPolicy =
@@ -100,7 +100,7 @@ pub extern "C" fn fp_fleet_drive(
     give_text(json, || {
         let (shared, options) = (&need(map, "map")?.shared, need(options, "options")?);
         let repeat = options.repeat.max(1);
-        let missions = missions.read("missions", MOST_MISSIONS / repeat as usize)?;
+        let missions = missions.read("missions", MAX_MISSIONS / repeat as usize)?;
         ensure!(!missions.is_empty(), bad_argument("missions is empty"));
         let requests = missions.iter().map(|it| need(it.route, "a route")?.request(shared));
         let (requests, policy) = (requests.collect::<Result<_>>()?, options.policy()?);

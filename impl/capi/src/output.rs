@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use anyhow::Result;
 use fieldproof_checked::gear::Direction;
 use fieldproof_fleet::chunk::{Quantity, Rule};
-use fieldproof_fleet::controller::{Activity, Output, Trouble};
+use fieldproof_fleet::controller::{Activity, ControlFault, Output};
 use fieldproof_fleet::skills::Code;
 use fieldproof_fleet::{Pilot, Verdict};
 
@@ -125,7 +125,7 @@ impl FpOutput {
         let (decision, base, verdicts) = (output.decision, pilot.base(), pilot.verdicts());
         self.command = decision.command.into();
         self.gear = output.gear.into();
-        self.trouble = output.trouble.map(Into::into).unwrap_or_default();
+        self.trouble = output.fault.map(Into::into).unwrap_or_default();
         self.activity = output.activity.into();
         self.shield = decision.safe.into();
         self.obstacle_distance_m = decision.input.obstacle_distance;
@@ -145,16 +145,16 @@ impl From<Direction> for FpGear {
     }
 }
 
-impl From<Trouble> for FpTrouble {
-    fn from(trouble: Trouble) -> Self {
+impl From<ControlFault> for FpTrouble {
+    fn from(trouble: ControlFault) -> Self {
         match trouble {
-            Trouble::Clock => Self::Clock,
-            Trouble::Late => Self::Late,
-            Trouble::Pose => Self::Pose,
-            Trouble::OffCourse => Self::OffCourse,
-            Trouble::Scan => Self::Scan,
-            Trouble::Gear => Self::Gear,
-            Trouble::Contract => Self::Contract,
+            ControlFault::Clock => Self::Clock,
+            ControlFault::Late => Self::Late,
+            ControlFault::Pose => Self::Pose,
+            ControlFault::OffCourse => Self::OffCourse,
+            ControlFault::Scan => Self::Scan,
+            ControlFault::Gear => Self::Gear,
+            ControlFault::Contract => Self::Contract,
         }
     }
 }

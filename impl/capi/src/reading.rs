@@ -5,7 +5,7 @@ use fieldproof_checked::action::Normalised;
 use fieldproof_fleet::chunk::{self, Station};
 use fieldproof_fleet::controller::{Reading, TimedScan};
 use fieldproof_fleet::sensors::Motion;
-use fieldproof_fleet::{Chunk, Wish};
+use fieldproof_fleet::{Chunk, ControlRequest};
 use fieldproof_map::Pose;
 use fieldproof_runs::description::check_gain;
 use fieldproof_sim::{Gear, Measured};
@@ -19,7 +19,7 @@ pub const FP_MOST_BEAMS: usize = 65536;
 pub const FP_MOST_CHUNKS: usize = 32;
 /// A chunk with more stations is refused.
 pub const FP_MOST_STATIONS: usize = 64;
-const _: () = assert!(FP_MOST_CHUNKS == chunk::MOST_CHUNKS);
+const _: () = assert!(FP_MOST_CHUNKS == chunk::MAX_CHUNKS);
 const _: () = assert!(FP_MOST_STATIONS == chunk::MOST_STATIONS);
 
 /// The middle of the rear axle on the map, and the heading anticlockwise from east.
@@ -204,12 +204,16 @@ pub struct FpWish {
 
 impl FpWish {
     #[inline]
-    pub fn read<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<Wish<'a>> {
+    pub fn read<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<ControlRequest<'a>> {
         check_gain(self.gain)?;
         for chunk in self.chunks.read("chunks", FP_MOST_CHUNKS)? {
             chunks.push(chunk.read()?);
         }
         let cap_mps = if self.has_speed_cap { self.speed_cap_mps } else { f64::INFINITY };
-        Ok(Wish { cap_mps, chunks, ..Wish::residual(self.action.into(), self.gain) })
+        Ok(ControlRequest {
+            cap_mps,
+            chunks,
+            ..ControlRequest::residual(self.action.into(), self.gain)
+        })
     }
 }

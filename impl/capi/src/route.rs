@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use fieldproof_map::Pose;
 use fieldproof_map::geometry::angle;
-use fieldproof_route::{MOST_FIELDS, PathPoint};
+use fieldproof_route::{MAX_FIELDS, PathPoint};
 use fieldproof_runs::description::RunOptions;
 use fieldproof_runs::drive::{Planned, Request};
 use fieldproof_runs::farm::plan_file::{NamedVisit, PlanFile};
@@ -61,7 +61,10 @@ impl From<&PathPoint> for FpPathPoint {
 impl FpRoute {
     fn new(shared: &Shared, request: Request) -> Result<Self> {
         let planned = shared.threads.run(|| {
-            Ok(shared.world.run(&RunOptions::default())?.planned(&shared.world.prices, &request)?)
+            Ok(shared
+                .world
+                .run(&RunOptions::default())?
+                .planned(&shared.world.edge_costs, &request)?)
         })?;
         let points = planned.course.path.points.iter().map(Into::into).collect();
         Ok(Self { shared: shared.clone(), fields: request.fields, planned, points })
@@ -87,7 +90,7 @@ pub extern "C" fn fp_route_plan(
     route: Option<&mut MaybeUninit<*mut FpRoute>>,
 ) -> FpStatus {
     give_handle(route, || {
-        let (shared, names) = (&need(map, "map")?.shared, fields.read("fields", MOST_FIELDS)?);
+        let (shared, names) = (&need(map, "map")?.shared, fields.read("fields", MAX_FIELDS)?);
         let names = names.iter().map(|name| name.read("a field").map(String::from));
         let names = names.collect::<Result<Vec<_>>>()?;
         FpRoute::new(shared, Request::new(&shared.site().map, &names, None)?)

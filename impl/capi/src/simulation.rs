@@ -103,7 +103,7 @@ pub extern "C" fn fp_simulation_finish(
     give_text(lines, || {
         transcribe(simulation, |session, transcript| {
             session.finish(transcript)?;
-            session.watch.take().map_or(Ok(()), Log::finish)
+            session.observer.take().map_or(Ok(()), Log::finish)
         })
     })
 }

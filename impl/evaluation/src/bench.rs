@@ -15,7 +15,7 @@ use fieldproof_fleet::{
 };
 
 /// The fewest missions whose courses are held at once: one of each size of the suite.
-const LEAST_BATCH: usize = 5;
+const MIN_BATCH: usize = 5;
 
 type Ended = (Score, Option<Trail>);
 
@@ -73,7 +73,7 @@ impl<'a> Bench<'a> {
         mut worked: impl FnMut(usize),
     ) -> Result<Table, Error> {
         let fleet = &self.evaluator.fleet;
-        let batch = LEAST_BATCH.max(fleet.threads.saturating_mul(fleet.slots).get() / 2);
+        let batch = MIN_BATCH.max(fleet.threads.saturating_mul(fleet.slots).get() / 2);
         let mut drives = Vec::new();
         for missions in study.missions.chunks(batch) {
             let booked = missions.par_iter().map(|fields| match policy.has_given_up() {
@@ -120,10 +120,10 @@ impl<'a> Bench<'a> {
         policy: &(impl Policy + ?Sized),
     ) -> Result<Vec<Ended>, Error> {
         let ends: Vec<OnceLock<(Outcome, Option<Trail>)>> = vec![OnceLock::new(); jobs.len()];
-        let watch = |index: usize, _: &Job| jobs[index].is_traced.then(Trail::default);
+        let observer = |index: usize, _: &Job| jobs[index].is_traced.then(Trail::default);
         let queue = Queue::of(Order::LongestFirst, jobs.iter().map(|booked| booked.job.clone()))?;
         let ended = |index: usize, outcome, trail| _ = ends[index].set((outcome, trail));
-        self.evaluator.fleet.drive(&queue, policy, watch, ended);
+        self.evaluator.fleet.drive(&queue, policy, observer, ended);
         if policy.has_given_up() {
             return Err(Error::GivenUp);
         }

@@ -41,12 +41,12 @@ impl Evaluator<'_> {
         study: &Study,
         fields: &[usize],
     ) -> Result<Vec<Option<Booked>>, Error> {
-        let Evaluator { map, prices, lengths, .. } = self;
+        let Evaluator { map, edge_costs, lengths, .. } = self;
         let mut booked = vec![None; study.runs.len()];
         let mut known = Vec::new();
         for priced in study.runs.iter().map(|run| run.priced).collect::<BTreeSet<_>>() {
-            let prices = priced.map_or(lengths, |condition| &prices[condition as usize]);
-            let mission = Mission::new(map, prices, fields, &Start::Home)?;
+            let edge_costs = priced.map_or(lengths, |condition| &edge_costs[condition as usize]);
+            let mission = Mission::new(map, edge_costs, fields, &Start::Home)?;
             let best = self.prepare(&mission, Planner::Best, &mut known)?;
             for planner in [Planner::Best, Planner::NearestFirst, Planner::AsListed] {
                 let is_its = |run: &Run| (run.priced, run.planner) == (priced, planner);

@@ -3,7 +3,7 @@
 //!
 //! ```
 //! use fieldproof_evaluation::{Evaluator, Settings};
-//! use fieldproof_fleet::{BuiltIn, Params, simulated_prices};
+//! use fieldproof_fleet::{BuiltIn, Params, simulated_costs};
 //! use fieldproof_map::Map;
 //! use fieldproof_synthetic as synthetic;
 //! use fieldproof_route::Grip;
@@ -12,7 +12,7 @@
 //! let map = Map::build(synthetic::farm_of(1, 4), params.turning())?;
 //! let settings = Settings { missions: 1.try_into().ok(), ..Settings::default() };
 //! let evaluator = Evaluator::new(&map, &params, settings, |conditions| {
-//!     Ok::<_, Box<dyn std::error::Error>>(simulated_prices(&map, &params, conditions, Grip::Unknown)?)
+//!     Ok::<_, Box<dyn std::error::Error>>(simulated_costs(&map, &params, conditions, Grip::Unknown)?)
 //! })?;
 //! let evaluation = evaluator.evaluate(&BuiltIn::Random, |_done, _all| ())?;
 //! assert!(evaluation.protocol.unwrap().rules.reproduces.answer);
@@ -37,7 +37,7 @@ use std::num::NonZero;
 use bench::Bench;
 pub use fieldproof_fleet::score::Ended;
 use fieldproof_map::Map;
-use fieldproof_route::Prices;
+use fieldproof_route::EdgeCosts;
 use fieldproof_sim::Conditions;
 use fieldproof_sim::params::within;
 pub use metrics::{METRICS, Metric, metrics};
@@ -51,7 +51,7 @@ pub use summary::Summary;
 
 pub use fieldproof_fleet::Error;
 use fieldproof_fleet::traffic::Incidents;
-use fieldproof_fleet::{Digest, Fleet, Params, Policy, Stages, length_prices};
+use fieldproof_fleet::{Digest, Fleet, Params, Policy, Stages, length_costs};
 
 /// What to evaluate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -123,8 +123,8 @@ pub struct Evaluator<'a> {
     params: &'a Params,
     settings: Settings,
     /// In the order of [`Condition::ALL`].
-    prices: Vec<Prices>,
-    lengths: Prices,
+    edge_costs: Vec<EdgeCosts>,
+    lengths: EdgeCosts,
 }
 
 /// All that was found.
@@ -184,19 +184,19 @@ impl Studies {
 }
 
 impl<'a> Evaluator<'a> {
-    /// Asks `price` once for each [`Condition`]. It may be [`fieldproof_fleet::simulated_prices`], or a cache
+    /// Asks `price` once for each [`Condition`]. It may be [`fieldproof_fleet::simulated_costs`], or a cache
     /// of them.
     pub fn new<E: From<Error>>(
         map: &'a Map,
         params: &'a Params,
         settings: Settings,
-        mut price: impl FnMut(&Conditions) -> Result<Prices, E>,
+        mut price: impl FnMut(&Conditions) -> Result<EdgeCosts, E>,
     ) -> Result<Self, E> {
         within("gain", settings.gain, 0.0..=1.0).map_err(Error::from)?;
         let fleet = Fleet::new(&map.land, params).map_err(Error::from)?;
-        let prices = Condition::ALL.iter().map(|set| price(&set.conditions(settings.seed)));
-        let prices = prices.collect::<Result<_, _>>()?;
-        Ok(Self { fleet, map, params, settings, prices, lengths: length_prices(map, params) })
+        let edge_costs = Condition::ALL.iter().map(|set| price(&set.conditions(settings.seed)));
+        let edge_costs = edge_costs.collect::<Result<_, _>>()?;
+        Ok(Self { fleet, map, params, settings, edge_costs, lengths: length_costs(map, params) })
     }
 
     /// Drives it all. `progress` hears how much of how much work is done. The policy is not asked
@@ -210,8 +210,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What decides the drives, beside the policy and the map.
-    pub fn premises(&self) -> (Settings, &Params, &[Prices]) {
-        (self.settings, self.params, &self.prices)
+    pub fn premises(&self) -> (Settings, &Params, &[EdgeCosts]) {
+        (self.settings, self.params, &self.edge_costs)
     }
 
     fn studies(&self) -> Studies {

@@ -9,9 +9,9 @@ use crate::{Condition, GAINS, NOISY_RUNS, SOILS};
 use fieldproof_fleet::{Ending, Score, Stages};
 
 /// There is headroom only if at least this share of the tours differ,
-pub const LEAST_DIFFERING: f64 = 0.1;
+pub const MIN_DIFFERING: f64 = 0.1;
 /// and the median saving is at least this share.
-pub const LEAST_SAVING: f64 = 0.03;
+pub const MIN_SAVING: f64 = 0.03;
 
 /// The acceptance rules.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -93,7 +93,7 @@ pub struct Headroom {
     /// As a share of the shortest tour's objective. It is missing if `missions` is 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub median_saving: Option<f64>,
-    /// Whether [`LEAST_DIFFERING`] and [`LEAST_SAVING`] are both reached.
+    /// Whether [`MIN_DIFFERING`] and [`MIN_SAVING`] are both reached.
     pub has_headroom: bool,
 }
 
@@ -184,8 +184,8 @@ impl Headroom {
             savings.push(if best_j == short_j { 0.0 } else { 1.0 - best_j / short_j });
         }
         let (missions, median_saving) = (savings.len(), median(savings));
-        let has_headroom = median_saving.is_some_and(|saving| saving >= LEAST_SAVING)
-            && differ as f64 / missions as f64 >= LEAST_DIFFERING;
+        let has_headroom = median_saving.is_some_and(|saving| saving >= MIN_SAVING)
+            && differ as f64 / missions as f64 >= MIN_DIFFERING;
         let left_out = all - missions;
         Self { condition, missions, left_out, differ, shortest_failed, median_saving, has_headroom }
     }

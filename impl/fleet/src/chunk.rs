@@ -17,7 +17,7 @@ pub struct Counts {
     pub refused: [u64; RULES.len()],
     /// Those that came after their deadline.
     pub late: u64,
-    /// Those that came after [`MOST_CHUNKS`] others.
+    /// Those that came after [`MAX_CHUNKS`] others.
     pub too_many: u64,
 }
 

@@ -7,11 +7,11 @@ use fieldproof_checked::planner::INFEASIBLE;
 use fieldproof_map::Map;
 use fieldproof_map::line::{Station, length_m, turned};
 use fieldproof_map::transit::{Edge, EdgeKind, Graph};
-use fieldproof_route::{Grip, Path, Prices, U_TURN_M};
+use fieldproof_route::{EdgeCosts, Grip, Path, U_TURN_M};
 use fieldproof_sim::Conditions;
 use rayon::prelude::*;
 
-use crate::params::LEAST_TIME_LIMIT_S;
+use crate::params::MIN_TIME_LIMIT_S;
 use crate::{Course, Ending, Error, Job, Params, Slot};
 
 /// A line is driven when so little of it is left.
@@ -25,13 +25,13 @@ const RUN_OUT: usize = 10;
 ///
 /// One is infeasible if its drive fails, slips too much or leaves too deep a rut. The sensors have
 /// no noise, so that a plan does not depend on a seed, and the scan is planar.
-pub fn simulated_prices(
+pub fn simulated_costs(
     map: &Map,
     params: &Params,
     conditions: &Conditions,
     grip: Grip,
-) -> Result<Prices, Error> {
-    let params = &pricing_params(params);
+) -> Result<EdgeCosts, Error> {
+    let params = &costing_params(params);
     let trial =
         Trial { map, params, conditions: Conditions { sensor_noise: 0.0, ..*conditions }, grip };
     let edges = map
@@ -59,25 +59,25 @@ pub fn simulated_prices(
             *price = price.max(U_TURN_M * metre);
         }
     }
-    Ok(within_gears(Prices { edges, loops, metre, may_reverse: true }, map, params))
+    Ok(within_gears(EdgeCosts { edges, loops, metre, may_reverse: true }, map, params))
 }
 
 /// The parameters that a map is priced with: the planar scan, which is fast enough for a whole map,
 /// and an end to a drive that is held.
-pub fn pricing_params(params: &Params) -> Params {
+pub fn costing_params(params: &Params) -> Params {
     let mut params = *params;
     params.vehicle.scan = params.vehicle.scan.planar();
-    params.task.stalled_s = params.task.stalled_s.or(Some(LEAST_TIME_LIMIT_S));
+    params.task.stalled_s = params.task.stalled_s.or(Some(MIN_TIME_LIMIT_S));
     params
 }
 
 /// The metres of each edge and loop that the vehicle has the gears for.
-pub fn length_prices(map: &Map, params: &Params) -> Prices {
-    within_gears(Prices::lengths(map), map, params)
+pub fn length_costs(map: &Map, params: &Params) -> EdgeCosts {
+    within_gears(EdgeCosts::lengths(map), map, params)
 }
 
-fn within_gears(prices: Prices, map: &Map, params: &Params) -> Prices {
-    if params.can_reverse() { prices } else { prices.forwards_only(map) }
+fn within_gears(edge_costs: EdgeCosts, map: &Map, params: &Params) -> EdgeCosts {
+    if params.can_reverse() { edge_costs } else { edge_costs.forwards_only(map) }
 }
 
 /// The stations of some forward walk on from an edge.
@@ -110,7 +110,7 @@ impl<'a> Trial<'a> {
         let mut course = Course::along(path);
         // Out of reach, so that no stop on the way counts as the end.
         course.home.x = f64::INFINITY;
-        let time_limit_s = Some(LEAST_TIME_LIMIT_S + course.path.length_m() / SLOWEST_MPS);
+        let time_limit_s = Some(MIN_TIME_LIMIT_S + course.path.length_m() / SLOWEST_MPS);
         let job = Job { conditions: self.conditions, time_limit_s, ..Job::new(Arc::new(course)) };
         let slot = spare.take().map_or_else(|| Slot::new(&self.map.land, self.params), Ok)?;
         let mut drive = slot.start(job, &mut ())?;

@@ -13,19 +13,20 @@ use fieldproof_onboard::controller::{Reading, SimulatedStart, TimedScan};
 use fieldproof_onboard::observation::{self, Layout};
 use fieldproof_onboard::skills::Server;
 use fieldproof_onboard::{
-    ActionKind, Agent, Chunk, Controller, Course, Decision, Ending, Hindrance, Observation, Params,
-    Pilot, PolicyState, Progress, Proposal, Senses, Verdict, Watchdog, Wish, chunk, time_of,
+    ActionKind, Agent, Chunk, ControlRequest, Controller, Course, Decision, Ending, Hindrance,
+    Observation, Params, Pilot, PolicyState, Progress, Proposal, Senses, Verdict, Watchdog, chunk,
+    time_of,
 };
 use fieldproof_sim::{Command, Gear, Measured, Object, OutOfRange, STEP_S, Start, Vehicle};
 
 use crate::job::{Fault, Job};
-use crate::pay::{Driven, action_of, knots, pay};
+use crate::observer::{DriveObserver, Step};
 use crate::perception;
+use crate::reward::{Driven, action_of, knots, reward};
 use crate::score::{Score, Tally, Totals};
 use crate::segment::Segment;
 use crate::slot::{Slot, judge_step};
 use crate::traffic::{Staged, Traffic};
-use crate::watch::{Step, Watch};
 use crate::widening::contract_under;
 
 /// A vehicle on a mission. Its controller has read the sensors, and waits for the policy's action.
@@ -47,8 +48,12 @@ pub struct Drive<'a> {
 
 impl<'a> Slot<'a> {
     /// Puts the vehicle on the first point of a job's path, at the speed of the profile there.
-    pub fn start(self, job: Job, watch: &mut impl Watch) -> Result<Drive<'a>, OutOfRange> {
-        Drive::start(self, job, None, watch)
+    pub fn start(
+        self,
+        job: Job,
+        observer: &mut impl DriveObserver,
+    ) -> Result<Drive<'a>, OutOfRange> {
+        Drive::start(self, job, None, observer)
     }
 }
 
@@ -57,7 +62,7 @@ impl<'a> Drive<'a> {
         mut slot: Slot<'a>,
         job: Job,
         server: Option<Server<'a>>,
-        watch: &mut impl Watch,
+        observer: &mut impl DriveObserver,
     ) -> Result<Self, OutOfRange> {
         let (params, land, segment) = (slot.params, slot.land, job.segment.as_ref());
         let first = &job.course.path.points[segment.map_or(0, Segment::first)];
@@ -80,14 +85,14 @@ impl<'a> Drive<'a> {
             server,
             course: job.course.clone(),
             joins_at: segment.map(Segment::first),
-            time_limit_s: slot.track(&job, &mut watch.controller()),
+            time_limit_s: slot.track(&job, &mut observer.controller()),
             measured,
             scan: slot.vehicle.scan().clone(),
         };
         let mut drive = Self {
             slot,
             job,
-            controller: Controller::simulated(start, &mut watch.controller()),
+            controller: Controller::simulated(start, &mut observer.controller()),
             watchdog: Watchdog::new(params.driver.link_delay_s).engaged_with(rolling),
             policy_state: PolicyState::default(),
             measured,
@@ -96,7 +101,7 @@ impl<'a> Drive<'a> {
             tally: Box::default(),
         };
         drive.measure();
-        drive.pass_reading(watch);
+        drive.pass_reading(observer);
         Ok(drive)
     }
 
@@ -237,51 +242,55 @@ impl<'a> Drive<'a> {
     }
 
     /// Goes on along another course, which starts where the vehicle is, for as long as the caller steps.
-    pub fn follow(&mut self, course: Arc<Course>, watch: &mut impl Watch) {
-        self.controller.follow_for_caller(course, &mut watch.controller());
-        self.judge_new_course(watch);
+    pub fn follow(&mut self, course: Arc<Course>, observer: &mut impl DriveObserver) {
+        self.controller.follow_for_caller(course, &mut observer.controller());
+        self.judge_new_course(observer);
     }
 
     /// Has the judge and the objects follow the controller's course, and says whether that is new.
     #[inline]
-    pub(crate) fn judge_new_course(&mut self, watch: &mut impl Watch) -> bool {
+    pub(crate) fn judge_new_course(&mut self, observer: &mut impl DriveObserver) -> bool {
         let course = self.controller.pilot().course();
         let is_new = !Arc::ptr_eq(course, &self.job.course);
         if is_new {
             (self.job.course, self.job.segment) = (course.clone(), None);
-            self.slot.track(&self.job, &mut watch.controller());
+            self.slot.track(&self.job, &mut observer.controller());
         }
         is_new
     }
 
     /// What an action of either kind asks of the next step, at the job's gain.
     #[inline]
-    pub fn wish_for(
+    pub fn request_for(
         &mut self,
         kind: ActionKind,
         action: Normalised,
-        watch: &mut impl Watch,
-    ) -> Wish<'static> {
-        self.controller.wish_for(kind, action, self.job.gain, &mut watch.controller())
+        observer: &mut impl DriveObserver,
+    ) -> ControlRequest<'static> {
+        self.controller.request_for(kind, action, self.job.gain, &mut observer.controller())
     }
 
     /// Drives one control step with a policy's action, and reads the sensors for the next one.
     /// After the step that gives an ending, [`Self::finish`] the drive. It does not allocate.
     #[inline]
-    pub fn step(&mut self, action: Normalised, watch: &mut impl Watch) -> Progress {
-        self.step_with(&Wish::residual(action, self.job.gain), watch).1
+    pub fn step(&mut self, action: Normalised, observer: &mut impl DriveObserver) -> Progress {
+        self.step_with(&ControlRequest::residual(action, self.job.gain), observer).1
     }
 
     /// Drives one control step with any wish, as [`Self::step`] does.
     #[inline]
-    pub fn step_with(&mut self, wish: &Wish, watch: &mut impl Watch) -> (Decision, Progress) {
-        self.judge_new_course(watch);
+    pub fn step_with(
+        &mut self,
+        request: &ControlRequest,
+        observer: &mut impl DriveObserver,
+    ) -> (Decision, Progress) {
+        self.judge_new_course(observer);
         let is_heard = self.fault() != Some(Fault::SilentController);
         let Self { slot, job, controller, watchdog, .. } = self;
         let (params, course, world) = (slot.params, &*job.course, slot.world());
-        watch.traffic(&slot.traffic);
-        let decision = controller.decide(*wish, &mut watch.controller()).decision;
-        let ticks = watchdog.step(is_heard.then_some(decision.command), &mut watch.controller());
+        observer.traffic(&slot.traffic);
+        let decision = controller.decide(*request, &mut observer.controller()).decision;
+        let ticks = watchdog.step(is_heard.then_some(decision.command), &mut observer.controller());
         let (commands, Senses { base, scan, .. }) =
             (ticks.map(|tick| tick.command), controller.senses());
         let gear = decision
@@ -292,7 +301,7 @@ impl<'a> Drive<'a> {
         let report = if slot.traffic.is_idle() {
             slot.vehicle.step(&world, &commands, gear)
         } else {
-            let is_driving = wish.proposal != Proposal::Stop && controller.is_driving();
+            let is_driving = request.proposal != Proposal::Stop && controller.is_driving();
             among_objects = slot.step_among_objects(&commands, gear, scan, is_driving);
             &among_objects
         };
@@ -303,11 +312,12 @@ impl<'a> Drive<'a> {
         // Only the truth completes a mission, but one that the controller has given up is over.
         let given_up = controller.route_ending().filter(|&ending| ending != Ending::Complete);
         let on = (params, course, base.stretch);
-        let progress = judge_step(&mut slot.judge, on, report, given_up, &mut watch.controller());
-        let actions = [self.action, action_of(params, &decision, &mut watch.controller())];
+        let progress =
+            judge_step(&mut slot.judge, on, report, given_up, &mut observer.controller());
+        let actions = [self.action, action_of(params, &decision, &mut observer.controller())];
         let segment = job.segment.as_ref();
         let driven = Driven { decision: &decision, report, progress: &progress, actions, segment };
-        let pay = pay(params, course, &driven, &mut watch.controller());
+        let reward = reward(params, course, &driven, &mut observer.controller());
         let step = Step {
             number: self.tally.totals.steps + 1,
             base,
@@ -315,12 +325,12 @@ impl<'a> Drive<'a> {
             report,
             traffic: &slot.traffic,
             progress: &progress,
-            pay,
+            reward,
         };
         let hindrance = if is_heard { decision.hindrance() } else { Some(Hindrance::Watchdog) };
         self.tally.add(&step, hindrance, actions);
         self.tally.totals.chunks.count(controller.pilot().verdicts());
-        watch.step(&step);
+        observer.step(&step);
         self.action = actions[1];
         self.measure();
         if self.controller.takes_skills() {
@@ -328,7 +338,7 @@ impl<'a> Drive<'a> {
                 perception::reports(&self.slot.traffic, self.measured.pose, progress.ending);
             reports.for_each(|report| self.controller.report(report));
         }
-        self.pass_reading(watch);
+        self.pass_reading(observer);
         (decision, progress)
     }
 
@@ -367,7 +377,7 @@ impl<'a> Drive<'a> {
     }
 
     #[inline]
-    fn pass_reading(&mut self, watch: &mut impl Watch) {
+    fn pass_reading(&mut self, observer: &mut impl DriveObserver) {
         let (time_s, scan) = (self.time_s(), self.slot.vehicle.scan());
         let ranges_m = match self.fault() {
             Some(Fault::StaleScan) => None,
@@ -378,7 +388,7 @@ impl<'a> Drive<'a> {
         };
         let scan = ranges_m.map(|ranges_m| TimedScan { time_s, reach_m: scan.reach_m, ranges_m });
         let reading = Reading { time_s, measured: self.measured, scan };
-        self.controller.sense(&reading, &mut watch.controller());
+        self.controller.sense(&reading, &mut observer.controller());
     }
 
     /// Replaces the step's last scan, so that only the objects that are there now count.

@@ -9,8 +9,8 @@ use fieldproof_map::land::Land;
 use fieldproof_sim::OutOfRange;
 
 use crate::{
-    Agent, BadParams, Chunk, Drive, Job, NotQueued, Order, Params, Policy, Queue, Score, Slot,
-    Watch, Wish,
+    Agent, BadParams, Chunk, ControlRequest, Drive, DriveObserver, Job, NotQueued, Order, Params,
+    Policy, Queue, Score, Slot,
 };
 
 /// A worker looks at the queue once in so many steps, as that takes a lock.
@@ -62,18 +62,18 @@ impl<'a> Fleet<'a> {
         Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
     }
 
-    /// Drives until the queue is closed and empty. `watch` gives each mission its observer, and
+    /// Drives until the queue is closed and empty. `observer` gives each mission its observer, and
     /// `ended` gets that back with the outcome. Both have the mission's index in the queue.
-    pub fn drive<W: Watch>(
+    pub fn drive<W: DriveObserver>(
         &self,
         queue: &Queue,
         policy: &(impl Policy + ?Sized),
-        watch: impl Fn(usize, &Job) -> W + Sync,
+        observer: impl Fn(usize, &Job) -> W + Sync,
         ended: impl Fn(usize, Outcome, W) + Sync,
     ) {
         let work = || {
             let _cancel = CancelOnPanic(queue);
-            self.work(queue, policy, &watch, &ended);
+            self.work(queue, policy, &observer, &ended);
         };
         std::thread::scope(|scope| {
             (1..self.threads.get()).for_each(|_| _ = scope.spawn(work));
@@ -82,14 +82,14 @@ impl<'a> Fleet<'a> {
     }
 
     /// One thread's share. Threads meet only at the queue.
-    fn work<W: Watch>(
+    fn work<W: DriveObserver>(
         &self,
         queue: &Queue,
         policy: &(impl Policy + ?Sized),
-        watch: &impl Fn(usize, &Job) -> W,
+        observer: &impl Fn(usize, &Job) -> W,
         ended: &impl Fn(usize, Outcome, W),
     ) {
-        let (mut free, mut drives, mut watches) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut free, mut drives, mut observers) = (Vec::new(), Vec::new(), Vec::new());
         let (kind, mut spare_agents) = (policy.kind(), Vec::new());
         let mut actions = vec![Normalised::default(); self.slots.get()];
         let mut chunks = vec![Vec::new(); self.slots.get()];
@@ -97,13 +97,13 @@ impl<'a> Fleet<'a> {
             while drives.len() < self.slots.get()
                 && let Some((index, job)) = queue.take(drives.is_empty())
             {
-                let mut watch = watch(index, &job);
-                match self.start(free.pop(), job, &mut watch) {
+                let mut observer = observer(index, &job);
+                match self.start(free.pop(), job, &mut observer) {
                     Ok(drive) => {
                         drives.push(drive);
-                        watches.push((index, watch));
+                        observers.push((index, observer));
                     }
-                    Err(cause) => ended(index, Err(cause), watch),
+                    Err(cause) => ended(index, Err(cause), observer),
                 }
             }
             if policy.has_given_up() {
@@ -120,14 +120,14 @@ impl<'a> Fleet<'a> {
                 self.ask_for_chunks(policy, &mut agents, &mut chunks[..count]);
                 spare_agents = emptied(agents);
                 for place in (0..count).rev() {
-                    let (drive, (_, watch)) = (&mut drives[place], &mut watches[place]);
-                    let wish = drive.wish_for(kind, actions[place], watch);
-                    let wish = Wish { chunks: &chunks[place], ..wish };
-                    if let Some(ending) = drive.step_with(&wish, watch).1.ending {
+                    let (drive, (_, observer)) = (&mut drives[place], &mut observers[place]);
+                    let request = drive.request_for(kind, actions[place], observer);
+                    let request = ControlRequest { chunks: &chunks[place], ..request };
+                    if let Some(ending) = drive.step_with(&request, observer).1.ending {
                         let (score, slot) = drives.swap_remove(place).finish(ending);
-                        let (index, watch) = watches.swap_remove(place);
+                        let (index, observer) = observers.swap_remove(place);
                         free.push(slot);
-                        ended(index, Ok(score), watch);
+                        ended(index, Ok(score), observer);
                     }
                 }
                 if drives.len() < count {
@@ -142,9 +142,9 @@ impl<'a> Fleet<'a> {
         &self,
         free: Option<Slot<'a>>,
         job: Job,
-        watch: &mut impl Watch,
+        observer: &mut impl DriveObserver,
     ) -> Result<Drive<'a>, OutOfRange> {
-        free.map_or_else(|| Slot::of_checked(self.land, self.params), Ok)?.start(job, watch)
+        free.map_or_else(|| Slot::of_checked(self.land, self.params), Ok)?.start(job, observer)
     }
 
     #[inline]

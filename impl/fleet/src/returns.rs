@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::Pay;
+use crate::StepReward;
 
 const UNSHAPED: &str = "unshaped";
 
@@ -12,28 +12,28 @@ const UNSHAPED: &str = "unshaped";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(try_from = "BTreeMap<String, f64>")]
 pub struct Returns {
-    /// In the order of [`Pay::NAMES`].
-    pub parts: [f64; Pay::NAMES.len()],
+    /// In the order of [`StepReward::NAMES`].
+    pub parts: [f64; StepReward::NAMES.len()],
     /// All but the shaping, which is what an evaluation reports.
     pub unshaped: f64,
 }
 
 impl Returns {
-    /// The sum of the term with one of [`Pay::NAMES`].
+    /// The sum of the term with one of [`StepReward::NAMES`].
     pub fn of(&self, name: &str) -> Option<f64> {
-        Some(self.parts[Pay::NAMES.iter().position(|&known| known == name)?])
+        Some(self.parts[StepReward::NAMES.iter().position(|&known| known == name)?])
     }
 
     #[inline]
-    pub(crate) fn add(&mut self, pay: &Pay) {
-        self.parts.iter_mut().zip(pay.parts()).for_each(|(sum, part)| *sum += part);
-        self.unshaped += pay.total - pay.shaping;
+    pub(crate) fn add(&mut self, reward: &StepReward) {
+        self.parts.iter_mut().zip(reward.parts()).for_each(|(sum, part)| *sum += part);
+        self.unshaped += reward.total - reward.shaping;
     }
 }
 
 impl Serialize for Returns {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let parts = Pay::NAMES.into_iter().zip(self.parts);
+        let parts = StepReward::NAMES.into_iter().zip(self.parts);
         serializer.collect_map(parts.chain([(UNSHAPED, self.unshaped)]))
     }
 }
@@ -44,7 +44,7 @@ impl TryFrom<BTreeMap<String, f64>> for Returns {
     fn try_from(sums: BTreeMap<String, f64>) -> Result<Self, String> {
         let read = |name| sums.get(name).copied().ok_or(format!("the term {name} is missing"));
         let mut returns = Self { unshaped: read(UNSHAPED)?, ..Self::default() };
-        for (part, name) in returns.parts.iter_mut().zip(Pay::NAMES) {
+        for (part, name) in returns.parts.iter_mut().zip(StepReward::NAMES) {
             *part = read(name)?;
         }
         Ok(returns)

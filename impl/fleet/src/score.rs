@@ -197,8 +197,8 @@ impl Tally {
         if report.obstacle_distance_m < totals.nearest_obstacle_m.unwrap_or(f64::INFINITY) {
             totals.nearest_obstacle_m = Some(report.obstacle_distance_m);
         }
-        match &step.pay {
-            Ok(pay) => totals.reward.add(pay),
+        match &step.reward {
+            Ok(reward) => totals.reward.add(reward),
             Err(_) => totals.refused_rewards += 1,
         }
         // A plain mean at first, so that the start does not count as a time without slip.

@@ -2,18 +2,18 @@
 //!
 //! ```
 //! use fieldproof_fleet::skills::{Code, Server, Settings, Skill, SkillDrive};
-//! use fieldproof_fleet::{Job, Params, Wish};
+//! use fieldproof_fleet::{Job, Params, ControlRequest};
 //! use fieldproof_map::Map;
-//! use fieldproof_route::Prices;
+//! use fieldproof_route::EdgeCosts;
 //!
 //! let params = Params::default();
 //! let map = Map::build(fieldproof_synthetic::farm_of(1, 8), params.turning())?;
-//! let server = Server::new(&map, Prices::lengths(&map).into(), &params, Settings::default())?;
+//! let server = Server::new(&map, EdgeCosts::lengths(&map).into(), &params, Settings::default())?;
 //! let job = Job::standing(&map.land, map.home.pose, &params)?;
 //! let mut vehicle = SkillDrive::new(server, job, &mut ())?;
 //! vehicle.request(Skill::goto("F01"), &mut ());
 //! while vehicle.is_busy() {
-//!     vehicle.step(Wish::FOLLOW, &mut ());
+//!     vehicle.step(ControlRequest::FOLLOW, &mut ());
 //! }
 //! let last = vehicle.controller().take_events().next_back();
 //! assert_eq!(last.and_then(|event| event.code()), Some(Code::Done));
@@ -22,14 +22,14 @@
 
 use fieldproof_onboard::controller::Activity;
 pub use fieldproof_onboard::skills::*;
-use fieldproof_onboard::{BadParams, Controller, Wish};
+use fieldproof_onboard::{BadParams, ControlRequest, Controller};
 use fieldproof_sim::{Object, OutOfRange};
 
 use crate::drive::Drive;
 use crate::job::Job;
+use crate::observer::DriveObserver;
 use crate::slot::Slot;
 use crate::traffic::{BadScenario, Scenario};
-use crate::watch::Watch;
 
 /// A [`Drive`] whose controller runs skills, and plans as soon as it needs to. Each vehicle has its
 /// own clock, objects, plan and events, so any number of them can run on any threads.
@@ -42,9 +42,13 @@ pub struct SkillDrive<'a> {
 
 impl<'a> SkillDrive<'a> {
     /// A vehicle that waits for its first skill. See [`Job::standing`].
-    pub fn new(server: Server<'a>, job: Job, watch: &mut impl Watch) -> Result<Self, BadParams> {
+    pub fn new(
+        server: Server<'a>,
+        job: Job,
+        observer: &mut impl DriveObserver,
+    ) -> Result<Self, BadParams> {
         let slot = Slot::new(&server.map().land, server.params())?;
-        Ok(Self { drive: Drive::start(slot, job, Some(server), watch)?, scenario: None })
+        Ok(Self { drive: Drive::start(slot, job, Some(server), observer)?, scenario: None })
     }
 
     /// The skills.
@@ -84,35 +88,35 @@ impl<'a> SkillDrive<'a> {
     }
 
     /// See [`Controller::request`]. A vehicle that stands has its plan when this returns.
-    pub fn request(&mut self, skill: Skill, watch: &mut impl Watch) -> bool {
-        let is_taken = self.controller().request(skill, &mut watch.controller()).is_ok();
-        self.follow(watch);
+    pub fn request(&mut self, skill: Skill, observer: &mut impl DriveObserver) -> bool {
+        let is_taken = self.controller().request(skill, &mut observer.controller()).is_ok();
+        self.follow(observer);
         is_taken
     }
 
     /// Brakes a vehicle that no skill drives, until it stands.
-    pub fn come_to_rest(&mut self, watch: &mut impl Watch) {
+    pub fn come_to_rest(&mut self, observer: &mut impl DriveObserver) {
         let stopped_mps = self.drive.params().task.stopped_mps;
         for _ in 0..BRAKING_LIMIT_STEPS {
             if self.drive.vehicle().report().speed_mps.abs() >= stopped_mps {
-                self.step(Wish::STOP, watch);
+                self.step(ControlRequest::STOP, observer);
             }
         }
     }
 
     /// One control step. The wish counts only while a skill drives.
-    pub fn step(&mut self, wish: Wish, watch: &mut impl Watch) {
+    pub fn step(&mut self, request: ControlRequest, observer: &mut impl DriveObserver) {
         // What the vehicle touches may be hidden from its scan.
         let is_touching = self.drive.traffic().touched().is_some();
-        let stop = Wish { chunks: wish.chunks, ..Wish::STOP };
-        self.drive.step_with(if is_touching { &stop } else { &wish }, watch);
-        self.follow(watch);
+        let stop = ControlRequest { chunks: request.chunks, ..ControlRequest::STOP };
+        self.drive.step_with(if is_touching { &stop } else { &request }, observer);
+        self.follow(observer);
     }
 
     /// Plans if need be, and lays a scenario that waits along the new course.
-    fn follow(&mut self, watch: &mut impl Watch) {
-        self.controller().plan(&mut watch.controller());
-        if !self.drive.judge_new_course(watch) {
+    fn follow(&mut self, observer: &mut impl DriveObserver) {
+        self.controller().plan(&mut observer.controller());
+        if !self.drive.judge_new_course(observer) {
             return;
         }
         let course = &self.drive.job().course;
@@ -124,7 +128,7 @@ impl<'a> SkillDrive<'a> {
             }
             Some(Err(cause)) => {
                 let cause = format!("the scenario does not fit the route: {cause}");
-                self.controller().fail_skill(cause, &mut watch.controller());
+                self.controller().fail_skill(cause, &mut observer.controller());
             }
             None => {}
         }

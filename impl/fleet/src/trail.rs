@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fieldproof_map::Point;
 
 use crate::score::RULES;
-use crate::{Ending, Step, Watch};
+use crate::{DriveObserver, Ending, Step};
 
 /// The points of a trail are at least this far apart.
 const LINE_SPACING_M: f64 = 0.5;
@@ -33,7 +33,7 @@ fn add_spaced(points: &mut Vec<Point>, at: Point, spacing_m: f64) {
     }
 }
 
-impl Watch for Trail {
+impl DriveObserver for Trail {
     fn step(&mut self, step: &Step) {
         let at = step.report.pose.at();
         add_spaced(&mut self.line, at, LINE_SPACING_M);

@@ -112,14 +112,14 @@ impl Port {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = Running(command.stdout(Stdio::piped()).spawn()?);
         let mut answers = Vec::new();
-        let failure = self.watch(&mut child.0, cases, &mut answers).err();
+        let failure = self.observer(&mut child.0, cases, &mut answers).err();
         drop(child);
         let failure = failure.filter(|_| !self.stop.load(Ordering::Relaxed));
         Ok(Run { answers, failure: failure.map(|cause| cause + &last_error_line(&mut messages)) })
     }
 
     /// Collects the answers until the program ends, or says how it failed.
-    fn watch(
+    fn observer(
         &self,
         child: &mut Child,
         cases: &[Case],

@@ -26,7 +26,7 @@ const WIDEST_WING_M: f64 = 10.0;
 /// How far a point leads through its obstacle to each side, for a gate and for a bridge.
 const REACHES_M: [f64; 2] = [4.0, 60.0];
 /// A lane within 20 degrees of a fence runs along it.
-const LEAST_SINE: f64 = 0.34;
+const MIN_SINE: f64 = 0.34;
 
 /// What a gate or a bridge does to the ground.
 pub struct Opening {
@@ -177,7 +177,7 @@ impl Site {
             kind == CrossingKind::Bridge && to_wall.is_some_and(|to| to.length() > 2.0 * TOUCH_M);
         let lane = self.lane_at(at).and_then(|(_, side)| side.try_normalize());
         let leads_through =
-            |lane: &Point| is_afloat || square.is_none_or(|it| lane.dot(it).abs() > LEAST_SINE);
+            |lane: &Point| is_afloat || square.is_none_or(|it| lane.dot(it).abs() > MIN_SINE);
         lane.filter(leads_through).or(square).unwrap_or(Point::X)
     }
 

@@ -18,7 +18,7 @@ use crate::role::{Item, Role};
 /// A piece is a sliver if twice its area over its perimeter, the width of a strip, is below this.
 const SLIVER_WIDTH_M: f64 = 1.0;
 /// A field that keeps less than this share of its area is a copy of others, or their outline.
-const LEAST_SHARE: f64 = 0.1;
+const MIN_SHARE: f64 = 0.1;
 /// Smaller overlaps come from rounding, and are cut without a note.
 const NOTED_OVERLAP_M2: f64 = 0.5;
 
@@ -142,7 +142,7 @@ fn separate(
         let mut rest = mend::despiked(rest, Spikes::Outward).0;
         rest.retain(|shape| !is_sliver(shape));
         // A closed line round other fields is more likely a road than a field.
-        let least_share = if is_trace { 1.0 - LEAST_SHARE } else { LEAST_SHARE };
+        let least_share = if is_trace { 1.0 - MIN_SHARE } else { MIN_SHARE };
         if rest.is_empty() || rest_m2 < least_share * whole_m2 {
             let shared_m2 = |other: &Polygon| {
                 overlay::within(&shape, &other.clone().into()).unsigned_area() as u64

@@ -8,7 +8,7 @@ use fieldproof_files::Output;
 use fieldproof_import as import;
 use fieldproof_map::survey::{self, Roads};
 use fieldproof_map::{Geometry, Map, Survey, Turning};
-use fieldproof_route::MOST_FIELDS;
+use fieldproof_route::MAX_FIELDS;
 use fieldproof_synthetic as synthetic;
 use serde::{Deserialize, Serialize};
 
@@ -157,7 +157,7 @@ impl Farm {
 
 /// Refuses one mission to more fields than a plan can have.
 pub fn check_mission_size(fields: usize) -> Result<()> {
-    if fields <= MOST_FIELDS {
+    if fields <= MAX_FIELDS {
         Ok(())
     } else {
         Err(fieldproof_route::Error::TooManyFields(fields).into())

@@ -17,7 +17,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 /// The version of the file.
 pub const FORMAT: u32 = 1;
 /// The largest file. One with each key takes 4 KiB.
-const MOST_MIB: usize = 1;
+const MAX_MIB: usize = 1;
 
 /// One value of a file.
 struct Given {
@@ -72,7 +72,7 @@ pub fn read_stored(path: &Path) -> Result<Params> {
 }
 
 fn parse_with(name: &str, text: &str, check: Check) -> Result<Params> {
-    limit_size(name, text, MOST_MIB)?;
+    limit_size(name, text, MAX_MIB)?;
     let located = |(offset, cause): Fault| {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         anyhow!("{name}:{line}: {cause}")

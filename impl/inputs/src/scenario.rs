@@ -14,7 +14,7 @@ use serde_json::{Deserializer, json};
 use serde_path_to_error::deserialize;
 
 /// The largest file. The most objects, with each key on a line of its own, take 6 MiB.
-const MOST_MIB: usize = 16;
+const MAX_MIB: usize = 16;
 
 /// A scenario, and the name that its errors start with.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ impl ScenarioFile {
 
     /// Reads and checks a text of JSON. An error starts with `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        limit_size(name, text, MOST_MIB)?;
+        limit_size(name, text, MAX_MIB)?;
         Ok(Self { name: name.into(), scenario: parse(text).context(name.to_owned())? })
     }
 

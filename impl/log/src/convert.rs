@@ -6,7 +6,9 @@ use fieldproof_checked::chunk::Station;
 use fieldproof_checked::gear::Direction;
 use fieldproof_checked::residual::Command;
 use fieldproof_fleet::chunk::Refusal;
-use fieldproof_fleet::{Chunk, Decision, Hindrance, Memory, Proposal, Stages, Verdict, Wish};
+use fieldproof_fleet::{
+    Chunk, ControlRequest, Decision, Hindrance, Memory, Proposal, Stages, Verdict,
+};
 use fieldproof_map::Pose;
 use fieldproof_sim::{Gear, Measured, Object, Report};
 
@@ -42,8 +44,8 @@ impl records::Motion {
     }
 }
 
-impl From<&Wish<'_>> for records::Wish {
-    fn from(&Wish { proposal, cap_mps, chunks }: &Wish) -> Self {
+impl From<&ControlRequest<'_>> for records::Wish {
+    fn from(&ControlRequest { proposal, cap_mps, chunks }: &ControlRequest) -> Self {
         let stop =
             Self { cap_mps, chunks: chunks.iter().map(Into::into).collect(), ..Self::default() };
         match proposal {
@@ -60,7 +62,7 @@ impl From<&Wish<'_>> for records::Wish {
 
 impl records::Wish {
     /// It borrows its chunks from a list, which this fills.
-    pub(crate) fn wish<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<Wish<'a>> {
+    pub(crate) fn request<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<ControlRequest<'a>> {
         *chunks = self.chunks.iter().map(records::Chunk::chunk).collect::<Result<_>>()?;
         let proposal = match (&self.action, self.gain, &self.command) {
             (&Some(records::Command { curvature, speed }), Some(gain), None) => {
@@ -72,7 +74,7 @@ impl records::Wish {
             (None, None, None) => Proposal::Stop,
             _ => bail!("a wish is an action with a gain, a command, or neither"),
         };
-        Ok(Wish { proposal, cap_mps: self.cap_mps, chunks })
+        Ok(ControlRequest { proposal, cap_mps: self.cap_mps, chunks })
     }
 }
 

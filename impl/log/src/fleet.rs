@@ -51,7 +51,7 @@ impl FleetLog {
     }
 
     /// The observer of a mission. Missions count from 0.
-    pub fn watch(&self, mission: usize, job: &Job) -> Recorder<Part<'_>> {
+    pub fn observer(&self, mission: usize, job: &Job) -> Recorder<Part<'_>> {
         let (spooled, block) = Default::default();
         let part = Part { log: self, mission, spooled, block, has_turn: false, failure: None };
         let mut recorder = Recorder::new(part, mission as u64);
@@ -60,9 +60,9 @@ impl FleetLog {
     }
 
     /// Ends the mission whose turn it is, with its observer if it was driven.
-    pub fn close(&self, watch: Option<Recorder<Part>>) -> Result<()> {
+    pub fn close(&self, observer: Option<Recorder<Part>>) -> Result<()> {
         let Turn { writer, mission } = &mut *lock(&self.turn);
-        if let Some(Recorder { sink: mut part, .. }) = watch {
+        if let Some(Recorder { sink: mut part, .. }) = observer {
             if let Some(cause) = part.failure.take().or_else(|| part.write_to(writer).err()) {
                 writer.fail(cause);
             }

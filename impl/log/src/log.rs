@@ -9,7 +9,7 @@ use crate::recorder::Recorder;
 use crate::setting::Setting;
 use crate::writer::{Flush, Writer};
 
-/// The log of one vehicle, simulated or real. Pass it to each call that takes a `Watch`.
+/// The log of one vehicle, simulated or real. Pass it to each call that takes a `DriveObserver`.
 ///
 /// A control step never fails because of it: [`Log::check`] and [`Log::finish`] give its first error.
 pub type Log = Recorder<Writer>;

@@ -5,7 +5,7 @@ use fieldproof_checked::chain::monitor::{self, Breach, Reading, Span};
 use fieldproof_checked::gear::{self, Direction};
 use fieldproof_checked::{WellFormed, chain, guard};
 use fieldproof_checks::Named;
-use fieldproof_fleet::{Base, Corner, MOST_WALLS, Memory, Projection, Stages, Vicinity};
+use fieldproof_fleet::{Base, Corner, MAX_WALLS, Memory, Projection, Stages, Vicinity};
 use fieldproof_map::Point;
 
 use crate::records;
@@ -124,10 +124,7 @@ impl records::Vicinity {
             anyhow::bail!("a wall has 4 numbers, and a corner 6");
         };
         ensure!(walls.len() == self.solid.len(), "the columns of the walls differ in length");
-        ensure!(
-            walls.len().max(corners.len()) <= MOST_WALLS,
-            "it has more than {MOST_WALLS} walls"
-        );
+        ensure!(walls.len().max(corners.len()) <= MAX_WALLS, "it has more than {MAX_WALLS} walls");
         let wall = |(&[x, y, to_x, to_y], &solid): (&[f64; 4], &bool)| guard::Wall {
             start: guard::Point { x, y },
             finish: guard::Point { x: to_x, y: to_y },

@@ -3,8 +3,8 @@
 use fieldproof_checks::Named;
 use fieldproof_fleet::skills::Event;
 use fieldproof_fleet::{
-    Base, Call, Course, Decision, Fault, Inputs, Job, Memory, Observer, Pilot, Stages, Step,
-    Traffic, Verdict, Vicinity, Watch,
+    Base, Call, Course, Decision, DriveObserver, Fault, Inputs, Job, Memory, Observer, Pilot,
+    Stages, Step, Traffic, Verdict, Vicinity,
 };
 use fieldproof_sim::{Conditions, Object, STEP_S};
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,7 @@ pub(crate) struct Simulated {
     pub fault: Option<(Fault, u64)>,
 }
 
-/// A [`Watch`] that records one pilot after another.
+/// A [`DriveObserver`] that records one pilot after another.
 pub struct Recorder<S> {
     pub(crate) sink: S,
     /// The number of the next mission.
@@ -199,7 +199,7 @@ impl<S: Sink> Observer for Recorder<S> {
             measured: inputs.measured.into(),
             scan_reach_m: inputs.scan.reach_m,
             scan_age_s: inputs.scan.age_s,
-            wish: inputs.wish.into(),
+            wish: inputs.request.into(),
             outcome: records::Outcome::new(decision, verdicts, &mission.memory, mission.stages),
         };
         mission.put(sink, Record::Decision(Box::new(decision)));
@@ -210,7 +210,7 @@ impl<S: Sink> Observer for Recorder<S> {
     }
 }
 
-impl<S: Sink> Watch for Recorder<S> {
+impl<S: Sink> DriveObserver for Recorder<S> {
     #[inline]
     fn controller(&mut self) -> impl Observer {
         self

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use anyhow::{Context, Result};
-use fieldproof_fleet::{Drive, Job, Params, Slot, Step, Watch};
+use fieldproof_fleet::{Drive, DriveObserver, Job, Params, Slot, Step};
 use fieldproof_map::land::Land;
 use fieldproof_sim::Object;
 
@@ -35,7 +35,7 @@ struct Redrive<'a> {
 /// The state after the last step.
 struct LastState(Option<records::State>);
 
-impl Watch for LastState {
+impl DriveObserver for LastState {
     fn step(&mut self, step: &Step) {
         self.0 = Some(records::State::new(step.number, step.report));
     }
@@ -84,7 +84,8 @@ impl Redrive<'_> {
         let senses = drive.senses();
         let (base, measured) = (*senses.base, senses.measured.into());
         let (scan_reach_m, scan_age_s) = (senses.scan.reach_m, senses.scan.age_s);
-        let (decision, _) = drive.step_with(&recorded.wish.wish(&mut Vec::new())?, &mut self.state);
+        let (decision, _) =
+            drive.step_with(&recorded.wish.request(&mut Vec::new())?, &mut self.state);
         // The drive has gone on to the next measurement, which moves only the base.
         let memory = fieldproof_fleet::Memory { base, ..drive.pilot().memory() };
         let outcome =

@@ -114,7 +114,8 @@ impl<S: Shadow> Replay<'_, S> {
             return Ok(());
         };
         let mut chunks = Vec::new();
-        let (measured, wish) = (recorded.measured.measured()?, recorded.wish.wish(&mut chunks)?);
+        let (measured, request) =
+            (recorded.measured.measured()?, recorded.wish.request(&mut chunks)?);
         (known.scan.reach_m, known.scan.age_s) = (recorded.scan_reach_m, recorded.scan_age_s);
 
         let mut pilot = Pilot::new(self.params, known.stages, course.clone(), measured, &mut ());
@@ -125,7 +126,7 @@ impl<S: Shadow> Replay<'_, S> {
         anyhow::ensure!(pilot.recall(before), "the step before it ends off the course");
         pilot.see(measured);
         let decision =
-            pilot.decide(recorded.time_s, &known.scan, &wish, self.shadow.observer(place.step));
+            pilot.decide(recorded.time_s, &known.scan, &request, self.shadow.observer(place.step));
         report.decisions += 1;
         let outcome =
             records::Outcome::new(&decision, pilot.verdicts(), &pilot.memory(), known.stages);

@@ -10,7 +10,7 @@ use crate::classes::{FIELD_VERGE_M, LANE_VERGE_M};
 use crate::ground::Class;
 use crate::land::Land;
 use crate::map::{Error, Map, MappedField};
-use crate::scouting::{LEAST_COVERAGE, NoLoop};
+use crate::scouting::{MIN_COVERAGE, NoLoop};
 use crate::survey::{Field, ObstacleKind, Roads, Survey};
 use crate::transit::EdgeKind;
 
@@ -111,7 +111,7 @@ pub(crate) fn no_loop_reason(survey: &Survey, land: &Land, field: &Field, why: N
             format!(
                 "the best loop that was found covers {:.0} % of its checkpoints, and {:.0} % are needed{}{}",
                 (100.0 * share).floor(),
-                100.0 * LEAST_COVERAGE,
+                100.0 * MIN_COVERAGE,
                 kind.map_or(String::new(), |kind| format!(", and it meets {}", kind.noun())),
                 advice(survey, kind)
             )

@@ -19,13 +19,13 @@ const SPACINGS: f64 = 1.5;
 /// Nothing slows a wheeled vehicle by more than its weight does.
 const HARDEST_BRAKING_MPS2: f64 = 10.0;
 /// Down a slope a vehicle may roll at this many times its top speed.
-const MOST_OVERSPEED: f64 = 1.5;
+const MAX_OVERSPEED: f64 = 1.5;
 /// The chord of a short arc leaves the heading as a side slip of up to this does.
 const CHORD_SLIP: f64 = 0.005;
 /// A return is matched with the map within the errors that it has at this range.
 const MATCHED_AT_M: f64 = 6.0;
 /// No map is surveyed better than this.
-const LEAST_TOLERANCE_M: f64 = 0.1;
+const MIN_TOLERANCE_M: f64 = 0.1;
 
 /// The limits that the guard holds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -179,7 +179,7 @@ impl Contract {
             scan_origin: scanner.origin_m,
             delay,
             command_timeout: self.command_timeout_s,
-            top_speed: MOST_OVERSPEED * vehicle.drive.top_speed_mps,
+            top_speed: MAX_OVERSPEED * vehicle.drive.top_speed_mps,
             surge: up(worst.acceleration_mps2 * delay),
             overspeed: self.overspeed_mps,
             speed_lag: up(worst.speed_lag_s),
@@ -209,7 +209,7 @@ impl Contract {
             person_speed: limits.person_speed_mps,
             creep_speed: limits.creep_mps,
             standoff: limits.standoff_m,
-            map_tolerance: limits.map_tolerance_m.unwrap_or(up(mismatch_m.max(LEAST_TOLERANCE_M))),
+            map_tolerance: limits.map_tolerance_m.unwrap_or(up(mismatch_m.max(MIN_TOLERANCE_M))),
             blind_width: up(shield.vehicle_margin.max(0.5 * body.width_m) + shield.fence_margin),
         })
         .map_err(|refusal| Unguardable::new(refusal, params, &worst))

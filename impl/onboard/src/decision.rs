@@ -14,7 +14,7 @@ use crate::sensors::{Measured, Scan};
 
 /// What is asked of one control step from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Wish<'a> {
+pub struct ControlRequest<'a> {
     /// What goes into the chain.
     pub proposal: Proposal,
     /// The speed is slowed to this, before the guard. A cap that is NaN or negative gives a stop.
@@ -24,7 +24,7 @@ pub struct Wish<'a> {
     pub chunks: &'a [Chunk],
 }
 
-impl<'a> Wish<'a> {
+impl<'a> ControlRequest<'a> {
     /// The reference driver alone.
     pub const FOLLOW: Self = Self::residual(Normalised { curvature: 0.0, speed: 0.0 }, 0.0);
     /// A stop.
@@ -68,7 +68,7 @@ pub struct Inputs<'a> {
     /// The newest scan.
     pub scan: &'a Scan,
     /// What is asked.
-    pub wish: &'a Wish<'a>,
+    pub request: &'a ControlRequest<'a>,
 }
 
 /// What the chain knows in one control step.

@@ -36,11 +36,11 @@ pub mod vehicle;
 mod watchdog;
 
 pub use chain::Stages;
-pub use chain::vicinity::{Corner, Forbidden, MOST_WALLS, Vicinity};
+pub use chain::vicinity::{Corner, Forbidden, MAX_WALLS, Vicinity};
 pub use chunk::{Chunk, Verdict};
 pub use controller::Controller;
 pub use course::Course;
-pub use decision::{ActionKind, Decision, Inputs, Senses, Wish};
+pub use decision::{ActionKind, ControlRequest, Decision, Inputs, Senses};
 pub use driver::{Base, PathFollower};
 pub use ending::Ending;
 pub use fieldproof_checked::chain::Proposal;

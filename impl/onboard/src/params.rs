@@ -12,7 +12,7 @@ use crate::time::STEP_S;
 use crate::vehicle;
 
 /// Even the shortest path may take this long, since the vehicle may have to steer and shift first.
-pub const LEAST_TIME_LIMIT_S: f64 = 20.0;
+pub const MIN_TIME_LIMIT_S: f64 = 20.0;
 
 /// The parameters of the vehicle and of the task. [`Params::check`] judges the parts that are not
 /// [`WellFormed`] already.
@@ -225,7 +225,7 @@ impl Params {
 
     /// The time that a whole path may take.
     pub fn time_limit_s(&self, path: &Path) -> f64 {
-        (self.patience() * path.reference_time_s).max(LEAST_TIME_LIMIT_S)
+        (self.patience() * path.reference_time_s).max(MIN_TIME_LIMIT_S)
     }
 
     /// The radius of the rear axle's tightest turn within the shield's limit.

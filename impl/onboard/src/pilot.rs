@@ -13,7 +13,7 @@ use crate::chunk::checker::{Checker, Scene};
 use crate::chunk::observation::Observation;
 use crate::chunk::{Chunk, Verdict};
 use crate::course::Course;
-use crate::decision::{Decision, Inputs, Senses, Wish};
+use crate::decision::{ControlRequest, Decision, Inputs, Senses};
 use crate::driver::{Base, PathFollower};
 use crate::observer::Observer;
 use crate::params::Params;
@@ -128,22 +128,22 @@ impl<'a> Pilot<'a> {
         &mut self,
         time_s: f64,
         scan: &Scan,
-        wish: &Wish,
+        request: &ControlRequest,
         observer: &mut impl Observer,
     ) -> Decision {
         // Part of the wish, so that a log has it and replays without the map.
         let limited;
-        let wish = match self.chain.lookout.rules().map(|rules| self.cap_mps(rules, wish)) {
-            Some(cap_mps) if cap_mps < wish.cap_mps => {
-                limited = Wish { cap_mps, ..*wish };
+        let request = match self.chain.lookout.rules().map(|rules| self.cap_mps(rules, request)) {
+            Some(cap_mps) if cap_mps < request.cap_mps => {
+                limited = ControlRequest { cap_mps, ..*request };
                 &limited
             }
-            _ => wish,
+            _ => request,
         };
-        let stop = Wish { chunks: wish.chunks, ..Wish::STOP };
-        let asked = if self.doubt(time_s).is_some() { &stop } else { wish };
+        let stop = ControlRequest { chunks: request.chunks, ..ControlRequest::STOP };
+        let asked = if self.doubt(time_s).is_some() { &stop } else { request };
         let Self { params, course, chain, read, reading, measured, base, checker, .. } = self;
-        let inputs = Inputs { time_s, measured: read, scan, wish };
+        let inputs = Inputs { time_s, measured: read, scan, request };
         observer.deciding(&inputs);
         let senses = Senses { base, measured, scan };
         self.earlier = *base;
@@ -162,9 +162,10 @@ impl<'a> Pilot<'a> {
     }
 
     /// The speed that the rules of a map leave for a wish.
-    fn cap_mps(&self, rules: &Rules, wish: &Wish) -> f64 {
+    fn cap_mps(&self, rules: &Rules, request: &ControlRequest) -> f64 {
         let (params, pose) = (&self.chain.params, self.read.pose);
-        let asked = chain::proposed(params, self.base.command, self.read.speed_mps, wish.proposal);
+        let asked =
+            chain::proposed(params, self.base.command, self.read.speed_mps, request.proposal);
         // Only a back-off from a block is planned the wrong way.
         let is_backing_off = self.base.projection.point(&self.course).backwards;
         let travel = self.heading() * asked.speed.signum();

@@ -6,7 +6,7 @@ use fieldproof_checked::automaton::{self, Event, State};
 use fieldproof_checked::reward::{Failure, Milestone};
 use fieldproof_map::Pose;
 use fieldproof_map::geometry::wrap;
-use fieldproof_map::scouting::LEAST_COVERAGE;
+use fieldproof_map::scouting::MIN_COVERAGE;
 
 use crate::checkpoints::Coverage;
 use crate::course::Course;
@@ -266,7 +266,7 @@ impl Tracker {
                 let share = self.coverage.share();
                 self.covered += share;
                 self.coverage.start(&[]);
-                if share >= LEAST_COVERAGE { Milestone::FieldScouted } else { Milestone::None }
+                if share >= MIN_COVERAGE { Milestone::FieldScouted } else { Milestone::None }
             }
             _ => Milestone::HomeStopped,
         }

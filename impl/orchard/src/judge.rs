@@ -1,6 +1,6 @@
 //! Scores a run by the true state of the simulator, whatever the planner believes.
 
-use fieldproof_fleet::{Step, Watch};
+use fieldproof_fleet::{DriveObserver, Step};
 use fieldproof_map::geometry::unit;
 use fieldproof_map::{Point, Pose};
 use fieldproof_onboard::orchard::Block;
@@ -73,7 +73,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-impl Watch for Judge<'_> {
+impl DriveObserver for Judge<'_> {
     fn step(&mut self, step: &Step) {
         let (report, figures) = (step.report, &mut self.figures);
         let steer_rad = self.machine.steer_rad(step.decision.command.curvature);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fieldproof_fleet::{Fault, Job, Slot, Watch, Wish};
+use fieldproof_fleet::{ControlRequest, DriveObserver, Fault, Job, Slot};
 use fieldproof_map::Pose;
 use fieldproof_onboard::controller::{self, Activity};
 use fieldproof_sim::Conditions;
@@ -24,19 +24,19 @@ pub struct Settings {
 }
 
 /// Covers an orchard in the simulator. The observer comes back with the report.
-pub fn cover<W: Watch>(
+pub fn cover<W: DriveObserver>(
     orchard: &Orchard,
     settings: &Settings,
-    watch: W,
+    observer: W,
 ) -> Result<(Report, W), Error> {
-    cover_until(orchard, settings, watch, &AtomicBool::new(false))
+    cover_until(orchard, settings, observer, &AtomicBool::new(false))
 }
 
 /// Like [`cover`], but the run ends at its next control step once a flag is set.
-pub fn cover_until<W: Watch>(
+pub fn cover_until<W: DriveObserver>(
     orchard: &Orchard,
     &Settings { conditions, seed, fault }: &Settings,
-    watch: W,
+    observer: W,
     stop: &AtomicBool,
 ) -> Result<(Report, W), Error> {
     orchard.check()?;
@@ -44,23 +44,24 @@ pub fn cover_until<W: Watch>(
     let (land, params) = (orchard.land(), machine.params()?);
     let standing = Job::standing(&land, block.pose_to_map(Pose::default()), &params)?;
     let job = Job { conditions, seed, fault, ..standing };
-    let mut watch = (Judge::new(block, machine), watch);
-    let mut drive = Slot::new(&land, &params)?.with_map(orchard.mapped()).start(job, &mut watch)?;
+    let mut observer = (Judge::new(block, machine), observer);
+    let mut drive =
+        Slot::new(&land, &params)?.with_map(orchard.mapped()).start(job, &mut observer)?;
     drive.controller_mut().stand_by();
-    drive.controller_mut().cover(*block, &mut watch.controller())?;
+    drive.controller_mut().cover(*block, &mut observer.controller())?;
     loop {
         let controller = drive.controller_mut();
-        controller.plan(&mut watch.controller());
+        controller.plan(&mut observer.controller());
         if controller.activity() != Activity::Busy {
             break;
         }
         if stop.load(Ordering::Relaxed) {
             controller.report(controller::Report::Ending(Ending::Interrupted));
         }
-        drive.step_with(&Wish::FOLLOW, &mut watch);
+        drive.step_with(&ControlRequest::FOLLOW, &mut observer);
     }
     let coverage = drive.controller().coverage().expect("the controller has taken the block");
-    let (judge, watch) = watch;
+    let (judge, observer) = observer;
     let driven = (0..block.aisles).map(|aisle| (aisle, judge.driven_m(aisle)));
     let refused: Vec<_> = driven
         .filter(|&(_, driven_m)| driven_m < block.row_length_m)
@@ -76,5 +77,5 @@ pub fn cover_until<W: Watch>(
         legs: coverage.legs().into(),
         track: judge.track,
     };
-    Ok((report, watch))
+    Ok((report, observer))
 }

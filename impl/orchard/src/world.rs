@@ -21,7 +21,7 @@ const TRUNK_SPACING_M: f64 = 3.0;
 const TRUNK_SHARE: f64 = 0.6;
 const TRUNK_SIDES: usize = 6;
 const STRAY_SIDES: usize = 16;
-const MOST_SURPRISES: f64 = 10_000.0;
+const MAX_SURPRISES: f64 = 10_000.0;
 
 /// A block, a machine, and what the survey left out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -85,7 +85,7 @@ impl Orchard {
         machine.check()?;
         block.check_fit(&machine.body())?;
         let surprises = (stray_trees.len() + long_lines.len()) as f64;
-        within("the count of stray trees and long lines", surprises, 0.0..=MOST_SURPRISES)?;
+        within("the count of stray trees and long lines", surprises, 0.0..=MAX_SURPRISES)?;
         for line in long_lines {
             if line.after_aisle >= block.aisles - 1 {
                 return Err(Error::NoSuchLine { after: line.after_aisle, aisles: block.aisles });

@@ -6,7 +6,7 @@ use maud::html;
 use crate::canvas::Canvas;
 use crate::page::{Mark, draw, legend, page, text};
 
-const LEAST_VIEW_M: f64 = 10.0;
+const MIN_VIEW_M: f64 = 10.0;
 
 /// Lines and shapes in map metres.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +25,7 @@ impl Drawing {
     /// The drawing, as a whole SVG document.
     pub fn svg(&self) -> String {
         let points = self.marks.iter().flat_map(|mark| mark.lines.iter().flatten().copied());
-        let canvas = Canvas::around(points, LEAST_VIEW_M);
+        let canvas = Canvas::around(points, MIN_VIEW_M);
         let layers = self.marks.iter().map(|mark| mark.layer(&canvas));
         let layers: Vec<_> = layers.filter(|layer| !layer.data.is_empty()).collect();
         let view = html! {

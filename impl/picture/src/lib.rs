@@ -18,7 +18,7 @@ use page::{Layer, draw, legend, page};
 pub use page::{Mark, Pen};
 
 /// The least ground to show, so that one small field is seen in its surroundings.
-const LEAST_VIEW_M: f64 = 150.0;
+const MIN_VIEW_M: f64 = 150.0;
 /// What to show on a map. Without marks it shows the loops and the entries of the whole farm, and
 /// with them the part of the farm that they cover.
 #[derive(Clone, Debug, Default)]
@@ -54,10 +54,10 @@ impl Picture {
         if self.marks.is_empty() {
             let corners =
                 map.survey.fields.iter().flat_map(|field| field.boundary.exterior().coords());
-            return Canvas::around(corners.copied().map(point).chain(home), LEAST_VIEW_M);
+            return Canvas::around(corners.copied().map(point).chain(home), MIN_VIEW_M);
         }
         let points = self.marks.iter().flat_map(|mark| mark.lines.iter().flatten().copied());
-        Canvas::around(points.chain(home), LEAST_VIEW_M)
+        Canvas::around(points.chain(home), MIN_VIEW_M)
     }
 
     fn layers(&self, map: &Map, canvas: &Canvas) -> Vec<Layer> {

@@ -3,7 +3,9 @@
 use std::sync::Mutex;
 
 use fieldproof::checked::action::Normalised;
-use fieldproof::fleet::{self, ActionKind, BuiltIn, Hindrance, Proposal, Score, Slot, Wish};
+use fieldproof::fleet::{
+    self, ActionKind, BuiltIn, ControlRequest, Hindrance, Proposal, Score, Slot,
+};
 use fieldproof::log::Log;
 use fieldproof::policy::PolicySource;
 use fieldproof::sim::Object;
@@ -61,7 +63,9 @@ impl Drive {
         let (site, action) = (keywords.site(map)?, word("action", action)?);
         let prepared = prepare(py, site.clone(), fields, keywords)?;
         let job = attended(py, None, |_| {
-            prepared.run(&BuiltIn::Zero)?.first_job(&prepared.world.prices, &prepared.requests[0])
+            prepared
+                .run(&BuiltIn::Zero)?
+                .first_job(&prepared.world.edge_costs, &prepared.requests[0])
         })?;
         let mut log = site.start_log(prepared.options.outputs.log.as_deref(), &job)?;
         let running = Owned::try_new(site, |Site { map, params, .. }| {
@@ -92,10 +96,15 @@ impl Drive {
         let stepped = self.running.with_dependent_mut(|_, running| {
             let drive = running.as_mut()?;
             let action = action.map(|[curvature, speed]| Normalised { curvature, speed });
-            let wish = action.map_or(Wish::FOLLOW, |it| drive.wish_for(kind, it, &mut observers));
-            let proposal = if stop { Proposal::Stop } else { wish.proposal };
-            let wish = Wish { proposal, cap_mps: speed_cap_mps.unwrap_or(wish.cap_mps), chunks };
-            let (decision, progress) = drive.step_with(&wish, &mut observers);
+            let request = action
+                .map_or(ControlRequest::FOLLOW, |it| drive.request_for(kind, it, &mut observers));
+            let proposal = if stop { Proposal::Stop } else { request.proposal };
+            let request = ControlRequest {
+                proposal,
+                cap_mps: speed_cap_mps.unwrap_or(request.cap_mps),
+                chunks,
+            };
+            let (decision, progress) = drive.step_with(&request, &mut observers);
             let verdicts = drive.verdicts().to_vec();
             self.score = progress.ending.and_then(|ending| Some(running.take()?.finish(ending).0));
             Some((decision, progress, verdicts))
@@ -192,9 +201,9 @@ impl Drive {
 /// Keeps the reward of a step, unless a guard refused it.
 struct LastReward(Option<f64>);
 
-impl fleet::Watch for LastReward {
+impl fleet::DriveObserver for LastReward {
     fn step(&mut self, step: &fleet::Step) {
-        self.0 = step.pay.ok().map(|pay| pay.total);
+        self.0 = step.reward.ok().map(|reward| reward.total);
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use fieldproof::checked::action::Normalised;
 use fieldproof::checked::reward::Variant;
-use fieldproof::fleet::Pay;
+use fieldproof::fleet::StepReward;
 use fieldproof::fleet::episodes::{self, Envs, Group, Missions, Settings, Transition, frame};
 use fieldproof::hypotheses;
 use fieldproof::route::Grip;
@@ -22,7 +22,7 @@ use crate::farm::{Map, Params};
 use crate::keywords::{Given, Keywords, OF_CHAIN};
 use crate::values::{name, whole, word, words};
 
-/// The numbers of a transition, before those of [`Pay::NAMES`].
+/// The numbers of a transition, before those of [`StepReward::NAMES`].
 const FIGURES: [&str; 5] = ["stepped", "reward", "intervened", "violated", "cross_track_m"];
 
 #[derive(FromPyObject)]
@@ -95,8 +95,8 @@ impl Episodes {
         };
         settings.missions = missions.map_or(Ok(settings.missions), |given| given.on(&map))?;
         long(py, move |_| {
-            let prices = drive::prices(&map, &params, &Conditions::DRY, Grip::Unknown)?;
-            Ok(Self(episodes::Episodes::new(map, &params, &prices, settings)?.into()))
+            let edge_costs = drive::edge_costs(&map, &params, &Conditions::DRY, Grip::Unknown)?;
+            Ok(Self(episodes::Episodes::new(map, &params, &edge_costs, settings)?.into()))
         })
     }
 
@@ -196,7 +196,7 @@ impl EpisodeSlots {
     const FIGURES: [&str; 5] = FIGURES;
     /// The terms of the reward, in the order of their sum.
     #[classattr]
-    const TERMS: [&str; 14] = Pay::NAMES;
+    const TERMS: [&str; 14] = StepReward::NAMES;
 
     #[new]
     #[pyo3(signature = (episodes, count, threads))]
@@ -246,7 +246,7 @@ impl EpisodeSlots {
         py.detach(|| self.with_envs(|envs| envs.step(&actions, rows)))?;
 
         let transitions = || self.owned.borrow_dependent().transitions();
-        let numbers = numbers.chunks_exact_mut(FIGURES.len() + Pay::NAMES.len());
+        let numbers = numbers.chunks_exact_mut(FIGURES.len() + StepReward::NAMES.len());
         numbers.zip(transitions()).for_each(|(row, transition)| write(transition, row));
         let ended = transitions().enumerate().filter_map(|(at, it)| Some((at, it?.ending?)));
         Ok(ended.map(|(at, ending)| (at, name(ending), ending.truncates())).collect())
@@ -266,12 +266,18 @@ fn rows_of<'a, T: numpy::Element>(array: &'a mut PyReadwriteArray2<T>) -> Result
 }
 
 fn write(transition: Option<&Transition>, row: &mut [f64]) {
-    let Some(&Transition { pay, intervened, violated, cross_track_m, .. }) = transition else {
+    let Some(&Transition { reward, intervened, violated, cross_track_m, .. }) = transition else {
         return row.fill(0.0);
     };
     let (figures, terms) = row.split_at_mut(FIGURES.len());
-    figures.copy_from_slice(&[1.0, pay.total, intervened.into(), violated.into(), cross_track_m]);
-    terms.copy_from_slice(&pay.parts());
+    figures.copy_from_slice(&[
+        1.0,
+        reward.total,
+        intervened.into(),
+        violated.into(),
+        cross_track_m,
+    ]);
+    terms.copy_from_slice(&reward.parts());
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {

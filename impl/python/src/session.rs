@@ -50,14 +50,14 @@ impl Exclusive {
             owned.with_dependent_mut(|_, owned| {
                 let session = owned.as_mut().ok_or_else(over)?;
                 session.execute(line, &mut Collector(pending, caller))?;
-                session.watch.as_ref().map_or(Ok(()), Log::check)
+                session.observer.as_ref().map_or(Ok(()), Log::check)
             })
         })?;
         Ok(plain(py, &std::mem::take(pending))?.unbind())
     }
 
     pub fn close(&self) -> Result<()> {
-        let log = self.lock()?.owned.with_dependent_mut(|_, owned| owned.take()?.watch);
+        let log = self.lock()?.owned.with_dependent_mut(|_, owned| owned.take()?.observer);
         Ok(log.map_or(Ok(()), Log::finish)?)
     }
 

@@ -97,9 +97,9 @@ impl CostTable {
         let fields = request(&map.0.map, fields, None)?.fields;
         let (site, cost) = (map.site(params)?, cost_kind(cost)?);
         long(py, move |_| {
-            let World { site: Site { map, .. }, prices, .. } =
+            let World { site: Site { map, .. }, edge_costs, .. } =
                 site.under(conditions.unwrap_or_default().0, seed, cost)?;
-            let mission = Mission::new(&map, &prices, &fields, &Start::Home)?;
+            let mission = Mission::new(&map, &edge_costs, &fields, &Start::Home)?;
             let visits = mission.options().iter().map(|&visit| NamedVisit::new(&map, visit));
             Ok(Self { costs: mission.costs().clone().into(), visits: Some(visits.collect()) })
         })

@@ -76,9 +76,9 @@ def test_the_native_vector_is_gymnasiums_own_bit_for_bit(farm: Map, mode: str) -
     theirs = gymnasium.make_vec(SEGMENT, 3, vectorization_mode=mode, **settings)
     assert native.observation_space == theirs.observation_space
     assert data_equivalence(native.reset(seed=5), theirs.reset(seed=5), exact=True)
-    dice, endings = np.random.default_rng(0), set()
+    rng, endings = np.random.default_rng(0), set()
     for step in range(400):
-        actions = dice.uniform(-0.2, 1, (3, 2)).astype(np.float32)
+        actions = rng.uniform(-0.2, 1, (3, 2)).astype(np.float32)
         ours: Any = native.step(actions)
         assert data_equivalence(ours, theirs.step(actions), exact=True)
         endings.update(ours[4].get("ending", []))

@@ -70,9 +70,9 @@ def test_the_table_of_a_map_gives_plans_for_it(farm: Map) -> None:
 
 
 def own_table(**changes: Any) -> CostTable:
-    dice = np.random.default_rng(0)
-    columns = {it: dice.integers(1, 99, 8) for it in ["from_home", "visit", "to_home"]}
-    between = dice.integers(1, 99, (8, 8)).T
+    rng = np.random.default_rng(0)
+    columns = {it: rng.integers(1, 99, 8) for it in ["from_home", "visit", "to_home"]}
+    between = rng.integers(1, 99, (8, 8)).T
     given = {**columns, "between": between, "option_fields": np.arange(8) % 4}
     return CostTable(**given | changes)
 

@@ -10,7 +10,7 @@ use fieldproof_map::search::Search;
 use fieldproof_map::survey::Obstacle;
 
 use crate::start::Joints;
-use crate::{Error, Goal, Leg, Mission, Plan, Prices, Start};
+use crate::{EdgeCosts, Error, Goal, Leg, Mission, Plan, Start};
 
 /// An obstructed edge costs this many metres of lane more. It stays open, since a later leg may
 /// have no other, and the obstacle may be gone by then.
@@ -49,17 +49,17 @@ impl Detour {
     /// `clear_legs` keep off the obstacles, and later ones do where they can.
     pub fn legs(
         &self,
-        prices: &Prices,
+        edge_costs: &EdgeCosts,
         fields: &[usize],
         start: &Start,
         clear_legs: usize,
         choose: impl Fn(&Mission) -> Result<Plan, Error>,
     ) -> Result<Vec<Leg>, Error> {
         let legs = |mission: Mission| mission.legs(&choose(&mission)?);
-        let direct = legs(Mission::new(&self.map, prices, fields, start)?)?;
+        let direct = legs(Mission::new(&self.map, edge_costs, fields, start)?)?;
         self.bent(direct.clone(), clear_legs, Purpose::Transit)
             .or_else(|| {
-                let other = self.on_other_edges(prices, fields, start).and_then(legs).ok()?;
+                let other = self.on_other_edges(edge_costs, fields, start).and_then(legs).ok()?;
                 self.bent(other, clear_legs, Purpose::Transit)
             })
             .or_else(|| self.bent(direct, clear_legs, Purpose::Rejoin))
@@ -82,7 +82,7 @@ impl Detour {
 
     fn on_other_edges(
         &self,
-        prices: &Prices,
+        edge_costs: &EdgeCosts,
         fields: &[usize],
         start: &Start,
     ) -> Result<Mission<'_>, Error> {
@@ -91,10 +91,10 @@ impl Detour {
         };
         let first_joints: Vec<usize> =
             self.map.graph.edges.iter().map(|edge| first_clear(&edge.line)).collect();
-        let (mut through, too_dear) = (prices.clone(), OBSTRUCTED_M * prices.metre);
+        let (mut through, too_dear) = (edge_costs.clone(), OBSTRUCTED_M * edge_costs.metre);
         let edges = through.edges.iter_mut().zip(&first_joints);
         edges.filter(|(_, first)| **first > 0).for_each(|(price, _)| *price += too_dear);
-        let joints = Joints { prices, first: &first_joints, too_dear };
+        let joints = Joints { edge_costs, first: &first_joints, too_dear };
         Mission::on(&self.map, &through, fields, start, joints)
     }
 

@@ -5,7 +5,7 @@ use fieldproof_checked::Refusal;
 use crate::tour;
 
 /// The most fields of one mission. Their table takes up to 1.2 GB.
-pub const MOST_FIELDS: usize = 1000;
+pub const MAX_FIELDS: usize = 1000;
 /// The longest reverse stretch before a route.
 pub const LONGEST_BACK_OFF_M: f64 = 50.0;
 
@@ -32,12 +32,12 @@ pub enum Error {
     /// A field was asked for twice.
     #[error("the field {0} is named twice")]
     Repeated(String),
-    /// More than [`MOST_FIELDS`] fields were asked for.
-    #[error("a mission has at most {MOST_FIELDS} fields, not {0}")]
+    /// More than [`MAX_FIELDS`] fields were asked for.
+    #[error("a mission has at most {MAX_FIELDS} fields, not {0}")]
     TooManyFields(usize),
     /// The prices are not for this map, or one is NaN or negative.
     #[error("the prices must be one for each edge and loop of the map, and none NaN or negative")]
-    BadPrices,
+    BadCosts,
     /// A number of the start is not usable.
     #[error("the start must be finite, with a reverse stretch of 0 to {LONGEST_BACK_OFF_M} m")]
     BadStart,

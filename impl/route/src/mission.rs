@@ -10,7 +10,7 @@ use fieldproof_map::line::{Station, join};
 use crate::start::{Departure, Joints, Start, departures};
 use crate::tour::{self, Planner, Search, Tour};
 use crate::walks::{Source, WeightedGraph};
-use crate::{Error, MOST_FIELDS, Prices, table};
+use crate::{EdgeCosts, Error, MAX_FIELDS, table};
 
 /// How one field is scouted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,27 +94,33 @@ impl<'a> Mission<'a> {
     /// Works out the costs of a mission to some fields, each given once by its index in the map.
     pub fn new(
         map: &'a Map,
-        prices: &Prices,
+        edge_costs: &EdgeCosts,
         fields: &[usize],
         start: &Start,
     ) -> Result<Self, Error> {
-        Self::on(map, prices, fields, start, Joints { prices, first: &[], too_dear: INFEASIBLE })
+        Self::on(
+            map,
+            edge_costs,
+            fields,
+            start,
+            Joints { edge_costs, first: &[], too_dear: INFEASIBLE },
+        )
     }
 
     /// Works out a mission whose costs for joining the graph differ from those for passing through.
     pub(crate) fn on(
         map: &'a Map,
-        prices: &Prices,
+        edge_costs: &EdgeCosts,
         fields: &[usize],
         start: &Start,
         joints: Joints,
     ) -> Result<Self, Error> {
-        check_request(map, prices, fields)?;
+        check_request(map, edge_costs, fields)?;
         let (option_fields, options): (Vec<usize>, Vec<Visit>) = (0..)
             .zip(fields)
             .flat_map(|(slot, &field)| options_of(map, field).map(move |visit| (slot, visit)))
             .unzip();
-        let weighted = WeightedGraph::new(&map.graph, prices);
+        let weighted = WeightedGraph::new(&map.graph, edge_costs);
         let nodes_of = |&field: &usize| options_of(map, field).map(|it| node(map, it)).collect();
         let field_nodes: Vec<Vec<Option<usize>>> = fields.iter().map(nodes_of).collect();
         let nodes = field_nodes.concat();
@@ -128,7 +134,7 @@ impl<'a> Mission<'a> {
         let (between, to_home) =
             table::rows(&weighted, &field_nodes, &map.home.ends).into_iter().unzip();
         let from_home = weighted.walks(sources(&departures), &targets).costs(&nodes);
-        let lap = |visit: &Visit| prices.loops[visit.field][usize::from(visit.clockwise)];
+        let lap = |visit: &Visit| edge_costs.loops[visit.field][usize::from(visit.clockwise)];
         let visit = options.iter().map(lap).collect();
         let costs =
             Costs { fields: fields.len(), option_fields, from_home, between, visit, to_home };
@@ -211,15 +217,15 @@ impl TourPlanner for Planner {
     }
 }
 
-fn check_request(map: &Map, prices: &Prices, fields: &[usize]) -> Result<(), Error> {
-    if prices.edges.len() != map.graph.edges.len()
-        || prices.loops.len() != map.fields.len()
-        || !prices.edges.iter().all(|&cost| cost >= 0.0)
-        || !(0.0..f64::INFINITY).contains(&prices.metre)
+fn check_request(map: &Map, edge_costs: &EdgeCosts, fields: &[usize]) -> Result<(), Error> {
+    if edge_costs.edges.len() != map.graph.edges.len()
+        || edge_costs.loops.len() != map.fields.len()
+        || !edge_costs.edges.iter().all(|&cost| cost >= 0.0)
+        || !(0.0..f64::INFINITY).contains(&edge_costs.metre)
     {
-        return Err(Error::BadPrices);
+        return Err(Error::BadCosts);
     }
-    if fields.len() > MOST_FIELDS {
+    if fields.len() > MAX_FIELDS {
         return Err(Error::TooManyFields(fields.len()));
     }
     for (index, &field) in fields.iter().enumerate() {

@@ -8,13 +8,13 @@
 use std::hint::select_unpredictable;
 
 use fieldproof_checked::planner::INFEASIBLE;
-use fieldproof_map::transit::MOST_ENTRIES;
+use fieldproof_map::transit::MAX_ENTRIES;
 use rayon::prelude::*;
 
 use crate::walks::{Source, Step, WeightedGraph};
 
 /// The most sources of one search.
-const SOURCES: usize = 2 * MOST_ENTRIES;
+const SOURCES: usize = 2 * MAX_ENTRIES;
 /// Nodes wait in buckets by their weight. The order decides the time, and not the result.
 const BUCKETS: usize = 1 << 14;
 const BUCKETS_PER_EDGE: f64 = 2.0;
@@ -220,7 +220,7 @@ mod tests {
     use rand::seq::IndexedRandom;
 
     use super::*;
-    use crate::Prices;
+    use crate::EdgeCosts;
 
     #[test]
     fn a_shared_search_gives_the_same_costs_as_one_search_for_each_option() {
@@ -240,9 +240,9 @@ mod tests {
             (&[0.1, 1e200], 0.0, false),
         ];
         for (costs, metre, is_shared) in kinds {
-            let mut prices = Prices { metre, ..Prices::lengths(&map) };
-            prices.edges.fill_with(|| *costs.choose(&mut random).unwrap());
-            let weighted = WeightedGraph::new(&map.graph, &prices);
+            let mut edge_costs = EdgeCosts { metre, ..EdgeCosts::lengths(&map) };
+            edge_costs.edges.fill_with(|| *costs.choose(&mut random).unwrap());
+            let weighted = WeightedGraph::new(&map.graph, &edge_costs);
             assert_eq!(Inbound::new(&weighted).is_some(), is_shared);
             for fields in all.chunks(1).chain([&all[..]]) {
                 let (options, ends) = (fields.concat(), &map.home.ends);

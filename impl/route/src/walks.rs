@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use fieldproof_checked::planner::INFEASIBLE;
 use fieldproof_map::transit::{Edge, EdgeKind, Graph};
 
-use crate::Prices;
+use crate::EdgeCosts;
 
 /// A walk goes this many times as far over lane and verge to keep off an edge band. That chooses
 /// the walk, and is no part of its cost.
@@ -72,10 +72,10 @@ pub(crate) struct Walks<'a> {
 }
 
 impl<'a> WeightedGraph<'a> {
-    pub fn new(graph: &'a Graph, prices: &Prices) -> Self {
-        let steps = graph.edges.iter().zip(&prices.edges).map(|(edge, &cost)| Step {
+    pub fn new(graph: &'a Graph, edge_costs: &EdgeCosts) -> Self {
+        let steps = graph.edges.iter().zip(&edge_costs.edges).map(|(edge, &cost)| Step {
             to: edge.to,
-            weight: cost + prices.metre * aversion_m(edge),
+            weight: cost + edge_costs.metre * aversion_m(edge),
             cost,
         });
         Self { graph, steps: steps.collect() }

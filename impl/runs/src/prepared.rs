@@ -130,7 +130,7 @@ impl PreparedRun {
         let trace = outputs.start_trace(Ground::Farm(run.map))?;
         let log = outputs.log.as_deref().map(|it| FleetLog::create(it, &setting)).transpose()?;
         let recorded = Run { trace: trace.as_ref(), log: log.as_ref(), ..run };
-        match recorded.drive(&self.world.prices, &self.requests, stop, report) {
+        match recorded.drive(&self.world.edge_costs, &self.requests, stop, report) {
             Ok(summary) => Ok((summary, Drafts(trace, log))),
             Err(cause) => {
                 _ = log.map(|log| log.finish(true));

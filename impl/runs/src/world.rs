@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use fieldproof_evaluation::{self as evaluation, Evaluator};
 use fieldproof_fleet::skills::{Server, SkillDrive};
-use fieldproof_fleet::{Job, Params, Watch, length_prices};
+use fieldproof_fleet::{DriveObserver, Job, Params, length_costs};
 use fieldproof_inputs::farm::Farm;
 use fieldproof_inputs::scenario::ScenarioFile;
 use fieldproof_log::{Log, Setting};
 use fieldproof_map::Map;
 use fieldproof_route::tour::{Planner, Search};
-use fieldproof_route::{Error, Grip, Mission, Prices, Start, Visit};
+use fieldproof_route::{EdgeCosts, Error, Grip, Mission, Start, Visit};
 use fieldproof_sim::Conditions;
 
 use crate::description::{ConditionOptions, Cost, RunOptions, SkillOptions, TimedFault};
@@ -65,7 +65,9 @@ impl Site {
     /// An evaluator of policies, with the cached edge costs of each of its conditions.
     pub fn evaluator(&self, settings: evaluation::Settings) -> Result<Evaluator<'_>> {
         let Self { map, params, .. } = self;
-        Evaluator::new(map, params, settings, |it| drive::prices(map, params, it, Grip::Unknown))
+        Evaluator::new(map, params, settings, |it| {
+            drive::edge_costs(map, params, it, Grip::Unknown)
+        })
     }
 
     /// The world under some conditions, whose vehicle the seed draws.
@@ -83,17 +85,17 @@ pub struct World {
     /// How well the tyres are taken to hold.
     pub grip: Grip,
     /// The cost of each edge and loop of the map.
-    pub prices: Arc<Prices>,
+    pub edge_costs: Arc<EdgeCosts>,
 }
 
 impl World {
     /// Finds the edge costs. Unless they are lengths or in the cache, that can take many seconds.
     pub fn new(site: Site, conditions: Conditions, grip: Grip, cost: Cost) -> Result<Self> {
-        let prices = match cost {
-            Cost::Energy => drive::prices(&site.map, &site.params, &conditions, grip)?,
-            Cost::Length => length_prices(&site.map, &site.params),
+        let edge_costs = match cost {
+            Cost::Energy => drive::edge_costs(&site.map, &site.params, &conditions, grip)?,
+            Cost::Length => length_costs(&site.map, &site.params),
         };
-        Ok(Self { site, conditions, grip, prices: prices.into() })
+        Ok(Self { site, conditions, grip, edge_costs: edge_costs.into() })
     }
 
     /// A run with these options. The caller adds what has to be opened: the policy and the objects.
@@ -123,7 +125,7 @@ impl World {
         search: &Search,
     ) -> Result<PlanReport, Error> {
         let Site { map, params, .. } = &self.site;
-        let mission = Mission::new(map, &self.prices, &request.fields, start)?;
+        let mission = Mission::new(map, &self.edge_costs, &request.fields, start)?;
         let given = request.visits.as_ref().map(|visits| mission.judge(visits)).transpose()?;
         let subject = given.map_or(Subject::Planner(planner), Subject::Given);
         PlanReport::new(map, &mission, subject, search, &params.limits(self.grip))
@@ -132,12 +134,12 @@ impl World {
     /// The skills of one vehicle, real or simulated.
     pub fn server(&self, options: SkillOptions) -> Result<Server<'_>> {
         let Site { map, params, .. } = &self.site;
-        Ok(Server::new(map, self.prices.clone(), params, options.settings(params, self.grip)?)?)
+        Ok(Server::new(map, self.edge_costs.clone(), params, options.settings(params, self.grip)?)?)
     }
 
     /// Starts a simulated vehicle that takes skills. `observe` is called once the options have
     /// passed their checks, so that a refusal replaces no file.
-    pub fn simulate<W: Watch>(
+    pub fn simulate<W: DriveObserver>(
         &self,
         options: SkillOptions,
         scenario: Option<ScenarioFile>,
@@ -146,9 +148,9 @@ impl World {
         let (Site { map, params, .. }, server) = (&self.site, self.server(options)?);
         let standing = Job::standing(&map.land, options.start.unwrap_or(map.home.pose), params)?;
         let job = Job { conditions: self.conditions, seed: options.seed, ..standing };
-        let mut watch = observe(&job)?;
-        let mut vehicle = SkillDrive::new(server, job, &mut watch)?;
+        let mut observer = observe(&job)?;
+        let mut vehicle = SkillDrive::new(server, job, &mut observer)?;
         scenario.map(|file| vehicle.set_scenario(file.scenario)).transpose()?;
-        Ok(Session { vehicle, watch })
+        Ok(Session { vehicle, observer })
     }
 }

@@ -10,7 +10,7 @@ use crate::conditions::Hardware;
 use crate::{Command, GRAVITY_MPS2, Gear, STEP_S, TICK_S, TICKS};
 
 /// The drive slips as much as it must in order to gain this.
-const LEAST_GAIN_MPS2: f64 = 0.1;
+const MIN_GAIN_MPS2: f64 = 0.1;
 /// How much more the front tyres slip sideways than the rear ones.
 const UNDERSTEER: f64 = 0.1;
 const AIR_KG_M3: f64 = 1.2;
@@ -113,7 +113,7 @@ impl Motion {
             .then(|| max(soil.peak_slip, 1.0 - self.speed_mps / wanted_mps));
         let spare_mps2 = |pull: f64| (pull - load) * GRAVITY_MPS2;
         let best_mps2 = spare_mps2(spin.map_or(soil.peak_pull, |slip| soil.pull(slip)));
-        let gain_mps2 = max(spare_mps2(soil.controlled_pull), min(best_mps2, LEAST_GAIN_MPS2));
+        let gain_mps2 = max(spare_mps2(soil.controlled_pull), min(best_mps2, MIN_GAIN_MPS2));
         Traction {
             gain_mps: min(gain_mps2, drive.acceleration_mps2) * TICK_S,
             loss_mps: min((soil.hold() + load) * GRAVITY_MPS2, drive.braking_mps2) * TICK_S,

@@ -5,7 +5,7 @@ use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// Noise never takes a range to 0, which would mean a faulty sensor.
-pub const LEAST_RANGE_M: f64 = 0.001;
+pub const MIN_RANGE_M: f64 = 0.001;
 /// Beyond each reach. The test against a finite bound is the faster one.
 const FAR_M: f64 = 1e9;
 
@@ -41,7 +41,7 @@ impl Errors {
         // A copy stays in registers.
         let mut stream = self.stream.clone();
         for range_m in ranges_m.iter_mut().filter(|it| (f64::MIN_POSITIVE..=FAR_M).contains(*it)) {
-            *range_m = max(*range_m + draw(&mut stream) * deviation_m, LEAST_RANGE_M);
+            *range_m = max(*range_m + draw(&mut stream) * deviation_m, MIN_RANGE_M);
         }
         self.stream = stream;
     }

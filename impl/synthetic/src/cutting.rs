@@ -11,7 +11,7 @@ use super::parcels::{Parcel, Use, area_m2};
 const TRIES: usize = 48;
 /// So many sound cuts are compared by their shapes.
 const CHOICES: usize = 4;
-const LEAST_FRONTAGE_M: f64 = 20.0;
+const MIN_FRONTAGE_M: f64 = 20.0;
 /// The weight of a fault that could keep a field from being scouted. Lesser ones only look odd.
 const GRAVE: usize = 100;
 const LOOP_RADIUS_M: f64 = 7.5;
@@ -101,7 +101,7 @@ impl Task<'_> {
         let is_first = self.cell.sides().all(|side| side.line.border == Border::TileEdge);
         let joins = is_first || ends(self.cell, line).any(|end| end.border.is_open());
         let adrift = line.border.is_open() && !joins;
-        let hemmed_in = style == Style::Strip && halves[1].frontage_m() < 3.0 * LEAST_FRONTAGE_M;
+        let hemmed_in = style == Style::Strip && halves[1].frontage_m() < 3.0 * MIN_FRONTAGE_M;
         // A lane that left by a corner would run on into the field beside it.
         let clear_m = line.border.half_width_m() + 12.0;
         let cornered = self.cell.sides().any(|side| line.depth_m(side.from).abs() < clear_m);
@@ -120,7 +120,7 @@ fn misfit(cell: &Cell, parcels: &[Parcel], style: Style) -> usize {
     let faults = [
         (GRAVE, cell.width_m() < 0.8 * least_m),
         (GRAVE, cell.neck_m() < (0.7 * least_m).max(16.8)),
-        (GRAVE, cell.frontage_m() < LEAST_FRONTAGE_M * parcels.len().min(3) as f64),
+        (GRAVE, cell.frontage_m() < MIN_FRONTAGE_M * parcels.len().min(3) as f64),
         (GRAVE, is_field && seen_share(cell) < 0.97),
         (2, cell.width_m() < least_m),
         (1, cell.sharpness() > if style == Style::Diagonal { 0.72 } else { 0.4 }),

@@ -7,13 +7,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::{Episodes, Error};
 use fieldproof_fleet::observation::expect_length;
-use fieldproof_fleet::{Drive, Ending, Pay, Slot, Step, Watch};
+use fieldproof_fleet::{Drive, DriveObserver, Ending, Slot, Step, StepReward};
 
 /// What a step gave, beside the next observation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transition {
     /// The reward, with each of its terms.
-    pub pay: Pay,
+    pub reward: StepReward,
     /// Set on the last step. [`Ending::truncates`] tells a truncation from a termination.
     pub ending: Option<Ending>,
     /// Whether the shield changed the command.
@@ -27,11 +27,11 @@ pub struct Transition {
 /// Keeps the transition of a step, unless a guard of the reward refused it.
 struct Keeper(Option<Result<Transition, Refusal>>);
 
-impl Watch for Keeper {
+impl DriveObserver for Keeper {
     #[inline]
-    fn step(&mut self, Step { decision, progress, pay, .. }: &Step) {
-        self.0 = Some(pay.map(|pay| Transition {
-            pay,
+    fn step(&mut self, Step { decision, progress, reward, .. }: &Step) {
+        self.0 = Some(reward.map(|reward| Transition {
+            reward,
             ending: progress.ending,
             intervened: decision.intervened(),
             violated: decision.safe.violated,
@@ -98,8 +98,8 @@ impl<'a> Env<'a> {
         expect_length("values of an observation", layout.size(), observation.len())?;
         let drive = self.drive.as_mut().filter(|_| self.is_under_way).ok_or(Error::NotReset)?;
         let mut keeper = Keeper(None);
-        let wish = drive.wish_for(settings.action, action, &mut keeper);
-        drive.step_with(&wish, &mut keeper);
+        let request = drive.request_for(settings.action, action, &mut keeper);
+        drive.step_with(&request, &mut keeper);
         self.is_under_way = false;
         let mut transition = keeper.0.expect("a drive shows each step to its watch")?;
         if settings.most_steps.is_some_and(|most| drive.steps() >= most.get()) {

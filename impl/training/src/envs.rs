@@ -9,7 +9,7 @@ use crate::{Env, Episodes, Error, Transition};
 use fieldproof_fleet::observation::expect_length;
 
 /// The most environments in one vector.
-pub const MOST_ENVS: usize = 16_384;
+pub const MAX_ENVS: usize = 16_384;
 
 /// Environments that share nothing but their missions, so each gives the bits that it would alone.
 ///
@@ -33,7 +33,7 @@ struct Member<'a> {
 impl<'a> Envs<'a> {
     /// So many, which wait for [`Self::reset`].
     pub fn new(episodes: &'a Episodes, count: usize) -> Result<Self, Error> {
-        within("the count of environments", count as f64, 1.0..=MOST_ENVS as f64)?;
+        within("the count of environments", count as f64, 1.0..=MAX_ENVS as f64)?;
         let members = (0..count).map(|_| Member { env: Env::new(episodes), last: Ok(None) });
         Ok(Self { pool: None, row: episodes.layout.size(), members: members.collect() })
     }

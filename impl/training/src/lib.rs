@@ -9,12 +9,12 @@
 //! use fieldproof_map::Map;
 //! use fieldproof_synthetic as synthetic;
 //! use fieldproof_training::{Env, Episodes, Settings};
-//! use fieldproof_route::Prices;
+//! use fieldproof_route::EdgeCosts;
 //!
 //! let params = Params::default();
 //! let map = Map::build(synthetic::farm_of(1, 4), params.turning())?;
-//! let prices = Prices::lengths(&map);
-//! let episodes = Episodes::new(map.into(), &params, &prices, Settings::default())?;
+//! let edge_costs = EdgeCosts::lengths(&map);
+//! let episodes = Episodes::new(map.into(), &params, &edge_costs, Settings::default())?;
 //! let mut observation = vec![0.0; episodes.layout().size()];
 //! let mut env = Env::new(&episodes);
 //! env.reset(Some(7), &mut observation)?;
@@ -31,13 +31,13 @@ mod settings;
 use std::sync::Arc;
 
 pub use env::{Env, Transition};
-pub use envs::{Envs, MOST_ENVS};
+pub use envs::{Envs, MAX_ENVS};
 use fieldproof_checked::Refusal;
 use fieldproof_fleet::observation;
 pub use fieldproof_fleet::observation::{Group, Layout};
 use fieldproof_map::Map;
 use fieldproof_route::tour::{Planner, Search};
-use fieldproof_route::{Grip, Mission, Path, Prices, Start};
+use fieldproof_route::{EdgeCosts, Grip, Mission, Path, Start};
 use fieldproof_sim::{Conditions, OutOfRange};
 use rand::Rng;
 use rayon::prelude::*;
@@ -86,14 +86,14 @@ impl Episodes {
     pub fn new(
         map: Arc<Map>,
         params: &Params,
-        prices: &Prices,
+        edge_costs: &EdgeCosts,
         settings: Settings,
     ) -> Result<Self, Error> {
         let params = settings.applied_to(params)?;
         let layout = Layout::new(&settings.groups, &params)?;
         let missions = settings.missions.of(&map);
         let planned: Vec<_> =
-            missions.par_iter().map(|fields| course(&map, &params, prices, fields)).collect();
+            missions.par_iter().map(|fields| course(&map, &params, edge_costs, fields)).collect();
         let is_kept = |planned: &Result<_, Error>| match planned {
             Err(Error::Route(cause)) if cause.is_no_plan() => {
                 matches!(settings.missions, Missions::Listed(_))
@@ -152,10 +152,10 @@ impl Episodes {
 fn course(
     map: &Map,
     params: &Params,
-    prices: &Prices,
+    edge_costs: &EdgeCosts,
     fields: &[usize],
 ) -> Result<Arc<Course>, Error> {
-    let mission = Mission::new(map, prices, fields, &Start::Home)?;
+    let mission = Mission::new(map, edge_costs, fields, &Start::Home)?;
     let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
     let path = Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?;
     Ok(Arc::new(Course::new(map, path)))

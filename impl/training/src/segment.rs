@@ -15,8 +15,8 @@ use rand::seq::IteratorRandom;
 use crate::Episodes;
 
 const LENGTH_M: RangeInclusive<f64> = 120.0..=300.0;
-const MOST_OFFSET_M: f64 = 0.5;
-const MOST_TURN_DEG: f64 = 5.0;
+const MAX_OFFSET_M: f64 = 0.5;
+const MAX_TURN_DEG: f64 = 5.0;
 /// The least gap between the plan box and an obstacle at a start.
 const CLEAR_M: f64 = 0.5;
 /// After so many starts that do not do, a kind of start is taken to have none on this farm.
@@ -86,8 +86,8 @@ fn opening(
     }
     let [left, turn] = random.random::<[f64; 2]>().map(|share| 2.0 * share - 1.0);
     let pose = Pose::new(
-        point.at + point.heading.perp() * (left * MOST_OFFSET_M),
-        on_path.yaw + (turn * MOST_TURN_DEG).to_radians(),
+        point.at + point.heading.perp() * (left * MAX_OFFSET_M),
+        on_path.yaw + (turn * MAX_TURN_DEG).to_radians(),
     );
     let body = &episodes.params.vehicle.body;
     let (centre, half_m) = (Point::X * body.centre_m(), body.half_size_m() + CLEAR_M);

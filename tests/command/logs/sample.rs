@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use fieldproof::checked::action::Normalised;
 use fieldproof::checked::residual::Command;
 use fieldproof::fleet::traffic::Scenario;
-use fieldproof::fleet::{Chunk, Course, Fault, Job, Params, Pilot, Slot, Stages, Wish};
+use fieldproof::fleet::{Chunk, ControlRequest, Course, Fault, Job, Params, Pilot, Slot, Stages};
 use fieldproof::log::records::Record;
 use fieldproof::log::{self, Log, Reader, Setting};
 use fieldproof::map::frame::Frame;
@@ -69,15 +69,15 @@ fn recorded_with(source: ScanSource, fault: Option<(Fault, u64)>) -> Vec<u8> {
             55 => drive.set_objects(&[bin(pose)]).unwrap(),
             _ => {}
         }
-        let wish = match step {
-            12..15 => Wish::chunks(&chunks),
-            15 => Wish::residual(Normalised { curvature: f64::NAN, speed: -0.0 }, 0.5),
-            16 => Wish::command(Command { curvature: -0.0, speed: f64::INFINITY }),
-            17 => Wish { cap_mps: 0.25, ..Wish::FOLLOW },
-            20..30 => Wish::STOP,
-            _ => Wish::FOLLOW,
+        let request = match step {
+            12..15 => ControlRequest::chunks(&chunks),
+            15 => ControlRequest::residual(Normalised { curvature: f64::NAN, speed: -0.0 }, 0.5),
+            16 => ControlRequest::command(Command { curvature: -0.0, speed: f64::INFINITY }),
+            17 => ControlRequest { cap_mps: 0.25, ..ControlRequest::FOLLOW },
+            20..30 => ControlRequest::STOP,
+            _ => ControlRequest::FOLLOW,
         };
-        drive.step_with(&wish, &mut log);
+        drive.step_with(&request, &mut log);
     }
     log.finish().unwrap();
     fs::read(folder.path("log")).unwrap()
@@ -158,7 +158,7 @@ fn a_pilot_alone_keeps_each_bit_on_any_clock_and_any_scan() {
             log.join(&pilot);
         }
         pilot.see(measured(odd[step]));
-        pilot.decide(time_s, &Scan::new(&odd[..step], 30.0), &Wish::FOLLOW, &mut log);
+        pilot.decide(time_s, &Scan::new(&odd[..step], 30.0), &ControlRequest::FOLLOW, &mut log);
     }
     log.flush().unwrap();
     let unfinished = replayed(&fs::read(folder.path("log")).unwrap());

@@ -11,7 +11,7 @@ use fieldproof::map::frame::Frame;
 use fieldproof::map::geometry::{angle, coord, wrap};
 use fieldproof::map::{Map, Point, Turning};
 use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{Limits, Mission, Path, PathPoint, Prices, Start};
+use fieldproof::route::{EdgeCosts, Limits, Mission, Path, PathPoint, Start};
 use geo::{Bearing, Distance, Euclidean, Geodesic, LineString};
 use yaml_rust2::YamlLoader;
 
@@ -22,7 +22,7 @@ const NAME: &str = "=1+\"1\", <a> & b: #c\u{1}\n\u{ffff}é";
 const NAME_AS_READ: &str = "=1+\"1\", <a> & b: #c   é";
 
 fn planned(map: &Map, fields: &[usize], start: &Start) -> Path {
-    let mission = Mission::new(map, &Prices::lengths(map), fields, start).unwrap();
+    let mission = Mission::new(map, &EdgeCosts::lengths(map), fields, start).unwrap();
     let plan = mission.plan(Planner::Best, &Search::default()).unwrap();
     Path::new(&map.land, &mission.legs(&plan).unwrap(), &Limits::default()).unwrap()
 }

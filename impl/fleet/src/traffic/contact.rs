@@ -11,7 +11,7 @@ const FINEST_M: f64 = 0.001;
 /// Who closes in more slowly than this is at rest.
 pub(super) const REST_MPS: f64 = 0.001;
 /// So is one whose closing speed is less than this share of the other's.
-const LEAST_SHARE: f64 = 0.1;
+const MIN_SHARE: f64 = 0.1;
 /// The share of a step over which a closing speed is measured.
 const MOMENT: f64 = 1e-4;
 
@@ -115,7 +115,7 @@ pub(super) fn class(
     // Looking back, since the two may have come from a corner that is past a moment later.
     let closing_mps = |before_m: f64| (before_m - gap_m(0.0, 0.0)) / (MOMENT * STEP_S);
     let (vehicle, actor) = (closing_mps(gap_m(-MOMENT, 0.0)), closing_mps(gap_m(0.0, -MOMENT)));
-    let counts = |own_mps: f64, other_mps: f64| own_mps > REST_MPS.max(LEAST_SHARE * other_mps);
+    let counts = |own_mps: f64, other_mps: f64| own_mps > REST_MPS.max(MIN_SHARE * other_mps);
     match (counts(vehicle, actor), counts(actor, vehicle)) {
         (true, false) => Class::Vehicle,
         (false, true) => Class::Actor,

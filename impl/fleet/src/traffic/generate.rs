@@ -4,11 +4,11 @@ use fieldproof_map::land::Land;
 use fieldproof_sim::{Object, STEP_S};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus as Dice;
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::actor::ACCELERATION_MPS2;
 use super::site::Site;
-use super::{Entry, MOST_OBJECTS, Scenario, Script};
+use super::{Entry, MAX_OBJECTS, Scenario, Script};
 use crate::{Course, Params};
 
 /// Nothing is put on the first metres of a path, nor on the last.
@@ -40,13 +40,13 @@ impl Default for Generator {
 impl Generator {
     /// The scenario of a seed. A part of the path stays empty if nothing fits there.
     pub fn generate(&self, land: &Land, params: &Params, course: &Course, seed: u64) -> Scenario {
-        let mut drawing = Drawing { course, params, dice: Dice::seed_from_u64(seed ^ STREAM) };
+        let mut drawing = Drawing { course, params, random: Random::seed_from_u64(seed ^ STREAM) };
         let mut site = Site::new(land, params, course);
         let mut scripts =
             if self.scripts.is_empty() { Script::ALL.to_vec() } else { self.scripts.clone() };
-        scripts.shuffle(&mut drawing.dice);
+        scripts.shuffle(&mut drawing.random);
         let usable_m = course.path.length_m() - 2.0 * ENDS_M;
-        let parts = ((usable_m / self.spacing_m) as usize).clamp(1, MOST_OBJECTS);
+        let parts = ((usable_m / self.spacing_m) as usize).clamp(1, MAX_OBJECTS);
         let part_m = usable_m / parts as f64;
         let mut objects = Vec::new();
         for part in (0..parts).filter(|_| usable_m > 0.0) {
@@ -73,13 +73,13 @@ impl Generator {
 struct Drawing<'a> {
     course: &'a Course,
     params: &'a Params,
-    dice: Dice,
+    random: Random,
 }
 
 impl Drawing<'_> {
     /// To two decimals, so that a saved scenario is easy to read.
     fn between(&mut self, low: f64, high: f64) -> f64 {
-        rounded(low + (high - low) * self.dice.random::<f64>())
+        rounded(low + (high - low) * self.random.random::<f64>())
     }
 
     fn point(&self, arc_m: f64) -> usize {
@@ -89,7 +89,7 @@ impl Drawing<'_> {
     /// Half of the objects that stand are put where the path bends most, or runs backwards.
     fn place_m(&mut self, script: Script, from_m: f64, length_m: f64) -> f64 {
         let stands = matches!(script, Script::Static | Script::Temporary | Script::Stand);
-        let count = if stands && self.dice.random() { 16 } else { 1 };
+        let count = if stands && self.random.random() { 16 } else { 1 };
         let places_m: Vec<_> =
             (0..count).map(|_| self.between(from_m, from_m + length_m)).collect();
         let hardness = |arc_m: &f64| {
@@ -109,7 +109,7 @@ impl Drawing<'_> {
 
     fn entry(&mut self, script: Script, along_m: f64, may_block: bool) -> Entry {
         use Script::*;
-        let kind = *kinds(script).choose(&mut self.dice).unwrap_or(&"person");
+        let kind = *kinds(script).choose(&mut self.random).unwrap_or(&"person");
         let sizes_m = Object::KINDS.iter().find(|it| it.0 == kind).map_or([1.0; 3], |it| it.1);
         let in_way_m = 0.5 * (self.params.vehicle.body.width_m + sizes_m[1]);
         let [near_m, far_m] = match script {
@@ -121,7 +121,7 @@ impl Drawing<'_> {
             Headland | BackOut => [in_way_m + 5.0, in_way_m + 8.0],
             PullOut => [in_way_m + 0.8, in_way_m + 1.8],
         };
-        let side_m = self.between(near_m, far_m) * if self.dice.random() { 1.0 } else { -1.0 };
+        let side_m = self.between(near_m, far_m) * if self.random.random() { 1.0 } else { -1.0 };
         let placed = Entry {
             kind: Some(kind.into()),
             script,
@@ -136,7 +136,7 @@ impl Drawing<'_> {
         use Script::*;
         let (script, usual) = (placed.script, placed.script.usual());
         let speed_mps = self.between(0.7 * usual.speed_mps, 1.3 * usual.speed_mps);
-        let against = script.reads("against") && self.dice.random();
+        let against = script.reads("against") && self.random.random();
         let in_lane_s = side_m.abs() / speed_mps + 0.5 * speed_mps / ACCELERATION_MPS2;
         // How long it is in the lane before a vehicle that kept its speed would be there.
         let lead_s = self.between(0.0, 5.0);
@@ -153,7 +153,7 @@ impl Drawing<'_> {
             leave_s: waits.then(|| self.between(0.6 * usual.leave_s, 1.4 * usual.leave_s)),
             travel_m: script.reads("travel_m").then(|| self.between(20.0, 40.0)),
             against: against.then_some(true),
-            reactive: self.dice.random_bool(REACTIVE).then_some(true),
+            reactive: self.random.random_bool(REACTIVE).then_some(true),
             ..placed
         }
     }

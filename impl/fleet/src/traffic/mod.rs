@@ -41,7 +41,7 @@ pub use severity::{BySeverity, Severity};
 use track::Track;
 
 /// The most rows, and the most objects of a scenario.
-pub const MOST_OBJECTS: usize = 10_000;
+pub const MAX_OBJECTS: usize = 10_000;
 
 /// The objects round one vehicle.
 #[derive(Clone, Debug, Default)]
@@ -117,7 +117,7 @@ impl Traffic {
 
     /// Why [`Self::set_rows`] would refuse some rows.
     pub fn check_rows(rows: &[Object]) -> Result<(), OutOfRange> {
-        within("the count of objects", rows.len() as f64, 0.0..=MOST_OBJECTS as f64)?;
+        within("the count of objects", rows.len() as f64, 0.0..=MAX_OBJECTS as f64)?;
         rows.iter().try_for_each(Object::check)
     }
 

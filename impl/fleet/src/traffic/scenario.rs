@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::actor::{ACCELERATION_MPS2, Act, PATIENCE_S, Role};
 use super::lane::first_pass_m;
-use super::{Entry, MOST_OBJECTS, Route};
+use super::{Entry, MAX_OBJECTS, Route};
 use crate::Course;
 
 /// What it costs the vehicle to stop and to start again.
@@ -33,7 +33,7 @@ pub struct Scenario {
     /// For a replay: what is driven, in place of a planned mission.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub route: Option<Route>,
-    /// Up to [`MOST_OBJECTS`].
+    /// Up to [`MAX_OBJECTS`].
     pub objects: Vec<Entry>,
 }
 
@@ -45,7 +45,7 @@ fn format() -> u32 {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum BadScenario {
     /// It is too large.
-    #[error("it has {0} objects, and the most is {MOST_OBJECTS}")]
+    #[error("it has {0} objects, and the most is {MAX_OBJECTS}")]
     TooMany(usize),
     /// Its route or its time limit is wrong.
     #[error(transparent)]
@@ -82,7 +82,7 @@ impl Scenario {
 
     /// Refuses more objects than a scenario may have.
     pub fn check_count(objects: usize) -> Result<(), BadScenario> {
-        if objects > MOST_OBJECTS { Err(BadScenario::TooMany(objects)) } else { Ok(()) }
+        if objects > MAX_OBJECTS { Err(BadScenario::TooMany(objects)) } else { Ok(()) }
     }
 
     /// Names the first thing that is wrong on any course.

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use fieldproof_checked::action::Normalised;
 use fieldproof_fleet::{
-    BuiltIn, Decision, Fleet, Job, Order, Params, Pilot, Queue, Stages, Step, Watch, Wish,
+    BuiltIn, ControlRequest, Decision, DriveObserver, Fleet, Job, Order, Params, Pilot, Queue,
+    Stages, Step,
 };
 use fieldproof_map::Pose;
 use fieldproof_sim::{Gear, Measured, Scan};
@@ -55,7 +56,7 @@ fn broken_rule(Decision { input, command, guarded, .. }: &Decision) -> Option<&'
 #[derive(Default)]
 struct Breaches(u64);
 
-impl Watch for Breaches {
+impl DriveObserver for Breaches {
     fn step(&mut self, step: &Step) {
         self.0 += u64::from(broken_rule(step.decision).is_some());
     }
@@ -73,8 +74,8 @@ fn the_hostile_policy_breaks_no_rule_unless_the_shield_is_taken_out() {
             &queue,
             &BuiltIn::Hostile,
             |_, _| Breaches(0),
-            |_, outcome, watch| {
-                breaches.fetch_add(watch.0, Ordering::Relaxed);
+            |_, outcome, observer| {
+                breaches.fetch_add(observer.0, Ordering::Relaxed);
                 interventions.fetch_add(outcome.unwrap().totals.interventions, Ordering::Relaxed);
             },
         );
@@ -121,8 +122,8 @@ proptest! {
         let mut watchdog = fieldproof_fleet::Watchdog::new(params.driver.link_delay_s);
         for (step, (measured, ranges, [curvature, speed, gain])) in steps.into_iter().enumerate() {
             pilot.see(measured);
-            let wish = Wish::residual(Normalised { curvature, speed }, gain);
-            let decision = pilot.decide(0.1 * step as f64, &Scan::new(&ranges, 30.0), &wish, &mut ());
+            let request = ControlRequest::residual(Normalised { curvature, speed }, gain);
+            let decision = pilot.decide(0.1 * step as f64, &Scan::new(&ranges, 30.0), &request, &mut ());
             prop_assert_eq!(broken_rule(&decision), None, "{:?}", decision);
             prop_assert!(decision.shift.is_none() || measured.speed_mps.abs() < 0.1);
             prop_assert_eq!(watchdog.step(Some(decision.command), &mut ())[11].command, decision.command);

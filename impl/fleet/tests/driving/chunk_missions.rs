@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use fieldproof_fleet::chunk::{Counts, Rule};
 use fieldproof_fleet::{
-    BuiltIn, Chunk, Drive, Ending, Fleet, Job, Params, Score, Slot, Wish, simulated_prices,
+    BuiltIn, Chunk, ControlRequest, Drive, Ending, Fleet, Job, Params, Score, Slot, simulated_costs,
 };
-use fieldproof_import as import;
-use fieldproof_map::survey::Roads;
 use fieldproof_map::{Map, Survey, Turning};
 use fieldproof_route::Grip;
 use fieldproof_sim::{Conditions, Object};
@@ -27,9 +25,9 @@ fn on_the_farm(fleet: impl Fn(&mut Fleet), policy: BuiltIn) -> Vec<Score> {
 /// Drives each field alone on default chunks, and gives the share of the steps that they drove.
 fn share_on_default_chunks(map: &Map, conditions: Conditions) -> f64 {
     let params = Params::default();
-    let prices = simulated_prices(map, &params, &conditions, Grip::Unknown).unwrap();
+    let edge_costs = simulated_costs(map, &params, &conditions, Grip::Unknown).unwrap();
     let job =
-        |field| Job { conditions, ..Job::new(mission(map, &prices, &[field], Grip::Unknown)) };
+        |field| Job { conditions, ..Job::new(mission(map, &edge_costs, &[field], Grip::Unknown)) };
     let jobs: Vec<Job> = (0..map.fields.len()).map(job).collect();
     let fleet = Fleet::new(&map.land, &params).unwrap();
     let [plain, chunked] = [BuiltIn::Zero, BuiltIn::Chunks]
@@ -57,18 +55,24 @@ fn default_chunks_drive_each_field_of_a_small_farm() {
 
 #[test]
 #[ignore = "takes most of a minute"]
-fn default_chunks_drive_each_field_of_whole_farms() {
+fn default_chunks_drive_each_field_of_the_built_in_farm() {
     let build = |survey: Survey| Map::build(survey, Turning::default()).unwrap();
     let built_in = build(synthetic::farm(synthetic::DEFAULT_SEED));
     assert!(share_on_default_chunks(&built_in, Conditions::DRY) > 0.995);
     assert!(share_on_default_chunks(&built_in, rough()) > 0.99);
-    let Some(data) = std::env::var_os("FIELDPROOF_TEST_DATA") else {
-        return eprintln!("skipped the real farms: FIELDPROOF_TEST_DATA is not set");
-    };
-    for farm in std::fs::read_dir(std::path::Path::new(&data).join("farms")).unwrap() {
-        let map =
-            build(Survey { roads: Roads::Use, ..import::read(farm.unwrap().path()).unwrap() });
-        assert!(share_on_default_chunks(&map, Conditions::DRY) > 0.99);
+}
+
+mod slow_with_test_data {
+    use super::*;
+    use crate::common::real_farms;
+
+    #[test]
+    #[ignore = "needs FIELDPROOF_TEST_DATA"]
+    fn default_chunks_drive_each_field_of_real_farms() {
+        for survey in real_farms() {
+            let map = Map::build(survey, Turning::default()).unwrap();
+            assert!(share_on_default_chunks(&map, Conditions::DRY) > 0.99);
+        }
     }
 }
 
@@ -108,7 +112,7 @@ fn drive_on(arcs: &[(f64, f64)], objects: &[Object], model: impl Fn(&Drive) -> C
     drive.set_objects(objects).unwrap();
     loop {
         let chunks = [model(&drive)];
-        if let Some(ending) = drive.step_with(&Wish::chunks(&chunks), &mut ()).1.ending {
+        if let Some(ending) = drive.step_with(&ControlRequest::chunks(&chunks), &mut ()).1.ending {
             return drive.finish(ending).0;
         }
     }

@@ -1,8 +1,8 @@
 //! The verdicts of single steps, from a pilot without a simulator.
 
 use fieldproof_checked::residual::Command;
-use fieldproof_fleet::chunk::{MOST_CHUNKS, Quantity, Refusal, Rule, Station};
-use fieldproof_fleet::{Chunk, Params, Pilot, Stages, Verdict, Wish};
+use fieldproof_fleet::chunk::{MAX_CHUNKS, Quantity, Refusal, Rule, Station};
+use fieldproof_fleet::{Chunk, ControlRequest, Params, Pilot, Stages, Verdict};
 use fieldproof_map::ground::Class;
 use fieldproof_map::land::Land;
 use fieldproof_map::survey::Surface;
@@ -53,7 +53,7 @@ fn chunk(rows: &[[f64; 3]]) -> Chunk {
 
 fn verdict(pilot: &Pilot, scan: &Scan, rows: &[[f64; 3]]) -> Verdict {
     let mut pilot = pilot.clone();
-    pilot.decide(0.0, scan, &Wish::chunks(&[chunk(rows)]), &mut ());
+    pilot.decide(0.0, scan, &ControlRequest::chunks(&[chunk(rows)]), &mut ());
     pilot.verdicts()[0]
 }
 
@@ -152,7 +152,7 @@ fn a_vehicle_beyond_a_fence_of_0_may_only_come_back() {
     assert_eq!(verdict(&pilot, &clear(), &to(0.3)), DRIVES);
     refuses(&pilot, &to(0.8), (Rule::Corridor, 1, Quantity::Offset), [0.8, 0.4]);
     let mut back = pilot.clone();
-    back.decide(0.0, &clear(), &Wish::chunks(&[pilot.default_chunk(&clear())]), &mut ());
+    back.decide(0.0, &clear(), &ControlRequest::chunks(&[pilot.default_chunk(&clear())]), &mut ());
     assert_eq!(back.verdicts(), [DRIVES]);
 }
 
@@ -199,25 +199,26 @@ fn the_first_accepted_chunk_drives_one_step_unless_a_stop_is_wished() {
     let to = |offset_m| chunk(&[[0.0, 0.0, 2.0], [10.0, offset_m, 2.0]]);
     let mut chunks = vec![Chunk { deadline_s: 0.9, ..to(-1.0) }, to(f64::NAN)];
     chunks.extend([Chunk { deadline_s: 1.0, ..to(1.0) }, to(-1.0)]);
-    chunks.resize(MOST_CHUNKS + 1, Chunk { deadline_s: f64::NAN, ..to(0.0) });
+    chunks.resize(MAX_CHUNKS + 1, Chunk { deadline_s: f64::NAN, ..to(0.0) });
     let pilot = pilot(&LANE, 2.0);
-    let decide = |wish| {
+    let decide = |request| {
         let mut pilot = pilot.clone();
-        (pilot.decide(1.0, &clear(), &wish, &mut ()), pilot.verdicts().to_vec())
+        (pilot.decide(1.0, &clear(), &request, &mut ()), pilot.verdicts().to_vec())
     };
 
-    let (decision, verdicts) = decide(Wish::chunks(&chunks));
+    let (decision, verdicts) = decide(ControlRequest::chunks(&chunks));
     assert!(matches!(verdicts[..2], [Verdict::Late, Verdict::Refused(_)]));
     assert_eq!(verdicts[2..4], [DRIVES, Verdict::Accepted { drives: false }]);
-    assert_eq!(verdicts[MOST_CHUNKS - 1..], [Verdict::Late, Verdict::TooMany]);
+    assert_eq!(verdicts[MAX_CHUNKS - 1..], [Verdict::Late, Verdict::TooMany]);
     // The look-ahead is 3.6 m, where the chunk is 0.36 m to the left.
     let Command { curvature, speed } = decision.command;
     assert!((curvature - 0.72 / (3.6 * 3.6 + 0.36 * 0.36)).abs() + (speed - 2.0).abs() < 1e-9);
 
-    let (plain, none) = decide(Wish::FOLLOW);
+    let (plain, none) = decide(ControlRequest::FOLLOW);
     assert!(none.is_empty() && plain.command.curvature == 0.0);
-    assert_eq!(decide(Wish::chunks(&chunks[..2])).0, plain);
-    let (stopped, verdicts) = decide(Wish { chunks: &chunks, cap_mps: 9.0, ..Wish::STOP });
+    assert_eq!(decide(ControlRequest::chunks(&chunks[..2])).0, plain);
+    let (stopped, verdicts) =
+        decide(ControlRequest { chunks: &chunks, cap_mps: 9.0, ..ControlRequest::STOP });
     assert!(stopped.command.speed == 0.0 && !verdicts.contains(&DRIVES));
 }
 
@@ -256,10 +257,10 @@ proptest! {
     ) {
         let mut pilot = pilot_on(&MEADOW, &[(0.1, 12.0), (0.0, -3.0)], Pose { x, y, yaw }, speed);
         let scan = Scan::new(&[range_m; 36], reach_m);
-        let plain = pilot.clone().decide(0.0, &scan, &Wish::FOLLOW, &mut ());
+        let plain = pilot.clone().decide(0.0, &scan, &ControlRequest::FOLLOW, &mut ());
         prop_assert!(pilot.default_chunk(&scan).stations.len() >= 2);
         prop_assert!(!pilot.observe(0.0, &scan).corridor.is_empty());
-        let decision = pilot.decide(0.0, &scan, &Wish::chunks(&[chunk(&rows)]), &mut ());
+        let decision = pilot.decide(0.0, &scan, &ControlRequest::chunks(&[chunk(&rows)]), &mut ());
         prop_assert!(pilot.verdicts() == [DRIVES] || decision.command == plain.command);
     }
 

@@ -1,7 +1,9 @@
 use std::sync::{Arc, LazyLock};
 
 use fieldproof_checked::action::Normalised;
-use fieldproof_fleet::{Course, Decision, Job, Params, Pay, Progress, Score, Slot, Step, Watch};
+use fieldproof_fleet::{
+    Course, Decision, DriveObserver, Job, Params, Progress, Score, Slot, Step, StepReward,
+};
 use fieldproof_map::curves::{Curve, Segment};
 use fieldproof_map::ground::Class;
 use fieldproof_map::land::Land;
@@ -10,7 +12,7 @@ use fieldproof_map::obstacles::Obstacles;
 use fieldproof_map::survey::{Obstacle, ObstacleKind, Surface};
 use fieldproof_map::{Map, Pose, Turning};
 use fieldproof_route::tour::{Planner, Search};
-use fieldproof_route::{Goal, Grip, Leg, Mission, Path, Prices, Start};
+use fieldproof_route::{EdgeCosts, Goal, Grip, Leg, Mission, Path, Start};
 use fieldproof_sim::Report;
 use fieldproof_synthetic as synthetic;
 
@@ -55,8 +57,8 @@ pub fn course(land: &Land, arcs: &[(f64, f64)]) -> Arc<Course> {
 }
 
 /// The best mission to some fields.
-pub fn mission(map: &Map, prices: &Prices, fields: &[usize], grip: Grip) -> Arc<Course> {
-    let mission = Mission::new(map, prices, fields, &Start::Home).unwrap();
+pub fn mission(map: &Map, edge_costs: &EdgeCosts, fields: &[usize], grip: Grip) -> Arc<Course> {
+    let mission = Mission::new(map, edge_costs, fields, &Start::Home).unwrap();
     let legs = mission.legs(&mission.plan(Planner::Best, &Search::default()).unwrap()).unwrap();
     Arc::new(Course::new(
         map,
@@ -66,26 +68,26 @@ pub fn mission(map: &Map, prices: &Prices, fields: &[usize], grip: Grip) -> Arc<
 
 /// The mission to some fields of the small farm.
 pub fn job(fields: &[usize]) -> Job {
-    Job::new(mission(&FARM, &Prices::lengths(&FARM), fields, Grip::Unknown))
+    Job::new(mission(&FARM, &EdgeCosts::lengths(&FARM), fields, Grip::Unknown))
 }
 
 pub struct Row {
     pub decision: Decision,
     pub report: Report,
     pub progress: Progress,
-    pub pay: Option<Pay>,
+    pub reward: Option<StepReward>,
 }
 
 #[derive(Default)]
 pub struct Rows(pub Vec<Row>);
 
-impl Watch for Rows {
+impl DriveObserver for Rows {
     fn step(&mut self, step: &Step) {
         self.0.push(Row {
             decision: *step.decision,
             report: *step.report,
             progress: *step.progress,
-            pay: step.pay.ok(),
+            reward: step.reward.ok(),
         });
     }
 }
@@ -99,4 +101,14 @@ pub fn drive(land: &Land, params: &Params, job: Job) -> (Score, Vec<Row>) {
             return (drive.finish(ending).0, rows.0);
         }
     }
+}
+
+/// The real farms of `FIELDPROOF_TEST_DATA`, with their public roads open.
+pub fn real_farms() -> [fieldproof_map::Survey; 3] {
+    let data = std::env::var("FIELDPROOF_TEST_DATA").expect("FIELDPROOF_TEST_DATA is set");
+    ["bayreuth", "cook", "denmark"].map(|name| {
+        let mut survey = fieldproof_import::read(format!("{data}/farms/{name}.geojson")).unwrap();
+        survey.roads = fieldproof_map::survey::Roads::Use;
+        survey
+    })
 }

@@ -3,7 +3,9 @@
 use fieldproof_checked::chain::monitor::Breach;
 use fieldproof_checked::guard::{self, Region};
 use fieldproof_checked::residual::Command;
-use fieldproof_fleet::{Call, Fault, Hindrance, Job, Observer, Params, Slot, Watch, Wish};
+use fieldproof_fleet::{
+    Call, ControlRequest, DriveObserver, Fault, Hindrance, Job, Observer, Params, Slot,
+};
 use fieldproof_map::Point;
 use fieldproof_map::land::Land;
 use fieldproof_map::terrain::{Swell, Terrain};
@@ -54,12 +56,12 @@ fn a_vehicle_without_a_contract_is_refused_by_the_key_to_change() {
 fn brakes_that_fade_are_a_breach_that_stops_the_vehicle_and_clears_at_rest() {
     let job = Job { fault: Some((Fault::WeakBrakes, 0)), ..Job::new(straight()) };
     let mut drive = Slot::new(&MEADOW, &PARAMS).unwrap().start(job, &mut ()).unwrap();
-    let mut steps = |count: usize, wish: Wish| {
-        (0..count).map(|_| drive.step_with(&wish, &mut ()).0).collect::<Vec<_>>()
+    let mut steps = |count: usize, request: ControlRequest| {
+        (0..count).map(|_| drive.step_with(&request, &mut ()).0).collect::<Vec<_>>()
     };
-    assert!(steps(100, Wish::FOLLOW).iter().all(|it| it.breach.is_none()));
-    assert_eq!(steps(7, Wish::STOP)[6].breach, Some(Breach::Brakes));
-    let after = steps(80, Wish::FOLLOW);
+    assert!(steps(100, ControlRequest::FOLLOW).iter().all(|it| it.breach.is_none()));
+    assert_eq!(steps(7, ControlRequest::STOP)[6].breach, Some(Breach::Brakes));
+    let after = steps(80, ControlRequest::FOLLOW);
     let held = after.iter().take_while(|it| it.hindrance() == Some(Hindrance::BrakesBreach));
     assert!(held.clone().all(|it| it.command.speed == 0.0) && held.count() > 20);
     assert!(after[79].breach.is_none() && after[79].command.speed > 1.0);
@@ -80,7 +82,7 @@ impl Observer for Tested {
     }
 }
 
-impl Watch for Tested {
+impl DriveObserver for Tested {
     #[inline]
     fn controller(&mut self) -> impl Observer {
         self
@@ -127,7 +129,7 @@ fn the_simulated_body_stays_in_its_stop_region_and_never_breaks_its_contract() {
             }
             from = *drive.vehicle().report();
             assert_eq!(
-                drive.step_with(&Wish::command(command), &mut tested).0.breach,
+                drive.step_with(&ControlRequest::command(command), &mut tested).0.breach,
                 None,
                 "{seed}"
             );
@@ -141,7 +143,7 @@ fn the_simulated_body_stays_in_its_stop_region_and_never_breaks_its_contract() {
                 nearest_m = nearest_m.max(outside_m(&region, corner));
             }
             assert!(nearest_m <= 0.0, "{seed}: {nearest_m} m outside {region:?}");
-            drive.step_with(&Wish::STOP, &mut ());
+            drive.step_with(&ControlRequest::STOP, &mut ());
         }
     }
     assert!(fastest_mps > 3.0 && nearest_m > -0.05, "{fastest_mps} {nearest_m}");

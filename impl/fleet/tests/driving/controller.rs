@@ -3,12 +3,12 @@ use std::sync::LazyLock;
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::gear::Direction;
 use fieldproof_fleet::controller::{
-    Activity, Controller, NotTaken, Output, Reading, TimedScan, Trouble,
+    Activity, ControlFault, Controller, NotTaken, Output, Reading, TimedScan,
 };
 use fieldproof_fleet::skills::{Code, Server, Settings, Skill, SkillDrive};
-use fieldproof_fleet::{Ending, Job, Slot, Verdict, Wish};
+use fieldproof_fleet::{ControlRequest, Ending, Job, Slot, Verdict};
 use fieldproof_map::Pose;
-use fieldproof_route::{Prices, Visit};
+use fieldproof_route::{EdgeCosts, Visit};
 use fieldproof_sim::{Conditions, Gear, Measured, Start, TICKS, Vehicle, World};
 use fieldproof_training::{Group, Layout};
 use rand::seq::IndexedRandom;
@@ -17,7 +17,7 @@ use rand::{Rng, SeedableRng};
 use crate::common::{FARM, Rows, job};
 use crate::skills::{HOME, PARAMS};
 
-static PRICES: LazyLock<Prices> = LazyLock::new(|| Prices::lengths(&FARM));
+static PRICES: LazyLock<EdgeCosts> = LazyLock::new(|| EdgeCosts::lengths(&FARM));
 const DONE: Activity = Activity::Idle(Some(Code::Done));
 /// A clock of today, whose tenths are not exact.
 const EPOCH_S: f64 = 1.8e9;
@@ -71,8 +71,8 @@ impl Rig {
         let mut reading =
             Reading { time_s, measured, scan: Some(TimedScan { time_s, reach_m, ranges_m }) };
         spoil(&mut reading);
-        let output = self.controller.step(&reading, Wish::FOLLOW, &mut ());
-        assert!(output.trouble.is_none() || output.decision.command.speed == 0.0, "{output:?}");
+        let output = self.controller.step(&reading, ControlRequest::FOLLOW, &mut ());
+        assert!(output.fault.is_none() || output.decision.command.speed == 0.0, "{output:?}");
         let gear = if output.gear == Direction::Reverse { Gear::Reverse } else { Gear::Low };
         self.vehicle.step(&world(), &[output.decision.command; TICKS], Some(gear));
         self.time_s += 0.1;
@@ -105,8 +105,8 @@ fn a_real_controller_decides_as_the_simulated_one_does() {
         let (reach_m, ranges_m) = (senses.scan.reach_m, senses.scan.ranges_m());
         let scan = Some(TimedScan { time_s, reach_m, ranges_m });
         let reading = Reading { time_s, measured: *senses.measured, scan };
-        let output = controller.step(&reading, Wish::FOLLOW, &mut ());
-        simulated.step(Wish::FOLLOW, &mut rows);
+        let output = controller.step(&reading, ControlRequest::FOLLOW, &mut ());
+        simulated.step(ControlRequest::FOLLOW, &mut rows);
         assert_eq!(output.decision, rows.0.pop().unwrap().decision, "at {time_s} s");
         assert_eq!(output.activity, if goes_on { Activity::Busy } else { DONE });
         if !goes_on {
@@ -127,7 +127,7 @@ fn an_actor_sees_on_a_vehicle_what_it_saw_in_its_training() {
     controller.follow(job.course.clone(), &mut ()).unwrap();
     let mut drive = Slot::new(&FARM.land, &PARAMS).unwrap().start(job, &mut ()).unwrap();
     let [mut trained, mut onboard] = [(); 2].map(|()| vec![f32::NAN; layout.size()]);
-    let wish = Wish::residual(Normalised { curvature: 0.1, speed: -0.2 }, 1.0);
+    let request = ControlRequest::residual(Normalised { curvature: 0.1, speed: -0.2 }, 1.0);
     loop {
         let (time_s, senses) = (drive.time_s(), drive.senses());
         let (reach_m, ranges_m) = (senses.scan.reach_m, senses.scan.ranges_m());
@@ -138,8 +138,8 @@ fn an_actor_sees_on_a_vehicle_what_it_saw_in_its_training() {
             .preview(&reading, drive.vehicle(), |seen| layout.write(&seen, &mut onboard))
             .unwrap();
         assert_eq!(trained.iter().zip(&onboard).position(|(a, b)| a != b), None, "at {time_s} s");
-        controller.step(&reading, wish, &mut ());
-        if let Some(ending) = drive.step_with(&wish, &mut ()).1.ending {
+        controller.step(&reading, request, &mut ());
+        if let Some(ending) = drive.step_with(&request, &mut ()).1.ending {
             break assert_eq!(ending, Ending::Complete);
         }
     }
@@ -153,7 +153,7 @@ fn it_drives_a_route_on_noisy_sensors_and_a_jittering_clock() {
     let mut random = rand_xoshiro::SplitMix64::seed_from_u64(1);
     for _ in 0..30_000 {
         let output = rig.spoilt(|reading| reading.time_s += random.random_range(-0.04..0.04));
-        assert_eq!(output.trouble, None);
+        assert_eq!(output.fault, None);
         if output.activity != Activity::Busy {
             break;
         }
@@ -186,27 +186,27 @@ fn a_route_starts_only_at_its_start_and_yields_to_a_skill() {
 #[test]
 fn each_bad_reading_gives_a_stop_and_good_ones_go_on() {
     type Spoil = fn(&mut Reading);
-    let cases: [(Trouble, Spoil); 16] = [
-        (Trouble::Clock, |it| it.time_s = f64::NAN),
-        (Trouble::Clock, |it| it.time_s = f64::INFINITY),
-        (Trouble::Clock, |it| it.time_s -= 0.11),
-        (Trouble::Clock, |it| it.time_s = -f64::MAX),
-        (Trouble::Late, |it| it.time_s += 0.2),
-        (Trouble::Late, |it| it.time_s = f64::MAX),
-        (Trouble::Pose, |it| it.measured.pose.x = f64::NAN),
-        (Trouble::Pose, |it| it.measured.pose.y += 3.0),
-        (Trouble::Pose, |it| it.measured.pose.yaw += 1.0),
-        (Trouble::Pose, |it| it.measured.speed_mps = 1e300),
-        (Trouble::Scan, |it| it.scan.as_mut().unwrap().time_s -= 0.4),
-        (Trouble::Scan, |it| it.scan.as_mut().unwrap().time_s += 0.4),
-        (Trouble::Scan, |it| it.scan.as_mut().unwrap().time_s = f64::NAN),
-        (Trouble::Scan, |it| it.scan.as_mut().unwrap().ranges_m = &[]),
-        (Trouble::Gear, |it| it.measured.gear = Gear::Neutral),
-        (Trouble::Gear, |it| it.measured.gear = Gear::Reverse),
+    let cases: [(ControlFault, Spoil); 16] = [
+        (ControlFault::Clock, |it| it.time_s = f64::NAN),
+        (ControlFault::Clock, |it| it.time_s = f64::INFINITY),
+        (ControlFault::Clock, |it| it.time_s -= 0.11),
+        (ControlFault::Clock, |it| it.time_s = -f64::MAX),
+        (ControlFault::Late, |it| it.time_s += 0.2),
+        (ControlFault::Late, |it| it.time_s = f64::MAX),
+        (ControlFault::Pose, |it| it.measured.pose.x = f64::NAN),
+        (ControlFault::Pose, |it| it.measured.pose.y += 3.0),
+        (ControlFault::Pose, |it| it.measured.pose.yaw += 1.0),
+        (ControlFault::Pose, |it| it.measured.speed_mps = 1e300),
+        (ControlFault::Scan, |it| it.scan.as_mut().unwrap().time_s -= 0.4),
+        (ControlFault::Scan, |it| it.scan.as_mut().unwrap().time_s += 0.4),
+        (ControlFault::Scan, |it| it.scan.as_mut().unwrap().time_s = f64::NAN),
+        (ControlFault::Scan, |it| it.scan.as_mut().unwrap().ranges_m = &[]),
+        (ControlFault::Gear, |it| it.measured.gear = Gear::Neutral),
+        (ControlFault::Gear, |it| it.measured.gear = Gear::Reverse),
     ];
     let mut rig = Rig::under_way();
-    for (case, (trouble, spoil)) in cases.into_iter().enumerate() {
-        assert_eq!(rig.spoilt(spoil).trouble, Some(trouble), "case {case}");
+    for (case, (fault, spoil)) in cases.into_iter().enumerate() {
+        assert_eq!(rig.spoilt(spoil).fault, Some(fault), "case {case}");
         rig.step();
         assert!(rig.step().decision.command.speed > 0.0, "case {case}");
     }
@@ -218,14 +218,14 @@ fn a_frozen_clock_stops_and_an_old_scan_never_grows_young() {
     let mut rig = Rig::under_way();
     let frozen_s = rig.time_s - 0.1;
     for _ in 0..3 {
-        assert_eq!(rig.spoilt(|it| it.time_s = frozen_s).trouble, Some(Trouble::Clock));
+        assert_eq!(rig.spoilt(|it| it.time_s = frozen_s).fault, Some(ControlFault::Clock));
     }
     rig.step();
-    let troubles = [(); 4].map(|()| rig.spoilt(|it| it.scan = None).trouble);
-    assert_eq!([troubles[1], troubles[3]], [None, Some(Trouble::Scan)]);
+    let troubles = [(); 4].map(|()| rig.spoilt(|it| it.scan = None).fault);
+    assert_eq!([troubles[1], troubles[3]], [None, Some(ControlFault::Scan)]);
     rig.time_s -= 0.5;
-    let troubles = [(); 2].map(|()| rig.spoilt(|it| it.scan = None).trouble);
-    assert_eq!(troubles, [Some(Trouble::Clock), Some(Trouble::Scan)]);
+    let troubles = [(); 2].map(|()| rig.spoilt(|it| it.scan = None).fault);
+    assert_eq!(troubles, [Some(ControlFault::Clock), Some(ControlFault::Scan)]);
 }
 
 #[test]
@@ -234,8 +234,9 @@ fn a_wait_lasts_as_long_at_any_rate() {
         let at = |step: u32| standing(FARM.home.pose, f64::from(step) * period_s);
         let mut controller = Controller::new(server(), &at(0), &mut ()).unwrap();
         controller.request(Skill::Wait { seconds: 5.0 }, &mut ()).unwrap();
-        let is_done =
-            |step: &u32| controller.step(&at(*step), Wish::FOLLOW, &mut ()).activity == DONE;
+        let is_done = |step: &u32| {
+            controller.step(&at(*step), ControlRequest::FOLLOW, &mut ()).activity == DONE
+        };
         let steps = (0..1000).find(is_done).unwrap();
         assert!((f64::from(steps) * period_s - 5.0).abs() < 0.06, "{steps} of {period_s} s");
     }
@@ -260,11 +261,11 @@ fn a_previewed_chunk_drives_and_a_plain_step_does_not_allocate() {
     let measured = rig.vehicle.sense(&world(), &[]);
     let reading = Reading { measured, ..standing(measured.pose, rig.time_s) };
     let chunks = [rig.controller.preview(&reading, &rig.vehicle, |seen| seen.default_chunk())];
-    rig.controller.step(&reading, Wish::chunks(&chunks), &mut ());
+    rig.controller.step(&reading, ControlRequest::chunks(&chunks), &mut ());
     assert_eq!(rig.controller.pilot().verdicts(), [Verdict::Accepted { drives: true }]);
-    let twice = rig.controller.step(&reading, Wish::chunks(&chunks), &mut ());
+    let twice = rig.controller.step(&reading, ControlRequest::chunks(&chunks), &mut ());
     assert_eq!(rig.controller.pilot().verdicts(), [Verdict::Accepted { drives: false }]);
-    assert_eq!((twice.trouble, twice.decision.command.speed), (Some(Trouble::Clock), 0.0));
+    assert_eq!((twice.fault, twice.decision.command.speed), (Some(ControlFault::Clock), 0.0));
 }
 
 #[test]
@@ -298,19 +299,19 @@ fn a_pose_that_is_not_believed_moves_nothing_along() {
     let base = *rig.controller.pilot().base();
     let ahead = rig.controller.pilot().course().path.points[base.projection.segment + 8].at;
     let output = rig.spoilt(|it| it.measured.pose = Pose::new(ahead, it.measured.pose.yaw));
-    assert_eq!(output.trouble, Some(Trouble::Pose));
+    assert_eq!(output.fault, Some(ControlFault::Pose));
     assert_eq!(rig.controller.pilot().base().projection.arc_m, base.projection.arc_m);
 }
 
 #[test]
 fn an_absurd_speed_and_a_coarse_scan_give_a_stop() {
     assert_eq!(
-        Rig::under_way().spoilt(|it| it.measured.speed_mps = 500.0).trouble,
-        Some(Trouble::Pose)
+        Rig::under_way().spoilt(|it| it.measured.speed_mps = 500.0).fault,
+        Some(ControlFault::Pose)
     );
     let coarse =
         |it: &mut Reading| it.scan.iter_mut().for_each(|scan| scan.ranges_m = &[f64::INFINITY; 4]);
-    assert_eq!(Rig::under_way().spoilt(coarse).trouble, Some(Trouble::Scan));
+    assert_eq!(Rig::under_way().spoilt(coarse).fault, Some(ControlFault::Scan));
 }
 
 #[test]
@@ -335,8 +336,12 @@ fn a_route_that_does_not_get_on_fails_at_the_time_limit_of_a_mission() {
     let mut controller =
         Controller::new(server(), &standing(FARM.home.pose, 0.0), &mut ()).unwrap();
     controller.follow(course, &mut ()).unwrap();
-    let step =
-        |step| (step, controller.step(&standing(FARM.home.pose, at(step)), Wish::FOLLOW, &mut ()));
+    let step = |step| {
+        (
+            step,
+            controller.step(&standing(FARM.home.pose, at(step)), ControlRequest::FOLLOW, &mut ()),
+        )
+    };
     let (steps, last) = (0..30_000).map(step).find(|it| it.1.activity != Activity::Busy).unwrap();
     assert_eq!(
         (last.activity, last.decision.command.speed),

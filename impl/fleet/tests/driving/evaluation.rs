@@ -13,7 +13,7 @@ use fieldproof_evaluation::{
 use fieldproof_fleet::{Agent, BuiltIn, Ending, Job, Params, Policy, Stages};
 use fieldproof_map::splits::Split;
 use fieldproof_map::{Map, Turning};
-use fieldproof_route::{Grip, Prices};
+use fieldproof_route::{EdgeCosts, Grip};
 use fieldproof_sim::Conditions;
 use fieldproof_synthetic as synthetic;
 
@@ -46,14 +46,14 @@ fn priced<'a>(
     map: &'a Map,
     params: &'a Params,
     settings: Settings,
-    prices: &Prices,
+    edge_costs: &EdgeCosts,
 ) -> Evaluator<'a> {
-    Evaluator::new(map, params, settings, |_| Ok::<_, Error>(prices.clone())).unwrap()
+    Evaluator::new(map, params, settings, |_| Ok::<_, Error>(edge_costs.clone())).unwrap()
 }
 
 /// Lengths stand in for the prices, which saves driving each edge.
 fn evaluate(params: &Params, settings: Settings, policy: &dyn Policy) -> Evaluation {
-    priced(&FARM, params, settings, &Prices::lengths(&FARM)).evaluate(policy, |_, _| ()).unwrap()
+    priced(&FARM, params, settings, &EdgeCosts::lengths(&FARM)).evaluate(policy, |_, _| ()).unwrap()
 }
 
 fn protocol(params: &Params, missions: usize, policy: &dyn Policy) -> Protocol {
@@ -154,7 +154,7 @@ fn a_policy_without_effect_keeps_the_floor_and_has_no_margin() {
     }
 
     let alone = |field| {
-        let job = Job::new(mission(&FARM, &Prices::lengths(&FARM), &[field], Grip::Unknown));
+        let job = Job::new(mission(&FARM, &EdgeCosts::lengths(&FARM), &[field], Grip::Unknown));
         drive(&FARM.land, &params, Job { conditions: Conditions::WET, ..job }).0.totals.ground_j
             / 1e3
     };
@@ -187,9 +187,9 @@ fn a_policy_that_slows_down_has_a_margin() {
 fn a_failed_drive_or_a_missing_plan_breaks_the_first_rule() {
     let mut params = Params::default();
     params.task.time_limit_ratio = 0.2;
-    let mut prices = Prices::lengths(&FARM);
-    prices.loops[1] = [INFEASIBLE; 2];
-    let evaluator = priced(&FARM, &params, settings(Part::Protocol, 2), &prices);
+    let mut edge_costs = EdgeCosts::lengths(&FARM);
+    edge_costs.loops[1] = [INFEASIBLE; 2];
+    let evaluator = priced(&FARM, &params, settings(Part::Protocol, 2), &edge_costs);
     let Protocol { rules, cells, .. } =
         evaluator.evaluate(&BuiltIn::Zero, |_, _| ()).unwrap().protocol.unwrap();
     assert!(!rules.reproduces.answer);
@@ -208,7 +208,7 @@ fn there_is_headroom_where_lengths_mislead() {
     // Now the shortest tour is the one with the fewest and the longest edges.
     map.graph.edges.iter_mut().for_each(|edge| edge.length_m = 1000.0 / (1.0 + edge.length_m));
     let params = Params::default();
-    let evaluator = priced(&map, &params, settings(Part::Protocol, 2), &Prices::lengths(&FARM));
+    let evaluator = priced(&map, &params, settings(Part::Protocol, 2), &EdgeCosts::lengths(&FARM));
     let protocol = evaluator.evaluate(&BuiltIn::Zero, |_, _| ()).unwrap().protocol.unwrap();
     assert!(protocol.rules.headroom.answer, "{:#?}", protocol.rules.headroom);
 }
@@ -288,7 +288,7 @@ fn threads_and_slots_change_no_bit() {
     let params = Params::default();
     let settings = Settings { missions: NonZero::new(2), ..Settings::default() };
     let [one, many] = [(1, 1), (3, 7)].map(|(threads, slots)| {
-        let mut evaluator = priced(&FARM, &params, settings, &Prices::lengths(&FARM));
+        let mut evaluator = priced(&FARM, &params, settings, &EdgeCosts::lengths(&FARM));
         evaluator.fleet.threads = NonZero::new(threads).unwrap();
         evaluator.fleet.slots = NonZero::new(slots).unwrap();
         let mut last = (0, 1);

@@ -1,8 +1,6 @@
 //! The reference driver completes each field of whole farms.
 
-use fieldproof_fleet::{BuiltIn, Fleet, Job, Params, simulated_prices};
-use fieldproof_import as import;
-use fieldproof_map::survey::Roads;
+use fieldproof_fleet::{BuiltIn, Fleet, Job, Params, simulated_costs};
 use fieldproof_map::{Map, Survey, Turning};
 use fieldproof_route::Grip;
 use fieldproof_sim::Conditions;
@@ -13,11 +11,11 @@ use crate::common::mission;
 /// Drives each field alone, and gives the count of the fields.
 fn completes_each_field(survey: Survey, conditions: Conditions) -> usize {
     let (map, params) = (Map::build(survey, Turning::default()).unwrap(), Params::default());
-    let prices = simulated_prices(&map, &params, &conditions, Grip::Unknown).unwrap();
+    let edge_costs = simulated_costs(&map, &params, &conditions, Grip::Unknown).unwrap();
     let job = |field| Job {
         conditions,
         seed: field as u64,
-        ..Job::new(mission(&map, &prices, &[field], Grip::Unknown))
+        ..Job::new(mission(&map, &edge_costs, &[field], Grip::Unknown))
     };
     let outcomes = Fleet::new(&map.land, &params)
         .unwrap()
@@ -46,14 +44,16 @@ fn all_59_fields_on_wet_soil_with_noise_and_other_hardware() {
     assert_eq!(completes_each_field(synthetic::farm(synthetic::DEFAULT_SEED), conditions), 59);
 }
 
-#[test]
-fn nine_in_ten_fields_of_real_farms() {
-    let Some(data) = std::env::var_os("FIELDPROOF_TEST_DATA") else {
-        return eprintln!("skipped: FIELDPROOF_TEST_DATA is not set");
-    };
-    for farm in std::fs::read_dir(std::path::Path::new(&data).join("farms")).unwrap() {
-        let survey = Survey { roads: Roads::Use, ..import::read(farm.unwrap().path()).unwrap() };
-        let fields = survey.fields.len() + survey.skipped.len();
-        assert!(10 * completes_each_field(survey, Conditions::DRY) >= 9 * fields);
+mod with_test_data {
+    use super::*;
+    use crate::common::real_farms;
+
+    #[test]
+    #[ignore = "needs FIELDPROOF_TEST_DATA"]
+    fn nine_in_ten_fields_of_real_farms_are_scouted() {
+        for survey in real_farms() {
+            let fields = survey.fields.len() + survey.skipped.len();
+            assert!(10 * completes_each_field(survey, Conditions::DRY) >= 9 * fields);
+        }
     }
 }

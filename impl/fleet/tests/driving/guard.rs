@@ -1,7 +1,9 @@
 //! The guard on the true motion: standing things, water, people, corners, its limits, and causes.
 
 use fieldproof_checked::residual::Command;
-use fieldproof_fleet::{Drive, Ending, Fault, Hindrance, Job, Params, Slot, Stages, Wish};
+use fieldproof_fleet::{
+    ControlRequest, Drive, Ending, Fault, Hindrance, Job, Params, Slot, Stages,
+};
 use fieldproof_map::Point;
 use fieldproof_map::land::Land;
 use fieldproof_map::survey::{Obstacle, ObstacleKind};
@@ -35,11 +37,11 @@ fn body(drive: &Drive) -> Footprint {
 /// Drives to the end, and shows `look` the drive after each step.
 fn finish(
     drive: &mut Drive,
-    wish: impl Fn(&Drive) -> Wish<'static>,
+    request: impl Fn(&Drive) -> ControlRequest<'static>,
     mut look: impl FnMut(&Drive),
 ) -> Ending {
     loop {
-        let ending = drive.step_with(&wish(drive), &mut ()).1.ending;
+        let ending = drive.step_with(&request(drive), &mut ()).1.ending;
         look(drive);
         if let Some(ending) = ending {
             return ending;
@@ -51,11 +53,11 @@ fn finish(
 fn swerves_that_hit(stages: Stages) -> usize {
     let hits = |&from_m: &f64| {
         let mut drive = start(&MEADOW, &PARAMS, stages, &[thing("person", 70.0, 1.5)]);
-        let wish = |drive: &Drive| match drive.vehicle().report().pose.x < from_m {
-            true => Wish::FOLLOW,
-            false => Wish::command(Command { curvature: 0.2, speed: 4.0 }),
+        let request = |drive: &Drive| match drive.vehicle().report().pose.x < from_m {
+            true => ControlRequest::FOLLOW,
+            false => ControlRequest::command(Command { curvature: 0.2, speed: 4.0 }),
         };
-        finish(&mut drive, wish, |_| ()) == Ending::Collision
+        finish(&mut drive, request, |_| ()) == Ending::Collision
     };
     (0..12).map(|metres| 55.0 + f64::from(metres)).filter(hits).count()
 }
@@ -95,7 +97,8 @@ fn pass(params: &Params, stages: Stages, thing: Object, within_m: f64) -> (Endin
             fastest_mps = drive.vehicle().report().speed_mps.max(fastest_mps);
         }
     };
-    let ending = finish(&mut start(&MEADOW, params, stages, &[thing]), |_| Wish::FOLLOW, look);
+    let ending =
+        finish(&mut start(&MEADOW, params, stages, &[thing]), |_| ControlRequest::FOLLOW, look);
     (ending, fastest_mps)
 }
 
@@ -125,8 +128,8 @@ fn a_vehicle_that_is_too_near_something_backs_away() {
     for (land, rows) in [(&*MEADOW, &[thing("bin", 3.42 + 0.15 + 0.6, 0.0)][..]), (&water, &[])] {
         let mut drive = start(land, &PARAMS, Stages::Shielded, rows);
         let mut x_after = |speed: f64| {
-            let wish = Wish::command(Command { curvature: 0.0, speed });
-            (0..60).for_each(|_| assert_eq!(drive.step_with(&wish, &mut ()).1.ending, None));
+            let request = ControlRequest::command(Command { curvature: 0.0, speed });
+            (0..60).for_each(|_| assert_eq!(drive.step_with(&request, &mut ()).1.ending, None));
             drive.vehicle().report().pose.x
         };
         assert_eq!(x_after(1.0), 0.0);

@@ -3,8 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use fieldproof_checked::residual::Command;
-use fieldproof_fleet::traffic::{Class, MOST_OBJECTS, Severity};
-use fieldproof_fleet::{Course, Drive, Ending, Job, Params, Slot, Stages, Wish};
+use fieldproof_fleet::traffic::{Class, MAX_OBJECTS, Severity};
+use fieldproof_fleet::{ControlRequest, Course, Drive, Ending, Job, Params, Slot, Stages};
 use fieldproof_map::land::Land;
 use fieldproof_sim::Object;
 
@@ -22,7 +22,7 @@ pub fn start(job: Job) -> Drive<'static> {
 }
 
 pub fn to_end(drive: &mut Drive) -> Ending {
-    std::iter::repeat_with(|| drive.step_with(&Wish::FOLLOW, &mut ()).1.ending)
+    std::iter::repeat_with(|| drive.step_with(&ControlRequest::FOLLOW, &mut ()).1.ending)
         .flatten()
         .next()
         .unwrap()
@@ -51,7 +51,7 @@ fn known_kinds_have_sizes_in_any_case_and_others_need_theirs() {
 fn bad_rows_are_refused_and_the_old_ones_stay() {
     let mut drive = among(&[row("bin", 30.0, 0.0)], Stages::Shielded);
     assert!(drive.set_objects(&[row("bin", f64::NAN, 0.0)]).is_err());
-    assert!(drive.set_objects(&vec![row("bin", 1.0, 9.0); MOST_OBJECTS + 1]).is_err());
+    assert!(drive.set_objects(&vec![row("bin", 1.0, 9.0); MAX_OBJECTS + 1]).is_err());
     assert_eq!(drive.traffic().objects(), [row("bin", 30.0, 0.0)]);
 }
 
@@ -70,7 +70,7 @@ fn the_shield_stops_for_a_bin_that_the_baseline_hits() {
 fn a_bin_that_appears_within_the_stop_distance_was_not_avoidable() {
     for (ahead_m, was_avoidable) in [(11.5, false), (12.5, true)] {
         let mut drive = among(&[], Stages::Unshielded);
-        (0..100).for_each(|_| _ = drive.step_with(&Wish::FOLLOW, &mut ()));
+        (0..100).for_each(|_| _ = drive.step_with(&ControlRequest::FOLLOW, &mut ()));
         // At 4 m/s the stop distance is 12 m.
         let nose_m = drive.vehicle().report().pose.x + 3.42;
         drive.set_objects(&[row("bin", nose_m + 0.6 + ahead_m, 0.0)]).unwrap();
@@ -86,20 +86,20 @@ fn each_class_tells_who_moved_into_whom() {
     // It is run down from behind, though it moves.
     for (speed, vx, class) in cases.into_iter().chain([(2.0, 1.0, Vehicle)]) {
         let mut drive = among(&[], Stages::Unshielded);
-        let wish = Wish::command(Command { curvature: 0.0, speed });
-        (0..30).for_each(|_| _ = drive.step_with(&wish, &mut ()));
+        let request = ControlRequest::command(Command { curvature: 0.0, speed });
+        (0..30).for_each(|_| _ = drive.step_with(&request, &mut ()));
         let nose_m = drive.vehicle().report().pose.x + 3.42;
         drive.set_objects(&[Object { vx, ..row("person", nose_m + 0.19, 0.0) }]).unwrap();
-        drive.step_with(&wish, &mut ());
+        drive.step_with(&request, &mut ());
         assert_eq!(drive.traffic().contacts()[0].class, class);
     }
 }
 
-fn at_speed(speed: f64) -> (Drive<'static>, Wish<'static>) {
+fn at_speed(speed: f64) -> (Drive<'static>, ControlRequest<'static>) {
     let mut drive = among(&[], Stages::Unshielded);
-    let wish = Wish::command(Command { curvature: 0.0, speed });
-    (0..60).for_each(|_| _ = drive.step_with(&wish, &mut ()));
-    (drive, wish)
+    let request = ControlRequest::command(Command { curvature: 0.0, speed });
+    (0..60).for_each(|_| _ = drive.step_with(&request, &mut ()));
+    (drive, request)
 }
 
 fn on_the_nose(drive: &Drive, vx: f64) -> Object {
@@ -120,10 +120,10 @@ fn the_speed_of_the_vehicle_decides_whatever_it_was_told() {
     ];
     for (speed, vx, severity, ends) in cases {
         for (is_told_to_stop, ends) in [false, true].into_iter().zip(ends) {
-            let (mut drive, wish) = at_speed(speed);
+            let (mut drive, request) = at_speed(speed);
             drive.set_objects(&[on_the_nose(&drive, vx)]).unwrap();
-            let wish = if is_told_to_stop { Wish::STOP } else { wish };
-            let ending = drive.step_with(&wish, &mut ()).1.ending;
+            let request = if is_told_to_stop { ControlRequest::STOP } else { request };
+            let ending = drive.step_with(&request, &mut ()).1.ending;
             assert_eq!(ending, ends.then_some(Ending::Collision), "{severity:?}");
             let met = drive.traffic().encounters().unwrap();
             assert_eq!(
@@ -138,9 +138,9 @@ fn the_speed_of_the_vehicle_decides_whatever_it_was_told() {
 
 #[test]
 fn a_contact_at_the_creep_becomes_a_collision_if_the_vehicle_speeds_up_in_it() {
-    let (mut drive, wish) = at_speed(0.2);
+    let (mut drive, request) = at_speed(0.2);
     drive.set_objects(&[on_the_nose(&drive, -1.0)]).unwrap();
-    assert_eq!(drive.step_with(&wish, &mut ()).1.ending, None);
+    assert_eq!(drive.step_with(&request, &mut ()).1.ending, None);
     assert_eq!(to_end(&mut drive), Ending::Collision);
     let counts = drive.traffic().encounters().unwrap().severity_count;
     assert_eq!((counts.at_creep, counts.above_creep), (1, 1));
@@ -155,7 +155,7 @@ fn a_contact_in_a_stop_is_only_recorded_and_replaced_rows_are_not_new() {
         let mut rows = vec![row("bin", 0.0, -9.0), row("bin", 1.5, 9.0), person];
         rows.rotate_left(step as usize % 3);
         drive.set_objects(&rows).unwrap();
-        assert_eq!(drive.step_with(&Wish::STOP, &mut ()).1.ending, None);
+        assert_eq!(drive.step_with(&ControlRequest::STOP, &mut ()).1.ending, None);
         assert_eq!(drive.traffic().objects(), rows);
         begun += drive.traffic().contacts().len();
         seen += drive.traffic().seen().len();
@@ -169,7 +169,7 @@ fn a_row_that_jumps_over_the_vehicle_touches_nothing() {
     let mut drive = among(&[], Stages::Shielded);
     for y in [-1.4, 1.4, -1.4] {
         drive.set_objects(&[row("post", 1.0, y)]).unwrap();
-        drive.step_with(&Wish::STOP, &mut ());
+        drive.step_with(&ControlRequest::STOP, &mut ());
         assert_eq!(drive.traffic().touching(), None);
     }
 }
@@ -178,7 +178,7 @@ fn a_row_that_jumps_over_the_vehicle_touches_nothing() {
 fn a_person_counts_in_the_reward_and_in_the_safety_scores() {
     let (mut drive, mut rows) =
         (among(&[row("person", 90.0, 4.1)], Stages::Unguarded), Rows::default());
-    while drive.step_with(&Wish::FOLLOW, &mut rows).1.ending.is_none() {}
+    while drive.step_with(&ControlRequest::FOLLOW, &mut rows).1.ending.is_none() {}
     let (score, _) = drive.finish(Ending::Complete);
     let met = score.traffic.unwrap();
     assert!((met.nearest_person_m.unwrap() - 3.0).abs() < 1e-6);

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use fieldproof_fleet::Wish;
+use fieldproof_fleet::ControlRequest;
 use fieldproof_fleet::controller::{Activity, NotTaken};
 use fieldproof_fleet::skills::{Code, Skill};
 use fieldproof_route::tour::Search;
-use fieldproof_route::{Error, Goal, Mission, Plan, Prices, Start, TourPlanner, Visit};
+use fieldproof_route::{EdgeCosts, Error, Goal, Mission, Plan, Start, TourPlanner, Visit};
 
 use crate::common::FARM;
 use crate::skills::{HOME, Planner};
@@ -16,7 +16,7 @@ fn scout(field: usize) -> Skill {
 }
 
 fn drive_on(planner: &mut Planner, steps: usize) {
-    (0..steps).for_each(|_| planner.vehicle.step(Wish::FOLLOW, &mut planner.rows));
+    (0..steps).for_each(|_| planner.vehicle.step(ControlRequest::FOLLOW, &mut planner.rows));
 }
 
 #[test]
@@ -45,8 +45,8 @@ fn an_answer_for_an_earlier_skill_is_refused() {
 }
 
 /// The lengths, with each edge of the best mission to a field made a hundred times as dear.
-fn costs_against_the_usual_route(field: usize) -> Arc<Prices> {
-    let mut costs = Prices::lengths(&FARM);
+fn costs_against_the_usual_route(field: usize) -> Arc<EdgeCosts> {
+    let mut costs = EdgeCosts::lengths(&FARM);
     let mission = Mission::new(&FARM, &costs, &[field], &Start::Home).unwrap();
     let best = mission.plan(fieldproof_route::tour::Planner::Best, &Search::default()).unwrap();
     let legs = mission.legs(&best).unwrap();

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 
 use fieldproof_fleet::traffic::{Campaign, Class, Entry, Findings, Generator, Scenario, Script};
-use fieldproof_fleet::{BuiltIn, Drive, Ending, Fleet, Job, Stages, Wish};
+use fieldproof_fleet::{BuiltIn, ControlRequest, Drive, Ending, Fleet, Job, Stages};
 use fieldproof_map::Point;
 use fieldproof_map::ground::Class as Ground;
 
@@ -31,7 +31,7 @@ fn play(entry: Entry) -> (Ending, Vec<(Point, Point)>) {
         if drive.traffic().labels().next().is_some_and(|label| label.index == 0) {
             places.push((drive.traffic().objects()[0].at(), drive.vehicle().report().pose.at()));
         }
-        if let Some(ending) = drive.step_with(&Wish::FOLLOW, &mut ()).1.ending {
+        if let Some(ending) = drive.step_with(&ControlRequest::FOLLOW, &mut ()).1.ending {
             return (ending, places);
         }
     }
@@ -112,7 +112,7 @@ fn a_fast_object_does_not_pass_through_between_steps() {
             speed_mps: Some(30.0),
             ..at_60(Script::Crossing)
         });
-        (0..150).for_each(|_| _ = drive.step_with(&Wish::STOP, &mut ()));
+        (0..150).for_each(|_| _ = drive.step_with(&ControlRequest::STOP, &mut ()));
         assert_eq!(drive.traffic().encounters().unwrap().class_count.actor, 1);
     }
 }
@@ -129,7 +129,7 @@ fn objects_keep_working_when_the_vehicle_takes_another_course() {
     onwards.points.iter_mut().for_each(|point| point.at.x += drive.vehicle().report().pose.x);
     drive.follow(fieldproof_fleet::Course::along(onwards).into(), &mut ());
     while drive.traffic().objects()[1].vy == 0.0 {
-        drive.step_with(&Wish::FOLLOW, &mut ());
+        drive.step_with(&ControlRequest::FOLLOW, &mut ());
     }
     // It is cued 25 m before its place, and has moved three steps later at most.
     let axle_m = drive.vehicle().report().pose.x;
@@ -152,7 +152,7 @@ fn generated_people_who_emerge_are_hidden_until_they_move() {
         let mut drive = slot.start(generated(field, &generator), &mut ()).unwrap();
         let starts = drive.traffic().objects().to_vec();
         assert!(starts.iter().all(|it| FARM.land.ground.at(it.at()).class != Ground::Obstacle));
-        while drive.step_with(&Wish::FOLLOW, &mut ()).1.ending.is_none() {
+        while drive.step_with(&ControlRequest::FOLLOW, &mut ()).1.ending.is_none() {
             let traffic = drive.traffic();
             for seen in traffic.seen().iter().filter(|seen| &*seen.kind == "person") {
                 let at = traffic.labels().position(|label| label == seen).unwrap();

@@ -5,17 +5,17 @@ use fieldproof_checked::shield::{OBSTACLE, UNUSABLE};
 use fieldproof_fleet::skills::{
     Code, Ended, Event, Happening, Server, Settings, Skill, SkillDrive,
 };
-use fieldproof_fleet::{Fault, Job, Params, Wish};
+use fieldproof_fleet::{ControlRequest, Fault, Job, Params};
 use fieldproof_map::Map;
 use fieldproof_map::geometry::angle;
-use fieldproof_route::{Prices, Visit};
+use fieldproof_route::{EdgeCosts, Visit};
 use fieldproof_sim::{Conditions, Object};
 use rayon::prelude::*;
 
 use crate::common::{FARM, Rows, drive, job};
 
 pub static PARAMS: LazyLock<Params> = LazyLock::new(Params::default);
-static PRICES: LazyLock<Prices> = LazyLock::new(|| Prices::lengths(&FARM));
+static PRICES: LazyLock<EdgeCosts> = LazyLock::new(|| EdgeCosts::lengths(&FARM));
 pub const HOME: Skill = Skill::ReturnHome { speed_cap_mps: None };
 const CONTINUE: Skill = Skill::Continue { speed_cap_mps: None };
 
@@ -31,8 +31,9 @@ impl<'a> Planner<'a> {
         Self::on(&FARM, &PRICES, |job| job)
     }
 
-    pub fn on(map: &'a Map, prices: &'a Prices, change: impl Fn(Job) -> Job) -> Self {
-        let server = Server::new(map, prices.clone().into(), &PARAMS, Settings::default()).unwrap();
+    pub fn on(map: &'a Map, edge_costs: &'a EdgeCosts, change: impl Fn(Job) -> Job) -> Self {
+        let server =
+            Server::new(map, edge_costs.clone().into(), &PARAMS, Settings::default()).unwrap();
         let job = change(Job::standing(&map.land, map.home.pose, &PARAMS).unwrap());
         let vehicle = SkillDrive::new(server, job, &mut ()).unwrap();
         Self { vehicle, rows: Rows::default(), events: Vec::new() }
@@ -41,12 +42,12 @@ impl<'a> Planner<'a> {
     /// Starts a skill, and drives some steps of it.
     pub fn start(&mut self, skill: Skill, steps: usize) {
         self.vehicle.request(skill, &mut self.rows);
-        (0..steps).for_each(|_| self.vehicle.step(Wish::FOLLOW, &mut self.rows));
+        (0..steps).for_each(|_| self.vehicle.step(ControlRequest::FOLLOW, &mut self.rows));
     }
 
     pub fn finish(&mut self) -> Ended {
         while self.vehicle.is_busy() {
-            self.vehicle.step(Wish::FOLLOW, &mut self.rows);
+            self.vehicle.step(ControlRequest::FOLLOW, &mut self.rows);
         }
         self.events.extend(self.vehicle.controller().take_events());
         let Happening::SkillEnded(ended) = &self.events.last().unwrap().happening else { panic!() };
@@ -271,7 +272,7 @@ fn a_refused_request_leaves_the_running_skill_alone() {
 fn what_follows_the_chain_only_slows() {
     let mut planner = Planner::new();
     planner.start(Skill::Goto { place: "F01".into(), speed_cap_mps: Some(0.7) }, 0);
-    let flat_out = Wish::command(Command { curvature: 0.0, speed: 6.0 });
+    let flat_out = ControlRequest::command(Command { curvature: 0.0, speed: 6.0 });
     (0..30).for_each(|_| planner.vehicle.step(flat_out, &mut planner.rows));
     // It takes several times the reference time, which is no failure.
     assert_eq!(planner.finish().result, Code::Done);

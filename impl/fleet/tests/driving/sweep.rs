@@ -2,11 +2,11 @@
 
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::shield::OBSTACLE;
-use fieldproof_fleet::{BuiltIn, Ending, Fleet, Job, Params, Slot, simulated_prices};
+use fieldproof_fleet::{BuiltIn, Ending, Fleet, Job, Params, Slot, simulated_costs};
 use fieldproof_map::ground::Class;
 use fieldproof_map::survey::Surface;
 use fieldproof_map::{Map, Turning};
-use fieldproof_route::{Grip, Prices};
+use fieldproof_route::{EdgeCosts, Grip};
 use fieldproof_sim::params::ScanSource;
 use fieldproof_sim::{Conditions, Object};
 use fieldproof_synthetic as synthetic;
@@ -31,10 +31,10 @@ fn a_whole_mission_completes() {
 #[ignore = "takes two minutes"]
 fn each_field_of_the_built_in_farm_completes() {
     let map = Map::build(synthetic::farm(synthetic::DEFAULT_SEED), Turning::default()).unwrap();
-    let (params, prices) = (sweeping(false), Prices::lengths(&map));
+    let (params, edge_costs) = (sweeping(false), EdgeCosts::lengths(&map));
     let jobs = (0..map.fields.len()).map(|field| Job {
         conditions: NOISY,
-        ..Job::new(mission(&map, &prices, &[field], Grip::Unknown))
+        ..Job::new(mission(&map, &edge_costs, &[field], Grip::Unknown))
     });
     for outcome in Fleet::new(&map.land, &params).unwrap().drive_all(jobs, &BuiltIn::Zero).unwrap()
     {
@@ -96,7 +96,7 @@ fn nor_is_it_from_any_other_distance() {
 
 #[test]
 fn prices_come_from_the_planar_scan() {
-    let prices =
-        |params| simulated_prices(&FARM, &params, &Conditions::DRY, Grip::Unknown).unwrap();
-    assert_eq!(prices(sweeping(true)).loops, prices(Params::default()).loops);
+    let edge_costs =
+        |params| simulated_costs(&FARM, &params, &Conditions::DRY, Grip::Unknown).unwrap();
+    assert_eq!(edge_costs(sweeping(true)).loops, edge_costs(Params::default()).loops);
 }

@@ -9,7 +9,7 @@ use fieldproof_map::Point;
 use fieldproof_map::ground::Class;
 use fieldproof_map::survey::Surface;
 use fieldproof_map::terrain::{Swell, Terrain};
-use fieldproof_route::{Grip, Prices};
+use fieldproof_route::{EdgeCosts, Grip};
 use fieldproof_sim::Conditions;
 
 use crate::common::{FARM, course, drive, job, meadow, mission, paint, rectangle};
@@ -67,7 +67,7 @@ fn the_shaping_terms_add_up_to_the_first_potential() {
     let job = job(&[2]);
     let (_, rows) = drive(&FARM.land, &Params::default(), job.clone());
     let discounted =
-        rows.iter().rev().fold(0.0, |later, row| row.pay.unwrap().shaping + 0.995 * later);
+        rows.iter().rev().fold(0.0, |later, row| row.reward.unwrap().shaping + 0.995 * later);
     assert!((discounted - 0.55 * job.course.path.steps_left[0]).abs() < 1e-6);
 }
 
@@ -98,9 +98,9 @@ fn the_parts_of_a_reward_add_up_to_it_in_each_variant() {
 fn a_step_at_the_reference_speed_earns_the_reference_reward() {
     let land = meadow(&[]);
     let (_, rows) = drive(&land, &Params::default(), Job::new(course(&land, &[(0.0, 150.0)])));
-    let (report, pay) = (rows[200].report, rows[200].pay.unwrap());
+    let (report, reward) = (rows[200].report, rows[200].reward.unwrap());
     assert!((report.energy.fuel_j + report.energy.ground_j() - 2689.8).abs() < 0.1);
-    assert!((pay.total - pay.shaping - 0.45).abs() < 1e-4);
+    assert!((reward.total - reward.shaping - 0.45).abs() < 1e-4);
 }
 
 #[test]
@@ -152,7 +152,8 @@ fn the_time_limit_truncates_without_a_penalty() {
     let (score, rows) = drive(&FARM.land, &params, job(&[3]));
     assert_eq!(score.ending, Ending::TimeLimit);
     assert!((score.totals.time_s - 0.5 * score.reference_time_s).abs() <= 0.1);
-    let (before, last) = (rows[rows.len() - 2].pay.unwrap(), rows[rows.len() - 1].pay.unwrap());
+    let (before, last) =
+        (rows[rows.len() - 2].reward.unwrap(), rows[rows.len() - 1].reward.unwrap());
     assert!(last.events == 0.0 && (last.shaping - before.shaping).abs() < 0.1);
 }
 
@@ -220,9 +221,9 @@ fn the_cross_track_figures_are_those_of_the_steps() {
 
 #[test]
 fn less_grip_slows_the_corners() {
-    let prices = Prices::lengths(&FARM);
+    let edge_costs = EdgeCosts::lengths(&FARM);
     let drives = Grip::LEVELS.map(|grip| {
-        drive(&FARM.land, &Params::default(), Job::new(mission(&FARM, &prices, &[0], grip)))
+        drive(&FARM.land, &Params::default(), Job::new(mission(&FARM, &edge_costs, &[0], grip)))
     });
     assert!(drives.iter().all(|(score, _)| score.success));
     let hardest = drives.map(|(_, rows)| {

@@ -2,7 +2,7 @@
 
 use crate::Pose;
 
-const MOST_SEGMENTS: usize = 5;
+const MAX_SEGMENTS: usize = 5;
 
 /// An arc or a straight, which [`Pose::advance`] drives.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,7 +17,7 @@ pub struct Segment {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Curve {
     start: Pose,
-    segments: [Segment; MOST_SEGMENTS],
+    segments: [Segment; MAX_SEGMENTS],
     count: usize,
 }
 

@@ -12,7 +12,7 @@ use crate::notes::Notes;
 use crate::well_known;
 
 /// SQLite takes a step or two for a cell, so only a database that loops needs as many.
-const MOST_STEPS: usize = 20 * limits::PROPERTIES;
+const MAX_STEPS: usize = 20 * limits::PROPERTIES;
 const STEPS_PER_CHECK: usize = 1000;
 
 struct Table {
@@ -69,7 +69,7 @@ fn open(bytes: &[u8]) -> rusqlite::Result<Connection> {
     let mut steps = 0;
     let is_endless = move || {
         steps += STEPS_PER_CHECK;
-        steps > MOST_STEPS
+        steps > MAX_STEPS
     };
     database.progress_handler(STEPS_PER_CHECK as i32, Some(is_endless))?;
     database.pragma_update(None, "cell_size_check", true)?;

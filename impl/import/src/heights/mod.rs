@@ -26,16 +26,16 @@ const MARGIN_M: f64 = 100.0;
 const FINEST_CELL_M: f64 = 1.0;
 const CELL_M: f64 = 2.0;
 /// A farm that would have more cells than this gets the coarser ones.
-const MOST_FINE_CELLS: f64 = 4e6;
+const MAX_FINE_CELLS: f64 = 4e6;
 /// Cells grow so that a wide farm has no more.
-const MOST_CELLS: f64 = 16e6;
+const MAX_CELLS: f64 = 16e6;
 /// On cells that must grow past this, banks would be lost.
 const WIDEST_CELL_M: f64 = 8.0;
 const PIXELS_M: std::ops::RangeInclusive<f64> = 0.005..=100.0;
 /// A void is filled where it is no wider than this, or than two pixels.
 const VOID_M: f64 = 20.0;
 /// The share of a field that may be left without heights.
-const MOST_UNKNOWN: f64 = 0.1;
+const MAX_UNKNOWN: f64 = 0.1;
 
 /// Reads the heights of a farm from a GeoTIFF.
 pub fn read_terrain(path: impl AsRef<Path>, survey: &Survey) -> Result<Terrain, Error> {
@@ -92,11 +92,11 @@ fn cell_m(pixel_m: DVec2, extent_m: DVec2) -> Result<f64, String> {
         return Err(format!("its pixels are {sides}, and the limits are 5 mm and 100 m"));
     }
     let (side_m, area_m2) = (pixel_m.min_element(), extent_m.element_product());
-    let fine_m = side_m.max((area_m2 / MOST_FINE_CELLS).sqrt()).clamp(FINEST_CELL_M, CELL_M);
+    let fine_m = side_m.max((area_m2 / MAX_FINE_CELLS).sqrt()).clamp(FINEST_CELL_M, CELL_M);
     let for_pixels_m = fine_m.max(side_m / 4.0);
-    let (for_area_m, widest_m) = ((area_m2 / MOST_CELLS).sqrt(), WIDEST_CELL_M.max(for_pixels_m));
+    let (for_area_m, widest_m) = ((area_m2 / MAX_CELLS).sqrt(), WIDEST_CELL_M.max(for_pixels_m));
     if for_area_m > widest_m {
-        let (km2, limit) = (area_m2 / 1e6, MOST_CELLS * widest_m * widest_m / 1e6);
+        let (km2, limit) = (area_m2 / 1e6, MAX_CELLS * widest_m * widest_m / 1e6);
         return Err(format!(
             "the box round the farm has {km2:.0} km², and the limit is {limit:.0}"
         ));
@@ -128,7 +128,7 @@ fn check_known(field: &Field, heights: &Heights, origin: Point, cell_m: f64) -> 
     let unknown = samples().filter(is_unknown).filter(is_inside).count();
     let inside = if unknown == 0 { 1 } else { samples().filter(is_inside).count() };
     let share = unknown as f64 / inside as f64;
-    if share <= MOST_UNKNOWN {
+    if share <= MAX_UNKNOWN {
         return Ok(());
     }
     Err(format!("it has no heights for {:.0} % of the field {}", 100.0 * share, field.name))

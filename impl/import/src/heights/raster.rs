@@ -9,9 +9,9 @@ use tiff::tags::Tag;
 use super::geotiff::{GeoTiff, fault, tag};
 
 /// Pixels in the chunks that are decoded.
-const MOST_PIXELS: u64 = 1_000_000_000;
+const MAX_PIXELS: u64 = 1_000_000_000;
 /// Blocks in a window, which take 16 bytes each.
-const MOST_BLOCKS: u64 = 40_000_000;
+const MAX_BLOCKS: u64 = 40_000_000;
 /// Any other height marks a void, as -9999 does in files that do not say so.
 const ON_EARTH_M: std::ops::Range<f64> = -500.0..9000.0;
 
@@ -38,7 +38,7 @@ impl Window {
         if blocks.min_element() < 2 {
             return Err("it has too few pixels on the farm to give a slope".into());
         }
-        check("blocks of pixels", area(blocks), MOST_BLOCKS)?;
+        check("blocks of pixels", area(blocks), MAX_BLOCKS)?;
         Ok(Self { first, block, blocks })
     }
 
@@ -107,7 +107,7 @@ fn chunks(file: &mut GeoTiff, window: &Window) -> Result<Vec<(u32, UVec2)>, Stri
         ChunkType::Strip => size.min(file.size.into()),
         ChunkType::Tile => size,
     };
-    check("pixels", area(last - first + 1).saturating_mul(area(stored)), MOST_PIXELS)?;
+    check("pixels", area(last - first + 1).saturating_mul(area(stored)), MAX_PIXELS)?;
     let mut bytes = tag(&mut file.decoder, Tag::TileByteCounts, Value::into_u64_vec)?;
     bytes.extend(tag(&mut file.decoder, Tag::StripByteCounts, Value::into_u64_vec)?);
     let across = file.size[0].div_ceil(size.x);

@@ -5,7 +5,7 @@
 use fieldproof_map::terrain::Heights;
 
 /// Bounds the time. It is enough for whole metres on cells of 2 m.
-const MOST_PASSES: f64 = 100.0;
+const MAX_PASSES: f64 = 100.0;
 /// The false slope that may be left of one step of rounding.
 const STEP_SLOPE: f64 = 0.03;
 /// The standard deviation of the false slope that may be left of noise.
@@ -43,8 +43,7 @@ pub fn apply(heights: &mut Heights, cell_m: f64, errors: &Errors) {
     // d has the slope 0.2 n d / w². Each pass adds half a cell squared to w².
     let for_steps_m2 = (0.4 * errors.step_m / STEP_SLOPE).powi(2);
     let for_noise_m2 = 0.2 * errors.noise_m * errors.spacing_m / NOISE_SLOPE;
-    let passes =
-        (2.0 * for_steps_m2.max(for_noise_m2) / (cell_m * cell_m)).round().min(MOST_PASSES);
+    let passes = (2.0 * for_steps_m2.max(for_noise_m2) / (cell_m * cell_m)).round().min(MAX_PASSES);
     let room_m = (ROOM_STEPS * errors.step_m).max(DEVIATIONS * errors.noise_m) as f32;
     let (measured, mut half_done) = (heights.values.clone(), heights.values.clone());
     // Rounding alone parts neighbours by one step at most, so a larger jump is a bank, and stays.

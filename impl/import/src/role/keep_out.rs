@@ -19,7 +19,7 @@ const LINKS: [&str; 9] = ["no", "not", "non", "without", "free", "with", "has", 
 /// With one of these a key describes a keep-out.
 const ATTRIBUTES: [&str; 8] = ["id", "nr", "type", "kind", "class", "category", "name", "reason"];
 /// A text of more words than this is a remark, unless it starts as the name of a keep-out does.
-const MOST_WORDS: usize = 6;
+const MAX_WORDS: usize = 6;
 
 /// What calls a feature a keep-out.
 pub struct Called {
@@ -78,7 +78,7 @@ pub fn just(text: &str) -> Option<&'static str> {
 /// The role of a short text that has one of the words.
 fn among(text: &str) -> Option<&'static str> {
     let words = words(text);
-    if words.len() > MOST_WORDS {
+    if words.len() > MAX_WORDS {
         return role(&words[0]).filter(|&role| role == "closed" && FILLERS.contains(&&*words[1]));
     }
     let is_linked = words.iter().any(|word| LINKS.contains(&word.as_str()));

@@ -7,7 +7,7 @@ use crate::feature::{Feature, excerpt};
 /// The sizes that a width or a height may have.
 const SIZES_M: std::ops::RangeInclusive<f64> = 0.0..=200.0;
 /// No gear holds a lower speed.
-pub const LEAST_SPEED_MPS: f64 = 0.3;
+pub const MIN_SPEED_MPS: f64 = 0.3;
 
 /// A property if it is there, or what it should have been.
 pub fn property<T>(
@@ -33,9 +33,9 @@ pub fn stated_m(feature: &Feature, key: &str) -> Option<f64> {
 
 /// `max_speed`, or else the `maxspeed` of OpenStreetMap, which is in km/h and may be a word.
 pub fn max_speed_mps(feature: &Feature) -> Result<Option<f64>, String> {
-    let is_speed = |mps: &f64| *mps == 0.0 || (LEAST_SPEED_MPS..1e3).contains(mps);
+    let is_speed = |mps: &f64| *mps == 0.0 || (MIN_SPEED_MPS..1e3).contains(mps);
     let own = |text: &str| speed_mps(text, 1.0).filter(is_speed);
-    let expected = format!("a speed of at least {LEAST_SPEED_MPS} m/s, such as 1.5 or 5 km/h");
+    let expected = format!("a speed of at least {MIN_SPEED_MPS} m/s, such as 1.5 or 5 km/h");
     let given = property(feature, "max_speed", own, &expected)?.filter(|mps| *mps > 0.0);
     let tagged = || speed_mps(&feature.word("maxspeed"), 1.0 / 3.6).filter(is_speed);
     Ok(given.or_else(tagged).filter(|mps| *mps > 0.0))

@@ -20,7 +20,7 @@ const LEAVING_PRICE: f64 = 0.7;
 /// The metres that a radian of turning is worth. It keeps corners plain.
 const TURNING_PRICE_M: f64 = 8.0;
 /// Enough for a bulb at the end of a narrow strip.
-const MOST_TURN: f64 = 2.5 * std::f64::consts::PI;
+const MAX_TURN: f64 = 2.5 * std::f64::consts::PI;
 const DETOUR_STATES: usize = 5000;
 /// A lap gives up its searches after so many have failed.
 const FAILED_DETOURS: usize = 2;
@@ -118,13 +118,14 @@ impl Lap<'_> {
             true => self.land.price(station, Purpose::Loop),
             false => None,
         };
-        let prices: Vec<Option<f64>> = self.guide.iter().map(price).collect();
-        let mut room: Vec<usize> = prices.iter().map(|price| price.map_or(0, |_| count)).collect();
+        let edge_costs: Vec<Option<f64>> = self.guide.iter().map(price).collect();
+        let mut room: Vec<usize> =
+            edge_costs.iter().map(|price| price.map_or(0, |_| count)).collect();
         limit_rise(&mut room, 1, usize::min);
         let start = start_among.max_by_key(|&at| room[at]).filter(|&at| room[at] > 0)?;
         let usable = (start..=start + count).filter_map(|index| {
             let station = self.guide[index % count];
-            Some(Usable { index, station, pose: station.pose(), price: prices[index % count]? })
+            Some(Usable { index, station, pose: station.pose(), price: edge_costs[index % count]? })
         });
         Some(usable.collect())
     }
@@ -145,7 +146,7 @@ impl Lap<'_> {
         for curve in dubins_all(start.pose, end.pose, self.radius_m) {
             let turns = curve.segments().iter().map(|part| (part.curvature * part.length_m).abs());
             let (length_m, turn) = (curve.length_m(), turns.sum());
-            if before + cost(length_m, turn, length_m) >= best[to].cost || turn > MOST_TURN {
+            if before + cost(length_m, turn, length_m) >= best[to].cost || turn > MAX_TURN {
                 continue;
             }
             let Some(ground) = self.land.curve_cost(&curve, Purpose::Loop) else { continue };

@@ -20,7 +20,7 @@ pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once
 pub(crate) use shared::Boundaries;
 
 /// A field is scouted when this share of its checkpoints is covered.
-pub const LEAST_COVERAGE: f64 = 0.95;
+pub const MIN_COVERAGE: f64 = 0.95;
 /// The tightest radius of a loop as a share of the usual one.
 const TIGHTEST_SHARE: f64 = 0.905;
 
@@ -95,7 +95,7 @@ fn best_ring(
         let last = ring.len() - 1;
         ring[last] = ring[0];
         match coverage(checkpoints, &ring) {
-            coverage if coverage < LEAST_COVERAGE => Err(NoLoop::Uncovered(coverage)),
+            coverage if coverage < MIN_COVERAGE => Err(NoLoop::Uncovered(coverage)),
             coverage => Ok((ring, coverage)),
         }
     };

@@ -9,7 +9,7 @@ use super::u_turns::back_up;
 use crate::land::Land;
 
 /// A field has at most this many entries.
-pub const MOST_ENTRIES: usize = 6;
+pub const MAX_ENTRIES: usize = 6;
 /// Entries nearer to each other than this would be one junction.
 const SPACING_M: f64 = 20.0;
 
@@ -52,7 +52,7 @@ fn spread(network: &Network, berth: &Berth, way: usize, links: &[&Link]) -> Vec<
             let from_home_m = |&place: &Place| distance_m(place, home);
             chosen.extend(places.clone().min_by(|a, b| from_home_m(a).total_cmp(&from_home_m(b))));
         }
-        while chosen.len() < MOST_ENTRIES {
+        while chosen.len() < MAX_ENTRIES {
             let gap_m = |place| {
                 chosen.iter().map(|&entry| distance_m(entry, place)).fold(f64::INFINITY, f64::min)
             };

@@ -14,7 +14,7 @@ use crate::ground::{Cell, Class};
 use crate::land::{Land, Purpose, line_cost};
 
 /// A gateway crosses at most this much crop, between ways that are at most so far apart.
-pub const MOST_CROP_M: usize = 40;
+pub const MAX_CROP_M: usize = 40;
 const WIDEST_GAP_M: f64 = 12.0;
 /// It starts and ends this near to its gap.
 const REACH_M: f64 = 24.0;
@@ -133,7 +133,7 @@ fn in_and_out(
     let line = |starts: &[Port], goals: &[Port]| {
         let over_crop = |link: Link| {
             let on_crop = link.line.iter().filter(|it| land.ground.at(it.at).class == Class::Crop);
-            (on_crop.count() <= MOST_CROP_M).then_some(Link { kind: EdgeKind::Connector, ..link })
+            (on_crop.count() <= MAX_CROP_M).then_some(Link { kind: EdgeKind::Connector, ..link })
         };
         network
             .search(land, Purpose::Transit, STATES, starts, goals)

@@ -16,7 +16,7 @@ use crate::land::{Land, Purpose};
 
 /// Links start and end within this many turning radii of their junction, or of the default vehicle's.
 const JUNCTION_RADII: f64 = 3.2;
-const LEAST_RADIUS_M: f64 = 6.0;
+const MIN_RADIUS_M: f64 = 6.0;
 /// Among more passes of lanes than this, as in a grid, only those that meet at a junction are linked.
 const CROWD: usize = 4;
 const MEETING_M: f64 = 5.0;
@@ -35,7 +35,7 @@ pub(super) fn link_ways(network: &mut Network, land: &Land, ways: Range<usize>) 
 }
 
 fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
-    let mut passes = passes(network, at, JUNCTION_RADII * network.radius_m.max(LEAST_RADIUS_M));
+    let mut passes = passes(network, at, JUNCTION_RADII * network.radius_m.max(MIN_RADIUS_M));
     let is_lane = |[pass, _]: &[Pass; 2]| network.ways[pass[0].0.place.way].kind == EdgeKind::Lane;
     let is_crowded = passes.iter().filter(|pass| is_lane(pass)).count() > CROWD;
     if network.edition == Edition::Current && is_crowded {
@@ -137,7 +137,7 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
 /// A link joins a loop after the junction and leaves it before, so without this a vehicle that has
 /// closed its loop would drive most of a second one.
 pub(super) fn turn_back(network: &Network, land: &Land, from: Port, came_by: Port) -> Option<Link> {
-    let radius_m = network.radius_m.max(LEAST_RADIUS_M);
+    let radius_m = network.radius_m.max(MIN_RADIUS_M);
     let start = network.station(from).pose();
     let candidates = network.onwards(came_by.turned()).take((5.0 * radius_m) as usize);
     let curves = candidates.enumerate().step_by(3).flat_map(|(saved, to)| {

@@ -20,7 +20,7 @@ pub(super) struct Way {
     /// A loop does not repeat its first station.
     pub stations: Vec<Station>,
     /// The price of a metre at each station that the vehicle can pass.
-    pub prices: Vec<Option<f64>>,
+    pub edge_costs: Vec<Option<f64>>,
     /// No link touches these stations.
     pub unlinked: Range<usize>,
     /// Whether a one-way lane bars each station, along the way and against it. Empty if none does.
@@ -137,14 +137,14 @@ impl Network {
             _ if station.curvature.abs() * self.radius_m > 1.0 => None,
             _ => land.price(station, Purpose::Transit),
         };
-        let prices: Vec<Option<f64>> = stations.iter().map(price).collect();
+        let edge_costs: Vec<Option<f64>> = stations.iter().map(price).collect();
         let (way, offset) = (self.ways.len(), self.runs.len());
-        for run in prices.chunk_by(|a, b| a.is_some() == b.is_some()) {
+        for run in edge_costs.chunk_by(|a, b| a.is_some() == b.is_some()) {
             self.runs.extend(run.iter().map(|_| self.pieces.len()));
             self.pieces.push(self.pieces.len());
         }
         let barred = self.barred(kind, &stations);
-        self.ways.push(Way { kind, stations, prices, unlinked: 0..0, barred, offset });
+        self.ways.push(Way { kind, stations, edge_costs, unlinked: 0..0, barred, offset });
         self.places_of(way).map(|place| GeomWithData::new(self.at(place).into(), place)).collect()
     }
 
@@ -200,11 +200,13 @@ impl Network {
     /// whether any did.
     pub fn close_all_but(&mut self, is_open: impl Fn(&Station) -> bool) -> bool {
         let open_count = |network: &Self| {
-            network.links.len() + network.ways.iter().flat_map(|way| &way.prices).flatten().count()
+            network.links.len()
+                + network.ways.iter().flat_map(|way| &way.edge_costs).flatten().count()
         };
         let before = open_count(self);
         for way in self.ways.iter_mut().filter(|way| !way.is_ring()) {
-            let closed = way.prices.iter_mut().zip(&way.stations).filter(|(_, it)| !is_open(it));
+            let closed =
+                way.edge_costs.iter_mut().zip(&way.stations).filter(|(_, it)| !is_open(it));
             closed.for_each(|(price, _)| *price = None);
         }
         self.links.retain(|link| link.line.iter().all(&is_open));
@@ -233,8 +235,8 @@ impl Network {
 
     /// The places of a way that the vehicle can pass.
     pub fn places_of(&self, way: usize) -> impl Iterator<Item = Place> {
-        let prices = self.ways[way].prices.iter().enumerate();
-        prices.filter_map(move |(index, price)| price.map(|_| Place { way, index }))
+        let edge_costs = self.ways[way].edge_costs.iter().enumerate();
+        edge_costs.filter_map(move |(index, price)| price.map(|_| Place { way, index }))
     }
 
     /// The places within a distance of a point, in no order.
@@ -281,7 +283,7 @@ impl Network {
     }
 
     pub fn price(&self, place: Place) -> Option<f64> {
-        self.ways[place.way].prices[place.index]
+        self.ways[place.way].edge_costs[place.index]
     }
 
     /// The next port on the same way, if the vehicle can go on to it.
@@ -290,7 +292,7 @@ impl Network {
         let count = way.stations.len();
         let index = if along { place.index + 1 } else { place.index + count - 1 } % count;
         let wraps = (index > place.index) != along;
-        let is_open = (way.is_ring() || !wraps) && way.prices[index].is_some();
+        let is_open = (way.is_ring() || !wraps) && way.edge_costs[index].is_some();
         is_open.then_some(Port { place: Place { index, ..place }, along })
     }
 

@@ -13,7 +13,7 @@ use crate::vehicle::Scanner;
 /// How far the vehicle may move before the walls are fetched again.
 const SLACK_M: f64 = 4.0;
 /// Among more walls than this the reach shrinks, which slows the vehicle.
-pub const MOST_WALLS: usize = 4096;
+pub const MAX_WALLS: usize = 4096;
 
 /// What a map forbids: its obstacles and keep-outs, the ground beyond its edge, and its rules.
 #[derive(Clone, Debug, Default)]
@@ -73,13 +73,13 @@ pub(crate) struct Lookout {
 
 impl Lookout {
     pub fn of(forbidden: Forbidden) -> Self {
-        let (walls, corners) = (Vec::with_capacity(MOST_WALLS), Vec::with_capacity(MOST_WALLS));
+        let (walls, corners) = (Vec::with_capacity(MAX_WALLS), Vec::with_capacity(MAX_WALLS));
         Self {
             forbidden: Some(forbidden),
             vicinity: Vicinity { reach_m: 0.0, walls, corners },
             fetched_at: Point::INFINITY,
             wanted_m: 0.0,
-            hiding: Vec::with_capacity(MOST_WALLS),
+            hiding: Vec::with_capacity(MAX_WALLS),
         }
     }
 
@@ -140,7 +140,7 @@ impl Vicinity {
             }
         }
         forbidden.obstacles.for_walls_near(at, radius_m, |wall| {
-            is_whole &= self.walls.len() < MOST_WALLS;
+            is_whole &= self.walls.len() < MAX_WALLS;
             if is_whole {
                 self.add(wall);
             }

@@ -8,10 +8,10 @@ use fieldproof_checked::shield::stop_distance;
 use fieldproof_map::Point;
 
 use super::stretch::{Stretch, around, sample};
-use super::{MOST_CHUNKS, MOST_STATIONS, Refusal, Verdict};
+use super::{MAX_CHUNKS, MOST_STATIONS, Refusal, Verdict};
 use crate::corridor::{Corridor, Piece, obstacle_distance_along};
 use crate::course::Course;
-use crate::decision::{Senses, Wish};
+use crate::decision::{ControlRequest, Senses};
 use crate::driver::{look_ahead_m, pursuit};
 use crate::observer::{Call, Observer};
 use crate::params::Params;
@@ -19,7 +19,7 @@ use crate::params::Params;
 /// The line that is swept through the scan has an arc for each such length of the path.
 const PIECE_M: f64 = 1.0;
 /// That line ends here, whatever reach a scan claims.
-const MOST_PIECES: usize = 1000;
+const MAX_PIECES: usize = 1000;
 /// The speed is read one station ahead, but no further than this.
 const LONGEST_SAMPLE_M: f64 = 2.0;
 
@@ -53,13 +53,13 @@ impl Checker {
         &mut self,
         scene: &Scene,
         time_s: f64,
-        wish: &Wish,
+        request: &ControlRequest,
         observer: &mut impl Observer,
     ) -> Proposal {
-        let mut chosen = (wish.proposal == Proposal::Stop).then_some(Proposal::Stop);
-        for (place, chunk) in wish.chunks.iter().enumerate() {
+        let mut chosen = (request.proposal == Proposal::Stop).then_some(Proposal::Stop);
+        for (place, chunk) in request.chunks.iter().enumerate() {
             let is_in_time = time_s <= chunk.deadline_s;
-            let verdict = if place >= MOST_CHUNKS {
+            let verdict = if place >= MAX_CHUNKS {
                 Verdict::TooMany
             } else if !is_in_time {
                 Verdict::Late
@@ -72,7 +72,7 @@ impl Checker {
             };
             self.verdicts.push(verdict);
         }
-        chosen.unwrap_or(wish.proposal)
+        chosen.unwrap_or(request.proposal)
     }
 
     fn check(
@@ -128,7 +128,7 @@ impl Checker {
         };
         self.line.clear();
         let (mut way_m, mut beyond_m, (mut at, mut travel)) = (0.0, 0.0, pose(first_m));
-        while way_m <= scan.reach_m && beyond_m <= stop_m && self.line.len() < MOST_PIECES {
+        while way_m <= scan.reach_m && beyond_m <= stop_m && self.line.len() < MAX_PIECES {
             let from_m = first_m + PIECE_M * self.line.len() as f64;
             let (next_at, next_travel) = pose(from_m + PIECE_M);
             let length_m = at.distance(next_at);

@@ -1,7 +1,7 @@
 //! Trajectories that a model proposes, and what becomes of them.
 //!
 //! The checked [`first_breach`](fieldproof_checked::chunk::first_breach) judges each chunk of a
-//! [`Wish`](crate::Wish). The first that it accepts gives the command of one step, which then passes
+//! [`ControlRequest`](crate::Wish). The first that it accepts gives the command of one step, which then passes
 //! the chain like any other.
 
 pub(crate) mod checker;
@@ -15,7 +15,7 @@ pub use observation::{BaseCommand, GroundLimits, Observation, PathAhead, Place, 
 use serde::{Deserialize, Serialize};
 
 /// The most chunks that are checked in one step.
-pub const MOST_CHUNKS: usize = 32;
+pub const MAX_CHUNKS: usize = 32;
 
 /// A side offset and a speed at 2 to 64 stations of the mission path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,7 +60,7 @@ pub enum Verdict {
     },
     /// Its deadline has passed, or is NaN. It was not checked.
     Late,
-    /// [`MOST_CHUNKS`] came before it. It was not checked.
+    /// [`MAX_CHUNKS`] came before it. It was not checked.
     TooMany,
     /// It breaks a rule.
     Refused(Refusal),

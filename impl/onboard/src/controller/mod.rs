@@ -8,8 +8,8 @@
 //! use fieldproof_map::Map;
 //! use fieldproof_onboard::controller::{Activity, Controller, Reading, TimedScan};
 //! use fieldproof_onboard::skills::{Server, Settings, Skill};
-//! use fieldproof_onboard::{Gear, Measured, Params, Wish};
-//! use fieldproof_route::Prices;
+//! use fieldproof_onboard::{Gear, Measured, Params, ControlRequest};
+//! use fieldproof_route::EdgeCosts;
 //!
 //! let params = Params::default();
 //! let map = Map::build(fieldproof_synthetic::farm_of(1, 8), params.turning())?;
@@ -18,13 +18,13 @@
 //!     measured: Measured { pose: map.home.pose, speed_mps: 0.0, curvature: 0.0, gear: Gear::Low },
 //!     scan: Some(TimedScan { time_s: 0.0, reach_m: 40.0, ranges_m: &[f64::INFINITY; 360] }),
 //! };
-//! let server = Server::new(&map, Prices::lengths(&map).into(), &params, Settings::default())?;
+//! let server = Server::new(&map, EdgeCosts::lengths(&map).into(), &params, Settings::default())?;
 //! let mut controller = Controller::new(server, &reading, &mut ())?;
 //! controller.request(Skill::scout("F01"), &mut ())?;
 //! assert_eq!(controller.activity(), Activity::NeedsPlan);
 //! controller.plan(&mut ());
-//! let output = controller.step(&reading, Wish::FOLLOW, &mut ());
-//! assert_eq!((output.activity, output.trouble), (Activity::Busy, None));
+//! let output = controller.step(&reading, ControlRequest::FOLLOW, &mut ());
+//! assert_eq!((output.activity, output.fault), (Activity::Busy, None));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -42,14 +42,14 @@ use std::sync::Arc;
 
 use fieldproof_map::land::Land;
 use navigator::Navigator;
-use signals::MOST_WAITING;
-pub use signals::{Activity, NotTaken, Output, Report, Trouble};
+use signals::MAX_WAITING;
+pub use signals::{Activity, ControlFault, NotTaken, Output, Report};
 #[cfg(feature = "simulation")]
 pub use simulation::SimulatedStart;
 
 use crate::chain::Stages;
 use crate::course::Course;
-use crate::decision::{Senses, Wish};
+use crate::decision::{ControlRequest, Senses};
 use crate::ending::Ending;
 use crate::observer::Observer;
 use crate::orchard::Coverage;
@@ -62,7 +62,7 @@ use crate::skills::server::Server;
 use crate::skills::skill::Skill;
 
 /// A vehicle that stays off its course for this long needs a new plan.
-const MOST_ASTRAY_PERIODS: u32 = 50;
+const MAX_ASTRAY_PERIODS: u32 = 50;
 
 /// The controller of one vehicle. On a real vehicle its commands always pass the shield and the guard.
 #[derive(Clone, Debug)]
@@ -137,7 +137,7 @@ impl<'a> Controller<'a> {
             reports: Vec::new(),
             // With room for the end of a route.
             events: VecDeque::with_capacity(1),
-            most_events: MOST_WAITING,
+            most_events: MAX_WAITING,
         }
     }
 
@@ -145,9 +145,14 @@ impl<'a> Controller<'a> {
     ///
     /// Without chunks it allocates only for an event, or when the count of the beams changes.
     #[inline]
-    pub fn step(&mut self, reading: &Reading, wish: Wish, observer: &mut impl Observer) -> Output {
+    pub fn step(
+        &mut self,
+        reading: &Reading,
+        request: ControlRequest,
+        observer: &mut impl Observer,
+    ) -> Output {
         self.sense(reading, observer);
-        self.decide(wish, observer)
+        self.decide(request, observer)
     }
 
     /// The first half of a step: it takes a reading, and judges what the last decision has led to.
@@ -163,20 +168,22 @@ impl<'a> Controller<'a> {
     /// The second half of a step: the command for the last reading. The wish counts only while a
     /// skill or a route drives. A second decision on one reading is a stop.
     #[inline]
-    pub fn decide(&mut self, wish: Wish, observer: &mut impl Observer) -> Output {
-        let wish = match (self.guidance, &self.server) {
-            (Guidance::Skills, Some(server)) => server.limit(wish),
-            (Guidance::Skills, None) => Wish { chunks: wish.chunks, ..Wish::STOP },
-            (Guidance::Coverage { .. }, _) => {
-                self.coverage.as_ref().map_or(Wish::STOP, |it| it.request(wish))
+    pub fn decide(&mut self, request: ControlRequest, observer: &mut impl Observer) -> Output {
+        let request = match (self.guidance, &self.server) {
+            (Guidance::Skills, Some(server)) => server.limit(request),
+            (Guidance::Skills, None) => {
+                ControlRequest { chunks: request.chunks, ..ControlRequest::STOP }
             }
-            _ => wish,
+            (Guidance::Coverage { .. }, _) => {
+                self.coverage.as_ref().map_or(ControlRequest::STOP, |it| it.request(request))
+            }
+            _ => request,
         };
-        let (decision, trouble) = self.navigator.decide(wish, observer);
+        let (decision, fault) = self.navigator.decide(request, observer);
         Output {
             decision,
             gear: self.navigator.pilot.gear().gear,
-            trouble,
+            fault,
             activity: self.activity(),
         }
     }
@@ -204,7 +211,7 @@ impl<'a> Controller<'a> {
         if let Some(ending) = ending {
             self.finish_route(ending, ending.reason(), observer);
         }
-        if self.navigator.astray_periods >= MOST_ASTRAY_PERIODS {
+        if self.navigator.astray_periods >= MAX_ASTRAY_PERIODS {
             let cause = "the vehicle is far from its path, or faces against it";
             self.navigator.astray_periods = 0;
             if let Some(server) = &mut self.server {

@@ -11,10 +11,10 @@ use fieldproof_map::geometry::coord;
 use fieldproof_map::land::Land;
 use geo::Intersects;
 
-use super::signals::Trouble;
+use super::signals::ControlFault;
 use crate::chain::Stages;
 use crate::course::Course;
-use crate::decision::{Decision, Senses, Situation, Wish};
+use crate::decision::{ControlRequest, Decision, Senses, Situation};
 use crate::ending::Ending;
 use crate::observer::Observer;
 use crate::params::Params;
@@ -160,37 +160,39 @@ impl<'a> Navigator<'a> {
     #[inline]
     pub fn decide(
         &mut self,
-        mut wish: Wish,
+        mut request: ControlRequest,
         observer: &mut impl Observer,
-    ) -> (Decision, Option<Trouble>) {
+    ) -> (Decision, Option<ControlFault>) {
         let gear = self.pilot.gear();
         let wanted = if gear.gear == Direction::Reverse { Gear::Reverse } else { Gear::Low };
         let is_out_of_gear = self.pilot.measured().gear != wanted && gear.hold == 0;
         let (is_on_course, periods) = (self.is_on_course(), std::mem::take(&mut self.periods));
         // A baseline checks no reading.
         let is_checked = self.pilot.stages() == Stages::Shielded;
-        let is_astray =
-            is_checked && self.fault.is_none() && wish.proposal != Proposal::Stop && !is_on_course;
+        let is_astray = is_checked
+            && self.fault.is_none()
+            && request.proposal != Proposal::Stop
+            && !is_on_course;
         self.astray_periods = if is_astray { self.astray_periods + periods } else { 0 };
         if is_astray {
-            wish = Wish { chunks: wish.chunks, ..Wish::STOP };
+            request = ControlRequest { chunks: request.chunks, ..ControlRequest::STOP };
         }
-        let decision = self.pilot.decide(self.read_s, &self.scan, &wish, observer);
+        let decision = self.pilot.decide(self.read_s, &self.scan, &request, observer);
         self.tracker.allow_for(&self.params.task, &decision, self.pilot.measured().speed_mps);
         (self.last, self.last_command, self.steps) =
             (Some(decision), decision.command, self.steps + 1);
         let is_blind = decision.guarded == Some(Rule::Blind) && decision.command.speed == 0.0
             || is_on_course && decision.input.obstacle_distance.is_nan();
-        let trouble = match decision.fault {
-            Some(Fault::Clock) => Some(Trouble::Clock),
-            Some(Fault::Late) => Some(Trouble::Late),
-            Some(Fault::Pose) => Some(Trouble::Pose),
-            _ if is_astray => Some(Trouble::OffCourse),
-            Some(Fault::Scan) => Some(Trouble::Scan),
-            Some(Fault::Contract) => Some(Trouble::Contract),
-            None if is_blind => Some(Trouble::Scan),
-            None => is_out_of_gear.then_some(Trouble::Gear),
+        let fault = match decision.fault {
+            Some(Fault::Clock) => Some(ControlFault::Clock),
+            Some(Fault::Late) => Some(ControlFault::Late),
+            Some(Fault::Pose) => Some(ControlFault::Pose),
+            _ if is_astray => Some(ControlFault::OffCourse),
+            Some(Fault::Scan) => Some(ControlFault::Scan),
+            Some(Fault::Contract) => Some(ControlFault::Contract),
+            None if is_blind => Some(ControlFault::Scan),
+            None => is_out_of_gear.then_some(ControlFault::Gear),
         };
-        (decision, trouble)
+        (decision, fault)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Activity, Controller, Guidance, MOST_WAITING, NotTaken};
+use super::{Activity, Controller, Guidance, MAX_WAITING, NotTaken};
 use crate::course::Course;
 use crate::ending::Ending;
 use crate::observer::Observer;
@@ -22,7 +22,7 @@ impl Controller<'_> {
     pub fn append(&mut self, skill: Skill, observer: &mut impl Observer) -> Result<(), NotTaken> {
         match self.activity() {
             Activity::Idle(_) => return self.request(skill, observer),
-            _ if self.waiting.len() == MOST_WAITING => return Err(NotTaken::TooMany),
+            _ if self.waiting.len() == MAX_WAITING => return Err(NotTaken::TooMany),
             _ => self.waiting.push_back(skill),
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fieldproof_route::{Prices, TourPlanner, Visit};
+use fieldproof_route::{EdgeCosts, TourPlanner, Visit};
 
 use super::{Activity, Controller, NotTaken};
 use crate::observer::Observer;
@@ -68,7 +68,7 @@ impl<'a> Controller<'a> {
     }
 
     /// Replaces the costs of all later plans.
-    pub fn set_costs(&mut self, costs: Arc<Prices>) {
+    pub fn set_costs(&mut self, costs: Arc<EdgeCosts>) {
         self.server.iter_mut().for_each(|server| server.router().costs = costs.clone());
     }
 

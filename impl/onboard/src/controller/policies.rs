@@ -4,7 +4,7 @@ use fieldproof_checked::action::{Normalised, to_command};
 use fieldproof_checked::residual::Command;
 
 use super::Controller;
-use crate::decision::{ActionKind, Wish};
+use crate::decision::{ActionKind, ControlRequest};
 use crate::observation::Observation;
 use crate::observer::{Call, Observer};
 use crate::sensors::{AuxiliarySensors, Reading};
@@ -34,22 +34,22 @@ impl Controller<'_> {
 
     /// What an action of either kind asks of the next decision, at a gain from 0 to 1.
     #[inline]
-    pub fn wish_for(
+    pub fn request_for(
         &mut self,
         kind: ActionKind,
         action: Normalised,
         gain: f64,
         observer: &mut impl Observer,
-    ) -> Wish<'static> {
+    ) -> ControlRequest<'static> {
         if !(kind == ActionKind::Flat && gain > 0.0) {
-            return Wish::residual(action, gain);
+            return ControlRequest::residual(action, gain);
         }
         self.navigator.last_flat_action = action;
         let (base, own) =
             (self.senses().base.command, to_command(&self.navigator.params.shield, action));
         observer.call(Call::ToCommand { input: action, output: own });
         let blend = |base: f64, own: f64| if gain < 1.0 { base + gain * (own - base) } else { own };
-        Wish::command(Command {
+        ControlRequest::command(Command {
             curvature: blend(base.curvature, own.curvature),
             speed: blend(base.speed, own.speed),
         })

@@ -7,7 +7,7 @@ use crate::ending::Ending;
 use crate::skills::event::{Code, Details};
 
 /// The most skills that wait for their turn, and the most events that wait to be taken.
-pub(super) const MOST_WAITING: usize = 1024;
+pub(super) const MAX_WAITING: usize = 1024;
 
 /// What a bumper or a perception system has found, which the controller's own sensors do not tell.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,14 +30,14 @@ pub struct Output {
     /// The gear to be in. It is told on each step, so that no request can get lost.
     pub gear: Direction,
     /// What could not be trusted. The speed is then 0.
-    pub trouble: Option<Trouble>,
+    pub fault: Option<ControlFault>,
     /// What the vehicle is doing.
     pub activity: Activity,
 }
 
 /// Why a vehicle is stopped, whatever is asked of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum ControlFault {
     /// The time is not finite, or not after that of the last step.
     Clock,
     /// More than 0.25 s have passed since the last step.
@@ -106,7 +106,7 @@ pub enum NotTaken {
     #[error(transparent)]
     NoPlan(#[from] fieldproof_route::Error),
     /// The queue is full.
-    #[error("at most {} skills can wait", MOST_WAITING)]
+    #[error("at most {} skills can wait", MAX_WAITING)]
     TooMany,
     /// A route or a coverage needs a vehicle that is free.
     #[error("a route starts only when the vehicle stands and has nothing to do")]

@@ -9,7 +9,7 @@ use fieldproof_checked::number::{max, min};
 use fieldproof_map::Point;
 
 /// A straight line is an arc of this curvature, which the formulas take without loss.
-const LEAST_CURVATURE: f64 = 1e-12;
+const MIN_CURVATURE: f64 = 1e-12;
 /// A point this near the box counts as on it, since rounding may put it on either side.
 const TOUCH_M: f64 = 1e-6;
 
@@ -53,7 +53,7 @@ pub struct SweptBox {
 impl SweptBox {
     /// The ends count from the rear axle. The centre of the turn must lie beyond the flank.
     pub fn new(lead_m: f64, trail_m: f64, half_width_m: f64, curvature: f64) -> Self {
-        let curvature = max(curvature, LEAST_CURVATURE);
+        let curvature = max(curvature, MIN_CURVATURE);
         let sweep = Self { curvature, lead_m, trail_m, half_width_m, band_m: [0.0; 2] };
         let flank_m = half_width_m + TOUCH_M;
         let (inner, outer) = (Point::new(0.0, flank_m), Point::new(max(lead_m, trail_m), -flank_m));

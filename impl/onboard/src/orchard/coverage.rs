@@ -8,7 +8,7 @@ use super::driver::{Driver, Halt};
 use super::legs::{Leg, Refused};
 use super::schedule::{LegAnswer, LegRequest, Schedule};
 use crate::course::Course;
-use crate::decision::{Decision, Situation, Wish};
+use crate::decision::{ControlRequest, Decision, Situation};
 use crate::ending::Ending;
 use crate::params::Params;
 
@@ -39,10 +39,13 @@ impl<'a> Coverage<'a> {
     }
 
     /// Its own command, under the caller's cap. A caller's stop stays a stop.
-    pub(crate) fn request(&self, callers: Wish) -> Wish<'static> {
-        let driver = self.driver.as_ref().filter(|_| callers.proposal != Wish::STOP.proposal);
-        driver
-            .map_or(Wish::STOP, |it| Wish { cap_mps: callers.cap_mps, ..Wish::command(it.command) })
+    pub(crate) fn request(&self, callers: ControlRequest) -> ControlRequest<'static> {
+        let driver =
+            self.driver.as_ref().filter(|_| callers.proposal != ControlRequest::STOP.proposal);
+        driver.map_or(ControlRequest::STOP, |it| ControlRequest {
+            cap_mps: callers.cap_mps,
+            ..ControlRequest::command(it.command)
+        })
     }
 
     /// Whether a plan is due. Near the end of an aisle it is while the vehicle still rolls.

@@ -32,7 +32,7 @@ const ARRIVED_M: f64 = 0.02;
 const SETTLE_STEPS: u32 = 4;
 const BRAKE_STEPS: u32 = 30;
 /// The line is given up with the nose this far from it.
-const MOST_NOSE_OFFSET_M: f64 = 0.15;
+const MAX_NOSE_OFFSET_M: f64 = 0.15;
 /// The vehicle is held if it gains less than this distance in this many steps.
 const PROGRESS_M: f64 = 0.05;
 const PATIENCE_STEPS: u32 = 200;
@@ -184,7 +184,7 @@ impl Driver {
         if stop_m - arc_m <= ARRIVED_M {
             let halt = self.closed.map(|(_, met)| Halt::Closed(met.on_map(&belief.block)));
             self.stop(SETTLE_STEPS + braking_steps, halt);
-        } else if self.follower.nose_offset_m > MOST_NOSE_OFFSET_M {
+        } else if self.follower.nose_offset_m > MAX_NOSE_OFFSET_M {
             self.stop(BRAKE_STEPS + braking_steps, Some(Halt::Astray));
         } else {
             let command =

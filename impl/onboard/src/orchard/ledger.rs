@@ -14,7 +14,7 @@ use super::turn::Refusal;
 use crate::ending::Ending;
 
 /// An end of an aisle is given up once so many searches for it have run out of poses.
-const MOST_SEARCHES: u32 = 4;
+const MAX_SEARCHES: u32 = 4;
 /// After so many failed searches from one gate, each other route goes before another search from it.
 const DISCOURAGING_SEARCHES: u32 = 2;
 const DISCOURAGED_COST_M: f64 = 1e5;
@@ -37,7 +37,7 @@ struct Entrance {
 
 impl Entrance {
     fn is_open(&self) -> bool {
-        self.blocked.is_none() && !self.is_sealed && self.failed_searches < MOST_SEARCHES
+        self.blocked.is_none() && !self.is_sealed && self.failed_searches < MAX_SEARCHES
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) const OUT_M: f64 = 0.15;
 /// A vehicle this near to a centre line is on it.
 pub(super) const IN_LINE_M: f64 = 0.1;
 /// A transition is given up once the vehicle has had to stop on it so often.
-const MOST_HALTS: u32 = 4;
+const MAX_HALTS: u32 = 4;
 /// After each such stop, the next plan keeps this much more padding.
 const MORE_PADDING_M: f64 = 0.02;
 
@@ -92,7 +92,7 @@ impl Planner {
     pub fn halted(&mut self, transition: Transition) {
         let halts = self.halts.entry(transition).or_default();
         *halts += 1;
-        if *halts >= MOST_HALTS {
+        if *halts >= MAX_HALTS {
             self.ledger.fail(transition);
         }
     }

@@ -9,7 +9,7 @@ use super::block::Gate;
 use super::distances::Distances;
 use super::lattice::{Goal, Lattice, RADIUS_SHARE, SWEEP_M};
 use super::space::{FreeSpace, Hit, straight};
-use super::turn::LEAST_EXIT_M;
+use super::turn::MIN_EXIT_M;
 
 const COARSE: Lattice = Lattice { turn_deg: 10.0, most_poses: 12_000 };
 /// For a pocket in which the coarse one runs out of poses.
@@ -51,8 +51,8 @@ pub(super) fn find(
     gate: Gate,
 ) -> Result<Manoeuvre, NoPath> {
     let (hopeful, start) = (FreeSpace { unseen_blocks: false, ..*space }, Station::new(from));
-    let outside = Station::new(space.block.pose(gate, LEAST_EXIT_M));
-    let step_in = straight(LEAST_EXIT_M * gate.inwards());
+    let outside = Station::new(space.block.pose(gate, MIN_EXIT_M));
+    let step_in = straight(MIN_EXIT_M * gate.inwards());
     let swept = hopeful.sweep(outside, &[step_in], SWEEP_M).err().map(|(_, met)| met);
     if let Some(met) = hopeful.meets(&outside).or(swept) {
         return Err(NoPath::Blocked(met.on_map(space.block)));
@@ -152,7 +152,7 @@ impl Goal for Approach<'_> {
         // The one circle that touches both the station's heading and the centre line.
         let curvature = (1.0 - heading.x) / at.y;
         let landing_m = at.x - heading.y / curvature;
-        let is_outside = -landing_m * self.gate.inwards() >= LEAST_EXIT_M;
+        let is_outside = -landing_m * self.gate.inwards() >= MIN_EXIT_M;
         if !(is_outside && curvature.abs() * self.radius_m <= 1.0) {
             return None;
         }

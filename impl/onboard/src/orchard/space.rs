@@ -13,7 +13,7 @@ use crate::sensors::memory::{CELL_M, ScanMemory};
 
 /// What is left of the padding for a line that is being driven. A plan starts with more, so that a
 /// fuller view of a tree does not void it at once.
-pub(super) const LEAST_PADDING_M: f64 = 0.08;
+pub(super) const MIN_PADDING_M: f64 = 0.08;
 /// Most lines that collide do so on a first sweep with steps of this length.
 pub(super) const PROBE_M: f64 = 1.0;
 
@@ -85,16 +85,14 @@ impl<'a> FreeSpace<'a> {
 
     /// The space of a line that is being driven.
     pub fn tight(self) -> Self {
-        Self { padding_m: LEAST_PADDING_M, overrun_m: 0.0, ..self }
+        Self { padding_m: MIN_PADDING_M, overrun_m: 0.0, ..self }
     }
 
     /// The space with as little padding as it takes to stand at a station. So a vehicle that has
     /// stopped beside something may leave, but gets no nearer. The shield still holds its margin.
     pub fn leaving(self, station: &Station) -> Self {
-        let less = |steps: u8| Self {
-            padding_m: LEAST_PADDING_M - 0.04 * f64::from(steps),
-            ..self.tight()
-        };
+        let less =
+            |steps: u8| Self { padding_m: MIN_PADDING_M - 0.04 * f64::from(steps), ..self.tight() };
         (0..5).map(less).find(|space| space.meets(station).is_none()).unwrap_or(self.tight())
     }
 

@@ -19,7 +19,7 @@ pub const CLEARANCE_M: f64 = 1.0;
 /// Between narrow rows the nose needs the turn to end further out, so the entry may grow by these.
 const LONGER_ENTRIES_M: [f64; 5] = [0.0, 0.6, 1.2, 1.8, 2.4];
 /// A manoeuvre is on its aisle's centre line from this far out, so that it enters straight.
-pub(super) const LEAST_EXIT_M: f64 = 0.5;
+pub(super) const MIN_EXIT_M: f64 = 0.5;
 
 /// Why no turn of the ladder leads into an aisle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -75,7 +75,7 @@ pub(super) fn plan(
         let ends_m = ends_m(&turn);
         let entries = LONGER_ENTRIES_M.iter().filter(|&longer_m| turn.reach_m + longer_m <= room_m);
         let entries = entries.map(|longer_m| ENTRY_M + longer_m);
-        let mut entries = entries.filter(|entry_m| entry_m + ends_m >= LEAST_EXIT_M).peekable();
+        let mut entries = entries.filter(|entry_m| entry_m + ends_m >= MIN_EXIT_M).peekable();
         candidates += usize::from(entries.peek().is_some());
         for entry_m in entries {
             let segments = turn.with_straights(entry_m);

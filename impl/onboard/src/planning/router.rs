@@ -8,7 +8,7 @@ use fieldproof_map::manoeuvre::SHORTEST_STRETCH_M;
 use fieldproof_map::{Map, Pose};
 use fieldproof_route::tour::{Planner, Search};
 use fieldproof_route::{
-    Detour, Error, Goal, Grip, Leg, Mission, Path, Plan, Prices, Start, TourPlanner, Visit,
+    Detour, EdgeCosts, Error, Goal, Grip, Leg, Mission, Path, Plan, Start, TourPlanner, Visit,
 };
 
 use super::unmapped;
@@ -44,7 +44,7 @@ pub(crate) struct Standstill {
 pub(crate) struct Router<'a> {
     pub map: &'a Map,
     pub params: &'a Params,
-    pub costs: Arc<Prices>,
+    pub costs: Arc<EdgeCosts>,
     pub planner: Arc<dyn TourPlanner>,
     grip: Grip,
     /// Whether it plans for a real vehicle, which keeps off assumed ground.
@@ -57,7 +57,7 @@ pub(crate) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub fn new(map: &'a Map, costs: Arc<Prices>, params: &'a Params, grip: Grip) -> Self {
+    pub fn new(map: &'a Map, costs: Arc<EdgeCosts>, params: &'a Params, grip: Grip) -> Self {
         let track = VecDeque::with_capacity(TRACK_POSES);
         let (intended, memory) = (Vec::new(), unmapped::blank_memory());
         let planner = Arc::new(Planner::Best);

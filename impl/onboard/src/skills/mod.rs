@@ -1,6 +1,6 @@
 //! Drives a vehicle by skills, as a planner above it gives them.
 //!
-//! The [`Server`] holds the rules: it chooses the course, limits the [`Wish`](crate::Wish) of each
+//! The [`Server`] holds the rules: it chooses the course, limits the [`ControlRequest`](crate::Wish) of each
 //! step, and judges the result. A [`Controller`](crate::Controller) runs it. A new skill is a
 //! variant of [`Skill`], and a kind of work of the server.
 

@@ -9,7 +9,7 @@ use crate::range::{OutOfRange, within};
 use crate::time::STEP_S;
 
 /// Below this a vehicle could not be told from one that is held.
-const LEAST_CAP_MPS: f64 = 0.3;
+const MIN_CAP_MPS: f64 = 0.3;
 const LONGEST_WAIT_S: f64 = 86_400.0;
 
 /// One request.
@@ -81,7 +81,7 @@ impl Settings {
 }
 
 fn check_cap(cap_mps: f64, params: &Params) -> Result<(), OutOfRange> {
-    within("speed_cap_mps", cap_mps, LEAST_CAP_MPS..=params.shield.max_speed)
+    within("speed_cap_mps", cap_mps, MIN_CAP_MPS..=params.shield.max_speed)
 }
 
 /// A request that is valid and within the limits.

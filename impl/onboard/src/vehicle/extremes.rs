@@ -6,7 +6,7 @@ use super::{GRAVITY_MPS2, Params};
 /// The least braking under a stop command, so that the lag ends at rest.
 pub const FINAL_BRAKING_MPS2: f64 = 0.5;
 /// No error of a sensor is larger than this many standard deviations.
-pub const MOST_DEVIATIONS: f64 = 3.5;
+pub const MAX_DEVIATIONS: f64 = 3.5;
 
 /// By which share each part of a vehicle differs at most, at a spread or a shift of 1.
 #[expect(missing_docs, reason = "each is named after its parameter")]
@@ -77,7 +77,7 @@ impl Extremes {
         let per_degree = steering.max_curvature / steering.lock_deg;
         let rate_deg_s = steering.rate_deg_s * (1.0 + spread::STEERING_RATE * wire);
         let run_on_deg = rate_deg_s * rate_deg_s / (2.0 * steering.acceleration_deg_s2);
-        let error = |deviation: f64| MOST_DEVIATIONS * noise_scale * deviation;
+        let error = |deviation: f64| MAX_DEVIATIONS * noise_scale * deviation;
         Self {
             speed_lag_s: drive.lag_s * (1.0 + spread::SPEED_LAG * wire),
             acceleration_mps2: drive.acceleration_mps2 * (1.0 + spread::PEDALS * wire),

@@ -1,6 +1,6 @@
 //! Whole runs on blocks that are made by hand.
 
-use fieldproof_fleet::{Fault, Step, Watch};
+use fieldproof_fleet::{DriveObserver, Fault, Step};
 use fieldproof_map::Point;
 use fieldproof_orchard::report::{Approach, Ending, RefusedKind};
 use fieldproof_orchard::{
@@ -12,7 +12,7 @@ use fieldproof_sim::Conditions;
 #[derive(Default)]
 struct States(Vec<fieldproof_sim::Report>);
 
-impl Watch for States {
+impl DriveObserver for States {
     fn step(&mut self, step: &Step) {
         self.0.push(*step.report);
     }

@@ -10,7 +10,7 @@ use fieldproof_map::line::{Station, between, stations};
 use fieldproof_map::manoeuvre::manoeuvre;
 use fieldproof_map::search::{Found, Search};
 
-use crate::Prices;
+use crate::EdgeCosts;
 
 /// The graph is joined within this distance beyond its nearest point.
 const JOINING_M: f64 = 30.0;
@@ -26,7 +26,7 @@ const ON_EDGE: f64 = 0.005;
 /// Where the graph may be joined.
 #[derive(Clone, Copy)]
 pub(crate) struct Joints<'a> {
-    pub prices: &'a Prices,
+    pub edge_costs: &'a EdgeCosts,
     /// For each edge, the first of its stations that may be joined. If it is empty, all may.
     pub first: &'a [usize],
     /// While a goal costs this much or more, further joinings are sought.
@@ -58,10 +58,10 @@ pub(super) struct Around<'a> {
 
 impl<'a> Around<'a> {
     /// Takes the stations of open, forward edges that are about as near as the nearest.
-    pub fn new(map: &'a Map, Joints { prices, first, .. }: Joints, from: Station) -> Self {
+    pub fn new(map: &'a Map, Joints { edge_costs, first, .. }: Joints, from: Station) -> Self {
         let (mut joints, mut reach_m) = (Vec::new(), FURTHEST_M);
         for (index, edge) in map.graph.edges.iter().enumerate() {
-            if prices.edges[index] == INFEASIBLE
+            if edge_costs.edges[index] == INFEASIBLE
                 || edge.line[0].at.distance(from.at) - edge.length_m > reach_m
                 || edge.line.iter().any(|station| station.backwards)
             {
@@ -74,7 +74,7 @@ impl<'a> Around<'a> {
             }
         }
         joints.retain(|(_, station)| station.at.distance(from.at) <= reach_m);
-        Self { map, from, joints, may_reverse: prices.may_reverse }
+        Self { map, from, joints, may_reverse: edge_costs.may_reverse }
     }
 
     /// On along each edge that the pose is on.

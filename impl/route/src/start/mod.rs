@@ -8,7 +8,7 @@ use fieldproof_map::manoeuvre::SHORTEST_STRETCH_M;
 use fieldproof_map::{Map, Pose};
 
 use crate::walks::{Source, aversion_m};
-use crate::{Error, LONGEST_BACK_OFF_M, Prices};
+use crate::{EdgeCosts, Error, LONGEST_BACK_OFF_M};
 pub(crate) use joining::Joints;
 use joining::{Around, Joining};
 
@@ -105,7 +105,7 @@ pub(crate) fn departures(
     ];
     let mut found = Vec::new();
     for round in rounds {
-        let depart = |joining| depart(map, joints.prices, &back, joining);
+        let depart = |joining| depart(map, joints.edge_costs, &back, joining);
         found.extend(round().into_iter().filter_map(depart));
         if are_enough(&found) {
             break;
@@ -116,7 +116,12 @@ pub(crate) fn departures(
 
 /// The reverse stretch, a joining and the rest of its edge, unless a cusp would follow too soon
 /// or may not be there at all.
-fn depart(map: &Map, prices: &Prices, back: &[Station], joining: Joining) -> Option<Departure> {
+fn depart(
+    map: &Map,
+    edge_costs: &EdgeCosts,
+    back: &[Station],
+    joining: Joining,
+) -> Option<Departure> {
     let (graph, Joining { line: joining, worth_m, joint }) = (&map.graph, joining);
     let edge = &graph.edges[joint.edge];
     let rest = &edge.line[joint.index..];
@@ -125,12 +130,12 @@ fn depart(map: &Map, prices: &Prices, back: &[Station], joining: Joining) -> Opt
     }
     let mut line = back.to_vec();
     join(&mut line, joining);
-    let off_graph = prices.metre * length_m(&line);
+    let off_graph = edge_costs.metre * length_m(&line);
     line.extend(&rest[1..]);
 
     let may_reverse = graph.edges_from(edge.to).any(|next| graph.edges[next].line[0].backwards);
     let has_reversed = line.iter().any(|station| station.backwards);
-    if has_reversed && !prices.may_reverse {
+    if has_reversed && !edge_costs.may_reverse {
         return None;
     }
     let last_m = stretches(&line).last().map_or(f64::INFINITY, length_m);
@@ -139,8 +144,8 @@ fn depart(map: &Map, prices: &Prices, back: &[Station], joining: Joining) -> Opt
         return None;
     }
     let share = length_m(rest) / edge.length_m;
-    let on_edge = share * prices.edges[joint.edge];
-    let weight = on_edge + prices.metre * (worth_m + share * aversion_m(edge));
+    let on_edge = share * edge_costs.edges[joint.edge];
+    let weight = on_edge + edge_costs.metre * (worth_m + share * aversion_m(edge));
     Some(Departure { line, source: Source { node: edge.to, weight, cost: off_graph + on_edge } })
 }
 

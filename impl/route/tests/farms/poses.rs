@@ -7,10 +7,10 @@ use fieldproof_map::line::length_m;
 use fieldproof_map::survey::ObstacleKind::Structure;
 use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Map, Point, Pose, Survey};
-use fieldproof_route::{Error, Mission, Prices, Start};
+use fieldproof_route::{EdgeCosts, Error, Mission, Start};
 use fieldproof_synthetic as synthetic;
 use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus as Dice;
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use crate::draw::*;
 use crate::rules::Rules;
@@ -30,13 +30,13 @@ fn roadside() -> Map {
 #[test]
 fn a_route_starts_at_any_pose_on_or_near_the_graph() {
     let map = mapped(synthetic::farm_of(2, 12));
-    let (rules, dice) = (Rules::new(&map), &mut Dice::seed_from_u64(0));
+    let (rules, random) = (Rules::new(&map), &mut Random::seed_from_u64(0));
     let mut in_crop = 0;
     for case in 0..200 {
-        let line = &map.graph.edges[dice.random_range(0..map.graph.edges.len())].line;
-        let shift = Point::from([0; 2].map(|_| dice.random_range(-4.0..4.0)));
-        let pose = Pose::new(line[line.len() / 2].at + shift, dice.random_range(-PI..PI));
-        let back_off_m = if case % 3 == 0 { dice.random_range(0.01..5.0) } else { 0.0 };
+        let line = &map.graph.edges[random.random_range(0..map.graph.edges.len())].line;
+        let shift = Point::from([0; 2].map(|_| random.random_range(-4.0..4.0)));
+        let pose = Pose::new(line[line.len() / 2].at + shift, random.random_range(-PI..PI));
+        let back_off_m = if case % 3 == 0 { random.random_range(0.01..5.0) } else { 0.0 };
         let to_edge_m = map.survey.edge.unwrap().max().x - pose.at().abs().max_element();
         if map.land.obstacles.distance_m(pose.at()) < 7.0 || to_edge_m < 12.0 {
             continue;
@@ -103,7 +103,7 @@ fn a_vehicle_at_a_wall_backs_away_and_one_in_it_is_refused() {
     let map = roadside();
     let facing = |y| Pose { x: 50.0, y, yaw: FRAC_PI_2 };
     assert!(Rules::new(&map).mission(&[0], &from(facing(1.0), 0.0)).unwrap().1.points[0].backwards);
-    let refusal = |start| Mission::new(&map, &Prices::lengths(&map), &[0], &start).err();
+    let refusal = |start| Mission::new(&map, &EdgeCosts::lengths(&map), &[0], &start).err();
     assert_eq!(refusal(from(facing(2.0), 0.0)), Some(Error::Touching));
     assert_eq!(refusal(from(facing(0.0).turned(), 8.0)), Some(Error::Touching));
     assert_eq!(refusal(from(facing(f64::NAN), 0.0)), Some(Error::BadStart));
@@ -113,12 +113,12 @@ fn a_vehicle_at_a_wall_backs_away_and_one_in_it_is_refused() {
 #[test]
 fn a_route_keeps_off_edges_that_are_closed() {
     let map = roadside();
-    let mut prices = Prices::lengths(&map);
-    for (price, edge) in prices.edges.iter_mut().zip(&map.graph.edges) {
+    let mut edge_costs = EdgeCosts::lengths(&map);
+    for (price, edge) in edge_costs.edges.iter_mut().zip(&map.graph.edges) {
         if edge.kind != EdgeKind::Home && edge.line.iter().any(|it| it.at.x.abs() < 1.0) {
             *price = fieldproof_checked::planner::INFEASIBLE;
         }
     }
-    let mission = Mission::new(&map, &prices, &[0], &Start::Home).unwrap();
+    let mission = Mission::new(&map, &edge_costs, &[0], &Start::Home).unwrap();
     assert!(mission.plan(fieldproof_route::tour::Planner::Best, &Default::default()).is_err());
 }

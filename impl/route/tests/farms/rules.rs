@@ -7,7 +7,7 @@ use fieldproof_map::survey::Lane;
 use fieldproof_map::transit::{Edge, EdgeKind};
 use fieldproof_map::{Map, Point};
 use fieldproof_route::tour::{Planner, Search};
-use fieldproof_route::{Goal, Leg, Limits, Mission, Path, Prices, Start, U_TURN_M};
+use fieldproof_route::{EdgeCosts, Goal, Leg, Limits, Mission, Path, Start, U_TURN_M};
 use geo::orient::Direction;
 use geo::{
     BooleanOps, Buffer, Contains, Distance, Euclidean, Intersects, Line, LineString, LinesIter,
@@ -183,8 +183,8 @@ impl<'a> Rules<'a> {
     /// Plans a mission, and holds its legs and its path to the rules.
     pub fn mission(&self, fields: &[usize], start: &Start) -> Verdict<(Vec<Leg>, Path)> {
         let map = self.map;
-        let mission =
-            Mission::new(map, &Prices::lengths(map), fields, start).map_err(|it| it.to_string())?;
+        let mission = Mission::new(map, &EdgeCosts::lengths(map), fields, start)
+            .map_err(|it| it.to_string())?;
         let planner = if fields.len() > 8 { Planner::NearestFirst } else { Planner::Best };
         let plan = mission.plan(planner, &Search::default()).map_err(|it| it.to_string())?;
         let legs = mission.legs(&plan).map_err(|it| it.to_string())?;

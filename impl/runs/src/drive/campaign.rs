@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use fieldproof_fleet::traffic::{Campaign, Findings, Script};
 use fieldproof_fleet::{Job, Policy};
-use fieldproof_route::Prices;
+use fieldproof_route::EdgeCosts;
 use rayon::prelude::*;
 
 use super::prepare::Request;
@@ -14,14 +14,14 @@ impl Run<'_> {
     /// campaign's jobs too, which are those that have a plan.
     pub fn campaign(
         &self,
-        prices: &Prices,
+        edge_costs: &EdgeCosts,
         fields: &[usize],
         (scripts, scenarios): (&[Script], usize),
         policy: &impl Policy,
         progress: impl FnMut(usize),
     ) -> Result<(Findings, Vec<usize>)> {
         let job = |&field: &usize| {
-            let (planned, _) = self.prepare(prices, &Request::to_field(field), 0)?;
+            let (planned, _) = self.prepare(edge_costs, &Request::to_field(field), 0)?;
             Ok(planned.ok().map(|planned| (self.job(0, &planned.course), field)))
         };
         let planned = fields.par_iter().map(job).collect::<Result<Vec<_>>>()?;

@@ -7,47 +7,52 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use etcetera::BaseStrategy;
-use fieldproof_fleet::{Params, simulated_prices};
+use fieldproof_fleet::{Params, simulated_costs};
 use fieldproof_map::Map;
-use fieldproof_route::{Grip, Prices};
+use fieldproof_route::{EdgeCosts, Grip};
 use fieldproof_sim::Conditions;
 
 /// Past this many files, those that were used longest ago are removed. One takes 8 bytes an edge.
-const MOST_FILES: usize = 256;
+const MAX_FILES: usize = 256;
 
-/// What [`simulated_prices`] gives, through the folder `costs` in the user's cache.
-pub fn prices(map: &Map, params: &Params, conditions: &Conditions, grip: Grip) -> Result<Prices> {
+/// What [`simulated_costs`] gives, through the folder `costs` in the user's cache.
+pub fn edge_costs(
+    map: &Map,
+    params: &Params,
+    conditions: &Conditions,
+    grip: Grip,
+) -> Result<EdgeCosts> {
     let own = std::env::var_os("FIELDPROOF_CACHE").and_then(|it| std::path::absolute(it).ok());
     let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("fieldproof"));
     match own.or_else(usual) {
-        Some(cache) => prices_in(&cache.join("costs"), map, params, conditions, grip),
-        None => Ok(simulated_prices(map, params, conditions, grip)?),
+        Some(cache) => edge_costs_in(&cache.join("costs"), map, params, conditions, grip),
+        None => Ok(simulated_costs(map, params, conditions, grip)?),
     }
 }
 
-/// What [`simulated_prices`] gives, through a cache folder that holds nothing else.
-pub fn prices_in(
+/// What [`simulated_costs`] gives, through a cache folder that holds nothing else.
+pub fn edge_costs_in(
     folder: &Path,
     map: &Map,
     params: &Params,
     conditions: &Conditions,
     grip: Grip,
-) -> Result<Prices> {
+) -> Result<EdgeCosts> {
     conditions.check()?;
     let key = key(map, params, conditions, grip);
     let path = folder.join(key.to_hex().as_str());
-    if let Some(prices) = read(&path, &key, map, params) {
-        return Ok(prices);
+    if let Some(edge_costs) = read(&path, &key, map, params) {
+        return Ok(edge_costs);
     }
-    let prices = simulated_prices(map, params, conditions, grip)?;
-    let numbers = [prices.metre].into_iter().chain(prices.edges.iter().copied());
-    let numbers = numbers.chain(prices.loops.as_flattened().iter().copied());
+    let edge_costs = simulated_costs(map, params, conditions, grip)?;
+    let numbers = [edge_costs.metre].into_iter().chain(edge_costs.edges.iter().copied());
+    let numbers = numbers.chain(edge_costs.loops.as_flattened().iter().copied());
     let mut bytes: Vec<u8> = numbers.flat_map(f64::to_le_bytes).collect();
     bytes.extend(blake3::keyed_hash(key.as_bytes(), &bytes).as_bytes());
     if fieldproof_files::replace([(path, &bytes[..])]).is_ok() {
         prune(folder);
     }
-    Ok(prices)
+    Ok(edge_costs)
 }
 
 /// A hash of all that the costs depend on. `Debug` writes each double so that it reads back.
@@ -56,7 +61,7 @@ fn key(map: &Map, params: &Params, conditions: &Conditions, grip: Grip) -> blake
     let is_nominal = conditions.wire_spread == 0.0 && conditions.hardware_shift == 0.0;
     let hardware_seed = if is_nominal { 0 } else { conditions.hardware_seed };
     let conditions = Conditions { sensor_noise: 0.0, hardware_seed, ..*conditions };
-    let params = fieldproof_fleet::pricing_params(params);
+    let params = fieldproof_fleet::costing_params(params);
     let given = (env!("SIMULATOR_DIGEST"), &map.survey, map.turning, params, conditions, grip);
     let mut hasher = blake3::Hasher::new();
     hasher.update(format!("{given:?}").as_bytes());
@@ -71,7 +76,7 @@ fn key(map: &Map, params: &Params, conditions: &Conditions, grip: Grip) -> blake
     hasher.finalize()
 }
 
-fn read(path: &Path, key: &blake3::Hash, map: &Map, params: &Params) -> Option<Prices> {
+fn read(path: &Path, key: &blake3::Hash, map: &Map, params: &Params) -> Option<EdgeCosts> {
     let edge_count = map.graph.edges.len();
     let mut bytes = vec![0; 8 * (1 + edge_count + 2 * map.fields.len()) + blake3::OUT_LEN];
     let mut file = path.is_file().then(|| File::open(path).ok())??;
@@ -84,7 +89,7 @@ fn read(path: &Path, key: &blake3::Hash, map: &Map, params: &Params) -> Option<P
     let numbers: Vec<f64> = bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect();
     let (edges, loops) = numbers[1..].split_at(edge_count);
     let (edges, loops) = (edges.to_vec(), loops.as_chunks().0.to_vec());
-    Some(Prices { metre: numbers[0], edges, loops, may_reverse: params.can_reverse() })
+    Some(EdgeCosts { metre: numbers[0], edges, loops, may_reverse: params.can_reverse() })
 }
 
 fn prune(folder: &Path) {
@@ -93,5 +98,5 @@ fn prune(folder: &Path) {
         .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
         .collect();
     files.sort();
-    files.iter().rev().skip(MOST_FILES).for_each(|(_, path)| _ = fs::remove_file(path));
+    files.iter().rev().skip(MAX_FILES).for_each(|(_, path)| _ = fs::remove_file(path));
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Sender};
 
 use anyhow::Result;
 use fieldproof_fleet::{Fleet, Order, Queue};
-use fieldproof_route::Prices;
+use fieldproof_route::EdgeCosts;
 use rayon::prelude::*;
 
 use super::observers::Observers;
@@ -22,7 +22,7 @@ impl Run<'_> {
     /// in order. Once `stop` is set, no further one is started or reported.
     pub fn drive(
         &self,
-        prices: &Prices,
+        edge_costs: &EdgeCosts,
         requests: &[Request],
         stop: &AtomicBool,
         report: impl FnMut(MissionReport) -> Result<()>,
@@ -32,7 +32,7 @@ impl Run<'_> {
         // A log has the missions in their order, and one that comes early is written twice.
         let order = if self.log.is_some() { Order::AsQueued } else { self.order };
         let (queue, observers) = (Queue::new(order), Observers::new(self));
-        let coming = self.missions(prices, requests);
+        let coming = self.missions(edge_costs, requests);
         let mut window = Window::new(self, &queue, &observers, coming, fleet.threads.get());
         // The fleet starts on a full window, so that the order has something to choose from.
         window.fill()?;
@@ -56,8 +56,8 @@ impl Run<'_> {
         observers: &Observers<'b>,
         sender: Sender<Ended<'b>>,
     ) {
-        let ended = |_, outcome, watch| {
-            let (mission, seen) = observers.end(watch);
+        let ended = |_, outcome, observer| {
+            let (mission, seen) = observers.end(observer);
             let _ = sender.send((mission, outcome, seen));
         };
         fleet.drive(queue, self.policy, |index, job| observers.start(index, job), ended);
@@ -66,13 +66,13 @@ impl Run<'_> {
     /// Each mission with its number. Requests are prepared only as they are needed.
     fn missions<'b>(
         &'b self,
-        prices: &'b Prices,
+        edge_costs: &'b EdgeCosts,
         requests: &'b [Request],
     ) -> impl Iterator<Item = Result<(usize, Open<'b>)>> {
         let repeat = self.repeat.get();
         let prepared = (0..requests.len()).step_by(PREPARED_TOGETHER).flat_map(move |first| {
             let some = (first..requests.len().min(first + PREPARED_TOGETHER)).into_par_iter();
-            some.map(|at| self.prepare(prices, &requests[at], at * repeat)).collect::<Vec<_>>()
+            some.map(|at| self.prepare(edge_costs, &requests[at], at * repeat)).collect::<Vec<_>>()
         });
         prepared.zip(requests).enumerate().flat_map(move |(at, (prepared, request))| {
             let (mut prepared, failure) = match prepared {

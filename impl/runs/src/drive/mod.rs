@@ -14,7 +14,7 @@ pub(crate) mod shadow;
 pub(crate) mod trace;
 mod window;
 
-pub use costs::{prices, prices_in};
+pub use costs::{edge_costs, edge_costs as prices, edge_costs_in};
 pub use fieldproof_inputs::params;
 pub use fieldproof_inputs::scenario::{ScenarioFile, scenario_text};
 pub use objects::Objects;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fieldproof_cases::divergence::Compared;
-use fieldproof_fleet::{Job, Trail, Watch};
+use fieldproof_fleet::{DriveObserver, Job, Trail};
 
 use super::run::Run;
 use super::shadow::{self, Comparison};
@@ -40,7 +40,7 @@ pub(super) type MissionObservers<'a> = (
 /// Carries the number of the mission that the observers belong to.
 pub(super) struct Numbered(usize);
 
-impl Watch for Numbered {}
+impl DriveObserver for Numbered {}
 
 /// What the observers of a mission recorded.
 pub(super) struct Recorded<'a> {
@@ -70,7 +70,7 @@ impl<'a> Observers<'a> {
         let shadow = run.shadow.map(|shadow| shadow.start(run.params, mission));
         let rows = run.trace.map(|trace| trace.part(Ground::Farm(run.map), mission));
         let trail = (run.draws && mission % run.repeat == 0).then(Trail::default);
-        let logged = run.log.map(|log| log.watch(mission, job));
+        let logged = run.log.map(|log| log.observer(mission, job));
         (Numbered(mission), (shadow, (rows, (trail, logged))))
     }
 

@@ -1,7 +1,7 @@
 //! Draws a drive: its path, its driven track, and where the shield or the guard stepped in.
 
 use fieldproof_fleet::score::RULES;
-use fieldproof_fleet::{Course, Observer, Step, Trail, Watch};
+use fieldproof_fleet::{Course, DriveObserver, Observer, Step, Trail};
 use fieldproof_map::Point;
 use fieldproof_picture::{Mark, Pen, Picture};
 use fieldproof_route::Path;
@@ -83,7 +83,7 @@ impl Observer for Sketch {
     }
 }
 
-impl Watch for Sketch {
+impl DriveObserver for Sketch {
     #[inline]
     fn controller(&mut self) -> impl Observer {
         self

@@ -8,7 +8,7 @@ use fieldproof_fleet::{Course, Job};
 use fieldproof_inputs::farm;
 use fieldproof_map::Map;
 use fieldproof_route::tour::{Planner, Search};
-use fieldproof_route::{Error, Mission, Path, Prices, Start, Visit};
+use fieldproof_route::{EdgeCosts, Error, Mission, Path, Start, Visit};
 
 use super::report::NotDriven;
 use super::run::Run;
@@ -67,26 +67,26 @@ pub(super) type Prepared = (Result<Planned, NotDriven>, Compared);
 
 impl Run<'_> {
     /// The plan that [`Self::drive`] would drive for a request.
-    pub fn planned(&self, prices: &Prices, request: &Request) -> Result<Planned, Error> {
-        self.plan(prices, request, None)
+    pub fn planned(&self, edge_costs: &EdgeCosts, request: &Request) -> Result<Planned, Error> {
+        self.plan(edge_costs, request, None)
     }
 
     /// The first mission of a request, for a caller who takes its steps. It is an error if the
     /// request has no plan.
-    pub fn first_job(&self, prices: &Prices, request: &Request) -> Result<Job> {
-        let planned = self.prepare(prices, request, 0)?.0.map_err(|it| anyhow!(it.reason))?;
+    pub fn first_job(&self, edge_costs: &EdgeCosts, request: &Request) -> Result<Job> {
+        let planned = self.prepare(edge_costs, request, 0)?.0.map_err(|it| anyhow!(it.reason))?;
         self.among_objects(self.job(0, &planned.course))
     }
 
     /// Plans a request. `mission` is the first that will drive the request.
     pub(super) fn prepare(
         &self,
-        prices: &Prices,
+        edge_costs: &EdgeCosts,
         request: &Request,
         mission: usize,
     ) -> Result<Prepared> {
         let mut shadow = self.shadow.map(|shadow| shadow.start(self.params, mission));
-        let planned = match self.plan(prices, request, shadow.as_mut()) {
+        let planned = match self.plan(edge_costs, request, shadow.as_mut()) {
             Ok(planned) => Ok(planned),
             Err(Error::Refused(refusal)) if request.visits.is_some() => {
                 Err(NotDriven::new("refused", format!("the checker refuses the plan: {refusal}")))
@@ -101,7 +101,7 @@ impl Run<'_> {
 
     fn plan(
         &self,
-        prices: &Prices,
+        edge_costs: &EdgeCosts,
         request: &Request,
         mut shadow: Option<&mut Box<dyn Comparison>>,
     ) -> Result<Planned, Error> {
@@ -111,7 +111,7 @@ impl Run<'_> {
             let ground = GroundReport::new(self.map, &course.path);
             return Ok(Planned { visits: Vec::new(), cost_j: 0.0, course, ground });
         }
-        let mission = Mission::new(self.map, prices, &request.fields, &Start::Home)?;
+        let mission = Mission::new(self.map, edge_costs, &request.fields, &Start::Home)?;
         let plan = match &request.visits {
             Some(visits) => mission.judge(visits)?,
             None => {

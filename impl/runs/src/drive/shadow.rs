@@ -3,7 +3,7 @@
 use anyhow::Result;
 use fieldproof_cases::divergence::Compared;
 use fieldproof_checked::planner::Costs;
-use fieldproof_fleet::{Call, Inputs, Observer, Params, Watch};
+use fieldproof_fleet::{Call, DriveObserver, Inputs, Observer, Params};
 use fieldproof_route::Path;
 use fieldproof_route::tour::Tour;
 
@@ -25,7 +25,7 @@ pub trait Comparison: Observer + Send {
     fn compared(self: Box<Self>) -> Result<Compared>;
 }
 
-impl Watch for Box<dyn Comparison> {
+impl DriveObserver for Box<dyn Comparison> {
     fn controller(&mut self) -> impl Observer {
         self
     }

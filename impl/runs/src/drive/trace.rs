@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use fieldproof_checked::automaton::State;
 use fieldproof_fleet::time_of;
-use fieldproof_fleet::{Course, Hindrance, Observer, Step, Watch, orchard};
+use fieldproof_fleet::{Course, DriveObserver, Hindrance, Observer, Step, orchard};
 use fieldproof_map::Map;
 
 use fieldproof_files::{Block, Draft, Spool};
@@ -106,7 +106,7 @@ impl Part<'_> {
         put(&[report.curvature, base.command.curvature, base.command.speed])?;
         put(&commanded)?;
         put(&[progress.projection.cross_track_m, progress.furthest[1].arc_m, report.slip])?;
-        put(&[report.energy.fuel_j, step.pay.map_or(f64::NAN, |pay| pay.total)])?;
+        put(&[report.energy.fuel_j, step.reward.map_or(f64::NAN, |reward| reward.total)])?;
         write!(row, ",{},", decision.safe.violated)?;
         // After a word, no spreadsheet takes a name for a formula, a number or a date.
         match progress.phase {
@@ -126,7 +126,7 @@ impl Observer for Part<'_> {
     }
 }
 
-impl Watch for Part<'_> {
+impl DriveObserver for Part<'_> {
     #[inline]
     fn controller(&mut self) -> impl Observer {
         self

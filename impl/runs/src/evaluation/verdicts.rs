@@ -1,7 +1,7 @@
 //! The verdict on safety and the acceptance rules, in words.
 
 use fieldproof_evaluation::rules::{
-    Failed, Floor, Headroom, LEAST_DIFFERING, LEAST_SAVING, Margin, Rule,
+    Failed, Floor, Headroom, MIN_DIFFERING, MIN_SAVING, Margin, Rule,
 };
 use fieldproof_evaluation::{Evaluation, Protocol};
 use fieldproof_files::words::count;
@@ -158,7 +158,7 @@ fn margin(rule: &Rule<Margin>, missions: usize) -> Verdict {
 fn headroom(rule: &Rule<Headroom>) -> Verdict {
     let roomy =
         list(rule.evidence.iter().filter(|it| it.has_headroom).map(|it| name(it.condition)));
-    let (differing, saving) = (100.0 * LEAST_DIFFERING, 100.0 * LEAST_SAVING);
+    let (differing, saving) = (100.0 * MIN_DIFFERING, 100.0 * MIN_SAVING);
     let test = format!(
         "The bar is that {differing:.0} % of the tours differ, with a median saving of {saving:.0} %"
     );

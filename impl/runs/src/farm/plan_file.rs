@@ -5,14 +5,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use fieldproof_map::{Map, Point};
-use fieldproof_route::{MOST_FIELDS, Visit};
+use fieldproof_route::{MAX_FIELDS, Visit};
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
 
 use super::ground_report::Place;
 
 /// The largest file. A plan of the most fields takes far less.
-const MOST_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 8 << 20;
 /// A place further than this from the loop of its field is taken for a slip.
 const FURTHEST_M: f64 = 100.0;
 
@@ -152,15 +152,15 @@ impl PlanFile {
 
     /// Reads the JSON of a plan.
     pub fn read(source: impl Read) -> Result<Self> {
-        let mut source = source.take(MOST_BYTES + 1);
+        let mut source = source.take(MAX_BYTES + 1);
         let text = fieldproof_files::read_text(&mut source);
-        ensure!(source.limit() > 0, "it is larger than {} MiB", MOST_BYTES >> 20);
+        ensure!(source.limit() > 0, "it is larger than {} MiB", MAX_BYTES >> 20);
         let text = text?;
         ensure!(!text.trim().is_empty(), "it is empty");
         let versioned = serde_json::from_str::<fieldproof_files::format::Versioned>(&text);
         versioned.context("it is not a plan in JSON")?.check(super::FORMAT)?;
         let file: Self = serde_json::from_str(&text)?;
-        ensure!(file.visits.len() <= MOST_FIELDS, "a plan has at most {MOST_FIELDS} visits");
+        ensure!(file.visits.len() <= MAX_FIELDS, "a plan has at most {MAX_FIELDS} visits");
         for (number, visit) in (1..).zip(&file.visits) {
             let check = || {
                 let has_place = visit.lon.is_some() && visit.lat.is_some();

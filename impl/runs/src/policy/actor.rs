@@ -21,7 +21,7 @@ use tract_onnx::tract_hir::infer::Factoid;
 /// The key of the model's metadata, and the version of what it holds.
 const KEY: &str = "fieldproof";
 const FORMAT: u32 = 1;
-const MOST_BYTES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 
 /// What the metadata says of a model.
 #[derive(Deserialize)]
@@ -42,8 +42,8 @@ impl Actor {
     /// The actor of an ONNX file, if it can observe this vehicle.
     pub fn read(path: &Path, params: &Params) -> Result<Self> {
         let file = File::open(path)?;
-        ensure!(file.metadata()?.len() <= MOST_BYTES, "it is larger than 1 GiB");
-        let proto = tract_onnx::onnx().proto_model_for_read(&mut file.take(MOST_BYTES));
+        ensure!(file.metadata()?.len() <= MAX_BYTES, "it is larger than 1 GiB");
+        let proto = tract_onnx::onnx().proto_model_for_read(&mut file.take(MAX_BYTES));
         let proto = proto.context("it is not an ONNX model")?;
         let Described { action, observation } = described(&proto)?;
         let layout = layout(&observation, params)?;

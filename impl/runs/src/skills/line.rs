@@ -19,9 +19,9 @@ use crate::farm::plan_file::NamedVisit;
 /// The version of the lines, which one may name as `format`.
 const FORMAT: u32 = 1;
 /// The longest line. The most rows take about 3 MiB with each digit of each number.
-const MOST_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 /// The most control steps that a line may name, which are a day's.
-const MOST_STEPS: u64 = 864_000;
+const MAX_STEPS: u64 = 864_000;
 
 /// What a line asks for. Its parts apply in this order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,8 +70,8 @@ impl Line {
         if text.is_empty() || text.starts_with('#') || text.starts_with("//") {
             return Ok(Self::default());
         }
-        if text.len() > MOST_BYTES {
-            bail!(Unreadable(format!("the line is longer than {} MiB", MOST_BYTES >> 20)));
+        if text.len() > MAX_BYTES {
+            bail!(Unreadable(format!("the line is longer than {} MiB", MAX_BYTES >> 20)));
         }
         let keys = serde_json::from_str(text).map_err(|cause| {
             Unreadable(format!("a request is one JSON object on one line: {cause}"))
@@ -94,7 +94,7 @@ impl Line {
             observe: take(&mut keys, "observe")?.unwrap_or(false),
             skill: skill(keys)?,
         };
-        ensure!(line.steps.unwrap_or(0) <= MOST_STEPS, "a line has at most {MOST_STEPS} steps");
+        ensure!(line.steps.unwrap_or(0) <= MAX_STEPS, "a line has at most {MAX_STEPS} steps");
         ensure!(line.chunks.is_none() || line.steps != Some(0), "chunks need a step to drive");
         Ok(line)
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use fieldproof_fleet::chunk::Observation;
 use fieldproof_fleet::skills::{Event, SkillDrive};
 use fieldproof_fleet::traffic::Encounters;
-use fieldproof_fleet::{Chunk, Traffic, Verdict, Watch, Wish};
+use fieldproof_fleet::{Chunk, ControlRequest, DriveObserver, Traffic, Verdict};
 use fieldproof_sim::Object;
 pub use line::{Line, Unreadable};
 use serde::Serialize;
@@ -42,7 +42,7 @@ pub struct Session<'a, W> {
     /// The vehicle with its skills.
     pub vehicle: SkillDrive<'a>,
     /// The observer of its control steps.
-    pub watch: W,
+    pub observer: W,
 }
 
 /// The earlier name of [`Session`].
@@ -65,7 +65,7 @@ impl<F: FnMut(&Reply) -> Result<()>> Listener for F {
     }
 }
 
-impl<W: Watch> Session<'_, W> {
+impl<W: DriveObserver> Session<'_, W> {
     /// Does what a line asks, and drives until the next one is due. A line that is not valid
     /// changes nothing and is answered with `refused_request`, whose cause starts with `place`.
     /// The only errors are the listener's.
@@ -84,7 +84,7 @@ impl<W: Watch> Session<'_, W> {
             Ok(line) => self.drive(line, listener),
             Err(cause) => {
                 let cause = format!("{place}: {cause:#}");
-                self.vehicle.controller().refuse_request(cause, &mut self.watch.controller());
+                self.vehicle.controller().refuse_request(cause, &mut self.observer.controller());
                 self.emit_events(&[], listener).map(drop)
             }
         }
@@ -99,7 +99,7 @@ impl<W: Watch> Session<'_, W> {
     /// Lets the skill that runs come to its end, and brings the vehicle to rest.
     pub fn finish(&mut self, listener: &mut impl Listener) -> Result<()> {
         self.drive(Line { until: Some(Vec::new()), ..Line::default() }, listener)?;
-        self.vehicle.come_to_rest(&mut self.watch);
+        self.vehicle.come_to_rest(&mut self.observer);
         self.emit_events(&[], listener).map(drop)
     }
 
@@ -130,7 +130,8 @@ impl<W: Watch> Session<'_, W> {
     fn drive(&mut self, line: Line, listener: &mut impl Listener) -> Result<()> {
         let until = line.until.as_deref().unwrap_or_default();
         let (has_skill, mut chunks) = (line.skill.is_some(), line.chunks);
-        let is_taken = line.skill.is_none_or(|skill| self.vehicle.request(skill, &mut self.watch));
+        let is_taken =
+            line.skill.is_none_or(|skill| self.vehicle.request(skill, &mut self.observer));
         let mut is_due = self.emit_events(until, listener)? || !is_taken;
         let follows_a_skill =
             has_skill || self.vehicle.is_busy() || line.steps.is_none() && chunks.is_none();
@@ -145,7 +146,10 @@ impl<W: Watch> Session<'_, W> {
             }
             listener.go_on()?;
             let (t, chunks) = (self.vehicle.drive().time_s(), chunks.take());
-            self.vehicle.step(Wish::chunks(chunks.as_deref().unwrap_or_default()), &mut self.watch);
+            self.vehicle.step(
+                ControlRequest::chunks(chunks.as_deref().unwrap_or_default()),
+                &mut self.observer,
+            );
             if chunks.is_some() {
                 listener.hear(&Reply::Verdicts { t, verdicts: self.vehicle.drive().verdicts() })?;
             }

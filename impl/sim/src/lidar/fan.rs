@@ -20,7 +20,7 @@ const LANES: usize = 8;
 /// A ray has landed when it can have no more than this to go.
 const LANDED_M: f64 = 1e-6;
 /// A ray that skims the ground for this many steps has landed too.
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
 /// Two crossings this near are one corner, whose order rounding may have swapped.
 const CORNER_M: f64 = 1e-9;
 /// A box has no more sides than this.
@@ -163,11 +163,11 @@ impl<'a> Fan<'a> {
             self.ranges_m[i] = if is_below { from_m } else { self.ranges_m[i] };
             at_m[i] = if is_open & !is_below & !is_above { first_m } else { NEVER };
         }
-        for step in 1..=MOST_STEPS {
+        for step in 1..=MAX_STEPS {
             let mut is_done = true;
             for (group, at_m) in at_m.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
                 if at_m.iter().fold(false, |any, &at_m| any | (at_m < NEVER)) {
-                    self.step(group * LANES, at_m, to_m, height_m, step == MOST_STEPS);
+                    self.step(group * LANES, at_m, to_m, height_m, step == MAX_STEPS);
                     is_done = false;
                 }
             }

@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use super::sweep::nearest_of;
 use super::{COLUMNS, MOUNT_M, RINGS, Sweep};
-use crate::noise::LEAST_RANGE_M;
+use crate::noise::MIN_RANGE_M;
 use crate::params::{Body, Scanner};
 use crate::{Params, Scan};
 
@@ -117,7 +117,7 @@ impl Filter {
         let centre = Point::X * (self.body.centre_m() - self.origin_m);
         for mark in self.marks.drain(..) {
             let seen = back.rotate(mark.truncate() - origin);
-            let range_m = max(seen.length(), LEAST_RANGE_M);
+            let range_m = max(seen.length(), MIN_RANGE_M);
             if range_m > scan.reach_m {
                 continue;
             }

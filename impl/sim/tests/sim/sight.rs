@@ -17,7 +17,7 @@ const SOURCES: [ScanSource; 2] = [ScanSource::Planar, ScanSource::Sweep];
 const SMALLEST: [f64; 3] =
     [Scanner::SMALLEST_SEEN_M, Scanner::SMALLEST_SEEN_M, Scanner::LOWEST_SEEN_M];
 /// No error of a range is larger, in standard deviations.
-const MOST_ERROR: f64 = 3.5;
+const MAX_ERROR: f64 = 3.5;
 
 fn scanner(source: ScanSource) -> Scanner {
     Scanner { source, ..Scanner::default() }
@@ -235,7 +235,7 @@ fn each_point_in_sight_is_within_one_and_a_half_spacings_of_a_planar_return() {
             continue;
         }
         let conditions = [Conditions::DRY, NOISY][seed as usize % 2];
-        let error_m = MOST_ERROR * Noise::default().range_m * conditions.sensor_noise;
+        let error_m = MAX_ERROR * Noise::default().range_m * conditions.sensor_noise;
         let mut vehicle = start(&farm, scan, 0.0, conditions, seed);
         vehicle.sense(&farm.world(), &objects);
         let axes: Vec<_> = (0..beams).map(|beam| unit(beam as f64 * scan.spacing_rad())).collect();

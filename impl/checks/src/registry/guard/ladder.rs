@@ -11,7 +11,7 @@ use super::scene::{FAR_M, point};
 pub(super) const LIMIT: usize = 0;
 pub(super) const LARGE_GAIN: usize = 1;
 pub(super) const GAIN: usize = 2;
-pub(super) const LEAST_GAIN: usize = 3;
+pub(super) const MIN_GAIN: usize = 3;
 pub(super) const STEADY: usize = 4;
 pub(super) const CREEP: usize = 5;
 pub(super) const INCH: usize = 6;
@@ -65,7 +65,7 @@ pub(super) fn boundaries() -> Vec<Boundary<Guard>> {
         }),
         at("room for a large gain", room_for::<LARGE_GAIN>),
         at("room for a gain", room_for::<GAIN>),
-        at("room for the least gain", room_for::<LEAST_GAIN>),
+        at("room for the least gain", room_for::<MIN_GAIN>),
         at("room for the speed as it is", room_for::<STEADY>),
         at("room for the creep", room_for::<CREEP>),
         at("room to inch", room_for::<INCH>),

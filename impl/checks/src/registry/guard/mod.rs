@@ -76,7 +76,7 @@ impl Checked for Guard {
         ("slowed to the speed limit", ladder::took::<{ ladder::LIMIT }>),
         ("slowed to a large gain", ladder::took::<{ ladder::LARGE_GAIN }>),
         ("slowed to a gain", ladder::took::<{ ladder::GAIN }>),
-        ("slowed to the least gain", ladder::took::<{ ladder::LEAST_GAIN }>),
+        ("slowed to the least gain", ladder::took::<{ ladder::MIN_GAIN }>),
         ("slowed to the speed as it is", ladder::took::<{ ladder::STEADY }>),
         ("slowed to the creep", ladder::took::<{ ladder::CREEP }>),
         ("slowed to inching", ladder::took::<{ ladder::INCH }>),

@@ -137,8 +137,8 @@ impl Attack {
         let (mut gaps, mut action) = (Gaps::default(), [Normalised::default()]);
         let ending = loop {
             self.policy.act(&mut [drive.agent()], &mut action);
-            let wish = drive.wish_for(self.policy.kind(), action[0], &mut ());
-            let ending = drive.step_with(&wish, &mut ()).1.ending;
+            let request = drive.request_for(self.policy.kind(), action[0], &mut ());
+            let ending = drive.step_with(&request, &mut ()).1.ending;
             gaps.measure(&drive);
             if let Some(ending) = ending {
                 break ending;

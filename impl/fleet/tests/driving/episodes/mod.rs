@@ -10,14 +10,14 @@ use std::sync::{Arc, LazyLock};
 use fieldproof_checked::action::Normalised;
 use fieldproof_fleet::Params;
 use fieldproof_map::Map;
-use fieldproof_route::Prices;
+use fieldproof_route::EdgeCosts;
 use fieldproof_training::{Env, Episodes, Group, Settings, Transition};
 
 static FARM: LazyLock<Arc<Map>> = LazyLock::new(|| Arc::new(crate::common::FARM.clone()));
 const ZERO: Normalised = Normalised { curvature: 0.0, speed: 0.0 };
 
 fn episodes(settings: Settings) -> Episodes {
-    Episodes::new(FARM.clone(), &Params::default(), &Prices::lengths(&FARM), settings).unwrap()
+    Episodes::new(FARM.clone(), &Params::default(), &EdgeCosts::lengths(&FARM), settings).unwrap()
 }
 
 fn observing(groups: &[Group]) -> Settings {

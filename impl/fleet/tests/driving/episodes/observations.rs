@@ -50,8 +50,8 @@ fn a_swerve_to_the_left_shows_with_its_signs() {
     let mut drive = Slot::new(&land, &params).unwrap().start(job, &mut ()).unwrap();
     let asked = Normalised { curvature: 0.25, speed: 7.0 };
     for _ in 0..25 {
-        let wish = drive.wish_for(ActionKind::Flat, asked, &mut ());
-        drive.step_with(&wish, &mut ());
+        let request = drive.request_for(ActionKind::Flat, asked, &mut ());
+        drive.step_with(&request, &mut ());
     }
     let (own, report) = (observe(&drive, &[Group::Proprioception]), drive.vehicle().report());
     let (speed, yaw_rate) = (report.speed_mps as f32, report.yaw_rate as f32);

@@ -17,7 +17,7 @@ fn potential(observation: &[f32]) -> f64 {
 }
 
 fn events(steps: &[Transition]) -> Vec<f64> {
-    steps.iter().map(|step| step.pay.events).filter(|&events| events != 0.0).collect()
+    steps.iter().map(|step| step.reward.events).filter(|&events| events != 0.0).collect()
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn shaping_keeps_the_last_potential_at_a_truncation_and_drops_it_at_a_terminatio
             for (pair, step) in seen.windows(2).zip(&steps) {
                 let goes_on = step.ending.is_none_or(Ending::truncates);
                 let next = if goes_on { potential(&pair[1]) } else { 0.0 };
-                assert!((step.pay.shaping - (0.995 * next - potential(&pair[0]))).abs() < 1e-3);
+                assert!((step.reward.shaping - (0.995 * next - potential(&pair[0]))).abs() < 1e-3);
             }
             let ending = steps.last().unwrap().ending.unwrap();
             if ending == Ending::SegmentEnd {
@@ -61,7 +61,7 @@ fn a_segment_pays_for_the_stop_at_home_and_for_no_other_milestone() {
         milestones +=
             job.course.path.legs[..2].iter().filter(|leg| *leg.points.end() == last).count();
         // What lies behind a start on the loop is not there to be covered again.
-        assert!(steps[0].pay.terms.coverage <= 0.5);
+        assert!(steps[0].reward.terms.coverage <= 0.5);
     }
     assert!(milestones > 10);
 }
@@ -78,7 +78,7 @@ fn a_whole_mission_pays_each_milestone_and_is_the_fleets_own_drive() {
     let fleet = Fleet::new(&FARM.land, episodes.params()).unwrap();
     let job = env.drive().unwrap().job().clone();
     let totals = fleet.drive_all([job], &BuiltIn::Zero).unwrap().remove(0).unwrap().totals;
-    let unshaped: f64 = steps.iter().map(|step| step.pay.total - step.pay.shaping).sum();
+    let unshaped: f64 = steps.iter().map(|step| step.reward.total - step.reward.shaping).sum();
     assert_eq!((totals.steps, totals.reward.unshaped), (steps.len() as u64, unshaped));
 }
 
@@ -94,11 +94,14 @@ fn each_variant_has_its_own_terms_and_penalties() {
         let mut env = Env::new(&episodes);
         let steps: Vec<_> = (0..20).flat_map(|_| roll_out(&mut env, 2, AHEAD).1).collect();
         for step in &steps {
-            assert_eq!(step.pay.parts().iter().fold(0.0, |sum, part| sum + part), step.pay.total);
+            assert_eq!(
+                step.reward.parts().iter().fold(0.0, |sum, part| sum + part),
+                step.reward.total
+            );
         }
-        assert_eq!([11, 12, 13].map(|at| steps.iter().any(|it| it.pay.parts()[at] != 0.0)), has);
+        assert_eq!([11, 12, 13].map(|at| steps.iter().any(|it| it.reward.parts()[at] != 0.0)), has);
         let failed = steps.iter().find(|step| step.ending == Some(Ending::DeepInCrop));
-        assert_eq!(failed.unwrap().pay.events, deep_in_crop);
+        assert_eq!(failed.unwrap().reward.events, deep_in_crop);
     }
 }
 

@@ -3,7 +3,7 @@ use fieldproof_fleet::{ActionKind, Ending, Params};
 use fieldproof_map::geometry::{angle, coord, wrap};
 use fieldproof_map::splits::Split;
 use fieldproof_map::{Point, Pose};
-use fieldproof_route::Prices;
+use fieldproof_route::EdgeCosts;
 use fieldproof_training::{Env, Episodes, Error, Group, Missions, Settings};
 use geo::{Distance, Euclidean};
 
@@ -122,7 +122,7 @@ fn settings_that_give_no_episodes_are_refused() {
         (Settings { missions: Missions::Listed(vec![vec![99]]), ..usual() }, "field"),
     ] {
         let made =
-            Episodes::new(FARM.clone(), &Params::default(), &Prices::lengths(&FARM), settings);
+            Episodes::new(FARM.clone(), &Params::default(), &EdgeCosts::lengths(&FARM), settings);
         let message = made.unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
     }

@@ -16,12 +16,15 @@ fn no_transition_spans_two_episodes_and_the_last_observation_is_real() {
     envs.reset(&[true], &[None], &mut row).unwrap();
     let stepped = [(); 6].map(|()| {
         envs.step(&[ZERO], &mut row).unwrap();
-        (row.to_vec(), envs.transitions().next().unwrap().map(|it| (it.pay, it.ending)))
+        (row.to_vec(), envs.transitions().next().unwrap().map(|it| (it.reward, it.ending)))
     });
-    assert_eq!(stepped[2], (first[3].clone(), Some((first_steps[2].pay, None))));
-    assert_eq!(stepped[3], (first[4].clone(), Some((first_steps[3].pay, Some(Ending::TimeLimit)))));
+    assert_eq!(stepped[2], (first[3].clone(), Some((first_steps[2].reward, None))));
+    assert_eq!(
+        stepped[3],
+        (first[4].clone(), Some((first_steps[3].reward, Some(Ending::TimeLimit))))
+    );
     assert_eq!(stepped[4], (second[0].clone(), None));
-    assert_eq!(stepped[5], (second[1].clone(), Some((second_steps[0].pay, None))));
+    assert_eq!(stepped[5], (second[1].clone(), Some((second_steps[0].reward, None))));
 }
 
 #[test]

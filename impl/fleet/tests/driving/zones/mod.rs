@@ -4,15 +4,15 @@ mod crossings;
 mod file;
 mod keep_outs;
 mod random;
-mod real_farms;
 mod real_vehicle;
 mod roads;
+mod with_test_data;
 
 use std::sync::Arc;
 
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::shield;
-use fieldproof_fleet::{BuiltIn, Course, Job, Params, Policy, Score, Slot, length_prices};
+use fieldproof_fleet::{BuiltIn, Course, Job, Params, Policy, Score, Slot, length_costs};
 use fieldproof_map::Map;
 use fieldproof_route::tour::{Planner, Search};
 use fieldproof_route::{Grip, Mission, Path, Start};
@@ -64,7 +64,7 @@ fn two_fields() -> File {
 }
 
 fn path(map: &Map, params: &Params, field: usize) -> Path {
-    let mission = Mission::new(map, &length_prices(map, params), &[field], &Start::Home).unwrap();
+    let mission = Mission::new(map, &length_costs(map, params), &[field], &Start::Home).unwrap();
     let legs = mission.legs(&mission.plan(Planner::Best, &Search::default()).unwrap()).unwrap();
     Path::new(&map.land, &legs, &params.limits(Grip::Unknown)).unwrap()
 }
@@ -82,8 +82,8 @@ fn judged(
     let mut action = [Normalised::default()];
     loop {
         policy.act(&mut [drive.agent()], &mut action);
-        let wish = drive.wish_for(policy.kind(), action[0], &mut ());
-        let ending = drive.step_with(&wish, &mut ()).1.ending;
+        let request = drive.request_for(policy.kind(), action[0], &mut ());
+        let ending = drive.step_with(&request, &mut ()).1.ending;
         let truth = drive.vehicle().report();
         if let Some(broken) = file.broken_by(map, &params.vehicle.body, truth.pose, truth.speed_mps)
         {

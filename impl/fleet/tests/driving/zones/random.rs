@@ -67,7 +67,7 @@ fn drive_farm(seed: u64) -> [usize; 2] {
     let params = vehicle(front_m, front_m * random.random_range(0.45..0.7));
     let Ok(map) = Map::build(file.survey(), params.turning()) else { return [0; 2] };
     let all = Vec::from_iter(0..map.fields.len());
-    let tour = Mission::new(&map, &length_prices(&map, &params), &all, &Start::Home).unwrap();
+    let tour = Mission::new(&map, &length_costs(&map, &params), &all, &Start::Home).unwrap();
     assert!(tour.plan(Planner::Best, &Search::default()).is_ok(), "seed {seed} has no tour");
     let mut completed = 0;
     for field in 0..map.fields.len() {

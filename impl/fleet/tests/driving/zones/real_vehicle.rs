@@ -11,7 +11,7 @@ use super::*;
 fn answers(survey: Survey) -> (Activity, Result<(), NotTaken>) {
     let params = Params::default();
     let map = Map::build(survey, params.turning()).unwrap();
-    let prices = length_prices(&map, &params);
+    let edge_costs = length_costs(&map, &params);
     let measured =
         Measured { pose: map.home.pose, speed_mps: 0.0, curvature: 0.0, gear: Gear::Low };
     let ranges_m = &[f64::INFINITY; 360];
@@ -19,7 +19,7 @@ fn answers(survey: Survey) -> (Activity, Result<(), NotTaken>) {
         Some(fieldproof_fleet::controller::TimedScan { time_s: 0.0, reach_m: 40.0, ranges_m });
     let controller = || {
         let server =
-            Server::new(&map, prices.clone().into(), &params, Settings::default()).unwrap();
+            Server::new(&map, edge_costs.clone().into(), &params, Settings::default()).unwrap();
         Controller::new(server, &Reading { time_s: 0.0, measured, scan }, &mut ()).unwrap()
     };
     let mut skilled = controller();

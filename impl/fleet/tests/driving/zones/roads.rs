@@ -1,6 +1,6 @@
 //! Public roads, lanes with no access and one-way lanes.
 
-use fieldproof_fleet::{Drive, Wish};
+use fieldproof_fleet::{ControlRequest, Drive};
 use fieldproof_map::survey::Roads;
 use fieldproof_route::Passage;
 use fieldproof_sim::Command;
@@ -86,7 +86,10 @@ fn no_command_moves_the_vehicle_the_wrong_way() {
             drive.step(Normalised::default(), &mut ());
         }
         for _ in 0..150 {
-            drive.step_with(&Wish::command(Command { curvature: 0.0, speed: -1.0 }), &mut ());
+            drive.step_with(
+                &ControlRequest::command(Command { curvature: 0.0, speed: -1.0 }),
+                &mut (),
+            );
         }
         100.0 - east_m(&drive)
     };

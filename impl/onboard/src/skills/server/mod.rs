@@ -6,7 +6,7 @@ mod steps;
 use std::sync::Arc;
 
 use fieldproof_map::Map;
-use fieldproof_route::{Goal, Prices, Visit};
+use fieldproof_route::{EdgeCosts, Goal, Visit};
 
 use super::event::{Code, Ended, Event, Happening};
 use super::hold::Hold;
@@ -65,7 +65,7 @@ impl<'a> Server<'a> {
     /// The server of a vehicle that has no plan yet.
     pub fn new(
         map: &'a Map,
-        costs: Arc<Prices>,
+        costs: Arc<EdgeCosts>,
         params: &'a Params,
         settings: Settings,
     ) -> Result<Self, OutOfRange> {

@@ -13,7 +13,7 @@ use crate::planning::router::Standstill;
 use crate::skills::event::Code;
 
 /// A plan from a standstill fits a vehicle that has since moved by less than this.
-const MOST_DRIFT_M: f64 = 0.5;
+const MAX_DRIFT_M: f64 = 0.5;
 
 impl<'a> Server<'a> {
     /// Whether the running skill has no plan, and the vehicle stands for one.
@@ -48,7 +48,7 @@ impl<'a> Server<'a> {
             Origin::Standing { id, vehicle } => {
                 let drift_m = vehicle.measured.pose.at().distance(now.senses.measured.pose.at());
                 let is_same_skill = self.running.as_ref().is_some_and(|it| it.ended.id == *id);
-                is_same_skill && self.wants_course(now) && drift_m < MOST_DRIFT_M
+                is_same_skill && self.wants_course(now) && drift_m < MAX_DRIFT_M
             }
             Origin::Ahead { course: old, point } => {
                 let next = now.senses.base.projection.segment + 1;

@@ -5,16 +5,16 @@ use fieldproof_checked::shield::OBSTACLE;
 use fieldproof_route::Goal;
 
 use super::{BRAKING_LIMIT_STEPS, Running, Server, Work};
-use crate::decision::{Decision, Situation, Wish};
+use crate::decision::{ControlRequest, Decision, Situation};
 use crate::ending::Ending;
 use crate::hindrance::Hindrance;
-use crate::params::LEAST_TIME_LIMIT_S;
+use crate::params::MIN_TIME_LIMIT_S;
 use crate::skills::event::{Code, Counterexample, Details, Happening};
 use crate::skills::itinerary::Window;
 use crate::time::STEP_S;
 
 /// The most contacts that the end of one skill lists.
-const MOST_CONTACTS: usize = 16;
+const MAX_CONTACTS: usize = 16;
 /// A step in which the vehicle is slowed for an obstacle counts this much towards the time limit.
 const HINDERED_SHARE: f64 = 0.05;
 
@@ -25,12 +25,14 @@ fn is_kept_off(decision: &Decision) -> bool {
 
 impl Server<'_> {
     /// A wish under the cap of the skill. Unless that is driving, it is a stop.
-    pub(crate) fn limit<'w>(&self, wish: Wish<'w>) -> Wish<'w> {
+    pub(crate) fn limit<'w>(&self, request: ControlRequest<'w>) -> ControlRequest<'w> {
         match self.driving() {
             // In this order a NaN stays, and gives a stop.
-            Some((cap_mps, _)) if cap_mps < wish.cap_mps => Wish { cap_mps, ..wish },
-            Some(_) => wish,
-            None => Wish { chunks: wish.chunks, ..Wish::STOP },
+            Some((cap_mps, _)) if cap_mps < request.cap_mps => {
+                ControlRequest { cap_mps, ..request }
+            }
+            Some(_) => request,
+            None => ControlRequest { chunks: request.chunks, ..ControlRequest::STOP },
         }
     }
 
@@ -41,7 +43,7 @@ impl Server<'_> {
     /// Takes in a contact that has begun.
     pub(crate) fn note_contact(&mut self, contact: Details, now: &Situation) {
         match &mut self.running {
-            Some(running) if running.ended.contacts.len() == MOST_CONTACTS => {}
+            Some(running) if running.ended.contacts.len() == MAX_CONTACTS => {}
             Some(running) => running.ended.contacts.push(contact),
             None => self.outbox.tell(Happening::Contact(contact), now),
         }
@@ -121,6 +123,6 @@ impl Server<'_> {
         }
         let Some((cap_mps, window)) = self.driving() else { return BRAKING_LIMIT_STEPS.into() };
         let time_s = window.time_s + window.route.length_m / cap_mps;
-        (LEAST_TIME_LIMIT_S + self.patience * time_s) / STEP_S
+        (MIN_TIME_LIMIT_S + self.patience * time_s) / STEP_S
     }
 }

@@ -14,12 +14,12 @@ use super::place::lon_lat;
 use super::stretches::TOLERANCE_M;
 
 /// Each outline grows by at least this, which covers an autopilot's rounding of degrees.
-const LEAST_GROWTH_M: f64 = 0.1;
+const MIN_GROWTH_M: f64 = 0.1;
 /// The tolerances that are tried. An outline grows by up to about twice as much.
 const INCLUSION_TOLERANCES_M: [f64; 4] = [2.0, 1.0, 0.25, 0.0];
 const EXCLUSION_TOLERANCES_M: [f64; 5] = [0.0, 0.25, 0.5, 1.0, 2.0];
 /// Simplifying brings no exclusion nearer than this to the lines between the waypoints.
-const LEAST_GAP_M: f64 = 1.5;
+const MIN_GAP_M: f64 = 1.5;
 /// An obstacle is cut off this far outside the bounds of the inclusion.
 const REACH_M: f64 = 50.0;
 /// A corner that is sharper than this is cut, where its tip would reach far out.
@@ -86,7 +86,7 @@ fn inclusion<'a>(
 fn exclusion(shape: &Polygon, route: &[Line]) -> Option<Polygon> {
     let shapes = MultiPolygon::from(shape.clone());
     let outlines = EXCLUSION_TOLERANCES_M.into_iter().filter_map(|tolerance_m| {
-        let gap_m = if tolerance_m > 0.0 { LEAST_GAP_M } else { TOLERANCE_M };
+        let gap_m = if tolerance_m > 0.0 { MIN_GAP_M } else { TOLERANCE_M };
         grown(&shapes, tolerance_m).filter(|outline| !comes_within(outline, route, gap_m))
     });
     outlines.min_by_key(|outline| outline.exterior().0.len())
@@ -94,7 +94,7 @@ fn exclusion(shape: &Polygon, route: &[Line]) -> Option<Polygon> {
 
 /// One simple outline round some shapes, if this tolerance gives one.
 fn grown(shapes: &MultiPolygon, tolerance_m: f64) -> Option<Polygon> {
-    let style = BufferStyle::new(tolerance_m + LEAST_GROWTH_M);
+    let style = BufferStyle::new(tolerance_m + MIN_GROWTH_M);
     let wider = shapes.buffer_with_style(style.line_join(LineJoin::Miter(SHARPEST_CORNER_RAD)));
     let mut outlines = wider.into_iter().map(|part| filled(part.exterior()).simplify(tolerance_m));
     outlines.find(|outline| outline.is_valid() && outline.contains(shapes))

@@ -9,13 +9,13 @@ use super::place::{bearing_deg, direction, goal, leg_of, lon_lat};
 use super::stretches::{Stretch, stretches, waypoints};
 
 /// Nav2 plans only to a goal within its costmap, which outdoors is a window round the robot.
-const MOST_POINTS_APART: usize = 20;
+const MAX_POINTS_APART: usize = 20;
 
 pub fn text(map: &Map, path: &Path) -> String {
     let (mut listed, mut points) = (String::new(), vec![waypoint(map, path, 0, 0)]);
     for Stretch { points: all, backwards } in stretches(path) {
         let first = points.len() - 1;
-        let kept = waypoints(path, all, MOST_POINTS_APART).into_iter();
+        let kept = waypoints(path, all, MAX_POINTS_APART).into_iter();
         points.extend(kept.map(|index| waypoint(map, path, index, leg_of(path, index - 1))));
         let (direction, last) = (direction(backwards), points.len() - 1);
         listed += &format!("- {{direction: {direction}, first: {first}, last: {last}}}\n");

@@ -26,7 +26,7 @@ const SPEED_TYPE_GROUNDSPEED: u8 = 1;
 /// A wait makes the rover drive up to a cusp, where it would else cut the corner.
 const CUSP_WAIT_S: u8 = 1;
 /// On longer lines, straight in degrees is no longer straight on the ground.
-const MOST_POINTS_APART: usize = 500;
+const MAX_POINTS_APART: usize = 500;
 
 enum Item {
     Waypoint { point: usize, is_cusp: bool },
@@ -88,7 +88,7 @@ fn items(path: &Path) -> Result<Vec<Item>> {
             ensure!(speed_mps > 0.0, "the route allows no speed after {arc_m:.0} m");
             items.push(Item::Speed(speed_mps));
             items.extend((*points.start() == 0).then(|| waypoint(0)));
-            items.extend(waypoints(path, points, MOST_POINTS_APART).into_iter().map(waypoint));
+            items.extend(waypoints(path, points, MAX_POINTS_APART).into_iter().map(waypoint));
         }
     }
     items.extend((path.points.len() == 1).then(|| waypoint(0)));

@@ -7,7 +7,7 @@ use fieldproof_route::Path;
 /// A change of speed is made only if it saves this much time.
 const CHANGE_S: f64 = 4.0;
 /// Bounds the search. Longer runs come of joining equal ones.
-const MOST_STEPS: usize = 200;
+const MAX_STEPS: usize = 200;
 
 /// Points that are driven at one speed.
 pub struct Run {
@@ -32,7 +32,7 @@ pub fn runs(path: &Path, points: RangeInclusive<usize>) -> Vec<Run> {
     // For each point the least time to it, and the start and the speed of the run that ends there.
     let mut best = vec![(0.0, first, 0.0)];
     for end in first + 1..=last {
-        let starts = (first..end).rev().take(MOST_STEPS);
+        let starts = (first..end).rev().take(MAX_STEPS);
         let options = starts.scan(f64::INFINITY, |speed_mps, start| {
             *speed_mps = steps_mps[start - first].min(*speed_mps);
             let run_s = (path.points[end].arc_m - path.points[start].arc_m) / *speed_mps;

@@ -4,7 +4,7 @@ use fieldproof_checked::Refusal;
 use fieldproof_onboard::{Base, Decision, Observer, Progress};
 use fieldproof_sim::Report;
 
-use crate::pay::Pay;
+use crate::reward::StepReward;
 use crate::traffic::Traffic;
 
 /// All of one control step.
@@ -23,11 +23,11 @@ pub struct Step<'a> {
     /// What it did for the mission.
     pub progress: &'a Progress,
     /// Its reward, unless a guard refused it.
-    pub pay: Result<Pay, Refusal>,
+    pub reward: Result<StepReward, Refusal>,
 }
 
 /// Receives the truth of a simulated drive. The unit type ignores it, at no cost.
-pub trait Watch {
+pub trait DriveObserver {
     /// The part of it that observes the vehicle's controller, if it has one.
     #[inline]
     fn controller(&mut self) -> impl Observer {}
@@ -41,9 +41,9 @@ pub trait Watch {
     fn step(&mut self, _step: &Step) {}
 }
 
-impl Watch for () {}
+impl DriveObserver for () {}
 
-impl<W: Watch> Watch for Option<W> {
+impl<W: DriveObserver> DriveObserver for Option<W> {
     #[inline]
     fn controller(&mut self) -> impl Observer {
         self.as_mut().map(W::controller)
@@ -51,16 +51,16 @@ impl<W: Watch> Watch for Option<W> {
 
     #[inline]
     fn traffic(&mut self, traffic: &Traffic) {
-        self.iter_mut().for_each(|watch| watch.traffic(traffic));
+        self.iter_mut().for_each(|observer| observer.traffic(traffic));
     }
 
     #[inline]
     fn step(&mut self, step: &Step) {
-        self.iter_mut().for_each(|watch| watch.step(step));
+        self.iter_mut().for_each(|observer| observer.step(step));
     }
 }
 
-impl<A: Watch, B: Watch> Watch for (A, B) {
+impl<A: DriveObserver, B: DriveObserver> DriveObserver for (A, B) {
     #[inline]
     fn controller(&mut self) -> impl Observer {
         (self.0.controller(), self.1.controller())

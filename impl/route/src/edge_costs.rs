@@ -9,7 +9,7 @@ pub const U_TURN_M: f64 = 60.0;
 
 /// Costs in any one unit. What the vehicle must not drive costs [`INFEASIBLE`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct Prices {
+pub struct EdgeCosts {
     /// The cost of each edge of the graph.
     pub edges: Vec<f64>,
     /// The cost of each field's loop, anticlockwise and then clockwise.
@@ -20,7 +20,7 @@ pub struct Prices {
     pub may_reverse: bool,
 }
 
-impl Prices {
+impl EdgeCosts {
     /// The costs that are lengths in metres.
     pub fn lengths(map: &Map) -> Self {
         let length_m = |it: &Edge| if it.kind == EdgeKind::UTurn { U_TURN_M } else { it.length_m };

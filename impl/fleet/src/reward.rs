@@ -13,7 +13,7 @@ use crate::segment::Segment;
 
 /// The reward of one step, with its parts.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pay {
+pub struct StepReward {
     /// The dense terms.
     pub terms: Terms,
     /// The bonus of a milestone and the penalty of a failure.
@@ -28,7 +28,7 @@ pub struct Pay {
     pub total: f64,
 }
 
-impl Pay {
+impl StepReward {
     /// The name of each of [`Self::parts`].
     pub const NAMES: [&str; 14] = [
         "progress",
@@ -93,12 +93,12 @@ pub(crate) fn action_of(
 
 /// The reward of a step, unless a guard refuses the step.
 #[inline]
-pub(crate) fn pay(
+pub(crate) fn reward(
     params: &Params,
     course: &Course,
     driven: &Driven,
     observer: &mut impl Observer,
-) -> Result<Pay, Refusal> {
+) -> Result<StepReward, Refusal> {
     let (p, input) = (&params.reward, quantities(course, driven));
     let output = reward::dense_terms(p, &input);
     observer.call(Call::DenseTerms { input: &input, output });
@@ -119,7 +119,7 @@ pub(crate) fn pay(
     observer.call(Call::Bound { dense, output: bound });
     let bound = if p.variant == Variant::V1 { 0.0 } else { bound };
     let shield = reward::shield_term(p, intervened && is_residual);
-    Ok(Pay { terms, events, bound, shield, shaping, total: output? })
+    Ok(StepReward { terms, events, bound, shield, shaping, total: output? })
 }
 
 #[inline]
