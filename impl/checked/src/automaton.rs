@@ -35,7 +35,7 @@ pub enum Event {
     HomeStopped,
 }
 
-/// The way to field `next`, or home if the mission has no such field.
+/// The state that heads for field `next`, or for home if the mission has no such field.
 fn head_for(fields: u32, next: u32) -> State {
     if next < fields { State::Goto(next) } else { State::Return }
 }

@@ -27,12 +27,12 @@ pub struct Params {
 pub enum Proposal {
     /// The base command, with a policy's action.
     Residual {
-        /// Any doubles will do.
+        /// The policy's action, which may hold any doubles.
         action: Normalised,
         /// How much of the action applies, from 0 to 1.
         gain: f64,
     },
-    /// A whole command.
+    /// A whole command, in place of the base command.
     Command(Command),
     /// A stop along the base command.
     Stop,
@@ -57,7 +57,7 @@ pub struct Request {
     pub proposal: Proposal,
     /// The caller's cap on the size of the speed.
     pub cap: f64,
-    /// What backs the proposal up.
+    /// The base command that backs the proposal up, and the place on the path.
     pub path: Path,
     /// The free distance along the arc that [`aim`] gives, for the shield. The guard does not read
     /// it.
@@ -84,15 +84,15 @@ pub struct Input<'a> {
 /// What a control step hands to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct State {
-    /// The launch hold's.
+    /// The state of the launch hold.
     pub held_steps: u32,
-    /// The gear logic's.
+    /// The state of the gear logic.
     pub gear: gear::State,
-    /// The guard's.
+    /// The state of the guard.
     pub guard: guard::State,
-    /// The monitor's.
+    /// The state of the contract monitor.
     pub monitor: monitor::State,
-    /// The last reading, believed or not, with the last time that was finite.
+    /// The last reading, trusted or not, with the last time that was finite.
     pub last: Reading,
     /// A step has been taken. The first one may take the reading of [`start`] again.
     pub running: bool,
@@ -105,7 +105,7 @@ pub enum Fault {
     Clock,
     /// The step is late.
     Late,
-    /// The pose, the speed or the steering is impossible, or the pose has leapt.
+    /// The pose, the speed or the steering is impossible, or the pose has jumped.
     Pose,
     /// The vehicle has broken its contract, and has not stood since.
     Contract,
@@ -128,7 +128,7 @@ pub struct Shielded {
 /// The result of a control step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Output {
-    /// The state for the next one.
+    /// The state for the next control step.
     pub state: State,
     /// What is sent to the actuators.
     pub command: Command,
@@ -329,7 +329,7 @@ fn fault_of(p: &Params, s: &State, i: &Input, monitor: &monitor::State) -> Optio
 }
 
 /// The request as it may be driven. A wrong clock or pose makes it a stop. Out of gear only the cap
-/// is 0, since the gear logic has to see which way the vehicle is to go.
+/// is 0, since the gear logic has to see in which direction the vehicle is to go.
 #[inline]
 pub fn permitted(p: &Params, s: &State, i: &Input) -> Request {
     if reading_fault(p, s, &i.reading).is_some() {

@@ -16,9 +16,9 @@ use crate::shield::{Params, envelope_cap, fence, stop_distance};
 pub struct Station {
     /// The distance along the path.
     pub arc_m: f64,
-    /// How far left of the path.
+    /// The offset to the left of the path.
     pub offset_m: f64,
-    /// Negative backwards.
+    /// The speed, negative backwards.
     pub speed_mps: f64,
 }
 
@@ -27,13 +27,13 @@ pub struct Station {
 pub struct Ground {
     /// The lowest curvature of the path.
     pub least_curvature: f64,
-    /// The highest.
+    /// The highest curvature of the path.
     pub most_curvature: f64,
     /// The drivable ground left of the path.
     pub half_width_left: f64,
     /// The drivable ground right of the path.
     pub half_width_right: f64,
-    /// The path's cap.
+    /// The path's speed cap.
     pub speed_cap: f64,
     /// The free distance from the station along the chunk. NaN means an unusable scan.
     pub obstacle_distance: f64,
@@ -42,30 +42,30 @@ pub struct Ground {
 /// The vehicle on its stretch of the path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vehicle {
-    /// Its distance along the path.
+    /// The vehicle's distance along the path.
     pub arc: f64,
-    /// How far left of the path it is.
+    /// The vehicle's offset to the left of the path.
     pub offset: f64,
-    /// How far it would go left for each metre along the path.
+    /// How far the vehicle would go left for each metre along the path.
     pub slope: f64,
-    /// Negative backwards.
+    /// The speed, negative backwards.
     pub speed: f64,
     /// Whether the stretch runs backwards.
     pub backwards: bool,
     /// Where the stretch ends, at a cusp or with the path.
     pub end_arc: f64,
-    /// How fast it can gather speed, in m/s².
+    /// The vehicle's largest acceleration, in m/s².
     pub max_acceleration: f64,
 }
 
 /// A chunk, and all that it is judged by.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Input<'a> {
-    /// Where it has to start.
+    /// The vehicle, at which the chunk has to start.
     pub vehicle: Vehicle,
-    /// The chunk.
+    /// The stations of the chunk.
     pub stations: &'a [Station],
-    /// One for each station. A missing one is all NaN.
+    /// The ground at each station. A missing one is all NaN.
     pub ground: &'a [Ground],
 }
 
@@ -82,11 +82,11 @@ pub enum Rule {
     Increasing,
     /// The chunk starts at the vehicle.
     Start,
-    /// It stays on the stretch and between the fences.
+    /// The chunk stays on the stretch and between the fences.
     Corridor,
-    /// The vehicle can steer along it.
+    /// The vehicle can steer along the chunk.
     Curvature,
-    /// It goes the way of the path, and not too fast.
+    /// The chunk goes in the direction of the path, and not too fast.
     Speed,
     /// The vehicle can gather and shed its speed.
     Acceleration,
@@ -101,7 +101,7 @@ pub enum Rule {
 pub enum Quantity {
     /// A distance along the path.
     Arc,
-    /// A distance to the left of it.
+    /// A distance to the left of the path.
     Offset,
     /// A speed.
     Speed,
@@ -119,7 +119,7 @@ pub enum Quantity {
     Curvature,
     /// What a corner asks of the tyres.
     LateralAcceleration,
-    /// From the station before. Braking is negative.
+    /// The acceleration from the station before. Braking is negative.
     Acceleration,
     /// The free distance ahead.
     ObstacleDistance,
@@ -130,13 +130,13 @@ pub enum Quantity {
 pub struct Breach {
     /// The first rule that fails.
     pub rule: Rule,
-    /// The first station at which it does.
+    /// The first station at which the rule fails.
     pub index: usize,
-    /// What is wrong there.
+    /// The quantity that is out of bounds.
     pub quantity: Quantity,
-    /// How large it is.
+    /// The value of the quantity.
     pub value: f64,
-    /// The limit that it is beyond.
+    /// The limit that the value is beyond.
     pub limit: f64,
 }
 
@@ -146,7 +146,7 @@ pub const MOST_STATIONS: usize = 64;
 pub const LEAST_GAP: f64 = 0.001;
 /// The first station is this near to the vehicle, along the path.
 pub const START_ARC: f64 = 1.0;
-/// And across it.
+/// The first station is this near to the vehicle, across the path.
 pub const START_OFFSET: f64 = 0.5;
 /// The first slope is this near to the vehicle's.
 pub const START_SLOPE: f64 = 0.5;
@@ -156,7 +156,7 @@ pub const START_SPEED: f64 = 1.0;
 pub const RETURN_DISTANCE: f64 = 20.0;
 /// No more of a gap than this counts for the turn at its end, so that the vehicle stays on the line.
 const TURNING_GAP: f64 = 2.0;
-/// At the centre of a bend the offset line folds over. It stays within this share of the way there.
+/// At the centre of a bend the offset line folds over. It stays within this share of the radius.
 const MOST_INSET: f64 = 0.9;
 const LARGEST: f64 = f64::MAX;
 

@@ -35,9 +35,9 @@ pub const CAPACITY: usize = 16;
 /// A command, and the beat from which it applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stamped {
-    /// In beats from the start of this control step.
+    /// When the command is due, in beats from the start of this control step.
     pub due: u32,
-    /// What to apply.
+    /// The command to apply.
     pub command: Command,
 }
 
@@ -65,7 +65,7 @@ pub struct State {
     pub queue: Queue,
     /// The last command taken.
     pub command: Command,
-    /// 0 while the watchdog has disengaged.
+    /// The ticks until the watchdog disengages, or 0 once it has.
     pub ticks_left: u32,
 }
 

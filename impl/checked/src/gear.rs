@@ -17,7 +17,7 @@ pub struct Params {
     pub hold_steps: u32,
 }
 
-/// The way in which a gear drives.
+/// The direction in which a gear drives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Direction {
     /// For speeds above 0.

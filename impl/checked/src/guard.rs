@@ -47,7 +47,7 @@ pub struct Input<'a> {
 /// What the guard carries from one control step to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct State {
-    /// The curvature of the last command that it accepted.
+    /// The curvature of the last accepted command.
     pub curvature: f64,
     /// The vehicle was at or below the creep, and has had no faster command since.
     pub creeping: bool,
@@ -79,7 +79,7 @@ pub enum Rule {
 /// The result of one control step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Output {
-    /// The state for the next one.
+    /// The state for the next control step.
     pub state: State,
     /// The command to send.
     pub command: Command,

@@ -15,7 +15,7 @@ pub struct Params {
     pub standstill_speed: f64,
     /// From this measured speed on, the budget is renewed.
     pub rearm_speed: f64,
-    /// The budget. 0 turns the hold off.
+    /// The budget of held control steps. 0 turns the hold off.
     pub max_steps: u32,
 }
 

@@ -27,7 +27,7 @@ pub struct Costs {
     pub from_home: Vec<f64>,
     /// `between[a][b]` is the transit from option `a` to option `b`.
     pub between: Vec<Vec<f64>>,
-    /// The loop round the field.
+    /// The cost of each option's loop round its field.
     pub visit: Vec<f64>,
     /// The transit from each option to home.
     pub to_home: Vec<f64>,
@@ -64,7 +64,7 @@ fn transit(c: &Costs, previous: Option<usize>, option: usize) -> f64 {
     }
 }
 
-/// The costs that a tour pays, in order. A tour without fields pays none.
+/// The edge costs of a tour, in order. A tour without fields has none.
 fn edges(c: &Costs, tour: &[usize]) -> impl Iterator<Item = f64> {
     let stops = tour.iter().scan(None, |previous, &option| {
         Some([transit(c, previous.replace(option), option), cost_at(&c.visit, option)])
@@ -122,7 +122,7 @@ pub fn tour_cost(c: &WellFormed<Costs>, tour: &[usize]) -> f64 {
     edges(c, tour).fold(0.0, pay)
 }
 
-/// A cost with one more paid.
+/// The cost of a partial tour with one more edge.
 fn pay(cost: f64, edge: f64) -> f64 {
     cost + edge
 }

@@ -39,9 +39,9 @@ pub struct Input {
 /// A curvature and a signed speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Command {
-    /// In 1/m, positive to the left.
+    /// The curvature in 1/m, positive to the left.
     pub curvature: f64,
-    /// Negative backwards.
+    /// The speed, negative backwards.
     pub speed: f64,
 }
 

@@ -1,12 +1,12 @@
 //! The reward of one control step.
 //!
 //! [`dense_terms`] and [`event_reward`] turn what happened into terms, and [`reward`] adds them up
-//! by variant. What is not finite is refused, never paid.
+//! by variant. What is not finite is refused, never rewarded.
 
 use crate::number::{max, non_negative, non_positive, positive, require};
 use crate::{Refusal, WellFormed, shaping};
 
-/// Which terms the reward has, and how dear a failure is.
+/// Which terms the reward has, and how much a failure costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variant {
     /// The plain sum of the dense terms and the events.
@@ -22,9 +22,9 @@ pub enum Variant {
 pub struct Params {
     /// Which terms the reward has.
     pub variant: Variant,
-    /// The pay for each metre of progress.
+    /// The reward for each metre of progress.
     pub progress_weight: f64,
-    /// The pay for each new checkpoint.
+    /// The reward for each new checkpoint.
     pub checkpoint_bonus: f64,
     /// The cost of each control step.
     pub time_cost: f64,
@@ -36,7 +36,7 @@ pub struct Params {
     pub reference_energy: f64,
     /// The cost of one reference area of crushed crop.
     pub crop_weight: f64,
-    /// The same inside the edge band.
+    /// The cost of one reference area of crop crushed inside the edge band.
     pub edge_weight: f64,
     /// The square metres that one step at 4 m/s sweeps.
     pub reference_area: f64,
@@ -50,9 +50,9 @@ pub struct Params {
     pub smoothness_weight: f64,
     /// The cost of each m/s close to an obstacle.
     pub safety_weight: f64,
-    /// The distance at which that cost has its full weight.
+    /// The distance from an obstacle at which the safety cost has its full weight.
     pub safety_distance: f64,
-    /// How much further away it fades to 0.
+    /// The further distance over which the safety cost fades to 0.
     pub safety_range: f64,
     /// The cost of each change of gear.
     pub gear_cost: f64,
@@ -64,13 +64,13 @@ pub struct Params {
     pub shield_cost: f64,
     /// The most progress of one step that the residual variant accepts.
     pub max_progress: f64,
-    /// The most new checkpoints of one step that it accepts.
+    /// The most new checkpoints of one step that the residual variant accepts.
     pub max_checkpoints: u32,
-    /// The pay for reaching an entry.
+    /// The reward for reaching an entry.
     pub entry_bonus: f64,
-    /// The pay for a scouted field.
+    /// The reward for a scouted field.
     pub scouted_bonus: f64,
-    /// The pay for the stop at home.
+    /// The reward for the stop at home.
     pub home_bonus: f64,
 }
 
@@ -91,7 +91,7 @@ pub struct Quantities {
     pub ground_energy: f64,
     /// Crop newly crushed outside the edge band.
     pub crop_area: f64,
-    /// Crop newly crushed inside it.
+    /// Crop newly crushed inside the edge band.
     pub edge_area: f64,
     /// How far the vehicle is left of the path.
     pub cross_track: f64,
@@ -116,25 +116,25 @@ pub struct Quantities {
 /// The ten dense terms, in the order of their sum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Terms {
-    /// For metres along the path.
+    /// The reward for metres along the path.
     pub progress: f64,
-    /// For new checkpoints.
+    /// The reward for new checkpoints.
     pub coverage: f64,
-    /// Against each step.
+    /// The penalty for each step.
     pub time: f64,
-    /// Against fuel and ground losses.
+    /// The penalty for fuel and ground losses.
     pub energy: f64,
-    /// Against crushed crop.
+    /// The penalty for crushed crop.
     pub crop: f64,
-    /// Against being in crop.
+    /// The penalty for being in crop.
     pub presence: f64,
-    /// Against leaving the corridor.
+    /// The penalty for leaving the corridor.
     pub tracking: f64,
-    /// Against changes of action.
+    /// The penalty for changes of action.
     pub smoothness: f64,
-    /// Against speed near an obstacle.
+    /// The penalty for speed near an obstacle.
     pub safety: f64,
-    /// Against changes of gear.
+    /// The penalty for changes of gear.
     pub gear: f64,
 }
 
@@ -145,9 +145,9 @@ pub enum Milestone {
     None,
     /// The vehicle reached the entry of a field.
     EntryReached,
-    /// It closed a loop with enough coverage.
+    /// The vehicle closed a loop with enough coverage.
     FieldScouted,
-    /// It stands at home.
+    /// The vehicle stands at home.
     HomeStopped,
 }
 
@@ -158,24 +158,24 @@ pub enum Failure {
     None,
     /// The vehicle touched an obstacle.
     Collision,
-    /// Its wheels spin and it does not move.
+    /// The wheels spin and the vehicle does not move.
     Stuck,
-    /// It is far inside a crop.
+    /// The vehicle is far inside a crop.
     DeepInCrop,
     /// A wheel is off the map.
     LeftMap,
-    /// It is far outside the corridor.
+    /// The vehicle is far outside the corridor.
     Lost,
-    /// It stood for too long.
+    /// The vehicle stood for too long.
     Stalled,
 }
 
 /// How far the mildest penalty, and the best step that fails, are below the worst way to go on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Margins {
-    /// Of the penalty alone: failing against going on from the same step.
+    /// The margin of the penalty alone: failing against going on from the same step.
     pub same_step: f64,
-    /// With the best dense sum and bonus: failing against any run without a failure.
+    /// The margin with the best dense sum and bonus: failing against any run without a failure.
     pub any_step: f64,
 }
 
@@ -357,7 +357,7 @@ pub fn bound(p: &WellFormed<Params>, dense: f64) -> f64 {
     bounded(p, dense) - dense
 }
 
-/// The penalty of a failure. It grows with the variant so that failing never pays.
+/// The penalty of a failure. It grows with the variant so that failing never earns more.
 fn penalty(variant: Variant, failure: Failure) -> f64 {
     match (variant, failure) {
         (_, Failure::None) => 0.0,
@@ -370,8 +370,8 @@ fn penalty(variant: Variant, failure: Failure) -> f64 {
     }
 }
 
-/// The bonus of a milestone. Only a whole mission pays for entries and fields, and only a success
-/// for the stop at home.
+/// The bonus of a milestone. Only a whole mission rewards entries and fields, and only a success
+/// the stop at home.
 fn bonus(p: &Params, milestone: Milestone, failure: Failure, whole_mission: bool) -> f64 {
     match milestone {
         Milestone::EntryReached if whole_mission => p.entry_bonus,
@@ -430,7 +430,7 @@ pub fn reward(
     Ok(result)
 }
 
-/// Accepts the parameters with which failing never pays. A refusal names the inequality that fails.
+/// Accepts the parameters with which failing never earns more. A refusal names the inequality.
 pub fn check_failures(
     p: &WellFormed<Params>,
     shaping: &WellFormed<shaping::Params>,

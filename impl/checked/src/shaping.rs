@@ -14,7 +14,7 @@ use crate::{Refusal, WellFormed};
 pub struct Params {
     /// What each remaining control step costs.
     pub cost_per_step: f64,
-    /// It must equal the discount of the trainer.
+    /// The discount factor, which must equal that of the trainer.
     pub discount: f64,
     /// The length of a control step, in seconds.
     pub control_step: f64,

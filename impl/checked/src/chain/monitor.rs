@@ -1,4 +1,4 @@
-//! Holds the measured motion against the contract on each control step.
+//! Checks the measured motion against the contract on each control step.
 //!
 //! A breach stays until the vehicle stands. It reports only what no vehicle within the contract can
 //! do, so a breach that hides in the errors of the sensors passes.
@@ -10,13 +10,13 @@ use crate::residual::Command;
 /// What the sensors say of the vehicle itself, and when.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reading {
-    /// On any clock that runs forwards.
+    /// The time, on any clock that runs forwards.
     pub time: f64,
-    /// On the map.
+    /// The pose on the map.
     pub pose: Pose,
-    /// Negative backwards.
+    /// The speed, negative backwards.
     pub speed: f64,
-    /// As a curvature.
+    /// The steering, as a curvature.
     pub steering: f64,
 }
 
@@ -34,20 +34,20 @@ pub struct Span {
 /// The part of the contract that the vehicle broke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Breach {
-    /// It sped up beyond its commands.
+    /// The vehicle sped up beyond its commands.
     Speed,
-    /// It slowed down too little under a stop.
+    /// The vehicle slowed down too little under a stop.
     Brakes,
-    /// Its steering moved too fast, or away from its commands.
+    /// The steering moved too fast, or away from its commands.
     Steering,
-    /// Its pose moved as its speed and steering cannot explain.
+    /// The pose moved as the speed and steering cannot explain.
     Track,
 }
 
 /// What the monitor carries from one control step to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct State {
-    /// Where the contract has the true speed and steering.
+    /// The bounds that the contract puts on the true speed and steering.
     pub truth: Span,
     /// The commands of the period before `newer`, some of which may still be in force.
     pub older: Span,
@@ -88,7 +88,7 @@ fn in_force(s: &State) -> Span {
     hull(s.older, s.newer)
 }
 
-/// Where the contract has the true speed and steering `gap` seconds later.
+/// The bounds that the contract puts on the true speed and steering `gap` seconds later.
 #[inline]
 pub fn predicted(p: &Params, s: &State, gap: f64) -> Span {
     let commands = in_force(s);
@@ -100,7 +100,7 @@ pub fn predicted(p: &Params, s: &State, gap: f64) -> Span {
     }
 }
 
-/// Where a reading has them.
+/// The bounds that a reading puts on the true speed and steering.
 #[inline]
 fn measured(p: &Params, now: &Reading) -> Span {
     Span {

@@ -12,18 +12,18 @@ use crate::number::{clamp, max, min};
 pub struct Beam {
     /// A unit vector in the frame of the vehicle.
     pub direction: Point,
-    /// From the scanner.
+    /// The distance from the scanner.
     pub range: f64,
 }
 
-/// A scan.
+/// A planar range scan.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Scan<'a> {
-    /// The count of all its beams.
+    /// The count of all beams, with or without a return.
     pub beams: u32,
-    /// Those that are not in `returns` met nothing within this range.
+    /// The beams that are not in `returns` met nothing within this range.
     pub reach: f64,
-    /// The others.
+    /// The beams that gave a return, or no usable range.
     pub returns: &'a [Beam],
 }
 
@@ -39,11 +39,11 @@ pub struct Pose {
 /// A piece of the outline of forbidden ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Wall {
-    /// One end.
+    /// The point at which the wall starts.
     pub start: Point,
-    /// The other end.
+    /// The point at which the wall ends.
     pub finish: Point,
-    /// Whether a scan shows it, unlike water.
+    /// Whether a scan shows the wall. It does not show water.
     pub solid: bool,
 }
 

@@ -17,33 +17,33 @@ pub struct Params {
     pub scan_origin: f64,
     /// A command acts at most this long after its reading.
     pub delay: f64,
-    /// It acts for at most this long. Then the next one does, or the vehicle's watchdog stops it.
+    /// A command acts for at most this long. Then the next does, or the watchdog stops the vehicle.
     pub command_timeout: f64,
-    /// A measured speed above this is not believed.
+    /// A measured speed above this is not trusted.
     pub top_speed: f64,
     /// The most speed that the vehicle gains during the delay.
     pub surge: f64,
-    /// The most by which it speeds up beyond a command.
+    /// The most by which the vehicle speeds up beyond a command.
     pub overspeed: f64,
-    /// Under a stop it slows by at least its speed over this time,
+    /// Under a stop the vehicle slows by at least its speed over this time, up to `braking`.
     pub speed_lag: f64,
-    /// but need not slow by more than this,
+    /// The deceleration beyond which a stop need not slow the vehicle.
     pub braking: f64,
-    /// and never slows by less than this.
+    /// The least deceleration of a stop, at any speed.
     pub final_braking: f64,
-    /// The most that anything slows it, which bounds its speed at the time of an old scan.
+    /// The most that anything slows the vehicle, which bounds its speed at the time of an old scan.
     pub hardest_braking: f64,
     /// The fastest that the steering's curvature changes.
     pub steering_rate: f64,
     /// The most by which the steering passes its commands, or where it was.
     pub steering_overshoot: f64,
-    /// The track curves by at most this times the steering,
+    /// The track curves by at most this times the steering, plus `steering_offset`.
     pub steering_gain: f64,
-    /// and this much more.
+    /// The curvature that the track may have beyond `steering_gain` times the steering.
     pub steering_offset: f64,
-    /// The vehicle slides sideways by at most this for each metre,
+    /// The vehicle slides sideways by at most this for each metre, plus the cornering slip.
     pub side_slip: f64,
-    /// and by this much more for each unit of lateral acceleration.
+    /// The further sideways slip for each unit of lateral acceleration.
     pub cornering_slip: f64,
     /// The largest error of the position.
     pub position_error: f64,
@@ -61,11 +61,11 @@ pub struct Params {
     pub beam_spread: f64,
     /// The width of the smallest thing that is sure to be seen.
     pub smallest_thing: f64,
-    /// The range within which it is.
+    /// The range within which the smallest thing is sure to be seen.
     pub sight: f64,
-    /// The range within which a person is.
+    /// The range within which a person is sure to be seen.
     pub person_sight: f64,
-    /// An older scan is not trusted.
+    /// A scan older than this is not trusted.
     pub max_scan_age: f64,
     /// A scan may show a moving thing where it was this long before the scan's time.
     pub scan_duration: f64,
@@ -75,7 +75,7 @@ pub struct Params {
     pub max_lateral: f64,
     /// How fast a thing that is not on the map may move.
     pub person_speed: f64,
-    /// The speed that the vehicle is down to before such a thing can reach it.
+    /// The speed that the vehicle is down to before an unmapped thing can reach it.
     pub creep_speed: f64,
     /// The extra room at the end that a command drives towards.
     pub standoff: f64,

@@ -13,31 +13,31 @@ use crate::number::max;
 pub struct Point {
     /// Ahead in the frame of the vehicle, and east on the map.
     pub x: f64,
-    /// To the left, or north.
+    /// To the left in the frame of the vehicle, and north on the map.
     pub y: f64,
 }
 
 /// One side of the region.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Flank {
-    /// A point that is `y` to that side has `y ≤ width`,
+    /// A point of the region that is `y` to this side has `y ≤ width`.
     pub width: f64,
-    /// and `y ≤ wedge + slope * x`.
+    /// A point of the region that is `y` to this side has `y ≤ wedge + slope * x`.
     pub wedge: f64,
-    /// A bound on the sine of the turn to that side.
+    /// A bound on the sine of the turn to this side.
     pub slope: f64,
 }
 
 /// The points from `-behind` to `ahead` that are within both flanks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Region {
-    /// From the rear axle to its front.
+    /// From the rear axle to the front of the region.
     pub ahead: f64,
-    /// From the rear axle to its back.
+    /// From the rear axle to the back of the region.
     pub behind: f64,
-    /// Its left side.
+    /// The left side of the region.
     pub left: Flank,
-    /// Its right side.
+    /// The right side of the region.
     pub right: Flank,
 }
 
@@ -47,7 +47,7 @@ pub const MAX_DISTANCE: f64 = 1000.0;
 /// The sine of the most that the heading may turn in a stop.
 pub(super) const MAX_TURN: f64 = 0.75;
 
-/// Up to that turn, the cosine is below 1 by at most this times the square of the sine.
+/// Up to `MAX_TURN`, the cosine is below 1 by at most this times the square of the sine.
 const COSINE_LOSS: f64 = 0.625;
 
 /// The largest curvature that the guard computes with.
@@ -65,7 +65,7 @@ fn left_turn(s: &Stop) -> f64 {
     s.left * s.forward + s.right * s.backward + SLACK
 }
 
-/// The same to either side.
+/// A bound on the sine of the heading's turn to either side.
 #[inline]
 pub(super) fn turn(s: &Stop) -> f64 {
     max(left_turn(s), left_turn(&mirrored(s)))

@@ -8,9 +8,9 @@ use crate::residual::Command;
 /// The measured speed and steering, and the time since the scan was taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Motion {
-    /// Negative backwards.
+    /// The speed, negative backwards.
     pub speed: f64,
-    /// As a curvature.
+    /// The steering, as a curvature.
     pub steering: f64,
     /// The time since the scan was taken.
     pub scan_age: f64,
@@ -19,17 +19,17 @@ pub struct Motion {
 /// The most that the vehicle does until it stands. No bound is negative.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stop {
-    /// The distance that it drives forwards in all.
+    /// The distance that the vehicle drives forwards in all.
     pub forward: f64,
-    /// The same backwards.
+    /// The distance that the vehicle drives backwards in all.
     pub backward: f64,
-    /// The curvature of its track to the left.
+    /// The curvature of the track to the left.
     pub left: f64,
-    /// The same to the right.
+    /// The curvature of the track to the right.
     pub right: f64,
-    /// How far it slides sideways for each metre.
+    /// How far the vehicle slides sideways for each metre.
     pub slip: f64,
-    /// The time from the first beam of the scan until it is down to the creep.
+    /// The time from the first beam of the scan until the vehicle is down to the creep.
     pub time: f64,
 }
 
