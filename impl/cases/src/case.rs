@@ -17,7 +17,7 @@ pub struct Case<'r> {
     pub input: Vec<f64>,
 }
 
-/// What an implementation made of a case.
+/// An implementation's answer to a case.
 #[derive(Clone, Debug)]
 pub enum Answer {
     /// A result, in the function's output shape.
@@ -68,12 +68,8 @@ impl<'r> Case<'r> {
     ) -> Option<Self> {
         let mut draw = Draw::new(0, self.function.name, 0, model);
         draw.ulps = Some(ulps);
-        let input = self.function.implementation.to_boundary(
-            index,
-            &self.params,
-            &self.input,
-            &mut draw,
-        )?;
+        let code = &self.function.implementation;
+        let input = code.to_boundary(index, &self.params, &self.input, &mut draw)?;
         Some(Self { input, ..self.clone() })
     }
 
@@ -84,14 +80,14 @@ impl<'r> Case<'r> {
         json
     }
 
-    /// A line of a file of cases, without its end.
+    /// The case and its answer as a line of a file of cases, without the newline.
     pub fn line(&self, answer: Option<&Answer>) -> String {
         let mut line = String::with_capacity(64 * self.input.len());
         self.print_line(answer, Style::Bits, &mut line);
         line
     }
 
-    /// Appends the case, and its answer if there is one, as a line without its end.
+    /// Appends the case, and its answer if there is one, as a line without the newline.
     pub fn print_line(&self, answer: Option<&Answer>, style: Style, json: &mut String) {
         json.extend(["{\"fn\":\"", self.function.name, "\",\"in\":"]);
         self.print_input(style, json);

@@ -11,11 +11,15 @@ pub trait Checked: Sized + 'static {
     const NAME: &str;
     /// The definitions that the entry point calls, without the namespace of the Lean library.
     const RULES: &[&str];
+    /// The name of the model, where it is not the namespace of the first rule.
+    const MODEL: Option<&str> = None;
     /// Worked examples, as a reason and the object under `in`. The goldens also put each special
     /// value into each double of the first.
     const EXAMPLES: &[(&str, &str)];
     /// The branches that a campaign should reach among the answered cases.
     const BRANCHES: &[Branch<Self>] = &[];
+    /// Generators that move an input to where implementations differ. Each must take any input.
+    const BOUNDARIES: &[Boundary<Self>] = &[];
     /// How the reason of each refusal starts.
     const REFUSALS: &[&str] = &[];
     /// How many golden cases each boundary gets. The rest of the file grows with it.
@@ -23,11 +27,11 @@ pub trait Checked: Sized + 'static {
     /// The special values for the first example. One with many doubles can afford only a few.
     const GOLDEN_SPECIALS: &[f64] = &SPECIAL;
 
-    /// The declaring crate's own type.
+    /// The [`Tag`] of the crate that declares the function.
     type Tag: Tag;
     /// The parameters of the model, or `()`.
     type Params: Parameters<Self::Tag>;
-    /// The other arguments, as a record.
+    /// The arguments besides the parameters, as a record.
     type In: Wire<Self::Tag>;
     /// The results, as a record.
     type Out: Wire<Self::Tag>;
@@ -38,24 +42,17 @@ pub trait Checked: Sized + 'static {
     /// A realistic input.
     fn typical(draw: &mut Draw, p: &Self::Params) -> Self::In;
 
-    /// Generators that move an input to where implementations differ. Each must take any input.
+    /// Calls `add` with the reason and the input of each case that the goldens must list.
+    fn edges(_add: impl FnMut(&str, Self::In)) {}
+
+    /// All boundary generators. Override it to join [`Self::BOUNDARIES`] with shared ones.
     fn boundaries() -> Vec<Boundary<Self>> {
-        Vec::new()
+        Self::BOUNDARIES.to_vec()
     }
 
-    /// Combinations that the goldens list in full, each with its reason.
-    fn edges() -> Vec<(String, Self::In)> {
-        Vec::new()
-    }
-
-    /// [`Self::REFUSALS`], for a function that derives them.
+    /// How the reason of each refusal starts. Override it if [`Self::REFUSALS`] cannot list them.
     fn refusals() -> Vec<&'static str> {
         Self::REFUSALS.to_vec()
-    }
-
-    /// The name of the model. It is the namespace of the first rule, unless a function says otherwise.
-    fn model() -> &'static str {
-        Self::RULES.first().and_then(|rule| rule.split('.').next()).unwrap_or(Self::NAME)
     }
 }
 
@@ -63,18 +60,10 @@ pub trait Checked: Sized + 'static {
 pub type Branch<F> =
     (&'static str, fn(&<F as Checked>::Params, &<F as Checked>::In, &<F as Checked>::Out) -> bool);
 
-/// A boundary generator. It moves an input onto a threshold, with [`Draw::near`], or into a rare corner.
-pub struct Boundary<F: Checked> {
-    pub(crate) name: &'static str,
-    pub(crate) apply: fn(&mut Draw, &F::Params, &mut F::In),
-}
-
-impl<F: Checked> Boundary<F> {
-    /// The name seeds the generator's golden cases, and is their `why`.
-    pub fn new(name: &'static str, apply: fn(&mut Draw, &F::Params, &mut F::In)) -> Self {
-        Self { name, apply }
-    }
-}
+/// A name, and a generator that moves an input onto a threshold or into a rare corner.
+/// The name seeds the generator's golden cases, and is their `why`.
+pub type Boundary<F> =
+    (&'static str, fn(&mut Draw, &<F as Checked>::Params, &mut <F as Checked>::In));
 
 impl Draw<'_> {
     /// The result of a checked function, for a boundary whose threshold has to be computed.

@@ -15,10 +15,10 @@ use crate::json::print::{Style, decimal};
 use crate::shape::Shape;
 use crate::wire::{agree, bits};
 
-/// A difference of up to this share is rounding. It is wide enough for a pass through `f32`.
+/// A relative difference of up to this is rounding. It is wide enough for a pass through `f32`.
 const ROUNDING_SHARE: f64 = 1e-6;
 
-/// So is one of up to this size, which is what rounding leaves when two ordinary numbers cancel.
+/// An absolute difference of up to this is rounding, as is left when two ordinary numbers cancel.
 const ROUNDING_SIZE: f64 = 1e-12;
 
 /// The kind of a divergence.
@@ -159,18 +159,18 @@ pub struct Divergence {
     /// How the answers differ.
     #[serde(flatten)]
     pub kind: Kind,
-    /// The distance, if the class is rounding.
+    /// The distance in ULPs, if the class is rounding.
     pub ulps: Option<u64>,
     /// How many cases have this kind of divergence.
     pub count: u64,
-    /// The line in `file` of the one that is shown, or the place in a campaign of the first, from 1.
+    /// The shown case's line in `file`, or the first such case's number in a campaign, from 1.
     pub first_case: u64,
     /// The golden file that holds the case, or the file to which it was saved.
     pub file: Option<String>,
-    /// Why that case was stored, if its line says so.
+    /// Why the case was stored, if its line says so.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
-    /// The input.
+    /// The input of the case.
     #[serde(rename = "in")]
     pub input: Value,
     /// Lean's answer.
@@ -250,7 +250,7 @@ impl fmt::Display for Divergence {
 pub struct Diverged {
     /// The number of the run that made the call.
     pub mission: usize,
-    /// The step of that run, from 1. Before the first one it is 0.
+    /// The step that made the call, from 1. A call before the first step has 0.
     pub step: u64,
     /// The call and both answers. `first_case` counts the run's calls of the function.
     #[serde(flatten)]
@@ -267,7 +267,7 @@ pub struct Compared {
 }
 
 impl Compared {
-    /// Takes in calls that came later.
+    /// Merges the results of later calls into these.
     pub fn add(&mut self, later: Self) {
         for (name, count) in later.calls {
             *self.calls.entry(name).or_default() += count;

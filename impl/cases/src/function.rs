@@ -10,13 +10,13 @@ use crate::wire::Refusal;
 pub struct Function<'r> {
     /// The name in files, on the command line and of the Lean entry point.
     pub name: &'r str,
-    /// The name of the model that it belongs to.
+    /// The name of the function's model.
     pub model: &'r str,
-    /// The Lean definitions that it runs, without the namespace of the library.
+    /// The Lean definitions that the function runs, without the namespace of the library.
     pub rules: &'r [&'r str],
     /// What `in.params` may hold, as [`Shape::Overrides`].
     pub params: Shape<'r>,
-    /// The other fields of `in`.
+    /// The fields of `in` besides `params`.
     pub input: Shape<'r>,
     /// The fields of `out`.
     pub output: Shape<'r>,

@@ -29,7 +29,7 @@ pub use json::object::excerpt;
 pub use json::parse::parse_value;
 pub use json::print::{Style, decimal, print_value};
 pub use line::{Line, parse_reply};
-pub use lines::{Lines, MAX_LINE_BYTES};
+pub use lines::Lines;
 pub use registry::Registry;
 pub use shard::Shard;
 pub use tally::{Hit, Tally};

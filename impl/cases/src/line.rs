@@ -15,7 +15,7 @@ const FORMAT: u32 = 1;
 /// One line of a file of cases.
 #[derive(Clone)]
 pub struct Line<'r> {
-    /// The call.
+    /// The function and its inputs.
     pub case: Case<'r>,
     /// The line's `out` or `error`, if it has one.
     pub answer: Option<Answer>,
@@ -52,7 +52,7 @@ impl<'r> Line<'r> {
         self
     }
 
-    /// The line as it is stored, without its end.
+    /// The line as it is stored, without the newline.
     pub fn text(&self) -> String {
         let mut text = self.case.line(self.answer.as_ref());
         text.pop();

@@ -6,9 +6,9 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::memchr;
 
 /// The longest line that is read. It holds a table of a million points.
-pub const MAX_LINE_BYTES: u64 = 64 << 20;
+const MAX_LINE_BYTES: u64 = 64 << 20;
 
-/// Each line that is not blank, with its number from 1. One that is too long ends them.
+/// Each line that is not blank, with its number from 1. Reading stops at one that is too long.
 pub struct Lines<R> {
     reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     number: usize,
@@ -28,7 +28,7 @@ impl<R: Read> Lines<R> {
         memchr(b'\n', self.reader.buffer().trim_ascii_start()).is_none()
     }
 
-    /// The next line with its end, or nothing at the end of the source.
+    /// The next line with its newline, or nothing at the end of the source.
     fn read(&mut self) -> Result<Vec<u8>, String> {
         if let Some(end) = memchr(b'\n', self.reader.buffer()) {
             let line = self.reader.buffer()[..=end].to_vec();

@@ -55,10 +55,8 @@ pub trait Parameters<T: Tag>: Copy + 'static {
             } else {
                 let (rarity, wild) = (draw.pick(&[1, 2, 4]), draw.one_in(3));
                 overrides(values.iter().enumerate().filter_map(|(index, &value)| {
-                    if !draw.one_in(rarity) {
-                        return None;
-                    }
-                    Some((index, another(draw, Self::FIELDS[index].1, value, wild)))
+                    let shape = Self::FIELDS[index].1;
+                    draw.one_in(rarity).then(|| (index, another(draw, shape, value, wild)))
                 }))
             };
             if let Ok(params) = self.with(&varied) {
@@ -75,7 +73,7 @@ pub trait Parameters<T: Tag>: Copy + 'static {
 pub struct Changed<'r> {
     /// All parameters of the model.
     pub fields: &'r [Field<'r>],
-    /// The changed ones, as [`Shape::Overrides`].
+    /// The changed parameters, as [`Shape::Overrides`].
     pub overrides: Vec<f64>,
 }
 

@@ -5,7 +5,7 @@ use crate::json::object::excerpt;
 
 /// The checked functions of a project.
 pub struct Registry<'r> {
-    /// A new function goes last, since a fuzzer's saved input names its function by index.
+    /// The functions. A new one goes last, since a fuzzer's saved input names its function by index.
     pub functions: Vec<Function<'r>>,
 }
 

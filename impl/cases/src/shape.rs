@@ -12,17 +12,17 @@ pub enum Shape<'a> {
     Double,
     /// True or false.
     Flag,
-    /// A whole number from 0 to this.
+    /// A whole number from 0 to the given maximum.
     Count(u64),
-    /// One of these words.
+    /// One of the listed words.
     Choice(&'a [&'a str]),
     /// Any number of items.
     List(&'a Shape<'a>),
-    /// This many items.
+    /// A fixed number of items.
     Array(usize, &'a Shape<'a>),
-    /// Each of these fields.
+    /// A value for each of the named fields.
     Record(&'a [Field<'a>]),
-    /// Some of these fields, which take one double each: a list of index and value.
+    /// Values for some of the named fields, which take one double each: a list of index and value.
     Overrides(&'a [Field<'a>]),
 }
 
@@ -36,9 +36,9 @@ pub struct Part<'a> {
     pub path: String,
     /// The type of the part.
     pub shape: Shape<'a>,
-    /// Where its value, or the length of the list, stands.
+    /// The index in the wire of the value, or of a list's length.
     pub at: usize,
-    /// Where each item of a list stands.
+    /// The range in the wire of each item of a list.
     pub items: Vec<Range<usize>>,
 }
 
@@ -98,7 +98,7 @@ impl<'a> Shape<'a> {
         parts
     }
 
-    /// Returns where the value ends.
+    /// Appends the parts of the value that starts at `at`, and returns where it ends.
     fn collect(self, path: String, wire: &[f64], at: usize, parts: &mut Vec<Part<'a>>) -> usize {
         let field =
             |name: &str| if path.is_empty() { name.into() } else { format!("{path}.{name}") };

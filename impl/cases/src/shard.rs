@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// The most shards of one campaign.
+/// The largest number of shards in one campaign.
 const MAX_SHARDS: u64 = 65_536;
 
 /// Shard `I/N` runs each `N`-th block, from the `I`-th on.
@@ -54,10 +54,8 @@ impl FromStr for Shard {
 
     /// Job matrices count from 0 or from 1, so `0/N` is another name of `N/N`.
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(i, n)| Some((i.trim().parse().ok()?, n.trim().parse().ok()?)));
-        match numbers {
+        let parse = |number: &str| number.trim().parse().ok();
+        match text.split_once('/').and_then(|(i, n)| parse(i).zip(parse(n))) {
             Some((number, count @ 1..=MAX_SHARDS)) if number <= count => {
                 Ok(Self { number: if number == 0 { count } else { number }, count })
             }

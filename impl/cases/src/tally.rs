@@ -12,7 +12,7 @@ pub(crate) const MAX_BRANCHES: usize = 32;
 pub struct Hit {
     /// The name of the branch, or `refused: ` and the start of a reason.
     pub name: String,
-    /// The compared cases that reached it.
+    /// How many compared cases reached the branch or refusal.
     pub count: u64,
 }
 
@@ -25,7 +25,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Counts a refusal some times.
+    /// Adds `times` to the count of a refusal.
     #[inline]
     pub fn count_refusal(&mut self, refusal: &Refusal, times: u64) {
         // Most reasons are constants, whose addresses are quicker to compare than their text.

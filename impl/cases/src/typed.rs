@@ -15,17 +15,18 @@ impl Function<'_> {
     /// The function that `F` declares.
     pub fn of<F: Checked>() -> Self {
         let boundaries = F::boundaries();
+        let namespace = F::RULES.first().and_then(|rule| rule.split('.').next());
         Self {
             name: F::NAME,
-            model: F::model(),
+            model: F::MODEL.or(namespace).unwrap_or(F::NAME),
             rules: F::RULES,
             params: Shape::Overrides(F::Params::FIELDS),
             input: F::In::SHAPE,
             output: F::Out::SHAPE,
             branches: F::BRANCHES.iter().map(|branch| branch.0).collect(),
             refusals: F::refusals(),
-            boundaries: boundaries.iter().map(|boundary| boundary.name).collect(),
-            implementation: Box::new(Typed(boundaries)),
+            boundaries: boundaries.iter().map(|boundary| boundary.0).collect(),
+            implementation: Box::new(Typed::<F>(boundaries)),
         }
     }
 }
@@ -72,7 +73,8 @@ impl<F: Checked> Implementation for Typed<F> {
         draw: &mut Draw,
     ) -> Option<Vec<f64>> {
         let mut input = F::In::take(&mut input);
-        (self.0.get(index)?.apply)(draw, &params::<F>(overrides).ok()?, &mut input);
+        let (_, apply) = self.0.get(index)?;
+        apply(draw, &params::<F>(overrides).ok()?, &mut input);
         Some(input.to_wire())
     }
 
@@ -83,10 +85,10 @@ impl<F: Checked> Implementation for Typed<F> {
         batch: &mut Batch,
         tally: Option<&mut Tally>,
     ) {
-        mix::fill(draw, &self.0, sampling, batch, tally);
+        mix::fill::<F>(draw, &self.0, sampling, batch, tally);
     }
 
     fn golden_inputs(&self, model: &dyn Reference) -> Result<Vec<Sample>, String> {
-        golden::inputs(&self.0, model)
+        golden::inputs::<F>(&self.0, model)
     }
 }

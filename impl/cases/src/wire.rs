@@ -240,10 +240,14 @@ macro_rules! record {
 }
 
 /// Gives an enum the shape of a choice. The variants come in the order of their declaration, which
-/// is also the model's.
+/// is also the model's. With `const NAME:` before the type, it also lists them under that name.
 #[macro_export]
 #[expect(clippy::crate_in_macro_def, reason = "the tag is the caller's")]
 macro_rules! choice {
+    ($vis:vis const $all:ident: $name:ty { $($variant:ident = $word:literal),* $(,)? }) => {
+        $vis const $all: &[$name] = &[$(<$name>::$variant),*];
+        $crate::choice!($name { $($variant = $word),* });
+    };
     ($name:ty { $($variant:ident = $word:literal),* $(,)? }) => {
         $crate::discrete!(<> crate::Local, $name, $crate::shape::Shape::Choice(&[$($word),*]),
             |variant| f64::from(variant as u8),

@@ -11,10 +11,14 @@ use fieldproof_checked::{Refusal, WellFormed};
 
 use crate::tag::Local;
 
+/// The function of a mirror that accepts or refuses its parameters.
+pub(crate) type Check<P> = fn(P) -> Result<WellFormed<P>, Refusal>;
+
 /// The parameter struct of a model.
 pub(crate) trait ModelParams: Wire<Local> + Copy {
     /// The name of the checked function that judges these parameters, and the rules that it runs.
-    const CHECK: (&str, &[&str]);
+    const FUNCTION: (&str, &[&str]);
+    const CHECK: Check<Self>;
     const DEFAULTS: WellFormed<Self>;
     /// Sets that open branches which the defaults never take. A choice is given by its index.
     const PRESETS: &[&[(&str, f64)]] = &[];
@@ -22,13 +26,8 @@ pub(crate) trait ModelParams: Wire<Local> + Copy {
     const BOUNDS: &[(&str, f64)] = &[];
     /// How each refusal starts that does not start with the name of a double.
     const REFUSALS: &[&str] = &[];
-
-    fn check(self) -> Result<WellFormed<Self>, Refusal>;
-
     /// Generators for the bounds that depend on other parameters.
-    fn boundaries() -> Vec<Boundary<ParamsCheck<Self>>> {
-        Vec::new()
-    }
+    const BOUNDARIES: &[Boundary<ParamsCheck<Self>>] = &[];
 }
 
 impl<P: ModelParams> Parameters<Local> for WellFormed<P> {
@@ -44,14 +43,14 @@ impl<P: ModelParams> Parameters<Local> for WellFormed<P> {
 
     fn with(self, overrides: &[f64]) -> Result<Self, Refusal> {
         if overrides.len() == 1 {
-            return P::check(*self);
+            return P::CHECK(*self);
         }
-        P::take(&mut &apply(overrides, self.values())[..]).check()
+        P::CHECK(P::take(&mut &apply(overrides, self.values())[..]))
     }
 
     fn defaults_of(draw: &Draw) -> Self {
         let defaults = draw.ask::<ParamsCheck<P>>(&(), &Overrides::of(&[]));
-        defaults.and_then(|defaults| defaults.check().ok()).unwrap_or(P::DEFAULTS)
+        defaults.and_then(|defaults| P::CHECK(defaults).ok()).unwrap_or(P::DEFAULTS)
     }
 }
 
@@ -59,15 +58,22 @@ impl<P: ModelParams> Parameters<Local> for WellFormed<P> {
 /// each default of the model.
 pub(crate) struct ParamsCheck<P>(PhantomData<P>);
 
-/// The parameters that are doubles.
+/// Overrides any one parameter. A double gets a value near one of `sizes`.
+pub(crate) fn one_override<P: Parameters<Local>>(draw: &mut Draw, sizes: &[f64]) -> Overrides<P> {
+    let (name, shape) = draw.pick(P::FIELDS);
+    let usual = if let Shape::Double = shape { draw.pick(sizes) } else { 4.0 };
+    Overrides::of(&[(name, another(draw, shape, usual, false))])
+}
+
+/// The names of the parameters that are doubles.
 fn doubles<P: ModelParams>() -> impl Iterator<Item = &'static str> {
     let fields = WellFormed::<P>::FIELDS.iter();
     fields.filter(|field| matches!(field.1, Shape::Double)).map(|field| field.0)
 }
 
 impl<P: ModelParams> Checked for ParamsCheck<P> {
-    const NAME: &str = P::CHECK.0;
-    const RULES: &[&str] = P::CHECK.1;
+    const NAME: &str = P::FUNCTION.0;
+    const RULES: &[&str] = P::FUNCTION.1;
     const EXAMPLES: &[(&str, &str)] = &[("the defaults", "{}")];
     const GOLDEN_DEPTH: u64 = 1;
     type Tag = Local;
@@ -79,37 +85,30 @@ impl<P: ModelParams> Checked for ParamsCheck<P> {
         Ok(*P::DEFAULTS.with(&i.0)?)
     }
 
-    fn typical(draw: &mut Draw, _: &()) -> Overrides<WellFormed<P>> {
-        let (name, shape) = draw.pick(WellFormed::<P>::FIELDS);
-        let usual = match shape {
-            Shape::Double => draw.pick(&[0.5, 0.5, 4.0, -4.0]),
-            _ => 4.0,
-        };
-        Overrides::of(&[(name, another(draw, shape, usual, false))])
+    fn typical(draw: &mut Draw, _: &()) -> Self::In {
+        one_override(draw, &[0.5, 0.5, 4.0, -4.0])
     }
+
+    const BOUNDARIES: &[Boundary<Self>] =
+        &[("a parameter at a bound of its check", |draw, _, i| {
+            let name = doubles::<P>().nth(draw.below(doubles::<P>().count())).unwrap_or_default();
+            let bound = P::BOUNDS.iter().find(|bound| bound.0 == name).map_or(0.0, |bound| bound.1);
+            let bound = draw.pick(&[bound, bound, -0.0, f64::MAX, f64::MIN]);
+            *i = Overrides::of(&[(name, draw.near(bound))]);
+        })];
 
     fn boundaries() -> Vec<Boundary<Self>> {
-        let at_bound =
-            Boundary::<Self>::new("a parameter at a bound of its check", |draw, _, i| {
-                let name =
-                    doubles::<P>().nth(draw.below(doubles::<P>().count())).unwrap_or_default();
-                let bound =
-                    P::BOUNDS.iter().find(|bound| bound.0 == name).map_or(0.0, |bound| bound.1);
-                let bound = draw.pick(&[bound, bound, -0.0, f64::MAX, f64::MIN]);
-                *i = Overrides::of(&[(name, draw.near(bound))]);
-            });
-        [at_bound].into_iter().chain(P::boundaries()).collect()
+        [Self::BOUNDARIES, P::BOUNDARIES].concat()
     }
 
-    fn edges() -> Vec<(String, Overrides<WellFormed<P>>)> {
+    fn edges(mut add: impl FnMut(&str, Self::In)) {
         let special = doubles::<P>().flat_map(|name| SPECIAL.map(|value| (name, value)));
         let bounds = P::BOUNDS.iter().flat_map(|&(name, bound)| {
             [bound, bound.next_down(), bound.next_up()].map(|value| (name, value))
         });
-        let case = |(name, value)| {
-            (format!("{name} is {}", decimal(value)), Overrides::of(&[(name, value)]))
-        };
-        special.chain(bounds).map(case).collect()
+        for (name, value) in special.chain(bounds) {
+            add(&format!("{name} is {}", decimal(value)), Overrides::of(&[(name, value)]));
+        }
     }
 
     fn refusals() -> Vec<&'static str> {

@@ -84,7 +84,7 @@ pub const NOT_PROVED: &[(&str, &str)] = &[
     ),
 ];
 
-/// The words that the claims use without explaining them.
+/// The glossary of words that the claims use without explaining them.
 pub const WORDS: &[(&str, &str)] = &[
     (
         "Command",

@@ -128,7 +128,7 @@ fn a_number_is_read_as_its_nearest_double() {
 }
 
 #[test]
-fn only_sixteen_hex_digits_are_bits() {
+fn a_double_given_as_bits_takes_only_hex_digits() {
     for digit in '\0'..='\u{7f}' {
         let bits = Value::from(format!("0x4{digit}10000000000000"));
         let line =
@@ -139,7 +139,7 @@ fn only_sixteen_hex_digits_are_bits() {
 }
 
 #[test]
-fn a_golden_becomes_a_seed_of_the_same_case() {
+fn a_golden_encoded_as_a_fuzz_seed_decodes_to_the_same_case() {
     for name in ["shield", "residual", "shaping", "reward", "plan"] {
         let cases: Vec<Case> =
             goldens(registry().find(name).unwrap()).into_iter().map(|line| line.case).collect();

@@ -19,11 +19,11 @@ pub enum Inputs {
 /// Which cases a batch is to hold.
 #[derive(Clone, Copy)]
 pub struct Sampling {
-    /// The distribution of their inputs.
+    /// The distribution of the inputs.
     pub inputs: Inputs,
     /// How many cases to generate.
     pub cases: usize,
-    /// Whether each scene may come many times with other last digits, which is faster.
+    /// Whether each scene (a drawn input) is repeated with other last digits, which is faster.
     pub repeats_scenes: bool,
 }
 
@@ -40,7 +40,7 @@ pub struct Batch {
 pub struct Sample {
     /// The overrides of the parameters.
     pub params: Vec<f64>,
-    /// The other arguments.
+    /// The arguments besides the parameters.
     pub input: Vec<f64>,
     /// The reason why the golden file holds the case.
     pub why: String,

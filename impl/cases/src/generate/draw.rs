@@ -17,14 +17,8 @@ const MAX_BISECTIONS: usize = 72;
 
 /// The Lean models, for generators whose inputs must not depend on the code under test.
 pub trait Reference {
-    /// The model's result for a function with this shape of output, unless it refuses or fails.
-    fn output(
-        &self,
-        function: &str,
-        shape: Shape,
-        overrides: &[f64],
-        input: &[f64],
-    ) -> Option<Vec<f64>>;
+    /// Lean's result for a function, its output shape, overrides and an input, unless it refuses.
+    fn output(&self, name: &str, shape: Shape, params: &[f64], input: &[f64]) -> Option<Vec<f64>>;
 }
 
 /// A random generator, with the distributions that boundary generators need.
@@ -34,7 +28,7 @@ pub struct Draw<'m> {
     noise: u64,
     /// Fixes the offset that `near` would draw.
     pub(crate) ulps: Option<i64>,
-    /// Computes thresholds, if it is given. Otherwise the code under test does.
+    /// The Lean models that compute thresholds. Without them the code under test does.
     pub model: Option<&'m dyn Reference>,
 }
 
@@ -100,7 +94,7 @@ impl<'m> Draw<'m> {
         self.below(count) == 0
     }
 
-    /// One of some options. There must be one.
+    /// One of the options, which must not be empty.
     #[inline]
     pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
         options[self.below(options.len())]
@@ -127,7 +121,7 @@ impl<'m> Draw<'m> {
         step(threshold, self.ulps.unwrap_or(drawn))
     }
 
-    /// As `near`, for a threshold that has a mirror image below 0.
+    /// A double up to 3 ULPs from `threshold` or from its negative.
     #[inline]
     pub fn near_either(&mut self, threshold: f64) -> f64 {
         let threshold = self.signed(threshold);
@@ -173,7 +167,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_step_is_the_neighbouring_double() {
+    fn step_of_one_ulp_gives_the_neighbouring_double() {
         for value in SPECIAL.into_iter().chain([1.0, -1.0, 0.3]).filter(|value| !value.is_nan()) {
             assert_eq!(step(value, 0).to_bits(), value.to_bits());
             assert_eq!(step(value, 1).to_bits(), value.next_up().to_bits());
@@ -182,7 +176,7 @@ mod tests {
     }
 
     #[test]
-    fn solving_finds_the_last_double_before_the_answer_changes() {
+    fn solve_finds_the_last_double_before_the_answer_changes() {
         let (mut draw, mut x) = (Draw { ulps: Some(0), ..Draw::new(0, "", 0, None) }, 0.0);
         for (range, last) in [((0.0, 40.0), 0.3_f64.next_down()), ((40.0, 0.0), 0.3)] {
             draw.solve(&mut x, range, |x, value| *x = value, |_, &x| x < 0.3);

@@ -6,7 +6,7 @@ use super::batch::{Inputs, Sample};
 use super::draw::{Draw, Reference};
 use super::mix::Recipe;
 use crate::declaration::{Boundary, Checked};
-use crate::json::{object, parse, print::decimal};
+use crate::json::{object::whole, parse::arguments, print::decimal};
 use crate::params::Parameters;
 use crate::shape::Shape;
 use crate::wire::{Put, Wire, bits};
@@ -28,17 +28,17 @@ pub(crate) fn inputs<F: Checked>(
     model: &dyn Reference,
 ) -> Result<Vec<Sample>, String> {
     let defaults = F::Params::defaults_of(&Draw::new(0, "", 0, Some(model)));
-    let mut selection = Selection { boundaries, model, defaults, cases: Vec::new() };
+    let mut selection = Selection::<F> { boundaries, model, defaults, cases: Vec::new() };
     for &(why, json) in F::EXAMPLES {
-        let example =
-            example::<F>(why, json).map_err(|cause| format!("example `{why}`: {cause}"))?;
-        selection.cases.push(example);
+        selection.example(why, json).map_err(|cause| format!("example `{why}`: {cause}"))?;
     }
-    for (why, input) in F::edges() {
-        selection.push(&[0.0], &input, why);
-    }
+    F::edges(|why, input| selection.push(&[0.0], &input, why));
     selection.special_values();
-    selection.thresholds();
+    for boundary in boundaries {
+        for repeat in 0..F::GOLDEN_DEPTH {
+            selection.threshold(boundary, repeat, &[0.0], defaults);
+        }
+    }
     selection.mixed();
     selection.drop_repeats();
     let usual = selection.cases.iter().filter(|case| case.params.len() == 1).count();
@@ -49,22 +49,29 @@ pub(crate) fn inputs<F: Checked>(
     Ok(selection.cases)
 }
 
-fn example<F: Checked>(why: &str, json: &str) -> Result<Sample, String> {
-    let read = |given: object::Object| {
-        parse::arguments(Shape::Overrides(F::Params::FIELDS), F::In::SHAPE, given)
-    };
-    let (params, input) = object::whole(json, "`in`", read)?;
-    F::Params::DEFAULTS.with(&params).map_err(|_| "its parameters are ill-formed")?;
-    Ok(Sample { params, input, why: why.into() })
-}
-
 impl<'a, F: Checked> Selection<'a, F> {
     fn draw(&self, purpose: &str, index: u64) -> Draw<'a> {
         Draw::new(0, &format!("{} {purpose}", F::NAME), index, Some(self.model))
     }
 
-    fn push(&mut self, overrides: &[f64], input: &F::In, why: String) {
-        self.cases.push(Sample { params: overrides.to_vec(), input: input.to_wire(), why });
+    fn push(&mut self, params: &[f64], input: &F::In, why: &str) {
+        self.cases.push(Sample { params: params.into(), input: input.to_wire(), why: why.into() });
+    }
+
+    fn example(&mut self, why: &str, json: &str) -> Result<(), String> {
+        let shape = Shape::Overrides(F::Params::FIELDS);
+        let (params, input) = whole(json, "`in`", |given| arguments(shape, F::In::SHAPE, given))?;
+        F::Params::DEFAULTS.with(&params).map_err(|_| "its parameters are ill-formed")?;
+        self.cases.push(Sample { params, input, why: why.into() });
+        Ok(())
+    }
+
+    /// An input as a campaign would draw it.
+    fn random_input(&self, draw: &mut Draw, inputs: Inputs, params: &F::Params) -> F::In {
+        let recipe = Recipe::<F>::draw(draw, self.boundaries, inputs);
+        let mut input = F::typical(draw, params);
+        recipe.apply(draw, params, &mut input);
+        input
     }
 
     fn drop_repeats(&mut self) {
@@ -80,50 +87,34 @@ impl<'a, F: Checked> Selection<'a, F> {
             return;
         };
         let example = example.input.clone();
-        let parts = F::In::SHAPE.parts(&example);
-        for (index, part) in
-            parts.iter().filter(|part| matches!(part.shape, Shape::Double)).enumerate()
-        {
+        let mut doubles = F::In::SHAPE.parts(&example);
+        doubles.retain(|part| matches!(part.shape, Shape::Double));
+        for (index, part) in doubles.iter().enumerate() {
             for &special in F::GOLDEN_SPECIALS {
                 let mut input = F::In::take(&mut &example[..]);
                 input.with_double(index, |double| *double = special);
-                self.push(&[0.0], &input, format!("{} is {}", part.path, decimal(special)));
+                self.push(&[0.0], &input, &format!("{} is {}", part.path, decimal(special)));
             }
         }
     }
 
-    /// Each boundary, on its threshold and on both neighbouring doubles.
-    fn thresholds(&mut self) {
-        for boundary in self.boundaries {
-            for repeat in 0..F::GOLDEN_DEPTH {
-                self.threshold(boundary, repeat, &[0.0], self.defaults);
-            }
-        }
-    }
-
-    fn threshold(
-        &mut self,
-        boundary: &Boundary<F>,
-        repeat: u64,
-        overrides: &[f64],
-        params: F::Params,
-    ) {
+    /// A boundary, on its threshold and on both neighbouring doubles.
+    fn threshold(&mut self, boundary: &Boundary<F>, repeat: u64, overrides: &[f64], p: F::Params) {
+        let (name, apply) = boundary;
         for (ulps, side) in [(0, ""), (-1, ", 1 ULP below"), (1, ", 1 ULP above")] {
-            let mut draw = self.draw(boundary.name, repeat);
+            let mut draw = self.draw(name, repeat);
             draw.ulps = Some(ulps);
-            let mut input = F::typical(&mut draw, &params);
-            (boundary.apply)(&mut draw, &params, &mut input);
-            self.push(overrides, &input, format!("{}{side}", boundary.name));
+            let mut input = F::typical(&mut draw, &p);
+            apply(&mut draw, &p, &mut input);
+            self.push(overrides, &input, &format!("{name}{side}"));
         }
     }
 
     fn mixed(&mut self) {
         for index in 0..MIXED_CASES * F::GOLDEN_DEPTH {
             for (inputs, why) in [(Inputs::Uniform, "realistic"), (Inputs::Mixed, "mixed")] {
-                let mut draw = self.draw(why, index);
-                let input = Recipe::draw(&mut draw, self.boundaries, inputs)
-                    .input(&mut draw, &self.defaults);
-                self.push(&[0.0], &input, why.into());
+                let input = self.random_input(&mut self.draw(why, index), inputs, &self.defaults);
+                self.push(&[0.0], &input, why);
             }
         }
     }
@@ -135,18 +126,17 @@ impl<'a, F: Checked> Selection<'a, F> {
         }
         for (index, preset) in (0..).zip(F::Params::PRESETS) {
             let overrides = F::Params::named(preset);
-            if let Ok(params) = self.defaults.with(&overrides) {
-                self.boundaries
-                    .iter()
-                    .for_each(|boundary| self.threshold(boundary, index, &overrides, params));
+            let Ok(params) = self.defaults.with(&overrides) else { continue };
+            for boundary in self.boundaries {
+                self.threshold(boundary, index, &overrides, params);
             }
         }
         for index in 0..MIXED_CASES / 2 * F::GOLDEN_DEPTH {
             let mut draw = self.draw("other parameters", index);
             let (params, overrides) = self.defaults.vary(&mut draw);
             let inputs = draw.pick(&[Inputs::Uniform, Inputs::Mixed]);
-            let input = Recipe::draw(&mut draw, self.boundaries, inputs).input(&mut draw, &params);
-            self.push(&overrides, &input, "other parameters".into());
+            let input = self.random_input(&mut draw, inputs, &params);
+            self.push(&overrides, &input, "other parameters");
         }
     }
 }

@@ -22,7 +22,6 @@ const RECIPE_SCENES: usize = 4;
 /// How an input is perturbed after its boundary generators.
 #[derive(Clone, Copy)]
 enum Perturbation {
-    Nothing,
     OneSpecial,
     SomeSpecial,
     SomeZeros,
@@ -48,37 +47,28 @@ const PERTURBATIONS: [Perturbation; 12] = {
 /// How one input is made.
 pub(crate) struct Recipe<'a, F: Checked> {
     boundaries: [Option<&'a Boundary<F>>; 2],
-    perturbation: Perturbation,
+    perturbation: Option<Perturbation>,
 }
 
 impl<'a, F: Checked> Recipe<'a, F> {
     pub(crate) fn draw(draw: &mut Draw, boundaries: &'a [Boundary<F>], inputs: Inputs) -> Self {
         let (count, perturbation) = match inputs {
-            Inputs::Uniform => (0, Perturbation::Nothing),
-            Inputs::Bits => (0, Perturbation::AllRaw),
-            Inputs::Mixed if draw.one_in(3) => (draw.below(2), draw.pick(&PERTURBATIONS)),
-            Inputs::Mixed => (draw.pick(&[0, 1, 1, 1, 2]), Perturbation::Nothing),
+            Inputs::Uniform => (0, None),
+            Inputs::Bits => (0, Some(Perturbation::AllRaw)),
+            Inputs::Mixed if draw.one_in(3) => (draw.below(2), Some(draw.pick(&PERTURBATIONS))),
+            Inputs::Mixed => (draw.pick(&[0, 1, 1, 1, 2]), None),
         };
-        Self {
-            boundaries: [0, 1]
-                .map(|slot| boundaries.get(draw.below(boundaries.len())).filter(|_| slot < count)),
-            perturbation,
-        }
-    }
-
-    pub(crate) fn input(&self, draw: &mut Draw, params: &F::Params) -> F::In {
-        let mut input = F::typical(draw, params);
-        self.apply(draw, params, &mut input);
-        input
+        let pick = |slot| boundaries.get(draw.below(boundaries.len())).filter(|_| slot < count);
+        Self { boundaries: [0, 1].map(pick), perturbation }
     }
 
     #[inline]
-    fn apply(&self, draw: &mut Draw, params: &F::Params, input: &mut F::In) {
-        for boundary in self.boundaries.iter().flatten() {
-            (boundary.apply)(draw, params, input);
+    pub(crate) fn apply(&self, draw: &mut Draw, params: &F::Params, input: &mut F::In) {
+        for (_, apply) in self.boundaries.iter().flatten() {
+            apply(draw, params, input);
         }
-        if !matches!(self.perturbation, Perturbation::Nothing) {
-            perturb(draw, self.perturbation, input);
+        if let Some(perturbation) = self.perturbation {
+            perturb(draw, perturbation, input);
         }
     }
 }
@@ -87,7 +77,6 @@ fn perturb<T>(draw: &mut Draw, perturbation: Perturbation, input: &mut impl Wire
     // Files hold one NaN, so a case with another could not be replayed.
     let raw = |draw: &mut Draw| f64::from_bits(bits(f64::from_bits(draw.bits())));
     let one = match perturbation {
-        Perturbation::Nothing => return,
         Perturbation::OneSpecial => draw.pick(&SPECIAL),
         Perturbation::OneRaw => raw(draw),
         Perturbation::OneWide => {
@@ -118,10 +107,11 @@ fn perturb<T>(draw: &mut Draw, perturbation: Perturbation, input: &mut impl Wire
 pub(crate) fn fill<F: Checked>(
     draw: &mut Draw,
     boundaries: &[Boundary<F>],
-    Sampling { inputs, cases, repeats_scenes }: Sampling,
+    sampling: Sampling,
     batch: &mut Batch,
     mut tally: Option<&mut Tally>,
 ) {
+    let Sampling { inputs, cases, repeats_scenes } = sampling;
     let group_cases = if repeats_scenes { REPEATED_GROUP_CASES } else { GROUP_CASES };
     let mut drawn = Vec::with_capacity(group_cases);
     for (group, start) in (0..cases).step_by(group_cases).enumerate() {
@@ -133,10 +123,9 @@ pub(crate) fn fill<F: Checked>(
         } else {
             batch.request.push(0.0);
         }
-        let length = group_cases.min(cases - start);
-        batch.request.push(length as f64);
-        let repeats = if repeats_scenes { length } else { 1 };
-        draw_inputs(draw, boundaries, inputs, &params, length / repeats, repeats, &mut drawn);
+        let group = Sampling { cases: group_cases.min(cases - start), ..sampling };
+        batch.request.push(group.cases as f64);
+        draw_inputs::<F>(draw, boundaries, group, &params, &mut drawn);
         // A pass of its own: reading an input just after it was written stalls the processor.
         for input in &drawn {
             input.put(&mut batch.request);
@@ -150,19 +139,18 @@ pub(crate) fn fill<F: Checked>(
     }
 }
 
-/// Makes `drawn` hold some scenes, each some times over with other last digits.
+/// Fills `drawn` with one group: fresh inputs, or one input repeated with other last digits.
 fn draw_inputs<F: Checked>(
     draw: &mut Draw,
     boundaries: &[Boundary<F>],
-    inputs: Inputs,
+    Sampling { inputs, cases, repeats_scenes }: Sampling,
     params: &F::Params,
-    scenes: usize,
-    repeats: usize,
     drawn: &mut Vec<F::In>,
 ) {
+    let (scenes, repeats) = if repeats_scenes { (1, cases) } else { (cases, 1) };
     drawn.clear();
     for first in (0..scenes).step_by(RECIPE_SCENES) {
-        let recipe = Recipe::draw(draw, boundaries, inputs);
+        let recipe = Recipe::<F>::draw(draw, boundaries, inputs);
         for _ in first..scenes.min(first + RECIPE_SCENES) {
             let start = drawn.len();
             drawn.resize(start + repeats, F::typical(draw, params));

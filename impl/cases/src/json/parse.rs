@@ -164,13 +164,11 @@ fn single(shape: Shape, word: &str) -> Option<f64> {
 
 #[inline(always)]
 fn double(word: &str) -> Option<f64> {
+    let has_digit = || word.contains(|c: char| c.is_ascii_digit());
     match word.as_bytes() {
         [b'0', b'x' | b'X', digits @ ..] => hex(digits.try_into().ok()?).map(f64::from_bits),
         // A decimal that overflows was not meant as an infinity.
-        _ => word
-            .parse::<f64>()
-            .ok()
-            .filter(|value| !(value.is_infinite() && word.contains(|c: char| c.is_ascii_digit()))),
+        _ => word.parse().ok().filter(|value: &f64| !value.is_infinite() || !has_digit()),
     }
 }
 

@@ -39,9 +39,7 @@ pub fn print_value(shape: Shape, wire: &mut &[f64], style: Style, json: &mut Str
             Shape::Record(fields) | Shape::Overrides(fields) => {
                 let (name, item) =
                     fields[if shape.is_list() { next(wire) as usize } else { index }];
-                json.push('"');
-                json.push_str(name);
-                json.push_str("\":");
+                json.extend(["\"", name, "\":"]);
                 item
             }
             Shape::List(item) | Shape::Array(_, item) => *item,

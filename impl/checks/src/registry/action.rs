@@ -15,17 +15,15 @@ pub(super) fn command(draw: &mut Draw) -> Command {
     Command { curvature: draw.around(0.0, 0.25), speed: draw.uniform(-2.5, 7.0) }
 }
 
-fn command_boundaries<F: Checked<Params = WellFormed<Params>, In = Command>>() -> Vec<Boundary<F>> {
-    let at = Boundary::<F>::new;
-    vec![
-        at("at the steering limit", |draw, p, c| c.curvature = draw.near_either(p.max_curvature)),
-        at("at the limit backwards", |draw, p, c| c.speed = draw.near(p.min_speed)),
-        at("at the limit forwards", |draw, p, c| c.speed = draw.near(p.max_speed)),
-        at("a command of 0", |draw, _, c| {
-            (c.curvature, c.speed) = (draw.near_either(0.0), draw.near_either(0.0));
-        }),
-    ]
-}
+/// The generators of both functions that take a command.
+const COMMAND_BOUNDARIES: &[Boundary<Clip>] = &[
+    ("at the steering limit", |draw, p, c| c.curvature = draw.near_either(p.max_curvature)),
+    ("at the limit backwards", |draw, p, c| c.speed = draw.near(p.min_speed)),
+    ("at the limit forwards", |draw, p, c| c.speed = draw.near(p.max_speed)),
+    ("a command of 0", |draw, _, c| {
+        (c.curvature, c.speed) = (draw.near_either(0.0), draw.near_either(0.0));
+    }),
+];
 
 pub(super) struct ToCommand;
 
@@ -56,15 +54,12 @@ impl Checked for ToCommand {
         Normalised { curvature: draw.around(0.0, 1.2), speed: draw.around(0.0, 1.2) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("a full action", |draw, _, a| {
-                (a.curvature, a.speed) = (draw.near_either(1.0), draw.near_either(1.0));
-            }),
-            at("where the two pieces meet", |draw, _, a| a.speed = draw.near_either(0.0)),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("a full action", |draw, _, a| {
+            (a.curvature, a.speed) = (draw.near_either(1.0), draw.near_either(1.0));
+        }),
+        ("where the two pieces meet", |draw, _, a| a.speed = draw.near_either(0.0)),
+    ];
 }
 
 pub(super) struct ToAction;
@@ -94,9 +89,7 @@ impl Checked for ToAction {
         command(draw)
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        command_boundaries()
-    }
+    const BOUNDARIES: &[Boundary<Self>] = COMMAND_BOUNDARIES;
 }
 
 pub(super) struct Clip;
@@ -127,7 +120,5 @@ impl Checked for Clip {
         command(draw)
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        command_boundaries()
-    }
+    const BOUNDARIES: &[Boundary<Self>] = COMMAND_BOUNDARIES;
 }

@@ -17,10 +17,7 @@ pub(crate) enum Phase {
     Failed,
 }
 
-const PHASES: [Phase; 6] =
-    [Phase::Idle, Phase::Goto, Phase::Scout, Phase::Return, Phase::Done, Phase::Failed];
-
-/// Each event, against the order in which they apply.
+/// Each event, in the reverse of the order in which they apply.
 const EVENTS: [Event; 5] =
     [Event::HomeStopped, Event::LoopClosed, Event::EntryReached, Event::Failure, Event::Start];
 
@@ -35,15 +32,17 @@ const MILESTONES: [(Phase, Event); 4] = [
 /// What makes `u32::MAX` the largest `u32`, `i32`, `u16` and `u8`.
 const WIDTH_SHIFTS: [u32; 4] = [0, 1, 16, 24];
 
-choice!(Phase { Idle = "idle", Goto = "goto", Scout = "scout", Return = "return", Done = "done", Failed = "failed" });
+choice!(const PHASES: Phase {
+    Idle = "idle", Goto = "goto", Scout = "scout", Return = "return", Done = "done", Failed = "failed",
+});
 choice!(Event {
     Start = "start", Failure = "failure", EntryReached = "entry_reached", LoopClosed = "loop_closed",
     HomeStopped = "home_stopped",
 });
 record! { struct Before { fields: u32, phase: Phase, field: u32, events: Vec<Event> } }
-record! { struct After { phase: Phase, field: u32, leg: u64, rank: u64 } }
+record! { struct Automaton { phase: Phase, field: u32, leg: u64, rank: u64 } }
 record! { struct Place { phase: Phase, field: u32 } }
-record! { struct OneHot { one_hot: Vec<bool> } }
+record! { struct PhaseOneHot { one_hot: Vec<bool> } }
 
 fn state(phase: Phase, field: u32) -> State {
     match phase {
@@ -73,8 +72,6 @@ impl Put<Local> for State {
         Place { phase, field }.put(wire);
     }
 }
-
-pub(super) struct Automaton;
 
 impl Checked for Automaton {
     const NAME: &str = "automaton";
@@ -110,85 +107,64 @@ impl Checked for Automaton {
     type Tag = Local;
     type Params = ();
     type In = Before;
-    type Out = After;
+    type Out = Self;
 
-    fn call(_: &(), i: &Before) -> Result<After, Refusal> {
+    fn call(_: &(), i: &Before) -> Result<Self, Refusal> {
         let next = automaton::control_step(i.fields, state(i.phase, i.field), &i.events);
         let (phase, field) = place(next);
-        Ok(After {
-            phase,
-            field,
-            leg: automaton::leg_index(i.fields, next),
-            rank: automaton::rank(i.fields, next),
-        })
+        let (leg, rank) = (automaton::leg_index(i.fields, next), automaton::rank(i.fields, next));
+        Ok(Self { phase, field, leg, rank })
     }
 
     fn typical(draw: &mut Draw, _: &()) -> Before {
         let fields = draw.below(9);
         let events = (0..draw.below(4)).map(|_| draw.pick(&EVENTS)).collect();
-        Before {
-            fields: fields as u32,
-            phase: draw.pick(&PHASES),
-            field: draw.below(fields) as u32,
-            events,
-        }
+        let (phase, field) = (draw.pick(PHASES), draw.below(fields) as u32);
+        Before { fields: fields as u32, phase, field, events }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("around the last field", |draw, _, i| {
-                i.phase = draw.pick(&[Phase::Goto, Phase::Scout]);
-                i.field = i.fields.saturating_add_signed(draw.pick(&[-2, -1, 0, 1, 5]));
-            }),
-            at("a count at the limit of an integer type", |draw, _, i| {
-                i.fields = u32::MAX >> draw.pick(&WIDTH_SHIFTS);
-                i.field = i.fields.saturating_add_signed(draw.pick(&[-2, -1, 0, 1]));
-            }),
-            at("the next milestone", |draw, _, i| {
-                let (phase, event) = draw.pick(&MILESTONES);
-                i.phase = phase;
-                i.events.push(event);
-                i.field = i.fields.saturating_add_signed(draw.pick(&[-2, -1, 0, 1]));
-            }),
-            at("the last loop that an integer type counts", |draw, _, i| {
-                (i.phase, i.events) = (Phase::Scout, vec![Event::LoopClosed]);
-                i.field = u32::MAX >> draw.pick(&WIDTH_SHIFTS);
-                i.fields = i.field.saturating_add(draw.pick(&[0, 1, 2]));
-            }),
-            at("many events", |draw, _, i| i.events = (0..6).map(|_| draw.pick(&EVENTS)).collect()),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("around the last field", |draw, _, i| {
+            i.phase = draw.pick(&[Phase::Goto, Phase::Scout]);
+            i.field = i.fields.saturating_add_signed(draw.pick(&[-2, -1, 0, 1, 5]));
+        }),
+        ("a count at the limit of an integer type", |draw, _, i| {
+            i.fields = u32::MAX >> draw.pick(&WIDTH_SHIFTS);
+            i.field = i.fields.saturating_add_signed(draw.pick(&[-2, -1, 0, 1]));
+        }),
+        ("the next milestone", |draw, _, i| {
+            let (phase, event) = draw.pick(&MILESTONES);
+            i.phase = phase;
+            i.events.push(event);
+            i.field = i.fields.saturating_add_signed(draw.pick(&[-2, -1, 0, 1]));
+        }),
+        ("the last loop that an integer type counts", |draw, _, i| {
+            (i.phase, i.events) = (Phase::Scout, vec![Event::LoopClosed]);
+            i.field = u32::MAX >> draw.pick(&WIDTH_SHIFTS);
+            i.fields = i.field.saturating_add(draw.pick(&[0, 1, 2]));
+        }),
+        ("many events", |draw, _, i| i.events = (0..6).map(|_| draw.pick(&EVENTS)).collect()),
+    ];
 
-    fn edges() -> Vec<(String, Before)> {
-        let mut edges = Vec::new();
+    fn edges(mut add: impl FnMut(&str, Before)) {
+        let sets = |phase| (0..32).map(move |set| (phase, set));
         for (fields, field) in [(0, 0), (1, 0), (3, 1)] {
-            for (phase, set) in
-                PHASES.into_iter().flat_map(|phase| (0..32).map(move |set| (phase, set)))
-            {
-                let events = (0..EVENTS.len())
-                    .filter(|bit| set >> bit & 1 == 1)
-                    .map(|bit| EVENTS[bit])
-                    .collect();
-                edges.push((
-                    "each set of events, in reverse order".into(),
-                    Before { fields, phase, field, events },
-                ));
+            for (phase, set) in PHASES.iter().copied().flat_map(sets) {
+                let members = (0..EVENTS.len()).filter(|bit| set >> bit & 1 == 1);
+                let events = members.map(|bit| EVENTS[bit]).collect();
+                let input = Before { fields, phase, field, events };
+                add("each set of events, in reverse order", input);
             }
         }
         for (fields, field) in [(0, 1), (2, 2), (2, 5), (u32::MAX, 1), (u32::MAX, u32::MAX - 1)] {
-            for phase in PHASES {
-                let alone = EVENTS.map(|event| vec![event]).into_iter().chain([Vec::new()]);
-                edges.extend(alone.map(|events| {
-                    ("each event, with odd counts".into(), Before { fields, phase, field, events })
-                }));
+            for &phase in PHASES {
+                for events in EVENTS.map(|event| vec![event]).into_iter().chain([Vec::new()]) {
+                    add("each event, with odd counts", Before { fields, phase, field, events });
+                }
             }
         }
-        edges
     }
 }
-
-pub(super) struct PhaseOneHot;
 
 impl Checked for PhaseOneHot {
     const NAME: &str = "phase_one_hot";
@@ -201,13 +177,13 @@ impl Checked for PhaseOneHot {
     type Tag = Local;
     type Params = ();
     type In = Place;
-    type Out = OneHot;
+    type Out = Self;
 
-    fn call(_: &(), i: &Place) -> Result<OneHot, Refusal> {
-        Ok(OneHot { one_hot: automaton::phase_one_hot(state(i.phase, i.field)).to_vec() })
+    fn call(_: &(), i: &Place) -> Result<Self, Refusal> {
+        Ok(Self { one_hot: automaton::phase_one_hot(state(i.phase, i.field)).to_vec() })
     }
 
     fn typical(draw: &mut Draw, _: &()) -> Place {
-        Place { phase: draw.pick(&PHASES), field: draw.below(3) as u32 }
+        Place { phase: draw.pick(PHASES), field: draw.below(3) as u32 }
     }
 }

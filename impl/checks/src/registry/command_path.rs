@@ -11,15 +11,15 @@ use crate::tag::Local;
 record! { Stamped { due, command } }
 record! { Applied { command, engaged } }
 record! { struct Sending { command: Command, delay: u16 } }
-record! { struct Copies { arrivals: Vec<Stamped> } }
+record! { struct Resend { arrivals: Vec<Stamped> } }
 record! {
     struct Before { queue: Vec<Stamped>, command: Command, ticks_left: u32, arrivals: Vec<Stamped> }
 }
 record! {
-    struct After { queue: Vec<Stamped>, command: Command, ticks_left: u32, applied: Vec<Applied> }
+    struct CommandPath {
+        queue: Vec<Stamped>, command: Command, ticks_left: u32, applied: Vec<Applied>,
+    }
 }
-
-pub(super) struct Resend;
 
 impl Checked for Resend {
     const NAME: &str = "resend";
@@ -32,10 +32,10 @@ impl Checked for Resend {
     type Tag = Local;
     type Params = ();
     type In = Sending;
-    type Out = Copies;
+    type Out = Self;
 
-    fn call(_: &(), i: &Sending) -> Result<Copies, Refusal> {
-        Ok(Copies { arrivals: command_path::resend(i.command, i.delay).to_vec() })
+    fn call(_: &(), i: &Sending) -> Result<Self, Refusal> {
+        Ok(Self { arrivals: command_path::resend(i.command, i.delay).to_vec() })
     }
 
     fn typical(draw: &mut Draw, _: &()) -> Sending {
@@ -52,8 +52,6 @@ fn stamped(dues: impl IntoIterator<Item = u32>) -> Vec<Stamped> {
     };
     (1..).zip(dues).map(numbered).collect()
 }
-
-pub(super) struct CommandPath;
 
 impl Checked for CommandPath {
     const NAME: &str = "command_path";
@@ -77,14 +75,14 @@ impl Checked for CommandPath {
     type Tag = Local;
     type Params = ();
     type In = Before;
-    type Out = After;
+    type Out = Self;
 
-    fn call(_: &(), i: &Before) -> Result<After, Refusal> {
+    fn call(_: &(), i: &Before) -> Result<Self, Refusal> {
         let mut state = State { command: i.command, ticks_left: i.ticks_left, ..State::default() };
         i.queue.iter().for_each(|&waiting| command_path::enqueue(&mut state.queue, waiting));
         let applied = command_path::control_step(&mut state, &i.arrivals).to_vec();
         let State { queue, command, ticks_left } = state;
-        Ok(After { queue: queue.to_vec(), command, ticks_left, applied })
+        Ok(Self { queue: queue.to_vec(), command, ticks_left, applied })
     }
 
     fn typical(draw: &mut Draw, _: &()) -> Before {
@@ -99,45 +97,40 @@ impl Checked for CommandPath {
         }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("a stamp at a tick", |draw, _, i| {
-                let tick = 5 * draw.below(14) as u32;
-                i.arrivals = stamped([tick.saturating_add_signed(draw.pick(&[-1, 0, 1]))]);
-            }),
-            at("stamps that tie or go back", |draw, _, i| {
-                let first = draw.below(70) as u32;
-                i.arrivals = stamped((0..4).map(|_| first + draw.pick(&[0, 0, 1, 7])));
-            }),
-            at("a queue at its capacity", |draw, _, i| {
-                let (first, gap) = (draw.pick(&[0, 50, 70]), draw.below(4) as u32);
-                i.queue.clear();
-                i.arrivals = stamped((0..draw.pick(&[15, 16, 17, 18])).map(|n| first + n * gap));
-            }),
-            at("silence", |draw, _, i| {
-                (i.queue, i.arrivals) = (Vec::new(), Vec::new());
-                i.ticks_left = draw.pick(&[0, 1, 2, 11, 12, 13, u32::MAX]);
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("a stamp at a tick", |draw, _, i| {
+            let tick = 5 * draw.below(14) as u32;
+            i.arrivals = stamped([tick.saturating_add_signed(draw.pick(&[-1, 0, 1]))]);
+        }),
+        ("stamps that tie or go back", |draw, _, i| {
+            let first = draw.below(70) as u32;
+            i.arrivals = stamped((0..4).map(|_| first + draw.pick(&[0, 0, 1, 7])));
+        }),
+        ("a queue at its capacity", |draw, _, i| {
+            let (first, gap) = (draw.pick(&[0, 50, 70]), draw.below(4) as u32);
+            i.queue.clear();
+            i.arrivals = stamped((0..draw.pick(&[15, 16, 17, 18])).map(|n| first + n * gap));
+        }),
+        ("silence", |draw, _, i| {
+            (i.queue, i.arrivals) = (Vec::new(), Vec::new());
+            i.ticks_left = draw.pick(&[0, 1, 2, 11, 12, 13, u32::MAX]);
+        }),
+    ];
 
-    fn edges() -> Vec<(String, Before)> {
-        let case = |why: &str, queue, arrivals| {
+    fn edges(mut add: impl FnMut(&str, Before)) {
+        let mut case = |why, queue, arrivals| {
             let command = Command { curvature: -0.125, speed: -1.0 };
-            (why.into(), Before { queue, command, ticks_left: 12, arrivals })
+            add(why, Before { queue, command, ticks_left: 12, arrivals });
         };
-        let alone = [0, 1, 4, 5, 6, 54, 55, 56, 59, 60, 61, u32::MAX]
-            .map(|due| case("one command, at each edge of a step", vec![], stamped([due])));
-        let full = [15, 16, 17, 18].map(|count| {
-            case("a queue at its capacity", vec![], stamped((0..count).map(|n| 50 + 5 * n)))
-        });
-        let order = [
-            case("two commands with one stamp", vec![], stamped([20, 20, 70, 70])),
-            case("a newer command that is due sooner", stamped([10, 40, 90]), stamped([30])),
-            case("a newer command before a full queue", stamped(60..76), stamped([0])),
-            case("a queue that is not in order", stamped([90, 10, 40, 30]), vec![]),
-        ];
-        alone.into_iter().chain(full).chain(order).collect()
+        for due in [0, 1, 4, 5, 6, 54, 55, 56, 59, 60, 61, u32::MAX] {
+            case("one command, at each edge of a step", vec![], stamped([due]));
+        }
+        for count in [15, 16, 17, 18] {
+            case("a queue at its capacity", vec![], stamped((0..count).map(|n| 50 + 5 * n)));
+        }
+        case("two commands with one stamp", vec![], stamped([20, 20, 70, 70]));
+        case("a newer command that is due sooner", stamped([10, 40, 90]), stamped([30]));
+        case("a newer command before a full queue", stamped(60..76), stamped([0]));
+        case("a queue that is not in order", stamped([90, 10, 40, 30]), vec![]);
     }
 }

@@ -14,17 +14,15 @@ pub(super) fn near_overflow(draw: &mut Draw, input: &mut impl Wire<Local>) {
     });
 }
 
-/// Copies of `input` in which each two doubles have both a sum and a difference that overflow.
-pub(super) fn overflows<In: Wire<Local>>(input: &In) -> Vec<(String, In)> {
+/// Adds copies of `input` in which each two doubles have both a sum and a difference that overflow.
+pub(super) fn overflows<In: Wire<Local>>(input: &In, mut add: impl FnMut(&str, In)) {
     // Two places differ in some bit of their index, and none has the last bit.
-    let bits = 0..=input.clone().count_doubles().next_power_of_two().ilog2();
-    bits.map(|bit| {
+    for bit in 0..=input.clone().count_doubles().next_power_of_two().ilog2() {
         let (mut input, mut index) = (input.clone(), 0);
         input.doubles(&mut |double| {
             *double = if index >> bit & 1 == 0 { f64::MAX } else { f64::MIN };
             index += 1;
         });
-        ("finite values whose sum is not".into(), input)
-    })
-    .collect()
+        add("finite values whose sum is not", input);
+    }
 }

@@ -4,7 +4,7 @@ use fieldproof_cases::{Boundary, Branch, Checked, Draw, record};
 use fieldproof_checked::launch_hold::{self, Input, Output, Params};
 use fieldproof_checked::{Refusal, WellFormed};
 
-use crate::params::ModelParams;
+use crate::params::{Check, ModelParams};
 use crate::tag::Local;
 
 record! { Params { curvature_tolerance, standstill_speed, rearm_speed, max_steps } }
@@ -16,16 +16,13 @@ record! {
 record! { Output { held_steps, speed, holding } }
 
 impl ModelParams for Params {
-    const CHECK: (&str, &[&str]) =
+    const FUNCTION: (&str, &[&str]) =
         ("launch_hold_params", &["LaunchHold.check", "LaunchHold.defaults"]);
     const DEFAULTS: WellFormed<Self> = launch_hold::defaults();
     const PRESETS: &[&[(&str, f64)]] =
         &[&[("curvature_tolerance", 0.0), ("rearm_speed", 0.1)], &[("max_steps", 0.0)]];
     const BOUNDS: &[(&str, f64)] = &[("standstill_speed", 0.2), ("rearm_speed", 0.1)];
-
-    fn check(self) -> Result<WellFormed<Self>, Refusal> {
-        launch_hold::check(self)
-    }
+    const CHECK: Check<Self> = launch_hold::check;
 }
 
 /// Makes each condition of a hold true, so that a generator can put one of them on its edge.
@@ -81,48 +78,41 @@ impl Checked for LaunchHold {
         }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("the steering at its tolerance", |draw, p, i| {
-                hold(p, i);
-                (i.curvature, i.measured_curvature) =
-                    (0.0, draw.near_either(p.curvature_tolerance));
-            }),
-            at("a difference that rounds to the tolerance", |draw, p, i| {
-                hold(p, i);
-                let edge = i.curvature + draw.signed(p.curvature_tolerance);
-                i.measured_curvature = draw.near(edge);
-            }),
-            at("at the speed of a standstill", |draw, p, i| {
-                hold(p, i);
-                i.measured_speed = draw.near_either(p.standstill_speed);
-            }),
-            at("at the speed that renews the budget", |draw, p, i| {
-                hold(p, i);
-                i.measured_speed = draw.near_either(p.rearm_speed);
-            }),
-            at("a request of 0", |draw, p, i| {
-                hold(p, i);
-                i.speed = draw.near_either(0.0);
-            }),
-            at("the end of the budget", |draw, p, i| {
-                hold(p, i);
-                i.held_steps = p.max_steps.saturating_add_signed(draw.pick(&[-1, 0, 1]));
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("the steering at its tolerance", |draw, p, i| {
+            hold(p, i);
+            (i.curvature, i.measured_curvature) = (0.0, draw.near_either(p.curvature_tolerance));
+        }),
+        ("a difference that rounds to the tolerance", |draw, p, i| {
+            hold(p, i);
+            let edge = i.curvature + draw.signed(p.curvature_tolerance);
+            i.measured_curvature = draw.near(edge);
+        }),
+        ("at the speed of a standstill", |draw, p, i| {
+            hold(p, i);
+            i.measured_speed = draw.near_either(p.standstill_speed);
+        }),
+        ("at the speed that renews the budget", |draw, p, i| {
+            hold(p, i);
+            i.measured_speed = draw.near_either(p.rearm_speed);
+        }),
+        ("a request of 0", |draw, p, i| {
+            hold(p, i);
+            i.speed = draw.near_either(0.0);
+        }),
+        ("the end of the budget", |draw, p, i| {
+            hold(p, i);
+            i.held_steps = p.max_steps.saturating_add_signed(draw.pick(&[-1, 0, 1]));
+        }),
+    ];
 
-    fn edges() -> Vec<(String, Launch)> {
-        let mut edges = Vec::new();
+    fn edges(mut add: impl FnMut(&str, Launch)) {
+        let (curvature, speed, measured_curvature) = (-0.2, -1.0, 0.2);
         for held_steps in [0, 49, 50, 51, u32::MAX] {
-            edges.extend([0.0, -0.15, -1.0, f64::NAN].map(|measured_speed| {
-                let (curvature, speed, measured_curvature) = (-0.2, -1.0, 0.2);
-                let launch =
-                    Launch { held_steps, curvature, speed, measured_curvature, measured_speed };
-                ("each budget at each pace".into(), launch)
-            }));
+            for measured_speed in [0.0, -0.15, -1.0, f64::NAN] {
+                let i = Launch { held_steps, curvature, speed, measured_curvature, measured_speed };
+                add("each budget at each pace", i);
+            }
         }
-        edges
     }
 }

@@ -19,6 +19,7 @@ pub(super) type Max = Extreme<true>;
 impl<const LARGER: bool> Checked for Extreme<LARGER> {
     const NAME: &str = if LARGER { "max" } else { "min" };
     const RULES: &[&str] = &[Self::NAME];
+    const MODEL: Option<&str> = Some("Number");
     const EXAMPLES: &[(&str, &str)] = &[("two numbers", r#"{"a":1,"b":2}"#)];
     const BRANCHES: &[Branch<Self>] =
         &[("a tie", |_, i, _| i.a == i.b), ("a NaN", |_, i, _| i.a.is_nan() || i.b.is_nan())];
@@ -32,21 +33,16 @@ impl<const LARGER: bool> Checked for Extreme<LARGER> {
         Ok(Value { value: if LARGER { number::max(i.a, i.b) } else { number::min(i.a, i.b) } })
     }
 
-    fn model() -> &'static str {
-        "Number"
-    }
-
     fn typical(draw: &mut Draw, _: &()) -> Pair {
         Pair { a: draw.around(0.0, 10.0), b: draw.around(0.0, 10.0) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        vec![Boundary::<Self>::new("a tie", |draw, _, i| i.b = draw.near(i.a))]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[("a tie", |draw, _, i| i.b = draw.near(i.a))];
 
-    fn edges() -> Vec<(String, Pair)> {
-        let pairs = CORNERS.into_iter().flat_map(|a| CORNERS.map(|b| Pair { a, b }));
-        pairs.map(|pair| ("zeros, infinities and NaN".into(), pair)).collect()
+    fn edges(mut add: impl FnMut(&str, Pair)) {
+        for pair in CORNERS.into_iter().flat_map(|a| CORNERS.map(|b| Pair { a, b })) {
+            add("zeros, infinities and NaN", pair);
+        }
     }
 }
 
@@ -55,6 +51,7 @@ pub(super) struct Clamp;
 impl Checked for Clamp {
     const NAME: &str = "clamp";
     const RULES: &[&str] = &["clamp"];
+    const MODEL: Option<&str> = Some("Number");
     const EXAMPLES: &[(&str, &str)] = &[("above the interval", r#"{"x":3,"lo":1,"hi":2}"#)];
     const BRANCHES: &[Branch<Self>] = &[
         ("below", |_, i, _| i.x < i.lo),
@@ -71,27 +68,18 @@ impl Checked for Clamp {
         Ok(Value { value: number::clamp(i.x, i.lo, i.hi) })
     }
 
-    fn model() -> &'static str {
-        "Number"
-    }
-
     fn typical(draw: &mut Draw, _: &()) -> Bounded {
         Bounded { x: draw.around(0.0, 10.0), lo: draw.around(-4.0, 5.0), hi: draw.around(4.0, 5.0) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        vec![
-            Boundary::<Self>::new("at the lower bound", |draw, _, i| i.x = draw.near(i.lo)),
-            Boundary::<Self>::new("at the upper bound", |draw, _, i| i.x = draw.near(i.hi)),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("at the lower bound", |draw, _, i| i.x = draw.near(i.lo)),
+        ("at the upper bound", |draw, _, i| i.x = draw.near(i.hi)),
+    ];
 
-    fn edges() -> Vec<(String, Bounded)> {
-        let pairs = Min::edges().into_iter();
-        pairs
-            .flat_map(|(why, pair)| {
-                CORNERS.map(|x| (why.clone(), Bounded { x, lo: pair.a, hi: pair.b }))
-            })
-            .collect()
+    fn edges(mut add: impl FnMut(&str, Bounded)) {
+        Min::edges(|why, Pair { a: lo, b: hi }| {
+            CORNERS.into_iter().for_each(|x| add(why, Bounded { x, lo, hi }));
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! The subset programme and the checker of plans.
+//! The Held-Karp planner, and the checker of plans.
 
 use fieldproof_cases::wire::Wire;
 use fieldproof_cases::{Boundary, Branch, Checked, Draw, record};
@@ -10,7 +10,7 @@ use crate::tag::Local;
 record! { Costs { fields, option_fields, from_home, between, visit, to_home } }
 record! { Stop { field, choice } }
 record! { struct Size { fields: u32, options: u32 } }
-record! { struct Verdict { fits: bool } }
+record! { struct Fits { fits: bool } }
 record! { struct Tour { tour: Vec<usize>, cost: f64 } }
 record! { struct Proposal { costs: Costs, stops: Vec<Stop> } }
 
@@ -24,7 +24,7 @@ fn mission(draw: &mut Draw, fields: usize, extra: usize) -> Costs {
     for _ in 0..extra.min(8 * fields) {
         option_fields.insert(draw.below(option_fields.len() + 1), draw.below(fields));
     }
-    priced(draw, fields, option_fields)
+    random_costs(draw, fields, option_fields)
 }
 
 /// A mission with so many options in each field, in any order.
@@ -33,10 +33,10 @@ fn mission_of(draw: &mut Draw, counts: &[usize]) -> Costs {
     for (field, &count) in counts.iter().enumerate() {
         (0..count).for_each(|_| option_fields.insert(draw.below(option_fields.len() + 1), field));
     }
-    priced(draw, counts.len(), option_fields)
+    random_costs(draw, counts.len(), option_fields)
 }
 
-fn priced(draw: &mut Draw, fields: usize, option_fields: Vec<usize>) -> Costs {
+fn random_costs(draw: &mut Draw, fields: usize, option_fields: Vec<usize>) -> Costs {
     let mut row =
         || -> Vec<f64> { option_fields.iter().map(|_| draw.uniform(0.0, 500.0)).collect() };
     let between = option_fields.iter().map(|_| row()).collect();
@@ -49,11 +49,13 @@ fn change_one(draw: &mut Draw, costs: &mut Costs, change: impl Fn(&mut Draw, f64
     costs.with_double(index, |cost| *cost = change(draw, *cost));
 }
 
+fn count_options(costs: &Costs, field: usize) -> usize {
+    costs.option_fields.iter().filter(|&&owner| owner == field).count()
+}
+
 fn block_some(draw: &mut Draw, costs: &mut Costs, one_in: usize) {
     costs.doubles(&mut |cost| *cost = if draw.one_in(one_in) { INFEASIBLE } else { *cost });
 }
-
-pub(super) struct Fits;
 
 impl Checked for Fits {
     const NAME: &str = "fits";
@@ -69,27 +71,25 @@ impl Checked for Fits {
     type Tag = Local;
     type Params = ();
     type In = Size;
-    type Out = Verdict;
+    type Out = Self;
 
-    fn call(_: &(), i: &Size) -> Result<Verdict, Refusal> {
-        Ok(Verdict { fits: planner::fits(i.fields as usize, i.options as usize) })
+    fn call(_: &(), i: &Size) -> Result<Self, Refusal> {
+        Ok(Self { fits: planner::fits(i.fields as usize, i.options as usize) })
     }
 
     fn typical(draw: &mut Draw, _: &()) -> Size {
         Size { fields: draw.below(32) as u32, options: draw.below(400) as u32 }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        vec![Boundary::<Self>::new("a full table", |draw, _, i| {
-            i.options = (1 << 28 >> i.fields.min(28)) + draw.pick(&[0, 1])
-        })]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[("a full table", |draw, _, i| {
+        i.options = (1 << 28 >> i.fields.min(28)) + draw.pick(&[0, 1])
+    })];
 
-    fn edges() -> Vec<(String, Size)> {
-        let sizes = (0..=21).flat_map(|fields| {
-            [0, 1].map(|more| Size { fields, options: (1 << 28 >> fields) + more })
-        });
-        sizes.map(|size| ("a full table, and one option more".into(), size)).collect()
+    fn edges(mut add: impl FnMut(&str, Size)) {
+        for (fields, more) in (0..=21).flat_map(|fields| [(fields, 0), (fields, 1)]) {
+            let options = (1 << 28 >> fields) + more;
+            add("a full table, and one option more", Size { fields, options });
+        }
     }
 }
 
@@ -138,65 +138,56 @@ impl Checked for Plan {
         mission(draw, fields, extra)
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("tied tours", |draw, _, i| i.doubles(&mut |cost| *cost = draw.pick(&[1.0, 2.0]))),
-            at("all tours tied, but for one edge", |draw, _, i| {
-                i.doubles(&mut |cost| *cost = 0.0);
-                change_one(draw, i, |draw, _| draw.near(5e-324));
-            }),
-            at("tours that only rounding parts", |draw, _, i| {
-                i.doubles(&mut |cost| *cost = draw.pick(&[0.1, 0.2, 0.3]))
-            }),
-            at("a way home that swallows the differences", |_, _, i| i.to_home.fill(1e20)),
-            at("zeros of both signs", |draw, _, i| {
-                i.doubles(&mut |cost| *cost = draw.pick(&[-0.0, -0.0, -0.0, 0.0]))
-            }),
-            at("a few infeasible edges", |draw, _, i| block_some(draw, i, 8)),
-            at("many infeasible edges", |draw, _, i| block_some(draw, i, 3)),
-            at("a cost of 0", |draw, _, i| change_one(draw, i, |draw, _| draw.near_either(0.0))),
-            at("the largest cost", |draw, _, i| change_one(draw, i, |draw, _| draw.near(1e300))),
-            at("a field without options", |_, _, i| i.fields = (i.fields + 1).min(8)),
-            at("an option without a field", |_, _, i| i.fields = i.fields.saturating_sub(1).min(8)),
-            at("too many fields", |_, _, i| i.fields = 21),
-            at("a row too few", |_, _, i| drop(i.between.pop())),
-            at("a cost too few", |draw, _, i| {
-                let rows = [&mut i.from_home, &mut i.visit, &mut i.to_home]
-                    .into_iter()
-                    .chain(i.between.last_mut());
-                rows.skip(draw.below(4))
-                    .take(1)
-                    .for_each(|row| row.truncate(row.len().saturating_sub(1)));
-            }),
-            at("a larger mission", |draw, _, i| {
-                // Rare, since it takes as long as ten others.
-                *i = if draw.one_in(16) {
-                    let counts = [1, 1 + draw.below(17), 1 + draw.below(2)];
-                    mission_of(draw, &counts)
-                } else {
-                    mission(draw, 5, 4)
-                };
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("tied tours", |draw, _, i| i.doubles(&mut |cost| *cost = draw.pick(&[1.0, 2.0]))),
+        ("all tours tied, but for one edge", |draw, _, i| {
+            i.doubles(&mut |cost| *cost = 0.0);
+            change_one(draw, i, |draw, _| draw.near(5e-324));
+        }),
+        ("tours that only rounding parts", |draw, _, i| {
+            i.doubles(&mut |cost| *cost = draw.pick(&[0.1, 0.2, 0.3]))
+        }),
+        ("a way home that swallows the differences", |_, _, i| i.to_home.fill(1e20)),
+        ("zeros of both signs", |draw, _, i| {
+            i.doubles(&mut |cost| *cost = draw.pick(&[-0.0, -0.0, -0.0, 0.0]))
+        }),
+        ("a few infeasible edges", |draw, _, i| block_some(draw, i, 8)),
+        ("many infeasible edges", |draw, _, i| block_some(draw, i, 3)),
+        ("a cost of 0", |draw, _, i| change_one(draw, i, |draw, _| draw.near_either(0.0))),
+        ("the largest cost", |draw, _, i| change_one(draw, i, |draw, _| draw.near(1e300))),
+        ("a field without options", |_, _, i| i.fields = (i.fields + 1).min(8)),
+        ("an option without a field", |_, _, i| i.fields = i.fields.saturating_sub(1).min(8)),
+        ("too many fields", |_, _, i| i.fields = 21),
+        ("a row too few", |_, _, i| drop(i.between.pop())),
+        ("a cost too few", |draw, _, i| {
+            let rows = [&mut i.from_home, &mut i.visit, &mut i.to_home].into_iter();
+            rows.chain(i.between.last_mut()).nth(draw.below(4)).and_then(Vec::pop);
+        }),
+        ("a larger mission", |draw, _, i| {
+            // Rare, since it takes as long as ten others.
+            *i = if draw.one_in(16) {
+                let counts = [1, 1 + draw.below(17), 1 + draw.below(2)];
+                mission_of(draw, &counts)
+            } else {
+                mission(draw, 5, 4)
+            };
+        }),
+    ];
 
     /// The mirror takes 4 options at a time, 12 in one pass, and 64 sets of fields in one batch.
-    fn edges() -> Vec<(String, Costs)> {
+    fn edges(mut add: impl FnMut(&str, Costs)) {
         let draw = &mut Draw::new(0, "plan edges", 0, None);
-        let mut edges = Vec::new();
         for count in [3, 4, 5, 8, 9, 12, 13, 17] {
             let mut costs = mission_of(draw, &[1, count, 2]);
             let last = costs.option_fields.iter().rposition(|&field| field == 1).unwrap_or(0);
             costs.visit[last] = 0.0;
             costs.from_home[last] = 0.0;
             costs.between[last].iter_mut().for_each(|cost| *cost /= 100.0);
-            edges.push((format!("the last of a field's {count} options is cheap"), costs));
+            add(&format!("the last of a field's {count} options is cheap"), costs);
         }
         for counts in [&[1, 2, 1, 1, 5, 1, 1, 1, 6][..], &[1; 11]] {
-            edges.push(("more than one batch of sets".into(), mission_of(draw, counts)));
+            add("more than one batch of sets", mission_of(draw, counts));
         }
-        edges
     }
 }
 
@@ -239,43 +230,39 @@ impl Checked for CheckPlan {
     fn typical(draw: &mut Draw, _: &()) -> Proposal {
         let (costs, mut stops) = (Plan::typical(draw, &()), Vec::new());
         for field in 0..costs.fields {
-            let choice =
-                draw.below(costs.option_fields.iter().filter(|&&owner| owner == field).count());
+            let choice = draw.below(count_options(&costs, field));
             stops.insert(draw.below(field + 1), Stop { field, choice });
         }
         Proposal { costs, stops }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("a field that was not requested", |_, _, i| {
-                i.stops.iter_mut().take(1).for_each(|stop| stop.field = i.costs.fields);
-            }),
-            at("a field once more", |_, _, i| i.stops.extend(i.stops.first().copied())),
-            at("a field in the place of another", |_, _, i| {
-                if let [first, .., last] = &mut i.stops[..] {
-                    *last = *first;
-                }
-            }),
-            at("a field left out", |_, _, i| i.stops.truncate(i.stops.len().saturating_sub(1))),
-            at("the option after a field's last", |_, _, i| {
-                let options =
-                    |field| i.costs.option_fields.iter().filter(|&&owner| owner == field).count();
-                i.stops.iter_mut().take(1).for_each(|stop| stop.choice = options(stop.field));
-            }),
-            at("a few infeasible edges", |draw, _, i| block_some(draw, &mut i.costs, 8)),
-            at("no way from home", |_, _, i| i.costs.from_home.fill(INFEASIBLE)),
-            at("no way between fields", |_, _, i| {
-                i.costs.between.iter_mut().for_each(|row| row.fill(INFEASIBLE))
-            }),
-            at("no way round a field", |_, _, i| i.costs.visit.fill(INFEASIBLE)),
-            at("no way home", |_, _, i| i.costs.to_home.fill(INFEASIBLE)),
-            at("costs of -0.0", |_, _, i| i.costs.doubles(&mut |cost| *cost = -0.0)),
-            at("a row too many", |_, _, i| i.costs.between.push(i.costs.visit.clone())),
-            at("an option without a field", |_, _, i| {
-                i.costs.option_fields.iter_mut().take(1).for_each(|field| *field = i.costs.fields);
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("a field that was not requested", |_, _, i| {
+            i.stops.iter_mut().take(1).for_each(|stop| stop.field = i.costs.fields);
+        }),
+        ("a field once more", |_, _, i| i.stops.extend(i.stops.first().copied())),
+        ("a field in the place of another", |_, _, i| {
+            if let [first, .., last] = &mut i.stops[..] {
+                *last = *first;
+            }
+        }),
+        ("a field left out", |_, _, i| _ = i.stops.pop()),
+        ("the option after a field's last", |_, _, i| {
+            if let Some(stop) = i.stops.first_mut() {
+                stop.choice = count_options(&i.costs, stop.field);
+            }
+        }),
+        ("a few infeasible edges", |draw, _, i| block_some(draw, &mut i.costs, 8)),
+        ("no way from home", |_, _, i| i.costs.from_home.fill(INFEASIBLE)),
+        ("no way between fields", |_, _, i| {
+            i.costs.between.iter_mut().for_each(|row| row.fill(INFEASIBLE))
+        }),
+        ("no way round a field", |_, _, i| i.costs.visit.fill(INFEASIBLE)),
+        ("no way home", |_, _, i| i.costs.to_home.fill(INFEASIBLE)),
+        ("costs of -0.0", |_, _, i| i.costs.doubles(&mut |cost| *cost = -0.0)),
+        ("a row too many", |_, _, i| i.costs.between.push(i.costs.visit.clone())),
+        ("an option without a field", |_, _, i| {
+            i.costs.option_fields.iter_mut().take(1).for_each(|field| *field = i.costs.fields);
+        }),
+    ];
 }

@@ -14,6 +14,9 @@ pub(super) const RAGGED: &str = "the table's columns differ";
 pub(super) const NOT_FINITE: &str = "the table holds";
 pub(super) const UNSORTED: &str = "the table's arcs decrease";
 
+/// Two zeros, with each combination of signs.
+pub(super) const ZEROS: [[f64; 2]; 4] = [[0.0, 0.0], [0.0, -0.0], [-0.0, 0.0], [-0.0, -0.0]];
+
 /// More than the blocks in which libraries sum, and than a byte counts.
 const MISSION_POINTS: usize = 300;
 
@@ -39,9 +42,10 @@ pub(super) fn with_neighbours(
     }
 }
 
+/// The boundary generators of any table, followed by those that `F` declares.
 pub(super) fn boundaries<F: Checked<In: Columns>>() -> Vec<Boundary<F>> {
-    vec![
-        Boundary::new("a table of one point or none", |draw, _, i: &mut F::In| {
+    let shared: &[Boundary<F>] = &[
+        ("a table of one point or none", |draw, _, i| {
             let ((arcs, values), points) = (i.columns(), draw.pick(&[0, 1, 1]));
             arcs.truncate(points);
             values.truncate(points);
@@ -49,48 +53,47 @@ pub(super) fn boundaries<F: Checked<In: Columns>>() -> Vec<Boundary<F>> {
                 *value = if draw.one_in(4) { draw.pick(&SPECIAL) } else { *value };
             }
         }),
-        Boundary::new("a ragged table", |draw, _, i: &mut F::In| {
+        ("a ragged table", |draw, _, i| {
             let (arcs, values) = i.columns();
             if draw.one_in(2) { arcs } else { values }.pop();
         }),
-        Boundary::new("a repeated arc", |draw, _, i: &mut F::In| {
+        ("a repeated arc", |draw, _, i| {
             with_neighbours(draw, i.columns().0, |draw, pair| pair[1] = draw.near(pair[0]));
         }),
-        Boundary::new("arcs that start or end with both zeros", |draw, _, i: &mut F::In| {
+        ("arcs that start or end with both zeros", |draw, _, i| {
             let (arcs, zeros) = (i.columns().0, [draw.signed(0.0), draw.near_either(0.0)]);
             let first = draw.pick(&[0, arcs.len().saturating_sub(2)]);
             let origin = arcs.get(first).copied().unwrap_or(0.0);
             arcs.iter_mut().for_each(|arc| *arc -= origin);
             arcs[first..].iter_mut().zip(zeros).for_each(|(arc, zero)| *arc = zero);
         }),
-        Boundary::new("evenly spaced arcs, or nearly", |draw, _, i: &mut F::In| {
+        ("evenly spaced arcs, or nearly", |draw, _, i| {
             let spacing = draw.pick(&[1.0, 1.0, 0.5, 0.1]);
             for (arc, index) in i.columns().0.iter_mut().zip(0..) {
                 *arc = draw.near(f64::from(index) * spacing);
             }
         }),
-        Boundary::new("arcs at an end of the range of doubles", |draw, _, i: &mut F::In| {
+        ("arcs at an end of the range of doubles", |draw, _, i| {
             let (arcs, scale) = (i.columns().0, draw.pick(&[TINY, 1e-305, 1.5e307]));
             let middle = (arcs.first().unwrap_or(&0.0) + arcs.last().unwrap_or(&0.0)) / 2.0;
             arcs.iter_mut().for_each(|arc| *arc = (*arc - middle) * scale);
         }),
-        Boundary::new("values that are zeros", |draw, _, i: &mut F::In| {
+        ("values that are zeros", |draw, _, i| {
             i.columns().1.iter_mut().for_each(|value| *value = draw.pick(&[0.0, -0.0, *value]));
         }),
-        Boundary::new("values near the largest double", |draw, _, i: &mut F::In| {
+        ("values near the largest double", |draw, _, i| {
             with_neighbours(draw, i.columns().1, |draw, pair| {
-                *pair = [
-                    draw.magnitude(1023, 1024),
-                    draw.magnitude(1023, 1024) * draw.pick(&[1.0, -1.0]),
-                ];
+                *pair = [draw.magnitude(1023, 1024), draw.magnitude(1023, 1024)];
+                pair[1] *= draw.pick(&[1.0, -1.0]);
             });
         }),
         // Long enough for a library to sum in pairs or in vector lanes.
-        Boundary::new("a long table", |draw, _, i: &mut F::In| {
+        ("a long table", |draw, _, i| {
             let points = 8 + draw.below(24);
             lengthen(draw, i, points);
         }),
-    ]
+    ];
+    [shared, F::BOUNDARIES].concat()
 }
 
 /// Adds points at the end of a table.
@@ -114,27 +117,22 @@ pub(super) fn mission() -> (Vec<f64>, Vec<f64>) {
     (0..MISSION_POINTS).map(point).unzip()
 }
 
-/// The smallest tables with each flaw at each place, and with zeros of both signs.
-pub(super) fn edges() -> Vec<(&'static str, Vec<f64>, Vec<f64>)> {
+/// Adds the smallest tables with each flaw at each place, and with zeros of both signs.
+pub(super) fn edges(mut add: impl FnMut(&str, &[f64], &[f64])) {
     let (arcs, values) = ([0.0, 1.0, 2.0, 3.0], [5.0, 3.0, 2.0, 0.5]);
-    let mut edges = Vec::new();
-    for (arc_count, value_count) in (0..3).flat_map(|arcs| (0..3).map(move |values| (arcs, values)))
-    {
-        edges.push(("short columns", arcs[..arc_count].to_vec(), values[..value_count].to_vec()));
+    for arc_count in 0..3 {
+        (0..3).for_each(|count| add("short columns", &arcs[..arc_count], &values[..count]));
     }
     for broken in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
-        edges.push(("one point that is not finite", vec![broken], vec![1.0]));
-        edges.push(("one point that is not finite", vec![1.0], vec![broken]));
+        add("one point that is not finite", &[broken], &[1.0]);
+        add("one point that is not finite", &[1.0], &[broken]);
     }
     for place in 1..arcs.len() {
-        let mut falling = arcs.to_vec();
+        let mut falling = arcs;
         falling[place] = arcs[place - 1].next_down();
-        edges.push(("an arc 1 ULP below the one before", falling, values.to_vec()));
+        add("an arc 1 ULP below the one before", &falling, &values);
     }
-    for zeros in [[0.0, 0.0], [0.0, -0.0], [-0.0, 0.0], [-0.0, -0.0]] {
-        edges.push(("arcs that are zeros", zeros.to_vec(), values[..2].to_vec()));
-    }
-    edges.push(("arcs whose sum overflows", vec![f64::MAX; 2], values[..2].to_vec()));
-    edges.push(("values whose sum overflows", arcs[..2].to_vec(), vec![f64::MAX; 2]));
-    edges
+    ZEROS.iter().for_each(|zeros| add("arcs that are zeros", zeros, &values[..2]));
+    add("arcs whose sum overflows", &[f64::MAX; 2], &values[..2]);
+    add("values whose sum overflows", &arcs[..2], &[f64::MAX; 2]);
 }

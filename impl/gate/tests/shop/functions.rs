@@ -36,9 +36,8 @@ impl Checked for Capped {
         Offer { price: draw.uniform(0.0, 20.0), limit: draw.uniform(0.0, 20.0) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        vec![Boundary::<Self>::new("at the limit", |draw, _, it| it.price = draw.near(it.limit))]
-    }
+    const BOUNDARIES: &[Boundary<Self>] =
+        &[("at the limit", |draw, _, it| it.price = draw.near(it.limit))];
 }
 
 /// A function from one double to another, which has no record types.

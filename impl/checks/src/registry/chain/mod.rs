@@ -20,7 +20,7 @@ pub(super) use monitor::Monitor;
 pub(super) use params::ChainParams;
 pub(super) use start::ChainStart;
 pub(super) use wire::Chain;
-use wire::{Step, Stepped};
+use wire::Step;
 
 impl Checked for Chain {
     const NAME: &str = "chain";
@@ -66,18 +66,17 @@ impl Checked for Chain {
             o.fault.is_none() && o.command.curvature != o.capped.curvature
         }),
     ];
-    const GOLDEN_DEPTH: u64 = 3;
     const GOLDEN_SPECIALS: &[f64] = &[f64::NAN, f64::INFINITY];
     type Tag = Local;
     type Params = Params;
     type In = Step;
-    type Out = Stepped;
+    type Out = Self;
 
-    fn call(p: &Params, i: &Step) -> Result<Stepped, Refusal> {
+    fn call(p: &Params, i: &Step) -> Result<Self, Refusal> {
         let Step { request, reading, gear, scan_age, .. } = *i;
         let (scan, map) = (i.scan.borrowed(), i.map.borrowed());
         let o = chain::step(p, &i.state, &Input { request, reading, gear, scan_age, scan, map });
-        Ok(Stepped {
+        Ok(Self {
             state: o.state,
             command: o.command,
             fault: o.fault,
@@ -90,7 +89,7 @@ impl Checked for Chain {
     }
 
     fn typical(draw: &mut Draw, p: &Params) -> Step {
-        let (monitor, last, reading) = monitor::under_way(draw, &p.guard);
+        let (monitor, last, reading) = monitor::in_motion(draw, &p.guard);
         let (scan, map) = scene::surroundings(draw, &p.guard, &reading.pose);
         let (gear, direction) =
             if last.speed < 0.0 { (Direction::Reverse, -1.0) } else { (Direction::Forward, 1.0) };
@@ -112,27 +111,20 @@ impl Checked for Chain {
     }
 
     fn boundaries() -> Vec<Boundary<Self>> {
-        [boundaries::readings(), boundaries::breaches(), boundaries::stages()]
-            .into_iter()
-            .flatten()
-            .collect()
+        [boundaries::READINGS, boundaries::CONTRACT, boundaries::STAGES].concat()
     }
 }
 
-fn is_new(i: &Step, o: &Stepped, breach: Breach) -> bool {
+fn is_new(i: &Step, o: &Chain, breach: Breach) -> bool {
     i.state.monitor.breach.is_none() && o.state.monitor.breach == Some(breach)
 }
 
 fn request(draw: &mut Draw, base: Command, direction: f64) -> Request {
     let (curvature, speed) = (draw.around(0.0, 1.0), draw.around(0.0, 1.0));
-    let residual = Proposal::Residual {
-        action: Normalised { curvature, speed },
-        gain: draw.uniform(0.0, 1.0),
-    };
-    let whole = Proposal::Command(Command {
-        curvature: base.curvature + 0.05 * curvature,
-        speed: base.speed + speed,
-    });
+    let (action, gain) = (Normalised { curvature, speed }, draw.uniform(0.0, 1.0));
+    let residual = Proposal::Residual { action, gain };
+    let (curvature, speed) = (base.curvature + 0.05 * curvature, base.speed + speed);
+    let whole = Proposal::Command(Command { curvature, speed });
     let path = Path {
         base,
         cross_track: draw.around(0.0, 1.5),

@@ -3,7 +3,7 @@
 use fieldproof_cases::{Boundary, Branch, Checked, Draw, optional, record};
 use fieldproof_checked::Refusal;
 use fieldproof_checked::chain::monitor::{self, Breach, Reading, Span, State};
-use fieldproof_checked::guard::Pose;
+use fieldproof_checked::guard::{Point, Pose};
 use fieldproof_checked::residual::Command;
 
 use crate::registry::guard::contract::Contract;
@@ -24,7 +24,7 @@ pub(super) const BREACHES: [Breach; 4] =
     [Breach::Speed, Breach::Brakes, Breach::Steering, Breach::Track];
 
 /// A monitor, and two readings of a vehicle that keeps its contract.
-pub(super) fn under_way(draw: &mut Draw, p: &Contract) -> (State, Reading, Reading) {
+pub(super) fn in_motion(draw: &mut Draw, p: &Contract) -> (State, Reading, Reading) {
     let (pose, motion) = (scene::pose(draw), scene::motion(draw));
     let (speed, steering) = (motion.speed, motion.steering);
     let before = Reading { time: draw.uniform(0.0, 20.0), pose, speed, steering };
@@ -109,79 +109,58 @@ impl Checked for Monitor {
     }
 
     fn typical(draw: &mut Draw, p: &Contract) -> Observed {
-        let (state, before, now) = under_way(draw, p);
-        let command = Command {
-            curvature: draw.around(now.steering, 0.02),
-            speed: draw.around(now.speed, 0.5),
-        };
-        Observed {
-            state,
-            before,
-            now,
-            trusted: !draw.one_in(16),
-            stands: now.speed.abs() < 0.1,
-            command,
-        }
+        let (state, before, now) = in_motion(draw, p);
+        let curvature = draw.around(now.steering, 0.02);
+        let command = Command { curvature, speed: draw.around(now.speed, 0.5) };
+        let (trusted, stands) = (!draw.one_in(16), now.speed.abs() < 0.1);
+        Observed { state, before, now, trusted, stands, command }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("the most speed of its commands", |draw, p, i| {
-                command_all(&mut i.state, i.before.speed.abs() + draw.uniform(0.0, 0.5));
-                fastest(draw, p, i);
-            }),
-            at("the least braking", |draw, p, i| {
-                command_all(&mut i.state, 0.0);
-                fastest(draw, p, i);
-            }),
-            at("the least braking of a slow vehicle", |draw, p, i| {
-                command_all(&mut i.state, 0.0);
-                i.state.truth.speed = draw.uniform(0.0, p.braking * p.speed_lag);
-                i.now.pose = i.before.pose;
-                fastest(draw, p, i);
-            }),
-            at("commands of 0", |draw, _, i| {
-                command_all(&mut i.state, draw.near(0.0));
-                i.now.speed += draw.pick(&[0.0, 9.0]);
-            }),
-            at("the fastest steering", |draw, p, i| {
-                (i.state.newer.low, i.state.newer.high) = (-0.2, 0.2);
-                let range = (i.before.steering, draw.signed(1.0));
-                at_breach(draw, p, i, range, |i, steering| i.now.steering = steering);
-            }),
-            at("steering past its commands to the left", |draw, p, i| overshoot(draw, p, i, 1.0)),
-            at("steering past them to the right", |draw, p, i| overshoot(draw, p, i, -1.0)),
-            at("the longest move", |draw, p, i| {
-                let range = (0.0, draw.signed(9.0));
-                at_breach(draw, p, i, range, |i, x| {
-                    i.now.pose.position = on_map(&i.before.pose, point(x, 0.0))
-                });
-            }),
-            at("the widest slide", |draw, p, i| {
-                let range = (0.0, draw.signed(9.0));
-                at_breach(draw, p, i, range, |i, y| {
-                    i.now.pose.position = on_map(&i.before.pose, point(0.0, y))
-                });
-            }),
-            at("the sharpest turn", |draw, p, i| {
-                let range = (0.0, draw.signed(1.0));
-                at_breach(draw, p, i, range, |i, turn| {
-                    i.now.pose.heading = turned(i.before.pose.heading, turn)
-                });
-            }),
-            at("commands as old as the delay", |draw, p, i| {
-                (i.trusted, i.state.age) = (false, draw.near(p.delay));
-            }),
-            at("an earlier breach, at rest", |draw, _, i| {
-                (i.state.breach, i.stands) = (Some(draw.pick(&BREACHES)), true);
-            }),
-            at("an earlier breach, and another", |draw, _, i| {
-                (i.state.breach, i.stands) = (Some(draw.pick(&BREACHES[..2])), draw.one_in(2));
-                i.now.steering += 1.0;
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("the most speed of its commands", |draw, p, i| {
+            command_all(&mut i.state, i.before.speed.abs() + draw.uniform(0.0, 0.5));
+            fastest(draw, p, i);
+        }),
+        ("the least braking", |draw, p, i| {
+            command_all(&mut i.state, 0.0);
+            fastest(draw, p, i);
+        }),
+        ("the least braking of a slow vehicle", |draw, p, i| {
+            command_all(&mut i.state, 0.0);
+            i.state.truth.speed = draw.uniform(0.0, p.braking * p.speed_lag);
+            i.now.pose = i.before.pose;
+            fastest(draw, p, i);
+        }),
+        ("commands of 0", |draw, _, i| {
+            command_all(&mut i.state, draw.near(0.0));
+            i.now.speed += draw.pick(&[0.0, 9.0]);
+        }),
+        ("the fastest steering", |draw, p, i| {
+            (i.state.newer.low, i.state.newer.high) = (-0.2, 0.2);
+            let range = (i.before.steering, draw.signed(1.0));
+            at_breach(draw, p, i, range, |i, steering| i.now.steering = steering);
+        }),
+        ("steering past its commands to the left", |draw, p, i| overshoot(draw, p, i, 1.0)),
+        ("steering past them to the right", |draw, p, i| overshoot(draw, p, i, -1.0)),
+        ("the longest move", |draw, p, i| furthest(draw, p, i, |x| point(x, 0.0))),
+        ("the widest slide", |draw, p, i| furthest(draw, p, i, |y| point(0.0, y))),
+        ("the sharpest turn", |draw, p, i| {
+            let range = (0.0, draw.signed(1.0));
+            at_breach(draw, p, i, range, |i, turn| {
+                i.now.pose.heading = turned(i.before.pose.heading, turn)
+            });
+        }),
+        ("commands as old as the delay", |draw, p, i| {
+            (i.trusted, i.state.age) = (false, draw.near(p.delay));
+        }),
+        ("an earlier breach, at rest", |draw, _, i| {
+            (i.state.breach, i.stands) = (Some(draw.pick(&BREACHES)), true);
+        }),
+        ("an earlier breach, and another", |draw, _, i| {
+            (i.state.breach, i.stands) = (Some(draw.pick(&BREACHES[..2])), draw.one_in(2));
+            i.now.steering += 1.0;
+        }),
+    ];
 }
 
 fn is_new(i: &Observed, o: &State, breach: Breach) -> bool {
@@ -203,6 +182,12 @@ fn at_breach(
 fn fastest(draw: &mut Draw, p: &Contract, i: &mut Observed) {
     let range = (0.0, draw.signed(p.top_speed));
     at_breach(draw, p, i, range, |i, speed| i.now.speed = speed);
+}
+
+/// Moves the position along an axis of the vehicle's frame, to where that is a breach.
+fn furthest(draw: &mut Draw, p: &Contract, i: &mut Observed, axis: impl Fn(f64) -> Point) {
+    let range = (0.0, draw.signed(9.0));
+    at_breach(draw, p, i, range, |i, to| i.now.pose.position = on_map(&i.before.pose, axis(to)));
 }
 
 /// Both readings move, so that the steering keeps to its rate.

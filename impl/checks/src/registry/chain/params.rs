@@ -1,12 +1,13 @@
 //! The parameters of all stages as one flat record, in which `guard_sight` is the guard's `sight`.
 
-use fieldproof_cases::params::{Overrides, Parameters, another, apply};
+use fieldproof_cases::params::{Overrides, Parameters, apply};
 use fieldproof_cases::shape::{Field, Shape};
 use fieldproof_cases::wire::{Put, Wire, next};
 use fieldproof_cases::{Checked, Draw};
 use fieldproof_checked::chain::{self, Params};
 use fieldproof_checked::{Refusal, WellFormed, gear, guard, launch_hold, residual, shield};
 
+use crate::params::one_override;
 use crate::tag::Local;
 
 /// How the names of each stage start, and its fields.
@@ -147,11 +148,6 @@ impl Checked for ChainParams {
     }
 
     fn typical(draw: &mut Draw, _: &()) -> Self::In {
-        let (name, shape) = draw.pick(Params::FIELDS);
-        let usual = match shape {
-            Shape::Double => draw.pick(&[0.5, 4.0, -4.0]),
-            _ => 4.0,
-        };
-        Overrides::of(&[(name, another(draw, shape, usual, false))])
+        one_override(draw, &[0.5, 4.0, -4.0])
     }
 }

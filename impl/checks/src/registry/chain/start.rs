@@ -6,7 +6,7 @@ use fieldproof_checked::chain::monitor::Reading;
 use fieldproof_checked::chain::{self, Params, State};
 use fieldproof_checked::gear::Direction;
 
-use super::monitor::under_way;
+use super::monitor::in_motion;
 use crate::registry::gear::GEARS;
 use crate::tag::Local;
 
@@ -33,6 +33,6 @@ impl Checked for ChainStart {
     }
 
     fn typical(draw: &mut Draw, p: &Params) -> First {
-        First { reading: under_way(draw, &p.guard).1, gear: draw.pick(&GEARS) }
+        First { reading: in_motion(draw, &p.guard).1, gear: draw.pick(GEARS) }
     }
 }

@@ -14,9 +14,6 @@ use fieldproof_checked::shield;
 use crate::registry::guard::scene::{Map, Scan};
 use crate::tag::Local;
 
-/// The checked function of a whole control step.
-pub(crate) struct Chain;
-
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     Residual,
@@ -39,9 +36,9 @@ record! {
 optional! {
     Fault { Clock = "clock", Late = "late", Pose = "pose", Contract = "contract", Scan = "scan" }
 }
-// `capped` is what the guard was given, and `backwards` the direction of the chain's target command.
+// A step's results. `capped` is the guard's input, and `backwards` the direction of the proposal.
 record! {
-    struct Stepped {
+    struct Chain {
         state: State, command: Command, fault: Option<Fault>, broken: Option<Rule>,
         shift: Option<Direction>, shield: shield::Output, capped: Command, backwards: bool,
     }
@@ -95,7 +92,7 @@ impl Put<Local> for Input<'_> {
     }
 }
 
-/// The fields of [`Stepped`] before `backwards`.
+/// The fields of [`Chain`] before `backwards`.
 impl Put<Local> for Output {
     fn put(&self, wire: &mut Vec<f64>) {
         let Self { state, command, fault, shielded: stages, broken } = self;

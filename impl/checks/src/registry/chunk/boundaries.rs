@@ -39,14 +39,10 @@ fn at_any(draw: &mut Draw, i: &mut Proposed, change: fn(&mut Draw, &mut Station,
     }
 }
 
+type Setter = fn(&mut Proposed, f64);
+
 /// Sets a number to a value that breaks a bound, and then near the limit that the checker names.
-fn on_limit(
-    draw: &mut Draw,
-    p: &Limits,
-    i: &mut Proposed,
-    beyond: f64,
-    set: fn(&mut Proposed, f64),
-) {
+fn on_limit(draw: &mut Draw, p: &Limits, i: &mut Proposed, beyond: f64, set: Setter) {
     set(i, beyond);
     if let Some(breach) = draw.ask::<Chunk>(p, i).and_then(|out| out.breaches.first().copied()) {
         set(i, draw.near(breach.limit));
@@ -57,166 +53,153 @@ fn set_last_offset(i: &mut Proposed, offset_m: f64) {
     i.stations.last_mut().into_iter().for_each(|last| last.offset_m = offset_m);
 }
 
-pub(super) fn start() -> Vec<Boundary<Chunk>> {
-    let at = Boundary::<Chunk>::new;
-    vec![
-        at("about the most stations", |draw, _, i| {
-            // Rarely, since they are long.
-            let count = if draw.one_in(40) { MOST_STATIONS + draw.below(2) } else { draw.below(3) };
-            *i = straight(count);
-        }),
-        at("the least gap", |draw, _, i| {
-            *i = straight(2);
-            i.stations[1].arc_m = draw.near(LEAST_GAP);
-        }),
-        at("each tolerance of the start", |draw, _, i| {
-            *i = straight(2);
-            let Vehicle { arc, offset, slope, speed, .. } = &mut i.vehicle;
-            match draw.below(4) {
-                0 => *arc = draw.near_either(START_ARC),
-                1 => *offset = draw.near_either(START_OFFSET),
-                2 => *slope = draw.near_either(START_SLOPE),
-                _ => *speed += draw.near_either(START_SPEED),
-            }
-        }),
-        at("a start that is far off", |draw, _, i| {
-            let Vehicle { arc, offset, slope, speed, .. } = &mut i.vehicle;
-            *[arc, offset, slope, speed][draw.below(4)] += draw.signed(1.5);
-        }),
-    ]
-}
+pub(super) const START: &[Boundary<Chunk>] = &[
+    ("about the most stations", |draw, _, i| {
+        // Rarely, since they are long.
+        let count = if draw.one_in(40) { MOST_STATIONS + draw.below(2) } else { draw.below(3) };
+        *i = straight(count);
+    }),
+    ("the least gap", |draw, _, i| {
+        *i = straight(2);
+        i.stations[1].arc_m = draw.near(LEAST_GAP);
+    }),
+    ("each tolerance of the start", |draw, _, i| {
+        *i = straight(2);
+        let Vehicle { arc, offset, slope, speed, .. } = &mut i.vehicle;
+        match draw.below(4) {
+            0 => *arc = draw.near_either(START_ARC),
+            1 => *offset = draw.near_either(START_OFFSET),
+            2 => *slope = draw.near_either(START_SLOPE),
+            _ => *speed += draw.near_either(START_SPEED),
+        }
+    }),
+    ("a start that is far off", |draw, _, i| {
+        let Vehicle { arc, offset, slope, speed, .. } = &mut i.vehicle;
+        *[arc, offset, slope, speed][draw.below(4)] += draw.signed(1.5);
+    }),
+];
 
-pub(super) fn corridor() -> Vec<Boundary<Chunk>> {
-    let at = Boundary::<Chunk>::new;
-    vec![
-        at("a stand at the end of the stretch", |draw, _, i| {
-            if let Some(last) = i.stations.last_mut() {
-                (last.speed_mps, i.vehicle.end_arc) = (draw.signed(0.0), draw.near(last.arc_m));
-            }
-        }),
-        at("too little ground", |_, _, i| _ = i.ground.pop()),
-        at("on a fence", |draw, p, i| {
-            i.stations.last_mut().into_iter().for_each(|last| last.arc_m += 30.0);
-            let beyond_m = draw.signed(4.0);
-            on_limit(draw, p, i, beyond_m, set_last_offset);
-        }),
-        at("on the way back to a fence of 0", |draw, p, i| {
-            let narrow = draw.below(2);
-            for ground in i.ground.iter_mut().skip(narrow) {
-                (ground.half_width_left, ground.half_width_right) = (1.0, 0.5);
-            }
-            i.stations.truncate(2);
-            i.vehicle.offset = i.stations.first().map_or(0.0, |first| first.offset_m);
-            let beyond_m = 1.1 * i.vehicle.offset;
-            on_limit(draw, p, i, beyond_m, set_last_offset);
-        }),
-        at("a vehicle on its fence", |draw, p, i| {
-            *i = straight(2);
-            i.vehicle.offset = draw.near(3.0 - p.vehicle_margin - p.fence_margin);
-            i.stations.iter_mut().for_each(|station| station.offset_m = i.vehicle.offset - 0.1);
-            i.ground[1].half_width_left = 1.0;
-        }),
-        at("near the centre of a bend", |draw, _, i| {
-            *i = straight(2);
-            i.vehicle.offset = 1.0;
-            i.stations.iter_mut().for_each(|station| station.offset_m = 1.0);
-            i.ground[0].most_curvature = draw.near(0.9);
-        }),
-    ]
-}
+pub(super) const CORRIDOR: &[Boundary<Chunk>] = &[
+    ("a stand at the end of the stretch", |draw, _, i| {
+        if let Some(last) = i.stations.last_mut() {
+            (last.speed_mps, i.vehicle.end_arc) = (draw.signed(0.0), draw.near(last.arc_m));
+        }
+    }),
+    ("too little ground", |_, _, i| _ = i.ground.pop()),
+    ("on a fence", |draw, p, i| {
+        i.stations.last_mut().into_iter().for_each(|last| last.arc_m += 30.0);
+        let beyond_m = draw.signed(4.0);
+        on_limit(draw, p, i, beyond_m, set_last_offset);
+    }),
+    ("on the way back to a fence of 0", |draw, p, i| {
+        let narrow = draw.below(2);
+        for ground in i.ground.iter_mut().skip(narrow) {
+            (ground.half_width_left, ground.half_width_right) = (1.0, 0.5);
+        }
+        i.stations.truncate(2);
+        i.vehicle.offset = i.stations.first().map_or(0.0, |first| first.offset_m);
+        let beyond_m = 1.1 * i.vehicle.offset;
+        on_limit(draw, p, i, beyond_m, set_last_offset);
+    }),
+    ("a vehicle on its fence", |draw, p, i| {
+        *i = straight(2);
+        i.vehicle.offset = draw.near(3.0 - p.vehicle_margin - p.fence_margin);
+        i.stations.iter_mut().for_each(|station| station.offset_m = i.vehicle.offset - 0.1);
+        i.ground[1].half_width_left = 1.0;
+    }),
+    ("near the centre of a bend", |draw, _, i| {
+        *i = straight(2);
+        i.vehicle.offset = 1.0;
+        i.stations.iter_mut().for_each(|station| station.offset_m = 1.0);
+        i.ground[0].most_curvature = draw.near(0.9);
+    }),
+];
 
-pub(super) fn motion() -> Vec<Boundary<Chunk>> {
-    let at = Boundary::<Chunk>::new;
-    vec![
-        at("a bend at the steering limit", |draw, p, i| {
-            *i = straight(2);
-            i.ground[0].least_curvature = draw.near(-p.max_curvature);
-            i.ground[1].most_curvature = draw.near(p.max_curvature);
-        }),
-        at("a kink", |draw, _, i| {
-            if let [_, .., last] = &mut i.stations[..] {
-                last.offset_m += draw.signed(0.7);
-            }
-        }),
-        at("a sharp bend", |draw, _, i| {
-            at_any(draw, i, |draw, _, ground| ground.least_curvature = draw.uniform(-0.4, -0.2));
-        }),
-        at("at a cap", |draw, _, i| {
-            at_any(draw, i, |draw, station, ground| {
-                ground.speed_cap = draw.near(station.speed_mps.abs());
-            });
-        }),
-        at("too near the end to brake", |draw, _, i| {
-            i.vehicle.end_arc =
-                i.stations.last().map_or(0.0, |last| last.arc_m) + draw.uniform(0.0, 0.5);
-        }),
-        at("at the limit of a gear", |draw, p, i| {
-            *i = straight(2);
-            i.vehicle.backwards = draw.one_in(2);
-            i.vehicle.speed =
-                draw.near(if i.vehicle.backwards { p.min_speed } else { p.max_speed });
-            i.stations.iter_mut().for_each(|station| station.speed_mps = i.vehicle.speed);
-            i.ground.iter_mut().for_each(|ground| ground.speed_cap = 9.0);
-        }),
-        at("against the way of the path", |draw, _, i| {
-            at_any(draw, i, |draw, station, _| station.speed_mps = draw.near_either(0.0));
-        }),
-        at("fast in a corner", |draw, _, i| {
-            (i.vehicle.backwards, i.vehicle.speed) = (false, draw.uniform(3.5, 4.0));
-            i.stations.iter_mut().for_each(|station| station.speed_mps = i.vehicle.speed);
-            for ground in &mut i.ground {
-                (ground.speed_cap, ground.most_curvature) = (5.0, 0.13);
-            }
-        }),
-        at("at the vehicle's acceleration", |draw, _, i| {
-            i.stations.truncate(2);
-            i.stations.last_mut().into_iter().for_each(|last| last.speed_mps *= 1.1);
-            i.vehicle.max_acceleration = draw.pick(&[-1.0, 0.01]);
-        }),
-        at("at the limit of the brakes", |draw, p, i| {
-            *i = straight(2);
-            i.stations[1] =
-                Station { arc_m: draw.near(0.5 / p.envelope_deceleration), ..Station::default() };
-        }),
-        at("just room to stop", |draw, p, i| {
-            on_limit(draw, p, i, 0.0, |i, free_m| {
-                i.ground.last_mut().into_iter().for_each(|last| last.obstacle_distance = free_m);
-            });
-        }),
-        at("a stand before an obstacle", |draw, _, i| {
-            *i = straight(3);
-            i.stations[1..].iter_mut().for_each(|station| station.speed_mps = draw.signed(0.0));
-            let free_m = draw.pick(&[-1.0, f64::NAN, f64::NEG_INFINITY]);
-            i.ground[draw.pick(&[1, 2, 2])].obstacle_distance = free_m;
-        }),
-    ]
-}
+pub(super) const MOTION: &[Boundary<Chunk>] = &[
+    ("a bend at the steering limit", |draw, p, i| {
+        *i = straight(2);
+        i.ground[0].least_curvature = draw.near(-p.max_curvature);
+        i.ground[1].most_curvature = draw.near(p.max_curvature);
+    }),
+    ("a kink", |draw, _, i| {
+        if let [_, .., last] = &mut i.stations[..] {
+            last.offset_m += draw.signed(0.7);
+        }
+    }),
+    ("a sharp bend", |draw, _, i| {
+        at_any(draw, i, |draw, _, ground| ground.least_curvature = draw.uniform(-0.4, -0.2));
+    }),
+    ("at a cap", |draw, _, i| {
+        at_any(draw, i, |draw, station, ground| {
+            ground.speed_cap = draw.near(station.speed_mps.abs());
+        });
+    }),
+    ("too near the end to brake", |draw, _, i| {
+        i.vehicle.end_arc =
+            i.stations.last().map_or(0.0, |last| last.arc_m) + draw.uniform(0.0, 0.5);
+    }),
+    ("at the limit of a gear", |draw, p, i| {
+        *i = straight(2);
+        i.vehicle.backwards = draw.one_in(2);
+        i.vehicle.speed = draw.near(if i.vehicle.backwards { p.min_speed } else { p.max_speed });
+        i.stations.iter_mut().for_each(|station| station.speed_mps = i.vehicle.speed);
+        i.ground.iter_mut().for_each(|ground| ground.speed_cap = 9.0);
+    }),
+    ("against the way of the path", |draw, _, i| {
+        at_any(draw, i, |draw, station, _| station.speed_mps = draw.near_either(0.0));
+    }),
+    ("fast in a corner", |draw, _, i| {
+        (i.vehicle.backwards, i.vehicle.speed) = (false, draw.uniform(3.5, 4.0));
+        i.stations.iter_mut().for_each(|station| station.speed_mps = i.vehicle.speed);
+        for ground in &mut i.ground {
+            (ground.speed_cap, ground.most_curvature) = (5.0, 0.13);
+        }
+    }),
+    ("at the vehicle's acceleration", |draw, _, i| {
+        i.stations.truncate(2);
+        i.stations.last_mut().into_iter().for_each(|last| last.speed_mps *= 1.1);
+        i.vehicle.max_acceleration = draw.pick(&[-1.0, 0.01]);
+    }),
+    ("at the limit of the brakes", |draw, p, i| {
+        *i = straight(2);
+        i.stations[1] =
+            Station { arc_m: draw.near(0.5 / p.envelope_deceleration), ..Station::default() };
+    }),
+    ("just room to stop", |draw, p, i| {
+        on_limit(draw, p, i, 0.0, |i, free_m| {
+            i.ground.last_mut().into_iter().for_each(|last| last.obstacle_distance = free_m);
+        });
+    }),
+    ("a stand before an obstacle", |draw, _, i| {
+        *i = straight(3);
+        i.stations[1..].iter_mut().for_each(|station| station.speed_mps = draw.signed(0.0));
+        let free_m = draw.pick(&[-1.0, f64::NAN, f64::NEG_INFINITY]);
+        i.ground[draw.pick(&[1, 2, 2])].obstacle_distance = free_m;
+    }),
+];
 
-/// A straight chunk of three stations at a steady speed, with a change.
-fn steady(why: &str, speed_mps: f64, change: impl Fn(&mut Proposed)) -> (String, Proposed) {
-    let mut i = straight(3);
-    (i.vehicle.backwards, i.vehicle.speed) = (speed_mps < 0.0, speed_mps);
-    i.stations.iter_mut().for_each(|station| station.speed_mps = speed_mps);
-    change(&mut i);
-    (why.into(), i)
-}
-
-pub(super) fn edges() -> Vec<(String, Proposed)> {
-    let counts = [0, 1, 2, MOST_STATIONS, MOST_STATIONS + 1];
-    let counts = counts.map(|count| ("each side of the counts".into(), straight(count)));
-    let corners = [3.3, 3.7, 4.1, 4.7].map(|speed_mps| {
-        steady("too fast for a corner", speed_mps, |i| i.ground[1].most_curvature = 0.17)
+pub(super) fn edges(mut add: impl FnMut(&str, Proposed)) {
+    for count in [0, 1, 2, MOST_STATIONS, MOST_STATIONS + 1] {
+        add("each side of the counts", straight(count));
+    }
+    // A straight chunk of three stations at a steady speed, with a change.
+    let mut steady = |why, speed_mps: f64, change: fn(&mut Proposed)| {
+        let mut i = straight(3);
+        (i.vehicle.backwards, i.vehicle.speed) = (speed_mps < 0.0, speed_mps);
+        i.stations.iter_mut().for_each(|station| station.speed_mps = speed_mps);
+        change(&mut i);
+        add(why, i);
+    };
+    for speed_mps in [3.3, 3.7, 4.1, 4.7] {
+        steady("too fast for a corner", speed_mps, |i| i.ground[1].most_curvature = 0.17);
+    }
+    steady("too fast backwards", -1.6, |_| ());
+    steady("no room to stop backwards", -1.0, |i| i.ground[1].obstacle_distance = 2.0);
+    steady("a kink before a long gap", 1.0, |i| {
+        (i.stations[2].arc_m, i.stations[2].offset_m) = (6.0, 1.8);
     });
-    let others = [
-        steady("too fast backwards", -1.6, |_| ()),
-        steady("no room to stop backwards", -1.0, |i| i.ground[1].obstacle_distance = 2.0),
-        steady("a kink before a long gap", 1.0, |i| {
-            (i.stations[2].arc_m, i.stations[2].offset_m) = (6.0, 1.8)
-        }),
-        steady("far away on the other side", 1.0, |i| {
-            i.vehicle.offset = -0.4;
-            (i.stations[2].arc_m, i.stations[2].offset_m) = (190.0, 2.5);
-        }),
-    ];
-    counts.into_iter().chain(corners).chain(others).collect()
+    steady("far away on the other side", 1.0, |i| {
+        i.vehicle.offset = -0.4;
+        (i.stations[2].arc_m, i.stations[2].offset_m) = (190.0, 2.5);
+    });
 }

@@ -94,13 +94,10 @@ impl Checked for Chunk {
     }
 
     fn boundaries() -> Vec<Boundary<Self>> {
-        [boundaries::start(), boundaries::corridor(), boundaries::motion()]
-            .into_iter()
-            .flatten()
-            .collect()
+        [boundaries::START, boundaries::CORRIDOR, boundaries::MOTION].concat()
     }
 
-    fn edges() -> Vec<(String, Proposed)> {
-        boundaries::edges()
+    fn edges(add: impl FnMut(&str, Proposed)) {
+        boundaries::edges(add);
     }
 }

@@ -2,10 +2,10 @@
 
 use fieldproof_cases::params::Overrides;
 use fieldproof_cases::{Boundary, Draw, record};
+use fieldproof_checked::WellFormed;
 use fieldproof_checked::guard::{self, Params};
-use fieldproof_checked::{Refusal, WellFormed};
 
-use crate::params::{ModelParams, ParamsCheck};
+use crate::params::{Check, ModelParams, ParamsCheck};
 
 record! {
     Params {
@@ -23,7 +23,7 @@ type Given = Overrides<WellFormed<Params>>;
 pub(crate) type Contract = WellFormed<Params>;
 
 impl ModelParams for Params {
-    const CHECK: (&str, &[&str]) = ("guard_params", &["Guard.check", "Guard.defaults"]);
+    const FUNCTION: (&str, &[&str]) = ("guard_params", &["Guard.check", "Guard.defaults"]);
     const DEFAULTS: WellFormed<Self> = guard::defaults();
     const PRESETS: &[&[(&str, f64)]] = &[
         // A slow vehicle with a turning lidar, whose commands take more than a step to arrive.
@@ -83,45 +83,39 @@ impl ModelParams for Params {
         ("blind_width", 20.0),
     ];
     const REFUSALS: &[&str] = &["beams"];
+    const CHECK: Check<Self> = guard::check;
 
-    fn check(self) -> Result<WellFormed<Self>, Refusal> {
-        guard::check(self)
-    }
-
-    fn boundaries() -> Vec<Boundary<ParamsCheck<Self>>> {
-        let at = Boundary::<ParamsCheck<Self>>::new;
-        vec![
-            at("no beams", |_, _, i| *i = Given::of(&[("beams", 0.0)])),
-            at("one beam", |_, _, i| *i = Given::of(&[("beams", 1.0)])),
-            at("the scanner at the nose", |draw, _, i| {
-                *i = Given::of(&[("front", 3.0), ("scan_origin", draw.near(3.0))]);
-            }),
-            at("the scanner at the tail", |draw, _, i| {
-                *i = Given::of(&[("rear", 0.5), ("scan_origin", draw.near(-0.5))]);
-            }),
-            at("a final braking as hard as the braking", |draw, _, i| {
-                *i = Given::of(&[("braking", 2.0), ("final_braking", draw.near(2.0))]);
-            }),
-            at("a hardest braking as weak as the braking", |draw, _, i| {
-                *i = Given::of(&[("braking", 2.0), ("hardest_braking", draw.near(2.0))]);
-            }),
-            at("the least sight", |draw, _, i| at_limit(draw, i, &[], "sight", (0.0, 300.0))),
-            at("the least sight of a person", |draw, _, i| {
-                at_limit(draw, i, &[], "person_sight", (0.0, 300.0));
-            }),
-            at("the most turn of a launch", |draw, _, i| {
-                at_limit(draw, i, &[("surge", 1.0)], "steering_overshoot", (0.0, 4.0));
-            }),
-            at("the most slip of a launch", |draw, _, i| {
-                let sliding = [("surge", 1.0), ("side_slip", 0.4), ("cornering_slip", 1.0)];
-                at_limit(draw, i, &sliding, "steering_overshoot", (0.0, 4.0));
-            }),
-            at("the most curvature of a launch", |draw, _, i| {
-                let prompt = [("delay", 0.1), ("command_timeout", 0.0), ("surge", 0.0)];
-                at_limit(draw, i, &prompt, "steering_rate", (0.0, 100.0));
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<ParamsCheck<Self>>] = &[
+        ("no beams", |_, _, i| *i = Given::of(&[("beams", 0.0)])),
+        ("one beam", |_, _, i| *i = Given::of(&[("beams", 1.0)])),
+        ("the scanner at the nose", |draw, _, i| {
+            *i = Given::of(&[("front", 3.0), ("scan_origin", draw.near(3.0))]);
+        }),
+        ("the scanner at the tail", |draw, _, i| {
+            *i = Given::of(&[("rear", 0.5), ("scan_origin", draw.near(-0.5))]);
+        }),
+        ("a final braking as hard as the braking", |draw, _, i| {
+            *i = Given::of(&[("braking", 2.0), ("final_braking", draw.near(2.0))]);
+        }),
+        ("a hardest braking as weak as the braking", |draw, _, i| {
+            *i = Given::of(&[("braking", 2.0), ("hardest_braking", draw.near(2.0))]);
+        }),
+        ("the least sight", |draw, _, i| at_limit(draw, i, &[], "sight", (0.0, 300.0))),
+        ("the least sight of a person", |draw, _, i| {
+            at_limit(draw, i, &[], "person_sight", (0.0, 300.0));
+        }),
+        ("the most turn of a launch", |draw, _, i| {
+            at_limit(draw, i, &[("surge", 1.0)], "steering_overshoot", (0.0, 4.0));
+        }),
+        ("the most slip of a launch", |draw, _, i| {
+            let sliding = [("surge", 1.0), ("side_slip", 0.4), ("cornering_slip", 1.0)];
+            at_limit(draw, i, &sliding, "steering_overshoot", (0.0, 4.0));
+        }),
+        ("the most curvature of a launch", |draw, _, i| {
+            let prompt = [("delay", 0.1), ("command_timeout", 0.0), ("surge", 0.0)];
+            at_limit(draw, i, &prompt, "steering_rate", (0.0, 100.0));
+        }),
+    ];
 }
 
 /// Moves one parameter to where the check changes its verdict, with some others given.

@@ -1,21 +1,21 @@
 //! The guard.
 
-mod asked;
 pub(super) mod contract;
+mod input;
 mod ladder;
 mod limits;
+mod obstacles;
 mod region;
 pub(super) mod scene;
-mod things;
 
 use fieldproof_cases::{Boundary, Branch, Checked, Draw};
 use fieldproof_checked::Refusal;
 use fieldproof_checked::guard::{self, Output, Rule, State};
 
 use crate::tag::Local;
-use asked::Asked;
-pub(super) use asked::Guard;
 use contract::Contract;
+pub(super) use input::Guard;
+use input::Step;
 pub(super) use region::StopRegion;
 
 impl Checked for Guard {
@@ -86,25 +86,25 @@ impl Checked for Guard {
     const GOLDEN_DEPTH: u64 = 4;
     type Tag = Local;
     type Params = Contract;
-    type In = Asked;
+    type In = Step;
     type Out = Output;
 
-    fn call(p: &Contract, i: &Asked) -> Result<Output, Refusal> {
+    fn call(p: &Contract, i: &Step) -> Result<Output, Refusal> {
         Ok(guard::step(p, i.state, &i.input(), i.command))
     }
 
-    fn typical(draw: &mut Draw, p: &Contract) -> Asked {
+    fn typical(draw: &mut Draw, p: &Contract) -> Step {
         let (pose, motion) = (scene::pose(draw), scene::motion(draw));
         let (scan, map) = scene::surroundings(draw, p, &pose);
         let creeping = draw.one_in(2) && motion.speed.abs() < p.creep_speed;
         let state = State { curvature: draw.around(motion.steering, 0.01), creeping };
         let command = scene::command(draw, &motion);
-        Asked { state, trusted: true, pose, motion, scan, map, command }
+        Step { state, trusted: true, pose, motion, scan, map, command }
     }
 
     fn boundaries() -> Vec<Boundary<Self>> {
-        let open = [limits::believed(), limits::speeds(), limits::sight()];
-        let near = [things::standing(), things::blind(), things::people(), ladder::boundaries()];
-        open.into_iter().chain(near).flatten().collect()
+        let open = [limits::PLAUSIBILITY, limits::SPEEDS, limits::SIGHT];
+        let near = [obstacles::STANDING, obstacles::BLIND, obstacles::PEOPLE, ladder::BOUNDARIES];
+        [open.concat(), near.concat()].concat()
     }
 }

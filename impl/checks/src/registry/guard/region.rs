@@ -57,40 +57,37 @@ impl Checked for StopRegion {
         Moving { motion, command: scene::command(draw, &motion) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("a command of 0", |draw, _, i| i.command.speed = draw.near_either(0.0)),
-            at("a speed that is all error", |draw, p, i| {
-                i.motion.speed = draw.near_either(p.speed_error);
-            }),
-            at("where the lag takes over from the brakes", |draw, p, i| {
-                peak_at(draw, p, i, p.braking * p.speed_lag);
-            }),
-            at("where the final braking takes over", |draw, p, i| {
-                peak_at(draw, p, i, p.final_braking * p.speed_lag);
-            }),
-            at("at the creep", |draw, p, i| peak_at(draw, p, i, p.creep_speed)),
-            at("the most turn", |draw, p, i| {
-                let side = draw.signed(1.0);
-                at_bound(draw, p, i, 12.0 * side, |i, value| i.command.curvature = value);
-            }),
-            at("the most curvature", |draw, p, i| {
-                (i.motion, i.command) = Default::default();
-                let side = draw.signed(1.0);
-                at_bound(draw, p, i, 12.0 * side, |i, value| i.motion.steering = value);
-            }),
-            at("the longest stop", |draw, p, i| {
-                (i.motion, i.command) = Default::default();
-                let direction = draw.signed(1.0);
-                at_bound(draw, p, i, 500.0 * direction, |i, value| i.motion.speed = value);
-            }),
-            at("the oldest scan", |draw, p, i| {
-                (i.motion, i.command) = Default::default();
-                at_bound(draw, p, i, 2000.0, |i, value| i.motion.scan_age = value);
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("a command of 0", |draw, _, i| i.command.speed = draw.near_either(0.0)),
+        ("a speed that is all error", |draw, p, i| {
+            i.motion.speed = draw.near_either(p.speed_error);
+        }),
+        ("where the lag takes over from the brakes", |draw, p, i| {
+            peak_at(draw, p, i, p.braking * p.speed_lag);
+        }),
+        ("where the final braking takes over", |draw, p, i| {
+            peak_at(draw, p, i, p.final_braking * p.speed_lag);
+        }),
+        ("at the creep", |draw, p, i| peak_at(draw, p, i, p.creep_speed)),
+        ("the most turn", |draw, p, i| {
+            let sharpest = draw.signed(12.0);
+            at_bound(draw, p, i, sharpest, |i, value| i.command.curvature = value);
+        }),
+        ("the most curvature", |draw, p, i| {
+            (i.motion, i.command) = Default::default();
+            let sharpest = draw.signed(12.0);
+            at_bound(draw, p, i, sharpest, |i, value| i.motion.steering = value);
+        }),
+        ("the longest stop", |draw, p, i| {
+            (i.motion, i.command) = Default::default();
+            let fastest = draw.signed(500.0);
+            at_bound(draw, p, i, fastest, |i, value| i.motion.speed = value);
+        }),
+        ("the oldest scan", |draw, p, i| {
+            (i.motion, i.command) = Default::default();
+            at_bound(draw, p, i, 2000.0, |i, value| i.motion.scan_age = value);
+        }),
+    ];
 }
 
 /// A command from a standstill whose peak speed is `peak`.

@@ -67,19 +67,14 @@ pub(crate) fn pose(draw: &mut Draw) -> Pose {
 pub(crate) fn motion(draw: &mut Draw) -> Motion {
     let (low, high) = draw.pick(&[(0.0, 0.0), (-0.2, 0.2), (-1.5, 0.0), (0.2, 2.0), (1.0, 4.5)]);
     let age = draw.uniform(0.0, 0.1);
-    Motion {
-        speed: draw.uniform(low, high),
-        steering: draw.around(0.0, 0.06),
-        scan_age: draw.pick(&[0.0, age, age]),
-    }
+    let (speed, steering) = (draw.uniform(low, high), draw.around(0.0, 0.06));
+    Motion { speed, steering, scan_age: draw.pick(&[0.0, age, age]) }
 }
 
 pub(super) fn command(draw: &mut Draw, motion: &Motion) -> Command {
     let spread = draw.pick(&[0.25, 0.25, 1.5]);
-    Command {
-        curvature: draw.around(motion.steering, 0.02),
-        speed: draw.around(motion.speed, spread),
-    }
+    let curvature = draw.around(motion.steering, 0.02);
+    Command { curvature, speed: draw.around(motion.speed, spread) }
 }
 
 /// The return of a thing at a place in the frame of the vehicle.

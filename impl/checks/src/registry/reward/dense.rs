@@ -97,31 +97,26 @@ impl Checked for DenseTerms {
         }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("the most progress of a step", |draw, p, i| i.progress = draw.near(p.max_progress)),
-            at("the most checkpoints of a step", |_, p, i| i.checkpoints = p.max_checkpoints),
-            at("a checkpoint too many", |_, p, i| {
-                i.checkpoints = p.max_checkpoints.saturating_add(1)
-            }),
-            at("at the edge of the corridor", |draw, p, i| {
-                i.cross_track = draw.near_either(i.half_width - p.vehicle_margin)
-            }),
-            at("a corridor as wide as the vehicle", |draw, p, i| {
-                (i.cross_track, i.half_width) = (1e-15, draw.near(p.vehicle_margin));
-            }),
-            at("an obstacle at the end of its range", |draw, p, i| {
-                i.nearest_obstacle = draw.near(p.safety_distance + p.safety_range);
-            }),
-            at("an obstacle inside the safety distance", |draw, p, i| {
-                i.nearest_obstacle = draw.uniform(-2.0, 0.5) * p.safety_distance;
-            }),
-            at("no energy and no area", |draw, _, i| {
-                let mut zeros = [(); 4].map(|()| draw.signed(0.0));
-                zeros[draw.below(4)] = draw.near_either(0.0);
-                [i.fuel_energy, i.ground_energy, i.crop_area, i.edge_area] = zeros;
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("the most progress of a step", |draw, p, i| i.progress = draw.near(p.max_progress)),
+        ("the most checkpoints of a step", |_, p, i| i.checkpoints = p.max_checkpoints),
+        ("a checkpoint too many", |_, p, i| i.checkpoints = p.max_checkpoints.saturating_add(1)),
+        ("at the edge of the corridor", |draw, p, i| {
+            i.cross_track = draw.near_either(i.half_width - p.vehicle_margin)
+        }),
+        ("a corridor as wide as the vehicle", |draw, p, i| {
+            (i.cross_track, i.half_width) = (1e-15, draw.near(p.vehicle_margin));
+        }),
+        ("an obstacle at the end of its range", |draw, p, i| {
+            i.nearest_obstacle = draw.near(p.safety_distance + p.safety_range);
+        }),
+        ("an obstacle inside the safety distance", |draw, p, i| {
+            i.nearest_obstacle = draw.uniform(-2.0, 0.5) * p.safety_distance;
+        }),
+        ("no energy and no area", |draw, _, i| {
+            let mut zeros = [(); 4].map(|()| draw.signed(0.0));
+            zeros[draw.below(4)] = draw.near_either(0.0);
+            [i.fuel_energy, i.ground_energy, i.crop_area, i.edge_area] = zeros;
+        }),
+    ];
 }

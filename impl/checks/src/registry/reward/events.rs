@@ -6,29 +6,15 @@ use fieldproof_checked::{Refusal, WellFormed};
 
 use crate::tag::Local;
 
-const MILESTONES: [Milestone; 4] =
-    [Milestone::None, Milestone::EntryReached, Milestone::FieldScouted, Milestone::HomeStopped];
-const FAILURES: [Failure; 7] = [
-    Failure::None,
-    Failure::Collision,
-    Failure::Stuck,
-    Failure::DeepInCrop,
-    Failure::LeftMap,
-    Failure::Lost,
-    Failure::Stalled,
-];
-
-choice!(Milestone {
+choice!(const MILESTONES: Milestone {
     None = "none", EntryReached = "entry_reached", FieldScouted = "field_scouted", HomeStopped = "home_stopped",
 });
-choice!(Failure {
+choice!(const FAILURES: Failure {
     None = "none", Collision = "collision", Stuck = "stuck", DeepInCrop = "deep_in_crop",
     LeftMap = "left_map", Lost = "lost", Stalled = "stalled",
 });
-record! { struct Happened { milestone: Milestone, failure: Failure, whole_mission: bool } }
-record! { struct Paid { events: f64 } }
-
-pub(crate) struct Events;
+record! { struct StepEvents { milestone: Milestone, failure: Failure, whole_mission: bool } }
+record! { struct Events { events: f64 } }
 
 impl Checked for Events {
     const NAME: &str = "events";
@@ -60,41 +46,35 @@ impl Checked for Events {
     ];
     type Tag = Local;
     type Params = WellFormed<Params>;
-    type In = Happened;
-    type Out = Paid;
+    type In = StepEvents;
+    type Out = Self;
 
-    fn call(p: &Self::Params, i: &Happened) -> Result<Paid, Refusal> {
-        Ok(Paid { events: reward::event_reward(p, i.milestone, i.failure, i.whole_mission) })
+    fn call(p: &Self::Params, i: &StepEvents) -> Result<Self, Refusal> {
+        Ok(Self { events: reward::event_reward(p, i.milestone, i.failure, i.whole_mission) })
     }
 
-    fn typical(draw: &mut Draw, _: &Self::Params) -> Happened {
-        Happened {
-            milestone: draw.pick(&MILESTONES),
-            failure: draw.pick(&FAILURES),
-            whole_mission: draw.one_in(2),
+    fn typical(draw: &mut Draw, _: &Self::Params) -> StepEvents {
+        let (milestone, failure) = (draw.pick(MILESTONES), draw.pick(FAILURES));
+        StepEvents { milestone, failure, whole_mission: draw.one_in(2) }
+    }
+
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("no failure", |_, _, i| i.failure = Failure::None),
+        ("a collision", |_, _, i| i.failure = Failure::Collision),
+        ("stuck", |_, _, i| i.failure = Failure::Stuck),
+        ("deep in crop", |_, _, i| i.failure = Failure::DeepInCrop),
+        ("off the map", |_, _, i| i.failure = Failure::LeftMap),
+        ("lost", |_, _, i| i.failure = Failure::Lost),
+        ("stalled", |_, _, i| i.failure = Failure::Stalled),
+    ];
+
+    fn edges(mut add: impl FnMut(&str, StepEvents)) {
+        for &milestone in MILESTONES {
+            for &failure in FAILURES {
+                for whole_mission in [false, true] {
+                    add("each combination", StepEvents { milestone, failure, whole_mission });
+                }
+            }
         }
-    }
-
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("no failure", |_, _, i| i.failure = Failure::None),
-            at("a collision", |_, _, i| i.failure = Failure::Collision),
-            at("stuck", |_, _, i| i.failure = Failure::Stuck),
-            at("deep in crop", |_, _, i| i.failure = Failure::DeepInCrop),
-            at("off the map", |_, _, i| i.failure = Failure::LeftMap),
-            at("lost", |_, _, i| i.failure = Failure::Lost),
-            at("stalled", |_, _, i| i.failure = Failure::Stalled),
-        ]
-    }
-
-    fn edges() -> Vec<(String, Happened)> {
-        let pairs = MILESTONES
-            .into_iter()
-            .flat_map(|milestone| FAILURES.map(|failure| (milestone, failure)));
-        let all = pairs.flat_map(|(milestone, failure)| {
-            [false, true].map(|whole_mission| Happened { milestone, failure, whole_mission })
-        });
-        all.map(|input| ("each combination".into(), input)).collect()
     }
 }

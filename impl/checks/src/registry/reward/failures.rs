@@ -1,4 +1,4 @@
-//! The check that failing never pays. Of the shaping's parameters it reads the discount alone.
+//! The check that failing never earns more. Of the shaping's parameters it reads only the discount.
 
 use fieldproof_cases::params::Parameters;
 use fieldproof_cases::shape::Field;
@@ -71,19 +71,16 @@ impl Checked for FailureMargins {
         Discount { discount: draw.uniform(0.985, 0.997) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("going on is worth the penalty", |draw, p, i| {
-                i.discount = draw.near(discount_for(p, -1200.0));
-            }),
-            at("going on is worth the best failing step", |draw, p, i| {
-                // Without a horizon, going on is worth one step, and the margin gives the rest.
-                if let Some(margins) = draw.ask::<Self>(p, &Discount { discount: 0.0 }) {
-                    let best = p.0.floor - p.0.shield_cost - margins.any_step;
-                    i.discount = draw.near(discount_for(p, best));
-                }
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("going on is worth the penalty", |draw, p, i| {
+            i.discount = draw.near(discount_for(p, -1200.0));
+        }),
+        ("going on is worth the best failing step", |draw, p, i| {
+            // Without a horizon, going on is worth one step, and the margin gives the rest.
+            if let Some(margins) = draw.ask::<Self>(p, &Discount { discount: 0.0 }) {
+                let best = p.0.floor - p.0.shield_cost - margins.any_step;
+                i.discount = draw.near(discount_for(p, best));
+            }
+        }),
+    ];
 }

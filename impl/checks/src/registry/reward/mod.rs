@@ -6,10 +6,10 @@ mod failures;
 mod sum;
 
 use fieldproof_cases::{choice, record};
+use fieldproof_checked::WellFormed;
 use fieldproof_checked::reward::{self, Params, Variant};
-use fieldproof_checked::{Refusal, WellFormed};
 
-use crate::params::ModelParams;
+use crate::params::{Check, ModelParams};
 pub(super) use dense::DenseTerms;
 pub(super) use events::Events;
 pub(super) use failures::FailureMargins;
@@ -27,7 +27,7 @@ record! {
 }
 
 impl ModelParams for Params {
-    const CHECK: (&str, &[&str]) = ("reward_params", &["Reward.check", "Reward.defaults"]);
+    const FUNCTION: (&str, &[&str]) = ("reward_params", &["Reward.check", "Reward.defaults"]);
     const DEFAULTS: WellFormed<Self> = reward::defaults();
     const PRESETS: &[&[(&str, f64)]] = &[
         &[("variant", Variant::V1 as u8 as f64)],
@@ -35,8 +35,5 @@ impl ModelParams for Params {
         &[("knee", 0.0)],
     ];
     const BOUNDS: &[(&str, f64)] = &[("floor", -2.0), ("knee", -5.0)];
-
-    fn check(self) -> Result<WellFormed<Self>, Refusal> {
-        reward::check(self)
-    }
+    const CHECK: Check<Self> = reward::check;
 }

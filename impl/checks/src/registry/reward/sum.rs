@@ -8,11 +8,9 @@ use fieldproof_checked::{Refusal, WellFormed};
 use crate::tag::Local;
 
 record! { struct Dense { dense: f64 } }
-record! { struct Mapped { bounded: f64, bound: f64 } }
+record! { struct Bound { bounded: f64, bound: f64 } }
 record! { struct Step { terms: [f64; 10], events: f64, intervened: bool, shaping: f64 } }
-record! { struct Earned { reward: f64 } }
-
-pub(crate) struct Bound;
+record! { struct Reward { reward: f64 } }
 
 impl Checked for Bound {
     const NAME: &str = "bound";
@@ -33,33 +31,30 @@ impl Checked for Bound {
     type Tag = Local;
     type Params = WellFormed<Params>;
     type In = Dense;
-    type Out = Mapped;
+    type Out = Self;
 
-    fn call(p: &Self::Params, i: &Dense) -> Result<Mapped, Refusal> {
-        Ok(Mapped { bounded: reward::bounded(p, i.dense), bound: reward::bound(p, i.dense) })
+    fn call(p: &Self::Params, i: &Dense) -> Result<Self, Refusal> {
+        Ok(Self { bounded: reward::bounded(p, i.dense), bound: reward::bound(p, i.dense) })
     }
 
     fn typical(draw: &mut Draw, _: &Self::Params) -> Dense {
         Dense { dense: draw.uniform(-30.0, 3.0) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("at the knee", |draw, p, i| i.dense = draw.near(p.knee)),
-            at("a sum of -0.0", |draw, _, i| i.dense = draw.near(-0.0)),
-            at("far below the knee", |draw, _, i| i.dense = -draw.magnitude(5, 64)),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("at the knee", |draw, p, i| i.dense = draw.near(p.knee)),
+        ("a sum of -0.0", |draw, _, i| i.dense = draw.near(-0.0)),
+        ("far below the knee", |draw, _, i| i.dense = -draw.magnitude(5, 64)),
+    ];
 }
 
-/// Sets the terms so that their sum is exactly `dense`, and nothing else hides its last bit.
-fn sum_to(draw: &mut Draw, step: &mut Step, dense: f64) {
-    *step = Step { terms: [0.0; 10], events: 0.0, intervened: false, shaping: 0.0 };
+const ZEROS: Step = Step { terms: [0.0; 10], events: 0.0, intervened: false, shaping: 0.0 };
+
+/// Makes any one term `dense` and all else 0, so that nothing hides its last bit.
+fn sum_to(dense: f64, draw: &mut Draw, step: &mut Step) {
+    *step = ZEROS;
     step.terms[draw.below(10)] = dense;
 }
-
-pub(crate) struct Reward;
 
 impl Checked for Reward {
     const NAME: &str = "reward";
@@ -105,12 +100,12 @@ impl Checked for Reward {
     type Tag = Local;
     type Params = WellFormed<Params>;
     type In = Step;
-    type Out = Earned;
+    type Out = Self;
 
     #[inline]
-    fn call(p: &Self::Params, i: &Step) -> Result<Earned, Refusal> {
+    fn call(p: &Self::Params, i: &Step) -> Result<Self, Refusal> {
         let terms = Terms::take(&mut &i.terms[..]);
-        Ok(Earned { reward: reward::reward(p, &terms, i.events, i.intervened, i.shaping)? })
+        Ok(Self { reward: reward::reward(p, &terms, i.events, i.intervened, i.shaping)? })
     }
 
     #[inline]
@@ -126,78 +121,64 @@ impl Checked for Reward {
         }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("a dense sum at the knee", |draw, p, i| {
-                let dense = draw.near(p.knee);
-                sum_to(draw, i, dense);
-            }),
-            at("a dense sum alone, below the knee", |draw, p, i| {
-                let dense = p.knee - draw.magnitude(-3, 3);
-                sum_to(draw, i, dense);
-            }),
-            at("the largest dense sum", |draw, _, i| {
-                i.terms[9] =
-                    draw.near_either(1e9) - i.terms[..9].iter().fold(0.0, |sum, term| sum + term);
-            }),
-            at("far below the knee", |draw, _, i| i.terms[6] = -draw.magnitude(2, 30)),
-            at("a dense sum alone, just below the knee", |draw, p, i| {
-                let dense = p.knee - draw.magnitude(-50, -3);
-                sum_to(draw, i, dense);
-            }),
-            at("a dense sum alone, of any size", |draw, _, i| {
-                let sizes = [draw.magnitude(-1022, -40), draw.magnitude(-40, 30), 1e-320];
-                let size = draw.pick(&sizes);
-                let dense = draw.signed(size);
-                sum_to(draw, i, dense);
-            }),
-            // The shield's cost then moves the sum to another power of two, and so rounds it.
-            at("an intervention, with parts of one size", |draw, _, i| {
-                i.terms.iter_mut().for_each(|term| *term = draw.around(0.0, 0.1));
-                (i.events, i.intervened, i.shaping) =
-                    (draw.around(0.0, 0.3), true, draw.around(0.0, 0.5));
-            }),
-            at("events or shaping that are not finite", |draw, _, i| {
-                let broken = draw.pick(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY]);
-                (i.events, i.shaping) = draw.pick(&[(broken, i.shaping), (i.events, broken)]);
-            }),
-            at("events of each kind", |draw, _, i| {
-                i.events = draw.pick(&[-1500.0, -1450.0, -1190.0, -1150.0, -50.0, 60.0, 1e10]);
-            }),
-            at("above the knee", |draw, _, i| i.terms[0] = draw.uniform(5.0, 35.0)),
-            at("large terms that cancel", |draw, _, i| {
-                let large = draw.magnitude(10, 60);
-                (i.terms[draw.below(5)], i.terms[5 + draw.below(5)]) = (large, -large);
-            }),
-            at("terms whose sum overflows on the way", |_, _, i| {
-                i.terms[..4].copy_from_slice(&[f64::MAX, f64::MAX, f64::MIN, f64::MIN]);
-            }),
-            at("a reward at the end of the doubles", |draw, _, i| {
-                // Half an ULP more rounds to infinity.
-                let (sign, half_ulp) = (draw.signed(1.0), (f64::MAX - f64::MAX.next_down()) / 2.0);
-                (i.events, i.shaping) = (sign * f64::MAX, sign * draw.near(half_ulp));
-            }),
-            at("zeros of both signs", |draw, _, i| {
-                *i = Step {
-                    terms: [-0.0; 10],
-                    events: -0.0,
-                    intervened: false,
-                    shaping: draw.near(-0.0),
-                };
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("a dense sum at the knee", |draw, p, i| sum_to(draw.near(p.knee), draw, i)),
+        ("a dense sum alone, below the knee", |draw, p, i| {
+            sum_to(p.knee - draw.magnitude(-3, 3), draw, i)
+        }),
+        ("the largest dense sum", |draw, _, i| {
+            i.terms[9] =
+                draw.near_either(1e9) - i.terms[..9].iter().fold(0.0, |sum, term| sum + term);
+        }),
+        ("far below the knee", |draw, _, i| i.terms[6] = -draw.magnitude(2, 30)),
+        ("a dense sum alone, just below the knee", |draw, p, i| {
+            sum_to(p.knee - draw.magnitude(-50, -3), draw, i)
+        }),
+        ("a dense sum alone, of any size", |draw, _, i| {
+            let sizes = [draw.magnitude(-1022, -40), draw.magnitude(-40, 30), 1e-320];
+            let size = draw.pick(&sizes);
+            sum_to(draw.signed(size), draw, i)
+        }),
+        // The shield's cost then moves the sum to another power of two, and so rounds it.
+        ("an intervention, with parts of one size", |draw, _, i| {
+            i.terms.iter_mut().for_each(|term| *term = draw.around(0.0, 0.1));
+            (i.events, i.intervened, i.shaping) =
+                (draw.around(0.0, 0.3), true, draw.around(0.0, 0.5));
+        }),
+        ("events or shaping that are not finite", |draw, _, i| {
+            let broken = draw.pick(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY]);
+            (i.events, i.shaping) = draw.pick(&[(broken, i.shaping), (i.events, broken)]);
+        }),
+        ("events of each kind", |draw, _, i| {
+            i.events = draw.pick(&[-1500.0, -1450.0, -1190.0, -1150.0, -50.0, 60.0, 1e10]);
+        }),
+        ("above the knee", |draw, _, i| i.terms[0] = draw.uniform(5.0, 35.0)),
+        ("large terms that cancel", |draw, _, i| {
+            let large = draw.magnitude(10, 60);
+            (i.terms[draw.below(5)], i.terms[5 + draw.below(5)]) = (large, -large);
+        }),
+        ("terms whose sum overflows on the way", |_, _, i| {
+            i.terms[..4].copy_from_slice(&[f64::MAX, f64::MAX, f64::MIN, f64::MIN]);
+        }),
+        ("a reward at the end of the doubles", |draw, _, i| {
+            // Half an ULP more rounds to infinity.
+            let (sign, half_ulp) = (draw.signed(1.0), (f64::MAX - f64::MAX.next_down()) / 2.0);
+            (i.events, i.shaping) = (sign * f64::MAX, sign * draw.near(half_ulp));
+        }),
+        ("zeros of both signs", |draw, _, i| {
+            *i = Step { terms: [-0.0; 10], events: -0.0, shaping: draw.near(-0.0), ..ZEROS };
+        }),
+    ];
 
     /// A 1 beside 2^53 is lost or kept, so the result shows the order of the sum.
-    fn edges() -> Vec<(String, Step)> {
+    fn edges(mut add: impl FnMut(&str, Step)) {
         let large = (1_u64 << 53) as f64;
-        let pairs = (0..9).flat_map(|first| (first + 1..10).map(move |last| (first, last)));
-        let steps = pairs.map(|(first, last)| {
-            let mut terms = [1.0; 10];
-            (terms[first], terms[last]) = (large, -large);
-            Step { terms, events: 0.0, intervened: false, shaping: 0.0 }
-        });
-        steps.map(|step| ("two terms that cancel, at each two places".into(), step)).collect()
+        for first in 0..9 {
+            for last in first + 1..10 {
+                let mut terms = [1.0; 10];
+                (terms[first], terms[last]) = (large, -large);
+                add("two terms that cancel, at each two places", Step { terms, ..ZEROS });
+            }
+        }
     }
 }

@@ -8,15 +8,13 @@ use crate::registry::table::{self, Columns, EMPTY, NOT_FINITE, RAGGED, UNSORTED}
 use crate::tag::Local;
 
 record! { struct Profile { arcs: Vec<f64>, speeds: Vec<f64> } }
-record! { struct Steps { steps: Vec<f64> } }
+record! { struct CostToGo { steps: Vec<f64> } }
 
 impl Columns for Profile {
     fn columns(&mut self) -> (&mut Vec<f64>, &mut Vec<f64>) {
         (&mut self.arcs, &mut self.speeds)
     }
 }
-
-pub(crate) struct CostToGo;
 
 impl Checked for CostToGo {
     const NAME: &str = "cost_to_go";
@@ -36,10 +34,10 @@ impl Checked for CostToGo {
     type Tag = Local;
     type Params = WellFormed<Params>;
     type In = Profile;
-    type Out = Steps;
+    type Out = Self;
 
-    fn call(p: &Self::Params, i: &Profile) -> Result<Steps, Refusal> {
-        Ok(Steps { steps: shaping::cost_to_go(p, &i.arcs, &i.speeds)? })
+    fn call(p: &Self::Params, i: &Profile) -> Result<Self, Refusal> {
+        Ok(Self { steps: shaping::cost_to_go(p, &i.arcs, &i.speeds)? })
     }
 
     fn typical(draw: &mut Draw, _: &Self::Params) -> Profile {
@@ -47,27 +45,29 @@ impl Checked for CostToGo {
         Profile { speeds: arcs.iter().map(|_| draw.uniform(-1.5, 5.0)).collect(), arcs }
     }
 
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("at the floor of the speed", |draw, p, i| {
+            let speed = draw.near(p.min_speed);
+            i.speeds.iter_mut().for_each(|each| *each = draw.signed(speed));
+        }),
+        ("a crawl", |draw, p, i| {
+            i.speeds.iter_mut().for_each(|speed| *speed = draw.around(0.0, 2.0) * p.min_speed)
+        }),
+        ("a mean speed that overflows", |draw, _, i| {
+            i.speeds.fill_with(|| draw.magnitude(1023, 1024))
+        }),
+        ("a longer path", |draw, _, i| table::lengthen_to_mission(draw, i)),
+    ];
+
     fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        let own = [
-            at("at the floor of the speed", |draw, p, i| {
-                let speed = draw.near(p.min_speed);
-                i.speeds.iter_mut().for_each(|each| *each = draw.signed(speed));
-            }),
-            at("a crawl", |draw, p, i| {
-                i.speeds.iter_mut().for_each(|speed| *speed = draw.around(0.0, 2.0) * p.min_speed)
-            }),
-            at("a mean speed that overflows", |draw, _, i| {
-                i.speeds.fill_with(|| draw.magnitude(1023, 1024))
-            }),
-            at("a longer path", |draw, _, i| table::lengthen_to_mission(draw, i)),
-        ];
-        table::boundaries().into_iter().chain(own).collect()
+        table::boundaries::<Self>()
     }
 
-    fn edges() -> Vec<(String, Profile)> {
+    fn edges(mut add: impl FnMut(&str, Profile)) {
+        table::edges(|why, arcs, speeds| {
+            add(why, Profile { arcs: arcs.into(), speeds: speeds.into() })
+        });
         let (arcs, speeds) = table::mission();
-        let tables = table::edges().into_iter().chain([("a whole mission", arcs, speeds)]);
-        tables.map(|(why, arcs, speeds)| (why.into(), Profile { arcs, speeds })).collect()
+        add("a whole mission", Profile { arcs, speeds });
     }
 }

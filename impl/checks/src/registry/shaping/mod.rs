@@ -5,10 +5,10 @@ mod potential;
 mod term;
 
 use fieldproof_cases::record;
+use fieldproof_checked::WellFormed;
 use fieldproof_checked::shaping::{self, Params};
-use fieldproof_checked::{Refusal, WellFormed};
 
-use crate::params::ModelParams;
+use crate::params::{Check, ModelParams};
 pub(super) use cost_to_go::CostToGo;
 pub(super) use potential::Potential;
 pub(super) use term::Shaping;
@@ -16,12 +16,9 @@ pub(super) use term::Shaping;
 record! { Params { cost_per_step, discount, control_step, min_speed } }
 
 impl ModelParams for Params {
-    const CHECK: (&str, &[&str]) = ("shaping_params", &["Shaping.check", "Shaping.defaults"]);
+    const FUNCTION: (&str, &[&str]) = ("shaping_params", &["Shaping.check", "Shaping.defaults"]);
     const DEFAULTS: WellFormed<Self> = shaping::defaults();
     const PRESETS: &[&[(&str, f64)]] = &[&[("discount", -0.0), ("control_step", 0.25)]];
     const BOUNDS: &[(&str, f64)] = &[("discount", 1.0)];
-
-    fn check(self) -> Result<WellFormed<Self>, Refusal> {
-        shaping::check(self)
-    }
+    const CHECK: Check<Self> = shaping::check;
 }

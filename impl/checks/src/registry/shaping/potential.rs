@@ -1,4 +1,4 @@
-//! The potential at a progress along that table.
+//! The potential at a progress along the table of the cost to go.
 
 use fieldproof_cases::{Boundary, Branch, Checked, Draw, record};
 use fieldproof_checked::shaping::{self, Params};
@@ -8,7 +8,7 @@ use crate::registry::table::{self, Columns, EMPTY, NOT_FINITE, RAGGED, UNSORTED}
 use crate::tag::Local;
 
 record! { struct Point { arcs: Vec<f64>, steps: Vec<f64>, progress: f64 } }
-record! { struct Remaining { remaining: f64, potential: f64 } }
+record! { struct Potential { remaining: f64, potential: f64 } }
 
 impl Columns for Point {
     fn columns(&mut self) -> (&mut Vec<f64>, &mut Vec<f64>) {
@@ -32,21 +32,6 @@ pub(super) fn at_repeated_knot(draw: &mut Draw, arcs: &mut [f64]) -> f64 {
     draw.near(knot)
 }
 
-/// The arcs and the steps of a short table, and a progress on it or just off its ends.
-pub(super) fn typical_point(draw: &mut Draw) -> (Vec<f64>, Vec<f64>, f64) {
-    let (arcs, mut steps) = (table::arcs(draw), Vec::new());
-    let mut total = draw.pick(&[0.0, 0.0, 300.0]);
-    steps.resize(arcs.len(), total);
-    for earlier in steps.iter_mut().rev().skip(1) {
-        total += draw.uniform(1.0, 20.0);
-        *earlier = total;
-    }
-    let progress = draw.uniform(arcs[0] - 0.3, arcs[arcs.len() - 1] + 0.3);
-    (arcs, steps, progress)
-}
-
-pub(crate) struct Potential;
-
 impl Checked for Potential {
     const NAME: &str = "potential";
     const RULES: &[&str] = &["Shaping.potential", "Shaping.table"];
@@ -63,27 +48,32 @@ impl Checked for Potential {
     type Tag = Local;
     type Params = WellFormed<Params>;
     type In = Point;
-    type Out = Remaining;
+    type Out = Self;
 
-    fn call(p: &Self::Params, i: &Point) -> Result<Remaining, Refusal> {
+    fn call(p: &Self::Params, i: &Point) -> Result<Self, Refusal> {
         let table = shaping::table(&i.arcs, &i.steps)?;
-        Ok(Remaining {
-            remaining: shaping::remaining(&table, i.progress),
-            potential: shaping::potential(p, &table, i.progress),
-        })
+        let remaining = shaping::remaining(&table, i.progress);
+        Ok(Self { remaining, potential: shaping::potential(p, &table, i.progress) })
     }
 
+    /// A short table, and a progress on it or just off its ends.
     fn typical(draw: &mut Draw, _: &Self::Params) -> Point {
-        let (arcs, steps, progress) = typical_point(draw);
+        let (arcs, mut total) = (table::arcs(draw), draw.pick(&[0.0, 0.0, 300.0]));
+        let mut steps = vec![total; arcs.len()];
+        for earlier in steps.iter_mut().rev().skip(1) {
+            total += draw.uniform(1.0, 20.0);
+            *earlier = total;
+        }
+        let progress = draw.uniform(arcs[0] - 0.3, arcs[arcs.len() - 1] + 0.3);
         Point { arcs, steps, progress }
     }
 
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("on a knot", |draw, _, i| i.progress = at_knot(draw, &i.arcs)),
+        ("on a repeated knot", |draw, _, i| i.progress = at_repeated_knot(draw, &mut i.arcs)),
+    ];
+
     fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        let own = [
-            at("on a knot", |draw, _, i| i.progress = at_knot(draw, &i.arcs)),
-            at("on a repeated knot", |draw, _, i| i.progress = at_repeated_knot(draw, &mut i.arcs)),
-        ];
-        table::boundaries().into_iter().chain(own).collect()
+        table::boundaries::<Self>()
     }
 }

@@ -5,12 +5,12 @@ use fieldproof_cases::{Boundary, Branch, Checked, Draw, record};
 use fieldproof_checked::shaping::{self, Params};
 use fieldproof_checked::{Refusal, WellFormed};
 
-use super::potential::{at_knot, at_repeated_knot, typical_point};
-use crate::registry::table::{self, Columns, EMPTY, NOT_FINITE, RAGGED, UNSORTED};
+use super::potential::{Point, Potential, at_knot, at_repeated_knot};
+use crate::registry::table::{self, Columns, EMPTY, NOT_FINITE, RAGGED, UNSORTED, ZEROS};
 use crate::tag::Local;
 
 record! { struct Move { arcs: Vec<f64>, steps: Vec<f64>, from: f64, to: f64, terminated: bool } }
-record! { struct Term { shaping: f64 } }
+record! { struct Shaping { shaping: f64 } }
 
 impl Columns for Move {
     fn columns(&mut self) -> (&mut Vec<f64>, &mut Vec<f64>) {
@@ -26,47 +26,6 @@ fn on_path(draw: &mut Draw, arcs: &[f64]) -> f64 {
     // Files hold one NaN, and a computed one may be another.
     if progress.is_nan() { 0.0 } else { progress }
 }
-
-/// Tables on which the interpolation overflows, or rounds past a knot.
-fn slope_boundaries() -> Vec<Boundary<Shaping>> {
-    let at = Boundary::<Shaping>::new;
-    vec![
-        at("into a segment whose width or slope overflows", |draw, _, i| {
-            let end = draw.pick(&[1e-320, f64::MAX]);
-            (i.arcs, i.steps) = (vec![-end, end], vec![draw.uniform(1.0, 30.0), 0.0]);
-            (i.from, i.to, i.terminated) = (-end, on_path(draw, &i.arcs), draw.one_in(2));
-        }),
-        at("at a knot of 0, with either sign", |draw, _, i| {
-            i.arcs = vec![-1.0, draw.signed(0.0), draw.signed(0.0), 1.0];
-            i.steps.resize(4, 0.0);
-            (i.from, i.to) = (draw.near_either(0.0), draw.near_either(0.0));
-        }),
-        at("inside a segment of any width and slope", |draw, _, i| {
-            let mut size = || {
-                let sizes = [draw.magnitude(-1022, 1024), draw.magnitude(1023, 1024), 1e-320];
-                draw.pick(&sizes)
-            };
-            (i.arcs, i.steps) = (vec![-size(), size()], vec![size(), size()]);
-            i.steps[1] = draw.pick(&[i.steps[0], i.steps[1], -i.steps[1], 0.0]);
-            (i.from, i.to) = (on_path(draw, &i.arcs), on_path(draw, &i.arcs));
-        }),
-        at("where rounding may carry past the last value", |draw, _, i| {
-            i.arcs = vec![-draw.uniform(1.0, 9.0), draw.uniform(0.1, 1.0)];
-            i.steps = vec![draw.uniform(1.0, 30.0), 0.0];
-            (i.from, i.terminated) = (draw.near(i.arcs[1].next_down()), true);
-        }),
-        at("between knots with zeros of both signs", |draw, _, i| {
-            i.steps.iter_mut().for_each(|steps| *steps = draw.pick(&[0.0, -0.0, -0.0, *steps]));
-            (i.from, i.to) = (at_knot(draw, &i.arcs), at_knot(draw, &i.arcs));
-        }),
-        at("on a knot whose slope overflows", |draw, _, i| {
-            i.arcs.iter_mut().for_each(|arc| *arc *= 1e-320);
-            (i.from, i.to) = (at_knot(draw, &i.arcs), 1.0);
-        }),
-    ]
-}
-
-pub(crate) struct Shaping;
 
 impl Checked for Shaping {
     const NAME: &str = "shaping";
@@ -115,65 +74,82 @@ impl Checked for Shaping {
     type Tag = Local;
     type Params = WellFormed<Params>;
     type In = Move;
-    type Out = Term;
+    type Out = Self;
 
-    fn call(p: &Self::Params, i: &Move) -> Result<Term, Refusal> {
+    fn call(p: &Self::Params, i: &Move) -> Result<Self, Refusal> {
         let table = shaping::table(&i.arcs, &i.steps)?;
-        Ok(Term { shaping: shaping::shaping(p, &table, i.from, i.to, i.terminated)? })
+        Ok(Self { shaping: shaping::shaping(p, &table, i.from, i.to, i.terminated)? })
     }
 
-    fn typical(draw: &mut Draw, _: &Self::Params) -> Move {
-        let (arcs, steps, progress) = typical_point(draw);
-        Move {
-            arcs,
-            steps,
-            from: progress,
-            to: progress + draw.uniform(0.0, 0.6),
-            terminated: draw.one_in(4),
-        }
+    fn typical(draw: &mut Draw, p: &Self::Params) -> Move {
+        let Point { arcs, steps, progress: from } = Potential::typical(draw, p);
+        Move { arcs, steps, from, to: from + draw.uniform(0.0, 0.6), terminated: draw.one_in(4) }
     }
+
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("from a knot", |draw, _, i| i.from = at_knot(draw, &i.arcs)),
+        ("to a knot", |draw, _, i| (i.to, i.terminated) = (at_knot(draw, &i.arcs), false)),
+        ("from a repeated knot", |draw, _, i| i.from = at_repeated_knot(draw, &mut i.arcs)),
+        ("a stop", |_, _, i| i.to = i.from),
+        ("anywhere on a longer path", |draw, _, i| {
+            table::lengthen_to_mission(draw, i);
+            (i.from, i.to) = (on_path(draw, &i.arcs), on_path(draw, &i.arcs));
+        }),
+        ("special values for both progresses", |draw, _, i| {
+            (i.from, i.to) = (draw.pick(&SPECIAL), draw.pick(&SPECIAL));
+        }),
+        ("a termination at a progress that is not finite", |draw, _, i| {
+            i.to = draw.pick(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY]);
+            (i.from, i.terminated) = (draw.pick(&[i.from, i.to]), true);
+        }),
+        // Tables on which the interpolation overflows, or rounds past a knot.
+        ("into a segment whose width or slope overflows", |draw, _, i| {
+            let end = draw.pick(&[1e-320, f64::MAX]);
+            (i.arcs, i.steps) = (vec![-end, end], vec![draw.uniform(1.0, 30.0), 0.0]);
+            (i.from, i.to, i.terminated) = (-end, on_path(draw, &i.arcs), draw.one_in(2));
+        }),
+        ("at a knot of 0, with either sign", |draw, _, i| {
+            i.arcs = vec![-1.0, draw.signed(0.0), draw.signed(0.0), 1.0];
+            i.steps.resize(4, 0.0);
+            (i.from, i.to) = (draw.near_either(0.0), draw.near_either(0.0));
+        }),
+        ("inside a segment of any width and slope", |draw, _, i| {
+            let mut size = || {
+                let sizes = [draw.magnitude(-1022, 1024), draw.magnitude(1023, 1024), 1e-320];
+                draw.pick(&sizes)
+            };
+            (i.arcs, i.steps) = (vec![-size(), size()], vec![size(), size()]);
+            i.steps[1] = draw.pick(&[i.steps[0], i.steps[1], -i.steps[1], 0.0]);
+            (i.from, i.to) = (on_path(draw, &i.arcs), on_path(draw, &i.arcs));
+        }),
+        ("where rounding may carry past the last value", |draw, _, i| {
+            i.arcs = vec![-draw.uniform(1.0, 9.0), draw.uniform(0.1, 1.0)];
+            i.steps = vec![draw.uniform(1.0, 30.0), 0.0];
+            (i.from, i.terminated) = (draw.near(i.arcs[1].next_down()), true);
+        }),
+        ("between knots with zeros of both signs", |draw, _, i| {
+            i.steps.iter_mut().for_each(|steps| *steps = draw.pick(&[0.0, -0.0, -0.0, *steps]));
+            (i.from, i.to) = (at_knot(draw, &i.arcs), at_knot(draw, &i.arcs));
+        }),
+        ("on a knot whose slope overflows", |draw, _, i| {
+            i.arcs.iter_mut().for_each(|arc| *arc *= 1e-320);
+            (i.from, i.to) = (at_knot(draw, &i.arcs), 1.0);
+        }),
+    ];
 
     fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        let own = [
-            at("from a knot", |draw, _, i| i.from = at_knot(draw, &i.arcs)),
-            at("to a knot", |draw, _, i| (i.to, i.terminated) = (at_knot(draw, &i.arcs), false)),
-            at("from a repeated knot", |draw, _, i| i.from = at_repeated_knot(draw, &mut i.arcs)),
-            at("a stop", |_, _, i| i.to = i.from),
-            at("anywhere on a longer path", |draw, _, i| {
-                table::lengthen_to_mission(draw, i);
-                (i.from, i.to) = (on_path(draw, &i.arcs), on_path(draw, &i.arcs));
-            }),
-            at("special values for both progresses", |draw, _, i| {
-                (i.from, i.to) = (draw.pick(&SPECIAL), draw.pick(&SPECIAL));
-            }),
-            at("a termination at a progress that is not finite", |draw, _, i| {
-                i.to = draw.pick(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY]);
-                (i.from, i.terminated) = (draw.pick(&[i.from, i.to]), true);
-            }),
-        ];
-        table::boundaries().into_iter().chain(own).chain(slope_boundaries()).collect()
+        table::boundaries::<Self>()
     }
 
-    fn edges() -> Vec<(String, Move)> {
-        let zeros = [[0.0, 0.0], [0.0, -0.0], [-0.0, 0.0], [-0.0, -0.0]];
-        let moves = zeros.into_iter().flat_map(|steps| {
-            [false, true].map(|terminated| Move {
-                arcs: vec![0.0, 1.0],
-                steps: steps.to_vec(),
-                from: 0.0,
-                to: 1.0,
-                terminated,
-            })
-        });
-        let mut edges: Vec<_> = moves.map(|input| ("the sign of a zero".into(), input)).collect();
-        let mut add = |why: &str, arcs: &[f64], steps: &[f64], from, to| {
-            let (arcs, steps) = (arcs.to_vec(), steps.to_vec());
-            edges.push((why.into(), Move { arcs, steps, from, to, terminated: false }));
-        };
-        for (why, arcs, steps) in table::edges() {
-            add(why, &arcs, &steps, -0.0, 0.5);
+    fn edges(mut add: impl FnMut(&str, Move)) {
+        for (steps, terminated) in ZEROS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+            let (arcs, steps) = (vec![0.0, 1.0], steps.into());
+            add("the sign of a zero", Move { arcs, steps, from: 0.0, to: 1.0, terminated });
         }
+        let mut add = |why: &str, arcs: &[f64], steps: &[f64], from, to| {
+            add(why, Move { arcs: arcs.into(), steps: steps.into(), from, to, terminated: false });
+        };
+        table::edges(|why, arcs, steps| add(why, arcs, steps, -0.0, 0.5));
         let (arcs, steps) = table::mission();
         add("the end of a whole mission", &arcs, &steps, 200.1, 200.5);
         let arcs = [0.0, 0.0, 1.0, 1.0, 1.0, 2.0, 2.0];
@@ -181,13 +157,7 @@ impl Checked for Shaping {
         for (from, to) in places.into_iter().flat_map(|from| places.map(|to| (from, to))) {
             add("each knot is repeated", &arcs, &[17.0, 13.0, 11.0, 7.0, 5.0, 3.0, 2.0], from, to);
         }
-        add(
-            "rounding carries past the last value",
-            &[0.7, 3.8],
-            &[25.0, 0.0],
-            3.8_f64.next_down(),
-            4.0,
-        );
-        edges
+        let almost_last = 3.8_f64.next_down();
+        add("rounding carries past the last value", &[0.7, 3.8], &[25.0, 0.0], almost_last, 4.0);
     }
 }

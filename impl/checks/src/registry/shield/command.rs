@@ -74,65 +74,45 @@ impl Checked for Shield {
         input::typical(draw)
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        super::boundaries::all()
+    const BOUNDARIES: &[Boundary<Self>] = super::boundaries::ALL;
+
+    fn edges(mut add: impl FnMut(&str, Input)) {
+        signed_zeros(|input| add("the sign of a zero", input));
+        // A port that takes a small curvature for none misses the corner's code on one of these.
+        for curvature in [1e-4, 1e-7, 1e-13, 1e-20, 1e-300, 1e-308, 1e-309] {
+            let input = Input { curvature, speed: 1e199, speed_cap: 1e200, ..BLANK };
+            add("too fast for a slight curve", input);
+        }
+        // The obstacle's code tells a far obstacle from a clear road, and shows the cap on the room.
+        for obstacle_distance in [31.0, 1e300, 2e300, 7.2e307, f64::MAX, f64::INFINITY] {
+            for speed in [1e150, 1.3e150] {
+                let input = Input { obstacle_distance, speed, ..BLANK };
+                add("about the stop cap of the most room", input);
+            }
+        }
+        overflows(&BLANK, add);
     }
-
-    fn edges() -> Vec<(String, Input)> {
-        [signed_zeros(), slight_curves(), far_obstacles(), overflows(&BLANK)].concat()
-    }
-}
-
-/// A port that takes a small curvature for none misses the corner's code on one of these.
-fn slight_curves() -> Vec<(String, Input)> {
-    let curve = |curvature| Input { curvature, speed: 1e199, speed_cap: 1e200, ..BLANK };
-    [1e-4, 1e-7, 1e-13, 1e-20, 1e-300, 1e-308, 1e-309]
-        .map(|curvature| ("too fast for a slight curve".into(), curve(curvature)))
-        .into()
-}
-
-/// The obstacle's code tells a far obstacle from a clear road, and shows the most room that counts.
-fn far_obstacles() -> Vec<(String, Input)> {
-    let distances = [31.0, 1e300, 2e300, 7.2e307, f64::MAX, f64::INFINITY];
-    let pairs = distances.into_iter().flat_map(|far| [1e150, 1.3e150].map(|speed| (far, speed)));
-    pairs
-        .map(|(obstacle_distance, speed)| Input { obstacle_distance, speed, ..BLANK })
-        .map(|input| ("about the stop cap of the most room".into(), input))
-        .collect()
 }
 
 /// The order of the clamps and of their arguments shows only in the sign of a zero.
-fn signed_zeros() -> Vec<(String, Input)> {
+fn signed_zeros(mut add: impl FnMut(Input)) {
     let signs = [-0.125, -0.0, 0.0, 0.125];
-    let mut edges = Vec::new();
+    let places = [(0.0, 1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)];
+    let clear = Input { speed_cap: 5.0, obstacle_distance: f64::INFINITY, ..BLANK };
     for (proposed, base) in signs.into_iter().flat_map(|a| signs.map(|b| (a, b))) {
-        for (cross_track, direction) in
-            [(0.0, 1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
-        {
-            let place = Input {
-                cross_track,
-                direction,
-                speed_cap: 5.0,
-                obstacle_distance: f64::INFINITY,
-                ..BLANK
-            };
-            let both = Input {
-                curvature: proposed,
-                speed: proposed,
-                base_curvature: base,
-                base_speed: base,
-                ..place
-            };
-            edges.push(both);
+        for (cross_track, direction) in places {
+            let mut i = Input { cross_track, direction, ..clear };
+            (i.curvature, i.speed, i.base_curvature, i.base_speed) =
+                (proposed, proposed, base, base);
+            add(i);
             if direction > 0.0 && cross_track >= 0.0 {
-                edges.extend([0.0, -0.0].map(|speed_cap| Input { speed_cap, ..both }));
-                edges.extend([0.0, -0.0, 5.0].map(|speed_cap| Input {
-                    speed_cap,
-                    obstacle_distance: 1.0,
-                    ..both
-                }));
+                for speed_cap in [0.0, -0.0] {
+                    add(Input { speed_cap, ..i });
+                }
+                for speed_cap in [0.0, -0.0, 5.0] {
+                    add(Input { speed_cap, obstacle_distance: 1.0, ..i });
+                }
             }
         }
     }
-    edges.into_iter().map(|input| ("the sign of a zero".into(), input)).collect()
 }

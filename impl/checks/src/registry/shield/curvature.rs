@@ -14,7 +14,7 @@ record! {
         half_width_left: f64, half_width_right: f64, direction: f64,
     }
 }
-record! { struct Curvature { curvature: f64 } }
+record! { struct ShieldCurvature { curvature: f64 } }
 
 impl From<&Input> for Steering {
     fn from(i: &Input) -> Self {
@@ -61,8 +61,6 @@ pub(super) fn press_outwards(i: &mut Input) {
     i.speed = 9.0;
 }
 
-pub(crate) struct ShieldCurvature;
-
 impl Checked for ShieldCurvature {
     const NAME: &str = "shield_curvature";
     const RULES: &[&str] = &["Shield.shieldCurvature"];
@@ -79,34 +77,31 @@ impl Checked for ShieldCurvature {
     type Tag = Local;
     type Params = WellFormed<Params>;
     type In = Steering;
-    type Out = Curvature;
+    type Out = Self;
 
-    fn call(p: &Self::Params, i: &Steering) -> Result<Curvature, Refusal> {
-        Ok(Curvature { curvature: shield::shield_curvature(p, &i.into()) })
+    fn call(p: &Self::Params, i: &Steering) -> Result<Self, Refusal> {
+        Ok(Self { curvature: shield::shield_curvature(p, &i.into()) })
     }
 
     fn typical(draw: &mut Draw, _: &Self::Params) -> Steering {
         (&input::typical(draw)).into()
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        let at = Boundary::<Self>::new;
-        vec![
-            at("on a fence, pressing outwards", |draw, p, i| {
-                let mut input = (&*i).into();
-                at_fence(draw, p, &mut input);
-                press_outwards(&mut input);
-                *i = (&input).into();
-            }),
-            at("beyond a fence, at the base curvature", |draw, _, i| {
-                (i.cross_track, i.curvature) = (draw.signed(9.0), draw.near(i.base_curvature));
-            }),
-            at("beyond a fence, at a direction of 0", |draw, _, i| {
-                (i.cross_track, i.direction) = (draw.signed(9.0), draw.near_either(0.0));
-            }),
-            at("at the steering limit", |draw, p, i| {
-                (i.cross_track, i.curvature) = (0.0, draw.near_either(p.max_curvature));
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("on a fence, pressing outwards", |draw, p, i| {
+            let mut input = (&*i).into();
+            at_fence(draw, p, &mut input);
+            press_outwards(&mut input);
+            *i = (&input).into();
+        }),
+        ("beyond a fence, at the base curvature", |draw, _, i| {
+            (i.cross_track, i.curvature) = (draw.signed(9.0), draw.near(i.base_curvature));
+        }),
+        ("beyond a fence, at a direction of 0", |draw, _, i| {
+            (i.cross_track, i.direction) = (draw.signed(9.0), draw.near_either(0.0));
+        }),
+        ("at the steering limit", |draw, p, i| {
+            (i.cross_track, i.curvature) = (0.0, draw.near_either(p.max_curvature));
+        }),
+    ];
 }

@@ -49,14 +49,12 @@ impl Checked for Fence {
         HalfWidth { half_width: draw.uniform(0.0, 8.0) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        vec![
-            Boundary::<Self>::new("as wide as both margins", |draw, p, i| {
-                i.half_width = draw.near(p.vehicle_margin + p.fence_margin);
-            }),
-            Boundary::<Self>::new("no width", |draw, _, i| i.half_width = draw.near_either(0.0)),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("as wide as both margins", |draw, p, i| {
+            i.half_width = draw.near(p.vehicle_margin + p.fence_margin);
+        }),
+        ("no width", |draw, _, i| i.half_width = draw.near_either(0.0)),
+    ];
 }
 
 pub(crate) struct CornerCap;
@@ -87,24 +85,19 @@ impl Checked for CornerCap {
         Corner { curvature, base_speed, speed_cap: draw.uniform(1.0, 8.0) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        vec![
-            Boundary::<Self>::new("straight ahead", |draw, _, i| {
-                i.curvature = draw.near_either(0.0)
-            }),
-            Boundary::<Self>::new("the path's cap at the lateral limit", |draw, p, i| {
-                let lateral =
-                    corner_cap(draw, p, &Input { speed_cap: f64::MAX, ..BLANK }, i.curvature);
-                (i.base_speed, i.speed_cap) = (0.0, draw.near(lateral));
-            }),
-            Boundary::<Self>::new("the path's cap at the base speed", |draw, _, i| {
-                i.speed_cap = draw.near(i.base_speed.abs());
-            }),
-            Boundary::<Self>::new("a cap and a base speed of 0", |draw, _, i| {
-                (i.base_speed, i.speed_cap) = (draw.signed(0.0), draw.near_either(0.0));
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("straight ahead", |draw, _, i| i.curvature = draw.near_either(0.0)),
+        ("the path's cap at the lateral limit", |draw, p, i| {
+            let lateral = corner_cap(draw, p, &Input { speed_cap: f64::MAX, ..BLANK }, i.curvature);
+            (i.base_speed, i.speed_cap) = (0.0, draw.near(lateral));
+        }),
+        ("the path's cap at the base speed", |draw, _, i| {
+            i.speed_cap = draw.near(i.base_speed.abs());
+        }),
+        ("a cap and a base speed of 0", |draw, _, i| {
+            (i.base_speed, i.speed_cap) = (draw.signed(0.0), draw.near_either(0.0));
+        }),
+    ];
 }
 
 pub(crate) struct StopDistance;
@@ -156,18 +149,12 @@ impl Checked for StopCap {
         Room { room: draw.uniform(-1.5, 30.0) }
     }
 
-    fn boundaries() -> Vec<Boundary<Self>> {
-        vec![
-            Boundary::<Self>::new("no room", |draw, _, i| i.room = draw.near_either(0.0)),
-            Boundary::<Self>::new("the most room that counts", |draw, _, i| {
-                i.room = draw.near(1e300)
-            }),
-            Boundary::<Self>::new("room in which latency and braking both count", |draw, _, i| {
-                i.room = draw.magnitude(-7, -1)
-            }),
-            Boundary::<Self>::new("room of any size", |draw, _, i| {
-                i.room = draw.magnitude(-1022, 1024)
-            }),
-        ]
-    }
+    const BOUNDARIES: &[Boundary<Self>] = &[
+        ("no room", |draw, _, i| i.room = draw.near_either(0.0)),
+        ("the most room that counts", |draw, _, i| i.room = draw.near(1e300)),
+        ("room in which latency and braking both count", |draw, _, i| {
+            i.room = draw.magnitude(-7, -1)
+        }),
+        ("room of any size", |draw, _, i| i.room = draw.magnitude(-1022, 1024)),
+    ];
 }

@@ -8,10 +8,10 @@ mod input;
 mod limits;
 
 use fieldproof_cases::record;
+use fieldproof_checked::WellFormed;
 use fieldproof_checked::shield::{self, Params};
-use fieldproof_checked::{Refusal, WellFormed};
 
-use crate::params::ModelParams;
+use crate::params::{Check, ModelParams};
 pub(super) use curvature::ShieldCurvature;
 pub(super) use envelope::Envelope;
 pub(super) use input::Shield;
@@ -25,7 +25,7 @@ record! {
 }
 
 impl ModelParams for Params {
-    const CHECK: (&str, &[&str]) = ("shield_params", &["Shield.check", "Shield.defaults"]);
+    const FUNCTION: (&str, &[&str]) = ("shield_params", &["Shield.check", "Shield.defaults"]);
     const DEFAULTS: WellFormed<Self> = shield::defaults();
     const PRESETS: &[&[(&str, f64)]] = &[
         &[
@@ -37,8 +37,5 @@ impl ModelParams for Params {
         ],
         &[("max_curvature", 0.0), ("min_speed", 0.0)],
     ];
-
-    fn check(self) -> Result<WellFormed<Self>, Refusal> {
-        shield::check(self)
-    }
+    const CHECK: Check<Self> = shield::check;
 }

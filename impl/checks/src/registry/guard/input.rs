@@ -9,7 +9,7 @@ use super::scene::{self, Map, Scan};
 
 record! { State { curvature, creeping } }
 record! {
-    struct Asked {
+    struct Step {
         state: State, trusted: bool, pose: Pose, motion: Motion, scan: Scan, map: Map,
         command: Command,
     }
@@ -23,34 +23,36 @@ optional! {
 }
 record! { Output { state, command, broken } }
 
-impl Asked {
+impl Step {
     pub(super) fn input(&self) -> Input<'_> {
         let Self { trusted, pose, motion, .. } = *self;
         Input { trusted, pose, motion, scan: self.scan.borrowed(), map: self.map.borrowed() }
     }
 
-    /// Takes each thing away, so that the one which a generator adds decides.
+    /// Clears the scan and the map, so that the obstacle which a generator adds decides.
     pub(super) fn open_ground(&mut self, p: &Contract) {
         (self.scan, self.map) = scene::open_ground(p);
         self.trusted = true;
     }
 
-    /// Slow enough that people do not matter.
+    /// On open ground, and slow enough that people do not matter.
     pub(super) fn creep(&mut self, draw: &mut Draw, p: &Contract) {
+        self.open_ground(p);
         self.motion.speed = draw.around(0.0, 0.5 * p.creep_speed);
         self.command.speed = draw.around(0.0, 0.5 * p.creep_speed);
         self.state.creeping = true;
     }
 
-    /// Fast enough that they do.
+    /// On open ground, and fast enough that people matter.
     pub(super) fn cruise(&mut self, draw: &mut Draw, p: &Contract) {
+        self.open_ground(p);
         self.motion.speed = p.creep_speed + draw.uniform(0.7, 1.5);
         self.command.speed = draw.around(self.motion.speed, 0.2);
     }
 }
 
 /// The rule that the command breaks. A campaign asks so often that it skips the lower speeds.
-pub(super) fn broken(draw: &Draw, p: &Contract, i: &Asked) -> Option<Rule> {
+pub(super) fn broken(draw: &Draw, p: &Contract, i: &Step) -> Option<Rule> {
     match draw.model {
         Some(_) => draw.ask::<Guard>(p, i)?.broken,
         None => guard::broken_rule(p, i.state, &i.input(), i.command),
@@ -61,9 +63,9 @@ pub(super) fn broken(draw: &Draw, p: &Contract, i: &Asked) -> Option<Rule> {
 pub(super) fn at_threshold(
     draw: &mut Draw,
     p: &Contract,
-    i: &mut Asked,
+    i: &mut Step,
     range: (f64, f64),
-    set: impl Fn(&mut Asked, f64),
+    set: impl Fn(&mut Step, f64),
 ) {
     draw.solve(i, range, set, |draw, i| broken(draw, p, i));
 }
