@@ -22,7 +22,7 @@ impl Files {
         Self::read_some(root, |_| true)
     }
 
-    /// Each such file whose path passes `keep`.
+    /// Each file below `root` that is not hidden, and whose path passes `keep`.
     pub fn read_some(root: &Path, keep: impl Fn(&str) -> bool) -> Result<Self, Error> {
         let mut files = Self::default();
         if !root.exists() {
@@ -49,12 +49,8 @@ impl Files {
 
     /// The files of a folder that was compiled into the program.
     pub fn embedded(folder: &Dir) -> Self {
-        let mut files = Self::default();
-        for file in folder.files() {
-            files.0.insert(name_of(file.path()), file.contents().to_vec());
-        }
-        files.0.extend(folder.dirs().flat_map(|inner| Self::embedded(inner).0));
-        files
+        let own = folder.files().map(|file| (name_of(file.path()), file.contents().to_vec()));
+        Self(own.chain(folder.dirs().flat_map(|inner| Self::embedded(inner).0)).collect())
     }
 
     /// The text of one file.

@@ -23,11 +23,11 @@ pub(crate) fn find(version: &str, settings: &Settings) -> Result<Toolchain, Erro
     }
     let elan_home = env::var_os("ELAN_HOME").map(PathBuf::from);
     let elan_home = elan_home.or_else(|| Some(env::home_dir()?.join(".elan")));
-    let places =
-        [finished(settings, version), elan_home.map(|home| elan_root(&home, version)), on_path()];
+    let folder = settings.cache.join(format!("lean-{version}"));
+    let places = [finished(&folder), elan_home.map(|home| elan_root(&home, version)), on_path()];
     match places.iter().flatten().find_map(|root| Toolchain::at(root, version).ok()) {
         Some(found) => Ok(found),
-        None if settings.install => install(settings, version),
+        None if settings.install => install(&folder, version, settings),
         None => Err(missing(
             "it is not installed, and installing is turned off. Set FIELDPROOF_LEAN to a \
                  toolchain, or run without --no-install"
@@ -43,28 +43,19 @@ fn on_path() -> Option<PathBuf> {
     root.join("lib/lean").is_dir().then_some(root)
 }
 
-fn folder(settings: &Settings, version: &str) -> PathBuf {
-    settings.cache.join(format!("lean-{version}"))
-}
-
 /// Where elan keeps a toolchain.
 fn elan_root(elan_home: &Path, version: &str) -> PathBuf {
     elan_home.join(format!("toolchains/leanprover--lean4---v{version}"))
 }
 
 /// The toolchain that an earlier run installed to the end.
-fn finished(settings: &Settings, version: &str) -> Option<PathBuf> {
-    let folder = folder(settings, version);
-    let root = fs::read_to_string(folder.join("finished")).ok()?;
-    Some(folder.join(root))
+fn finished(folder: &Path) -> Option<PathBuf> {
+    Some(folder.join(fs::read_to_string(folder.join("finished")).ok()?))
 }
 
-fn install(settings: &Settings, version: &str) -> Result<Toolchain, Error> {
-    let folder = folder(settings, version);
-    let lock = Lock::acquire(&folder, settings.notice)?;
-    if let Some(Ok(toolchain)) =
-        finished(settings, version).map(|root| Toolchain::at(&root, version))
-    {
+fn install(folder: &Path, version: &str, settings: &Settings) -> Result<Toolchain, Error> {
+    let lock = Lock::acquire(folder, settings.notice)?;
+    if let Some(Ok(toolchain)) = finished(folder).map(|root| Toolchain::at(&root, version)) {
         return Ok(toolchain);
     }
     let (marker, files) = (folder.join("finished"), folder.join("files"));
@@ -72,18 +63,15 @@ fn install(settings: &Settings, version: &str) -> Result<Toolchain, Error> {
     let mut failures = Vec::new();
     for installer in INSTALLERS.into_iter().filter(|program| which::which(program).is_ok()) {
         let tool = if installer == "curl" { "elan's installer" } else { installer };
-        (settings.notice)(&format!(
-            "Installing Lean {version} with {tool} into {}",
-            folder.display()
-        ));
+        let place = folder.display();
+        (settings.notice)(&format!("Installing Lean {version} with {tool} into {place}"));
         if files.exists() {
             fs::remove_dir_all(&files).map_err(at(&files))?;
         }
-        let root =
-            run(installer, &lock, &files, version, settings).map_err(|error| error.to_string());
-        match root.and_then(|root| Toolchain::at(&root, version)) {
+        let root = run(installer, &lock, &files, version, settings);
+        match root.map_err(|it| it.to_string()).and_then(|root| Toolchain::at(&root, version)) {
             Ok(toolchain) => {
-                let inside = toolchain.root.strip_prefix(&folder).unwrap_or(&toolchain.root);
+                let inside = toolchain.root.strip_prefix(folder).unwrap_or(&toolchain.root);
                 fs::write(&marker, inside.to_string_lossy().as_bytes()).map_err(at(&marker))?;
                 return Ok(toolchain);
             }
@@ -108,10 +96,8 @@ fn run(
     let elan = |program: &Path| {
         let toolchain = format!("leanprover/lean4:v{version}");
         let mut command = Command::new(program);
-        lock.run(
-            "elan",
-            command.args(["toolchain", "install", &toolchain]).env("ELAN_HOME", files),
-        )?;
+        command.args(["toolchain", "install", &toolchain]).env("ELAN_HOME", files);
+        lock.run("elan", &mut command)?;
         Ok(elan_root(files, version))
     };
     match installer {

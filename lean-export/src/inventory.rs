@@ -27,7 +27,7 @@ pub struct Inventory {
 pub struct Place {
     /// The full name of the module.
     pub module: String,
-    /// The line of its name, from 1.
+    /// The line of the declaration's name, from 1.
     pub line: usize,
     /// The last line of the declaration.
     pub last_line: usize,
@@ -47,7 +47,7 @@ pub struct Rule {
     pub place: Place,
     /// The docstring.
     pub doc: String,
-    /// Each rule that it uses, directly or not, and itself.
+    /// The rule itself, and each rule that it uses, directly or not.
     pub reaches: Vec<String>,
 }
 
@@ -85,7 +85,7 @@ pub struct Claim {
     pub rules: Vec<String>,
     /// The definitions that the statement uses, directly or not.
     pub definitions: Vec<String>,
-    /// Whether a checked example meets all its hypotheses.
+    /// Whether a checked example meets all hypotheses.
     pub witnessed: bool,
     /// A hash of the statement and its definitions as the kernel reads them.
     pub fingerprint: String,
@@ -96,8 +96,8 @@ pub struct Claim {
 pub struct Offence {
     /// The full Lean name.
     pub name: String,
-    /// The module that declares it.
+    /// The module of the declaration.
     pub module: String,
-    /// What it does, as the rest of a sentence that starts with its name.
+    /// What the declaration does, as the rest of a sentence that starts with its name.
     pub cause: String,
 }

@@ -18,7 +18,7 @@ const STACK_BYTES_PER_DOUBLE: usize = 128;
 /// Which arithmetic a model runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubles {
-    /// The processor's.
+    /// The processor's floating-point arithmetic.
     Hardware,
     /// Lean's `Float.Model`, which the theorems are about. It is far slower.
     Software,
@@ -84,10 +84,9 @@ impl Model {
     pub fn answer(&self, entry: usize, explain: bool, request: &[f64], reply: &mut Vec<f64>) {
         unsafe extern "C" fn receive(reply: *mut c_void, doubles: *const f64, length: usize) {
             // SAFETY: `reply` is the vector passed below, and the shim lends `length` doubles.
-            unsafe {
-                (*reply.cast::<Vec<f64>>())
-                    .extend_from_slice(slice::from_raw_parts(doubles, length))
-            }
+            let (reply, doubles) =
+                unsafe { (&mut *reply.cast::<Vec<f64>>(), slice::from_raw_parts(doubles, length)) };
+            reply.extend_from_slice(doubles);
         }
 
         THREAD.with(|thread| {
@@ -100,18 +99,11 @@ impl Model {
         reply.clear();
         let software = self.doubles == Doubles::Software;
         let receiver = std::ptr::from_mut(reply).cast();
-        let stack = (256 << 10) + STACK_BYTES_PER_DOUBLE * request.len();
+        let (doubles, length) = (request.as_ptr(), request.len());
+        let stack = (256 << 10) + STACK_BYTES_PER_DOUBLE * length;
         // SAFETY: the thread is entered, and the shim copies the request before Lean reads it.
         stacker::maybe_grow(stack, stack, || unsafe {
-            (self.loaded.answer)(
-                entry,
-                software,
-                explain,
-                request.as_ptr(),
-                request.len(),
-                receive,
-                receiver,
-            );
+            (self.loaded.answer)(entry, software, explain, doubles, length, receive, receiver);
         });
     }
 }

@@ -43,12 +43,11 @@ impl Lean {
         let unpinned = "spec/lean-toolchain must pin a release, as leanprover/lean4:vX.Y.Z";
         let toolchain = install::find(version.ok_or(Error::Model(unpinned.into()))?, &settings)?;
         let mut bridge = Files::embedded(&BRIDGE);
+        let large = format!("{:?}", spec.large_entry_points);
         for bytes in bridge.0.values_mut() {
             let text = String::from_utf8_lossy(bytes).replace("SPEC_PACKAGE", &spec.name);
             let text = text.replace("SPEC_LIBRARY", &spec.library);
-            *bytes = text
-                .replace("LARGE_ENTRY_POINTS", &format!("{:?}", spec.large_entry_points))
-                .into();
+            *bytes = text.replace("LARGE_ENTRY_POINTS", &large).into();
         }
         bridge.0.extend(spec.entry_points.0.clone());
         bridge.0.insert("lean-toolchain".into(), pin.into());

@@ -9,9 +9,9 @@ const MAX_CANDIDATES: usize = 4;
 /// Where a checksum goes in a text.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
-    /// Finds its offset. With `None` it goes at the end.
+    /// Finds the checksum's offset in a text. `None` stands for the end.
     pub offset: fn(&str) -> Option<usize>,
-    /// What stands before and after it.
+    /// The text before and after the checksum.
     pub delimiters: [&'static str; 2],
 }
 

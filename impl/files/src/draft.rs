@@ -1,4 +1,4 @@
-//! A file that takes its name only when it is whole.
+//! Atomic writes: a file takes its name only when it is whole.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -30,12 +30,12 @@ impl Draft {
         self.file.as_file()
     }
 
-    /// What to say of an error in writing it.
+    /// The message for an error in writing the draft.
     pub fn failure(&self) -> String {
         format!("cannot write {}", self.path.display())
     }
 
-    /// Gives the file its name, in place of any earlier one.
+    /// Renames the draft to its path atomically, replacing any earlier file.
     pub fn place(self) -> Result<()> {
         self.file.commit().with_context(|| format!("cannot replace {}", self.path.display()))
     }

@@ -32,7 +32,7 @@ impl Spool {
         Ok(Self(Mutex::new(Pages { file, count: 0, free: Vec::new() })))
     }
 
-    /// Stores some bytes.
+    /// Writes bytes to the spool, and returns the block that holds them.
     pub fn put(&self, bytes: &[u8]) -> io::Result<Block> {
         let Pages { file, count, free } =
             &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,13 +1,13 @@
 //! Text that messages and reports share.
 
-/// A count with its thousands set apart, and its noun.
+/// A count with thousands separators and its noun, such as `1,200 cases`.
 pub fn count(count: impl TryInto<u64>, noun: &str) -> String {
     let digits = count.try_into().unwrap_or(u64::MAX).to_string();
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     format!("{} {noun}{}", Vec::from_iter(groups).join(","), if digits == "1" { "" } else { "s" })
 }
 
-/// Someone else's text, without the characters that would steer a terminal.
+/// Untrusted text, with spaces for the control characters that would steer a terminal.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
 }

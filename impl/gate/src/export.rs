@@ -31,11 +31,11 @@ fn are_cases(bytes: &[u8], keys: &[&str]) -> bool {
 pub struct GoldenFile {
     /// The file's path below `golden/`.
     pub path: String,
-    /// How many cases or theorems it holds.
+    /// How many cases or theorems the file holds.
     pub cases: usize,
     /// The stored cases to which Lean now gives another answer.
     pub changed: Vec<Changed>,
-    /// Each other difference, as a sentence.
+    /// Each difference besides changed answers, as a sentence.
     pub notes: Vec<String>,
     #[serde(skip)]
     bytes: Vec<u8>,
@@ -47,7 +47,7 @@ impl GoldenFile {
         self.changed.is_empty() && self.notes.is_empty()
     }
 
-    /// A copy of what stands in its place, which it would otherwise destroy.
+    /// A backup of the unreadable stored file, which the export would otherwise destroy.
     fn keep_unreadable(&mut self, stored: &[u8]) -> Self {
         let path = format!(".unreadable/{}-{}", &blake3::hash(stored).to_hex()[..12], self.path);
         self.notes.push(format!("export keeps the unreadable file as golden/{path}"));
@@ -61,11 +61,8 @@ impl GoldenFile {
 
 /// The golden file of each function, and each file of saved cases, with Lean's answers.
 pub fn goldens(project: &Project, oracle: Oracle) -> Result<Vec<GoldenFile>> {
-    let generated = project
-        .registry()
-        .functions
-        .par_iter()
-        .map(|function| function_files(project, function, oracle));
+    let functions = project.registry().functions.par_iter();
+    let generated = functions.map(|function| function_files(project, function, oracle));
     let mut files = generated.collect::<Result<Vec<_>>>()?.concat();
     for path in project.saved_paths() {
         let refreshed = golden::recompute(&project.read(path)?, oracle)?;

@@ -48,7 +48,7 @@ pub struct Wording<'r> {
     pub helper_models: &'r [&'r str],
 }
 
-/// A subject, and what there is to know of it.
+/// An item of an audit's lists: a subject, and a few sentences on it.
 #[derive(Clone, Copy, Serialize)]
 pub struct Statement<'r> {
     /// The subject, in a few words.

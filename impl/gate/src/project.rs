@@ -14,7 +14,7 @@ use crate::manifest::Manifest;
 /// The folder below `golden/` for cases that users pin and campaigns save.
 pub(crate) const SAVED: &str = "saved/";
 
-/// Where those cases go outside a checkout: the nearest such folder, or a new one in the current one.
+/// The folder of saved cases outside a checkout: the nearest, or a new one in the current folder.
 const SAVED_ELSEWHERE: &str = "fieldproof-saved";
 
 /// A snapshot of a checkout, or of the copies that are built into the running program.
@@ -114,10 +114,9 @@ impl<'r> Project<'r> {
     pub(crate) fn goldens_of(&self, function: &Function) -> Result<Vec<Located<'r>>> {
         let cases = self.read(&golden_path(function))?;
         ensure!(!cases.is_empty(), "golden/{} is empty", golden_path(function));
-        if let Some(Located { file, number, line }) =
-            cases.iter().find(|it| it.line.case.function != function)
-        {
-            anyhow::bail!("{file}:{number}: the case is for `{}`", line.case.function.name)
+        for Located { file, number, line } in &cases {
+            let stored = line.case.function;
+            ensure!(stored == function, "{file}:{number}: the case is for `{}`", stored.name);
         }
         Ok(cases)
     }

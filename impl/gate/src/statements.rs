@@ -9,10 +9,10 @@ use lean_export::inventory::{Place, module_path};
 use lean_export::{Files, Inventory, Package};
 use serde::{Deserialize, Serialize};
 
-/// The file below `golden/`.
+/// The path of the pinned statements below `golden/`.
 pub const PATH: &str = "theorems.toml";
 
-/// The version of that file's form.
+/// The format version of the pinned statements.
 const FORMAT: u32 = 1;
 
 /// The largest file that is read. It holds some thousands of statements.
@@ -49,16 +49,11 @@ impl Statements {
     /// The statements as they are now.
     pub fn of(inventory: &Inventory, spec: &Package) -> Self {
         let theorems = inventory.claims.iter().filter(|claim| claim.proved).map(|claim| {
-            let statement = Statement {
-                statement: claim.statement.clone(),
-                fingerprint: claim.fingerprint.clone(),
-            };
-            (spec.short(&claim.name).into(), statement)
+            let (statement, fingerprint) = (claim.statement.clone(), claim.fingerprint.clone());
+            (spec.short(&claim.name).into(), Statement { statement, fingerprint })
         });
-        let definitions = inventory
-            .definitions
-            .iter()
-            .map(|used| (spec.short(&used.name).into(), source(spec, &used.place)));
+        let used = inventory.definitions.iter();
+        let definitions = used.map(|it| (spec.short(&it.name).into(), source(spec, &it.place)));
         Self { format: FORMAT, theorems: theorems.collect(), definitions: definitions.collect() }
     }
 
@@ -75,7 +70,7 @@ impl Statements {
         Ok(toml::from_str(&text)?)
     }
 
-    /// The text of the file.
+    /// The statements as the text of their file.
     pub fn render(&self) -> Result<String> {
         Ok(format!("{HEADER}{}", toml::to_string_pretty(self)?))
     }
@@ -84,26 +79,23 @@ impl Statements {
     pub fn changes_since(&self, old: &Self) -> Vec<String> {
         let mut changes = Vec::new();
         for (name, pinned) in &old.theorems {
-            changes.extend(match self.theorems.get(name) {
-                None => Some(format!("the theorem {name} was removed")),
-                Some(now) if now.statement != pinned.statement => Some(format!(
+            changes.push(match self.theorems.get(name) {
+                None => format!("the theorem {name} was removed"),
+                Some(now) if now == pinned => continue,
+                Some(now) if now.statement != pinned.statement => format!(
                     "the statement of {name} changed\n  was: {}\n  now: {}",
                     pinned.statement, now.statement
-                )),
-                Some(now) if now != pinned => {
-                    Some(format!("the statement of {name} changed, in a definition that it uses"))
-                }
-                Some(_) => None,
+                ),
+                Some(_) => format!("the statement of {name} changed, in a definition that it uses"),
             });
         }
         let new = self.theorems.keys().filter(|name| !old.theorems.contains_key(*name));
         changes.extend(new.map(|name| format!("the theorem {name} is new")));
-        let redefined =
-            old.definitions.iter().filter(|(name, text)| self.definitions.get(*name) != Some(text));
-        changes.extend(
-            redefined
-                .map(|(name, _)| format!("the definition {name} changed, or is no longer used")),
-        );
+        for (name, text) in &old.definitions {
+            if self.definitions.get(name) != Some(text) {
+                changes.push(format!("the definition {name} changed, or is no longer used"));
+            }
+        }
         if changes.is_empty() && self != old {
             changes.push("a definition that a statement uses is not pinned".into());
         }

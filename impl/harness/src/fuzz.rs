@@ -8,7 +8,7 @@ use arbitrary::Unstructured;
 use fieldproof_cases::divergence::Divergence;
 use fieldproof_cases::shape::{Field, Shape};
 use fieldproof_cases::wire::{agree, bits};
-use fieldproof_cases::{Case, Function, Line, Registry, Style};
+use fieldproof_cases::{Case, Function, Registry, Style};
 
 use crate::golden::file::Located;
 use crate::oracle::{Oracle, request};
@@ -78,9 +78,8 @@ fn read(shape: Shape, bytes: &mut Unstructured, wire: &mut Vec<f64>) -> Option<(
             bytes.fill_buffer(&mut given[..mask_bytes(fields)]).ok()?;
             let given = u64::from_le_bytes(given);
             wire.push(0.0);
-            for (index, field) in
-                fields.iter().enumerate().filter(|(index, _)| given >> (index % 64) & 1 == 1)
-            {
+            let is_given = |index: usize| given >> (index % 64) & 1 == 1;
+            for (index, field) in fields.iter().enumerate().filter(|it| is_given(it.0)) {
                 wire[start] += 1.0;
                 wire.push(index as f64);
                 read(field.1, bytes, wire)?;
@@ -94,8 +93,8 @@ fn read(shape: Shape, bytes: &mut Unstructured, wire: &mut Vec<f64>) -> Option<(
 pub fn encode(registry: &Registry, case: &Case) -> Vec<u8> {
     let index = registry.functions.iter().position(|function| function == case.function);
     let mut bytes = vec![index.unwrap_or_default() as u8, 0, 0];
-    for (shape, wire) in [(case.function.params, &case.params), (case.function.input, &case.input)]
-    {
+    let Case { function, params, input } = case;
+    for (shape, wire) in [(function.params, params), (function.input, input)] {
         for part in shape.parts(wire) {
             match (part.shape, wire[part.at]) {
                 (Shape::Double, value) => bytes.extend(value.to_le_bytes()),
@@ -116,17 +115,13 @@ pub fn encode(registry: &Registry, case: &Case) -> Vec<u8> {
 /// Seeds for each fuzz target, by its name: each case for its model, and some lines for the parsers.
 pub fn seeds(registry: &Registry, goldens: &[Located]) -> Vec<(String, Vec<u8>)> {
     let mut seeds = Vec::new();
-    for (index, Located { line: line @ Line { case, answer, .. }, .. }) in
-        goldens.iter().enumerate()
-    {
-        seeds.push((case.function.model.to_lowercase(), encode(registry, case)));
-        if let Some(answer) = answer.as_ref().filter(|_| index % LINES_PER_SEED == 0) {
+    for (index, Located { line, .. }) in goldens.iter().enumerate() {
+        let (function, bytes) = (line.case.function, encode(registry, &line.case));
+        seeds.push((function.model.to_lowercase(), bytes.clone()));
+        if let Some(answer) = line.answer.as_ref().filter(|_| index % LINES_PER_SEED == 0) {
             seeds.push(("case_lines".into(), line.text().into()));
-            let reply = answer.json(case.function, Style::Decimal);
-            seeds.push((
-                "port_reply".into(),
-                [&encode(registry, case)[..1], reply.as_bytes()].concat(),
-            ));
+            let reply = answer.json(function, Style::Decimal);
+            seeds.push(("port_reply".into(), [&bytes[..1], reply.as_bytes()].concat()));
         }
     }
     seeds

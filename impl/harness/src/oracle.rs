@@ -10,7 +10,7 @@ use crate::error::Error;
 /// Lean gives the reason for a refusal as a list of code points.
 const REASON: Shape = Shape::List(&Shape::Count(u32::MAX as u64));
 
-/// The source of each expected value.
+/// The loaded Lean models, as the test oracle that gives each expected value.
 #[derive(Clone, Copy)]
 pub struct Oracle(pub Model);
 

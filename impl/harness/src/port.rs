@@ -4,12 +4,15 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::RecvTimeoutError::{Disconnected, Timeout};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use fieldproof_cases::{Answer, Case, Lines, Style, excerpt, parse_reply};
 use fieldproof_files::words::printable;
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::error::Error;
 
@@ -57,10 +60,10 @@ impl Port {
     }
 
     pub(crate) fn answers(&self, cases: &[Case]) -> Result<Vec<Answer>, Error> {
+        let cannot_run = |error| Error::Input(format!("cannot run `{}`: {error}", self.command));
         let mut answers = Vec::new();
         for batch in cases.chunks(BATCH_CASES).take_while(|_| !self.stop.load(Ordering::Relaxed)) {
-            let run = self.run(batch)?;
-            let found = self.blame(batch, run)?;
+            let found = self.blame(batch, self.run(batch).map_err(cannot_run)?)?;
             let whole = are_whole(&found, batch);
             answers.extend(found);
             if !whole {
@@ -97,12 +100,7 @@ impl Port {
         Ok(answers)
     }
 
-    fn run(&self, cases: &[Case]) -> Result<Run, Error> {
-        self.try_run(cases)
-            .map_err(|error| Error::Input(format!("cannot run `{}`: {error}", self.command)))
-    }
-
-    fn try_run(&self, cases: &[Case]) -> io::Result<Run> {
+    fn run(&self, cases: &[Case]) -> io::Result<Run> {
         // Files in place of pipes: the program can then block on neither.
         let input = input_file(cases)?;
         let mut messages = tempfile::tempfile()?;
@@ -112,14 +110,14 @@ impl Port {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = Running(command.stdout(Stdio::piped()).spawn()?);
         let mut answers = Vec::new();
-        let failure = self.observer(&mut child.0, cases, &mut answers).err();
+        let failure = self.collect(&mut child.0, cases, &mut answers).err();
         drop(child);
         let failure = failure.filter(|_| !self.stop.load(Ordering::Relaxed));
         Ok(Run { answers, failure: failure.map(|cause| cause + &last_error_line(&mut messages)) })
     }
 
     /// Collects the answers until the program ends, or says how it failed.
-    fn observer(
+    fn collect(
         &self,
         child: &mut Child,
         cases: &[Case],
@@ -136,11 +134,9 @@ impl Port {
                     heard = Instant::now();
                 }
                 // What it left running would keep its output open.
-                Err(mpsc::RecvTimeoutError::Timeout) if matches!(child.try_wait(), Ok(Some(_))) => {
-                    kill(child)
-                }
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-                Err(mpsc::RecvTimeoutError::Disconnected) => match child.try_wait() {
+                Err(Timeout) if matches!(child.try_wait(), Ok(Some(_))) => kill(child),
+                Err(Timeout) => {}
+                Err(Disconnected) => match child.try_wait() {
                     Ok(Some(status)) => break status,
                     Ok(None) => thread::sleep(POLL),
                     Err(error) => return Err(error.to_string()),
@@ -205,9 +201,9 @@ fn are_whole(answers: &[Answer], cases: &[Case]) -> bool {
 fn last_error_line(messages: &mut File) -> String {
     let mut tail = Vec::new();
     let start = messages.metadata().map_or(0, |file| file.len().saturating_sub(4096));
-    let _ = messages
-        .seek(io::SeekFrom::Start(start))
-        .and_then(|_| messages.take(4096).read_to_end(&mut tail));
+    if messages.seek(io::SeekFrom::Start(start)).is_ok() {
+        let _ = messages.take(4096).read_to_end(&mut tail);
+    }
     let tail = String::from_utf8_lossy(&tail);
     let line = tail.lines().rfind(|line| !line.trim().is_empty());
     line.map(|line| format!("; it last said `{:.300}`", printable(line.trim()))).unwrap_or_default()
@@ -216,10 +212,7 @@ fn last_error_line(messages: &mut File) -> String {
 /// Ends the program, and whatever it started.
 fn kill(child: &mut Child) {
     #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(
-        rustix::process::Pid::from_child(child),
-        rustix::process::Signal::KILL,
-    );
+    let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
     let _ = child.kill();
     let _ = child.wait();
 }

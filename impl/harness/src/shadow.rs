@@ -24,15 +24,15 @@ struct Batch<'r, T: Tag> {
     function: &'r Function<'r>,
     /// One group: the parameters, the count of cases, and their inputs.
     request: Vec<f64>,
-    /// Where that count stands.
+    /// The index of the count of cases in `request`.
     count_at: usize,
-    /// The reply that agrees.
+    /// The results that the caller used, as the reply that Lean should give.
     used: Vec<f64>,
     /// The step of each call, where its output ends in `used`, and its refusal.
     calls: Vec<(u64, usize, Option<T::Refusal>)>,
 }
 
-/// Takes the calls of one run. `T` is the tag of the crate that declares the functions.
+/// Compares the calls of one run with Lean. `T` is the tag of the crate that declares the functions.
 pub struct Shadow<'r, T: Tag> {
     /// The step to which the next calls belong.
     pub step: u64,
@@ -54,7 +54,7 @@ impl<'r, T: Tag> Shadow<'r, T> {
         Self { step: 0, run, registry, oracle, params, batches, reply, compared, failure }
     }
 
-    /// Takes other parameters for one model. The calls so far keep theirs.
+    /// Replaces the parameters of one model for all later calls.
     pub fn set_params(&mut self, params: Changed<'r>) {
         if self.failure.is_none() {
             self.failure = self.ask_all().err();
@@ -63,13 +63,13 @@ impl<'r, T: Tag> Shadow<'r, T> {
         self.params.push(params);
     }
 
-    /// Takes a call of a function of the registry, and the result that the caller went on with.
+    /// Records a call of a function of the registry, and the result that the caller used.
     /// The fields of both come in the order of the function's declaration.
     pub fn call(&mut self, name: &str, input: &[&dyn Put<T>], output: &[&dyn Put<T>]) {
         self.record(name, input, output, None);
     }
 
-    /// Takes a call of a function that may refuse.
+    /// Records a call of a function that may refuse, and its result.
     pub fn fallible(
         &mut self,
         name: &str,
@@ -143,8 +143,8 @@ impl<'r, T: Tag> Shadow<'r, T> {
         if !agree(&self.reply, &batch.used) {
             batch.judge(self.oracle, self.run, &mut self.compared)?;
         }
-        *self.compared.calls.entry(batch.function.name.into()).or_default() +=
-            batch.calls.len() as u64;
+        let compared = self.compared.calls.entry(batch.function.name.into()).or_default();
+        *compared += batch.calls.len() as u64;
         batch.request.truncate(batch.count_at + 1);
         batch.used.clear();
         batch.calls.clear();
@@ -155,12 +155,11 @@ impl<'r, T: Tag> Shadow<'r, T> {
 impl<T: Tag> Batch<'_, T> {
     /// Finds the calls that made the replies differ. There must be one.
     fn judge(&self, oracle: Oracle, run: usize, compared: &mut Compared) -> Result<(), Error> {
-        let function = self.function;
-        let name = function.name;
+        let (function, name) = (self.function, self.function.name);
         let misfit =
             || Error::Bridge(format!("a call of `{name}` has other fields than its declaration"));
         let cases = Case::split(function, &self.request);
-        let earlier = compared.calls.get(function.name).copied().unwrap_or(0);
+        let earlier = compared.calls.get(name).copied().unwrap_or(0);
         let (mut start, mut is_explained) = (0, false);
         for ((number, case), &(step, end, refusal)) in (earlier + 1..).zip(cases).zip(&self.calls) {
             let output = &self.used[std::mem::replace(&mut start, end) + 1..end];
@@ -174,7 +173,7 @@ impl<T: Tag> Batch<'_, T> {
             let expected = oracle.answer(&case)?;
             let Some((kind, _)) = compare(function, &expected, &actual) else { continue };
             is_explained = true;
-            if let Some(known) = compared.known(function.name, &kind) {
+            if let Some(known) = compared.known(name, &kind) {
                 known.count += 1;
             } else if let Some(first) = Divergence::new(&case, &expected, &actual, None) {
                 let divergence = Divergence { first_case: number, ..first };

@@ -75,19 +75,16 @@ impl Search<'_> {
             case.function.implementation.check_params(&case.params).is_ok()
                 && seen.insert(case.key())
         });
-        let mut ranked: Vec<_> = usable
-            .map(|case| (complexity(&case), case))
-            .filter(|ranked| ranked.0 < limit)
-            .collect();
+        let mut ranked: Vec<_> = usable.map(|case| (complexity(&case), case)).collect();
+        ranked.retain(|ranked| ranked.0 < limit);
         ranked.sort_by_key(|ranked| ranked.0);
         let candidates: Vec<Case> =
             ranked.into_iter().take(BATCH_CASES).map(|ranked| ranked.1).collect();
         let actual = self.subject.answers(&candidates)?;
         for (case, actual) in candidates.into_iter().zip(actual) {
             let expected = self.oracle.answer(&case)?;
-            if compare(case.function, &expected, &actual)
-                .is_some_and(|(kind, _)| kind == *self.kind)
-            {
+            let found = compare(case.function, &expected, &actual);
+            if found.is_some_and(|(kind, _)| kind == *self.kind) {
                 return Ok(Some(Witness { case, expected, actual }));
             }
         }
@@ -120,11 +117,10 @@ fn edited<'r>(case: &Case<'r>, edit: Edit) -> impl Iterator<Item = Case<'r>> {
     fn all(shape: Shape, wire: &[f64], edit: Edit) -> impl Iterator<Item = Vec<f64>> {
         shape.parts(wire).into_iter().flat_map(move |part| edit(shape, wire, &part))
     }
-    let params =
-        all(case.function.params, &case.params, edit).map(|params| Case { params, ..case.clone() });
-    params.chain(
-        all(case.function.input, &case.input, edit).map(|input| Case { input, ..case.clone() }),
-    )
+    let params = all(case.function.params, &case.params, edit);
+    let inputs = all(case.function.input, &case.input, edit);
+    let params = params.map(|params| Case { params, ..case.clone() });
+    params.chain(inputs.map(|input| Case { input, ..case.clone() }))
 }
 
 /// An input on a computed threshold falls off it when another value changes. These candidates are
@@ -146,15 +142,13 @@ fn plainer(_: Shape, wire: &[f64], part: &Part) -> Vec<Vec<f64>> {
             plain.into_iter().chain(rounded.into_iter().flatten()).collect()
         }
         Shape::List(_) | Shape::Overrides(_) => Vec::new(),
-        _ => [0.0, 1.0, (value / 2.0).floor(), value - 1.0]
-            .into_iter()
-            .filter(|count| (0.0..value).contains(count))
-            .collect(),
+        _ => {
+            let smaller = [0.0, 1.0, (value / 2.0).floor(), value - 1.0];
+            smaller.into_iter().filter(|count| (0.0..value).contains(count)).collect()
+        }
     };
-    values
-        .into_iter()
-        .map(|value| [&wire[..part.at], &[value], &wire[part.at + 1..]].concat())
-        .collect()
+    let with = |value| [&wire[..part.at], &[value], &wire[part.at + 1..]].concat();
+    values.into_iter().map(with).collect()
 }
 
 /// A list without a half, a quarter or a smaller run of its items, and without an end item.
@@ -166,14 +160,10 @@ fn shorter(shape: Shape, wire: &[f64], list: &Part) -> Vec<Vec<f64>> {
     });
     let ends = (length > 0).then(|| [0..1, length - 1..length]).into_iter().flatten();
     let runs: BTreeSet<_> = runs.chain(ends).map(|run| (run.start, run.end)).collect();
-    runs.into_iter()
-        .flat_map(|(start, end)| {
-            [
-                without(wire.to_vec(), list, start..end),
-                without_in_each(shape, wire, length, start..end),
-            ]
-        })
-        .collect()
+    let cut = |run: Range<usize>| {
+        [without(wire.to_vec(), list, run.clone()), without_in_each(shape, wire, length, run)]
+    };
+    runs.into_iter().flat_map(|(start, end)| cut(start..end)).collect()
 }
 
 fn without(mut wire: Vec<f64>, list: &Part, run: Range<usize>) -> Vec<f64> {

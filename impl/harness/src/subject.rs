@@ -17,7 +17,7 @@ pub const BLOCK_CASES: usize = 256;
 pub enum Subject {
     /// The implementation that the registry holds for each function.
     Rust,
-    /// Another program.
+    /// An external program that answers cases.
     Port(Port),
 }
 
@@ -34,10 +34,7 @@ impl Subject {
 
     /// How many cases the subject is best given at once.
     pub(crate) fn batch_cases(&self) -> usize {
-        match self {
-            Self::Rust => BLOCK_CASES,
-            Self::Port(_) => BATCH_CASES,
-        }
+        if self.port().is_some() { BATCH_CASES } else { BLOCK_CASES }
     }
 
     /// The answers to the cases, in order. A port's answers end early at its first crash, and when
@@ -52,12 +49,12 @@ impl Subject {
 
 /// The answer of the function's own implementation. A panic is a crash.
 pub fn rust_answer(case: &Case) -> Answer {
-    quietly(|| case.call())
+    catch_panic(|| case.call())
         .unwrap_or_else(|message| Answer::Crash(format!("it panicked: {message}")))
 }
 
 /// Turns a panic into its message. It is not printed: a campaign may meet millions.
-pub(crate) fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     thread_local!(static QUIET: Cell<bool> = const { Cell::new(false) });
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {

@@ -28,13 +28,13 @@ struct EarlierTheorem {
 }
 
 /// How the models and the theorems differ from those of an earlier report.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Changes {
-    /// The commit of that report.
+    /// The commit of the earlier report.
     pub commit: Option<String>,
-    /// The theorems that are proved now, and were not then.
+    /// The theorems that are proved now, and were not in the earlier report.
     pub added: Vec<String>,
-    /// The theorems that were proved then, and are not now.
+    /// The theorems that were proved in the earlier report, and are not now.
     pub removed: Vec<String>,
     /// The theorems with another statement now, or another definition under it.
     pub restated: Vec<Restated>,
@@ -47,7 +47,7 @@ pub struct Changes {
 pub struct ChangedRule {
     /// The Lean name, without the namespace of the library.
     pub name: String,
-    /// The lines that it no longer has.
+    /// The lines that were removed.
     pub was: String,
     /// The lines that are new.
     pub now: String,
@@ -72,11 +72,11 @@ impl ChangedRule {
 pub struct Restated {
     /// The name, without any namespace.
     pub name: String,
-    /// The statement then.
+    /// The earlier statement.
     pub was: String,
     /// The statement now. If it reads the same, a definition under it changed.
     pub now: String,
-    /// The claim in plain words, then and now.
+    /// The earlier and the present claim, in plain words.
     pub claims: [String; 2],
 }
 
@@ -84,18 +84,12 @@ impl Changes {
     /// What was added, removed or restated since `earlier`.
     pub(super) fn since(earlier: Earlier, theorems: &[Theorem], rules: &[Rule]) -> Self {
         let changed = |now| earlier.rules.iter().find_map(|was| ChangedRule::between(was, now));
-        let mut changes = Changes {
-            changed_rules: rules.iter().filter_map(changed).collect(),
-            commit: earlier.commit,
-            added: Vec::new(),
-            removed: Vec::new(),
-            restated: Vec::new(),
-        };
+        let changed_rules = rules.iter().filter_map(changed).collect();
+        let mut changes = Self { commit: earlier.commit, changed_rules, ..Self::default() };
         let mut then = earlier.theorems;
         for now in theorems {
-            let Some(index) =
-                then.iter().position(|was| was.name == now.name && was.module == now.module)
-            else {
+            let is_same = |was: &EarlierTheorem| was.name == now.name && was.module == now.module;
+            let Some(index) = then.iter().position(is_same) else {
                 changes.added.push(now.name.clone());
                 continue;
             };

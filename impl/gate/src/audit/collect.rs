@@ -1,5 +1,6 @@
 //! Collects an audit from what Lean lists.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use lean_export::Inventory;
@@ -23,7 +24,7 @@ impl<'p> Audit<'p> {
         let mut claims: Vec<&Claim> = inventory.claims.iter().collect();
         claims.sort_by_key(|claim| order(project, &claim.place));
         let (proved, unproved): (Vec<&Claim>, Vec<&Claim>) =
-            claims.into_iter().partition(|claim| doubt(claim).is_none());
+            claims.into_iter().partition(|claim| why_open(claim).is_none());
         let rules = rules(project, inventory, &proved);
         let mut hashes = project.hashes();
         hashes.insert("proofs".into(), spec.files.filter(|path| spec.is_proof(path)).digest());
@@ -78,12 +79,13 @@ fn prose(doc: &str) -> String {
     doc.split("Rules: `").next().unwrap_or(doc).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn doubt(claim: &Claim) -> Option<String> {
-    let axiom = claim.axioms.iter().find(|axiom| !STANDARD_AXIOMS.contains(&axiom.as_str()));
-    match axiom {
-        _ if !claim.proved => Some(format!("It is stated, and not proved. {}", prose(&claim.doc))),
-        axiom => axiom.map(|axiom| format!("Its proof rests on the axiom {axiom}.")),
+/// Why a claim does not count as proved, if it does not.
+fn why_open(claim: &Claim) -> Option<String> {
+    if !claim.proved {
+        return Some(format!("It is stated, and not proved. {}", prose(&claim.doc)));
     }
+    let axiom = claim.axioms.iter().find(|axiom| !STANDARD_AXIOMS.contains(&axiom.as_str()))?;
+    Some(format!("Its proof rests on the axiom {axiom}."))
 }
 
 fn theorem(project: &Project, claim: &Claim, all_rules: &[Rule]) -> Theorem {
@@ -91,9 +93,7 @@ fn theorem(project: &Project, claim: &Claim, all_rules: &[Rule]) -> Theorem {
     let is_named = |rule: &&Rule| claim.rules.iter().any(|name| spec.short(name) == rule.name);
     let rules: Vec<&Rule> = all_rules.iter().filter(is_named).collect();
     let own = rules.iter().filter(|rule| !helpers.contains(&&*rule.module));
-    let mut goldens: Vec<String> = own.flat_map(|rule| rule.goldens.clone()).collect();
-    goldens.sort_unstable();
-    goldens.dedup();
+    let goldens = BTreeSet::from_iter(own.flat_map(|rule| rule.goldens.clone()));
     Theorem {
         name: bare(&claim.name).into(),
         module: bare(&claim.place.module).into(),
@@ -107,7 +107,7 @@ fn theorem(project: &Project, claim: &Claim, all_rules: &[Rule]) -> Theorem {
         source: located(&claim.place),
         rules: rules.iter().map(|rule| rule.name.clone()).collect(),
         rust: rules.iter().filter_map(|rule| rule.rust.clone()).collect(),
-        goldens,
+        goldens: goldens.into_iter().collect(),
         definitions: claim.definitions.iter().map(|name| spec.short(name).into()).collect(),
         fingerprint: claim.fingerprint.clone(),
     }
@@ -119,7 +119,7 @@ fn open(claim: &Claim) -> Open {
         module: bare(&claim.place.module).into(),
         domain: Some(claim.domain.clone()),
         statement: claim.statement.clone(),
-        reason: doubt(claim).unwrap_or_default(),
+        reason: why_open(claim).unwrap_or_default(),
     }
 }
 
@@ -147,8 +147,8 @@ fn rules(project: &Project, inventory: &Inventory, proved: &[&Claim]) -> Vec<Rul
     };
     let describe = |rule: &&inventory::Rule| {
         let path = mirror_path(spec, &module_path(&rule.place.module));
-        let (mirror, functions) =
-            (mirror_of(project, rule), functions_of(project, inventory, rule));
+        let mirror = mirror_of(project, rule);
+        let functions = functions_of(project, inventory, rule);
         let module = path.trim_start_matches("src/").trim_end_matches(".rs").replace('/', "::");
         let users =
             sorted.iter().filter(|it| it.name != rule.name && it.reaches.contains(&rule.name));

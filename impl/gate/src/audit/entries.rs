@@ -19,7 +19,7 @@ pub struct Theorem {
     pub module: String,
     /// `binary64`, `exact` or `discrete`.
     pub domain: String,
-    /// Whether it shows that something does not hold.
+    /// Whether the theorem shows that something does not hold.
     pub counterexample: bool,
     /// The claim in plain words.
     pub claim: String,
@@ -27,21 +27,21 @@ pub struct Theorem {
     pub statement: String,
     /// Each assumption of the statement.
     pub hypotheses: Vec<String>,
-    /// Whether a checked example meets them all.
+    /// Whether a checked example meets all hypotheses.
     pub witnessed: bool,
     /// The axioms under the proof.
     pub axioms: Vec<String>,
     /// The file and the line of the Lean source.
     pub source: String,
-    /// The definitions of the models that it is about.
+    /// The definitions of the models that the theorem is about.
     pub rules: Vec<String>,
-    /// The mirrors of those definitions.
+    /// The Rust mirrors of the theorem's rules.
     pub rust: Vec<String>,
-    /// The golden files that run them.
+    /// The golden files that run the theorem's rules.
     pub goldens: Vec<String>,
-    /// The other definitions that it uses.
+    /// The definitions outside the models that the statement uses.
     pub definitions: Vec<String>,
-    /// A hash of the statement and those definitions.
+    /// A hash of the statement and the definitions that it uses.
     pub fingerprint: String,
 }
 
@@ -52,11 +52,11 @@ pub struct Open {
     pub name: String,
     /// The name of the model.
     pub module: String,
-    /// Its domain, if Lean could list it.
+    /// One of [`DOMAINS`], if Lean could list the claim.
     pub domain: Option<String>,
     /// The formal statement.
     pub statement: String,
-    /// Why it does not count as proved.
+    /// Why the claim does not count as proved.
     pub reason: String,
 }
 
@@ -67,7 +67,7 @@ pub struct Rule {
     pub name: String,
     /// The name of the model.
     pub module: String,
-    /// What it computes.
+    /// The docstring, which says what the rule computes.
     pub doc: String,
     /// The Lean source, without the docstring.
     pub text: String,
@@ -77,11 +77,11 @@ pub struct Rule {
     pub rust: Option<String>,
     /// The mirror's file and line.
     pub rust_source: Option<String>,
-    /// The golden files that run it.
+    /// The golden files that run the rule.
     pub goldens: Vec<String>,
-    /// The theorems about it.
+    /// The theorems about the rule.
     pub theorems: Vec<String>,
-    /// The definitions that use it and have theorems of their own.
+    /// The definitions that use the rule and have theorems of their own.
     pub covered_through: Vec<String>,
 }
 
@@ -90,7 +90,7 @@ pub struct Rule {
 pub struct Definition {
     /// The Lean name, without the namespace of the library.
     pub name: String,
-    /// What it means.
+    /// The docstring, which says what the definition means.
     pub doc: String,
     /// The Lean source, without the docstring.
     pub text: String,

@@ -6,9 +6,9 @@ use serde::Serialize;
 /// A campaign, and whether it was about the audited code.
 #[derive(Serialize)]
 pub struct Evidence {
-    /// Whether it compared these very models and mirrors.
+    /// Whether the campaign compared the audited models and mirrors.
     pub current: bool,
-    /// The shards that its report lacks.
+    /// How many shards the campaign's report lacks.
     pub missing_shards: usize,
     /// The report of the campaign.
     pub report: Report,

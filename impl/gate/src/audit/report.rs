@@ -26,7 +26,7 @@ pub struct Audit<'p> {
     pub version: &'static str,
     /// The commit of the checkout, if there is one.
     pub commit: Option<String>,
-    /// Whether its tree differs from that commit.
+    /// Whether the checkout has uncommitted changes.
     pub dirty: Option<bool>,
     /// The pinned Lean.
     pub toolchain: String,

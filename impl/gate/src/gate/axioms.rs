@@ -23,7 +23,7 @@ pub(super) fn check(spec: &Package, inventory: Option<&Inventory>) -> (String, V
     let mut findings = Vec::new();
     for path in modules() {
         for (line, word) in forbidden_words(spec.files.text(path).unwrap_or_default()) {
-            findings.push(in_spec(path, Some(line), format!("`{word}` is not allowed")));
+            findings.push(Finding::in_spec(path, Some(line), format!("`{word}` is not allowed")));
         }
     }
     let Some(inventory) = inventory else {
@@ -31,10 +31,10 @@ pub(super) fn check(spec: &Package, inventory: Option<&Inventory>) -> (String, V
         return (String::new(), findings);
     };
     for Offence { name, module, cause } in &inventory.offences {
-        findings.push(in_spec(&module_path(module), None, format!("`{name}` {cause}")));
+        findings.push(Finding::in_spec(&module_path(module), None, format!("`{name}` {cause}")));
     }
     for path in modules() {
-        let mut found = |cause| findings.push(in_spec(path, None, cause));
+        let mut found = |cause| findings.push(Finding::in_spec(path, None, cause));
         match inventory.imports.iter().find(|(module, _)| module_path(module) == *path) {
             None => found("nothing imports this file, so Lean does not check it".into()),
             Some((_, imports)) if spec.is_model(path) => {
@@ -47,10 +47,6 @@ pub(super) fn check(spec: &Package, inventory: Option<&Inventory>) -> (String, V
     ("none but propext, Classical.choice and Quot.sound, and no code swapped".into(), findings)
 }
 
-fn in_spec(path: &str, line: Option<usize>, message: String) -> Finding {
-    Finding::in_file(format!("spec/{path}"), line, message)
-}
-
 /// Each forbidden word outside comments and strings, with its line.
 pub fn forbidden_words(source: &str) -> Vec<(usize, &'static str)> {
     let code = without_prose(source);
@@ -58,11 +54,8 @@ pub fn forbidden_words(source: &str) -> Vec<(usize, &'static str)> {
     let words = lines.flat_map(|(number, line)| {
         line.split(|c: char| !c.is_alphanumeric() && c != '_').map(move |word| (number, word))
     });
-    words
-        .filter_map(|(number, word)| {
-            Some((number, FORBIDDEN.into_iter().find(|&known| known == word)?))
-        })
-        .collect()
+    let forbidden = |word: &str| FORBIDDEN.into_iter().find(|&known| known == word);
+    words.filter_map(|(number, word)| Some((number, forbidden(word)?))).collect()
 }
 
 /// The source with only the line ends left of its comments and strings.

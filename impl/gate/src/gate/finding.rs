@@ -23,12 +23,13 @@ impl Finding {
         Self { file: None, line: None, message: message.into() }
     }
 
-    pub(super) fn in_file(
-        file: impl Into<String>,
-        line: Option<usize>,
-        message: impl Into<String>,
-    ) -> Self {
+    pub(super) fn in_file(file: &str, line: Option<usize>, message: impl Into<String>) -> Self {
         Self { file: Some(file.into()), line, message: message.into() }
+    }
+
+    /// A finding in a file below `spec/`.
+    pub(super) fn in_spec(path: &str, line: Option<usize>, message: String) -> Self {
+        Self::in_file(&format!("spec/{path}"), line, message)
     }
 
     /// A divergence on a stored case.
@@ -44,13 +45,12 @@ impl Finding {
 
     /// A finding for each of Lean's errors in `spec/`, or else one for the whole error.
     pub fn of_error(error: &anyhow::Error, spec: &Files) -> Vec<Self> {
-        let located: Vec<Self> = match error.downcast_ref() {
-            Some(lean_export::Error::Failed { output, .. }) => format!("\n{output}")
-                .split("\nerror: ")
-                .filter_map(|message| Self::of_lean(message, spec))
-                .collect(),
-            _ => Vec::new(),
+        let output = match error.downcast_ref() {
+            Some(lean_export::Error::Failed { output, .. }) => format!("\n{output}"),
+            _ => String::new(),
         };
+        let errors = output.split("\nerror: ");
+        let located: Vec<Self> = errors.filter_map(|error| Self::of_lean(error, spec)).collect();
         if located.is_empty() { vec![Self::general(format!("{error:#}"))] } else { located }
     }
 
@@ -63,19 +63,14 @@ impl Finding {
         let (source, line) = (spec.text(path)?, line.parse().ok()?);
         let before: Vec<&str> = source.lines().take(line).collect();
         let name = before.iter().rev().find_map(|text| {
-            let mut words = text
-                .split_whitespace()
-                .take(4)
-                .skip_while(|word| !["theorem", "def"].contains(word));
-            words.nth(1)
+            let words = text.split_whitespace().take(4);
+            words.skip_while(|word| !["theorem", "def"].contains(word)).nth(1)
         });
         let place = name.map(|name| format!("in `{name}`: ")).unwrap_or_default();
-        let lines = message
-            .trim()
-            .lines()
-            .take_while(|text| !text.starts_with("warning: ") && !text.starts_with(['✖', '⚠']));
+        let is_next = |text: &str| text.starts_with("warning: ") || text.starts_with(['✖', '⚠']);
+        let lines = message.trim().lines().take_while(|text| !is_next(text));
         let message = lines.take(12).collect::<Vec<_>>().join("\n");
-        Some(Self::in_file(format!("spec/{path}"), Some(line), format!("{place}{message}")))
+        Some(Self::in_spec(path, Some(line), format!("{place}{message}")))
     }
 }
 

@@ -66,7 +66,7 @@ pub(super) fn check(
     }
     for rule in &inventory.rules {
         let (model, name) = (module_path(&rule.place.module), spec.short(&rule.name));
-        let found = |cause| Finding::in_file(format!("spec/{model}"), Some(rule.place.line), cause);
+        let found = |cause| Finding::in_spec(&model, Some(rule.place.line), cause);
         if mirror_of(project, rule).is_none() {
             let (folder, mirror) = (project.manifest.mirrors.folder, mirror_path(spec, &model));
             findings.push(found(format!("`{name}` has no mirror in {folder}/{mirror}")));
@@ -87,13 +87,13 @@ fn files(project: &Project) -> Vec<Finding> {
         let mirror = mirror_path(spec, model);
         if unmatched.remove(&mirror).is_none() {
             let cause = format!("this model has no mirror {}/{mirror}", mirrors.folder);
-            findings.push(Finding::in_file(format!("spec/{model}"), None, cause));
+            findings.push(Finding::in_spec(model, None, cause));
         }
     }
     let is_exempt = |path: &str| path == "src/lib.rs" || mirrors.without_model.contains(&path);
     for path in unmatched.keys().filter(|path| path.starts_with("src/") && !is_exempt(path)) {
         let cause = format!("this module has no model in spec/{}", spec.library);
-        findings.push(Finding::in_file(format!("{}/{path}", mirrors.folder), None, cause));
+        findings.push(Finding::in_file(&format!("{}/{path}", mirrors.folder), None, cause));
     }
     findings
 }

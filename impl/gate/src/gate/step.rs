@@ -26,13 +26,11 @@ impl Gate {
 
     /// One sentence, with the names of the steps that failed.
     pub fn verdict(&self) -> String {
-        let failed: Vec<&str> =
-            self.steps.iter().filter(|step| !step.ok).map(|step| &*step.name).collect();
         if self.ok {
-            "The gate is green.".into()
-        } else {
-            format!("The gate is red. Failed: {}.", failed.join(", "))
+            return "The gate is green.".into();
         }
+        let failed = self.steps.iter().filter(|step| !step.ok).map(|step| &*step.name);
+        format!("The gate is red. Failed: {}.", Vec::from_iter(failed).join(", "))
     }
 }
 

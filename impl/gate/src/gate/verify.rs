@@ -42,17 +42,15 @@ pub fn verify(
     let passed = |checked: String| (checked, Vec::new());
 
     step("build", Ok(built_from(project)));
-    let (lean, outcome) = split(project.lean(settings), |lean| format!("Lean {}", lean.version()));
-    step("lean", outcome.map(passed));
+    // What these three steps find or build is kept for the later ones.
+    let (mut lean, mut oracle, mut inventory) = (None, None, None);
+    let found = project.lean(settings).map(|found| lean.insert(found)).map_err(Into::into);
+    step("lean", found.map(|lean| passed(format!("Lean {}", lean.version()))));
     let lean = || needs(lean.as_ref(), "Lean");
-
-    let model = lean().and_then(|lean| Ok(Oracle(lean.model()?)));
-    let (oracle, outcome) =
-        split(model, |oracle| format!("{} entry points, built natively", oracle.0.names().len()));
-    step("models", outcome.map(passed));
-    let listing = lean().and_then(|lean| Ok(lean.inventory()?));
-    let (inventory, outcome) = split(listing, count_theorems);
-    step("proofs", outcome.map(passed));
+    let built = lean().and_then(|lean| Ok(oracle.insert(Oracle(lean.model()?)).0.names().len()));
+    step("models", built.map(|count| passed(format!("{count} entry points, built natively"))));
+    let listed = lean().and_then(|lean| Ok(count_theorems(inventory.insert(lean.inventory()?))));
+    step("proofs", listed.map(passed));
 
     step("axioms", Ok(axioms::check(project.spec(), inventory.as_ref())));
     let listed = needs(inventory.as_ref(), "the proofs");
@@ -69,20 +67,6 @@ pub fn verify(
     Gate { ok: steps.iter().all(|step| step.ok), steps, inventory }
 }
 
-/// Separates what later steps need from what this step reports.
-fn split<T>(
-    result: Result<T, impl Into<anyhow::Error>>,
-    describe: impl Fn(&T) -> String,
-) -> (Option<T>, Result<String>) {
-    match result {
-        Ok(value) => {
-            let description = describe(&value);
-            (Some(value), Ok(description))
-        }
-        Err(error) => (None, Err(error.into())),
-    }
-}
-
 fn needs<T>(value: Option<T>, what: &str) -> Result<T> {
     value.ok_or_else(|| anyhow::Error::msg(unchecked(what)))
 }
@@ -96,15 +80,13 @@ fn count_theorems(inventory: &Inventory) -> String {
 fn built_from(project: &Project) -> (String, Vec<Finding>) {
     let (compiled, on_disk) = (&project.manifest.mirrors.compiled.0, &project.mirrors.0);
     let folder = project.manifest.mirrors.folder;
+    let finding = |path, cause| Finding::in_file(&format!("{folder}/{path}"), None, cause);
     let changed = compiled.iter().filter(|(path, bytes)| on_disk.get(*path) != Some(bytes));
-    let changed = changed
-        .map(|(path, _)| (path, "this program was built from another version of it; rebuild"));
+    let cause = "this program was built from another version of it; rebuild";
+    let changed = changed.map(|(path, _)| finding(path, cause));
     let unknown = on_disk.keys().filter(|path| !compiled.contains_key(*path));
-    let unknown = unknown
-        .map(|path| (path, "this program was built without it; list it in `SOURCES`, and rebuild"));
-    let findings = changed
-        .chain(unknown)
-        .map(|(path, cause)| Finding::in_file(format!("{folder}/{path}"), None, cause));
+    let cause = "this program was built without it; list it in `SOURCES`, and rebuild";
+    let findings = changed.chain(unknown.map(|path| finding(path, cause)));
     let checked = match &project.checkout {
         Some(_) => format!("this program was built from this checkout's {folder}"),
         None => "no checkout here: this program's own models, goldens and mirrors".into(),
@@ -143,7 +125,7 @@ fn fresh(project: &Project, oracle: Oracle) -> Outcome {
         |path: &&String| path.ends_with(".jsonl") && files.iter().all(|it| it.path != **path);
     let strays = project.golden.0.keys().filter(is_stray);
     let cause = "no checked function has this name; remove the file, or move it to golden/saved/";
-    findings.extend(strays.map(|path| Finding::in_file(project.golden_name(path), None, cause)));
+    findings.extend(strays.map(|path| Finding::in_file(&project.golden_name(path), None, cause)));
     Ok((format!("{} files are as Lean writes them", files.len()), findings))
 }
 
@@ -171,10 +153,9 @@ fn in_software(project: &Project, oracle: Oracle) -> Outcome {
     let software = Oracle(oracle.0.on(Doubles::Software));
     let differing = cases.par_iter().map(|golden| {
         let changed = recompute(std::slice::from_ref(golden), software)?.changed.pop();
-        let cause = changed.map(|changed| {
-            format!("software doubles give another answer: {}", changed.fields.join(", "))
-        });
-        Ok(cause.map(|cause| Finding::in_file(&*golden.file, Some(golden.number), cause)))
+        let fields = changed.map(|changed| changed.fields.join(", "));
+        let cause = fields.map(|fields| format!("software doubles give another answer: {fields}"));
+        Ok(cause.map(|cause| Finding::in_file(&golden.file, Some(golden.number), cause)))
     });
     let mut findings = differing.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
     findings.dedup_by(|later, first| later.file == first.file);

@@ -12,7 +12,7 @@ const FRESH_BLOCKS: u64 = 512;
 /// Of this many later blocks, one has no repeated scenes. A prime gives shards equal shares.
 const BLOCKS_PER_FRESH: u64 = 7;
 
-/// Some cases of a campaign.
+/// One block of the generated cases of a campaign.
 #[derive(Clone, Copy)]
 pub struct Block<'r> {
     /// The function of the cases.

@@ -1,7 +1,6 @@
 //! What the compared cases of one function have shown so far.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::time::Duration;
 
 use fieldproof_cases::divergence::{Class, Kind, compare};
@@ -11,7 +10,7 @@ use super::report::FunctionReport;
 use crate::error::Error;
 use crate::oracle::Oracle;
 use crate::shrink::Witness;
-use crate::subject::{Subject, quietly};
+use crate::subject::{Subject, catch_panic};
 
 /// The cases with one kind of divergence.
 pub(super) struct Group<'r> {
@@ -40,17 +39,13 @@ impl<'r> Findings<'r> {
         other.groups.into_iter().for_each(|(kind, group)| self.group(kind, group));
     }
 
-    fn group(&mut self, kind: Kind, new: Group<'r>) {
-        match self.groups.entry(kind) {
-            Entry::Vacant(entry) => drop(entry.insert(new)),
-            Entry::Occupied(entry) => {
-                let known = entry.into_mut();
-                known.count += new.count;
-                if new.first_case < known.first_case {
-                    *known = Group { count: known.count, ..new };
-                }
-            }
+    /// Adds cases to the group of their kind, which keeps the earliest as its witness.
+    fn group(&mut self, kind: Kind, mut new: Group<'r>) {
+        if let Some(known) = self.groups.remove(&kind) {
+            let count = known.count + new.count;
+            new = Group { count, ..if new.first_case < known.first_case { new } else { known } };
         }
+        self.groups.insert(kind, new);
     }
 
     pub(super) fn report(&self, function: &Function, time: Duration) -> FunctionReport {
@@ -79,7 +74,7 @@ impl<'r> Findings<'r> {
             }
             self.compared += 1;
             let code = &case.function.implementation;
-            let _ = quietly(|| code.call(&case.params, &case.input, Some(&mut self.tally)));
+            let _ = catch_panic(|| code.call(&case.params, &case.input, Some(&mut self.tally)));
             let expected = oracle.answer(&case)?;
             if let Some((kind, _)) = compare(case.function, &expected, &actual) {
                 self.port_failed |= kind.class == Class::Crash && subject.port().is_some();

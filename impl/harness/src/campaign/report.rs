@@ -53,7 +53,7 @@ pub struct FunctionReport {
     pub cases: u64,
     /// The cases that a port does not support.
     pub skipped: u64,
-    /// The wall time of its turns.
+    /// The wall time spent on the function.
     pub seconds: f64,
     /// How often each rule, branch and refusal was hit.
     pub hits: Vec<Hit>,
@@ -65,8 +65,7 @@ impl Report {
         let total = |part: fn(&FunctionReport) -> u64| {
             self.functions.iter().map(part).fold(0, u64::saturating_add)
         };
-        (self.cases, self.skipped) =
-            (total(|function| function.cases), total(|function| function.skipped));
+        (self.cases, self.skipped) = (total(|it| it.cases), total(|it| it.skipped));
         let compared = self.functions.iter().filter(|function| function.cases > 0);
         let missed = compared.flat_map(|function| {
             let unreached = function.hits.iter().filter(|hit| hit.count == 0);
@@ -78,11 +77,9 @@ impl Report {
 
     /// Whether a port did nothing but crash, which says more of its command than of a case.
     pub fn port_never_answered(&self) -> bool {
-        let crashes =
-            self.divergences.iter().filter(|divergence| divergence.kind.class == Class::Crash);
-        self.subject != Subject::Rust.name()
-            && crashes.map(|crash| crash.count).fold(0, u64::saturating_add)
-                >= self.cases + self.skipped
+        let crashes = self.divergences.iter().filter(|it| it.kind.class == Class::Crash);
+        let crashed = crashes.map(|crash| crash.count).fold(0, u64::saturating_add);
+        self.subject != Subject::Rust.name() && crashed >= self.cases + self.skipped
     }
 
     /// The shards of the campaign that this report does not cover.
@@ -94,9 +91,7 @@ impl Report {
 
     /// Adds other shards of the same campaign.
     pub fn merge(&mut self, other: Self) -> Result<(), String> {
-        let names = |report: &Self| {
-            report.functions.iter().map(|function| function.name.clone()).collect::<Vec<_>>()
-        };
+        let names = |of: &Self| Vec::from_iter(of.functions.iter().map(|it| it.name.clone()));
         let shards = |report: &Self| report.shards.first().map(|shard| shard.count());
         let differences = [
             (self.seed != other.seed, "seed"),
@@ -117,20 +112,15 @@ impl Report {
         self.shards.sort_unstable();
         self.seconds += other.seconds;
         self.interrupted |= other.interrupted;
-        self.functions
-            .iter_mut()
-            .zip(other.functions)
-            .for_each(|(function, more)| function.add(more));
+        self.functions.iter_mut().zip(other.functions).for_each(|(own, more)| own.add(more));
         other.divergences.into_iter().for_each(|divergence| self.group(divergence));
         self.sum_up();
         Ok(())
     }
 
     fn group(&mut self, new: Divergence) {
-        let same = self
-            .divergences
-            .iter_mut()
-            .find(|known| known.function == new.function && known.kind == new.kind);
+        let is_same = |known: &Divergence| known.function == new.function && known.kind == new.kind;
+        let same = self.divergences.iter_mut().find(|known| is_same(known));
         let Some(known) = same else { return self.divergences.push(new) };
         let count = known.count.saturating_add(new.count);
         if new.first_case < known.first_case {

@@ -15,7 +15,7 @@ use super::report::Report;
 use crate::error::Error;
 use crate::oracle::Oracle;
 use crate::shrink::{Witness, shrink};
-use crate::subject::{BLOCK_CASES, Subject, quietly};
+use crate::subject::{BLOCK_CASES, Subject, catch_panic};
 
 /// The functions take turns of this length, so that each has had its share whenever the run ends.
 const TURN: Duration = Duration::from_millis(100);
@@ -29,7 +29,7 @@ pub struct Campaign<'r> {
     pub subject: Subject,
     /// The cases for each function, over all shards.
     pub cases: u64,
-    /// Ends the campaign before it has run them all.
+    /// A time limit, which may end the campaign before all cases have run.
     pub time: Option<Duration>,
     /// The seed from which all cases follow.
     pub seed: u64,
@@ -84,9 +84,8 @@ impl<'r> Campaign<'r> {
                     break 'rounds;
                 }
                 let began = Instant::now();
-                for findings in
-                    rayon::broadcast(|_| self.work(state, oracle, blocks, began + turn.min(left)))
-                {
+                let deadline = began + turn.min(left);
+                for findings in rayon::broadcast(|_| self.work(state, oracle, blocks, deadline)) {
                     let findings = findings?;
                     sent += findings.compared + findings.skipped;
                     state.findings.add(findings);
@@ -127,9 +126,8 @@ impl<'r> Campaign<'r> {
         let (function, entry) = (state.function, oracle.entry(state.function.name)?);
         let is_rust = self.subject.port().is_none();
         let stride = (self.subject.batch_cases() / BLOCK_CASES) as u64;
-        let (mut findings, mut batch, mut reply) =
-            (Findings::default(), Batch::default(), Vec::new());
-        let mut tally = Tally::default();
+        let (mut findings, mut tally) = (Findings::default(), Tally::default());
+        let (mut batch, mut reply) = (Batch::default(), Vec::new());
         loop {
             let first = state.next.fetch_add(stride, Ordering::Relaxed);
             let mut doubtful = Vec::new();
@@ -139,8 +137,8 @@ impl<'r> Campaign<'r> {
                 let block =
                     Block { function, seed: self.seed, inputs: self.inputs, number, length };
                 tally.clear();
-                if quietly(|| block.fill(None, &mut batch, is_rust.then_some(&mut tally))).is_err()
-                {
+                let own_tally = is_rust.then_some(&mut tally);
+                if catch_panic(|| block.fill(None, &mut batch, own_tally)).is_err() {
                     // The mirror panicked, perhaps under a generator. Lean can stand in for it there.
                     block.fill(Some(&oracle), &mut batch, None);
                 } else if is_rust {

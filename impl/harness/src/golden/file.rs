@@ -7,7 +7,7 @@ use fieldproof_cases::{Line, Lines, Registry};
 
 use crate::error::Error;
 
-/// A line of a file, and where it stands.
+/// A line of a file of cases, with its file name and line number.
 #[derive(Clone)]
 pub struct Located<'r> {
     /// The file, as messages name it.
@@ -42,7 +42,7 @@ pub fn read<'r>(
     stream(registry, file, source).collect()
 }
 
-/// The text of a file.
+/// The text of a file of cases with these lines.
 pub fn render(lines: &[Line]) -> String {
     lines.iter().map(|line| line.text() + "\n").collect()
 }

@@ -25,7 +25,7 @@ fn id(case: &Case) -> String {
     blake3::hash(case.line(None).as_bytes()).to_hex()[..6].into()
 }
 
-/// Whether an export wrote this input. One that a person typed, or copied and changed, has no id
+/// Whether an export wrote a line's input. One that a person typed, or copied and changed, has no id
 /// or another.
 pub fn is_generated(line: &Line) -> bool {
     line.notes.iter().any(|(key, value)| key == "id" && value.trim_matches('"') == id(&line.case))
@@ -62,18 +62,12 @@ pub fn recompute<'r>(stored: &[Located<'r>], oracle: Oracle) -> Result<Refreshed
             (Some(Answer::Output(old)), Answer::Output(new)) => {
                 FieldChange::between(function, old, new).iter().map(ToString::to_string).collect()
             }
-            (old, _) => vec![format!(
-                "{} -> {}",
-                old.as_ref().map_or("no answer".into(), whole),
-                whole(&new)
-            )],
+            (Some(old), _) => vec![format!("{} -> {}", whole(old), whole(&new))],
+            (None, _) => vec![format!("no answer -> {}", whole(&new))],
         };
         if !fields.is_empty() {
-            refreshed.changed.push(Changed {
-                line: *number,
-                input: line.case.input_json(Style::Decimal),
-                fields,
-            });
+            let input = line.case.input_json(Style::Decimal);
+            refreshed.changed.push(Changed { line: *number, input, fields });
         }
         refreshed.lines.push(Line { answer: Some(new), ..line.clone() });
     }

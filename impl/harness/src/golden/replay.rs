@@ -32,9 +32,9 @@ pub struct Replay<'r> {
     pub compared_by_function: BTreeMap<&'r str, u64>,
     /// The skipped cases of each function that has some.
     pub skipped_by_function: BTreeMap<&'r str, u64>,
-    /// The plainest failed case of each kind.
+    /// The simplest failed case of each kind.
     pub divergences: Vec<Divergence>,
-    /// The complexity of each of those.
+    /// The complexity of the case of each divergence.
     #[serde(skip)]
     shown: Vec<usize>,
 }
@@ -48,7 +48,7 @@ struct Expected {
     why: Option<String>,
 }
 
-/// Puts each case to the subject. It holds one batch at a time, and the first bad line is an error.
+/// Runs the subject on each stored case, one batch at a time. The first bad line is an error.
 pub fn replay<'r>(
     stored: impl IntoIterator<Item = Result<Located<'r>, Error>>,
     subject: &Subject,

@@ -69,10 +69,8 @@ impl Audit<'_> {
     fn gloss(&self, theorem: &Theorem, hypothesis: &str) -> Markup {
         let head = hypothesis.split_whitespace().next().unwrap_or_default();
         let is_head = |name: &str| name == head || name.ends_with(&format!(".{head}"));
-        let mut used = self
-            .definitions
-            .iter()
-            .filter(|used| theorem.definitions.contains(&used.name) && is_head(&used.name));
+        let used = self.definitions.iter().filter(|used| theorem.definitions.contains(&used.name));
+        let mut used = used.filter(|used| is_head(&used.name));
         let own = used.clone().find(|used| used.name == format!("{}.{head}", theorem.module));
         html! { @if let Some(definition) = own.or_else(|| used.next()) { ": " (prose(&definition.doc)) } }
     }
