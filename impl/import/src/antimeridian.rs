@@ -2,14 +2,10 @@
 
 use fieldproof_geometry::overlay;
 use geo::orient::Direction;
-use geo::{BooleanOps, Coord, LineString, MultiPolygon, Orient, Polygon};
+use geo::{BooleanOps, LineString, MultiPolygon, Orient, Polygon};
 
 use crate::feature::{Feature, Part, Path};
-use crate::mend;
-
-fn is_on_seam(at: &Coord) -> bool {
-    at.x.abs() == 180.0
-}
+use crate::repair;
 
 /// Joins the parts of a feature that was cut, whose longitudes then run on past 180.
 pub fn join(feature: &mut Feature) {
@@ -20,7 +16,7 @@ pub fn join(feature: &mut Feature) {
     coords.filter(|at| at.x < 0.0).for_each(|at| at.x += 360.0);
     let (mut parts, mut halves) = (Vec::new(), Vec::new());
     for part in std::mem::take(&mut feature.parts) {
-        let is_cut = part.coords().any(is_on_seam);
+        let is_cut = part.coords().any(|at| at.x.abs() == 180.0);
         match (part, parts.last_mut()) {
             (Part::Line(path), Some(Part::Line(before)))
                 if is_cut && before.last() == path.first() =>
@@ -31,8 +27,8 @@ pub fn join(feature: &mut Feature) {
             (part, _) => parts.push(part),
         }
     }
-    // A scribble stays as it is, to be refused with its reason.
-    if mend::check_crossings(&Part::Rings(halves.concat())).is_ok() {
+    // A ring with too many self-intersections stays as it is, to be refused with its reason.
+    if repair::check_crossings(&Part::Rings(halves.concat())).is_ok() {
         let shape: MultiPolygon = halves.into_iter().filter_map(polygon).collect();
         let rings = |one: Polygon| one.rings().map(|ring| ring.0.clone()).collect();
         halves = overlay::merged(&shape).into_iter().map(rings).collect();

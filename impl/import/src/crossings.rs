@@ -1,19 +1,21 @@
 //! The ground that a gate or a bridge opens or blocks, from a point, a line or a polygon.
 
+use std::collections::BTreeSet;
+
 use fieldproof_geometry::{Point, coord, nearest_on_segment, overlay, point, strip};
 use fieldproof_map::gaps::HALF_GAP_M;
 use fieldproof_map::obstacles::{Obstacles, Wall};
 use fieldproof_map::survey::{CrossingKind, Lane, Obstacle, Survey};
 use geo::{
     BooleanOps, Buffer, Centroid, Distance, Euclidean, Line, LineString, LinesIter,
-    MultiLineString, MultiPolygon, Polygon,
+    MultiLineString, MultiPolygon,
 };
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
 use crate::feature::Part;
-use crate::mend;
 use crate::notes::Notes;
+use crate::repair;
 
 /// The width of a gate or a bridge that gives none, and is on no lane.
 const USUAL_WIDTH_M: f64 = 4.0;
@@ -47,24 +49,24 @@ pub struct Site {
 
 impl Site {
     pub fn new(survey: &Survey) -> Self {
-        let lanes = survey.lanes.clone();
-        let sides = lanes.iter().enumerate();
-        let sides = sides
-            .flat_map(|(at, lane)| lane.centre.lines().map(move |it| GeomWithData::new(it, at)));
-        let lane_sides = RTree::bulk_load(sides.collect());
-        Self { obstacles: Obstacles::new(survey.obstacles.clone()), lanes, lane_sides }
+        let (lanes, mut sides) = (survey.lanes.clone(), Vec::new());
+        for (index, lane) in lanes.iter().enumerate() {
+            sides.extend(lane.centre.lines().map(|side| GeomWithData::new(side, index)));
+        }
+        let obstacles = Obstacles::new(survey.obstacles.clone());
+        Self { obstacles, lanes, lane_sides: RTree::bulk_load(sides) }
     }
 
-    /// The opening of a part.
+    /// The ground that a gate or a bridge opens, with the width that its file gives, if any.
     pub fn opening(
         &self,
         (kind, given_m): (CrossingKind, Option<f64>),
         part: &Part,
         notes: &mut Notes,
     ) -> Opening {
-        let lines = mend::lines(part);
+        let lines = repair::lines(part);
         let Some(line) = lines.first().filter(|line| !part.is_area() && !line.0.is_empty()) else {
-            return self.drawn(kind, mend::enclosed(part));
+            return self.drawn(kind, repair::enclosed(part));
         };
         let (first, last) = (point(line[0]), point(line[line.0.len() - 1]));
         let (middle, span_m) = (first.midpoint(last), first.distance(last));
@@ -83,7 +85,9 @@ impl Site {
             return self.through(kind, middle, axis, width_m);
         }
         let (shapes, axis) = (strip(line, width_m), (last - first).normalize_or(Point::X));
-        let is_dry = self.under(kind, &shapes, 0.0).is_empty();
+        let mut near =
+            shapes.centroid().into_iter().flat_map(|at| self.obstacles_near(point(at.0)));
+        let is_dry = !near.any(|obstacle| Euclidean.distance(&shapes, &obstacle.shape) <= 0.0);
         let middle = line.centroid().map_or(middle, |at| point(at.0));
         let sides = is_dry.then(|| self.sides(middle, axis, [width_m, span_m]));
         let sides = sides.unwrap_or_else(MultiPolygon::empty);
@@ -92,21 +96,19 @@ impl Site {
 
     /// What a locked gate blocks: its lane, its gap, or else the place where it is drawn.
     pub fn blocked(&self, width_m: Option<f64>, part: &Part) -> MultiPolygon {
-        let (lines, kind) = (MultiLineString(mend::lines(part)), CrossingKind::Gate);
+        let (lines, kind) = (MultiLineString(repair::lines(part)), CrossingKind::Gate);
         if part.is_area() {
-            return mend::enclosed(part);
+            return repair::enclosed(part);
         }
-        let mut shapes = mend::footprint(&lines.0, LEAF_M);
+        let mut shapes = repair::footprint(&lines.0, LEAF_M);
         let Some(at) = lines.centroid().map(|at| point(at.0)) else { return shapes };
-        let (axis, lane) = (self.axis(kind, at), self.lane_at(at));
-        let is_on_lane =
-            lane.is_some_and(|(_, side)| side.normalize_or_zero().dot(axis).abs() > 0.99);
-        let least_m = lane.filter(|_| is_on_lane).map(|(it, _)| it.width_m.max(2.0 * HALF_GAP_M));
-        let is_in_fence = !self.under(kind, &geo::Point(coord(at)), LEAF_M).is_empty();
-        if is_on_lane || !is_in_fence {
+        let axis = self.axis(kind, at);
+        let least_m = self.lane_along(at, axis).map(|lane| lane.width_m.max(2.0 * HALF_GAP_M));
+        let is_in_fence = !self.under(kind, at, LEAF_M).is_empty();
+        if least_m.is_some() || !is_in_fence {
             let width_m = width_m.unwrap_or(USUAL_WIDTH_M).max(least_m.unwrap_or(0.0));
             let ends = [-0.5, 0.5].map(|side| coord(at + axis.perp() * side * width_m));
-            shapes.0.extend(mend::footprint(&[ends.to_vec().into()], LEAF_M));
+            shapes.0.extend(repair::footprint(&[ends.to_vec().into()], LEAF_M));
             shapes.0.extend(self.sides(at, axis, [width_m, LEAF_M]));
         }
         overlay::merged(&shapes)
@@ -126,19 +128,15 @@ impl Site {
         let straight = |half_m: f64| {
             strip(&[-half_m, half_m].map(|m| coord(at + axis * m)).to_vec().into(), width_m)
         };
-        let under = self.under(kind, &here, TOUCH_M.min(0.45 * width_m));
+        let under = self.under(kind, at, TOUCH_M.min(0.45 * width_m));
         if under.is_empty() {
             let sides = self.sides(at, axis, [width_m, LEAF_M]);
             return Opening { shapes: straight(0.5 * LEAF_M), axis, sides };
         }
         let reach_m = REACHES_M[kind as usize];
-        let along =
-            self.lane_at(at).filter(|(_, side)| side.normalize_or_zero().dot(axis).abs() > 0.99);
-        let passage = match along.filter(|_| kind == CrossingKind::Bridge) {
+        let passage = match self.lane_along(at, axis).filter(|_| kind == CrossingKind::Bridge) {
             // A lane may bend on its bridge.
-            Some((lane, _)) => {
-                lane.centre.buffer(0.5 * width_m).intersection(&here.buffer(reach_m))
-            }
+            Some(lane) => lane.centre.buffer(0.5 * width_m).intersection(&here.buffer(reach_m)),
             None => straight(reach_m),
         };
         // Grown a little, so that rounding leaves no film across the passage.
@@ -166,7 +164,7 @@ impl Site {
         [axis.perp(), -axis.perp()].into_iter().flat_map(bar).collect()
     }
 
-    /// Along a lane that leads through, and else square to the obstacle or to the gap in it.
+    /// The direction of a passage: along its lane, or else square to the obstacle or to its gap.
     fn axis(&self, kind: CrossingKind, at: Point) -> Point {
         let wall = self.obstacles.nearest_wall(at);
         let to_wall = wall.map(|wall| nearest_on_segment(wall.from, wall.to, at) - at);
@@ -181,12 +179,11 @@ impl Site {
         lane.filter(leads_through).or(square).unwrap_or(Point::X)
     }
 
-    /// Square to the obstacle that a point is on.
+    /// The normal of the obstacle that a point is on.
     fn wall_at(&self, kind: CrossingKind, at: Point) -> Option<Point> {
         let here = geo::Point(coord(at));
-        let under = self.under(kind, &here, TOUCH_M);
         // The round end of a fence has short sides in each direction.
-        let sides = under.iter().flat_map(|obstacle| obstacle.shape.lines_iter());
+        let sides = self.under(kind, at, TOUCH_M).into_iter().flat_map(|it| it.shape.lines_iter());
         let gap_m = |side: &Line| {
             let is_short = point(side.delta()).length() < TOUCH_M;
             Euclidean.distance(&here, side) + if is_short { TOUCH_M } else { 0.0 }
@@ -197,8 +194,7 @@ impl Site {
 
     /// Whether a line runs along a fence, or spans a gap in one.
     fn is_post_to_post(&self, first: Point, last: Point) -> bool {
-        let is_on_fence =
-            |at| !self.under(CrossingKind::Gate, &geo::Point(coord(at)), TOUCH_M).is_empty();
+        let is_on_fence = |at| !self.under(CrossingKind::Gate, at, TOUCH_M).is_empty();
         let middle = first.midpoint(last);
         let wall = self.obstacles.nearest_wall(middle).filter(|_| is_on_fence(middle));
         let is_across = |wall: &Wall| {
@@ -216,22 +212,24 @@ impl Site {
             .then(|| (lane, point(side.geom().delta())))
     }
 
-    /// The obstacles within a reach of a shape: those that the crossing is made for, or else all.
-    fn under<Shape>(&self, kind: CrossingKind, shape: &Shape, reach_m: f64) -> Vec<&Obstacle>
-    where
-        Shape: Centroid<Output: Into<Option<geo::Point>>>,
-        for<'a> Euclidean: Distance<f64, &'a Shape, &'a Polygon>,
-    {
-        let mut near = Vec::new();
-        if let Some(middle) = shape.centroid().into() {
-            self.obstacles
-                .for_walls_near(point(middle.0), REACHES_M[1], |wall| near.push(wall.obstacle));
-        }
-        near.sort_unstable();
-        near.dedup();
-        let near = near.into_iter().map(|index| &self.obstacles.all()[index]);
-        let near = near.filter(|obstacle| Euclidean.distance(shape, &obstacle.shape) <= reach_m);
+    /// The lane that a point is on, if it runs along an axis there.
+    fn lane_along(&self, at: Point, axis: Point) -> Option<&Lane> {
+        let (lane, side) = self.lane_at(at)?;
+        (side.normalize_or_zero().dot(axis).abs() > 0.99).then_some(lane)
+    }
+
+    /// The obstacles within a reach of a point: those that the crossing is made for, or else all.
+    fn under(&self, kind: CrossingKind, at: Point, reach_m: f64) -> Vec<&Obstacle> {
+        let here = geo::Point(coord(at));
+        let near =
+            self.obstacles_near(at).filter(|it| Euclidean.distance(&here, &it.shape) <= reach_m);
         let (own, others): (Vec<_>, Vec<_>) = near.partition(|obstacle| kind.is_for(obstacle.kind));
         if own.is_empty() { others } else { own }
+    }
+
+    fn obstacles_near(&self, at: Point) -> impl Iterator<Item = &Obstacle> {
+        let mut near = BTreeSet::new();
+        self.obstacles.for_walls_near(at, REACHES_M[1], |wall| near.extend([wall.obstacle]));
+        near.into_iter().map(|index| &self.obstacles.all()[index])
     }
 }

@@ -1,12 +1,12 @@
 //! Why a file gives no map.
 
-/// A fault of a file.
+/// Why a map file or a GeoTIFF was refused.
 #[derive(Debug, thiserror::Error)]
 #[error("{file}: {cause}")]
 pub struct Error {
     /// The file, or the member of a zip.
     pub file: String,
-    /// What is wrong, after the feature if the fault is in one.
+    /// What is wrong, which starts by naming the feature if the error is in one.
     pub cause: String,
 }
 

@@ -3,50 +3,59 @@
 //! The import reads such a file back: what was surveyed keeps its role, and each product is marked
 //! to be ignored.
 
-mod antimeridian;
-mod map;
+mod geometry;
 
-use fieldproof_geometry::{Point, point};
+use fieldproof_geometry::{Point, coord, point};
 use fieldproof_map::Map;
+use fieldproof_map::survey::{Access, Cover, Lane, Obstacle, ObstacleKind};
+use fieldproof_map::transit::EdgeKind;
 use geo::orient::Direction;
-use geo::{BooleanOps, LineString, Orient, Polygon};
+use geo::{Coord, Geometry, LineString, MapCoords, MultiPoint, Orient, Polygon};
 use serde_json::{Value, json};
 
-/// The version of the file, which its member `format` gives.
+/// The format version of an exported map, which its member `format` gives.
 pub const FORMAT: u32 = 2;
 
 /// A GeoJSON collection that features are added to.
 #[derive(Clone, Debug)]
 pub struct Features<'a> {
     map: &'a Map,
-    /// As text, which takes a tenth of the memory of a tree.
+    /// The features as text, which takes a tenth of the memory of a tree.
     features: String,
 }
 
 impl<'a> Features<'a> {
-    /// A collection that holds home.
+    /// A collection that holds only the map's home.
     pub fn new(map: &'a Map) -> Self {
         let mut features = Self { map, features: String::new() };
         let heading = map.survey.frame.bearing_deg(map.home.pose);
-        let at = features.position(map.home.pose.at());
-        features.push("Point", at, json!({"fieldproof": "home", "heading": heading}));
+        let home = geo::Point(coord(map.home.pose.at()));
+        features.push(home, json!({"fieldproof": "home", "heading": heading}));
+        features
+    }
+
+    /// A collection of all that a map holds: what was surveyed, and then its products.
+    pub fn of_map(map: &'a Map) -> Self {
+        let mut features = Self::new(map);
+        features.add_survey();
+        features.add_products();
         features
     }
 
     /// Adds a derived point, with the name of what it is and more properties.
     pub fn add_point(&mut self, product: &str, at: Point, more: Value) {
-        self.push("Point", self.position(at), derived(product, more));
+        self.push(geo::Point(coord(at)), derived(product, more));
     }
 
     /// Adds a derived line, unless it is a single point.
     pub fn add_line(&mut self, product: &str, line: impl IntoIterator<Item = Point>, more: Value) {
-        let positions = self.positions(line);
-        if positions.len() >= 2 {
-            self.push("LineString", positions.into(), derived(product, more));
+        let line: LineString = line.into_iter().map(coord).collect();
+        if line.0.len() >= 2 {
+            self.push(line, derived(product, more));
         }
     }
 
-    /// The text of the file.
+    /// The collection as the text of a GeoJSON file.
     pub fn finish(self) -> String {
         let survey = &self.map.survey;
         let mut collection =
@@ -62,27 +71,81 @@ impl<'a> Features<'a> {
         whole + "\n]}\n"
     }
 
+    fn add_survey(&mut self) {
+        let survey = &self.map.survey;
+        for field in &survey.fields {
+            let mut properties = json!({"fieldproof": "field", "name": field.name});
+            if let Some(skipped) = self.map.skipped.iter().find(|it| it.field == field.name) {
+                properties["skipped"] = skipped.reason[..].into();
+            }
+            self.add_polygon(&field.boundary, properties);
+        }
+        for lane in &survey.lanes {
+            self.push(lane.centre.clone(), of_lane(lane));
+        }
+        for area in &survey.areas {
+            let properties = match area.cover {
+                Cover::Yard(surface) => json!({"fieldproof": "yard", "surface": surface}),
+                Cover::Verge => json!({"fieldproof": "verge"}),
+                Cover::Bare => json!({"fieldproof": "bare"}),
+            };
+            self.add_polygon(&area.shape, properties);
+        }
+        for obstacle in &survey.obstacles {
+            self.add_polygon(&obstacle.shape, of_obstacle(obstacle));
+        }
+        for crossing in &survey.crossings {
+            self.add_polygon(&crossing.shape, json!({"fieldproof": crossing.kind}));
+        }
+        for zone in &survey.slow_zones {
+            let properties = json!({"fieldproof": "slow", "max_speed": zone.max_speed_mps});
+            self.add_polygon(&zone.shape, properties);
+        }
+        for inside in survey.boundary.iter().flatten() {
+            self.add_polygon(inside, json!({"fieldproof": "boundary"}));
+        }
+        for gap in &self.map.gaps {
+            self.add_point("gap", gap.at, json!({"through": gap.through, "width": gap.width_m}));
+        }
+    }
+
+    fn add_products(&mut self) {
+        for field in &self.map.fields {
+            let (scouting, of_field) = (&field.scouting, json!({"field": field.name}));
+            self.add_line("outline", scouting.outline.iter().copied(), of_field.clone());
+            self.add_line("loop", scouting.ring.iter().map(|station| station.at), of_field.clone());
+            let checkpoints =
+                MultiPoint::from_iter(scouting.checkpoints.iter().map(|at| coord(*at)));
+            self.push(checkpoints, derived("checkpoints", of_field));
+            for (number, at) in (1..).zip(field.entry_places()) {
+                self.add_point("entry", at, json!({"field": field.name, "entry": number}));
+            }
+        }
+        for edge in &self.map.graph.edges {
+            let kind = match edge.kind {
+                EdgeKind::Loop(_) => continue,
+                EdgeKind::Lane => "lane",
+                EdgeKind::Connector => "connector",
+                EdgeKind::Home => "home",
+                EdgeKind::Turn => "turn",
+                EdgeKind::UTurn => "u_turn",
+            };
+            let properties = json!({"edge": kind, "from": edge.from, "to": edge.to});
+            self.add_line("edge", edge.line.iter().map(|station| station.at), properties);
+        }
+    }
+
     fn add_polygon(&mut self, shape: &Polygon, properties: Value) {
-        let shape = shape.orient(Direction::Default);
-        self.push("Polygon", shape.rings().map(|ring| self.ring(ring)).collect(), properties);
+        self.push(shape.orient(Direction::Default), properties);
     }
 
-    fn ring(&self, line: &LineString) -> Value {
-        self.positions(line.coords().copied().map(point)).into()
-    }
-
-    fn positions(&self, points: impl IntoIterator<Item = Point>) -> Vec<Value> {
-        points.into_iter().map(|at| self.position(at)).collect()
-    }
-
-    fn position(&self, at: Point) -> Value {
-        self.map.survey.frame.to_wgs84(at).map(antimeridian::rounded).as_slice().into()
-    }
-
-    fn push(&mut self, kind: &str, coordinates: Value, properties: Value) {
+    /// Adds a shape that is in map metres.
+    fn push(&mut self, shape: impl Into<Geometry>, properties: Value) {
+        let frame = &self.map.survey.frame;
+        let degrees = |at| Coord::from(frame.to_wgs84(point(at)).map(geometry::rounded));
         let mut feature = json!({"type": "Feature"});
         feature["properties"] = properties;
-        feature["geometry"] = antimeridian::geometry(kind, coordinates);
+        feature["geometry"] = geometry::to_json(&shape.into().map_coords(degrees));
         self.features.extend([",\n", &feature.to_string()]);
     }
 }
@@ -90,4 +153,37 @@ impl<'a> Features<'a> {
 fn derived(product: &str, mut more: Value) -> Value {
     (more["fieldproof"], more["product"]) = ("ignore".into(), product.into());
     more
+}
+
+fn of_lane(lane: &Lane) -> Value {
+    let mut properties =
+        json!({"fieldproof": "lane", "width": lane.width_m, "surface": lane.surface});
+    let access = match lane.access {
+        Access::Own => None,
+        Access::Public => Some("public".into()),
+        Access::No | Access::NoOnRoad => Some("no".into()),
+    };
+    let unusual = [
+        ("measured", (!lane.is_measured).then(|| false.into())),
+        ("access", access),
+        ("public", (lane.access == Access::NoOnRoad).then(|| true.into())),
+        ("oneway", lane.is_oneway.then(|| true.into())),
+        ("max_speed", lane.max_speed_mps.map(Value::from)),
+    ];
+    for (key, value) in unusual.into_iter().filter_map(|(key, value)| Some((key, value?))) {
+        properties[key] = value;
+    }
+    properties
+}
+
+fn of_obstacle(obstacle: &Obstacle) -> Value {
+    let mut properties = match obstacle.kind {
+        ObstacleKind::LockedGate => json!({"fieldproof": "gate", "locked": true}),
+        kind if kind.is_keep_out() => json!({"fieldproof": "closed"}),
+        kind => json!({"fieldproof": "obstacle", "kind": kind, "height": obstacle.height_m}),
+    };
+    if obstacle.yields_to_lanes {
+        properties["gaps"] = true.into();
+    }
+    properties
 }

@@ -11,13 +11,6 @@ const LONGEST_VALUE: usize = 1 << 16;
 /// The vertices of a line or a ring, as the file has them.
 pub type Path = Vec<Coord>;
 
-/// The features of one file, in WGS84 degrees.
-#[derive(Debug, Default)]
-pub struct Layer {
-    pub features: Vec<Feature>,
-    pub credit: Option<String>,
-}
-
 /// One piece of geometry.
 #[derive(Clone, Debug)]
 pub enum Part {
@@ -56,27 +49,23 @@ impl Part {
 /// A thing on the map, with what the file says of it.
 #[derive(Debug, Default)]
 pub struct Feature {
-    /// Its place in its file, from 1.
+    /// The feature's position in its file, from 1.
     pub number: usize,
-    /// Its layer or its innermost KML folder, or empty.
+    /// The feature's layer or innermost KML folder, or empty.
     pub group: String,
-    /// The names of all else that holds it: outer KML folders, its file, and the folders of that.
+    /// The names above the group: outer KML folders, the file, and the folders that hold the file.
     pub parents: Vec<String>,
-    /// The version of the exported map that it is from, if it is from one.
+    /// The format version of the file, if that is an exported map.
     pub export_format: Option<u32>,
-    /// Whether it may be a copy of a feature in a file of another format.
+    /// Whether the feature may be a copy of one in a file of another format.
     pub is_of_second_format: bool,
     pub parts: Vec<Part>,
     properties: BTreeMap<String, String>,
 }
 
 impl Feature {
-    pub fn new(number: usize) -> Self {
-        Self { number, ..Self::default() }
-    }
-
-    pub fn in_layer(number: usize, layer: &str) -> Self {
-        Self { group: excerpt(layer), ..Self::new(number) }
+    pub fn new(number: usize, group: &str) -> Self {
+        Self { number, group: excerpt(group), ..Self::default() }
     }
 
     /// Adds a property unless it is blank or already there. Accents are composed, as keyboards do.
@@ -102,7 +91,7 @@ impl Feature {
         self.properties.get(key).map(String::as_str)
     }
 
-    /// The start of a property in lower case, or the empty word.
+    /// The start of a property's value in lower case. A missing property is empty.
     pub fn word(&self, key: &str) -> String {
         excerpt(self.text(key).unwrap_or_default()).to_lowercase()
     }
@@ -115,7 +104,7 @@ impl Feature {
         self.parts.iter().flat_map(Part::coords)
     }
 
-    /// A fault, with the words by which a user finds the feature.
+    /// An error message that gives the feature's number, name and layer.
     pub fn fault(&self, cause: impl std::fmt::Display) -> String {
         let name = self.text("name").map(|name| format!(" ({})", excerpt(name)));
         let group = (!self.group.is_empty()).then(|| format!(" of {}", excerpt(&self.group)));
@@ -135,7 +124,7 @@ pub fn excerpt(text: &str) -> String {
     text.chars().filter(|c| !is_unseen(*c)).take(80).collect::<String>().trim().to_owned()
 }
 
-/// Whether a word is in a list of words that spaces part.
+/// Whether a word is in a space-separated list.
 pub fn is_listed(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }

@@ -1,18 +1,16 @@
 //! Named fields that do not overlap, and the reason for each that is left out.
 
-use std::collections::BTreeMap;
-
 use fieldproof_geometry::{Bounds, bounds, overlay, point};
 use fieldproof_map::survey::{Field, Skipped};
 use geo::{Area, CoordsIter, MultiPolygon, Polygon};
 use rstar::primitives::GeomWithData;
 use rstar::{RTree, RTreeObject};
 
-use crate::feature::{Feature, Part};
+use crate::feature::Part;
 use crate::limits;
-use crate::mend::{self, Spikes};
 use crate::names::Names;
 use crate::notes::Notes;
+use crate::repair::{self, Spikes};
 use crate::role::{Item, Role};
 
 /// A piece is a sliver if twice its area over its perimeter, the width of a strip, is below this.
@@ -26,11 +24,11 @@ const NOTED_OVERLAP_M2: f64 = 0.5;
 const COPY_HANDICAP: f64 = 1.05;
 
 /// The fields that one feature is becoming.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Draft {
     name: String,
     pieces: Vec<Polygon>,
-    /// Why it lost a piece.
+    /// Why the feature lost a piece.
     loss: Option<String>,
     may_be_copy: bool,
     is_repeat: bool,
@@ -38,46 +36,40 @@ struct Draft {
 
 /// One outline, not yet cut against the others.
 struct Piece {
-    feature: usize,
+    draft: usize,
     shape: Polygon,
     is_trace: bool,
 }
 
-/// Makes fields of items in map metres, and skips the `empty` features.
-pub fn build(
-    features: &[Feature],
-    items: &[Item],
-    empty: &[usize],
-    notes: &mut Notes,
-) -> Result<(Vec<Field>, Vec<Skipped>), String> {
-    let indices = items.iter().map(|item| &item.feature).chain(empty);
-    let mut drafts: BTreeMap<_, _> = indices.map(|index| (*index, Draft::default())).collect();
-    let mut names = Names::default();
+/// Makes fields of items in map metres, which come in the order of their features.
+pub fn build(items: &[Item], notes: &mut Notes) -> Result<(Vec<Field>, Vec<Skipped>), String> {
+    let by_feature = Vec::from_iter(items.chunk_by(|a, b| std::ptr::eq(a.feature, b.feature)));
+    let (mut drafts, mut names) = (vec![Draft::default(); by_feature.len()], Names::default());
     // Copies must not change what the originals are called.
     for (may_be_copy, notes) in [(false, &mut *notes), (true, &mut Notes::default())] {
-        let batch = drafts.iter_mut().map(|(index, draft)| (&features[*index], draft));
-        let (sources, batch): (Vec<_>, Vec<_>) =
+        let batch = by_feature.iter().map(|items| items[0].feature).zip(&mut drafts);
+        let (features, batch): (Vec<_>, Vec<_>) =
             batch.filter(|(feature, _)| feature.is_of_second_format == may_be_copy).unzip();
-        for (draft, name) in batch.into_iter().zip(names.of(&sources, notes)) {
+        for (draft, name) in batch.into_iter().zip(names.of(&features, notes)) {
             (draft.name, draft.may_be_copy) = (name, may_be_copy);
         }
     }
     let mut pieces = Vec::new();
-    for item in items {
-        let draft = drafts.entry(item.feature).or_default();
-        let piece =
-            |shape| Piece { feature: item.feature, shape, is_trace: item.role == Role::Trace };
-        match mended(&item.part, &draft.name, notes) {
-            Ok(shapes) => pieces.extend(shapes.into_iter().map(piece)),
-            Err(reason) => draft.loss = Some(reason),
+    for (draft, items) in by_feature.into_iter().enumerate() {
+        for item in items.iter().filter(|item| item.role != Role::Empty) {
+            let piece = |shape| Piece { draft, shape, is_trace: item.role == Role::Trace };
+            match repaired(&item.part, &drafts[draft].name, notes) {
+                Ok(shapes) => pieces.extend(shapes.into_iter().map(piece)),
+                Err(reason) => drafts[draft].loss = Some(reason),
+            }
+            limits::check_count("fields", pieces.len(), limits::FIELDS)?;
         }
-        limits::check_count("fields", pieces.len(), limits::FIELDS)?;
     }
     separate(pieces, &mut drafts, notes)?;
-    Ok(finish(drafts.into_values(), &mut names, notes))
+    Ok(finish(drafts, &mut names, notes))
 }
 
-fn mended(part: &Part, name: &str, notes: &mut Notes) -> Result<Vec<Polygon>, String> {
+fn repaired(part: &Part, name: &str, notes: &mut Notes) -> Result<Vec<Polygon>, String> {
     let distances_m = || part.coords().map(|at| point(*at).length());
     if !distances_m().all(|distance_m| distance_m <= limits::EXTENT_M) {
         let extent_km = limits::EXTENT_M / 1e3;
@@ -90,14 +82,15 @@ fn mended(part: &Part, name: &str, notes: &mut Notes) -> Result<Vec<Polygon>, St
     if matches!(part, Part::Point(_)) {
         return Err("it is a point, not an outline".into());
     }
-    mend::check_crossings(part)?;
-    let mut ground = mend::enclosed(part);
-    let tails = (ground.0.len() > 1).then(|| mend::tails(part)).filter(|tails| !tails.0.is_empty());
+    repair::check_crossings(part)?;
+    let mut ground = repair::enclosed(part);
+    let tails =
+        (ground.0.len() > 1).then(|| repair::tails(part)).filter(|tails| !tails.0.is_empty());
     if let Some(tails) = tails {
         notes.count("Fields that lost a small loop where the outline crosses itself", name);
         ground = overlay::without(&ground, &tails);
     }
-    let mut shapes = mend::despiked(ground, Spikes::All).0;
+    let mut shapes = repair::despiked(ground, Spikes::All).0;
     if shapes.is_empty() {
         return Err("its outline encloses no area".into());
     }
@@ -113,22 +106,18 @@ fn mended(part: &Part, name: &str, notes: &mut Notes) -> Result<Vec<Polygon>, St
 }
 
 fn is_sliver(shape: &Polygon) -> bool {
-    2.0 * shape.unsigned_area() < SLIVER_WIDTH_M * mend::perimeter_m(shape)
+    2.0 * shape.unsigned_area() < SLIVER_WIDTH_M * repair::perimeter_m(shape)
 }
 
 /// Gives shared ground to the smaller field, so that one drawn inside another stays.
-fn separate(
-    mut pieces: Vec<Piece>,
-    drafts: &mut BTreeMap<usize, Draft>,
-    notes: &mut Notes,
-) -> Result<(), String> {
+fn separate(mut pieces: Vec<Piece>, drafts: &mut [Draft], notes: &mut Notes) -> Result<(), String> {
     pieces.sort_by_cached_key(|piece| {
-        let handicap = if drafts[&piece.feature].may_be_copy { COPY_HANDICAP } else { 1.0 };
+        let handicap = if drafts[piece.draft].may_be_copy { COPY_HANDICAP } else { 1.0 };
         (piece.is_trace, (handicap * piece.shape.unsigned_area()).round() as u64)
     });
     let mut placed: RTree<GeomWithData<Bounds, (usize, Polygon)>> = RTree::new();
     let mut work = 0;
-    for Piece { feature, shape, is_trace } in pieces {
+    for Piece { draft, shape, is_trace } in pieces {
         let around = bounds(&shape).envelope();
         let mut near: Vec<_> = placed.locate_in_envelope_intersecting(&around).collect();
         near.sort_by_key(|other| other.data.0);
@@ -139,7 +128,7 @@ fn separate(
         }
         let rest = overlay::without(&shape, &others);
         let (whole_m2, rest_m2) = (shape.unsigned_area(), rest.unsigned_area());
-        let mut rest = mend::despiked(rest, Spikes::Outward).0;
+        let mut rest = repair::despiked(rest, Spikes::Outward).0;
         rest.retain(|shape| !is_sliver(shape));
         // A closed line round other fields is more likely a road than a field.
         let least_share = if is_trace { 1.0 - MIN_SHARE } else { MIN_SHARE };
@@ -148,29 +137,23 @@ fn separate(
                 overlay::within(&shape, &other.clone().into()).unsigned_area() as u64
             };
             let most = near.iter().max_by_key(|other| shared_m2(&other.data.1));
-            let other = most.map_or("another", |other| &drafts[&other.data.0].name);
+            let other = most.map_or("another", |other| &drafts[other.data.0].name);
             let reason = format!("it repeats ground that other fields cover, such as {other}");
-            let draft = drafts.entry(feature).or_default();
-            (draft.loss, draft.is_repeat) = (Some(reason), true);
+            (drafts[draft].loss, drafts[draft].is_repeat) = (Some(reason), true);
             continue;
         }
-        let draft = drafts.entry(feature).or_default();
         if whole_m2 - rest_m2 > NOTED_OVERLAP_M2 {
-            notes.count("Fields that gave up an overlap to a smaller field", &draft.name);
+            notes.count("Fields that gave up an overlap to a smaller field", &drafts[draft].name);
         }
         for shape in rest {
-            placed.insert(GeomWithData::new(bounds(&shape), (feature, shape.clone())));
-            draft.pieces.push(shape);
+            placed.insert(GeomWithData::new(bounds(&shape), (draft, shape.clone())));
+            drafts[draft].pieces.push(shape);
         }
     }
     Ok(())
 }
 
-fn finish(
-    drafts: impl Iterator<Item = Draft>,
-    names: &mut Names,
-    notes: &mut Notes,
-) -> (Vec<Field>, Vec<Skipped>) {
+fn finish(drafts: Vec<Draft>, names: &mut Names, notes: &mut Notes) -> (Vec<Field>, Vec<Skipped>) {
     let (mut fields, mut skipped) = (Vec::new(), Vec::new());
     for Draft { name, mut pieces, loss, may_be_copy, is_repeat } in drafts {
         if pieces.is_empty() && may_be_copy && is_repeat {
@@ -184,8 +167,8 @@ fn finish(
         }
         let is_split = pieces.len() > 1;
         if is_split {
-            notes
-                .count("Fields in several parts, each now a field with `.1`, `.2`... added", &name);
+            let what = "Fields in several parts, each now a field with `.1`, `.2`... added";
+            notes.count(what, &name);
         }
         pieces.sort_by_cached_key(|piece| std::cmp::Reverse(piece.unsigned_area().round() as u64));
         let count = pieces.len();

@@ -1,7 +1,7 @@
 //! From a user's map files to a [`Survey`]. `docs/reference/map-files.md` has the rules.
 //!
 //! Each format is read into features in WGS84. Their parts get roles and move to map metres. Then
-//! the fields are mended, named and cut apart, and what lies near them is added.
+//! the fields are repaired, named and cut apart, and what lies near them is added.
 //! [`read_terrain`] reads heights from a GeoTIFF, and [`export`] writes GeoJSON that reads back.
 
 mod antimeridian;
@@ -15,10 +15,10 @@ mod files;
 mod formats;
 mod heights;
 pub mod limits;
-mod mend;
 mod names;
 mod notes;
-mod place;
+mod origin;
+mod repair;
 mod role;
 mod surroundings;
 mod well_known;
@@ -31,13 +31,13 @@ use fieldproof_map::survey::Survey;
 use geo::Area;
 
 pub use self::error::Error;
-use self::feature::{Layer, excerpt};
+use self::feature::{Feature, excerpt};
 use self::files::{Files, Input};
 pub use self::files::{has_map_extension, is_of_shapefile};
 pub use self::heights::read_terrain;
 use self::limits::Budget;
 use self::notes::Notes;
-use self::role::Role;
+use self::role::{Item, Role};
 
 const FARMED_LATITUDES: std::ops::Range<f64> = -57.0..72.0;
 
@@ -52,33 +52,30 @@ pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Survey, Error> {
 }
 
 fn read_files(name: &str, files: &Files) -> Result<Survey, Error> {
-    let (mut all, mut budget, mut notes) = (Layer::default(), Budget::default(), Notes::default());
+    let (mut all, mut budget, mut notes) = (Vec::new(), Budget::default(), Notes::default());
     for (file, is_of_second_format) in files.maps(name, &mut notes)? {
-        let Layer { mut features, credit } =
-            formats::read(Input { file, files, budget: &mut budget, notes: &mut notes })?;
-        for feature in &mut features {
+        let input = Input { file, files, budget: &mut budget, notes: &mut notes };
+        for mut feature in formats::read(input)? {
             feature.is_of_second_format = is_of_second_format;
-            antimeridian::join(feature);
+            antimeridian::join(&mut feature);
+            all.push(feature);
         }
-        all.features.extend(features);
-        all.credit = all.credit.or(credit);
     }
     survey(Path::new(name), all, notes).map_err(|cause| Error::new(name, cause))
 }
 
-fn survey(path: &Path, layer: Layer, mut notes: Notes) -> Result<Survey, String> {
-    let Layer { mut features, credit } = layer;
-    let (items, empty) = role::assign(&mut features, credit.as_deref(), &mut notes)?;
+fn survey(path: &Path, mut features: Vec<Feature>, mut notes: Notes) -> Result<Survey, String> {
+    let is_outline = |item: &Item| matches!(item.role, Role::Field | Role::Trace | Role::Empty);
     let (mut outlines, mut others): (Vec<_>, Vec<_>) =
-        items.into_iter().partition(|item| matches!(item.role, Role::Field | Role::Trace));
-    let frame = place::frame(&outlines);
+        role::assign(&mut features, &mut notes)?.into_iter().partition(is_outline);
+    let frame = origin::frame(&outlines);
     if !FARMED_LATITUDES.contains(&frame.to_wgs84(Point::ZERO)[1]) {
         notes.count("Farms near a pole, a sign that longitude and latitude are swapped", "");
     }
     for at in outlines.iter_mut().chain(&mut others).flat_map(|item| item.part.coords_mut()) {
         *at = overlay::snapped(frame.to_map(at.x, at.y));
     }
-    let (fields, skipped) = fields::build(&features, &outlines, &empty, &mut notes)?;
+    let (fields, skipped) = fields::build(&outlines, &mut notes)?;
     if fields.is_empty() {
         let why = match skipped.first() {
             Some(one) => vec![format!("{} is skipped, as {}", one.field, one.reason)],
@@ -89,8 +86,7 @@ fn survey(path: &Path, layer: Layer, mut notes: Notes) -> Result<Survey, String>
     let area_m2: f64 = fields.iter().map(|field| field.boundary.unsigned_area()).sum();
     limits::check("the fields", area_m2 / 1e6, limits::FIELDS_KM2, "km²")?;
     let title = excerpt(&path.file_stem().unwrap_or(path.as_os_str()).to_string_lossy());
-    let mut survey = Survey { credit, skipped, ..Survey::new(title, frame, fields) };
-    surroundings::add(&mut survey, &features, others, &mut notes)?;
-    survey.notes = notes.sentences();
-    Ok(survey)
+    let mut survey = Survey { skipped, ..Survey::new(title, frame, fields) };
+    surroundings::add(&mut survey, others, &mut notes)?;
+    Ok(Survey { notes: notes.sentences(), credit: notes.credit, ..survey })
 }

@@ -39,7 +39,7 @@ pub const OTHER_KM2: f64 = 100.0;
 /// The greatest length of all lanes and outlines, along which the ground is mapped too.
 pub const LINES_KM: f64 = 20_000.0;
 
-/// What the readers have taken in.
+/// How much of each limit the readers have used.
 #[derive(Default)]
 pub(super) struct Budget {
     features: usize,
@@ -60,7 +60,7 @@ impl Budget {
         check_count("properties", self.properties, PROPERTIES)
     }
 
-    /// For pages and cells that a file unpacks to, which may be far larger than it is.
+    /// Counts the pages and cells that a file unpacks to, which may be far larger than it is.
     pub fn take_bytes(&mut self, count: usize) -> Result<(), String> {
         if count > self.bytes_left() {
             return Err(too_large());
@@ -69,7 +69,7 @@ impl Budget {
         Ok(())
     }
 
-    /// A byte of Parquet counts twice: in its page, and in its cell.
+    /// The bytes that may still be unpacked. One of Parquet counts twice: in its page and its cell.
     pub fn bytes_left(&self) -> usize {
         2 * BYTES as usize - self.bytes
     }
@@ -79,7 +79,7 @@ impl Budget {
         check_count("vertices", self.vertices + count, VERTICES)
     }
 
-    /// For vertices that are about to be read, so that too many take no memory.
+    /// Counts vertices before they are read, so that too many take no memory.
     pub fn take_vertices(&mut self, count: usize) -> Result<(), String> {
         self.vertices += count;
         check_count("vertices", self.vertices, VERTICES)

@@ -36,7 +36,7 @@ impl Names {
             let what = "Names with letters lost, as the file is not in the encoding it states";
             notes.count(what, name);
         }
-        // First those that keep their name, so that no made-up name can take it.
+        // First the features that keep their name, so that no made-up name can take it.
         let is_first: Vec<_> =
             wanted.iter().map(|name| name.as_ref().is_some_and(|name| self.take(name))).collect();
         let digits = features.len().to_string().len().max(2);

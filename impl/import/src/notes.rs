@@ -1,45 +1,44 @@
-//! What was assumed, mended or ignored, summed up by kind.
+//! What the user is told of an import: what was assumed, repaired or ignored, and whom to credit.
+
+use crate::feature::excerpt;
 
 /// How many cases a sentence names.
 const EXAMPLES: usize = 5;
 
-#[derive(Debug, Default)]
-pub struct Notes(Vec<Note>);
+#[derive(Default)]
+pub struct Notes {
+    /// The first attribution that a file gives.
+    pub credit: Option<String>,
+    kinds: Vec<Note>,
+}
 
-#[derive(Debug)]
 struct Note {
     what: &'static str,
     count: usize,
+    /// Up to one more than a sentence names, which shows that there are more.
     examples: Vec<String>,
-    has_more: bool,
 }
 
 impl Notes {
     /// Counts a case, which reads as "`what`: 3 (`example`, ...)."
     pub fn count(&mut self, what: &'static str, example: &str) {
-        let index = self.0.iter().position(|note| note.what == what).unwrap_or_else(|| {
-            self.0.push(Note { what, count: 0, examples: Vec::new(), has_more: false });
-            self.0.len() - 1
+        let index = self.kinds.iter().position(|note| note.what == what).unwrap_or_else(|| {
+            self.kinds.push(Note { what, count: 0, examples: Vec::new() });
+            self.kinds.len() - 1
         });
-        let note = &mut self.0[index];
-        note.count += 1;
-        let example = crate::feature::excerpt(example);
-        if !example.is_empty() && !note.examples.contains(&example) {
-            note.has_more = note.examples.len() == EXAMPLES;
-            if !note.has_more {
-                note.examples.push(example);
-            }
+        let (Note { count, examples, .. }, example) = (&mut self.kinds[index], excerpt(example));
+        *count += 1;
+        if !example.is_empty() && examples.len() <= EXAMPLES && !examples.contains(&example) {
+            examples.push(example);
         }
     }
 
     pub fn sentences(&self) -> Vec<String> {
-        let sentence = |Note { what, count, examples, has_more }: &Note| {
-            let more = if *has_more { " and more" } else { "" };
-            match examples.join(", ").as_str() {
-                "" => format!("{what}: {count}."),
-                examples => format!("{what}: {count} ({examples}{more})."),
-            }
+        let sentence = |Note { what, count, examples }: &Note| match examples.len() {
+            0 => format!("{what}: {count}."),
+            1..=EXAMPLES => format!("{what}: {count} ({}).", examples.join(", ")),
+            _ => format!("{what}: {count} ({} and more).", examples[..EXAMPLES].join(", ")),
         };
-        self.0.iter().map(sentence).collect()
+        self.kinds.iter().map(sentence).collect()
     }
 }

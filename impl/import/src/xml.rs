@@ -1,13 +1,13 @@
 //! What the readers of KML and ISOXML share.
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::limits;
 
 /// The encoding that the first line of an XML file states, if that line is in ASCII.
-pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event() else { return None };
     Encoding::for_label(&declaration.encoding()?.ok()?).map(Encoding::output_encoding)
 }
@@ -24,7 +24,7 @@ pub fn root(text: &str) -> Option<String> {
     }
 }
 
-/// In lower case and without its namespace.
+/// The tag of an element, in lower case and without its namespace.
 pub fn tag(start: &BytesStart) -> String {
     String::from_utf8_lossy(start.local_name().as_ref()).to_lowercase()
 }
@@ -36,12 +36,13 @@ pub fn attribute(start: &BytesStart, key: &str) -> String {
     value.unwrap_or_default().into()
 }
 
-/// Hands over each event of a whole document, and gives a fault with its line.
+/// Decodes a whole document and hands over each event. An error comes with its line.
 pub fn walk(
-    text: &str,
+    bytes: &[u8],
     mut take: impl FnMut(Event) -> Result<(), String>,
 ) -> Result<(), (usize, String)> {
-    let mut reader = Reader::from_str(text);
+    let text = declared_encoding(bytes).unwrap_or(UTF_8).decode(bytes).0;
+    let mut reader = Reader::from_str(&text);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
     let mut depth = 0;

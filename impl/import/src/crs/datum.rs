@@ -3,11 +3,11 @@
 use super::node::Node;
 use super::shift::Shift;
 use super::system::Datum;
-use super::table::{self, plain};
+use super::table::{self, normalised};
 
 const PARIS_DEG: f64 = 2.337_229_17;
 
-/// From a geographic system, the degrees in its unit, and the `BOUNDCRS` that may hold it.
+/// The datum of a geographic system, given the degrees in its unit and any `BOUNDCRS` round it.
 pub fn read(crs: &Node, unit_deg: f64, bound: Option<&Node>) -> Result<Datum, String> {
     let node =
         crs.child(&["DATUM", "GEODETICDATUM", "TRF", "ENSEMBLE"]).ok_or("it has no datum")?;
@@ -74,7 +74,7 @@ fn stated_shift(datum: &Node, bound: Option<&Node>) -> Result<Option<[f64; 7]>, 
     };
     for parameter in stated.all(&["PARAMETER"]) {
         let value = parameter.number(1)?;
-        let (index, term) = match plain(parameter.word(0)).as_str() {
+        let (index, term) = match normalised(parameter.word(0)).as_str() {
             "xaxistranslation" => (0, value),
             "yaxistranslation" => (1, value),
             "zaxistranslation" => (2, value),
@@ -92,6 +92,6 @@ fn stated_shift(datum: &Node, bound: Option<&Node>) -> Result<Option<[f64; 7]>, 
 fn transformation_to_wgs84<'a>(bound: &'a Node) -> Option<(String, &'a Node<'a>)> {
     let target = read(bound.child(&["TARGETCRS"])?.children.first()?, 1.0, None).ok()?;
     let stated = bound.child(&["ABRIDGEDTRANSFORMATION"])?;
-    let method = plain(stated.child(&["METHOD"])?.word(0));
+    let method = normalised(stated.child(&["METHOD"])?.word(0));
     (target.is_global() && target.shifts.is_empty()).then_some((method, stated))
 }

@@ -3,7 +3,6 @@
 mod code;
 mod datum;
 mod node;
-mod parameters;
 mod projection;
 mod shift;
 mod system;
@@ -25,7 +24,7 @@ const KROVAK_DEG: [[f64; 2]; 2] = [[10.0, 46.0], [26.0, 53.0]];
 
 /// A coordinate reference system.
 pub struct Crs {
-    /// For messages: what says which system it is.
+    /// What messages call the system, or the reason for which it is assumed.
     claim: String,
     /// None where WGS84 is assumed.
     projector: Option<Projector>,
@@ -67,7 +66,7 @@ impl Crs {
         Ok(Self { claim: claim.to_owned(), projector: Some(projector) })
     }
 
-    /// The same projection with positions in another unit.
+    /// Changes the unit of a projected system's positions. A geographic system stays as it is.
     pub fn with_unit(self, unit_m: f64) -> Result<Self, String> {
         match self.projector {
             Some(Projector { system, .. }) if system.projection.is_some() => {
@@ -85,32 +84,26 @@ impl Crs {
         projector.near(at).map_err(|cause| refusal(&self.claim, cause))
     }
 
-    /// The units in a whole turn of longitude, unless the system is projected.
-    pub fn whole_turn(&self) -> Option<f64> {
-        self.method().is_none().then(|| 360.0 / self.unit())
-    }
-
-    fn unit(&self) -> f64 {
-        self.projector.as_ref().map_or(1.0, |projector| projector.system.unit)
-    }
-
-    fn method(&self) -> Option<&str> {
-        self.projector.as_ref()?.method()
+    /// The degrees in a unit of the system, unless it is projected.
+    pub fn unit_deg(&self) -> Option<f64> {
+        let Some(Projector { system, .. }) = &self.projector else { return Some(1.0) };
+        system.projection.is_none().then_some(system.unit)
     }
 
     /// Converts each coordinate, or says which cannot be in this system.
     pub fn to_wgs84(&self, features: &mut [Feature], notes: &mut Notes) -> Result<(), String> {
-        self.check_as_a_whole(features)?;
-        let conversion = self.projector.as_ref().map(|projector| projector.near(middle(features)));
-        let conversion = conversion.transpose().map_err(|cause| refusal(&self.claim, cause))?;
-        if let Some(caveat) = conversion.as_ref().and_then(Conversion::caveat) {
-            notes.count(caveat, &self.claim);
+        let mut conversion = None;
+        if let Some(projector) = &self.projector {
+            self.check_as_a_whole(projector, features)?;
+            let near = projector.near(middle(features)).map_err(|it| refusal(&self.claim, it))?;
+            near.caveat().into_iter().for_each(|caveat| notes.count(caveat, &self.claim));
+            conversion = Some(near);
         }
         for feature in features {
-            let convert =
-                |at: &mut Coord| self.convert(conversion.as_ref(), *at).map(|to| *at = to);
             let converted =
-                feature.parts.iter_mut().flat_map(Part::coords_mut).try_for_each(convert);
+                feature.parts.iter_mut().flat_map(Part::coords_mut).try_for_each(|at| {
+                    self.convert(conversion.as_ref(), *at).map(|degrees| *at = degrees)
+                });
             converted.map_err(|cause| feature.fault(cause))?;
         }
         Ok(())
@@ -121,7 +114,7 @@ impl Crs {
         if !(at.x.is_finite() && at.y.is_finite()) {
             return Err(fault("is not a pair of finite numbers"));
         }
-        if let (None, Some(cause)) = (self.method(), not_degrees(at * self.unit())) {
+        if let Some(cause) = self.unit_deg().and_then(|unit| not_degrees(at * unit)) {
             return Err(fault(&format!("{cause}, but degrees are expected of {}", self.claim)));
         }
         let Some(conversion) = conversion else { return Ok(at) };
@@ -129,9 +122,9 @@ impl Crs {
         degrees.ok_or_else(|| fault(&format!("lies outside {}", self.claim)))
     }
 
-    /// Finds the faults that show only in that each feature has them, since one alone is a stray.
-    fn check_as_a_whole(&self, features: &[Feature]) -> Result<(), String> {
-        let Some(method) = self.method() else { return Ok(()) };
+    /// Finds the errors that show only when each feature has them, since one alone is an outlier.
+    fn check_as_a_whole(&self, projector: &Projector, features: &[Feature]) -> Result<(), String> {
+        let Some(method) = projector.method() else { return Ok(()) };
         let starts = || features.iter().filter_map(|one| Some((one, *one.coords().next()?)));
         let Some((first, at)) = starts().next() else { return Ok(()) };
         let is_degrees = |(feature, start): (&Feature, Coord)| {
@@ -139,10 +132,13 @@ impl Crs {
             start.x.abs().max(start.y.abs()) <= 360.0 && feature.coords().all(is_near)
         };
         let is_zoned = ["utm", "tmerc", "etmerc", "lcc", "sterea", "somerc"];
+        let krovak_area = Rect::new(KROVAK_DEG[0], KROVAK_DEG[1]);
+        let is_in_krovak =
+            |at| projector.unproject(at).is_some_and(|it| krovak_area.intersects(&it));
         let cause = if starts().all(is_degrees) {
             "looks like degrees, which are not the unit of"
-        } else if is_zoned.contains(&method) && starts().all(|(_, at)| self.is_distorted(at))
-            || method == "krovak" && !starts().any(|(_, at)| self.is_in(at, KROVAK_DEG))
+        } else if is_zoned.contains(&method) && starts().all(|(_, at)| is_distorted(projector, at))
+            || method == "krovak" && !starts().any(|(_, at)| is_in_krovak(at))
         {
             "may have its axes swapped: it lies far outside the zone of"
         } else {
@@ -150,23 +146,16 @@ impl Crs {
         };
         Err(first.fault(format!("the position {:?}, {:?} {cause} {}", at.x, at.y, self.claim)))
     }
-
-    fn is_in(&self, at: Coord, [from, to]: [[f64; 2]; 2]) -> bool {
-        let degrees = self.projector.as_ref().and_then(|projector| projector.unproject(at));
-        degrees.is_some_and(|degrees| Rect::new(from, to).intersects(&degrees))
-    }
-
-    /// Whether a step on the grid is so far from its true length that no survey would use it.
-    fn is_distorted(&self, at: Coord) -> bool {
-        let Some(projector) = &self.projector else { return false };
-        let on_earth = |at| projector.unproject(at).map(|at| geocentric(at.x, at.y));
-        let ends =
-            (on_earth(at), on_earth(at + Coord { x: 100.0 / projector.system.unit, y: 0.0 }));
-        matches!(ends, (Some(a), Some(b)) if (a.distance(b) - 100.0).abs() > 6.0)
-    }
 }
 
-/// Longitudes run to 360 in some files that cross the antimeridian.
+/// Whether a step on the grid is so far from its true length that no survey would use it.
+fn is_distorted(projector: &Projector, at: Coord) -> bool {
+    let on_earth = |at| projector.unproject(at).map(|at| geocentric(at.x, at.y));
+    let ends = (on_earth(at), on_earth(at + Coord { x: 100.0 / projector.system.unit, y: 0.0 }));
+    matches!(ends, (Some(a), Some(b)) if (a.distance(b) - 100.0).abs() > 6.0)
+}
+
+/// Why a position cannot be degrees. Longitudes run to 360 in some files across the antimeridian.
 fn not_degrees(at: Coord) -> Option<&'static str> {
     match (at.x.abs(), at.y.abs()) {
         (..=360.0, ..=90.0) => None,
@@ -180,7 +169,7 @@ fn refusal(claim: &str, cause: impl ToString) -> String {
     format!("\"{claim}\" cannot be used ({}); save the file in WGS84", excerpt(&cause.to_string()))
 }
 
-/// The median of the coordinates, which strays do not move.
+/// The median of the coordinates, which outliers do not move.
 fn middle(features: &[Feature]) -> Coord {
     let median = |of: fn(&Coord) -> f64| {
         let mut values: Vec<_> = features.iter().flat_map(Feature::coords).map(of).collect();

@@ -2,7 +2,7 @@
 
 use proj4wkt::parser::{Attribute, Processor, parse};
 
-/// `KEY[words and children]`.
+/// A node of WKT: `KEY[words and children]`.
 pub struct Node<'a> {
     pub key: String,
     words: Vec<&'a str>,
@@ -46,7 +46,7 @@ impl<'a> Node<'a> {
         self.all(keys).next()
     }
 
-    /// A word by its place, or the empty one. The first is the name.
+    /// A word by its index, which is empty past the last. The first is the node's name.
     pub fn word(&self, index: usize) -> &'a str {
         self.words.get(index).copied().unwrap_or_default()
     }
@@ -56,13 +56,13 @@ impl<'a> Node<'a> {
         number.ok_or_else(|| "a number is missing".to_owned())
     }
 
-    /// Such as `EPSG:4326`.
+    /// The node's authority code, such as `EPSG:4326`.
     pub fn code(&self) -> Option<String> {
         let id = self.child(&["AUTHORITY", "ID"])?;
         Some(format!("{}:{}", id.word(0).to_uppercase(), id.word(1)))
     }
 
-    /// The metres or radians in the unit that it states, itself or in its first axis.
+    /// The metres or radians in the unit that the node states, itself or in its first axis.
     pub fn unit(&self) -> Option<f64> {
         match self.child(&["UNIT", "LENGTHUNIT", "ANGLEUNIT", "SCALEUNIT"]) {
             Some(unit) => unit.number(1).ok().filter(|size| *size > 0.0),

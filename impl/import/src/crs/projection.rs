@@ -1,8 +1,9 @@
 //! The projection of a system in WKT, as the terms of a PROJ string.
 
+use std::collections::BTreeMap;
+
 use super::node::Node;
-use super::parameters::{self, Parameters};
-use super::table::plain;
+use super::table::normalised;
 use crate::feature::is_listed;
 
 const WEB_MERCATOR: &str = "merc +a=6378137 +b=6378137";
@@ -50,7 +51,33 @@ const METHODS: &[(&str, &str)] = &[
     ("robin", "robinson"),
 ];
 
-/// From a projected system, the metres in its unit and the degrees in that of its base.
+/// The parameters of a projection under PROJ's keys, in metres and degrees.
+type Parameters = BTreeMap<&'static str, f64>;
+
+/// Each key with its spellings. PROJ has none for `lat_f`, `x_scale`, `y_scale` and `sphere`.
+const KEYS: &[(&str, &str)] = &[
+    ("lat_0", "latitudeoforigin latitudeofcenter latitudeofnaturalorigin"),
+    ("lat_0", "latitudeofprojectioncentre"),
+    ("lat_f", "latitudeoffalseorigin"),
+    ("lat_1", "standardparallel1 latitudeof1ststandardparallel latitudeofstandardparallel"),
+    ("lat_1", "pseudostandardparallel1 latitudeofpseudostandardparallel"),
+    ("lat_2", "standardparallel2 latitudeof2ndstandardparallel"),
+    ("lon_0", "centralmeridian longitudeofcenter longitudeoforigin longitudeofnaturalorigin"),
+    ("lon_0", "longitudeoffalseorigin longitudeofprojectioncentre"),
+    ("alpha", "azimuth azimuthofinitialline azimuthatprojectioncentre colatitudeofconeaxis"),
+    ("gamma", "rectifiedgridangle anglefromrectifiedtoskewgrid xyplanerotation"),
+    ("k_0", "scalefactor scalefactoratnaturalorigin scalefactoroninitialline"),
+    ("k_0", "scalefactoratprojectioncentre scalefactoronpseudostandardparallel"),
+    ("k_0", "ellipsoidscalingfactor"),
+    ("x_0", "falseeasting eastingatfalseorigin eastingatprojectioncentre"),
+    ("y_0", "falsenorthing northingatfalseorigin northingatprojectioncentre"),
+    ("h_0", "height projectionplaneoriginheight"),
+    ("x_scale", "xscale"),
+    ("y_scale", "yscale"),
+    ("sphere", "auxiliaryspheretype"),
+];
+
+/// The PROJ terms of a projected system, given the size of its unit and of its base's unit.
 pub fn read(crs: &Node, unit_m: f64, unit_deg: f64) -> Result<String, String> {
     if let Some(extension) = crs.all(&["EXTENSION"]).find(|node| node.word(0) == "PROJ4") {
         return extended(extension.word(1));
@@ -58,18 +85,40 @@ pub fn read(crs: &Node, unit_m: f64, unit_deg: f64) -> Result<String, String> {
     let holder = crs.child(&["CONVERSION"]).unwrap_or(crs);
     let name = holder.child(&["PROJECTION", "METHOD"]).ok_or("it has no projection")?.word(0);
     let unsupported = || format!("its projection {name} is not supported");
-    let spelling = plain(name);
+    let spelling = normalised(name);
     let known = METHODS.iter().find(|(_, names)| is_listed(&spelling, names));
     let mut method = known.ok_or_else(unsupported)?.0;
-    let is_web = WEB_NAMES.iter().any(|part| plain(crs.word(0)).contains(part))
+    let is_web = WEB_NAMES.iter().any(|part| normalised(crs.word(0)).contains(part))
         || crs.code().is_some_and(|code| code == "EPSG:3857");
     if method == "merc" && is_web {
         method = WEB_MERCATOR;
     }
-    let mut values = parameters::read(holder, unit_m, unit_deg)?;
+    let mut values = parameters(holder, unit_m, unit_deg)?;
     let method = adapt(method, &spelling, &mut values).ok_or_else(unsupported)?;
     let terms = values.iter().map(|(key, value)| format!(" +{key}={value}"));
     Ok(format!("+proj={method}{}", String::from_iter(terms)))
+}
+
+/// The parameters of a node. One without a unit has the unit of the system or of its base.
+fn parameters(holder: &Node, unit_m: f64, unit_deg: f64) -> Result<Parameters, String> {
+    let mut parameters = Parameters::new();
+    for parameter in holder.all(&["PARAMETER"]) {
+        let name = normalised(parameter.word(0));
+        let known = KEYS.iter().find(|(_, names)| is_listed(&name, names));
+        let (key, _) =
+            known.ok_or_else(|| format!("its parameter {} is unknown", parameter.word(0)))?;
+        let unit = match *key {
+            "x_0" | "y_0" | "h_0" => parameter.unit().unwrap_or(unit_m),
+            "k_0" | "x_scale" | "y_scale" | "sphere" => parameter.unit().unwrap_or(1.0),
+            _ => parameter.unit().map_or(unit_deg, f64::to_degrees),
+        };
+        // The rounding of a unit must not push a pole past 90 degrees.
+        parameters.insert(key, (parameter.number(1)? * unit * 1e11).round() / 1e11);
+    }
+    // A cone with one parallel may have its false origin elsewhere.
+    let natural = parameters.remove("lat_f").and_then(|lat| parameters.insert("lat_0", lat));
+    parameters.extend(natural.map(|lat| ("lat_1", lat)));
+    Ok(parameters)
 }
 
 /// Gives a method the keys that PROJ has for it, unless the values are beyond it.
@@ -114,12 +163,10 @@ fn adapt(method: &'static str, spelling: &str, values: &mut Parameters) -> Optio
         }
         "krovak" => {
             let is_usual = is(values, "alpha", 30.288_14) && is(values, "lat_1", 78.5);
-            let turn = ["x_scale", "y_scale", "gamma"].map(|key| values.remove(key));
-            return match turn {
-                [None, None, None] | [Some(-1.0), Some(1.0), Some(90.0)] if is_usual => {
-                    Some(method)
-                }
-                [Some(1.0), Some(1.0), Some(0.0)] if is_usual => Some("krovak +axis=swu"),
+            return match ["x_scale", "y_scale", "gamma"].map(|key| values.remove(key)) {
+                _ if !is_usual => None,
+                [None, None, None] | [Some(-1.0), Some(1.0), Some(90.0)] => Some(method),
+                [Some(1.0), Some(1.0), Some(0.0)] => Some("krovak +axis=swu"),
                 _ => None,
             };
         }

@@ -9,11 +9,11 @@ type Projection<'a> = &'a dyn Fn(Coord) -> Option<Coord>;
 const PIECES: u8 = 20;
 
 pub struct Shift {
-    /// West, south, east and north. It may cross the antimeridian.
+    /// The area of use: west, south, east and north. It may cross the antimeridian.
     pub box_deg: [f64; 4],
     pub accuracy_m: Option<f64>,
     pub is_offshore: bool,
-    /// As `+towgs84` takes them. Without them, longitude and latitude stay as they are.
+    /// The Helmert terms as `+towgs84` takes them. Without any, longitude and latitude stay.
     pub helmert: Option<String>,
 }
 
@@ -42,15 +42,14 @@ pub fn best<'a>(shifts: &'a [Shift], project: Projection, at: Coord) -> Option<&
         let [south, north] = [area.min().y, area.max().y].map(|lat| libm::sin(lat.to_radians()));
         (shift.accuracy_m.unwrap_or(f64::INFINITY), area.width() * (north - south))
     };
-    let better = |best, next: (_, Rect)| {
-        let (shift, _): (&Shift, _) = next;
-        if !shift.is_offshore && rank(next) < rank(best) { next } else { best }
+    let better = |best, next: (&'a Shift, Rect)| {
+        if !next.0.is_offshore && rank(next) < rank(best) { next } else { best }
     };
     let chosen = boxes.filter(|(_, area)| holds(project, *area, at)).reduce(better);
     chosen.map(|(shift, _)| shift).or(shifts.first())
 }
 
-/// PROJ asks this of the box round the projected outline, which is somewhat larger than the area.
+/// Whether the box round an area's projected outline holds a position, which is PROJ's test.
 fn holds(project: Projection, area: Rect, at: Coord) -> bool {
     if area.width() == 360.0 && area.height() == 180.0 {
         return true;

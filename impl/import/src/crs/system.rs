@@ -9,22 +9,22 @@ use super::shift::{self, Shift};
 const WGS84_RADII_M: [f64; 2] = [6_378_137.0, 6_356_752.314];
 
 pub struct Datum {
-    /// Empty for one that only its file defines.
+    /// The authority code, which is empty for a datum that only its file defines.
     pub code: &'static str,
-    /// At the equator and at a pole.
+    /// The ellipsoid's radii at the equator and at a pole.
     pub radii_m: [f64; 2],
-    /// East of Greenwich.
+    /// The prime meridian, east of Greenwich.
     pub meridian_deg: f64,
     pub shifts: Vec<Shift>,
 }
 
 impl Datum {
-    /// Radii that were rounded or revised differ by less than this allows.
+    /// Whether the ellipsoid has some radii, with a tolerance for rounded or revised ones.
     pub fn has_radii(&self, radii_m: [f64; 2]) -> bool {
         self.radii_m.iter().zip(radii_m).all(|(own_m, other_m)| (own_m - other_m).abs() < 2.0)
     }
 
-    /// Whether it is centred on the Earth as WGS84 is, to judge by its ellipsoid.
+    /// Whether the datum is centred on the Earth as WGS84 is, to judge by its ellipsoid.
     pub fn is_global(&self) -> bool {
         self.has_radii(WGS84_RADII_M)
     }
@@ -36,9 +36,9 @@ impl Datum {
 
 pub struct System {
     pub datum: Datum,
-    /// In the terms of a PROJ string, without a unit or a datum. It may have its own ellipsoid.
+    /// The projection as PROJ terms, without a unit or a datum. It may have its own ellipsoid.
     pub projection: Option<String>,
-    /// In metres with a projection, and in degrees without.
+    /// The size of the unit: in metres with a projection, and in degrees without.
     pub unit: f64,
 }
 
@@ -94,7 +94,7 @@ impl Projector {
     }
 }
 
-/// Between a system and WGS84 by one shift, so that a farm keeps its shape.
+/// Converts between a system and WGS84 by one datum shift, so that a farm keeps its shape.
 pub struct Conversion<'a> {
     projector: &'a Projector,
     shift: Option<[Proj; 2]>,
@@ -127,7 +127,7 @@ fn pair(a: &str, b: &str) -> Result<[Proj; 2], Error> {
     Ok([Proj::from_proj_string(a)?, Proj::from_proj_string(b)?])
 }
 
-/// Takes and gives angles in degrees.
+/// Transforms a position from one system to another, with angles in degrees.
 fn transformed(from: &Proj, to: &Proj, at: Coord) -> Option<Coord> {
     let unit = |end: &Proj| if end.is_latlong() { 1_f64.to_radians() } else { 1.0 };
     let mut place = (at.x * unit(from), at.y * unit(from), 0.0);

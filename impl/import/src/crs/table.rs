@@ -1,7 +1,7 @@
 //! Systems, datums and shifts, from the table that `ci/coordinate_table.py` writes.
 //!
 //! Its data is that of PROJ 9.5.1: the EPSG Dataset 11.022, which IOGP owns, and Esri's systems.
-//! Tabs part the columns, and the first says what a row is:
+//! Tabs separate the columns, and the first says what a row is:
 //!
 //! - `system`: code, names, datum, unit in metres or degrees, projection, numbers of shifts
 //! - `datum`: code, names, both radii and the prime meridian, numbers of a custom system's shifts
@@ -37,7 +37,7 @@ fn numbers<const N: usize>(text: &str) -> [f64; N] {
 }
 
 /// A name without the case and punctuation in which its spellings differ.
-pub fn plain(name: &str) -> String {
+pub fn normalised(name: &str) -> String {
     let mut name = name.to_lowercase();
     if name.starts_with("d_") {
         name.drain(..2);
@@ -47,7 +47,7 @@ pub fn plain(name: &str) -> String {
 }
 
 fn called(rows: &'static [Row], name: &str) -> impl Iterator<Item = &'static Row> {
-    let name = plain(name);
+    let name = normalised(name);
     rows.iter().filter(move |row| is_listed(&name, row[1]))
 }
 
@@ -59,7 +59,7 @@ pub fn system(code: &str) -> Option<System> {
     }
 }
 
-/// A system is listed by name only where that may change its shifts.
+/// The system of a name. The table has names only where they may change the datum's shifts.
 pub fn system_called(name: &str) -> Option<System> {
     system_of(called(&SYSTEMS, name).next()?)
 }
@@ -74,7 +74,7 @@ pub fn datum(code: &str) -> Option<Datum> {
     DATUMS.iter().find(|row| row[0] == code).map(datum_of)
 }
 
-/// ESRI gives one name to datums that differ only in their prime meridian.
+/// The datums of a name. ESRI gives one name to those that differ only in their prime meridian.
 pub fn datums_called(name: &str) -> impl Iterator<Item = Datum> {
     called(&DATUMS, name).map(datum_of)
 }

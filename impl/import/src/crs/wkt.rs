@@ -4,7 +4,7 @@
 
 use super::node::Node;
 use super::system::{Datum, System};
-use super::table::{self, plain};
+use super::table::{self, normalised};
 use super::{datum, projection};
 
 const PROJECTED: &[&str] = &["PROJCS", "PROJCRS", "PROJECTEDCRS"];
@@ -31,7 +31,7 @@ fn horizontal(holder: &Node, bound: Option<&Node>) -> Result<System, String> {
 }
 
 fn geographic(crs: &Node, bound: Option<&Node>) -> Result<System, String> {
-    if crs.child(&["CS"]).is_some_and(|cs| plain(cs.word(0)) != "ellipsoidal") {
+    if crs.child(&["CS"]).is_some_and(|cs| normalised(cs.word(0)) != "ellipsoidal") {
         return Err("its coordinates are no longitude and latitude".into());
     }
     if crs.child(&["DERIVINGCONVERSION"]).is_some() || !axes(crs)?.is_empty() {
@@ -43,8 +43,8 @@ fn geographic(crs: &Node, bound: Option<&Node>) -> Result<System, String> {
 
 fn projected(crs: &Node, bound: Option<&Node>) -> Result<System, String> {
     let base = crs.child(GEOGRAPHIC).ok_or("it has no datum")?;
-    let (unit, unit_deg) =
-        (crs.unit().ok_or("it has no unit")?, degrees_in_unit(base).unwrap_or(1.0));
+    let unit = crs.unit().ok_or("it has no unit")?;
+    let unit_deg = degrees_in_unit(base).unwrap_or(1.0);
     let datum = as_listed(crs, datum::read(base, unit_deg, bound)?);
     let mut terms = projection::read(crs, unit, unit_deg)?;
     if !terms.contains("+axis=") {
@@ -75,7 +75,8 @@ fn degrees_in_unit(crs: &Node) -> Option<f64> {
 
 /// The PROJ term for the axes. Files hold east before north in either order.
 fn axes(crs: &Node) -> Result<&'static str, String> {
-    let directions: Vec<_> = crs.all(&["AXIS"]).take(2).map(|axis| plain(axis.word(1))).collect();
+    let directions: Vec<_> =
+        crs.all(&["AXIS"]).take(2).map(|axis| normalised(axis.word(1))).collect();
     let [first, second] = &directions[..] else { return Ok("") };
     match [first.as_str(), second] {
         ["east", "north"] | ["north", "east"] => Ok(""),

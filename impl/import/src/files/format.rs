@@ -1,7 +1,7 @@
 //! Which format a file has. The content decides, since downloads and pipes come under any name.
 
-use super::foreign::{self, head};
 use super::kinds::extension;
+use super::unsupported::{head, other_json};
 use crate::{well_known, xml};
 
 /// RFC 8142 puts this before each text of a sequence of GeoJSON.
@@ -33,9 +33,7 @@ impl Format {
             _ => {}
         }
         match head.trim_start().chars().next() {
-            Some('{' | RECORD_SEPARATOR) => {
-                (!foreign::is_other_json(&head)).then_some(Self::GeoJson)
-            }
+            Some('{' | RECORD_SEPARATOR) => other_json(&head).is_none().then_some(Self::GeoJson),
             Some('<') => match xml::root(&head).as_deref() {
                 Some("kml" | "document" | "folder" | "placemark") => Some(Self::Kml),
                 Some("iso11783_taskdata") => Some(Self::IsoXml),

@@ -4,17 +4,17 @@ use crate::feature::is_listed;
 
 /// The extensions of the files that hold features.
 const MAPS: &str = "shp kml geojson geojsonl geojsons geojsonseq gpkg fgb parquet geoparquet";
-/// Those of the files that hold features or anything else.
+/// The extensions of the files that may hold features or anything else.
 const MAYBE_MAPS: &str = "json jsonl ndjson xml csv tsv txt wkt";
-/// Those of the files that go with a `.shp`.
+/// The extensions of the sidecar files of a `.shp`.
 const SIDECARS: &str = "shx dbf prj cpg";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Map,
-    /// Its content tells.
+    /// A file whose content tells whether it is a map.
     MaybeMap,
-    /// It goes with a map of the same stem.
+    /// A file that goes with a map of the same stem.
     Sidecar,
     Archive,
     Other,
@@ -52,12 +52,12 @@ pub fn is_of_shapefile(name: &str) -> bool {
     is_listed(&extension(name), SIDECARS) || extension(name) == "shp"
 }
 
-/// Whether a name ends as that of a map, a part of one or a zip may.
+/// Whether a file name has the extension of a map, of a sidecar file or of a zip.
 pub fn has_map_extension(name: &str) -> bool {
     Kind::of(name) != Kind::Other && !extension(name).is_empty()
 }
 
-/// Hidden files, and what macOS adds to a zip.
-pub fn is_litter(name: &str) -> bool {
+/// Whether a name is that of a hidden file, or of what macOS adds to a zip.
+pub fn is_junk(name: &str) -> bool {
     name == "__MACOSX" || name.starts_with('.') && name != "." && name != ".."
 }

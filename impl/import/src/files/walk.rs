@@ -6,22 +6,15 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::foreign::{HEAD_BYTES, Unread};
 use super::format::{Format, is_map};
-use super::kinds::{Kind, extension, is_litter, is_of_shapefile, stem};
-use super::{Files, Member};
+use super::kinds::{Kind, extension, is_junk, is_of_shapefile, stem};
+use super::unsupported::{HEAD_BYTES, Unread};
+use super::{Files, Member, Place};
 use crate::feature::excerpt;
 use crate::{Error, limits};
 
-/// Where a file lies within what was given.
-#[derive(Clone, Default)]
-struct Place {
-    holders: Vec<String>,
-    inner_archives: usize,
-}
-
 impl Place {
-    /// Further in by some folders, the outermost first.
+    /// The place that lies further in by some folders, of which the outermost comes first.
     fn within<'a>(&self, folders: impl DoubleEndedIterator<Item = &'a str>) -> Self {
         let folders = folders.rev().filter(|folder| !matches!(*folder, "" | "." | ".."));
         let folders = folders.take(limits::NESTING).map(excerpt);
@@ -30,7 +23,7 @@ impl Place {
 }
 
 impl Files {
-    /// A folder with all below it, or a file with those that go with it.
+    /// Reads a folder with all below it, or a file with its sidecar files.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let (mut files, name, top) = (Self::default(), path.to_string_lossy(), Place::default());
         let fault = |error| Error::new(&name, error);
@@ -63,7 +56,7 @@ impl Files {
         Ok(files)
     }
 
-    /// One file, or what it holds if it is a zip, whatever its name.
+    /// Reads one file, or what it holds if it is a zip, whatever its name.
     pub fn of_one(name: &str, stated_bytes: u64, source: impl Read) -> Result<Self, Error> {
         let mut files = Self::default();
         let bytes = files.load(name, stated_bytes, source)?;
@@ -91,8 +84,8 @@ impl Files {
     }
 
     fn insert(&mut self, name: &str, bytes: Vec<u8>, place: &Place) {
-        let (Place { holders, inner_archives }, format) = (place.clone(), Format::of(name, &bytes));
-        let member = Member { name: name.to_owned(), bytes, format, holders, inner_archives };
+        let format = Format::of(name, &bytes);
+        let member = Member { name: name.to_owned(), bytes, format, place: place.clone() };
         self.members.insert(name.to_lowercase(), member);
     }
 
@@ -113,9 +106,9 @@ impl Files {
             (Kind::Map | Kind::Sidecar, source) => {
                 return self.add(name, stated_bytes, source.map_err(fault)?, place);
             }
-            (Kind::Archive, source) if place.inner_archives == 0 => {
+            (Kind::Archive, source) if !place.is_in_inner_zip => {
                 let bytes = self.load(name, stated_bytes, source.map_err(fault)?)?;
-                let place = Place { inner_archives: 1, ..place.clone() };
+                let place = Place { is_in_inner_zip: true, ..place.clone() };
                 return self.add_zip(name, Cursor::new(bytes), &place);
             }
             (Kind::MaybeMap, source) if source.is_ok() || !extension(name).is_empty() => {
@@ -141,7 +134,7 @@ impl Files {
         let root = if folder == Path::new("") { Path::new(".") } else { folder };
         let fault = |cause: String| Error::new(&root.to_string_lossy(), cause);
         let walk = WalkDir::new(root).min_depth(1).max_depth(depth).into_iter();
-        for entry in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+        for entry in walk.filter_entry(|entry| !is_junk(&entry.file_name().to_string_lossy())) {
             let entry = entry.map_err(|error| fault(error.to_string()))?;
             self.count_entries(1).map_err(fault)?;
             let inner = entry.path().strip_prefix(root).unwrap_or(entry.path());
@@ -156,7 +149,7 @@ impl Files {
             match File::open(&path) {
                 // Only its maps count against the limit, so that a zip of photos does no harm.
                 Ok(zip) if Kind::of(&name) == Kind::Archive => {
-                    self.add_zip(&name, zip, &Place { inner_archives: 1, ..place })?
+                    self.add_zip(&name, zip, &Place { is_in_inner_zip: true, ..place })?
                 }
                 file => self.consider(&name, size, file, &place)?,
             }
@@ -172,7 +165,7 @@ impl Files {
             let raw = archive.by_index_raw(index).map_err(fault)?;
             let (inner, size) = (raw.name().map_err(fault)?.replace('\\', "/"), raw.size());
             drop(raw);
-            if !inner.ends_with('/') && !inner.split('/').any(is_litter) {
+            if !inner.ends_with('/') && !inner.split('/').any(is_junk) {
                 let folders = inner.rsplit_once('/').map_or("", |(folders, _)| folders);
                 let place = place.within([stem(name)].into_iter().chain(folders.split('/')));
                 let member =

@@ -4,22 +4,24 @@ use std::collections::BTreeSet;
 
 use geo::{Intersects, LineString, Polygon};
 
-use crate::feature::{Feature, Part, Path};
+use crate::feature::{Feature, Part};
 use crate::notes::Notes;
 
 const BOUNDARIES: &str = "Boundaries";
 /// The folders that record the work, and that no other program puts beside `Boundaries`.
 const RECORDS: [&str; 5] = ["Sections", "AB_Lines", "Curve_Lines", "Recorded Path", "Field Stats"];
 const FLAGS: &str = "Flags";
+/// How many vertices of a ring are tried against the field.
+const SAMPLES: usize = 64;
 
-/// What has been seen of a KML file.
+/// Tells by the name and the folders of a KML file whether AgOpenGPS wrote it.
 #[derive(Default)]
-pub struct Signs {
+pub struct Detector {
     is_named_field: bool,
     folders: BTreeSet<&'static str>,
 }
 
-impl Signs {
+impl Detector {
     pub fn new(stem: &str) -> Self {
         Self { is_named_field: stem.eq_ignore_ascii_case("field"), ..Self::default() }
     }
@@ -49,8 +51,9 @@ impl Signs {
         features.retain(|feature| !self.skips(&feature.group, notes));
         let mut field: Option<(&mut Feature, Polygon)> = None;
         for feature in features.iter_mut().filter(|it| it.group == BOUNDARIES) {
-            let ring = outline(feature).filter(|_| feature.text("fieldproof").is_none());
-            let Some(ring) = ring else { continue };
+            let [Part::Polygon(rings)] = &feature.parts[..] else { continue };
+            let ring = rings.first().filter(|_| feature.text("fieldproof").is_none());
+            let Some(ring) = ring.cloned() else { continue };
             // `AllFields.kml` has a folder `Boundaries` for each field.
             let outer = field.as_mut().filter(|it| it.0.parents == feature.parents);
             if let Some((outer, shape)) = outer {
@@ -69,12 +72,4 @@ impl Signs {
             field = Some((feature, Polygon::new(LineString(ring), Vec::new())));
         }
     }
-}
-
-/// How many vertices of a ring are tried against the field.
-const SAMPLES: usize = 64;
-
-fn outline(feature: &Feature) -> Option<Path> {
-    let [Part::Polygon(rings)] = &feature.parts[..] else { return None };
-    rings.first().cloned()
 }

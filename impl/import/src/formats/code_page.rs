@@ -15,7 +15,7 @@ pub enum CodePage {
 }
 
 impl CodePage {
-    /// That of the `.cpg`, else that of the table's header, else UTF-8.
+    /// The code page that the `.cpg` names, else the one in the table's header, else UTF-8.
     pub fn of(cpg: Option<&str>, dbf: &[u8]) -> Self {
         let marked = || Self::of_driver(*dbf.get(DRIVER_OFFSET)?);
         cpg.and_then(Self::named).or_else(marked).unwrap_or(Self::Standard(UTF_8))
@@ -30,7 +30,7 @@ impl CodePage {
         }
     }
 
-    /// By a label such as `UTF-8`, or by a number as in `ANSI 1252`, `OEM 850` and `88592`.
+    /// The code page of a name such as `UTF-8`, `ANSI 1252`, `OEM 850` or `88592`.
     fn named(name: &str) -> Option<Self> {
         let labelled = |label: &str| Encoding::for_label_no_replacement(label.as_bytes());
         let digits = name.trim().trim_start_matches(|c: char| !c.is_ascii_digit());

@@ -3,7 +3,7 @@
 //! Only the verified tables of the crate are used, as its reader trusts the lengths in a file.
 
 use flatgeobuf::packed_r_tree::PackedRTree;
-use flatgeobuf::{Column, ColumnType, Geometry, GeometryType, Header};
+use flatgeobuf::{ColumnType, Feature as Stored, Geometry, GeometryType, Header};
 use geo::Coord;
 
 use crate::crs::Crs;
@@ -17,7 +17,8 @@ const DAMAGED: &str = "it is cut short or damaged";
 
 pub fn read(Input { file, budget, notes, .. }: Input) -> Result<Vec<Feature>, String> {
     let mut rest = file.bytes.get(MAGIC_BYTES..).unwrap_or_default();
-    let header = sized(&mut rest).and_then(|it| flatgeobuf::size_prefixed_root_as_header(it).ok());
+    let header =
+        prefixed(&mut rest).and_then(|it| flatgeobuf::size_prefixed_root_as_header(it).ok());
     let header = header.ok_or("the header of the FlatGeobuf is cut short or damaged")?;
     // A file that was written as a stream states none.
     let stated = usize::try_from(header.features_count()).unwrap_or(usize::MAX);
@@ -27,12 +28,17 @@ pub fn read(Input { file, budget, notes, .. }: Input) -> Result<Vec<Feature>, St
         rest.split_off(index).ok_or("the index of the FlatGeobuf is cut short")?;
     }
     let name = header.name().filter(|name| !name.is_empty()).map_or(file.stem(), String::from);
-    let columns = Vec::from_iter(header.columns().into_iter().flatten());
     let mut features = Vec::new();
     while !rest.is_empty() || features.len() < stated {
-        let mut feature = Feature::in_layer(features.len() + 1, &name);
-        fill(&mut feature, &mut rest, &header, &columns, budget)
-            .map_err(|cause| feature.fault(cause))?;
+        let mut feature = Feature::new(features.len() + 1, &name);
+        let stored =
+            prefixed(&mut rest).and_then(|it| flatgeobuf::size_prefixed_root_as_feature(it).ok());
+        let stored = stored.ok_or_else(|| feature.fault(DAMAGED))?;
+        add_cells(&mut feature, stored, header).map_err(|cause| feature.fault(cause))?;
+        if let Some(shape) = stored.geometry() {
+            let parts = parts(shape, header.geometry_type(), budget);
+            feature.parts = parts.map_err(|cause| feature.fault(cause))?;
+        }
         budget.take(&feature)?;
         features.push(feature);
     }
@@ -41,8 +47,8 @@ pub fn read(Input { file, budget, notes, .. }: Input) -> Result<Vec<Feature>, St
     Ok(features)
 }
 
-/// Splits off a length and the bytes that it counts.
-fn sized<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+/// Splits off a length prefix and the bytes that it counts.
+fn prefixed<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
     let length = u32::from_le_bytes(*rest.first_chunk()?) as usize;
     rest.split_off(..length.checked_add(4)?)
 }
@@ -58,27 +64,15 @@ fn system(header: &Header) -> Option<Result<Crs, String>> {
     }
 }
 
-fn fill(
-    feature: &mut Feature,
-    rest: &mut &[u8],
-    header: &Header,
-    columns: &[Column],
-    budget: &mut Budget,
-) -> Result<(), String> {
-    let stored = sized(rest).and_then(|it| flatgeobuf::size_prefixed_root_as_feature(it).ok());
-    let stored = stored.ok_or(DAMAGED)?;
+fn add_cells(feature: &mut Feature, stored: Stored, header: Header) -> Result<(), String> {
+    let columns = stored.columns().or(header.columns());
     let mut cells = stored.properties().map_or(&[][..], |cells| cells.bytes());
     while let Some(index) = take(&mut cells).map(u16::from_le_bytes).map(usize::from) {
-        let column = match stored.columns() {
-            Some(own) => (index < own.len()).then(|| own.get(index)),
-            None => columns.get(index).copied(),
-        };
-        let column = column.ok_or(DAMAGED)?;
+        let column = columns.filter(|all| index < all.len()).ok_or(DAMAGED)?.get(index);
         feature.set(column.name(), &cell(column.type_(), &mut cells).ok_or(DAMAGED)?);
         limits::check_properties(feature.keys().len())?;
     }
-    let Some(geometry) = stored.geometry() else { return Ok(()) };
-    add_parts(&mut feature.parts, geometry, header.geometry_type(), budget)
+    Ok(())
 }
 
 fn take<const N: usize>(cells: &mut &[u8]) -> Option<[u8; N]> {
@@ -98,36 +92,31 @@ fn cell(kind: ColumnType, cells: &mut &[u8]) -> Option<String> {
         ColumnType::ULong => u64::from_le_bytes(take(cells)?).to_string(),
         ColumnType::Float => f32::from_le_bytes(take(cells)?).to_string(),
         ColumnType::Double => f64::from_le_bytes(take(cells)?).to_string(),
-        ColumnType::Binary => sized(cells).map(|_| String::new())?,
-        _ => String::from_utf8_lossy(&sized(cells)?[4..]).into(),
+        ColumnType::Binary => prefixed(cells).map(|_| String::new())?,
+        _ => String::from_utf8_lossy(&prefixed(cells)?[4..]).into(),
     })
 }
 
-/// The verifier has bounded how deep geometries lie within each other.
-fn add_parts(
-    parts: &mut Vec<Part>,
-    geometry: Geometry,
-    usual: GeometryType,
-    budget: &mut Budget,
-) -> Result<(), String> {
-    let kind = if geometry.type_() == GeometryType::Unknown { usual } else { geometry.type_() };
-    let mut members = geometry.parts().into_iter().flatten();
-    match kind {
+/// The parts of a geometry. The verifier has bounded how deep geometries lie within each other.
+fn parts(shape: Geometry, usual: GeometryType, budget: &mut Budget) -> Result<Vec<Part>, String> {
+    let kind = if shape.type_() == GeometryType::Unknown { usual } else { shape.type_() };
+    Ok(match kind {
         GeometryType::Point | GeometryType::MultiPoint => {
-            let points = paths(geometry, budget)?.into_iter().flatten();
-            parts.extend(points.filter(|at| !(at.x.is_nan() && at.y.is_nan())).map(Part::Point));
+            let points = paths(shape, budget)?.into_iter().flatten();
+            points.filter(|at| !(at.x.is_nan() && at.y.is_nan())).map(Part::Point).collect()
         }
         GeometryType::LineString | GeometryType::MultiLineString => {
-            parts.extend(paths(geometry, budget)?.into_iter().map(Part::Line));
+            paths(shape, budget)?.into_iter().map(Part::Line).collect()
         }
-        GeometryType::Polygon => parts.push(Part::Polygon(paths(geometry, budget)?)),
+        GeometryType::Polygon => vec![Part::Polygon(paths(shape, budget)?)],
         GeometryType::MultiPolygon | GeometryType::GeometryCollection => {
-            members.try_for_each(|it| add_parts(parts, it, GeometryType::Polygon, budget))?;
+            let members = shape.parts().into_iter().flatten();
+            let members = members.map(|member| parts(member, GeometryType::Polygon, budget));
+            members.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect()
         }
         GeometryType::Unknown => return Err("its geometry has no type".into()),
         _ => return Err(kind.variant_name().map_or(DAMAGED.into(), well_known::unread_type)),
-    }
-    Ok(())
+    })
 }
 
 fn paths(geometry: Geometry, budget: &mut Budget) -> Result<Vec<Path>, String> {

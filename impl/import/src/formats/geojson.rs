@@ -10,10 +10,10 @@ use serde_json::value::RawValue;
 use self::pieces::{List, Members, Position};
 use crate::crs::Crs;
 use crate::export::FORMAT;
-use crate::feature::{Feature, Layer, Part, Path, excerpt};
+use crate::feature::{Feature, Part, Path, excerpt};
 use crate::files::Input;
 use crate::files::format::RECORD_SEPARATOR;
-use crate::limits::{self, Budget};
+use crate::limits;
 
 /// A `crs` member names its system in far fewer bytes.
 const LONGEST_CRS: usize = 1 << 16;
@@ -37,26 +37,24 @@ struct Object<'a> {
     crs: Option<&'a RawValue>,
 }
 
-/// Reads one text, or several in a row, and whom they credit.
-pub fn read(input: Input, credit: &mut Option<String>) -> Result<Vec<Feature>, String> {
-    let (text, Input { budget, notes, .. }) = (&*input.file.text(None), input);
+/// Reads one GeoJSON text, or several in a row.
+pub fn read(input: Input) -> Result<Vec<Feature>, String> {
+    let text = &*input.file.text();
     let spaced = text.contains(RECORD_SEPARATOR).then(|| text.replace(RECORD_SEPARATOR, " "));
     let text = spaced.as_deref().unwrap_or(text);
     let mut texts = serde_json::Deserializer::from_str(text).into_iter::<Object>();
-    let (mut layer, mut start) = (Layer::default(), 0);
-    let mut reader = Reader { crs: None, count: 0, budget };
+    let (mut reader, mut start) = (Reader { input, features: Vec::new(), crs: None, count: 0 }, 0);
     while let Some(top) = texts.next() {
         let top = top.map_err(|error| syntax_fault(text, &error))?;
-        reader.top(&top, &text[start..texts.byte_offset()], &mut layer)?;
+        reader.top(&top, &text[start..texts.byte_offset()])?;
         start = texts.byte_offset();
     }
     let crs = match reader.crs {
         Some(member) => Crs::named(&crs_name(member)?)?,
         None => Crs::assumed("GeoJSON without a `crs` member"),
     };
-    crs.to_wgs84(&mut layer.features, notes)?;
-    *credit = layer.credit;
-    Ok(layer.features)
+    crs.to_wgs84(&mut reader.features, reader.input.notes)?;
+    Ok(reader.features)
 }
 
 /// Whether a feature is marked to be ignored, as most of an exported map is. Its geometry is not
@@ -66,15 +64,16 @@ fn is_ignored(feature: &Feature) -> bool {
 }
 
 struct Reader<'a, 'b> {
-    /// The first that was met.
+    input: Input<'b>,
+    features: Vec<Feature>,
+    /// The first `crs` member that was met.
     crs: Option<&'a RawValue>,
     /// The features so far, with those that are ignored.
     count: usize,
-    budget: &'b mut Budget,
 }
 
 impl<'a> Reader<'a, '_> {
-    fn top(&mut self, top: &Object<'a>, text: &'a str, layer: &mut Layer) -> Result<(), String> {
+    fn top(&mut self, top: &Object<'a>, text: &'a str) -> Result<(), String> {
         // Members that the standard does not define may have any type, and may be repeated.
         let Members(foreign) = parse(text).unwrap_or_default();
         let member = |key: &str| scalar(foreign.get(key)?);
@@ -89,7 +88,7 @@ impl<'a> Reader<'a, '_> {
         }
         self.crs = self.crs.or(top.crs);
         let credit = member("attribution").or_else(|| member("copyright"));
-        layer.credit = layer.credit.take().or(credit.as_deref().map(excerpt));
+        self.input.notes.credit = self.input.notes.credit.take().or(credit.as_deref().map(excerpt));
         let (members, name) = match &top.features {
             Some(List(members)) => (members.iter().map(|it| it.get()).collect(), member("name")),
             None => (vec![text], None),
@@ -99,7 +98,7 @@ impl<'a> Reader<'a, '_> {
         let other_format = format.filter(|format| !(1..=FORMAT).contains(format));
         for member in members {
             self.count += 1;
-            let mut feature = Feature::new(self.count);
+            let mut feature = Feature::new(self.count, "");
             feature.export_format = format;
             feature.parents.extend(name.clone());
             let read = self.object(member, 0, &mut feature);
@@ -110,8 +109,8 @@ impl<'a> Reader<'a, '_> {
                 return Err(format!("this version reads formats 1 to {FORMAT}, not {version}"));
             }
             read.map_err(|cause| feature.fault(cause))?;
-            self.budget.take(&feature)?;
-            layer.features.extend((!is_ignored(&feature)).then_some(feature));
+            self.input.budget.take(&feature)?;
+            self.features.extend((!is_ignored(&feature)).then_some(feature));
         }
         Ok(())
     }
@@ -128,7 +127,7 @@ impl<'a> Reader<'a, '_> {
             ("geometrycollection", _) => object.geometries.map_or(vec![], |list| list.0),
             ("featurecollection", _) => return Err("a collection has no place here".into()),
             (_, Some(coordinates)) => {
-                self.budget.take_vertices(coordinates.get().matches('[').count())?;
+                self.input.budget.take_vertices(coordinates.get().matches('[').count())?;
                 feature.parts.extend(parts(&kind, coordinates.get())?);
                 return Ok(());
             }
@@ -229,7 +228,7 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
     })
 }
 
-/// Quotes the spot, which shows a `NaN` for what it is.
+/// Describes a syntax error and quotes the spot, which shows a `NaN` for what it is.
 fn syntax_fault(text: &str, error: &serde_json::Error) -> String {
     let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
     let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();

@@ -36,15 +36,10 @@ pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>,
     }
     let mut all = Vec::new();
     for table in tables {
-        let of_table = |cause| format!("layer {}: {cause}", excerpt(&table.name));
-        let columns = columns(&database, &table.name).map_err(damaged).map_err(of_table)?;
-        let is_geometry = |it: &String| it.eq_ignore_ascii_case(&table.geometry_column);
-        let Some(geometry) = columns.iter().position(is_geometry) else {
-            return Err(of_table("it is a view, or its table or geometry is missing; copy the file with `ogr2ogr -f GPKG`".into()));
-        };
-        let mut features = features(&database, &table, &columns, geometry, budget)?;
+        let mut features = table.features(&database, budget)?;
         if !features.is_empty() {
-            system(&database, &table, notes).map_err(of_table)?.to_wgs84(&mut features, notes)?;
+            let crs = system(&database, &table, notes).map_err(|cause| table.fault(cause))?;
+            crs.to_wgs84(&mut features, notes)?;
         }
         all.extend(features);
     }
@@ -86,7 +81,7 @@ fn columns(database: &Connection, table: &str) -> rusqlite::Result<Vec<String>> 
     names.query_map([table], |row| row.get(0))?.collect()
 }
 
-/// Rasters and tables without geometry are not among these.
+/// The tables of features, without rasters and tables that have no geometry.
 fn tables(database: &Connection) -> rusqlite::Result<Vec<Table>> {
     if columns(database, "gpkg_geometry_columns")?.is_empty() {
         return Ok(Vec::new());
@@ -100,41 +95,45 @@ fn tables(database: &Connection) -> rusqlite::Result<Vec<Table>> {
     query.query_map([], table)?.collect()
 }
 
-fn features(
-    database: &Connection,
-    table: &Table,
-    columns: &[String],
-    geometry: usize,
-    budget: &mut Budget,
-) -> Result<Vec<Feature>, String> {
-    let quoted = |name: &String| format!("\"{}\"", name.replace('"', "\"\""));
-    let of_table = |error| format!("layer {}: {}", excerpt(&table.name), damaged(error));
-    let list = Vec::from_iter(columns.iter().map(quoted)).join(",");
-    let query = format!("SELECT {list} FROM {} NOT INDEXED", quoted(&table.name));
-    let mut query = database.prepare(&query).map_err(of_table)?;
-    let (mut rows, mut features) = (query.query([]).map_err(of_table)?, Vec::new());
-    while let Some(row) = rows.next().map_err(of_table)? {
-        let mut feature = Feature::in_layer(features.len() + 1, &table.name);
-        for (index, key) in columns.iter().enumerate().filter(|(index, _)| *index != geometry) {
-            let value = match row.get_ref(index).map_err(of_table)? {
-                ValueRef::Text(text) => String::from_utf8_lossy(text),
-                ValueRef::Integer(number) => number.to_string().into(),
-                ValueRef::Real(number) => number.to_string().into(),
-                ValueRef::Null | ValueRef::Blob(_) => continue,
-            };
-            budget.take_bytes(value.len())?;
-            feature.set(key, &value);
-        }
-        let parts = match row.get_ref(geometry).map_err(of_table)? {
-            ValueRef::Null | ValueRef::Blob([]) => Ok(Vec::new()),
-            ValueRef::Blob(bytes) => well_known::from_geopackage(bytes, budget),
-            _ => Err("its geometry is text or a number".into()),
-        };
-        feature.parts = parts.map_err(|cause| feature.fault(cause))?;
-        budget.take(&feature)?;
-        features.push(feature);
+impl Table {
+    fn fault(&self, cause: impl std::fmt::Display) -> String {
+        format!("layer {}: {cause}", excerpt(&self.name))
     }
-    Ok(features)
+
+    fn features(&self, database: &Connection, budget: &mut Budget) -> Result<Vec<Feature>, String> {
+        let of_table = |error| self.fault(damaged(error));
+        let columns = columns(database, &self.name).map_err(of_table)?;
+        let geometry = columns.iter().position(|it| it.eq_ignore_ascii_case(&self.geometry_column));
+        let missing = "it is a view, or its table or geometry is missing; copy the file with `ogr2ogr -f GPKG`";
+        let geometry = geometry.ok_or_else(|| self.fault(missing))?;
+        let quoted = |name: &String| format!("\"{}\"", name.replace('"', "\"\""));
+        let list = Vec::from_iter(columns.iter().map(quoted)).join(",");
+        let query = format!("SELECT {list} FROM {} NOT INDEXED", quoted(&self.name));
+        let mut query = database.prepare(&query).map_err(of_table)?;
+        let (mut rows, mut features) = (query.query([]).map_err(of_table)?, Vec::new());
+        while let Some(row) = rows.next().map_err(of_table)? {
+            let mut feature = Feature::new(features.len() + 1, &self.name);
+            for (index, key) in columns.iter().enumerate().filter(|(index, _)| *index != geometry) {
+                let value = match row.get_ref(index).map_err(of_table)? {
+                    ValueRef::Text(text) => String::from_utf8_lossy(text),
+                    ValueRef::Integer(number) => number.to_string().into(),
+                    ValueRef::Real(number) => number.to_string().into(),
+                    ValueRef::Null | ValueRef::Blob(_) => continue,
+                };
+                budget.take_bytes(value.len())?;
+                feature.set(key, &value);
+            }
+            let parts = match row.get_ref(geometry).map_err(of_table)? {
+                ValueRef::Null | ValueRef::Blob([]) => Ok(Vec::new()),
+                ValueRef::Blob(bytes) => well_known::from_geopackage(bytes, budget),
+                _ => Err("its geometry is text or a number".into()),
+            };
+            feature.parts = parts.map_err(|cause| feature.fault(cause))?;
+            budget.take(&feature)?;
+            features.push(feature);
+        }
+        Ok(features)
+    }
 }
 
 fn system(database: &Connection, table: &Table, notes: &mut Notes) -> Result<Crs, String> {

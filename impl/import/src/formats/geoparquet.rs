@@ -35,13 +35,13 @@ fn features(Input { file, budget, notes, .. }: Input) -> Result<Vec<Feature>, St
     };
     let (mut features, mut cells) = (Vec::new(), 0);
     for group in metadata.row_groups() {
-        let (first, rows) =
-            (features.len(), usize::try_from(group.num_rows()).map_err(|_| DAMAGED)?);
+        let first = features.len();
+        let rows = usize::try_from(group.num_rows()).map_err(|_| DAMAGED)?;
         limits::check_count("features", first.saturating_add(rows), limits::FEATURES)?;
         cells += rows * group.num_columns();
         limits::check_count("cells", cells, limits::PROPERTIES)?;
         limits::check_properties(group.num_columns())?;
-        features.extend((1..=rows).map(|row| Feature::in_layer(first + row, &name)));
+        features.extend((1..=rows).map(|row| Feature::new(first + row, &name)));
         let mut chunks =
             Vec::from_iter(group.columns().iter().filter(|it| is_flat(it.column_descr())));
         // The geometry comes last, so that a fault in it has the name of its feature.

@@ -12,7 +12,6 @@ use crate::crs::Crs;
 use crate::feature::{Feature, Part, Path, excerpt};
 use crate::files::{Input, Member};
 use crate::limits::Budget;
-use crate::notes::Notes;
 use crate::xml::{self, attribute};
 
 const BOUNDARY: &str = "1";
@@ -37,11 +36,12 @@ fn meaning(tag: &str, code: &str) -> Result<[&'static str; 2], &'static str> {
     }
 }
 
-pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>, Error> {
-    let TaskData { mut features, externals, .. } = read_file(file, budget, notes)?;
+pub fn read(mut input: Input) -> Result<Vec<Feature>, Error> {
+    let Input { file, files, .. } = input;
+    let TaskData { mut features, externals, .. } = read_file(file, &mut input)?;
     for name in externals {
         match files.in_folder_of(file, &format!("{name}.xml")) {
-            Some(part) => features.extend(read_file(part, budget, notes)?.features),
+            Some(part) => features.extend(read_file(part, &mut input)?.features),
             // The name of a file starts with the tag of the elements in it.
             None if name.starts_with("PFD") => {
                 let (name, advice) = (excerpt(&name), "give the whole TASKDATA folder");
@@ -54,19 +54,18 @@ pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>,
     Ok(features)
 }
 
-fn read_file(file: &Member, budget: &mut Budget, notes: &mut Notes) -> Result<TaskData, Error> {
+fn read_file(file: &Member, input: &mut Input) -> Result<TaskData, Error> {
     let mut data = TaskData::default();
-    let take = |event: Event| match event {
-        Event::Start(start) => data.start(&start, budget, notes),
-        Event::End(_) => {
-            data.end();
-            Ok(())
+    let walked = xml::walk(&file.bytes, |event| {
+        match event {
+            Event::Start(start) => data.start(&start, input)?,
+            Event::End(_) => data.end(),
+            _ => {}
         }
-        _ => Ok(()),
-    };
-    let walked = xml::walk(&file.text(xml::declared_encoding(&file.bytes)), take);
+        Ok(())
+    });
     file.blame(walked.map_err(|(line, cause)| format!("line {line}: {cause}")))?;
-    file.blame(Crs::assumed("ISOXML").to_wgs84(&mut data.features, notes))?;
+    file.blame(Crs::assumed("ISOXML").to_wgs84(&mut data.features, input.notes))?;
     Ok(data)
 }
 
@@ -86,12 +85,8 @@ struct TaskData {
 }
 
 impl TaskData {
-    fn start(
-        &mut self,
-        start: &BytesStart,
-        budget: &mut Budget,
-        notes: &mut Notes,
-    ) -> Result<(), String> {
+    fn start(&mut self, start: &BytesStart, input: &mut Input) -> Result<(), String> {
+        let Input { budget, notes, .. } = input;
         let (tag, code) = (xml::tag(start), attribute(start, "A"));
         let is_in_field = self.open.get(1).is_some_and(|tag| tag == "pfd");
         match (self.open.len(), tag.as_str()) {
@@ -108,8 +103,7 @@ impl TaskData {
             (2, "pln" | "lsg" | "pnt") if is_in_field => match meaning(&tag, code.trim()) {
                 Ok([role, kind]) => {
                     let mm = attribute(start, "C").parse::<u32>().ok().filter(|_| tag == "lsg");
-                    let width_m =
-                        mm.map(|mm| (f64::from(mm) / 1e3).to_string()).unwrap_or_default();
+                    let width_m = mm.map_or(String::new(), |mm| (f64::from(mm) / 1e3).to_string());
                     let name = ("name", &*attribute(start, "B"));
                     let all = [("fieldproof", role), ("kind", kind), name, ("width", &width_m)];
                     self.owner = Some(self.add(&all, budget)?);
@@ -134,7 +128,7 @@ impl TaskData {
 
     /// Adds a feature with some properties, and gives its index.
     fn add(&mut self, properties: &[(&str, &str)], budget: &mut Budget) -> Result<usize, String> {
-        let mut feature = Feature::new(self.features.len() + 1);
+        let mut feature = Feature::new(self.features.len() + 1, "");
         properties.iter().for_each(|(key, value)| feature.set(key, value));
         budget.take(&feature)?;
         self.features.push(feature);

@@ -3,7 +3,7 @@
 use geo::Coord;
 use quick_xml::events::{BytesStart, Event};
 
-use super::agopengps::Signs;
+use super::agopengps::Detector;
 use crate::crs::Crs;
 use crate::feature::{Feature, Part, Path, excerpt};
 use crate::files::Input;
@@ -12,9 +12,9 @@ use crate::notes::Notes;
 use crate::xml;
 
 pub fn read(Input { file, budget, notes, .. }: Input) -> Result<Vec<Feature>, String> {
-    let text = file.text(xml::declared_encoding(&file.bytes));
-    let mut document = Document { agopengps: Signs::new(&file.stem()), ..Document::default() };
-    xml::walk(&text, |event| document.take(event, budget, notes)).map_err(|(line, cause)| {
+    let mut document = Document { agopengps: Detector::new(&file.stem()), ..Document::default() };
+    let walked = xml::walk(&file.bytes, |event| document.take(event, budget, notes));
+    walked.map_err(|(line, cause)| {
         let cause = document.placemark.as_ref().map_or(cause.clone(), |one| one.fault(cause));
         format!("line {line}: {cause}")
     })?;
@@ -26,7 +26,7 @@ pub fn read(Input { file, budget, notes, .. }: Input) -> Result<Vec<Feature>, St
 /// An element whose end is yet to come.
 struct Element {
     tag: String,
-    /// Its attribute `name`, or for a folder the text of its child `name`.
+    /// The element's attribute `name`, or for a folder the text of its child `name`.
     name: String,
     text: String,
 }
@@ -38,27 +38,27 @@ struct Document {
     /// The rings of the polygon that is open, or the one path of a point, a line or a track.
     paths: Vec<Path>,
     features: Vec<Feature>,
-    agopengps: Signs,
+    agopengps: Detector,
 }
 
 impl Document {
     fn take(&mut self, event: Event, budget: &mut Budget, notes: &mut Notes) -> Result<(), String> {
-        let text = match event {
-            Event::Start(start) => {
-                self.start(&start, notes);
-                return Ok(());
-            }
-            Event::End(_) => return self.end(budget),
-            Event::Text(text) => String::from_utf8_lossy(&text).into_owned(),
-            Event::CData(text) => String::from_utf8_lossy(&text).into_owned(),
+        match event {
+            Event::Start(start) => self.start(&start, notes),
+            Event::End(_) => self.end(budget)?,
+            Event::Text(text) => self.add_text(&String::from_utf8_lossy(&text)),
+            Event::CData(text) => self.add_text(&String::from_utf8_lossy(&text)),
             Event::GeneralRef(name) => {
                 let entity = format!("&{};", String::from_utf8_lossy(&name));
-                quick_xml::escape::unescape(&entity).map_or(entity.clone(), String::from)
+                self.add_text(quick_xml::escape::unescape(&entity).as_deref().unwrap_or(&entity));
             }
-            _ => return Ok(()),
-        };
-        self.open.last_mut().into_iter().for_each(|element| element.text += &text);
+            _ => {}
+        }
         Ok(())
+    }
+
+    fn add_text(&mut self, text: &str) {
+        self.open.last_mut().into_iter().for_each(|element| element.text += text);
     }
 
     fn start(&mut self, start: &BytesStart, notes: &mut Notes) {
@@ -80,7 +80,7 @@ impl Document {
         let mut holders = Vec::from_iter(self.open.iter().rev().filter(is_holder));
         let folder = holders.iter().position(|element| element.tag == "folder");
         let group = folder.map_or("", |index| &holders.remove(index).name);
-        let mut feature = Feature::in_layer(self.features.len() + 1, group);
+        let mut feature = Feature::new(self.features.len() + 1, group);
         let names = holders.iter().map(|element| excerpt(&element.name));
         feature.parents = names.filter(|name| !name.is_empty()).collect();
         feature

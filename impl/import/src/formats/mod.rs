@@ -12,19 +12,19 @@ mod shapefile;
 mod table;
 
 use crate::Error;
-use crate::feature::Layer;
+use crate::feature::Feature;
 use crate::files::format::Format;
-use crate::files::{Input, foreign};
+use crate::files::{Input, unsupported};
 
 /// The features of one file, each with the names of all that holds it.
-pub fn read(Input { file, files, budget, notes }: Input) -> Result<Layer, Error> {
+pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>, Error> {
     let fault = |cause: String| Error::new(&file.name, cause);
-    let format = file.format.ok_or_else(|| fault(foreign::refusal(&file.name, &file.bytes)))?;
-    let (input, mut credit) = (Input { file, files, budget, notes }, None);
+    let format = file.format.ok_or_else(|| fault(unsupported::refusal(&file.name, &file.bytes)))?;
+    let input = Input { file, files, budget, notes };
     let mut features = match format {
         Format::Shapefile => shapefile::read(input)?,
         Format::Kml => kml::read(input).map_err(fault)?,
-        Format::GeoJson => geojson::read(input, &mut credit).map_err(fault)?,
+        Format::GeoJson => geojson::read(input).map_err(fault)?,
         Format::GeoPackage => geopackage::read(input).map_err(fault)?,
         Format::FlatGeobuf => flatgeobuf::read(input).map_err(fault)?,
         Format::GeoParquet => geoparquet::read(input).map_err(fault)?,
@@ -32,11 +32,11 @@ pub fn read(Input { file, files, budget, notes }: Input) -> Result<Layer, Error>
         Format::Table => table::read(input)?,
     };
     for feature in &mut features {
-        budget.take_properties(1 + file.holders.len()).map_err(fault)?;
+        budget.take_properties(1 + file.place.holders.len()).map_err(fault)?;
         feature.parents.push(file.stem());
-        feature.parents.extend_from_slice(&file.holders);
+        feature.parents.extend_from_slice(&file.place.holders);
     }
-    Ok(Layer { features, credit })
+    Ok(features)
 }
 
 #[cfg(test)]
@@ -47,7 +47,7 @@ mod tests {
     use crate::notes::Notes;
 
     #[test]
-    fn a_feature_knows_what_holds_it_within_the_given_path() {
+    fn a_feature_lists_its_parent_folders_up_to_the_given_path() {
         let kml = "<Document><name>All</name><Folder><name>Outer</name><Folder><name>Inner</name><Placemark/></Folder></Folder></Document>";
         let geojson = r#"{"name": "Set", "features": [{"type": "Point"}]}"#;
         for (name, text, group, parents) in [
@@ -64,9 +64,9 @@ mod tests {
                 let (files, notes) = (Files::open(&path).unwrap(), &mut Notes::default());
                 let file = files.maps(name, notes).unwrap()[0].0;
                 let budget = &mut Budget::default();
-                let layer = read(Input { file, files: &files, budget, notes }).unwrap();
-                assert_eq!(layer.features[0].group, group);
-                assert_eq!(layer.features[0].parents, [parents, holders].concat());
+                let features = read(Input { file, files: &files, budget, notes }).unwrap();
+                assert_eq!(features[0].group, group);
+                assert_eq!(features[0].parents, [parents, holders].concat());
             }
         }
     }

@@ -23,14 +23,14 @@ pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>,
     features.iter_mut().for_each(|feature| feature.group.clone_from(&layer));
     match beside("dbf") {
         Some(dbf) => {
-            let cpg = beside("cpg").map(|cpg| cpg.text(None));
+            let cpg = beside("cpg").map(|cpg| cpg.text());
             let code_page = CodePage::of(cpg.as_deref(), &dbf.bytes);
             dbf.blame(add_table(&mut features, &dbf.bytes, code_page))?;
         }
         None => notes.count("Layers without a .dbf, and so without names or roles", &layer),
     }
     let crs = match beside("prj") {
-        Some(prj) => prj.blame(Crs::from_wkt(&prj.text(None)))?,
+        Some(prj) => prj.blame(Crs::from_wkt(&prj.text()))?,
         None => {
             notes.count("Layers without a .prj, taken as WGS84", &layer);
             Crs::assumed("a Shapefile without its .prj")
@@ -54,7 +54,7 @@ fn shapes(shp: &Member, shx: Option<&Member>, budget: &mut Budget) -> Result<Vec
         None => Box::new(reader.iter_shapes()),
     };
     for shape in shapes {
-        let mut feature = Feature::new(features.len() + 1);
+        let mut feature = Feature::new(features.len() + 1, "");
         let shape = shape.map_err(|error| format!("it is cut short or damaged: {error}"));
         feature.parts = shape.and_then(parts).map_err(|cause| feature.fault(cause))?;
         budget.take_vertices(feature.parts.len().max(feature.coords().count()))?;
@@ -102,9 +102,8 @@ fn add_table(features: &mut Vec<Feature>, dbf: &[u8], code_page: CodePage) -> Re
     let mut dbf = dbf.to_vec();
     dbf.get_mut(1..4).unwrap_or_default().fill(1);
     // The crate knows few code pages. Windows-1252 has a letter for each byte, so it loses none.
-    let (bytewise, decoded) = (EncodingRs::from(WINDOWS_1252), |text: &str| {
-        code_page.decode(&WINDOWS_1252.encode(text).0)
-    });
+    let bytewise = EncodingRs::from(WINDOWS_1252);
+    let decoded = |text: &str| code_page.decode(&WINDOWS_1252.encode(text).0);
     let mut table = dbase::File::open_with_encoding(Cursor::new(dbf), bytewise).map_err(damaged)?;
     if table.num_records() != features.len() {
         return Err(format!("it has {} rows for {} shapes", table.num_records(), features.len()));

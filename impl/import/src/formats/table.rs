@@ -22,9 +22,9 @@ const LEADING_ROWS: usize = 1000;
 
 pub fn read(Input { file, files, budget, notes }: Input) -> Result<Vec<Feature>, Error> {
     let (name, mut all) = (file.stem(), Vec::new());
-    for (srid, mut features) in file.blame(features(&file.text(None), &name, budget))? {
+    for (srid, mut features) in file.blame(features(&file.text(), &name, budget))? {
         let crs = match (srid, files.beside(file, "prj")) {
-            (0, Some(prj)) => prj.blame(Crs::from_wkt(&prj.text(None)))?,
+            (0, Some(prj)) => prj.blame(Crs::from_wkt(&prj.text()))?,
             (0, None) if features.iter().all(|it| it.parts.is_empty()) => Crs::assumed("CSV"),
             (0, None) => {
                 notes.count("Layers without a coordinate system, taken as WGS84", &name);
@@ -106,7 +106,7 @@ fn features(text: &str, layer: &str, budget: &mut Budget) -> Result<BySrid, Stri
     let mut by_srid = BySrid::new();
     let rows = rows(text, layout.delimiter).skip(layout.leading_rows);
     for (index, row) in rows.filter(|row| *row != layout.header).enumerate() {
-        let mut feature = Feature::in_layer(index + 1, layer);
+        let mut feature = Feature::new(index + 1, layer);
         let srid = fill(&mut feature, &row, &layout, budget)
             .map_err(|cause| format!("line {}: {}", line(text, &row), feature.fault(cause)))?;
         budget.take(&feature)?;
@@ -115,7 +115,7 @@ fn features(text: &str, layer: &str, budget: &mut Budget) -> Result<BySrid, Stri
     Ok(by_srid)
 }
 
-/// The reader places a row before the line ends that lead to it.
+/// The line on which a row starts. The reader places a row before the line ends that lead to it.
 fn line(text: &str, row: &StringRecord) -> usize {
     let rest = text.get(row.position().map_or(0, |at| at.byte() as usize)..).unwrap_or_default();
     1 + text[..text.len() - rest.trim_start_matches(['\r', '\n']).len()].matches('\n').count()

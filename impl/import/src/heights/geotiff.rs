@@ -19,7 +19,7 @@ pub type Decoder = tiff::decoder::Decoder<BufReader<File>>;
 pub struct GeoTiff {
     pub decoder: Decoder,
     pub crs: Crs,
-    /// Columns and rows.
+    /// The count of columns and of rows.
     pub size: [u32; 2],
     /// From pixels, counted from the outer corner of the first, to positions in the system.
     pub to_system: DAffine2,

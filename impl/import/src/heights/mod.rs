@@ -17,7 +17,6 @@ use glam::{DVec2, UVec2};
 use self::geotiff::GeoTiff;
 use self::placement::Placement;
 use self::raster::{Raster, Window};
-use self::smooth::Errors;
 use crate::Error;
 
 /// The ground that is read round the fields, the lanes and home.
@@ -69,8 +68,7 @@ fn resample(path: &Path, survey: &Survey) -> Result<Grid, String> {
     smooth::bridge_voids(&mut heights, (widest_m / cell_m).ceil() as usize);
     survey.fields.iter().try_for_each(|field| check_known(field, &heights, low, cell_m))?;
     let step_m = if raster.is_rounded { file.scale_m.abs() } else { 0.0 };
-    let errors = Errors { step_m, noise_m: smooth::noise_m(&raster.heights), spacing_m };
-    smooth::apply(&mut heights, cell_m, &errors);
+    smooth::apply(&mut heights, cell_m, spacing_m, smooth::noise_m(&raster.heights), step_m);
     Ok(Grid::new(low, cell_m, heights.columns, heights.values))
 }
 
@@ -104,7 +102,7 @@ fn cell_m(pixel_m: DVec2, extent_m: DVec2) -> Result<f64, String> {
     Ok(for_pixels_m.max(for_area_m))
 }
 
-/// A file that was cut to a field may miss it by half a pixel.
+/// Refuses a field outside the file. One that was cut to a field may miss it by half a pixel.
 fn check_covered(field: &Field, placement: &Placement, size: [u32; 2]) -> Result<(), String> {
     let half = DVec2::from(size.map(f64::from)) / 2.0;
     let is_inside = |at| (placement.pixel(point(at)) - half).abs().cmple(half + 0.5).all();

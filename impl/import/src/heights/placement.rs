@@ -25,11 +25,11 @@ impl<'a> Placement<'a> {
             return Err("its pixels have no size".into());
         }
         let centre = file.to_system.transform_point2(DVec2::from(file.size.map(f64::from)) / 2.0);
-        let wrap = file.crs.whole_turn().map(|turn| [turn, centre.x]);
+        let wrap = file.crs.unit_deg().map(|unit| [360.0 / unit, centre.x]);
         Ok(Self { frame, conversion, to_pixels: file.to_system.inverse(), wrap })
     }
 
-    /// NaN outside the coordinate system.
+    /// Where a place of the map lies among the pixels, or NaN outside the coordinate system.
     pub fn pixel(&self, at: Point) -> DVec2 {
         let position = self.conversion.position(coord(self.frame.to_wgs84(at).into()));
         let mut position = position.map_or(DVec2::NAN, point);

@@ -15,7 +15,7 @@ const MAX_BLOCKS: u64 = 40_000_000;
 /// Any other height marks a void, as -9999 does in files that do not say so.
 const ON_EARTH_M: std::ops::Range<f64> = -500.0..9000.0;
 
-/// Some blocks of pixels.
+/// A rectangle of blocks of pixels: its first pixel, the size of a block, and the count of blocks.
 pub struct Window {
     first: UVec2,
     block: UVec2,
@@ -30,7 +30,7 @@ pub struct Raster {
 }
 
 impl Window {
-    /// As much as a file of some size has between two corners, with a block to spare.
+    /// The window of a file of some size between two corners, with a block to spare.
     pub fn new([low, high]: [DVec2; 2], block: UVec2, size: UVec2) -> Result<Self, String> {
         let spare = block.as_dvec2();
         let (first, end) = ((low - spare).as_uvec2(), (high + spare).ceil().as_uvec2().min(size));
@@ -90,7 +90,7 @@ impl Raster {
         Ok(Self { window, heights, is_rounded })
     }
 
-    /// NaN in a void, and more than half a block outside the window.
+    /// The height at a pixel. It is NaN in a void, and more than half a block outside the window.
     pub fn height_m(&self, pixel: DVec2) -> f32 {
         let Window { first, block, blocks } = self.window;
         let at = (pixel - first.as_dvec2()) / block.as_dvec2() - 0.5;

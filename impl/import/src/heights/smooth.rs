@@ -11,20 +11,10 @@ const STEP_SLOPE: f64 = 0.03;
 /// The standard deviation of the false slope that may be left of noise.
 const NOISE_SLOPE: f64 = 0.005;
 /// Half a step is the error of rounding. The rest lets a crest sink without its steps showing.
-const ROOM_STEPS: f64 = 0.75;
+const TOLERANCE_STEPS: f64 = 0.75;
 const BANK_STEPS: f64 = 1.5;
 /// Noise is taken to stay within so many standard deviations.
 const DEVIATIONS: f64 = 4.0;
-
-/// How far the heights of a file may be from the truth.
-pub struct Errors {
-    /// The step to which they are rounded, or 0.
-    pub step_m: f64,
-    /// The standard deviation of each.
-    pub noise_m: f64,
-    /// How far apart they are.
-    pub spacing_m: f64,
-}
 
 /// The standard deviation of noise, from a fourth difference, which smooth ground hardly has.
 pub fn noise_m(heights: &Heights) -> f64 {
@@ -38,29 +28,32 @@ pub fn noise_m(heights: &Heights) -> f64 {
     sizes.get(sizes.len() / 2).map_or(0.0, |median| median / MEDIAN)
 }
 
-pub fn apply(heights: &mut Heights, cell_m: f64, errors: &Errors) {
+/// Smooths heights that were measured `spacing_m` apart, with noise of the standard deviation
+/// `noise_m`, and rounded to `step_m` unless that is 0.
+pub fn apply(heights: &mut Heights, cell_m: f64, spacing_m: f64, noise_m: f64, step_m: f64) {
     // Under a Gaussian blur of width w, a step s has the slope 0.4 s / w, and noise n on a spacing
     // d has the slope 0.2 n d / w². Each pass adds half a cell squared to w².
-    let for_steps_m2 = (0.4 * errors.step_m / STEP_SLOPE).powi(2);
-    let for_noise_m2 = 0.2 * errors.noise_m * errors.spacing_m / NOISE_SLOPE;
+    let for_steps_m2 = (0.4 * step_m / STEP_SLOPE).powi(2);
+    let for_noise_m2 = 0.2 * noise_m * spacing_m / NOISE_SLOPE;
     let passes = (2.0 * for_steps_m2.max(for_noise_m2) / (cell_m * cell_m)).round().min(MAX_PASSES);
-    let room_m = (ROOM_STEPS * errors.step_m).max(DEVIATIONS * errors.noise_m) as f32;
+    let tolerance_m = (TOLERANCE_STEPS * step_m).max(DEVIATIONS * noise_m) as f32;
     let (measured, mut half_done) = (heights.values.clone(), heights.values.clone());
     // Rounding alone parts neighbours by one step at most, so a larger jump is a bank, and stays.
-    let room_at = |(column, row)| {
+    let tolerance_at = |(column, row)| {
         let [south, middle, north] = heights.around(column, row);
         let jump_m = (middle[2] - middle[0]).abs().max((north[1] - south[1]).abs());
-        let is_bank = jump_m > BANK_STEPS * errors.step_m.max(errors.noise_m * DEVIATIONS);
-        if errors.step_m > 0.0 && is_bank { 0.0 } else { room_m }
+        let is_bank = jump_m > BANK_STEPS * step_m.max(noise_m * DEVIATIONS);
+        if step_m > 0.0 && is_bank { 0.0 } else { tolerance_m }
     };
-    let rooms_m: Vec<f32> = heights.places().map(room_at).collect();
+    let limits_m: Vec<f32> = heights.places().map(tolerance_at).collect();
     for _ in 0..passes as usize {
         let rows =
             heights.values.chunks(heights.columns).zip(half_done.chunks_mut(heights.columns));
         rows.for_each(|(from, to)| blur(from, to, 1));
         blur(&half_done, &mut heights.values, heights.columns);
-        for ((value, measured), room_m) in heights.values.iter_mut().zip(&measured).zip(&rooms_m) {
-            *value = value.max(measured - room_m).min(measured + room_m);
+        for ((value, measured), limit_m) in heights.values.iter_mut().zip(&measured).zip(&limits_m)
+        {
+            *value = value.max(measured - limit_m).min(measured + limit_m);
         }
     }
 }

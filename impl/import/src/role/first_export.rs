@@ -8,9 +8,9 @@ use crate::notes::Notes;
 /// How format 1 starts the title of a synthetic farm.
 const TITLE: &str = "Synthetic farm, seed ";
 
-pub fn upgrade(features: &mut [Feature], credit: Option<&str>, notes: &mut Notes) {
+pub fn upgrade(features: &mut [Feature], notes: &mut Notes) {
     let is_first = |feature: &Feature| feature.export_format == Some(1);
-    let is_osm = credit.is_some_and(|credit| credit.contains("OpenStreetMap"))
+    let is_osm = notes.credit.as_ref().is_some_and(|credit| credit.contains("OpenStreetMap"))
         || features.iter().any(|feature| is_first(feature) && is_tagged_lane(feature));
     let mut last = 0;
     // What was added later stands after the ignored products, or is not rounded as the export is.
@@ -38,7 +38,7 @@ pub fn upgrade(features: &mut [Feature], credit: Option<&str>, notes: &mut Notes
     }
 }
 
-/// Whether it has the size that a `highway` tag gives.
+/// Whether a feature is a lane of the size that a `highway` tag gives.
 fn is_tagged_lane(feature: &Feature) -> bool {
     let size = (feature.word("width"), feature.word("surface"));
     feature.word("fieldproof") == "lane"

@@ -3,15 +3,8 @@
 use super::properties::{is_set, number};
 use crate::feature::{Feature, excerpt};
 
-/// Without spaces, each with the role that it gives.
-const WORDS: [(&str, &str); 6] = [
-    ("obstacle", "obstacle"),
-    ("exclusion", "closed"),
-    ("excluded", "closed"),
-    ("exclude", "closed"),
-    ("keepout", "closed"),
-    ("nogo", "closed"),
-];
+/// The words that call a feature a keep-out, without spaces. All but the first close its ground.
+const WORDS: [&str; 6] = ["obstacle", "exclusion", "excluded", "exclude", "keepout", "nogo"];
 /// What may stand beside such a word and change nothing.
 const FILLERS: [&str; 9] = ["", "s", "is", "zone", "zones", "area", "areas", "polygon", "polygons"];
 /// With one of these a text says what a thing has or lacks, and not what it is.
@@ -21,22 +14,22 @@ const ATTRIBUTES: [&str; 8] = ["id", "nr", "type", "kind", "class", "category", 
 /// A text of more words than this is a remark, unless it starts as the name of a keep-out does.
 const MAX_WORDS: usize = 6;
 
-/// What calls a feature a keep-out.
-pub struct Called {
+/// A name, a key or a value that calls a feature a keep-out.
+pub struct Label {
     /// `obstacle` or `closed`.
     pub role: &'static str,
     /// The text that says so.
     pub by: String,
-    /// Whether it is just a word in the value of a property, which a role may overrule.
+    /// Whether the label is just a word in the value of a property, which a role may overrule.
     pub is_passing: bool,
 }
 
-/// What calls a feature a keep-out, if anything does. The `shared` names, which hold all features,
+/// The label that makes a feature a keep-out, if any. The `shared` names, which hold all features,
 /// count only if they say nothing else: a whole farm may well be saved as `new-obstacles.geojson`.
-pub fn called(feature: &Feature, shared: &[String]) -> Option<Called> {
-    let found = |role, by: &str, is_passing| Called { role, by: excerpt(by), is_passing };
+pub fn label(feature: &Feature, shared: &[String]) -> Option<Label> {
+    let found = |role, by: &str, is_passing| Label { role, by: excerpt(by), is_passing };
     let of_holder = holders(feature).find_map(|name| {
-        let role = if shared.contains(name) { just(name) } else { among(name) };
+        let role = if shared.contains(name) { exact_role(name) } else { role_within(name) };
         Some(found(role?, name, false))
     });
     let of_key = || {
@@ -45,14 +38,15 @@ pub fn called(feature: &Feature, shared: &[String]) -> Option<Called> {
         keys.find_map(|key| {
             let is_amount = number(&feature.word(key)).is_some_and(|number| number != 1.0);
             let describes = words(key).iter().any(|word| ATTRIBUTES.contains(&word.as_str()));
-            let role = if describes { among(key) } else { just(key).filter(|_| !is_amount) };
+            let role =
+                if describes { role_within(key) } else { exact_role(key).filter(|_| !is_amount) };
             Some(found(role?, key, false))
         })
     };
     let of_value = || {
         feature.keys().find_map(|key| {
             let value = feature.text(key)?;
-            Some(found(among(value)?, value, key == "name" || just(value).is_none()))
+            Some(found(role_within(value)?, value, key == "name" || exact_role(value).is_none()))
         })
     };
     of_holder.or_else(of_key).or_else(of_value)
@@ -69,14 +63,14 @@ fn holders(feature: &Feature) -> impl Iterator<Item = &String> {
 }
 
 /// The role of a text that is one of the words and nothing more.
-pub fn just(text: &str) -> Option<&'static str> {
+pub fn exact_role(text: &str) -> Option<&'static str> {
     let words = words(text);
     let mut telling = words.iter().filter(|word| !FILLERS.contains(&word.as_str()));
     role(telling.next()?).filter(|_| telling.next().is_none())
 }
 
 /// The role of a short text that has one of the words.
-fn among(text: &str) -> Option<&'static str> {
+fn role_within(text: &str) -> Option<&'static str> {
     let words = words(text);
     if words.len() > MAX_WORDS {
         return role(&words[0]).filter(|&role| role == "closed" && FILLERS.contains(&&*words[1]));
@@ -86,11 +80,11 @@ fn among(text: &str) -> Option<&'static str> {
 }
 
 fn role(word: &str) -> Option<&'static str> {
-    let is_it = |stem: &str| word.strip_prefix(stem).is_some_and(|rest| FILLERS.contains(&rest));
-    WORDS.into_iter().find(|(stem, _)| is_it(stem)).map(|(_, role)| role)
+    let is_it = |stem: &&str| word.strip_prefix(stem).is_some_and(|rest| FILLERS.contains(&rest));
+    WORDS.into_iter().find(is_it).map(|stem| if stem == "obstacle" { stem } else { "closed" })
 }
 
-/// In lower case, split at capitals too, and with `keep out` and `no go` as one word each.
+/// The words of a text in lower case, split at capitals too. `keep out` and `no go` are one each.
 fn words(text: &str) -> Vec<String> {
     let (mut spaced, mut last) = (String::new(), ' ');
     for letter in text.chars().take(200) {

@@ -51,7 +51,7 @@ impl LaneRole {
     }
 }
 
-/// Who may drive a lane, if a feature says. The narrowest key decides, as in OpenStreetMap.
+/// Who may drive a lane, if a feature says. The most specific key decides, as in OpenStreetMap.
 pub fn access(feature: &Feature) -> Option<Access> {
     let words = ["agricultural", "motor_vehicle", "vehicle", "access"].map(|key| feature.word(key));
     match words.iter().find(|word| !word.is_empty())?.as_str() {
@@ -62,8 +62,8 @@ pub fn access(feature: &Feature) -> Option<Access> {
     }
 }
 
-/// Whether a gate or a bridge is shut to the vehicle.
-pub fn is_shut(feature: &Feature) -> bool {
+/// Whether a gate or a bridge is locked, or otherwise closed to the vehicle.
+pub fn is_locked(feature: &Feature) -> bool {
     is_set(feature, "locked") || access(feature) == Some(Access::No)
 }
 

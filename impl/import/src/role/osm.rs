@@ -5,11 +5,11 @@ use fieldproof_map::survey::ObstacleKind::{self, Barrier, Closed, Structure, Tre
 use fieldproof_map::survey::{Access, Cover, CrossingKind, Surface};
 
 use super::lane::{self, LaneRole};
-use super::meaning::{Role, Standing};
+use super::meaning::{ObstacleRole, Role};
 use super::properties::{self, is_set, stated_m};
 use crate::feature::{Feature, Part, is_listed};
-use crate::mend;
 use crate::notes::Notes;
+use crate::repair;
 
 /// The keys that say what a thing is. The first with a known value decides.
 const KEYS: [&str; 13] = [
@@ -82,7 +82,7 @@ fn has_osm_id(feature: &Feature) -> bool {
 enum Meaning {
     Role(Role),
     Nothing,
-    /// A rule of it cannot be read.
+    /// A rule of the lane, such as its speed limit, cannot be read.
     Faulty(String),
 }
 
@@ -103,9 +103,8 @@ pub fn roles(
         if is_from_osm {
             notes.count(IGNORED, &unknown.next().unwrap_or_default());
         } else {
-            unknown.for_each(|tag| {
-                notes.count("Values that are no known tag, and give no role", &tag)
-            });
+            let what = "Values that are no known tag, and give no role";
+            unknown.for_each(|tag| notes.count(what, &tag));
         }
         return Ok(is_from_osm.then_some(roles));
     }
@@ -147,11 +146,11 @@ fn fitted(role: Role, feature: &Feature, part: &Part) -> Option<Role> {
     let is_filled = part.is_area() && is_set(feature, "area");
     Some(match (role, part) {
         (Role::Field | Role::Lane(_) | Role::Area { .. }, Part::Point(_)) => return None,
-        (Role::Field, Part::Line(path)) if !mend::returns_to_start(path) => return None,
-        (Role::Obstacle(Standing { kind: Closed, .. }), Part::Point(_)) => return None,
+        (Role::Field, Part::Line(_)) if !repair::is_loop(part) => return None,
+        (Role::Obstacle(ObstacleRole { kind: Closed, .. }), Part::Point(_)) => return None,
         (Role::Lane(lane), _) if is_filled => match lane.access {
             Access::Own => Role::Area { cover: Cover::Yard(lane.surface), width_m: lane.width_m },
-            _ => Role::Obstacle(standing(feature, Closed, lane.width_m)),
+            _ => Role::Obstacle(tagged(feature, Closed, lane.width_m)),
         },
         (Role::Enclosure(it), _) if is_filled && it.kind != Barrier => Role::Obstacle(it),
         _ => role,
@@ -159,19 +158,19 @@ fn fitted(role: Role, feature: &Feature, part: &Part) -> Option<Role> {
 }
 
 /// A track that is mapped through a wood, or across a fence or a stream, shows that there is a gap.
-fn standing(feature: &Feature, kind: ObstacleKind, width_m: f64) -> Standing {
-    let usual = Standing::usual(kind);
-    Standing { width_m, yields_to_lanes: kind != Structure, ..usual }.sized(feature)
+fn tagged(feature: &Feature, kind: ObstacleKind, width_m: f64) -> ObstacleRole {
+    let usual = ObstacleRole::usual(kind);
+    ObstacleRole { width_m, yields_to_lanes: kind != Structure, ..usual }.with_sizes_of(feature)
 }
 
 /// An obstacle that no lane opens. A track through a pond or a tree shows only that the map is wrong.
 fn solid(feature: &Feature, kind: ObstacleKind, width_m: f64) -> Role {
-    Role::Obstacle(Standing { yields_to_lanes: false, ..standing(feature, kind, width_m) })
+    Role::Obstacle(ObstacleRole { yields_to_lanes: false, ..tagged(feature, kind, width_m) })
 }
 
 fn tag(key: &str, feature: &Feature, source: Source) -> Option<Meaning> {
     feature.text(key)?;
-    let obstacle = |kind, width_m| Role::Obstacle(standing(feature, kind, width_m));
+    let obstacle = |kind, width_m| Role::Obstacle(tagged(feature, kind, width_m));
     let is_flowing =
         ["river", "stream", "canal", "ditch", "drain"].contains(&&*feature.word("water"));
     let area = |cover| Role::Area { cover, width_m: 12.0 };
@@ -257,21 +256,20 @@ fn highway(class: &str, feature: &Feature) -> Option<Meaning> {
 }
 
 fn barrier(feature: &Feature) -> Option<Meaning> {
-    let enclosure = |kind, width_m| Role::Enclosure(standing(feature, kind, width_m));
+    let enclosure = |kind, width_m| Role::Enclosure(tagged(feature, kind, width_m));
+    let gate_m = stated_m(feature, "width");
     Some(Meaning::Role(match feature.word("barrier").as_str() {
         "gate" | "lift_gate" | "swing_gate" | "sliding_gate" | "hampshire_gate" | "entrance"
-        | "cattle_grid" => match lane::is_shut(feature) {
-            true => Role::Shut(stated_m(feature, "width")),
-            false => {
-                crossing(CrossingKind::Gate, stated_m(feature, "width").unwrap_or(GATE_WIDTH_M))
-            }
+        | "cattle_grid" => match lane::is_locked(feature) {
+            true => Role::Locked(gate_m),
+            false => crossing(CrossingKind::Gate, gate_m.unwrap_or(GATE_WIDTH_M)),
         },
         "fence" | "wall" | "retaining_wall" | "guard_rail" | "wire_fence" | "yes" => {
             enclosure(Barrier, 0.3)
         }
         "hedge" => {
-            let hedge = Standing { height_m: 1.5, width_m: 1.5, ..standing(feature, Trees, 1.5) };
-            Role::Enclosure(hedge.sized(feature))
+            let hedge = ObstacleRole { height_m: 1.5, width_m: 1.5, ..tagged(feature, Trees, 1.5) };
+            Role::Enclosure(hedge.with_sizes_of(feature))
         }
         "ditch" => enclosure(Water, 1.5),
         "bollard" | "block" => solid(feature, Structure, 0.5),

@@ -2,14 +2,18 @@
 
 use fieldproof_map::survey::{ObstacleKind, Surface};
 
-use crate::feature::{Feature, excerpt};
+use crate::feature::{Feature, excerpt, is_listed};
 
 /// The sizes that a width or a height may have.
 const SIZES_M: std::ops::RangeInclusive<f64> = 0.0..=200.0;
 /// No gear holds a lower speed.
-pub const MIN_SPEED_MPS: f64 = 0.3;
+const MIN_SPEED_MPS: f64 = 0.3;
+const KMH_MPS: f64 = 1.0 / 3.6;
+/// The spellings of each unit, and its size in metres or in metres a second.
+const LENGTHS: &[(&str, f64)] = &[("m metres meters", 1.0), ("ft feet '", 0.3048)];
+const SPEEDS: &[(&str, f64)] = &[("m/s mps", 1.0), ("km/h kmh kph", KMH_MPS), ("mph", 0.447_04)];
 
-/// A property if it is there, or what it should have been.
+/// Parses a property if it is there. The error says what was expected.
 pub fn property<T>(
     feature: &Feature,
     key: &str,
@@ -23,6 +27,7 @@ pub fn property<T>(
 
 /// A width or a height. A column of numbers has 0 where nothing was filled in.
 pub fn size_m(feature: &Feature, key: &str) -> Result<Option<f64>, String> {
+    let metres = |text: &str| quantity(text, LENGTHS, 1.0).filter(|m| SIZES_M.contains(m));
     Ok(property(feature, key, metres, "a length from 0 to 200 m")?.filter(|m| *m > 0.0))
 }
 
@@ -34,39 +39,23 @@ pub fn stated_m(feature: &Feature, key: &str) -> Option<f64> {
 /// `max_speed`, or else the `maxspeed` of OpenStreetMap, which is in km/h and may be a word.
 pub fn max_speed_mps(feature: &Feature) -> Result<Option<f64>, String> {
     let is_speed = |mps: &f64| *mps == 0.0 || (MIN_SPEED_MPS..1e3).contains(mps);
-    let own = |text: &str| speed_mps(text, 1.0).filter(is_speed);
+    let own = |text: &str| quantity(text, SPEEDS, 1.0).filter(is_speed);
     let expected = format!("a speed of at least {MIN_SPEED_MPS} m/s, such as 1.5 or 5 km/h");
     let given = property(feature, "max_speed", own, &expected)?.filter(|mps| *mps > 0.0);
-    let tagged = || speed_mps(&feature.word("maxspeed"), 1.0 / 3.6).filter(is_speed);
+    let tagged = || quantity(&feature.word("maxspeed"), SPEEDS, KMH_MPS).filter(is_speed);
     Ok(given.or_else(tagged).filter(|mps| *mps > 0.0))
 }
 
-fn speed_mps(text: &str, plain_unit_mps: f64) -> Option<f64> {
-    let (digits, unit) = text.split_at(text.find(['m', 'k']).unwrap_or(text.len()));
-    let unit_mps = match unit {
-        "" => plain_unit_mps,
-        "m/s" | "mps" => 1.0,
-        "km/h" | "kmh" | "kph" => 1.0 / 3.6,
-        "mph" => 0.447_04,
-        _ => return None,
-    };
-    Some(number(digits)? * unit_mps)
+/// A number with one of some units, or with the implied one: `3.5`, `3,5 m` or `12 ft`.
+fn quantity(text: &str, units: &[(&str, f64)], implied: f64) -> Option<f64> {
+    let (digits, name) = text.split_at(text.find(['m', 'k', 'f', '\'']).unwrap_or(text.len()));
+    let named = || units.iter().find(|(names, _)| is_listed(name, names)).map(|(_, size)| size);
+    Some(number(digits)? * if name.is_empty() { implied } else { *named()? })
 }
 
 /// Whether a property is there, and says anything but no.
 pub fn is_set(feature: &Feature, key: &str) -> bool {
     !["", "no", "n", "false", "f", "0", "none", "null", "n/a", "-"].contains(&&*feature.word(key))
-}
-
-/// The width and the height of an obstacle whose file gives none.
-pub fn usual_size_m(kind: ObstacleKind) -> (f64, f64) {
-    match kind {
-        ObstacleKind::Structure => (1.0, 5.0),
-        ObstacleKind::Barrier => (0.3, 1.5),
-        ObstacleKind::Trees => (3.0, 8.0),
-        ObstacleKind::Water => (2.0, 0.0),
-        _ => (4.0, 0.0),
-    }
 }
 
 pub fn kind(word: &str) -> Option<ObstacleKind> {
@@ -91,17 +80,6 @@ pub fn surface(word: &str) -> Option<Surface> {
         "soil" => Surface::Soil,
         _ => return None,
     })
-}
-
-/// A length such as `3.5`, `3,5 m` or `12 ft`.
-fn metres(text: &str) -> Option<f64> {
-    let (digits, unit) = text.split_at(text.find(['m', 'f', '\'']).unwrap_or(text.len()));
-    let unit_m = match unit {
-        "" | "m" | "metres" | "meters" => 1.0,
-        "ft" | "feet" | "'" => 0.3048,
-        _ => return None,
-    };
-    Some(number(digits)? * unit_m).filter(|metres| SIZES_M.contains(metres))
 }
 
 pub fn number(text: &str) -> Option<f64> {

@@ -82,7 +82,7 @@ fn impossible_coordinates_are_named_in_the_refusal() {
 }
 
 #[test]
-fn stray_coordinates_do_not_spoil_the_other_fields() {
+fn far_outliers_are_skipped_and_leave_the_other_fields_unchanged() {
     let stray =
         |at| feature(json!({}), json!({"type": "Polygon", "coordinates": [square(at, 0.01)]}));
     let alone = farm(&[plot(0, json!({"name": "a"}))]);

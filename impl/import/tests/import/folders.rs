@@ -24,7 +24,7 @@ fn pole() -> Vec<u8> {
 }
 
 #[test]
-fn a_file_of_the_same_stem_is_a_copy() {
+fn a_second_format_with_the_same_file_stem_is_ignored_as_a_copy() {
     check(&[("FIELDS.geojson", pole())], |survey| {
         assert!(survey.obstacles.is_empty());
         assert_noted(survey, "second format: 1 (FIELDS.geojson)");
@@ -32,7 +32,7 @@ fn a_file_of_the_same_stem_is_a_copy() {
 }
 
 #[test]
-fn a_file_of_another_stem_is_read() {
+fn a_second_format_with_another_file_stem_is_read() {
     let [lon, lat] = degrees([50.0; 2]);
     let table = format!("fieldproof,wkt\nobstacle,POINT ({lon} {lat})");
     let kml = format!(
@@ -59,7 +59,7 @@ fn a_copy_of_a_field_is_dropped_though_it_is_a_little_smaller() {
 }
 
 #[test]
-fn other_files_do_no_harm_and_unread_maps_are_named() {
+fn other_files_in_a_folder_are_ignored_and_unsupported_maps_are_noted() {
     let others = [
         ("plan.json", "{}"),
         ("yields.csv", "a,b\n1,2"),

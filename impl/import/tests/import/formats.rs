@@ -83,7 +83,7 @@ fn a_shapefile_needs_only_its_shapes() {
 }
 
 #[test]
-fn a_table_has_the_code_page_of_its_cpg_or_else_of_its_header() {
+fn a_dbf_has_the_code_page_of_its_cpg_or_else_of_its_header() {
     for (driver, cpg, row, name) in [
         (87, "", &b" M\xfchle"[..], "Mühle"),
         (87, "", " Mühle".as_bytes(), "Mühle"),
@@ -117,7 +117,7 @@ fn the_index_of_a_shapefile_gives_the_order_of_its_shapes() {
 }
 
 #[test]
-fn layers_are_read_together() {
+fn the_shapefiles_of_a_zip_make_one_survey() {
     let barn = layer("Buildings", &[(b" Barn", rings(&[([120.0, 0.0], 10.0)]))]);
     let survey = read(zip(&[fields(), barn].concat()));
     assert_eq!((survey.fields.len(), survey.obstacles.len()), (2, 1));
@@ -161,7 +161,7 @@ pub fn kml() -> String {
 }
 
 #[test]
-fn kml_has_folders_parts_and_data() {
+fn kml_is_read_with_its_folders_multigeometries_and_extended_data() {
     let latin1: Vec<u8> = kml().chars().map(|letter| letter as u8).collect();
     for survey in [read(&latin1), read(zip(&[("doc.kml".into(), latin1.clone())]))] {
         assert_eq!(names(&survey), ["R & D å", "Två.1", "Två.2"]);

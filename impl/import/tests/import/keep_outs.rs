@@ -86,7 +86,7 @@ fn the_boundaries_of_other_programs_are_fields() {
 }
 
 #[test]
-fn an_export_keeps_each_rule() {
+fn an_export_reads_back_with_its_access_rules_speed_limits_and_keep_outs() {
     let across = |x: f64, properties| feature(properties, line(&[[x, -90.0], [x, -5.0]]));
     let along = |y: f64, properties| feature(properties, line(&[[-40.0, y], [200.0, y]]));
     let survey = farm(&[

@@ -95,7 +95,7 @@ fn isoxml_may_keep_its_fields_in_other_files() {
 }
 
 #[test]
-fn a_fault_in_isoxml_has_its_line() {
+fn an_error_in_isoxml_names_its_line() {
     assert_refused(isoxml().replacen("C='50.0008", "C='50,0008", 1), &["line 3", "50,0008"]);
     assert_refused(
         isoxml().replacen("<PNT ", "<PNT J='PNT00001' ", 1),

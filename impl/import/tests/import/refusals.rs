@@ -12,7 +12,7 @@ use super::text_formats::csv;
 use super::*;
 
 #[test]
-fn what_is_no_map_is_refused() {
+fn a_file_that_holds_no_map_is_refused() {
     assert_refused(" ", &["empty"]);
     assert_refused("a,b\n1,2", &["not GeoJSON, KML"]);
     assert_refused(r#"{"rings": []}"#, &["JSON but not GeoJSON"]);
@@ -25,7 +25,7 @@ fn what_is_no_map_is_refused() {
 }
 
 #[test]
-fn another_format_is_named_with_its_conversion() {
+fn an_unsupported_format_is_named_with_the_command_that_converts_it() {
     for (bytes, what, command) in [
         (&b"  0\r\nSECTION\r\n"[..], "DXF", "ogr2ogr -a_srs"),
         (b"<?xml version='1.0'?><ogr:FeatureCollection>", "GML", "ogr2ogr farm.gpkg farm"),
@@ -71,7 +71,7 @@ fn input_past_a_size_limit_is_refused() {
 }
 
 #[test]
-fn one_feature_is_limited_before_it_is_built() {
+fn an_oversized_feature_is_refused_before_it_is_built() {
     // The last member is broken, so a reader that got there would name another fault.
     let rings = "[],".repeat(limits::VERTICES);
     assert_refused(format!(r#"{{"type": "Polygon", "coordinates": [{rings} 0]}}"#), &["vertices"]);
@@ -92,7 +92,7 @@ fn one_feature_is_limited_before_it_is_built() {
 }
 
 #[test]
-fn what_is_marked_to_be_ignored_has_no_limit_of_vertices() {
+fn ignored_features_do_not_count_against_the_vertex_limit() {
     let long = "[0,0],".repeat(limits::VERTICES);
     let marked = feature(
         json!({"fieldproof": "Ignore"}),

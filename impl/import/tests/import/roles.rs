@@ -117,7 +117,7 @@ fn a_fence_round_a_meadow_does_not_fill_it() {
 }
 
 #[test]
-fn ordinary_columns_lose_no_field() {
+fn columns_that_only_look_like_openstreetmap_tags_lose_no_field() {
     let survey = farm(&[
         plot(0, json!({"LANDUSE": "Wheat", "role": "tenant", "building": "N"})),
         plot(1, json!({"LANDUSE": "Grass", "highway": "US-195", "kind": "x", "width": "wide"})),
@@ -131,7 +131,7 @@ fn ordinary_columns_lose_no_field() {
 }
 
 #[test]
-fn what_lies_far_off_is_cut_away() {
+fn surroundings_far_from_the_fields_are_clipped_away() {
     let forest = json!({"landuse": "forest"});
     let survey = farm(&[
         plot(0, json!({})),

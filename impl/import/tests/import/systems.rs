@@ -107,7 +107,7 @@ fn web_mercator_is_known_by_its_name_its_extension_or_its_code() {
 }
 
 #[test]
-fn a_vertical_system_is_passed_over() {
+fn the_vertical_part_of_a_compound_system_is_ignored() {
     let utm = format!(r#"PROJCS["UTM",{WGS84},{TRANSVERSE}]"#);
     let height = r#"["Height",VDATUM["Sea"],PARAMETER["Direction",1],UNIT["Foot",0.3048]]"#;
     let compound = format!(r#"COMPD_CS["Both",{utm},VERT_CS{height}]"#);
@@ -123,7 +123,7 @@ fn a_datum_is_known_by_gdals_name_alone() {
 }
 
 #[test]
-fn grads_count_from_paris() {
+fn longitudes_in_grads_count_from_the_paris_meridian() {
     let system = r#"GEOGCS["Paris",DATUM["D_NTF",SPHEROID["Clarke",6378249.2,293.466021293627]],PRIMEM["Paris",2.33722917],UNIT["Grad",0.0157079632679489]]"#;
     for system in [system, &system.replace("2.33722917", "2.5969213"), "EPSG:4807"] {
         assert_lands(system, [1.0, 53.0], 0.001, [3.2365575, 47.6999448]);

@@ -74,7 +74,7 @@ fn rows_without_geometry_are_skipped_by_name() {
 }
 
 #[test]
-fn an_undefined_system_must_be_degrees() {
+fn a_layer_with_an_undefined_system_must_be_in_degrees() {
     assert_noted(&read(sample("gzip.parquet")), "without a coordinate system");
     assert_refused(
         sample("undefined.parquet"),

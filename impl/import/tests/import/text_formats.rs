@@ -48,7 +48,7 @@ fn csv_in_metres_must_name_its_system() {
 }
 
 #[test]
-fn a_fault_in_csv_has_its_line() {
+fn an_error_in_csv_names_its_line() {
     for (row, cause) in [
         ("\"POLYGON ((1 2, 3))\",C", "not valid WKT"),
         ("\"LINESTRING (1 2, 3 4 5 6)\",C", "differ in length"),

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// It curves, so that a file that is out of place has the wrong slopes.
+/// Curved ground, so that a file that is out of place has the wrong slopes.
 fn valley(at: Point) -> f64 {
     plane(at) + 0.0002 * at.x * at.x
 }

@@ -22,7 +22,7 @@ fn a_field_without_heights_is_named() {
 }
 
 #[test]
-fn what_holds_no_heights_is_refused() {
+fn a_file_without_usable_heights_is_refused() {
     let mut farm = farm_at(11.0, 50.0);
     assert_refused(b"ncols 4", &farm, "cannot be read as a GeoTIFF");
     assert_refused(&fixture("utm-strips")[..2000], &farm, "cannot be read as a GeoTIFF");

@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
 
-/// Its slope is 0.086 times its height over 10 m at most, 71 m from its top.
+/// A Gaussian hill. It is steepest 71 m from its top, by 0.086 for each 10 m of its height.
 fn hill(height_m: f64) -> impl Fn(Point) -> f64 + Copy {
     move |at| 300.0 + height_m * (-at.distance_squared(Point::new(30.0, 40.0)) / 1e4).exp()
 }
@@ -25,7 +25,7 @@ fn closed(terrain: &Terrain, limit: f64) -> impl Fn(Point) -> bool {
 }
 
 #[test]
-fn a_plane_keeps_its_slope_at_any_size_and_turn_of_the_pixels() {
+fn a_plane_keeps_its_slope_at_any_size_and_rotation_of_the_pixels() {
     for (pixel_m, side, turn) in [(0.3, 500, 0.0), (1.0, 100, 0.0), (5.0, 90, 0.5), (30.0, 20, 2.0)]
     {
         let terrain = Dem { pixel_m, side, turn, ..DEM }.terrain(plane);

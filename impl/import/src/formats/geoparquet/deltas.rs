@@ -2,21 +2,21 @@
 
 use parquet::basic::Encoding;
 
-/// Whether no list at the start of some values states more than `most` lengths.
-pub fn are_bounded(mut values: &[u8], encoding: Encoding, most: u64) -> bool {
+/// Whether no list at the start of some values states more than `max` lengths.
+pub fn are_bounded(mut values: &[u8], encoding: Encoding, max: u64) -> bool {
     let lists = match encoding {
         Encoding::DELTA_LENGTH_BYTE_ARRAY => 1,
         // Those of the prefixes, then those of the suffixes.
         Encoding::DELTA_BYTE_ARRAY => 2,
         _ => 0,
     };
-    (0..lists).all(|_| values.is_empty() || skip_list(&mut values, most).is_some())
+    (0..lists).all(|_| values.is_empty() || skip_list(&mut values, max).is_some())
 }
 
-fn skip_list(bytes: &mut &[u8], most: u64) -> Option<()> {
+fn skip_list(bytes: &mut &[u8], max: u64) -> Option<()> {
     let [block_size, miniblocks, count, _first] = [(); 4].map(|()| varint(bytes));
     let miniblock_size = block_size?.checked_div(miniblocks?).filter(|size| *size > 0)?;
-    let mut left = count.filter(|count| *count <= most)?.saturating_sub(1);
+    let mut left = count.filter(|count| *count <= max)?.saturating_sub(1);
     while left > 0 {
         let _least_delta = varint(bytes)?;
         for width in bytes.split_off(..usize::try_from(miniblocks?).ok()?)? {

@@ -9,17 +9,18 @@ use crate::crs::Crs;
 use crate::feature::excerpt;
 use crate::limits;
 
-/// The description of a system takes a few thousand.
+/// The most bytes of metadata. The description of a system takes a few thousand.
 const LONGEST_METADATA: usize = 1 << 20;
+const NO_CRS: &str = "GeoParquet without a `crs`";
 
 pub struct GeometryColumn {
     pub name: String,
-    /// None where the file says that it is undefined.
+    /// The coordinate system, unless the file says that it is undefined.
     pub system: Option<Crs>,
 }
 
 impl GeometryColumn {
-    /// By the metadata `geo`, else by Parquet's own types of geometry.
+    /// Finds the column by the metadata `geo`, or else by Parquet's own types of geometry.
     pub fn of(file: &FileMetaData) -> Result<Option<Self>, String> {
         let Some(geo) = entry(file, "geo") else { return Self::by_type(file) };
         let geo = json(geo)?;
@@ -37,7 +38,7 @@ impl GeometryColumn {
         if !columns.any(|it| is_it(it) && it.physical_type() == Type::BYTE_ARRAY) {
             return Err(format!("its column of geometry, {}, is missing", excerpt(name)));
         }
-        let system = column.get("crs").map_or(Ok(Some(default_system())), system)?;
+        let system = column.get("crs").map_or(Ok(Some(Crs::assumed(NO_CRS))), system)?;
         Ok(Some(Self { name: name.into(), system }))
     }
 
@@ -50,7 +51,7 @@ impl GeometryColumn {
             };
             let stored = crs.and_then(|crs| entry(file, crs.strip_prefix("projjson:")?));
             let system = match stored.or(crs) {
-                None | Some("") => Some(default_system()),
+                None | Some("") => Some(Crs::assumed(NO_CRS)),
                 Some("srid:0") => None,
                 Some(crs) if crs.starts_with('{') => system(&json(crs)?)?,
                 Some(crs) => system(&crs.replace("srid:", "EPSG:").into())?,
@@ -70,11 +71,7 @@ fn json(text: &str) -> Result<Value, String> {
     serde_json::from_str(text).map_err(|error| format!("its metadata is not valid JSON: {error}"))
 }
 
-fn default_system() -> Crs {
-    Crs::assumed("GeoParquet without a `crs`")
-}
-
-/// By PROJJSON, or by the WKT or the name that early writers give.
+/// The coordinate system of some PROJJSON, or of the WKT or the name that early writers give.
 fn system(crs: &Value) -> Result<Option<Crs>, String> {
     let code = |pointer: &str| {
         let id = crs.pointer(pointer)?;

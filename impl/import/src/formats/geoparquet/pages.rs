@@ -84,8 +84,8 @@ fn unpack(page: &mut Page, codec: Compression, budget: &mut Budget) -> Result<()
     Ok(())
 }
 
-/// Stops one byte past `most_bytes`, which the budget then refuses.
-fn unpacked(packed: &[u8], codec: Compression, most_bytes: usize) -> Result<Vec<u8>, String> {
+/// Decompresses a page, but stops one byte past `max_bytes`, which the budget then refuses.
+fn unpacked(packed: &[u8], codec: Compression, max_bytes: usize) -> Result<Vec<u8>, String> {
     let fault = |error: io::Error| format!("{DAMAGED}: {error}");
     let source: Box<dyn Read> = match codec {
         _ if packed.is_empty() => Box::new(packed),
@@ -94,7 +94,7 @@ fn unpacked(packed: &[u8], codec: Compression, most_bytes: usize) -> Result<Vec<
         Compression::BROTLI(_) => Box::new(brotli_decompressor::Decompressor::new(packed, 1 << 12)),
         Compression::ZSTD(_) => Box::new(zstd::Decoder::with_buffer(packed).map_err(fault)?),
         Compression::SNAPPY => {
-            if snap::raw::decompress_len(packed).is_ok_and(|it| it > most_bytes) {
+            if snap::raw::decompress_len(packed).is_ok_and(|it| it > max_bytes) {
                 return Err(limits::too_large());
             }
             return snap::raw::Decoder::new().decompress_vec(packed).map_err(|it| fault(it.into()));
@@ -105,7 +105,7 @@ fn unpacked(packed: &[u8], codec: Compression, most_bytes: usize) -> Result<Vec<
         }
     };
     let mut bytes = Vec::new();
-    source.take(most_bytes as u64 + 1).read_to_end(&mut bytes).map_err(fault)?;
+    source.take(max_bytes as u64 + 1).read_to_end(&mut bytes).map_err(fault)?;
     Ok(bytes)
 }
 

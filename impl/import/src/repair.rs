@@ -1,4 +1,4 @@
-//! From rings as people and trackers draw them to valid polygons.
+//! Geometry repair: from rings as people and GPS trackers draw them to valid polygons.
 
 use fieldproof_geometry::frame::geocentric;
 use fieldproof_geometry::{Point, coord, nearest_on_segment, overlay, point, unit};
@@ -14,8 +14,9 @@ const SPIKE_WIDTH_M: f64 = 0.1;
 /// A lobe of a ring is a tail if it is smaller than this, and than a tenth of the largest lobe.
 const LARGEST_TAIL_M2: f64 = 400.0;
 
-/// Whether a line in degrees ends about where it began.
-pub fn returns_to_start(path: &Path) -> bool {
+/// Whether a part is a line, in degrees, that ends about where it began.
+pub fn is_loop(part: &Part) -> bool {
+    let Part::Line(path) = part else { return false };
     let places: Vec<_> = path.iter().map(|at| geocentric(at.x, at.y)).collect();
     let length_m: f64 = places.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
     let [first, _, _, .., last] = places[..] else { return false };
@@ -39,7 +40,7 @@ pub fn lines(part: &Part) -> Vec<LineString> {
     }
 }
 
-/// Refuses a scribble, which would take very long to untangle.
+/// Refuses a part with so many self-intersections that its repair would take very long.
 pub fn check_crossings(part: &Part) -> Result<(), String> {
     let sides: Vec<Line> = lines(part).iter().flat_map(LineString::lines).collect();
     if meet_more_often(sides, limits::CROSSINGS) {
@@ -91,7 +92,7 @@ pub fn tails(part: &Part) -> MultiPolygon {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spikes {
     All,
-    /// Those that point out of the polygon, so that it can only shrink.
+    /// The spikes that point out of the polygon, so that it can only shrink.
     Outward,
 }
 

@@ -20,19 +20,19 @@ const SEVEN_ZIP: &str = "unpack it with `7z x FILE`";
 
 /// What a format is called, the advice in which `FILE` stands for the name, its extensions, the
 /// bytes that a file may start with, and the first elements of XML.
-type Foreign = (&'static str, &'static str, &'static str, Marks, &'static str);
+type Unsupported = (&'static str, &'static str, &'static str, Marks, &'static str);
 type Marks = &'static [&'static [u8]];
 
 const RASTER_MARKS: Marks = &[b"II*\0", b"MM\0*", b"II+\0", b"\x89PNG", b"\xff\xd8\xff"];
 const OSM_MARKS: Marks = &[b"\0\0\0\x0d\n\tOSMHeader", b"\0\0\0\x0e\n\tOSMHeader"];
 
-const TOPOJSON: Foreign = ("TopoJSON", CONVERT, "topojson", &[], "");
-const ESRI_JSON: Foreign = ("Esri JSON", CONVERT, "esrijson", &[], "");
-const SPREADSHEET: Foreign = ("a spreadsheet", SHEET, "xlsx xls ods", &[], "");
-const DXF: Foreign = ("a DXF drawing", PLACE, "dxf", &[b"AutoCAD Binary DXF"], "");
-const RASTER: Foreign = ("a raster", TRACE, "tif tiff jp2 png jpg jpeg", RASTER_MARKS, "");
+const TOPOJSON: Unsupported = ("TopoJSON", CONVERT, "topojson", &[], "");
+const ESRI_JSON: Unsupported = ("Esri JSON", CONVERT, "esrijson", &[], "");
+const SPREADSHEET: Unsupported = ("a spreadsheet", SHEET, "xlsx xls ods", &[], "");
+const DXF: Unsupported = ("a DXF drawing", PLACE, "dxf", &[b"AutoCAD Binary DXF"], "");
+const RASTER: Unsupported = ("a raster", TRACE, "tif tiff jp2 png jpg jpeg", RASTER_MARKS, "");
 
-const ALL: [Foreign; 18] = [
+const ALL: [Unsupported; 18] = [
     TOPOJSON,
     ESRI_JSON,
     SPREADSHEET,
@@ -58,7 +58,8 @@ pub fn head(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(HEAD_BYTES)]).0
 }
 
-fn other_json(head: &str) -> Option<&'static Foreign> {
+/// The format of some JSON, if its start is that of a map that is not GeoJSON.
+pub fn other_json(head: &str) -> Option<&'static Unsupported> {
     let has = |word| head.contains(word);
     match () {
         () if has("\"Feature\"") || has("\"FeatureCollection\"") => None,
@@ -67,12 +68,7 @@ fn other_json(head: &str) -> Option<&'static Foreign> {
     }
 }
 
-/// Whether the start of some JSON is that of a map in another format than GeoJSON.
-pub fn is_other_json(head: &str) -> bool {
-    other_json(head).is_some()
-}
-
-fn by_content(bytes: &[u8]) -> Option<&'static Foreign> {
+fn by_content(bytes: &[u8]) -> Option<&'static Unsupported> {
     let head = head(bytes);
     let first_lines = || head.lines().map(str::trim).take(4);
     match head.trim_start().chars().next()? {
@@ -85,7 +81,7 @@ fn by_content(bytes: &[u8]) -> Option<&'static Foreign> {
     }
 }
 
-fn find(name: &str, bytes: &[u8]) -> Option<&'static Foreign> {
+fn find(name: &str, bytes: &[u8]) -> Option<&'static Unsupported> {
     let extension = extension(name);
     let by_extension = || ALL.iter().find(|(_, _, known, ..)| is_listed(&extension, known));
     let is_workbook = name.ends_with("/xl/workbook.xml");

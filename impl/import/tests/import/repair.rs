@@ -1,4 +1,4 @@
-//! Untidy outlines and names.
+//! The repair of invalid outlines, and the naming of fields.
 
 use geo::{BooleanOps, CoordsIter, Validation};
 use proptest::prelude::*;
@@ -11,7 +11,7 @@ fn bare(geometry: Value) -> Value {
 }
 
 #[test]
-fn faulty_rings_with_only_one_meaning_are_mended() {
+fn invalid_rings_with_only_one_meaning_are_repaired() {
     let [a, b, c, d] = [[0.0, 0.0], [100.0, 0.0], [100.0, 100.0], [0.0, 100.0]];
     let (whole, hole) = (vec![a, b, c, d, a], square([10.0, 10.0], 20.0));
     let pocket = vec![a, [50.0, 0.0], [40.0, 20.0], [60.0, 20.0], [50.0, 0.0], b, c, d];
@@ -63,7 +63,7 @@ fn the_smaller_field_keeps_shared_ground() {
 }
 
 #[test]
-fn what_is_no_field_is_skipped_with_its_reason() {
+fn an_unusable_outline_is_skipped_with_its_reason() {
     let survey = farm(&[
         plot(0, json!({})),
         plot(0, json!({})),
@@ -82,7 +82,7 @@ fn what_is_no_field_is_skipped_with_its_reason() {
 }
 
 #[test]
-fn a_line_round_a_field_is_a_field() {
+fn a_line_that_returns_to_its_start_is_a_field() {
     let mut track = square([0.0, 0.0], 100.0);
     track[4] = [0.0, 6.0];
     let survey = farm(&[bare(line(&track)), bare(line(&track[..4]))]);
@@ -91,7 +91,7 @@ fn a_line_round_a_field_is_a_field() {
 }
 
 #[test]
-fn names_are_kept_found_or_made() {
+fn field_names_come_from_a_name_column_an_id_column_or_a_number() {
     let check = |rows: Value, expected: &[&str]| {
         let rows = rows.as_array().unwrap().iter().cloned();
         let plots: Vec<_> = (0..).zip(rows).map(|(place, row)| plot(place, row)).collect();
@@ -112,7 +112,7 @@ proptest! {
 
     /// On a coarse grid, rings share vertices and sides, and cross at each turn.
     #[test]
-    fn scribbles_give_valid_fields_that_do_not_overlap(
+    fn random_rings_give_valid_fields_that_do_not_overlap(
         shapes in prop::collection::vec(
             prop::collection::vec(prop::collection::vec([0..8, 0..8], 0..9), 1..3), 1..6),
     ) {

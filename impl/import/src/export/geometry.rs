@@ -1,39 +1,33 @@
-//! Cuts lines and polygons at the antimeridian, as RFC 7946 asks.
+//! GeoJSON geometry, with lines and polygons cut at the antimeridian as RFC 7946 asks.
 
 use geo::orient::Direction;
-use geo::{BooleanOps, BoundingRect, Coord, LineString, Orient, Polygon, Rect};
+use geo::{
+    BooleanOps, BoundingRect, Coord, CoordsIter, Geometry, LineString, MapCoords, Orient, Polygon,
+    Rect,
+};
 use serde_json::{Value, json};
 
-/// The geometry of a type and its coordinates, in several parts if it crosses the antimeridian.
-pub fn geometry(kind: &str, coordinates: Value) -> Value {
-    let parts = match kind {
-        "LineString" if crosses(&coordinates) => Some(("MultiLineString", cut_line(&coordinates))),
-        "Polygon" if list(&coordinates).iter().any(crosses) => {
-            Some(("MultiPolygon", cut_polygon(&coordinates)))
-        }
-        _ => None,
+/// A point, a line, a polygon or several points. One that crosses the antimeridian comes in parts.
+pub fn to_json(shape: &Geometry) -> Value {
+    let position = |at: Coord| json!([at.x, at.y]);
+    let path = |line: &LineString| Value::from_iter(line.coords_iter().map(position));
+    let crosses = |line: &LineString| line.lines().any(|side| side.dx().abs() > 180.0);
+    let (kind, coordinates) = match shape {
+        Geometry::Point(at) => ("Point", position(at.0)),
+        Geometry::LineString(line) if crosses(line) => ("MultiLineString", cut_line(line)),
+        Geometry::LineString(line) => ("LineString", path(line)),
+        Geometry::Polygon(it) if it.rings().any(crosses) => ("MultiPolygon", cut_polygon(it)),
+        Geometry::Polygon(it) => ("Polygon", it.rings().map(path).collect()),
+        points => ("MultiPoint", points.coords_iter().map(position).collect()),
     };
-    let (kind, coordinates) = parts.unwrap_or((kind, coordinates));
     let mut geometry = json!({"type": kind});
     geometry["coordinates"] = coordinates;
     geometry
 }
 
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn coord(position: &Value) -> Coord {
-    [0, 1].map(|axis| position[axis].as_f64().unwrap_or_default()).into()
-}
-
-fn crosses(path: &Value) -> bool {
-    list(path).windows(2).any(|ends| (coord(&ends[0]).x - coord(&ends[1]).x).abs() > 180.0)
-}
-
-/// With longitudes from 0 to 360, which have no jump at 180.
-fn unwrapped(path: &Value) -> LineString {
-    list(path).iter().map(coord).map(|at| Coord { x: at.x.rem_euclid(360.0), ..at }).collect()
+/// A position with its longitude from 0 to 360, which has no jump at 180.
+fn unwrapped(at: Coord) -> Coord {
+    Coord { x: at.x.rem_euclid(360.0), ..at }
 }
 
 /// A path that keeps to one side, with longitudes from -180 to 180 again.
@@ -42,9 +36,9 @@ fn wrapped(path: &LineString, is_past: bool) -> Value {
     path.coords().map(|at| json!([rounded(lon(at.x)), rounded(at.y)])).collect()
 }
 
-fn cut_line(path: &Value) -> Value {
+fn cut_line(line: &LineString) -> Value {
     let mut parts: Vec<(LineString, bool)> = Vec::new();
-    for side in unwrapped(path).lines() {
+    for side in line.map_coords(unwrapped).lines() {
         let (start, end) = (side.start, side.end);
         let is_cut = (start.x - 180.0) * (end.x - 180.0) < 0.0;
         let cut = is_cut.then(|| Coord { x: 180.0, y: start.y + side.slope() * (180.0 - start.x) });
@@ -60,16 +54,15 @@ fn cut_line(path: &Value) -> Value {
     parts.iter().map(|(part, is_past)| wrapped(part, *is_past)).collect()
 }
 
-fn cut_polygon(rings: &Value) -> Value {
-    let shape =
-        Polygon::new(unwrapped(&rings[0]), list(rings)[1..].iter().map(unwrapped).collect());
+fn cut_polygon(shape: &Polygon) -> Value {
+    let shape = shape.map_coords(unwrapped);
     let Some(bounds) = shape.bounding_rect() else { return json!([]) };
-    // The operation rounds to a grid that grows with its operands, so the stencil stays small.
+    // The operation rounds to a grid that grows with its operands, so the mask stays small.
     let (low, high, margin) = (bounds.min(), bounds.max(), 1e-3);
     let mut parts = Vec::new();
     for (far_lon, is_past) in [(low.x - margin, false), (high.x + margin, true)] {
-        let stencil = Rect::new((far_lon, low.y - margin), (180.0, high.y + margin));
-        for part in shape.intersection(&stencil.to_polygon()).orient(Direction::Default) {
+        let mask = Rect::new((far_lon, low.y - margin), (180.0, high.y + margin));
+        for part in shape.intersection(&mask.to_polygon()).orient(Direction::Default) {
             parts.push(Value::from_iter(part.rings().map(|ring| wrapped(ring, is_past))));
         }
     }
