@@ -11,7 +11,7 @@ use fieldproof_route::tour::{self, Planner, Problem, Search, Tour};
 
 pub use read::{Instance, MAX_BYTES, MAX_NODES, MAX_SETS, ReadError, read};
 
-/// The most work that the exact solver gets, in the unit of [`exact_work`].
+/// The most work that Held-Karp gets, in the unit of [`exact_work`].
 const MAX_EXACT_WORK: f64 = 2e9;
 /// Beyond this work a search goes first, with this share of its effort, as it may prove its tour
 /// sooner.
@@ -25,7 +25,7 @@ pub struct Solution {
     pub tour: Vec<usize>,
     /// The sum of the weights, with the edge back to the first node.
     pub cost: f64,
-    /// No tour costs less.
+    /// A cost that no tour goes below.
     pub lower_bound: f64,
     /// Whether the tour is known to be the cheapest.
     pub exact: bool,
@@ -49,37 +49,27 @@ impl Instance {
         &self.sets
     }
 
-    /// `weights()[a][b]` is the weight from node `a` to node `b`.
-    pub fn weights(&self) -> &[Vec<f64>] {
-        &self.weights
-    }
-
-    /// The cheapest tour where the exact solver is quick, and the best of a search beyond.
+    /// The cheapest tour where Held-Karp is quick, and the best that a search finds beyond.
     pub fn solve(&self, search: &Search) -> Result<Solution, tour::Error> {
         let mut sets: Vec<&[usize]> = self.sets.iter().map(Vec::as_slice).collect();
         sets.sort_by_key(|set| set.len());
-        // Each tour passes the smallest set, so each of its nodes is home in turn.
-        let (homes, fields) = (sets[0], &sets[1..]);
-        let work = exact_work(homes.len(), fields);
+        let work = exact_work(sets[0].len(), &sets[1..]);
         if work > MAX_EXACT_WORK {
             return self.searched(search);
         }
-        if work > SMALL_EXACT_WORK && !fields.is_empty() {
-            let found =
-                self.searched(&Search { effort: TRIAL_EFFORT * search.effort, ..*search })?;
+        if work > SMALL_EXACT_WORK && sets.len() > 1 {
+            let trial = Search { effort: TRIAL_EFFORT * search.effort, ..*search };
+            let found = self.searched(&trial)?;
             if found.exact {
                 return Ok(found);
             }
         }
-        self.by_each_home(homes, fields, search)
+        self.held_karp(&sets, search)
     }
 
-    fn by_each_home(
-        &self,
-        homes: &[usize],
-        fields: &[&[usize]],
-        search: &Search,
-    ) -> Result<Solution, tour::Error> {
+    /// The cheapest tour. Each tour passes the first set, so each of its nodes is home in turn.
+    fn held_karp(&self, sets: &[&[usize]], search: &Search) -> Result<Solution, tour::Error> {
+        let (homes, fields) = (sets[0], &sets[1..]);
         let mut best: Option<Solution> = None;
         for &home in homes {
             let found = tour::plan(&self.mission(home, fields)?, Planner::Best, &[], search)?;
@@ -122,8 +112,7 @@ impl Instance {
     }
 }
 
-/// Roughly the exact solver's nanoseconds of CPU, by a fit to measurements. It is infinite for an
-/// instance that the solver refuses.
+/// Roughly Held-Karp's nanoseconds of CPU, by a fit to measurements, or infinity if it cannot fit.
 fn exact_work(homes: usize, fields: &[&[usize]]) -> f64 {
     if !planner::fits(fields.len(), fields.iter().map(|set| set.len()).sum()) {
         return f64::INFINITY;

@@ -60,7 +60,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn each_fault_of_an_instance_is_named_with_its_line() {
+fn each_error_in_an_instance_is_named_with_its_line() {
     let faults = [
         (": 4", ": 10001", "line 3: expected DIMENSION from 1 to 10000, but found \"10001\""),
         (": 4", ": 5", "line 11: node 5 is in no set"),
@@ -142,14 +142,14 @@ fn asymmetric(seed: u64, count: usize, size: usize) -> Instance {
     generated(count, size, |_, _| f64::from(random.random_range(0..1000)))
 }
 
-/// The exact solver's tour, however long it takes.
+/// Held-Karp's tour, however long it takes.
 fn optimum(instance: &Instance) -> Solution {
     let sets: Vec<&[usize]> = instance.sets.iter().map(Vec::as_slice).collect();
-    instance.by_each_home(sets[0], &sets[1..], &Search::default()).unwrap()
+    instance.held_karp(&sets, &Search::default()).unwrap()
 }
 
 #[test]
-fn the_search_finds_what_the_exact_solver_proves_and_no_narrow_beam_claims_more() {
+fn the_search_finds_held_karps_optimum_and_a_narrow_beam_gives_a_valid_bound() {
     for seed in 0..39 {
         let instance = asymmetric(seed, 1 + seed as usize % 13, 1 + seed as usize % 5);
         let exact = instance.solve(&Search::default()).unwrap();
@@ -188,7 +188,7 @@ fn twenty_small_sets_in_the_plane_get_a_proved_optimum() {
 }
 
 #[test]
-fn thirty_two_sets_of_random_weights_get_what_much_more_effort_gets() {
+fn thirty_two_random_sets_come_within_one_percent_of_the_best_known_cost() {
     // The best known costs, from six times the effort and another seed.
     for (seed, best) in [(0, 230.0), (1, 204.0)] {
         let instance = asymmetric(seed, 32, 5);

@@ -8,7 +8,7 @@ pub(super) type Point = [f64; 3];
 /// The name of a weight type, how many coordinates it takes, and its weight.
 pub(super) type Metric = (&'static str, usize, fn(Point, Point) -> f64);
 
-pub(super) const METRICS: &[Metric] = &[
+pub(super) const METRICS: [Metric; 9] = [
     ("EUC_2D", 2, |a, b| squared(a, b).sqrt().round()),
     ("EUC_3D", 3, |a, b| squared(a, b).sqrt().round()),
     ("CEIL_2D", 2, |a, b| squared(a, b).sqrt().ceil()),
@@ -24,7 +24,7 @@ pub(super) const METRICS: &[Metric] = &[
 pub(super) type Layout = (&'static str, fn(usize, usize) -> Range<usize>);
 
 /// A triangle stands for a symmetric matrix, so its columns are the rows of the other triangle.
-pub(super) const LAYOUTS: &[Layout] = &[
+pub(super) const LAYOUTS: [Layout; 9] = [
     ("FULL_MATRIX", |_, nodes| 0..nodes),
     ("UPPER_ROW", |row, nodes| row + 1..nodes),
     ("LOWER_COL", |row, nodes| row + 1..nodes),

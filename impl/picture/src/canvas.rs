@@ -1,7 +1,5 @@
 //! Turns map metres into the units of a page.
 
-use std::fmt::Write;
-
 use fieldproof_geometry::{Point, coord, extremes, point};
 use geo::{BooleanOps, Intersects, LineString, MapCoords, Polygon, Rect, Simplify};
 
@@ -56,18 +54,14 @@ impl Canvas {
 
     /// A round number of metres that takes at most so many units of the page.
     pub fn round_metres(&self, longest: f64) -> f64 {
-        let steps =
-            (0..7).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+        let steps = (0..7).flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10_f64.powi(power)));
         steps.take_while(|metres| metres * self.scale <= longest).last().unwrap_or(1.0)
     }
 }
 
 fn data(places: &LineString) -> String {
-    let mut data = String::new();
+    let commands = std::iter::once('M').chain(std::iter::repeat(' '));
     // Well below a pixel, so that the picture can be enlarged.
-    for place in places.simplify(0.05) {
-        let pen = if data.is_empty() { 'M' } else { ' ' };
-        let _ = write!(data, "{pen}{:.2} {:.2}", place.x, place.y);
-    }
-    data
+    let steps = commands.zip(places.simplify(0.05));
+    steps.map(|(command, at)| format!("{command}{:.2} {:.2}", at.x, at.y)).collect()
 }

@@ -1,4 +1,4 @@
-//! Marks with no farm beneath them, on the same page.
+//! A drawing of marks alone, with no farm beneath them.
 
 use fieldproof_geometry::Point;
 use maud::html;
@@ -8,7 +8,7 @@ use crate::page::{Mark, draw, legend, page, text};
 
 const MIN_VIEW_M: f64 = 10.0;
 
-/// Lines and shapes in map metres.
+/// A drawing of lines and shapes in map metres, with a title, a legend and a scale.
 #[derive(Clone, Debug, Default)]
 pub struct Drawing {
     /// The heading of the page.
@@ -24,8 +24,7 @@ pub struct Drawing {
 impl Drawing {
     /// The drawing, as a whole SVG document.
     pub fn svg(&self) -> String {
-        let points = self.marks.iter().flat_map(|mark| mark.lines.iter().flatten().copied());
-        let canvas = Canvas::around(points, MIN_VIEW_M);
+        let canvas = Canvas::around(self.marks.iter().flat_map(Mark::points), MIN_VIEW_M);
         let layers = self.marks.iter().map(|mark| mark.layer(&canvas));
         let layers: Vec<_> = layers.filter(|layer| !layer.data.is_empty()).collect();
         let view = html! {
@@ -36,7 +35,11 @@ impl Drawing {
                 text x=(place.x) y=(place.y) dy="0.35em" text-anchor="middle" { (text(label, 40)) }
             }
         };
-        let legend = legend(&canvas, Vec::new(), &layers);
-        page([&self.title, &self.caption, ""], &canvas, &view, &legend)
+        page(
+            [&self.title, &self.caption, ""],
+            &canvas,
+            &view,
+            &legend(&canvas, Vec::new(), &layers),
+        )
     }
 }

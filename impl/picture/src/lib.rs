@@ -19,6 +19,7 @@ pub use page::{Mark, Pen};
 
 /// The least ground to show, so that one small field is seen in its surroundings.
 const MIN_VIEW_M: f64 = 150.0;
+
 /// What to show on a map. Without marks it shows the loops and the entries of the whole farm, and
 /// with them the part of the farm that they cover.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +28,7 @@ pub struct Picture {
     pub caption: String,
     /// The fields that stand out, by their index in the map.
     pub chosen: Vec<usize>,
-    /// What is drawn on top.
+    /// What is drawn on top of the map.
     pub marks: Vec<Mark>,
     /// Places that are numbered from 1, in the order of a visit.
     pub stops: Vec<Point>,
@@ -36,7 +37,10 @@ pub struct Picture {
 impl Picture {
     /// The picture, as a whole SVG document that can also stand in a page.
     pub fn svg(&self, map: &Map) -> String {
-        let canvas = self.canvas(map);
+        let outlines = map.survey.fields.iter().flat_map(|field| field.boundary.exterior());
+        let farm = outlines.filter(|_| self.marks.is_empty()).copied().map(point);
+        let shown = farm.chain(self.marks.iter().flat_map(Mark::points));
+        let canvas = Canvas::around(shown.chain([map.home.pose.at()]), MIN_VIEW_M);
         let layers = self.layers(map, &canvas);
         let credit = map.survey.credit.as_ref().map(|credit| format!("Map data: {credit}"));
         let middle = Point::new(13.0, 0.0);
@@ -49,24 +53,13 @@ impl Picture {
         page(texts, &canvas, &self.view(map, &canvas, &layers), &legend)
     }
 
-    fn canvas(&self, map: &Map) -> Canvas {
-        let home = std::iter::once(map.home.pose.at());
-        if self.marks.is_empty() {
-            let corners =
-                map.survey.fields.iter().flat_map(|field| field.boundary.exterior().coords());
-            return Canvas::around(corners.copied().map(point).chain(home), MIN_VIEW_M);
-        }
-        let points = self.marks.iter().flat_map(|mark| mark.lines.iter().flatten().copied());
-        Canvas::around(points.chain(home), MIN_VIEW_M)
-    }
-
     fn layers(&self, map: &Map, canvas: &Canvas) -> Vec<Layer> {
         let mut layers = layers::ground(map, canvas, &self.chosen);
         if self.marks.is_empty() {
             layers.extend(layers::products(map, canvas));
         }
         layers.extend(self.marks.iter().map(|mark| mark.layer(canvas)));
-        // On top, or a drive would hide just those that it takes.
+        // On top, or a drive would hide just the connectors that it takes.
         layers.push(layers::connectors(map, canvas));
         layers.retain(|layer| !layer.data.is_empty());
         layers

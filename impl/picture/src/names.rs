@@ -11,14 +11,14 @@ use maud::{Markup, html};
 use super::canvas::Canvas;
 use crate::page::text;
 
-/// The width of a letter, as a share of the size of the type.
+/// The width of a letter, as a share of the font size.
 const LETTER_WIDTH: f64 = 0.64;
 const LONGEST_NAME: usize = 28;
-const LARGEST_TYPE: f64 = 13.0;
-const SMALLEST_TYPE: f64 = 4.5;
+const LARGEST_FONT: f64 = 13.0;
+const SMALLEST_FONT: f64 = 4.5;
 /// A name is cut rather than set smaller than this. It keeps so many of its last letters, by which
 /// numbered names differ.
-const SMALL_TYPE: f64 = 7.0;
+const SMALL_FONT: f64 = 7.0;
 const FEWEST_LETTERS: usize = 4;
 
 /// The names that have room. Each holds the whole name as its tooltip.
@@ -48,7 +48,7 @@ struct Label {
     size: f64,
 }
 
-/// Level if the name fits nearly as well so, and else along the field.
+/// A label inside a field: horizontal if it fits nearly as well so, and else along the field.
 fn inside(canvas: &Canvas, shape: &Polygon, name: &str) -> Option<Label> {
     let place = roomiest(shape)?;
     let around = shape.minimum_rotated_rect()?;
@@ -68,7 +68,7 @@ fn inside(canvas: &Canvas, shape: &Polygon, name: &str) -> Option<Label> {
         Label { text, place, along, size }
     };
     let shortest = fit(FEWEST_LETTERS.min(letters.len()));
-    let wanted = SMALL_TYPE.min(0.9 * shortest.size).max(SMALLEST_TYPE);
+    let wanted = SMALL_FONT.min(0.9 * shortest.size).max(SMALLEST_FONT);
     let mut labels = (FEWEST_LETTERS.min(letters.len())..=letters.len()).rev().map(fit);
     labels.find(|label| label.size >= wanted).filter(|_| canvas.shows(place))
 }
@@ -89,7 +89,7 @@ fn roomiest(shape: &Polygon) -> Option<Point> {
     Some(best.filter(|best| best.0 > 2.0 * room(middle)).map_or(middle, |best| best.1))
 }
 
-/// The largest type at which a text of some width, in sizes of the type, crosses no side.
+/// The largest font size at which a text of some width, in ems, crosses no side.
 fn largest(shape: &Polygon, place: Point, along: Point, width: f64) -> f64 {
     // In units of half the text's box, which is then a square round the origin.
     let local = |at| {
@@ -103,12 +103,12 @@ fn largest(shape: &Polygon, place: Point, along: Point, width: f64) -> f64 {
         let shares = diagonals.into_iter().filter(|share| (0.0..1.0).contains(share)).chain([0.0]);
         shares.map(|share| (from + step * share).abs().max_element()).fold(f64::INFINITY, f64::min)
     };
-    shape.lines_iter().map(size).fold(LARGEST_TYPE, f64::min)
+    shape.lines_iter().map(size).fold(LARGEST_FONT, f64::min)
 }
 
-/// On the first side at which it covers no field and no other name.
+/// A label beside a field, on the first side at which it covers no field and no other name.
 fn beside(canvas: &Canvas, shape: &Polygon, text: String, taken: &mut Vec<Rect>) -> Option<Label> {
-    let (around, size) = (shape.bounding_rect()?, SMALL_TYPE + 2.0);
+    let (around, size) = (shape.bounding_rect()?, SMALL_FONT + 2.0);
     // A field that is partly out of view is not too small for its name.
     if !canvas.shows(point(around.min())) || !canvas.shows(point(around.max())) {
         return None;

@@ -50,9 +50,9 @@ pub fn dots(canvas: &Canvas, points: impl Iterator<Item = Point>) -> String {
 /// Lines, or dots, of one kind on top of the map.
 #[derive(Clone, Debug)]
 pub struct Mark {
-    /// Its entry in the legend.
+    /// The mark's entry in the legend.
     pub label: String,
-    /// Any colour of CSS.
+    /// The mark's colour, in any notation of CSS.
     pub colour: &'static str,
     /// How the lines are drawn.
     pub pen: Pen,
@@ -63,9 +63,13 @@ pub struct Mark {
 }
 
 impl Mark {
+    pub(crate) fn points(&self) -> impl Iterator<Item = Point> {
+        self.lines.iter().flatten().copied()
+    }
+
     pub(crate) fn layer(&self, canvas: &Canvas) -> Layer {
         let data = match self.pen {
-            Pen::Dots(_) => dots(canvas, self.lines.iter().flatten().copied()),
+            Pen::Dots(_) => dots(canvas, self.points()),
             _ => self.lines.iter().map(|line| canvas.line(line.iter().copied())).collect(),
         };
         Layer::new(&self.label, self.colour, self.pen, data)

@@ -3,7 +3,7 @@
 use fieldproof_geometry::Point;
 use fieldproof_map::survey::Surface;
 
-/// What parts two cells.
+/// What separates two cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Border {
     Lane(Surface),
@@ -17,12 +17,12 @@ pub enum Border {
 }
 
 impl Border {
-    /// Whether the vehicle can drive along it.
+    /// Whether the vehicle can drive along the border.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Lane(_) | Self::Verge)
     }
 
-    /// From its middle to the cell on either side.
+    /// The distance from the border's middle to the cell on either side.
     pub fn half_width_m(self) -> f64 {
         match self {
             Self::Lane(Surface::Paved) => 10.0,
@@ -40,7 +40,7 @@ impl Border {
 /// The middle of a border, as a line without ends that faces one of its cells.
 #[derive(Clone, Copy, Debug)]
 pub struct Line {
-    /// The same from both sides.
+    /// The number of the border, which the cells on both sides share.
     pub id: usize,
     pub border: Border,
     /// A unit vector towards the cell.
@@ -87,12 +87,12 @@ impl Side {
     }
 }
 
-/// Corners in anticlockwise order, each with the line of the side that leaves it.
+/// A convex polygon: its corners, anticlockwise, each with the line of the side that leaves it.
 #[derive(Clone)]
 pub struct Cell(Vec<(Point, Line)>);
 
 impl Cell {
-    /// The tile. Its lines have the ids 0 to 3.
+    /// The square that holds the whole farm. Its lines have the ids 0 to 3.
     pub fn tile(half_width_m: f64) -> Self {
         let corner = |(id, inward): (usize, Point)| {
             let line = Line { id, border: Border::TileEdge, inward, offset_m: -half_width_m };
@@ -108,7 +108,7 @@ impl Cell {
     }
 
     /// The part that is more than `depth_m` on the inner side of a line.
-    pub fn beyond(&self, line: Line, depth_m: f64) -> Self {
+    pub fn clipped(&self, line: Line, depth_m: f64) -> Self {
         let mut kept = Vec::with_capacity(self.0.len() + 1);
         for side in self.sides() {
             let [a, b] = [side.from, side.to].map(|corner| line.depth_m(corner) - depth_m);
@@ -130,7 +130,7 @@ impl Cell {
 
     pub fn shrunk_by(&self, inset_m: impl Fn(&Side) -> f64) -> Self {
         let shrink = |cell: Self, side: Side| {
-            cell.beyond(side.line, side.line.depth_m(side.from) + inset_m(&side))
+            cell.clipped(side.line, side.line.depth_m(side.from) + inset_m(&side))
         };
         self.sides().fold(self.clone(), shrink)
     }
@@ -144,13 +144,13 @@ impl Cell {
         moments.sum::<Point>() / (6.0 * self.area_m2())
     }
 
-    /// The least and the most that it reaches in a direction.
+    /// The least and the most that the cell reaches in a direction.
     pub fn span_m(&self, direction: Point) -> (f64, f64) {
         let reaches = self.0.iter().map(|(corner, _)| corner.dot(direction));
         reaches.fold((f64::MAX, f64::MIN), |(low, high), reach| (low.min(reach), high.max(reach)))
     }
 
-    /// Its least width, or 0 if it is empty.
+    /// The cell's least width, or 0 if it is empty.
     pub fn width_m(&self) -> f64 {
         let spans = self.sides().map(|side| self.span_m(side.line.inward));
         spans.map(|(low, high)| high - low).reduce(f64::min).unwrap_or(0.0)
@@ -166,17 +166,17 @@ impl Cell {
     }
 
     /// The distance from a point to the nearest side, negative outside.
-    pub fn room_m(&self, at: Point) -> f64 {
+    pub fn clearance_m(&self, at: Point) -> f64 {
         self.sides().map(|side| side.line.inward.dot(at - side.from)).fold(f64::MAX, f64::min)
     }
 
-    /// The cosine of its sharpest corner.
+    /// The cosine of the cell's sharpest corner.
     pub fn sharpness(&self) -> f64 {
         let pairs = self.sides().zip(self.sides().cycle().skip(1));
         pairs.map(|(a, b)| -a.line.inward.dot(b.line.inward)).fold(-1.0, f64::max)
     }
 
-    /// The length of its sides on lanes and verges.
+    /// The length of the cell's sides on lanes and verges.
     pub fn frontage_m(&self) -> f64 {
         self.sides().filter(|side| side.line.border.is_open()).map(|side| side.length_m()).sum()
     }

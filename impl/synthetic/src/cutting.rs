@@ -3,7 +3,6 @@
 use fieldproof_geometry::unit;
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 use super::cell::{Border, Cell, Line, Side};
 use super::parcels::{Parcel, Use, area_m2};
@@ -12,8 +11,8 @@ const TRIES: usize = 48;
 /// So many sound cuts are compared by their shapes.
 const CHOICES: usize = 4;
 const MIN_FRONTAGE_M: f64 = 20.0;
-/// The weight of a fault that could keep a field from being scouted. Lesser ones only look odd.
-const GRAVE: usize = 100;
+/// The penalty for a flaw that could keep a field from being scouted. Lesser ones only look odd.
+const SEVERE: usize = 100;
 const LOOP_RADIUS_M: f64 = 7.5;
 const EDGE_MARGIN_M: f64 = 6.0;
 const SIGHT_M: f64 = 8.0;
@@ -29,7 +28,7 @@ pub enum Style {
 }
 
 pub fn halves(cell: &Cell, line: Line) -> [Cell; 2] {
-    [line, line.flipped()].map(|line| cell.beyond(line, line.border.half_width_m()))
+    [line, line.flipped()].map(|line| cell.clipped(line, line.border.half_width_m()))
 }
 
 pub fn ends(cell: &Cell, line: Line) -> impl Iterator<Item = Line> {
@@ -39,24 +38,24 @@ pub fn ends(cell: &Cell, line: Line) -> impl Iterator<Item = Line> {
 }
 
 /// A cell that is to be shared between two groups of parcels.
-pub struct Task<'a> {
+pub struct Division<'a> {
     pub cell: &'a Cell,
     pub groups: &'a [Vec<Parcel>; 2],
     pub id: usize,
 }
 
-impl Task<'_> {
-    /// The best of some random cuts, after the weight of its faults.
-    pub fn best(&self, border: Border, style: Style, rng: &mut Generator) -> (usize, Line) {
+impl Division<'_> {
+    /// The penalty and the line of the best of some random cuts.
+    pub fn best(&self, border: Border, style: Style, rng: &mut impl Rng) -> (usize, Line) {
         let mut tried = Vec::new();
         for attempt in 0..TRIES {
             let line = self.propose(border, style, attempt, rng);
             let halves = halves(self.cell, line);
-            let stoutness = |half: &Cell| half.width_m() / half.area_m2().max(1.0).sqrt();
-            // Beyond a point stouter is no better, or each field would be a square.
-            let shape = halves.iter().map(stoutness).fold(0.5, f64::min);
-            tried.push((self.faults(line, &halves, style), shape, line));
-            if tried.iter().filter(|(faults, ..)| *faults == 0).count() == CHOICES {
+            let compactness = |half: &Cell| half.width_m() / half.area_m2().max(1.0).sqrt();
+            // Beyond a point more compact is no better, or each field would be a square.
+            let shape = halves.iter().map(compactness).fold(0.5, f64::min);
+            tried.push((self.penalty(line, &halves, style), shape, line));
+            if tried.iter().filter(|(penalty, ..)| *penalty == 0).count() == CHOICES {
                 break;
             }
         }
@@ -64,7 +63,7 @@ impl Task<'_> {
         (tried[0].0, tried[0].2)
     }
 
-    fn propose(&self, border: Border, style: Style, attempt: usize, rng: &mut Generator) -> Line {
+    fn propose(&self, border: Border, style: Style, attempt: usize, rng: &mut impl Rng) -> Line {
         let sides: Vec<_> = self.cell.sides().collect();
         let side = sides.choose(rng).expect("a cell has sides");
         let line = |inward, offset_m| Line { id: self.id, border, inward, offset_m };
@@ -89,43 +88,44 @@ impl Task<'_> {
         let (mut low, mut high) = self.cell.span_m(inward);
         for _ in 0..8 {
             let middle = 0.5 * (low + high);
-            let too_large = self.cell.beyond(line(inward, middle), 0.0).area_m2() > wanted_m2;
+            let too_large = self.cell.clipped(line(inward, middle), 0.0).area_m2() > wanted_m2;
             *(if too_large { &mut low } else { &mut high }) = middle;
         }
         // Off the round fractions, so that no cut meets a corner exactly.
         line(inward, rng.random_range(low..high))
     }
 
-    /// 0 for a sound cut, and more for each fault by its weight.
-    fn faults(&self, line: Line, halves: &[Cell; 2], style: Style) -> usize {
+    /// The penalty of a cut, which is 0 for a sound one.
+    fn penalty(&self, line: Line, halves: &[Cell; 2], style: Style) -> usize {
         let is_first = self.cell.sides().all(|side| side.line.border == Border::TileEdge);
         let joins = is_first || ends(self.cell, line).any(|end| end.border.is_open());
-        let adrift = line.border.is_open() && !joins;
+        let cut_off = line.border.is_open() && !joins;
         let hemmed_in = style == Style::Strip && halves[1].frontage_m() < 3.0 * MIN_FRONTAGE_M;
         // A lane that left by a corner would run on into the field beside it.
         let clear_m = line.border.half_width_m() + 12.0;
         let cornered = self.cell.sides().any(|side| line.depth_m(side.from).abs() < clear_m);
-        let each = halves.iter().zip(self.groups).map(|(half, group)| misfit(half, group, style));
-        each.sum::<usize>() + GRAVE * usize::from(adrift || hemmed_in || cornered)
+        let each =
+            halves.iter().zip(self.groups).map(|(half, group)| cell_penalty(half, group, style));
+        each.sum::<usize>() + SEVERE * usize::from(cut_off || hemmed_in || cornered)
     }
 }
 
-/// The weight of all that makes a cell unfit for its parcels.
-fn misfit(cell: &Cell, parcels: &[Parcel], style: Style) -> usize {
+/// The penalty for all that makes a cell unfit for its parcels.
+fn cell_penalty(cell: &Cell, parcels: &[Parcel], style: Style) -> usize {
     let least_m = match style {
         Style::Strip => 17.0,
         _ => parcels.iter().map(least_width_m).fold(0.0, f64::max),
     };
     let is_field = matches!(parcels, [Parcel { used: Use::Field | Use::Plot, .. }]);
-    let faults = [
-        (GRAVE, cell.width_m() < 0.8 * least_m),
-        (GRAVE, cell.neck_m() < (0.7 * least_m).max(16.8)),
-        (GRAVE, cell.frontage_m() < MIN_FRONTAGE_M * parcels.len().min(3) as f64),
-        (GRAVE, is_field && seen_share(cell) < 0.97),
+    let flaws = [
+        (SEVERE, cell.width_m() < 0.8 * least_m),
+        (SEVERE, cell.neck_m() < (0.7 * least_m).max(16.8)),
+        (SEVERE, cell.frontage_m() < MIN_FRONTAGE_M * parcels.len().min(3) as f64),
+        (SEVERE, is_field && seen_share(cell) < 0.97),
         (2, cell.width_m() < least_m),
         (1, cell.sharpness() > if style == Style::Diagonal { 0.72 } else { 0.4 }),
     ];
-    faults.iter().filter(|(_, found)| *found).map(|(weight, _)| weight).sum()
+    flaws.iter().filter(|(_, found)| *found).map(|(weight, _)| weight).sum()
 }
 
 /// About how much of a field's outline is in sight of a loop that rounds its corners.

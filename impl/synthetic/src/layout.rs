@@ -5,26 +5,25 @@
 
 use fieldproof_map::survey::Surface::{Dirt, Grass, Gravel, Paved};
 use rand::Rng;
-use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 use super::cell::{Border, Cell, Line};
-use super::cutting::{Style, Task, ends, halves};
+use super::cutting::{Division, Style, ends, halves};
 use super::parcels::{Parcel, Use, area_m2};
 
 /// Above this many parcels, both halves get a mix of sizes.
 const DISTRICT: usize = 24;
-const FRESH_STARTS: usize = 24;
-/// Of the middle of the tile, if its district allows that.
+const RESTARTS: usize = 24;
+/// Home lies this near to the middle of the tile, if its district allows that.
 const HOME_WITHIN_M: f64 = 300.0;
 
 /// A border between two cells.
 pub struct Cut {
     pub line: Line,
-    /// The ground that it takes.
+    /// The ground that the border takes.
     pub strip: Cell,
-    /// The lines that it runs between.
+    /// The lines that the border runs between.
     pub ends: Vec<Line>,
-    /// Whether it is on the route from the roads to the farmyard.
+    /// Whether the border is on the route from the roads to the farmyard.
     pub leads_home: bool,
 }
 
@@ -35,7 +34,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(parcels: &[Parcel], rng: &mut Generator) -> Self {
+    pub fn new(parcels: &[Parcel], rng: &mut impl Rng) -> Self {
         let half_width_m = (0.5 * area_m2(parcels).sqrt()).round();
         let mut layout = Self { half_width_m, cuts: Vec::new(), cells: Vec::new() };
         layout.settle(&Cell::tile(half_width_m), parcels, 0, rng);
@@ -43,17 +42,17 @@ impl Layout {
     }
 
     /// Divides a cell. Early cuts may leave no sound later ones, so it keeps the best of some starts.
-    fn settle(&mut self, cell: &Cell, parcels: &[Parcel], depth: usize, rng: &mut Generator) {
+    fn settle(&mut self, cell: &Cell, parcels: &[Parcel], depth: usize, rng: &mut impl Rng) {
         let (cuts, cells) = (self.cuts.len(), self.cells.len());
         let mut best = (usize::MAX, Vec::new(), Vec::new());
         // Starting a larger cell afresh would redo each district in it.
-        for _ in 0..if parcels.len() > DISTRICT { 1 } else { FRESH_STARTS } {
-            let faults = self.divide(cell, parcels, depth, rng);
-            let start = (faults, self.cuts.split_off(cuts), self.cells.split_off(cells));
-            if faults < best.0 {
+        for _ in 0..if parcels.len() > DISTRICT { 1 } else { RESTARTS } {
+            let penalty = self.divide(cell, parcels, depth, rng);
+            let start = (penalty, self.cuts.split_off(cuts), self.cells.split_off(cells));
+            if penalty < best.0 {
                 best = start;
             }
-            if faults == 0 {
+            if penalty == 0 {
                 break;
             }
         }
@@ -61,13 +60,13 @@ impl Layout {
         self.cells.extend(best.2);
     }
 
-    /// Returns the weight of the faults, without those of districts that were settled within it.
+    /// Divides a cell and returns the penalty, without that of the districts settled within it.
     fn divide(
         &mut self,
         cell: &Cell,
         parcels: &[Parcel],
         depth: usize,
-        rng: &mut Generator,
+        rng: &mut impl Rng,
     ) -> usize {
         let equal = |used, count| vec![Parcel { used, area_m2: 1.0 }; count];
         let (parcels, style) = match *parcels {
@@ -84,25 +83,25 @@ impl Layout {
         let border = choose_border(&parcels, style, depth, rng);
         let is_large = parcels.len() > DISTRICT;
         let groups = if depth < 2 || is_large { deal(&parcels, rng) } else { part(&parcels) };
-        let task = Task { cell, groups: &groups, id: self.cuts.len() + 4 };
-        let (mut faults, mut line) = task.best(border, style, rng);
-        if faults > 0 {
+        let division = Division { cell, groups: &groups, id: self.cuts.len() + 4 };
+        let (mut penalty, mut line) = division.best(border, style, rng);
+        if penalty > 0 {
             let open = if border.is_open() { border } else { Border::Lane(Grass) };
-            (faults, line) = task.best(open, Style::Square, rng);
-            faults += usize::from(style != Style::Square);
+            (penalty, line) = division.best(open, Style::Square, rng);
+            penalty += usize::from(style != Style::Square);
         }
         let half_m = line.border.half_width_m();
-        let strip = cell.beyond(line, -half_m).beyond(line.flipped(), -half_m);
+        let strip = cell.clipped(line, -half_m).clipped(line.flipped(), -half_m);
         let leads_home = has_farmyard(&parcels);
         self.cuts.push(Cut { line, strip, ends: ends(cell, line).collect(), leads_home });
         for (half, group) in halves(cell, line).iter().zip(&groups) {
             if is_large {
                 self.settle(half, group, depth + 1, rng);
             } else {
-                faults += self.divide(half, group, depth + 1, rng);
+                penalty += self.divide(half, group, depth + 1, rng);
             }
         }
-        faults
+        penalty
     }
 }
 
@@ -110,7 +109,7 @@ fn has_farmyard(parcels: &[Parcel]) -> bool {
     parcels.iter().any(|parcel| parcel.used == Use::Farmyard)
 }
 
-fn choose_border(parcels: &[Parcel], style: Style, depth: usize, rng: &mut Generator) -> Border {
+fn choose_border(parcels: &[Parcel], style: Style, depth: usize, rng: &mut impl Rng) -> Border {
     use Border::{Bare, Fence, Lane, Shared, Trees, Verge};
     let cropped = parcels.iter().all(|parcel| parcel.used.is_cropped());
     let choices: &[Border] = match parcels[0].used {
@@ -130,7 +129,7 @@ fn choose_border(parcels: &[Parcel], style: Style, depth: usize, rng: &mut Gener
 }
 
 /// Two groups of like area, each with parcels of each size.
-fn deal(parcels: &[Parcel], rng: &mut Generator) -> [Vec<Parcel>; 2] {
+fn deal(parcels: &[Parcel], rng: &mut impl Rng) -> [Vec<Parcel>; 2] {
     let (mut groups, mut areas_m2) = ([Vec::new(), Vec::new()], [0.0; 2]);
     for &parcel in parcels.iter().rev() {
         let smaller =

@@ -35,7 +35,6 @@ use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 use layout::Layout;
 pub use parcels::DEFAULT_FIELDS;
-use scenery::Scenery;
 use warp::Warp;
 
 /// The seed of the built-in farm.
@@ -52,19 +51,14 @@ pub fn farm_of(seed: u64, fields: usize) -> Survey {
     let layout = Layout::new(&parcels::draw(fields, rng), rng);
     let half_m = layout.half_width_m;
     let warp = Warp::new(half_m, rng);
-    let Scenery { lanes, areas, obstacles, home, .. } = Scenery::new(&layout, &warp, rng);
-    let fields = outline::fields(&layout, &warp, rng);
-    Survey {
-        lanes,
-        areas,
-        obstacles,
-        home,
-        edge: Some(Rect::new((-half_m, -half_m), (half_m, half_m))),
-        terrain: terrain(rng),
-        // It is nowhere on Earth, so there is no ground to be wrong about.
-        accepts_assumed: true,
-        ..Survey::new(format!("Synthetic farm, seed {seed}"), Frame::at(0.0, 0.0), fields)
-    }
+    let mut farm = Survey::new(format!("Synthetic farm, seed {seed}"), Frame::at(0.0, 0.0), vec![]);
+    scenery::add(&mut farm, &layout, &warp, rng);
+    farm.fields = outline::fields(&layout, &warp, rng);
+    farm.edge = Some(Rect::new((-half_m, -half_m), (half_m, half_m)));
+    farm.terrain = terrain(rng);
+    // It is nowhere on Earth, so there is no ground to be wrong about.
+    farm.accepts_assumed = true;
+    farm
 }
 
 /// Three swells whose slopes add up to 6 %.

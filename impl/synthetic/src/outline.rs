@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use fieldproof_geometry::Point;
 use fieldproof_map::survey::Field;
 use rand::Rng;
-use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 use super::cell::{Border, Cell, Side};
 use super::layout::Layout;
@@ -16,7 +15,7 @@ pub const STEP_M: f64 = 1.524;
 /// The crop that stays beside a notch and behind it.
 const ROUND_A_NOTCH_M: f64 = 22.0;
 
-pub fn fields(layout: &Layout, warp: &Warp, rng: &mut Generator) -> Vec<Field> {
+pub fn fields(layout: &Layout, warp: &Warp, rng: &mut impl Rng) -> Vec<Field> {
     let cells = layout.cells.iter().filter(|(used, _)| used.is_cropped()).map(|(_, cell)| cell);
     // A corner on a shared line is also a vertex of the field across that line.
     let mut joints = BTreeMap::<usize, Vec<Point>>::new();
@@ -48,13 +47,13 @@ pub fn fields(layout: &Layout, warp: &Warp, rng: &mut Generator) -> Vec<Field> {
 }
 
 /// The four corners of a notch, if one fits at a random place.
-fn notch(cell: &Cell, side: Side, width_m: f64, rng: &mut Generator) -> Option<[Point; 4]> {
+fn notch(cell: &Cell, side: Side, width_m: f64, rng: &mut impl Rng) -> Option<[Point; 4]> {
     let from_m = rng.random_range(0.25..0.75) * side.length_m() - 0.5 * width_m;
     let (to_m, depth_m) = (from_m + width_m, rng.random_range(9.0..14.0));
     let kept = [from_m - ROUND_A_NOTCH_M, to_m + ROUND_A_NOTCH_M]
         .map(|along_m| [0.1, depth_m + ROUND_A_NOTCH_M].map(|in_m| side.at(along_m, in_m)));
     let corners = [(from_m, 0.0), (from_m, depth_m), (to_m, depth_m), (to_m, 0.0)];
-    let fits = kept.as_flattened().iter().all(|&corner| cell.room_m(corner) > 0.0);
+    let fits = kept.as_flattened().iter().all(|&corner| cell.clearance_m(corner) > 0.0);
     fits.then(|| corners.map(|(along_m, in_m)| side.at(along_m, in_m)))
 }
 

@@ -1,7 +1,6 @@
 //! What a farm holds, and how much ground each part wants.
 
 use rand::Rng;
-use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 /// How many fields the built-in farm has.
 pub const DEFAULT_FIELDS: usize = 59;
@@ -15,7 +14,7 @@ pub enum Use {
     Field,
     /// A small field that touches its neighbours wherever it can.
     Plot,
-    /// This many plots.
+    /// A block of this many plots.
     Block(usize),
     /// Two fields, one of them a narrow strip.
     FieldAndStrip,
@@ -32,17 +31,14 @@ pub enum Use {
 
 impl Use {
     pub fn is_cropped(self) -> bool {
-        matches!(
-            self,
-            Self::Field | Self::Plot | Self::Block(_) | Self::FieldAndStrip | Self::Wedges
-        )
+        !matches!(self, Self::Farmyard | Self::Depot | Self::Wood | Self::Pond | Self::Paddock)
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Parcel {
     pub used: Use,
-    /// With its part of the lanes round it.
+    /// The parcel's area, with its share of the lanes round it.
     pub area_m2: f64,
 }
 
@@ -58,9 +54,9 @@ pub fn area_m2(parcels: &[Parcel]) -> f64 {
 }
 
 /// The parcels, roughly from small to large.
-pub fn draw(fields: usize, rng: &mut Generator) -> Vec<Parcel> {
+pub fn draw(fields: usize, rng: &mut impl Rng) -> Vec<Parcel> {
     // On a small farm, one huge parcel would squeeze the others into slivers.
-    let most_ha = 1.0 + 0.5 * fields as f64;
+    let max_ha = 1.0 + 0.5 * fields as f64;
     let mut wanted = cropped(fields, rng);
     let others = [
         (Use::Depot, 2, 0.4..0.6),
@@ -80,18 +76,14 @@ pub fn draw(fields: usize, rng: &mut Generator) -> Vec<Parcel> {
         Use::Farmyard => 16_000.0,
         _ => parcel.area_m2 * rng.random_range(0.6..1.6),
     };
-    let mut ranked: Vec<_> = wanted
-        .into_iter()
-        .map(|(used, hectares)| Parcel::new(used, hectares.min(most_ha)))
-        .map(|parcel| (rank(parcel), parcel))
-        .collect();
-
+    let parcels = wanted.into_iter().map(|(used, ha)| Parcel::new(used, ha.min(max_ha)));
+    let mut ranked: Vec<_> = parcels.map(|parcel| (rank(parcel), parcel)).collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     ranked.into_iter().map(|(_, parcel)| parcel).collect()
 }
 
 /// Uses and hectares that make exactly this many fields.
-fn cropped(fields: usize, rng: &mut Generator) -> Vec<(Use, f64)> {
+fn cropped(fields: usize, rng: &mut impl Rng) -> Vec<(Use, f64)> {
     let (blocks, strips) = (in_proportion(1, fields), in_proportion(3, fields));
     let wedges = in_proportion(2, fields);
     let plain = fields - blocks * PLOTS_IN_A_BLOCK - 2 * (strips + wedges);

@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use fieldproof_geometry::{Point, coord, point, unit};
+use fieldproof_geometry::{Point, coord, ends, unit};
 use fieldproof_map::survey::ObstacleKind::{Barrier, Structure, Trees, Water};
-use fieldproof_map::survey::{Area, Cover, Home, Lane, Obstacle, ObstacleKind, Surface};
+use fieldproof_map::survey::{Area, Cover, Home, Lane, Obstacle, ObstacleKind, Surface, Survey};
 use geo::Polygon;
 use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
@@ -23,9 +23,9 @@ const STANDOFF_M: f64 = 2.3;
 /// Something that stands in a yard.
 #[derive(Clone, Copy)]
 enum Thing {
-    /// Its length, its breadth and its height, in metres.
+    /// A box of a length, a breadth and a height, in metres.
     Box(f64, f64, f64),
-    /// Its radius and its height, in metres.
+    /// A cylinder of a radius and a height, in metres.
     Round(f64, f64),
 }
 
@@ -37,63 +37,63 @@ const TRAILER: Thing = Thing::Box(6.5, 2.4, 1.4);
 const HARROW: Thing = Thing::Box(4.0, 3.0, 0.8);
 const BIN: Thing = Thing::Round(3.6, 11.0);
 
-pub struct Scenery<'a> {
-    pub lanes: Vec<Lane>,
-    pub areas: Vec<Area>,
-    pub obstacles: Vec<Obstacle>,
-    pub home: Option<Home>,
-    warp: &'a Warp,
+/// Adds the borders of a layout to a farm, and all that stands in or beside its cells.
+pub fn add(farm: &mut Survey, layout: &Layout, warp: &Warp, rng: &mut Generator) {
+    let mut scenery = Scenery { farm, warp, rng };
+    layout.cuts.iter().for_each(|cut| scenery.border(cut));
+    for (used, cell) in &layout.cells {
+        match used {
+            Use::Farmyard => scenery.farmyard(cell),
+            Use::Depot => scenery.depot(cell),
+            Use::Pond => scenery.pond(cell),
+            Use::Paddock => scenery.paddock(cell),
+            Use::Wood => scenery.stand(warp.polygon(&cell.shrunk(3.0)), Trees, 18.0),
+            _ => scenery.poles(cell),
+        }
+    }
 }
 
-impl<'a> Scenery<'a> {
-    pub fn new(layout: &Layout, warp: &'a Warp, rng: &mut Generator) -> Self {
-        let mut scenery =
-            Self { lanes: vec![], areas: vec![], obstacles: vec![], home: None, warp };
-        layout.cuts.iter().for_each(|cut| scenery.border(cut, rng));
-        for (used, cell) in &layout.cells {
-            match used {
-                Use::Farmyard => scenery.farmyard(cell, rng),
-                Use::Depot => scenery.depot(cell, rng),
-                Use::Pond => scenery.pond(cell, rng),
-                Use::Paddock => scenery.paddock(cell),
-                Use::Wood => scenery.stand(warp.polygon(&cell.shrunk(3.0)), Trees, 18.0),
-                _ => scenery.poles(cell, rng),
-            }
-        }
-        scenery
-    }
+struct Scenery<'a> {
+    farm: &'a mut Survey,
+    warp: &'a Warp,
+    rng: &'a mut Generator,
+}
 
+impl Scenery<'_> {
     fn cover(&mut self, cell: &Cell, cover: Cover) {
-        self.areas.push(Area { shape: self.warp.polygon(cell), cover });
+        self.farm.areas.push(Area { shape: self.warp.polygon(cell), cover });
     }
 
     fn stand(&mut self, shape: Polygon, kind: ObstacleKind, height_m: f64) {
-        self.obstacles.push(Obstacle::new(shape, kind, height_m));
+        self.farm.obstacles.push(Obstacle::new(shape, kind, height_m));
     }
 
-    fn border(&mut self, cut: &Cut, rng: &mut Generator) {
+    fn border(&mut self, cut: &Cut) {
         let row = || self.warp.polygon(&cut.strip.shrunk(STANDOFF_M));
         match cut.line.border {
             Border::Lane(surface) => {
                 self.cover(&cut.strip, Cover::Verge);
-                self.lane(cut, surface, rng);
+                self.lane(cut, surface);
             }
             Border::Verge => self.cover(&cut.strip, Cover::Verge),
             Border::Bare => self.cover(&cut.strip, Cover::Bare),
             Border::Fence => self.stand(row(), Barrier, 1.2),
-            Border::Trees => self.stand(row(), Trees, rng.random_range(5.0..15.0)),
+            Border::Trees => {
+                let height_m = self.rng.random_range(5.0..15.0);
+                self.stand(row(), Trees, height_m);
+            }
             Border::Shared | Border::TileEdge => {}
         }
     }
 
-    fn lane(&mut self, cut: &Cut, surface: Surface, rng: &mut Generator) {
+    fn lane(&mut self, cut: &Cut, surface: Surface) {
         let (width_m, minor) = match surface {
             Surface::Paved => (6.0, false),
             Surface::Gravel => (4.5, false),
             _ => (3.5, !cut.leads_home),
         };
         // Some lanes fade into the verge before their junctions.
-        let fades = minor && rng.random_bool(0.4);
+        let fades = minor && self.rng.random_bool(0.4);
         let end = |on: &Line| {
             let short_m = match on.border {
                 Border::TileEdge if surface == Surface::Paved => 0.5,
@@ -103,50 +103,50 @@ impl<'a> Scenery<'a> {
             cut.line.crossing(&Line { offset_m: on.offset_m + short_m, ..*on })
         };
         let centre = self.warp.line(end(&cut.ends[0]), end(&cut.ends[1]));
-        self.lanes.push(Lane::new(centre, width_m, surface));
+        self.farm.lanes.push(Lane::new(centre, width_m, surface));
     }
 
     /// Power poles along one side of the paved roads.
-    fn poles(&mut self, cell: &Cell, rng: &mut Generator) {
+    fn poles(&mut self, cell: &Cell) {
         let by_road = |line: Line| line.border == Border::Lane(Surface::Paved);
-        for side in cell.sides().filter(|s| by_road(s.line) && s.line.inward.dot(Point::ONE) > 0.0)
-        {
+        let has_poles = |line: Line| by_road(line) && line.inward.dot(Point::ONE) > 0.0;
+        for side in cell.sides().filter(|side| has_poles(side.line)) {
             for along_m in (20..side.length_m() as i64 - 20).step_by(60) {
                 let at = self.warp.at(side.at(along_m as f64, -5.5));
-                self.stand(blob(at, 8, |_| 0.2), Structure, rng.random_range(8.0..11.0));
+                let height_m = self.rng.random_range(8.0..11.0);
+                self.stand(blob(at, 8, |_| 0.2), Structure, height_m);
             }
         }
     }
 
-    fn farmyard(&mut self, cell: &Cell, rng: &mut Generator) {
+    fn farmyard(&mut self, cell: &Cell) {
         self.cover(cell, Cover::Yard(Surface::Gravel));
         let home = self.warp.at(cell.centre()).round();
-        self.home = Some(Home { at: home, yaw: Some(TAU / 4.0) });
+        self.farm.home = Some(Home { at: home, yaw: Some(TAU / 4.0) });
         let garage = home - Point::Y * (GARAGE_GAP_M + 5.0);
         self.stand(rectangle(garage, Point::X, 14.0, 10.0), Structure, 4.5);
         if let Some(gate) = self.lane_north_of(home) {
             let centre = [home, gate].map(coord).into_iter().collect();
-            self.lanes.push(Lane::new(centre, 5.0, Surface::Paved));
+            self.farm.lanes.push(Lane::new(centre, 5.0, Surface::Paved));
         }
         let free_ahead = (0..20).map(|i| (home + Point::Y * (10.0 + 8.0 * f64::from(i)), 11.0));
         let taken = free_ahead.chain([(garage, 9.0)]).collect();
         let things = [BARN, HOUSE, BARN, SHED, BIN, BIN, BIN, TRACTOR, TRAILER, HARROW, TRACTOR];
-        self.scatter(cell, &things, taken, rng);
+        self.scatter(cell, &things, taken);
     }
 
     fn lane_north_of(&self, from: Point) -> Option<Point> {
-        let crossings = self.lanes.iter().flat_map(|lane| lane.centre.lines()).filter_map(|line| {
-            let (a, b) = (point(line.start), point(line.end));
-            ((a.x < from.x) != (b.x < from.x)).then(|| a.lerp(b, (from.x - a.x) / (b.x - a.x)).y)
-        });
+        let sides = self.farm.lanes.iter().flat_map(|lane| lane.centre.lines()).map(ends);
+        let across = sides.filter(|[a, b]| (a.x < from.x) != (b.x < from.x));
+        let crossings = across.map(|[a, b]| a.lerp(b, (from.x - a.x) / (b.x - a.x)).y);
         crossings.filter(|&y| y > from.y).reduce(f64::min).map(|y| Point::new(from.x, y))
     }
 
-    fn depot(&mut self, cell: &Cell, rng: &mut Generator) {
+    fn depot(&mut self, cell: &Cell) {
         self.cover(cell, Cover::Verge);
         let middle = self.warp.at(cell.centre());
         let shape = blob(middle, 16, |_| TURNING_PLACE_RADIUS_M);
-        self.areas.push(Area { shape, cover: Cover::Yard(Surface::Gravel) });
+        self.farm.areas.push(Area { shape, cover: Cover::Yard(Surface::Gravel) });
         let mut taken = vec![(middle, TURNING_PLACE_RADIUS_M)];
         let open = cell.sides().filter(|side| side.line.border.is_open());
         if let Some(side) = open.max_by(|a, b| a.length_m().total_cmp(&b.length_m())) {
@@ -154,19 +154,13 @@ impl<'a> Scenery<'a> {
             let centre = self.warp.line(gate, cell.centre());
             let gate = self.warp.at(gate);
             taken.extend((0..16).map(|i| (gate.lerp(middle, f64::from(i) / 16.0), 4.0)));
-            self.lanes.push(Lane::new(centre, 4.0, Surface::Gravel));
+            self.farm.lanes.push(Lane::new(centre, 4.0, Surface::Gravel));
         }
-        self.scatter(cell, &[SHED, BIN, BIN, TRAILER], taken, rng);
+        self.scatter(cell, &[SHED, BIN, BIN, TRAILER], taken);
     }
 
-    /// Stands each thing that finds room, clear of the circles that are taken.
-    fn scatter(
-        &mut self,
-        cell: &Cell,
-        things: &[Thing],
-        mut taken: Vec<(Point, f64)>,
-        rng: &mut Generator,
-    ) {
+    /// Places each thing that finds room, clear of the circles that are taken.
+    fn scatter(&mut self, cell: &Cell, things: &[Thing], mut taken: Vec<(Point, f64)>) {
         let spans = [Point::X, Point::Y].map(|axis| cell.span_m(axis));
         let facing = cell.sides().next().map_or(Point::X, |side| side.line.along());
         for &thing in things {
@@ -175,25 +169,23 @@ impl<'a> Scenery<'a> {
                 Thing::Round(radius_m, _) => radius_m,
             };
             let place = (0..60)
-                .map(|_| Point::from(spans.map(|(low, high)| rng.random_range(low..high))))
-                .filter(|&plan| cell.room_m(plan) > radius_m + 3.0)
+                .map(|_| Point::from(spans.map(|(low, high)| self.rng.random_range(low..high))))
+                .filter(|&plan| cell.clearance_m(plan) > radius_m + 3.0)
                 .map(|plan| self.warp.at(plan))
                 .find(|at| taken.iter().all(|(other, m)| at.distance(*other) > m + radius_m + 1.0));
             let Some(at) = place else { continue };
             taken.push((at, radius_m));
             let (shape, height_m) = match thing {
-                Thing::Box(long_m, broad_m, high_m) => {
-                    (rectangle(at, facing, long_m, broad_m), high_m)
-                }
+                Thing::Box(x_m, y_m, high_m) => (rectangle(at, facing, x_m, y_m), high_m),
                 Thing::Round(_, high_m) => (blob(at, 16, |_| radius_m), high_m),
             };
             self.stand(shape, Structure, height_m);
         }
     }
 
-    fn pond(&mut self, cell: &Cell, rng: &mut Generator) {
+    fn pond(&mut self, cell: &Cell) {
         self.cover(cell, Cover::Verge);
-        let (room_m, phase) = (cell.room_m(cell.centre()), rng.random_range(0.0..TAU));
+        let (room_m, phase) = (cell.clearance_m(cell.centre()), self.rng.random_range(0.0..TAU));
         let shore = |a| 0.58 + 0.15 * libm::sin(2.0 * a + phase) + 0.07 * libm::sin(3.0 * a);
         self.stand(blob(self.warp.at(cell.centre()), 32, |a| room_m * shore(a)), Water, 0.0);
     }
@@ -202,7 +194,7 @@ impl<'a> Scenery<'a> {
         let inside = cell.shrunk(3.0);
         self.cover(&inside, Cover::Bare);
         for side in inside.sides() {
-            let rail = inside.beyond(side.line.flipped(), -side.line.depth_m(side.from) - 0.2);
+            let rail = inside.clipped(side.line.flipped(), -side.line.depth_m(side.from) - 0.2);
             self.stand(self.warp.polygon(&rail), Barrier, 1.3);
         }
     }

@@ -5,7 +5,6 @@ use std::f64::consts::TAU;
 use fieldproof_geometry::{Point, coord};
 use geo::{LineString, Polygon};
 use rand::Rng;
-use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
 use super::cell::{Border, Cell, Side};
 
@@ -21,7 +20,7 @@ pub struct Warp {
 }
 
 impl Warp {
-    pub fn new(half_width_m: f64, rng: &mut Generator) -> Self {
+    pub fn new(half_width_m: f64, rng: &mut impl Rng) -> Self {
         let mut pair = |low, high| Point::from([(); 2].map(|()| rng.random_range(low..high)));
         Self { half_width_m, wave_numbers: TAU / pair(600.0, 1000.0), phases: pair(0.0, TAU) }
     }

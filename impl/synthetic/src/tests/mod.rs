@@ -70,7 +70,7 @@ fn a_farm_has_the_fields_asked_for_on_ground_that_grows_with_them() {
 }
 
 #[test]
-fn a_seed_always_gives_the_same_farm_and_another_seed_another() {
+fn a_seed_always_gives_the_same_farm_and_other_seeds_differ() {
     let text = |seed| format!("{:?}", farm(seed));
     assert_eq!(text(5), text(5));
     assert_eq!(farm(5).title, "Synthetic farm, seed 5");
@@ -78,7 +78,7 @@ fn a_seed_always_gives_the_same_farm_and_another_seed_another() {
 }
 
 #[test]
-fn splits_keep_their_proportions_and_spread_over_both_numbers() {
+fn data_splits_keep_their_proportions_and_spread_over_area_and_difficulty() {
     let rng = &mut Generator::seed_from_u64(1);
     for (count, seed) in (0..200).chain([59; 100]).zip(0..) {
         let least = [0.0, 0.47, 0.6][seed as usize % 3];
