@@ -18,7 +18,7 @@ pub trait Problem {
     /// The cost from the start, through a node, to the end of an arc, unless that is forbidden.
     fn cost(&self, from: &Node, arc: Segment) -> Option<f64>;
 
-    /// A collision test that is put off until the arc's turn comes, so most arcs never pay for it.
+    /// A collision test that is put off until the arc's turn comes, so most arcs never need it.
     fn is_clear(&self, _from: &Node, _arc: Segment) -> bool {
         true
     }
@@ -55,7 +55,7 @@ pub struct HybridAStar<'a> {
 pub struct Node {
     /// The pose, with the steering and the direction of its arc.
     pub station: Station,
-    /// The arc that led here. That of a start has no length.
+    /// The arc that led here, which has no length at a start.
     pub arc: Segment,
     /// The cost from the start.
     pub cost: f64,
@@ -78,14 +78,14 @@ pub struct Solution<F> {
 /// Why a search found no path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Failure {
-    /// It has expanded each node that it can reach. They lie between these two corners.
+    /// The search expanded each reachable node. All lie between these two corners.
     Enclosed([Point; 2]),
-    /// It has expanded as many nodes as it may.
+    /// The search reached its limit of expanded nodes.
     GaveUp,
 }
 
 impl HybridAStar<'_> {
-    /// The first path that is found from any of some starts. Of two equal nodes the newer goes first.
+    /// The first path found from any of the starts. Of two equal nodes the newer goes first.
     pub fn search<P: Problem>(
         &self,
         problem: &P,
@@ -162,7 +162,7 @@ impl HybridAStar<'_> {
     }
 }
 
-/// A start is its own parent.
+/// Follows the parents from the last node to a start, which is its own parent.
 fn read_back<F>(all: &[Node], last: Node, finish: F) -> Solution<F> {
     let parent = |node: &Node| (node.depth > 0).then(|| all[node.parent]);
     let mut nodes: Vec<Node> = std::iter::successors(Some(last), parent).collect();
@@ -229,7 +229,7 @@ mod tests {
     }
 
     #[test]
-    fn a_search_tells_a_closed_yard_from_a_spent_budget() {
+    fn a_failed_search_tells_an_enclosed_start_from_the_node_limit() {
         let Err(Failure::Enclosed([low, high])) = search(10.0, 100_000) else { panic!() };
         assert!(low.x < -9.0 && (3.0..=4.0).contains(&high.x));
         assert_eq!(search(3.0, 10).err(), Some(Failure::GaveUp));

@@ -17,7 +17,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 use serde::{Deserialize, Serialize};
 
-/// A place, or the step between two.
+/// A position or a displacement, in map metres.
 pub type Point = glam::DVec2;
 
 /// The middle of the rear axle, and the direction of the nose.
@@ -53,7 +53,7 @@ impl Pose {
         (90.0 - self.yaw.to_degrees()).rem_euclid(360.0)
     }
 
-    /// The same place, facing in the opposite direction.
+    /// The pose at the same place that faces in the opposite direction.
     pub fn turned(self) -> Self {
         Self { yaw: wrap(self.yaw + PI), ..self }
     }
@@ -82,7 +82,7 @@ pub fn angle(vector: Point) -> f64 {
     libm::atan2(vector.y, vector.x)
 }
 
-/// The same angle in `[-π, π)`.
+/// An angle, wrapped to `[-π, π)`.
 #[inline]
 pub fn wrap(angle: f64) -> f64 {
     if (-PI..PI).contains(&angle) {
@@ -133,13 +133,13 @@ pub fn strip(line: &geo::LineString, width_m: f64) -> geo::MultiPolygon {
 /// A bounding box that an R-tree can hold.
 pub type Bounds = Rectangle<[f64; 2]>;
 
-/// The box round a shape, or a point at the origin if it is empty.
+/// The bounding box of a shape, or a point at the origin if it is empty.
 pub fn bounds(shape: &impl geo::BoundingRect<f64, Output = Option<geo::Rect>>) -> Bounds {
     let corners = shape.bounding_rect().map(|rect| [rect.min(), rect.max()]).unwrap_or_default();
     Bounds::from_corners(corners[0].into(), corners[1].into())
 }
 
-/// An R-tree of some points, in which each has its place in their order.
+/// An R-tree of some points, each with its index.
 pub fn indexed(points: impl Iterator<Item = Point>) -> RTree<GeomWithData<[f64; 2], usize>> {
     let numbered = points.enumerate().map(|(number, at)| GeomWithData::new(at.to_array(), number));
     RTree::bulk_load(numbered.collect())

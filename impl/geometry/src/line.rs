@@ -29,12 +29,12 @@ impl Station {
         Pose::new(self.at, angle(self.heading))
     }
 
-    /// The same point of a forward line that is driven from its other end.
+    /// This station as it is passed when its forward line is driven from the other end.
     pub fn turned(self) -> Self {
         Self { heading: -self.heading, curvature: -self.curvature, ..self }
     }
 
-    /// The same point with the steering and the gear in which the vehicle comes from the one before.
+    /// This station with the steering and the gear of the one before, as the vehicle arrives.
     pub fn reached_from(&self, before: &Self) -> Self {
         Self { curvature: before.curvature, backwards: before.backwards, ..*self }
     }
@@ -97,8 +97,8 @@ pub fn stretches(line: &[Station]) -> impl Iterator<Item = &[Station]> {
     })
 }
 
-/// The same line with its stations evenly spaced, as near to a metre as each stretch allows.
-pub fn evened(line: &[Station]) -> Vec<Station> {
+/// A line resampled to evenly spaced stations, as near to a metre as each stretch allows.
+pub fn resampled(line: &[Station]) -> Vec<Station> {
     let mut even = line[..line.len().min(1)].to_vec();
     for stretch in stretches(line) {
         let places = spaced(stretch, |station| station.at, |length_m| length_m.round().max(1.0));

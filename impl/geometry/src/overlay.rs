@@ -10,19 +10,19 @@ use i_overlay::float::overlay::{FloatOverlay, OverlayOptions};
 
 use crate::{Point, coord};
 
-/// The operations work on a binary grid. From coordinates on one, they come back without the
-/// rounding that would push a hole that touches an outline across it.
+/// A point snapped to a binary grid. The operations keep such coordinates exact, where rounding
+/// would push a hole that touches an outline across it.
 pub fn snapped(at: Point) -> Coord {
     const STEPS_PER_M: f64 = 65_536.0;
     coord((at * STEPS_PER_M).round() / STEPS_PER_M)
 }
 
-/// All that some rings wind round, in either direction and however often.
+/// The union of all that some rings wind round, by the non-zero fill rule.
 pub fn merged(shape: &impl BooleanOps<Scalar = f64>) -> MultiPolygon {
     apply(shape, &MultiPolygon::empty(), OverlayRule::Union, FillRule::NonZero)
 }
 
-/// All that lies within an odd number of rings.
+/// All that lies within an odd number of rings: the even-odd fill rule.
 pub fn alternating(rings: &MultiPolygon) -> MultiPolygon {
     apply(rings, &MultiPolygon::empty(), OverlayRule::Union, FillRule::EvenOdd)
 }

@@ -18,7 +18,7 @@ use crate::survey::{Cover, Field, Obstacle, Roads, Skipped, Survey};
 use crate::transit::{self, Entry, Sources};
 use crate::{Turning, classes, keep_outs};
 
-/// A home further than this from each field is taken for a slip.
+/// A home further than this from each field is taken for a mistake.
 const FURTHEST_HOME_M: f64 = 20_000.0;
 /// The seed of the draw that gives each field its [`Split`].
 const SPLIT_SEED: u64 = 1;

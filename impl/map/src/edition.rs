@@ -4,6 +4,6 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edition {
     Current,
-    /// Those of version 0.1.0, in which neighbours have a line each and fewer places are reached.
+    /// The rules of version 0.1.0: neighbours have a line each, and fewer places are reached.
     First,
 }

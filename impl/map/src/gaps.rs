@@ -24,7 +24,7 @@ pub struct Gap {
     pub through: ObstacleKind,
     /// The width from side to side.
     pub width_m: f64,
-    /// The ground that it clears.
+    /// The ground that the gap clears.
     pub shape: Polygon,
 }
 

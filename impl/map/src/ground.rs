@@ -23,7 +23,7 @@ pub enum Class {
     Verge,
     /// The crop that a loop has to run over.
     EdgeBand,
-    /// The rest of each field.
+    /// Crop that no loop runs over.
     Crop,
     /// The footprint of an obstacle or a keep-out.
     Obstacle,
@@ -91,7 +91,7 @@ impl Cell {
         self.class == Class::Unmapped || self.class == Class::Verge && self.is(Mark::Assumed)
     }
 
-    /// Takes in an obstacle at a distance from the centre of the cell.
+    /// Lowers the cell's clearance for an obstacle at a distance from its centre.
     pub fn note_obstacle(&mut self, distance_m: f64) {
         self.clearance = self.clearance.min((distance_m / Self::CLEARANCE_STEP_M) as u8);
     }
@@ -214,7 +214,7 @@ impl Ground {
         depth_m
     }
 
-    /// The memory of the tiles.
+    /// The bytes of memory that the tiles take.
     pub fn bytes(&self) -> usize {
         self.tiles.len() * size_of::<Tile>()
     }

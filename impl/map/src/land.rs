@@ -33,7 +33,7 @@ pub struct Land {
     pub terrain: Terrain,
     /// Public roads, one-way lanes and speed limits.
     pub rules: Rules,
-    /// The room that its vehicle needs.
+    /// The room that the vehicle needs.
     pub turning: Turning,
 }
 
@@ -49,8 +49,8 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    /// How many metres of lane a metre of this ground is worth, if it may be used.
-    pub fn price(self, class: Class) -> Option<f64> {
+    /// The cost of a metre on a class of ground, in metres of lane. `None` if it may not be used.
+    pub fn cost(self, class: Class) -> Option<f64> {
         match (class, self) {
             (Class::Lane, _) | (Class::Verge, Self::Loop) => Some(1.0),
             (Class::Verge, _) => Some(1.1),
@@ -62,12 +62,12 @@ impl Purpose {
     }
 
     #[inline]
-    fn dearest(self, [middle, left, right]: [Cell; 3]) -> Option<f64> {
-        let price = self.price(middle.class)?;
+    fn max_cost(self, [middle, left, right]: [Cell; 3]) -> Option<f64> {
+        let cost = self.cost(middle.class)?;
         if left.class == middle.class && right.class == middle.class {
-            return Some(price);
+            return Some(cost);
         }
-        Some(price.max(self.price(left.class)?).max(self.price(right.class)?))
+        Some(cost.max(self.cost(left.class)?).max(self.cost(right.class)?))
     }
 }
 
@@ -219,9 +219,9 @@ impl Land {
         touches
     }
 
-    /// The price of the dearest ground under the axle at a point, if all of it may be used.
-    pub fn axle_price(&self, at: Point, heading: Point, purpose: Purpose) -> Option<f64> {
-        purpose.dearest(self.under_axle(at, heading))
+    /// The highest cost per metre of the ground under an axle, if all of it may be used.
+    pub fn axle_cost(&self, at: Point, heading: Point, purpose: Purpose) -> Option<f64> {
+        purpose.max_cost(self.under_axle(at, heading))
     }
 
     /// The cells under the middle of an axle and under its wheels.
@@ -230,23 +230,23 @@ impl Land {
         self.ground.across(at, heading.perp() * self.turning.half_track_m)
     }
 
-    /// The price of a metre of forward driving through a station, if the vehicle may pass.
-    pub fn price(&self, station: &Station, purpose: Purpose) -> Option<f64> {
+    /// The cost of a metre of forward driving through a station, if the vehicle may pass.
+    pub fn cost(&self, station: &Station, purpose: Purpose) -> Option<f64> {
         let cells = self.under_axle(station.at, station.heading);
-        purpose.dearest(cells).filter(|_| self.has_room_in(cells[0], station))
+        purpose.max_cost(cells).filter(|_| self.has_room_in(cells[0], station))
     }
 
     /// The cost of driving a curve forwards, if the vehicle may pass all of it.
     pub(crate) fn curve_cost(&self, curve: &Curve, purpose: Purpose) -> Option<f64> {
-        line_cost(stations(curve), |station| self.price(station, purpose))
+        line_cost(stations(curve), |station| self.cost(station, purpose))
     }
 
-    /// The price of a metre of a manoeuvre, in which the nose leaves the line.
-    pub fn manoeuvre_price(&self, station: &Station, purpose: Purpose) -> Option<f64> {
+    /// The cost of a metre of a manoeuvre, in which the nose leaves the line.
+    pub fn manoeuvre_cost(&self, station: &Station, purpose: Purpose) -> Option<f64> {
         let front = station.at + station.heading * self.turning.vehicle.wheelbase_m;
-        let front_price = self.axle_price(front, station.heading, purpose)?;
-        let price = self.price(station, purpose)?.max(front_price);
-        (self.body_is_free(station) && !self.is_by_road(station)).then_some(price)
+        let front_cost = self.axle_cost(front, station.heading, purpose)?;
+        let cost = self.cost(station, purpose)?.max(front_cost);
+        (self.body_is_free(station) && !self.is_by_road(station)).then_some(cost)
     }
 
     /// The metres of lane and verge to the left and to the right of the direction of travel, up to
@@ -255,7 +255,7 @@ impl Land {
         self.corridor_of(station, |_| true)
     }
 
-    /// [`Self::corridor_m`] without the ground that is only assumed to be verge.
+    /// The corridor to the left and right, as [`Self::corridor_m`], without any assumed verge.
     pub fn mapped_corridor_m(&self, station: &Station) -> [f64; 2] {
         self.corridor_of(station, |cell| !cell.is_assumed())
     }
@@ -276,14 +276,14 @@ impl Land {
     }
 }
 
-/// The cost of a line at some price for each metre, if each station has a price.
+/// Sums a cost per metre along a line. `None` if any station has none.
 pub fn line_cost(
     line: impl IntoIterator<Item = Station>,
-    mut price: impl FnMut(&Station) -> Option<f64>,
+    mut cost_per_m: impl FnMut(&Station) -> Option<f64>,
 ) -> Option<f64> {
     let mut last = None;
     line.into_iter().try_fold(0.0, |cost, station| {
         let step_m = last.replace(station.at).map_or(0.0, |last: Point| last.distance(station.at));
-        Some(cost + step_m * price(&station)?)
+        Some(cost + step_m * cost_per_m(&station)?)
     })
 }

@@ -4,7 +4,7 @@ use fieldproof_geometry::curves::{Curve, reeds_shepp_all};
 use fieldproof_geometry::line::{Station, length_m, stations, stretches};
 
 use crate::land::{Land, Purpose, line_cost};
-use crate::search::{BACKWARD_PRICE, CUSP_PRICE_M, Found};
+use crate::search::{BACKWARD_COST, CUSP_COST_M, Found};
 
 /// A driver cannot hold a shorter stretch before or after a cusp.
 pub const SHORTEST_STRETCH_M: f64 = 1.6;
@@ -22,15 +22,15 @@ pub fn manoeuvre(
             .map(move |curve| (cost_on_lane(&curve), curve, goal))
     });
     let mut curves: Vec<_> =
-        curves.filter(|(cost, ..)| *cost < 2.0 * CUSP_PRICE_M + 7.0 * radius_m).collect();
+        curves.filter(|(cost, ..)| *cost < 2.0 * CUSP_COST_M + 7.0 * radius_m).collect();
     curves.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut best: Option<Found> = None;
     for (on_lane, curve, goal) in curves {
         if best.as_ref().is_some_and(|best| best.cost <= on_lane) {
             break;
         }
-        let price = |station: &Station| Some(land.manoeuvre_price(station, purpose)? - 1.0);
-        let Some(surcharge) = line_cost(stations(&curve), price) else { continue };
+        let extra_per_m = |station: &Station| Some(land.manoeuvre_cost(station, purpose)? - 1.0);
+        let Some(surcharge) = line_cost(stations(&curve), extra_per_m) else { continue };
         let cost = on_lane + surcharge;
         // With the goal's own station at the end, so that a cusp there is judged too.
         let mut line: Vec<Station> = stations(&curve).collect();
@@ -46,11 +46,10 @@ pub fn manoeuvre(
 
 fn cost_on_lane(curve: &Curve) -> f64 {
     let lengths = curve.segments().iter().map(|segment| segment.length_m);
-    let metres: f64 =
-        lengths.clone().map(|length_m| length_m.max(-BACKWARD_PRICE * length_m)).sum();
+    let metres: f64 = lengths.clone().map(|length_m| length_m.max(-BACKWARD_COST * length_m)).sum();
     let directions = [1.0].into_iter().chain(lengths).chain([1.0]);
     let cusps = directions.clone().zip(directions.skip(1)).filter(|(a, b)| a * b < 0.0).count();
-    metres + CUSP_PRICE_M * cusps as f64
+    metres + CUSP_COST_M * cusps as f64
 }
 
 /// The last stretch must be long enough too, since the path may end, or reverse again, after it.

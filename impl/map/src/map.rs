@@ -30,19 +30,19 @@ pub struct Map {
     pub fields: Vec<MappedField>,
     /// The fields that no mission can take, each with the reason.
     pub skipped: Vec<Skipped>,
-    /// The lines of transit.
+    /// The transit graph.
     pub graph: Graph,
     /// Where missions start and end.
     pub home: HomeNodes,
     /// Where the data implies that a lane passes through an obstacle.
     pub gaps: Vec<Gap>,
-    /// The room that the lines keep.
+    /// The turning radii and clearances that the lines keep.
     pub turning: Turning,
     /// What was mended or assumed, one sentence each.
     pub notes: Vec<String>,
     /// The note that says where home was put, unless it is as it was given.
     pub home_note: Option<String>,
-    /// See [`Self::first_released_entry`].
+    /// The places of each surveyed field's entries in version 0.1.0, once they are asked for.
     pub(crate) first_entries: OnceLock<Vec<(usize, Vec<Point>)>>,
 }
 
@@ -51,19 +51,19 @@ pub struct Map {
 pub struct MappedField {
     /// The name by which missions ask for the field.
     pub name: String,
-    /// Its index in the survey.
+    /// The index of the field in the survey.
     pub surveyed: usize,
-    /// The area inside its boundary.
+    /// The area inside the field's boundary.
     pub area_m2: f64,
-    /// Its outline, checkpoints and loop.
+    /// The field's outline, checkpoints and loop.
     pub scouting: Scouting,
-    /// Its one to six entries in the order of the loop, and then any that a plan has added.
+    /// One to six entries in the order of the loop, and then any that a plan has added.
     pub entries: Vec<Entry>,
     /// The share of the loop that is on lane or verge.
     pub lane_share: f64,
     /// The crop that the loop cannot avoid.
     pub edge_band_m2: f64,
-    /// Whether it serves for training, validation or tests.
+    /// Whether the field serves for training, validation or tests.
     pub split: Split,
 }
 

@@ -66,7 +66,7 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    /// Indexes some obstacles.
+    /// Orients some obstacles, and indexes their walls.
     pub fn new(mut all: Vec<Obstacle>) -> Self {
         let mut walls = Vec::new();
         for (index, obstacle) in all.iter_mut().enumerate() {

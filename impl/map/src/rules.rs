@@ -139,15 +139,15 @@ impl Rules {
 /// How a vehicle gets down to a speed limit in time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slowing {
-    /// The time until its brakes act in full.
+    /// The time until the brakes act in full.
     pub reaction_s: f64,
-    /// The deceleration that it is sure of then.
+    /// The deceleration that the brakes are sure to give.
     pub braking_mps2: f64,
-    /// From the rear axle to the furthest part of it.
+    /// The distance from the rear axle to the furthest part of the vehicle.
     pub reach_m: f64,
-    /// The most by which it is faster than its command.
+    /// The most by which the vehicle is faster than its command.
     pub overspeed_mps: f64,
-    /// The speed that it never exceeds.
+    /// The speed that the vehicle never exceeds.
     pub top_speed_mps: f64,
 }
 

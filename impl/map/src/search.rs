@@ -12,12 +12,12 @@ use crate::line::{Station, join, stations};
 use crate::manoeuvre::SHORTEST_STRETCH_M;
 
 /// A metre backwards counts as this many.
-pub const BACKWARD_PRICE: f64 = 2.0;
+pub const BACKWARD_COST: f64 = 2.0;
 /// A change of direction counts as this many metres.
-pub const CUSP_PRICE_M: f64 = 10.0;
+pub const CUSP_COST_M: f64 = 10.0;
 /// The metres of one arc.
 const ARC_M: u32 = 2;
-/// Curves to goals are tried from this near.
+/// Analytic expansions (Dubins shots) are tried from this near, to at most so many goals.
 const SHOT_M: f64 = 20.0;
 const SHOTS: usize = 24;
 /// An inflated heuristic finds a line sooner, and nearly as good a one.
@@ -25,9 +25,9 @@ const HEURISTIC_WEIGHT: f64 = 1.5;
 /// A vehicle that starts too near to an obstacle, or on closed ground, has this many arcs to get
 /// away, at this much more for each metre.
 const ESCAPE_ARCS: u32 = 5;
-const ESCAPE_PRICE: f64 = 10.0;
+const ESCAPE_COST: f64 = 10.0;
 
-/// The rules of one search.
+/// The settings of one hybrid A* search on a map.
 #[derive(Clone, Copy, Debug)]
 pub struct Search<'a> {
     /// The land that the line lies on.
@@ -51,7 +51,7 @@ pub struct Found {
     pub goal: usize,
     /// The line, with both ends.
     pub line: Vec<Station>,
-    /// Its cost, in metres of lane.
+    /// The cost of the line, in metres of lane.
     pub cost: f64,
 }
 
@@ -63,7 +63,7 @@ struct Towards<'a> {
 }
 
 impl Search<'_> {
-    /// A line that ends forwards at a goal.
+    /// A line from any of the starts that ends forwards at any of the goals.
     pub fn find(&self, starts: &[Station], goals: &[Station]) -> Option<Found> {
         let directions: &[f64] = if self.may_reverse { &[1.0, -1.0] } else { &[1.0] };
         let curvatures = [0.0, -0.5, 0.5, -1.0, 1.0].map(|lock| lock / self.radius_m);
@@ -90,17 +90,18 @@ impl Search<'_> {
         Some(Found { start: solution.start, goal, line, cost })
     }
 
-    fn price(&self, station: &Station, arcs: u32) -> Option<f64> {
+    /// The cost per metre at a station that is some arcs from the start.
+    fn cost(&self, station: &Station, arcs: u32) -> Option<f64> {
         let land = self.land;
         let usual = match self.may_reverse {
-            true => land.manoeuvre_price(station, self.purpose),
-            false => land.price(station, self.purpose),
+            true => land.manoeuvre_cost(station, self.purpose),
+            false => land.cost(station, self.purpose),
         };
         let is_escaping = self.purpose == Purpose::Rejoin && arcs < ESCAPE_ARCS;
         usual.or_else(|| {
-            let ground = || land.axle_price(station.at, station.heading, self.purpose);
+            let ground = || land.axle_cost(station.at, station.heading, self.purpose);
             (is_escaping && land.body_is_free(station))
-                .then(|| ESCAPE_PRICE + ground().unwrap_or(ESCAPE_PRICE))
+                .then(|| ESCAPE_COST + ground().unwrap_or(ESCAPE_COST))
         })
     }
 
@@ -109,7 +110,7 @@ impl Search<'_> {
         if node.station.backwards == backwards {
             return Some(0.0);
         }
-        (node.depth == 0 || self.land.can_stop(&node.station)).then_some(CUSP_PRICE_M)
+        (node.depth == 0 || self.land.can_stop(&node.station)).then_some(CUSP_COST_M)
     }
 
     /// The whole cost, and the last stations, of a direct curve to a goal.
@@ -123,10 +124,9 @@ impl Search<'_> {
             return None;
         }
         let shift = self.shift_cost(node, false)?;
-        // Ground that is dearer than an edge band is left by arcs, which get off it soonest.
-        let price =
-            |station: &Station| self.price(station, ESCAPE_ARCS).filter(|&price| price <= 4.0);
-        let ground = line_cost(stations(&curve), price)?;
+        // Ground that costs more than an edge band is left by arcs, which get off it soonest.
+        let cost = |station: &Station| self.cost(station, ESCAPE_ARCS).filter(|&cost| cost <= 4.0);
+        let ground = line_cost(stations(&curve), cost)?;
         Some((node.cost + shift + ground, stations(&curve).collect()))
     }
 }
@@ -138,12 +138,12 @@ impl Problem for Towards<'_> {
     fn cost(&self, from: &Node, arc: Segment) -> Option<f64> {
         let Search { purpose, radius_m, .. } = *self.search;
         let shift = self.search.shift_cost(from, arc.length_m < 0.0)?;
-        // Where the vehicle stands already, it needs no leave to be.
+        // Where the vehicle stands already, it needs no clearance.
         let stands = usize::from(purpose == Purpose::Rejoin && from.depth == 0);
-        let price = |station: &Station| self.search.price(station, from.depth);
-        let ground = stands as f64 + line_cost(along(from, arc).skip(stands), price)?;
+        let cost = |station: &Station| self.search.cost(station, from.depth);
+        let ground = stands as f64 + line_cost(along(from, arc).skip(stands), cost)?;
         let steering = (arc.curvature - from.station.curvature).abs() * radius_m;
-        let travel = if arc.length_m < 0.0 { BACKWARD_PRICE * ground } else { ground };
+        let travel = if arc.length_m < 0.0 { BACKWARD_COST * ground } else { ground };
         let lock = arc.curvature.abs() / radius_m.recip();
         Some(from.cost + shift + travel + 0.5 * steering + 0.3 * lock)
     }

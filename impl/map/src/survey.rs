@@ -102,7 +102,7 @@ pub struct Field {
 pub struct Skipped {
     /// The name of the field.
     pub field: String,
-    /// Why it was skipped, as a clause in lower case.
+    /// Why the field was skipped, as a clause in lower case.
     pub reason: String,
 }
 
@@ -138,13 +138,13 @@ pub struct Lane {
     pub width_m: f64,
     /// What the lane is made of.
     pub surface: Surface,
-    /// Whether its width was given, and is not just the usual one.
+    /// Whether the width was given, and is not just the usual one.
     pub is_measured: bool,
-    /// Who may drive it.
+    /// Who may drive the lane.
     pub access: Access,
-    /// Whether it may be driven only in the order of its points.
+    /// Whether the lane may be driven only in the order of its points.
     pub is_oneway: bool,
-    /// Its speed limit, if it has one.
+    /// The speed limit, if there is one.
     pub max_speed_mps: Option<f64>,
 }
 
@@ -155,7 +155,7 @@ impl Lane {
         Self { centre, width_m, surface, is_measured, access, is_oneway, max_speed_mps }
     }
 
-    /// The ground between its edges.
+    /// The ground between the lane's edges.
     pub fn surface_shape(&self) -> MultiPolygon {
         self.centre.buffer(0.5 * self.width_m)
     }
@@ -164,18 +164,18 @@ impl Lane {
 /// Who may drive a lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
-    /// The farm's vehicles.
+    /// The farm's vehicles may drive the lane.
     Own,
-    /// Anyone, so [`Roads`] decides.
+    /// The lane is a public road, so [`Roads`] decides.
     Public,
-    /// Nobody, though other lanes may cross it.
+    /// Nobody may drive the lane, though other lanes may cross it.
     No,
-    /// Nobody, and as it is a public road nothing crosses it.
+    /// Nobody may drive the lane, and as it is a public road nothing crosses it.
     NoOnRoad,
 }
 
 impl Access {
-    /// Whether no option opens it.
+    /// Whether the lane is closed, whatever `--roads` says.
     pub fn is_barred(self) -> bool {
         matches!(self, Self::No | Self::NoOnRoad)
     }
@@ -186,16 +186,16 @@ impl Access {
 pub struct SlowZone {
     /// The ground that the limit holds on.
     pub shape: Polygon,
-    /// The limit, while any part of the vehicle is on it.
+    /// The limit, while any part of the vehicle is in the zone.
     pub max_speed_mps: f64,
 }
 
 /// A gate or a bridge: a declared passage through an obstacle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crossing {
-    /// The ground that it opens.
+    /// The ground that the crossing opens.
     pub shape: Polygon,
-    /// Whether it is a gate or a bridge.
+    /// Whether the crossing is a gate or a bridge.
     pub kind: CrossingKind,
     /// The unit vector along the passage, in either direction.
     pub axis: Point,
@@ -268,7 +268,7 @@ pub enum ObstacleKind {
 }
 
 impl ObstacleKind {
-    /// Whether it is ground that the vehicle must not enter, though nothing stands on it.
+    /// Whether this kind is ground that the vehicle must not enter, though nothing stands on it.
     pub fn is_keep_out(self) -> bool {
         self >= Self::Closed
     }
@@ -299,7 +299,7 @@ pub struct Obstacle {
     pub kind: ObstacleKind,
     /// The height, which is 0 for water and keep-outs, which no scan sees.
     pub height_m: f64,
-    /// Whether a lane through it implies a gap, as in OpenStreetMap.
+    /// Whether a lane through the obstacle implies a gap, as in OpenStreetMap.
     pub yields_to_lanes: bool,
 }
 

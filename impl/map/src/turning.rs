@@ -17,13 +17,13 @@ pub struct Geometry {
     pub over_tyres_m: f64,
     /// The steering limit, in 1/m.
     pub max_curvature: f64,
-    /// The distance to each side that its safety logic needs to be free.
+    /// The distance to each side that the safety logic needs to be free.
     pub half_corridor_m: f64,
-    /// The distance at which it stops before an obstacle.
+    /// The distance at which the vehicle stops before an obstacle.
     pub obstacle_margin_m: f64,
-    /// How far ahead its driver aims at speed, by which it cuts corners.
+    /// How far ahead the driver aims at speed, by which it cuts corners.
     pub look_ahead_m: f64,
-    /// The steepest ground that it may be on, as the rise for each metre.
+    /// The steepest ground that the vehicle may be on, as the rise for each metre.
     pub max_slope: f64,
 }
 
@@ -70,7 +70,7 @@ pub struct Turning {
 }
 
 impl Turning {
-    /// The room that a vehicle needs.
+    /// The radii and clearances that follow from a vehicle.
     pub fn of(vehicle: Geometry) -> Self {
         let Geometry { nose_m, tail_m, half_corridor_m, look_ahead_m, .. } = vehicle;
         let (half_width_m, usual_nose_m) = (0.5 * vehicle.width_m, Geometry::DEFAULT.nose_m);

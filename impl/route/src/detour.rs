@@ -91,10 +91,10 @@ impl Detour {
         };
         let first_joints: Vec<usize> =
             self.map.graph.edges.iter().map(|edge| first_clear(&edge.line)).collect();
-        let (mut through, too_dear) = (edge_costs.clone(), OBSTRUCTED_M * edge_costs.metre);
+        let (mut through, cost_limit) = (edge_costs.clone(), OBSTRUCTED_M * edge_costs.metre);
         let edges = through.edges.iter_mut().zip(&first_joints);
-        edges.filter(|(_, first)| **first > 0).for_each(|(price, _)| *price += too_dear);
-        let joints = Joints { edge_costs, first: &first_joints, too_dear };
+        edges.filter(|(_, first)| **first > 0).for_each(|(cost, _)| *cost += cost_limit);
+        let joints = Joints { edge_costs, first: &first_joints, cost_limit };
         Mission::on(&self.map, &through, fields, start, joints)
     }
 

@@ -7,7 +7,7 @@ use fieldproof_map::transit::{Edge, EdgeKind};
 /// A U-turn costs as much as this many metres of lane.
 pub const U_TURN_M: f64 = 60.0;
 
-/// Costs in any one unit. What the vehicle must not drive costs [`INFEASIBLE`].
+/// The costs of a map, in any one unit. What the vehicle must not drive costs [`INFEASIBLE`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct EdgeCosts {
     /// The cost of each edge of the graph.
@@ -21,7 +21,7 @@ pub struct EdgeCosts {
 }
 
 impl EdgeCosts {
-    /// The costs that are lengths in metres.
+    /// Edge costs that are lengths in metres, with [`U_TURN_M`] for a U-turn.
     pub fn lengths(map: &Map) -> Self {
         let length_m = |it: &Edge| if it.kind == EdgeKind::UTurn { U_TURN_M } else { it.length_m };
         Self {
@@ -32,11 +32,11 @@ impl EdgeCosts {
         }
     }
 
-    /// Closes all that needs the reverse gear.
+    /// Closes each edge, and each line from a start, that needs the reverse gear.
     pub fn forwards_only(mut self, map: &Map) -> Self {
-        for (edge, price) in map.graph.edges.iter().zip(&mut self.edges) {
+        for (edge, cost) in map.graph.edges.iter().zip(&mut self.edges) {
             if edge.line.iter().any(|station| station.backwards) {
-                *price = INFEASIBLE;
+                *cost = INFEASIBLE;
             }
         }
         Self { may_reverse: false, ..self }

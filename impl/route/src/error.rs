@@ -19,7 +19,7 @@ pub const LONGEST_BACK_OFF_M: f64 = 50.0;
 pub struct Assumed {
     /// The length of the route on such ground.
     pub metres: f64,
-    /// Some places of it, by longitude and latitude.
+    /// Some places on such ground, by longitude and latitude.
     pub places: String,
 }
 
@@ -35,8 +35,8 @@ pub enum Error {
     /// More than [`MAX_FIELDS`] fields were asked for.
     #[error("a mission has at most {MAX_FIELDS} fields, not {0}")]
     TooManyFields(usize),
-    /// The prices are not for this map, or one is NaN or negative.
-    #[error("the prices must be one for each edge and loop of the map, and none NaN or negative")]
+    /// The edge costs are not for this map, or one is NaN or negative.
+    #[error("the costs must be one for each edge and loop of the map, and none NaN or negative")]
     BadCosts,
     /// A number of the start is not usable.
     #[error("the start must be finite, with a reverse stretch of 0 to {LONGEST_BACK_OFF_M} m")]

@@ -17,7 +17,7 @@ use crate::{EdgeCosts, Error, MAX_FIELDS, table};
 pub struct Visit {
     /// The index of the field in the map.
     pub field: usize,
-    /// The index of the entry in that field.
+    /// The index of the entry among the field's.
     pub entry: usize,
     /// Whether the loop is driven clockwise.
     pub clockwise: bool,
@@ -73,7 +73,7 @@ pub struct Leg {
     pub goal: Goal,
     /// The line, from the end of the leg before. It is one station if the vehicle is there already.
     pub line: Vec<Station>,
-    /// The edges of the graph that it takes.
+    /// The edges of the graph that the leg takes.
     pub edges: Vec<usize>,
 }
 
@@ -103,7 +103,7 @@ impl<'a> Mission<'a> {
             edge_costs,
             fields,
             start,
-            Joints { edge_costs, first: &[], too_dear: INFEASIBLE },
+            Joints { edge_costs, first: &[], cost_limit: INFEASIBLE },
         )
     }
 
@@ -127,7 +127,7 @@ impl<'a> Mission<'a> {
         let targets: Vec<usize> = nodes.iter().flatten().chain(&map.home.ends).copied().collect();
         let departures = departures(map, joints, start, |found| {
             let walks = weighted.walks(sources(found), &targets);
-            let is_near = |node: usize| walks.cost(node) < joints.too_dear;
+            let is_near = |node: usize| walks.cost(node) < joints.cost_limit;
             field_nodes.iter().all(|nodes| nodes.iter().flatten().copied().any(is_near))
                 && map.home.ends.iter().copied().any(is_near)
         })?;
@@ -161,7 +161,7 @@ impl<'a> Mission<'a> {
         Ok(self.plan_of(tour::judge(&self.costs, &visits.iter().map(stop).collect::<Vec<_>>())?))
     }
 
-    /// What each option of [`Self::costs`] stands for.
+    /// The visit that each option of [`Self::costs`] stands for.
     pub fn options(&self) -> &[Visit] {
         &self.options
     }

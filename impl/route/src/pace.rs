@@ -21,7 +21,7 @@ const STEERING_REACH: usize = 3;
 pub struct Pace {
     /// The speed limit on lane and verge.
     pub lane_limit_mps: f64,
-    /// The speed limit on all other ground.
+    /// The speed limit on ground that is neither lane nor verge.
     pub edge_band_limit_mps: f64,
     /// The speed of the reference driver where nothing limits it.
     pub cruise_mps: f64,
@@ -50,14 +50,14 @@ impl Default for Pace {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grip {
-    /// Level 0: the limits as they are.
+    /// Level 0: the full lateral and braking limits.
     #[default]
     Unknown,
-    /// Level 1: 80 % of the limits.
+    /// Level 1: 80 % of the lateral and braking limits.
     Reduced,
-    /// Level 2: 60 % of the limits.
+    /// Level 2: 60 % of the lateral and braking limits.
     Low,
-    /// Level 3: 40 % of the limits.
+    /// Level 3: 40 % of the lateral and braking limits.
     Slippery,
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use fieldproof_checked::{Refusal, shaping, shield};
 use fieldproof_map::land::Land;
-use fieldproof_map::line::{Station, evened};
+use fieldproof_map::line::{Station, resampled};
 
 use crate::{Goal, Leg, Limits, PathPoint};
 
@@ -13,7 +13,7 @@ use crate::{Goal, Leg, Limits, PathPoint};
 pub struct PathLeg {
     /// What the leg is for.
     pub goal: Goal,
-    /// The indices of its points.
+    /// The indices of the leg's points.
     pub points: RangeInclusive<usize>,
 }
 
@@ -68,7 +68,7 @@ impl Path {
             let first = placed.last().map_or(0, |before| *before.points.end());
             // The shared point is that of the later leg, which knows how the path goes on.
             let mut last = points.pop();
-            for station in evened(&leg.line) {
+            for station in resampled(&leg.line) {
                 let arc_m = last.map_or(0.0, |last| last.arc_m + last.at.distance(station.at));
                 points.push(*last.insert(point(land, &station, arc_m)));
             }

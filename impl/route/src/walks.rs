@@ -11,7 +11,7 @@ use crate::EdgeCosts;
 /// A walk goes this many times as far over lane and verge to keep off an edge band. That chooses
 /// the walk, and is no part of its cost.
 const EDGE_BAND_AVERSION: f64 = 4.0;
-/// And this many times as far on lanes, so that it does not weave to save a metre.
+/// A walk goes this many times as far to stay on lanes, so that it does not weave to save a metre.
 const OFF_LANE_AVERSION: f64 = 1.2;
 
 /// What an edge weighs beyond its cost, in metres of lane. It is added and not multiplied, or wet
@@ -43,7 +43,7 @@ pub(crate) struct WeightedGraph<'a> {
     steps: Vec<Step>,
 }
 
-/// An edge. Its weight chooses the walk, and its cost is what a plan pays.
+/// An edge. Its weight chooses the walk, and its cost is what a plan adds up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
     pub to: usize,

@@ -22,11 +22,11 @@ pub struct Curve {
 }
 
 impl Curve {
-    /// The curve of those segments that have a length.
+    /// The curve from a pose along some segments. Those of zero length are left out.
     ///
     /// # Panics
     ///
-    /// If more than five have one.
+    /// If more than five segments have a length.
     #[inline]
     pub fn new(start: Pose, segments: &[Segment]) -> Self {
         let mut curve = Self { start, segments: Default::default(), count: 0 };

@@ -40,7 +40,7 @@ fn nearly_equal_poses_get_a_path_that_arrives() {
 }
 
 #[test]
-fn lengths_keep_the_symmetries_and_reversing_never_costs_more() {
+fn curve_lengths_are_symmetric_and_reeds_shepp_is_no_longer_than_dubins() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let mirrored = |pose: Pose| Pose { x: pose.x, y: -pose.y, yaw: -pose.yaw };
     for reach_m in [1.0, 10.0, 30.0, 500.0].repeat(500) {
@@ -85,7 +85,7 @@ fn rounding_adds_no_segment_and_a_turn_on_the_spot_has_two_cusps() {
 }
 
 #[test]
-fn bad_numbers_give_no_curve() {
+fn a_pose_that_is_not_finite_or_a_bad_radius_gives_no_curve() {
     let good = Pose { x: 3.0, y: 4.0, yaw: 1.0 };
     for shortest in [dubins, reeds_shepp] {
         for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {

@@ -59,8 +59,9 @@ const REVERSING: &[Word] = &[
     (RIGHT, arcs_between_cusps),
     (RIGHT, straight_between_quarters),
 ];
-/// These differ when read from the goal.
-const LOPSIDED: &[Word] = &[(LEFT, quarter_and_inner_tangent), (RIGHT, quarter_and_outer_tangent)];
+/// The words that differ when they are read from the goal.
+const ASYMMETRIC: &[Word] =
+    &[(LEFT, quarter_and_inner_tangent), (RIGHT, quarter_and_outer_tangent)];
 
 /// `value` if it is above 0, and 0 if it is within rounding of it.
 fn not_negative(value: f64) -> Option<f64> {
@@ -212,11 +213,11 @@ pub fn dubins_all(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = C
 /// The first and last arcs turn by half a circle at most, so these hold all 48 classical words.
 pub fn reeds_shepp_all(from: Pose, to: Pose, radius_m: f64) -> impl Iterator<Item = Curve> {
     let (views, gears) = (View::pair(from, to, radius_m), Gears::Both);
-    let back = solve(LOPSIDED, View::pair(to, from, radius_m), gears).map(|mut pieces| {
+    let back = solve(ASYMMETRIC, View::pair(to, from, radius_m), gears).map(|mut pieces| {
         pieces.reverse();
         pieces.map(|(curvature, length)| (curvature, -length))
     });
-    let words = solve(REVERSING, views, gears).chain(solve(LOPSIDED, views, gears)).chain(back);
+    let words = solve(REVERSING, views, gears).chain(solve(ASYMMETRIC, views, gears)).chain(back);
     words.filter_map(move |pieces| curve(from, pieces, radius_m))
 }
 
@@ -235,7 +236,7 @@ pub fn dubins(from: Pose, to: Pose, radius_m: f64) -> Option<Curve> {
     shortest(dubins_all(from, to, radius_m), radius_m)
 }
 
-/// The shortest path that may reverse. `None` as for [`dubins`].
+/// The shortest path that may reverse. `None` if a number is not finite or the radius not above 0.
 pub fn reeds_shepp(from: Pose, to: Pose, radius_m: f64) -> Option<Curve> {
     shortest(reeds_shepp_all(from, to, radius_m), radius_m)
 }

@@ -16,9 +16,9 @@ use crate::search::Search;
 /// A bridge starts and ends within this many usable stations of what it bridges.
 const REACH: usize = 36;
 /// Each metre off the guide costs this much more, so that a bridge is as short as it can be.
-const LEAVING_PRICE: f64 = 0.7;
-/// The metres that a radian of turning is worth. It keeps corners plain.
-const TURNING_PRICE_M: f64 = 8.0;
+const LEAVING_COST: f64 = 0.7;
+/// The cost of a radian of turning, in metres. It keeps corners plain.
+const TURNING_COST_M: f64 = 8.0;
 /// Enough for a bulb at the end of a narrow strip.
 const MAX_TURN: f64 = 2.5 * std::f64::consts::PI;
 const DETOUR_STATES: usize = 5000;
@@ -34,10 +34,10 @@ pub(super) struct Lap<'a> {
     pub land: &'a Land,
     pub radius_m: f64,
     pub guide: &'a [Station],
-    /// By the index of the guide's station beside each.
+    /// The checkpoints beside each station of the guide.
     pub checkpoints: &'a [Vec<Point>],
-    /// The metres of driving that one more covered checkpoint is worth.
-    pub checkpoint_worth_m: f64,
+    /// The penalty for each checkpoint that is left uncovered, in metres of driving.
+    pub miss_penalty_m: f64,
     /// Whether it may leave out a whole finger of the field, in which it could not turn.
     pub cuts_short: bool,
 }
@@ -57,7 +57,7 @@ struct Usable {
     index: usize,
     station: Station,
     pose: Pose,
-    price: f64,
+    cost_per_m: f64,
 }
 
 impl Lap<'_> {
@@ -74,7 +74,7 @@ impl Lap<'_> {
         for to in 1..usable.len() {
             if usable[to].index == usable[to - 1].index + 1 {
                 let step_m = usable[to].station.at.distance(usable[to - 1].station.at);
-                let cost = best[to - 1].cost + step_m * usable[to].price;
+                let cost = best[to - 1].cost + step_m * usable[to].cost_per_m;
                 best[to] = Arrival { cost, from: to - 1, bridge: Vec::new() };
             } else {
                 after_gap = to;
@@ -114,18 +114,17 @@ impl Lap<'_> {
     /// The usable stations of one lap, from the one among some that is furthest from a gap.
     fn usable(&self, start_among: Range<usize>) -> Option<Vec<Usable>> {
         let count = self.guide.len();
-        let price = |station: &Station| match station.curvature.abs() * self.radius_m <= 1.0 {
-            true => self.land.price(station, Purpose::Loop),
+        let cost = |station: &Station| match station.curvature.abs() * self.radius_m <= 1.0 {
+            true => self.land.cost(station, Purpose::Loop),
             false => None,
         };
-        let edge_costs: Vec<Option<f64>> = self.guide.iter().map(price).collect();
-        let mut room: Vec<usize> =
-            edge_costs.iter().map(|price| price.map_or(0, |_| count)).collect();
+        let costs: Vec<Option<f64>> = self.guide.iter().map(cost).collect();
+        let mut room: Vec<usize> = costs.iter().map(|cost| cost.map_or(0, |_| count)).collect();
         limit_rise(&mut room, 1, usize::min);
         let start = start_among.max_by_key(|&at| room[at]).filter(|&at| room[at] > 0)?;
         let usable = (start..=start + count).filter_map(|index| {
             let station = self.guide[index % count];
-            Some(Usable { index, station, pose: station.pose(), price: edge_costs[index % count]? })
+            Some(Usable { index, station, pose: station.pose(), cost_per_m: costs[index % count]? })
         });
         Some(usable.collect())
     }
@@ -133,10 +132,10 @@ impl Lap<'_> {
     fn try_bridge(&self, usable: &[Usable], best: &mut [Arrival], from: usize, to: usize) {
         let (start, end) = (&usable[from], &usable[to]);
         let least_turn = start.station.heading.distance(end.station.heading);
-        // A bridge pays for no less ground than the guide would, so that it cuts no corner deeply.
-        let guide_ground = (end.index - start.index) as f64 * start.price.min(end.price);
+        // A bridge costs no less in ground than the guide would, so that it cuts no corner deeply.
+        let guide_ground = (end.index - start.index) as f64 * start.cost_per_m.min(end.cost_per_m);
         let cost = |length_m: f64, turn: f64, ground: f64| {
-            LEAVING_PRICE * length_m + TURNING_PRICE_M * turn + ground.max(guide_ground)
+            LEAVING_COST * length_m + TURNING_COST_M * turn + ground.max(guide_ground)
         };
         let (before, chord_m) = (best[from].cost, start.station.at.distance(end.station.at));
         // From the start of a lap to its end, a bridge of no length would be no lap.
@@ -159,7 +158,7 @@ impl Lap<'_> {
         }
     }
 
-    /// The worth of the checkpoints that a bridge leaves uncovered.
+    /// The penalty for the checkpoints that a bridge leaves uncovered.
     fn missed(&self, bridge: &[Station], passed: Range<usize>) -> f64 {
         let checkpoints =
             passed.flat_map(|index| &self.checkpoints[index % self.guide.len()]).copied();
@@ -167,7 +166,7 @@ impl Lap<'_> {
             station.at.distance_squared(at) > SURE_COVER_M * SURE_COVER_M
         };
         let missed = checkpoints.filter(|&at| bridge.iter().all(|station| is_far(at, station)));
-        missed.count() as f64 * self.checkpoint_worth_m
+        missed.count() as f64 * self.miss_penalty_m
     }
 
     /// A line from hybrid A* round what no single curve passes.

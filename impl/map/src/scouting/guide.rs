@@ -72,7 +72,7 @@ fn offset_m(land: &Land, at: Point, outward: Point, midway: &Midway) -> (f64, bo
     });
     let fits = |&offset_m: &f64| {
         land.is_clear(place(offset_m), clearance_m + INSIDE_SPARE_M)
-            && land.axle_price(place(offset_m), outward.perp(), Purpose::Loop).is_some()
+            && land.axle_cost(place(offset_m), outward.perp(), Purpose::Loop).is_some()
     };
     let shared = || midway(at, outward).map(|middle| (middle - at).dot(outward)).filter(fits);
     let inside = || inwards(-off_crop_m, -DEEPEST_M).find(fits).unwrap_or(-off_crop_m);

@@ -8,7 +8,7 @@ mod shared;
 use std::f64::consts::TAU;
 
 use fieldproof_geometry::curves::{Curve, Segment};
-use fieldproof_geometry::line::{Station, evened, metre_points, stations};
+use fieldproof_geometry::line::{Station, metre_points, resampled, stations};
 use fieldproof_geometry::{Point, Pose, indexed};
 use geo::Polygon;
 use rstar::RTree;
@@ -27,7 +27,7 @@ const TIGHTEST_SHARE: f64 = 0.905;
 /// How a field is scouted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scouting {
-    /// The boundary without holes, narrow notches and what stands on it. It is closed and anticlockwise.
+    /// The closed, anticlockwise boundary, without holes, narrow notches and what stands on it.
     pub outline: Vec<Point>,
     /// Points of the outline, 10 m apart.
     pub checkpoints: Vec<Point>,
@@ -42,7 +42,7 @@ pub struct Scouting {
 pub(crate) enum NoLoop {
     /// No line gets past this place.
     Blocked(Point),
-    /// It lies outside the boundary.
+    /// The field lies outside the boundary.
     Outside,
     /// The best loop covers only this share.
     Uncovered(f64),
@@ -91,7 +91,7 @@ fn best_ring(
     points.pop();
     let (guide, beside) = (guide::guide(land, &points, midway), beside(&points, checkpoints));
     let judged = |lap: Vec<Station>| {
-        let mut ring = evened(&lap);
+        let mut ring = resampled(&lap);
         let last = ring.len() - 1;
         ring[last] = ring[0];
         match coverage(checkpoints, &ring) {
@@ -106,20 +106,20 @@ fn best_ring(
         return Ok(ring);
     }
     // Each of a few checkpoints matters more than each of many.
-    let checkpoint_worth_m = 1500.0 / checkpoints.len() as f64;
+    let miss_penalty_m = 1500.0 / checkpoints.len() as f64;
     let (guide, count) = (&guide[..], guide.len());
     let plain =
-        Lap { land, radius_m, guide, checkpoints: &beside, checkpoint_worth_m, cuts_short: false };
+        Lap { land, radius_m, guide, checkpoints: &beside, miss_penalty_m, cuts_short: false };
     let drive = |lap: &Lap, start_among| judged(lap.drive(start_among).map_err(NoLoop::Blocked)?);
     // If that lap fails, no detour is too long for a checkpoint, and the turns are as tight as a
     // loop's may be. A start in a finger of the field would trap the lap, so each third gets one.
     let radius_m = TIGHTEST_SHARE * radius_m;
-    let keen = Lap { radius_m, checkpoint_worth_m: 2000.0, cuts_short: true, ..plain };
+    let tight = Lap { radius_m, miss_penalty_m: 2000.0, cuts_short: true, ..plain };
     let thirds = (0..3).map(|third| third * count / 3..(third + 1) * count / 3);
     let mut best = drive(&plain, 0..count);
     for third in thirds {
         let Err(first) = best else { break };
-        let next = drive(&keen, third);
+        let next = drive(&tight, third);
         let went_round = matches!(next, Err(NoLoop::Uncovered(share)) if share > 0.6);
         best = next.map_err(|next| next.or_nearer(first));
         if went_round {

@@ -13,7 +13,7 @@ use geo::Polygon;
 pub use self::grid::Grid;
 pub use self::heights::Heights;
 
-/// One swell of the ground.
+/// One sine wave in the height of the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Swell {
     /// Half the height from trough to crest.

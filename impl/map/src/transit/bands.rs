@@ -4,14 +4,14 @@ use fieldproof_geometry::line::Station;
 
 use super::graph::EdgeKind;
 use super::network::Network;
-use super::reach::Berth;
+use super::reach::HomePorts;
 use crate::classes::{paint_edge_band, repaint_along};
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
 
 /// Keeps the bands of the loops and gateways that round trips pass, and closes what needs another.
 /// Says whether it closed anything.
-pub(super) fn keep_the_served(network: &mut Network, land: &mut Land, berth: &Berth) -> bool {
+pub(super) fn keep_the_served(network: &mut Network, land: &mut Land, berth: &HomePorts) -> bool {
     let mut has_closed = false;
     // Closing a link can strand one more loop, so this goes on until none is closed.
     loop {
@@ -31,7 +31,7 @@ pub(super) fn keep_the_served(network: &mut Network, land: &mut Land, berth: &Be
             .iter()
             .for_each(|(line, _)| repaint_along(land, line, [Class::EdgeBand, Class::Crop]));
         served.iter().for_each(|(line, _)| paint_edge_band(land, line));
-        let is_open = |it: &Station| land.axle_price(it.at, it.heading, Purpose::Transit).is_some();
+        let is_open = |it: &Station| land.axle_cost(it.at, it.heading, Purpose::Transit).is_some();
         if !network.close_all_but(is_open) {
             return has_closed;
         }

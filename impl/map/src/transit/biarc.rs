@@ -1,11 +1,11 @@
-//! The shape of a link.
+//! Biarcs, which are the shape of a link.
 
 use fieldproof_geometry::Point;
 use fieldproof_geometry::curves::{Curve, Segment};
 use fieldproof_geometry::line::Station;
 
-/// The metres that the integral of the squared curvature is worth. It prefers wide curves.
-const BENDING_PRICE_M2: f64 = 25.0;
+/// The weight of the bending energy (the integral of the squared curvature).
+const BENDING_COST_M2: f64 = 25.0;
 
 /// Two arcs that meet smoothly. Unlike a Dubins curve it is as wide as its ends allow, and it takes
 /// no trigonometry to judge.
@@ -37,11 +37,11 @@ impl Biarc {
         is_wide.then(|| Self { joint, chords_m: [first.length(), second.length()], curvatures })
     }
 
-    /// Close to the cost, at one price for each metre.
-    pub fn cost(&self, price: f64) -> f64 {
+    /// The approximate cost of the biarc, with a penalty for bending.
+    pub fn cost(&self, cost_per_m: f64) -> f64 {
         let arc = |(chord_m, curvature): (f64, f64)| {
             let length_m = chord_m * (1.0 + (chord_m * curvature).powi(2) / 22.0);
-            length_m * (price + BENDING_PRICE_M2 * curvature * curvature)
+            length_m * (cost_per_m + BENDING_COST_M2 * curvature * curvature)
         };
         self.chords_m.into_iter().zip(self.curvatures).map(arc).sum()
     }

@@ -1,4 +1,4 @@
-//! Joins the pieces (connected components) of the network, nearest first, by ways over open ground.
+//! Joins the connected components of the network, nearest first, by ways over open ground.
 
 use fieldproof_geometry::line::{metre_points, smoothed};
 use fieldproof_geometry::{Point, coord, extremes};
@@ -10,7 +10,7 @@ use super::gateways::add_spur;
 use super::graph::EdgeKind;
 use super::links::link_ways;
 use super::network::{Network, Place, is_new_try};
-use super::reach::Berth;
+use super::reach::HomePorts;
 use crate::classes::assume_verge;
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
@@ -22,12 +22,12 @@ const VERGE_M: f64 = 5.0;
 const END_VERGE_M: f64 = 22.0;
 /// Inside the kilometre round the farm that the import keeps.
 const KNOWN_M: f64 = 900.0;
-/// Tries between one pair of pieces, in each round, and how far apart they must be.
+/// Tries between one pair of components, in each round, and how far apart they must be.
 const TRIES: usize = 8;
 const TRY_SPACING_M: f64 = 30.0;
 /// A gap this narrow that no link spans gets a search.
-const SQUEEZE_M: f64 = 30.0;
-const SQUEEZE_STATES: usize = 3000;
+const SEARCHED_GAP_M: f64 = 30.0;
+const SEARCH_STATES: usize = 3000;
 
 /// Two places of different ways, and the distance between them.
 pub(super) type Gap = (f64, Place, Place);
@@ -41,23 +41,23 @@ enum Effort {
     Roundabout,
 }
 
-/// Joins each piece that has a loop, or home, to the others, as far as the ground allows. Gives
+/// Joins each component that has a loop, or home, to the others, as far as the ground allows. Gives
 /// the gaps that there were between the ways.
 pub(super) fn connect(network: &mut Network, land: &mut Land) -> Vec<Gap> {
     let gaps = gaps(network, |_| true);
     span_gaps(network, land, &gaps);
-    if !wanted_pieces(network).is_empty() {
+    if !wanted_components(network).is_empty() {
         join_by_spurs(network, land);
     }
     gaps
 }
 
-/// Leads a connector straight to each loop that is in the piece of home, but joined to it only by ways
-/// that cannot be driven in a row. Says whether it added any.
-pub(super) fn join_stranded(network: &mut Network, land: &mut Land, berth: &Berth) -> bool {
-    let (reach, home) = (network.reach(berth), network.piece(berth.start.place));
+/// Leads a connector straight to each loop that is in the component of home, but joined to it only
+/// by ways that cannot be driven in a row. Says whether it added any.
+pub(super) fn join_stranded(network: &mut Network, land: &mut Land, berth: &HomePorts) -> bool {
+    let (reach, home) = (network.reach(berth), network.component(berth.start.place));
     let is_stranded =
-        |&way: &usize| !reach.serves_loop(network, way) && network.piece_of(way) == home;
+        |&way: &usize| !reach.serves_loop(network, way) && network.component_of(way) == home;
     let mut stranded: FxHashSet<usize> = network.loops().filter(is_stranded).collect();
     if stranded.is_empty() {
         return false;
@@ -83,22 +83,23 @@ pub(super) fn join_stranded(network: &mut Network, land: &mut Land, berth: &Bert
     network.ways.len() > ways
 }
 
-/// A piece that is nothing but loops may be hedged in, with a gap that no connector finds.
+/// A component that is nothing but loops may be hedged in, with a gap that no connector finds.
 fn join_by_spurs(network: &mut Network, land: &mut Land) {
     let known = network.ways.len();
     let open_ways = (0..known).filter(|&way| !network.ways[way].is_ring());
     let open: FxHashSet<usize> =
-        open_ways.flat_map(|way| network.places_of(way)).map(|it| network.piece(it)).collect();
-    let is_shut = |&way: &usize| !open.contains(&network.piece_of(way));
+        open_ways.flat_map(|way| network.places_of(way)).map(|it| network.component(it)).collect();
+    let is_shut = |&way: &usize| !open.contains(&network.component_of(way));
     for way in network.loops().filter(is_shut).collect::<Vec<_>>() {
         add_spur(network, land, way);
     }
     link_ways(network, land, known..network.ways.len());
-    let with_loops: FxHashSet<usize> = network.loops().map(|way| network.piece_of(way)).collect();
+    let with_loops: FxHashSet<usize> =
+        network.loops().map(|way| network.component_of(way)).collect();
     // A connector that met no loop would only stand between the spurs.
     let is_stray = |place: &Place| {
         network.ways[place.way].kind == EdgeKind::Connector
-            && !with_loops.contains(&network.piece(*place))
+            && !with_loops.contains(&network.component(*place))
     };
     let is_off_band = |place: &Place| land.ground.at(network.at(*place)).class != Class::EdgeBand;
     let mut gaps = gaps(network, |place| {
@@ -113,42 +114,46 @@ fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
     let (known, has_roads) = (known_ground(network), land.has_closed_roads());
     for effort in [Effort::Direct, Effort::Roundabout] {
         let mut tried: FxHashMap<[usize; 2], Vec<Point>> = FxHashMap::default();
-        let mut wanted = wanted_pieces(network);
+        let mut wanted = wanted_components(network);
         for &(gap_m, one, other) in gaps {
-            let mut pieces = [network.piece(one), network.piece(other)];
-            pieces.sort_unstable();
-            if pieces[0] == pieces[1] || !pieces.iter().any(|piece| wanted.contains(piece)) {
+            let mut components = [network.component(one), network.component(other)];
+            components.sort_unstable();
+            if components[0] == components[1]
+                || !components.iter().any(|component| wanted.contains(component))
+            {
                 continue;
             }
             // Most of what lies behind a closed road stays there, and a long detour is slow to seek.
             let is_aside = || {
-                let main = network.main_piece().unwrap_or(usize::MAX);
-                !pieces.contains(&main) && !is_home(network, pieces)
+                let main = network.main_component().unwrap_or(usize::MAX);
+                !components.contains(&main) && !is_home(network, components)
             };
             if effort == Effort::Roundabout && has_roads && is_aside() {
                 continue;
             }
-            let (earlier, at) = (tried.entry(pieces).or_default(), network.at(one));
+            let (earlier, at) = (tried.entry(components).or_default(), network.at(one));
             if earlier.len() < TRIES && is_new_try(earlier, at, TRY_SPACING_M) {
                 span(network, land, (gap_m, one, other), effort, known);
-                wanted = wanted_pieces(network);
+                wanted = wanted_components(network);
             }
         }
     }
 }
 
-fn is_home(network: &Network, pieces: [usize; 2]) -> bool {
+fn is_home(network: &Network, components: [usize; 2]) -> bool {
     let mut ways = network.ways.iter().enumerate();
-    ways.any(|(way, it)| it.kind == EdgeKind::Home && pieces.contains(&network.piece_of(way)))
+    ways.any(|(way, it)| {
+        it.kind == EdgeKind::Home && components.contains(&network.component_of(way))
+    })
 }
 
-/// The pieces with a loop or home that are not yet part of the main one.
-fn wanted_pieces(network: &Network) -> FxHashSet<usize> {
+/// The components with a loop or home that are not yet part of the main one.
+fn wanted_components(network: &Network) -> FxHashSet<usize> {
     let ways = network.ways.iter().enumerate();
     let wanted = ways.filter(|(_, way)| way.is_destination());
-    let main = network.main_piece();
-    let pieces = wanted.map(|(way, _)| network.piece_of(way));
-    pieces.filter(|&piece| Some(piece) != main).collect()
+    let main = network.main_component();
+    let components = wanted.map(|(way, _)| network.component_of(way));
+    components.filter(|&component| Some(component) != main).collect()
 }
 
 /// The sides of the Delaunay triangulation of the ways, shortest first. The shortest gap between
@@ -168,7 +173,9 @@ fn gaps(network: &Network, may_end: impl Fn(&Place) -> bool) -> Vec<Gap> {
     let mut gaps: Vec<Gap> = sides
         .chain(hull.windows(2).map(|side| [side[0], side[1]]))
         .map(|[a, b]| (places[a.min(b)], places[a.max(b)]))
-        .filter(|&(one, other)| one.way != other.way || network.piece(one) != network.piece(other))
+        .filter(|&(one, other)| {
+            one.way != other.way || network.component(one) != network.component(other)
+        })
         .map(|(one, other)| (network.at(one).distance(network.at(other)), one, other))
         .collect();
     gaps.sort_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
@@ -183,7 +190,10 @@ fn span(network: &mut Network, land: &mut Land, gap: Gap, effort: Effort, known:
     if land.is_across_closed_road(from, to) {
         return;
     }
-    if effort == Effort::Direct && gap_m < SQUEEZE_M && squeeze(network, land, one, other) {
+    if effort == Effort::Direct
+        && gap_m < SEARCHED_GAP_M
+        && link_by_search(network, land, one, other)
+    {
         return;
     }
     let longest_m = match effort {
@@ -195,8 +205,8 @@ fn span(network: &mut Network, land: &mut Land, gap: Gap, effort: Effort, known:
         // No link turns back on itself, as the line on from the tip of a spur may have to.
         let ends = [network.places_of(way).next(), network.places_of(way).last()];
         for (end, place) in ends.into_iter().flatten().zip([one, other]) {
-            if network.piece(end) != network.piece(place) {
-                squeeze(network, land, place, end);
+            if network.component(end) != network.component(place) {
+                link_by_search(network, land, place, end);
             }
         }
     }
@@ -214,13 +224,13 @@ pub(super) fn add_connector(network: &mut Network, land: &mut Land, corners: &[P
     way
 }
 
-/// Links two pieces by a forward line that a search finds, and says whether it did.
-fn squeeze(network: &mut Network, land: &Land, one: Place, other: Place) -> bool {
+/// Links two components by a forward line that a search finds, and says whether it did.
+fn link_by_search(network: &mut Network, land: &Land, one: Place, other: Place) -> bool {
     let [starts, goals] = [one, other].map(|place| {
-        let is_joined = |near: &Place| network.piece(*near) == network.piece(place);
-        network.ports_near(network.at(place), SQUEEZE_M, is_joined)
+        let is_joined = |near: &Place| network.component(*near) == network.component(place);
+        network.ports_near(network.at(place), SEARCHED_GAP_M, is_joined)
     });
-    let link = network.search(land, Purpose::Transit, SQUEEZE_STATES, &starts, &goals);
+    let link = network.search(land, Purpose::Transit, SEARCH_STATES, &starts, &goals);
     link.map(|link| network.add_link(link)).is_some()
 }
 

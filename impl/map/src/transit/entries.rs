@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::links::turn_back;
 use super::network::{Link, Network, Place};
-use super::reach::Berth;
+use super::reach::HomePorts;
 use super::u_turns::back_up;
 use crate::land::Land;
 
@@ -14,7 +14,7 @@ pub const MAX_ENTRIES: usize = 6;
 const SPACING_M: f64 = 20.0;
 
 /// The entries of each way, which only loops have, and the turns that let the vehicle leave them.
-pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<Vec<Place>> {
+pub(super) fn choose(network: &mut Network, land: &Land, berth: &HomePorts) -> Vec<Vec<Place>> {
     let reach = network.reach(berth);
     let mut arriving: Vec<Vec<&Link>> = vec![Vec::new(); network.ways.len()];
     for link in &network.links {
@@ -39,7 +39,7 @@ pub(super) fn choose(network: &mut Network, land: &Land, berth: &Berth) -> Vec<V
 }
 
 /// The most spread-out ends of links, from the one nearest to home. Links from lanes come first.
-fn spread(network: &Network, berth: &Berth, way: usize, links: &[&Link]) -> Vec<Place> {
+fn spread(network: &Network, berth: &HomePorts, way: usize, links: &[&Link]) -> Vec<Place> {
     let home = berth.start.place;
     let mut chosen: Vec<Place> =
         (home.way == way && network.ways[way].is_ring()).then_some(home).into_iter().collect();

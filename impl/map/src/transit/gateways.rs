@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::graph::EdgeKind;
 use super::network::{Link, Network, Place, Port, is_new_try};
-use super::reach::{Berth, Reach};
+use super::reach::{HomePorts, Reach};
 use crate::classes::{assume_verge, paint_edge_band};
 use crate::ground::{Cell, Class};
 use crate::land::{Land, Purpose, line_cost};
@@ -28,7 +28,7 @@ const SPUR_M: std::ops::Range<usize> = 8..24;
 const SPUR_GATE: usize = 6;
 
 /// Opens gateways to the loops that no round trip serves, and on from those to the next.
-pub(super) fn open(network: &mut Network, land: &mut Land, berth: &Berth) {
+pub(super) fn open(network: &mut Network, land: &mut Land, berth: &HomePorts) {
     let mut tried = vec![Vec::new(); network.ways.len()];
     // Each round uses up a try, or is the last.
     loop {
@@ -150,17 +150,18 @@ fn in_and_out(
 
 /// Straight on from the end of a way, through a gap too narrow to turn in, and then round.
 fn straight_in(network: &Network, land: &Land, starts: &[Port], goals: &[Port]) -> Option<Link> {
-    let price = |station: &Station| land.price(station, Purpose::Loop);
+    let cost_per_m = |station: &Station| land.cost(station, Purpose::Loop);
     let mut best: Option<(f64, Link)> = None;
     for &from in starts.iter().filter(|&&port| network.onwards(port).nth(3).is_none()) {
         let ahead = network.station(from).arc(0.0, 1.0).take(REACH_M as usize);
-        let ahead: Vec<Station> = ahead.take_while(|station| price(station).is_some()).collect();
+        let ahead: Vec<Station> =
+            ahead.take_while(|station| cost_per_m(station).is_some()).collect();
         let pairs = (0..ahead.len()).flat_map(|steps| goals.iter().map(move |&to| (steps, to)));
         for (steps, to) in pairs {
             let (start, goal) = (ahead[steps].pose(), network.station(to).pose());
             for curve in dubins_all(start, goal, network.radius_m) {
                 let line = || ahead[..steps].iter().copied().chain(stations(&curve));
-                let Some(cost) = line_cost(line(), price) else { continue };
+                let Some(cost) = line_cost(line(), cost_per_m) else { continue };
                 if best.as_ref().is_none_or(|best| cost < best.0) {
                     let line = line().collect();
                     best = Some((cost, Link { from, to, kind: EdgeKind::Turn, line }));

@@ -26,17 +26,17 @@ pub enum EdgeKind {
 /// A line from one node to another.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edge {
-    /// The node that it leaves.
+    /// The node that the edge leaves.
     pub from: usize,
-    /// The node that it reaches.
+    /// The node that the edge reaches.
     pub to: usize,
     /// What the edge runs along.
     pub kind: EdgeKind,
-    /// Its stations, with both ends.
+    /// The stations of the edge, with both ends.
     pub line: Vec<Station>,
     /// The metres driven.
     pub length_m: f64,
-    /// The share of its stations that lie on an edge band.
+    /// The share of the stations that lie on an edge band.
     pub edge_band_share: f64,
 }
 

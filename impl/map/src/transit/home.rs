@@ -7,7 +7,7 @@ use fieldproof_geometry::{Point, Pose, angle};
 
 use super::graph::EdgeKind;
 use super::network::{Network, Place, Port, is_new_try};
-use super::reach::Berth;
+use super::reach::HomePorts;
 use crate::classes::{FIELD_VERGE_M, assume_verge};
 use crate::ground::Class;
 use crate::land::{Land, Purpose};
@@ -28,11 +28,11 @@ const RANKED: usize = 8000;
 const ROOMY_M: f64 = 9.0;
 
 /// Adds a short straight way from a given home, if the vehicle can stand and start there.
-pub(super) fn add_drive(network: &mut Network, land: &mut Land, home: Home) -> Option<Berth> {
+pub(super) fn add_drive(network: &mut Network, land: &mut Land, home: Home) -> Option<HomePorts> {
     assume_verge(&mut land.ground, [home.at; 2], FIELD_VERGE_M + DRIVE as f64);
     let drive = |yaw: f64| {
         let straight = Station::new(Pose::new(home.at, yaw)).arc(0.0, 1.0).take(DRIVE + 1);
-        let is_open = |station: &Station| land.price(station, Purpose::Transit).is_some();
+        let is_open = |station: &Station| land.cost(station, Purpose::Transit).is_some();
         let drive: Vec<Station> = straight.take_while(is_open).collect();
         let mut ends = drive.iter().take(SHORTEST_OF_HOME + 1);
         let end = ends.position(|station| land.can_stop(&station.turned()))?;
@@ -48,7 +48,7 @@ pub(super) fn add_drive(network: &mut Network, land: &mut Land, home: Home) -> O
     let way = network.add_way(land, EdgeKind::Home, stations);
     network.ways[way].unlinked = 0..STRAIGHT;
     let port = |index, along| Port { place: Place { way, index }, along };
-    Some(Berth { start: port(0, true), ends: vec![port(end, false)] })
+    Some(HomePorts { start: port(0, true), ends: vec![port(end, false)] })
 }
 
 /// The headings to try, best first: as given, along a way that passes close by, or else towards
@@ -89,12 +89,17 @@ fn drawback_m(network: &Network, land: &Land, place: Place) -> f64 {
 
 /// A place near a point from which the most loops are served. If home was given at that point,
 /// being near to it counts for more than the ground.
-pub(super) fn near(network: &Network, land: &Land, near: Point, was_given: bool) -> Option<Berth> {
-    let main = network.main_piece()?;
-    let loops = network.loops().filter(|&way| network.piece_of(way) == main);
+pub(super) fn near(
+    network: &Network,
+    land: &Land,
+    near: Point,
+    was_given: bool,
+) -> Option<HomePorts> {
+    let main = network.main_component()?;
+    let loops = network.loops().filter(|&way| network.component_of(way) == main);
     let places = network.places_from(near).filter(|&place| {
         place.index % 4 == 0
-            && network.piece(place) == main
+            && network.component(place) == main
             && network.ways[place.way].kind != EdgeKind::Home
     });
     let care = if was_given { 0.02 } else { 1.0 };
@@ -106,9 +111,9 @@ pub(super) fn near(network: &Network, land: &Land, near: Point, was_given: bool)
     let candidates = ranked.into_iter().map(|(_, place)| place);
     let candidates = candidates.filter(|&it| is_new_try(&mut tried, network.at(it), TRY_SPACING_M));
 
-    let mut best: Option<(usize, Berth)> = None;
+    let mut best: Option<(usize, HomePorts)> = None;
     for start in candidates.take(TRIES).flat_map(Place::ports) {
-        let berth = Berth { start, ends: start.place.ports().to_vec() };
+        let berth = HomePorts { start, ends: start.place.ports().to_vec() };
         let reach = network.reach(&berth);
         let served = loops.clone().filter(|&way| reach.serves_loop(network, way)).count();
         if best.as_ref().is_none_or(|best| served > best.0) {

@@ -21,7 +21,7 @@ const MIN_RADIUS_M: f64 = 6.0;
 const CROWD: usize = 4;
 const MEETING_M: f64 = 5.0;
 /// Each metre of a link costs this much more than one on a way, which keeps links short.
-const LEAVING_PRICE: f64 = 0.3;
+const LEAVING_COST: f64 = 0.3;
 
 /// The ports of one way as it passes a junction, each with the cost of driving up to it.
 type Pass = Vec<(Port, Station, f64)>;
@@ -99,7 +99,7 @@ fn passes(network: &Network, at: Point, reach_m: f64) -> Vec<[Pass; 2]> {
 
 fn pass(network: &Network, ports: Vec<Port>) -> Pass {
     let costs = ports.into_iter().scan(0.0, |cost, port| {
-        *cost += network.price(port.place)?;
+        *cost += network.cost(port.place)?;
         Some((port, network.station(port), *cost))
     });
     // Each other station is enough, and neighbouring junctions then agree on their links.
@@ -117,8 +117,8 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
         for (end_port, end, saved) in to {
             let Some(biarc) = Biarc::between(start, end, 1.0 / radius_m) else { continue };
             let ground = land.ground.at(biarc.joint).class;
-            let Some(price) = Purpose::Transit.price(ground) else { continue };
-            let cost = before + biarc.cost(price + LEAVING_PRICE) - saved;
+            let Some(cost_per_m) = Purpose::Transit.cost(ground) else { continue };
+            let cost = before + biarc.cost(cost_per_m + LEAVING_COST) - saved;
             candidates.push((cost, biarc, start, *start_port, *end_port));
         }
     }
@@ -144,7 +144,7 @@ pub(super) fn turn_back(network: &Network, land: &Land, from: Port, came_by: Por
         let curves = dubins_all(start, network.station(to).pose(), network.radius_m);
         curves.filter(|curve| curve.length_m() < 9.0 * radius_m).filter_map(move |curve| {
             let cost = land.curve_cost(&curve, Purpose::Transit)?;
-            Some((cost + LEAVING_PRICE * curve.length_m() - saved as f64, curve, to))
+            Some((cost + LEAVING_COST * curve.length_m() - saved as f64, curve, to))
         })
     });
     let (_, curve, to) = curves.min_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -33,7 +33,7 @@ pub use gateways::MAX_CROP_M;
 pub(crate) use graph::edge_band_share;
 pub use graph::{Edge, EdgeKind, Graph};
 use network::{Link, Network, Place, Port};
-use reach::Berth;
+use reach::HomePorts;
 
 /// A turn for a link is sought within so many stations after it.
 const TURN_WITHIN: usize = 200;
@@ -41,20 +41,20 @@ const TURN_WITHIN: usize = 200;
 /// A point at which a loop is joined and left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
-    /// The index of its station in the loop.
+    /// The index of the entry's station in the loop.
     pub station: usize,
-    /// Its node for a vehicle that goes round anticlockwise, if a round trip can.
+    /// The node for a vehicle that goes round anticlockwise, if a round trip can.
     pub anticlockwise: Option<usize>,
-    /// Its node for a vehicle that goes round clockwise, if a round trip can.
+    /// The node for a vehicle that goes round clockwise, if a round trip can.
     pub clockwise: Option<usize>,
 }
 
-/// Home, on the graph.
+/// The pose of home, and its nodes in the graph.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HomeNodes {
-    /// Where missions start.
+    /// The pose at which missions start.
     pub pose: Pose,
-    /// The node of that pose.
+    /// The node at which missions start.
     pub start: usize,
     /// The nodes at which a mission may end: at home or just short of it, facing in either direction.
     pub ends: Vec<usize>,
@@ -157,7 +157,7 @@ pub(crate) fn build(land: &mut Land, sources: &Sources) -> Option<Transit> {
 }
 
 /// Adds what turns and gateways it takes to serve the loops, and gives the count of those served.
-fn serve_loops(network: &mut Network, land: &mut Land, berth: &Berth) -> usize {
+fn serve_loops(network: &mut Network, land: &mut Land, berth: &HomePorts) -> usize {
     turn_on_loops(network, land, berth);
     gateways::open(network, land, berth);
     let reach = network.reach(berth);
@@ -166,7 +166,7 @@ fn serve_loops(network: &mut Network, land: &mut Land, berth: &Berth) -> usize {
 
 /// Adds a turn beside each link that round trips pass only in the wrong direction, while that serves
 /// more loops. A single link between two loops needs one on each.
-fn turn_for_stranded_links(network: &mut Network, land: &Land, berth: &Berth) {
+fn turn_for_stranded_links(network: &mut Network, land: &Land, berth: &HomePorts) {
     let mut tried = FxHashSet::default();
     loop {
         let reach = network.reach(berth);
@@ -194,7 +194,7 @@ fn turn_for_stranded_links(network: &mut Network, land: &Land, berth: &Berth) {
 }
 
 /// Adds a turn to each loop that the vehicle can get to and not back from.
-fn turn_on_loops(network: &mut Network, land: &Land, berth: &Berth) {
+fn turn_on_loops(network: &mut Network, land: &Land, berth: &HomePorts) {
     let mut untried: Vec<usize> = network.loops().collect();
     loop {
         let reach = network.reach(berth);

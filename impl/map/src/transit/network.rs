@@ -19,8 +19,8 @@ pub(super) struct Way {
     pub kind: EdgeKind,
     /// A loop does not repeat its first station.
     pub stations: Vec<Station>,
-    /// The price of a metre at each station that the vehicle can pass.
-    pub edge_costs: Vec<Option<f64>>,
+    /// The cost of a metre at each station that the vehicle can pass.
+    pub costs: Vec<Option<f64>>,
     /// No link touches these stations.
     pub unlinked: Range<usize>,
     /// Whether a one-way lane bars each station, along the way and against it. Empty if none does.
@@ -91,8 +91,8 @@ pub(super) struct Network {
     places: RTree<Indexed>,
     /// For each station of each way, the unbroken run of its way that it lies in.
     runs: Vec<usize>,
-    /// For each run, the first of those that links join it to, whatever the headings.
-    pieces: Vec<usize>,
+    /// For each run, its connected component, named by the first run in it.
+    components: Vec<usize>,
 }
 
 impl Network {
@@ -112,7 +112,7 @@ impl Network {
             leaving: FxHashMap::default(),
             places: RTree::new(),
             runs: Vec::new(),
-            pieces: Vec::new(),
+            components: Vec::new(),
         };
         let places =
             ways.into_iter().flat_map(|(kind, stations)| network.push_way(land, kind, stations));
@@ -129,22 +129,22 @@ impl Network {
     }
 
     fn push_way(&mut self, land: &Land, kind: EdgeKind, stations: Vec<Station>) -> Vec<Indexed> {
-        let price = |station: &Station| match kind {
+        let cost = |station: &Station| match kind {
             // A loop was checked as it was made.
             EdgeKind::Loop(_) => {
-                land.axle_price(station.at, station.heading, Purpose::Loop).or(Some(4.0))
+                land.axle_cost(station.at, station.heading, Purpose::Loop).or(Some(4.0))
             }
             _ if station.curvature.abs() * self.radius_m > 1.0 => None,
-            _ => land.price(station, Purpose::Transit),
+            _ => land.cost(station, Purpose::Transit),
         };
-        let edge_costs: Vec<Option<f64>> = stations.iter().map(price).collect();
+        let costs: Vec<Option<f64>> = stations.iter().map(cost).collect();
         let (way, offset) = (self.ways.len(), self.runs.len());
-        for run in edge_costs.chunk_by(|a, b| a.is_some() == b.is_some()) {
-            self.runs.extend(run.iter().map(|_| self.pieces.len()));
-            self.pieces.push(self.pieces.len());
+        for run in costs.chunk_by(|a, b| a.is_some() == b.is_some()) {
+            self.runs.extend(run.iter().map(|_| self.components.len()));
+            self.components.push(self.components.len());
         }
         let barred = self.barred(kind, &stations);
-        self.ways.push(Way { kind, stations, edge_costs, unlinked: 0..0, barred, offset });
+        self.ways.push(Way { kind, stations, costs, unlinked: 0..0, barred, offset });
         self.places_of(way).map(|place| GeomWithData::new(self.at(place).into(), place)).collect()
     }
 
@@ -180,7 +180,10 @@ impl Network {
         for link in std::iter::once(link).chain(opposite) {
             let is_new = self.links_from(link.from).all(|known| known.to != link.to);
             if is_new && !link.line.iter().any(|station| self.is_wrong_way(station)) {
-                self.join_pieces(self.piece(link.from.place), self.piece(link.to.place));
+                self.join_components(
+                    self.component(link.from.place),
+                    self.component(link.to.place),
+                );
                 self.leaving.entry(link.from).or_default().push(self.links.len());
                 self.links.push(link);
             }
@@ -200,14 +203,12 @@ impl Network {
     /// whether any did.
     pub fn close_all_but(&mut self, is_open: impl Fn(&Station) -> bool) -> bool {
         let open_count = |network: &Self| {
-            network.links.len()
-                + network.ways.iter().flat_map(|way| &way.edge_costs).flatten().count()
+            network.links.len() + network.ways.iter().flat_map(|way| &way.costs).flatten().count()
         };
         let before = open_count(self);
         for way in self.ways.iter_mut().filter(|way| !way.is_ring()) {
-            let closed =
-                way.edge_costs.iter_mut().zip(&way.stations).filter(|(_, it)| !is_open(it));
-            closed.for_each(|(price, _)| *price = None);
+            let closed = way.costs.iter_mut().zip(&way.stations).filter(|(_, it)| !is_open(it));
+            closed.for_each(|(cost, _)| *cost = None);
         }
         self.links.retain(|link| link.line.iter().all(&is_open));
         self.leaving.clear();
@@ -217,10 +218,11 @@ impl Network {
         open_count(self) < before
     }
 
-    fn join_pieces(&mut self, one: usize, other: usize) {
+    fn join_components(&mut self, one: usize, other: usize) {
         if one != other {
-            let later = self.pieces.iter_mut().filter(|piece| **piece == one.max(other));
-            later.for_each(|piece| *piece = one.min(other));
+            let later =
+                self.components.iter_mut().filter(|component| **component == one.max(other));
+            later.for_each(|component| *component = one.min(other));
         }
     }
 
@@ -235,8 +237,8 @@ impl Network {
 
     /// The places of a way that the vehicle can pass.
     pub fn places_of(&self, way: usize) -> impl Iterator<Item = Place> {
-        let edge_costs = self.ways[way].edge_costs.iter().enumerate();
-        edge_costs.filter_map(move |(index, price)| price.map(|_| Place { way, index }))
+        let costs = self.ways[way].costs.iter().enumerate();
+        costs.filter_map(move |(index, cost)| cost.map(|_| Place { way, index }))
     }
 
     /// The places within a distance of a point, in no order.
@@ -282,8 +284,8 @@ impl Network {
         if port.along { station } else { station.turned() }
     }
 
-    pub fn price(&self, place: Place) -> Option<f64> {
-        self.ways[place.way].edge_costs[place.index]
+    pub fn cost(&self, place: Place) -> Option<f64> {
+        self.ways[place.way].costs[place.index]
     }
 
     /// The next port on the same way, if the vehicle can go on to it.
@@ -292,7 +294,7 @@ impl Network {
         let count = way.stations.len();
         let index = if along { place.index + 1 } else { place.index + count - 1 } % count;
         let wraps = (index > place.index) != along;
-        let is_open = (way.is_ring() || !wraps) && way.edge_costs[index].is_some();
+        let is_open = (way.is_ring() || !wraps) && way.costs[index].is_some();
         is_open.then_some(Port { place: Place { index, ..place }, along })
     }
 
@@ -301,14 +303,14 @@ impl Network {
         std::iter::successors(Some(port), |&port| self.next(port))
     }
 
-    /// The same number for all places that are joined, whatever the headings.
-    pub fn piece(&self, place: Place) -> usize {
-        self.pieces[self.runs[self.number(place)]]
+    /// The connected component of a place, whatever the headings.
+    pub fn component(&self, place: Place) -> usize {
+        self.components[self.runs[self.number(place)]]
     }
 
-    /// The piece of a way's first station. A loop is all of one piece.
-    pub fn piece_of(&self, way: usize) -> usize {
-        self.piece(Place { way, index: 0 })
+    /// The component of a way's first station. A loop lies in one component.
+    pub fn component_of(&self, way: usize) -> usize {
+        self.component(Place { way, index: 0 })
     }
 
     /// The indices of the ways that are loops.
@@ -316,13 +318,13 @@ impl Network {
         (0..self.ways.len()).filter(|&way| self.ways[way].is_ring())
     }
 
-    /// The piece with the most loops, and of those the one with the longest.
-    pub fn main_piece(&self) -> Option<usize> {
-        let piece = |way| self.piece_of(way);
-        let mut counts = vec![0; self.pieces.len()];
-        self.loops().for_each(|way| counts[piece(way)] += 1);
-        let rank = |&way: &usize| (counts[piece(way)], self.ways[way].stations.len());
-        self.loops().max_by_key(rank).map(piece)
+    /// The component with the most loops, and of those the one with the longest.
+    pub fn main_component(&self) -> Option<usize> {
+        let component = |way| self.component_of(way);
+        let mut counts = vec![0; self.components.len()];
+        self.loops().for_each(|way| counts[component(way)] += 1);
+        let rank = |&way: &usize| (counts[component(way)], self.ways[way].stations.len());
+        self.loops().max_by_key(rank).map(component)
     }
 
     /// A place's number among those of all ways.

@@ -14,7 +14,7 @@ type Nodes = BTreeMap<Port, usize>;
 
 /// Home on the network: where missions start, and where they may end.
 #[derive(Clone)]
-pub(super) struct Berth {
+pub(super) struct HomePorts {
     pub start: Port,
     pub ends: Vec<Port>,
 }
@@ -31,7 +31,7 @@ impl Network {
     }
 
     /// What can be reached from home, and from where home can.
-    pub fn reach(&self, Berth { start, ends }: &Berth) -> Reach {
+    pub fn reach(&self, HomePorts { start, ends }: &HomePorts) -> Reach {
         let mut arriving: FxHashMap<Port, Vec<Port>> = FxHashMap::default();
         for link in &self.links {
             arriving.entry(link.to).or_default().push(link.from);

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::graph::EdgeKind;
 use super::network::{Link, Network, Place, Port};
-use super::reach::Berth;
+use super::reach::HomePorts;
 use crate::land::{Land, Purpose};
 use crate::manoeuvre::manoeuvre;
 
@@ -56,10 +56,10 @@ pub(super) fn turn_near_home(network: &mut Network, land: &Land, home: Place) {
 
 /// Adds a turn at home, unless a vehicle that comes home can set out again already. From some
 /// fields the only route leads home, and a tour has to go on from there.
-pub(super) fn turn_at_home(network: &mut Network, land: &Land, berth: &Berth) {
+pub(super) fn turn_at_home(network: &mut Network, land: &Land, berth: &HomePorts) {
     let Some(&end) = berth.ends.iter().find(|&&end| end != berth.start) else { return };
     let arrivals: Vec<Port> = network.onwards(end.turned()).map(Port::turned).take(13).collect();
-    let again = network.reach(&Berth { start: end, ..berth.clone() });
+    let again = network.reach(&HomePorts { start: end, ..berth.clone() });
     let first = network.reach(berth);
     let is_lost = |way| first.serves_loop(network, way) && !again.serves_loop(network, way);
     if !network.loops().any(is_lost) {

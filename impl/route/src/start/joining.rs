@@ -19,7 +19,7 @@ const FURTHEST_M: f64 = 1000.0;
 /// A turn with the reverse gear ends within this distance.
 const MANOEUVRE_M: f64 = 16.0;
 /// Each metre off the graph costs this much more, so that a route joins it soon.
-const LEAVING_PRICE: f64 = 0.5;
+const LEAVING_COST: f64 = 0.5;
 /// A pose this near to an edge, in metres and in radians, is on it.
 const ON_EDGE: f64 = 0.005;
 
@@ -30,7 +30,7 @@ pub(crate) struct Joints<'a> {
     /// For each edge, the first of its stations that may be joined. If it is empty, all may.
     pub first: &'a [usize],
     /// While a goal costs this much or more, further joinings are sought.
-    pub too_dear: f64,
+    pub cost_limit: f64,
 }
 
 /// A station of an edge.
@@ -43,8 +43,8 @@ pub(super) struct Joint {
 /// A line that ends at a joint.
 pub(super) struct Joining {
     pub line: Vec<Station>,
-    /// What it is worth in metres of lane, for the choice between joinings.
-    pub worth_m: f64,
+    /// Its weight in metres of lane, for the choice between joinings.
+    pub weight_m: f64,
     pub joint: Joint,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Around<'a> {
         Self { map, from, joints, may_reverse: edge_costs.may_reverse }
     }
 
-    /// On along each edge that the pose is on.
+    /// A step onwards along each edge that the pose is already on.
     pub fn along(&self) -> Vec<Joining> {
         let from = self.from;
         let onto = |&(joint, next): &(Joint, Station)| {
@@ -85,10 +85,10 @@ impl<'a> Around<'a> {
             let chord = next.at - last.at;
             let share = ((from.at - last.at).dot(chord) / chord.length_squared()).clamp(0.0, 1.0);
             let on = between(&last, &next, share);
-            let worth_m = from.at.distance(next.at);
-            let line = if worth_m < 1e-9 { vec![from] } else { vec![from, next] };
+            let weight_m = from.at.distance(next.at);
+            let line = if weight_m < 1e-9 { vec![from] } else { vec![from, next] };
             (on.at.distance(from.at).max(on.heading.distance(from.heading)) <= ON_EDGE)
-                .then_some(Joining { line, worth_m, joint })
+                .then_some(Joining { line, weight_m, joint })
         };
         self.joints.iter().filter_map(onto).collect()
     }
@@ -96,18 +96,18 @@ impl<'a> Around<'a> {
     /// For each edge, the best forward curve that meets it at 30 degrees or less.
     pub fn forwards(&self, purpose: Purpose) -> Vec<Joining> {
         let (land, radius_m) = (&self.map.land, self.map.turning.transit_radius_m);
-        let price = |station: &Station| Some(land.price(station, purpose)? + LEAVING_PRICE);
+        let cost = |station: &Station| Some(land.cost(station, purpose)? + LEAVING_COST);
         let onto = |(joint, goal): &(Joint, Station)| {
             let curve = dubins(self.from.pose(), goal.pose(), radius_m)?;
             let last = curve.segments().last()?;
             let is_gentle = (last.curvature * last.length_m).abs() <= FRAC_PI_6;
-            Some((is_gentle.then(|| line_cost(stations(&curve), price))??, curve, *joint))
+            Some((is_gentle.then(|| line_cost(stations(&curve), cost))??, curve, *joint))
         };
         let of_edge = |joints: &[(Joint, Station)]| {
-            let net_m = |(worth_m, _, joint): &(f64, _, Joint)| worth_m - joint.index as f64;
+            let net_m = |(weight_m, _, joint): &(f64, _, Joint)| weight_m - joint.index as f64;
             let curves = joints.iter().rev().step_by(2).filter_map(onto);
-            let (worth_m, curve, joint) = curves.min_by(|a, b| net_m(a).total_cmp(&net_m(b)))?;
-            Some(Joining { line: stations(&curve).collect(), worth_m, joint })
+            let (weight_m, curve, joint) = curves.min_by(|a, b| net_m(a).total_cmp(&net_m(b)))?;
+            Some(Joining { line: stations(&curve).collect(), weight_m, joint })
         };
         self.joints.chunk_by(|a, b| a.0.edge == b.0.edge).filter_map(of_edge).collect()
     }
@@ -141,8 +141,8 @@ impl<'a> Around<'a> {
             let near = near.clone().filter(|(_, station)| is_ahead(station) == ahead);
             let (joints, goals): (Vec<Joint>, Vec<Station>) = near.copied().unzip();
             let found = find(&goals)?;
-            let worth_m = (1.0 + LEAVING_PRICE) * found.cost;
-            Some(Joining { line: found.line, worth_m, joint: joints[found.goal] })
+            let weight_m = (1.0 + LEAVING_COST) * found.cost;
+            Some(Joining { line: found.line, weight_m, joint: joints[found.goal] })
         };
         [true, false].into_iter().filter_map(onto).collect()
     }

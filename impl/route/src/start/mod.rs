@@ -24,17 +24,17 @@ const REJOIN_STATES: usize = 40_000;
 /// Where a route starts.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Start {
-    /// At home.
+    /// The route starts at home.
     #[default]
     Home,
-    /// At any pose.
+    /// The route starts at any pose.
     Pose {
         /// Where the vehicle stands.
         pose: Pose,
-        /// How far it reverses before it goes on. Less than 1.6 m, but for 0, counts as that much.
+        /// How far the vehicle reverses first. Less than 1.6 m, but for 0, counts as that much.
         back_off_m: f64,
-        /// The poses by which it came, the oldest first. It reverses along them, and straight
-        /// where they end.
+        /// The poses by which the vehicle came, the oldest first. It reverses along them, and
+        /// straight where they end.
         track: Vec<Pose>,
     },
 }
@@ -122,7 +122,7 @@ fn depart(
     back: &[Station],
     joining: Joining,
 ) -> Option<Departure> {
-    let (graph, Joining { line: joining, worth_m, joint }) = (&map.graph, joining);
+    let (graph, Joining { line: joining, weight_m, joint }) = (&map.graph, joining);
     let edge = &graph.edges[joint.edge];
     let rest = &edge.line[joint.index..];
     if !map.land.keeps_direction(&joining) {
@@ -145,7 +145,7 @@ fn depart(
     }
     let share = length_m(rest) / edge.length_m;
     let on_edge = share * edge_costs.edges[joint.edge];
-    let weight = on_edge + edge_costs.metre * (worth_m + share * aversion_m(edge));
+    let weight = on_edge + edge_costs.metre * (weight_m + share * aversion_m(edge));
     Some(Departure { line, source: Source { node: edge.to, weight, cost: off_graph + on_edge } })
 }
 

@@ -43,7 +43,7 @@ impl Partial {
     }
 }
 
-/// An edge's reduced weight (less its dual variables), the node that it leads to, and that node's set.
+/// An edge's weight less its dual variables, the node that it leads to, and that node's set.
 type Edge = (i64, u16, u8);
 
 /// A graph made ready for beams.
@@ -104,24 +104,24 @@ impl<'a> Beam<'a> {
         let (count, nodes) = (graph.sets.len(), 0..graph.names.len());
         let [leave, enter] = balance::duals(graph, tour_weight);
         let duals = graph.sets.iter().map(|set| leave[set.start] + enter[set.start]).sum();
-        let extra = |from: usize, to: usize| graph.weight(from, to) - leave[from] - enter[to];
+        let reduced = |from: usize, to: usize| graph.weight(from, to) - leave[from] - enter[to];
         let homes = graph.sets.iter().min_by_key(|set| set.len()).map_or(0..0, Range::clone);
         let sorted = |from: usize| {
             let others = nodes.clone().filter(|&to| graph.set_of[to] != graph.set_of[from]);
-            let edge = |to| (extra(from, to), to as u16, graph.set_of[to] as u8);
+            let edge = |to| (reduced(from, to), to as u16, graph.set_of[to] as u8);
             let mut edges: Vec<Edge> = others.map(edge).collect();
             edges.sort_unstable();
             edges
         };
         let edges: Vec<_> = nodes.clone().map(sorted).collect();
         let walks = |home| {
-            let last = |node| if homes.contains(&node) { FAR } else { extra(node, home) };
+            let last = |node| if homes.contains(&node) { FAR } else { reduced(node, home) };
             let last = Walks::new(nodes.clone().map(last).collect());
             let longer = |walks: &Walks| Some(walks.longer(&edges, &homes));
             std::iter::successors(Some(last), longer).take(count - 1).collect()
         };
         let walks = homes.clone().map(walks).collect();
-        let heuristic = Heuristic::new(graph, extra, tour_weight - duals);
+        let heuristic = Heuristic::new(graph, reduced, tour_weight - duals);
         let work = nodes.len() * (NODE_WORK + EDGE_WORK * nodes.len());
         Self { graph, duals, edges, homes, walks, heuristic, work }
     }

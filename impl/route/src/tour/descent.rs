@@ -1,4 +1,4 @@
-//! A closed tour, and the moves that take it down to a local optimum.
+//! A closed tour, and the local search that takes it to a local optimum.
 
 use super::graph::Graph;
 
@@ -73,7 +73,7 @@ impl<'a> Cycle<'a> {
         self.work += count as u64;
     }
 
-    /// Ends, since each move lowers a whole weight.
+    /// Makes moves until none gains. That ends, since each move lowers a whole weight.
     pub fn descend(&mut self) {
         while !self.changed.is_empty() {
             while let Some(set) = self.changed.pop() {

@@ -1,4 +1,4 @@
-//! A population of tours, each changed at random or by a stretch of another, and then improved.
+//! A memetic algorithm: tours are mutated or crossed with others, and then improved locally.
 //!
 //! A child takes the place of its own parent alone, which keeps the tours unlike each other. The
 //! worst drop out as the work is spent. Each tour has its own generator, so threads change nothing.
@@ -45,7 +45,7 @@ pub(super) fn evolve<'a>(
     let population = (POPULATION * limits.effort.sqrt() / (size * size)).clamp(2.0, 512.0);
     let generators: Vec<_> =
         (0..population as usize).map(|_| Generator::from_rng(random)).collect();
-    let found = |mut random| (fresh(graph, &mut random), random);
+    let found = |mut random| (random_start(graph, &mut random), random);
     let mut members: Vec<_> = generators.into_par_iter().map(found).collect();
     for mut cycle in starts {
         cycle.descend();
@@ -76,7 +76,7 @@ fn breed(graph: &Graph, parent: &mut Cycle, donors: &[Vec<usize>], random: &mut 
     let mut child = parent.clone();
     child.work = 4 * child.order.len() as u64;
     if random.random_ratio(2, 3) {
-        graft(graph, &mut child, &donors[random.random_range(0..donors.len())], random);
+        crossover(graph, &mut child, &donors[random.random_range(0..donors.len())], random);
     } else {
         reinsert(graph, &mut child, random);
     }
@@ -104,7 +104,7 @@ fn reinsert(graph: &Graph, child: &mut Cycle, random: &mut Generator) {
 }
 
 /// Puts a stretch of the donor where the child has the stretch's first set.
-fn graft(graph: &Graph, child: &mut Cycle, donor: &[usize], random: &mut Generator) {
+fn crossover(graph: &Graph, child: &mut Cycle, donor: &[usize], random: &mut Generator) {
     let count = donor.len();
     let longest = random.random_range(2..=count);
     let (start, length) = (random.random_range(0..count), random.random_range(2..=longest));
@@ -126,7 +126,7 @@ fn graft(graph: &Graph, child: &mut Cycle, donor: &[usize], random: &mut Generat
 }
 
 /// A local optimum from random insertions.
-pub(super) fn fresh<'a>(graph: &'a Graph, random: &mut Generator) -> Cycle<'a> {
+pub(super) fn random_start<'a>(graph: &'a Graph, random: &mut Generator) -> Cycle<'a> {
     let mut order = Vec::new();
     insert(graph, &mut order, (0..graph.sets.len()).collect(), random);
     let mut cycle = Cycle::new(graph, order);

@@ -33,11 +33,11 @@ impl<F: Fn(usize, usize) -> f64 + Sync> Problem<'_, F> {
     /// No feasible tour costs more.
     pub(super) fn ceiling(&self) -> f64 {
         let nodes = 0..self.visit.len();
-        let dearest = |from| {
+        let costliest = |from| {
             let edges = nodes.clone().map(|to| (self.transit)(from, to) + self.visit[to]);
             edges.fold(0.0, |most, edge| if edge > most && edge.is_finite() { edge } else { most })
         };
-        let by_node: Vec<f64> = nodes.clone().into_par_iter().map(dearest).collect();
+        let by_node: Vec<f64> = nodes.clone().into_par_iter().map(costliest).collect();
         self.sets.iter().map(|set| set.iter().map(|&node| by_node[node]).fold(0.0, f64::max)).sum()
     }
 }

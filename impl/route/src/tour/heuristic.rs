@@ -25,11 +25,11 @@ pub(super) struct Heuristic {
 }
 
 impl Heuristic {
-    /// `extra` is an edge's reduced weight, and `tour_extra` that of some tour.
-    pub fn new(graph: &Graph, extra: impl Fn(usize, usize) -> i64, tour_extra: i64) -> Self {
+    /// `reduced` is an edge's reduced weight, and `tour_reduced` that of some tour.
+    pub fn new(graph: &Graph, reduced: impl Fn(usize, usize) -> i64, tour_reduced: i64) -> Self {
         let count = graph.sets.len();
         let slots = graph.sets.iter().map(|set| set.len()).fold(1, usize::max).min(MAX_SLOTS);
-        let step = (tour_extra / count as i64 / STEPS).max(1);
+        let step = (tour_reduced / count as i64 / STEPS).max(1);
         let size = count.div_ceil(LANES) * slots;
         let table = |weight: &dyn Fn(usize, usize) -> i64| {
             let mut table = vec![[MAX_STEPS; LANES]; count.div_ceil(8) * 256 * size];
@@ -47,7 +47,7 @@ impl Heuristic {
             }
             table
         };
-        let (into, out_of) = (table(&|node, end| extra(end, node)), table(&extra));
+        let (into, out_of) = (table(&|node, end| reduced(end, node)), table(&reduced));
         Self { into, out_of, count, slots, step }
     }
 

@@ -28,7 +28,7 @@ pub use self::search::{Error, Search, closed_tour};
 pub enum Planner {
     /// The optimum by Held-Karp where that fits, and a search beyond.
     Best,
-    /// On to the nearest option of any field that is left.
+    /// Greedy: on to the nearest option of any field that is left.
     NearestFirst,
     /// The fields in their order, each by its nearest option.
     AsListed,
@@ -101,7 +101,7 @@ fn exact(costs: &WellFormed<Costs>) -> Result<Tour, Error> {
     Ok(Tour { lower_bound: tour.cost, exact: true, ..tour })
 }
 
-/// Home is a set of its own, with the node after the last option.
+/// The tour of the search. Home is a set of its own, with the node after the last option.
 fn searched(costs: &WellFormed<Costs>, search: &Search) -> Result<Tour, Error> {
     let home = costs.option_fields.len();
     let mut sets = vec![Vec::new(); costs.fields + 1];
@@ -131,7 +131,7 @@ pub fn stops(costs: &Costs, options: &[usize]) -> Vec<Stop> {
     options.iter().map(stop).collect()
 }
 
-/// Each tour pays for the cheapest entry into and loop round each field, and the cheapest return.
+/// A lower bound: the cheapest entry into and loop round each field, and the cheapest return.
 fn entry_bound(costs: &Costs) -> f64 {
     let mut arrivals = costs.from_home.clone();
     for (row, from) in costs.between.iter().zip(&costs.option_fields) {

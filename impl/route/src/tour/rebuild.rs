@@ -1,4 +1,4 @@
-//! Tours from beams that each keep a stretch of a tour, and find the rest anew.
+//! Large neighbourhood search: each beam keeps a stretch of a tour, and finds the rest anew.
 //!
 //! A beam starts well and ends badly, as its duals are those of all sets. So the next one keeps its
 //! start, and has duals for the sets that are left.

@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 use super::beam::{self, Beam};
 use super::bound;
 use super::descent::Cycle;
-use super::evolve::{Limits, evolve, fresh};
+use super::evolve::{Limits, evolve, random_start};
 use super::graph::{CEILING, Graph, Problem};
 use super::rebuild::{self, Budget};
 
@@ -83,7 +83,7 @@ pub fn closed_tour(
     let mut random = Generator::seed_from_u64(search.seed);
     let mut ceiling = problem.ceiling();
     let mut graph = Graph::new(problem, ceiling);
-    let (mut order, mut bound) = (fresh(&graph, &mut random).order, None);
+    let (mut order, mut bound) = (random_start(&graph, &mut random).order, None);
     for _ in 0..MAX_RESCALES {
         let cost = problem.cost(&named(&graph, &order));
         // A small graph is made again at once, so that it is not searched twice.

@@ -11,7 +11,7 @@ use super::{Error, Planner, Search, bound, judge, plan, regret, searched};
 
 type Cost = fn(&mut Generator) -> f64;
 
-/// None keeps the triangle inequality.
+/// Generators of costs, of which none keeps the triangle inequality.
 const COSTS: [Cost; 7] = [
     |random| random.random_range(0.0..500.0),
     |random| f64::from(random.random_range(0..4)),
@@ -138,7 +138,7 @@ fn no_fields_is_the_empty_plan_and_a_bad_plan_is_refused() {
 }
 
 #[test]
-fn the_bound_is_at_least_the_assignment_bound() {
+fn the_held_karp_bound_is_at_least_the_assignment_bound() {
     fn assignment(least: &impl Fn(usize, usize) -> f64, taken: &[usize]) -> f64 {
         let free = (0..6).filter(|to| *to != taken.len() && !taken.contains(to));
         let total = |to| least(taken.len(), to) + assignment(least, &[taken, &[to]].concat());

@@ -33,7 +33,7 @@ pub fn track(corners: &[[f64; 2]], width_m: f64) -> Lane {
     Lane { is_measured: false, ..lane }
 }
 
-/// As OpenStreetMap would give it.
+/// An obstacle as OpenStreetMap would give it.
 pub fn obstacle(shape: Polygon, kind: ObstacleKind) -> Obstacle {
     let yields_to_lanes = kind != ObstacleKind::Structure;
     Obstacle { yields_to_lanes, ..Obstacle::new(shape, kind, 2.0) }

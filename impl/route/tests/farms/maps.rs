@@ -17,7 +17,7 @@ use crate::rules::Rules;
 use crate::untidy::{KINDS, generate};
 
 #[test]
-fn a_square_of_four_metres_has_a_loop() {
+fn a_field_of_four_metres_square_has_a_loop() {
     assert_eq!(check(farm([rectangle(0.0, 0.0, 4.0, 4.0)]), 100).unwrap().fields.len(), 1);
 }
 
@@ -30,7 +30,7 @@ fn memory_follows_the_fields_and_not_the_ground_between_them() {
 }
 
 #[test]
-fn thin_arms_that_meet_break_the_limit_on_checkpoints() {
+fn a_star_shaped_field_has_more_than_four_checkpoints_in_reach_at_once() {
     let most =
         |field| most_checkpoints_at_once(&mapped(farm([field])).fields[0].scouting.checkpoints);
     assert!(most(rectangle(0.0, 0.0, 100.0, 100.0)) <= 4);
@@ -132,7 +132,7 @@ fn an_unusable_home_is_moved_or_turned_with_a_note() {
 }
 
 #[test]
-fn a_long_name_is_cut_to_its_field_and_the_legend_lists_what_shows() {
+fn a_picture_cuts_a_long_name_to_its_field_and_its_legend_lists_only_what_shows() {
     let mut survey =
         farm([rectangle(0.0, 0.0, 1000.0, 1000.0), rectangle(1000.0, 0.0, 50.0, 40.0)]);
     survey.fields[1].name = "relation/1234567890".into();

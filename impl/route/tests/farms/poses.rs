@@ -114,9 +114,9 @@ fn a_vehicle_at_a_wall_backs_away_and_one_in_it_is_refused() {
 fn a_route_keeps_off_edges_that_are_closed() {
     let map = roadside();
     let mut edge_costs = EdgeCosts::lengths(&map);
-    for (price, edge) in edge_costs.edges.iter_mut().zip(&map.graph.edges) {
+    for (cost, edge) in edge_costs.edges.iter_mut().zip(&map.graph.edges) {
         if edge.kind != EdgeKind::Home && edge.line.iter().any(|it| it.at.x.abs() < 1.0) {
-            *price = fieldproof_checked::planner::INFEASIBLE;
+            *cost = fieldproof_checked::planner::INFEASIBLE;
         }
     }
     let mission = Mission::new(&map, &edge_costs, &[0], &Start::Home).unwrap();

@@ -2,7 +2,7 @@
 
 use fieldproof_map::geometry::{coord, point};
 use fieldproof_map::ground::Class;
-use fieldproof_map::line::{Station, evened, length_m, stretches};
+use fieldproof_map::line::{Station, length_m, resampled, stretches};
 use fieldproof_map::survey::Lane;
 use fieldproof_map::transit::{Edge, EdgeKind};
 use fieldproof_map::{Map, Point};
@@ -200,7 +200,7 @@ impl<'a> Rules<'a> {
         let mut whole = Vec::new();
         legs.iter()
             .for_each(|leg| fieldproof_map::line::join(&mut whole, leg.line.iter().copied()));
-        shape(&evened(&whole), 0.2)?;
+        shape(&resampled(&whole), 0.2)?;
         self.sweep(&whole)?;
         speeds(&path)?;
         let mut narrow = path.points.iter().filter(|it| self.walls.distance_m(it.at) < 1.95);

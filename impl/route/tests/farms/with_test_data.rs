@@ -28,7 +28,7 @@ fn assert_agree(one: &Map, other: &Map) {
 
 #[test]
 #[ignore = "needs FIELDPROOF_TEST_DATA"]
-fn nine_fields_in_ten_have_a_route_and_the_export_reads_back() {
+fn nine_real_fields_in_ten_have_a_route_and_the_export_reads_back() {
     let folder = folder();
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         let with_roads = |survey| Survey { roads: Roads::Use, ..survey };
