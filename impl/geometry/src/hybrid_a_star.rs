@@ -6,9 +6,9 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
+use crate::Point;
 use crate::curves::Segment;
-use crate::line::Station;
-use crate::{Point, Pose};
+use crate::line::{Station, arc_step};
 
 /// The collision test, the costs and the goal of a search. No cost may be negative or NaN.
 pub trait Problem {
@@ -38,7 +38,7 @@ pub trait Problem {
 pub struct HybridAStar<'a> {
     /// The arcs that lead on from each node.
     pub arcs: &'a [Segment],
-    /// The count of the equal steps of [`Station::arc`] that make up an arc.
+    /// The count of the equal steps of [`Station::arc`] that make up an arc. At least 1.
     pub steps: u32,
     /// The side of a cell.
     pub cell_m: f64,
@@ -91,11 +91,8 @@ impl HybridAStar<'_> {
         problem: &P,
         starts: &[Station],
     ) -> Result<Solution<P::Finish>, Failure> {
-        let step = |arc: &Segment| {
-            let end = Pose::default().advance(arc.curvature, arc.length_m / f64::from(self.steps));
-            (*arc, end.at(), end.heading())
-        };
-        let arcs: Vec<(Segment, Point, Point)> = self.arcs.iter().map(step).collect();
+        let step = |arc: &Segment| arc_step(arc.curvature, arc.length_m / f64::from(self.steps));
+        let arcs = Vec::from_iter(self.arcs.iter().map(|arc| (*arc, step(arc))));
         let root = |(parent, &station)| Node {
             station,
             arc: Segment::default(),
@@ -128,17 +125,8 @@ impl HybridAStar<'_> {
             closed.insert(cell);
             reached = [reached[0].min(node.station.at), reached[1].max(node.station.at)];
             open.extend(problem.finish_cost(&node).map(|cost| entry(cost, index, true)));
-            for &(arc, chord, turn) in &arcs {
-                let (at, heading) = (0..self.steps)
-                    .fold((node.station.at, node.station.heading), |(at, heading), _| {
-                        (at + heading.rotate(chord), heading.rotate(turn))
-                    });
-                let station = Station {
-                    at,
-                    heading,
-                    curvature: arc.curvature,
-                    backwards: arc.length_m < 0.0,
-                };
+            for &(arc, ref step) in &arcs {
+                let station = (0..self.steps).fold(node.station, |station, _| step(&station));
                 if !closed.contains(&self.cell(&station))
                     && let Some(cost) = problem.cost(&node, arc)
                     && let Some(rest) = problem.heuristic(&station)
@@ -173,6 +161,7 @@ fn read_back<F>(all: &[Node], last: Node, finish: F) -> Solution<F> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Pose;
 
     /// A yard with a wall at `x = 5` from `y = -10` up to some height. The goal is beyond `x = 9`.
     struct Yard {

@@ -1,7 +1,7 @@
 //! Lines that the vehicle can follow, as stations at most about a metre apart.
 
 use crate::curves::Curve;
-use crate::{Point, Pose, angle, unit};
+use crate::{Point, Pose, angle};
 
 /// One point of a line, with how the vehicle passes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,13 +47,20 @@ impl Station {
     /// This station and those after it along an arc, each `step_m` on. A negative step reverses.
     #[inline]
     pub fn arc(self, curvature: f64, step_m: f64) -> impl Iterator<Item = Self> {
-        let step = Pose::default().advance(curvature, step_m);
-        let (chord, turn) = (step.at(), unit(step.yaw));
         let first = Self { curvature, backwards: step_m < 0.0, ..self };
-        std::iter::successors(Some(first), move |last| {
-            let at = last.at + last.heading.rotate(chord);
-            Some(Self { at, heading: last.heading.rotate(turn), ..*last })
-        })
+        let step = arc_step(curvature, step_m);
+        std::iter::successors(Some(first), move |last| Some(step(last)))
+    }
+}
+
+/// The function that takes any station one step along an arc, without trigonometry.
+#[inline]
+pub(crate) fn arc_step(curvature: f64, step_m: f64) -> impl Fn(&Station) -> Station {
+    let end = Pose::default().advance(curvature, step_m);
+    let (chord, turn) = (end.at(), end.heading());
+    move |from| {
+        let (at, heading) = (from.at + from.heading.rotate(chord), from.heading.rotate(turn));
+        Station { at, heading, curvature, backwards: step_m < 0.0 }
     }
 }
 
@@ -61,7 +68,7 @@ impl Station {
 #[inline]
 pub fn stations(curve: &Curve) -> impl Iterator<Item = Station> {
     let last = curve.segments().len().saturating_sub(1);
-    let mut pose = curve.start();
+    let mut pose = curve.start;
     let along = curve.segments().iter().enumerate().flat_map(move |(index, segment)| {
         let start = Station::new(pose);
         pose = pose.advance(segment.curvature, segment.length_m);
@@ -69,7 +76,7 @@ pub fn stations(curve: &Curve) -> impl Iterator<Item = Station> {
         let count = steps as usize + usize::from(index == last);
         start.arc(segment.curvature, segment.length_m / steps).take(count)
     });
-    along.chain(curve.segments().is_empty().then(|| Station::new(curve.start())))
+    along.chain(curve.segments().is_empty().then(|| Station::new(curve.start)))
 }
 
 /// A forward line, driven from its other end.

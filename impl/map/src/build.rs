@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use fieldproof_geometry::line::length_m;
 use fieldproof_geometry::{Point, coord, largest, point};
-use geo::{Area, BooleanOps, Centroid, Intersects};
+use geo::{Area, BooleanOps, Intersects};
 use rayon::prelude::*;
 
 use crate::edition::Edition;
@@ -14,8 +14,8 @@ use crate::map::{Error, Map, MappedField};
 use crate::notes::{no_loop_reason, unreached_reason};
 use crate::scouting::{Boundaries, NoLoop, Scouting, scout};
 use crate::splits::{Split, splits};
-use crate::survey::{Cover, Field, Obstacle, Roads, Skipped, Survey};
-use crate::transit::{self, Entry, Sources};
+use crate::survey::{Field, Obstacle, Roads, Skipped, Survey};
+use crate::transit::{self, Entry, wanted_home};
 use crate::{Turning, classes, keep_outs};
 
 /// A home further than this from each field is taken for a mistake.
@@ -40,36 +40,19 @@ impl Map {
         let loops = loops(&survey, &land, crossed.as_deref(), edition);
         let made = loops.iter().enumerate();
         let rings = made.filter_map(|(field, made)| Some((field, &made.as_ref().ok()?.ring[..])));
-        let sources = Sources {
-            loops: rings.collect(),
-            lanes: survey.lanes.iter().filter(|lane| survey.may_drive(lane)).collect(),
-            gate_lines: match edition {
-                Edition::Current => transit::gate_lines(&survey, &mut land),
-                Edition::First => Vec::new(),
-            },
-            home: survey.home,
-            edition,
-            near: survey.home.map_or_else(|| farm_centre(&survey), |home| home.at),
-        };
-        if edition == Edition::Current {
-            classes::mark_narrows(&mut land, sources.lines());
-        }
-        sources.loops.iter().for_each(|(_, ring)| classes::paint_edge_band(&mut land, ring));
-        let mut transit = transit::build(&mut land, &sources);
+        let transit = transit::build(&survey, &mut land, &Vec::from_iter(rings), edition);
 
-        let entries = transit.as_mut().map(|transit| std::mem::take(&mut transit.entries));
         if let Some(roads) = crossed {
             let edges = transit.iter().flat_map(|transit| &transit.graph.edges);
             let lines = edges.map(|edge| &edge.line[..]);
             land.add_obstacles(&keep_outs::beside_crossings(roads, &land, lines));
         }
-        let home = transit.as_ref().map_or(sources.near, |transit| transit.home.pose.at());
-        let (mut fields, skipped) =
-            sort_fields(&survey, (&land, home), loops, entries.unwrap_or_default());
+        let home = transit.as_ref().map_or_else(|| wanted_home(&survey), |it| it.home.pose.at());
+        let entries = transit.iter().flat_map(|transit| &transit.entries);
+        let (fields, skipped) = sort_fields(&survey, (&land, home), loops, entries);
         let Some(transit) = transit.filter(|_| !fields.is_empty()) else {
             return Err(Error::NoField(skipped));
         };
-        assign_splits(&mut fields);
         let (graph, home, notes) = (transit.graph, transit.home, survey.notes.clone());
         let mut map = Self {
             survey,
@@ -105,26 +88,26 @@ fn loops(
     let scout = |(index, field): (usize, &Field)| {
         let inside = |boundary| largest(field.boundary.intersection(boundary));
         let inside = survey.boundary.as_ref().map(inside).map(|it| it.ok_or(NoLoop::Outside));
-        scout(&land, inside.transpose()?.as_ref().unwrap_or(&field.boundary), (&boundaries, index))
+        let midway = |at, outward| boundaries.midway(index, at, outward);
+        scout(&land, inside.transpose()?.as_ref().unwrap_or(&field.boundary), &midway)
     };
     survey.fields.par_iter().enumerate().map(scout).collect()
 }
 
-/// The fields that have a loop with an entry, and the others. There are entries for each loop that
-/// was made, or for none.
-fn sort_fields(
+/// The fields that have a loop with an entry, each with its split, and the others. There are
+/// entries for each loop that was made, or for none.
+fn sort_fields<'a>(
     survey: &Survey,
     (land, home): (&Land, Point),
     loops: Vec<Result<Scouting, NoLoop>>,
-    entries: Vec<Vec<Entry>>,
+    mut entries: impl Iterator<Item = &'a Vec<Entry>>,
 ) -> (Vec<MappedField>, Vec<Skipped>) {
     let (mut fields, mut skipped) = (Vec::new(), survey.skipped.clone());
-    let mut entries = entries.into_iter();
     for (surveyed, (field, made)) in survey.fields.iter().zip(loops).enumerate() {
         let reason = match made {
             Ok(scouting) => match entries.next().filter(|entries| !entries.is_empty()) {
                 Some(entries) => {
-                    let lane_share = 1.0 - transit::edge_band_share(land, &scouting.ring);
+                    let lane_share = 1.0 - land.edge_band_share(&scouting.ring);
                     let crushed_m = land.turning.vehicle.over_tyres_m * (1.0 - lane_share);
                     fields.push(MappedField {
                         name: field.name.clone(),
@@ -133,7 +116,7 @@ fn sort_fields(
                         lane_share,
                         edge_band_m2: crushed_m * length_m(&scouting.ring),
                         scouting,
-                        entries,
+                        entries: entries.clone(),
                         split: Split::Train,
                     });
                     continue;
@@ -144,23 +127,9 @@ fn sort_fields(
         };
         skipped.push(Skipped { field: field.name.clone(), reason });
     }
-    (fields, skipped)
-}
-
-fn assign_splits(fields: &mut [MappedField]) {
     let strata = Vec::from_iter(fields.iter().map(|field| (field.area_m2, field.lane_share)));
     fields.iter_mut().zip(splits(&strata, SPLIT_SEED)).for_each(|(it, split)| it.split = split);
-}
-
-/// The farmyard nearest to the middle of the fields, or else that middle.
-fn farm_centre(survey: &Survey) -> Point {
-    let centre = |shape: &geo::Polygon| shape.centroid().map(|centre| point(centre.0));
-    let centres: Vec<Point> =
-        survey.fields.iter().filter_map(|field| centre(&field.boundary)).collect();
-    let middle = centres.iter().sum::<Point>() / centres.len().max(1) as f64;
-    let yards = survey.areas.iter().filter(|area| matches!(area.cover, Cover::Yard(_)));
-    let yards = yards.filter_map(|yard| centre(&yard.shape));
-    yards.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
+    (fields, skipped)
 }
 
 fn refuse_stray_home(survey: &Survey) -> Result<(), Error> {

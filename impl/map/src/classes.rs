@@ -1,6 +1,5 @@
 //! Paints a survey into ground classes.
 
-use fieldproof_geometry::line::{Station, metre_points};
 use fieldproof_geometry::{Point, ends};
 use geo::Polygon;
 
@@ -61,14 +60,12 @@ fn ground(survey: &Survey, gaps: &[Gap]) -> Ground {
         ground.paint(&field.boundary, set(Class::Crop, Surface::Soil));
         // Thousands of tiny sides would each paint the same wide strip.
         let coarse = geo::Simplify::simplify(field.boundary.exterior(), 1.0);
-        coarse.lines().for_each(|side| assume_verge(&mut ground, ends(side), FIELD_VERGE_M));
+        coarse.lines().for_each(|side| ground.assume_verge(ends(side), FIELD_VERGE_M));
     }
     for crossing in &survey.crossings {
-        let is_open = |cell: &Cell| matches!(cell.class, Class::Crop | Class::Lane);
-        let set = set(Class::Lane, Surface::Dirt);
         ground.paint(&crossing.shape, |cell| {
-            if !is_open(cell) {
-                set(cell)
+            if !matches!(cell.class, Class::Crop | Class::Lane) {
+                set(Class::Lane, Surface::Dirt)(cell)
             }
         });
     }
@@ -78,18 +75,18 @@ fn ground(survey: &Survey, gaps: &[Gap]) -> Ground {
         for side in lane.centre.lines() {
             let set = set(Class::Lane, lane.surface);
             ground.paint_near(ends(side), 0.5 * lane.width_m, |cell, _| set(cell));
-            assume_verge(&mut ground, ends(side), 0.5 * lane.width_m + LANE_VERGE_M);
+            ground.assume_verge(ends(side), 0.5 * lane.width_m + LANE_VERGE_M);
         }
     }
     ground
 }
 
-/// Marks the ground along some lines where a turn lacks its usual clearance, but the narrow one fits.
-pub(crate) fn mark_narrows(land: &mut Land, lines: impl Iterator<Item = Vec<Point>>) {
+/// Marks the ground along a line where a turn lacks its usual clearance, but the narrow one fits.
+pub(crate) fn mark_narrows(land: &mut Land, metre_points: &[Point]) {
     let Turning { clearance_m, narrow_clearance_m, swing_m2, transit_radius_m, vehicle, .. } =
         land.turning;
     let turn_m = clearance_m + swing_m2 / transit_radius_m + 0.25;
-    for at in lines.flat_map(|line| metre_points(&line).into_iter().step_by(2)) {
+    for &at in metre_points.iter().step_by(2) {
         if !land.is_clear(at, turn_m) && land.is_clear(at, narrow_clearance_m) {
             let reach_m = vehicle.nose_m + 1.0;
             land.ground.paint_near([at; 2], reach_m, |cell, _| cell.mark(Mark::Narrows));
@@ -106,23 +103,6 @@ fn mark_roads(land: &mut Land, survey: &Survey) {
             let reach_m = 0.5 * road.width_m + room_m;
             land.ground.paint_near(ends(side), reach_m, |cell, _| cell.mark(Mark::ByRoad));
         }
-    }
-}
-
-/// Takes the unmapped ground near a segment as verge.
-pub(crate) fn assume_verge(ground: &mut Ground, segment: [Point; 2], reach_m: f64) {
-    ground.repaint_near(segment, reach_m, [Class::Unmapped, Class::Verge]);
-}
-
-/// Turns the crop along a line into edge band.
-pub(crate) fn paint_edge_band(land: &mut Land, line: &[Station]) {
-    repaint_along(land, line, [Class::Crop, Class::EdgeBand]);
-}
-
-/// Gives the cells of the first class the second, where the body passes along a line.
-pub(crate) fn repaint_along(land: &mut Land, line: &[Station], classes: [Class; 2]) {
-    for pair in line.windows(2) {
-        land.ground.repaint_near([pair[0].at, pair[1].at], land.turning.off_crop_m, classes);
     }
 }
 

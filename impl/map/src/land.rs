@@ -78,6 +78,24 @@ impl Land {
         self.obstacles = Obstacles::new([self.obstacles.all(), obstacles].concat());
     }
 
+    /// Turns the crop along a line into edge band.
+    pub(crate) fn paint_edge_band(&mut self, line: &[Station]) {
+        self.repaint(line, [Class::Crop, Class::EdgeBand]);
+    }
+
+    /// Gives the cells of the first class the second, where the body passes along a line.
+    pub(crate) fn repaint(&mut self, line: &[Station], classes: [Class; 2]) {
+        for pair in line.windows(2) {
+            self.ground.repaint_near([pair[0].at, pair[1].at], self.turning.off_crop_m, classes);
+        }
+    }
+
+    /// The share of a line's stations that lie on an edge band.
+    pub(crate) fn edge_band_share(&self, line: &[Station]) -> f64 {
+        let on_band = line.iter().filter(|it| self.ground.at(it.at).class == Class::EdgeBand);
+        on_band.count() as f64 / line.len() as f64
+    }
+
     /// No ground that the vehicle may be on rises by more than this for each metre.
     pub fn steepest(&self) -> f64 {
         let (steepest, limit) = (self.terrain.steepest(), self.turning.vehicle.max_slope);

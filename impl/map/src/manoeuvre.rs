@@ -4,10 +4,26 @@ use fieldproof_geometry::curves::{Curve, reeds_shepp_all};
 use fieldproof_geometry::line::{Station, length_m, stations, stretches};
 
 use crate::land::{Land, Purpose, line_cost};
-use crate::search::{BACKWARD_COST, CUSP_COST_M, Found};
 
 /// A driver cannot hold a shorter stretch before or after a cusp.
 pub const SHORTEST_STRETCH_M: f64 = 1.6;
+/// A metre backwards counts as this many.
+pub const BACKWARD_COST: f64 = 2.0;
+/// A change of direction counts as this many metres.
+pub const CUSP_COST_M: f64 = 10.0;
+
+/// A line from one of the starts to one of the goals.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// The index of the start.
+    pub start: usize,
+    /// The index of the goal.
+    pub goal: usize,
+    /// The line, with both ends.
+    pub line: Vec<Station>,
+    /// The cost of the line, in metres of lane.
+    pub cost: f64,
+}
 
 /// The cheapest curve from a start to one of some goals, for a vehicle that comes and goes forwards.
 pub fn manoeuvre(

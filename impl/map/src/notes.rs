@@ -39,9 +39,8 @@ impl Map {
             ));
         }
         self.notes.extend(self.note_on_closed_fields());
-        let note = self.note_on_home()?;
-        self.notes.extend(note.clone());
-        self.home_note = note;
+        self.home_note = self.note_on_home()?;
+        self.notes.extend(self.home_note.clone());
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::edition::Edition;
 use crate::gaps::{HALF_GAP_M, index, near};
 use crate::survey::{Access, Area, Cover, Lane, Obstacle, ObstacleKind, Survey};
-use crate::{Error, Map, Turning};
+use crate::{Error, Geometry, Map, Turning};
 
 impl Map {
     /// The place that an entry of a field had in version 0.1.0, by their indices, if it was there.
@@ -41,7 +41,8 @@ impl Map {
             terrain: Default::default(),
             ..old.clone()
         };
-        let turning = Turning::for_steering_limit(self.turning.vehicle.max_curvature);
+        let max_curvature = self.turning.vehicle.max_curvature.min(Geometry::DEFAULT.max_curvature);
+        let turning = Turning::of(Geometry { max_curvature, ..Geometry::DEFAULT });
         Self::build_with(survey, turning, Edition::First)
     }
 }

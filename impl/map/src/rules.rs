@@ -75,15 +75,14 @@ pub struct Rules {
 
 impl Rules {
     pub(crate) fn new(survey: &Survey) -> Self {
-        let open = || survey.lanes.iter().filter(|lane| survey.may_drive(lane));
-        let limited = open().filter_map(|lane| Some((lane, lane.max_speed_mps?)));
+        let limited = survey.drivable_lanes().filter_map(|lane| Some((lane, lane.max_speed_mps?)));
         let of_lanes = limited
             .flat_map(|(lane, mps)| lane.surface_shape().into_iter().map(move |it| (it, mps)));
         let drawn = survey.slow_zones.iter().map(|zone| (zone.shape.clone(), zone.max_speed_mps));
         let zones = drawn.chain(of_lanes).map(|zone| GeomWithData::new(bounds(&zone.0), zone));
         Self {
             roads: Lanes::new(survey.lanes.iter().filter(|lane| lane.access == Access::Public)),
-            oneways: Lanes::new(open().filter(|lane| lane.is_oneway)),
+            oneways: Lanes::new(survey.drivable_lanes().filter(|lane| lane.is_oneway)),
             slow_zones: SlowZones(RTree::bulk_load(zones.collect()).into()),
         }
     }

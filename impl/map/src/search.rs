@@ -9,12 +9,8 @@ use crate::geometry::hybrid_a_star::{HybridAStar, Node, Problem};
 use crate::geometry::indexed;
 use crate::land::{Land, Purpose, line_cost};
 use crate::line::{Station, join, stations};
-use crate::manoeuvre::SHORTEST_STRETCH_M;
+use crate::manoeuvre::{BACKWARD_COST, CUSP_COST_M, Found, SHORTEST_STRETCH_M};
 
-/// A metre backwards counts as this many.
-pub const BACKWARD_COST: f64 = 2.0;
-/// A change of direction counts as this many metres.
-pub const CUSP_COST_M: f64 = 10.0;
 /// The metres of one arc.
 const ARC_M: u32 = 2;
 /// Analytic expansions (Dubins shots) are tried from this near, to at most so many goals.
@@ -40,19 +36,6 @@ pub struct Search<'a> {
     pub may_reverse: bool,
     /// How many poses to try before giving up.
     pub states: usize,
-}
-
-/// A line from one of the starts to one of the goals.
-#[derive(Clone, Debug)]
-pub struct Found {
-    /// The index of the start.
-    pub start: usize,
-    /// The index of the goal.
-    pub goal: usize,
-    /// The line, with both ends.
-    pub line: Vec<Station>,
-    /// The cost of the line, in metres of lane.
-    pub cost: f64,
 }
 
 /// A search with its goals.
@@ -85,9 +68,8 @@ impl Search<'_> {
         for pair in solution.nodes.windows(2) {
             join(&mut line, along(&pair[0], pair[1].arc));
         }
-        let (goal, (cost, last)) = solution.finish;
-        join(&mut line, last);
-        Some(Found { start: solution.start, goal, line, cost })
+        join(&mut line, solution.finish.line);
+        Some(Found { start: solution.start, line, ..solution.finish })
     }
 
     /// The cost per metre at a station that is some arcs from the start.
@@ -113,27 +95,27 @@ impl Search<'_> {
         (node.depth == 0 || self.land.can_stop(&node.station)).then_some(CUSP_COST_M)
     }
 
-    /// The whole cost, and the last stations, of a direct curve to a goal.
-    fn shot(&self, node: &Node, goal: &Station) -> Option<(f64, Vec<Station>)> {
-        let chord = goal.at - node.station.at;
-        if chord.dot(node.station.heading) < 0.0 || chord.dot(goal.heading) < 0.0 {
+    /// A Dubins curve from a node to one of the goals, with the whole cost from the start.
+    fn shot(&self, node: &Node, goals: &[Station], goal: usize) -> Option<Found> {
+        let chord = goals[goal].at - node.station.at;
+        if chord.dot(node.station.heading) < 0.0 || chord.dot(goals[goal].heading) < 0.0 {
             return None;
         }
-        let curve = dubins(node.station.pose(), goal.pose(), self.radius_m)?;
+        let curve = dubins(node.station.pose(), goals[goal].pose(), self.radius_m)?;
         if !(SHORTEST_STRETCH_M..=1.6 * chord.length()).contains(&curve.length_m()) {
             return None;
         }
         let shift = self.shift_cost(node, false)?;
         // Ground that costs more than an edge band is left by arcs, which get off it soonest.
         let cost = |station: &Station| self.cost(station, ESCAPE_ARCS).filter(|&cost| cost <= 4.0);
-        let ground = line_cost(stations(&curve), cost)?;
-        Some((node.cost + shift + ground, stations(&curve).collect()))
+        let cost = node.cost + shift + line_cost(stations(&curve), cost)?;
+        Some(Found { start: 0, goal, line: stations(&curve).collect(), cost })
     }
 }
 
 impl Problem for Towards<'_> {
-    /// The index of the goal, the whole cost, and the last stations.
-    type Finish = (usize, (f64, Vec<Station>));
+    /// The last curve alone, whose start is filled in later.
+    type Finish = Found;
 
     fn cost(&self, from: &Node, arc: Segment) -> Option<f64> {
         let Search { purpose, radius_m, .. } = *self.search;
@@ -161,8 +143,8 @@ impl Problem for Towards<'_> {
     fn finish(&self, node: &Node) -> Option<Self::Finish> {
         let near = self.places.nearest_neighbor_iter_with_distance_2(&node.station.at.into());
         let near = near.take_while(|&(_, squared)| squared < SHOT_M * SHOT_M).take(SHOTS);
-        let shot = |goal: usize| Some((goal, self.search.shot(node, &self.goals[goal])?));
-        near.filter_map(|(goal, _)| shot(goal.data)).min_by(|a, b| a.1.0.total_cmp(&b.1.0))
+        let shots = near.filter_map(|(goal, _)| self.search.shot(node, self.goals, goal.data));
+        shots.min_by(|a, b| a.cost.total_cmp(&b.cost))
     }
 }
 

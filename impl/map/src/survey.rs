@@ -56,10 +56,15 @@ impl Survey {
     pub fn may_drive(&self, lane: &Lane) -> bool {
         lane.access == Access::Own || lane.access == Access::Public && self.roads == Roads::Use
     }
+
+    /// The lanes that the vehicle may drive along.
+    pub(crate) fn drivable_lanes(&self) -> impl Iterator<Item = &Lane> {
+        self.lanes.iter().filter(|lane| self.may_drive(lane))
+    }
 }
 
 /// What the vehicle may do on public roads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Roads {
     /// The vehicle keeps off public roads.

@@ -1,5 +1,8 @@
 //! The vehicle that a map is made for, and the radii and clearances that follow from it.
 
+/// The transit radius of the default vehicle.
+pub(crate) const DEFAULT_RADIUS_M: f64 = 6.0;
+
 /// A vehicle, as far as it decides where lines can run. Lengths count from the rear axle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Geometry {
@@ -96,15 +99,9 @@ impl Turning {
         }
     }
 
-    /// The room that the default body needs, with a steering limit no higher than its own.
-    pub fn for_steering_limit(max_curvature: f64) -> Self {
-        let max_curvature = max_curvature.min(Geometry::DEFAULT.max_curvature);
-        Self::of(Geometry { max_curvature, ..Geometry::DEFAULT })
-    }
-
-    /// How many times further than the default vehicle it needs to look for a turn. At least 1.
-    pub(crate) fn scale(&self) -> f64 {
-        (self.transit_radius_m / 6.0).max(1.0)
+    /// The radius that sets how far a turn is sought: at least that of the default vehicle.
+    pub(crate) fn search_radius_m(&self) -> f64 {
+        self.transit_radius_m.max(DEFAULT_RADIUS_M)
     }
 }
 

@@ -98,13 +98,8 @@ impl<'a> Mission<'a> {
         fields: &[usize],
         start: &Start,
     ) -> Result<Self, Error> {
-        Self::on(
-            map,
-            edge_costs,
-            fields,
-            start,
-            Joints { edge_costs, first: &[], cost_limit: INFEASIBLE },
-        )
+        let joints = Joints { edge_costs, first: &[], cost_limit: INFEASIBLE };
+        Self::on(map, edge_costs, fields, start, joints)
     }
 
     /// Works out a mission whose costs for joining the graph differ from those for passing through.

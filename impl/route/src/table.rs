@@ -97,7 +97,7 @@ struct Scratch {
 impl<'a> Inbound<'a> {
     /// None unless each edge adds weight to any walk. Labels could else go round a cycle for ever.
     fn new(weighted: &'a WeightedGraph<'a>) -> Option<Self> {
-        let nodes = 0..weighted.node_count();
+        let nodes = 0..weighted.graph.nodes.len();
         let leaving = |node| weighted.steps_from(node).iter().map(move |&step| (node, step));
         let mut steps: Vec<_> = nodes.clone().flat_map(leaving).collect();
         steps.retain(|(_, step)| step.cost != INFEASIBLE);
@@ -119,7 +119,7 @@ impl<'a> Inbound<'a> {
         targets: &[usize],
         scratch: &'s mut Scratch,
     ) -> &'s [Labels] {
-        scratch.clear(self.weighted.node_count());
+        scratch.clear(self.weighted.graph.nodes.len());
         let mut places = Vec::new();
         for (place, node) in sources.iter().enumerate() {
             let Some(node) = *node else { continue };
@@ -246,7 +246,7 @@ mod tests {
             assert_eq!(Inbound::new(&weighted).is_some(), is_shared);
             for fields in all.chunks(1).chain([&all[..]]) {
                 let (options, ends) = (fields.concat(), &map.home.ends);
-                let everywhere = Vec::from_iter(0..weighted.node_count());
+                let everywhere = Vec::from_iter(0..weighted.graph.nodes.len());
                 let alone = |from: &Option<usize>| {
                     row_of_one(&weighted, *from, &everywhere, &options, ends)
                 };

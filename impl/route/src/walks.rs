@@ -39,7 +39,7 @@ impl Source {
 /// The graph with its edge costs, packed so that many searches stay in the cache.
 #[derive(Debug)]
 pub(crate) struct WeightedGraph<'a> {
-    graph: &'a Graph,
+    pub graph: &'a Graph,
     steps: Vec<Step>,
 }
 
@@ -79,10 +79,6 @@ impl<'a> WeightedGraph<'a> {
             cost,
         });
         Self { graph, steps: steps.collect() }
-    }
-
-    pub fn node_count(&self) -> usize {
-        self.graph.nodes.len()
     }
 
     pub fn steps_from(&self, node: usize) -> &[Step] {

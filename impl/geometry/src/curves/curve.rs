@@ -16,7 +16,8 @@ pub struct Segment {
 /// Up to five segments from a pose, none of zero length.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Curve {
-    start: Pose,
+    /// The pose at which the curve begins.
+    pub start: Pose,
     segments: [Segment; MAX_SEGMENTS],
     count: usize,
 }
@@ -37,11 +38,6 @@ impl Curve {
         curve
     }
 
-    /// The pose at which the curve begins.
-    pub fn start(&self) -> Pose {
-        self.start
-    }
-
     /// The segments, in the order of driving. There are none if the goal is the start.
     #[inline]
     pub fn segments(&self) -> &[Segment] {
@@ -57,11 +53,5 @@ impl Curve {
     /// The pose at which the curve ends.
     pub fn end(&self) -> Pose {
         self.segments().iter().fold(self.start, |pose, s| pose.advance(s.curvature, s.length_m))
-    }
-
-    /// How often the direction of travel changes.
-    pub fn cusps(&self) -> usize {
-        let changes = |pair: &&[Segment]| (pair[0].length_m < 0.0) != (pair[1].length_m < 0.0);
-        self.segments().windows(2).filter(changes).count()
     }
 }

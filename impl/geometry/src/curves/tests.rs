@@ -66,7 +66,7 @@ fn no_driven_path_is_shorter_than_the_shortest_curve() {
         };
         let segments: Vec<_> = (0..count).map(any_segment).collect();
         let driven = Curve::new(any_pose(&mut rng, 500.0), &segments);
-        let lengths = check(driven.start(), driven.end(), 6.0);
+        let lengths = check(driven.start, driven.end(), 6.0);
         assert!(lengths[usize::from(!forwards)] < driven.length_m() + 1e-9, "{driven:?}");
     }
 }
@@ -80,7 +80,9 @@ fn rounding_adds_no_segment_and_a_turn_on_the_spot_has_two_cusps() {
         for shortest in [dubins, reeds_shepp] {
             assert_eq!(shortest(from, to, 5.0).unwrap().segments().len(), 1, "{from:?} {to:?}");
         }
-        assert_eq!(reeds_shepp(from, from.turned(), 5.0).unwrap().cusps(), 2);
+        let turn = reeds_shepp(from, from.turned(), 5.0).unwrap();
+        let is_cusp = |pair: &&[Segment]| (pair[0].length_m < 0.0) != (pair[1].length_m < 0.0);
+        assert_eq!(turn.segments().windows(2).filter(is_cusp).count(), 2);
     }
 }
 

@@ -52,6 +52,11 @@ impl Ground {
         self.paint_some_near(side, reach_m, |cell| cell.class == from, paint);
     }
 
+    /// Takes the unmapped ground near a segment as verge.
+    pub(crate) fn assume_verge(&mut self, segment: [Point; 2], reach_m: f64) {
+        self.repaint_near(segment, reach_m, [Class::Unmapped, Class::Verge]);
+    }
+
     fn paint_some_near(
         &mut self,
         [a, b]: [Point; 2],

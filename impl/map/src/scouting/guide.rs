@@ -22,7 +22,7 @@ const DEEPEST_M: f64 = 7.5;
 const OFFSET_SLOPE: f64 = 0.3;
 
 /// For a point of an outline and its outward normal, the point midway to a neighbouring field.
-pub(super) type Midway<'a> = dyn Fn(Point, Point) -> Option<Point> + 'a;
+pub(crate) type Midway<'a> = dyn Fn(Point, Point) -> Option<Point> + 'a;
 
 /// One station for each point of an outline: outside it where there is room, on a boundary that it
 /// shares, and else inside.

@@ -15,6 +15,7 @@ use rstar::RTree;
 
 use crate::land::{Land, Purpose};
 use bends::Lap;
+use guide::Midway;
 use outline::SURE_COVER_M;
 pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once};
 pub(crate) use shared::Boundaries;
@@ -59,19 +60,14 @@ impl NoLoop {
     }
 }
 
-/// The loop of a field, by its index among some boundaries, on land that has no edge bands yet.
-pub(crate) fn scout(
-    land: &Land,
-    boundary: &Polygon,
-    (boundaries, field): (&Boundaries, usize),
-) -> Result<Scouting, NoLoop> {
-    let midway = |at, outward| boundaries.midway(field, at, outward);
+/// The loop of a field, on land that has no edge bands yet.
+pub(crate) fn scout(land: &Land, boundary: &Polygon, midway: &Midway) -> Result<Scouting, NoLoop> {
     let shape = outline::outline(&outline::cropped_part(boundary, &land.obstacles));
     let outline = outline::ring(&shape);
     let checkpoints = outline::checkpoints(&outline);
     let mut failure = None;
     for part in outline::free_parts(&shape, land) {
-        match best_ring(land, &part, &checkpoints, &midway) {
+        match best_ring(land, &part, &checkpoints, midway) {
             Ok((ring, coverage)) => return Ok(Scouting { outline, checkpoints, ring, coverage }),
             Err(next) => failure = Some(failure.map_or(next, |first| next.or_nearer(first))),
         }
@@ -84,7 +80,7 @@ fn best_ring(
     land: &Land,
     shape: &Polygon,
     checkpoints: &[Point],
-    midway: &guide::Midway,
+    midway: &Midway,
 ) -> Result<(Vec<Station>, f64), NoLoop> {
     let radius_m = land.turning.loop_radius_m;
     let mut points = metre_points(&outline::ring(shape));

@@ -1,6 +1,6 @@
 //! The boundaries that fields have in common, along which their loops share one line.
 
-use fieldproof_geometry::{Point, coord, nearest_on_segment, point};
+use fieldproof_geometry::{Point, coord, ends, nearest_on_segment, point};
 use geo::{Line, Polygon};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -11,7 +11,6 @@ const WIDEST_GAP_M: f64 = 2.5;
 const SIMPLIFIED_M: f64 = 1.0;
 
 /// The sides of all fields, each with the index of its field.
-#[derive(Default)]
 pub(crate) struct Boundaries(RTree<GeomWithData<Line, usize>>);
 
 impl Boundaries {
@@ -39,8 +38,7 @@ impl Boundaries {
     ) -> Option<Point> {
         let near = self.0.locate_within_distance(coord(to).into(), reach_m * reach_m);
         let sides = near.filter(|side| is_wanted(side.data, point(side.geom().delta())));
-        let ends = sides.map(|side| (point(side.geom().start), point(side.geom().end)));
-        let points = ends.map(|(from, end)| nearest_on_segment(from, end, to));
+        let points = sides.map(|it| ends(*it.geom())).map(|[a, b]| nearest_on_segment(a, b, to));
         points.min_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to)))
     }
 }

@@ -18,7 +18,7 @@ pub struct Grid {
     pub(super) cell_m: f64,
     pub(super) heights: Heights,
     pub(super) is_known: Vec<bool>,
-    steepest: f64,
+    pub(super) steepest: f64,
 }
 
 impl Grid {
@@ -56,10 +56,6 @@ impl Grid {
     fn place(&self, at: Point) -> Point {
         let size = Point::new(self.heights.columns as f64, self.heights.rows() as f64);
         ((at - self.origin) / self.cell_m).max(Point::NEG_ONE).min(size)
-    }
-
-    pub(super) fn steepest(&self) -> f64 {
-        self.steepest
     }
 
     /// A bound on the slope over one cell, with room for the rounding of a gradient.

@@ -59,7 +59,7 @@ impl Terrain {
         let slope = |s: &Swell| (s.wave_vector * s.amplitude_m).length();
         match self {
             Self::Swells(swells) => swells.iter().map(slope).sum(),
-            Self::Grid(grid) => grid.steepest(),
+            Self::Grid(grid) => grid.steepest,
         }
     }
 

@@ -9,11 +9,10 @@ use super::crossing::crossing;
 use super::gateways::add_spur;
 use super::graph::EdgeKind;
 use super::links::link_ways;
-use super::network::{Network, Place, is_new_try};
-use super::reach::HomePorts;
-use crate::classes::assume_verge;
+use super::network::{Network, Place, Way, is_new_try};
+use super::reach::{HomePorts, Reach};
 use crate::ground::Class;
-use crate::land::{Land, Purpose};
+use crate::land::Purpose;
 
 /// Each so many stations may be the end of a connector.
 const STRIDE: usize = 8;
@@ -43,26 +42,26 @@ enum Effort {
 
 /// Joins each component that has a loop, or home, to the others, as far as the ground allows. Gives
 /// the gaps that there were between the ways.
-pub(super) fn connect(network: &mut Network, land: &mut Land) -> Vec<Gap> {
+pub(super) fn connect(network: &mut Network) -> Vec<Gap> {
     let gaps = gaps(network, |_| true);
-    span_gaps(network, land, &gaps);
+    span_gaps(network, &gaps);
     if !wanted_components(network).is_empty() {
-        join_by_spurs(network, land);
+        join_by_spurs(network);
     }
     gaps
 }
 
 /// Leads a connector straight to each loop that is in the component of home, but joined to it only
 /// by ways that cannot be driven in a row. Says whether it added any.
-pub(super) fn join_stranded(network: &mut Network, land: &mut Land, berth: &HomePorts) -> bool {
-    let (reach, home) = (network.reach(berth), network.component(berth.start.place));
+pub(super) fn join_stranded(network: &mut Network, home: &HomePorts) -> bool {
+    let (reach, of_home) = (Reach::new(network, home), network.component(home.start.place));
     let is_stranded =
-        |&way: &usize| !reach.serves_loop(network, way) && network.component_of(way) == home;
+        |&way: &usize| !reach.serves_loop(way) && network.component_of(way) == of_home;
     let mut stranded: FxHashSet<usize> = network.loops().filter(is_stranded).collect();
     if stranded.is_empty() {
         return false;
     }
-    let is_served = |place: &Place| place.ports().iter().any(|&port| reach.serves(network, port));
+    let is_served = |place: &Place| place.ports().iter().any(|&port| reach.serves(port));
     let mut gaps = gaps(network, |place| stranded.contains(&place.way) || is_served(place));
     gaps.retain(|(_, one, other)| is_served(one) != is_served(other));
     let (known, ways) = (known_ground(network), network.ways.len());
@@ -73,10 +72,11 @@ pub(super) fn join_stranded(network: &mut Network, land: &mut Land, berth: &Home
         };
         let (from, to, tried) = (network.at(one), network.at(other), tries.entry(way).or_default());
         *tried += 1;
-        let may_try = *tried <= TRIES && !land.is_across_closed_road(from, to);
-        let corners = may_try.then(|| crossing(land, [from, to], 1.5 * gap_m + 30.0, known));
+        let may_try = *tried <= TRIES && !network.land.is_across_closed_road(from, to);
+        let corners =
+            may_try.then(|| crossing(network.land, [from, to], 1.5 * gap_m + 30.0, known));
         if let Some(corners) = corners.flatten() {
-            add_connector(network, land, &corners);
+            add_connector(network, &corners);
             stranded.remove(&way);
         }
     }
@@ -84,16 +84,16 @@ pub(super) fn join_stranded(network: &mut Network, land: &mut Land, berth: &Home
 }
 
 /// A component that is nothing but loops may be hedged in, with a gap that no connector finds.
-fn join_by_spurs(network: &mut Network, land: &mut Land) {
+fn join_by_spurs(network: &mut Network) {
     let known = network.ways.len();
-    let open_ways = (0..known).filter(|&way| !network.ways[way].is_ring());
+    let open_ways = network.ways_where(|way| !way.is_ring());
     let open: FxHashSet<usize> =
         open_ways.flat_map(|way| network.places_of(way)).map(|it| network.component(it)).collect();
     let is_shut = |&way: &usize| !open.contains(&network.component_of(way));
     for way in network.loops().filter(is_shut).collect::<Vec<_>>() {
-        add_spur(network, land, way);
+        add_spur(network, way);
     }
-    link_ways(network, land, known..network.ways.len());
+    link_ways(network, known..network.ways.len());
     let with_loops: FxHashSet<usize> =
         network.loops().map(|way| network.component_of(way)).collect();
     // A connector that met no loop would only stand between the spurs.
@@ -101,58 +101,49 @@ fn join_by_spurs(network: &mut Network, land: &mut Land) {
         network.ways[place.way].kind == EdgeKind::Connector
             && !with_loops.contains(&network.component(*place))
     };
-    let is_off_band = |place: &Place| land.ground.at(network.at(*place)).class != Class::EdgeBand;
+    let is_off_band =
+        |place: &Place| network.land.ground.at(network.at(*place)).class != Class::EdgeBand;
     let mut gaps = gaps(network, |place| {
         let is_tip = network.next(place.ports()[0]).is_none();
         if place.way < known { is_off_band(place) && !is_stray(place) } else { is_tip }
     });
     gaps.retain(|(_, one, other)| one.way.max(other.way) >= known);
-    span_gaps(network, land, &gaps);
+    span_gaps(network, &gaps);
 }
 
-fn span_gaps(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
-    let (known, has_roads) = (known_ground(network), land.has_closed_roads());
+fn span_gaps(network: &mut Network, gaps: &[Gap]) {
+    let (known, has_roads) = (known_ground(network), network.land.has_closed_roads());
     for effort in [Effort::Direct, Effort::Roundabout] {
         let mut tried: FxHashMap<[usize; 2], Vec<Point>> = FxHashMap::default();
         let mut wanted = wanted_components(network);
         for &(gap_m, one, other) in gaps {
-            let mut components = [network.component(one), network.component(other)];
-            components.sort_unstable();
-            if components[0] == components[1]
-                || !components.iter().any(|component| wanted.contains(component))
-            {
+            let mut pair = [network.component(one), network.component(other)];
+            pair.sort_unstable();
+            if pair[0] == pair[1] || !pair.iter().any(|component| wanted.contains(component)) {
                 continue;
             }
             // Most of what lies behind a closed road stays there, and a long detour is slow to seek.
             let is_aside = || {
-                let main = network.main_component().unwrap_or(usize::MAX);
-                !components.contains(&main) && !is_home(network, components)
+                let homes = network.ways_where(|way| way.kind == EdgeKind::Home);
+                let homes = homes.map(|way| network.component_of(way));
+                !homes.chain(network.main_component()).any(|it| pair.contains(&it))
             };
             if effort == Effort::Roundabout && has_roads && is_aside() {
                 continue;
             }
-            let (earlier, at) = (tried.entry(components).or_default(), network.at(one));
+            let (earlier, at) = (tried.entry(pair).or_default(), network.at(one));
             if earlier.len() < TRIES && is_new_try(earlier, at, TRY_SPACING_M) {
-                span(network, land, (gap_m, one, other), effort, known);
+                span(network, (gap_m, one, other), effort, known);
                 wanted = wanted_components(network);
             }
         }
     }
 }
 
-fn is_home(network: &Network, components: [usize; 2]) -> bool {
-    let mut ways = network.ways.iter().enumerate();
-    ways.any(|(way, it)| {
-        it.kind == EdgeKind::Home && components.contains(&network.component_of(way))
-    })
-}
-
 /// The components with a loop or home that are not yet part of the main one.
 fn wanted_components(network: &Network) -> FxHashSet<usize> {
-    let ways = network.ways.iter().enumerate();
-    let wanted = ways.filter(|(_, way)| way.is_destination());
     let main = network.main_component();
-    let components = wanted.map(|(way, _)| network.component_of(way));
+    let components = network.ways_where(Way::is_destination).map(|way| network.component_of(way));
     components.filter(|&component| Some(component) != main).collect()
 }
 
@@ -160,11 +151,11 @@ fn wanted_components(network: &Network) -> FxHashSet<usize> {
 /// any two groups of ways is among them.
 fn gaps(network: &Network, may_end: impl Fn(&Place) -> bool) -> Vec<Gap> {
     let is_end = |place: &Place| {
-        place.index.is_multiple_of(STRIDE) || network.next(place.ports()[0]).is_none()
+        network.is_linkable(*place)
+            && (place.index.is_multiple_of(STRIDE) || network.next(place.ports()[0]).is_none())
     };
-    let is_linked = |place: &Place| network.is_linkable(*place);
     let places = (0..network.ways.len()).flat_map(|way| network.places_of(way));
-    let places: Vec<Place> = places.filter(is_end).filter(is_linked).filter(may_end).collect();
+    let places: Vec<Place> = places.filter(is_end).filter(may_end).collect();
     let points = places.iter().map(|&place| network.at(place));
     let points = Vec::from_iter(points.map(|at| delaunator::Point { x: at.x, y: at.y }));
     let delaunator::Triangulation { triangles, hull, .. } = delaunator::triangulate(&points);
@@ -183,54 +174,50 @@ fn gaps(network: &Network, may_end: impl Fn(&Place) -> bool) -> Vec<Gap> {
     gaps
 }
 
-fn span(network: &mut Network, land: &mut Land, gap: Gap, effort: Effort, known: Rect) {
-    let (gap_m, one, other) = gap;
+fn span(network: &mut Network, (gap_m, one, other): Gap, effort: Effort, known: Rect) {
     let (from, to) = (network.at(one), network.at(other));
     // A file cuts a road off somewhere, but no line may lead round its end.
-    if land.is_across_closed_road(from, to) {
+    if network.land.is_across_closed_road(from, to) {
         return;
     }
-    if effort == Effort::Direct
-        && gap_m < SEARCHED_GAP_M
-        && link_by_search(network, land, one, other)
-    {
+    if effort == Effort::Direct && gap_m < SEARCHED_GAP_M && link_by_search(network, one, other) {
         return;
     }
     let longest_m = match effort {
         Effort::Direct => 1.5 * gap_m + 30.0,
         Effort::Roundabout => 3.0 * gap_m + 500.0,
     };
-    if let Some(corners) = crossing(land, [from, to], longest_m, known) {
-        let way = add_connector(network, land, &corners);
+    if let Some(corners) = crossing(network.land, [from, to], longest_m, known) {
+        let way = add_connector(network, &corners);
         // No link turns back on itself, as the line on from the tip of a spur may have to.
         let ends = [network.places_of(way).next(), network.places_of(way).last()];
         for (end, place) in ends.into_iter().flatten().zip([one, other]) {
             if network.component(end) != network.component(place) {
-                link_by_search(network, land, place, end);
+                link_by_search(network, place, end);
             }
         }
     }
 }
 
-pub(super) fn add_connector(network: &mut Network, land: &mut Land, corners: &[Point]) -> usize {
+pub(super) fn add_connector(network: &mut Network, corners: &[Point]) -> usize {
     for side in corners.windows(2) {
-        assume_verge(&mut land.ground, [side[0], side[1]], VERGE_M);
+        network.land.ground.assume_verge([side[0], side[1]], VERGE_M);
     }
     for &corner in corners {
-        assume_verge(&mut land.ground, [corner; 2], END_VERGE_M);
+        network.land.ground.assume_verge([corner; 2], END_VERGE_M);
     }
-    let way = network.add_way(land, EdgeKind::Connector, smoothed(metre_points(corners), false));
-    link_ways(network, land, way..way + 1);
+    let way = network.add_way(EdgeKind::Connector, smoothed(metre_points(corners), false));
+    link_ways(network, way..way + 1);
     way
 }
 
 /// Links two components by a forward line that a search finds, and says whether it did.
-fn link_by_search(network: &mut Network, land: &Land, one: Place, other: Place) -> bool {
+fn link_by_search(network: &mut Network, one: Place, other: Place) -> bool {
     let [starts, goals] = [one, other].map(|place| {
         let is_joined = |near: &Place| network.component(*near) == network.component(place);
         network.ports_near(network.at(place), SEARCHED_GAP_M, is_joined)
     });
-    let link = network.search(land, Purpose::Transit, SEARCH_STATES, &starts, &goals);
+    let link = network.search(Purpose::Transit, SEARCH_STATES, &starts, &goals);
     link.map(|link| network.add_link(link)).is_some()
 }
 

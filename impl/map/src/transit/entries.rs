@@ -4,9 +4,8 @@ use rayon::prelude::*;
 
 use super::links::turn_back;
 use super::network::{Link, Network, Place};
-use super::reach::HomePorts;
+use super::reach::{HomePorts, Reach};
 use super::u_turns::back_up;
-use crate::land::Land;
 
 /// A field has at most this many entries.
 pub const MAX_ENTRIES: usize = 6;
@@ -14,21 +13,21 @@ pub const MAX_ENTRIES: usize = 6;
 const SPACING_M: f64 = 20.0;
 
 /// The entries of each way, which only loops have, and the turns that let the vehicle leave them.
-pub(super) fn choose(network: &mut Network, land: &Land, berth: &HomePorts) -> Vec<Vec<Place>> {
-    let reach = network.reach(berth);
+pub(super) fn choose(network: &mut Network, home: &HomePorts) -> Vec<Vec<Place>> {
+    let reach = Reach::new(network, home);
     let mut arriving: Vec<Vec<&Link>> = vec![Vec::new(); network.ways.len()];
     for link in &network.links {
         let way = link.to.place.way;
         let joins_loop = network.ways[way].is_ring() && way != link.from.place.way;
-        if joins_loop && reach.serves_link(network, link) {
+        if joins_loop && reach.serves_link(link) {
             arriving[way].push(link);
         }
     }
     let choose = |(way, links): (usize, &Vec<&Link>)| {
-        let entries = spread(network, berth, way, links);
+        let entries = spread(network, home.start.place, way, links);
         let used = links.iter().filter(|link| entries.contains(&link.to.place));
         let turn_round = |link: &&Link| {
-            turn_back(network, land, link.to, link.from).or_else(|| back_up(network, land, link))
+            turn_back(network, link.to, link.from).or_else(|| back_up(network, link))
         };
         let turns: Vec<Link> = used.filter_map(turn_round).collect();
         (entries, turns)
@@ -39,8 +38,7 @@ pub(super) fn choose(network: &mut Network, land: &Land, berth: &HomePorts) -> V
 }
 
 /// The most spread-out ends of links, from the one nearest to home. Links from lanes come first.
-fn spread(network: &Network, berth: &HomePorts, way: usize, links: &[&Link]) -> Vec<Place> {
-    let home = berth.start.place;
+fn spread(network: &Network, home: Place, way: usize, links: &[&Link]) -> Vec<Place> {
     let mut chosen: Vec<Place> =
         (home.way == way && network.ways[way].is_ring()).then_some(home).into_iter().collect();
     for from_loops_too in [false, true] {

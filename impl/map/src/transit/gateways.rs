@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use super::graph::EdgeKind;
 use super::network::{Link, Network, Place, Port, is_new_try};
 use super::reach::{HomePorts, Reach};
-use crate::classes::{assume_verge, paint_edge_band};
 use crate::ground::{Cell, Class};
 use crate::land::{Land, Purpose, line_cost};
+use crate::turning::DEFAULT_RADIUS_M;
 
 /// A gateway crosses at most this much crop, between ways that are at most so far apart.
-pub const MAX_CROP_M: usize = 40;
+const MAX_CROP_M: usize = 40;
 const WIDEST_GAP_M: f64 = 12.0;
 /// It starts and ends this near to its gap.
 const REACH_M: f64 = 24.0;
@@ -28,35 +28,35 @@ const SPUR_M: std::ops::Range<usize> = 8..24;
 const SPUR_GATE: usize = 6;
 
 /// Opens gateways to the loops that no round trip serves, and on from those to the next.
-pub(super) fn open(network: &mut Network, land: &mut Land, berth: &HomePorts) {
+pub(super) fn open(network: &mut Network, home: &HomePorts) {
     let mut tried = vec![Vec::new(); network.ways.len()];
     // Each round uses up a try, or is the last.
     loop {
-        let reach = network.reach(berth);
+        let reach = Reach::new(network, home);
         let attempt = |(way, tried): (usize, &mut Vec<Point>)| {
-            if !network.ways[way].is_ring() || reach.serves_loop(network, way) {
+            if !network.ways[way].is_ring() || reach.serves_loop(way) {
                 return None;
             }
-            gaps(network, land, &reach, way).into_iter().find_map(|at| {
+            gaps(network, &reach, way).into_iter().find_map(|at| {
                 (tried.len() < TRIES && is_new_try(tried, at, TRY_SPACING_M)).then_some(())?;
                 let outside = ports_near(network, at, |place| place.way != way);
-                let outside = |is: fn(&Reach, &Network, Port) -> bool| -> Vec<Port> {
-                    outside.iter().copied().filter(|&port| is(&reach, network, port)).collect()
-                };
-                let (starts, ends) = (outside(Reach::is_reached), outside(Reach::leads_home));
-                in_and_out(network, land, (way, at), &starts, &ends)
+                let [starts, ends] = [Reach::is_reached, Reach::leads_home].map(|is_open| {
+                    Vec::from_iter(outside.iter().copied().filter(|&port| is_open(&reach, port)))
+                });
+                in_and_out(network, way, at, &starts, &ends)
             })
         };
         let found: Vec<[Link; 2]> = tried.par_iter_mut().enumerate().filter_map(attempt).collect();
         if found.is_empty() {
             return;
         }
-        found.into_iter().for_each(|links| add(network, land, links));
+        found.into_iter().for_each(|links| add(network, links));
     }
 }
 
 /// Leads a spur from a loop out through a gap to open ground, where a connector can meet it.
-pub(super) fn add_spur(network: &mut Network, land: &mut Land, way: usize) {
+pub(super) fn add_spur(network: &mut Network, way: usize) {
+    let land = &*network.land;
     let outwards = |place: Place| {
         let station = network.station(place.ports()[0]);
         Station { heading: -station.heading.perp(), ..station }.arc(0.0, 1.0).take(SPUR_M.end)
@@ -76,17 +76,17 @@ pub(super) fn add_spur(network: &mut Network, land: &mut Land, way: usize) {
     let widest = network.places_of(way).filter_map(room_m).max_by(|a, b| a.0.total_cmp(&b.0));
     let Some((_, place)) = widest else { return };
     let (at, spur) = (network.at(place), outwards(place).skip(SPUR_M.start).collect::<Vec<_>>());
-    assume_verge(&mut land.ground, [spur[0].at, spur[spur.len() - 1].at], SPUR_M.start as f64);
-    let spur = network.add_way(land, EdgeKind::Connector, spur);
+    network.land.ground.assume_verge([spur[0].at, spur[spur.len() - 1].at], SPUR_M.start as f64);
+    let spur = network.add_way(EdgeKind::Connector, spur);
     let (ends, starts): (Vec<Port>, Vec<Port>) =
         ports_near(network, at, |place| place.way == spur && place.index <= SPUR_GATE)
             .into_iter()
             .partition(|port| port.along);
-    if let Some(links) = in_and_out(network, land, (way, at), &starts, &ends) {
+    if let Some(links) = in_and_out(network, way, at, &starts, &ends) {
         // A link that left the spur before the gateway joins it would be out of the loop's reach.
         let joined = links.iter().map(|link| link.from.place.index).max();
         network.ways[spur].unlinked = 0..joined.unwrap_or(0);
-        add(network, land, links);
+        add(network, links);
     }
 }
 
@@ -101,10 +101,11 @@ fn room_m(land: &Land, points: impl Iterator<Item = Point>) -> f64 {
 }
 
 /// The points of a loop from which a way that home reaches is near and in sight, roomiest first.
-fn gaps(network: &Network, land: &Land, reach: &Reach, way: usize) -> Vec<Point> {
+fn gaps(network: &Network, reach: &Reach, way: usize) -> Vec<Point> {
     let is_reached = |place: &Place| {
-        place.way != way && place.ports().into_iter().any(|port| reach.is_reached(network, port))
+        place.way != way && place.ports().into_iter().any(|port| reach.is_reached(port))
     };
+    let land = &*network.land;
     let gap = |place: Place| {
         let at = network.at(place);
         let near =
@@ -119,26 +120,28 @@ fn gaps(network: &Network, land: &Land, reach: &Reach, way: usize) -> Vec<Point>
 }
 
 fn ports_near(network: &Network, at: Point, is_wanted: impl Fn(&Place) -> bool) -> Vec<Port> {
-    network.ports_near(at, REACH_M * network.scale, is_wanted)
+    let scale = network.land.turning.search_radius_m() / DEFAULT_RADIUS_M;
+    network.ports_near(at, REACH_M * scale, is_wanted)
 }
 
 /// A line on to a loop near a point, and one off it for a vehicle that keeps its direction.
 fn in_and_out(
     network: &Network,
-    land: &Land,
-    (way, at): (usize, Point),
+    way: usize,
+    at: Point,
     starts: &[Port],
     ends: &[Port],
 ) -> Option<[Link; 2]> {
+    let ground = &network.land.ground;
     let line = |starts: &[Port], goals: &[Port]| {
         let over_crop = |link: Link| {
-            let on_crop = link.line.iter().filter(|it| land.ground.at(it.at).class == Class::Crop);
+            let on_crop = link.line.iter().filter(|it| ground.at(it.at).class == Class::Crop);
             (on_crop.count() <= MAX_CROP_M).then_some(Link { kind: EdgeKind::Connector, ..link })
         };
         network
-            .search(land, Purpose::Transit, STATES, starts, goals)
-            .or_else(|| over_crop(network.search(land, Purpose::Loop, STATES, starts, goals)?))
-            .or_else(|| over_crop(straight_in(network, land, starts, goals)?))
+            .search(Purpose::Transit, STATES, starts, goals)
+            .or_else(|| over_crop(network.search(Purpose::Loop, STATES, starts, goals)?))
+            .or_else(|| over_crop(straight_in(network, starts, goals)?))
     };
     let mut on_loop = ports_near(network, at, |place| place.way == way);
     let inwards = line(starts, &on_loop)?;
@@ -149,8 +152,8 @@ fn in_and_out(
 }
 
 /// Straight on from the end of a way, through a gap too narrow to turn in, and then round.
-fn straight_in(network: &Network, land: &Land, starts: &[Port], goals: &[Port]) -> Option<Link> {
-    let cost_per_m = |station: &Station| land.cost(station, Purpose::Loop);
+fn straight_in(network: &Network, starts: &[Port], goals: &[Port]) -> Option<Link> {
+    let cost_per_m = |station: &Station| network.land.cost(station, Purpose::Loop);
     let mut best: Option<(f64, Link)> = None;
     for &from in starts.iter().filter(|&&port| network.onwards(port).nth(3).is_none()) {
         let ahead = network.station(from).arc(0.0, 1.0).take(REACH_M as usize);
@@ -172,10 +175,10 @@ fn straight_in(network: &Network, land: &Land, starts: &[Port], goals: &[Port]) 
     best.map(|(_, link)| link)
 }
 
-fn add(network: &mut Network, land: &mut Land, links: [Link; 2]) {
+fn add(network: &mut Network, links: [Link; 2]) {
     for link in links {
         if link.kind == EdgeKind::Connector {
-            paint_edge_band(land, &link.line);
+            network.land.paint_edge_band(&link.line);
         }
         network.add_link(link);
     }

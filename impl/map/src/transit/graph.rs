@@ -3,9 +3,6 @@
 
 use fieldproof_geometry::line::{Station, length_m};
 
-use crate::ground::Class;
-use crate::land::Land;
-
 /// What an edge runs along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EdgeKind {
@@ -75,10 +72,4 @@ impl Graph {
         self.first_edges.push(self.edges.len());
         Some(node)
     }
-}
-
-/// The share of a line's stations that lie on an edge band.
-pub(crate) fn edge_band_share(land: &Land, line: &[Station]) -> f64 {
-    let on_band = line.iter().filter(|station| land.ground.at(station.at).class == Class::EdgeBand);
-    on_band.count() as f64 / line.len() as f64
 }

@@ -3,15 +3,16 @@
 use std::f64::consts::TAU;
 
 use fieldproof_geometry::line::Station;
-use fieldproof_geometry::{Point, Pose, angle};
+use fieldproof_geometry::{Point, Pose, angle, point};
+use geo::Centroid;
 
 use super::graph::EdgeKind;
 use super::network::{Network, Place, Port, is_new_try};
-use super::reach::HomePorts;
-use crate::classes::{FIELD_VERGE_M, assume_verge};
+use super::reach::{HomePorts, Reach};
+use crate::classes::FIELD_VERGE_M;
 use crate::ground::Class;
-use crate::land::{Land, Purpose};
-use crate::survey::{Home, Surface};
+use crate::land::Purpose;
+use crate::survey::{Cover, Home, Surface, Survey};
 
 /// The vehicle leaves home, and comes back, straight for this many metres.
 const STRAIGHT: usize = 5;
@@ -27,15 +28,27 @@ const RANKED: usize = 8000;
 /// A verge this wide has room to park, and to walk round the vehicle.
 const ROOMY_M: f64 = 9.0;
 
+/// The survey's home, or else the farmyard nearest to the middle of the fields, or that middle.
+pub(crate) fn wanted_home(survey: &Survey) -> Point {
+    let centre = |shape: &geo::Polygon| shape.centroid().map(|centre| point(centre.0));
+    let centres: Vec<Point> =
+        survey.fields.iter().filter_map(|field| centre(&field.boundary)).collect();
+    let middle = centres.iter().sum::<Point>() / centres.len().max(1) as f64;
+    let yards = survey.areas.iter().filter(|area| matches!(area.cover, Cover::Yard(_)));
+    let yards = yards.filter_map(|yard| centre(&yard.shape));
+    let yard = || yards.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
+    survey.home.map(|home| home.at).or_else(yard).unwrap_or(middle)
+}
+
 /// Adds a short straight way from a given home, if the vehicle can stand and start there.
-pub(super) fn add_drive(network: &mut Network, land: &mut Land, home: Home) -> Option<HomePorts> {
-    assume_verge(&mut land.ground, [home.at; 2], FIELD_VERGE_M + DRIVE as f64);
+pub(super) fn add_drive(network: &mut Network, home: Home) -> Option<HomePorts> {
+    network.land.ground.assume_verge([home.at; 2], FIELD_VERGE_M + DRIVE as f64);
     let drive = |yaw: f64| {
         let straight = Station::new(Pose::new(home.at, yaw)).arc(0.0, 1.0).take(DRIVE + 1);
-        let is_open = |station: &Station| land.cost(station, Purpose::Transit).is_some();
+        let is_open = |station: &Station| network.land.cost(station, Purpose::Transit).is_some();
         let drive: Vec<Station> = straight.take_while(is_open).collect();
         let mut ends = drive.iter().take(SHORTEST_OF_HOME + 1);
-        let end = ends.position(|station| land.can_stop(&station.turned()))?;
+        let end = ends.position(|station| network.land.can_stop(&station.turned()))?;
         (drive.len() > STRAIGHT + 1).then_some((drive, end))
     };
     // A drive that ends at a wall or in the crop may have no room to turn off.
@@ -45,7 +58,7 @@ pub(super) fn add_drive(network: &mut Network, land: &mut Land, home: Home) -> O
     let mut drives = drives.iter().flatten();
     let (stations, end) =
         given.or_else(|| drives.clone().find(leads_on)).or_else(|| drives.next())?.clone();
-    let way = network.add_way(land, EdgeKind::Home, stations);
+    let way = network.add_way(EdgeKind::Home, stations);
     network.ways[way].unlinked = 0..STRAIGHT;
     let port = |index, along| Port { place: Place { way, index }, along };
     Some(HomePorts { start: port(0, true), ends: vec![port(end, false)] })
@@ -65,7 +78,7 @@ fn headings(network: &Network, home: Home) -> Vec<f64> {
 }
 
 /// How many metres further off a place may be than one on a track, and still be as good a home.
-fn drawback_m(network: &Network, land: &Land, place: Place) -> f64 {
+fn drawback_m(network: &Network, place: Place) -> f64 {
     let stretch =
         || place.ports().into_iter().flat_map(|port| network.onwards(port).take(STRAIGHT + 1));
     let straight = stretch().filter(|&port| network.station(port).curvature.abs() < 0.03);
@@ -74,9 +87,9 @@ fn drawback_m(network: &Network, land: &Land, place: Place) -> f64 {
     }
     let is_roomy = || {
         let mut stations = stretch().step_by(STRAIGHT).map(|port| network.station(port));
-        stations.all(|station| land.corridor_m(&station).iter().sum::<f64>() >= ROOMY_M)
+        stations.all(|station| network.land.corridor_m(&station).iter().sum::<f64>() >= ROOMY_M)
     };
-    let cell = land.ground.at(network.at(place));
+    let cell = network.land.ground.at(network.at(place));
     match cell.class {
         Class::Lane if cell.surface != Surface::Paved => 0.0,
         Class::Lane => 100.0,
@@ -87,23 +100,18 @@ fn drawback_m(network: &Network, land: &Land, place: Place) -> f64 {
     }
 }
 
-/// A place near a point from which the most loops are served. If home was given at that point,
+/// A place near the wanted home from which the most loops are served. If the survey gives a home,
 /// being near to it counts for more than the ground.
-pub(super) fn near(
-    network: &Network,
-    land: &Land,
-    near: Point,
-    was_given: bool,
-) -> Option<HomePorts> {
-    let main = network.main_component()?;
+pub(super) fn near(network: &Network, survey: &Survey) -> Option<HomePorts> {
+    let (near, main) = (wanted_home(survey), network.main_component()?);
     let loops = network.loops().filter(|&way| network.component_of(way) == main);
     let places = network.places_from(near).filter(|&place| {
         place.index % 4 == 0
             && network.component(place) == main
             && network.ways[place.way].kind != EdgeKind::Home
     });
-    let care = if was_given { 0.02 } else { 1.0 };
-    let rank = |place| network.at(place).distance(near) + care * drawback_m(network, land, place);
+    let care = if survey.home.is_some() { 0.02 } else { 1.0 };
+    let rank = |place| network.at(place).distance(near) + care * drawback_m(network, place);
     let mut ranked: Vec<(f64, Place)> =
         places.take(RANKED).map(|place| (rank(place), place)).collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -113,16 +121,16 @@ pub(super) fn near(
 
     let mut best: Option<(usize, HomePorts)> = None;
     for start in candidates.take(TRIES).flat_map(Place::ports) {
-        let berth = HomePorts { start, ends: start.place.ports().to_vec() };
-        let reach = network.reach(&berth);
-        let served = loops.clone().filter(|&way| reach.serves_loop(network, way)).count();
+        let home = HomePorts { start, ends: start.place.ports().to_vec() };
+        let reach = Reach::new(network, &home);
+        let served = loops.clone().filter(|&way| reach.serves_loop(way)).count();
         if best.as_ref().is_none_or(|best| served > best.0) {
-            best = Some((served, berth));
+            best = Some((served, home));
         }
         // The few that are left are for turns that are added later.
         if 10 * served >= 9 * loops.clone().count() {
             break;
         }
     }
-    best.map(|(_, berth)| berth)
+    best.map(|(_, home)| home)
 }

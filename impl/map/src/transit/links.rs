@@ -12,11 +12,10 @@ use super::graph::EdgeKind;
 use super::junctions::junctions;
 use super::network::{Link, Network, Place, Port};
 use crate::edition::Edition;
-use crate::land::{Land, Purpose};
+use crate::land::Purpose;
 
-/// Links start and end within this many turning radii of their junction, or of the default vehicle's.
+/// Links start and end within this many search radii of their junction.
 const JUNCTION_RADII: f64 = 3.2;
-const MIN_RADIUS_M: f64 = 6.0;
 /// Among more passes of lanes than this, as in a grid, only those that meet at a junction are linked.
 const CROWD: usize = 4;
 const MEETING_M: f64 = 5.0;
@@ -27,15 +26,15 @@ const LEAVING_COST: f64 = 0.3;
 type Pass = Vec<(Port, Station, f64)>;
 
 /// Links some ways with each other and with all earlier ones.
-pub(super) fn link_ways(network: &mut Network, land: &Land, ways: Range<usize>) {
+pub(super) fn link_ways(network: &mut Network, ways: Range<usize>) {
     let junctions = junctions(network, ways);
     let links: Vec<Link> =
-        junctions.par_iter().flat_map_iter(|&at| links_at(network, land, at)).collect();
+        junctions.par_iter().flat_map_iter(|&at| links_at(network, at)).collect();
     network.add_links(links);
 }
 
-fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
-    let mut passes = passes(network, at, JUNCTION_RADII * network.radius_m.max(MIN_RADIUS_M));
+fn links_at(network: &Network, at: Point) -> Vec<Link> {
+    let mut passes = passes(network, at, JUNCTION_RADII * network.land.turning.search_radius_m());
     let is_lane = |[pass, _]: &[Pass; 2]| network.ways[pass[0].0.place.way].kind == EdgeKind::Lane;
     let is_crowded = passes.iter().filter(|pass| is_lane(pass)).count() > CROWD;
     if network.edition == Edition::Current && is_crowded {
@@ -50,9 +49,7 @@ fn links_at(network: &Network, land: &Land, at: Point) -> Vec<Link> {
     let link = |[one, other]: [usize; 2]| {
         let directions =
             passes[one].iter().flat_map(|from| passes[other].iter().map(move |to| (from, to)));
-        Vec::from_iter(
-            directions.filter_map(|(from, to)| best_link(land, network.radius_m, from, to)),
-        )
+        Vec::from_iter(directions.filter_map(|(from, to)| best_link(network, from, to)))
     };
     let mut links = Vec::new();
     let mut lanes_of = vec![Vec::new(); passes.len()];
@@ -99,11 +96,11 @@ fn passes(network: &Network, at: Point, reach_m: f64) -> Vec<[Pass; 2]> {
 
 fn pass(network: &Network, ports: Vec<Port>) -> Pass {
     let costs = ports.into_iter().scan(0.0, |cost, port| {
-        *cost += network.cost(port.place)?;
+        *cost += network.ways[port.place.way].costs[port.place.index]?;
         Some((port, network.station(port), *cost))
     });
-    // Each other station is enough, and neighbouring junctions then agree on their links.
     let mut pass: Pass = costs.collect();
+    // Each other station is enough, and neighbouring junctions then agree on their links.
     if pass.len() > 4 {
         pass.retain(|(port, ..)| port.place.index % 2 == 0);
     }
@@ -111,12 +108,12 @@ fn pass(network: &Network, ports: Vec<Port>) -> Pass {
 }
 
 /// The link that gets from the start of one pass to the end of another most cheaply.
-fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link> {
+fn best_link(network: &Network, from: &Pass, to: &Pass) -> Option<Link> {
     let mut candidates = Vec::new();
     for (start_port, start, before) in from {
         for (end_port, end, saved) in to {
-            let Some(biarc) = Biarc::between(start, end, 1.0 / radius_m) else { continue };
-            let ground = land.ground.at(biarc.joint).class;
+            let Some(biarc) = Biarc::between(start, end, 1.0 / network.radius_m) else { continue };
+            let ground = network.land.ground.at(biarc.joint).class;
             let Some(cost_per_m) = Purpose::Transit.cost(ground) else { continue };
             let cost = before + biarc.cost(cost_per_m + LEAVING_COST) - saved;
             candidates.push((cost, biarc, start, *start_port, *end_port));
@@ -125,7 +122,7 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
     candidates.into_iter().find_map(|(_, biarc, start, from, to)| {
         let curve = biarc.curve(start);
-        land.curve_cost(&curve, Purpose::Transit)?;
+        network.land.curve_cost(&curve, Purpose::Transit)?;
         // Links are most of the memory of a large map.
         let line = stations(&curve).collect::<Box<[_]>>().into_vec();
         Some(Link { from, to, kind: EdgeKind::Turn, line })
@@ -136,14 +133,14 @@ fn best_link(land: &Land, radius_m: f64, from: &Pass, to: &Pass) -> Option<Link>
 ///
 /// A link joins a loop after the junction and leaves it before, so without this a vehicle that has
 /// closed its loop would drive most of a second one.
-pub(super) fn turn_back(network: &Network, land: &Land, from: Port, came_by: Port) -> Option<Link> {
-    let radius_m = network.radius_m.max(MIN_RADIUS_M);
+pub(super) fn turn_back(network: &Network, from: Port, came_by: Port) -> Option<Link> {
+    let radius_m = network.land.turning.search_radius_m();
     let start = network.station(from).pose();
     let candidates = network.onwards(came_by.turned()).take((5.0 * radius_m) as usize);
     let curves = candidates.enumerate().step_by(3).flat_map(|(saved, to)| {
         let curves = dubins_all(start, network.station(to).pose(), network.radius_m);
         curves.filter(|curve| curve.length_m() < 9.0 * radius_m).filter_map(move |curve| {
-            let cost = land.curve_cost(&curve, Purpose::Transit)?;
+            let cost = network.land.curve_cost(&curve, Purpose::Transit)?;
             Some((cost + LEAVING_COST * curve.length_m() - saved as f64, curve, to))
         })
     });

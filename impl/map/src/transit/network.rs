@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use super::graph::EdgeKind;
 use crate::edition::Edition;
 use crate::land::{Land, Purpose};
-use crate::rules::Rules;
-use crate::search::{Found, Search};
+use crate::manoeuvre::Found;
+use crate::search::Search;
 
 /// A lane, a loop or a connector.
 pub(super) struct Way {
@@ -25,8 +25,8 @@ pub(super) struct Way {
     pub unlinked: Range<usize>,
     /// Whether a one-way lane bars each station, along the way and against it. Empty if none does.
     barred: Vec<[bool; 2]>,
-    /// How many stations the ways before it have.
-    offset: usize,
+    /// For each station, the unbroken run of the way that it lies in.
+    runs: Vec<usize>,
 }
 
 impl Way {
@@ -76,92 +76,70 @@ pub(super) struct Link {
 
 type Indexed = GeomWithData<[f64; 2], Place>;
 
-pub(super) struct Network {
+pub(super) struct Network<'a> {
+    /// Connectors add verge to the land, and gateways edge band.
+    pub land: &'a mut Land,
     pub ways: Vec<Way>,
     pub links: Vec<Link>,
     pub radius_m: f64,
-    /// See [`Turning::scale`](crate::Turning::scale).
-    pub scale: f64,
     pub edition: Edition,
-    rules: Rules,
-    half_width_m: f64,
     /// The links that leave each port.
     leaving: FxHashMap<Port, Vec<usize>>,
     /// Each station that the vehicle can pass.
     places: RTree<Indexed>,
-    /// For each station of each way, the unbroken run of its way that it lies in.
-    runs: Vec<usize>,
     /// For each run, its connected component, named by the first run in it.
     components: Vec<usize>,
 }
 
-impl Network {
-    pub fn new(
-        land: &Land,
-        edition: Edition,
-        ways: impl IntoIterator<Item = (EdgeKind, Vec<Station>)>,
-    ) -> Self {
+impl<'a> Network<'a> {
+    pub fn new(land: &'a mut Land, edition: Edition, ways: Vec<(EdgeKind, Vec<Station>)>) -> Self {
         let mut network = Self {
+            radius_m: land.turning.transit_radius_m,
+            land,
             ways: Vec::new(),
             links: Vec::new(),
-            radius_m: land.turning.transit_radius_m,
-            scale: land.turning.scale(),
             edition,
-            rules: land.rules.clone(),
-            half_width_m: 0.5 * land.turning.vehicle.width_m,
             leaving: FxHashMap::default(),
             places: RTree::new(),
-            runs: Vec::new(),
             components: Vec::new(),
         };
-        let places =
-            ways.into_iter().flat_map(|(kind, stations)| network.push_way(land, kind, stations));
+        let places = ways.into_iter().flat_map(|(kind, stations)| network.push_way(kind, stations));
         network.places = RTree::bulk_load(places.collect());
         network
     }
 
     /// Adds a way, and gives its index.
-    pub fn add_way(&mut self, land: &Land, kind: EdgeKind, stations: Vec<Station>) -> usize {
-        for place in self.push_way(land, kind, stations) {
+    pub fn add_way(&mut self, kind: EdgeKind, stations: Vec<Station>) -> usize {
+        for place in self.push_way(kind, stations) {
             self.places.insert(place);
         }
         self.ways.len() - 1
     }
 
-    fn push_way(&mut self, land: &Land, kind: EdgeKind, stations: Vec<Station>) -> Vec<Indexed> {
-        let cost = |station: &Station| match kind {
+    fn push_way(&mut self, kind: EdgeKind, stations: Vec<Station>) -> Vec<Indexed> {
+        let (land, is_loop) = (&*self.land, matches!(kind, EdgeKind::Loop(_)));
+        let cost = |station: &Station| match is_loop {
             // A loop was checked as it was made.
-            EdgeKind::Loop(_) => {
-                land.axle_cost(station.at, station.heading, Purpose::Loop).or(Some(4.0))
-            }
-            _ if station.curvature.abs() * self.radius_m > 1.0 => None,
-            _ => land.cost(station, Purpose::Transit),
+            true => land.axle_cost(station.at, station.heading, Purpose::Loop).or(Some(4.0)),
+            false if station.curvature.abs() * self.radius_m > 1.0 => None,
+            false => land.cost(station, Purpose::Transit),
         };
         let costs: Vec<Option<f64>> = stations.iter().map(cost).collect();
-        let (way, offset) = (self.ways.len(), self.runs.len());
+        let (way, mut runs) = (self.ways.len(), Vec::new());
         for run in costs.chunk_by(|a, b| a.is_some() == b.is_some()) {
-            self.runs.extend(run.iter().map(|_| self.components.len()));
+            runs.extend(run.iter().map(|_| self.components.len()));
             self.components.push(self.components.len());
         }
-        let barred = self.barred(kind, &stations);
-        self.ways.push(Way { kind, stations, costs, unlinked: 0..0, barred, offset });
-        self.places_of(way).map(|place| GeomWithData::new(self.at(place).into(), place)).collect()
-    }
-
-    fn barred(&self, kind: EdgeKind, stations: &[Station]) -> Vec<[bool; 2]> {
-        let both = |it: &Station| [*it, it.turned()].map(|it| self.is_wrong_way(&it));
-        let mut barred: Vec<[bool; 2]> =
-            stations.iter().filter(|_| self.rules.has_oneways()).map(both).collect();
+        let both = |it: &Station| [*it, it.turned()].map(|it| !land.keeps_direction(&[it]));
+        let mut barred =
+            Vec::from_iter(stations.iter().filter(|_| land.rules.has_oneways()).map(both));
         // A loop is driven whole.
-        if matches!(kind, EdgeKind::Loop(_)) {
+        if is_loop {
             let anywhere = [0, 1].map(|direction| barred.iter().any(|at| at[direction]));
             barred.fill(anywhere);
         }
-        barred
-    }
-
-    fn is_wrong_way(&self, station: &Station) -> bool {
-        self.rules.is_wrong_way(station, self.half_width_m)
+        self.ways.push(Way { kind, stations, costs, unlinked: 0..0, barred, runs });
+        self.places_of(way).map(|place| GeomWithData::new(self.at(place).into(), place)).collect()
     }
 
     /// Whether a one-way lane bars a port.
@@ -179,7 +157,7 @@ impl Network {
         });
         for link in std::iter::once(link).chain(opposite) {
             let is_new = self.links_from(link.from).all(|known| known.to != link.to);
-            if is_new && !link.line.iter().any(|station| self.is_wrong_way(station)) {
+            if is_new && self.land.keeps_direction(&link.line) {
                 self.join_components(
                     self.component(link.from.place),
                     self.component(link.to.place),
@@ -199,9 +177,11 @@ impl Network {
         !self.ways[place.way].unlinked.contains(&place.index)
     }
 
-    /// Closes the links, and the stations of ways other than loops, that fail a test. Says
-    /// whether any did.
-    pub fn close_all_but(&mut self, is_open: impl Fn(&Station) -> bool) -> bool {
+    /// Closes the links, and the stations of ways other than loops, whose ground transit may no
+    /// longer use. Says whether there were any.
+    pub fn close_impassable(&mut self) -> bool {
+        let land = &*self.land;
+        let is_open = |it: &Station| land.axle_cost(it.at, it.heading, Purpose::Transit).is_some();
         let open_count = |network: &Self| {
             network.links.len() + network.ways.iter().flat_map(|way| &way.costs).flatten().count()
         };
@@ -226,13 +206,8 @@ impl Network {
         }
     }
 
-    /// The indices of the links that leave a port.
-    pub fn leaving(&self, port: Port) -> &[usize] {
-        self.leaving.get(&port).map_or(&[], Vec::as_slice)
-    }
-
     pub fn links_from(&self, port: Port) -> impl Iterator<Item = &Link> {
-        self.leaving(port).iter().map(|&link| &self.links[link])
+        self.leaving.get(&port).into_iter().flatten().map(|&link| &self.links[link])
     }
 
     /// The places of a way that the vehicle can pass.
@@ -257,17 +232,16 @@ impl Network {
     /// A forward link from hybrid A*, from one of some ports to one of some others.
     pub fn search(
         &self,
-        land: &Land,
         purpose: Purpose,
         states: usize,
-        starts: &[Port],
-        goals: &[Port],
+        from: &[Port],
+        to: &[Port],
     ) -> Option<Link> {
-        let stations =
-            |ports: &[Port]| ports.iter().map(|&port| self.station(port)).collect::<Vec<_>>();
-        let search = Search { land, purpose, radius_m: self.radius_m, may_reverse: false, states };
-        let Found { start, goal, line, .. } = search.find(&stations(starts), &stations(goals))?;
-        Some(Link { from: starts[start], to: goals[goal], kind: EdgeKind::Turn, line })
+        let stations = |ports: &[Port]| Vec::from_iter(ports.iter().map(|&it| self.station(it)));
+        let (land, radius_m) = (&*self.land, self.radius_m);
+        let search = Search { land, purpose, radius_m, may_reverse: false, states };
+        let Found { start, goal, line, .. } = search.find(&stations(from), &stations(to))?;
+        Some(Link { from: from[start], to: to[goal], kind: EdgeKind::Turn, line })
     }
 
     /// All places, the nearest to a point first.
@@ -282,10 +256,6 @@ impl Network {
     pub fn station(&self, port: Port) -> Station {
         let station = self.ways[port.place.way].stations[port.place.index];
         if port.along { station } else { station.turned() }
-    }
-
-    pub fn cost(&self, place: Place) -> Option<f64> {
-        self.ways[place.way].costs[place.index]
     }
 
     /// The next port on the same way, if the vehicle can go on to it.
@@ -303,9 +273,14 @@ impl Network {
         std::iter::successors(Some(port), |&port| self.next(port))
     }
 
+    /// A port and those before it on its way, all in its direction.
+    pub fn behind(&self, port: Port) -> impl Iterator<Item = Port> {
+        self.onwards(port.turned()).map(Port::turned)
+    }
+
     /// The connected component of a place, whatever the headings.
     pub fn component(&self, place: Place) -> usize {
-        self.components[self.runs[self.number(place)]]
+        self.components[self.ways[place.way].runs[place.index]]
     }
 
     /// The component of a way's first station. A loop lies in one component.
@@ -313,9 +288,14 @@ impl Network {
         self.component(Place { way, index: 0 })
     }
 
+    /// The indices of the ways that pass a test.
+    pub fn ways_where(&self, test: fn(&Way) -> bool) -> impl Iterator<Item = usize> + Clone {
+        (0..self.ways.len()).filter(move |&way| test(&self.ways[way]))
+    }
+
     /// The indices of the ways that are loops.
     pub fn loops(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.ways.len()).filter(|&way| self.ways[way].is_ring())
+        self.ways_where(Way::is_ring)
     }
 
     /// The component with the most loops, and of those the one with the longest.
@@ -325,15 +305,6 @@ impl Network {
         self.loops().for_each(|way| counts[component(way)] += 1);
         let rank = |&way: &usize| (counts[component(way)], self.ways[way].stations.len());
         self.loops().max_by_key(rank).map(component)
-    }
-
-    /// A place's number among those of all ways.
-    pub fn number(&self, place: Place) -> usize {
-        self.ways[place.way].offset + place.index
-    }
-
-    pub fn place_count(&self) -> usize {
-        self.runs.len()
     }
 }
 

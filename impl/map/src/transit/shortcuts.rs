@@ -9,7 +9,6 @@ use super::connectors::{Gap, add_connector};
 use super::crossing::is_open_line;
 use super::graph::EdgeKind;
 use super::network::{Network, Way};
-use crate::land::Land;
 
 /// Loops this near to each other get a direct way, unless they share a lane or a connector.
 const NEIGHBOURS_M: f64 = 50.0;
@@ -17,7 +16,7 @@ const NEIGHBOURS_M: f64 = 50.0;
 /// map without lanes: where there are lanes, the detour is the farm's own.
 const DETOUR: f64 = 2.5;
 
-pub(super) fn add(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
+pub(super) fn add(network: &mut Network, gaps: &[Gap]) {
     let mut neighbours = vec![BTreeSet::new(); network.ways.len()];
     for link in &network.links {
         neighbours[link.from.place.way].insert(link.to.place.way);
@@ -43,8 +42,8 @@ pub(super) fn add(network: &mut Network, land: &mut Land, gaps: &[Gap]) {
         let ends = [network.at(one), network.at(other)];
         if is_served {
             near_enough.insert(ways);
-        } else if is_open_line(land, ends) {
-            add_connector(network, land, &ends);
+        } else if is_open_line(network.land, ends) {
+            add_connector(network, &ends);
             neighbours[one.way].insert(other.way);
             neighbours[other.way].insert(one.way);
         }

@@ -7,8 +7,8 @@ use fieldproof_map::Map;
 use fieldproof_map::curves::dubins;
 use fieldproof_map::land::{Purpose, line_cost};
 use fieldproof_map::line::{Station, between, stations};
-use fieldproof_map::manoeuvre::manoeuvre;
-use fieldproof_map::search::{Found, Search};
+use fieldproof_map::manoeuvre::{Found, manoeuvre};
+use fieldproof_map::search::Search;
 
 use crate::EdgeCosts;
 
@@ -50,15 +50,15 @@ pub(super) struct Joining {
 
 /// A pose, with the joints near it in the order of their edges.
 pub(super) struct Around<'a> {
-    map: &'a Map,
+    pub map: &'a Map,
+    pub edge_costs: &'a EdgeCosts,
     from: Station,
     joints: Vec<(Joint, Station)>,
-    may_reverse: bool,
 }
 
 impl<'a> Around<'a> {
     /// Takes the stations of open, forward edges that are about as near as the nearest.
-    pub fn new(map: &'a Map, Joints { edge_costs, first, .. }: Joints, from: Station) -> Self {
+    pub fn new(map: &'a Map, Joints { edge_costs, first, .. }: Joints<'a>, from: Station) -> Self {
         let (mut joints, mut reach_m) = (Vec::new(), FURTHEST_M);
         for (index, edge) in map.graph.edges.iter().enumerate() {
             if edge_costs.edges[index] == INFEASIBLE
@@ -74,7 +74,7 @@ impl<'a> Around<'a> {
             }
         }
         joints.retain(|(_, station)| station.at.distance(from.at) <= reach_m);
-        Self { map, from, joints, may_reverse: edge_costs.may_reverse }
+        Self { map, edge_costs, from, joints }
     }
 
     /// A step onwards along each edge that the pose is already on.
@@ -123,7 +123,8 @@ impl<'a> Around<'a> {
     /// A line from hybrid A* for each of the two directions.
     pub fn searched(&self, purpose: Purpose, states: usize) -> Vec<Joining> {
         let (land, radius_m) = (&self.map.land, self.map.turning.transit_radius_m);
-        let search = Search { land, purpose, radius_m, may_reverse: self.may_reverse, states };
+        let may_reverse = self.edge_costs.may_reverse;
+        let search = Search { land, purpose, radius_m, may_reverse, states };
         self.both_directions(f64::INFINITY, |goals| search.find(&[self.from], goals))
     }
 

@@ -8,7 +8,7 @@ use fieldproof_map::manoeuvre::SHORTEST_STRETCH_M;
 use fieldproof_map::{Map, Pose};
 
 use crate::walks::{Source, aversion_m};
-use crate::{EdgeCosts, Error, LONGEST_BACK_OFF_M};
+use crate::{Error, LONGEST_BACK_OFF_M};
 pub(crate) use joining::Joints;
 use joining::{Around, Joining};
 
@@ -105,8 +105,7 @@ pub(crate) fn departures(
     ];
     let mut found = Vec::new();
     for round in rounds {
-        let depart = |joining| depart(map, joints.edge_costs, &back, joining);
-        found.extend(round().into_iter().filter_map(depart));
+        found.extend(round().into_iter().filter_map(|joining| depart(&around, &back, joining)));
         if are_enough(&found) {
             break;
         }
@@ -116,12 +115,8 @@ pub(crate) fn departures(
 
 /// The reverse stretch, a joining and the rest of its edge, unless a cusp would follow too soon
 /// or may not be there at all.
-fn depart(
-    map: &Map,
-    edge_costs: &EdgeCosts,
-    back: &[Station],
-    joining: Joining,
-) -> Option<Departure> {
+fn depart(around: &Around, back: &[Station], joining: Joining) -> Option<Departure> {
+    let Around { map, edge_costs, .. } = around;
     let (graph, Joining { line: joining, weight_m, joint }) = (&map.graph, joining);
     let edge = &graph.edges[joint.edge];
     let rest = &edge.line[joint.index..];

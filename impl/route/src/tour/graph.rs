@@ -127,10 +127,8 @@ impl Graph {
             (0..self.sets.len()).into_par_iter().map(|set| self.arrivals(set, &no_duals)).collect();
         let near = |node: usize| {
             let least = |set: usize| self.row(node)[self.sets[set].clone()].iter().copied().min();
-            (
-                self.nearest(node, |set| least(set).unwrap_or(0)),
-                self.nearest(node, |set| arrivals[set][node]),
-            )
+            let after = self.nearest(node, |set| least(set).unwrap_or(0));
+            (after, self.nearest(node, |set| arrivals[set][node]))
         };
         let (near_after, near_before) = (0..self.names.len()).into_par_iter().map(near).unzip();
         Self { near_after, near_before, ..self }
