@@ -21,8 +21,7 @@ use std::io::Read;
 
 use anyhow::Result;
 use fieldproof_cases::divergence::Compared;
-use fieldproof_fleet::{Observer, Params};
-use fieldproof_harness::{Error, Oracle};
+use fieldproof_harness::Oracle;
 pub use fieldproof_log::*;
 
 use crate::shadow::Shadowed;
@@ -31,41 +30,21 @@ use crate::shadow::Shadowed;
 ///
 /// It is an error only if Lean cannot check.
 pub fn replay(reader: Reader<impl Read>, lean: Option<Oracle>) -> Result<Replayed> {
-    let Some(oracle) = lean else { return Ok(replay_with(reader, &mut ())) };
-    let params = reader.params;
-    let mut shadow =
-        LeanShadow { oracle, params, mission: None, compared: Ok(Compared::default()) };
-    let report = replay_with(reader, &mut shadow);
-    shadow.end_mission();
-    Ok(report.with_lean(shadow.compared?))
-}
-
-struct LeanShadow {
-    oracle: Oracle,
-    params: Params,
-    mission: Option<Shadowed>,
-    /// The results of the earlier missions.
-    compared: Result<Compared, Error>,
-}
-
-impl LeanShadow {
-    fn end_mission(&mut self) {
-        match (self.mission.take().map(Shadowed::finish), &mut self.compared) {
-            (Some(Ok(later)), Ok(compared)) => compared.add(later),
-            (Some(Err(cause)), Ok(_)) => self.compared = Err(cause),
-            _ => {}
+    let Some(oracle) = lean else { return Ok(replay_with(reader, &mut (), |_, _| {})) };
+    let (params, mut shadow) = (reader.params, None::<Shadowed>);
+    let (mut compared, mut failure) = (Compared::default(), None);
+    let mut finish = |ended: Option<Shadowed>| match ended.map(Shadowed::finish) {
+        Some(Ok(later)) => compared.add(later),
+        Some(Err(cause)) => _ = failure.get_or_insert(cause),
+        None => {}
+    };
+    let report = replay_with(reader, &mut shadow, |shadow, Place { mission, step }| {
+        if step == 0 {
+            finish(shadow.replace(Shadowed::new(oracle, &params, mission as usize)));
+        } else if let Some(shadow) = shadow {
+            shadow.follows_step(step - 1);
         }
-    }
-}
-
-impl Shadow for LeanShadow {
-    fn start_mission(&mut self, mission: u64) {
-        self.end_mission();
-        self.mission = Some(Shadowed::new(self.oracle, &self.params, mission as usize));
-    }
-
-    fn observer(&mut self, step: u64) -> &mut impl Observer {
-        self.mission.iter_mut().for_each(|shadow| shadow.follows_step(step.saturating_sub(1)));
-        &mut self.mission
-    }
+    });
+    finish(shadow);
+    failure.map_or(Ok(report.with_lean(compared)), |cause| Err(cause.into()))
 }

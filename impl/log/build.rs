@@ -19,15 +19,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     for message in compiler.descriptor_pool().all_messages() {
         let (name, schema) = (message.full_name(), schema(&message, files.clone()));
         let path = name.replace('.', "::");
-        writeln!(code, "impl Described for {path} {{")?;
-        writeln!(
-            code,
-            "const SCHEMA: Schema = Schema {{ name: {name:?}, data: &{schema:?} }}; }}"
-        )?;
-        writeln!(
-            code,
-            "impl Flatten for {path} {{ fn flatten(&self, path: &str, to: &mut Values) {{"
-        )?;
+        let schema = format!("Schema {{ name: {name:?}, data: &{schema:?} }}");
+        writeln!(code, "impl Described for {path} {{ const SCHEMA: Schema = {schema}; }}")?;
+        writeln!(code, "impl Flatten for {path} {{")?;
+        writeln!(code, "fn flatten(&self, path: &str, to: &mut Values) {{")?;
         for field in message.fields() {
             writeln!(code, "self.{0}.flatten(&format!(\"{{path}}.{0}\"), to);", field.name())?;
         }

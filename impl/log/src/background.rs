@@ -19,7 +19,7 @@ const MAX_QUEUED: usize = 8192;
 /// The thread looks for records this often, since to wake it would cost each step a system call.
 const POLL_PERIOD: Duration = Duration::from_millis(20);
 
-/// A [`Log`] with the same bytes, for a vehicle that runs in real time.
+/// A log that a background thread writes, for a vehicle in real time. It has the bytes of a [`Log`].
 pub type BackgroundLog = Recorder<WriterThread>;
 
 /// The sink that queues records for the writing thread. Dropping it closes the log as interrupted.
@@ -39,9 +39,9 @@ impl BackgroundLog {
     /// Creates the file as [`Log::create`] does, and starts the thread.
     pub fn spawn(path: &Path, setting: &Setting) -> Result<Self> {
         let (writer, failure) = (Log::create(path, setting)?.sink, Arc::default());
-        let ((sender, receiver), told) = (mpsc::sync_channel(MAX_QUEUED), Arc::clone(&failure));
+        let ((sender, receiver), shared) = (mpsc::sync_channel(MAX_QUEUED), Arc::clone(&failure));
         let thread = thread::Builder::new().name("fieldproof log".into());
-        let thread = thread.spawn(move || write(writer, &receiver, &told));
+        let thread = thread.spawn(move || write(writer, &receiver, &shared));
         let thread = Some(thread.context("cannot start the thread of the log")?);
         Ok(Self::new(WriterThread { sender, thread, failure }, 0))
     }
@@ -62,8 +62,8 @@ fn write(mut writer: Writer, queue: &Receiver<Queued>, failure: &OnceLock<String
         match queue.try_recv() {
             Ok(Queued::Record(time_s, record)) => writer.take(time_s, record),
             Ok(Queued::Failure(cause)) => writer.fail(cause),
-            Ok(Queued::End { interrupted }) => return writer.finish(interrupted),
-            Err(TryRecvError::Disconnected) => return writer.finish(true),
+            Ok(Queued::End { interrupted }) => return writer.close(interrupted),
+            Err(TryRecvError::Disconnected) => return writer.close(true),
             Err(TryRecvError::Empty) => thread::park_timeout(POLL_PERIOD),
         }
         if failure.get().is_none()

@@ -61,7 +61,7 @@ impl From<&ControlRequest<'_>> for records::Wish {
 }
 
 impl records::Wish {
-    /// It borrows its chunks from a list, which this fills.
+    /// The control request of this record. It borrows its chunks from `chunks`, which this fills.
     pub(crate) fn request<'a>(&self, chunks: &'a mut Vec<Chunk>) -> Result<ControlRequest<'a>> {
         *chunks = self.chunks.iter().map(records::Chunk::chunk).collect::<Result<_>>()?;
         let proposal = match (&self.action, self.gain, &self.command) {

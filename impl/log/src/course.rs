@@ -9,7 +9,7 @@ use fieldproof_route::{Goal, Path, PathLeg, PathPoint};
 use crate::records;
 
 const PIECE_POINTS: usize = 4096;
-/// A course of about 4,000 km.
+/// The most points of a course, which is then about 4,000 km long.
 pub(crate) const MAX_POINTS: u64 = 1 << 22;
 /// A class is stored as its index here.
 const GROUNDS: [Class; 7] = {
@@ -17,7 +17,7 @@ const GROUNDS: [Class; 7] = {
     [Lane, Verge, EdgeBand, Crop, Obstacle, Other, Unmapped]
 };
 
-/// A class that is added fails to compile here, and so cannot be left out of [`GROUNDS`].
+/// The index of a class in [`GROUNDS`]. A class that is added fails to compile here.
 fn ground(class: Class) -> u32 {
     match class {
         Class::Lane => 0,

@@ -30,14 +30,17 @@ struct Turn {
     mission: usize,
 }
 
-/// The records of one mission that are not in the log yet.
-pub struct Part<'a> {
+/// The observer that records one mission of a [`FleetLog`].
+pub type MissionLog<'a> = Recorder<MissionSink<'a>>;
+
+/// Holds the records of one mission until it is its turn to write.
+pub struct MissionSink<'a> {
     log: &'a FleetLog,
     mission: usize,
     spooled: Vec<Block>,
     /// For each record its time, kind, length and message.
     block: Vec<u8>,
-    /// Whether all before is written, so that its records go straight to the file.
+    /// Whether each earlier mission is written, so that records go straight to the file.
     has_turn: bool,
     failure: Option<anyhow::Error>,
 }
@@ -51,19 +54,20 @@ impl FleetLog {
     }
 
     /// The observer of a mission. Missions count from 0.
-    pub fn observer(&self, mission: usize, job: &Job) -> Recorder<Part<'_>> {
+    pub fn observer(&self, mission: usize, job: &Job) -> MissionLog<'_> {
         let (spooled, block) = Default::default();
-        let part = Part { log: self, mission, spooled, block, has_turn: false, failure: None };
-        let mut recorder = Recorder::new(part, mission as u64);
+        let sink =
+            MissionSink { log: self, mission, spooled, block, has_turn: false, failure: None };
+        let mut recorder = Recorder::new(sink, mission as u64);
         recorder.start_job(job);
         recorder
     }
 
     /// Ends the mission whose turn it is, with its observer if it was driven.
-    pub fn close(&self, observer: Option<Recorder<Part>>) -> Result<()> {
+    pub fn close(&self, observer: Option<MissionLog>) -> Result<()> {
         let Turn { writer, mission } = &mut *lock(&self.turn);
-        if let Some(Recorder { sink: mut part, .. }) = observer {
-            if let Some(cause) = part.failure.take().or_else(|| part.write_to(writer).err()) {
+        if let Some(Recorder { mut sink, .. }) = observer {
+            if let Some(cause) = sink.failure.take().or_else(|| sink.write_to(writer).err()) {
                 writer.fail(cause);
             }
             writer.flush_now();
@@ -74,13 +78,14 @@ impl FleetLog {
 
     /// Closes the file. A run that was interrupted before its first record leaves none.
     pub fn finish(self, interrupted: bool) -> Result<()> {
-        let Turn { writer, .. } = self.turn.into_inner().unwrap_or_else(PoisonError::into_inner);
-        if interrupted && writer.is_empty() { writer.check() } else { writer.finish(interrupted) }
+        let Turn { mut writer, .. } =
+            self.turn.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if interrupted && writer.is_empty() { writer.check() } else { writer.close(interrupted) }
     }
 }
 
-impl Part<'_> {
-    fn pass_on(&mut self) -> Result<()> {
+impl MissionSink<'_> {
+    fn write_or_spool(&mut self) -> Result<()> {
         // A busy writer is waited for. Once it is behind, it would else never catch up.
         let mut turn = lock(&self.log.turn);
         if turn.mission == self.mission {
@@ -115,7 +120,7 @@ fn write_block(mut block: &[u8], writer: &mut Writer) -> Result<()> {
     Ok(())
 }
 
-impl Sink for Part<'_> {
+impl Sink for MissionSink<'_> {
     fn take(&mut self, time_s: f64, record: Record) {
         if self.failure.is_some() {
             return;
@@ -124,13 +129,13 @@ impl Sink for Part<'_> {
             return lock(&self.log.turn).writer.take(time_s, record);
         }
         self.block.extend(time_s.to_le_bytes());
-        self.block.extend([record.kind(), 0, 0, 0, 0, 0, 0, 0, 0]);
+        self.block.extend([0; 9]);
         let start = self.block.len();
-        record.encode(&mut self.block);
+        self.block[start - 9] = record.encode(&mut self.block);
         let length = (self.block.len() - start) as u64;
         self.block[start - 8..start].copy_from_slice(&length.to_le_bytes());
         if self.block.len() >= BLOCK_BYTES {
-            self.failure = self.pass_on().err();
+            self.failure = self.write_or_spool().err();
         }
     }
 

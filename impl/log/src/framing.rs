@@ -13,7 +13,7 @@ use mcap::sans_io::{LinearReadEvent, LinearReader, LinearReaderOptions};
 
 use crate::records::{MAX_MESSAGE_BYTES, Record, TOPICS};
 
-/// Packed or unpacked. Writers make chunks of a few MiB.
+/// The largest chunk, packed or unpacked. Writers make chunks of a few MiB.
 const MAX_CHUNK_BYTES: usize = 64 << 20;
 /// A file may unpack to one such chunk and so many times its size, which bounds the work on it.
 const MAX_RATIO: u64 = 1000;
@@ -21,14 +21,15 @@ const READ_BYTES: usize = 1 << 16;
 
 pub(crate) struct Framing<R> {
     source: R,
-    /// It is dropped at the end of the file, or where the next record cannot be found.
+    /// The parser is dropped at the end of the file, or where the next record cannot be found.
     parser: Option<LinearReader>,
     pub read_bytes: u64,
     unpacked_bytes: u64,
     /// The last bytes that were read.
     tail: [u8; 8],
+    /// Whether the file has ended before an MCAP file does.
     pub is_cut: bool,
-    /// The unpacked records of the chunk in hand, and where the next one starts.
+    /// The unpacked records of the current chunk, and where the next one starts.
     chunk: Vec<u8>,
     at: usize,
     /// The kind of record on each channel that has one.

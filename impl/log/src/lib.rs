@@ -23,12 +23,12 @@ mod views;
 mod writer;
 
 pub use background::{BackgroundLog, WriterThread};
-pub use fleet::{FleetLog, Part};
+pub use fleet::{FleetLog, MissionLog, MissionSink};
 pub use log::Log;
 pub use reader::Reader;
 pub use recorder::{Recorder, Sink};
 pub use redrive::drive_again;
-pub use replay::{Shadow, replay_with};
+pub use replay::replay_with;
 pub use report::{Difference, Divergence, Place, Replayed};
 pub use setting::Setting;
 pub use writer::{LOG, Writer};

@@ -38,7 +38,7 @@ impl Log {
     }
 
     /// Closes the log. One that is dropped instead is marked as interrupted.
-    pub fn finish(self) -> Result<()> {
-        self.sink.finish(false)
+    pub fn finish(mut self) -> Result<()> {
+        self.sink.close(false)
     }
 }

@@ -48,7 +48,7 @@ impl records::Memory {
         }
     }
 
-    /// The rest of the base is worked out anew in each step.
+    /// The pilot's state. The rest of its base is worked out anew in each step.
     pub(crate) fn memory(&self) -> Result<Memory> {
         let index = |index: u64| usize::try_from(index).unwrap_or(usize::MAX);
         let (segment, arc_m) = (index(self.segment), self.arc_m);

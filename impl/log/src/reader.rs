@@ -18,7 +18,7 @@ pub struct Reader<R> {
     pub header: Header,
     /// The parameters that the header holds.
     pub params: Params,
-    framing: Framing<R>,
+    pub(crate) framing: Framing<R>,
 }
 
 impl Reader<BufReader<File>> {
@@ -43,16 +43,8 @@ impl<R: Read> Reader<R> {
             Ok(_) => bail!("it does not start with a message on {}", TOPICS[0].0),
         };
         fieldproof_files::format::check(header.format, FORMAT)?;
-        Ok(Self {
-            params: params::parse_stored("its parameters", &header.params)?,
-            header,
-            framing,
-        })
-    }
-
-    /// Whether the file has ended before an MCAP file does.
-    pub fn is_cut(&self) -> bool {
-        self.framing.is_cut
+        let params = params::parse_stored("its parameters", &header.params)?;
+        Ok(Self { header, params, framing })
     }
 }
 

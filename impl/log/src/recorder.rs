@@ -8,6 +8,7 @@ use fieldproof_fleet::{
 };
 use fieldproof_sim::{Conditions, Object, STEP_S};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::course;
 use crate::records::{self, Record};
@@ -28,7 +29,7 @@ pub trait Sink {
 
 /// What a simulated drive depends on, beside the course, the stages and the control requests.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Simulated {
+pub(crate) struct SimulatedJob {
     pub conditions: Conditions,
     pub seed: u64,
     pub fault: Option<(Fault, u64)>,
@@ -46,7 +47,7 @@ pub struct Recorder<S> {
 #[derive(Default)]
 struct Recording {
     number: u64,
-    /// It waits for the first decision, which tells the gear.
+    /// The mission's record waits for the first decision, which tells the gear.
     start: Option<records::Mission>,
     /// Records that wait for the next decision, since a pilot's clock may start anywhere.
     waiting: Vec<Record>,
@@ -70,16 +71,11 @@ impl<S: Sink> Recorder<S> {
         Self { sink, next: first_mission, mission: None }
     }
 
-    /// Call it before [`fieldproof_fleet::Slot::start`] with a job, so that it can be driven again.
+    /// Starts a mission that can be driven again. Call it before [`fieldproof_fleet::Slot::start`].
     pub fn start_job(&mut self, job: &Job) {
         let Job { conditions, seed, fault, .. } = *job;
-        let json = self.json(&Simulated { conditions, seed, fault });
+        let json = self.json(&SimulatedJob { conditions, seed, fault });
         self.begin(job.stages, json);
-    }
-
-    /// Call it before [`Pilot::new`]. The first pilot of a log needs it only if it is unshielded.
-    pub fn start_pilot(&mut self, stages: Stages) {
-        self.begin(stages, None);
     }
 
     /// Starts on a pilot that is under way. Such a mission replays, but cannot be driven again.
@@ -115,7 +111,7 @@ impl<S: Sink> Recorder<S> {
 
     fn mission(&mut self) -> (&mut Recording, &mut S) {
         if self.mission.is_none() {
-            self.start_pilot(Stages::Shielded);
+            self.begin(Stages::Shielded, None);
         }
         (self.mission.get_or_insert_default(), &mut self.sink)
     }
@@ -231,10 +227,7 @@ impl<S: Sink> DriveObserver for Recorder<S> {
         mission.put(sink, Record::State(records::State::new(mission.steps, step.report)));
         let time_s = mission.time_s;
         for contact in step.traffic.contacts() {
-            self.event(
-                time_s,
-                &serde_json::json!({ "event": "contact_began", "contact": contact }),
-            );
+            self.event(time_s, &json!({ "event": "contact_began", "contact": contact }));
         }
     }
 }

@@ -37,7 +37,7 @@ pub enum Record {
 /// No larger message is written or read.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
-/// The topics of the records, in the order of [`Record::kind`].
+/// The topics of the records, whose index here is a record's kind.
 pub(crate) const TOPICS: [(&str, Schema); 10] = [
     ("/fieldproof/header", Header::SCHEMA),
     ("/fieldproof/mission", Mission::SCHEMA),
@@ -52,37 +52,22 @@ pub(crate) const TOPICS: [(&str, Schema); 10] = [
 ];
 
 impl Record {
-    /// Its index in [`TOPICS`].
-    pub(crate) fn kind(&self) -> u8 {
-        match self {
-            Self::Header(_) => 0,
-            Self::Mission(_) => 1,
-            Self::Course(_) => 2,
-            Self::Scan(_) => 3,
-            Self::Decision(_) => 4,
-            Self::Objects(_) => 5,
-            Self::State(_) => 6,
-            Self::Event(_) => 7,
-            Self::End(_) => 8,
-            Self::Vicinity(_) => 9,
-        }
-    }
-
-    /// Appends its message. That of a scan has the ranges alone.
-    pub(crate) fn encode(&self, bytes: &mut Vec<u8>) {
+    /// Appends the record's message, and gives its kind. A scan's message has the ranges alone.
+    pub(crate) fn encode(&self, bytes: &mut Vec<u8>) -> u8 {
         // A vector grows as needed, so this cannot fail.
-        let _ = match self {
-            Self::Header(header) => header.encode(bytes),
-            Self::Mission(mission) => mission.encode(bytes),
-            Self::Course(course) => course.encode(bytes),
-            Self::Scan(ranges) => return encode_ranges(ranges, bytes),
-            Self::Decision(decision) => decision.encode(bytes),
-            Self::Objects(objects) => objects.encode(bytes),
-            Self::State(state) => state.encode(bytes),
-            Self::Event(event) => event.encode(bytes),
-            Self::End(end) => end.encode(bytes),
-            Self::Vicinity(vicinity) => vicinity.encode(bytes),
+        let (kind, _) = match self {
+            Self::Header(header) => (0, header.encode(bytes)),
+            Self::Mission(mission) => (1, mission.encode(bytes)),
+            Self::Course(course) => (2, course.encode(bytes)),
+            Self::Scan(ranges) => (3, encode_ranges(ranges, bytes)),
+            Self::Decision(decision) => (4, decision.encode(bytes)),
+            Self::Objects(objects) => (5, objects.encode(bytes)),
+            Self::State(state) => (6, state.encode(bytes)),
+            Self::Event(event) => (7, event.encode(bytes)),
+            Self::End(end) => (8, end.encode(bytes)),
+            Self::Vicinity(vicinity) => (9, vicinity.encode(bytes)),
         };
+        kind
     }
 
     pub(crate) fn decode(kind: u8, bytes: &[u8]) -> Result<Self, prost::DecodeError> {
@@ -102,9 +87,10 @@ impl Record {
 }
 
 /// The field `ranges` of a `LaserScan`. Written as one block, it takes a tenth of the time.
-fn encode_ranges(ranges: &[f64], bytes: &mut Vec<u8>) {
+fn encode_ranges(ranges: &[f64], bytes: &mut Vec<u8>) -> Result<(), prost::EncodeError> {
     const PACKED_FIELD_6: u8 = 6 << 3 | 2;
     bytes.push(PACKED_FIELD_6);
-    let _ = prost::encode_length_delimiter(size_of_val(ranges), bytes);
+    prost::encode_length_delimiter(size_of_val(ranges), bytes)?;
     bytes.extend(ranges.iter().flat_map(|range| range.to_le_bytes()));
+    Ok(())
 }

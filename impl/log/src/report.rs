@@ -41,7 +41,7 @@ pub struct Replayed {
     pub problems: Vec<String>,
     /// Whether the log ends before its writer had closed it.
     pub cut_off: bool,
-    /// Whether the writer closed it before the work was done.
+    /// Whether the writer closed the log before the work was done.
     pub interrupted: bool,
     /// The mission and the step of the last decision.
     pub last: Option<Place>,
@@ -58,11 +58,11 @@ pub struct Replayed {
 pub struct Place {
     /// The number of the mission.
     pub mission: u64,
-    /// The step in that mission, from 1.
+    /// The step in the mission, from 1.
     pub step: u64,
 }
 
-/// Something that does not come out as it should.
+/// A value that a replay computes differently.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Divergence {
@@ -75,7 +75,7 @@ pub enum Divergence {
 /// One field that differs. Values are text, which has room for NaN, the infinities and `-0.0`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Difference {
-    /// The step at which it differs.
+    /// The step at which the field differs.
     #[serde(flatten)]
     pub place: Place,
     /// The path of the field, as in `command.speed`.
@@ -93,7 +93,7 @@ impl std::fmt::Display for Place {
 }
 
 impl Replayed {
-    /// Adds what Lean made of the checked calls.
+    /// Adds Lean's comparison of the checked calls.
     pub fn with_lean(mut self, Compared { calls, divergences }: Compared) -> Self {
         self.ok &= divergences.is_empty();
         self.divergences.extend(divergences.into_iter().map(Box::new).map(Divergence::Lean));

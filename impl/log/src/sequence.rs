@@ -16,28 +16,25 @@ use crate::report::{Place, Replayed};
 pub(crate) enum Item {
     Mission(records::Mission),
     Course(Arc<Course>),
-    Scan(Vec<f64>),
-    Vicinity(records::Vicinity),
     /// A decision of the last mission, on its last course.
     Decision(Place, Box<records::Decision>),
-    Objects(records::Objects),
     State(Place, records::State),
+    /// A scan, a vicinity or objects, which the decisions from now on take as their input.
+    Input(Record),
     /// Records are lost, so what the earlier ones said may not hold any more.
     Gap,
 }
 
-/// What acts on the items. Its error is a problem of the log, after which it is told of a gap.
-pub(crate) trait Player {
-    fn play(&mut self, item: Item, report: &mut Replayed) -> Result<()>;
-}
+/// Acts on the items of a log. Its error is a problem of the log, after which it is told of a gap.
+type Player<'a> = dyn FnMut(Item, &mut Replayed) -> Result<()> + 'a;
 
 #[derive(Default)]
 struct Sequence {
     report: Replayed,
-    /// The count of the records so far, and of those of the mission in hand.
+    /// The count of the records so far, and of those of the current mission.
     records: u64,
     mission_records: u64,
-    /// The mission in hand with its last step.
+    /// The current mission with its last step.
     place: Option<Place>,
     pieces: Pieces,
     /// The number of its last whole course.
@@ -48,7 +45,7 @@ struct Sequence {
 }
 
 /// Plays all of a log, and gives the verdict.
-pub(crate) fn play(mut reader: Reader<impl Read>, player: &mut impl Player) -> Replayed {
+pub(crate) fn play(mut reader: Reader<impl Read>, player: &mut Player) -> Replayed {
     let mut sequence = Sequence { records: 1, ..Sequence::default() };
     for entry in &mut reader {
         match entry {
@@ -56,9 +53,9 @@ pub(crate) fn play(mut reader: Reader<impl Read>, player: &mut impl Player) -> R
             Err(damage) => sequence.report.problem(format!("{damage:#}")),
         }
     }
-    let cut_off = reader.is_cut() || !sequence.has_ended;
+    let cut_off = reader.framing.is_cut || !sequence.has_ended;
     let mut report = sequence.report;
-    if !sequence.has_ended && !reader.is_cut() && report.problem_count == 0 {
+    if !sequence.has_ended && !reader.framing.is_cut && report.problem_count == 0 {
         report.problem("the file is whole, but its last record is missing".into());
     }
     if report.decisions == 0 {
@@ -69,7 +66,7 @@ pub(crate) fn play(mut reader: Reader<impl Read>, player: &mut impl Player) -> R
 }
 
 impl Sequence {
-    fn take(&mut self, record: Record, player: &mut impl Player) {
+    fn take(&mut self, record: Record, player: &mut Player) {
         if std::mem::take(&mut self.has_ended) {
             self.report.problem("records follow the last one".into());
         }
@@ -77,10 +74,10 @@ impl Sequence {
             Record::Header(_) => self.report.problem("there is a second header".into()),
             Record::Mission(mission) => self.mission(mission, player),
             Record::Course(piece) => self.piece(&piece, player),
-            Record::Scan(ranges_m) => self.play(Item::Scan(ranges_m), player),
-            Record::Vicinity(vicinity) => self.play(Item::Vicinity(vicinity), player),
             Record::Decision(decision) => self.decision(decision, player),
-            Record::Objects(objects) => self.play(Item::Objects(objects), player),
+            Record::Scan(_) | Record::Vicinity(_) | Record::Objects(_) => {
+                self.play(Item::Input(record), player)
+            }
             Record::State(state) => match self.place.filter(|place| place.step == state.step) {
                 Some(place) => self.play(Item::State(place, state), player),
                 None => self.problem(&format!("the state of step {} is out of place", state.step)),
@@ -98,7 +95,7 @@ impl Sequence {
         self.mission_records = self.mission_records.saturating_add(1);
     }
 
-    fn mission(&mut self, start: records::Mission, player: &mut impl Player) {
+    fn mission(&mut self, start: records::Mission, player: &mut Player) {
         let mission = start.mission;
         if self.place.is_some_and(|place| place.mission >= mission) {
             self.problem(&format!("mission {mission} is repeated or out of place"));
@@ -109,7 +106,7 @@ impl Sequence {
         self.play(Item::Mission(start), player);
     }
 
-    fn piece(&mut self, piece: &records::Course, player: &mut impl Player) {
+    fn piece(&mut self, piece: &records::Course, player: &mut Player) {
         self.course = None;
         match self.pieces.add(piece) {
             Ok(None) => {}
@@ -121,7 +118,7 @@ impl Sequence {
         }
     }
 
-    fn decision(&mut self, decision: Box<records::Decision>, player: &mut impl Player) {
+    fn decision(&mut self, decision: Box<records::Decision>, player: &mut Player) {
         let place = Place { mission: decision.mission, step: decision.step };
         let before = self.place.replace(place).filter(|before| before.mission == place.mission);
         let counted = std::mem::replace(&mut self.mission_records, decision.records);
@@ -147,10 +144,10 @@ impl Sequence {
         self.report.unchecked += u64::from(self.report.decisions == checked);
     }
 
-    fn play(&mut self, item: Item, player: &mut impl Player) {
-        if let Err(cause) = player.play(item, &mut self.report) {
+    fn play(&mut self, item: Item, player: &mut Player) {
+        if let Err(cause) = player(item, &mut self.report) {
             self.problem(&format!("{cause:#}"));
-            let _ = player.play(Item::Gap, &mut self.report);
+            let _ = player(Item::Gap, &mut self.report);
         }
     }
 

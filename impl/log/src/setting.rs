@@ -1,4 +1,4 @@
-//! What holds for a whole log, and its form in the header.
+//! The vehicle and the farm of a log, and their form in its header.
 
 use std::path::PathBuf;
 

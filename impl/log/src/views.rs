@@ -25,7 +25,7 @@ const MAX_PATH_POSES: u64 = 20_000;
 const FIX_STEPS: u64 = 10;
 const BODY_HEIGHT_M: f64 = 1.0;
 
-/// In the order of [`TOPICS`].
+/// A topic for viewers, in the order of [`TOPICS`].
 #[derive(Clone, Copy)]
 pub(crate) enum View {
     Transform,
@@ -92,7 +92,7 @@ impl Views {
                 let cubes = objects.iter().map(cube).collect();
                 vec![(View::Objects, scene(timestamp, MAP, "objects", cubes))]
             }
-            Record::Event(event) => vec![(View::Log, line(timestamp, event))],
+            Record::Event(event) => vec![(View::Log, log_message(timestamp, event))],
             _ => Vec::new(),
         }
     }
@@ -136,7 +136,7 @@ impl Views {
     }
 }
 
-/// To about a millimetre and a milliradian, in binary fractions, which compress well.
+/// A pose to about a millimetre and a milliradian, in binary fractions, which compress well.
 fn pose(x: f64, y: f64, z: f64, yaw: f64) -> Pose {
     let rounded = |value: f64, parts: f64| (value * parts).round() / parts;
     let [x, y, z] = [x, y, z].map(|value| rounded(value, 1024.0));
@@ -156,14 +156,14 @@ fn cube(object: &records::Object) -> CubePrimitive {
     }
 }
 
-/// An entity replaces the last of its name, so what has gone needs no deletion.
+/// A scene of cubes. An entity replaces the last of its name, so what has gone needs no deletion.
 fn scene(timestamp: Timestamp, frame: &str, id: &str, cubes: Vec<CubePrimitive>) -> Vec<u8> {
     let (frame_id, id) = (frame.into(), id.into());
     let entity = SceneEntity { timestamp, frame_id, id, frame_locked: true, cubes };
     SceneUpdate { entities: vec![entity] }.encode_to_vec()
 }
 
-fn line(timestamp: Timestamp, event: &records::Event) -> Vec<u8> {
+fn log_message(timestamp: Timestamp, event: &records::Event) -> Vec<u8> {
     let value = serde_json::from_str::<serde_json::Value>(&event.json).unwrap_or_default();
     let name = value["event"].as_str().unwrap_or("event").into();
     Log { timestamp, level: Level::Info.into(), message: event.json.clone(), name }.encode_to_vec()

@@ -11,7 +11,7 @@ use mcap::records::MessageHeader;
 use mcap::write::NoSeek;
 use prost::Message;
 
-use crate::course;
+use crate::course::MAX_POINTS;
 use crate::proto::google::protobuf::Timestamp;
 use crate::recorder::Sink;
 use crate::records::{self, MAX_MESSAGE_BYTES, Record};
@@ -30,7 +30,7 @@ const SECOND_NS: u64 = 1_000_000_000;
 const LATEST_S: f64 = 4e9;
 const CHUNK_BYTES: u64 = 4 << 20;
 
-/// When what has been written goes to the file.
+/// When the buffered records go to the file.
 #[derive(Clone, Copy)]
 pub(crate) enum Flush {
     /// After so many decisions, and after each event.
@@ -43,7 +43,7 @@ pub(crate) enum Flush {
 /// The file of a log, which its first record opens. It has a name, so a kill leaves what it holds.
 pub struct Writer {
     path: PathBuf,
-    /// An earlier file that it grows beside, and replaces when it is closed.
+    /// An earlier file that the log grows beside, and replaces when it is closed.
     earlier: Option<PathBuf>,
     header: records::Header,
     views: Views,
@@ -53,7 +53,7 @@ pub struct Writer {
     records: u64,
     decisions: u64,
     flushed_decisions: u64,
-    /// From the pilot's clock to the log's, on which missions follow each other.
+    /// The offset from the pilot's clock to the log's, on which missions follow each other.
     offset_ns: u64,
     /// The time of the last message. It never falls, so a tool that sorts by time keeps the order.
     time_ns: u64,
@@ -98,12 +98,8 @@ impl Writer {
         }
     }
 
-    pub(crate) fn finish(mut self, interrupted: bool) -> Result<()> {
-        self.close(interrupted)
-    }
-
     /// Writes the last record and the index, waits for the disk, and replaces the earlier file.
-    fn close(&mut self, interrupted: bool) -> Result<()> {
+    pub(crate) fn close(&mut self, interrupted: bool) -> Result<()> {
         // The header counts, even if it is this record that opens the file.
         self.take(0.0, Record::End(records::End { records: self.records.max(1), interrupted }));
         self.check()?;
@@ -186,13 +182,11 @@ impl Writer {
         match record {
             Record::Scan(ranges) => views.scan(timestamp, ranges.len()).encode(bytes)?,
             Record::Course(piece) => {
-                let most = course::MAX_POINTS;
-                ensure!(piece.points <= most, "a course has more than {most} points");
+                ensure!(piece.points <= MAX_POINTS, "a course has more than {MAX_POINTS} points");
             }
             _ => {}
         }
-        record.encode(bytes);
-        write(record.kind().into(), bytes)?;
+        write(record.encode(bytes).into(), bytes)?;
         for (view, message) in views.of(timestamp, record) {
             write(records::TOPICS.len() + view as usize, &message)?;
         }
