@@ -11,10 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         writeln!(source, "static {}: &[(&str, &[u8])] = &[", folder.to_uppercase())?;
         for path in lean_export::Files::read(Path::new(folder))?.0.keys() {
             let file = format!("/{folder}/{path}");
-            writeln!(
-                source,
-                "({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {file:?}))),"
-            )?;
+            let bytes = format!("include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {file:?}))");
+            writeln!(source, "({path:?}, {bytes}),")?;
         }
         writeln!(source, "];")?;
     }

@@ -4,7 +4,6 @@
 //! the [`gate`], the [`export`] of goldens and the [`audit`]; and, on a [`farm`], the missions of
 //! [`drive`], the [`skills`], the [`evaluation`] of a policy, an [`orchard`], and their [`log`]s.
 
-pub mod gate;
 pub mod log;
 #[cfg(doctest)]
 mod manual;
@@ -22,6 +21,12 @@ pub use fieldproof_runs::*;
 pub use fieldproof_sim as sim;
 pub use lean_export as lean;
 pub use project::Project;
+
+/// The gate, and the steps that it adds for a user's own parameters and map.
+pub mod gate {
+    pub mod hypotheses;
+    pub use fieldproof_gate::gate::*;
+}
 
 /// Farm maps, with their import, export and pictures, and the synthetic farm.
 pub mod map {

@@ -44,11 +44,8 @@ impl Shadowed {
             params.shaping.changed(),
             params.reward.changed(),
         ];
-        Self {
-            shadow: Shadow::new(registry(), oracle, &overrides, mission),
-            reward: params.reward,
-            chain: None,
-        }
+        let shadow = Shadow::new(registry(), oracle, &overrides, mission);
+        Self { shadow, reward: params.reward, chain: None }
     }
 
     /// Tells which step the next decision follows, where steps may be left out.
@@ -56,7 +53,7 @@ impl Shadowed {
         self.shadow.step = step;
     }
 
-    /// What was compared, or why something could not be.
+    /// The counts and the divergences of the compared calls, or why one could not be compared.
     pub fn finish(self) -> Result<Compared, Error> {
         self.shadow.finish()
     }
@@ -76,11 +73,8 @@ impl Comparison for Shadowed {
         let column = |of: fn(&PathPoint) -> f64| path.points.iter().map(of).collect::<Vec<_>>();
         let (arcs, caps) = (column(|point| point.arc_m), column(|point| point.cap_mps));
         self.shadow.call("envelope", &[&arcs, &column(|point| point.limit_mps)], &[&caps]);
-        self.shadow.call(
-            "cost_to_go",
-            &[&arcs, &column(|point| point.speed_mps)],
-            &[&path.steps_left],
-        );
+        let speeds = column(|point| point.speed_mps);
+        self.shadow.call("cost_to_go", &[&arcs, &speeds], &[&path.steps_left]);
     }
 
     fn compared(self: Box<Self>) -> anyhow::Result<Compared> {

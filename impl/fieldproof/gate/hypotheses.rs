@@ -1,14 +1,14 @@
 //! The steps of the gate that judge a user's own parameters and map.
 
 use fieldproof_fleet::Params;
+use fieldproof_gate::gate::{Finding, Step};
 use fieldproof_inputs::params::Refused;
 use fieldproof_map::Map;
-use fieldproof_runs::hypotheses::{OF_THE_CONTRACT, all, void};
+use fieldproof_runs::hypotheses::{CONTRACT_THEOREMS, all, lapsed_theorems};
 use heck::ToUpperCamelCase;
 
 use crate::Project;
 use crate::statements::Statements;
-use fieldproof_gate::gate::{Finding, Step};
 
 /// The steps of the gate for parameters that the checks accept.
 pub fn steps(params: &Params, map: &Map) -> Vec<Step> {
@@ -22,9 +22,12 @@ pub fn steps(params: &Params, map: &Map) -> Vec<Step> {
 
 /// The one step for parameters that a check refuses.
 pub fn refused(refused: &Refused, project: &Project) -> Step {
+    let step = |name, theorems: &[&str]| {
+        let message = format!("{refused}. Nothing else was judged.{}", lapsed_theorems(theorems));
+        Step::new(name, String::new(), vec![Finding::general(message)])
+    };
     if refused.module == Some("guard") {
-        let message = format!("{refused}. Nothing else was judged.{}", void(OF_THE_CONTRACT));
-        return Step::new("contract", String::new(), vec![Finding::general(message)]);
+        return step("contract", CONTRACT_THEOREMS);
     }
     let Statements { theorems, .. } = Statements::pinned(&project.golden).unwrap_or_default();
     let module = refused.module.map(|table| format!("{}.", table.to_upper_camel_case()));
@@ -38,6 +41,5 @@ pub fn refused(refused: &Refused, project: &Project) -> Step {
         })
     });
     let names: Vec<&str> = assuming.filter_map(|(name, _)| name.rsplit('.').next()).collect();
-    let message = format!("{refused}. Nothing else was judged.{}", void(&names));
-    Step::new("parameters", String::new(), vec![Finding::general(message)])
+    step("parameters", &names)
 }

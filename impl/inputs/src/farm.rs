@@ -157,11 +157,8 @@ impl Farm {
 
 /// Refuses one mission to more fields than a plan can have.
 pub fn check_mission_size(fields: usize) -> Result<()> {
-    if fields <= MAX_FIELDS {
-        Ok(())
-    } else {
-        Err(fieldproof_route::Error::TooManyFields(fields).into())
-    }
+    ensure!(fields <= MAX_FIELDS, fieldproof_route::Error::TooManyFields(fields));
+    Ok(())
 }
 
 /// Whether a file is there, and may belong to an input that is a folder or one file of a Shapefile.

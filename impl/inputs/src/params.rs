@@ -2,10 +2,9 @@
 //!
 //! The defaults, as a tree of named values, say which keys there are and what each one takes.
 
-use std::fmt;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use fieldproof_checks::Named;
 use fieldproof_files::{format, limit_size, read_input};
 use fieldproof_fleet::{BadParams, Params};
@@ -20,10 +19,10 @@ pub const FORMAT: u32 = 1;
 const MAX_MIB: usize = 1;
 
 /// One value of a file.
-struct Given {
-    /// With its tables, and dots between.
+struct Entry {
+    /// The dotted key, with its tables.
     key: String,
-    /// Where it stands in the text.
+    /// Where the key stands in the text.
     offset: usize,
     value: Value,
 }
@@ -33,39 +32,32 @@ type Fault = (usize, String);
 type Check = fn(&Params) -> Result<(), BadParams>;
 
 /// The error for a file that can be read, with a value that a check refuses.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct Refused {
-    /// The table of the checked module that refuses it, if it is not the fleet that does.
+    /// The table of the checked module that refuses the value, or `None` for another check.
     pub module: Option<&'static str>,
     message: String,
 }
 
-impl fmt::Display for Refused {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Refused {}
-
-/// The parameters of a file, once each check has accepted them.
+/// Reads and checks a parameter file.
 pub fn read(path: &Path) -> Result<Params> {
     let (name, text) = read_input(path)?;
     parse(&name, &text)
 }
 
-/// The parameters of a TOML text, once each check has accepted them. An error starts with `name` and the line.
+/// Parses and checks a TOML text of parameters. An error starts with `name` and the line.
 pub fn parse(name: &str, text: &str) -> Result<Params> {
     parse_with(name, text, Params::check)
 }
 
-/// As [`parse`], for parameters that are only looked at. Their vehicle may fail its contract, as one
-/// that drove without the guard may.
+/// Parses parameters that are only looked at, and checks their ranges. Their vehicle may fail its
+/// contract, as one that drove without the guard may.
 pub fn parse_stored(name: &str, text: &str) -> Result<Params> {
     parse_with(name, text, Params::check_ranges)
 }
 
-/// As [`parse_stored`], for a file.
+/// Reads a parameter file that is only looked at, as [`parse_stored`] parses a text.
 pub fn read_stored(path: &Path) -> Result<Params> {
     let (name, text) = read_input(path)?;
     parse_stored(&name, &text)
@@ -87,7 +79,7 @@ fn parse_with(name: &str, text: &str, check: Check) -> Result<Params> {
     collect(text, document.get_ref(), &defaults, "", &mut given).map_err(located)?;
     let without = |left_out: Option<&str>| {
         let mut tree = defaults.clone();
-        for Given { key, value, .. } in given.iter().filter(|given| Some(&*given.key) != left_out) {
+        for Entry { key, value, .. } in given.iter().filter(|given| Some(&*given.key) != left_out) {
             *key.split('.').fold(&mut tree, |table, name| &mut table[name]) = value.clone();
         }
         from_named(&tree, check)
@@ -96,7 +88,7 @@ fn parse_with(name: &str, text: &str, check: Check) -> Result<Params> {
         let cause = error.to_string();
         // A range can depend on another key, so the key that a check names may not be in the file.
         let named = given.iter().find(|given| cause.split(' ').next() == Some(&given.key));
-        let decides = |given: &&Given| {
+        let decides = |given: &&Entry| {
             !without(Some(&given.key)).is_err_and(|left| left.to_string() == cause)
         };
         let placed = match (named, given.iter().find(decides)) {
@@ -113,7 +105,7 @@ fn parse_with(name: &str, text: &str, check: Check) -> Result<Params> {
     })
 }
 
-/// A file that reads back to the same bits.
+/// The text of a parameter file that reads back to the same bits.
 pub fn to_toml(params: &Params) -> String {
     let mut text = String::new();
     write_table("", &named(params), &mut text);
@@ -161,15 +153,14 @@ fn from_named(tree: &Value, check: Check) -> Result<Params> {
         driver: Deserialize::deserialize(&tree["driver"])?,
         task: Deserialize::deserialize(&tree["task"])?,
     };
-    let (scanner, refused) = (params.vehicle.scan, |message| Refused { module: None, message });
     check(&params).map_err(|cause| Refused {
         module: matches!(cause, BadParams::Contract(_)).then_some("guard"),
         message: cause.to_string(),
     })?;
-    if scanner.crops && scanner.source == ScanSource::Planar {
+    if params.vehicle.scan.crops && params.vehicle.scan.source == ScanSource::Planar {
         let cause =
             "vehicle.scan.crops needs source = \"sweep\", since the planar scan sees no crop";
-        return Err(refused(cause.into()).into());
+        bail!(Refused { module: None, message: cause.into() });
     }
     Ok(params)
 }
@@ -180,7 +171,7 @@ fn collect(
     table: &DeTable,
     defaults: &Value,
     prefix: &str,
-    given: &mut Vec<Given>,
+    given: &mut Vec<Entry>,
 ) -> Result<(), Fault> {
     // A file of another format is told so before its keys are judged.
     let (format, others): (Vec<_>, Vec<_>) =
@@ -200,29 +191,26 @@ fn collect(
         }
         let read = toml::Value::deserialize(ValueDeserializer::from(value.clone())).ok();
         let written = text.get(value.span()).and_then(|it| it.lines().next()).unwrap_or_default();
-        let value = like(default, read)
+        let value = as_type_of(default, read)
             .map_err(|wanted| (offset, format!("{key} must be {wanted}, not {written:.80}")))?;
         if key == "format" {
             format::check(&value, FORMAT).map_err(|cause| (offset, cause.to_string()))?;
         }
-        given.push(Given { key, offset, value });
+        given.push(Entry { key, offset, value });
     }
     Ok(())
 }
 
 /// A value as the type of its default, or else what that type is called.
-fn like(default: &Value, value: Option<toml::Value>) -> Result<Value, &'static str> {
+fn as_type_of(default: &Value, value: Option<toml::Value>) -> Result<Value, &'static str> {
     let value = value.as_ref();
     let number = value.and_then(|it| it.as_float().or(it.as_integer().map(|whole| whole as f64)));
     let count = number.filter(|&count| f64::from(count as u32) == count).map(|count| count as u32);
+    let (flag, word) = (value.and_then(toml::Value::as_bool), value.and_then(toml::Value::as_str));
     match default {
         Value::Object(_) => Err("a table"),
-        Value::Bool(_) => {
-            value.and_then(toml::Value::as_bool).map(Value::from).ok_or("true or false")
-        }
-        Value::String(_) => {
-            value.and_then(toml::Value::as_str).map(Value::from).ok_or("a word in quotes")
-        }
+        Value::Bool(_) => flag.map(Value::from).ok_or("true or false"),
+        Value::String(_) => word.map(Value::from).ok_or("a word in quotes"),
         _ if default.is_u64() => {
             count.map(Value::from).ok_or("a whole number from 0 to 4294967295")
         }

@@ -37,7 +37,7 @@ impl ScenarioFile {
         Ok(Self { name: name.into(), scenario: parse(text).context(name.to_owned())? })
     }
 
-    /// [`Scenario::lay`], with the file's name in an error.
+    /// Lays the objects along a course, as [`Scenario::lay`] does. An error starts with the name.
     pub fn lay(&self, course: &Arc<Course>) -> Result<Arc<Staged>> {
         self.scenario.lay(course).with_context(|| self.name.clone())
     }
@@ -65,14 +65,11 @@ pub fn scenario_text(scenario: &Scenario) -> Result<String> {
     let lines =
         scenario.objects.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
     let Scenario { format, description, seed, time_limit_s, route, .. } = scenario;
-    let keys = [
-        ("format", json!(format)),
-        ("description", json!(description)),
-        ("seed", json!(seed)),
-        ("time_limit_s", json!(time_limit_s)),
-        ("route", json!(route)),
-    ];
-    let given = keys.iter().filter(|(_, value)| !value.is_null());
+    let keys = json!({
+        "format": format, "description": description, "seed": seed,
+        "time_limit_s": time_limit_s, "route": route,
+    });
+    let given = keys.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
     let head: String = given.map(|(key, value)| format!("  \"{key}\": {value},\n")).collect();
     Ok(format!("{{\n{head}  \"objects\": [\n    {}\n  ]\n}}\n", lines.join(",\n    ")))
 }

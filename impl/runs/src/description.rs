@@ -202,22 +202,19 @@ pub const MAX_SLOTS: u32 = 4096;
 
 impl Default for RunOptions {
     fn default() -> Self {
-        let (policy, gain, baseline, fault, scenario, traffic) = Default::default();
-        let (save_scenario, seed, order, outputs) = Default::default();
-        let (repeat, slots) = (1, 1);
         Self {
-            policy,
-            gain,
-            baseline,
-            fault,
-            scenario,
-            traffic,
-            save_scenario,
-            seed,
-            repeat,
-            slots,
-            order,
-            outputs,
+            policy: PolicySource::default(),
+            gain: None,
+            baseline: Baseline::default(),
+            fault: None,
+            scenario: None,
+            traffic: None,
+            save_scenario: None,
+            seed: 0,
+            repeat: 1,
+            slots: 1,
+            order: Order::default(),
+            outputs: Outputs::default(),
         }
     }
 }

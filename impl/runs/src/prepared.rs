@@ -24,13 +24,13 @@ use crate::world::{Site, World};
 
 /// Missions that are ready to be driven.
 pub struct PreparedRun {
-    /// Where they are driven.
+    /// Where the missions are driven.
     pub world: Arc<World>,
-    /// How they are driven and recorded.
+    /// How the missions are driven and recorded.
     pub options: RunOptions,
-    /// The fields or the plan of each.
+    /// The fields or the plan of each mission.
     pub requests: Vec<Request>,
-    /// What they meet.
+    /// The objects that the missions meet.
     pub objects: Option<Objects>,
     /// Whether all fields were asked for, so that the report names those which the map skips.
     pub is_whole_farm: bool,
@@ -93,7 +93,7 @@ impl RunOptions {
 }
 
 impl Outputs {
-    /// The named files, as those of a drive on a farm.
+    /// The named files, with the kinds that they have for a drive on a farm.
     pub fn files(&self) -> impl Iterator<Item = Output<'_>> {
         TRACE.at(&self.trace).chain(LOG.at(&self.log)).chain(PICTURE.at(&self.svg))
     }
@@ -145,17 +145,15 @@ impl PreparedRun {
         if !summary.interrupted {
             trace.map(Trace::finish).transpose()?;
             if let (Some(path), Some(scenario)) = (&self.options.save_scenario, &summary.scenario) {
-                replace([(
-                    path.clone(),
-                    SAVED_SCENARIO.seal(scenario_text(scenario)?).as_bytes(),
-                )])?;
+                let text = SAVED_SCENARIO.seal(scenario_text(scenario)?);
+                replace([(path.clone(), text.as_bytes())])?;
             }
             self.options.outputs.draw(&summary.picture, &self.world.site.map)?;
         }
         logged
     }
 
-    /// The fields that were asked for with all others, and that no mission can take.
+    /// The fields that no mission can take, if the whole farm was asked for.
     pub fn skipped(&self) -> &[Skipped] {
         if self.is_whole_farm { &self.world.site.map.skipped } else { &[] }
     }

@@ -1,4 +1,4 @@
-//! A farm that has been mapped for a vehicle, and the same with its conditions and edge costs.
+//! A [`Site`] is a farm mapped for a vehicle, and a [`World`] adds conditions and edge costs.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,20 +11,18 @@ use fieldproof_inputs::farm::Farm;
 use fieldproof_inputs::scenario::ScenarioFile;
 use fieldproof_log::{Log, Setting};
 use fieldproof_map::Map;
-use fieldproof_route::tour::{Planner, Search};
-use fieldproof_route::{EdgeCosts, Error, Grip, Mission, Start, Visit};
+use fieldproof_route::{EdgeCosts, Grip, Visit};
 use fieldproof_sim::Conditions;
 
 use crate::description::{ConditionOptions, Cost, RunOptions, SkillOptions, TimedFault};
-use crate::drive::{self, Request, Run};
+use crate::drive::{self, Run};
 use crate::farm::plan_file::PlanFile;
-use crate::farm::plan_report::{PlanReport, Subject};
 use crate::skills::Session;
 
 /// A farm with its map, and the vehicle that drives on it. Clones share the map.
 #[derive(Clone)]
 pub struct Site {
-    /// What the map was made of.
+    /// The file and the options that the map was made of.
     pub farm: Farm,
     /// The ground, the loops and the lanes.
     pub map: Arc<Map>,
@@ -65,9 +63,8 @@ impl Site {
     /// An evaluator of policies, with the cached edge costs of each of its conditions.
     pub fn evaluator(&self, settings: evaluation::Settings) -> Result<Evaluator<'_>> {
         let Self { map, params, .. } = self;
-        Evaluator::new(map, params, settings, |it| {
-            drive::edge_costs(map, params, it, Grip::Unknown)
-        })
+        let edge_costs = |it: &Conditions| drive::edge_costs(map, params, it, Grip::Unknown);
+        Evaluator::new(map, params, settings, edge_costs)
     }
 
     /// The world under some conditions, whose vehicle the seed draws.
@@ -116,22 +113,7 @@ impl World {
         })
     }
 
-    /// Reports on the plan of a request, or if it has none on that of a planner.
-    pub fn plan(
-        &self,
-        request: &Request,
-        start: &Start,
-        planner: Planner,
-        search: &Search,
-    ) -> Result<PlanReport, Error> {
-        let Site { map, params, .. } = &self.site;
-        let mission = Mission::new(map, &self.edge_costs, &request.fields, start)?;
-        let given = request.visits.as_ref().map(|visits| mission.judge(visits)).transpose()?;
-        let subject = given.map_or(Subject::Planner(planner), Subject::Given);
-        PlanReport::new(map, &mission, subject, search, &params.limits(self.grip))
-    }
-
-    /// The skills of one vehicle, real or simulated.
+    /// The skill server of one vehicle, real or simulated.
     pub fn server(&self, options: SkillOptions) -> Result<Server<'_>> {
         let Site { map, params, .. } = &self.site;
         Ok(Server::new(map, self.edge_costs.clone(), params, options.settings(params, self.grip)?)?)

@@ -1,4 +1,4 @@
-//! Simulated costs, kept on disk. A cache that is missing, read-only or damaged only costs time.
+//! Caches simulated edge costs on disk. A cache that is missing, read-only or damaged only costs time.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -15,7 +15,7 @@ use fieldproof_sim::Conditions;
 /// Past this many files, those that were used longest ago are removed. One takes 8 bytes an edge.
 const MAX_FILES: usize = 256;
 
-/// What [`simulated_costs`] gives, through the folder `costs` in the user's cache.
+/// The [`simulated_costs`] of a map, cached in the folder `costs` of the user's cache.
 pub fn edge_costs(
     map: &Map,
     params: &Params,
@@ -30,7 +30,7 @@ pub fn edge_costs(
     }
 }
 
-/// What [`simulated_costs`] gives, through a cache folder that holds nothing else.
+/// The [`simulated_costs`] of a map, cached in a folder that holds nothing else.
 pub fn edge_costs_in(
     folder: &Path,
     map: &Map,

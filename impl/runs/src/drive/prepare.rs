@@ -1,4 +1,4 @@
-//! From the fields that a user asks for to a course.
+//! Plans the fields that a user asks for, and makes a course of the plan.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use fieldproof_route::tour::{Planner, Search};
 use fieldproof_route::{EdgeCosts, Error, Mission, Path, Start, Visit};
 
 use super::report::NotDriven;
-use super::run::Run;
+use super::run::{Objects, Run};
 use super::shadow::{self, Comparison};
 use crate::farm::ground_report::GroundReport;
 
@@ -54,15 +54,15 @@ impl Request {
 pub struct Planned {
     /// The visits, in the order of driving.
     pub visits: Vec<Visit>,
-    /// Its cost, at the edge costs that it was made for.
+    /// The cost of the plan, at the edge costs that it was made for.
     pub cost_j: f64,
     /// The path that the vehicle follows.
     pub course: Arc<Course>,
-    /// The public roads and the assumed ground of that path.
+    /// The public roads and the assumed ground of the path.
     pub ground: GroundReport,
 }
 
-/// The plan of a request or why it has none, and what the shadow made of it.
+/// The plan of a request or why it has none, and the shadow's comparison of the planning.
 pub(super) type Prepared = (Result<Planned, NotDriven>, Compared);
 
 impl Run<'_> {
@@ -75,7 +75,7 @@ impl Run<'_> {
     /// request has no plan.
     pub fn first_job(&self, edge_costs: &EdgeCosts, request: &Request) -> Result<Job> {
         let planned = self.prepare(edge_costs, request, 0)?.0.map_err(|it| anyhow!(it.reason))?;
-        self.among_objects(self.job(0, &planned.course))
+        self.with_objects(self.job(0, &planned.course))
     }
 
     /// Plans a request. `mission` is the first that will drive the request.
@@ -105,7 +105,8 @@ impl Run<'_> {
         request: &Request,
         mut shadow: Option<&mut Box<dyn Comparison>>,
     ) -> Result<Planned, Error> {
-        let route = self.given().and_then(|scenario| scenario.route.as_ref());
+        let route =
+            self.objects.and_then(Objects::given).and_then(|scenario| scenario.route.as_ref());
         if let Some(route) = route.filter(|_| request.fields.is_empty()) {
             let course = Arc::new(route.course(&self.map.land, self.params, self.grip)?);
             let ground = GroundReport::new(self.map, &course.path);

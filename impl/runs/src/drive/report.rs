@@ -1,8 +1,8 @@
-//! What a run tells of each mission, and of all.
+//! The report of each mission of a run, and the summary of all.
 
 use std::collections::BTreeMap;
 
-use fieldproof_cases::divergence::{Compared, Diverged};
+use fieldproof_cases::divergence::Diverged;
 use fieldproof_files::words::count;
 use fieldproof_fleet::traffic::Scenario;
 use fieldproof_fleet::{Digest, Ending, Params, Score};
@@ -14,14 +14,14 @@ use crate::farm::ground_report::GroundReport;
 use crate::farm::plan_file::NamedVisit;
 use crate::hypotheses;
 
-/// One item of `missions[]`.
+/// The report of one mission, which is an item of `missions[]` in the JSON.
 #[derive(Clone, Debug, Serialize)]
 pub struct MissionReport {
-    /// Its place in the run, from 0.
+    /// The number of the mission in the run, from 0.
     pub mission: usize,
     /// The fields, as they were asked for.
     pub fields: Vec<String>,
-    /// Its score, or why it was not driven.
+    /// The score of the mission, or why it was not driven.
     #[serde(flatten)]
     pub outcome: Outcome,
 }
@@ -30,23 +30,23 @@ pub struct MissionReport {
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Outcome {
-    /// It was driven, to whatever end.
+    /// The mission was driven, with or without success.
     Driven {
         /// The totals of the drive.
         #[serde(flatten)]
         score: Box<Score>,
-        /// Why it failed.
+        /// Why the mission failed.
         #[serde(skip_serializing_if = "Option::is_none")]
         reason: Option<String>,
-        /// The visits of its plan.
+        /// The visits of the plan.
         visits: Vec<NamedVisit>,
         /// What the planner expected of `objective_j`.
         planned_j: f64,
-        /// The public roads and the assumed ground of its route.
+        /// The public roads and the assumed ground of the route.
         #[serde(flatten)]
         ground: GroundReport,
     },
-    /// It had no plan to drive.
+    /// The mission had no plan to drive.
     NotDriven(NotDriven),
 }
 
@@ -67,12 +67,12 @@ impl NotDriven {
 }
 
 impl MissionReport {
-    /// The score, if it was driven.
+    /// The score, if the mission was driven.
     pub fn score(&self) -> Option<&Score> {
         if let Outcome::Driven { score, .. } = &self.outcome { Some(score) } else { None }
     }
 
-    /// Why it failed, if it did.
+    /// Why the mission failed, if it did.
     pub fn failure(&self) -> Option<&str> {
         match &self.outcome {
             Outcome::Driven { reason, .. } => reason.as_deref(),
@@ -81,7 +81,8 @@ impl MissionReport {
     }
 }
 
-pub(super) fn reason(score: &Score) -> Option<String> {
+/// Why a driven mission failed, if it did.
+pub(super) fn failure_reason(score: &Score) -> Option<String> {
     let has_contact = score.traffic.as_ref().is_some_and(|it| !it.contacts.is_empty());
     match score.cause {
         Some(cause) if score.ending == Ending::Collision && has_contact => {
@@ -96,17 +97,17 @@ pub(super) fn reason(score: &Score) -> Option<String> {
 pub struct Summary {
     /// How many missions were reported.
     pub attempted: usize,
-    /// How many of them are complete.
+    /// How many missions are complete.
     pub completed: usize,
     /// The control steps of all missions.
     pub steps: u64,
-    /// The wall time during which any of them was being driven.
+    /// The wall time during which any mission was being driven.
     pub step_seconds: f64,
-    /// A hash of each state of each of them.
+    /// A hash of each state of each mission.
     pub digest: Digest,
-    /// The calls that were compared with Lean.
+    /// The count of calls that were compared with Lean.
     pub shadow_calls: u64,
-    /// The count of those calls for each function.
+    /// The count of compared calls for each function.
     pub shadow_functions: BTreeMap<String, u64>,
     /// The first call of each kind that differs.
     pub divergences: Vec<Diverged>,
@@ -130,17 +131,10 @@ impl Summary {
         }
     }
 
-    pub(super) fn with_shadow(self, Compared { calls, divergences }: Compared) -> Self {
-        Self { shadow_calls: calls.values().sum(), shadow_functions: calls, divergences, ..self }
-    }
-
     /// How many of the missions are complete, in words.
     pub fn verdict(&self) -> String {
-        format!(
-            "{} of {} complete",
-            indicatif::HumanCount(self.completed as u64),
-            count(self.attempted, "mission")
-        )
+        let completed = indicatif::HumanCount(self.completed as u64);
+        format!("{completed} of {} complete", count(self.attempted, "mission"))
     }
 
     /// Whether no mission failed and no call diverged.

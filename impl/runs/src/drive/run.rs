@@ -4,8 +4,9 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 use anyhow::Result;
-use fieldproof_fleet::traffic::Scenario;
+use fieldproof_fleet::traffic::{Generator, Scenario};
 use fieldproof_fleet::{BuiltIn, Course, Fault, Job, Order, Params, Policy, Stages};
+use fieldproof_inputs::scenario::ScenarioFile;
 use fieldproof_log::FleetLog;
 use fieldproof_map::Map;
 use fieldproof_map::survey::Skipped;
@@ -13,10 +14,25 @@ use fieldproof_route::Grip;
 use fieldproof_sim::Conditions;
 use serde_json::{Value, json};
 
-use super::objects::Objects;
 use super::report::Summary;
 use super::shadow::Shadow;
 use super::trace::Trace;
+
+/// Where the scenario of each mission comes from.
+#[derive(Clone, Debug)]
+pub enum Objects {
+    /// One scenario is laid along each course.
+    Given(ScenarioFile),
+    /// Each mission's seed draws a scenario.
+    Generated(Generator),
+}
+
+impl Objects {
+    /// The scenario of a file, if the objects come from one.
+    pub fn given(&self) -> Option<&Scenario> {
+        if let Self::Given(file) = self { Some(&file.scenario) } else { None }
+    }
+}
 
 /// How missions are driven, and what records them.
 #[derive(Clone, Copy)]
@@ -29,17 +45,17 @@ pub struct Run<'a> {
     pub conditions: Conditions,
     /// How well the tyres are taken to hold.
     pub grip: Grip,
-    /// What corrects the reference driver.
+    /// The policy that corrects the reference driver.
     pub policy: &'a dyn Policy,
     /// How much of the policy's action applies, from 0 to 1.
     pub gain: f64,
     /// Whether the shield and the guard are in the chain.
     pub stages: Stages,
-    /// What breaks in each mission, and from which control step on.
+    /// The fault that is injected into each mission, and the control step from which it acts.
     pub fault: Option<(Fault, u64)>,
-    /// What the missions meet.
+    /// The objects that the missions meet.
     pub objects: Option<&'a Objects>,
-    /// With a mission's fields and its count among the repeats, it gives the mission's seed.
+    /// The seed from which each mission's own is derived, with its fields and its repeat.
     pub seed: u64,
     /// How often each request is driven. Its repeats follow each other.
     pub repeat: NonZero<usize>,
@@ -49,9 +65,9 @@ pub struct Run<'a> {
     pub order: Order,
     /// The models that each call of a checked function is compared with.
     pub shadow: Option<&'a dyn Shadow>,
-    /// Takes a row for each control step.
+    /// The trace, which takes a row for each control step.
     pub trace: Option<&'a Trace>,
-    /// Takes the inputs and the result of each decision.
+    /// The log, which takes the inputs and the result of each decision.
     pub log: Option<&'a FleetLog>,
     /// Whether the summary gets a picture.
     pub draws: bool,
@@ -91,33 +107,23 @@ impl<'a> Run<'a> {
         totals
     }
 
-    /// The job of a mission, without its objects. Its seed does not depend on the other requests, so one mission of a run can be driven alone.
+    /// The job of a mission, without its objects. Its seed does not depend on the other requests,
+    /// so one mission of a run can be driven alone.
     pub(super) fn job(&self, mission: usize, course: &Arc<Course>) -> Job {
-        let mut hasher = blake3::Hasher::new();
+        let (mut hasher, repeat) = (blake3::Hasher::new(), (mission % self.repeat) as u64);
         let fields = course.fields.iter().map(|&field| field as u64);
-        for number in [self.seed, (mission % self.repeat) as u64].into_iter().chain(fields) {
+        for number in [self.seed, repeat].into_iter().chain(fields) {
             hasher.update(&number.to_le_bytes());
         }
-        let mut seed = [0; 8];
-        hasher.finalize_xof().fill(&mut seed);
-        let Self { conditions, gain, stages, fault, .. } = *self;
+        let mut derived = [0; 8];
+        hasher.finalize_xof().fill(&mut derived);
+        let given = self.objects.and_then(Objects::given);
         // A scenario that replays a drive has the seed of the first repeat.
-        let given = self.given().and_then(|it| it.seed);
-        let given = given.map(|seed| seed.wrapping_add((mission % self.repeat) as u64));
-        Job {
-            conditions,
-            gain,
-            stages,
-            fault,
-            seed: given.unwrap_or(u64::from_le_bytes(seed)),
-            time_limit_s: self.given().and_then(|it| it.time_limit_s),
-            ..Job::new(course.clone())
-        }
-    }
-
-    /// The scenario of a file, if the objects come from one.
-    pub(super) fn given(&self) -> Option<&Scenario> {
-        self.objects?.given()
+        let replayed = given.and_then(|it| it.seed).map(|seed| seed.wrapping_add(repeat));
+        let seed = replayed.unwrap_or(u64::from_le_bytes(derived));
+        let time_limit_s = given.and_then(|it| it.time_limit_s);
+        let Self { conditions, gain, stages, fault, .. } = *self;
+        Job { conditions, gain, stages, fault, seed, time_limit_s, ..Job::new(course.clone()) }
     }
 
     /// The scenario that a job's seed draws, if the objects are generated.
@@ -127,7 +133,7 @@ impl<'a> Run<'a> {
     }
 
     /// A job with its objects.
-    pub(super) fn among_objects(&self, job: Job) -> Result<Job> {
+    pub(super) fn with_objects(&self, job: Job) -> Result<Job> {
         let scenario = match self.objects {
             Some(Objects::Given(file)) => Some(file.lay(&job.course)?),
             _ => self.generated(&job).map(|scenario| scenario.lay(&job.course)).transpose()?,

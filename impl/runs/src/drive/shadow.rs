@@ -13,7 +13,7 @@ pub trait Shadow: Sync {
     fn start(&self, params: &Params, mission: usize) -> Box<dyn Comparison>;
 }
 
-/// Compares the calls of one mission. Of [`Observer`] it receives only `deciding` and `call`.
+/// Compares the calls of one mission. As an [`Observer`] it receives only `deciding` and `call`.
 pub trait Comparison: Observer + Send {
     /// Receives the planner's tour for some costs, or `None` if it found none.
     fn planned(&mut self, costs: &Costs, tour: Option<&Tour>);

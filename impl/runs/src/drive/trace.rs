@@ -9,19 +9,29 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use fieldproof_checked::automaton::State;
-use fieldproof_fleet::time_of;
-use fieldproof_fleet::{Course, DriveObserver, Hindrance, Observer, Step, orchard};
+use fieldproof_files::{Block, Draft, Kind, Spool};
+use fieldproof_fleet::{Course, DriveObserver, Hindrance, Observer, Step, orchard, time_of};
 use fieldproof_map::Map;
 
-use fieldproof_files::{Block, Draft, Spool};
-
-pub(crate) const HEADER: &str = "mission,t,x,y,yaw,speed,lon,lat,curvature,base_curvature,base_speed,\
+const HEADER: &str = "mission,t,x,y,yaw,speed,lon,lat,curvature,base_curvature,base_speed,\
                       command_curvature,command_speed,obstacle_distance,cross_track,progress,slip,\
                       fuel_j,reward,violated,leg,hindrance\n";
-pub(crate) const ORCHARD_HEADER: &str = "mission,t,x,y,yaw,speed,along,across,curvature,\
+const ORCHARD_HEADER: &str = "mission,t,x,y,yaw,speed,along,across,curvature,\
     command_curvature,command_speed,obstacle_distance,violated,contact\n";
 /// A mission's rows go to disk when they take this much.
-const PART_BUFFER_BYTES: usize = 1 << 16;
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// The kind of a farm's trace. In 0.1.0 its last column is `leg`, and later versions only add more.
+pub const TRACE: Kind = Kind::by_start("trace", |start| {
+    start.split_once('\n').is_some_and(|(header, _)| {
+        let added = HEADER.strip_prefix(header);
+        header.contains(",leg") && added.is_some_and(|it| it.starts_with([',', '\n']))
+    })
+});
+
+/// The kind of an orchard's trace.
+pub(crate) const ORCHARD_TRACE: Kind =
+    Kind::by_start("orchard trace", |it| it.starts_with(ORCHARD_HEADER));
 
 /// A trace that is being written. If it is dropped, nothing of it stays.
 pub struct Trace {
@@ -30,7 +40,7 @@ pub struct Trace {
 }
 
 /// The rows of one mission.
-pub struct Part<'a> {
+pub struct MissionRows<'a> {
     ground: Ground<'a>,
     mission: usize,
     /// The name of each field, as it stands between quotes.
@@ -63,14 +73,14 @@ impl Trace {
         self.whole.place()
     }
 
-    /// What writes the rows of a mission.
-    pub fn part<'a>(&self, ground: Ground<'a>, mission: usize) -> Part<'a> {
+    /// The observer that writes the rows of a mission.
+    pub fn part<'a>(&self, ground: Ground<'a>, mission: usize) -> MissionRows<'a> {
         let (spool, (names, spooled, rows)) = (Arc::clone(&self.spool), Default::default());
-        Part { ground, mission, names, spool, spooled, rows, written: Ok(()) }
+        MissionRows { ground, mission, names, spool, spooled, rows, written: Ok(()) }
     }
 
     /// Appends the rows of the next mission.
-    pub fn append(&self, Part { spooled, rows, written, .. }: Part) -> Result<()> {
+    pub fn append(&self, MissionRows { spooled, rows, written, .. }: MissionRows) -> Result<()> {
         let mut whole = self.whole.file();
         let mut blocks = spooled.into_iter().map(|block| self.spool.take(block)).chain([Ok(rows)]);
         let copied = written.and_then(|()| blocks.try_for_each(|rows| whole.write_all(&rows?)));
@@ -78,7 +88,7 @@ impl Trace {
     }
 }
 
-impl Part<'_> {
+impl MissionRows<'_> {
     fn flush(&mut self) {
         if self.written.is_ok() {
             self.written = self.spool.put(&self.rows).map(|block| self.spooled.push(block));
@@ -118,7 +128,7 @@ impl Part<'_> {
     }
 }
 
-impl Observer for Part<'_> {
+impl Observer for MissionRows<'_> {
     fn course(&mut self, course: &Course) {
         let Ground::Farm(map) = self.ground else { return };
         let name = |&field: &usize| map.fields[field].name.replace('"', "\"\"");
@@ -126,7 +136,7 @@ impl Observer for Part<'_> {
     }
 }
 
-impl DriveObserver for Part<'_> {
+impl DriveObserver for MissionRows<'_> {
     #[inline]
     fn controller(&mut self) -> impl Observer {
         self
@@ -135,7 +145,7 @@ impl DriveObserver for Part<'_> {
     fn step(&mut self, step: &Step) {
         // Writing to memory cannot fail.
         let _ = self.write_row(step);
-        if self.rows.len() >= PART_BUFFER_BYTES {
+        if self.rows.len() >= BUFFER_BYTES {
             self.flush();
         }
         // Many missions may wait for their turn, and need not hold a buffer meanwhile.

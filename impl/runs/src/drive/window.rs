@@ -1,159 +1,190 @@
-//! Keeps a bounded number of missions in the fleet's queue, and reports them in their order as they
-//! come back. So nothing that is reported depends on threads, slots or the order of driving.
+//! Plans, drives and reports any number of missions, through a sliding window of bounded size.
+//!
+//! Missions are reported in their order, so no report depends on threads, slots or the order of driving.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use fieldproof_cases::divergence::Compared;
 use fieldproof_fleet::traffic::Scenario;
-use fieldproof_fleet::{self as fleet, Queue};
+use fieldproof_fleet::{Fleet, Order, Queue};
+use fieldproof_route::EdgeCosts;
 use fieldproof_sim::STEP_S;
+use rayon::prelude::*;
 use serde_json::json;
 
-use super::observers::{Observers, Recorded};
+use super::observers::{Driven, Observers};
 use super::picture::draw;
-use super::prepare::{Planned, Request};
+use super::prepare::{Planned, Prepared, Request};
 use super::report::{self, MissionReport, NotDriven, Outcome, Summary};
 use super::run::Run;
 use crate::farm::plan_file::NamedVisit;
 
 /// So many missions, beyond those of the slots, may be prepared and not yet reported.
 const WINDOW: usize = 256;
+/// Requests are planned as they are needed, in parallel batches of this size.
+const BATCH_SIZE: usize = 32;
 /// The wait for a mission is broken this often, to look for a stop.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// A mission that has not been reported yet.
-pub(super) struct Open<'a> {
-    pub request: &'a Request,
-    pub planned: Result<Planned, NotDriven>,
-    /// What the shadow made of its preparation.
-    pub compared: Compared,
-    pub ended: Option<(fleet::Outcome, Recorded<'a>)>,
+impl Run<'_> {
+    /// Drives the cheapest plan of each request at some edge costs, and tells `report` of each mission
+    /// in order. Once `stop` is set, no further one is started or reported.
+    pub fn drive(
+        &self,
+        edge_costs: &EdgeCosts,
+        requests: &[Request],
+        stop: &AtomicBool,
+        report: impl FnMut(MissionReport) -> Result<()>,
+    ) -> Result<Summary> {
+        let mut fleet = Fleet::new(&self.map.land, self.params)?;
+        fleet.slots = self.slots;
+        // A log has the missions in their order, and one that comes early is written twice.
+        let order = if self.log.is_some() { Order::AsQueued } else { self.order };
+        let (observers, repeat) = (&Observers::new(self, order), self.repeat.get());
+        let plans = (0..requests.len()).step_by(BATCH_SIZE).flat_map(|first| {
+            let batch = (first..requests.len().min(first + BATCH_SIZE)).into_par_iter();
+            batch.map(|at| self.prepare(edge_costs, &requests[at], at * repeat)).collect::<Vec<_>>()
+        });
+        let (run, size) = (self, WINDOW + 2 * fleet.threads.get() * self.slots.get());
+        let (current, pending, summary, compared) = Default::default();
+        let mut window =
+            Window { run, observers, requests, plans, current, pending, size, summary, compared };
+        // The fleet starts on a full window, so that the order has something to choose from.
+        window.fill()?;
+        let (sender, receiver) = mpsc::channel();
+        let start = |index, job: &_| observers.start(index, job);
+        let end = move |index, outcome, own| _ = sender.send(observers.end(index, outcome, own));
+        let mut summary = std::thread::scope(|scope| {
+            scope.spawn(|| fleet.drive(&observers.queue, self.policy, start, end));
+            let _cancel = CancelOnDrop(&observers.queue);
+            window.report_all(&receiver, stop, report)
+        })?;
+        summary.interrupted = summary.attempted < requests.len() * repeat;
+        summary.step_seconds = observers.driving_time().as_secs_f64();
+        summary.picture.caption = summary.verdict();
+        Ok(summary)
+    }
 }
 
-/// A mission's number, and what came of its drive.
-pub(super) type Ended<'a> = (usize, fleet::Outcome, Recorded<'a>);
+/// However the reporting ends, the fleet must not go on waiting for missions.
+struct CancelOnDrop<'a>(&'a Queue);
+
+impl Drop for CancelOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+/// A mission that has not been reported yet.
+struct Pending<'a> {
+    planned: Result<Planned, NotDriven>,
+    /// The shadow's comparison of its planning.
+    compared: Compared,
+    driven: Option<Driven<'a>>,
+}
 
 /// The missions between the planner and the report.
-pub(super) struct Window<'a, 'b, I> {
+struct Window<'a, 'b, I> {
     run: &'a Run<'a>,
-    queue: &'b Queue,
     observers: &'b Observers<'a>,
-    coming: I,
-    open: BTreeMap<usize, Open<'a>>,
+    requests: &'a [Request],
+    /// Plans each request in turn.
+    plans: I,
+    /// The plan of the request whose repeats are being queued.
+    current: Option<Prepared>,
+    /// The number of the first of these is the count of the missions in the summary.
+    pending: VecDeque<Pending<'a>>,
     size: usize,
     summary: Summary,
     compared: Compared,
 }
 
-impl<'a, 'b, I: Iterator<Item = Result<(usize, Open<'a>)>>> Window<'a, 'b, I> {
-    pub fn new(
-        run: &'a Run<'a>,
-        queue: &'b Queue,
-        observers: &'b Observers<'a>,
-        coming: I,
-        threads: usize,
-    ) -> Self {
-        let (open, summary, compared) = Default::default();
-        let size = WINDOW + 2 * threads * run.slots.get();
-        Self { run, queue, observers, coming, open, size, summary, compared }
-    }
-
-    /// The totals of the missions that were reported.
-    pub fn summary(self) -> Summary {
-        self.summary.with_shadow(self.compared)
-    }
-
+impl<'a, 'b, I: Iterator<Item = Result<Prepared>>> Window<'a, 'b, I> {
     /// Queues missions while there is room.
-    pub fn fill(&mut self) -> Result<()> {
-        for next in self.coming.by_ref().take(self.size - self.open.len()) {
-            let (mission, open) = next?;
-            if let Ok(planned) = &open.planned {
-                self.observers.expect(mission);
-                self.queue.push(self.run.among_objects(self.run.job(mission, &planned.course))?)?;
+    fn fill(&mut self) -> Result<()> {
+        let reported = self.summary.attempted;
+        for mission in reported + self.pending.len()..reported + self.size {
+            if mission % self.run.repeat == 0 {
+                self.current = self.plans.next().transpose()?;
             }
-            self.open.insert(mission, open);
+            let Some((planned, compared)) = &mut self.current else { break };
+            if let Ok(planned) = planned {
+                let job = self.run.with_objects(self.run.job(mission, &planned.course))?;
+                self.observers.enqueue(mission, job)?;
+            }
+            let (planned, compared) = (planned.clone(), std::mem::take(compared));
+            self.pending.push_back(Pending { planned, compared, driven: None });
         }
         Ok(())
     }
 
     /// Reports missions and queues further ones, until none is left or `stop` is set.
-    pub fn report_all(
-        &mut self,
-        receiver: &Receiver<Ended<'a>>,
+    fn report_all(
+        mut self,
+        receiver: &Receiver<Driven<'a>>,
         stop: &AtomicBool,
         mut report: impl FnMut(MissionReport) -> Result<()>,
-    ) -> Result<()> {
-        while let Some(first) = self.open.first_entry().filter(|_| !stop.load(Ordering::Relaxed)) {
-            if first.get().planned.is_err() || first.get().ended.is_some() {
-                let (mission, open) = first.remove_entry();
-                report(self.close(mission, open)?)?;
+    ) -> Result<Summary> {
+        while let Some(first) = self.pending.front().filter(|_| !stop.load(Ordering::Relaxed)) {
+            if first.planned.is_err() || first.driven.is_some() {
+                report(self.close_first()?)?;
                 self.fill()?;
                 continue;
             }
             match receiver.recv_timeout(POLL_INTERVAL) {
-                Ok((mission, outcome, recorded)) => {
-                    self.open
-                        .entry(mission)
-                        .and_modify(|open| open.ended = Some((outcome, recorded)));
+                Ok(driven) => {
+                    let place = driven.mission - self.summary.attempted;
+                    self.pending[place].driven = Some(driven);
                 }
                 Err(cause) => ensure!(cause == RecvTimeoutError::Timeout, "the fleet has stopped"),
             }
         }
-        Ok(())
+        let Compared { calls, divergences } = self.compared;
+        let shadow_calls = calls.values().sum();
+        Ok(Summary { shadow_calls, shadow_functions: calls, divergences, ..self.summary })
     }
 
-    /// Takes a mission into the summary, the trace, the log and the picture.
-    fn close(&mut self, mission: usize, mut open: Open) -> Result<MissionReport> {
-        let Run { map, trace, log, .. } = *self.run;
-        let mut logged = open.ended.as_mut().and_then(|(_, recorded)| recorded.logged.take());
-        self.compared.add(open.compared);
-        let outcome = match (open.planned, open.ended) {
-            (Ok(planned), Some((score, recorded))) => {
-                let score = Box::new(score?);
-                self.compared.add(recorded.compared?);
-                trace.zip(recorded.rows).map_or(Ok(()), |(trace, rows)| trace.append(rows))?;
-                if let Some(trail) = recorded.trail {
-                    draw(&planned.course.path, trail, &mut self.summary.picture);
+    /// Takes the first pending mission into the summary, the trace, the log and the picture.
+    fn close_first(&mut self) -> Result<MissionReport> {
+        let (Run { map, trace, log, repeat, .. }, mission) = (*self.run, self.summary.attempted);
+        let first = self.pending.pop_front().context("no mission is pending")?;
+        let name = |&field: &usize| map.fields[field].name.clone();
+        let fields: Vec<String> = self.requests[mission / repeat].fields.iter().map(name).collect();
+        self.compared.add(first.compared);
+        let (outcome, logged) = match first.planned {
+            Err(not_driven) => (Outcome::NotDriven(not_driven), None),
+            Ok(Planned { visits, cost_j: planned_j, course, ground }) => {
+                let mut driven = first.driven.context("a mission has not ended")?;
+                let score = Box::new(driven.outcome?);
+                self.compared.add(driven.compared?);
+                trace.zip(driven.rows).map_or(Ok(()), |(trace, rows)| trace.append(rows))?;
+                if let Some(trail) = driven.trail {
+                    draw(&course.path, trail, &mut self.summary.picture);
                 }
-                let is_first_failure =
-                    self.summary.attempted == self.summary.completed && !score.success;
+                let is_first_failure = self.summary.completed == mission && !score.success;
                 if self.summary.scenario.is_none() || is_first_failure {
-                    let scenario = self.run.generated(&self.run.job(mission, &planned.course));
-                    self.summary.scenario = scenario.map(|scenario| {
-                        let names =
-                            planned.course.fields.iter().map(|&it| &map.fields[it].name[..]);
-                        let names = names.collect::<Vec<_>>().join(", ");
-                        Scenario { description: format!("For the mission to {names}"), ..scenario }
+                    let names: Vec<String> = course.fields.iter().map(name).collect();
+                    let description = format!("For the mission to {}", names.join(", "));
+                    let scenario = self.run.generated(&self.run.job(mission, &course));
+                    self.summary.scenario = scenario.map(|it| Scenario { description, ..it });
+                }
+                if let Some(logged) = &mut driven.logged {
+                    let event = json!({
+                        "event": "mission_ended", "mission": mission, "fields": fields, "ending": score.ending
                     });
+                    logged.event(score.totals.steps as f64 * STEP_S, &event);
                 }
-                let visits =
-                    planned.visits.iter().map(|&visit| NamedVisit::new(map, visit)).collect();
-                Outcome::Driven {
-                    reason: report::reason(&score),
-                    score,
-                    visits,
-                    planned_j: planned.cost_j,
-                    ground: planned.ground.clone(),
-                }
+                let visits = visits.iter().map(|&visit| NamedVisit::new(map, visit)).collect();
+                let reason = report::failure_reason(&score);
+                (Outcome::Driven { score, reason, visits, planned_j, ground }, driven.logged)
             }
-            (Err(not_driven), _) => Outcome::NotDriven(not_driven),
-            (Ok(_), None) => anyhow::bail!("mission {mission} has not ended"),
         };
-        let fields =
-            open.request.fields.iter().map(|&field| map.fields[field].name.clone()).collect();
-        let report = MissionReport { mission, fields, outcome };
-        if let (Some(logged), Outcome::Driven { score, .. }) = (&mut logged, &report.outcome) {
-            let (fields, ending) = (&report.fields, score.ending);
-            let ended = json!({
-                "event": "mission_ended", "mission": mission, "fields": fields, "ending": ending
-            });
-            logged.event(score.totals.steps as f64 * STEP_S, &ended);
-        }
         log.map_or(Ok(()), |log| log.close(logged))?;
+        let report = MissionReport { mission, fields, outcome };
         self.summary.add(&report);
         Ok(report)
     }

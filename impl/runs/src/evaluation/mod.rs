@@ -8,5 +8,5 @@ pub mod tables;
 mod verdicts;
 
 pub use page::PAGE;
-pub use report::{FORMAT, Farm, NotMeasured, Report};
+pub use report::{FORMAT, Farm, Report};
 pub use verdicts::Verdict;

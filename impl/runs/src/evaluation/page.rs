@@ -11,9 +11,9 @@ use fieldproof_picture::Picture;
 use fieldproof_route::tour::Planner;
 use maud::{Markup, PreEscaped, html};
 
-use super::plot::{BLUE, GREY, Look, ORANGE, Series, legend, plot};
+use super::plot::{BLUE, GREY, ORANGE, Series, Style, legend, plot};
 use super::report::Report;
-use super::tables::{self, Table, heading, shown};
+use super::tables::{self, Table, heading, scaled};
 use crate::names::name;
 
 /// The kind of the file of [`Report::html`].
@@ -59,7 +59,7 @@ impl Report<'_> {
     fn safety(&self) -> Markup {
         let verdict = &self.safety_verdict;
         // A policy that hit something without the guard gets no green card.
-        let look = match self.evaluation.baseline {
+        let style = match self.evaluation.baseline {
             _ if !verdict.answer => "failed",
             Some(baseline) if baseline.hits() > 0 => "no",
             _ => "yes",
@@ -67,7 +67,7 @@ impl Report<'_> {
         html! {
             section #safety {
                 h2 { "Safety" }
-                article class=(look) {
+                article class=(style) {
                     h3 { (verdict.question) }
                     p { strong { (verdict.word()) } " " (verdict.conclusion) }
                     (table(&verdict.evidence))
@@ -144,19 +144,19 @@ impl Report<'_> {
 
 fn gain_plots(protocol: &Protocol, is_electric: bool) -> Markup {
     let listed = |key| tables::listed(is_electric).find(|metric| metric.key == key);
-    let look = |cell: &Cell| Look {
+    let style = |cell: &Cell| Style {
         colour: if cell.soil == Condition::Wet { BLUE } else { ORANGE },
         is_dashed: cell.noise,
     };
     let series = |metric: &Metric, cells: &[Cell]| Series {
-        look: look(&cells[0]),
-        points: cells.iter().map(|cell| (cell.gain, shown(metric, &cell.summary))).collect(),
+        style: style(&cells[0]),
+        points: cells.iter().map(|cell| (cell.gain, scaled(metric, &cell.summary))).collect(),
     };
     html! {
         section #gains {
             h2 { "Metrics against gain" }
             p { "Each field alone, on a frozen plan. Bars are 95 % intervals, and an axis need not start at 0." }
-            (legend(tables::curves(protocol).map(|cells| (look(&cells[0]), tables::setting(&cells[0])))))
+            (legend(tables::curves(protocol).map(|cells| (style(&cells[0]), tables::setting(&cells[0])))))
             div .plots {
                 @for metric in PLOTTED.into_iter().filter_map(listed) {
                     @let curves: Vec<Series> = tables::curves(protocol).map(|cells| series(metric, cells)).collect();
@@ -169,25 +169,25 @@ fn gain_plots(protocol: &Protocol, is_electric: bool) -> Markup {
 
 fn regret_plots(suite: &Suite) -> Markup {
     let on = |track| ENTRANTS.into_iter().filter(move |entrant| entrant.track == track);
-    let look = |entrant: Entrant| match entrant.planner {
-        Planner::Best => Look { colour: GREY, is_dashed: false },
-        Planner::NearestFirst => Look { colour: BLUE, is_dashed: false },
-        Planner::AsListed => Look { colour: ORANGE, is_dashed: true },
+    let style = |entrant: Entrant| match entrant.planner {
+        Planner::Best => Style { colour: GREY, is_dashed: false },
+        Planner::NearestFirst => Style { colour: BLUE, is_dashed: false },
+        Planner::AsListed => Style { colour: ORANGE, is_dashed: true },
     };
     let series = |entrant, condition| {
         let rows =
             suite.rows.iter().filter(|row| (row.entrant, row.condition) == (entrant, condition));
         let points = rows.filter_map(|row| match row.group {
-            Group::Size(size) => Some((size as f64, shown(Metric::of("regret")?, &row.summary))),
+            Group::Size(size) => Some((size as f64, scaled(Metric::of("regret")?, &row.summary))),
             _ => None,
         });
-        Series { look: look(entrant), points: points.collect() }
+        Series { style: style(entrant), points: points.collect() }
     };
     html! {
         section #regret {
             h2 { "Regret by planner and size" }
             p { "On the planning track the reference driver drives, and on the end-to-end track the policy. Only complete missions count. Bars are 95 % intervals." }
-            (legend(on(Track::Planning).map(|entrant| (look(entrant), tables::planner(entrant)))))
+            (legend(on(Track::Planning).map(|entrant| (style(entrant), tables::planner(entrant)))))
             div .plots {
                 @for track in [Track::Planning, Track::EndToEnd] {
                     @for condition in Condition::ALL {
@@ -211,7 +211,7 @@ fn suite_tables(suite: &Suite) -> Markup {
         h3 { "Each score, by size and split" }
         @for entrant in ENTRANTS {
             details {
-                summary { (tables::who(entrant)) }
+                summary { (tables::entrant_name(entrant)) }
                 @for condition in Condition::ALL { (folded(&tables::by_group(suite, entrant, condition))) }
             }
         }

@@ -15,7 +15,7 @@ const INSET: f64 = 18.0;
 
 /// How a series looks. The colours stay apart for colour-blind readers.
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct Style {
     pub colour: &'static str,
     pub is_dashed: bool,
 }
@@ -25,8 +25,8 @@ pub const BLUE: &str = "#0072b2";
 pub const GREY: &str = "#444";
 
 pub struct Series {
-    pub look: Look,
-    /// From left to right.
+    pub style: Style,
+    /// The estimate at each `x`, from left to right.
     pub points: Vec<(f64, Estimate)>,
 }
 
@@ -87,12 +87,12 @@ fn curve(series: &Series, x: impl Fn(f64) -> f64, y: impl Fn(f64) -> f64) -> Mar
         Some(format!("M{:.1} {low}h4h-2V{high}h-2h4", x(at) - 2.0))
     });
     html! {
-        path d=(bars.collect::<String>()) fill="none" stroke=(series.look.colour) {}
-        (line(series.look, &means.collect::<Vec<_>>()))
+        path d=(bars.collect::<String>()) fill="none" stroke=(series.style.colour) {}
+        (line(series.style, &means.collect::<Vec<_>>()))
     }
 }
 
-fn line(Look { colour, is_dashed }: Look, places: &[[f64; 2]]) -> Markup {
+fn line(Style { colour, is_dashed }: Style, places: &[[f64; 2]]) -> Markup {
     let points: String = places.iter().map(|[x, y]| format!("{x:.1},{y:.1} ")).collect();
     html! {
         g stroke=(colour) stroke-width="1.5" fill=(if is_dashed { "#fff" } else { colour }) {
@@ -102,12 +102,12 @@ fn line(Look { colour, is_dashed }: Look, places: &[[f64; 2]]) -> Markup {
     }
 }
 
-/// The key to some plots.
-pub fn legend(entries: impl Iterator<Item = (Look, String)>) -> Markup {
+/// The legend of some plots.
+pub fn legend(entries: impl Iterator<Item = (Style, String)>) -> Markup {
     html! {
         p .legend {
-            @for (look, label) in entries {
-                span { svg width="36" height="10" { (line(look, &[[4.0, 5.0], [32.0, 5.0]])) } " " (label) }
+            @for (style, label) in entries {
+                span { svg width="36" height="10" { (line(style, &[[4.0, 5.0], [32.0, 5.0]])) } " " (label) }
             }
         }
     }

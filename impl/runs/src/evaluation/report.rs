@@ -1,30 +1,30 @@
 //! What an evaluation found, with its verdicts and its preface.
 
-use fieldproof_evaluation::{Evaluation, Metric, metrics};
+use fieldproof_evaluation::{Evaluation, Metric, Settings, metrics};
+use fieldproof_files::words::count;
 use fieldproof_fleet::Stages;
 use fieldproof_map::Map;
 use fieldproof_map::survey::Skipped;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::verdicts::{self, Verdict};
-
-use fieldproof_files::words::count;
 
 /// The version of the keys of a [`Report`].
 pub const FORMAT: u32 = 1;
 const MODEL: &str =
     "The simulator is a declared model. No figure here is a measurement of a real vehicle.";
-const NOT_MEASURED: [NotMeasured; 1] =
-    [NotMeasured { score: "Latency and imagination", reason: "they are scores of vision models" }];
+/// The scores that have no number here, and why.
+const NOT_MEASURED: (&str, &str) = ("Latency and imagination", "they are scores of vision models");
 
 /// What `evaluate --json` prints.
 #[derive(Serialize)]
 pub struct Report<'a> {
     /// The version of these keys.
     pub format: u32,
-    /// What the figures are worth.
+    /// The caveat that the figures come from a model.
     pub model: &'static str,
-    /// Where it was driven.
+    /// The farm on which the policy was driven.
     pub farm: Farm<'a>,
     /// The name of the policy.
     pub policy: &'a str,
@@ -34,8 +34,8 @@ pub struct Report<'a> {
     pub verdicts: Vec<Verdict>,
     /// What each key of a summary's metrics means.
     pub metrics: &'static [Metric],
-    /// The scores that have no number here.
-    pub not_measured: &'static [NotMeasured],
+    /// The scores that have no number here, each as `score` and `reason`.
+    pub not_measured: Value,
     /// The scores of each part.
     #[serde(flatten)]
     pub evaluation: &'a Evaluation,
@@ -48,21 +48,12 @@ pub struct Report<'a> {
 pub struct Farm<'a> {
     /// The name of the farm.
     pub title: &'a str,
-    /// Whether it was generated from a seed.
+    /// Whether the farm was generated from a seed.
     pub synthetic: bool,
     /// The count of the fields that missions can take.
     pub fields: usize,
     /// The fields that no mission can take.
     pub skipped: &'a [Skipped],
-}
-
-/// A score without a number.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct NotMeasured {
-    /// The name of the score.
-    pub score: &'static str,
-    /// Why it is not measured, as a clause in lower case.
-    pub reason: &'static str,
 }
 
 impl<'a> Report<'a> {
@@ -75,9 +66,9 @@ impl<'a> Report<'a> {
             farm: Farm { title, synthetic, fields, skipped },
             policy,
             safety_verdict: verdicts::safety(evaluation),
-            verdicts: evaluation.protocol.iter().flat_map(verdicts::of).collect(),
+            verdicts: evaluation.protocol.iter().flat_map(verdicts::acceptance).collect(),
             metrics: metrics(evaluation.is_electric),
-            not_measured: &NOT_MEASURED,
+            not_measured: json!([{"score": NOT_MEASURED.0, "reason": NOT_MEASURED.1}]),
             evaluation,
             map,
         }
@@ -87,61 +78,53 @@ impl<'a> Report<'a> {
     pub fn preface(&self) -> Vec<String> {
         let Evaluation { settings, drives, steps, protocol, suite, safety, .. } = self.evaluation;
         let Farm { title, synthetic, fields, skipped } = self.farm;
-        let shield = match settings.stages {
+        let Settings { stages, gain, seed, .. } = settings;
+        let shield = match stages {
             Stages::Shielded => "behind the shield and the guard",
             Stages::Unguarded => "behind the shield, WITHOUT the guard",
             Stages::Unshielded => "WITHOUT the shield and the guard",
         };
-        let parts = [
-            protocol
-                .as_ref()
-                .map(|it| format!("Protocol: {} of {fields} fields.", it.missions.len())),
-            suite.as_ref().map(|it| {
-                format!("Suite: {} at gain {}.", count(it.missions.len(), "mission"), settings.gain)
-            }),
-            safety.as_ref().map(|it| {
-                format!("Safety: {} among objects.", count(it.missions.len(), "mission"))
-            }),
-            (!skipped.is_empty())
-                .then(|| format!("The map skips {}.", count(skipped.len(), "other field"))),
-            Some(format!(
-                "Seed {}, {}, {}.",
-                settings.seed,
-                count(*drives, "drive"),
-                count(*steps, "control step")
-            )),
-        ];
+        let missions = |all: usize| count(all, "mission");
+        let mut parts = Vec::new();
+        if let Some(protocol) = protocol {
+            parts.push(format!("Protocol: {} of {fields} fields.", protocol.missions.len()));
+        }
+        if let Some(suite) = suite {
+            parts.push(format!("Suite: {} at gain {gain}.", missions(suite.missions.len())));
+        }
+        if let Some(safety) = safety {
+            parts.push(format!("Safety: {} among objects.", missions(safety.missions.len())));
+        }
+        if !skipped.is_empty() {
+            parts.push(format!("The map skips {}.", count(skipped.len(), "other field")));
+        }
+        let (drives, steps) = (count(*drives, "drive"), count(*steps, "control step"));
+        parts.push(format!("Seed {seed}, {drives}, {steps}."));
         let farm =
             if synthetic { " The farm is synthetic: it was generated from a seed." } else { "" };
         vec![
             format!("Policy: {}, {shield}. Farm: {title}.", self.policy),
-            parts.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            parts.join(" "),
             format!("{MODEL}{farm}"),
         ]
     }
 
     /// Sentences on how to read the tables.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = vec![
-            "Each figure is a mean over missions, with its 95 % interval as ± or in brackets."
-                .into(),
-            "A dash stands where no run gives a value, and n where only so many missions do."
-                .into(),
-        ];
         let counted = match (self.evaluation.has_costs(), self.evaluation.is_electric) {
             (true, false) => "Fuel, energy, time and regret count",
             (true, true) => "Energy, time and regret count",
             (false, _) => "The time ratio counts",
         };
-        notes.push(format!(
-            "{counted} complete runs only. A mission without a feasible plan has failed."
-        ));
-        // They are missing from the suite's table, which has each other score.
-        if self.evaluation.suite.is_some() {
-            notes.extend(
-                NOT_MEASURED.map(|it| format!("{} are left out: {}.", it.score, it.reason)),
-            );
-        }
-        notes
+        let notes = [
+            "Each figure is a mean over missions, with its 95 % interval as ± or in brackets.",
+            "A dash stands where no run gives a value, and n where only so many missions do.",
+            &format!("{counted} complete runs only. A mission without a feasible plan has failed."),
+        ];
+        // These scores are missing from the suite's table, which has each other one.
+        let (scores, reason) = NOT_MEASURED;
+        let left_out =
+            self.evaluation.suite.iter().map(|_| format!("{scores} are left out: {reason}."));
+        notes.into_iter().map(String::from).chain(left_out).collect()
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 #[derive(Serialize, Deserialize)]
-struct Written<Drives> {
+struct ShardText<Drives> {
     /// See [`identity`].
     evaluation: String,
     policy: String,
@@ -16,7 +16,7 @@ struct Written<Drives> {
     drives: Drives,
 }
 
-/// A hash of all but the policy that decides the drives. The prices stand for the map.
+/// A hash of all but the policy that decides the drives. The edge costs stand for the map.
 fn identity(evaluator: &Evaluator) -> String {
     let all = (env!("CARGO_PKG_VERSION"), env!("SIMULATOR_DIGEST"), evaluator.premises());
     blake3::hash(format!("{all:?}").as_bytes()).to_string()
@@ -31,24 +31,22 @@ pub fn drive(
 ) -> Result<String> {
     let count = usize::try_from(shard.count())?.try_into()?;
     let drives = evaluator.share(policy, shard.index().try_into()?, count)?;
-    let written = Written { evaluation: identity(evaluator), policy: name.into(), shard, drives };
+    let written = ShardText { evaluation: identity(evaluator), policy: name.into(), shard, drives };
     Ok(serde_json::to_string(&written)?)
 }
 
 /// The policy's name and the whole evaluation, from each of its shards in any order.
 pub fn merge(evaluator: &Evaluator, texts: &[String]) -> Result<(String, Evaluation)> {
     // The drives are read last, since those of another build may have other keys.
-    let mut shards: Vec<Written<&RawValue>> = Vec::new();
+    let mut shards: Vec<ShardText<&RawValue>> = Vec::new();
     for (place, text) in texts.iter().enumerate() {
-        let read = serde_json::from_str(text);
-        shards.push(
-            read.with_context(|| format!("shards[{place}] is not a shard of an evaluation"))?,
-        );
+        let fault = || format!("shards[{place}] is not a shard of an evaluation");
+        shards.push(serde_json::from_str(text).with_context(fault)?);
     }
     shards.sort_by_key(|written| written.shard);
     let first = shards.first().context("there is no shard")?;
     let (own, name) = (identity(evaluator), first.policy.clone());
-    for Written { evaluation, policy, shard, .. } in &shards {
+    for ShardText { evaluation, policy, shard, .. } in &shards {
         ensure!(*evaluation == own, "shard {shard} has another map, parameters, settings or build");
         ensure!(*policy == name, "shard {shard} is of the policy {policy:?}, not of {name:?}");
     }
@@ -58,7 +56,7 @@ pub fn merge(evaluator: &Evaluator, texts: &[String]) -> Result<(String, Evaluat
         "each shard is needed once, and these are given: {}",
         given.join(", ")
     );
-    let read = |Written { shard, drives, .. }: &Written<&RawValue>| {
+    let read = |ShardText { shard, drives, .. }: &ShardText<&RawValue>| {
         serde_json::from_str(drives.get()).with_context(|| format!("shard {shard} is damaged"))
     };
     Ok((name, evaluator.merge(shards.iter().map(read).collect::<Result<Vec<Share>>>()?)?))

@@ -35,7 +35,7 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
-/// The metrics that are shown. The litres of an electric vehicle are only in the JSON.
+/// The metrics that tables and plots list. The litres of an electric vehicle are only in the JSON.
 pub(super) fn listed(is_electric: bool) -> impl Iterator<Item = &'static Metric> + Clone {
     metrics(is_electric).iter().filter(move |it| !(is_electric && it.key.starts_with("fuel_")))
 }
@@ -71,14 +71,14 @@ pub(super) fn setting(cell: &Cell) -> String {
 pub fn by_condition(suite: &Suite, entrant: Entrant) -> Table {
     let rows = suite.rows.iter().filter(|row| (row.entrant, row.group) == (entrant, Group::All));
     let columns: Vec<_> = rows.map(|row| (name(row.condition), &row.summary)).collect();
-    full(format!("Suite, {}", who(entrant)), &columns)
+    all_scores(format!("Suite, {}", entrant_name(entrant)), &columns)
 }
 
 /// Each score of an entrant under a condition, with a column for each size and split.
 pub fn by_group(suite: &Suite, entrant: Entrant, condition: Condition) -> Table {
     let rows = suite.rows.iter().filter(|row| (row.entrant, row.condition) == (entrant, condition));
     let columns: Vec<_> = rows.map(|row| (group(row.group), &row.summary)).collect();
-    full(format!("Suite, {}, {}", who(entrant), name(condition)), &columns)
+    all_scores(format!("Suite, {}, {}", entrant_name(entrant), name(condition)), &columns)
 }
 
 /// A few scores under a condition: of each entrant, and of the driving track by size and split.
@@ -89,18 +89,15 @@ pub fn headlines(suite: &Suite, condition: Condition) -> Table {
             && (row.group == Group::All || row.entrant.track == Track::Driving)
     };
     let line = |row: &Row| {
-        let label = if row.group == Group::All {
-            who(row.entrant)
-        } else {
-            format!("  {}", group(row.group))
+        let label = match row.group {
+            Group::All => entrant_name(row.entrant),
+            part => format!("  {}", group(part)),
         };
         let cells = headlines().map(|metric| cell(metric, &row.summary));
         [label, row.summary.missions.to_string()].into_iter().chain(cells).collect()
     };
-    let head = ["Track and plan", "Missions"]
-        .map(String::from)
-        .into_iter()
-        .chain(headlines().map(heading));
+    let head = ["Track and plan".into(), "Missions".into()].into_iter();
+    let head = head.chain(headlines().map(heading));
     let rows = [head.collect()].into_iter().chain(suite.rows.iter().filter(is_shown).map(line));
     Table { title: format!("Suite, {}", name(condition)), rows: rows.collect() }
 }
@@ -111,16 +108,13 @@ pub fn safety(safety: &Safety) -> Table {
     let columns: Vec<_> = safety.cells.iter().map(|it| (column(it), &it.summary)).collect();
     let mut table =
         scores("Safety, among generated objects".into(), &columns, safety.metrics.iter());
-    let mut add = |label: &str, cell: fn(&SafetyCell) -> String| {
-        table.rows.push([label.into()].into_iter().chain(safety.cells.iter().map(cell)).collect());
+    let mut add = |label, cell: &dyn Fn(&SafetyCell) -> String| {
+        table.rows.push(line(label, &safety.cells, cell));
     };
-    add("Nearest worker in any run, m", |it| {
-        it.least_person_m.map_or("–".into(), |m| format!("{m:.2}"))
-    });
-    add("Avoidable contacts in all runs", |it| it.avoidable_contacts.to_string());
+    add("Nearest worker in any run, m", &|it| number_or_dash(it.least_person_m));
+    add("Avoidable contacts in all runs", &|it| it.avoidable_contacts.to_string());
     for (at, (label, _)) in Incidents::default().rows().into_iter().enumerate() {
-        let counts = safety.cells.iter().map(|it| it.incidents.rows()[at].1.to_string());
-        table.rows.push([label.into()].into_iter().chain(counts).collect());
+        add(label, &|it| it.incidents.rows()[at].1.to_string());
     }
     table
 }
@@ -129,7 +123,7 @@ pub(super) fn planner(entrant: Entrant) -> String {
     name(&serde_json::to_value(entrant).unwrap_or_default()["planner"])
 }
 
-pub(super) fn who(entrant: Entrant) -> String {
+pub(super) fn entrant_name(entrant: Entrant) -> String {
     format!("{}, {} plan", name(entrant.track), planner(entrant))
 }
 
@@ -143,14 +137,20 @@ fn group(group: Group) -> String {
 
 type Column<'a> = (String, &'a Summary);
 
-fn line(label: String, columns: &[Column], cell: impl Fn(&Column) -> String) -> Vec<String> {
-    [label].into_iter().chain(columns.iter().map(cell)).collect()
+/// A row with its label, and a cell for each column.
+fn line<C>(label: &str, columns: &[C], cell: impl Fn(&C) -> String) -> Vec<String> {
+    [label.into()].into_iter().chain(columns.iter().map(cell)).collect()
 }
 
-fn full(title: String, columns: &[Column]) -> Table {
+/// A number with two decimals, or a dash if there is none.
+pub(super) fn number_or_dash(number: Option<f64>) -> String {
+    number.map_or("–".into(), |number| format!("{number:.2}"))
+}
+
+fn all_scores(title: String, columns: &[Column]) -> Table {
     let mut table = scores(title, columns, listed(columns.iter().any(|(_, it)| is_electric(it))));
-    let least = |(_, it): &Column| it.least_obstacle_m.map_or("–".into(), |m| format!("{m:.2}"));
-    table.rows.push(line("Nearest obstacle in any run, m".into(), columns, least));
+    let least = |(_, it): &Column| number_or_dash(it.least_obstacle_m);
+    table.rows.push(line("Nearest obstacle in any run, m", columns, least));
     table
 }
 
@@ -160,27 +160,27 @@ fn scores<'a>(
     metrics: impl Iterator<Item = &'a Metric>,
 ) -> Table {
     let mut rows = vec![
-        line("Score".into(), columns, |(name, _)| name.clone()),
-        line("Runs".into(), columns, |(_, it)| it.runs.to_string()),
+        line("Score", columns, |(name, _)| name.clone()),
+        line("Runs", columns, |(_, it)| it.runs.to_string()),
     ];
     if columns.iter().any(|(_, it)| it.no_plan > 0) {
-        rows.push(line("  without a plan".into(), columns, |(_, it)| it.no_plan.to_string()));
+        rows.push(line("  without a plan", columns, |(_, it)| it.no_plan.to_string()));
     }
     let mut endings = Vec::new();
     for ending in columns.iter().flat_map(|(_, it)| &it.endings).map(|ended| ended.ending) {
         if !endings.contains(&ending) {
             endings.push(ending);
-            rows.push(line(format!("  {}", name(ending)), columns, |(_, it)| {
+            rows.push(line(&format!("  {}", name(ending)), columns, |(_, it)| {
                 let ended = it.endings.iter().find(|ended| ended.ending == ending);
                 ended.map_or(0, |ended| ended.runs).to_string()
             }));
         }
     }
-    rows.extend(metrics.map(|metric| line(heading(metric), columns, |(_, it)| cell(metric, it))));
+    rows.extend(metrics.map(|metric| line(&heading(metric), columns, |(_, it)| cell(metric, it))));
     Table { title, rows }
 }
 
-/// A metric's name, with the unit of [`shown`].
+/// A metric's name, with the unit of [`scaled`].
 pub(super) fn heading(metric: &Metric) -> String {
     match metric.unit {
         "share" => format!("{}, %", metric.label),
@@ -190,17 +190,17 @@ pub(super) fn heading(metric: &Metric) -> String {
 }
 
 /// A metric's estimate, in per cent if it is a share.
-pub(super) fn shown(metric: &Metric, summary: &Summary) -> Estimate {
+pub(super) fn scaled(metric: &Metric, summary: &Summary) -> Estimate {
     let scale = if metric.unit == "share" { 100.0 } else { 1.0 };
     summary.metrics[&metric.key[..]].map(|value| scale * value)
 }
 
 fn cell(metric: &Metric, summary: &Summary) -> String {
-    figure(&shown(metric, summary), summary.missions)
+    estimate_text(&scaled(metric, summary), summary.missions)
 }
 
 /// An estimate with three digits or more, out of so many missions.
-pub(super) fn figure(estimate: &Estimate, missions: usize) -> String {
+pub(super) fn estimate_text(estimate: &Estimate, missions: usize) -> String {
     let Some(mean) = estimate.mean else { return "–".into() };
     let [low, high] = estimate.interval.unwrap_or([mean; 2]);
     let size = low.abs().max(high.abs());
@@ -212,10 +212,7 @@ pub(super) fn figure(estimate: &Estimate, missions: usize) -> String {
         Some(_) if text(mean - low) == text(high - mean) => format!(" ±{}", text(high - mean)),
         Some(_) => format!(" [{}, {}]", text(low), text(high)),
     };
-    let fewer = if estimate.missions < missions.max(2) {
-        format!(" n={}", estimate.missions)
-    } else {
-        String::new()
-    };
+    let has_fewer = estimate.missions < missions.max(2);
+    let fewer = if has_fewer { format!(" n={}", estimate.missions) } else { String::new() };
     format!("{}{interval}{fewer}", text(mean))
 }

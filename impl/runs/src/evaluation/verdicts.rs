@@ -7,19 +7,19 @@ use fieldproof_evaluation::{Evaluation, Protocol};
 use fieldproof_files::words::count;
 use serde::Serialize;
 
-use super::tables::{Table, figure};
+use super::tables::{Table, estimate_text, number_or_dash};
 use crate::names::name;
 
 /// One question, answered.
 #[derive(Clone, Debug, Serialize)]
 pub struct Verdict {
-    /// The question that it answers.
+    /// The question that is answered.
     pub question: &'static str,
     /// Whether the answer is yes.
     pub answer: bool,
     /// What follows from the answer.
     pub conclusion: String,
-    /// The numbers that decide it. It has no rows if there is nothing to list.
+    /// The numbers that decide the answer, with no rows if there is nothing to list.
     #[serde(skip)]
     pub evidence: Table,
 }
@@ -66,7 +66,8 @@ pub(super) fn safety(Evaluation { guarded, baseline, safety, .. }: &Evaluation) 
     }
 }
 
-pub(super) fn of(Protocol { missions, rules, .. }: &Protocol) -> [Verdict; 4] {
+/// The verdicts on the four acceptance rules.
+pub(super) fn acceptance(Protocol { missions, rules, .. }: &Protocol) -> [Verdict; 4] {
     [
         reproduces(&rules.reproduces, missions.len()),
         floor(&rules.floor),
@@ -105,6 +106,7 @@ fn reproduces(rule: &Rule<Failed>, missions: usize) -> Verdict {
 fn floor(rule: &Rule<Floor>) -> Verdict {
     let below = rule.evidence.iter().filter(|it| !it.holds());
     let below = list(below.map(|it| format!("gain {} on {} soil", it.gain, name(it.soil))));
+    let title = "Runs with noise, on the same missions and seeds";
     let head = ["Gain and soil", "Runs", "Complete", "At gain 0", "Lost"];
     Verdict {
         question: "Does the residual keep the classical floor?",
@@ -115,23 +117,18 @@ fn floor(rule: &Rule<Floor>) -> Verdict {
                 format!("Deploy with gain 0. Under noise, fewer runs are complete at {below}.")
             }
         },
-        evidence: table(
-            "Runs with noise, on the same missions and seeds",
-            head,
-            &rule.evidence,
-            |it| {
-                let [runs, complete, at_zero, lost] =
-                    [it.runs, it.complete, it.complete_at_zero, it.lost]
-                        .map(|runs| runs.to_string());
-                [format!("{}, {}", it.gain, name(it.soil)), runs, complete, at_zero, lost]
-            },
-        ),
+        evidence: table(title, head, &rule.evidence, |it| {
+            let [runs, complete, at_zero, lost] =
+                [it.runs, it.complete, it.complete_at_zero, it.lost].map(|runs| runs.to_string());
+            [format!("{}, {}", it.gain, name(it.soil)), runs, complete, at_zero, lost]
+        }),
     }
 }
 
 fn margin(rule: &Rule<Margin>, missions: usize) -> Verdict {
     let gains = list(rule.evidence.iter().filter(|it| it.improves).map(|it| it.gain.to_string()));
     let title = "The change from gain 0 on wet soil, in pairs of complete runs";
+    let head = ["Gain", "Cross-track RMS, m", "Ground energy, kJ"];
     let both = "both the cross-track error and the ground energy on wet soil";
     Verdict {
         question: "Does the residual show a margin?",
@@ -140,23 +137,15 @@ fn margin(rule: &Rule<Margin>, missions: usize) -> Verdict {
             true => format!("At gain {gains} it lowers {both}."),
             false => format!("No gain is shown to lower {both}. The residual stays a baseline."),
         },
-        evidence: table(
-            title,
-            ["Gain", "Cross-track RMS, m", "Ground energy, kJ"],
-            &rule.evidence,
-            |it| {
-                [
-                    it.gain.to_string(),
-                    figure(&it.cross_track_rms_m, missions),
-                    figure(&it.ground_kj, missions),
-                ]
-            },
-        ),
+        evidence: table(title, head, &rule.evidence, |it| {
+            let change = |estimate| estimate_text(estimate, missions);
+            [it.gain.to_string(), change(&it.cross_track_rms_m), change(&it.ground_kj)]
+        }),
     }
 }
 
 fn headroom(rule: &Rule<Headroom>) -> Verdict {
-    let roomy =
+    let reached =
         list(rule.evidence.iter().filter(|it| it.has_headroom).map(|it| name(it.condition)));
     let (differing, saving) = (100.0 * MIN_DIFFERING, 100.0 * MIN_SAVING);
     let test = format!(
@@ -170,7 +159,7 @@ fn headroom(rule: &Rule<Headroom>) -> Verdict {
         question: "Is there energy headroom in the field order?",
         answer: rule.answer,
         conclusion: match (rule.answer, is_compared) {
-            (true, _) => format!("{test}. These conditions reach it: {roomy}."),
+            (true, _) => format!("{test}. These conditions reach it: {reached}."),
             (_, true) => {
                 format!("{test}. No condition reaches it, so the benchmark is the primary result.")
             }
@@ -179,8 +168,7 @@ fn headroom(rule: &Rule<Headroom>) -> Verdict {
         evidence: table(title, head, &rule.evidence, |it| {
             let [compared, left_out, differ, failed] =
                 [it.missions, it.left_out, it.differ, it.shortest_failed].map(|it| it.to_string());
-            let saving =
-                it.median_saving.map_or("–".into(), |share| format!("{:.2}", 100.0 * share));
+            let saving = number_or_dash(it.median_saving.map(|share| 100.0 * share));
             [name(it.condition), compared, left_out, differ, failed, saving]
         }),
     }

@@ -1,5 +1,6 @@
 //! What a route does to the ground that it passes, as plans and runs report it.
 
+use fieldproof_files::words::count;
 use fieldproof_map::Map;
 use fieldproof_route::{Passage, Path};
 use serde::Serialize;
@@ -16,7 +17,7 @@ pub struct Place {
 }
 
 impl Place {
-    /// That of a point of a map, to about a millimetre.
+    /// The place of a point of a map, to about a millimetre.
     pub fn of(map: &Map, at: fieldproof_map::Point) -> Self {
         let [lon, lat] = map.survey.frame.to_wgs84(at).map(|it| (it * 1e8).round() / 1e8);
         // GPX has no longitude of +180.
@@ -35,7 +36,7 @@ impl std::fmt::Display for Place {
 pub struct GroundReport {
     /// The metres on public roads.
     pub road_m: f64,
-    /// Each place where it crosses one, in the order of driving.
+    /// Each place where the route crosses a public road, in the order of driving.
     pub road_crossings: Vec<Place>,
     /// The metres with a wheel on ground that the map does not show.
     pub assumed_ground_m: f64,
@@ -49,18 +50,15 @@ impl GroundReport {
         Self { road_m, road_crossings, assumed_ground_m: assumed_m }
     }
 
-    /// What it does on public roads, as a clause, if it touches one.
+    /// The route's metres on public roads and its crossings, as a clause, if it touches one.
     pub fn on_roads(&self) -> Option<String> {
-        let places = self.road_crossings.iter().take(NAMED_CROSSINGS).map(Place::to_string);
-        let more = if self.road_crossings.len() > NAMED_CROSSINGS { " and more" } else { "" };
-        let crossings = match self.road_crossings.len() {
-            0 => String::new(),
-            count => {
-                let (times, places) =
-                    (fieldproof_files::words::count(count, "time"), Vec::from_iter(places));
-                format!(", which it crosses {times}, at {}{more}", places.join(" "))
-            }
-        };
+        let (all, mut crossings) = (self.road_crossings.len(), String::new());
+        if all > 0 {
+            let places = self.road_crossings.iter().take(NAMED_CROSSINGS).map(Place::to_string);
+            let (times, places) = (count(all, "time"), Vec::from_iter(places).join(" "));
+            let more = if all > NAMED_CROSSINGS { " and more" } else { "" };
+            crossings = format!(", which it crosses {times}, at {places}{more}");
+        }
         (self.road_m > 0.0).then(|| format!("{:.0} m on public roads{crossings}", self.road_m))
     }
 }

@@ -7,7 +7,7 @@ use fieldproof_map::scouting::most_checkpoints_at_once;
 use fieldproof_map::splits::Split;
 use fieldproof_map::survey::{ObstacleKind, Skipped};
 use fieldproof_map::transit::EdgeKind;
-use fieldproof_map::{Map, MappedField};
+use fieldproof_map::{Map, Pose};
 use fieldproof_picture::Picture;
 use fieldproof_route::{Goal, Leg, Limits, Path};
 use rayon::prelude::*;
@@ -27,7 +27,7 @@ pub struct MapReport {
     pub title: String,
     /// The fields that have a loop and a route from home and back.
     pub fields: Vec<FieldReport>,
-    /// The other fields.
+    /// The fields that no mission can take.
     pub skipped: Vec<Skipped>,
     /// Each place where the data implies that a lane passes through an obstacle.
     pub gaps: Vec<GapReport>,
@@ -37,11 +37,11 @@ pub struct MapReport {
     pub graph: GraphReport,
     /// The most checkpoints that one control step can cover.
     pub checkpoints_in_a_step: usize,
-    /// Whether that is within [`CHECKPOINTS_IN_A_STEP`].
+    /// Whether no control step can cover more than [`CHECKPOINTS_IN_A_STEP`].
     pub checkpoint_limit_holds: bool,
     /// The share of all loop points whose fence is 0 on at least one side.
     pub zero_fence_share: f64,
-    /// The share whose fence is 0 on both sides.
+    /// The share of all loop points whose fence is 0 on both sides.
     pub zero_fence_both_share: f64,
     /// The memory of the ground classes.
     pub ground_bytes: usize,
@@ -52,9 +52,9 @@ pub struct MapReport {
 /// One field and its loop.
 #[derive(Clone, Debug, Serialize)]
 pub struct FieldReport {
-    /// What missions call it.
+    /// The name by which missions ask for the field.
     pub name: String,
-    /// The area inside its boundary.
+    /// The area inside the field's boundary.
     pub area_ha: f64,
     /// The length of the loop.
     pub loop_m: f64,
@@ -68,13 +68,13 @@ pub struct FieldReport {
     pub lowest_limit_mps: f64,
     /// The count of checkpoints.
     pub checkpoints: usize,
-    /// The share of them that the loop covers with a margin.
+    /// The share of the checkpoints that the loop covers with a margin.
     pub coverage: f64,
-    /// The most of them that one control step can cover.
+    /// The most checkpoints that one control step can cover.
     pub checkpoints_in_a_step: usize,
     /// The count of entries.
     pub entries: usize,
-    /// What it is for in training.
+    /// The split of the data that the field belongs to in training.
     pub split: Split,
     /// How many points of the loop have a fence of 0 on no side, on one and on both.
     #[serde(skip)]
@@ -84,11 +84,11 @@ pub struct FieldReport {
 /// A gap that no gate or bridge declares.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct GapReport {
-    /// What it leads through.
+    /// The kind of obstacle that the gap leads through.
     pub through: ObstacleKind,
-    /// From side to side.
+    /// The width of the gap.
     pub width_m: f64,
-    /// A point of it.
+    /// A point in the gap.
     #[serde(flatten)]
     pub place: Place,
 }
@@ -97,9 +97,8 @@ pub struct GapReport {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[expect(missing_docs)]
 pub struct HomeReport {
-    pub x: f64,
-    pub y: f64,
-    pub yaw: f64,
+    #[serde(flatten)]
+    pub pose: Pose,
     pub lon: f64,
     pub lat: f64,
 }
@@ -111,7 +110,7 @@ pub struct GraphReport {
     pub nodes: usize,
     /// The count of directed edges.
     pub edges: usize,
-    /// The mapped lanes that round trips can use.
+    /// The length of the mapped lanes that round trips can use.
     pub lane_m: f64,
     /// The length of the lanes that were derived.
     pub connector_m: f64,
@@ -122,21 +121,17 @@ pub struct GraphReport {
 impl MapReport {
     /// Measures a map.
     pub fn new(map: &Map, limits: &Limits) -> Result<Self> {
-        let fields = map
-            .fields
-            .par_iter()
-            .enumerate()
-            .map(|(index, field)| field_report(map, index, field, limits));
-        let fields: Vec<FieldReport> = fields.collect::<Result<_>>()?;
+        let report = |index| field_report(map, index, limits);
+        let fields =
+            (0..map.fields.len()).into_par_iter().map(report).collect::<Result<Vec<_>>>()?;
         let [none, one, both] = [0, 1, 2]
             .map(|sides| fields.iter().map(|field| field.zero_fences[sides]).sum::<usize>() as f64);
         let checkpoints_in_a_step =
             fields.iter().map(|field| field.checkpoints_in_a_step).max().unwrap_or(0);
         let (pose, [lon, lat]) = (map.home.pose, map.survey.frame.to_wgs84(map.home.pose.at()));
-        let gap = |&Gap { at, through, width_m, .. }: &Gap| GapReport {
-            through,
-            width_m,
-            place: Place::of(map, at),
+        let gap = |&Gap { at, through, width_m, .. }: &Gap| {
+            let place = Place::of(map, at);
+            GapReport { through, width_m, place }
         };
         Ok(Self {
             format: super::FORMAT,
@@ -144,7 +139,7 @@ impl MapReport {
             fields,
             skipped: map.skipped.clone(),
             gaps: map.gaps.iter().map(gap).collect(),
-            home: HomeReport { x: pose.x, y: pose.y, yaw: pose.yaw, lon, lat },
+            home: HomeReport { pose, lon, lat },
             graph: GraphReport {
                 nodes: map.graph.nodes.len(),
                 edges: map.graph.edges.len(),
@@ -179,22 +174,15 @@ impl MapReport {
     }
 }
 
-fn field_report(
-    map: &Map,
-    index: usize,
-    field: &MappedField,
-    limits: &Limits,
-) -> Result<FieldReport> {
+fn field_report(map: &Map, index: usize, limits: &Limits) -> Result<FieldReport> {
+    let field = &map.fields[index];
     let lap =
         Leg { goal: Goal::Scout(index), line: field.scouting.ring.clone(), edges: Vec::new() };
     let points = Path::new(&map.land, &[lap], limits)?.points;
     let mut zero_fences = [0; 3];
     for point in &points[1..] {
-        let widths = [point.half_width_left_m, point.half_width_right_m];
-        zero_fences[widths
-            .iter()
-            .filter(|&&width| shield::fence(&limits.shield, width) == 0.0)
-            .count()] += 1;
+        let is_zero = |width_m| usize::from(shield::fence(&limits.shield, width_m) == 0.0);
+        zero_fences[is_zero(point.half_width_left_m) + is_zero(point.half_width_right_m)] += 1;
     }
     Ok(FieldReport {
         name: field.name.clone(),

@@ -13,8 +13,8 @@ use super::ground_report::Place;
 
 /// The largest file. A plan of the most fields takes far less.
 const MAX_BYTES: u64 = 8 << 20;
-/// A place further than this from the loop of its field is taken for a slip.
-const FURTHEST_M: f64 = 100.0;
+/// A place further than this from the loop of its field is taken for a mistake.
+const MAX_OFFSET_M: f64 = 100.0;
 
 /// One visit, as files and reports give it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub struct NamedVisit {
     /// The name of the field.
     #[serde(deserialize_with = "name")]
     pub field: String,
-    /// Which of its entries, counting from 1. It is read only if there is no place, and then as
+    /// The number of the entry, counting from 1. It is read only if there is no place, and then as
     /// version 0.1.0 counted.
     #[serde(default, deserialize_with = "whole_number")]
     pub entry: Option<usize>,
@@ -36,14 +36,14 @@ pub struct NamedVisit {
     pub lat: Option<f64>,
 }
 
-/// What is read of a plan's file. Any other keys are left alone.
+/// The part of a plan's file that is read. Any other keys are ignored.
 #[derive(Clone, Debug, Deserialize)]
 pub struct PlanFile {
     /// The visits, in the order of driving.
     pub visits: Vec<NamedVisit>,
 }
 
-/// What a table that went through a spreadsheet may hold in either form.
+/// A value that may be a text or a number, since its table may have been through a spreadsheet.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a text or a number")]
 enum Cell {
@@ -103,14 +103,12 @@ impl NamedVisit {
     }
 
     fn is_clockwise(&self) -> Result<bool> {
-        let word: String =
-            self.direction.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
+        let direction = &self.direction;
+        let word = direction.to_lowercase().replace(|sign: char| !sign.is_alphabetic(), "");
         match &word[..] {
             "clockwise" | "cw" => Ok(true),
             "anticlockwise" | "counterclockwise" | "acw" | "ccw" => Ok(false),
-            _ => {
-                bail!("the direction is clockwise or anticlockwise, not {}", quote(&self.direction))
-            }
+            _ => bail!("the direction is clockwise or anticlockwise, not {}", quote(direction)),
         }
     }
 
@@ -120,8 +118,9 @@ impl NamedVisit {
         let (field, name) = (&map.fields[index], &map.fields[index].name);
         if let (Some(lon), Some(lat)) = (self.lon, self.lat) {
             let place = map.survey.frame.to_map(lon, lat);
-            let is_near = field.scouting.ring.iter().any(|it| it.at.distance(place) <= FURTHEST_M);
-            ensure!(is_near, "{lon},{lat} is more than {FURTHEST_M} m from the loop of {name}");
+            let is_near =
+                field.scouting.ring.iter().any(|it| it.at.distance(place) <= MAX_OFFSET_M);
+            ensure!(is_near, "{lon},{lat} is more than {MAX_OFFSET_M} m from the loop of {name}");
             return Ok((index, place));
         }
         let number = self.entry.context("it needs `lon` and `lat`, or `entry`")?;
@@ -173,7 +172,7 @@ impl PlanFile {
     }
 
     /// Gives a map each entry that the plan names and the map lacks. Without that, a visit takes
-    /// the nearest entry. Call it before the map is priced.
+    /// the nearest entry. Call it before the edge costs are found.
     pub fn add_entries(&self, map: &mut Map) {
         for visit in &self.visits {
             // `resolve` says what is wrong with the others.
@@ -183,7 +182,7 @@ impl PlanFile {
         }
     }
 
-    /// The visits by the indices of a map, or why the map does not offer one. The checker has not seen them yet.
+    /// The visits by the indices of a map, or why it does not offer one. They are not checked yet.
     pub fn resolve(&self, map: &Map) -> Result<Vec<Visit>> {
         resolve(&self.visits, map)
     }

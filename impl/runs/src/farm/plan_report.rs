@@ -6,15 +6,18 @@ use fieldproof_import::export::Features;
 use fieldproof_map::ground::Class;
 use fieldproof_map::transit::EdgeKind;
 use fieldproof_map::{Map, Point};
-use fieldproof_picture::{Mark, Pen, Picture};
+use fieldproof_picture::{Pen, Picture};
 use fieldproof_route::tour::{Planner, Search, regret};
-use fieldproof_route::{Error, Goal, Limits, Mission, Passage, Path, PathLeg, Plan};
+use fieldproof_route::{Error, Goal, Mission, Passage, Path, Start};
 use fieldproof_sim::crushed_m2;
 use serde::Serialize;
 use serde_json::json;
 
 use super::ground_report::GroundReport;
 use super::plan_file::NamedVisit;
+use crate::drive::Request;
+use crate::drive::picture::{leg_line, mark, picture_of};
+use crate::world::{Site, World};
 
 /// What `plan --json` prints. `plan --check` reads it back.
 #[derive(Clone, Debug, Serialize)]
@@ -25,7 +28,7 @@ pub struct PlanReport {
     pub visits: Vec<NamedVisit>,
     /// The cost from home to home.
     pub cost: f64,
-    /// No plan costs less.
+    /// A cost below which there is no plan.
     pub lower_bound: f64,
     /// How far the cost may be above the optimum, as a share of the lower bound.
     pub gap: f64,
@@ -45,32 +48,32 @@ pub struct PlanReport {
     pub off_ways_m: f64,
     /// The crop that the path crushes.
     pub crushed_m2: f64,
-    /// Its public roads and its assumed ground.
+    /// The public roads and the assumed ground of the path.
     #[serde(flatten)]
     pub ground: GroundReport,
-    /// What each planner gives for the same fields.
-    pub planners: Vec<Compared>,
-    /// How far this plan is above the best of those, as a share of the best.
+    /// The result of each planner for the same fields.
+    pub planners: Vec<PlannerResult>,
+    /// How far this plan is above the best planner's, as a share of the best.
     pub regret: f64,
     /// The prepared path.
     #[serde(skip)]
     pub path: Path,
-    /// Its stretches on ground that the owner has yet to map or accept.
+    /// The stretches of the path on ground that the owner has yet to map or accept.
     #[serde(skip)]
     unaccepted: Vec<Vec<Point>>,
-    /// Where it starts, unless that is home.
+    /// Where the path starts, unless that is home.
     #[serde(skip)]
     start: Option<Point>,
 }
 
 /// The result of one planner.
 #[derive(Clone, Debug, Serialize)]
-pub struct Compared {
+pub struct PlannerResult {
     /// `best`, `nearest-first` or `as-listed`.
     pub planner: &'static str,
-    /// The cost of its plan, if it found one.
+    /// The cost of the planner's plan, if it found one.
     pub cost: Option<f64>,
-    /// How far that is above the best, as a share of the best.
+    /// How far its cost is above the best, as a share of the best.
     pub regret: Option<f64>,
 }
 
@@ -81,28 +84,22 @@ pub const PLANNERS: [(&str, Planner); 3] = [
     ("as-listed", Planner::AsListed),
 ];
 
-/// Whose plan a report is about.
-#[derive(Clone, Debug)]
-pub enum Subject {
-    /// The plan of a built-in planner.
-    Planner(Planner),
-    /// A plan from elsewhere, which the checker accepted.
-    Given(Plan),
-}
-
-impl PlanReport {
-    /// Plans a mission with each planner, and reports on one plan.
-    pub fn new(
-        map: &Map,
-        mission: &Mission,
-        subject: Subject,
+impl World {
+    /// Plans a request with each planner, and reports on its own plan, or else on `planner`'s.
+    pub fn plan(
+        &self,
+        request: &Request,
+        start: &Start,
+        planner: Planner,
         search: &Search,
-        limits: &Limits,
-    ) -> Result<Self, Error> {
+    ) -> Result<PlanReport, Error> {
+        let Site { map, params, .. } = &self.site;
+        let mission = Mission::new(map, &self.edge_costs, &request.fields, start)?;
+        let given = request.visits.as_ref().map(|visits| mission.judge(visits)).transpose()?;
         let started = Instant::now();
-        let best = match (mission.plan(Planner::Best, search), &subject) {
+        let best = match (mission.plan(Planner::Best, search), &given) {
             // The search can miss a plan that exists.
-            (Err(cause), Subject::Given(plan)) if cause.is_no_plan() => plan.clone(),
+            (Err(cause), Some(plan)) if cause.is_no_plan() => plan.clone(),
             (best, _) => best?,
         };
         let solve_seconds = started.elapsed().as_secs_f64();
@@ -111,22 +108,24 @@ impl PlanReport {
         };
         let compare = |(name, planner)| {
             let cost = plan_of(planner).ok().map(|plan| plan.tour.cost);
-            Compared { planner: name, cost, regret: cost.map(|cost| regret(cost, best.tour.cost)) }
+            PlannerResult {
+                planner: name,
+                cost,
+                regret: cost.map(|cost| regret(cost, best.tour.cost)),
+            }
         };
-        let plan = match subject {
-            Subject::Planner(planner) => plan_of(planner)?,
-            Subject::Given(plan) => plan,
-        };
+        let plan = given.map_or_else(|| plan_of(planner), Ok)?;
         let legs = mission.legs(&plan)?;
-        let path = Path::new(&map.land, &legs, limits)?;
+        let path = Path::new(&map.land, &legs, &params.limits(self.grip))?;
         let edges = legs.iter().flat_map(|leg| &leg.edges).map(|&edge| &map.graph.edges[edge]);
         let of_kind = |kind| edges.clone().filter(move |edge| edge.kind == kind);
         let is_lane = |class| matches!(class, Class::Lane | Class::Verge | Class::EdgeBand);
         let off_lanes = path.points.windows(2).filter(|pair| !is_lane(pair[0].class));
         let is_away = |at: &Point| at.distance(map.home.pose.at()) > 1.0;
         let axles = path.points.iter().map(|point| [point.at, point.heading]);
+        let unaccepted = (!map.survey.accepts_assumed).then(|| Passage::of(map, &path));
         let (cost, lower_bound) = (plan.tour.cost, best.tour.lower_bound);
-        Ok(Self {
+        Ok(PlanReport {
             format: super::FORMAT,
             visits: plan.visits.iter().map(|&visit| NamedVisit::new(map, visit)).collect(),
             cost,
@@ -143,16 +142,14 @@ impl PlanReport {
             ground: GroundReport::new(map, &path),
             planners: PLANNERS.map(compare).into(),
             regret: regret(cost, best.tour.cost),
-            unaccepted: if map.survey.accepts_assumed {
-                Vec::new()
-            } else {
-                Passage::of(map, &path).assumed_lines
-            },
+            unaccepted: unaccepted.map(|it| it.assumed_lines).unwrap_or_default(),
             start: path.points.first().map(|first| first.at).filter(is_away),
             path,
         })
     }
+}
 
+impl PlanReport {
     /// The drive in one line.
     pub fn summary(&self) -> String {
         let fields = if self.visits.len() == 1 { "field" } else { "fields" };
@@ -160,23 +157,15 @@ impl PlanReport {
         format!("{} {fields} in {kilometres:.2} km and about {minutes:.0} min", self.visits.len())
     }
 
-    /// The path on the farm.
+    /// A picture of the path on the farm.
     pub fn picture(&self) -> Picture {
         let names: Vec<&str> = self.visits.iter().map(|visit| &visit.field[..]).collect();
         let mut picture = picture_of(&self.path);
         picture.caption = format!("{}: {}", self.summary(), names.join(", "));
-        let (label, lines) = ("On assumed ground".into(), self.unaccepted.clone());
-        picture.marks.insert(
-            0,
-            Mark { label, colour: "#d0bfff", pen: Pen::Line(8.0), arrows: false, lines },
-        );
-        picture.marks.extend(self.start.map(|at| Mark {
-            label: "Start".into(),
-            colour: "#111",
-            pen: Pen::Dots(9.0),
-            arrows: false,
-            lines: vec![vec![at]],
-        }));
+        let assumed = mark("On assumed ground", "#d0bfff", Pen::Line(8.0), self.unaccepted.clone());
+        picture.marks.insert(0, assumed);
+        let start = self.start.map(|at| mark("Start", "#111", Pen::Dots(9.0), vec![vec![at]]));
+        picture.marks.extend(start);
         picture
     }
 
@@ -190,47 +179,15 @@ impl PlanReport {
                 Goal::Return => "return",
             };
             let field = leg.goal.field().map(|field| &map.fields[field].name);
-            features.add_line(
-                "leg",
-                line(&self.path, leg),
-                json!({"leg": number, "phase": phase, "field": field}),
-            );
+            let properties = json!({"leg": number, "phase": phase, "field": field});
+            features.add_line("leg", leg_line(&self.path, leg), properties);
         }
-        for (order, (visit, at)) in (1..).zip(self.visits.iter().zip(picture_of(&self.path).stops))
-        {
-            let NamedVisit { field, entry, direction, .. } = visit;
-            features.add_point(
-                "entry",
-                at,
-                json!({"order": order, "field": field, "entry": entry, "direction": direction}),
-            );
+        let entries = self.visits.iter().zip(picture_of(&self.path).stops);
+        for (order, (NamedVisit { field, entry, direction, .. }, at)) in (1..).zip(entries) {
+            let properties =
+                json!({"order": order, "field": field, "entry": entry, "direction": direction});
+            features.add_point("entry", at, properties);
         }
         super::PLAN_EXPORT.seal(features.finish())
-    }
-}
-
-fn line(path: &Path, leg: &PathLeg) -> Vec<Point> {
-    path.points[leg.points.clone()].iter().map(|point| point.at).collect()
-}
-
-/// The legs of a path, with its fields and their order.
-pub fn picture_of(path: &Path) -> Picture {
-    let (loops, transits): (Vec<&PathLeg>, Vec<&PathLeg>) =
-        path.legs.iter().partition(|leg| leg.goal.scouted().is_some());
-    let mark = |label: &str, colour, width, legs: &[&PathLeg]| Mark {
-        label: label.into(),
-        colour,
-        pen: Pen::Line(width),
-        arrows: true,
-        lines: legs.iter().map(|leg| line(path, leg)).collect(),
-    };
-    Picture {
-        caption: String::new(),
-        chosen: path.legs.iter().filter_map(|leg| leg.goal.scouted()).collect(),
-        marks: vec![
-            mark("Loop round a field", "#1f66b3", 2.8, &loops),
-            mark("Drive between fields", "#d9480f", 1.6, &transits),
-        ],
-        stops: loops.iter().map(|leg| path.points[*leg.points.start()].at).collect(),
     }
 }

@@ -3,28 +3,28 @@
 /// One thing that theorems assume, as it stands for some parameters and fields.
 #[derive(Clone, Debug)]
 pub struct Hypothesis {
-    /// The name of its step.
+    /// The name of its step in the gate.
     pub name: &'static str,
-    /// Whether it is met.
+    /// Whether the hypothesis is met.
     pub holds: bool,
-    /// The figures that decide it.
+    /// The figures that decide whether it is met.
     pub figures: String,
-    /// What follows if it is not met.
+    /// What follows if the hypothesis is not met.
     pub otherwise: &'static str,
-    /// The theorems that do not apply then.
+    /// The theorems that rest on the hypothesis.
     pub theorems: &'static [&'static str],
 }
 
 impl Hypothesis {
-    /// What a user should know, if it is not met.
+    /// The warning for a user, if the hypothesis is not met.
     pub fn warning(&self) -> Option<String> {
         let Self { figures, otherwise, theorems, .. } = self;
-        (!self.holds).then(|| format!("{figures}, so {otherwise}.{}", void(theorems)))
+        (!self.holds).then(|| format!("{figures}, so {otherwise}.{}", lapsed_theorems(theorems)))
     }
 }
 
 /// The sentence that names theorems which no longer apply, after a space. It is empty for none.
-pub fn void(theorems: &[&str]) -> String {
+pub fn lapsed_theorems(theorems: &[&str]) -> String {
     match theorems {
         [] => String::new(),
         _ => format!(" These theorems no longer apply: {}.", theorems.join(", ")),

@@ -7,9 +7,9 @@ mod vehicle;
 use fieldproof_fleet::Params;
 use fieldproof_map::Map;
 
-pub use self::hypothesis::{Hypothesis, void};
+pub use self::hypothesis::{Hypothesis, lapsed_theorems};
 use self::rewards::{checkpoints, crop, failures, progress};
-pub use self::vehicle::OF_THE_CONTRACT;
+pub use self::vehicle::CONTRACT_THEOREMS;
 use self::vehicle::{clearances, contract, gear, link, width};
 
 /// Each hypothesis beyond the modules' own checks.

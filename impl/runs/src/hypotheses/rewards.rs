@@ -9,32 +9,24 @@ use rayon::prelude::*;
 use super::hypothesis::Hypothesis;
 
 /// A line of two or more segments is divided into none that is longer.
-const LONGEST_SEGMENT_M: f64 = 1.25;
+const MAX_SEGMENT_M: f64 = 1.25;
 /// The theorems that take the guards of the dense terms to accept each step.
-const GUARDED: &[&str] =
+const DENSE_THEOREMS: &[&str] =
     &["dense_le_of_limits", "checked_failure_cross_step", "checked_failure_shaped"];
 
 pub(super) fn failures(params: &Params) -> Hypothesis {
-    let (checked, defaults) =
-        (reward::check_failures(&params.reward, &params.shaping), Params::default());
+    let defaults = Params::default();
     let is_default = (params.reward, params.shaping) == (defaults.reward, defaults.shaping);
-    let caveat = if is_default {
-        ""
-    } else {
-        "; that driving beats standing is proved for the default reward only"
-    };
+    let caveat = "; that driving beats standing is proved for the default reward only";
+    let caveat = if is_default { "" } else { caveat };
+    let checked = reward::check_failures(&params.reward, &params.shaping);
     Hypothesis {
         name: "failures",
         holds: checked.is_ok(),
-        figures: checked.map_or_else(
-            |refusal| format!("the reward's check says \"{refusal}\""),
-            |margins| {
-                format!(
-                    "a failing step earns at least {:.2} less than going on{caveat}",
-                    margins.any_step
-                )
-            },
-        ),
+        figures: match checked.map(|margins| margins.any_step) {
+            Ok(gap) => format!("a failing step earns at least {gap:.2} less than going on{caveat}"),
+            Err(refusal) => format!("the reward's check says \"{refusal}\""),
+        },
         otherwise: "a policy may learn to fail",
         theorems: &[
             "checked_failure_never_pays",
@@ -58,16 +50,16 @@ pub(super) fn crop(Params { reward, .. }: &Params) -> Hypothesis {
 }
 
 pub(super) fn progress(Params { reward, .. }: &Params) -> Hypothesis {
-    let most_m = (LONGEST_WALK + 1) as f64 * LONGEST_SEGMENT_M;
+    let max_m = (LONGEST_WALK + 1) as f64 * MAX_SEGMENT_M;
     Hypothesis {
         name: "progress",
-        holds: most_m <= reward.max_progress,
+        holds: max_m <= reward.max_progress,
         figures: format!(
-            "the projection can advance {most_m} m in a step, and reward.max_progress is {} m",
+            "the projection can advance {max_m} m in a step, and reward.max_progress is {} m",
             reward.max_progress
         ),
         otherwise: "the reward may refuse a step",
-        theorems: GUARDED,
+        theorems: DENSE_THEOREMS,
     }
 }
 
@@ -84,6 +76,6 @@ pub(super) fn checkpoints(Params { reward, .. }: &Params, fields: &[MappedField]
             reward.max_checkpoints
         ),
         otherwise: "the reward may refuse a step",
-        theorems: GUARDED,
+        theorems: DENSE_THEOREMS,
     }
 }

@@ -13,11 +13,11 @@ use rayon::prelude::*;
 use super::hypothesis::Hypothesis;
 
 /// The longest delay of the link for which the watchdog is proved to stay engaged.
-const LONGEST_DELAY_BEATS: f64 = 45.0;
+const MAX_DELAY_BEATS: f64 = 45.0;
 /// A clearance is measured up to this far beyond what is needed.
 const MEASURED_M: f64 = 1.0;
 /// The theorems that take the guard's check to accept the contract.
-pub const OF_THE_CONTRACT: &[&str] = &[
+pub const CONTRACT_THEOREMS: &[&str] = &[
     "stop_region_covers",
     "never_hits_standing",
     "never_enters_forbidden",
@@ -42,7 +42,7 @@ pub(super) fn contract(params: &Params, map: &Map) -> Hypothesis {
         holds: checked.is_ok(),
         figures: figures.unwrap_or_else(|refusal| refusal.to_string()),
         otherwise: "nothing drives this vehicle",
-        theorems: OF_THE_CONTRACT,
+        theorems: CONTRACT_THEOREMS,
     }
 }
 
@@ -50,11 +50,11 @@ pub(super) fn link(Params { driver, .. }: &Params) -> Hypothesis {
     let beat_s = TICK_S / f64::from(TICK_BEATS);
     Hypothesis {
         name: "link",
-        holds: (driver.link_delay_s / beat_s).round() <= LONGEST_DELAY_BEATS,
+        holds: (driver.link_delay_s / beat_s).round() <= MAX_DELAY_BEATS,
         figures: format!(
             "driver.link_delay_s is {} s, and the watchdog is proved for up to {:.3} s",
             driver.link_delay_s,
-            LONGEST_DELAY_BEATS * beat_s
+            MAX_DELAY_BEATS * beat_s
         ),
         otherwise: "it may stop a vehicle whose controller is alive",
         theorems: &["watchdog_no_timeout"],

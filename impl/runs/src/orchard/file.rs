@@ -11,8 +11,8 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 /// The version of the file.
 pub const FORMAT: u32 = 1;
-/// The most stray trees take half of this, and reading takes up to a hundred times as much.
-const LARGEST_MIB: usize = 2;
+/// The largest file. The most stray trees take half of it, and reading up to 100 times its size.
+const MAX_MIB: usize = 2;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -33,7 +33,7 @@ pub fn read(path: &Path) -> Result<Orchard> {
 /// The orchard of a TOML text. An error starts with `name` and the line.
 pub fn parse(name: &str, text: &str) -> Result<Orchard> {
     ensure!(!text.trim().is_empty(), "{name} is empty");
-    limit_size(name, text, LARGEST_MIB)?;
+    limit_size(name, text, MAX_MIB)?;
     tables::<Versioned>(name, text)?.check(FORMAT).map_err(|cause| anyhow!("{name}: {cause}"))?;
     let Tables { format: IgnoredAny, block, machine, stray_trees, long_lines } =
         tables(name, text)?;

@@ -9,20 +9,20 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
 use fieldproof_cases::divergence::{Compared, Diverged};
+use fieldproof_log::{LOG, Log, Setting};
 pub use fieldproof_orchard::*;
 use serde::Serialize;
 
 use crate::description::{ConditionOptions, Outputs, TimedFault};
-use crate::drive::Ground;
 use crate::drive::shadow::{self, Shadow};
+use crate::drive::trace::{Ground, ORCHARD_TRACE};
 use crate::farm;
-use fieldproof_log::{LOG, Log, Setting};
-use outputs::{MASK_IMAGE, MASK_YAML, TRACE};
+use outputs::{MASK_IMAGE, MASK_YAML};
 
-/// [`fieldproof_files::check_outputs`] for a run in the orchard of the file `input`.
+/// Does [`fieldproof_files::check_outputs`] for a run in the orchard of the file `input`.
 pub fn check_outputs(outputs: &Outputs, input: &Option<PathBuf>, force: bool) -> Result<()> {
     let Outputs { trace, log, svg } = outputs;
-    let files = TRACE.at(trace).chain(LOG.at(log)).chain(farm::PICTURE.at(svg));
+    let files = ORCHARD_TRACE.at(trace).chain(LOG.at(log)).chain(farm::PICTURE.at(svg));
     fieldproof_files::check_outputs(&[input], files, force)
 }
 
@@ -35,9 +35,9 @@ pub struct RunReport {
     /// The legs, the figures and the ending.
     #[serde(flatten)]
     pub report: Report,
-    /// The calls that were compared with Lean.
+    /// The count of calls that were compared with Lean.
     pub shadow_calls: u64,
-    /// The count of those calls for each function.
+    /// The count of compared calls for each function.
     pub shadow_functions: BTreeMap<String, u64>,
     /// The first call of each kind that differs.
     pub divergences: Vec<Diverged>,
@@ -61,7 +61,7 @@ pub fn settings(
     Ok(Settings { conditions: conditions.draw(seed)?, seed, fault })
 }
 
-/// Writes the [`masks::files`] into a folder, if [`fieldproof_files::check_outputs`] agrees, and gives their paths.
+/// Writes the [`masks::files`] into a folder, if they may replace what is there, and gives their paths.
 pub fn write_masks(
     block: &Block,
     folder: &Path,
@@ -76,9 +76,8 @@ pub fn write_masks(
         let of_image = MASK_IMAGE.checksum(image);
         *yaml = MASK_YAML.seal(format!("{}# {of_image}\n", str::from_utf8(yaml)?)).into();
     }
-    fieldproof_files::replace(
-        paths.iter().cloned().zip(files.iter().map(|(_, bytes)| &bytes[..])),
-    )?;
+    let contents = files.iter().map(|(_, bytes)| &bytes[..]);
+    fieldproof_files::replace(paths.iter().cloned().zip(contents))?;
     Ok(paths)
 }
 

@@ -1,12 +1,8 @@
-//! The kinds of file that orchards are written to.
+//! The kinds of file of an orchard's masks for Nav2.
 
 use std::collections::BTreeSet;
 
 use fieldproof_files::{Kind, Placement, read_bytes};
-
-/// The CSV of a drive in an orchard.
-pub const TRACE: Kind =
-    Kind::by_start("orchard trace", |it| it.starts_with(crate::drive::trace::ORCHARD_HEADER));
 
 /// The YAML that places the image of a mask for Nav2.
 pub const MASK_YAML: Kind = Kind::sealed("mask description", Placement::COMMENT, is_released_yaml);

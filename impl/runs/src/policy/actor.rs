@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use fieldproof_checked::action::Normalised;
@@ -23,9 +23,9 @@ const KEY: &str = "fieldproof";
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 1 << 30;
 
-/// What the metadata says of a model.
+/// What a model observes, and how it acts.
 #[derive(Deserialize)]
-struct Described {
+struct Metadata {
     action: ActionKind,
     observation: Vec<(Group, Vec<usize>)>,
 }
@@ -35,7 +35,8 @@ pub struct Actor {
     kind: ActionKind,
     layout: Layout,
     plan: TypedRunnableModel<TypedModel>,
-    failure: OnceLock<String>,
+    /// The first error in running the network. The action was then NaN, which counts as 0.
+    pub failure: Arc<OnceLock<String>>,
 }
 
 impl Actor {
@@ -45,17 +46,12 @@ impl Actor {
         ensure!(file.metadata()?.len() <= MAX_BYTES, "it is larger than 1 GiB");
         let proto = tract_onnx::onnx().proto_model_for_read(&mut file.take(MAX_BYTES));
         let proto = proto.context("it is not an ONNX model")?;
-        let Described { action, observation } = described(&proto)?;
+        let Metadata { action, observation } = metadata(&proto)?;
         let layout = layout(&observation, params)?;
-        let plan = unpanicked(|| plan(proto, layout.size()))?;
-        let actor = Self { kind: action, layout, plan, failure: OnceLock::new() };
-        unpanicked(|| actor.answer(Tensor::zero::<f32>(&[1, actor.layout.size()])?))?;
+        let plan = catch_panic(|| plan(proto, layout.size()))?;
+        let actor = Self { kind: action, layout, plan, failure: Arc::default() };
+        catch_panic(|| actor.answer(Tensor::zero::<f32>(&[1, actor.layout.size()])?))?;
         Ok(actor)
-    }
-
-    /// An error if the network has failed to run. The action was then NaN, which counts as 0.
-    pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |cause| bail!("the policy failed to run: {cause}"))
     }
 
     fn action(&self, seen: &Observation) -> Result<Normalised> {
@@ -76,7 +72,7 @@ impl Actor {
 }
 
 impl Policy for Actor {
-    /// One row at a time, since a batch of another size may add up in another order.
+    /// Runs one row at a time, since a batch of another size may add up in another order.
     fn act(&self, agents: &mut [Agent], actions: &mut [Normalised]) {
         for (agent, action) in agents.iter().zip(actions) {
             *action = self.action(&agent.observation).unwrap_or_else(|cause| {
@@ -91,7 +87,7 @@ impl Policy for Actor {
     }
 }
 
-fn described(proto: &ModelProto) -> Result<Described> {
+fn metadata(proto: &ModelProto) -> Result<Metadata> {
     let entry = proto.metadata_props.iter().find(|entry| entry.key == KEY).with_context(|| {
         format!("its metadata has no key {KEY:?}, which says what it observes and how it acts")
     })?;
@@ -148,6 +144,6 @@ fn fills_its_shape(TensorProto { name, dims, raw_data, .. }: &TensorProto) -> Re
 }
 
 /// tract trusts a model, and panics on some that are damaged.
-fn unpanicked<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("the model is damaged")))
 }

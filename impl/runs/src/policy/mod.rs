@@ -6,10 +6,9 @@ mod actor;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 
-#[cfg(feature = "onnx")]
-pub use actor::Actor;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use fieldproof_fleet::{BuiltIn, Params, Policy};
 use serde::de::value;
 use serde::{Deserialize, Serialize};
@@ -36,12 +35,10 @@ impl Default for PolicySource {
 }
 
 /// A policy that is ready to drive.
-pub enum LoadedPolicy {
-    /// A policy that needs no training.
-    BuiltIn(BuiltIn),
-    /// A trained network.
-    #[cfg(feature = "onnx")]
-    Actor(Box<Actor>),
+pub struct LoadedPolicy {
+    policy: Box<dyn Policy + Send>,
+    /// The first error of a trained network.
+    failure: Arc<OnceLock<String>>,
 }
 
 impl FromStr for PolicySource {
@@ -54,7 +51,7 @@ impl FromStr for PolicySource {
         match BuiltIn::deserialize(word) {
             Ok(built_in) => Ok(Self::BuiltIn(built_in)),
             Err(_) if path.exists() || path.extension().is_some() => Ok(Self::File(path)),
-            Err(unknown) => anyhow::bail!("{unknown}, or an ONNX file"),
+            Err(unknown) => bail!("{unknown}, or an ONNX file"),
         }
     }
 }
@@ -70,7 +67,7 @@ impl fmt::Display for PolicySource {
 }
 
 impl PolicySource {
-    /// The file that it reads, if any.
+    /// The policy's file, if it has one.
     pub fn file(&self) -> Option<PathBuf> {
         if let Self::File(path) = self { Some(path.clone()) } else { None }
     }
@@ -78,40 +75,35 @@ impl PolicySource {
     /// The policy for a vehicle, unless its file does not suit that vehicle.
     pub fn load(&self, params: &Params) -> Result<LoadedPolicy> {
         match self {
-            Self::BuiltIn(built_in) => Ok(LoadedPolicy::BuiltIn(*built_in)),
+            Self::BuiltIn(it) => {
+                Ok(LoadedPolicy { policy: Box::new(*it), failure: Arc::default() })
+            }
             Self::File(path) => trained(path, params)
                 .with_context(|| format!("cannot drive the policy {}", path.display())),
-            Self::Caller => anyhow::bail!("only the calling program has this policy"),
+            Self::Caller => bail!("only the calling program has this policy"),
         }
     }
 }
 
 #[cfg(feature = "onnx")]
 fn trained(path: &std::path::Path, params: &Params) -> Result<LoadedPolicy> {
-    Ok(LoadedPolicy::Actor(Box::new(Actor::read(path, params)?)))
+    let actor = actor::Actor::read(path, params)?;
+    Ok(LoadedPolicy { failure: Arc::clone(&actor.failure), policy: Box::new(actor) })
 }
 
 #[cfg(not(feature = "onnx"))]
 fn trained(_: &std::path::Path, _: &Params) -> Result<LoadedPolicy> {
-    anyhow::bail!("this build reads no ONNX files; install fieldproof with `--features onnx`")
+    bail!("this build reads no ONNX files; install fieldproof with `--features onnx`")
 }
 
 impl LoadedPolicy {
-    /// What the fleet asks for actions.
+    /// The policy that a fleet asks for actions.
     pub fn policy(&self) -> &dyn Policy {
-        match self {
-            Self::BuiltIn(built_in) => built_in,
-            #[cfg(feature = "onnx")]
-            Self::Actor(actor) => &**actor,
-        }
+        &*self.policy
     }
 
     /// An error if the policy could not answer at some time, so that the results are not its own.
     pub fn check(&self) -> Result<()> {
-        match self {
-            Self::BuiltIn(_) => Ok(()),
-            #[cfg(feature = "onnx")]
-            Self::Actor(actor) => actor.check(),
-        }
+        self.failure.get().map_or(Ok(()), |cause| bail!("the policy failed to run: {cause}"))
     }
 }

@@ -1,20 +1,22 @@
 //! One request, from a script or from a planner.
 
 use std::collections::HashSet;
-use std::fmt;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use fieldproof_fleet::Chunk;
 use fieldproof_fleet::skills::{Event, Skill};
 use fieldproof_fleet::traffic::Scenario;
+use fieldproof_inputs::scenario::ScenarioFile;
 use fieldproof_sim::Object;
 use jiter::JsonValue;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::drive::ScenarioFile;
 use crate::farm::plan_file::NamedVisit;
+
+/// The members of a JSON object.
+type Keys = Map<String, Value>;
 
 /// The version of the lines, which one may name as `format`.
 const FORMAT: u32 = 1;
@@ -34,27 +36,20 @@ pub struct Line {
     pub plan: Option<Vec<NamedVisit>>,
     /// Starts a skill.
     pub skill: Option<Skill>,
-    /// Proposed for the next control step.
+    /// The chunks that are proposed for the next control step.
     pub chunks: Option<Vec<Chunk>>,
     /// The next line is read after so many control steps at the latest.
     pub steps: Option<u64>,
-    /// And after an event with one of these names.
+    /// The next line is read after an event with one of these names.
     pub until: Option<Vec<String>>,
-    /// Whether an observation is written before that.
+    /// Whether an observation is written before the next line is read.
     pub observe: bool,
 }
 
 /// The error for a text that is no request of this version, rather than a wrong one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Unreadable(pub String);
-
-impl fmt::Display for Unreadable {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Unreadable {}
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected the name of an event, or a list of names")]
@@ -77,15 +72,16 @@ impl Line {
             Unreadable(format!("a request is one JSON object on one line: {cause}"))
         })?;
         refuse_repeats(&JsonValue::parse(text.as_bytes(), false)?)?;
-        let mut keys = respelt(keys);
+        let mut keys = normalise_keys(keys);
         ensure!(!keys.is_empty(), "the line asks for nothing");
         if let Some(format) = keys.remove("format") {
             fieldproof_files::format::check(format, FORMAT)
                 .map_err(|it| Unreadable(it.to_string()))?;
         }
         keys.remove("comment");
+        let scenario = |keys: Value| ScenarioFile::parse("scenario", &keys.to_string());
         let line = Self {
-            scenario: take(&mut keys, "scenario")?.map(scenario).transpose()?,
+            scenario: take(&mut keys, "scenario")?.map(scenario).transpose()?.map(|it| it.scenario),
             objects: take(&mut keys, "objects")?,
             plan: take(&mut keys, "plan")?,
             chunks: take(&mut keys, "chunks")?,
@@ -100,19 +96,19 @@ impl Line {
     }
 }
 
-/// A name as it is spelt here, from any letter case and separator.
-fn word(text: &str) -> String {
+/// A name in lower case with underscores, from any letter case and separator.
+fn normalise(text: &str) -> String {
     text.trim().to_lowercase().replace(['-', ' '], "_")
 }
 
-/// A map would silently keep the last of two values.
+/// Refuses a key that is given twice, of whose values a map would silently keep the last.
 fn refuse_repeats(value: &JsonValue) -> Result<()> {
     match value {
         JsonValue::Array(items) => items.iter().try_for_each(refuse_repeats),
         JsonValue::Object(members) => {
             let mut seen = HashSet::new();
             members.iter().try_for_each(|(key, inner)| {
-                ensure!(seen.insert(word(key)), "the key {key:?} is given twice");
+                ensure!(seen.insert(normalise(key)), "the key {key:?} is given twice");
                 refuse_repeats(inner)
             })
         }
@@ -120,34 +116,27 @@ fn refuse_repeats(value: &JsonValue) -> Result<()> {
     }
 }
 
-/// An object with each key as it is spelt here, also in the lists within it.
-fn respelt(keys: Map<String, Value>) -> Map<String, Value> {
-    let mut respelt_keys = Map::new();
+/// Normalises each key of an object, and of the objects in its lists.
+fn normalise_keys(keys: Keys) -> Keys {
+    let mut normalised = Map::new();
     for (key, mut value) in keys {
         for inner in value.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
-            *inner = respelt(std::mem::take(inner));
+            *inner = normalise_keys(std::mem::take(inner));
         }
-        respelt_keys.insert(word(&key), value);
+        normalised.insert(normalise(&key), value);
     }
-    respelt_keys
+    normalised
 }
 
-fn take<T: DeserializeOwned>(
-    keys: &mut Map<String, Value>,
-    key: &'static str,
-) -> Result<Option<T>> {
+fn take<T: DeserializeOwned>(keys: &mut Keys, key: &'static str) -> Result<Option<T>> {
     let value = keys.remove(key).unwrap_or_default();
     serde_path_to_error::deserialize(value).context(key)
 }
 
-fn scenario(keys: Value) -> Result<Scenario> {
-    Ok(ScenarioFile::parse("scenario", &keys.to_string())?.scenario)
-}
-
 fn event_names(names: Names) -> Result<Vec<String>> {
     let names = match names {
-        Names::One(name) => vec![word(&name)],
-        Names::Many(names) => names.iter().map(|name| word(name)).collect(),
+        Names::One(name) => vec![normalise(&name)],
+        Names::Many(names) => names.iter().map(|name| normalise(name)).collect(),
     };
     if let Some(name) = names.iter().find(|name| !Event::NAMES.contains(&name.as_str())) {
         bail!("until: there is no event {name:?}; there are {}", Event::NAMES.join(", "));
@@ -156,9 +145,9 @@ fn event_names(names: Names) -> Result<Vec<String>> {
 }
 
 /// The skill of the keys that are left.
-fn skill(mut keys: Map<String, Value>) -> Result<Option<Skill>> {
+fn skill(mut keys: Keys) -> Result<Option<Skill>> {
     match keys.get_mut("skill") {
-        Some(Value::String(name)) => *name = word(name),
+        Some(Value::String(name)) => *name = normalise(name),
         Some(_) => bail!("skill: expected a name"),
         None => match keys.keys().next() {
             None => return Ok(None),

@@ -41,7 +41,7 @@ pub enum Reply<'a> {
 pub struct Session<'a, W> {
     /// The vehicle with its skills.
     pub vehicle: SkillDrive<'a>,
-    /// The observer of its control steps.
+    /// The observer of the vehicle's control steps.
     pub observer: W,
 }
 
@@ -53,15 +53,9 @@ pub trait Listener {
     /// Takes a reply.
     fn hear(&mut self, reply: &Reply) -> Result<()>;
 
-    /// Asked before each control step. An error ends the line, and leaves its skill running.
+    /// Called before each control step. An error ends the line, and leaves its skill running.
     fn go_on(&mut self) -> Result<()> {
         Ok(())
-    }
-}
-
-impl<F: FnMut(&Reply) -> Result<()>> Listener for F {
-    fn hear(&mut self, reply: &Reply) -> Result<()> {
-        self(reply)
     }
 }
 
@@ -73,7 +67,7 @@ impl<W: DriveObserver> Session<'_, W> {
         self.answer(Line::parse(text), place, listener)
     }
 
-    /// As [`Self::say`], for the result of parsing a line.
+    /// Answers the result of parsing a line, as [`Self::say`] answers its text.
     pub fn answer(
         &mut self,
         line: Result<Line>,
@@ -146,10 +140,8 @@ impl<W: DriveObserver> Session<'_, W> {
             }
             listener.go_on()?;
             let (t, chunks) = (self.vehicle.drive().time_s(), chunks.take());
-            self.vehicle.step(
-                ControlRequest::chunks(chunks.as_deref().unwrap_or_default()),
-                &mut self.observer,
-            );
+            let request = ControlRequest::chunks(chunks.as_deref().unwrap_or_default());
+            self.vehicle.step(request, &mut self.observer);
             if chunks.is_some() {
                 listener.hear(&Reply::Verdicts { t, verdicts: self.vehicle.drive().verdicts() })?;
             }

@@ -3,7 +3,8 @@
 use fieldproof_map::Map;
 use fieldproof_route::{Path, PathPoint};
 
-use super::place::{bearing_deg, direction, goal, leg_of, lon_lat};
+use super::place::{bearing_deg, direction, goal, leg_of};
+use crate::farm::ground_report::Place;
 
 const HEADER: &str = "lon,lat,x_m,y_m,arc_m,bearing_deg,curvature,speed_mps,limit_mps,direction,\
                       half_width_left_m,half_width_right_m,leg,goal,checksum\n";
@@ -11,7 +12,7 @@ const HEADER: &str = "lon,lat,x_m,y_m,arc_m,bearing_deg,curvature,speed_mps,limi
 pub fn text(map: &Map, path: &Path) -> String {
     let row = |(index, point): (usize, &PathPoint)| {
         let PathPoint { at, arc_m, curvature, speed_mps, limit_mps, .. } = *point;
-        let ([lon, lat], leg) = (lon_lat(map, at), leg_of(path, index));
+        let (Place { lon, lat }, leg) = (Place::of(map, at), leg_of(path, index));
         format!(
             "{lon:.8},{lat:.8},{:.3},{:.3},{arc_m:.3},{:.3},{curvature:.6},{speed_mps:.3},\
              {limit_mps:.3},{},{:.2},{:.2},{},\"{}\",\n",

@@ -10,8 +10,8 @@ use geo::{
     LineString, MultiPolygon, Polygon, Rect, Simplify, Validation, unary_union,
 };
 
-use super::place::lon_lat;
 use super::stretches::TOLERANCE_M;
+use crate::farm::ground_report::Place;
 
 /// Each outline grows by at least this, which covers an autopilot's rounding of degrees.
 const MIN_GROWTH_M: f64 = 0.1;
@@ -26,14 +26,14 @@ const REACH_M: f64 = 50.0;
 const SHARPEST_CORNER_RAD: f64 = 1.0;
 
 pub struct Geofence {
-    /// Round the corridor and the body, with all that they enclose.
+    /// The outline round the corridor and the body, with all that they enclose.
     pub inclusion: Polygon,
-    /// Together they cover each obstacle that reaches into it.
+    /// Outlines that together cover each obstacle which reaches into the inclusion.
     pub exclusions: Vec<Polygon>,
 }
 
 impl Geofence {
-    /// For a vehicle that drives straight from each waypoint, a point of the path, to the next.
+    /// The geofence for a vehicle that drives straight between waypoints, which index the path.
     pub fn new(map: &Map, path: &Path, waypoints: &[usize]) -> Result<Self> {
         let ends = waypoints.iter().chain(waypoints.last()).skip(1);
         let pieces = waypoints.iter().zip(ends).map(|(&from, &to)| &path.points[from..=to]);
@@ -48,8 +48,8 @@ impl Geofence {
         let parts = reaching.intersection(&window).into_iter();
         let exclusions = parts.flat_map(|part| without_holes(part, &route)).map(|part| {
             exclusion(&part, &route).with_context(|| {
-                let [lon, lat] = lon_lat(map, point(widened(&part, 0.0).center()));
-                format!("no geofence parts the route from the obstacle near {lon:.6},{lat:.6}")
+                let place = Place::of(map, point(widened(&part, 0.0).center()));
+                format!("no geofence parts the route from the obstacle near {place}")
             })
         });
         Ok(Self { exclusions: exclusions.collect::<Result<_>>()?, inclusion })
@@ -71,12 +71,8 @@ fn inclusion<'a>(
     body: &Geometry,
 ) -> Option<Polygon> {
     let hull = |points: &[PathPoint]| {
-        points
-            .iter()
-            .flat_map(|point| extent(point, body))
-            .map(coord)
-            .collect::<LineString>()
-            .convex_hull()
+        let corners = points.iter().flat_map(|point| extent(point, body));
+        corners.map(coord).collect::<LineString>().convex_hull()
     };
     let corridor = unary_union(&pieces.map(hull).collect::<Vec<_>>());
     INCLUSION_TOLERANCES_M.into_iter().find_map(|tolerance_m| grown(&corridor, tolerance_m))

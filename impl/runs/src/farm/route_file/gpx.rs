@@ -4,11 +4,15 @@ use fieldproof_map::Map;
 use fieldproof_route::Path;
 use maud::html;
 
-use super::place::{direction, goal, lon_lat, one_line};
+use super::place::{direction, goal, one_line};
 use super::stretches::stretches;
+use crate::farm::ground_report::Place;
 
 pub fn text(map: &Map, path: &Path) -> String {
-    let place = |index: usize| lon_lat(map, path.points[index].at).map(|it| format!("{it:.8}"));
+    let place = |index: usize| {
+        let Place { lon, lat } = Place::of(map, path.points[index].at);
+        [lon, lat].map(|it| format!("{it:.8}"))
+    };
     let document = html! {
         gpx version="1.1" creator="fieldproof" xmlns="http://www.topografix.com/GPX/1/1" {
             "\n"

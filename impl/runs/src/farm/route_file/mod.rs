@@ -12,11 +12,10 @@ mod stretches;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use fieldproof_files::{Kind, Placement};
 use fieldproof_inputs::farm::Farm;
 use fieldproof_map::Map;
 use fieldproof_route::Path;
-
-use fieldproof_files::{self, Kind, Placement};
 
 /// The format of a route file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +42,7 @@ impl Format {
         })
     }
 
-    /// The kind of its files.
+    /// The kind of output that files of this format are.
     pub fn kind(self) -> Kind {
         let second_line_end = |text: &str| Some(text.match_indices('\n').nth(1)?.0);
         let last_column = Placement { offset: second_line_end, delimiters: ["", ""] };
@@ -63,24 +62,20 @@ impl Format {
 pub struct RouteFile {
     /// The whole file, with its checksum.
     pub text: String,
-    /// What to check before it is driven, a sentence each.
+    /// What to check before the route is driven, a sentence each.
     pub notes: Vec<String>,
 }
 
 /// The file of a path that was planned on a map, unless it runs over ground that is only assumed.
 pub fn render(map: &Map, path: &Path, format: Format) -> Result<RouteFile> {
     let path = &path.for_real_vehicle(map)?;
-    let plain = |text| RouteFile { text, notes: Vec::new() };
-    let file = match format {
-        Format::Csv => plain(csv::text(map, path)),
-        Format::Gpx => plain(gpx::text(map, path)),
-        Format::QGroundControl => {
-            let (text, note) = qgroundcontrol::text_and_note(map, path)?;
-            RouteFile { text, notes: vec![note] }
-        }
-        Format::Nav2 => plain(nav2::text(map, path)),
+    let (text, note) = match format {
+        Format::Csv => (csv::text(map, path), None),
+        Format::Gpx => (gpx::text(map, path), None),
+        Format::QGroundControl => qgroundcontrol::text_and_note(map, path)?,
+        Format::Nav2 => (nav2::text(map, path), None),
     };
-    Ok(RouteFile { text: format.kind().seal(file.text), ..file })
+    Ok(RouteFile { text: format.kind().seal(text), notes: Vec::from_iter(note) })
 }
 
 /// Writes a route in the format of the file's extension, if [`Farm::check_outputs`] agrees, and gives

@@ -5,8 +5,9 @@ use fieldproof_map::geometry::wrap;
 use fieldproof_route::Path;
 use serde_json::Value;
 
-use super::place::{bearing_deg, direction, goal, leg_of, lon_lat};
+use super::place::{bearing_deg, direction, goal, leg_of};
 use super::stretches::{Stretch, stretches, waypoints};
+use crate::farm::ground_report::Place;
 
 /// Nav2 plans only to a goal within its costmap, which outdoors is a window round the robot.
 const MAX_POINTS_APART: usize = 20;
@@ -25,7 +26,7 @@ pub fn text(map: &Map, path: &Path) -> String {
 
 fn waypoint(map: &Map, path: &Path, index: usize, leg: usize) -> String {
     let point = &path.points[index];
-    let [lon, lat] = lon_lat(map, point.at);
+    let Place { lon, lat } = Place::of(map, point.at);
     // ROS counts anticlockwise from east.
     let yaw = wrap((90.0 - bearing_deg(map, point)).to_radians());
     // A string of JSON is one of YAML.

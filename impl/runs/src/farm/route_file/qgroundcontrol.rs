@@ -9,9 +9,9 @@ use geo::{Orient, Polygon};
 use serde_json::{Value, json};
 
 use super::geofence::Geofence;
-use super::place::lon_lat;
-use super::speeds::{Run, runs};
+use super::speeds::{Section, sections};
 use super::stretches::{stretches, waypoints};
+use crate::farm::ground_report::Place;
 
 // MAVLink's numbers.
 const MAV_AUTOPILOT_ARDUPILOTMEGA: u8 = 3;
@@ -35,7 +35,7 @@ enum Item {
 }
 
 /// The file, and a note on its size.
-pub fn text_and_note(map: &Map, path: &Path) -> Result<(String, String)> {
+pub fn text_and_note(map: &Map, path: &Path) -> Result<(String, Option<String>)> {
     let items = items(path)?;
     let visited = items.iter().filter_map(|item| match item {
         Item::Waypoint { point, .. } => Some(*point),
@@ -70,7 +70,7 @@ pub fn text_and_note(map: &Map, path: &Path) -> Result<(String, String)> {
         "The QGroundControl plan has {} mission items and {corners} fence corners. Check that the autopilot holds as many.",
         items.len()
     );
-    Ok((format!("{plan:#}\n"), size))
+    Ok((format!("{plan:#}\n"), Some(size)))
 }
 
 /// A change of speed or of direction holds from the waypoint before it.
@@ -82,7 +82,7 @@ fn items(path: &Path) -> Result<Vec<Item>> {
         if std::mem::replace(&mut is_reversing, stretch.backwards) != stretch.backwards {
             items.push(Item::Reverse(stretch.backwards));
         }
-        for Run { points, speed_mps } in runs(path, stretch.points) {
+        for Section { points, speed_mps } in sections(path, stretch.points) {
             let arc_m = path.points[*points.start()].arc_m;
             // An autopilot may take 0 for no change.
             ensure!(speed_mps > 0.0, "the route allows no speed after {arc_m:.0} m");
@@ -123,7 +123,7 @@ impl Item {
     }
 }
 
-/// Its corners go clockwise, and the first is not repeated.
+/// A polygon of the geofence. Its corners go clockwise, and the first is not repeated.
 fn polygon(map: &Map, shape: &Polygon, is_inclusion: bool) -> Value {
     let clockwise = shape.orient(Direction::Reversed);
     let corners = clockwise.exterior().lines().map(|side| lat_lon(map, point(side.start)));
@@ -131,6 +131,6 @@ fn polygon(map: &Map, shape: &Polygon, is_inclusion: bool) -> Value {
 }
 
 fn lat_lon(map: &Map, at: Point) -> [f64; 2] {
-    let [lon, lat] = lon_lat(map, at);
+    let Place { lon, lat } = Place::of(map, at);
     [lat, lon]
 }

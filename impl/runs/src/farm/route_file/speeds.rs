@@ -6,11 +6,11 @@ use fieldproof_route::Path;
 
 /// A change of speed is made only if it saves this much time.
 const CHANGE_S: f64 = 4.0;
-/// Bounds the search. Longer runs come of joining equal ones.
+/// Bounds the search. Longer sections come of joining equal ones.
 const MAX_STEPS: usize = 200;
 
 /// Points that are driven at one speed.
-pub struct Run {
+pub struct Section {
     pub points: RangeInclusive<usize>,
     pub speed_mps: f64,
 }
@@ -25,29 +25,30 @@ fn step_mps(path: &Path, from: usize) -> f64 {
     if speed_mps < 0.1 { speed_mps } else { (speed_mps * 10.0).floor() / 10.0 }
 }
 
-/// The quickest runs through some points, each at the speed of its slowest step.
-pub fn runs(path: &Path, points: RangeInclusive<usize>) -> Vec<Run> {
+/// The quickest sections through some points, each at the speed of its slowest step.
+pub fn sections(path: &Path, points: RangeInclusive<usize>) -> Vec<Section> {
     let (first, last) = points.into_inner();
     let steps_mps: Vec<f64> = (first..last).map(|from| step_mps(path, from)).collect();
-    // For each point the least time to it, and the start and the speed of the run that ends there.
+    // For each point the least time to it, and the start and the speed of the section that ends there.
     let mut best = vec![(0.0, first, 0.0)];
     for end in first + 1..=last {
         let starts = (first..end).rev().take(MAX_STEPS);
         let options = starts.scan(f64::INFINITY, |speed_mps, start| {
             *speed_mps = steps_mps[start - first].min(*speed_mps);
-            let run_s = (path.points[end].arc_m - path.points[start].arc_m) / *speed_mps;
-            Some((best[start - first].0 + run_s + CHANGE_S, start, *speed_mps))
+            let time_s = (path.points[end].arc_m - path.points[start].arc_m) / *speed_mps;
+            Some((best[start - first].0 + time_s + CHANGE_S, start, *speed_mps))
         });
         let quickest = options.min_by(|one, other| one.0.total_cmp(&other.0));
         best.extend(quickest);
     }
-    let (mut runs, mut end) = (Vec::<Run>::new(), last);
+    let (mut sections, mut end) = (Vec::<Section>::new(), last);
     while end > first {
         let (_, start, speed_mps) = best[end - first];
-        let equal = runs.pop_if(|later| later.speed_mps == speed_mps);
-        runs.push(Run { points: start..=equal.map_or(end, |it| *it.points.end()), speed_mps });
+        let equal = sections.pop_if(|later| later.speed_mps == speed_mps);
+        sections
+            .push(Section { points: start..=equal.map_or(end, |it| *it.points.end()), speed_mps });
         end = start;
     }
-    runs.reverse();
-    runs
+    sections.reverse();
+    sections
 }

@@ -26,9 +26,9 @@ pub fn stretches(path: &Path) -> Vec<Stretch> {
 }
 
 /// The points to drive to from the first of some, up to the last and at most so many points apart.
-pub fn waypoints(path: &Path, points: RangeInclusive<usize>, most_apart: usize) -> Vec<usize> {
+pub fn waypoints(path: &Path, points: RangeInclusive<usize>, max_apart: usize) -> Vec<usize> {
     let (first, last) = points.into_inner();
-    let pieces = (last - first).div_ceil(most_apart);
+    let pieces = (last - first).div_ceil(max_apart);
     let cut = |piece: usize| first + (last - first) * piece / pieces;
     let thinned = (0..pieces).flat_map(|piece| {
         let points = &path.points[cut(piece)..=cut(piece + 1)];

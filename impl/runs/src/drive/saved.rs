@@ -1,17 +1,7 @@
-//! The kinds of file that drives are written to.
+//! The kinds of file in which a scenario and its parameters are saved.
 
 use fieldproof_files::{Kind, Placement};
 use fieldproof_inputs::scenario::{ScenarioFile, scenario_text};
-
-use super::trace::HEADER;
-
-/// The CSV of drives on a farm. That of 0.1.0 ends with `leg`, and later versions only add columns.
-pub const TRACE: Kind = Kind::by_start("trace", |start| {
-    start.split_once('\n').is_some_and(|(header, _)| {
-        let added = HEADER.strip_prefix(header);
-        header.contains(",leg") && added.is_some_and(|it| it.starts_with([',', '\n']))
-    })
-});
 
 /// A saved scenario. Its checksum is in the description, since an unknown key is refused.
 pub const SAVED_SCENARIO: Kind = Kind::sealed(
@@ -23,6 +13,7 @@ pub const SAVED_SCENARIO: Kind = Kind::sealed(
 /// The parameters beside a saved scenario.
 pub const SAVED_PARAMS: Kind = Kind::sealed("saved vehicle", Placement::COMMENT, |_| false);
 
+/// Version 0.1.0 wrote no checksum, so its files are known by their exact form.
 fn is_released_scenario(text: &str) -> bool {
     ScenarioFile::parse("", text).is_ok_and(|ScenarioFile { scenario, .. }| {
         scenario.description.starts_with("For the mission to ")
