@@ -9,7 +9,7 @@ from ._fieldproof import Error
 
 
 def array(name: str, value: Any) -> NDArray[Any]:
-    """Of any type. An error starts with the name."""
+    """The value as an array of any type. An error starts with the name."""
     if type(value) is np.ndarray and not value.dtype.hasobject:
         return value
     if np.ma.is_masked(value):
@@ -22,7 +22,7 @@ def array(name: str, value: Any) -> NDArray[Any]:
 
 
 def reals(name: str, value: Any) -> NDArray[Any]:
-    """Of any real type."""
+    """The value as an array of any real type."""
     found = array(name, value)
     if found.dtype.kind not in "biuf":
         raise Error(f"{name} must be real numbers, not {found.dtype}")
@@ -30,5 +30,5 @@ def reals(name: str, value: Any) -> NDArray[Any]:
 
 
 def doubles(name: str, value: Any) -> NDArray[np.float64]:
-    """A copy in the order of C."""
+    """A copy of the value as doubles, in C order."""
     return reals(name, value).astype(np.float64, order="C")

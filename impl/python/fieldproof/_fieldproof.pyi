@@ -1,4 +1,4 @@
-# One stub for each file of src/ that registers something.
+# One stub for each file of src/ that exports something.
 # ruff: noqa: F403
 from ._stubs.campaigns import *
 from ._stubs.checked import *

@@ -29,10 +29,10 @@ class _Field(NamedTuple):
     kind: str
     words: Sequence[str]
     length: int | None
-    """That of the last axis, if one value is a row."""
+    """The length of the last axis, if one value is a row."""
 
     def columns(self, value: Any) -> list[NDArray[Any]]:
-        """Empty for a value that Rust takes as it is, for all rows."""
+        """The columns of an array, or none for one value that serves all rows."""
         if self.kind == "other" or type(value) in _SINGLE:
             return []
         read = _arrays.array if self.kind == "str" else _arrays.reals
@@ -51,7 +51,7 @@ class _Field(NamedTuple):
         return [array[..., at] for at in range(self.length)]
 
     def joined(self, columns: Iterator[NDArray[Any]]) -> NDArray[Any]:
-        """Of as many columns as it takes."""
+        """The array of this output, from as many columns as it takes."""
         array = (
             np.stack([*islice(columns, self.length)], axis=-1)
             if self.length

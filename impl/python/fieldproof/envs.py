@@ -31,7 +31,7 @@ _LARGE_BYTES = 1 << 20
 
 
 class _Slots:
-    """What both forms share: the spaces, the seeds, and the arrays to write into."""
+    """What `Env` and `VectorEnv` share: the spaces, the seeds, and the arrays to write into."""
 
     def __init__(
         self, episodes: Episodes, count: int, threads: int, copy: bool
@@ -124,7 +124,7 @@ class Env(gymnasium.Env[Observation, ArrayLike], EzPickle):
         self.render_mode = _checked(render_mode)
         self.episodes = Episodes(extent, **settings)
         self._slots = _Slots(self.episodes, 1, 1, copy=True)
-        self._is_under_way = False
+        self._is_running = False
         self.observation_space = self._slots.observation_space
         self.action_space = self._slots.action_space
 
@@ -134,26 +134,26 @@ class Env(gymnasium.Env[Observation, ArrayLike], EzPickle):
         """Starts the first episode of a seed, or else the next one."""
         super().reset(seed=seed)
         rows = self._slots.reset([True], [seed])
-        self._is_under_way = True
+        self._is_running = True
         return self._slots.split(rows[0]), {}
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, Info]:
         """Drives 0.1 s. Any two numbers will do: a NaN counts as 0, and the rest is clipped."""
-        if not self._is_under_way:
+        if not self._is_running:
             raise gymnasium.error.ResetNeeded(
                 "no episode is under way: call reset first"
             )
         try:
             rows, numbers, ended = self._slots.step(action, (2,))
         except Refused:
-            self._is_under_way = False
+            self._is_running = False
             raise
         named = dict(zip(_FIGURES + _TERMS, numbers[0].tolist()))
         info: Info = {name: kind(named[name]) for name, kind in _INFO_TYPES.items()}
         info["reward_terms"] = {name: named[name] for name in _TERMS}
         terminated = truncated = False
         for _, ending, truncated in ended:
-            terminated, self._is_under_way = not truncated, False
+            terminated, self._is_running = not truncated, False
             info.update(ending=ending, is_success=ending == "complete")
         return self._slots.split(rows[0]), named["reward"], terminated, truncated, info
 

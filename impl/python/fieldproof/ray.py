@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ._stubs.policy import _Policy
 
 _T = TypeVar("_T")
-_MOST_SHARDS = 65536
+_MAX_SHARDS = 65536
 
 
 def evaluate(
@@ -57,8 +57,8 @@ def hunt(
 def _each_shard(
     work: Callable[[str], _T], count: int, options: Mapping[str, Any] | None
 ) -> list[_T]:
-    if not 1 <= count <= _MOST_SHARDS:
-        raise fieldproof.Error(f"shards is from 1 to {_MOST_SHARDS}")
+    if not 1 <= count <= _MAX_SHARDS:
+        raise fieldproof.Error(f"shards is from 1 to {_MAX_SHARDS}")
     if not ray.is_initialized():
         raise fieldproof.Error("call ray.init first, to say which cluster to use")
     # The policy may be large, so it goes into the object store once.

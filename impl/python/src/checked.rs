@@ -11,6 +11,7 @@ use pyo3::types::{PyDict, PyEllipsis, PyList, PyString};
 
 use crate::errors::Result;
 
+/// A call with no more doubles than this keeps the GIL, since it is quicker than the wait for it.
 const SHORT_WIRE: usize = 64;
 
 /// A name, the kind of its values, the words of a choice, and the length of a row of values.
@@ -22,25 +23,25 @@ pub struct Registered(&'static Function<'static>);
 
 #[pymethods]
 impl Registered {
-    /// Each entry.
+    /// Each entry of the registry.
     #[staticmethod]
     fn all() -> Vec<Self> {
         registry().functions.iter().map(Self).collect()
     }
 
-    /// Its name.
+    /// The function's name.
     #[getter]
     fn name(&self) -> &'static str {
         self.0.name
     }
 
-    /// The Lean definitions that it mirrors.
+    /// The Lean definitions that the function mirrors.
     #[getter]
     fn rules(&self) -> &'static [&'static str] {
         self.0.rules
     }
 
-    /// Its inputs, its parameters and its outputs.
+    /// The inputs, the parameters and the outputs of the function.
     #[getter]
     fn fields(&self) -> (Vec<Described>, Vec<Described>, Vec<Described>) {
         let all = |fields: &[Field<'static>]| fields.iter().map(describe).collect();
@@ -62,7 +63,6 @@ impl Registered {
         if function.input.is_list() {
             wire = std::mem::replace(&mut overrides, vec![0.0]);
         }
-        // Only a long list is worth the wait for the GIL.
         let call = || function.implementation.call(&overrides, &wire, None);
         let output = if wire.len() > SHORT_WIRE { py.detach(call) } else { call() }?;
         let wire = &mut output.into_iter();
@@ -80,10 +80,8 @@ impl Registered {
         let (overrides, mut columns) = (self.overrides(params)?, &columns[..]);
         let rows = columns.first().map_or(0, |column| column.len());
         let is_even = columns.iter().all(|column| column.len() == rows);
-        let given = self
-            .with_fields(&inputs)?
-            .map(|(field, value)| Columns::new(field, value, &mut columns));
-        let given = given.collect::<Result<Vec<_>>>()?;
+        let read = |(field, value)| Columns::new(field, value, &mut columns);
+        let given = self.with_fields(&inputs)?.map(read).collect::<Result<Vec<_>>>()?;
         if !is_even || Some(columns.len()) != self.0.output.width() || self.0.input.is_list() {
             Err(anyhow!("the columns do not fit {}", self.0.name))?;
         }
@@ -161,7 +159,7 @@ impl<'py> Columns<'py> {
                 && let Some(wrong) =
                     column.as_slice()?.iter().find(|&&it| item.span(&[it]).is_none())
             {
-                Err(anyhow!("{name} must be {}, not {wrong}", wanted(item)))?;
+                Err(anyhow!("{name} must be {}, not {wrong}", expected(item)))?;
             }
             each.push(column);
         }
@@ -188,7 +186,7 @@ fn describe(&(name, shape): &Field<'static>) -> Described {
     (name, kind(item), if let Shape::Choice(words) = item { words } else { &[] }, count)
 }
 
-fn wanted(shape: Shape) -> String {
+fn expected(shape: Shape) -> String {
     match shape {
         Shape::Double => "a number".into(),
         Shape::Flag => "True or False".into(),
@@ -204,7 +202,7 @@ fn wanted(shape: Shape) -> String {
 
 /// Appends a Python value to a wire.
 fn put(shape: Shape, value: &Bound<PyAny>, path: &str, wire: &mut Vec<f64>) -> Result<()> {
-    let wrong = || anyhow!("{path} must be {}, not {:.80}", wanted(shape), format!("{value:?}"));
+    let wrong = || anyhow!("{path} must be {}, not {:.80}", expected(shape), format!("{value:?}"));
     match shape {
         Shape::Double | Shape::Flag | Shape::Count(_) => {
             let number = value.extract().ok().filter(|&number| shape.span(&[number]).is_some());
@@ -261,8 +259,4 @@ fn take<'py>(
             Ok(record.into_any())
         }
     }
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<Registered>()
 }

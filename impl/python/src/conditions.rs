@@ -2,10 +2,9 @@
 
 use fieldproof::description::ConditionOptions;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 use crate::errors::Result;
-use crate::values::{NewArguments, name, whole, word};
+use crate::values::{NewArguments, integer, to_python, word};
 
 /// The soil and the build of the vehicle: "dry", "wet", or "shifted", whose vehicle a seed draws.
 ///
@@ -24,22 +23,13 @@ impl Conditions {
         kind: &str,
         soil_water: Option<f64>,
         noise: bool,
-        #[pyo3(from_py_with = whole)] grip: u32,
+        #[pyo3(from_py_with = integer)] grip: u32,
     ) -> Result<Self> {
         let options = ConditionOptions { kind: word("kind", kind)?, soil_water, noise, grip };
         Ok(options.grip().and(options.draw(0)).map(|_| Self(options))?)
     }
 
-    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<NewArguments<'py>> {
-        let arguments = PyDict::new(py);
-        arguments.set_item("kind", name(self.0.kind))?;
-        arguments.set_item("soil_water", self.0.soil_water)?;
-        arguments.set_item("noise", self.0.noise)?;
-        arguments.set_item("grip", self.0.grip)?;
-        Ok(((), arguments))
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> Result<NewArguments<'py>> {
+        Ok(((), to_python(py, &self.0)?))
     }
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<Conditions>()
 }

@@ -3,9 +3,7 @@
 use std::sync::Mutex;
 
 use fieldproof::checked::action::Normalised;
-use fieldproof::fleet::{
-    self, ActionKind, BuiltIn, ControlRequest, Hindrance, Proposal, Score, Slot,
-};
+use fieldproof::fleet::{self, ActionKind, BuiltIn, ControlRequest, Proposal, Score, Slot};
 use fieldproof::log::Log;
 use fieldproof::policy::PolicySource;
 use fieldproof::sim::Object;
@@ -13,14 +11,14 @@ use fieldproof::world::Site;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::caller::attended;
+use crate::calls::stoppable;
 use crate::errors::Result;
 use crate::farm::Map;
-use crate::keywords::{Given, Keywords, OF_CHAIN};
+use crate::keywords::{CHAIN_KEYWORDS, Keywords, Kwargs};
 use crate::missions::{Fields, prepare};
-use crate::policy::{Observer, groups_or_usual};
-use crate::values::{self, Table, name, plain, word};
-use crate::vehicle::{default_chunk, given_chunks, over, true_state};
+use crate::policy::{GroupLayouts, groups_or_default};
+use crate::values::{self, Table, name, to_python, word};
+use crate::vehicle::{chunk_table, drive_is_over, read_chunks, true_state};
 
 type Running<'a> = Option<fleet::Drive<'a>>;
 
@@ -34,9 +32,9 @@ self_cell::self_cell!(
 
 /// A vehicle on a mission, whose control steps the caller takes.
 ///
-/// It takes the keywords of `run` for one mission without a policy, a trace or a picture, and with the
-/// same actions it drives the same bits. `action` is "residual" or "flat".
-/// The mission's end completes the `log`, as does `close` or leaving a `with`.
+/// It takes the keywords of `run` for one mission without a policy, a trace or a picture, and with
+/// the same actions it drives the same bits. `action` is "residual" or "flat". The mission's end
+/// completes the `log`, as does `close` or leaving a `with`.
 #[pyclass(module = "fieldproof")]
 pub struct Drive {
     running: Owned,
@@ -55,18 +53,15 @@ impl Drive {
         map: &Map,
         fields: Option<Fields>,
         action: &str,
-        options: Option<Given>,
+        options: Option<Kwargs>,
     ) -> Result<Self> {
-        let accepted = [OF_CHAIN, "plan conditions fault scenario traffic seed log force"];
+        let accepted = [CHAIN_KEYWORDS, "plan conditions fault scenario traffic seed log force"];
         let mut keywords = Keywords::read("Drive", options, &accepted)?;
         keywords.run.policy = PolicySource::Caller;
         let (site, action) = (keywords.site(map)?, word("action", action)?);
         let prepared = prepare(py, site.clone(), fields, keywords)?;
-        let job = attended(py, None, |_| {
-            prepared
-                .run(&BuiltIn::Zero)?
-                .first_job(&prepared.world.edge_costs, &prepared.requests[0])
-        })?;
+        let (run, edge_costs) = (prepared.run(&BuiltIn::Zero)?, &prepared.world.edge_costs);
+        let job = stoppable(py, None, |_| run.first_job(edge_costs, &prepared.requests[0]))?;
         let mut log = site.start_log(prepared.options.outputs.log.as_deref(), &job)?;
         let running = Owned::try_new(site, |Site { map, params, .. }| {
             anyhow::Ok(Some(Slot::new(&map.land, params)?.start(job, &mut log)?))
@@ -90,27 +85,23 @@ impl Drive {
         speed_cap_mps: Option<f64>,
         stop: bool,
     ) -> Result<Bound<'py, PyDict>> {
-        let chunks = &given_chunks(&chunks.unwrap_or_default(), deadline_s)?;
-        let (kind, log) = (self.action, self.log.get_mut().map_err(|_| over())?);
+        let chunks = &read_chunks(&chunks.unwrap_or_default(), deadline_s)?;
+        let (kind, log) = (self.action, self.log.get_mut().map_err(|_| drive_is_over())?);
         let mut observers = (LastReward(None), log.take());
         let stepped = self.running.with_dependent_mut(|_, running| {
             let drive = running.as_mut()?;
             let action = action.map(|[curvature, speed]| Normalised { curvature, speed });
-            let request = action
-                .map_or(ControlRequest::FOLLOW, |it| drive.request_for(kind, it, &mut observers));
-            let proposal = if stop { Proposal::Stop } else { request.proposal };
-            let request = ControlRequest {
-                proposal,
-                cap_mps: speed_cap_mps.unwrap_or(request.cap_mps),
-                chunks,
-            };
+            let asked = action.map(|action| drive.request_for(kind, action, &mut observers));
+            let mut request = ControlRequest { chunks, ..asked.unwrap_or(ControlRequest::FOLLOW) };
+            request.proposal = if stop { Proposal::Stop } else { request.proposal };
+            request.cap_mps = speed_cap_mps.unwrap_or(request.cap_mps);
             let (decision, progress) = drive.step_with(&request, &mut observers);
             let verdicts = drive.verdicts().to_vec();
             self.score = progress.ending.and_then(|ending| Some(running.take()?.finish(ending).0));
             Some((decision, progress, verdicts))
         });
         *log = observers.1;
-        let (decision, progress, verdicts) = stepped.ok_or_else(over)?;
+        let (decision, progress, verdicts) = stepped.ok_or_else(drive_is_over)?;
         log.as_ref().map(Log::check).transpose()?;
         log.take_if(|_| progress.ending.is_some()).map(Log::finish).transpose()?;
 
@@ -118,7 +109,7 @@ impl Drive {
         step.set_item("curvature", decision.command.curvature)?;
         step.set_item("speed", decision.command.speed)?;
         step.set_item("intervened", decision.intervened())?;
-        step.set_item("hindrance", decision.hindrance().map(Hindrance::name))?;
+        step.set_item("hindrance", decision.hindrance().map(fleet::Hindrance::name))?;
         step.set_item("violated", decision.safe.violated)?;
         step.set_item("verdicts", values::numbers(py, &verdicts)?)?;
         step.set_item("cross_track_m", progress.projection.cross_track_m)?;
@@ -140,28 +131,28 @@ impl Drive {
         py: Python<'py>,
         groups: Option<Vec<String>>,
     ) -> Result<Bound<'py, PyDict>> {
-        let groups = groups_or_usual(groups, self.action)?;
-        let observer = Observer::new(&groups, &self.running.borrow_owner().params)?;
-        Ok(observer.observe(&[self.drive()?.observation()])?.into_dict(py)?)
+        let groups = groups_or_default(groups, self.action)?;
+        let layouts = GroupLayouts::new(&groups, &self.running.borrow_owner().params)?;
+        Ok(layouts.observe(&[self.drive()?.observation()])?.into_dict(py)?)
     }
 
     /// The chunk that follows the path.
     fn default_chunk<'py>(&self, py: Python<'py>) -> Result<Table<'py>> {
-        Ok(default_chunk(py, self.drive()?))
+        Ok(chunk_table(py, &self.drive()?.default_chunk()))
     }
 
     /// Replaces the objects that the caller moves, as `{"kind": "bin", "x": 12, "y": -40}`.
     fn set_objects(&mut self, objects: &Bound<PyAny>) -> Result<()> {
-        let rows: Vec<Object> = values::given("objects", objects)?;
+        let rows: Vec<Object> = values::from_python("objects", objects)?;
         self.running.with_dependent_mut(|_, running| {
-            Ok(running.as_mut().ok_or_else(over)?.set_objects(&rows)?)
+            Ok(running.as_mut().ok_or_else(drive_is_over)?.set_objects(&rows)?)
         })
     }
 
     /// Each object as it is now, those of the scenario first.
     #[getter]
     fn objects<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        plain(py, &self.drive()?.traffic().objects())
+        to_python(py, &self.drive()?.traffic().objects())
     }
 
     /// The true x, y and yaw of the rear axle, and the speed.
@@ -170,16 +161,16 @@ impl Drive {
         Ok(true_state(self.drive()?))
     }
 
-    /// The totals, as of a mission of `run`, once it has ended. Until then it is None.
+    /// The mission's totals as `run` reports them, or None until it has ended.
     #[getter]
     fn score<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        plain(py, &self.score)
+        to_python(py, &self.score)
     }
 
     /// Gives the mission up, and completes the log.
     fn close(&mut self) -> Result<()> {
         self.running.with_dependent_mut(|_, running| *running = None);
-        Ok(self.log.get_mut().map_err(|_| over())?.take().map_or(Ok(()), Log::finish)?)
+        Ok(self.log.get_mut().map_err(|_| drive_is_over())?.take().map_or(Ok(()), Log::finish)?)
     }
 
     fn __enter__(this: Bound<Self>) -> Bound<Self> {
@@ -194,7 +185,7 @@ impl Drive {
 
 impl Drive {
     fn drive(&self) -> anyhow::Result<&fleet::Drive<'_>> {
-        self.running.borrow_dependent().as_ref().ok_or_else(over)
+        self.running.borrow_dependent().as_ref().ok_or_else(drive_is_over)
     }
 }
 
@@ -205,8 +196,4 @@ impl fleet::DriveObserver for LastReward {
     fn step(&mut self, step: &fleet::Step) {
         self.0 = step.reward.ok().map(|reward| reward.total);
     }
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<Drive>()
 }

@@ -19,22 +19,19 @@ use pyo3::prelude::*;
 use crate::calls::long;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
-use crate::keywords::{Given, Keywords, OF_CHAIN};
-use crate::values::{name, whole, word, words};
+use crate::keywords::{CHAIN_KEYWORDS, Keywords, Kwargs};
+use crate::missions::Fields;
+use crate::values::{integer, name, word, words};
 
 /// The numbers of a transition, before those of [`StepReward::NAMES`].
 const FIGURES: [&str; 5] = ["stepped", "reward", "intervened", "violated", "cross_track_m"];
 
+const SPLIT_ARGUMENT: &str = "missions, unless \"all\" or a list";
+
 #[derive(FromPyObject)]
 enum MissionChoice {
     Split(String),
-    Listed(Vec<MissionFields>),
-}
-
-#[derive(FromPyObject)]
-enum MissionFields {
-    Field(String),
-    Fields(Vec<String>),
+    Listed(Vec<Fields>),
 }
 
 /// Planned missions, and the rules by which training episodes are drawn from them.
@@ -68,33 +65,30 @@ impl Episodes {
         shaping: bool,
         soil_water: Option<[f64; 2]>,
         noise: bool,
-        #[pyo3(from_py_with = whole)] max_episode_steps: Option<NonZero<u64>>,
-        options: Option<Given>,
+        #[pyo3(from_py_with = integer)] max_episode_steps: Option<NonZero<u64>>,
+        options: Option<Kwargs>,
     ) -> Result<Self> {
-        let Keywords { run, params, .. } = Keywords::read("Episodes", options, &[OF_CHAIN])?;
-        let (usual, action) = (Settings::default(), word("action", action)?);
+        let Keywords { run, params, .. } = Keywords::read("Episodes", options, &[CHAIN_KEYWORDS])?;
+        let (defaults, action) = (Settings::default(), word("action", action)?);
         let mut settings = Settings {
             extent: word("extent", extent)?,
             action,
-            gain: run.gain.unwrap_or(usual.gain),
+            gain: run.gain.unwrap_or(defaults.gain),
             stages: run.baseline.stages(),
-            groups: match groups {
-                Some(names) => words("groups", &names)?,
-                None => Group::usual(action).into(),
-            },
+            groups: groups.map_or(Ok(Group::usual(action).into()), |it| words("groups", &it))?,
             reward: reward.map(variant).transpose()?,
             shaping,
-            soil_water: soil_water.unwrap_or(usual.soil_water),
+            soil_water: soil_water.unwrap_or(defaults.soil_water),
             noise,
             most_steps: max_episode_steps,
-            missions: usual.missions,
+            missions: defaults.missions,
         };
         let Site { map, params, .. } = match map {
             Some(map) => map.get().site(params)?,
             None => Map::open(py, farm::Farm::default(), params)?.0,
         };
         settings.missions = missions.map_or(Ok(settings.missions), |given| given.on(&map))?;
-        long(py, move |_| {
+        long(py, move || {
             let edge_costs = drive::edge_costs(&map, &params, &Conditions::DRY, Grip::Unknown)?;
             Ok(Self(episodes::Episodes::new(map, &params, &edge_costs, settings)?.into()))
         })
@@ -126,7 +120,7 @@ impl Episodes {
     /// A warning for each hypothesis of the theorems that these parameters and this map do not meet.
     fn unmet_hypotheses(&self, py: Python) -> Result<Vec<String>> {
         let episodes = self.0.clone();
-        long(py, move |_| {
+        long(py, move || {
             let judged = hypotheses::all(episodes.params(), episodes.map());
             Ok(judged.iter().filter_map(hypotheses::Hypothesis::warning).collect())
         })
@@ -135,21 +129,14 @@ impl Episodes {
 
 impl MissionChoice {
     fn on(self, map: &map::Map) -> anyhow::Result<Missions> {
-        let fields = |mission: MissionFields| match mission {
-            MissionFields::Field(name) => Ok(vec![farm::field(map, &name)?]),
-            MissionFields::Fields(names) => {
-                names.iter().map(|name| farm::field(map, name)).collect()
-            }
-        };
-        Ok(match self {
-            Self::Split(split) if split == "all" => Missions::EachField,
-            Self::Split(split) => {
-                Missions::Split(word("missions, unless \"all\" or a list", &split)?)
-            }
+        match self {
+            Self::Split(split) if split == "all" => Ok(Missions::EachField),
+            Self::Split(split) => word(SPLIT_ARGUMENT, &split).map(Missions::Split),
             Self::Listed(all) => {
-                Missions::Listed(all.into_iter().map(fields).collect::<anyhow::Result<_>>()?)
+                let missions = all.iter().map(|fields| fields.indices(map));
+                missions.collect::<anyhow::Result<_>>().map(Missions::Listed)
             }
-        })
+        }
     }
 }
 
@@ -170,7 +157,7 @@ self_cell::self_cell!(
     }
 );
 
-/// So many environments on some episodes, which write into the caller's arrays without the GIL.
+/// A batch of environments on some episodes, which write into the caller's arrays without the GIL.
 #[pyclass(module = "fieldproof")]
 pub struct EpisodeSlots {
     owned: Owned,
@@ -202,14 +189,13 @@ impl EpisodeSlots {
     #[pyo3(signature = (episodes, count, threads))]
     fn new(
         episodes: &Episodes,
-        #[pyo3(from_py_with = whole)] count: usize,
-        #[pyo3(from_py_with = whole)] threads: NonZero<usize>,
+        #[pyo3(from_py_with = integer)] count: usize,
+        #[pyo3(from_py_with = integer)] threads: NonZero<usize>,
     ) -> Result<Self> {
         let mut owned = Owned::try_new(episodes.0.clone(), |episodes| Envs::new(episodes, count))?;
         let threads = threads.get().min(count);
-        let pool =
-            (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
-        let pool = pool.transpose()?;
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        let pool = (threads > 1).then(|| builder.build()).transpose()?;
         owned.with_dependent_mut(|_, envs| envs.pool = pool);
         Ok(Self { owned, process: std::process::id() })
     }
@@ -269,18 +255,7 @@ fn write(transition: Option<&Transition>, row: &mut [f64]) {
     let Some(&Transition { reward, intervened, violated, cross_track_m, .. }) = transition else {
         return row.fill(0.0);
     };
-    let (figures, terms) = row.split_at_mut(FIGURES.len());
-    figures.copy_from_slice(&[
-        1.0,
-        reward.total,
-        intervened.into(),
-        violated.into(),
-        cross_track_m,
-    ]);
-    terms.copy_from_slice(&reward.parts());
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<Episodes>()?;
-    module.add_class::<EpisodeSlots>()
+    let figures = [1.0, reward.total, intervened.into(), violated.into(), cross_track_m];
+    row[..FIGURES.len()].copy_from_slice(&figures);
+    row[FIGURES.len()..].copy_from_slice(&reward.parts());
 }

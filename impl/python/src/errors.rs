@@ -41,8 +41,3 @@ impl From<Failure> for PyErr {
         }
     }
 }
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add("Error", module.py().get_type::<Error>())?;
-    module.add("Refused", module.py().get_type::<Refused>())
-}

@@ -3,39 +3,33 @@
 use std::num::NonZero;
 use std::sync::Arc;
 
-use anyhow::Context;
 use fieldproof::evaluation::{Report, shards};
-use fieldproof::fleet::evaluation::{self, Settings};
+use fieldproof::fleet::evaluation::{self, Evaluator as Borrowing, Settings};
 use fieldproof::world::Site;
 use pyo3::prelude::*;
 
-use crate::caller::attended;
-use crate::calls::long;
+use crate::calls::{long, stoppable};
 use crate::errors::Result;
 use crate::farm::Map;
-use crate::keywords::{Given, Keywords, OF_CHAIN};
-use crate::policy::{Attended, Chosen};
-use crate::values::{plain, whole, word};
-
-type Priced<'a> = evaluation::Evaluator<'a>;
+use crate::keywords::{CHAIN_KEYWORDS, Keywords, Kwargs};
+use crate::policy::{AnyPolicy, Stoppable};
+use crate::values::{integer, to_python, word};
 
 self_cell::self_cell!(
     struct Owned {
         owner: Site,
         #[covariant]
-        dependent: Priced,
+        dependent: Borrowing,
     }
 );
 
-/// A priced farm on which policies are judged, as by `fieldproof evaluate`.
+/// A farm with its edge costs, on which policies are judged, as by `fieldproof evaluate`.
 ///
 /// `gain` is the policy's in the suite and among objects; the protocol has its own. `only` is
 /// "protocol", "suite" or "safety", and `missions` takes the first so many of each part. `params`,
 /// `seed`, `unguarded_baseline` and `unshielded_baseline` are as for `run`.
 #[pyclass(module = "fieldproof", frozen)]
-pub struct Evaluator {
-    priced: Arc<Owned>,
-}
+pub struct Evaluator(Arc<Owned>);
 
 /// What an `Evaluator` found.
 #[pyclass(module = "fieldproof", frozen)]
@@ -53,27 +47,27 @@ impl Evaluator {
         py: Python,
         map: &Map,
         only: Option<&str>,
-        #[pyo3(from_py_with = whole)] missions: Option<NonZero<usize>>,
-        options: Option<Given>,
+        #[pyo3(from_py_with = integer)] missions: Option<NonZero<usize>>,
+        options: Option<Kwargs>,
     ) -> Result<Self> {
         let Keywords { run, params, .. } =
-            Keywords::read("Evaluator", options, &[OF_CHAIN, "seed"])?;
+            Keywords::read("Evaluator", options, &[CHAIN_KEYWORDS, "seed"])?;
         let (site, only) = (map.site(params)?, only.map(|part| word("only", part)).transpose()?);
         let (gain, stages) = (run.gain.unwrap_or(Settings::default().gain), run.baseline.stages());
         let settings = Settings { seed: run.seed, gain, stages, only, missions };
-        let priced = long(py, move |_| Owned::try_new(site, |site| site.evaluator(settings)))?;
-        Ok(Self { priced: priced.into() })
+        let owned = long(py, move || Owned::try_new(site, |site| site.evaluator(settings)))?;
+        Ok(Self(owned.into()))
     }
 
-    /// Drives it all with a `Policy`, a callable, or the name of a built-in policy.
+    /// Drives the whole evaluation with a `Policy`, a callable, or the name of a built-in policy.
     #[pyo3(signature = (policy, *, threads=None))]
     fn evaluate(
         &self,
         policy: Bound<PyAny>,
-        #[pyo3(from_py_with = whole)] threads: Option<NonZero<u8>>,
+        #[pyo3(from_py_with = integer)] threads: Option<NonZero<u8>>,
     ) -> Result<Evaluation> {
-        let (name, found) = self.drive(policy, threads, |priced, policy| {
-            Ok((policy.0.name(), priced.evaluate(policy, |_, _| ())?))
+        let (name, found) = self.drive(policy, threads, |evaluator, policy| {
+            Ok((policy.0.name(), evaluator.evaluate(policy, |_, _| ())?))
         })?;
         Ok(self.evaluation(name, found))
     }
@@ -84,18 +78,18 @@ impl Evaluator {
         &self,
         policy: Bound<PyAny>,
         shard: &str,
-        #[pyo3(from_py_with = whole)] threads: Option<NonZero<u8>>,
+        #[pyo3(from_py_with = integer)] threads: Option<NonZero<u8>>,
     ) -> Result<String> {
         let shard = shard.parse().map_err(anyhow::Error::msg)?;
-        self.drive(policy, threads, |priced, policy| {
-            shards::drive(priced, policy, &policy.0.name(), shard)
+        self.drive(policy, threads, |evaluator, policy| {
+            shards::drive(evaluator, policy, &policy.0.name(), shard)
         })
     }
 
     /// What `evaluate` gives, from each shard of an evaluator with the same arguments.
     fn merge(&self, py: Python, shards: Vec<String>) -> Result<Evaluation> {
-        let priced = self.priced.clone();
-        let (name, found) = long(py, move |_| shards::merge(priced.borrow_dependent(), &shards))?;
+        let owned = self.0.clone();
+        let (name, found) = long(py, move || shards::merge(owned.borrow_dependent(), &shards))?;
         Ok(self.evaluation(name, found))
     }
 }
@@ -105,20 +99,19 @@ impl Evaluator {
         &self,
         policy: Bound<PyAny>,
         threads: Option<NonZero<u8>>,
-        work: impl FnOnce(&Priced, &Attended) -> anyhow::Result<T> + Send,
+        work: impl FnOnce(&Borrowing, &Stoppable) -> anyhow::Result<T> + Send,
     ) -> Result<T> {
-        let (py, policy) = (policy.py(), Chosen::new(policy, &self.priced.borrow_owner().params)?);
-        attended(py, threads, |caller| {
-            let mut priced = self.priced.borrow_dependent().clone();
-            priced.fleet.threads =
-                NonZero::new(rayon::current_num_threads()).context("no thread")?;
-            priced.fleet.slots = policy.slots();
-            work(&priced, &Attended(&policy, caller))
+        let (py, policy) = (policy.py(), AnyPolicy::new(policy, &self.0.borrow_owner().params)?);
+        stoppable(py, threads, |caller| {
+            let mut evaluator = self.0.borrow_dependent().clone();
+            evaluator.fleet.threads = rayon::current_num_threads().try_into()?;
+            evaluator.fleet.slots = policy.slots();
+            work(&evaluator, &Stoppable(&policy, caller))
         })
     }
 
     fn evaluation(&self, policy: String, found: evaluation::Evaluation) -> Evaluation {
-        Evaluation { site: self.priced.borrow_owner().clone(), policy, found }
+        Evaluation { site: self.0.borrow_owner().clone(), policy, found }
     }
 }
 
@@ -126,22 +119,17 @@ impl Evaluator {
 impl Evaluation {
     /// All figures, as `fieldproof evaluate --json` gives them.
     fn report<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        plain(py, &self.whole())
+        to_python(py, &self.as_report())
     }
 
-    /// One page, with plots and driven tracks.
+    /// The report as one HTML page, with plots and driven tracks.
     fn html(&self, py: Python) -> String {
-        py.detach(|| self.whole().html())
+        py.detach(|| self.as_report().html())
     }
 }
 
 impl Evaluation {
-    fn whole(&self) -> Report<'_> {
+    fn as_report(&self) -> Report<'_> {
         Report::new(&self.site.map, self.site.farm.file.is_none(), &self.policy, &self.found)
     }
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<Evaluator>()?;
-    module.add_class::<Evaluation>()
 }

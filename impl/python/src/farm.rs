@@ -11,11 +11,11 @@ use fieldproof::route::Grip;
 use fieldproof::world::Site;
 use fieldproof::{fleet, map};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::calls::long;
 use crate::errors::Result;
-use crate::values::{self, NewArguments, Table, plain, whole};
+use crate::values::{self, NewArguments, Table, integer, to_python};
 
 /// The parameters of the vehicle and the task, from a TOML `file` or from such a text in `toml`.
 ///
@@ -37,25 +37,22 @@ impl Params {
         }))
     }
 
-    /// A text that reads back to the same bits.
+    /// TOML that reads back to the same bits.
     fn to_toml(&self) -> String {
         params::to_toml(&self.0)
     }
 
     /// Each table with its keys and values.
     fn to_dict<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        plain(py, &params::named(&self.0))
+        to_python(py, &params::named(&self.0))
     }
 
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<NewArguments<'py>> {
-        let arguments = PyDict::new(py);
-        arguments.set_item("toml", self.to_toml())?;
-        Ok(((), arguments))
+        Ok(((), [("toml", self.to_toml())].into_py_dict(py)?.into_any()))
     }
 }
 
-/// A farm with its loops and lanes, from a map `file`, or else the built-in one of a
-/// `seed`.
+/// A farm with its loops and lanes, from a map `file`, or else the built-in one of a `seed`.
 ///
 /// `home` is a longitude, a latitude and perhaps a bearing, in degrees. Its lines suit the vehicle
 /// of `params`. `roads` is "closed", "cross" or "use", and `dem` a GeoTIFF of the heights. With
@@ -73,7 +70,7 @@ impl Map {
     fn new(
         py: Python,
         file: Option<PathBuf>,
-        #[pyo3(from_py_with = whole)] seed: Option<u64>,
+        #[pyo3(from_py_with = integer)] seed: Option<u64>,
         home: Option<Vec<f64>>,
         params: Option<Params>,
         roads: &str,
@@ -139,12 +136,12 @@ impl Map {
 
     /// The figures of each field and the skipped fields, as `fieldproof map --json` gives them.
     fn report<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        plain(py, &self.figures(py)?)
+        to_python(py, &self.map_report(py)?)
     }
 
     /// A picture of the ground, the loops and the lanes.
     fn svg(&self, py: Python) -> Result<String> {
-        let report = self.figures(py)?;
+        let report = self.map_report(py)?;
         Ok(py.detach(|| report.picture().svg(&self.0.map)))
     }
 
@@ -157,7 +154,7 @@ impl Map {
         format!("<fieldproof.Map of {} fields>", self.0.map.fields.len())
     }
 
-    /// It never changes, so a copy is the map itself.
+    /// A map never changes, so its copy is the map itself.
     fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: Bound<'py, PyAny>) -> Bound<'py, Self> {
         this
     }
@@ -172,13 +169,13 @@ impl Map {
         arguments.set_item("dem", &farm.dem)?;
         arguments.set_item("accept_assumed", farm.accept_assumed)?;
         arguments.set_item("params", Params(*params))?;
-        Ok(((), arguments))
+        Ok(((), arguments.into_any()))
     }
 }
 
 impl Map {
     pub fn open(py: Python, farm: Farm, params: Option<Params>) -> Result<Self> {
-        long(py, move |_| Site::open(farm, params.unwrap_or_default().0).map(Self))
+        long(py, move || Site::open(farm, params.unwrap_or_default().0).map(Self))
     }
 
     /// The map with its own parameters, or with those of another vehicle that can follow its lines.
@@ -196,18 +193,13 @@ impl Map {
         Ok(Site { params, ..self.0.clone() })
     }
 
-    fn figures(&self, py: Python) -> Result<MapReport> {
+    fn map_report(&self, py: Python) -> Result<MapReport> {
         let (map, limits) = (self.0.map.clone(), self.0.params.limits(Grip::Unknown));
-        long(py, move |_| MapReport::new(&map, &limits))
+        long(py, move || MapReport::new(&map, &limits))
     }
 }
 
 fn parse_home(numbers: &[f64]) -> anyhow::Result<Home> {
     let text = numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
     text.parse().map_err(|cause: anyhow::Error| cause.context("home"))
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<Params>()?;
-    module.add_class::<Map>()
 }

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use fieldproof::log::{self, Reader};
 use pyo3::prelude::*;
 
-use crate::caller::attended;
-use crate::calls::long;
+use crate::calls::{long, stoppable};
 use crate::errors::Result;
 use crate::farm::Map;
-use crate::keywords::{Given, Keywords, OF_CHAIN};
+use crate::keywords::{CHAIN_KEYWORDS, Keywords, Kwargs};
 use crate::missions::{Fields, prepare};
-use crate::policy::{Attended, Chosen};
-use crate::values::plain;
+use crate::policy::{AnyPolicy, Stoppable};
+use crate::values::to_python;
 
 /// Plans and drives a mission to some fields, and gives the report of `fieldproof run --json`.
 ///
@@ -26,25 +25,25 @@ use crate::values::plain;
 /// A mission that fails is a result, not an exception.
 #[pyfunction]
 #[pyo3(signature = (map, fields=None, **options))]
-fn run<'py>(
+pub fn run<'py>(
     py: Python<'py>,
     map: &Map,
     fields: Option<Fields>,
-    options: Option<Given>,
+    options: Option<Kwargs>,
 ) -> Result<Bound<'py, PyAny>> {
     let accepted = [
-        OF_CHAIN,
+        CHAIN_KEYWORDS,
         "each_field plan conditions policy fault scenario traffic seed repeat",
         "log trace svg threads force",
     ];
     let mut keywords = Keywords::read("run", options, &accepted)?;
     let (site, threads) = (keywords.site(map)?, keywords.threads);
-    let policy = keywords.policy.take().map(|given| Chosen::new(given, &site.params));
-    let policy = policy.transpose()?.unwrap_or(Chosen::BuiltIn(Default::default()));
+    let policy = keywords.policy.take().map(|given| AnyPolicy::new(given, &site.params));
+    let policy = policy.transpose()?.unwrap_or(AnyPolicy::BuiltIn(Default::default()));
     (keywords.run.policy, keywords.run.slots) = (policy.source(), policy.slots().get().try_into()?);
     let prepared = prepare(py, site, fields, keywords)?;
-    let report = attended(py, threads, |it| prepared.report(&Attended(&policy, it), it.stop))?;
-    plain(py, &report)
+    let report = stoppable(py, threads, |it| prepared.report(&Stoppable(&policy, it), it.stop))?;
+    to_python(py, &report)
 }
 
 /// Computes each decision of a log again, and gives the report of `fieldproof replay --json`.
@@ -52,16 +51,15 @@ fn run<'py>(
 /// With `drive_on`, the simulator drives again on that map, and each state is compared.
 #[pyfunction]
 #[pyo3(signature = (log, *, drive_on=None))]
-fn replay<'py>(py: Python<'py>, log: PathBuf, drive_on: Option<&Map>) -> Result<Bound<'py, PyAny>> {
+pub fn replay<'py>(
+    py: Python<'py>,
+    log: PathBuf,
+    drive_on: Option<&Map>,
+) -> Result<Bound<'py, PyAny>> {
     let map = drive_on.map(|map| map.0.map.clone());
-    let report = long(py, move |_| match map {
+    let report = long(py, move || match map {
         Some(map) => Ok(log::drive_again(Reader::open(&log)?, &map.land)),
         None => log::replay(Reader::open(&log)?, None),
     })?;
-    plain(py, &report)
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(run, module)?)?;
-    module.add_function(wrap_pyfunction!(replay, module)?)
+    to_python(py, &report)
 }

@@ -16,14 +16,15 @@ use pyo3::types::PyDict;
 use crate::conditions::Conditions;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
-use crate::values::{self, whole, word, words};
+use crate::values::{integer, json, pose, word, words};
 
 /// What PyO3 gives for `**options`.
-pub type Given<'py> = Bound<'py, PyDict>;
+pub type Kwargs<'py> = Bound<'py, PyDict>;
 
 /// The keywords of each call that puts a policy behind the chain.
-pub const OF_CHAIN: &str = "params gain unshielded_baseline unguarded_baseline";
+pub const CHAIN_KEYWORDS: &str = "params gain unshielded_baseline unguarded_baseline";
 
+/// The values of a call's keywords.
 #[derive(Default)]
 pub struct Keywords<'py> {
     pub run: RunOptions,
@@ -41,7 +42,7 @@ pub struct Keywords<'py> {
 
 impl<'py> Keywords<'py> {
     /// Reads the keywords of a call. `accepted` has the names that it takes, with spaces between.
-    pub fn read(call: &str, given: Option<Given<'py>>, accepted: &[&str]) -> Result<Self> {
+    pub fn read(call: &str, given: Option<Kwargs<'py>>, accepted: &[&str]) -> Result<Self> {
         let mut keywords = Self::default();
         for (name, value) in given.into_iter().flatten() {
             let name = name.to_string();
@@ -68,7 +69,7 @@ impl<'py> Keywords<'py> {
             "plan" => self.plan = take(value)?,
             "policy" => self.policy = take(value)?,
             "each_field" => self.each_field = take(value)?,
-            "threads" => self.threads = whole(value)?,
+            "threads" => self.threads = integer(value)?,
             "force" => self.force = take(value)?,
             "gain" => run.gain = take(value)?,
             "unshielded_baseline" => run.baseline.unshielded = take(value)?,
@@ -76,17 +77,15 @@ impl<'py> Keywords<'py> {
             "fault" => run.fault = take::<Option<_>>(value)?.map(fault).transpose()?,
             "scenario" => match take(value) {
                 Ok(file) => run.scenario = file,
-                Err(_) => {
-                    self.scenario = Some(ScenarioFile::parse(name, &values::json(name, value)?)?)
-                }
+                Err(_) => self.scenario = Some(ScenarioFile::parse(name, &json(name, value)?)?),
             },
             "traffic" => run.traffic = scripts(take(value)?)?,
-            "seed" => run.seed = whole(value)?,
-            "repeat" => run.repeat = whole(value)?,
+            "seed" => run.seed = integer(value)?,
+            "repeat" => run.repeat = integer(value)?,
             "log" => run.outputs.log = take(value)?,
             "trace" => run.outputs.trace = take(value)?,
             "svg" => run.outputs.svg = take(value)?,
-            "start" => skills.start = take::<Option<_>>(value)?.map(values::pose).transpose()?,
+            "start" => skills.start = take::<Option<_>>(value)?.map(pose).transpose()?,
             "speed_cap_mps" => skills.speed_cap_mps = take(value)?,
             "blocked_s" => skills.blocked_s = take(value)?,
             _ => Err(anyhow!("no call takes {name}"))?,

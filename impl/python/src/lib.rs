@@ -1,9 +1,8 @@
 //! The native module `fieldproof._fieldproof`: a thin front on the crate `fieldproof`.
 //!
-//! Each topic is one file here, with a `register` that is called below, and one stub of the same
-//! name in `fieldproof/_stubs/`. Doc comments become docstrings.
+//! Each topic is one file here, whose names are exported below, and one stub of the same name in
+//! `fieldproof/_stubs/`. Doc comments become docstrings.
 
-mod caller;
 mod calls;
 mod campaigns;
 mod checked;
@@ -19,31 +18,33 @@ mod missions;
 mod orchards;
 mod plans;
 mod policy;
-mod session;
 mod skills;
 mod tours;
 mod values;
 mod vehicle;
 
-use pyo3::prelude::*;
-
 /// The native part of fieldproof. The package exports all of it.
-#[pymodule]
-fn _fieldproof(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    errors::register(module)?;
-    farm::register(module)?;
-    episodes::register(module)?;
-    checked::register(module)?;
-    conditions::register(module)?;
-    tours::register(module)?;
-    plans::register(module)?;
-    policy::register(module)?;
-    fleet::register(module)?;
-    drive::register(module)?;
-    skills::register(module)?;
-    evaluation::register(module)?;
-    campaigns::register(module)?;
-    orchards::register(module)?;
-    Ok(())
+#[pyo3::pymodule]
+mod _fieldproof {
+    #[pymodule_export]
+    use crate::{
+        campaigns::{hunt_in_process, merge_campaigns},
+        checked::Registered,
+        conditions::Conditions,
+        drive::Drive,
+        episodes::{EpisodeSlots, Episodes},
+        errors::{Error, Refused},
+        evaluation::{Evaluation, Evaluator},
+        farm::{Map, Params},
+        fleet::{replay, run},
+        orchards::Orchard,
+        plans::{Plan, plan},
+        policy::Policy,
+        skills::Skills,
+        tours::{CostTable, Tour},
+    };
+
+    #[pymodule_export]
+    #[allow(non_upper_case_globals, reason = "it is Python's name")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
 }

@@ -2,7 +2,7 @@
 
 use fieldproof::description::Cost;
 use fieldproof::drive::Request;
-use fieldproof::farm::plan_file;
+use fieldproof::farm::{self, plan_file};
 use fieldproof::map::Map;
 use fieldproof::prepared::PreparedRun;
 use fieldproof::world::Site;
@@ -20,19 +20,28 @@ pub enum Fields {
     Many(Vec<String>),
 }
 
-/// The visits of a `Plan`, or a list of dicts in the same form.
-pub fn visits(plan: &Bound<PyAny>) -> Result<Vec<plan_file::NamedVisit>> {
-    values::given("plan", &plan.getattr_opt("visits")?.unwrap_or_else(|| plan.clone()))
+impl Fields {
+    /// The indices of the fields on a map. An empty list is no field.
+    pub fn indices(&self, map: &Map) -> anyhow::Result<Vec<usize>> {
+        match self {
+            Self::One(name) => Ok(vec![farm::field(map, name)?]),
+            Self::Many(names) if names.is_empty() => Ok(Vec::new()),
+            Self::Many(names) => farm::fields(map, names),
+        }
+    }
 }
 
-/// A mission to some fields: by default those of its plan, or else all. An empty list is no field.
+/// The visits of a `Plan`, or a list of dicts in the same form.
+pub fn visits(plan: &Bound<PyAny>) -> Result<Vec<plan_file::NamedVisit>> {
+    values::from_python("plan", &plan.getattr_opt("visits")?.unwrap_or_else(|| plan.clone()))
+}
+
+/// A mission to some fields: by default those of its plan, or else all.
 pub fn request(map: &Map, fields: Option<Fields>, plan: Option<Bound<PyAny>>) -> Result<Request> {
     let resolve = |plan| -> Result<_> { Ok(plan_file::resolve(&visits(&plan)?, map)?) };
     let visits = plan.map(resolve).transpose()?;
     Ok(match fields {
-        Some(Fields::Many(names)) if names.is_empty() => Request { fields: Vec::new(), visits },
-        Some(Fields::Many(names)) => Request::new(map, &names, visits)?,
-        Some(Fields::One(name)) => Request::new(map, &[name], visits)?,
+        Some(fields) => Request { fields: fields.indices(map)?, visits },
         None => Request::new(map, &[], visits)?,
     })
 }
@@ -48,6 +57,6 @@ pub fn prepare(
     let is_whole_farm = fields.is_none() && plan.is_none();
     let requests = request(&site.map, fields, plan)?.missions(each_field)?;
     let (objects, seed) = (options.objects(scenario)?, options.seed);
-    let world = long(py, move |_| site.under(conditions, seed, Cost::Energy))?.into();
+    let world = long(py, move || site.under(conditions, seed, Cost::Energy))?.into();
     Ok(PreparedRun { world, options, requests, objects, is_whole_farm })
 }

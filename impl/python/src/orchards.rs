@@ -9,10 +9,10 @@ use fieldproof::orchard::{self, Trial};
 use fieldproof::store;
 use pyo3::prelude::*;
 
-use crate::caller::attended;
+use crate::calls::stoppable;
 use crate::errors::Result;
-use crate::keywords::{Given, Keywords};
-use crate::values::{given, plain};
+use crate::keywords::{Keywords, Kwargs};
+use crate::values::{from_python, to_python};
 
 /// A block of tree rows and the machine that covers it, from a TOML `file` or from its tables.
 ///
@@ -39,13 +39,12 @@ impl Orchard {
             name: &'static str,
             value: Option<Bound<PyAny>>,
         ) -> Result<T> {
-            value.map_or_else(|| Ok(T::default()), |value| given(name, &value))
+            value.map_or_else(|| Ok(T::default()), |value| from_python(name, &value))
         }
-        let has_tables = [&block, &machine, &stray_trees, &long_lines].map(Option::is_some);
+        let tables = [&block, &machine, &stray_trees, &long_lines];
+        let has_tables = tables.into_iter().any(Option::is_some);
         let orchard = match &file {
-            Some(_) if has_tables.contains(&true) => {
-                Err(anyhow!("give a file or tables, not both"))?
-            }
+            Some(_) if has_tables => Err(anyhow!("give a file or tables, not both"))?,
             Some(file) => orchard::file::read(file)?,
             None => orchard::Orchard {
                 block: table("block", block)?,
@@ -59,22 +58,22 @@ impl Orchard {
 
     /// Covers each aisle in the simulator, and gives the report of `fieldproof orchard run --json`.
     ///
-    /// It takes `conditions` without a `grip`, and `fault`, `seed`, `log`, `trace`, `svg` and `force`, as
-    /// `fieldproof.run` does.
+    /// It takes `conditions` without a `grip`, and `fault`, `seed`, `log`, `trace`, `svg` and
+    /// `force`, as `fieldproof.run` does.
     #[pyo3(signature = (**options))]
-    fn run<'py>(&self, py: Python<'py>, options: Option<Given>) -> Result<Bound<'py, PyAny>> {
+    fn run<'py>(&self, py: Python<'py>, options: Option<Kwargs>) -> Result<Bound<'py, PyAny>> {
         let accepted = ["conditions fault seed log trace svg force"];
         let Keywords { run, conditions, force, .. } =
             Keywords::read("Orchard.run", options, &accepted)?;
         let settings = orchard::settings(conditions, run.fault, run.seed)?;
         orchard::check_outputs(&run.outputs, &self.file, force)?;
-        let report = attended(py, Some(NonZero::<u8>::MIN), |caller| {
+        let report = stoppable(py, Some(NonZero::<u8>::MIN), |caller| {
             orchard::run(&self.orchard, &settings, &run.outputs, None, caller.stop)
         })?;
-        plain(py, &report)
+        to_python(py, &report)
     }
 
-    /// The first turn of the ladder to an aisle `offset_m` to the left, within `room_m` of headland,
+    /// The preferred turn to an aisle `offset_m` to the left that fits `room_m` of headland,
     /// as `fieldproof orchard turn --json` gives it. `svg` is a file to draw it in.
     #[pyo3(signature = (offset_m, room_m, *, svg=None, force=false))]
     fn turn<'py>(
@@ -91,7 +90,7 @@ impl Orchard {
         if let Some(path) = svg {
             store::replace([(path, trial.svg().as_bytes())])?;
         }
-        plain(py, &trial)
+        to_python(py, &trial)
     }
 
     /// Writes the keep-out and the speed mask for Nav2 into a folder, and gives their files.
@@ -99,8 +98,4 @@ impl Orchard {
     fn write_masks(&self, py: Python, folder: PathBuf, force: bool) -> Result<Vec<PathBuf>> {
         Ok(py.detach(|| orchard::write_masks(&self.orchard.block, &folder, &self.file, force))?)
     }
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<Orchard>()
 }

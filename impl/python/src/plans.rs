@@ -15,7 +15,7 @@ use crate::errors::Result;
 use crate::farm::{Map, Params};
 use crate::missions::{Fields, request};
 use crate::tours::{cost_kind, search};
-use crate::values::{self, Table, plain, whole};
+use crate::values::{self, Table, integer, to_python};
 
 /// A mission's plan that the proved checker accepted, with its path. `plan` makes one.
 #[pyclass(module = "fieldproof", frozen)]
@@ -29,7 +29,7 @@ impl Plan {
     /// The field, the entry and the direction of each visit, in the order of driving.
     #[getter]
     fn visits<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        plain(py, &self.report.visits)
+        to_python(py, &self.report.visits)
     }
 
     /// The cost from home to home, in joules or metres.
@@ -65,22 +65,22 @@ impl Plan {
         self.report.path.legs.iter().map(|leg| leg.points.clone().into_inner()).collect()
     }
 
-    /// Its figures, as `fieldproof plan --json` gives them. As JSON, `run --plan` reads it.
+    /// The plan's figures, as `fieldproof plan --json` gives them. `run --plan` reads them.
     fn report<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        plain(py, &self.report)
+        to_python(py, &self.report)
     }
 
-    /// A picture of it on its map.
+    /// An SVG picture of the plan on its map.
     fn svg(&self, py: Python) -> String {
         py.detach(|| self.report.picture().svg(&self.site.map))
     }
 
-    /// Its legs in longitude and latitude.
+    /// The plan's legs as GeoJSON, in longitude and latitude.
     fn geojson(&self) -> String {
         self.report.geojson(&self.site.map)
     }
 
-    /// Writes its route as .csv, .gpx, .plan or .yaml, as `fieldproof plan --route` does, and gives
+    /// Writes the route as .csv, .gpx, .plan or .yaml, as `fieldproof plan --route` does, and gives
     /// the notes on that file.
     #[pyo3(signature = (file, *, force=false))]
     fn write_route(&self, py: Python, file: PathBuf, force: bool) -> Result<Vec<String>> {
@@ -104,7 +104,7 @@ impl Plan {
     seed=0, effort=1,
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-fn plan(
+pub fn plan(
     py: Python,
     map: &Map,
     fields: Option<Fields>,
@@ -114,20 +114,15 @@ fn plan(
     params: Option<Params>,
     conditions: Option<Conditions>,
     planner: &str,
-    #[pyo3(from_py_with = whole)] seed: u64,
-    #[pyo3(from_py_with = whole)] effort: u16,
+    #[pyo3(from_py_with = integer)] seed: u64,
+    #[pyo3(from_py_with = integer)] effort: u16,
 ) -> Result<Plan> {
     let (request, site) = (request(&map.0.map, fields, visits)?, map.site(params)?);
     fieldproof::farm::check_mission_size(request.fields.len())?;
     let start = start.map(values::pose).transpose()?.map_or(Start::Home, Start::at);
     let ((planner, search), cost) = (search(planner, seed, effort)?, cost_kind(cost)?);
-    long(py, move |_| {
+    long(py, move || {
         let world = site.under(conditions.unwrap_or_default().0, seed, cost)?;
         Ok(Plan { report: world.plan(&request, &start, planner, &search)?, site: world.site })
     })
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<Plan>()?;
-    module.add_function(wrap_pyfunction!(plan, module)?)
 }

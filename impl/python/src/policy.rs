@@ -14,13 +14,12 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::caller::Caller;
+use crate::calls::Caller;
 use crate::errors::Result;
-use crate::values::{self, name, whole, word, words};
-use crate::vehicle::{chunk_table, given_chunks};
+use crate::values::{self, integer, name, word, words};
+use crate::vehicle::{chunk_table, read_chunks};
 
-const USUAL_BATCH: usize = 64;
-const LARGEST_BATCH: usize = MAX_SLOTS as usize;
+const DEFAULT_BATCH: usize = 64;
 
 /// A callable that answers for a batch of vehicles, with what it observes and how it acts.
 ///
@@ -51,7 +50,7 @@ impl Policy {
         propose: Option<Bound<PyAny>>,
         groups: Option<Vec<String>>,
         action: &str,
-        #[pyo3(from_py_with = whole)] batch: usize,
+        #[pyo3(from_py_with = integer)] batch: usize,
         name: Option<String>,
     ) -> Result<Self> {
         if !act.is_callable() {
@@ -61,34 +60,31 @@ impl Policy {
             Err(PyTypeError::new_err("propose must be a callable"))?;
         }
         let action = word("action", action)?;
-        let groups = groups_or_usual(groups, action)?;
+        let groups = groups_or_default(groups, action)?;
         if groups.contains(&Group::Critic) {
             Err(anyhow!("a policy cannot read the critic's group, which no vehicle has"))?;
         }
-        let batch = NonZero::new(batch).filter(|_| batch <= LARGEST_BATCH);
-        let batch = batch.with_context(|| format!("batch is from 1 to {LARGEST_BATCH}"))?;
+        let batch = NonZero::new(batch).filter(|_| batch <= MAX_SLOTS as usize);
+        let batch = batch.with_context(|| format!("batch is from 1 to {MAX_SLOTS}"))?;
         let own = act.getattr_opt("__name__")?.unwrap_or(act.get_type().name()?.into_any());
         let name = name.unwrap_or_else(|| own.to_string());
         let propose = propose.map(|propose| propose.unbind().into());
         Ok(Self { act: act.unbind().into(), propose, groups, action, batch, name })
     }
 
-    fn __getnewargs_ex__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<((Py<PyAny>,), Bound<'py, PyDict>)> {
+    fn __getnewargs_ex__(&self, py: Python) -> PyResult<((Py<PyAny>,), Py<PyDict>)> {
         let arguments = PyDict::new(py);
         arguments.set_item("propose", self.propose.as_deref())?;
         arguments.set_item("groups", Vec::from_iter(self.groups.iter().map(name)))?;
         arguments.set_item("action", name(self.action))?;
         arguments.set_item("batch", self.batch)?;
         arguments.set_item("name", &self.name)?;
-        Ok(((self.act.clone_ref(py),), arguments))
+        Ok(((self.act.clone_ref(py),), arguments.unbind()))
     }
 }
 
 /// The groups of some names, or all that an actor may read.
-pub fn groups_or_usual(
+pub fn groups_or_default(
     names: Option<Vec<String>>,
     action: ActionKind,
 ) -> anyhow::Result<Vec<Group>> {
@@ -98,13 +94,13 @@ pub fn groups_or_usual(
     }
 }
 
-/// Observes vehicles into an array for each group.
-pub struct Observer(Vec<(Group, Vec<usize>, Layout)>);
+/// The shape and the layout of each observation group, which gets an array of its own.
+pub struct GroupLayouts(Vec<(Group, Vec<usize>, Layout)>);
 
 /// Each group with the shape and the values of its array.
-pub struct Observed(Vec<(Group, Vec<usize>, Vec<f32>)>);
+pub struct GroupArrays(Vec<(Group, Vec<usize>, Vec<f32>)>);
 
-impl Observer {
+impl GroupLayouts {
     pub fn new(groups: &[Group], params: &Params) -> anyhow::Result<Self> {
         Layout::new(groups, params)?;
         let alone =
@@ -112,18 +108,18 @@ impl Observer {
         groups.iter().map(alone).collect::<anyhow::Result<_>>().map(Self)
     }
 
-    pub fn observe(&self, seen: &[Observation]) -> anyhow::Result<Observed> {
+    pub fn observe(&self, seen: &[Observation]) -> anyhow::Result<GroupArrays> {
         let observe = |(group, shape, layout): &(Group, Vec<usize>, Layout)| {
             let mut values = vec![0.0; seen.len() * layout.size()];
             let mut rows = seen.iter().zip(values.chunks_mut(layout.size().max(1)));
             rows.try_for_each(|(seen, row)| layout.write(seen, row))?;
             Ok((*group, [&[seen.len()], &shape[..]].concat(), values))
         };
-        self.0.iter().map(observe).collect::<anyhow::Result<_>>().map(Observed)
+        self.0.iter().map(observe).collect::<anyhow::Result<_>>().map(GroupArrays)
     }
 }
 
-impl Observed {
+impl GroupArrays {
     pub fn into_dict(self, py: Python) -> PyResult<Bound<PyDict>> {
         let array = |(group, shape, values)| {
             Ok((name(group), PyArray1::<f32>::from_vec(py, values).reshape::<Vec<usize>>(shape)?))
@@ -133,22 +129,22 @@ impl Observed {
 }
 
 /// A policy as an argument: the name of a built-in one, a [`Policy`], or any callable.
-pub enum Chosen {
+pub enum AnyPolicy {
     BuiltIn(BuiltIn),
-    Python(Policy, Observer),
+    Python(Policy, GroupLayouts),
 }
 
-impl Chosen {
+impl AnyPolicy {
     pub fn new(given: Bound<PyAny>, params: &Params) -> Result<Self> {
         if let Ok(name) = given.extract::<&str>() {
             return Ok(Self::BuiltIn(word("policy", name)?));
         }
         let policy = match given.extract::<Policy>() {
             Ok(policy) => policy,
-            Err(_) => Policy::new(given, None, None, "residual", USUAL_BATCH, None)?,
+            Err(_) => Policy::new(given, None, None, "residual", DEFAULT_BATCH, None)?,
         };
-        let observer = Observer::new(&policy.groups, params)?;
-        Ok(Self::Python(policy, observer))
+        let layouts = GroupLayouts::new(&policy.groups, params)?;
+        Ok(Self::Python(policy, layouts))
     }
 
     pub fn name(&self) -> String {
@@ -169,17 +165,17 @@ impl Chosen {
 }
 
 /// A policy that gives up when its caller stops.
-pub struct Attended<'a>(pub &'a Chosen, pub &'a Caller<'a>);
+pub struct Stoppable<'a>(pub &'a AnyPolicy, pub &'a Caller<'a>);
 
-impl fleet::Policy for Attended<'_> {
+impl fleet::Policy for Stoppable<'_> {
     fn act(&self, agents: &mut [Agent], actions: &mut [Normalised]) {
-        let (policy, observer) = match self.0 {
-            Chosen::BuiltIn(built_in) => return built_in.act(agents, actions),
-            Chosen::Python(..) if self.has_given_up() => return,
-            Chosen::Python(policy, observer) => (policy, observer),
+        let (policy, layouts) = match self.0 {
+            AnyPolicy::BuiltIn(built_in) => return built_in.act(agents, actions),
+            AnyPolicy::Python(..) if self.has_given_up() => return,
+            AnyPolicy::Python(policy, layouts) => (policy, layouts),
         };
         let seen = Vec::from_iter(agents.iter().map(|agent| agent.observation));
-        let (act, observed, count) = (policy.act.clone(), observer.observe(&seen), seen.len());
+        let (act, observed, count) = (policy.act.clone(), layouts.observe(&seen), seen.len());
         let answer = self.1.ask(move |py| {
             let answer = act.bind(py).call1((observed?.into_dict(py)?,))?;
             let rows = values::rows::<2>("the policy's actions", &answer)?;
@@ -195,24 +191,21 @@ impl fleet::Policy for Attended<'_> {
 
     fn propose(&self, agents: &mut [Agent], chunks: &mut [Vec<Chunk>]) {
         let propose = match self.0 {
-            Chosen::BuiltIn(built_in) => return built_in.propose(agents, chunks),
-            Chosen::Python(Policy { propose: Some(it), .. }, _) if !self.has_given_up() => {
-                it.clone()
-            }
-            Chosen::Python(..) => return,
+            AnyPolicy::BuiltIn(built_in) => return built_in.propose(agents, chunks),
+            AnyPolicy::Python(policy, _) => policy.propose.clone(),
         };
-        let seen = values::Numbers::of(&Vec::from_iter(
-            agents.iter().map(|it| it.observation.for_chunks()),
-        ));
-        let usual = Vec::from_iter(agents.iter().map(|it| it.observation.default_chunk()));
-        let answer = self.1.ask(move |py| ask_for_chunks(propose.bind(py), &seen?, &usual));
+        let Some(propose) = propose.filter(|_| !self.has_given_up()) else { return };
+        let seen = Vec::from_iter(agents.iter().map(|it| it.observation.for_chunks()));
+        let seen = values::json_with_floats(&seen);
+        let defaults = Vec::from_iter(agents.iter().map(|it| it.observation.default_chunk()));
+        let answer = self.1.ask(move |py| ask_for_chunks(propose.bind(py), &seen?, &defaults));
         chunks.iter_mut().zip(answer.unwrap_or_default()).for_each(|(own, given)| *own = given);
     }
 
     fn kind(&self) -> ActionKind {
         match self.0 {
-            Chosen::BuiltIn(built_in) => built_in.kind(),
-            Chosen::Python(policy, _) => policy.action,
+            AnyPolicy::BuiltIn(built_in) => built_in.kind(),
+            AnyPolicy::Python(policy, _) => policy.action,
         }
     }
 
@@ -223,21 +216,17 @@ impl fleet::Policy for Attended<'_> {
 
 fn ask_for_chunks(
     propose: &Bound<PyAny>,
-    seen: &values::Numbers,
-    usual: &[Chunk],
+    seen: &str,
+    defaults: &[Chunk],
 ) -> Result<Vec<Vec<Chunk>>> {
-    let (py, count) = (propose.py(), usual.len());
-    let seen = seen.load(py)?;
-    for (observation, chunk) in seen.try_iter()?.zip(usual) {
+    let (py, count) = (propose.py(), defaults.len());
+    let seen = values::loads(py, seen)?;
+    for (observation, chunk) in seen.try_iter()?.zip(defaults) {
         observation?.set_item("default_chunk", chunk_table(py, chunk))?;
     }
     let lists: Vec<Vec<Bound<PyAny>>> = propose.call1((seen,))?.extract()?;
     if lists.len() != count {
         Err(anyhow!("propose gave {} lists of chunks for {count} vehicles", lists.len()))?;
     }
-    lists.iter().map(|tables| given_chunks(tables, None)).collect()
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<Policy>()
+    lists.iter().map(|tables| read_chunks(tables, None)).collect()
 }

@@ -20,7 +20,7 @@ use crate::conditions::Conditions;
 use crate::errors::Result;
 use crate::farm::{Map, Params};
 use crate::missions::{Fields, request};
-use crate::values::{self, Table, plain, whole};
+use crate::values::{self, Table, integer, to_python};
 
 type Column<'py> = Bound<'py, PyArray1<f64>>;
 
@@ -41,9 +41,9 @@ pub struct Tour {
     options: Vec<usize>,
     /// The cost from home to home.
     cost: f64,
-    /// No tour costs less.
+    /// A cost below which there is no tour.
     lower_bound: f64,
-    /// Whether it is known to be the cheapest.
+    /// Whether the tour is known to be the cheapest.
     exact: bool,
 }
 
@@ -65,7 +65,7 @@ impl CostTable {
     #[new]
     #[pyo3(signature = (*, option_fields, from_home, between, visit, to_home))]
     fn new(
-        #[pyo3(from_py_with = whole)] option_fields: Vec<u16>,
+        #[pyo3(from_py_with = integer)] option_fields: Vec<u16>,
         from_home: Vec<f64>,
         between: &Bound<PyAny>,
         visit: Vec<f64>,
@@ -92,11 +92,11 @@ impl CostTable {
         cost: &str,
         params: Option<Params>,
         conditions: Option<Conditions>,
-        #[pyo3(from_py_with = whole)] seed: u64,
+        #[pyo3(from_py_with = integer)] seed: u64,
     ) -> Result<Self> {
         let fields = request(&map.0.map, fields, None)?.fields;
         let (site, cost) = (map.site(params)?, cost_kind(cost)?);
-        long(py, move |_| {
+        long(py, move || {
             let World { site: Site { map, .. }, edge_costs, .. } =
                 site.under(conditions.unwrap_or_default().0, seed, cost)?;
             let mission = Mission::new(&map, &edge_costs, &fields, &Start::Home)?;
@@ -138,7 +138,7 @@ impl CostTable {
     /// In a table of a map, the visit that each option stands for. A list of these is a plan.
     #[getter]
     fn visits<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        plain(py, &self.visits)
+        to_python(py, &self.visits)
     }
 
     /// The best tour: exact for up to 20 fields, and beyond them from a search of some `seed` and
@@ -148,16 +148,16 @@ impl CostTable {
         &self,
         py: Python,
         planner: &str,
-        #[pyo3(from_py_with = whole)] seed: u64,
-        #[pyo3(from_py_with = whole)] effort: u16,
+        #[pyo3(from_py_with = integer)] seed: u64,
+        #[pyo3(from_py_with = integer)] effort: u16,
     ) -> Result<Tour> {
         let (costs, (planner, search)) = (self.costs.clone(), search(planner, seed, effort)?);
         let preferred = vec![true; costs.option_fields.len()];
-        long(py, move |_| Ok(tour::plan(&costs, planner, &preferred, &search)?.into()))
+        long(py, move || Ok(tour::plan(&costs, planner, &preferred, &search)?.into()))
     }
 
     /// The tour through some options, unless the proved checker refuses it.
-    fn judge(&self, #[pyo3(from_py_with = whole)] options: Vec<usize>) -> Result<Tour> {
+    fn judge(&self, #[pyo3(from_py_with = integer)] options: Vec<usize>) -> Result<Tour> {
         let fields = &self.costs.option_fields;
         let stop = |option: usize| {
             let field =
@@ -182,9 +182,4 @@ pub fn cost_kind(name: &str) -> Result<Cost> {
         "length" => Ok(Cost::Length),
         _ => Err(anyhow!("cost must be energy or length, not {name:?}"))?,
     }
-}
-
-pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<CostTable>()?;
-    module.add_class::<Tour>()
 }

@@ -12,7 +12,7 @@ use serde::de::{DeserializeOwned, value};
 use crate::errors::{Error, Result};
 
 /// What `__getnewargs_ex__` gives for a class that takes only keywords.
-pub type NewArguments<'py> = ((), Bound<'py, PyDict>);
+pub type NewArguments<'py> = ((), Bound<'py, PyAny>);
 
 /// An array with a row for each of some things.
 pub type Table<'py> = Bound<'py, PyArray2<f64>>;
@@ -21,9 +21,9 @@ pub fn table<const N: usize>(py: Python, rows: impl IntoIterator<Item = [f64; N]
     Array2::from(rows.into_iter().collect::<Vec<_>>()).into_pyarray(py)
 }
 
-/// For an argument with whole numbers, which PyO3 names in a note. Python's own error for one that
-/// is out of range is no `ValueError`.
-pub fn whole<'py, T: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> PyResult<T> {
+/// Reads an argument with integers. One that is out of range raises our `Error`, since Python's own
+/// is no `ValueError`. PyO3 names the argument in a note.
+pub fn integer<'py, T: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> PyResult<T> {
     value.extract::<T>().map_err(|cause| match cause.into() {
         cause if PyErr::is_instance_of::<PyTypeError>(&cause, value.py()) => cause,
         _ => Error::new_err(format!("{:.80} is out of range", value.to_string())),
@@ -51,8 +51,8 @@ pub fn rows<const N: usize>(argument: &str, value: &Bound<PyAny>) -> Result<Vec<
 /// The JSON of dicts, lists, words and numbers, numpy's included.
 pub fn json(argument: &str, value: &Bound<PyAny>) -> Result<String> {
     let (py, options) = (value.py(), PyDict::new(value.py()));
-    options
-        .set_item("default", py.import("operator")?.call_method1("methodcaller", ("tolist",))?)?;
+    let to_list = py.import("operator")?.call_method1("methodcaller", ("tolist",))?;
+    options.set_item("default", to_list)?;
     options.set_item("allow_nan", false)?;
     let text = py.import("json")?.call_method("dumps", (value,), Some(&options));
     let refuse =
@@ -60,8 +60,8 @@ pub fn json(argument: &str, value: &Bound<PyAny>) -> Result<String> {
     Ok(text.map_err(refuse)?.extract()?)
 }
 
-/// A value that is given in the form of its JSON.
-pub fn given<T: DeserializeOwned>(argument: &'static str, value: &Bound<PyAny>) -> Result<T> {
+/// Deserialises an argument of dicts, lists, words and numbers.
+pub fn from_python<T: DeserializeOwned>(argument: &'static str, value: &Bound<PyAny>) -> Result<T> {
     let tree: serde_json::Value = serde_json::from_str(&json(argument, value)?)?;
     Ok(serde_path_to_error::deserialize(tree).context(argument)?)
 }
@@ -71,7 +71,7 @@ pub fn word<T: DeserializeOwned>(argument: &'static str, text: &str) -> anyhow::
     T::deserialize(value::StrDeserializer::<value::Error>::new(text)).context(argument)
 }
 
-/// As [`word`], for each of a list.
+/// The variants of a list of names in JSON.
 pub fn words<T: DeserializeOwned>(
     argument: &'static str,
     texts: &[String],
@@ -85,36 +85,29 @@ pub fn name(variant: impl Serialize) -> String {
 }
 
 /// A value as the dicts, lists and words of its JSON.
-pub fn plain<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
+pub fn to_python<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
     loads(py, &serde_json::to_string(value)?)
 }
 
-/// A value on its way to Python, as for [`plain`] but with floats for the words that stand for
-/// numbers that are not finite. It must hold no text of a user's.
-pub struct Numbers(String);
-
-impl Numbers {
-    pub fn of(value: &impl Serialize) -> anyhow::Result<Self> {
-        let words = [("\"NaN\"", "NaN"), ("\"inf\"", "Infinity"), ("\"-inf\"", "-Infinity")];
-        let text = serde_json::to_string(value)?;
-        Ok(Self(words.iter().fold(text, |text, (word, number)| text.replace(word, number))))
-    }
-
-    pub fn load<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        loads(py, &self.0)
-    }
+/// JSON in Python's dialect, with floats in place of the words for NaN and the infinities. The value
+/// must hold no text of a user's.
+pub fn json_with_floats(value: &impl Serialize) -> anyhow::Result<String> {
+    let words = [("\"NaN\"", "NaN"), ("\"inf\"", "Infinity"), ("\"-inf\"", "-Infinity")];
+    let text = serde_json::to_string(value)?;
+    Ok(words.iter().fold(text, |text, (word, number)| text.replace(word, number)))
 }
 
+/// A value as the dicts and lists of its [`json_with_floats`].
 pub fn numbers<'py>(py: Python<'py>, value: &impl Serialize) -> Result<Bound<'py, PyAny>> {
-    Numbers::of(value)?.load(py)
+    loads(py, &json_with_floats(value)?)
 }
 
-/// The argument `start`.
+/// The pose of the argument `start`, which must be finite.
 pub fn pose(numbers @ [x, y, yaw]: [f64; 3]) -> anyhow::Result<fieldproof::map::Pose> {
     anyhow::ensure!(numbers.iter().all(|number| number.is_finite()), "start must be finite");
     Ok(fieldproof::map::Pose { x, y, yaw })
 }
 
-fn loads<'py>(py: Python<'py>, json: &str) -> Result<Bound<'py, PyAny>> {
+pub fn loads<'py>(py: Python<'py>, json: &str) -> Result<Bound<'py, PyAny>> {
     Ok(py.import("json")?.call_method1("loads", (json,))?)
 }

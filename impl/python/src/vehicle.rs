@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use crate::errors::Result;
 use crate::values::{self, Table};
 
-pub fn over() -> anyhow::Error {
+pub fn drive_is_over() -> anyhow::Error {
     anyhow!("the drive is over")
 }
 
@@ -17,7 +17,7 @@ pub fn true_state(drive: &fleet::Drive) -> (f64, f64, f64, f64) {
     (report.pose.x, report.pose.y, report.pose.yaw, report.speed_mps)
 }
 
-pub fn given_chunks(tables: &[Bound<PyAny>], deadline_s: Option<f64>) -> Result<Vec<Chunk>> {
+pub fn read_chunks(tables: &[Bound<PyAny>], deadline_s: Option<f64>) -> Result<Vec<Chunk>> {
     let station = |[arc_m, offset_m, speed_mps]: [f64; 3]| Station { arc_m, offset_m, speed_mps };
     let chunk = |table| {
         let stations =
@@ -25,10 +25,6 @@ pub fn given_chunks(tables: &[Bound<PyAny>], deadline_s: Option<f64>) -> Result<
         Ok(Chunk { stations, deadline_s: deadline_s.unwrap_or(f64::INFINITY) })
     };
     tables.iter().map(chunk).collect()
-}
-
-pub fn default_chunk<'py>(py: Python<'py>, drive: &fleet::Drive) -> Table<'py> {
-    chunk_table(py, &drive.default_chunk())
 }
 
 pub fn chunk_table<'py>(py: Python<'py>, chunk: &Chunk) -> Table<'py> {

@@ -28,7 +28,7 @@ def read(value: Any) -> Any:
 
 
 def written(value: Any) -> Any:
-    """And back."""
+    """A Python value as a golden file has it."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, dict):
@@ -52,7 +52,7 @@ def keywords(case: dict[str, Any]) -> dict[str, Any]:
 
 
 def outputs(result: Any, case: dict[str, Any]) -> dict[str, Any]:
-    """By name."""
+    """The outputs of a call, by name."""
     if isinstance(result, tuple):
         return dict(result._asdict())  # type: ignore[attr-defined]
     (name,) = case["out"]
@@ -85,7 +85,7 @@ def takes_arrays(entry: Registered) -> bool:
 @pytest.mark.parametrize(
     "entry", [it for it in Registered.all() if takes_arrays(it)], ids=lambda it: it.name
 )
-def test_they_replay_as_arrays(checkout: Path, entry: Registered) -> None:
+def test_the_goldens_replay_as_arrays(checkout: Path, entry: Registered) -> None:
     """Cases with the same parameters and the same lists make one call."""
     many = {field[0] for field in entry.fields[0] if field[1] != "other"}
     many = {"from_" if name == "from" else name for name in many}

@@ -16,7 +16,7 @@ SMALL = ["proprioception", "path", "critic"]
 
 @pytest.mark.parametrize("name", [SEGMENT, MISSION])
 @pytest.mark.parametrize("action", ["residual", "flat"])
-def test_gymnasium_accepts_it(farm: Map, name: str, action: str) -> None:
+def test_an_env_passes_the_env_checker(farm: Map, name: str, action: str) -> None:
     env = gymnasium.make(name, map=farm, action=action, render_mode="rgb_array")
     check_env(env.unwrapped)
     sizes = (

@@ -67,13 +67,13 @@ def test_a_run_has_the_digest_and_the_report_of_the_command(
 def test_a_policy_drives_the_same_bits_in_batches_and_step_by_step(farm: Map) -> None:
     sizes, threads = set(), set()
 
-    def watched(observation: dict[str, Any]) -> Any:
+    def recording(observation: dict[str, Any]) -> Any:
         sizes.add(len(observation["path"]))
         threads.add(threading.get_ident())
         return steer(observation)
 
     given: Any = {"conditions": Conditions(noise=True), "seed": 3, "gain": 0.5}
-    policy = Policy(watched, groups=["path", "scan"], batch=3)
+    policy = Policy(recording, groups=["path", "scan"], batch=3)
     report = run(farm, "West", policy=policy, repeat=3, threads=1, **given)
     assert report["ok"] and max(sizes) == 3 and threads == {threading.get_ident()}
 

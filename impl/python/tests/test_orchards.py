@@ -12,7 +12,7 @@ import pytest
 from fieldproof import Conditions, Error, Orchard, replay
 
 
-def test_a_run_is_that_of_the_command(
+def test_an_orchard_report_matches_the_command(
     command: Callable[..., Any], tmp_path: Path
 ) -> None:
     orchard = Orchard(
@@ -28,7 +28,7 @@ def test_a_run_is_that_of_the_command(
     assert replay(log)["ok"] and "<svg" in svg.read_text()
 
 
-def test_turns_and_masks(
+def test_turns_and_masks_match_the_command(
     command: Callable[..., Any], checkout: Path, tmp_path: Path
 ) -> None:
     orchard = Orchard(checkout / "examples/orchards/surveyed.toml")

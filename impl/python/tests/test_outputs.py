@@ -50,7 +50,7 @@ def test_force_does_not_replace_the_map(farm_file: Path, tmp_path: Path) -> None
         plan(Map(file), cost="length").write_route(tmp_path / "link.csv", force=True)
 
 
-def test_a_route_is_that_of_the_command(
+def test_a_route_file_matches_the_command(
     farm: Map, farm_file: Path, command: Callable[..., Any], tmp_path: Path
 ) -> None:
     ours, theirs = tmp_path / "ours.plan", tmp_path / "theirs.plan"
@@ -65,7 +65,7 @@ def test_an_electric_vehicle_reports_kwh(farm: Map) -> None:
     assert mission["battery_kwh"] == mission["fuel_j"] / 3.6e6
 
 
-def test_assumed_ground_needs_leave_and_a_pickle_keeps_it(farm_file, farm, tmp_path):
+def test_accept_assumed_is_required_and_survives_a_pickle(farm_file, farm, tmp_path):
     with pytest.raises(Error, match="accept_assumed"):
         plan(Map(farm_file)).write_route(tmp_path / "a.csv")
     plan(pickle.loads(pickle.dumps(farm))).write_route(tmp_path / "a.csv")

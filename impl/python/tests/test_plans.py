@@ -31,7 +31,7 @@ def test_a_map_gives_its_loops_and_pictures(
         farm.loop("North")
 
 
-def test_a_plan_is_that_of_the_command(
+def test_a_plan_matches_the_command(
     farm: Map, farm_file: Path, command: Callable[..., Any]
 ) -> None:
     best = plan(farm, conditions=Conditions("wet", grip=1))
@@ -77,13 +77,13 @@ def own_table(**changes: Any) -> CostTable:
     return CostTable(**given | changes)
 
 
-def test_the_best_tour_of_a_table_is_the_least_of_all() -> None:
+def test_the_best_tour_of_a_table_is_the_cheapest_of_all() -> None:
     table = own_table()
 
     def cost(options: tuple[int, ...]) -> float:
         ends = table.from_home[options[0]] + table.to_home[options[-1]]
-        ways = table.between[options[:-1], options[1:]].sum()
-        return float(ends + ways + table.visit[list(options)].sum())
+        transits = table.between[options[:-1], options[1:]].sum()
+        return float(ends + transits + table.visit[list(options)].sum())
 
     tours = itertools.permutations(range(8), 4)
     least = min(cost(it) for it in tours if len({option % 4 for option in it}) == 4)

@@ -25,7 +25,7 @@ def test_three_skills_drive_the_bits_of_a_run(farm: Map, tmp_path: Path) -> None
         vehicle.stop()
 
 
-def test_a_blocked_skill_goes_on_when_the_way_is_clear(farm: Map) -> None:
+def test_a_blocked_skill_goes_on_when_the_path_is_clear(farm: Map) -> None:
     vehicle = Skills(farm, blocked_s=1)
     x, y = plan(farm, "West").path[40, :2]
     vehicle.set_objects([{"kind": "bin", "x": x, "y": y}])
@@ -41,7 +41,7 @@ def test_a_blocked_skill_goes_on_when_the_way_is_clear(farm: Map) -> None:
     assert abs(vehicle.observe()["state"]["speed_mps"]) < 0.3
 
 
-def test_a_plan_decides_the_way_of_a_skill(farm: Map) -> None:
+def test_a_plan_decides_the_entry_of_a_skill(farm: Map) -> None:
     (best,) = plan(farm, "West").visits
     ends = []
     for entry in [1, 2]:
