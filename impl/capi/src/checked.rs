@@ -37,7 +37,7 @@ pub extern "C" fn fp_eval(
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct FpCommand {
-    /// In 1/m.
+    /// The steering, in 1/m.
     pub curvature: f64,
     /// Negative backwards.
     pub speed_mps: f64,
@@ -72,7 +72,7 @@ pub extern "C" fn fp_residual(
     })
 }
 
-/// Sides are seen in the direction of travel.
+/// The input of the shield. Sides are seen in the direction of travel.
 #[repr(C)]
 pub struct FpShieldInput {
     proposal: FpCommand,
@@ -133,7 +133,7 @@ const _: () = assert!(
 #[derive(Default)]
 pub struct FpShieldOutput {
     safe: FpCommand,
-    /// Whether that differs from the proposal.
+    /// Whether `safe` differs from the proposal.
     intervened: bool,
     /// A sum of FpRule.
     violated: u32,
@@ -159,7 +159,7 @@ pub extern "C" fn fp_shield_curvature(
 }
 
 /// How far the body can follow an arc from where a scan was taken, or NAN if the controller would not
-/// use it at `now_s`. Take off the way since then. It allocates, and has no Lean model.
+/// use it at `now_s`. Subtract the distance driven since. It allocates, and has no Lean model.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_obstacle_distance(
     params: Option<&FpParams>,

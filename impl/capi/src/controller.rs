@@ -5,23 +5,23 @@ use std::mem::MaybeUninit;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
-use fieldproof_fleet::ControlRequest;
+use anyhow::{Context, Result, ensure};
 use fieldproof_fleet::controller::Controller;
 use fieldproof_fleet::observation::{Group, Layout};
 use fieldproof_fleet::sensors::Motion;
+use fieldproof_fleet::{ControlRequest, Observation};
 use fieldproof_log::BackgroundLog;
 
 use crate::checked::FpCommand;
 use crate::errors::{FpStatus, guard, lock, lock_now, need};
-use crate::farm::{FpMap, Shared, skill_options};
+use crate::farm::{FpMap, Shared, on_threads, skill_options};
 use crate::memory::{FpRoom, FpText, free, give, give_handle, give_text};
 use crate::output::{FpOutput, blank};
 use crate::reading::{FP_MOST_STATIONS, FpMotion, FpReading, FpStation, FpWish};
 use crate::route::FpRoute;
 use crate::skill::FpSkill;
 
-/// The fleet's own chain and skills, for one real vehicle.
+/// The controller of one real vehicle, with the chain and the skills that the simulator drives.
 pub struct FpController(Cell);
 
 self_cell::self_cell!(
@@ -46,7 +46,17 @@ fn with<T>(
     need(controller, "controller")?.0.with_dependent(|shared, it| work(shared, &mut *lock(it)?))
 }
 
-/// All zeros are the defaults.
+/// Shows what a policy would observe in the step that takes a reading.
+fn observe<T>(
+    controller: Option<&FpController>,
+    reading: Option<&FpReading>,
+    show: impl FnOnce(Observation) -> Result<T>,
+) -> Result<T> {
+    let reading = need(reading, "reading")?.read()?;
+    with(controller, |_, it| it.controller.preview(&reading, &Motion::default(), show))
+}
+
+/// The options of a controller. All zeros are the defaults.
 #[repr(C)]
 pub struct FpControllerOptions {
     /// An MCAP file for `fieldproof replay` and Foxglove, or NULL. A thread of its own writes it.
@@ -80,8 +90,8 @@ pub extern "C" fn fp_controller_new(
     })
 }
 
-/// One control step, each 0.1 s. The wish may be NULL. It never plans, and never waits for another
-/// thread's call. Send the command whatever it returns: after an error that is a stop.
+/// One control step, each 0.1 s. `wish` is the control request, or NULL. It never plans, and never
+/// waits for another thread's call. Send the command whatever it returns: after an error that is a stop.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_controller_step(
     controller: Option<&FpController>,
@@ -92,10 +102,10 @@ pub extern "C" fn fp_controller_step(
     guard(|| {
         let output = blank(output)?;
         let (reading, mut chunks) = (need(reading, "reading")?.read()?, Vec::new());
-        let wish = wish.map_or(Ok(ControlRequest::FOLLOW), |wish| wish.read(&mut chunks))?;
+        let request = wish.map_or(Ok(ControlRequest::FOLLOW), |wish| wish.read(&mut chunks))?;
         need(controller, "controller")?.0.with_dependent(|_, it| {
-            let Logged { controller, log } = &mut *lock_now(it)?;
-            let decided = controller.step(&reading, wish, log);
+            let Logged { controller, log } = &mut *lock_now(it, "controller")?;
+            let decided = controller.step(&reading, request, log);
             let log_failed = log.as_ref().is_some_and(|log| log.failure().is_some());
             output.fill(decided, controller.pilot(), log_failed);
             Ok(())
@@ -110,7 +120,7 @@ pub extern "C" fn fp_controller_plan(controller: Option<&FpController>) -> FpSta
     guard(|| {
         need(controller, "controller")?.0.with_dependent(|shared, it| {
             let Some(request) = lock(it)?.controller.plan_request() else { return Ok(()) };
-            let answer = shared.threads.run(|| Ok(request.solve()))?;
+            let answer = on_threads(shared.threads, || Ok(request.solve()))?;
             let Logged { controller, log } = &mut *lock(it)?;
             // If it is refused, the activity still asks for a plan.
             _ = controller.take_plan(answer, log);
@@ -191,7 +201,7 @@ pub struct FpPreview {
     /// How far along the path the vehicle is, and how far left of it.
     arc_m: f64,
     cross_track_m: f64,
-    /// Its own chunk, from the vehicle's pose.
+    /// The reference driver's own chunk, from the vehicle's pose.
     station_count: usize,
     stations: [FpStation; FP_MOST_STATIONS],
 }
@@ -203,7 +213,7 @@ impl Default for FpPreview {
     }
 }
 
-/// For a model that proposes for the step that will take this reading. It changes nothing.
+/// The base command and the default chunk of the step that will take this reading. It changes nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_controller_preview(
     controller: Option<&FpController>,
@@ -211,12 +221,9 @@ pub extern "C" fn fp_controller_preview(
     preview: Option<&mut MaybeUninit<FpPreview>>,
 ) -> FpStatus {
     give(preview, || {
-        let reading = need(reading, "reading")?.read()?;
-        let (base, place, chunk) = with(controller, |_, it| {
-            Ok(it.controller.preview(&reading, &Motion::default(), |seen| {
-                let on_path = seen.for_chunks();
-                (on_path.base, on_path.projection, seen.default_chunk())
-            }))
+        let (base, place, chunk) = observe(controller, reading, |seen| {
+            let on_path = seen.for_chunks();
+            Ok((on_path.base, on_path.projection, seen.default_chunk()))
         })?;
         let station = |at: usize| chunk.stations.get(at).copied().unwrap_or_default().into();
         Ok(FpPreview {
@@ -229,7 +236,7 @@ pub extern "C" fn fp_controller_preview(
     })
 }
 
-/// The whole observation for such a model, with the corridor ahead, as JSON.
+/// The whole observation for a model that proposes chunks, with the corridor ahead, as JSON.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_controller_observe(
     controller: Option<&FpController>,
@@ -237,12 +244,7 @@ pub extern "C" fn fp_controller_observe(
     json: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FpStatus {
     give_text(json, || {
-        let reading = need(reading, "reading")?.read()?;
-        with(controller, |_, it| {
-            Ok(it.controller.preview(&reading, &Motion::default(), |seen| {
-                serde_json::to_string(&seen.for_chunks())
-            })?)
-        })
+        observe(controller, reading, |seen| Ok(serde_json::to_string(&seen.for_chunks())?))
     })
 }
 
@@ -258,17 +260,21 @@ pub extern "C" fn fp_controller_actor_input(
     mut values: FpRoom,
 ) -> FpStatus {
     const MAX_VALUES: usize = 1 << 20;
+    const GROUPS: [Group; 4] = [Group::Proprioception, Group::Path, Group::MapCrop, Group::Scan];
     guard(|| {
         let values = values.zeroed("values", MAX_VALUES)?;
-        let (reading, motion) = (need(reading, "reading")?.read()?, *need(motion, "motion")?);
+        let reading = need(reading, "reading")?.read()?;
+        let motion = Motion::from(*need(motion, "motion")?);
         let group = |name: &str| serde_json::from_value(name.trim().into()).context("groups");
         let groups: Vec<Group> =
             groups.read("groups")?.split(',').map(group).collect::<Result<_>>()?;
         let observed = with(controller, |shared, it| {
             let layout = Layout::new(&groups, &shared.site().params)?;
-            Ok(it
-                .controller
-                .preview(&reading, &Motion::from(motion), |seen| layout.write(&seen, values))?)
+            ensure!(
+                groups.iter().all(|group| GROUPS.contains(group)),
+                "a vehicle has only the groups proprioception, path, map_crop and scan"
+            );
+            Ok(it.controller.preview(&reading, &motion, |seen| layout.write(&seen, values))?)
         });
         observed.inspect_err(|_| values.fill(0.0))
     })

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
-use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
@@ -16,7 +15,7 @@ use fieldproof_runs::drive::params;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FpStatus {
-    /// It did its work.
+    /// The call did its work.
     Ok,
     /// A null pointer, a wrong length, a text that is not UTF-8, or a number that names nothing.
     BadArgument,
@@ -31,16 +30,9 @@ pub enum FpStatus {
 }
 
 /// An error that knows its code.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{1}")]
 struct Coded(FpStatus, String);
-
-impl fmt::Display for Coded {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.1)
-    }
-}
-
-impl std::error::Error for Coded {}
 
 thread_local!(static LAST_ERROR: RefCell<CString> = RefCell::default());
 
@@ -79,16 +71,16 @@ fn broken() -> Error {
     coded(FpStatus::Internal, "an earlier fault of the library has broken this handle")
 }
 
-/// Waits for a handle's turn.
+/// Locks a handle, and waits for that if another thread has it.
 pub fn lock<T>(state: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
     state.lock().map_err(|_| broken())
 }
 
-/// Takes a controller only if it is free, since a control step must not wait.
+/// Locks a handle only if it is free, since a control step must not wait.
 #[inline]
-pub fn lock_now<T>(state: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
+pub fn lock_now<'a, T>(state: &'a Mutex<T>, name: &str) -> Result<MutexGuard<'a, T>> {
     state.try_lock().map_err(|cause| match cause {
-        TryLockError::WouldBlock => coded(FpStatus::Busy, "another thread has this handle"),
+        TryLockError::WouldBlock => coded(FpStatus::Busy, format!("another thread has the {name}")),
         TryLockError::Poisoned(_) => broken(),
     })
 }

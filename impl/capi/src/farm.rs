@@ -41,7 +41,7 @@ pub extern "C" fn fp_params_read(
     give_handle(params, || params::read(file.read("file")?.as_ref()).map(FpParams))
 }
 
-/// Each key, as TOML that reads back to the same bits.
+/// All parameters, as TOML that reads back to the same bits.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_params_toml(
     params: Option<&FpParams>,
@@ -55,7 +55,7 @@ pub extern "C" fn fp_params_free(params: Option<Box<FpParams>>) {
     free(params);
 }
 
-/// Which farm, and the conditions that it is priced and simulated under. All zeros are the defaults
+/// The farm, and the conditions of its edge costs and simulations. All zeros are the defaults
 /// of the command: the built-in farm on dry soil.
 #[repr(C)]
 pub struct FpMapOptions<'a> {
@@ -69,9 +69,9 @@ pub struct FpMapOptions<'a> {
     conditions: FpText,
     /// From 0 to 3. Each level takes 20 % off the lateral and braking limits of the speed profile.
     grip: u32,
-    /// Plan by length. That needs no simulation and no cache, but closes no way that is too soft.
+    /// Plan by length. That needs no simulation and no cache, but closes no lane that is too soft.
     by_length: bool,
-    /// For building, planning and the fleet. 0 takes one for each core.
+    /// The threads for building, planning and the fleet. 0 takes one for each core.
     threads: u32,
     /// What the vehicle may do on public roads: "closed", "cross" or "use". NULL is "closed".
     roads: FpText,
@@ -81,7 +81,7 @@ pub struct FpMapOptions<'a> {
     accept_assumed: bool,
 }
 
-/// A farm with its lanes and loops, priced for a vehicle.
+/// A farm with its lanes, its loops and the edge costs of a vehicle.
 pub struct FpMap {
     pub shared: Shared,
     names: Vec<CString>,
@@ -92,34 +92,27 @@ pub struct FpMap {
 #[derive(Clone)]
 pub struct Shared {
     pub world: Arc<World>,
-    pub threads: Threads,
+    pub threads: usize,
 }
 
-/// Long calls bring threads of their own, so that none is left in the caller's process.
-#[derive(Clone, Copy)]
-pub struct Threads(usize);
-
-impl Threads {
-    pub fn run<T: Send>(self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        // A scope would not wait for the very end of each thread.
-        let mut threads = Vec::new();
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.0).spawn_handler(|worker| {
-            threads.push(std::thread::Builder::new().spawn(|| worker.run())?);
-            Ok(())
-        });
-        let result = builder.build().map(|pool| pool.install(work));
-        threads.into_iter().for_each(|thread| _ = thread.join());
-        result?
-    }
+/// Does long work on threads of its own, so that none is left in the caller's process.
+pub fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    // A scope would not wait for the very end of each thread.
+    let mut threads = Vec::new();
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
+        threads.push(std::thread::Builder::new().spawn(|| worker.run())?);
+        Ok(())
+    });
+    let result = builder.build().map(|pool| pool.install(work));
+    threads.into_iter().for_each(|thread| _ = thread.join());
+    result?
 }
 
 impl Shared {
     fn open(params: Params, options: &FpMapOptions) -> Result<Self> {
         let (file, farm_seed) = (options.file.path("file")?, options.farm_seed.copied());
-        ensure!(
-            file.is_none() || farm_seed.is_none(),
-            bad_argument("farm_seed is for the built-in farm, not for a file")
-        );
+        let has_both = file.is_some() && farm_seed.is_some();
+        ensure!(!has_both, bad_argument("farm_seed is for the built-in farm, not for a file"));
         let roads = options.roads.optional("roads")?.map(str::parse);
         let farm = Farm {
             file,
@@ -136,11 +129,10 @@ impl Shared {
         let grip = ConditionOptions { grip: options.grip, ..Default::default() }.grip();
         let grip = grip.map_err(|cause| bad_argument(cause.to_string()))?;
         ensure!(options.threads <= 1024, bad_argument("threads is at most 1024"));
-        let threads = Threads(options.threads as usize);
+        let threads = options.threads as usize;
         let cost = if options.by_length { Cost::Length } else { Cost::Energy };
-        let world =
-            threads.run(|| World::new(Site::open(farm, params)?, conditions, grip, cost))?;
-        Ok(Self { world: world.into(), threads })
+        let build = || World::new(Site::open(farm, params)?, conditions, grip, cost);
+        Ok(Self { world: on_threads(threads, build)?.into(), threads })
     }
 
     pub fn site(&self) -> &Site {
@@ -160,7 +152,7 @@ pub fn skill_options(blocked_s: f64) -> SkillOptions {
     if blocked_s == 0.0 { defaults } else { SkillOptions { blocked_s, ..defaults } }
 }
 
-/// Builds a map and prices it, which can take many seconds. Prices are kept in the user's cache.
+/// Builds a map and its edge costs, which can take many seconds. The costs go into the user's cache.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_map_open(
     params: Option<&FpParams>,
@@ -210,7 +202,7 @@ pub struct FpMapInfo {
     home: FpPose,
     /// How many fields can be scouted.
     field_count: usize,
-    /// They last as long as the map's handle.
+    /// The sides of the obstacles. They last as long as the map's handle.
     walls: FpList<FpWall>,
 }
 
@@ -258,10 +250,8 @@ pub extern "C" fn fp_map_locate(
 ) -> FpStatus {
     give(point, || {
         let frame = &need(map, "map")?.shared.site().map.survey.frame;
-        ensure!(
-            lon.abs() <= 180.0 && lat.abs() <= 90.0,
-            "{lon}, {lat} is no longitude and latitude"
-        );
+        let is_on_earth = lon.abs() <= 180.0 && lat.abs() <= 90.0;
+        ensure!(is_on_earth, "{lon}, {lat} is no longitude and latitude");
         Ok(frame.to_map(lon, lat).into())
     })
 }

@@ -12,12 +12,12 @@ use fieldproof_runs::prepared::PreparedRun;
 
 use crate::checked::FpCommand;
 use crate::errors::{FpStatus, bad_argument, need};
-use crate::farm::FpMap;
+use crate::farm::{FpMap, on_threads};
 use crate::memory::{FpList, FpText, give_text};
 use crate::reading::{FpAction, FpGear, FpReading, FpScan};
 use crate::route::FpRoute;
 
-/// The report of each is kept until the last has ended.
+/// Bounds the memory, since the report of each mission is kept until the last has ended.
 const MAX_MISSIONS: usize = 100_000;
 
 /// A residual policy. The fleet's threads call it at the same time, and it must return, not throw.
@@ -37,7 +37,7 @@ pub struct FpFleetOptions {
     repeat: u32,
     /// A policy of `fieldproof run --policy`, such as "hostile" or "adversary", or NULL.
     built_in: FpText,
-    /// Or one of your own, and what it is given first.
+    /// A policy of your own in place of `built_in`, and its first argument.
     policy: FpPolicy,
     user: *mut c_void,
     /// How much of the policy's action applies, from 0 to 1.
@@ -56,18 +56,14 @@ impl Policy for Callback {
         for (Agent { observation, .. }, action) in agents.iter().zip(actions) {
             let (time_s, senses) = (observation.time_s(), observation.senses());
             let (measured, seen) = (senses.measured, senses.scan);
-            let ranges_m = FpList::lend(seen.ranges_m());
+            let (ranges_m, reach_m) = (FpList::lend(seen.ranges_m()), seen.reach_m);
             let reading = FpReading {
                 time_s,
                 pose: measured.pose.into(),
                 speed_mps: measured.speed_mps,
                 curvature: measured.curvature,
                 gear: FpGear::from(measured.gear) as u32,
-                scan: Some(&FpScan {
-                    time_s: time_s - seen.age_s,
-                    reach_m: seen.reach_m,
-                    ranges_m,
-                }),
+                scan: Some(&FpScan { time_s: time_s - seen.age_s, reach_m, ranges_m }),
             };
             let user = std::ptr::with_exposed_provenance_mut(self.1);
             *action = self.0(user, &reading, senses.base.command.into()).into();
@@ -112,6 +108,6 @@ pub extern "C" fn fp_fleet_drive(
         let world = Arc::clone(&shared.world);
         let run = PreparedRun { world, options, requests, objects: None, is_whole_farm: false };
         let policy = &*policy;
-        Ok(shared.threads.run(|| run.report(policy, &false.into()))?.to_string())
+        Ok(on_threads(shared.threads, || run.report(policy, &false.into()))?.to_string())
     })
 }

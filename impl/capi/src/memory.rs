@@ -28,7 +28,7 @@ impl FpText {
     }
 }
 
-/// So many items in a row. With a count of 0 the pointer may be NULL.
+/// An array of `count` items. With a count of 0 the pointer may be NULL.
 #[repr(C)]
 pub struct FpList<T> {
     items: *const T,
@@ -42,8 +42,8 @@ impl<T> FpList<T> {
     }
 
     #[inline]
-    pub fn read(&self, name: &str, most: usize) -> Result<&[T]> {
-        if !self.holds_any(name, most)? {
+    pub fn read(&self, name: &str, max_count: usize) -> Result<&[T]> {
+        if !self.holds_any(name, max_count)? {
             return Ok(&[]);
         }
         // SAFETY: the caller lends so many items for the call.
@@ -52,11 +52,11 @@ impl<T> FpList<T> {
 
     /// The bound also catches a negative count, and most that were never set.
     #[inline]
-    fn holds_any(&self, name: &str, most: usize) -> Result<bool> {
+    fn holds_any(&self, name: &str, max_count: usize) -> Result<bool> {
         let &Self { items, count } = self;
         let problem = match count {
             0 => return Ok(false),
-            _ if count > most => format!("has {count} items, and may have {most}"),
+            _ if count > max_count => format!("has {count} items, and may have {max_count}"),
             _ if items.is_null() => format!("is NULL, with a count of {count}"),
             _ if !items.is_aligned() => "is not aligned".into(),
             _ => return Ok(true),
@@ -71,7 +71,7 @@ impl<T> Default for FpList<T> {
     }
 }
 
-/// Room for so many floats in a row, which a call fills.
+/// A buffer of `count` floats, which a call fills.
 #[repr(C)]
 pub struct FpRoom {
     items: *mut f32,
@@ -79,9 +79,9 @@ pub struct FpRoom {
 }
 
 impl FpRoom {
-    pub fn zeroed(&mut self, name: &str, most: usize) -> Result<&mut [f32]> {
+    pub fn zeroed(&mut self, name: &str, max_count: usize) -> Result<&mut [f32]> {
         let &mut Self { items, count } = self;
-        if !(FpList { items, count }).holds_any(name, most)? {
+        if !(FpList { items, count }).holds_any(name, max_count)? {
             return Ok(&mut []);
         }
         // SAFETY: the caller lends room for so many for the call, and they are set before any is read.
@@ -114,7 +114,7 @@ pub fn give<T: Default>(
     })
 }
 
-/// As [`give`], for a new handle.
+/// Does the work of a call whose result is a new handle.
 pub fn give_handle<T: Send + Sync>(
     out: Option<&mut MaybeUninit<*mut T>>,
     work: impl FnOnce() -> Result<T>,
@@ -122,7 +122,7 @@ pub fn give_handle<T: Send + Sync>(
     give(out, || Ok(Box::into_raw(Box::new(work()?))))
 }
 
-/// As [`give`], for a new text.
+/// Does the work of a call whose result is a new text.
 pub fn give_text(
     out: Option<&mut MaybeUninit<*mut c_char>>,
     work: impl FnOnce() -> Result<String>,

@@ -15,7 +15,7 @@ use crate::errors::need;
 use crate::hindrance::FpHindrance;
 use crate::reading::{FP_MOST_CHUNKS, FpGear};
 
-/// What could not be trusted. With any of them the speed is 0.
+/// A fault: a reading that could not be trusted. With any of them the speed is 0.
 #[repr(C)]
 #[derive(Default)]
 pub enum FpTrouble {
@@ -29,7 +29,7 @@ pub enum FpTrouble {
     Pose,
     /// The vehicle is far outside the corridor that it is to follow.
     OffCourse,
-    /// The scan is missing, stale, or unusable along the way.
+    /// The scan is missing, stale, or unusable along the path.
     Scan,
     /// The gear that was asked for is not engaged, although its time has passed.
     Gear,
@@ -37,20 +37,20 @@ pub enum FpTrouble {
     Contract,
 }
 
-/// What the vehicle is at. From FP_ACTIVITY_DONE on it has nothing to do, and this is how its last
+/// What the vehicle is doing. From FP_ACTIVITY_DONE on it has nothing to do, and this is how its last
 /// skill or route came out.
 #[repr(C)]
 pub enum FpActivity {
     /// The step gave an error.
     #[expect(dead_code, reason = "it is the zero of a blank output")]
     Unknown,
-    /// It has had no request yet.
+    /// The vehicle has had no request yet.
     Idle,
-    /// It stands, and waits for fp_controller_plan.
+    /// The vehicle stands, and waits for fp_controller_plan.
     NeedsPlan,
     Busy,
     Done,
-    /// The shield or the guard held it for too long.
+    /// The shield or the guard held the vehicle for too long.
     Blocked,
     /// The request was not valid or beyond a limit, or there is no plan for it.
     Refused,
@@ -60,13 +60,13 @@ pub enum FpActivity {
 #[repr(C)]
 #[derive(Default)]
 pub enum FpVerdictKind {
-    /// It was not checked, since its deadline has passed.
+    /// The chunk was not checked, since its deadline has passed.
     #[default]
     Late,
     Refused,
-    /// It keeps each rule, but an earlier one drives, or the step is a stop.
+    /// The chunk keeps each rule, but an earlier one drives, or the step is a stop.
     Accepted,
-    /// It gave the command.
+    /// The chunk gave the command.
     Drives,
 }
 
@@ -86,7 +86,7 @@ pub struct FpVerdict {
 /// The result of a control step.
 #[repr(C)]
 pub struct FpOutput {
-    /// For the drive-by-wire.
+    /// The command for the drive-by-wire.
     command: FpCommand,
     /// The gear to be in. It is told on each step, so that no request can get lost.
     gear: FpGear,
@@ -104,7 +104,7 @@ pub struct FpOutput {
     log_failed: bool,
     /// What slowed or stopped the vehicle, which may be the guard.
     hindrance: FpHindrance,
-    /// One for each chunk of the wish.
+    /// One verdict for each chunk of the control request.
     verdict_count: usize,
     verdicts: [FpVerdict; FP_MOST_CHUNKS],
 }
@@ -119,7 +119,7 @@ pub fn blank(out: Option<&mut MaybeUninit<FpOutput>>) -> Result<&mut FpOutput> {
 }
 
 impl FpOutput {
-    /// Fills one that is all zeros, in place: between two steps the caches grow cold.
+    /// Fills an output that is all zeros, in place: between two steps the caches grow cold.
     #[inline]
     pub fn fill(&mut self, output: Output, pilot: &Pilot, log_failed: bool) {
         let (decision, base, verdicts) = (output.decision, pilot.base(), pilot.verdicts());
@@ -146,8 +146,8 @@ impl From<Direction> for FpGear {
 }
 
 impl From<ControlFault> for FpTrouble {
-    fn from(trouble: ControlFault) -> Self {
-        match trouble {
+    fn from(fault: ControlFault) -> Self {
+        match fault {
             ControlFault::Clock => Self::Clock,
             ControlFault::Late => Self::Late,
             ControlFault::Pose => Self::Pose,
@@ -182,7 +182,7 @@ impl From<&Verdict> for FpVerdict {
         match *verdict {
             Verdict::Accepted { drives: true } => plain(FpVerdictKind::Drives),
             Verdict::Accepted { drives: false } => plain(FpVerdictKind::Accepted),
-            // A wish with too many is refused as a whole.
+            // A request with too many chunks is refused as a whole.
             Verdict::Late | Verdict::TooMany => plain(FpVerdictKind::Late),
             Verdict::Refused(refusal) => Self {
                 kind: FpVerdictKind::Refused,

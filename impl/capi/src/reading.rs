@@ -60,9 +60,8 @@ pub struct FpMotion {
 }
 
 impl From<FpMotion> for Motion {
-    fn from(motion: FpMotion) -> Self {
-        let FpMotion { yaw_rate, lateral_acceleration_mps2, pitch, roll, wheel_speeds_mps } =
-            motion;
+    fn from(it: FpMotion) -> Self {
+        let FpMotion { yaw_rate, lateral_acceleration_mps2, pitch, roll, wheel_speeds_mps } = it;
         Self { yaw_rate, lateral_acceleration_mps2, pitch, roll, wheel_speeds_mps }
     }
 }
@@ -171,10 +170,10 @@ impl From<Station> for FpStation {
     }
 }
 
-/// A trajectory that a model proposes.
+/// A chunk: a short trajectory that a model proposes.
 #[repr(C)]
 pub struct FpChunk {
-    /// It is late for a reading after this time. INFINITY for never.
+    /// The chunk is late for a reading after this time. INFINITY for never.
     deadline_s: f64,
     stations: FpList<FpStation>,
 }
@@ -189,13 +188,13 @@ impl FpChunk {
     }
 }
 
-/// What is asked of one step. All zeros leave it to the reference driver.
+/// The control request of one step. All zeros leave the step to the reference driver.
 #[repr(C)]
 pub struct FpWish {
     /// The residual, and how much of it applies, from 0 to 1.
     action: FpAction,
     gain: f64,
-    /// Best first. The first that is accepted drives in place of the residual.
+    /// The chunks, best first. The first that is accepted drives in place of the residual.
     chunks: FpList<FpChunk>,
     /// If set, the command is slowed to the cap. One that is 0, negative or NAN gives a stop.
     has_speed_cap: bool,
@@ -210,10 +209,7 @@ impl FpWish {
             chunks.push(chunk.read()?);
         }
         let cap_mps = if self.has_speed_cap { self.speed_cap_mps } else { f64::INFINITY };
-        Ok(ControlRequest {
-            cap_mps,
-            chunks,
-            ..ControlRequest::residual(self.action.into(), self.gain)
-        })
+        let residual = ControlRequest::residual(self.action.into(), self.gain);
+        Ok(ControlRequest { cap_mps, chunks, ..residual })
     }
 }

@@ -14,7 +14,7 @@ use fieldproof_runs::farm::plan_file::{NamedVisit, PlanFile};
 use fieldproof_runs::farm::{FORMAT, route_file};
 
 use crate::errors::{FpStatus, bad_argument, need};
-use crate::farm::{FpMap, Shared};
+use crate::farm::{FpMap, Shared, on_threads};
 use crate::memory::{FpList, FpText, free, give, give_handle, give_text};
 use crate::reading::FpPose;
 
@@ -26,7 +26,7 @@ pub struct FpRoute {
     points: Vec<FpPathPoint>,
 }
 
-/// Points are about a metre apart. Sides are seen in the direction of travel.
+/// A point of a path, about a metre from the next. Sides are seen in the direction of travel.
 #[repr(C)]
 pub struct FpPathPoint {
     pose: FpPose,
@@ -38,7 +38,7 @@ pub struct FpPathPoint {
     half_width_right_m: f64,
     /// What the shield holds the speed to.
     cap_mps: f64,
-    /// That of the reference driver, without a sign.
+    /// The reference driver's speed, without a sign.
     speed_mps: f64,
 }
 
@@ -60,12 +60,9 @@ impl From<&PathPoint> for FpPathPoint {
 
 impl FpRoute {
     fn new(shared: &Shared, request: Request) -> Result<Self> {
-        let planned = shared.threads.run(|| {
-            Ok(shared
-                .world
-                .run(&RunOptions::default())?
-                .planned(&shared.world.edge_costs, &request)?)
-        })?;
+        let Shared { world, threads } = shared;
+        let run = world.run(&RunOptions::default())?;
+        let planned = on_threads(*threads, || Ok(run.planned(&world.edge_costs, &request)?))?;
         let points = planned.course.path.points.iter().map(Into::into).collect();
         Ok(Self { shared: shared.clone(), fields: request.fields, planned, points })
     }
@@ -106,11 +103,9 @@ pub extern "C" fn fp_route_parse(
 ) -> FpStatus {
     give_handle(route, || {
         let (shared, json) = (&need(map, "map")?.shared, json.read("json")?.as_bytes());
-        let visits = PlanFile::read(json).and_then(|file| file.resolve(&shared.site().map));
-        FpRoute::new(
-            shared,
-            Request::new(&shared.site().map, &[], Some(visits.context("the plan")?))?,
-        )
+        let map = &shared.site().map;
+        let visits = PlanFile::read(json).and_then(|file| file.resolve(map)).context("the plan")?;
+        FpRoute::new(shared, Request::new(map, &[], Some(visits))?)
     })
 }
 
@@ -146,12 +141,12 @@ pub extern "C" fn fp_route_write(
 #[repr(C)]
 #[derive(Default)]
 pub struct FpRouteInfo {
-    /// In joules, or in metres on a map that plans by length.
+    /// The cost in joules, or in metres on a map that plans by length.
     cost: f64,
     length_m: f64,
     /// The time of the speed profile.
     time_s: f64,
-    /// For fp_map_field, in the order of driving. Both lists last as long as the route's handle.
+    /// Indices for fp_map_field, in the order of driving. Both lists last as long as the route's handle.
     fields: FpList<usize>,
     points: FpList<FpPathPoint>,
 }

@@ -10,7 +10,7 @@ use fieldproof_runs::description::SkillOptions;
 use fieldproof_runs::skills::{Listener, Reply, Session};
 
 use crate::errors::{FpStatus, lock, need};
-use crate::farm::{FpMap, Shared, skill_options};
+use crate::farm::{FpMap, Shared, on_threads, skill_options};
 use crate::memory::{FpText, free, give_handle, give_text};
 use crate::reading::FpPose;
 
@@ -27,10 +27,10 @@ self_cell::self_cell!(
 
 type LoggedSession<'a> = Session<'a, Option<Log>>;
 
-/// All zeros are the defaults.
+/// The options of a simulation. All zeros are the defaults.
 #[repr(C)]
 pub struct FpSimulationOptions<'a> {
-    /// NULL for home.
+    /// Where the vehicle starts, or NULL for home.
     start: Option<&'a FpPose>,
     /// Decides the noise.
     seed: u64,
@@ -57,7 +57,7 @@ fn transcribe(
 ) -> Result<String> {
     let mut transcript = Transcript(String::new());
     lock(&need(simulation, "simulation")?.0)?.with_dependent_mut(|shared, session| {
-        shared.threads.run(|| work(session, &mut transcript))
+        on_threads(shared.threads, || work(session, &mut transcript))
     })?;
     Ok(transcript.0)
 }

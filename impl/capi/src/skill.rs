@@ -26,9 +26,9 @@ pub enum FpSkillKind {
 pub struct FpSkill {
     /// An FpSkillKind.
     kind: u32,
-    /// For a goto and a scout.
+    /// The target of a goto or a scout.
     place: FpText,
-    /// For a wait.
+    /// The duration of a wait.
     seconds: f64,
     /// If set, a driving skill is no faster than the cap.
     has_speed_cap: bool,

@@ -32,7 +32,7 @@ pub extern "C" fn fp_watchdog_new(watchdog: Option<&mut MaybeUninit<*mut FpWatch
     give_handle(watchdog, || Ok(FpWatchdog(Watchdog::new(0.0).into())))
 }
 
-/// Call it each 0.1 s from a timer of its own, with the command that has come since, or NULL.
+/// One period of the watchdog. Call it each 0.1 s from a timer of its own, with any new command or NULL.
 /// Apply the result whatever it returns: after an error that is a stop.
 #[unsafe(no_mangle)]
 pub extern "C" fn fp_watchdog_step(
@@ -42,11 +42,9 @@ pub extern "C" fn fp_watchdog_step(
 ) -> FpStatus {
     give(actuation, || {
         let command = command.map(|it| Command { curvature: it.curvature, speed: it.speed_mps });
-        let ticks = lock_now(&need(watchdog, "watchdog")?.0)?.step(command, &mut ());
-        Ok(FpActuation {
-            commands: ticks.map(|it| it.command.into()),
-            engaged: ticks.map(|it| it.engaged),
-        })
+        let ticks = lock_now(&need(watchdog, "watchdog")?.0, "watchdog")?.step(command, &mut ());
+        let commands = ticks.map(|it| it.command.into());
+        Ok(FpActuation { commands, engaged: ticks.map(|it| it.engaged) })
     })
 }
 

@@ -56,7 +56,7 @@ static void test_bad_arguments(void) {
     CHECK(output.command.speed_mps > 0 && output.trouble == FP_TROUBLE_NONE);
 }
 
-static void test_troubles(void) {
+static void test_faults(void) {
     FpReading reading = vehicle.reading;
     reading.time_s = NAN;
     OK(step_on(&reading, NULL));
@@ -71,7 +71,7 @@ static void test_troubles(void) {
     CHECK(output.shield.violated & FP_RULE_OBSTACLE && output.obstacle_distance_m < 2.0);
 }
 
-static void test_wishes(void) {
+static void test_control_requests(void) {
     step(&(FpWish){.action = {0.0, -1.0}, .gain = 1.0});
     CHECK(output.command.speed_mps < output.base.speed_mps - 0.1);
     step(&(FpWish){.has_speed_cap = true, .speed_cap_mps = 0.5});
@@ -176,8 +176,8 @@ void test_controller(const FpMap *map, const FpMap *other) {
     fp_route_free(route);
     for (int steps = 0; steps < 200; steps++) step(NULL);
     test_bad_arguments();
-    test_troubles();
-    test_wishes();
+    test_faults();
+    test_control_requests();
     test_an_actors_input();
     finish();
     char *events;

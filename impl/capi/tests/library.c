@@ -92,7 +92,6 @@ static FpMap *small_map(const FpParams *params) {
     OK(fp_map_locate(map, 11.0, 50.001, &north));
     CHECK(fabs(north.y - south.y - 111.2) < 0.1);
     FAILS(BAD_INPUT, "latitude", fp_map_locate(map, NAN, 50.0, &north));
-    char *notes;
     OK(fp_map_notes(map, &notes));
     CHECK(says(notes, "home"));
     return map;
