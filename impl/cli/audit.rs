@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use fieldproof::audit::{self, Changes, DOMAINS, PAGE};
-use fieldproof::manifest::Statement;
-use fieldproof::store;
 use fieldproof::words::printable;
-use fieldproof::{gate, project};
+use fieldproof::{gate, project, store};
 
 use crate::options::{Common, read_report};
-use crate::output::{self, count};
-use crate::{Outcome, verify};
+use crate::output::{self, Outcome, count};
+use crate::verify;
 
 #[derive(Args)]
 pub struct Audit {
@@ -35,21 +33,14 @@ impl Audit {
         let reports: Vec<_> = self.since.iter().chain(&self.campaign).cloned().map(Some).collect();
         store::check_outputs(&Vec::from_iter(&reports), PAGE.at(&self.html), common.force)?;
         let earlier = self.since.map(|path| read_report(&path, "audit")).transpose()?;
-        let campaigns = self
-            .campaign
-            .iter()
-            .map(|path| read_report(path, "hunt"))
-            .collect::<Result<Vec<_>>>()?;
+        let campaigns = self.campaign.iter().map(|path| read_report(path, "hunt"));
+        let campaigns = campaigns.collect::<Result<Vec<_>>>()?;
         let project = project::here()?;
-        let mut audit = audit::Audit::new(
-            &project,
-            gate::verify(&project, &common.settings()?, self.deep, |_| {}),
-        );
+        let gate = gate::verify(&project, &common.settings()?, self.deep, |_| {});
+        let mut audit = audit::Audit::new(&project, gate);
         earlier.into_iter().for_each(|earlier| audit.compare_with(earlier));
         campaigns.into_iter().for_each(|report| audit.add_campaign(report));
-        if let Some(path) = &self.html {
-            store::replace([(path.clone(), audit.html().as_bytes())])?;
-        }
+        output::write_files(self.html.clone().map(|path| (path, audit.html())))?;
         output::report(common.json, &audit, || {
             let mut lines = summary(&audit);
             lines.push(match &self.html {
@@ -59,7 +50,7 @@ impl Audit {
             // The campaigns and the earlier report are someone else's files.
             lines.iter().map(|line| printable(line)).collect()
         })?;
-        Ok(Outcome::well_if(audit.ok))
+        Ok(Outcome::success_if(audit.ok))
     }
 }
 
@@ -67,11 +58,8 @@ fn summary(audit: &audit::Audit) -> Vec<String> {
     let mut lines = vec![audit.gate.verdict()];
     lines.extend(audit.gate.steps.iter().filter(|step| !step.ok).map(verify::describe));
     let tree = if audit.dirty == Some(true) { ", with uncommitted changes" } else { "" };
-    lines.push(format!(
-        "Commit {}{tree}; {}\n",
-        audit.commit.as_deref().unwrap_or("unknown"),
-        audit.toolchain
-    ));
+    let commit = audit.commit.as_deref().unwrap_or("unknown");
+    lines.push(format!("Commit {commit}{tree}; {}\n", audit.toolchain));
     lines.extend(counts(audit));
     let counterexamples = audit.theorems.iter().filter(|theorem| theorem.counterexample).count();
     lines.push(format!(
@@ -83,15 +71,10 @@ fn summary(audit: &audit::Audit) -> Vec<String> {
     // Without an inventory each pinned theorem is open, for the one reason given above.
     let open = audit.open.iter().filter(|_| audit.gate.inventory.is_some());
     lines.extend(open.map(|open| format!("Open: {}. {}", open.name, open.reason)));
-    let subjects =
-        |list: &[Statement]| list.iter().map(|item| item.subject).collect::<Vec<_>>().join("; ");
-    lines.push(format!(
-        "Not proved: {}.\nTrusted: {}.",
-        subjects(audit.not_proved),
-        subjects(audit.trusted)
-    ));
-    lines
-        .extend(audit.campaigns.iter().map(|campaign| format!("Campaign: {}", campaign.summary())));
+    let [not_proved, trusted] = [audit.not_proved, audit.trusted]
+        .map(|statements| Vec::from_iter(statements.iter().map(|it| it.subject)).join("; "));
+    lines.push(format!("Not proved: {not_proved}.\nTrusted: {trusted}."));
+    lines.extend(audit.campaigns.iter().map(|it| format!("Campaign: {}", it.summary())));
     lines.extend(audit.since.iter().flat_map(since));
     lines
 }

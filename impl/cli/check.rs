@@ -12,7 +12,7 @@ use fieldproof::harness::golden::{self, Located, Replay};
 use fieldproof::project;
 
 use crate::options::{Common, Compared, open, stop_flag};
-use crate::{Outcome, output};
+use crate::output::{self, Outcome};
 
 #[derive(Args)]
 pub struct Check {
@@ -43,7 +43,7 @@ impl Check {
             findings.iter().map(|finding| format!("{finding}\n")).chain(summary(&result)).collect()
         })?;
         let interrupted = !result.ok && result.failed == 0 && stop.load(Ordering::Relaxed);
-        Ok(if interrupted { Outcome::Interrupted } else { Outcome::well_if(result.ok) })
+        Ok(if interrupted { Outcome::Interrupted } else { Outcome::success_if(result.ok) })
     }
 }
 

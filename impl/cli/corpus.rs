@@ -11,9 +11,8 @@ use fieldproof::harness::fuzz;
 use fieldproof::project;
 use fieldproof::store::{self, Kind};
 
-use crate::Outcome;
 use crate::options::Common;
-use crate::output::{self, count};
+use crate::output::{self, Outcome, count};
 
 /// An input of a fuzz target. Its bytes give its name, so no other bytes are an earlier one.
 const SEED: Kind = Kind::by_start("seed", |_| false);
@@ -42,11 +41,8 @@ impl Corpus {
             let written = folder.and_then(|()| fs::write(&path, bytes));
             written.with_context(|| format!("cannot write {}", path.display()))?;
         }
-        output::print(&format!(
-            "Wrote {} to {}.",
-            count(seeds.len(), "seed"),
-            self.folder.display()
-        ))?;
-        Ok(Outcome::Well)
+        let seeds = count(seeds.len(), "seed");
+        output::print(&format!("Wrote {seeds} to {}.", self.folder.display()))?;
+        Ok(Outcome::Success)
     }
 }

@@ -22,7 +22,7 @@ impl Drawings {
         PICTURE.at(&self.svg).chain(geojson.at(&self.geojson))
     }
 
-    /// Each file with its text.
+    /// Each file that was asked for, with its text.
     pub fn files(
         &self,
         svg: impl FnOnce() -> String,

@@ -11,7 +11,7 @@ use fieldproof::project;
 use serde_json::json;
 
 use crate::options::Common;
-use crate::{Outcome, output};
+use crate::output::{self, Outcome};
 
 #[derive(Args)]
 pub struct Eval {
@@ -27,17 +27,14 @@ impl Eval {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let oracle = self.lean.then(|| common.oracle(&project::here()?)).transpose()?;
         let style = if self.bits { Style::Bits } else { Style::Decimal };
-        let (mut lines, mut replies) = (
-            Lines::new(io::stdin().lock()),
-            BufWriter::with_capacity(1 << 16, io::stdout().lock()),
-        );
-        let (mut outcome, mut written) = (Outcome::Well, Ok(()));
+        let mut lines = Lines::new(io::stdin().lock());
+        let mut replies = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let (mut outcome, mut written) = (Outcome::Success, Ok(()));
         while let Some((number, text)) = lines.next() {
             let mut reply = match text.and_then(|text| Line::parse(registry(), &text)) {
                 Ok(Line { case, .. }) => {
-                    let answer = oracle
-                        .map_or_else(|| Ok(rust_answer(&case)), |oracle| oracle.answer(&case))?;
-                    answer.json(case.function, style)
+                    let of_lean = oracle.map(|oracle| oracle.answer(&case)).transpose()?;
+                    of_lean.unwrap_or_else(|| rust_answer(&case)).json(case.function, style)
                 }
                 // The line still gets a reply, so that those after it keep their places.
                 Err(cause) => {

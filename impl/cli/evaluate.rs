@@ -4,17 +4,19 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use fieldproof::description::{Baseline, SiteOptions};
 use fieldproof::evaluation::tables::{self, Table};
 use fieldproof::evaluation::{PAGE, Report};
 use fieldproof::fleet::evaluation::{Condition, ENTRANTS, Part, Settings};
+use fieldproof::names;
 use fieldproof::policy::PolicySource;
 use fieldproof::world::Site;
 use indicatif::ProgressStyle;
 
 use crate::options::Common;
-use crate::{Outcome, output};
+use crate::output::{self, Outcome};
 
 #[derive(Args)]
 pub struct Evaluate {
@@ -29,8 +31,8 @@ pub struct Evaluate {
     #[command(flatten)]
     baseline: Baseline,
     /// Run one part alone
-    #[arg(long, value_name = "PART", ignore_case = true)]
-    only: Option<PartName>,
+    #[arg(long, value_name = "PART", ignore_case = true, value_parser = part_parser())]
+    only: Option<Part>,
     /// Take only the first so many missions of each part
     #[arg(long, value_name = "N")]
     missions: Option<NonZero<usize>>,
@@ -42,14 +44,14 @@ pub struct Evaluate {
     html: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum PartName {
-    /// Each field alone at each gain, and the four acceptance rules
-    Protocol,
-    /// 200 missions of 1 to 8 fields, on each track
-    Suite,
-    /// Each field alone among generated people and machines
-    Safety,
+fn part_parser() -> impl TypedValueParser<Value = Part> {
+    let parts = [
+        ("protocol", "Each field alone at each gain, and the four acceptance rules"),
+        ("suite", "200 missions of 1 to 8 fields, on each track"),
+        ("safety", "Each field alone among generated people and machines"),
+    ];
+    let parts = parts.map(|(name, help)| PossibleValue::new(name).help(help));
+    PossibleValuesParser::new(parts).try_map(|name| names::parse(&name))
 }
 
 impl Evaluate {
@@ -58,11 +60,13 @@ impl Evaluate {
         self.site.farm.check_outputs(&inputs, PAGE.at(&self.html), common.force)?;
         let params = self.site.read_params()?;
         let policy = self.policy.load(&params)?;
-        let progress = output::spinner("Mapping and pricing the farm");
+        let progress = output::spinner(output::MAPPING);
         let site = Site::open(self.site.farm.clone(), params)?;
-        let evaluator = site.evaluator(self.settings())?;
-        progress
-            .set_style(ProgressStyle::with_template("Driving {wide_bar} {percent} %, {elapsed}")?);
+        let Self { seed, gain, only, missions, .. } = self;
+        let stages = self.baseline.stages();
+        let evaluator = site.evaluator(Settings { seed, gain, stages, only, missions })?;
+        let style = ProgressStyle::with_template("Driving {wide_bar} {percent} %, {elapsed}")?;
+        progress.set_style(style);
         progress.set_length(1);
         let evaluation = evaluator.evaluate(policy.policy(), |done, all| {
             progress.set_length(all as u64);
@@ -76,25 +80,11 @@ impl Evaluate {
         // First, so that a page that cannot be written does not lose the run.
         output::report(common.json, &report, || describe(&report))?;
         output::write_files(self.html.map(|path| (path, report.html())))?;
-        Ok(Outcome::well_if(evaluation.ok()))
-    }
-
-    fn settings(&self) -> Settings {
-        Settings {
-            seed: self.seed,
-            gain: self.gain,
-            stages: self.baseline.stages(),
-            only: self.only.map(|part| match part {
-                PartName::Protocol => Part::Protocol,
-                PartName::Suite => Part::Suite,
-                PartName::Safety => Part::Safety,
-            }),
-            missions: self.missions,
-        }
+        Ok(Outcome::success_if(evaluation.ok()))
     }
 }
 
-/// The answers come last, where a terminal leaves them in view.
+/// The text of a report. The verdicts come last, where a terminal leaves them in view.
 fn describe(report: &Report) -> Vec<String> {
     let titled = |table: &Table| [vec![table.title.clone()], output::table(&table.rows)].concat();
     let mut paragraphs = vec![report.preface()];

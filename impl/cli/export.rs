@@ -11,9 +11,8 @@ use fieldproof::project::{self, Project};
 use fieldproof::statements::Statements;
 use serde_json::json;
 
-use crate::Outcome;
 use crate::options::{Common, stop_flag};
-use crate::output::{self, count};
+use crate::output::{self, Outcome, count};
 
 /// The changed cases and the notes of a file that are shown without `--all`.
 const SHOWN: usize = 3;
@@ -65,7 +64,7 @@ impl Export {
         let fresh = files.iter().all(GoldenFile::is_fresh) && broken.is_none();
         let report = json!({ "fresh": fresh, "written": folder.is_some(), "broken_proofs": broken, "files": files });
         output::report(common.json, &report, || self.summary(&project, &files, broken.as_deref()))?;
-        Ok(Outcome::well_if(fresh || (!self.check && broken.is_none())))
+        Ok(Outcome::success_if(fresh || (!self.check && broken.is_none())))
     }
 
     fn summary(
@@ -83,9 +82,7 @@ impl Export {
         }
         let verb = if self.check { "would change" } else { "changed" };
         lines.push(match &self.to {
-            Some(folder) => {
-                format!("Wrote {} to {}.", count(files.len(), "file"), folder.display())
-            }
+            Some(to) => format!("Wrote {} to {}.", count(files.len(), "file"), to.display()),
             None => format!("{} of {} {verb}.", stale.len(), count(files.len(), "golden file")),
         });
         lines
@@ -93,19 +90,17 @@ impl Export {
 
     fn describe(&self, project: &Project, file: &GoldenFile) -> Vec<String> {
         let shown = if self.all { usize::MAX } else { SHOWN };
+        let name = project.golden_name(&file.path);
         let mut lines = vec![match file.changed.len() {
-            0 => project.golden_name(&file.path),
-            changed => {
-                format!("{}: {} changed", project.golden_name(&file.path), count(changed, "case"))
-            }
+            0 => name,
+            changed => format!("{name}: {} changed", count(changed, "case")),
         }];
         for changed in file.changed.iter().take(shown) {
             lines.push(format!("  line {}: {}", changed.line, changed.input));
             lines.extend(changed.fields.iter().map(|field| format!("    {field}")));
         }
-        lines.extend(
-            file.notes.iter().take(shown).map(|note| format!("  {}", note.replace('\n', "\n  "))),
-        );
+        let notes = file.notes.iter().take(shown);
+        lines.extend(notes.map(|note| format!("  {}", note.replace('\n', "\n  "))));
         let hidden =
             file.changed.len().saturating_sub(shown) + file.notes.len().saturating_sub(shown);
         lines.extend((hidden > 0).then(|| format!("  and {hidden} more; --all shows them")));

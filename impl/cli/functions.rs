@@ -3,11 +3,12 @@
 use anyhow::Result;
 use clap::Args;
 use fieldproof::checks::registry;
+use fieldproof::harness::Function;
 use fieldproof::harness::cases::shape::Shape;
 use serde_json::{Value, json};
 
 use crate::options::Common;
-use crate::{Outcome, output};
+use crate::output::{self, Outcome};
 
 #[derive(Args)]
 pub struct Functions {
@@ -25,21 +26,18 @@ impl Functions {
         });
         let described: Vec<Value> = described.collect();
         output::report(common.json, &json!({ "functions": described }), || {
-            let lines = functions.iter().flat_map(|function| {
-                let parts =
-                    [("in", function.input), ("params", function.params), ("out", function.output)];
-                let parts =
-                    parts.into_iter().filter(|part| !matches!(part.1, Shape::Overrides([])));
-                let fields =
-                    parts.map(|(key, shape)| format!("  {key:<7}{}", text(&schema(shape))));
-                [format!("{} ({})", function.name, function.rules.join(", "))]
-                    .into_iter()
-                    .chain(fields)
-            });
-            lines.collect()
+            functions.iter().copied().flat_map(describe).collect()
         })?;
-        Ok(Outcome::Well)
+        Ok(Outcome::Success)
     }
+}
+
+fn describe(function: &Function) -> Vec<String> {
+    let mut lines = vec![format!("{} ({})", function.name, function.rules.join(", "))];
+    let parts = [("in", function.input), ("params", function.params), ("out", function.output)];
+    let parts = parts.into_iter().filter(|part| !matches!(part.1, Shape::Overrides([])));
+    lines.extend(parts.map(|(key, shape)| format!("  {key:<7}{}", text(&schema(shape)))));
+    lines
 }
 
 /// A value like those of the shape, with the name of its type in place of each single value.

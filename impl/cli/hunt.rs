@@ -13,14 +13,13 @@ use fieldproof::project::{self, Project};
 use fieldproof::words::printable;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-use crate::Outcome;
 use crate::options::{Common, Compared, duration, read_report, stop_flag};
-use crate::output::{self, count};
+use crate::output::{self, Outcome, count};
 
 /// The cases for each function when neither a count nor a time is given.
 const DEFAULT_CASES: u64 = 1_000_000;
 
-/// The same for a port, which is some hundred times slower.
+/// The default cases for each function of a port, which is some hundred times slower.
 const DEFAULT_PORT_CASES: u64 = 20_000;
 
 /// The most missing shards that a message lists.
@@ -88,11 +87,8 @@ impl Hunt {
             .with_style(ProgressStyle::with_template("{spinner} {human_pos} cases in {elapsed}")?);
         let report = campaign.run(oracle, &stop, |cases| bar.set_position(cases));
         bar.finish_and_clear();
-        finish(
-            Report { hashes: project.hashes(), ..report? },
-            (!self.no_save).then_some(&project),
-            common,
-        )
+        let report = Report { hashes: project.hashes(), ..report? };
+        finish(report, (!self.no_save).then_some(&project), common)
     }
 }
 
@@ -100,9 +96,8 @@ impl Merge {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let mut merged: Report = read_report(&self.reports[0], "hunt")?;
         for path in &self.reports[1..] {
-            merged
-                .merge(read_report(path, "hunt")?)
-                .map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+            let shard = read_report(path, "hunt")?;
+            merged.merge(shard).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
         }
         merged.sum_up();
         let missing = merged.missing_shards();
@@ -118,30 +113,24 @@ impl Merge {
     }
 }
 
-/// Saves the divergences into a project and prints the report. A failure to save loses no finding.
+/// Saves the divergences into a project and prints the report.
 fn finish(mut report: Report, save_in: Option<&Project>, common: &Common) -> Result<Outcome> {
     let save_in = save_in.filter(|_| !report.port_never_answered());
     for divergence in &mut report.divergences {
-        let saved =
-            save_in.map(|project| project.save_divergence(divergence, "a campaign")).transpose();
-        divergence.file = saved.unwrap_or_else(|error| {
-            output::note(&format!("error: {error:#}"));
-            None
-        });
+        output::save_divergence(save_in, divergence, "a campaign");
         output::annotate("fieldproof hunt", &Finding::of_campaign(divergence));
     }
     output::report(common.json, &report, || describe(&report))?;
     let interrupted = report.interrupted && report.divergences.is_empty();
-    Ok(if interrupted { Outcome::Interrupted } else { Outcome::well_if(report.ok) })
+    Ok(if interrupted { Outcome::Interrupted } else { Outcome::success_if(report.ok) })
 }
 
 fn describe(report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
     for function in &report.functions {
-        let skipped = if function.skipped > 0 {
-            format!(", {} skipped", HumanCount(function.skipped))
-        } else {
-            String::new()
+        let skipped = match function.skipped {
+            0 => String::new(),
+            cases => format!(", {} skipped", HumanCount(cases)),
         };
         let rate = rate(function.cases, function.seconds);
         lines.push(format!("{}: {}{skipped}{rate}", function.name, count(function.cases, "case")));
@@ -156,10 +145,9 @@ fn describe(report: &Report) -> Vec<String> {
         lines.extend(divergence.file.iter().map(|file| format!("  saved     {file}")));
     }
     lines.push(String::new());
-    lines.extend(
-        (!report.never_hit.is_empty())
-            .then(|| format!("Never hit: {}", report.never_hit.join("; "))),
-    );
+    if !report.never_hit.is_empty() {
+        lines.push(format!("Never hit: {}", report.never_hit.join("; ")));
+    }
     lines.extend(report.interrupted.then(|| "Interrupted: this is what was found so far.".into()));
     lines.extend((report.cases == 0).then(|| "Nothing was compared, so nothing passed.".into()));
     lines.push(format!(

@@ -3,14 +3,13 @@
 mod allocator;
 mod audit;
 mod check;
-mod completions;
 mod corpus;
 mod drawings;
 mod eval;
 mod evaluate;
-mod examples;
 mod export;
 mod functions;
+mod help;
 mod hunt;
 mod map;
 mod options;
@@ -21,7 +20,6 @@ mod params;
 mod pin;
 mod plan;
 mod replay;
-mod routes;
 mod run;
 mod run_report;
 mod shadow;
@@ -36,6 +34,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use fieldproof::description::ParamsFile;
+
+use crate::output::Outcome;
 
 /// Checks that a field robot's safety code computes what its proved Lean models say, bit for bit.
 #[derive(Parser)]
@@ -102,29 +103,12 @@ enum Command {
     #[command(subcommand)]
     Orchard(Box<orchard::Command>),
     /// Print the parameters of the vehicle and the task, as a file to edit
-    Params(params::Print),
+    Params(ParamsFile),
     /// Print the script that completes commands and options in a shell
-    Completions(completions::Completions),
-}
-
-/// How a command that ran came out.
-#[derive(Clone, Copy)]
-enum Outcome {
-    Well = 0,
-    Finding = 1,
-    BadInput = 2,
-    Interrupted = 130,
-}
-
-impl Outcome {
-    fn well_if(ok: bool) -> Self {
-        if ok { Self::Well } else { Self::Finding }
-    }
-
-    /// A drive that was cut short has not shown that all is well.
-    fn of_drive(ok: bool, is_cut_short: bool) -> Self {
-        if ok && is_cut_short { Self::Interrupted } else { Self::well_if(ok) }
-    }
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
 }
 
 fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
@@ -150,18 +134,18 @@ fn run(Arguments { command, common }: Arguments) -> Result<Outcome> {
         Command::Traffic(command) => command.run(&common),
         Command::Evaluate(command) => command.run(&common),
         Command::Orchard(command) => command.run(&common),
-        Command::Params(command) => command.run(&common),
-        Command::Completions(command) => command.run(Arguments::command()),
+        Command::Params(file) => params::print(file.path.as_deref(), &common),
+        Command::Completions { shell } => help::print_completions(shell, Arguments::command()),
     }
 }
 
 fn main() -> ExitCode {
-    let matches = examples::added_to(Arguments::command()).get_matches();
+    let matches = help::with_examples(Arguments::command()).get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = run(arguments).unwrap_or_else(|error| {
         output::note(&format!("error: {error:#}"));
         match error.downcast_ref() {
-            // A model or a proof that does not build is something found, not a slip of the user.
+            // A model or a proof that does not build is a finding, not a mistake of the user.
             Some(fieldproof::lean::Error::Failed { .. }) => Outcome::Finding,
             _ => Outcome::BadInput,
         }

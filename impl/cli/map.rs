@@ -11,7 +11,7 @@ use fieldproof::route::Grip;
 
 use crate::drawings::Drawings;
 use crate::options::Common;
-use crate::{Outcome, output};
+use crate::output::{self, Outcome};
 
 #[derive(Args)]
 #[command(mut_arg("map", |file| file.long(None)))]
@@ -36,15 +36,13 @@ impl Map {
             || MAP_EXPORT.seal(Features::of_map(&map).finish()),
         ))?;
         output::report(common.json, &report, || describe(&report))?;
-        Ok(Outcome::Well)
+        Ok(Outcome::Success)
     }
 }
 
 fn describe(report: &MapReport) -> Vec<String> {
-    let mut rows = vec![
-        ["Field", "ha", "Loop, m", "Off crop", "Edge band, m²", "Entries", "Split"]
-            .map(String::from),
-    ];
+    let header = ["Field", "ha", "Loop, m", "Off crop", "Edge band, m²", "Entries", "Split"];
+    let mut rows = vec![header.map(String::from)];
     rows.extend(report.fields.iter().map(|field| {
         [
             field.name.clone(),
@@ -65,26 +63,19 @@ fn describe(report: &MapReport) -> Vec<String> {
         100.0 * report.zero_fence_share,
         100.0 * report.zero_fence_both_share
     ));
-    let crowded =
-        report.fields.iter().filter(|field| field.checkpoints_in_a_step > CHECKPOINTS_IN_A_STEP);
-    let crowded: Vec<&str> = crowded.map(|field| &field.name[..]).collect();
+    let fields = report.fields.iter().filter(|it| it.checkpoints_in_a_step > CHECKPOINTS_IN_A_STEP);
+    let exceptions = match &Vec::from_iter(fields.map(|field| &field.name[..]))[..] {
+        [] => String::new(),
+        names => format!(", and so do not hold for {}", names.join(", ")),
+    };
     lines.push(format!(
-        "One step covers at most {}; the reward theorems assume {CHECKPOINTS_IN_A_STEP}{}.",
+        "One step covers at most {}; the reward theorems assume {CHECKPOINTS_IN_A_STEP}{exceptions}.",
         output::count(report.checkpoints_in_a_step, "checkpoint"),
-        if crowded.is_empty() {
-            String::new()
-        } else {
-            format!(", and so do not hold for {}", crowded.join(", "))
-        }
     ));
-    lines.extend(report.gaps.iter().map(|gap| {
-        format!(
-            "Implied gap at {}: {} m wide, through {}.",
-            gap.place,
-            gap.width_m,
-            gap.through.noun()
-        )
-    }));
+    for gap in &report.gaps {
+        let (place, width_m, through) = (&gap.place, gap.width_m, gap.through.noun());
+        lines.push(format!("Implied gap at {place}: {width_m} m wide, through {through}."));
+    }
     lines.extend(report.notes.iter().map(|note| format!("Note: {note}")));
     lines
 }

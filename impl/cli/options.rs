@@ -14,7 +14,7 @@ use fieldproof::harness::{Function, Oracle, Subject};
 use fieldproof::lean::Settings;
 pub use fieldproof::store::open;
 
-use crate::{Outcome, output};
+use crate::output::{self, Outcome};
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of each command")]

@@ -11,17 +11,16 @@ use fieldproof::orchard::{self, RunReport, Trial};
 use fieldproof::store;
 use serde_json::json;
 
-use crate::Outcome;
 use crate::options::{Common, stop_flag};
 use crate::orchard_options::{BlockOptions, MachineOptions, UnmappedOptions, in_file, read};
-use crate::output::{self, count};
+use crate::output::{self, Outcome, count};
 use crate::shadow::{self, ShadowOptions};
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Cover each aisle of a block in the simulator, or say why one cannot be
     Run(Box<Run>),
-    /// Find the first turn of the ladder that fits some room
+    /// Find the preferred turn that fits some room
     Turn(Turn),
     /// Write a block as keep-out and speed masks for Nav2
     Masks(Masks),
@@ -113,35 +112,29 @@ impl Run {
         output::report(common.json, &run, || lines(&run, lean.shadow().is_some()))?;
         Ok(match run.report.ending {
             Ending::Interrupted => Outcome::Interrupted,
-            _ => Outcome::well_if(run.ok),
+            _ => Outcome::success_if(run.ok),
         })
     }
 }
 
-fn leg_lines(leg: &Leg) -> impl Iterator<Item = String> {
-    let refusals = leg
-        .refusals
-        .iter()
-        .map(|refusal| format!("{:10}not aisle {}: {refusal}", "", refusal.aisle));
-    let passage = if leg.is_passage { ", as a passage" } else { "" };
-    let halt = leg.halted_by.as_ref().map(|why| format!("; stopped: {why}")).unwrap_or_default();
-    let (aisle, end) = (leg.aisle, leg.end);
-    refusals
-        .chain([format!("{:6.0} s  aisle {aisle}, {end}: {}{passage}{halt}", leg.time_s, leg.way)])
-}
-
 fn lines(run: &RunReport, has_shadow: bool) -> Vec<String> {
-    let (report, figures) = (&run.report, &run.report.figures);
-    let mut lines: Vec<String> = report.legs.iter().flat_map(leg_lines).collect();
+    let (report, figures, mut lines) = (&run.report, &run.report.figures, Vec::new());
+    for leg @ Leg { time_s, aisle, end, .. } in &report.legs {
+        let refusals = leg.refusals.iter();
+        lines.extend(refusals.map(|it| format!("{:10}not aisle {}: {it}", "", it.aisle)));
+        let passage = if leg.is_passage { ", as a passage" } else { "" };
+        let halt = leg.halted_by.as_ref().map_or(String::new(), |why| format!("; stopped: {why}"));
+        lines.push(format!("{time_s:6.0} s  aisle {aisle}, {end}: {}{passage}{halt}", leg.way));
+    }
     lines.extend(report.refused.iter().map(|refused| {
         let (aisle, driven_m) = (refused.aisle, refused.driven_m);
         format!("Aisle {aisle} is not covered, with {driven_m:.1} m driven: {}.", refused.reason)
     }));
-    lines.extend(
-        (report.ending != Ending::Complete).then(|| format!("Cut short: {}.", report.ending)),
-    );
+    if report.ending != Ending::Complete {
+        lines.push(format!("Cut short: {}.", report.ending));
+    }
     lines.extend(run.divergences.iter().map(|at| format!("Step {}: {}", at.step, at.divergence)));
-    lines.extend(has_shadow.then(|| shadow::verdict(run.shadow_calls, &run.divergences)));
+    lines.extend(has_shadow.then(|| shadow::verdict(run.shadow_calls, run.divergences.len())));
     lines.push(format!(
         "Worst cross-track in the rows {:.3} m, largest step of steering {:.3} rad, least gap to \
          the geofence {:.2} m.",
@@ -168,7 +161,7 @@ impl Turn {
             in_file(&self.file, Trial::new(&orchard.machine, self.offset, self.room, pitch_m))?;
         output::write_files(self.svg.map(|path| (path, trial.svg())))?;
         output::report(common.json, &trial, || vec![trial.to_string()])?;
-        Ok(Outcome::Well)
+        Ok(Outcome::Success)
     }
 }
 
@@ -179,8 +172,8 @@ impl Masks {
         in_file(&self.file, orchard.block.check())?;
         let paths = orchard::write_masks(&orchard.block, &self.out, &self.file, common.force)?;
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-        let (free_m, width_m) =
-            (orchard::masks::least_free_width_m(&orchard.block), orchard.machine.width_m);
+        let free_m = orchard::masks::least_free_width_m(&orchard.block);
+        let width_m = orchard.machine.width_m;
         let report = json!({ "files": names, "least_free_width_m": free_m });
         output::report(common.json, &report, || names.clone())?;
         if free_m < width_m {
@@ -188,6 +181,6 @@ impl Masks {
                 "Note: The pixels may leave only {free_m:.2} m of an aisle, and the machine is {width_m} m wide."
             ));
         }
-        Ok(Outcome::Well)
+        Ok(Outcome::Success)
     }
 }

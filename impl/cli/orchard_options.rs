@@ -77,30 +77,24 @@ pub fn in_file<T>(
     })
 }
 
-fn set<T>(value: &mut T, given: Option<T>) {
-    if let Some(given) = given {
-        *value = given;
-    }
-}
-
 impl MachineOptions {
     pub fn apply(&self, Orchard { machine, .. }: &mut Orchard) {
-        set(&mut machine.front_m, self.front);
-        set(&mut machine.rear_m, self.rear);
-        set(&mut machine.width_m, self.width);
-        set(&mut machine.wheelbase_m, self.wheelbase);
-        set(&mut machine.max_steer_rad, self.max_steer);
+        machine.front_m = self.front.unwrap_or(machine.front_m);
+        machine.rear_m = self.rear.unwrap_or(machine.rear_m);
+        machine.width_m = self.width.unwrap_or(machine.width_m);
+        machine.wheelbase_m = self.wheelbase.unwrap_or(machine.wheelbase_m);
+        machine.max_steer_rad = self.max_steer.unwrap_or(machine.max_steer_rad);
     }
 }
 
 impl BlockOptions {
     pub fn apply(&self, Orchard { block, .. }: &mut Orchard) {
-        set(&mut block.aisles, self.aisles);
-        set(&mut block.pitch_m, self.pitch);
-        set(&mut block.headland_m, self.headland);
-        set(&mut block.row_length_m, self.row_length);
-        set(&mut block.origin, self.origin);
-        set(&mut block.heading_deg, self.heading);
+        block.aisles = self.aisles.unwrap_or(block.aisles);
+        block.pitch_m = self.pitch.unwrap_or(block.pitch_m);
+        block.headland_m = self.headland.unwrap_or(block.headland_m);
+        block.row_length_m = self.row_length.unwrap_or(block.row_length_m);
+        block.origin = self.origin.unwrap_or(block.origin);
+        block.heading_deg = self.heading.unwrap_or(block.heading_deg);
     }
 }
 

@@ -12,9 +12,8 @@ use fieldproof::harness::{fuzz, golden};
 use fieldproof::project;
 use serde_json::json;
 
-use crate::Outcome;
 use crate::options::{Common, open};
-use crate::output::{self, count};
+use crate::output::{self, Outcome, count};
 
 /// No case takes this many of a fuzzer's bytes.
 const MAX_CRASH_BYTES: u64 = 1 << 20;
@@ -32,21 +31,16 @@ pub struct Pin {
 impl Pin {
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let project = project::here()?;
-        let mut lines =
-            self.files.iter().map(|path| self.read(path)).collect::<Result<Vec<_>>>()?.concat();
+        let files = self.files.iter().map(|path| self.read(path));
+        let mut lines = files.collect::<Result<Vec<_>>>()?.concat();
         ensure!(!lines.is_empty(), "there is no case to pin");
         let oracle = common.oracle(&project)?;
         for line in &mut lines {
             let (function, answer) = (line.case.function, oracle.answer(&line.case)?);
-            if let Some(given) = line
-                .answer
-                .replace(answer.clone())
-                .filter(|given| compare(function, &answer, given).is_some())
-            {
-                output::note(&format!(
-                    "Lean does not give {}, so its own answer is saved.",
-                    given.json(function, Style::Decimal)
-                ));
+            let given = line.answer.replace(answer.clone());
+            if let Some(given) = given.filter(|given| compare(function, &answer, given).is_some()) {
+                let given = given.json(function, Style::Decimal);
+                output::note(&format!("Lean does not give {given}, so its own answer is saved."));
             }
         }
         let file = project.save(&lines)?;
@@ -56,22 +50,18 @@ impl Pin {
             });
             answers.chain([format!("Saved {} in {file}.", count(lines.len(), "case"))]).collect()
         })?;
-        Ok(Outcome::Well)
+        Ok(Outcome::Success)
     }
 
     fn read(&self, path: &Path) -> Result<Vec<Line<'static>>> {
         let (name, source) = open(path)?;
         if !self.crash {
-            return Ok(golden::read(registry(), &name, source)?
-                .into_iter()
-                .map(|golden| golden.line)
-                .collect());
+            let cases = golden::read(registry(), &name, source)?;
+            return Ok(cases.into_iter().map(|case| case.line).collect());
         }
         let mut bytes = Vec::new();
-        source
-            .take(MAX_CRASH_BYTES)
-            .read_to_end(&mut bytes)
-            .with_context(|| format!("cannot read {name}"))?;
+        let read = source.take(MAX_CRASH_BYTES).read_to_end(&mut bytes);
+        read.with_context(|| format!("cannot read {name}"))?;
         let case = fuzz::decode(registry(), &bytes)
             .with_context(|| format!("{name} is not an input of a model's fuzz target"))?;
         Ok(vec![Line { case, answer: None, notes: Vec::new() }.noting("why", "a fuzzer found it")])

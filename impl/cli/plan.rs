@@ -11,6 +11,7 @@ use fieldproof::description::{ConditionOptions, Cost, ParamsFile, parse_pose};
 use fieldproof::drive::Request;
 use fieldproof::farm::plan_file::PlanFile;
 use fieldproof::farm::plan_report::{PLANNERS, PlanReport};
+use fieldproof::farm::route_file::{self, Format};
 use fieldproof::farm::{self, Farm, PLAN_EXPORT};
 use fieldproof::map::survey::Skipped;
 use fieldproof::map::{Map, Pose};
@@ -21,8 +22,7 @@ use serde_json::json;
 
 use crate::drawings::Drawings;
 use crate::options::{self, Common};
-use crate::routes::Routes;
-use crate::{Outcome, output};
+use crate::output::{self, Outcome};
 
 #[derive(Args)]
 pub struct Plan {
@@ -42,7 +42,7 @@ pub struct Plan {
     #[arg(long, value_name = "X,Y,YAW", value_parser = parse_pose, allow_hyphen_values = true)]
     start: Option<Pose>,
     /// Whose plan to give. Each is compared with the others
-    #[arg(long, default_value = "best", value_parser = planner(), conflicts_with = "check")]
+    #[arg(long, default_value = "best", value_parser = planner_parser(), conflicts_with = "check")]
     planner: Planner,
     /// Judge a plan from elsewhere
     #[arg(long, value_name = "FILE")]
@@ -61,18 +61,23 @@ pub struct Plan {
     time: Option<Duration>,
     #[command(flatten)]
     drawings: Drawings,
-    #[command(flatten)]
-    routes: Routes,
+    /// Write the route as .csv, .gpx, .plan (QGroundControl) or .yaml (Nav2); may be repeated
+    #[arg(long, value_name = "FILE", value_parser = with_format)]
+    route: Vec<(Format, PathBuf)>,
 }
 
-fn show(unit: Cost, cost: f64) -> String {
+fn with_format(file: &str) -> Result<(Format, PathBuf)> {
+    Ok((Format::of(file.as_ref())?, file.into()))
+}
+
+fn with_unit(unit: Cost, cost: f64) -> String {
     match unit {
         Cost::Energy => format!("{:.0} kJ", cost / 1000.0),
         Cost::Length => format!("{cost:.0} m"),
     }
 }
 
-fn planner() -> impl TypedValueParser<Value = Planner> {
+fn planner_parser() -> impl TypedValueParser<Value = Planner> {
     let by_name = |name: String| {
         PLANNERS.iter().find(|known| known.0 == name).map(|known| known.1).ok_or("no such planner")
     };
@@ -88,7 +93,8 @@ impl Plan {
         if let Some(path) = &self.gtsp {
             return solve_instance(path, &search, common);
         }
-        let outputs = self.drawings.outputs(PLAN_EXPORT).chain(self.routes.outputs());
+        let routes = self.route.iter().map(|(format, file)| (format.kind(), file));
+        let outputs = self.drawings.outputs(PLAN_EXPORT).chain(routes);
         self.farm.check_outputs(&[&self.check, &self.params.path], outputs, common.force)?;
         let file = self.check.as_deref().map(PlanFile::open).transpose()?;
         let params = self.params.read()?;
@@ -107,14 +113,20 @@ impl Plan {
                 return Ok(Outcome::Finding);
             }
         };
-        let drawings = self.drawings.files(|| report.picture().svg(&map), || report.geojson(&map));
+        let mut files = self.drawings.files(|| report.picture().svg(&map), || report.geojson(&map));
         drop(progress);
-        output::write_files(drawings.into_iter().chain(self.routes.files(&map, &report.path)?))?;
+        for (format, file) in &self.route {
+            let route = route_file::render(&map, &report.path, *format);
+            let route = route.with_context(|| file.display().to_string())?;
+            route.notes.iter().for_each(|note| output::note(&format!("Note: {note}")));
+            files.push((file.clone(), route.text));
+        }
+        output::write_files(files)?;
         self.print(&map, &report, common)?;
-        Ok(Outcome::Well)
+        Ok(Outcome::Success)
     }
 
-    /// The report on the plan of a file, or else on that of the planner.
+    /// The report on the plan of a file, or else on the planner's.
     fn report(
         &self,
         site: Site,
@@ -155,15 +167,15 @@ impl Plan {
     }
 }
 
-/// What bears on this drive. `map` gives the rest.
+/// The notes that bear on this plan. `fieldproof map` gives the rest.
 fn notes(map: &Map, report: &PlanReport) -> impl Iterator<Item = String> {
     let assumed = (report.assumed_m > 0.0).then(|| {
         format!(
-            "{:.0} m of this plan is on ways that are not in the map. Check them in the picture (--svg).",
+            "{:.0} m of this plan is on lanes that are not in the map. Check them in the picture (--svg).",
             report.assumed_m
         )
     });
-    let off_ways = (report.off_ways_m > 0.0).then(|| {
+    let off_lanes = (report.off_ways_m > 0.0).then(|| {
         format!("{:.0} m of it crosses crop, unmapped or closed ground.", report.off_ways_m)
     });
     let unknown_m = report.ground.assumed_ground_m;
@@ -173,7 +185,7 @@ fn notes(map: &Map, report: &PlanReport) -> impl Iterator<Item = String> {
              drives only with --accept-assumed; `map` lists all that was assumed."
         )
     });
-    let notes = assumed.into_iter().chain(off_ways).chain(map.home_note.clone()).chain(verge);
+    let notes = assumed.into_iter().chain(off_lanes).chain(map.home_note.clone()).chain(verge);
     notes.map(|note| format!("Note: {note}"))
 }
 
@@ -188,31 +200,23 @@ fn describe(report: &PlanReport, unit: Cost) -> Vec<String> {
     let mut planners = vec![["Planner", "Cost", "Regret"].map(String::from)];
     planners.extend(report.planners.iter().map(|row| match row.cost.zip(row.regret) {
         Some((cost, regret)) => {
-            [row.planner.into(), show(unit, cost), format!("{:.1} %", 100.0 * regret)]
+            [row.planner.into(), with_unit(unit, cost), format!("{:.1} %", 100.0 * regret)]
         }
         None => [row.planner, "no plan", ""].map(String::from),
     }));
     let verdict = format!(
         "The checker accepts the plan: {}. Its cost of {} {}.",
         report.summary(),
-        show(unit, report.cost),
-        standing(report.exact, report.gap, &show(unit, report.lower_bound))
+        with_unit(unit, report.cost),
+        optimality(report.exact, report.gap, &with_unit(unit, report.lower_bound))
     );
-    [
-        output::table(&visits),
-        vec![String::new()],
-        output::table(&planners),
-        vec![
-            String::new(),
-            verdict,
-            format!("It crushes {:.2} ha of crop.", report.crushed_m2 / 1e4),
-        ],
-        Vec::from_iter(report.ground.on_roads().map(|roads| format!("It has {roads}."))),
-    ]
-    .concat()
+    let mut summary =
+        vec![verdict, format!("It crushes {:.2} ha of crop.", report.crushed_m2 / 1e4)];
+    summary.extend(report.ground.on_roads().map(|roads| format!("It has {roads}.")));
+    [output::table(&visits), output::table(&planners), summary].join(&String::new())
 }
 
-fn standing(exact: bool, gap: f64, lower_bound: &str) -> String {
+fn optimality(exact: bool, gap: f64, lower_bound: &str) -> String {
     match exact {
         true => "is the optimum".into(),
         false => format!("is {:.1} % above the lower bound of {lower_bound}", 100.0 * gap),
@@ -235,12 +239,10 @@ fn solve_instance(path: &Path, search: &Search, common: &Common) -> Result<Outco
     });
     output::report(common.json, &report, || {
         let nodes: Vec<String> = solution.tour.iter().map(usize::to_string).collect();
-        let standing =
-            standing(solution.exact, solution.gap(), &format!("{:.0}", solution.lower_bound));
-        vec![
-            format!("Tour: {}", nodes.join(" ")),
-            format!("Its cost of {} {standing}.", solution.cost),
-        ]
+        let bound = format!("{:.0}", solution.lower_bound);
+        let (cost, optimality) =
+            (solution.cost, optimality(solution.exact, solution.gap(), &bound));
+        vec![format!("Tour: {}", nodes.join(" ")), format!("Its cost of {cost} {optimality}.")]
     })?;
-    Ok(Outcome::Well)
+    Ok(Outcome::Success)
 }

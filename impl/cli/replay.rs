@@ -8,10 +8,10 @@ use fieldproof::log::{self, Difference, Divergence, Reader, Replayed};
 use fieldproof::shadow::Models;
 
 use crate::options::Common;
-use crate::output::count;
-use crate::{Outcome, output, shadow};
+use crate::output::{self, Outcome, count};
+use crate::shadow;
 
-/// The text lists so many divergences and problems. JSON has more.
+/// The most divergences, and the most problems, that the text lists. JSON has more.
 const MAX_LINES: usize = 40;
 
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub struct Replay {
     /// Let Lean answer each call of a checked function too
     #[arg(long, conflicts_with = "drive")]
     lean: bool,
-    /// Drive the simulator again with the log's wishes and objects, and compare each state
+    /// Drive the simulator again with the log's control requests and objects, and compare each state
     #[arg(long)]
     drive: bool,
     /// The farm to drive on [default: the one that the log names]
@@ -49,7 +49,7 @@ impl Replay {
         };
         drop(spinner);
         output::report(common.json, &report, || lines(&report))?;
-        Ok(Outcome::well_if(report.ok))
+        Ok(Outcome::success_if(report.ok))
     }
 }
 
@@ -79,9 +79,8 @@ fn lines(report: &Replayed) -> Vec<String> {
         lines.push(format!("{} could not be checked.", count(report.unchecked, "decision")));
     }
     if report.lean_calls > 0 {
-        let is_leans = |it: &&Divergence| matches!(it, Divergence::Lean(_));
-        let found = count(report.divergences.iter().filter(is_leans).count(), "divergence");
-        lines.push(format!("Lean checked {}: {found}.", count(report.lean_calls, "call")));
+        let of_lean = report.divergences.iter().filter(|it| matches!(it, Divergence::Lean(_)));
+        lines.push(shadow::verdict(report.lean_calls, of_lean.count()));
     }
     let states = (report.states > 0).then(|| format!(" and {}", count(report.states, "state")));
     lines.push(format!(

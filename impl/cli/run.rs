@@ -2,15 +2,17 @@
 
 use anyhow::Result;
 use clap::Args;
-use fieldproof::description::{Description, Outputs, RunOptions};
+use fieldproof::description::{Description, RunOptions};
 use fieldproof::drive::Run;
 use fieldproof::drive::report::notes;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::options::{Common, stop_flag};
+use crate::output::{self, Outcome};
 use crate::run_report::Printer;
 use crate::shadow::ShadowOptions;
-use crate::{Outcome, output};
+
+const PROGRESS: &str = "{spinner} {human_pos} of {human_len} missions in {elapsed}";
 
 #[derive(Args)]
 pub struct Drive {
@@ -22,12 +24,13 @@ pub struct Drive {
 
 impl Drive {
     pub fn run(self, common: &Common) -> Result<Outcome> {
-        let spinner = output::spinner("Mapping and pricing the farm");
+        let spinner = output::spinner(output::MAPPING);
         let (prepared, policy) = self.description.open(common.force)?;
         drop(spinner);
         let (lean, stop) = (self.shadow.load(common)?, stop_flag()?);
         let run = Run { shadow: lean.shadow(), ..prepared.run(policy.policy())? };
-        let bar = progress_bar(prepared.requests.len() * run.repeat.get())?;
+        let bar = ProgressBar::new((prepared.requests.len() * run.repeat.get()) as u64);
+        let bar = output::ticking(bar.with_style(ProgressStyle::with_template(PROGRESS)?));
         let mut printer = Printer::new(common.json, &run, &stop);
         let (mut summary, drafts) = prepared.drive(run, &stop, |mission| {
             bar.inc(1);
@@ -38,22 +41,13 @@ impl Drive {
 
         lean.save(&mut summary.divergences);
         let written = prepared.write_outputs(&summary, drafts);
-        let RunOptions { outputs: Outputs { trace, svg, .. }, save_scenario, .. } =
-            &prepared.options;
-        if summary.interrupted && [trace, svg, save_scenario].iter().any(|file| file.is_some()) {
+        let RunOptions { outputs, save_scenario, .. } = &prepared.options;
+        let dropped = [&outputs.trace, &outputs.svg, save_scenario];
+        if summary.interrupted && dropped.into_iter().any(Option::is_some) {
             output::note("The run was cut short, so no trace, picture or scenario was written.");
         }
         // The report comes first, so that a file that cannot be written does not lose it.
         printer.finish(&summary, prepared.skipped(), notes(run.map, run.params))?;
         written.map(|()| Outcome::of_drive(summary.ok(), summary.interrupted))
     }
-}
-
-fn progress_bar(missions: usize) -> Result<ProgressBar> {
-    let style =
-        ProgressStyle::with_template("{spinner} {human_pos} of {human_len} missions in {elapsed}")?;
-    let bar =
-        ProgressBar::new(missions as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    bar.enable_steady_tick(std::time::Duration::from_millis(120));
-    Ok(bar)
 }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
+use fieldproof::cases::divergence::Diverged;
 use fieldproof::drive::Run;
 use fieldproof::drive::report::{MissionReport, Outcome, Summary};
 use fieldproof::farm::FORMAT;
@@ -18,7 +19,7 @@ use crate::output::{self, count};
 use crate::shadow;
 use crate::traffic_report::contact_line;
 
-/// A row names up to so many fields.
+/// The most fields that a row names.
 const NAMED_FIELDS: usize = 4;
 
 pub struct Printer<'a> {
@@ -41,7 +42,7 @@ struct Row {
     driven: u32,
     /// The time, the distance, the fuel, the interventions of the shield and of the guard, and the crop.
     sums: [f64; 6],
-    /// What its route does on public roads.
+    /// What the mission's route does on public roads.
     roads: Option<String>,
     breaches: u64,
     worst_cross_track_m: f64,
@@ -92,12 +93,8 @@ impl<'a> Printer<'a> {
         if !self.json {
             return output::print(&self.describe(summary, skipped, &notes).join("\n"));
         }
-        let rest = self.run.totals(summary, skipped, &notes);
-        output::print(&format!(
-            "{}\n  ],{}",
-            self.waiting,
-            format!("{rest:#}").trim_start_matches('{')
-        ))
+        let rest = format!("{:#}", self.run.totals(summary, skipped, &notes));
+        output::print(&format!("{}\n  ],{}", self.waiting, rest.trim_start_matches('{')))
     }
 
     fn table(&self) -> Vec<String> {
@@ -105,7 +102,7 @@ impl<'a> Printer<'a> {
             "Mission",
             "Complete",
             "Time, min",
-            "Way, km",
+            "Distance, km",
             if self.run.params.vehicle.drive.electric { "Battery, kWh" } else { "Fuel, l" },
             "Interventions",
             "Guard",
@@ -127,15 +124,12 @@ impl<'a> Printer<'a> {
         lines.extend(skipped.iter().map(Skipped::sentence));
         lines.extend((!self.chunks.is_empty()).then(|| format!("Chunks: {}.", self.chunks)));
         lines.extend(notes.iter().map(|note| format!("Note: {note}")));
-        for diverged in &summary.divergences {
-            lines.push(format!(
-                "Mission {}, step {}: {}",
-                diverged.mission, diverged.step, diverged.divergence
-            ));
-            lines.extend(diverged.divergence.file.iter().map(|file| format!("  saved     {file}")));
+        for Diverged { mission, step, divergence } in &summary.divergences {
+            lines.push(format!("Mission {mission}, step {step}: {divergence}"));
+            lines.extend(divergence.file.iter().map(|file| format!("  saved     {file}")));
         }
         lines.extend(summary.interrupted.then(|| "Interrupted before the last mission.".into()));
-        let compared = || shadow::verdict(summary.shadow_calls, &summary.divergences);
+        let compared = || shadow::verdict(summary.shadow_calls, summary.divergences.len());
         lines.extend(self.run.shadow.is_some().then(compared));
         let left_out = match skipped.len() {
             0 => String::new(),
@@ -208,7 +202,6 @@ impl Row {
         };
         let [time, distance, fuel, interventions, guarded, crushed] =
             self.sums.map(|sum| sum / f64::from(self.driven));
-        let off_path = figure(self.worst_cross_track_m, 2);
         [
             self.name.clone(),
             complete,
@@ -217,7 +210,7 @@ impl Row {
             figure(fuel, 2),
             figure(interventions, 0),
             figure(guarded, 0),
-            off_path,
+            figure(self.worst_cross_track_m, 2),
             figure(crushed, 0),
             self.contacts.to_string(),
             self.nearest_person_m.map_or("-".into(), |gap_m| figure(gap_m, 1)),
@@ -238,11 +231,8 @@ impl Row {
             let times = count(self.breaches, "time");
             format!("In {} the vehicle broke its contract {times}, and was stopped.", self.name)
         });
-        failures
-            .chain(breaches)
-            .chain(
-                self.roads.iter().map(|roads| format!("The route of {} has {roads}.", self.name)),
-            )
-            .chain(self.first_contact.iter().map(|contact| contact_line(&self.name, contact)))
+        let roads = self.roads.iter().map(|it| format!("The route of {} has {it}.", self.name));
+        let contact = self.first_contact.iter().map(|contact| contact_line(&self.name, contact));
+        failures.chain(breaches).chain(roads).chain(contact)
     }
 }

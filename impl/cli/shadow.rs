@@ -45,21 +45,17 @@ impl Lean {
         self.loaded.as_ref().map(|(_, models)| models as _)
     }
 
-    /// Saves each divergence as a case for the gate. A failure to save loses no finding.
+    /// Saves each divergence as a case for the gate.
     pub fn save(&self, divergences: &mut [Diverged]) {
         let Some((project, _)) = &self.loaded else { return };
         for divergence in divergences.iter_mut().map(|diverged| &mut diverged.divergence) {
-            let saved = self.saves.then(|| project.save_divergence(divergence, "a drive"));
-            divergence.file = saved.transpose().unwrap_or_else(|error| {
-                output::note(&format!("error: {error:#}"));
-                None
-            });
+            output::save_divergence(self.saves.then_some(project), divergence, "a drive");
             output::annotate("fieldproof run", &Finding::of_campaign(divergence));
         }
     }
 }
 
 /// The line of a report on what Lean compared.
-pub fn verdict(calls: u64, divergences: &[Diverged]) -> String {
-    format!("Lean checked {}: {}.", count(calls, "call"), count(divergences.len(), "divergence"))
+pub fn verdict(calls: u64, divergences: usize) -> String {
+    format!("Lean checked {}: {}.", count(calls, "call"), count(divergences, "divergence"))
 }

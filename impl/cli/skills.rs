@@ -16,8 +16,9 @@ use fieldproof::world::{Site, World};
 use serde_json::json;
 
 use crate::options::{Common, stop_flag};
+use crate::output::{self, Outcome};
+use crate::shadow;
 use crate::skills_script::Script;
-use crate::{Outcome, output, shadow};
 
 #[derive(Args)]
 pub struct Skills {
@@ -50,7 +51,7 @@ impl Skills {
         let params = self.site.read_params()?;
         self.options.settings(&params, self.conditions.grip()?)?;
         let scenario = self.scenario.as_deref().map(ScenarioFile::read).transpose()?;
-        let spinner = output::spinner("Mapping and pricing");
+        let spinner = output::spinner(output::MAPPING);
         let mut site = Site::open(self.site.farm.clone(), params)?;
         let visits = self.plan.as_deref().map(|path| site.adopt_plan(path)).transpose()?;
         let world = site.under(self.conditions, self.options.seed, Cost::Energy)?;
@@ -59,7 +60,7 @@ impl Skills {
             output::note(&format!("Note: {note}"));
         }
         let outcome = self.drive(&world, visits, scenario, &mut script, common)?;
-        script.fault.map_or(Ok(outcome), |fault| Err(anyhow!(fault)))
+        script.bad_line.map_or(Ok(outcome), |cause| Err(anyhow!(cause)))
     }
 
     /// Executes the script, and writes the outputs.

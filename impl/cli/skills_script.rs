@@ -20,11 +20,11 @@ pub struct Script {
     lines: Receiver<(usize, Result<String, String>)>,
     /// The first line of a file that is no request at all. A planner hears of such a line and can
     /// mend it, but a file that has one is bad input.
-    pub fault: Option<String>,
+    pub bad_line: Option<String>,
 }
 
 impl Script {
-    /// A file, or else standard input. It is read on a thread of its own, so that Ctrl-C is heard
+    /// Opens a file, or else standard input. A thread of its own reads it, so that Ctrl-C works
     /// while a planner thinks.
     pub fn open(path: Option<&Path>) -> Result<Self> {
         let path = path.unwrap_or(Path::new("-"));
@@ -34,7 +34,7 @@ impl Script {
         ensure!(!path.is_file() || read.peek().is_some(), "{name} is empty");
         let (sender, lines) = mpsc::sync_channel(1);
         std::thread::spawn(move || read.try_for_each(|line| sender.send(line)));
-        Ok(Self { name, is_file, lines, fault: None })
+        Ok(Self { name, is_file, lines, bad_line: None })
     }
 
     /// Executes each line, and brings the vehicle to rest.
@@ -53,8 +53,8 @@ impl Script {
             let place = format!("{}, line {number}", self.name);
             let mut answer = |line: Result<Line>| {
                 if let Some(cause) = line.as_ref().err().filter(|it| it.is::<Unreadable>()) {
-                    let fault = self.is_file.then(|| format!("{place}: {cause:#}"));
-                    self.fault = self.fault.take().or(fault);
+                    let bad_line = self.is_file.then(|| format!("{place}: {cause:#}"));
+                    self.bad_line = self.bad_line.take().or(bad_line);
                 }
                 session.answer(line, &place, listener)
             };

@@ -7,7 +7,7 @@ use clap::Args;
 use fieldproof::description::{Baseline, ConditionOptions, Cost, RunOptions, SiteOptions};
 use fieldproof::drive::{self, SAVED_PARAMS, SAVED_SCENARIO, params};
 use fieldproof::farm::{self, FORMAT, Farm};
-use fieldproof::fleet::traffic::{Findings, Script, Search, Searched};
+use fieldproof::fleet::traffic::{Findings, Scenario, Script, Search, Searched, Violated};
 use fieldproof::fleet::{BuiltIn, Params};
 use fieldproof::names;
 use fieldproof::policy::PolicySource;
@@ -17,11 +17,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::options::Common;
+use crate::output::{self, Outcome};
 use crate::traffic_replay::Replay;
-use crate::{Outcome, output, traffic_report};
+use crate::traffic_report;
 
-const USUAL_SCENARIOS: u32 = 1100;
-const USUAL_ATTACKS: u32 = 2000;
+const DEFAULT_SCENARIOS: u32 = 1100;
+const DEFAULT_ATTACKS: u32 = 2000;
 /// The attacks on each vehicle, unless the count of vehicles is given.
 const ATTACKS_EACH: u32 = 100;
 
@@ -84,7 +85,7 @@ impl Traffic {
         self.site.farm.check_outputs(&[&self.site.params.path], outputs, common.force)?;
         let (params, (scenarios, attacks)) = (self.site.read_params()?, self.sizes()?);
         self.conditions.draw(self.seed)?;
-        let progress = output::spinner("Mapping and pricing the farm");
+        let progress = output::spinner(output::MAPPING);
         let site = Site::open(self.site.farm.clone(), params)?;
         let driven = scenarios.map(|count| self.campaign(&site, count, &progress));
         let (findings, fields) = driven.transpose()?.unwrap_or_default();
@@ -92,16 +93,8 @@ impl Traffic {
         drop(progress);
 
         let names: Vec<_> = fields.iter().map(|&field| &site.map.fields[field].name[..]).collect();
-        let of_scenario = findings.violations.first().map(|first| {
-            Replay::of_scenario(
-                first,
-                names[first.job],
-                params,
-                self.policy,
-                self.conditions,
-                self.seed,
-            )
-        });
+        let first = findings.violations.first();
+        let of_scenario = first.map(|found| self.replay(found, names[found.job], params));
         let hit = searched.iter().flat_map(|it| &it.hits).next();
         let saved = files.zip(of_scenario.or(hit.map(Replay::of_attack)));
         let command =
@@ -125,7 +118,15 @@ impl Traffic {
             let sealed = kinds.into_iter().zip(texts).map(|(kind, text)| kind.seal(text));
             output::write_files(files.into_iter().zip(sealed))?;
         }
-        Ok(Outcome::well_if(ok))
+        Ok(Outcome::success_if(ok))
+    }
+
+    /// A violation of a scenario on the mission to a field, as `run` takes it.
+    fn replay(&self, found: &Violated, field: &str, params: Params) -> Replay {
+        let description = format!("On the mission to {field}: {}", found.violation.in_words());
+        let scenario = Scenario { description, ..found.scenario.clone() };
+        let &Self { policy, conditions, seed, .. } = self;
+        Replay { scenario, params, policy, conditions, seed, field: Some(field.into()) }
     }
 
     /// How many scenarios and attacks. If the options ask for one kind alone, the other is left out.
@@ -133,10 +134,10 @@ impl Traffic {
         let asks_scenarios =
             self.scenarios.is_some() || !(self.scripts.is_empty() && self.fields.is_empty());
         let asks_attacks = self.attacks.or(self.vehicles).is_some();
-        let usual = self.vehicles.map_or(USUAL_ATTACKS, |it| it.saturating_mul(ATTACKS_EACH));
-        let attacks = self.attacks.unwrap_or(usual.max(USUAL_ATTACKS));
+        let default = self.vehicles.map_or(DEFAULT_ATTACKS, |it| it.saturating_mul(ATTACKS_EACH));
+        let attacks = self.attacks.unwrap_or(default.max(DEFAULT_ATTACKS));
         ensure!(self.vehicles <= Some(attacks), "--vehicles is more than --attacks");
-        let scenarios = self.scenarios.unwrap_or(USUAL_SCENARIOS);
+        let scenarios = self.scenarios.unwrap_or(DEFAULT_SCENARIOS);
         Ok((
             (asks_scenarios || !asks_attacks).then_some(scenarios),
             (asks_attacks || !asks_scenarios).then_some(attacks),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use fieldproof::description::{Baseline, ConditionKind, ConditionOptions};
 use fieldproof::farm::Farm;
-use fieldproof::fleet::traffic::{Hit, Scenario, Violated};
+use fieldproof::fleet::traffic::{Hit, Scenario};
 use fieldproof::fleet::{BuiltIn, Params};
 use fieldproof::names::name;
 
@@ -14,27 +14,14 @@ use fieldproof::names::name;
 pub struct Replay {
     pub scenario: Scenario,
     pub params: Params,
-    policy: BuiltIn,
-    conditions: ConditionOptions,
-    seed: u64,
+    pub policy: BuiltIn,
+    pub conditions: ConditionOptions,
+    pub seed: u64,
     /// The field of the mission, unless the scenario has its own route.
-    field: Option<String>,
+    pub field: Option<String>,
 }
 
 impl Replay {
-    pub fn of_scenario(
-        found: &Violated,
-        field: &str,
-        params: Params,
-        policy: BuiltIn,
-        conditions: ConditionOptions,
-        seed: u64,
-    ) -> Self {
-        let description = format!("On the mission to {field}: {}", found.violation.in_words());
-        let scenario = Scenario { description, ..found.scenario.clone() };
-        Self { scenario, params, policy, conditions, seed, field: Some(field.into()) }
-    }
-
     pub fn of_attack(Hit { violation, time_s, attack, params, .. }: &Hit) -> Self {
         let description = format!("An attack with {} within {time_s} s", violation.in_words());
         let scenario = Scenario { description, ..attack.scenario.clone() };
@@ -77,10 +64,8 @@ impl Replay {
             Some((option, value)) => Ok(format!("{option}={}", shlex::try_quote(value)?)),
             None => Ok(shlex::try_quote(word)?.into_owned()),
         };
-        Ok(format!(
-            "fieldproof run {}",
-            words.iter().flatten().map(quote).collect::<Result<Vec<_>>>()?.join(" ")
-        ))
+        let quoted = words.iter().flatten().map(quote).collect::<Result<Vec<_>>>()?;
+        Ok(format!("fieldproof run {}", quoted.join(" ")))
     }
 }
 

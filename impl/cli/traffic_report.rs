@@ -44,10 +44,8 @@ pub fn search(searched: &Searched) -> Vec<String> {
         lines.push(violation_line(&attack, hit.violation, hit.contact.as_ref()));
     }
     if searched.without_room > 0 {
-        lines.push(format!(
-            "No free start was found for {}.",
-            count(searched.without_room, "attack")
-        ));
+        let attacks = count(searched.without_room, "attack");
+        lines.push(format!("No free start was found for {attacks}."));
     }
     let Vehicles { drawn, accepted, drove } = searched.vehicles;
     let share = percent(drove, drawn);
@@ -63,7 +61,7 @@ pub fn search(searched: &Searched) -> Vec<String> {
     lines
 }
 
-/// Rounded down, so that a share which misses a limit never reads as that limit.
+/// A percentage, rounded down so that one which misses a limit never reads as that limit.
 fn percent(part: usize, all: usize) -> String {
     format!("{:.1} %", (1000 * part / all.max(1)) as f64 / 10.0)
 }
@@ -89,7 +87,7 @@ fn scripts(rows: &[ScriptFindings]) -> Vec<String> {
     output::table(&rows)
 }
 
-/// The gaps, if there are any, belong to the first rows.
+/// A table of the counts of incidents. Any gaps belong to the first rows.
 fn incidents(title: &str, incidents: &Incidents, gaps_m: &[Option<f64>]) -> Vec<String> {
     let head = [title, "Count", if gaps_m.is_empty() { "" } else { "Least gap, m" }];
     let row = |(at, (label, count)): (usize, (&str, u64))| {

@@ -8,7 +8,7 @@ use fieldproof::gate::{self, Finding, Step, hypotheses};
 use fieldproof::project::{self, Project};
 
 use crate::options::Common;
-use crate::{Outcome, output};
+use crate::output::{self, Outcome};
 
 const MAP_HELP: &str =
     "Also judge this map, or with `--params` the built-in farm, against the theorems' hypotheses";
@@ -25,7 +25,7 @@ pub struct Verify {
     farm: Farm,
 }
 
-/// One slip in a mirror diverges in many ways. A step shows this many in full, and the titles of the rest.
+/// A step shows this many divergences in full and the rest by title, since one mistake causes many.
 const DIVERGENCES_SHOWN: usize = 2;
 
 pub fn describe(step: &Step) -> String {
@@ -49,23 +49,19 @@ impl Verify {
             return Ok(Vec::new());
         }
         match self.params.read() {
-            Ok(params) => {
-                let map = self.farm.map(params.turning())?;
-                Ok(hypotheses::steps(&params, &map))
-            }
+            Ok(params) => Ok(hypotheses::steps(&params, &self.farm.map(params.turning())?)),
             Err(error) => Ok(vec![hypotheses::refused(&error.downcast()?, project)]),
         }
     }
 
     pub fn run(self, common: &Common) -> Result<Outcome> {
         let project = project::here()?;
-        // First, so that a slip in a file shows before the proofs are built.
+        // First, so that a mistake in a file shows before the proofs are built.
         let own_steps = self.own_steps(&project)?;
         let mut printed = Ok(());
         let mut show = |step: &Step| {
-            step.findings.iter().for_each(|finding| {
-                output::annotate(&format!("fieldproof verify: {}", step.name), finding)
-            });
+            let title = format!("fieldproof verify: {}", step.name);
+            step.findings.iter().for_each(|finding| output::annotate(&title, finding));
             if !common.json && printed.is_ok() {
                 printed = output::print(&describe(step));
             }
@@ -77,6 +73,6 @@ impl Verify {
         }
         printed?;
         output::report(common.json, &gate, || vec![gate.verdict()])?;
-        Ok(Outcome::well_if(gate.ok))
+        Ok(Outcome::success_if(gate.ok))
     }
 }
