@@ -2,10 +2,11 @@
 
 use std::hint::black_box;
 use std::path::Path;
-use std::time::Instant;
 
 use anyhow::Result;
 use fieldproof::checked::shield::{Input, Output, defaults, shield};
+
+use crate::common::best_seconds;
 
 const TURNS: usize = 5;
 
@@ -28,14 +29,11 @@ pub fn input(bytes: &[u8; 80]) -> Input {
 pub fn run(file: &Path) -> Result<()> {
     let inputs: Vec<Input> = std::fs::read(file)?.as_chunks().0.iter().map(input).collect();
     let (params, mut outputs) = (black_box(defaults()), Vec::<Output>::new());
-    let turn = |_| {
-        let started = Instant::now();
+    let seconds = best_seconds(TURNS, || {
         outputs.clear();
         outputs.extend(inputs.iter().map(|input| shield(&params, input)));
         black_box(&outputs);
-        started.elapsed().as_secs_f64()
-    };
-    let seconds = (0..TURNS).map(turn).fold(f64::INFINITY, f64::min);
+    });
     println!("{seconds} {}", outputs.iter().map(|it| u64::from(it.violated)).sum::<u64>());
     Ok(())
 }

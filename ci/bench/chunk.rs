@@ -3,25 +3,20 @@
 //! Each call is timed at its best of many short turns, since the machine may be noisy.
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use fieldproof::checked::chunk::{Input, MOST_STATIONS, first_breach};
 use fieldproof::fleet::{Call, ControlRequest, DriveObserver, Observer, Params, Slot};
 use fieldproof::map::{Map, synthetic};
 
-use crate::job_to;
+use crate::common::{best_seconds, job_to};
 
 const TURNS: usize = 20;
 const CALLS_IN_A_TURN: u32 = 10;
 
 fn microseconds<T>(mut call: impl FnMut() -> T) -> f64 {
-    let turn = |_| {
-        let started = Instant::now();
-        (0..CALLS_IN_A_TURN).for_each(|_| _ = black_box(call()));
-        started.elapsed().as_secs_f64() * 1e6 / f64::from(CALLS_IN_A_TURN)
-    };
-    (0..TURNS).map(turn).fold(f64::INFINITY, f64::min)
+    let turn = || (0..CALLS_IN_A_TURN).for_each(|_| _ = black_box(call()));
+    best_seconds(TURNS, turn) * 1e6 / f64::from(CALLS_IN_A_TURN)
 }
 
 /// Times each call of the checker that goes through all rules at all of 64 stations.

@@ -6,7 +6,7 @@
 #include "check.h"
 #include "vehicle.h"
 
-enum { MOST_STEPS = 100000, PACED_STEPS = 300, PERIOD_NS = 100000000 };
+enum { MAX_STEPS = 100000, PACED_STEPS = 300, PERIOD_NS = 100000000 };
 
 typedef struct {
     const char *name, *log;
@@ -47,7 +47,7 @@ static double timed_step(const FpController *controller, Vehicle *vehicle, Trial
 }
 
 static void run(const FpMap *map, const FpRoute *route, Trial trial) {
-    static double times_us[MOST_STEPS];
+    static double times_us[MAX_STEPS];
     Vehicle vehicle;
     FpMapInfo info;
     FpController *controller;
@@ -57,7 +57,7 @@ static void run(const FpMap *map, const FpRoute *route, Trial trial) {
     OK(fp_controller_new(map, &(FpControllerOptions){.log = trial.log}, &vehicle.reading, &controller));
     OK(fp_controller_follow(controller, route));
     long steps = 0;
-    while (output.activity == FP_ACTIVITY_BUSY && steps < (trial.steps ? trial.steps : MOST_STEPS)) {
+    while (output.activity == FP_ACTIVITY_BUSY && steps < (trial.steps ? trial.steps : MAX_STEPS)) {
         times_us[steps++] = timed_step(controller, &vehicle, trial, &output);
         if (trial.nap_ns) nanosleep(&(struct timespec){.tv_nsec = trial.nap_ns}, NULL);
         vehicle_drive(&vehicle, output.command, output.gear);

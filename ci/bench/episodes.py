@@ -1,6 +1,6 @@
 """Prints the steps a second of the environments on one core, beside those of highway-env.
 
-It needs fieldproof and highway-env installed. The rivals take turns, and each figure is the best
+It needs fieldproof and highway-env installed. The setups take turns, and each figure is the best
 of five, by CPU time. Resets are included.
 """
 
@@ -24,11 +24,11 @@ HIGHWAY = {
     "policy_frequency": 10,
 }
 
-Rival = Callable[[], int]
+Setup = Callable[[], int]
 rng = np.random.default_rng(0)
 
 
-def single(env: gymnasium.Env[Any, Any], steps: int) -> Rival:
+def single(env: gymnasium.Env[Any, Any], steps: int) -> Setup:
     env.reset(seed=0)
     actions = rng.uniform(-0.05, 0.05, (steps, 2)).astype(np.float32)
 
@@ -41,7 +41,7 @@ def single(env: gymnasium.Env[Any, Any], steps: int) -> Rival:
     return turn
 
 
-def vector(count: int, steps: int, **settings: Any) -> Rival:
+def vector(count: int, steps: int, **settings: Any) -> Setup:
     envs = gymnasium.make_vec("fieldproof/Segment-v0", count, **settings)
     envs.reset(seed=0)
     actions = rng.uniform(-1, 1, (steps, count, 2)).astype(np.float32)
@@ -52,7 +52,7 @@ def main() -> None:
     farm = fieldproof.Map()
     one = gymnasium.make("fieldproof/Segment-v0", map=farm, groups=NO_CROP)
     peer = gymnasium.make("highway_env:highway-fast-v0", config=HIGHWAY)
-    rivals = {
+    setups = {
         "highway-env": single(peer, 500),
         "one vehicle, no map crop": single(one, 20_000),
         "64 vehicles, no map crop": vector(64, 1500, map=farm, groups=NO_CROP),
@@ -61,9 +61,9 @@ def main() -> None:
         "1024 vehicles, all groups": vector(1024, 30, map=farm),
         "the same, copy=False": vector(1024, 30, map=farm, copy=False),
     }
-    rates = dict.fromkeys(rivals, 0.0)
+    rates = dict.fromkeys(setups, 0.0)
     for _ in range(TURNS):
-        for name, turn in rivals.items():
+        for name, turn in setups.items():
             started = time.thread_time()
             rates[name] = max(rates[name], turn() / (time.thread_time() - started))
     for name, rate in rates.items():

@@ -1,8 +1,7 @@
 //! Times the fleet's control step beside ir-sim's.
 //!
-//! The rivals take turns, and each figure is the best of its turns, since the machine may be noisy.
+//! The setups take turns, and each figure is the best of its turns, since the machine may be noisy.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
@@ -14,14 +13,15 @@ use fieldproof::fleet::{BuiltIn, Fleet, Job, Params};
 use fieldproof::map::Map;
 use fieldproof::sim::Conditions;
 
-use crate::{job_to, sweep};
+use crate::common::job_to;
+use crate::sweep;
 
 const TURNS: usize = 5;
 /// Each field is driven this often in a turn, so that no thread idles for long at its end.
 const REPEATS: usize = 3;
 
-/// One way to drive the jobs.
-struct Rival {
+/// A setup of the fleet that is timed.
+struct Setup {
     name: &'static str,
     threads: usize,
     slots: usize,
@@ -29,22 +29,17 @@ struct Rival {
     objects: u32,
 }
 
-const RIVALS: [Rival; 6] = [
-    Rival { name: "one thread", threads: 1, slots: 1, noisy: false, objects: 0 },
-    Rival { name: "two threads", threads: 2, slots: 1, noisy: false, objects: 0 },
-    Rival { name: "one thread, 64 slots", threads: 1, slots: 64, noisy: false, objects: 0 },
-    Rival {
-        name: "one thread, noise and a random policy",
-        threads: 1,
-        slots: 1,
-        noisy: true,
-        objects: 0,
-    },
-    Rival { name: "one thread, 10 objects", threads: 1, slots: 1, noisy: false, objects: 10 },
-    Rival { name: "one thread, 100 objects", threads: 1, slots: 1, noisy: false, objects: 100 },
+const BASE: Setup = Setup { name: "one thread", threads: 1, slots: 1, noisy: false, objects: 0 };
+const SETUPS: [Setup; 6] = [
+    BASE,
+    Setup { name: "two threads", threads: 2, ..BASE },
+    Setup { name: "one thread, 64 slots", slots: 64, ..BASE },
+    Setup { name: "one thread, noise and a random policy", noisy: true, ..BASE },
+    Setup { name: "one thread, 10 objects", objects: 10, ..BASE },
+    Setup { name: "one thread, 100 objects", objects: 100, ..BASE },
 ];
 
-/// A job among people who stroll beside its path all the time. Some get in the way, so it ends at
+/// A job among people who stroll beside its path all the time. Some block the path, so it ends at
 /// its reference time.
 fn among_people(job: &Job, count: u32) -> Result<Job> {
     if count == 0 {
@@ -64,25 +59,21 @@ fn among_people(job: &Job, count: u32) -> Result<Job> {
     Ok(Job { scenario, time_limit_s: Some(path.reference_time_s), ..job.clone() })
 }
 
-fn steps_a_second(map: &Map, params: &Params, jobs: &[Job], rival: &Rival) -> Result<f64> {
+fn steps_a_second(map: &Map, params: &Params, jobs: &[Job], setup: &Setup) -> Result<f64> {
     let mut fleet = Fleet::new(&map.land, params)?;
-    (fleet.threads, fleet.slots) =
-        (NonZero::try_from(rival.threads)?, NonZero::try_from(rival.slots)?);
-    let (policy, gain, conditions) = match rival.noisy {
+    (fleet.threads, fleet.slots) = (setup.threads.try_into()?, setup.slots.try_into()?);
+    let (policy, gain, conditions) = match setup.noisy {
         true => (BuiltIn::Random, 0.5, Conditions::DRY.noisy(1)),
         false => (BuiltIn::Zero, 0.0, Conditions::DRY),
     };
     let jobs =
-        jobs.iter().map(|job| among_people(job, rival.objects)).collect::<Result<Vec<_>>>()?;
-    let jobs = jobs.iter().cycle().take(REPEATS * jobs.len()).map(|job| Job {
-        gain,
-        conditions,
-        ..job.clone()
-    });
+        jobs.iter().map(|job| among_people(job, setup.objects)).collect::<Result<Vec<_>>>()?;
+    let repeated = jobs.iter().cycle().take(REPEATS * jobs.len());
+    let jobs = repeated.map(|job| Job { gain, conditions, ..job.clone() });
     let started = Instant::now();
     let scores = fleet.drive_all(jobs, &policy)?.into_iter().collect::<Result<Vec<_>, _>>()?;
     let seconds = started.elapsed().as_secs_f64();
-    let may_fail = rival.noisy || rival.objects > 0;
+    let may_fail = setup.noisy || setup.objects > 0;
     ensure!(may_fail || scores.iter().all(|score| score.success), "a mission failed");
     Ok(scores.iter().map(|score| score.totals.steps as f64).sum::<f64>() / seconds)
 }
@@ -91,11 +82,8 @@ fn peer_steps_a_second(python: &PathBuf) -> Result<f64> {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/ci/bench/ir_sim.py");
     let output = Command::new(python).arg(script).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout)?
-        .lines()
-        .last()
-        .context("ir-sim printed nothing")?
-        .parse()?)
+    let printed = String::from_utf8(output.stdout)?;
+    Ok(printed.lines().last().context("ir-sim printed nothing")?.parse()?)
 }
 
 pub fn run(farms: Vec<PathBuf>, python: Option<PathBuf>) -> Result<()> {
@@ -105,28 +93,21 @@ pub fn run(farms: Vec<PathBuf>, python: Option<PathBuf>) -> Result<()> {
         let map = source.map(params.turning())?;
         let jobs = (0..map.fields.len()).map(|field| job_to(&map, &params, field));
         let jobs = jobs.collect::<Result<Vec<_>>>()?;
-        let (mut best, mut peer) = ([0.0_f64; RIVALS.len()], 0.0_f64);
+        let (mut best, mut peer) = ([0.0_f64; SETUPS.len()], 0.0_f64);
         for _ in 0..TURNS {
-            for (best, rival) in best.iter_mut().zip(&RIVALS) {
-                *best = best.max(steps_a_second(&map, &params, &jobs, rival)?);
+            for (best, setup) in best.iter_mut().zip(&SETUPS) {
+                *best = best.max(steps_a_second(&map, &params, &jobs, setup)?);
             }
             peer = peer.max(python.as_ref().map_or(Ok(0.0), peer_steps_a_second)?);
         }
         println!("{}", map.survey.title);
-        for (rate, rival) in best.iter().zip(&RIVALS) {
-            println!(
-                "  {:<40}{rate:>10.0} steps/s  {:.2} times one thread",
-                rival.name,
-                rate / best[0]
-            );
+        for (rate, Setup { name, .. }) in best.iter().zip(&SETUPS) {
+            println!("  {name:<40}{rate:>10.0} steps/s  {:.2} times one thread", rate / best[0]);
         }
         sweep::print(&map)?;
         if peer > 0.0 {
-            println!(
-                "  {:<40}{peer:>10.0} steps/s  one thread is {:.0} times this",
-                "ir-sim",
-                best[0] / peer
-            );
+            let (name, ratio) = ("ir-sim", best[0] / peer);
+            println!("  {name:<40}{peer:>10.0} steps/s  one thread is {ratio:.0} times this");
         }
     }
     Ok(())

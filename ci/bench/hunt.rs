@@ -1,6 +1,6 @@
 //! Times campaigns beside their limit and beside a Lean subprocess.
 //!
-//! The rivals take turns, and each figure is the best of its turns, since the machine may be noisy.
+//! The setups take turns, and each figure is the best of its turns, since the machine may be noisy.
 
 use std::fs;
 use std::hint::black_box;
@@ -53,10 +53,8 @@ fn ready_made<P: Wire<Local>, I>(
     let cases: Vec<Case> = blocks(function).flat_map(Block::cases).collect();
     let runs = cases.chunk_by(|a, b| a.params == b.params).map(|run| {
         let values = apply(&run[0].params, defaults.deref().to_wire());
-        Ok((
-            check(P::take(&mut &values[..]))?,
-            run.iter().map(|case| input(&mut &case.input[..])).collect(),
-        ))
+        let inputs = run.iter().map(|case| input(&mut &case.input[..]));
+        Ok((check(P::take(&mut &values[..]))?, inputs.collect()))
     });
     runs.collect()
 }
@@ -74,22 +72,18 @@ fn limit(function: &Function, oracle: Oracle, rust: &dyn Fn()) -> Result<f64> {
 /// Compiles `JsonLines.lean` natively.
 fn build_subprocess(project: &Project, lean: &Lean) -> Result<PathBuf> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("json-lines");
-    store::replace(
-        project.spec().files.0.iter().map(|(path, bytes)| (folder.join(path), &bytes[..])),
-    )?;
+    let sources = project.spec().files.0.iter();
+    store::replace(sources.map(|(path, bytes)| (folder.join(path), &bytes[..])))?;
     fs::write(folder.join("JsonLines.lean"), include_str!("JsonLines.lean"))?;
     let mut lakefile = fs::OpenOptions::new().append(true).open(folder.join("lakefile.toml"))?;
     writeln!(lakefile, "[[lean_exe]]\nname = \"jsonlines\"\nroot = \"JsonLines\"")?;
-    let built = lean
-        .command("lake")
-        .args(["--quiet", "build", "jsonlines"])
-        .current_dir(&folder)
-        .status()?;
+    let mut lake = lean.command("lake");
+    let built = lake.args(["--quiet", "build", "jsonlines"]).current_dir(&folder).status()?;
     ensure!(built.success(), "the Lean subprocess does not build");
     Ok(folder.join(".lake/build/bin/jsonlines"))
 }
 
-/// Cases a second through that program. It gets a second core, and never waits for a reply.
+/// Cases a second through the Lean subprocess. It gets a second core, and never waits for a reply.
 fn subprocess(function: &Function, program: &Path) -> Result<f64> {
     let start = Instant::now();
     let cases: Vec<Case> =
@@ -112,8 +106,7 @@ fn subprocess(function: &Function, program: &Path) -> Result<f64> {
     Ok(cases.len() as f64 / start.elapsed().as_secs_f64())
 }
 
-fn race(name: &str, oracle: Oracle, program: &Path, rust: &dyn Fn()) -> Result<()> {
-    let function = registry().find(name).map_err(|error| anyhow!(error))?;
+fn race(function: &Function, oracle: Oracle, program: &Path, rust: &dyn Fn()) -> Result<()> {
     let mut best = [0.0_f64; 4];
     for _ in 0..TURNS {
         let rates = [
@@ -122,17 +115,17 @@ fn race(name: &str, oracle: Oracle, program: &Path, rust: &dyn Fn()) -> Result<(
             campaign(function, oracle, 2, 1.0)?,
             subprocess(function, program)?,
         ];
-        best = std::array::from_fn(|rival| best[rival].max(rates[rival] / 1e6));
+        best = std::array::from_fn(|at| best[at].max(rates[at] / 1e6));
     }
-    let [limit, one, two, usual] = best;
-    println!("{name}, in million cases a second");
+    let [limit, one, two, piped] = best;
+    println!("{}, in million cases a second", function.name);
     println!("  the limit     {limit:7.2}");
     println!("  one thread    {one:7.2}   {:.0} % of the limit", 100.0 * one / limit);
     println!("  two threads   {two:7.2}   {:.2} times one", two / one);
     println!(
-        "  a subprocess  {usual:7.3}   one thread is {:.0} times that, two are {:.0}",
-        one / usual,
-        two / usual
+        "  a subprocess  {piped:7.3}   one thread is {:.0} times that, two are {:.0}",
+        one / piped,
+        two / piped
     );
     Ok(())
 }
@@ -144,7 +137,7 @@ pub fn run() -> Result<()> {
     let find = |name| registry().find(name).map_err(|error| anyhow!(error));
 
     let runs = ready_made(find("shield")?, shield::defaults(), shield::check, shield::Input::take)?;
-    race("shield", oracle, &program, &|| {
+    race(find("shield")?, oracle, &program, &|| {
         for (params, inputs) in &runs {
             inputs.iter().for_each(|input| _ = black_box(shield::shield(params, input)));
         }
@@ -152,7 +145,7 @@ pub fn run() -> Result<()> {
     let step =
         |wire: &mut &[f64]| (reward::Terms::take(wire), next(wire), next(wire) == 1.0, next(wire));
     let runs = ready_made(find("reward")?, reward::defaults(), reward::check, step)?;
-    race("reward", oracle, &program, &|| {
+    race(find("reward")?, oracle, &program, &|| {
         for (params, steps) in &runs {
             steps.iter().for_each(|step| {
                 _ = black_box(reward::reward(params, &step.0, step.1, step.2, step.3))

@@ -4,7 +4,7 @@
 
 #include "check.h"
 
-enum { MOST_FIELDS = 100 };
+enum { MAX_FIELDS = 100 };
 
 static FpParams *params;
 static char path[64];
@@ -47,9 +47,9 @@ static void plan(const FpMap *map) {
 }
 
 static void drive_each_field(const FpMap *map, FpFleetOptions options) {
-    FpMission missions[MOST_FIELDS];
+    FpMission missions[MAX_FIELDS];
     size_t count = field_count(map);
-    CHECK(count <= MOST_FIELDS);
+    CHECK(count <= MAX_FIELDS);
     for (size_t field = 0; field < count; field++) {
         FpText name;
         FpRoute *route;

@@ -7,25 +7,24 @@ use anyhow::{Context, Result, anyhow, bail};
 use fieldproof::audit::Audit;
 use fieldproof::checked::shield;
 use fieldproof::checks::registry;
-use fieldproof::drive::{self, Objects, Request, Run};
+use fieldproof::description::{Cost, Description};
+use fieldproof::drive::Run;
 use fieldproof::evaluation::Report;
 use fieldproof::farm::Farm;
-use fieldproof::fleet::evaluation::{self, Evaluator, Part};
-use fieldproof::fleet::skills::{self, Server, SkillDrive};
-use fieldproof::fleet::traffic::Generator;
-use fieldproof::fleet::{BuiltIn, Job, Params};
+use fieldproof::fleet::evaluation::{self, Part};
+use fieldproof::fleet::{BuiltIn, Params};
 use fieldproof::harness::campaign::Campaign;
 use fieldproof::harness::{Oracle, Subject, golden};
 use fieldproof::lean::Settings;
-use fieldproof::log::{self, FleetLog, Reader, Setting};
+use fieldproof::log::{self, Reader};
 use fieldproof::map::export::Features;
 use fieldproof::map::{Map, synthetic};
 use fieldproof::orchard::{self, Block, Orchard};
 use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{EdgeCosts, Grip, Mission, Start};
+use fieldproof::route::{EdgeCosts, Mission, Start};
 use fieldproof::shadow::Models;
-use fieldproof::sim::Conditions;
-use fieldproof::skills::{Listener, Reply, Talk};
+use fieldproof::skills::Reply;
+use fieldproof::world::Site;
 use fieldproof::{gate, project};
 use serde_json::{Value, json};
 
@@ -35,7 +34,7 @@ const FARM_SEED: u64 = 2027;
 pub fn run(name: &str, size: usize) -> Result<Value> {
     let params = Params::default();
     let farm = || Farm::of_file(format!("farm-{size}.geojson")).map(params.turning());
-    let built_in = || Farm::default().map(params.turning());
+    let built_in = || Site::open(Farm::default(), params);
     Ok(match name {
         "make-farm" => {
             let map = Map::build(synthetic::farm_of(FARM_SEED, size), params.turning())?;
@@ -66,14 +65,12 @@ pub fn run(name: &str, size: usize) -> Result<Value> {
         }
         "map" => json!(farm()?.fields.len()),
         "plan" => json!(shortest_tour(&farm()?)?),
-        "run" | "traffic" | "shadow" | "log" => {
-            drive_each_field(name, &built_in()?, &params, size)?
-        }
+        "run" | "traffic" | "shadow" | "log" => drive_each_field(name, size)?,
         "replay" => {
             json!(log::replay(Reader::open(format!("log-{size}.mcap").as_ref())?, None)?.decisions)
         }
-        "skills" => json!(scout(&built_in()?, &params, size)?),
-        "evaluate" => evaluate(&built_in()?, &params, size)?,
+        "skills" => json!(scout(built_in()?, size)?),
+        "evaluate" => evaluate(&built_in()?, size)?,
         "orchard" => {
             let block = Block { aisles: size, ..Block::default() };
             let orchard = Orchard { block, ..Orchard::default() };
@@ -93,55 +90,38 @@ fn shortest_tour(map: &Map) -> Result<f64> {
     Ok(mission.plan(Planner::Best, &Search::default())?.tour.cost)
 }
 
-fn drive_each_field(name: &str, map: &Map, params: &Params, repeat: usize) -> Result<Value> {
-    let edge_costs = drive::edge_costs(map, params, &Conditions::DRY, Grip::Unknown)?;
-    let objects = (name == "traffic").then(|| Objects::Generated(Generator::default()));
+fn drive_each_field(name: &str, repeat: usize) -> Result<Value> {
+    let mut description = Description { each_field: true, ..Description::default() };
+    description.run.repeat = repeat.try_into()?;
+    description.run.traffic = (name == "traffic").then(Vec::new);
+    description.run.outputs.log = (name == "log").then(|| "rust.mcap".into());
+    let (prepared, policy) = description.open(false)?;
     let models = (name == "shadow").then(oracle).transpose()?.map(Models);
-    let log =
-        (name == "log").then(|| FleetLog::create("rust.mcap".as_ref(), &Setting::new(params)));
-    let log = log.transpose()?;
-    let run = Run {
-        repeat: NonZero::try_from(repeat)?,
-        objects: objects.as_ref(),
-        shadow: models.as_ref().map(|models| models as _),
-        log: log.as_ref(),
-        ..Run::new(map, params)
-    };
-    let request = |field| Request { fields: vec![field], visits: None };
-    let requests = Vec::from_iter((0..map.fields.len()).map(request));
-    let summary = run.drive(&edge_costs, &requests, &false.into(), |_| Ok(()))?;
-    log.map_or(Ok(()), |log| log.finish(false))?;
+    let run = Run { shadow: models.as_ref().map(|it| it as _), ..prepared.run(policy.policy())? };
+    let (summary, drafts) = prepared.drive(run, &false.into(), |_| Ok(()))?;
+    prepared.write_outputs(&summary, drafts)?;
     Ok(json!(summary)["digest"].take())
 }
 
-/// Counts the skills that are done.
-struct Done(usize);
-
-impl Listener for Done {
-    fn hear(&mut self, reply: &Reply) -> Result<()> {
-        self.0 += usize::from(json!(reply)["result"] == "done");
-        Ok(())
-    }
-}
-
-fn scout(map: &Map, params: &Params, fields: usize) -> Result<usize> {
-    let edge_costs = drive::edge_costs(map, params, &Conditions::DRY, Grip::Unknown)?;
-    let server = Server::new(map, edge_costs.into(), params, skills::Settings::default())?;
-    let job = Job::standing(&map.land, map.home.pose, params)?;
-    let mut talk = Talk { vehicle: SkillDrive::new(server, job, &mut ())?, observer: () };
-    let mut done = Done(0);
+/// Counts the skills of a script that end as done.
+fn scout(site: Site, fields: usize) -> Result<usize> {
+    let world = site.under(Default::default(), 0, Cost::Energy)?;
+    let (mut session, mut done) = (world.simulate(Default::default(), None, |_| Ok(()))?, 0);
+    let mut listener = |reply: &Reply| {
+        done += usize::from(json!(reply)["result"] == "done");
+        anyhow::Ok(())
+    };
     for line in fs::read_to_string(format!("skills-{fields}.jsonl"))?.lines() {
-        talk.say(line, "the script", &mut done)?;
+        session.say(line, "the script", &mut listener)?;
     }
-    talk.finish(&mut done).map(|()| done.0)
+    session.finish(&mut listener).map(|()| done)
 }
 
-fn evaluate(map: &Map, params: &Params, missions: usize) -> Result<Value> {
+fn evaluate(site: &Site, missions: usize) -> Result<Value> {
     let (only, missions) = (Some(Part::Protocol), NonZero::new(missions));
-    let settings = evaluation::Settings { only, missions, ..Default::default() };
-    let edge_costs = |conditions: &_| drive::edge_costs(map, params, conditions, Grip::Unknown);
-    let evaluator = Evaluator::new(map, params, settings, edge_costs)?;
+    let evaluator =
+        site.evaluator(evaluation::Settings { only, missions, ..Default::default() })?;
     let evaluation = evaluator.evaluate(&BuiltIn::Random, |_, _| ())?;
-    let report = json!(Report::new(map, true, "random", &evaluation));
+    let report = json!(Report::new(&site.map, true, "random", &evaluation));
     report.get("verdicts").cloned().context("no verdicts")
 }

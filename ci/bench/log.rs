@@ -12,7 +12,7 @@ use fieldproof::log::{self, Log, Reader, Setting};
 use fieldproof::map::Map;
 use fieldproof::sim::Conditions;
 
-use crate::job_to;
+use crate::common::job_to;
 
 const TURNS: usize = 25;
 
@@ -37,10 +37,8 @@ pub fn run() -> Result<()> {
     let file = folder.path().join("log");
     for (sensors, conditions) in [("exact", Conditions::DRY), ("noisy", Conditions::DRY.noisy(1))] {
         let job = Job { conditions, ..job_to(&map, &params, 38)? };
-        let (bare_us, steps) = (
-            step_us(|| drive(&map, &params, &job, &mut ()))?,
-            drive(&map, &params, &job, &mut ())?,
-        );
+        let bare_us = step_us(|| drive(&map, &params, &job, &mut ()))?;
+        let steps = drive(&map, &params, &job, &mut ())?;
         for flush in [10, 100] {
             let logged_us = step_us(|| {
                 let mut log = Log::create(&file, &Setting::new(&params))?;

@@ -4,6 +4,7 @@
 mod allocator;
 mod arrays;
 mod chunk;
+mod common;
 mod fleet;
 mod hunt;
 mod jobs;
@@ -14,14 +15,9 @@ mod plan;
 mod sweep;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Parser;
-use fieldproof::fleet::{Course, Job, Params};
-use fieldproof::map::Map;
-use fieldproof::route::tour::{Planner, Search};
-use fieldproof::route::{EdgeCosts, Grip, Mission, Path, Start};
 
 #[derive(Parser)]
 enum Topic {
@@ -49,15 +45,6 @@ enum Topic {
         /// The source of a solver in C
         peer: String,
     },
-}
-
-/// The shortest mission to one field.
-fn job_to(map: &Map, params: &Params, field: usize) -> Result<Job> {
-    let edge_costs = EdgeCosts::lengths(map);
-    let mission = Mission::new(map, &edge_costs, &[field], &Start::Home)?;
-    let legs = mission.legs(&mission.plan(Planner::Best, &Search::default())?)?;
-    let path = Path::new(&map.land, &legs, &params.limits(Grip::Unknown))?;
-    Ok(Job::new(Arc::new(Course::new(map, path))))
 }
 
 fn main() -> Result<()> {

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use fieldproof::map::survey::Field;
-use fieldproof::map::survey::Roads;
+use fieldproof::map::survey::{Field, Roads};
 use fieldproof::map::{Map, Survey, Turning, import, synthetic};
 use fieldproof::route::{EdgeCosts, Mission, Start};
 
@@ -57,10 +56,8 @@ fn build_seconds<const N: usize>(name: &str, surveys: [Survey; N]) -> Result<[f6
 pub fn run(farms: &[PathBuf]) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     for path in farms {
-        build_seconds(
-            &path.to_string_lossy(),
-            [Survey { roads: Roads::Use, ..import::read(path)? }],
-        )?;
+        let survey = Survey { roads: Roads::Use, ..import::read(path)? };
+        build_seconds(&path.to_string_lossy(), [survey])?;
     }
     let synthetic = [60, 600].map(|fields| synthetic::farm_of(1, fields));
     let mut is_within = true;

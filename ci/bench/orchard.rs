@@ -43,11 +43,8 @@ pub fn run() -> Result<()> {
         let (turns, others): (Vec<Leg>, Vec<Leg>) = legs(&orchard)?.into_iter().partition(is_turn);
         let [turn_s, recovery_s] =
             [turns, others].map(|legs| legs.iter().map(|leg| leg.plan_seconds).fold(0.0, f64::max));
-        println!(
-            "{name}: slowest turn {:.3} ms, slowest recovery {:.1} ms",
-            1e3 * turn_s,
-            1e3 * recovery_s
-        );
+        let [turn_ms, recovery_ms] = [1e3 * turn_s, 1e3 * recovery_s];
+        println!("{name}: slowest turn {turn_ms:.3} ms, slowest recovery {recovery_ms:.1} ms");
         is_within &= turn_s < TURN_S && recovery_s < RECOVERY_S;
     }
     ensure!(is_within, "a turn may take {TURN_S} s, and a recovery {RECOVERY_S} s");

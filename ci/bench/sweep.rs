@@ -1,16 +1,17 @@
 //! The fleet benchmark's rows for the sweep, at places all over a farm.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use fieldproof::map::geometry::{angle, unit};
+use fieldproof::map::land::Land;
 use fieldproof::map::line::Station;
 use fieldproof::map::{Map, Pose};
 use fieldproof::sim::params::ScanSource;
 use fieldproof::sim::{Command, Conditions, Object, Params, Start, TICKS, Vehicle, World};
 
+use crate::common::best_seconds;
+
 const PLACES: usize = 100;
-/// The time at a place is that of the fastest of so many steps.
+/// The time at a place is the shortest of this many steps.
 const STEPS: usize = 6;
 const SPEED_MPS: f64 = 4.0;
 
@@ -26,21 +27,10 @@ fn crowd(around: &Station, count: usize) -> Vec<Object> {
     (0..count).map(object).collect()
 }
 
-fn step_ms(vehicle: &mut Vehicle, world: &World, objects: &[Object]) -> f64 {
-    let started = Instant::now();
-    vehicle.step(world, &[Command { curvature: 0.05, speed: SPEED_MPS }; TICKS], None);
-    vehicle.sense(world, objects);
-    1e3 * started.elapsed().as_secs_f64()
-}
-
 pub fn print(map: &Map) -> Result<()> {
     let (land, edges) = (&map.land, map.graph.edges.iter().map(|edge| &edge.line));
-    let world = World {
-        ground: &land.ground,
-        obstacles: &land.obstacles,
-        terrain: &land.terrain,
-        edge: None,
-    };
+    let Land { ground, obstacles, terrain, .. } = land;
+    let world = World { ground, obstacles, terrain, edge: None };
     let lines = edges.chain(map.fields.iter().map(|field| &field.scouting.ring));
     let mut stations: Vec<&Station> = lines.flatten().collect();
     let walls = |station: &&Station| {
@@ -64,9 +54,12 @@ pub fn print(map: &Map) -> Result<()> {
             let (pose, crowd) = (Pose::new(place.at, angle(place.heading)), crowd(place, objects));
             let start = Start { pose, speed_mps: SPEED_MPS, ..Start::default() };
             vehicle.reset(&world, start, &conditions)?;
-            step_ms(&mut vehicle, &world, &crowd);
-            let steps_ms = (0..STEPS).map(|_| step_ms(&mut vehicle, &world, &crowd));
-            times_ms.push(steps_ms.fold(f64::INFINITY, f64::min));
+            let mut step = || {
+                vehicle.step(&world, &[Command { curvature: 0.05, speed: SPEED_MPS }; TICKS], None);
+                vehicle.sense(&world, &crowd);
+            };
+            step();
+            times_ms.push(1e3 * best_seconds(STEPS, step));
         }
         times_ms.sort_by(f64::total_cmp);
         let [median_ms, worst_ms] = [times_ms.len() / 2, times_ms.len() - 1].map(|at| times_ms[at]);
