@@ -9,7 +9,7 @@ fn theorem<'a>(audit: &'a Value, name: &str) -> &'a Value {
 }
 
 #[test]
-fn the_summary() {
+fn the_summary_matches_its_snapshot() {
     insta::assert_snapshot!(Folder::empty().run("audit").exits(0).out);
 }
 
@@ -50,7 +50,7 @@ fn a_theorem_is_tied_to_its_domain_its_source_its_rust_and_its_goldens() {
 }
 
 #[test]
-fn it_names_the_commit_and_a_dirty_tree() {
+fn the_audit_names_the_commit_and_a_dirty_tree() {
     let checkout = Folder::checkout();
     let identity = "-c user.name=A -c user.email=a@example.org -c commit.gpgsign=false";
     let commit = checkout
@@ -66,7 +66,7 @@ fn it_names_the_commit_and_a_dirty_tree() {
 }
 
 #[test]
-fn an_earlier_report_that_is_none_is_refused() {
+fn an_invalid_or_missing_earlier_report_is_refused() {
     let folder = Folder::empty();
     folder.write("old.json", "{\"format\": 1,\n \"theorems\": 3}");
     folder

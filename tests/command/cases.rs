@@ -41,7 +41,7 @@ fn each_bad_line_gets_a_message_and_keeps_its_place() {
 }
 
 #[test]
-fn other_spellings_give_the_same_answer() {
+fn other_spellings_of_a_case_give_the_same_answer() {
     let utf16: Vec<u8> =
         format!("\u{feff}{CASE}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let spellings = [
@@ -106,7 +106,7 @@ fn the_worked_examples_have_their_figures() {
 }
 
 #[test]
-fn a_line_of_another_version_is_refused_for_that() {
+fn a_line_of_a_later_format_is_refused_by_its_version() {
     let folder = Folder::empty();
     let with = |format: &str| CASE.replace("}}", &format!("}},\"format\":{format}}}"));
     assert_eq!(folder.pipe(with("1"), "eval").exits(0).out, ANSWER);
@@ -161,7 +161,7 @@ fn a_file_is_replayed_as_it_is_read() {
 }
 
 #[test]
-fn the_plainest_failed_case_is_shown_with_its_reason() {
+fn the_simplest_failed_case_is_shown_with_its_reason() {
     let line = |room, why| {
         format!(r#"{{"fn":"stop_cap","in":{{"room":{room}}},"out":{{"speed":-1}},"why":"{why}"}}"#)
     };

@@ -37,7 +37,7 @@ fn each_value_of_a_scenario_is_read() {
 }
 
 #[test]
-fn each_line_of_a_script_is_carried_out() {
+fn each_line_of_the_sample_script_is_executed() {
     let folder = Folder::empty();
     small_farm(&folder);
     folder.write("sample.jsonl", include_str!("samples/skills.jsonl"));

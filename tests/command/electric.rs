@@ -15,7 +15,7 @@ fn with_vehicle() -> Folder {
 }
 
 #[test]
-fn a_run_gains_kwh_and_changes_in_nothing_else() {
+fn an_electric_run_gains_kwh_and_changes_in_nothing_else() {
     let folder = with_vehicle();
     let mission = |options: &str| {
         folder.run(&format!("run 007 --json {options}")).exits(0).json()["missions"][0].take()

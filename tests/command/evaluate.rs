@@ -73,7 +73,7 @@ fn the_json_and_the_page_are_whole_and_the_same_on_any_threads() {
 }
 
 #[test]
-fn of_the_rules_only_the_first_decides_the_exit_status() {
+fn only_the_first_acceptance_rule_decides_the_exit_status() {
     let folder = farm();
     folder.write("tight.toml", "[task]\ntime_limit_ratio = 1.15\n");
     let hostile =
@@ -102,7 +102,7 @@ fn a_baseline_that_hits_is_shown_apart_and_gets_no_green_card() {
 }
 
 #[test]
-fn the_part_among_objects_speaks_only_of_its_own_scores() {
+fn the_safety_part_reports_only_its_own_scores() {
     let folder = farm();
     let ran = evaluate(&folder, "--only safety --missions 1 --html safety.html").exits(0);
     let page = folder.read("safety.html");

@@ -20,7 +20,7 @@ fn an_export_from_nothing_gives_the_committed_bytes() {
 }
 
 #[test]
-fn outside_a_checkout_it_needs_a_folder() {
+fn an_export_outside_a_checkout_needs_a_folder() {
     let folder = Folder::empty();
     folder.run("export").exits(2).says(&["--to"]);
     folder.run("export --to vectors").exits(0);

@@ -112,7 +112,7 @@ fn multiply_and_add_are_not_fused() {
     assert_ne!(0.1_f64.mul_add(10.0, -1.0), 0.0);
 }
 
-/// `ports.rs` shows that a port which compensates is caught.
+/// `ports.rs` shows that a port with a compensated sum is caught.
 #[test]
 fn a_sum_is_not_compensated() {
     let step = json!({ "terms": [2.5392, 0.4608, -3.0, 0, 0, 0, 0, 0, 0, 0], "events": 0, "intervened": false, "shaping": 0 });

@@ -8,7 +8,7 @@ use fieldproof::statements::Statements;
 use crate::common::{Folder, Ran};
 
 #[test]
-fn it_is_green_on_this_checkout_and_on_the_embedded_copies() {
+fn the_gate_is_green_on_this_checkout_and_on_the_embedded_copies() {
     let gate = Folder::checkout().run("verify --json").exits(0).json();
     assert_eq!(gate["ok"], true);
     assert!(
@@ -22,7 +22,7 @@ fn it_is_green_on_this_checkout_and_on_the_embedded_copies() {
 }
 
 #[test]
-fn an_edited_golden() {
+fn an_edited_golden_fails_the_gate() {
     let checkout = Folder::checkout();
     checkout.edit("golden/fence.jsonl", r#""distance":"0x3ffe666666666667""#, r#""distance":1.9"#);
     let ran =
@@ -37,7 +37,7 @@ fn an_edited_golden() {
 }
 
 #[test]
-fn a_missing_an_empty_a_cut_and_a_stray_golden_file() {
+fn a_missing_empty_cut_or_stray_golden_file_fails_the_gate() {
     let checkout = Folder::checkout();
     fs::remove_file(checkout.path("golden/reward.jsonl")).unwrap();
     checkout.write("golden/shield.jsonl", "");
@@ -66,7 +66,7 @@ fn a_checkout_without_goldens_does_not_pass_on_the_embedded_ones() {
 }
 
 #[test]
-fn a_broken_proof() {
+fn a_broken_proof_fails_the_gate_the_export_and_the_audit() {
     let checkout = Folder::checkout();
     checkout.append(
         "spec/Fieldproof/Proofs/Automaton.lean",
@@ -87,7 +87,7 @@ fn a_broken_proof() {
 }
 
 #[test]
-fn a_model_or_a_mirror_without_its_counterpart() {
+fn a_model_or_a_mirror_without_its_counterpart_fails_the_gate() {
     let checkout = Folder::checkout();
     checkout.write("spec/Fieldproof/GearBox.lean", "def Fieldproof.GearBox.topGear : Nat := 2\n");
     checkout.append("spec/Fieldproof.lean", "import Fieldproof.GearBox\n");
@@ -101,7 +101,7 @@ fn a_model_or_a_mirror_without_its_counterpart() {
 }
 
 #[test]
-fn a_stale_program_vouches_for_nothing() {
+fn a_program_built_from_other_mirrors_refuses_to_check() {
     let checkout = Folder::checkout();
     checkout.edit("impl/checked/src/shield.rs", "0.0 < room", "0.0 > room");
     let ran = checkout

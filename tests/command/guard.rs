@@ -7,7 +7,7 @@ use crate::common::Folder;
 const AUTOMATON_PROOFS: &str = "spec/Fieldproof/Proofs/Automaton.lean";
 
 #[test]
-fn holes_axioms_and_trust_in_the_compiler() {
+fn the_gate_refuses_sorry_axioms_and_native_decide() {
     let checkout = Folder::checkout();
     checkout.append(
         AUTOMATON_PROOFS,
@@ -47,7 +47,7 @@ theorem by_compiler_too : 11 * 11 = 121 := by decide +native
 }
 
 #[test]
-fn other_code_under_a_model() {
+fn the_gate_refuses_implemented_by_extern_and_csimp() {
     let checkout = Folder::checkout();
     checkout.append(
         "spec/Fieldproof/Automaton.lean",
@@ -67,7 +67,7 @@ def slow (n : Nat) : Nat := n + 1
 }
 
 #[test]
-fn a_proof_that_nothing_imports_and_a_model_that_imports_one() {
+fn the_gate_refuses_an_unimported_proof_and_a_model_that_imports_a_proof() {
     let checkout = Folder::checkout();
     checkout.write(
         "spec/Fieldproof/Proofs/Shield/Forgotten.lean",
@@ -82,7 +82,7 @@ fn a_proof_that_nothing_imports_and_a_model_that_imports_one() {
 }
 
 #[test]
-fn a_theorem_that_is_removed_or_restated_without_export() {
+fn the_gate_refuses_a_theorem_that_is_removed_or_restated_without_export() {
     let checkout = Folder::checkout();
     let original = checkout.read(AUTOMATON_PROOFS);
     let add = |text: &str| {

@@ -63,7 +63,7 @@ fn threads_and_shards_change_no_case() {
 }
 
 #[test]
-fn a_time_gives_each_function_a_turn() {
+fn a_time_limit_gives_each_function_a_turn() {
     let report = Folder::empty().run("hunt --time 1ms --json").exits(0).json();
     assert!(
         report["functions"]

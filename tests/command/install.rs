@@ -131,7 +131,7 @@ fn each_installer_brings_lean_into_the_cache_once() {
 }
 
 #[test]
-fn a_failed_installer_gives_way_to_the_next() {
+fn a_failed_installer_falls_back_to_the_next() {
     let broken = "#!/bin/sh\necho no network >&2; exit 1";
     Machine::with(&[("elan", broken)]).verify().exits(1).says(&["no network"]);
     Machine::with(&[("elan", broken), ("conda", &conda_script(""))])
@@ -140,7 +140,7 @@ fn a_failed_installer_gives_way_to_the_next() {
 }
 
 #[test]
-fn the_last_way_is_the_installer_of_elan() {
+fn the_last_fallback_is_the_installer_of_elan() {
     let script = format!(
         "[ \"$*\" = '-y --no-modify-path --default-toolchain none' ] || exit 1
          mkdir -p \"$ELAN_HOME/bin\"\ncat > \"$ELAN_HOME/bin/elan\" <<'END'\n{}END\nchmod +x \"$ELAN_HOME/bin/elan\"\n",

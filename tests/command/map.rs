@@ -47,7 +47,7 @@ fn a_bare_file_says_what_was_assumed_and_its_export_reads_back() {
 }
 
 #[test]
-fn the_samples_open_whole() {
+fn the_sample_maps_open_whole() {
     let read = |path| fieldproof::map::import::read(format!("{ROOT}/{path}")).unwrap();
     for (path, name, counts) in [
         ("examples/farm.geojson", "Paddock", [6, 3, 1, 4, 1]),

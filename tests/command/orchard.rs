@@ -115,7 +115,7 @@ fn a_run_that_is_stopped_closes_its_log_and_writes_nothing_else() {
     let paths = ["trace", "log", "svg"].map(|name| folder.path(name));
     let mut long = Orchard::default();
     long.block.row_length_m = 2000.0;
-    let watched = std::thread::scope(|scope| {
+    let outcome = std::thread::scope(|scope| {
         let [trace, log, svg] = paths.clone().map(Some);
         let outputs = Outputs { trace, log, svg };
         let (long, stop) = (&long, &stop);
@@ -127,7 +127,7 @@ fn a_run_that_is_stopped_closes_its_log_and_writes_nothing_else() {
         stop.store(true, std::sync::atomic::Ordering::Relaxed);
         run.join().unwrap().unwrap()
     });
-    assert!(!watched.ok && watched.report.ending == orchard::report::Ending::Interrupted);
+    assert!(!outcome.ok && outcome.report.ending == orchard::report::Ending::Interrupted);
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
     let replayed = log::replay(Reader::open(&paths[1]).unwrap(), None).unwrap();
     assert!(replayed.ok && replayed.interrupted && !replayed.cut_off);

@@ -77,7 +77,7 @@ fn an_output_replaces_its_own_kind_and_no_other() {
 }
 
 #[test]
-fn each_other_option_keeps_a_foreign_file() {
+fn each_output_option_keeps_a_foreign_file() {
     for (command, file) in [
         ("plan --svg out", "out"),
         ("run --svg out", "out"),
@@ -145,7 +145,7 @@ fn pinning_again_keeps_the_cases_that_a_user_added() {
 }
 
 #[test]
-fn the_outputs_of_the_released_version_are_earlier_ones() {
+fn outputs_of_the_released_version_may_be_replaced() {
     let folder = stored(&["map.geojson", "scenario.json", "skills.mcap"]);
     folder.copy(&["docs/farm.svg", "golden", "tests/command/samples/trace.csv"]);
     for (kind, file) in [

@@ -52,7 +52,7 @@ fn reports_give_roads_gaps_and_crop() {
 }
 
 #[test]
-fn a_route_over_assumed_ground_leaves_only_once_that_is_accepted() {
+fn a_route_over_assumed_ground_is_written_only_with_accept_assumed() {
     let (folder, plan) = (parted(), "plan A --map farm.geojson --route a.csv --svg a.svg");
     folder.run(plan).exits(2).says(&["a.csv", "--accept-assumed", "`verge`"]);
     assert!(!folder.path("a.csv").exists());

@@ -11,7 +11,7 @@ use crate::common::{Folder, ROOT};
 use crate::run::small_farm;
 
 #[test]
-fn what_is_printed_reads_back_to_the_same_bits() {
+fn printed_parameters_read_back_to_the_same_bits() {
     let printed = Folder::empty().run("params").exits(0).out;
     let bits = |params: &Params| format!("{params:?}");
     assert_eq!(bits(&params::parse("", &printed).unwrap()), bits(&Params::default()));
@@ -24,7 +24,7 @@ fn what_is_printed_reads_back_to_the_same_bits() {
 }
 
 #[test]
-fn files_from_windows_are_read() {
+fn parameter_files_from_windows_are_read() {
     let (folder, text) = (Folder::empty(), "\u{feff}# Größe\r\n[shield]\r\nmax_speed = 5\r\n");
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &utf16] {

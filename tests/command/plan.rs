@@ -21,7 +21,7 @@ fn a_plan_is_the_optimum_and_passes_its_own_check() {
     folder.run("plan --map farm.geojson --svg plan.svg").exits(0).says(&["not in the map"]);
     let picture = folder.read("plan.svg");
     let drawn_at = |colour| picture.find(&format!("stroke=\"{colour}\"")).unwrap();
-    assert!(drawn_at("#8a4fa8") > drawn_at("#d9480f"), "the drive hides the assumed ways");
+    assert!(drawn_at("#8a4fa8") > drawn_at("#d9480f"), "the drive hides the assumed lanes");
 }
 
 #[test]
@@ -112,8 +112,8 @@ fn a_plan_starts_at_a_pose() {
     let from = |pose: String| folder.run(&format!("plan B --map farm.geojson --json {pose}"));
     let length_m = |pose| from(pose).exits(0).json()["length_m"].as_f64().unwrap();
     let ahead = |m: f64| format!("--start {},{},{yaw}", x + m * yaw.cos(), y + m * yaw.sin());
-    let [usual_m, at_home_m, ahead_m] = [String::new(), ahead(0.0), ahead(5.0)].map(length_m);
-    assert!((usual_m - at_home_m).abs() < 1.0 && (usual_m - ahead_m).abs() > 4.0);
+    let [default_m, at_home_m, ahead_m] = [String::new(), ahead(0.0), ahead(5.0)].map(length_m);
+    assert!((default_m - at_home_m).abs() < 1.0 && (default_m - ahead_m).abs() > 4.0);
     assert_eq!(from(String::new()).json()["off_ways_m"], 0.0);
     let in_the_open = format!("--svg start.svg --start {x},{},1.57", y - 150.0);
     assert!(from(in_the_open).exits(0).json()["off_ways_m"].as_f64().unwrap() > 20.0);

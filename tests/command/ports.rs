@@ -100,7 +100,7 @@ fn a_long_table_shrinks_to_the_rows_that_matter() {
 }
 
 #[test]
-fn each_class_is_told_apart() {
+fn each_class_of_divergence_is_told_apart() {
     let classes = [
         ("nan", r#"if i["a"] > 5 and i["b"] > 5: out["value"] = math.nan"#),
         ("sign_of_zero", r#"if out["value"] == 0: out["value"] = 0.0"#),

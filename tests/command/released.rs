@@ -298,7 +298,7 @@ fn the_default_vehicle_has_what_an_actor_observes() {
 
 #[test]
 #[cfg(feature = "onnx")]
-fn an_actor_drives() {
+fn a_released_actor_drives() {
     let folder = stored(&["map.geojson", "actor.onnx"]);
     let digest =
         |policy| driven(&folder, &format!("007 --map map.geojson {policy}"))["digest"].take();

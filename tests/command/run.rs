@@ -216,8 +216,8 @@ fn the_cache_of_costs_changes_no_bit_whatever_its_state() {
 
     let mut flipped = bytes.clone();
     flipped[20] ^= 1;
-    for spoilt in [&flipped[..], &bytes[..bytes.len() / 2]] {
-        folder.write(&path, spoilt);
+    for damaged in [&flipped[..], &bytes[..bytes.len() / 2]] {
+        folder.write(&path, damaged);
         assert_eq!(cached("costs", &params, &Conditions::DRY), dry);
     }
     assert_eq!(cached(&format!("{path}/below-a-file"), &params, &Conditions::DRY), dry);

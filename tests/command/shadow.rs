@@ -1,4 +1,4 @@
-//! Lean looks on at a drive.
+//! The shadow: Lean computes each checked call of a drive again.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -18,7 +18,8 @@ use crate::run::small_farm;
 
 /// The variants of `Call`, from its source, so that a new one cannot be forgotten here.
 fn kinds_of_call() -> BTreeSet<String> {
-    let source = std::fs::read_to_string(Path::new(ROOT).join("impl/fleet/src/watch.rs")).unwrap();
+    let source =
+        std::fs::read_to_string(Path::new(ROOT).join("impl/onboard/src/observer.rs")).unwrap();
     let body = source
         .lines()
         .skip_while(|line| !line.starts_with("pub enum Call"))
@@ -115,9 +116,9 @@ fn a_wrong_result_is_caught_though_the_mirror_is_right() {
 fn each_call_of_the_chain_is_compared_under_its_own_contract() {
     let params = Params::default();
     let oracle = Oracle(lean().model().unwrap());
-    let (mut observer, usual) = (Shadowed::new(oracle, &params, 0), chain::defaults());
-    let guard = guard::check(guard::Params { top_speed: 9.0, ..*usual.guard }).unwrap();
-    let (own, state) = (chain::Params { guard, ..usual }, chain::State::default());
+    let (mut observer, default) = (Shadowed::new(oracle, &params, 0), chain::defaults());
+    let guard = guard::check(guard::Params { top_speed: 9.0, ..*default.guard }).unwrap();
+    let (own, state) = (chain::Params { guard, ..default }, chain::State::default());
     let path = chain::Path {
         base: Command::default(),
         cross_track: 0.0,
@@ -140,7 +141,7 @@ fn each_call_of_the_chain_is_compared_under_its_own_contract() {
         map: Default::default(),
     };
     // The monitor of a first step holds the top speed. Only the last call names the wrong contract.
-    for (named, used) in [(usual, usual), (own, own), (usual, usual), (own, usual)] {
+    for (named, used) in [(default, default), (own, own), (default, default), (own, default)] {
         let output = chain::step(&used, &state, &input);
         observer.call(Call::Chain {
             params: &named,

@@ -40,7 +40,7 @@ fn on_small_farm(lines: impl AsRef<[u8]>, more: &str) -> Ran {
 }
 
 #[test]
-fn blocked_wait_continue_done() {
+fn a_blocked_skill_is_done_after_a_wait_and_a_continue() {
     let ran = example(&with_examples(), "wait", "");
     assert_eq!(results(&ran), ["blocked", "done", "done"]);
     let found = &named(&ran, "blocked")[0]["counterexample"];
@@ -49,7 +49,7 @@ fn blocked_wait_continue_done() {
 }
 
 #[test]
-fn blocked_new_route_with_a_back_off_done() {
+fn a_blocked_vehicle_backs_off_and_finishes_on_a_new_route() {
     let folder = with_examples();
     let ran = example(
         &folder,

@@ -167,13 +167,13 @@ fn a_small_file_cannot_unpack_to_a_huge_one() {
     assert!(!report.ok && report.problems[0].contains("1000 times its size"), "{report:?}");
 }
 
-/// Changes a byte at each so many, in the file and in records that no checksum guards.
-fn spoil_bytes(stride: usize) {
+/// Changes one byte in each `stride`, in the file and in records that no checksum guards.
+fn damage_bytes(stride: usize) {
     let (bytes, mut plain) = (sample(), rewritten(&sample(), |_| {}));
     for at in (0..bytes.len()).step_by(stride) {
-        let mut spoilt = bytes.clone();
-        spoilt[at] ^= 1 << (at % 8);
-        let report = Reader::new(&spoilt[..]).and_then(|reader| log::replay(reader, None));
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 1 << (at % 8);
+        let report = Reader::new(&damaged[..]).and_then(|reader| log::replay(reader, None));
         // The offsets of the index, at the very end, have no checksum and no part in a replay.
         assert!(!report.is_ok_and(|it| it.ok && !it.cut_off) || at + 40 > bytes.len(), "{at}");
     }
@@ -186,13 +186,13 @@ fn spoil_bytes(stride: usize) {
 
 #[test]
 fn a_changed_byte_shows_and_nothing_panics() {
-    spoil_bytes(1009);
+    damage_bytes(1009);
 }
 
 #[test]
 #[ignore = "takes a minute"]
 fn each_changed_byte_shows_and_nothing_panics() {
-    spoil_bytes(7);
+    damage_bytes(7);
 }
 
 #[test]

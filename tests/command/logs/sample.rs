@@ -40,7 +40,7 @@ fn bin(at: Pose) -> Object {
     serde_json::from_value(bin).unwrap()
 }
 
-/// Drives with noise among a script and rows, on two courses, with each kind of wish.
+/// Drives with noise among a script and rows, on two courses, with each kind of control request.
 fn recorded_with(source: ScanSource, fault: Option<(Fault, u64)>) -> Vec<u8> {
     let (folder, home) = (Folder::empty(), MAP.home.pose);
     let mut params = Params::default();
@@ -61,8 +61,8 @@ fn recorded_with(source: ScanSource, fault: Option<(Fault, u64)>) -> Vec<u8> {
         wild.stations[1].offset_m = f64::NAN;
         let chunks = [Chunk { deadline_s: 0.0, ..own.clone() }, wild, own];
         match step {
-            8 | 9 => (6..9).for_each(|way_m| {
-                drive.set_objects(&[bin(pose.advance(-0.3, way_m.into()))]).unwrap();
+            8 | 9 => (6..9).for_each(|distance_m| {
+                drive.set_objects(&[bin(pose.advance(-0.3, distance_m.into()))]).unwrap();
             }),
             30 => drive.follow(course(pose, -1.0, 8), &mut log),
             31 => log.event(drive.time_s(), &json!({"event": "backing_off", "way_m": 7})),
@@ -114,7 +114,7 @@ fn a_drive_and_the_stored_sample_replay_with_each_kind_of_record() {
 }
 
 #[test]
-fn wishes_and_objects_drive_a_slot_to_the_same_states() {
+fn logged_requests_and_objects_drive_a_slot_to_the_same_states() {
     let again = |bytes: &[u8]| log::drive_again(Reader::new(bytes).unwrap(), &MAP.land);
     for (source, fault) in [
         (ScanSource::Planar, None),

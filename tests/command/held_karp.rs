@@ -1,4 +1,4 @@
-//! The tuned subset programme against its model, on missions too large for the goldens.
+//! The tuned Held-Karp solver against its model, on missions too large for the goldens.
 
 use serde_json::json;
 
