@@ -1,16 +1,15 @@
 //! Scores a run by the true state of the simulator, whatever the planner believes.
 
 use fieldproof_fleet::{DriveObserver, Step};
-use fieldproof_map::geometry::unit;
 use fieldproof_map::{Point, Pose};
 use fieldproof_onboard::orchard::Block;
 
 use crate::machine::Machine;
 use crate::report::Figures;
 
-/// An aisle is covered once the rear axle has passed the middle of each such length of it,
+/// An aisle is covered once the rear axle has passed the middle of each such length of it.
 const MARK_M: f64 = 0.1;
-/// this near to its centre line.
+/// Only a rear axle this near to an aisle's centre line covers it.
 const ON_LINE_M: f64 = 0.3;
 /// The poses of the track are this far apart.
 const TRACK_SPACING_M: f64 = 0.25;
@@ -30,15 +29,10 @@ pub(crate) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(block: &'a Block, machine: &'a Machine) -> Self {
         let marks = (block.row_length_m / MARK_M).round() as usize;
-        Self {
-            block,
-            machine,
-            passed: vec![vec![false; marks]; block.aisles],
-            last: Point::ZERO,
-            steer_rad: 0.0,
-            figures: Figures { least_fence_gap_m: f64::INFINITY, ..Figures::default() },
-            track: vec![(block.pose_to_map(Pose::default()), false)],
-        }
+        let passed = vec![vec![false; marks]; block.aisles];
+        let figures = Figures { least_fence_gap_m: f64::INFINITY, ..Figures::default() };
+        let track = vec![(block.pose_to_map(Pose::default()), false)];
+        Self { block, machine, passed, last: Point::ZERO, steer_rad: 0.0, figures, track }
     }
 
     /// The length of an aisle that was driven. It is the row's length only if all of it was.
@@ -53,7 +47,7 @@ impl<'a> Judge<'a> {
         let aisle = ((pose.y / block.pitch_m).round() as usize).min(block.aisles - 1);
         let across_m = pose.y - block.across_m(aisle);
         if (0.0..=block.row_length_m).contains(&pose.x) {
-            let nose_m = across_m + self.machine.front_m * unit(pose.yaw).y;
+            let nose_m = across_m + self.machine.front_m * pose.heading().y;
             figures.worst_cross_track_m = figures.worst_cross_track_m.max(across_m.abs());
             figures.worst_nose_offset_m = figures.worst_nose_offset_m.max(nose_m.abs());
         }

@@ -22,8 +22,7 @@ mod world;
 
 pub use error::Error;
 pub use fieldproof_onboard::orchard::{
-    Barrier, Block, CLEARANCE_M, ENTRY_M, End, Hit, Kind, PADDING_M, Refusal, Turn, nose_offset_m,
-    order, skip,
+    Barrier, Block, End, Hit, Kind, Refusal, Turn, nose_offset_m, order, skip,
 };
 pub use machine::{Machine, ladder};
 pub use report::Report;

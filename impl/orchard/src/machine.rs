@@ -31,7 +31,7 @@ pub struct Machine {
     pub max_steer_rad: f64,
     /// The fastest that the front wheels turn.
     pub steer_rate_rad_s: f64,
-    /// The time constant of the steering below that rate.
+    /// The time constant of the steering, below its rate limit.
     pub steer_lag_s: f64,
     /// The speed on a straight.
     pub row_speed_mps: f64,

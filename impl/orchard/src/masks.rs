@@ -3,6 +3,7 @@
 //! The filters ignore the yaw of a mask's origin, so the images lie along the axes of the map.
 
 use fieldproof_map::Point;
+use fieldproof_map::geometry::extremes;
 use fieldproof_onboard::orchard::{Block, corners};
 
 use crate::error::Error;
@@ -17,8 +18,11 @@ const WHITE: u8 = u8::MAX;
 /// A pixel that only touches an edge, but for rounding, is not over it.
 const TOUCH_M: f64 = 1e-6;
 
-/// The name and the bytes of each file: a keep-out mask, and a speed mask in percent.
-pub fn files(block: &Block) -> Result<Vec<(String, Vec<u8>)>, Error> {
+/// The name and the bytes of a file.
+pub type File = (String, Vec<u8>);
+
+/// The files of a keep-out mask, and of a speed mask in percent.
+pub fn files(block: &Block) -> Result<Vec<File>, Error> {
     block.check()?;
     let along = block.along();
     // A pixel counts if any part of it does.
@@ -51,15 +55,9 @@ fn pixel_for(percent: u8) -> u8 {
 }
 
 /// `shade` is given the centre of each pixel in the row frame.
-fn mask(
-    block: &Block,
-    name: &str,
-    mode: &str,
-    shade: impl Fn(Point) -> u8,
-) -> [(String, Vec<u8>); 2] {
-    let fence = corners(block.fence()).map(|corner| block.to_map(corner));
-    let least = fence.into_iter().fold(Point::MAX, Point::min) - BORDER_M;
-    let most = fence.into_iter().fold(Point::MIN, Point::max) + BORDER_M;
+fn mask(block: &Block, name: &str, mode: &str, shade: impl Fn(Point) -> u8) -> [File; 2] {
+    let (least, most) = extremes(corners(block.fence()).into_iter().map(|at| block.to_map(at)));
+    let (least, most) = (least - BORDER_M, most + BORDER_M);
     let origin = ((least + TOUCH_M) / RESOLUTION_M).floor() * RESOLUTION_M;
     let [width, height] =
         ((most - TOUCH_M - origin) / RESOLUTION_M).ceil().to_array().map(|n| n as u32);

@@ -13,13 +13,10 @@ use crate::world::{Orchard, polygon};
 const RED: &str = "#c62828";
 const REACH: &str = "#6a1b9a";
 
-fn mark(
-    label: &str,
-    colour: &'static str,
-    pen: Pen,
-    lines: impl IntoIterator<Item = Vec<Point>>,
-) -> Mark {
-    Mark { label: label.into(), colour, pen, arrows: false, lines: lines.into_iter().collect() }
+type Line = Vec<Point>;
+
+fn mark(name: &str, colour: &'static str, pen: Pen, lines: impl IntoIterator<Item = Line>) -> Mark {
+    Mark { label: name.into(), colour, pen, arrows: false, lines: lines.into_iter().collect() }
 }
 
 /// The outlines of all that some outlines cover. Where two overlap, a picture would show a hole.
@@ -36,7 +33,7 @@ fn closed(outline: impl IntoIterator<Item = Point>) -> Vec<Point> {
     ring
 }
 
-fn rectangle(block: &Block, corners_of: [Point; 2]) -> Vec<Point> {
+fn rectangle(block: &Block, corners_of: [Point; 2]) -> Line {
     closed(corners(corners_of).map(|corner| block.to_map(corner)))
 }
 
@@ -52,24 +49,18 @@ fn trees(orchard: &Orchard) -> [Mark; 2] {
 /// The body at each pose, and the track of the rear axle.
 fn swept(machine: &Machine, track: &[(Pose, bool)]) -> [Mark; 3] {
     let body = |(pose, _): &(Pose, bool)| closed(machine.corners(pose.at(), pose.heading()));
-    let runs = |backwards: bool| {
-        let steps: Vec<&[(Pose, bool)]> = track.windows(2).collect();
+    let steps: Vec<&[(Pose, bool)]> = track.windows(2).collect();
+    let axle = |name: &str, colour: &'static str, width: f64, backwards: bool| {
         let runs = steps.chunk_by(|a, b| a[1].1 == b[1].1).filter(|run| run[0][1].1 == backwards);
-        let line = |run: &[&[(Pose, bool)]]| {
+        let line = |run: &[&[(Pose, bool)]]| -> Line {
             [run[0][0].0.at()].into_iter().chain(run.iter().map(|step| step[1].0.at())).collect()
         };
-        runs.map(line).collect::<Vec<_>>()
+        Mark { arrows: true, ..mark(name, colour, Pen::Line(width), runs.map(line)) }
     };
     [
         mark("Swept body", "#b4bac0", Pen::Line(0.5), track.iter().map(body)),
-        Mark {
-            arrows: true,
-            ..mark("Rear axle, forwards", "#12559b", Pen::Line(1.5), runs(false))
-        },
-        Mark {
-            arrows: true,
-            ..mark("Rear axle, backwards", "#e66a00", Pen::Line(2.0), runs(true))
-        },
+        axle("Rear axle, forwards", "#12559b", 1.5, false),
+        axle("Rear axle, backwards", "#e66a00", 2.0, true),
     ]
 }
 
@@ -79,9 +70,8 @@ impl Report {
         let (block, figures) = (&orchard.block, &self.figures);
         let [low, high] = block.fence();
         let band = |end: End| {
-            let [inner, outer] =
-                [-block.slow_inside_m.min(block.row_length_m), block.slow_outside_m]
-                    .map(|out_m| block.along_m(end, out_m));
+            let inner = block.along_m(end, -block.slow_inside_m.min(block.row_length_m));
+            let outer = block.along_m(end, block.slow_outside_m);
             rectangle(block, [low.with_x(inner), high.with_x(outer)])
         };
         let refused = self.refused.iter().map(|refused| {
@@ -95,7 +85,7 @@ impl Report {
         marks.extend(trees(orchard).into_iter().chain(swept(&orchard.machine, &self.track)));
         marks.extend([
             mark("Reach of a turn", REACH, Pen::Line(1.5), self.reaches(block)),
-            mark("Tree that was not surveyed", RED, Pen::Area(RED), merged(orchard.surprises())),
+            mark("Tree that was not surveyed", RED, Pen::Area(RED), merged(orchard.unsurveyed())),
             mark("Geofence", RED, Pen::Dashes(1.5), [rectangle(block, [low, high])]),
         ]);
         let size_m = (high - low).max_element();
@@ -109,13 +99,8 @@ impl Report {
             block.pitch_m, block.headland_m, figures.contacts, figures.worst_cross_track_m
         );
         let title = format!("{} of {} aisles covered", self.covered, self.aisles);
-        Drawing {
-            title,
-            caption,
-            marks,
-            labels: (0..block.aisles).step_by(every).map(label).collect(),
-        }
-        .svg()
+        let labels = (0..block.aisles).step_by(every).map(label).collect();
+        Drawing { title, caption, marks, labels }.svg()
     }
 
     /// For each turn of the ladder, a line between its two aisles at its reach.
@@ -140,17 +125,12 @@ impl Trial {
             [low, high].map(|corner| block.to_map(corner.with_x(along_m))).to_vec()
         };
         let rows = Orchard { block, ..Orchard::default() };
-        let mut marks: Vec<Mark> =
-            trees(&rows).into_iter().chain(swept(&machine, &self.track)).collect();
-        marks.extend([
-            mark("Reach", REACH, Pen::Line(1.5), self.turn.map(|turn| across(turn.reach_m))),
-            mark(
-                "End of the room",
-                RED,
-                Pen::Dashes(1.5),
-                (room_m.abs() < 50.0).then(|| across(room_m)),
-            ),
-        ]);
+        let mut marks = Vec::from(trees(&rows));
+        marks.extend(swept(&machine, &self.track));
+        let reach = self.turn.map(|turn| across(turn.reach_m));
+        marks.push(mark("Reach", REACH, Pen::Line(1.5), reach));
+        let end = (room_m.abs() < 50.0).then(|| across(room_m));
+        marks.push(mark("End of the room", RED, Pen::Dashes(1.5), end));
         let side = if offset_m < 0.0 { "right" } else { "left" };
         let title =
             format!("A turn of {} m to the {side}, with {room_m} m of room", offset_m.abs());

@@ -55,17 +55,17 @@ pub struct Figures {
     pub contacts: u32,
     /// The furthest that the rear axle was from an aisle's centre line, anywhere in the rows.
     pub worst_cross_track_m: f64,
-    /// The furthest that the middle of the nose was from that line, while the axle was in the rows.
+    /// The furthest that the nose was from an aisle's centre line, while the axle was in the rows.
     pub worst_nose_offset_m: f64,
     /// The nearest that a corner came to the geofence. It is negative outside.
     pub least_fence_gap_m: f64,
     /// The largest change in the angle of the front wheels from one command to the next.
     pub largest_steering_step_rad: f64,
-    /// The changes of direction.
+    /// The count of the changes of direction.
     pub cusps: u32,
     /// The steps in which the shield changed the command.
     pub interventions: u64,
-    /// The control steps.
+    /// The count of the control steps.
     pub steps: u64,
     /// The distance driven, forwards and backwards alike.
     pub distance_m: f64,

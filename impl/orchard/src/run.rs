@@ -17,7 +17,7 @@ use crate::world::Orchard;
 pub struct Settings {
     /// The soil, the build of the machine and the noise.
     pub conditions: Conditions,
-    /// Decides the noise.
+    /// The seed of the noise.
     pub seed: u64,
     /// What breaks, and from which control step on.
     pub fault: Option<(Fault, u64)>,
@@ -62,11 +62,8 @@ pub fn cover_until<W: DriveObserver>(
     }
     let coverage = drive.controller().coverage().expect("the controller has taken the block");
     let (judge, observer) = observer;
-    let driven = (0..block.aisles).map(|aisle| (aisle, judge.driven_m(aisle)));
-    let refused: Vec<_> = driven
-        .filter(|&(_, driven_m)| driven_m < block.row_length_m)
-        .map(|(aisle, driven_m)| coverage.explain(aisle, driven_m))
-        .collect();
+    let left_out = (0..block.aisles).filter(|&aisle| judge.driven_m(aisle) < block.row_length_m);
+    let refused = Vec::from_iter(left_out.map(|it| coverage.explain(it, judge.driven_m(it))));
     let report = Report {
         aisles: block.aisles,
         covered: block.aisles - refused.len(),

@@ -80,10 +80,8 @@ impl serde::Serialize for Trial {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         use serde::ser::SerializeStruct;
         let mut keys = serializer.serialize_struct("Trial", 5)?;
-        keys.serialize_field(
-            "kind",
-            &self.turn.map_or("none".into(), |turn| turn.kind.to_string()),
-        )?;
+        let kind = self.turn.map_or("none".into(), |turn| turn.kind.to_string());
+        keys.serialize_field("kind", &kind)?;
         keys.serialize_field("radius_m", &self.turn.map(|turn| turn.radius_m))?;
         keys.serialize_field("reach_m", &self.turn.map(|turn| turn.reach_m))?;
         keys.serialize_field("length_m", &self.turn.map(|turn| turn.length_m))?;

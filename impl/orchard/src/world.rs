@@ -21,7 +21,7 @@ const TRUNK_SPACING_M: f64 = 3.0;
 const TRUNK_SHARE: f64 = 0.6;
 const TRUNK_SIDES: usize = 6;
 const STRAY_SIDES: usize = 16;
-const MAX_SURPRISES: f64 = 10_000.0;
+const MAX_UNSURVEYED: f64 = 10_000.0;
 
 /// A block, a machine, and what the survey left out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,11 +40,11 @@ pub struct Orchard {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StrayTree {
-    /// The east coordinate of its centre.
+    /// The east coordinate of the tree's centre.
     pub x: f64,
-    /// The north coordinate of its centre.
+    /// The north coordinate of the tree's centre.
     pub y: f64,
-    /// Its radius, which is 0.2 m unless it is given.
+    /// The tree's radius, which is 0.2 m unless it is given.
     #[serde(default = "StrayTree::usual_radius_m")]
     pub radius_m: f64,
 }
@@ -55,9 +55,9 @@ pub struct StrayTree {
 pub struct LongLine {
     /// The line stands between this aisle and the next.
     pub after_aisle: usize,
-    /// The end that it runs past.
+    /// The end of the rows that the line runs past.
     pub end: End,
-    /// How far it runs past that end.
+    /// How far the line runs past the end of the rows.
     pub past_m: f64,
 }
 
@@ -69,7 +69,7 @@ impl StrayTree {
 }
 
 impl LongLine {
-    /// Its least and its greatest corner, in the row frame.
+    /// The line's least and greatest corner, in the row frame.
     pub fn rectangle(&self, block: &Block) -> [Point; 2] {
         let [low, high] = block.tree_line(self.after_aisle);
         let [one, other] = [0.0, self.past_m].map(|out_m| block.along_m(self.end, out_m));
@@ -84,8 +84,8 @@ impl Orchard {
         block.check()?;
         machine.check()?;
         block.check_fit(&machine.body())?;
-        let surprises = (stray_trees.len() + long_lines.len()) as f64;
-        within("the count of stray trees and long lines", surprises, 0.0..=MAX_SURPRISES)?;
+        let count = (stray_trees.len() + long_lines.len()) as f64;
+        within("the count of stray trees and long lines", count, 0.0..=MAX_UNSURVEYED)?;
         for line in long_lines {
             if line.after_aisle >= block.aisles - 1 {
                 return Err(Error::NoSuchLine { after: line.after_aisle, aisles: block.aisles });
@@ -102,10 +102,8 @@ impl Orchard {
         let at = self.block.to_rows(Point::new(tree.x, tree.y));
         let [low, _, high, _] = self.machine.corners(Point::ZERO, Point::X);
         // The shield would let nothing move with a tree against its flank.
-        match at.clamp(low, high).distance(at) > tree.radius_m + PADDING_M {
-            true => Ok(()),
-            false => Err(Error::OnTheStart { x: tree.x, y: tree.y }),
-        }
+        let is_clear = at.clamp(low, high).distance(at) > tree.radius_m + PADDING_M;
+        is_clear.then_some(()).ok_or(Error::OnTheStart { x: tree.x, y: tree.y })
     }
 
     /// The outline of each trunk of the tree lines, in map metres.
@@ -124,10 +122,9 @@ impl Orchard {
     }
 
     /// The outline of each stray tree and of each long line, in map metres.
-    pub fn surprises(&self) -> impl Iterator<Item = Vec<Point>> {
-        let stray = |tree: &StrayTree| {
-            round(Point::new(tree.x, tree.y), tree.radius_m, STRAY_SIDES).collect()
-        };
+    pub fn unsurveyed(&self) -> impl Iterator<Item = Vec<Point>> {
+        let stray =
+            |it: &StrayTree| round(Point::new(it.x, it.y), it.radius_m, STRAY_SIDES).collect();
         let hedge = |line: &LongLine| {
             corners(line.rectangle(&self.block)).map(|at| self.block.to_map(at)).to_vec()
         };
@@ -136,11 +133,10 @@ impl Orchard {
 
     /// Level grass with the trunks, the stray trees and the long lines on it.
     pub fn land(&self) -> Land {
-        let obstacles = trees(self.trunks().chain(self.surprises()));
-        Land { obstacles, ..Land::default() }
+        Land { obstacles: trees(self.trunks().chain(self.unsurveyed())), ..Land::default() }
     }
 
-    /// What the guard's map has: the trunks alone. It takes each surprise for a person.
+    /// What the guard's map has: the trunks alone. It takes each unsurveyed tree for a person.
     pub(crate) fn mapped(&self) -> Forbidden {
         Forbidden { obstacles: trees(self.trunks()), ..Forbidden::default() }
     }

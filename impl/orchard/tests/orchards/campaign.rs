@@ -10,10 +10,10 @@ use rayon::prelude::*;
 
 use crate::reachable::Truth;
 
-fn generated(seed: u64, most_aisles: usize) -> Orchard {
+fn generated(seed: u64, max_aisles: usize) -> Orchard {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
     let block = Block {
-        aisles: random.random_range(1..=most_aisles),
+        aisles: random.random_range(1..=max_aisles),
         pitch_m: random.random_range(2.5..=6.0),
         headland_m: random.random_range(7.0..=12.0),
         row_length_m: random.random_range(10.0..=45.0),
@@ -71,7 +71,7 @@ fn command(
 /// What is wrong with a run.
 fn faults(orchard: &Orchard, report: &Report) -> Vec<String> {
     let (block, figures, truth) = (&orchard.block, &report.figures, Truth::new(orchard));
-    let is_plain = orchard.surprises().next().is_none() && block.headland_m >= 7.5;
+    let is_plain = orchard.unsurveyed().next().is_none() && block.headland_m >= 7.5;
     let whole = [
         (report.ending == Ending::Complete, format!("{}", report.ending)),
         (figures.contacts == 0, "a contact".into()),
@@ -88,7 +88,7 @@ fn faults(orchard: &Orchard, report: &Report) -> Vec<String> {
                 .map(|(&a, &b)| fieldproof_map::geometry::nearest_on_segment(a, b, at))
                 .any(|on| on.distance(at) < 0.3)
         };
-        orchard.surprises().any(near)
+        orchard.unsurveyed().any(near)
     };
     let reasons = report.refused.iter().map(|refused| {
         let is_true = refused.kind != RefusedKind::CutShort
@@ -162,7 +162,7 @@ fn each_aisle_of_a_small_block_is_covered_or_has_a_true_reason() {
 }
 
 #[test]
-fn the_narrowest_plain_blocks_are_covered_whole() {
+fn the_narrowest_blocks_without_obstacles_are_covered_whole() {
     judge(
         (1..=4)
             .flat_map(|aisles| [2.5, 2.7, 3.2, 5.2, 6.0].map(|pitch_m| plain(aisles, pitch_m, 7.5)))
@@ -178,7 +178,7 @@ fn each_aisle_of_two_hundred_blocks_is_covered_or_has_a_true_reason() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn each_plain_block_is_covered_whole() {
+fn each_block_without_obstacles_is_covered_whole() {
     let pitches = |step_m: f64| {
         (0..).map(move |step| 2.5 + f64::from(step) * step_m).take_while(|&p| p < 6.001)
     };

@@ -110,7 +110,7 @@ fn at_any_heading_the_masks_hold_all_that_the_block_closes_or_slows() {
 }
 
 #[test]
-fn each_percentage_reads_back() {
+fn each_percentage_reads_back_from_the_speed_mask() {
     for slow_percent in 10..=100 {
         let block = Block { aisles: 1, row_length_m: 5.0, slow_percent, ..Block::default() };
         assert_eq!(

@@ -8,7 +8,7 @@ use fieldproof_map::{Point, Pose};
 use fieldproof_orchard::{End, Orchard};
 
 /// The planner keeps 0.15 m, the shield's 0.2 m along the arc, and the rest of a cell of its grid.
-/// It has to find each way with this much to spare all round.
+/// It has to find each manoeuvre with this much to spare all round.
 const SPARE_M: f64 = 0.4;
 const TURN_RAD: f64 = PI / 24.0;
 const CELL_M: f64 = 0.25;
@@ -85,10 +85,10 @@ impl<'a> Truth<'a> {
             if covered.iter().any(|&aisle| is_exit(pose, aisle)) {
                 return true;
             }
-            for (lock, way) in
+            for (lock, direction) in
                 [-1.0, 0.0, 1.0].into_iter().flat_map(|lock| [(lock, 1.0), (lock, -1.0)])
             {
-                let (curvature, length_m) = (lock / radius_m, way * radius_m * TURN_RAD);
+                let (curvature, length_m) = (lock / radius_m, direction * radius_m * TURN_RAD);
                 let next = pose.advance(curvature, length_m);
                 let key = [next.x / CELL_M, next.y / CELL_M, next.yaw / TURN_RAD]
                     .map(|v| v.round() as i32);
@@ -106,7 +106,7 @@ impl<'a> Truth<'a> {
 }
 
 #[test]
-fn the_flood_tells_an_open_aisle_from_a_shut_one() {
+fn the_flood_fill_tells_an_open_aisle_from_a_shut_one() {
     let mut orchard = Orchard::default();
     assert!(Truth::new(&orchard).can_cover(5, &[0]));
     for end in End::BOTH {

@@ -86,7 +86,7 @@ fn a_tree_line_that_only_the_scan_shows_is_passed() {
 }
 
 #[test]
-fn a_refusal_says_what_was_in_the_way_and_a_search_goes_round_it() {
+fn a_refused_turn_names_its_obstacle_and_hybrid_a_star_goes_round_it() {
     let report = whole(&small(5, &[[28.0, 6.0]]));
     let (leg, refusal) = (&report.legs[1], report.legs[1].refusals[0]);
     assert!(leg.aisle == 2 && matches!(leg.way, Approach::Search { is_seen: true, .. }), "{leg:?}");
@@ -141,7 +141,7 @@ fn noise_leaves_the_rows_straight_and_a_seed_gives_the_same_run() {
 }
 
 #[test]
-fn other_machines_are_driven_too() {
+fn a_tractor_and_a_small_rover_cover_a_block() {
     let tractor = Machine {
         front_m: 3.2,
         rear_m: 1.0,
@@ -176,7 +176,7 @@ fn a_fault_stops_the_machine_and_each_aisle_that_is_left_says_so() {
 }
 
 /// A machine that hands over to the next leg with metres of its aisle left.
-fn hasty(mut orchard: Orchard, [pitch_m, headland_m, row_length_m]: [f64; 3]) -> Orchard {
+fn fast(mut orchard: Orchard, [pitch_m, headland_m, row_length_m]: [f64; 3]) -> Orchard {
     orchard.block = Block { pitch_m, headland_m, row_length_m, slow_percent: 100, ..orchard.block };
     (orchard.machine.row_speed_mps, orchard.machine.turn_speed_mps) = (2.5, 1.0);
     orchard
@@ -185,7 +185,7 @@ fn hasty(mut orchard: Orchard, [pitch_m, headland_m, row_length_m]: [f64; 3]) ->
 #[test]
 fn a_turn_that_is_given_up_early_does_not_cut_the_last_aisle_short() {
     let mut orchard =
-        hasty(small(3, &[[10.28, 3.19], [8.12, 3.24], [5.01, 5.73]]), [2.61, 8.59, 5.0]);
+        fast(small(3, &[[10.28, 3.19], [8.12, 3.24], [5.01, 5.73]]), [2.61, 8.59, 5.0]);
     orchard.stray_trees.iter_mut().for_each(|tree| tree.radius_m = 0.05);
     orchard.machine =
         Machine { row_speed_mps: 3.0, turn_speed_mps: 1.5, steer_lag_s: 0.5, ..orchard.machine };
@@ -195,7 +195,7 @@ fn a_turn_that_is_given_up_early_does_not_cut_the_last_aisle_short() {
 
 #[test]
 fn the_machine_does_not_swerve_out_of_the_last_metre_of_an_aisle() {
-    let mut orchard = hasty(small(2, &[[26.8, 0.44], [23.01, 0.74]]), [3.88, 7.71, 20.0]);
+    let mut orchard = fast(small(2, &[[26.8, 0.44], [23.01, 0.74]]), [3.88, 7.71, 20.0]);
     orchard.stray_trees[0].radius_m = 0.1;
     let (report, _) = drive(&orchard, Settings::default());
     assert!(report.figures.worst_cross_track_m <= 0.025, "{:?}", report.figures);

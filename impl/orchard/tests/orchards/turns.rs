@@ -5,7 +5,7 @@ use fieldproof_map::{Point, Pose};
 use fieldproof_orchard::{Block, Kind, Machine, Trial, ladder, nose_offset_m, order, skip};
 
 #[test]
-fn the_reference_turns_match() {
+fn the_ladder_gives_the_reference_turns() {
     let table = [
         (7.0, 6.4, Some((Kind::UTurn, [3.5, 4.674579, 10.995574]))),
         (7.0, 17.2, Some((Kind::UTurn, [3.5, 4.674579, 10.995574]))),
@@ -27,7 +27,7 @@ fn the_reference_turns_match() {
 }
 
 #[test]
-fn each_candidate_lands_on_its_aisle() {
+fn each_turn_of_the_ladder_lands_on_its_aisle() {
     for offset_m in (-60..=60).map(|step| f64::from(step) * 0.2) {
         let turns: Vec<_> = ladder(&Machine::default(), offset_m, 20.0).collect();
         assert!(!turns.is_empty(), "{offset_m}");
