@@ -5,14 +5,14 @@ use fieldproof_map::scouting::COVER_RADIUS_M;
 
 /// The checkpoints of the field that is being scouted.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Coverage {
+pub(crate) struct Checkpoints {
     left: Vec<Point>,
     count: usize,
     /// No checkpoint that is left can be covered from within this disc.
     quiet: (Point, f64),
 }
 
-impl Coverage {
+impl Checkpoints {
     /// Makes room, so that starting a field does not allocate.
     pub fn reserve(&mut self, checkpoints: usize) {
         self.start(&[]);
@@ -24,7 +24,7 @@ impl Coverage {
         (self.count, self.quiet) = (checkpoints.len(), (Point::ZERO, 0.0));
     }
 
-    /// Covers what is near a position, and counts it.
+    /// Covers the checkpoints near a position, and counts them.
     #[inline]
     pub fn pass(&mut self, at: Point) -> u32 {
         let (centre, radius_m) = self.quiet;
@@ -44,7 +44,7 @@ impl Coverage {
         (before - self.left.len()) as u32
     }
 
-    /// The share that is covered.
+    /// The share of the checkpoints that is covered.
     pub fn share(&self) -> f64 {
         (self.count - self.left.len()) as f64 / self.count.max(1) as f64
     }

@@ -1,8 +1,9 @@
-//! A mission as it is driven: its path, and what has to be seen on the way.
+//! A mission as it is driven: its path, and the fields that are scouted along it.
 
 use std::ops::Range;
 
 use fieldproof_checked::Refusal;
+use fieldproof_checked::automaton::{State, leg_index};
 use fieldproof_map::land::Land;
 use fieldproof_map::line::Station;
 use fieldproof_map::{Map, Point, Pose};
@@ -29,14 +30,14 @@ pub struct Course {
     pub(crate) arcs_m: Vec<f64>,
     /// The segments between changes of direction. Segment `i` runs from point `i` to the next.
     pub(crate) stretches: Vec<Range<usize>>,
-    pub(crate) forbidden: OfItsMap,
+    pub(crate) forbidden: NotCompared,
 }
 
 /// What the map of a course forbids, if that is known. Courses are compared without it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct OfItsMap(pub Option<Forbidden>);
+pub(crate) struct NotCompared(pub Option<Forbidden>);
 
-impl PartialEq for OfItsMap {
+impl PartialEq for NotCompared {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -48,13 +49,13 @@ impl Course {
         let fields: Vec<usize> = path.legs.iter().filter_map(|leg| leg.goal.scouted()).collect();
         let checkpoints =
             fields.iter().map(|&field| map.fields[field].scouting.checkpoints.clone()).collect();
-        let forbidden = OfItsMap(Some((&map.land).into()));
+        let forbidden = NotCompared(Some((&map.land).into()));
         Self { home: map.home.pose, fields, checkpoints, forbidden, ..Self::along(path) }
     }
 
     /// The course of a path with no field to scout, which keeps off what some land forbids.
     pub fn on(land: &Land, path: Path) -> Self {
-        Self { forbidden: OfItsMap(Some(land.into())), ..Self::along(path) }
+        Self { forbidden: NotCompared(Some(land.into())), ..Self::along(path) }
     }
 
     /// The course of a vehicle that has nowhere to go.
@@ -75,15 +76,21 @@ impl Course {
         let ends: Vec<usize> =
             [0].into_iter().chain(path.cusps()).chain([path.points.len() - 1]).collect();
         Self {
-            home: Pose::new(last.at, fieldproof_map::geometry::angle(last.heading)),
+            home: last.station().pose(),
             fields: Vec::new(),
             resumes_at: None,
             checkpoints: Vec::new(),
             arcs_m: path.points.iter().map(|point| point.arc_m).collect(),
             stretches: ends.windows(2).map(|pair| pair[0]..pair[1]).collect(),
-            forbidden: OfItsMap::default(),
+            forbidden: NotCompared::default(),
             path,
         }
+    }
+
+    /// The index of the leg that is driven in a phase of the mission.
+    #[inline]
+    pub(crate) fn leg_in(&self, phase: State) -> usize {
+        leg_index(self.fields.len() as u32, phase) as usize
     }
 
     /// The arc length of each point of the path.

@@ -12,22 +12,21 @@ use crate::chunk::Chunk;
 use crate::driver::Base;
 use crate::sensors::{Measured, Scan};
 
-/// What is asked of one control step from above.
+/// What a skill or a policy asks of one control step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ControlRequest<'a> {
     /// What goes into the chain.
     pub proposal: Proposal,
     /// The speed is slowed to this, before the guard. A cap that is NaN or negative gives a stop.
     pub cap_mps: f64,
-    /// In the order of preference. The first that is accepted takes the place of the proposal,
-    /// unless that is a stop.
+    /// Chunks, best first. The first that is accepted replaces the proposal, unless that is a stop.
     pub chunks: &'a [Chunk],
 }
 
 impl<'a> ControlRequest<'a> {
-    /// The reference driver alone.
+    /// The request that leaves the driving to the reference driver.
     pub const FOLLOW: Self = Self::residual(Normalised { curvature: 0.0, speed: 0.0 }, 0.0);
-    /// A stop.
+    /// The request for a stop.
     pub const STOP: Self = Self { proposal: Proposal::Stop, cap_mps: 0.0, chunks: &[] };
 
     /// A policy's action, with no cap.
@@ -44,6 +43,16 @@ impl<'a> ControlRequest<'a> {
     pub const fn chunks(chunks: &'a [Chunk]) -> Self {
         Self { chunks, ..Self::FOLLOW }
     }
+
+    /// A stop in place of this request. Its chunks stay, so that each still gets a verdict.
+    pub(crate) const fn stopped(&self) -> Self {
+        Self { chunks: self.chunks, ..Self::STOP }
+    }
+
+    /// This request under one more speed cap. A cap of NaN that it has stays, and gives a stop.
+    pub(crate) const fn capped(&self, cap_mps: f64) -> Self {
+        Self { cap_mps: if cap_mps < self.cap_mps { cap_mps } else { self.cap_mps }, ..*self }
+    }
 }
 
 /// What the two numbers of a policy's action mean.
@@ -54,7 +63,7 @@ pub enum ActionKind {
     #[default]
     Residual,
     /// The whole command, as shares of the actuator limits. A gain below 1 proposes a command that
-    /// share of the way from the reference driver's to this one.
+    /// share of the distance from the reference driver's to this one.
     Flat,
 }
 
@@ -67,7 +76,7 @@ pub struct Inputs<'a> {
     pub measured: &'a Measured,
     /// The newest scan.
     pub scan: &'a Scan,
-    /// What is asked.
+    /// The control request of this step.
     pub request: &'a ControlRequest<'a>,
 }
 
@@ -83,9 +92,9 @@ pub struct Senses<'a> {
 }
 
 impl Senses<'_> {
-    /// The shield's latency starts now, so this much of what the scan shows as free is gone already.
+    /// The distance driven since the scan, by which the free distance that it shows has shrunk.
     #[inline]
-    pub(crate) fn way_since_scan_m(&self) -> f64 {
+    pub(crate) fn driven_since_scan_m(&self) -> f64 {
         self.scan.age_s * self.measured.speed_mps.abs()
     }
 }
@@ -95,7 +104,7 @@ impl Senses<'_> {
 pub struct Situation<'a> {
     /// The mission time.
     pub time_s: f64,
-    /// The phase of its course.
+    /// The phase of the mission.
     pub phase: State,
     /// What the chain reads next.
     pub senses: Senses<'a>,
@@ -106,7 +115,7 @@ pub struct Situation<'a> {
 pub struct Decision {
     /// What the shield was given. An unshielded chain leaves the obstacle distance NaN.
     pub input: shield::Input,
-    /// What it answered. An unshielded chain passes the proposal on.
+    /// What the shield answered. An unshielded chain passes the proposal on.
     pub safe: shield::Output,
     /// What is sent to the actuators.
     pub command: Command,

@@ -3,15 +3,14 @@
 use fieldproof_checked::number::clamp;
 use fieldproof_checked::residual::Command;
 use fieldproof_map::Point;
-use fieldproof_map::line::Station;
 use fieldproof_route::PathPoint;
 
 use crate::course::Course;
-use crate::params::{Driver, Params};
+use crate::params::Params;
 use crate::projection::Projection;
 use crate::sensors::Measured;
 
-/// It brakes for the end of a stretch from this far, and from further by the lag of the speed.
+/// The driver brakes for the end of a stretch from this far, plus the lag of the speed.
 const BRAKING_POINT_M: f64 = 0.05;
 /// A vehicle that stands this near to a cusp has reached it.
 const AT_CUSP_M: f64 = 0.25;
@@ -19,22 +18,22 @@ const AT_CUSP_M: f64 = 0.25;
 /// What the reference driver asks for, and where it takes the vehicle to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Base {
-    /// NaN if a measurement is not finite, which the shield turns into a stop.
+    /// The base command. It is NaN for an unusable measurement, which the shield turns into a stop.
     pub command: Command,
     /// The measured position on the path.
     pub projection: Projection,
     /// The index of the stretch between two changes of direction.
     pub stretch: usize,
-    /// The path's cap, where the driver reads its speed.
+    /// The path's speed cap at the place where the driver reads its speed.
     pub cap_mps: f64,
 }
 
 /// Steers a vehicle along a path. It is a small value, of which each measurement gives the next.
 pub trait PathFollower {
-    /// The form of path that it follows.
+    /// The form of path that the follower takes.
     type Path;
 
-    /// Its state after one more measurement, with the command for that.
+    /// The follower's state after one more measurement, with the command for it.
     fn next(&self, params: &Params, path: &Self::Path, measured: &Measured) -> Self;
 }
 
@@ -54,30 +53,17 @@ impl PathFollower for Base {
         let (at, speed_mps) = (measured.pose.at(), measured.speed_mps.abs());
         let (mut stretch, mut projection) =
             (self.stretch, self.projection.next(course, self.stretch, at));
-        let left_m = |stretch: usize, projection: &Projection| {
-            course.arcs_m[course.stretches[stretch].end] - projection.arc_m
-        };
-        let is_known = at.is_finite()
-            && [measured.pose.yaw, speed_mps, measured.curvature]
-                .iter()
-                .all(|value| value.is_finite());
-        let is_near = |projection: &Projection| {
-            projection.distance_m <= projection.half_width_m(course) + params.driver.astray_m
-        };
-        if !(is_known && is_near(&projection)) {
+        let others = [measured.pose.yaw, speed_mps, measured.curvature];
+        let is_known = at.is_finite() && others.iter().all(|value| value.is_finite());
+        let max_distance_m = projection.half_width_m(course) + params.driver.astray_m;
+        if !(is_known && projection.distance_m <= max_distance_m) {
             // The last good projection is kept, so that one wild pose does not move it along.
-            let projection = self.projection.without_position();
-            return Self {
-                command: Command { curvature: f64::NAN, speed: f64::NAN },
-                projection,
-                ..*self
-            };
+            let command = Command { curvature: f64::NAN, speed: f64::NAN };
+            return Self { command, projection: self.projection.without_position(), ..*self };
         }
         let stands = speed_mps < params.gear.standstill_speed;
-        if stands
-            && stretch + 1 < course.stretches.len()
-            && left_m(stretch, &projection) <= AT_CUSP_M
-        {
+        let left_m = course.arcs_m[course.stretches[stretch].end] - projection.arc_m;
+        if stands && stretch + 1 < course.stretches.len() && left_m <= AT_CUSP_M {
             stretch += 1;
             projection = projection.next(course, stretch, at);
         }
@@ -106,10 +92,12 @@ pub(crate) fn speed_and_cap(
     let (from, to, share) = between(ahead, arc_m + driver.preview_s * speed_mps);
     let read = |of: fn(&PathPoint) -> f64| of(from) + share.min(1.0) * (of(to) - of(from));
     let braking_m = BRAKING_POINT_M + 0.8 * params.vehicle.drive.lag_s * speed_mps;
+    // A steering that has fallen behind its command gets the time to catch up: at full speed its
+    // rate limit would make each swerve wider than the last.
+    let speed_share = (driver.steering_slack / (curvature - measured.curvature).abs()).min(1.0);
     let speed = match end.speed_mps == 0.0 && end.arc_m - arc_m <= braking_m {
         true => 0.0,
-        false => (read(|point| point.speed_mps) * patience(driver, curvature - measured.curvature))
-            .max(driver.creep_mps),
+        false => (read(|point| point.speed_mps) * speed_share).max(driver.creep_mps),
     };
     let speed = if ahead[0].backwards {
         (0.0 - speed).max(params.shield.min_speed)
@@ -134,13 +122,6 @@ pub(crate) fn pursuit(params: &Params, measured: &Measured, aim: Point) -> f64 {
     clamp(2.0 * measured.pose.heading().perp_dot(aim) / aim.length_squared(), -lock, lock)
 }
 
-/// The share of the profile's speed to drive at. A steering that has fallen behind its command gets
-/// the time to catch up: at full speed its rate limit would make each swerve wider than the last.
-#[inline]
-fn patience(driver: &Driver, steering_error: f64) -> f64 {
-    (driver.steering_slack / steering_error.abs()).min(1.0)
-}
-
 /// The segment of some points that holds an arc length, and how far along it that is. Past the
 /// last point the share is above 1.
 #[inline]
@@ -160,12 +141,6 @@ pub(crate) fn aim(points: &[PathPoint], arc_m: f64) -> Point {
     if share <= 1.0 {
         return from.at.lerp(to.at, share);
     }
-    let end = Station {
-        at: to.at,
-        heading: to.heading,
-        curvature: from.curvature,
-        backwards: from.backwards,
-    };
     let beyond_m = (arc_m - to.arc_m) * if from.backwards { -1.0 } else { 1.0 };
-    end.arc(from.curvature, beyond_m).nth(1).map_or(to.at, |station| station.at)
+    to.station().arc(from.curvature, beyond_m).nth(1).map_or(to.at, |station| station.at)
 }

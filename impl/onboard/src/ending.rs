@@ -13,19 +13,19 @@ pub enum Ending {
     Complete,
     /// The vehicle touched an obstacle.
     Collision,
-    /// Its wheels spun and it did not move.
+    /// The wheels spun and the vehicle did not move.
     Stuck,
-    /// It was far inside a crop.
+    /// The vehicle was far inside a crop.
     DeepInCrop,
     /// A wheel left the map.
     LeftMap,
-    /// It was far outside the corridor.
+    /// The vehicle was far outside the corridor.
     Lost,
-    /// It stood for too long.
+    /// The vehicle stood for too long.
     Stalled,
     /// The time ran out. This truncates the mission, and is no failure to the automaton.
     TimeLimit,
-    /// A loop was closed with too few checkpoints covered. This truncates it too.
+    /// A loop was closed with too few checkpoints covered, which truncates the mission.
     Uncovered,
     /// The end of a segment episode was reached, which truncates it.
     SegmentEnd,
@@ -80,5 +80,35 @@ impl Ending {
 impl fmt::Display for Ending {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.reason().unwrap_or("nothing was left to drive"))
+    }
+}
+
+/// How a request came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    /// The skill is complete.
+    Done,
+    /// The shield held the vehicle for too long.
+    Blocked,
+    /// There is no plan, or the checker refused it.
+    RefusedPlan,
+    /// A value is beyond its limit.
+    RefusedLimit,
+    /// The request is not valid.
+    RefusedRequest,
+    /// A later request ended the skill.
+    Stopped,
+    /// The vehicle touched something, left its ground or ran out of time.
+    Failed,
+}
+
+impl From<Ending> for Code {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Complete => Self::Done,
+            Ending::Interrupted => Self::Stopped,
+            _ => Self::Failed,
+        }
     }
 }

@@ -67,7 +67,7 @@ impl Hindrance {
         Self::Person,
     ];
 
-    /// Its name in JSON.
+    /// The rule's name in JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Clock => "clock",
@@ -125,7 +125,10 @@ impl Decision {
             (Some(Fault::Clock), _) => Some(Hindrance::Clock),
             (Some(Fault::Late), _) => Some(Hindrance::Late),
             (Some(Fault::Pose), _) => Some(Hindrance::Pose),
-            (_, Some(breach)) => Some((*breach).into()),
+            (_, Some(Breach::Speed)) => Some(Hindrance::SpeedBreach),
+            (_, Some(Breach::Brakes)) => Some(Hindrance::BrakesBreach),
+            (_, Some(Breach::Steering)) => Some(Hindrance::SteeringBreach),
+            (_, Some(Breach::Track)) => Some(Hindrance::TrackBreach),
             (Some(_), _) => Some(Hindrance::Scan),
             _ if safe.violated & UNUSABLE != 0 => {
                 Some(if input.base_speed.is_nan() { Hindrance::OffCourse } else { Hindrance::Scan })
@@ -149,18 +152,6 @@ impl From<Rule> for Hindrance {
             Rule::Corner => Self::Corner,
             Rule::Obstacle => Self::Obstacle,
             Rule::Person => Self::Person,
-        }
-    }
-}
-
-impl From<Breach> for Hindrance {
-    #[inline]
-    fn from(breach: Breach) -> Self {
-        match breach {
-            Breach::Speed => Self::SpeedBreach,
-            Breach::Brakes => Self::BrakesBreach,
-            Breach::Steering => Self::SteeringBreach,
-            Breach::Track => Self::TrackBreach,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Shows each decision of a controller, and each call of a checked function, to a log or a shadow.
 
 use fieldproof_checked::action::Normalised;
+use fieldproof_checked::automaton::State as Phase;
 use fieldproof_checked::command_path::{self, Applied, STEP_RESENDS, STEP_TICKS, Stamped};
 use fieldproof_checked::residual::{self, Command};
 use fieldproof_checked::reward::{Failure, Milestone, Quantities, Terms};
@@ -18,37 +19,20 @@ use crate::skills::event::Event;
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "the fields are the arguments of documented functions")]
 pub enum Call<'a> {
-    Chunk {
-        input: &'a chunk::Input<'a>,
-        output: Option<chunk::Breach>,
-    },
-    Residual {
-        input: &'a residual::Input,
-        output: Command,
-    },
-    ShieldCurvature {
-        input: &'a shield::Input,
-        output: f64,
-    },
-    LaunchHold {
-        held_steps: u32,
-        input: &'a launch_hold::Input,
-        output: launch_hold::Output,
-    },
-    Shield {
-        input: &'a shield::Input,
-        output: shield::Output,
-    },
-    Gear {
-        state: gear::State,
-        speed: f64,
-        measured_speed: f64,
-        output: gear::Output,
-    },
-    Clip {
-        input: Command,
-        output: Command,
-    },
+    /// The chunk checker's verdict on one chunk.
+    Chunk { input: &'a chunk::Input<'a>, output: Option<chunk::Breach> },
+    /// A policy's correction, added to the base command.
+    Residual { input: &'a residual::Input, output: Command },
+    /// The curvature that the shield will allow, along which the scan is searched.
+    ShieldCurvature { input: &'a shield::Input, output: f64 },
+    /// The wait for the steering before the vehicle moves off.
+    LaunchHold { held_steps: u32, input: &'a launch_hold::Input, output: launch_hold::Output },
+    /// The shield's filter of one command.
+    Shield { input: &'a shield::Input, output: shield::Output },
+    /// One step of the gear logic.
+    Gear { state: gear::State, speed: f64, measured_speed: f64, output: gear::Output },
+    /// A command, clipped to the actuator limits.
+    Clip { input: Command, output: Command },
     /// The whole control step, after its stages. Its guard may have a wider contract than the
     /// controller's parameters declare.
     Chain {
@@ -57,42 +41,26 @@ pub enum Call<'a> {
         input: &'a chain::Input<'a>,
         output: &'a chain::Output,
     },
-    Resend {
-        command: Command,
-        delay: u16,
-        output: &'a [Stamped; STEP_RESENDS],
-    },
+    /// The copies of a command that are sent to the watchdog in one control step.
+    Resend { command: Command, delay: u16, output: &'a [Stamped; STEP_RESENDS] },
+    /// One control step of the watchdog.
     CommandPath {
         before: &'a command_path::State,
         arrivals: &'a [Stamped],
         after: &'a command_path::State,
         applied: &'a [Applied; STEP_TICKS],
     },
-    Automaton {
-        fields: u32,
-        state: automaton::State,
-        events: &'a [automaton::Event],
-        output: automaton::State,
-    },
-    ToCommand {
-        input: Normalised,
-        output: Command,
-    },
-    ToAction {
-        input: Command,
-        output: Normalised,
-    },
-    DenseTerms {
-        input: &'a Quantities,
-        output: Result<Terms, Refusal>,
-    },
-    Events {
-        milestone: Milestone,
-        failure: Failure,
-        whole_mission: bool,
-        output: f64,
-    },
-    /// The table is the part of the path's that the step lies in.
+    /// The phase of the mission after the events of one step.
+    Automaton { fields: u32, state: Phase, events: &'a [automaton::Event], output: Phase },
+    /// A flat policy's action, scaled to a command.
+    ToCommand { input: Normalised, output: Command },
+    /// A command, scaled to an action.
+    ToAction { input: Command, output: Normalised },
+    /// The dense terms of the reward.
+    DenseTerms { input: &'a Quantities, output: Result<Terms, Refusal> },
+    /// The reward for a milestone or a failure.
+    Events { milestone: Milestone, failure: Failure, whole_mission: bool, output: f64 },
+    /// The shaping reward, on the part of the path's table that the step lies in.
     Shaping {
         arcs: &'a [f64],
         steps: &'a [f64],
@@ -101,10 +69,9 @@ pub enum Call<'a> {
         terminated: bool,
         output: Result<f64, Refusal>,
     },
-    Bound {
-        dense: f64,
-        output: f64,
-    },
+    /// The dense reward, held to its bound.
+    Bound { dense: f64, output: f64 },
+    /// The whole reward of one step.
     Reward {
         terms: &'a Terms,
         events: f64,
@@ -128,7 +95,7 @@ pub trait Observer {
     #[inline]
     fn call(&mut self, _call: Call) {}
 
-    /// The chain was shown these walls in this control step.
+    /// The chain was shown the walls of a vicinity in this control step.
     #[inline]
     fn vicinity(&mut self, _vicinity: &Vicinity) {}
 

@@ -1,15 +1,10 @@
 //! All that decides how a mission is driven and judged.
 
 use fieldproof_checked::{WellFormed, gear, launch_hold, residual, reward, shaping, shield};
-use fieldproof_route::{Pace, Path};
+use fieldproof_route::Pace;
 use serde::{Deserialize, Serialize};
 
-use crate::contract::{Contract, Guard, Unguardable};
-use crate::corridor::{Corridor, obstacle_distance};
-use crate::range::{OutOfRange, within};
-use crate::sensors::Scan;
-use crate::time::STEP_S;
-use crate::vehicle;
+use crate::vehicle::{self, Scanner};
 
 /// Even the shortest path may take this long, since the vehicle may have to steer and shift first.
 pub const MIN_TIME_LIMIT_S: f64 = 20.0;
@@ -26,13 +21,13 @@ pub struct Params {
     pub launch_hold: WellFormed<launch_hold::Params>,
     /// The changes of gear.
     pub gear: WellFormed<gear::Params>,
-    /// The potential.
+    /// The potential of the reward shaping.
     pub shaping: WellFormed<shaping::Params>,
     /// The terms of the reward.
     pub reward: WellFormed<reward::Params>,
     /// The description of the vehicle.
     pub vehicle: vehicle::Params,
-    /// The worst that it is declared to meet.
+    /// The worst conditions that the vehicle is declared to meet.
     pub contract: Contract,
     /// The limits that the guard holds.
     pub guard: Guard,
@@ -48,23 +43,23 @@ pub struct Params {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Driver {
-    /// How far ahead it aims when it stands.
+    /// The look-ahead distance of a vehicle that stands.
     pub look_ahead_m: f64,
-    /// It aims further by the way of this time.
+    /// The look-ahead grows by the distance that is driven in this time.
     pub look_ahead_s: f64,
-    /// And further by this many times its cross-track error, so that it comes back gently.
+    /// The look-ahead grows by this many times the cross-track error, for a gentle return.
     pub look_ahead_per_error: f64,
-    /// It slows down when the steering is further than this from its command, in 1/m.
+    /// The driver slows down when the steering is further than this from its command, in 1/m.
     pub steering_slack: f64,
-    /// It reads the speed, and the shield its cap, this long ahead.
+    /// The driver reads the path's speed, and the shield its cap, this long ahead.
     pub preview_s: f64,
-    /// The least speed that it asks for, other than 0.
+    /// The least speed that the driver asks for, other than 0.
     pub creep_mps: f64,
-    /// It stops when its pose is this far outside the corridor, since that pose is not to be trusted.
+    /// A pose this far outside the corridor is not trusted, and gives a stop.
     pub astray_m: f64,
     /// The time that a command takes to reach the actuators.
     pub link_delay_s: f64,
-    /// An older scan gives a stop.
+    /// A scan that is older than this gives a stop.
     pub stale_scan_s: f64,
     /// Whether the scanner writes 0 for no return. If not, a 0 gives a stop.
     pub zero_is_no_return: bool,
@@ -80,21 +75,21 @@ pub struct Task {
     pub entry_m: f64,
     /// A mission ends this near to home.
     pub home_m: f64,
-    /// It ends this near to the heading of home, or to its opposite.
+    /// A mission ends this near to the heading of home, or to its opposite.
     pub home_deg: f64,
     /// Below this speed the vehicle is stopped.
     pub stopped_mps: f64,
     /// A mission fails with the centre of the vehicle deeper in the crop.
     pub deep_in_crop_m: f64,
-    /// The vehicle is stuck with more slip than this,
+    /// The slip above which a slow vehicle may be stuck.
     pub stuck_slip: f64,
-    /// at less speed than this,
+    /// The speed below which a slipping vehicle may be stuck.
     pub stuck_mps: f64,
-    /// for this long.
+    /// The vehicle is stuck when it has slipped and been slow for this long.
     pub stuck_s: f64,
     /// A plan avoids what the reference driver drives with more sustained slip.
     pub plan_slip: f64,
-    /// A plan avoids what it drives with deeper ruts.
+    /// A plan avoids what the reference driver drives with deeper ruts.
     pub plan_rut_m: f64,
     /// For training: a mission fails this far outside the corridor.
     pub lost_m: Option<f64>,
@@ -102,18 +97,76 @@ pub struct Task {
     pub stalled_s: Option<f64>,
 }
 
-/// Parameters that cannot be driven with.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum BadParams {
-    /// One of the vehicle's.
-    #[error("vehicle.{0}")]
-    Vehicle(OutOfRange),
-    /// The vehicle fails the check of its contract.
-    #[error(transparent)]
-    Contract(#[from] Unguardable),
-    /// Any other.
-    #[error(transparent)]
-    Other(#[from] OutOfRange),
+/// The limits that the guard holds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Guard {
+    /// The hard cap on the speed. If it is not set, it is the shield's.
+    pub max_speed_mps: Option<f64>,
+    /// The hard limit on the lateral acceleration. If it is not set, it is twice the shield's.
+    pub max_lateral_mps2: Option<f64>,
+    /// How fast a thing that is not on the map may move.
+    pub person_speed_mps: f64,
+    /// The speed that the vehicle is down to before such a thing can reach it. 0 is at rest.
+    pub creep_mps: f64,
+    /// The extra room that the guard keeps at the end which the vehicle drives towards.
+    pub standoff_m: f64,
+    /// A return this near to a wall of the map is that wall, and no person. If it is not set, it
+    /// follows from the errors of the sensors.
+    pub map_tolerance_m: Option<f64>,
+}
+
+impl Default for Guard {
+    fn default() -> Self {
+        Self {
+            max_speed_mps: None,
+            max_lateral_mps2: None,
+            person_speed_mps: 2.5,
+            creep_mps: 0.3,
+            standoff_m: 0.1,
+            map_tolerance_m: None,
+        }
+    }
+}
+
+/// The worst that the vehicle of [`Params::vehicle`] is declared to meet.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Contract {
+    /// The wettest soil: 0.5 is dry, 1.15 wet, and 2 a bog.
+    pub soil_water: f64,
+    /// The scale of the spread in lags and steering: 0 for none, 1 for the full spread.
+    pub wire_spread: f64,
+    /// The scale of the shift in mass, tyres and engine.
+    pub hardware_shift: f64,
+    /// The scale of the noise of the sensors. An error is at most 3.5 times its standard deviation.
+    pub sensor_noise: f64,
+    /// The steepest ground, as its rise for each metre.
+    pub slope: f64,
+    /// The drive-by-wire stops by itself when a command is this old.
+    pub command_timeout_s: f64,
+    /// The most by which the vehicle speeds up beyond a command.
+    pub overspeed_mps: f64,
+    /// The largest error of the measured steering, in 1/m.
+    pub steering_error: f64,
+    /// The width of the smallest standing thing that the vehicle must see in time.
+    pub smallest_thing_m: f64,
+}
+
+impl Default for Contract {
+    fn default() -> Self {
+        Self {
+            soil_water: 1.15,
+            wire_spread: 1.0,
+            hardware_shift: 1.0,
+            sensor_noise: 1.0,
+            slope: 0.1,
+            command_timeout_s: 0.2,
+            overspeed_mps: 0.02,
+            steering_error: 0.001,
+            smallest_thing_m: Scanner::SMALLEST_SEEN_M,
+        }
+    }
 }
 
 impl Default for Params {
@@ -169,95 +222,5 @@ impl Default for Task {
             lost_m: None,
             stalled_s: None,
         }
-    }
-}
-
-impl Params {
-    /// Names the first value that missions cannot be driven with.
-    pub fn check(&self) -> Result<(), BadParams> {
-        self.check_ranges()?;
-        Ok(self.contract.of(self).map(drop)?)
-    }
-
-    /// The same without the check of the contract, for a log that was written without the guard.
-    pub fn check_ranges(&self) -> Result<(), BadParams> {
-        let Self { shield, pace, driver, task, .. } = self;
-        self.vehicle.check().map_err(BadParams::Vehicle)?;
-        self.contract.check()?;
-        self.guard.check()?;
-        within("shaping.control_step", self.shaping.control_step, STEP_S..=STEP_S)?;
-        within(
-            "shield.max_curvature",
-            shield.max_curvature,
-            0.02..=self.vehicle.steering.max_curvature,
-        )?;
-        within("shield.max_speed", shield.max_speed, 0.3..=self.vehicle.drive.top_speed_mps)?;
-        within("pace.lane_limit_mps", pace.lane_limit_mps, 0.3..=30.0)?;
-        within("pace.edge_band_limit_mps", pace.edge_band_limit_mps, 0.3..=30.0)?;
-        within("pace.cruise_mps", pace.cruise_mps, 0.3..=30.0)?;
-        within("pace.acceleration_mps2", pace.acceleration_mps2, 0.05..=10.0)?;
-        within("pace.steering_rate", pace.steering_rate, 0.005..=100.0)?;
-        within("pace.cusp_s", pace.cusp_s, 0.0..=60.0)?;
-        within("driver.look_ahead_m", driver.look_ahead_m, 0.2..=20.0)?;
-        within("driver.look_ahead_s", driver.look_ahead_s, 0.0..=5.0)?;
-        within("driver.look_ahead_per_error", driver.look_ahead_per_error, 0.0..=10.0)?;
-        within("driver.steering_slack", driver.steering_slack, 0.001..=10.0)?;
-        within("driver.preview_s", driver.preview_s, 0.0..=5.0)?;
-        // A slower request would never change the gear.
-        within("driver.creep_mps", driver.creep_mps, self.gear.band.next_up()..=2.0)?;
-        within("driver.astray_m", driver.astray_m, 0.0..=1000.0)?;
-        within("driver.link_delay_s", driver.link_delay_s, 0.0..=0.2)?;
-        within("driver.stale_scan_s", driver.stale_scan_s, 0.0..=5.0)?;
-        within("task.time_limit_ratio", task.time_limit_ratio, 0.1..=100.0)?;
-        within("task.entry_m", task.entry_m, 0.5..=20.0)?;
-        within("task.home_m", task.home_m, 0.1..=100.0)?;
-        within("task.home_deg", task.home_deg, 0.1..=90.0)?;
-        within("task.stopped_mps", task.stopped_mps, 0.001..=1.0)?;
-        within("task.deep_in_crop_m", task.deep_in_crop_m, 0.0..=9.0)?;
-        within("task.stuck_slip", task.stuck_slip, 0.0..=1.0)?;
-        within("task.stuck_mps", task.stuck_mps, 0.0..=5.0)?;
-        within("task.stuck_s", task.stuck_s, STEP_S..=600.0)?;
-        within("task.plan_slip", task.plan_slip, 0.0..=1.0)?;
-        within("task.plan_rut_m", task.plan_rut_m, 0.0..=10.0)?;
-        within("task.lost_m", task.lost_m.unwrap_or(0.0), 0.0..=1000.0)?;
-        Ok(within("task.stalled_s", task.stalled_s.unwrap_or(STEP_S), STEP_S..=3600.0)?)
-    }
-
-    /// The time that a whole path may take.
-    pub fn time_limit_s(&self, path: &Path) -> f64 {
-        (self.patience() * path.reference_time_s).max(MIN_TIME_LIMIT_S)
-    }
-
-    /// The radius of the rear axle's tightest turn within the shield's limit.
-    pub fn least_radius_m(&self) -> f64 {
-        1.0 / self.shield.max_curvature
-    }
-
-    /// Whether the shield lets through a speed for which the gear logic shifts to reverse.
-    pub fn can_reverse(&self) -> bool {
-        self.shield.min_speed < -self.gear.band
-    }
-
-    /// The time limit, as a multiple of a path's reference time.
-    pub fn patience(&self) -> f64 {
-        self.task.time_limit_ratio * self.sight_delay()
-    }
-
-    /// How many times its reference time a drive takes because the scan is short-sighted.
-    fn sight_delay(&self) -> f64 {
-        let empty =
-            Scan::new(&vec![f64::INFINITY; self.vehicle.scan.beams], self.vehicle.scan.reach_m);
-        let free_m = obstacle_distance(&empty, 0.0, false, &self.corridor());
-        let cap_mps = shield::stop_cap(&self.shield, free_m - self.shield.obstacle_margin);
-        // A vehicle that sees too little to move at all runs out of time like any other.
-        (self.cruise_mps() / cap_mps.max(self.driver.creep_mps)).max(1.0)
-    }
-
-    /// The body that the shield sweeps through a scan.
-    pub fn corridor(&self) -> Corridor {
-        let mut corridor = Corridor::new(&self.vehicle, &self.shield);
-        corridor.stale_after_s = self.driver.stale_scan_s;
-        corridor.zero_is_no_return = self.driver.zero_is_no_return;
-        corridor
     }
 }

@@ -7,7 +7,7 @@ use fieldproof_checked::{WellFormed, gear, guard};
 use fieldproof_map::rules::Rules;
 use fieldproof_map::{Point, Pose};
 
-use crate::chain::vicinity::{Forbidden, Lookout, Vicinity};
+use crate::chain::vicinity::{Forbidden, LocalMap, Vicinity};
 use crate::chain::{Chain, Stages, reading};
 use crate::chunk::checker::{Checker, Scene};
 use crate::chunk::observation::Observation;
@@ -23,9 +23,9 @@ use crate::sizing::slowing;
 /// All that a pilot carries from one decision to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Memory {
-    /// The reference driver's.
+    /// The state of the reference driver.
     pub base: Base,
-    /// The chain's. A baseline uses only that of the launch hold and of the gear logic.
+    /// The state of the chain. A baseline uses only that of the launch hold and of the gear logic.
     pub chain: chain::State,
 }
 
@@ -38,9 +38,9 @@ pub struct Pilot<'a> {
     chain: Chain,
     /// The last measurement, believed or not.
     read: Measured,
-    /// The same as the chain takes it, without its time.
+    /// The last measurement as the chain takes it, without its time.
     reading: Reading,
-    /// The same, with a pose of NaN once that is not believed.
+    /// The last measurement, with a pose of NaN once that is not believed.
     measured: Measured,
     base: Base,
     /// The base of the last decision, from which that of each new measurement is found.
@@ -60,24 +60,24 @@ impl<'a> Pilot<'a> {
     ) -> Self {
         observer.course(&course);
         let mut chain = Chain::new(params, stages, &measured);
-        chain.lookout = course.forbidden.0.clone().map(Lookout::of).unwrap_or_default();
+        chain.local_map = course.forbidden.0.clone().map(LocalMap::of).unwrap_or_default();
         let (reading, (base, earlier, checker)) = (chain.state.last, Default::default());
         Self { params, course, chain, read: measured, reading, measured, base, earlier, checker }
     }
 
-    /// On another map, which a course that was made from a path alone needs.
+    /// This pilot with the map that its guard keeps off, for a course made from a path alone.
     pub fn keeping_off(mut self, forbidden: Forbidden) -> Self {
-        self.chain.lookout = Lookout::of(forbidden);
+        self.chain.local_map = LocalMap::of(forbidden);
         self
     }
 
-    /// Among these walls wherever it is, as in the replay of one step.
+    /// This pilot with the same walls wherever it is, as in the replay of one step.
     pub fn among(mut self, vicinity: Vicinity) -> Self {
-        self.chain.lookout = Lookout::fixed(vicinity);
+        self.chain.local_map = LocalMap::fixed(vicinity);
         self
     }
 
-    /// Under another contract than that of its parameters.
+    /// This pilot under another contract than that of its parameters.
     pub fn under(mut self, contract: WellFormed<guard::Params>) -> Self {
         self.chain.hold_to(contract);
         self
@@ -108,7 +108,7 @@ impl<'a> Pilot<'a> {
     /// time. A pose that is not believed becomes NaN, so that it does not move the reference driver
     /// along its path, or past a cusp.
     #[inline]
-    pub fn doubt(&mut self, time_s: f64) -> Option<Fault> {
+    pub fn check_reading(&mut self, time_s: f64) -> Option<Fault> {
         let Chain { params, state, stages, .. } = &self.chain;
         if *stages != Stages::Shielded {
             return None;
@@ -131,17 +131,10 @@ impl<'a> Pilot<'a> {
         request: &ControlRequest,
         observer: &mut impl Observer,
     ) -> Decision {
-        // Part of the wish, so that a log has it and replays without the map.
-        let limited;
-        let request = match self.chain.lookout.rules().map(|rules| self.cap_mps(rules, request)) {
-            Some(cap_mps) if cap_mps < request.cap_mps => {
-                limited = ControlRequest { cap_mps, ..*request };
-                &limited
-            }
-            _ => request,
-        };
-        let stop = ControlRequest { chunks: request.chunks, ..ControlRequest::STOP };
-        let asked = if self.doubt(time_s).is_some() { &stop } else { request };
+        // The map's cap goes into the request, so that a log has it and replays without the map.
+        let cap_mps = self.chain.local_map.rules().map(|rules| self.cap_mps(rules, request));
+        let request = &request.capped(cap_mps.unwrap_or(f64::INFINITY));
+        let asked = if self.check_reading(time_s).is_some() { &request.stopped() } else { request };
         let Self { params, course, chain, read, reading, measured, base, checker, .. } = self;
         let inputs = Inputs { time_s, measured: read, scan, request };
         observer.deciding(&inputs);
@@ -156,17 +149,17 @@ impl<'a> Pilot<'a> {
         };
         let now = (Reading { time: time_s, ..*reading }, read.gear);
         let decision = chain.decide(course, senses, now, (proposal, asked.cap_mps), observer);
-        observer.vicinity(&chain.lookout.vicinity);
+        observer.vicinity(&chain.local_map.vicinity);
         observer.decided(&inputs, base, &decision, &checker.verdicts);
         decision
     }
 
-    /// The speed that the rules of a map leave for a wish.
+    /// The speed that the rules of a map leave for a control request.
     fn cap_mps(&self, rules: &Rules, request: &ControlRequest) -> f64 {
         let (params, pose) = (&self.chain.params, self.read.pose);
         let asked =
             chain::proposed(params, self.base.command, self.read.speed_mps, request.proposal);
-        // Only a back-off from a block is planned the wrong way.
+        // Only a back-off from a block is planned against the direction of a lane.
         let is_backing_off = self.base.projection.point(&self.course).backwards;
         let travel = self.heading() * asked.speed.signum();
         if !is_backing_off && rules.is_plainly_wrong_way(pose.at(), travel) {
@@ -175,7 +168,7 @@ impl<'a> Pilot<'a> {
         rules.slow_zones.cap_mps(pose.at(), &slowing(&params.guard))
     }
 
-    /// What it carries to the next decision.
+    /// What the pilot carries to the next decision.
     pub fn memory(&self) -> Memory {
         Memory { base: self.earlier, chain: self.chain.state }
     }
@@ -197,17 +190,17 @@ impl<'a> Pilot<'a> {
         self.chain.state.gear
     }
 
-    /// Which stages its commands pass.
+    /// Which stages the commands pass.
     pub fn stages(&self) -> Stages {
         self.chain.stages
     }
 
-    /// What its guard assumes of the vehicle.
+    /// What the guard assumes of the vehicle.
     pub fn contract(&self) -> &WellFormed<guard::Params> {
         &self.chain.params.guard
     }
 
-    /// What is being followed.
+    /// The course that is being followed.
     pub fn course(&self) -> &Arc<Course> {
         &self.course
     }
@@ -243,8 +236,8 @@ impl<'a> Pilot<'a> {
         self.chunk_along(scan, |_| 0.0)
     }
 
-    /// The same beside the path: it goes over to the offset that `line` gives for each arc length,
-    /// and is as fast as the rules allow there. The line itself may well break one.
+    /// A chunk that goes over to the offset from the path that `line` gives for each arc length, as
+    /// fast as the rules allow there. The line itself may well break one.
     pub fn chunk_along(&self, scan: &Scan, line: impl Fn(f64) -> f64) -> Chunk {
         Checker::default().chunk_along(&self.scene(scan), &line)
     }

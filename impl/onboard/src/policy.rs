@@ -21,13 +21,13 @@ pub trait Policy: Sync {
     #[inline]
     fn propose(&self, _agents: &mut [Agent], _chunks: &mut [Vec<Chunk>]) {}
 
-    /// What its actions mean.
+    /// What the policy's actions mean.
     fn kind(&self) -> ActionKind {
         ActionKind::Residual
     }
 
-    /// Whether it will answer no more. A fleet then soon cancels its queue, and any outcome since
-    /// is not the policy's own.
+    /// Whether the policy will answer no more. A fleet then soon cancels its queue, and any outcome
+    /// since is not the policy's own.
     fn has_given_up(&self) -> bool {
         false
     }

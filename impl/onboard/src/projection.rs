@@ -22,7 +22,7 @@ pub struct Projection {
     /// How far the vehicle is left of the path, looking in the direction of travel. It is NaN for a
     /// position that is not finite.
     pub cross_track_m: f64,
-    /// The distance from the vehicle to that place. Beyond an end it is more than the cross-track.
+    /// The distance from the vehicle to the path. Beyond an end it is more than the cross-track.
     pub distance_m: f64,
 }
 
@@ -64,7 +64,7 @@ impl Projection {
         }
     }
 
-    /// The same place on the path, for a vehicle whose position is not known.
+    /// This place on the path, for a vehicle whose position is not known.
     #[inline]
     pub(crate) fn without_position(&self) -> Self {
         Self { cross_track_m: f64::NAN, distance_m: f64::NAN, ..*self }

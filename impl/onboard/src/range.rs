@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{key} must be from {} to {}, but is {}", short(range.start()), short(range.end()), short(value))]
 pub struct OutOfRange {
-    /// Its key, with the table before a dot.
+    /// The parameter's key, with its table before a dot.
     pub key: &'static str,
     /// The value that was given.
     pub value: f64,

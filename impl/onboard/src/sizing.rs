@@ -1,22 +1,58 @@
-//! What follows from the declared vehicle for its map and its paths.
+//! What follows from the parameters for maps, paths, time limits and the shield's corridor.
 
-use fieldproof_checked::guard;
+use fieldproof_checked::{guard, shield};
 use fieldproof_map::rules::Slowing;
 use fieldproof_map::{Geometry, Turning};
-use fieldproof_route::{Grip, Limits, Pace};
+use fieldproof_route::{Grip, Limits, Pace, Path};
 
-use crate::contract::{Contract, open_speed_mps};
-use crate::params::Params;
+use crate::contract::open_speed_mps;
+use crate::corridor::{Corridor, obstacle_distance};
+use crate::params::{Contract, MIN_TIME_LIMIT_S, Params};
+use crate::sensors::Scan;
 use crate::time::STEP_S;
 
-/// Of the speed that the guard allows on open ground. The rest is room for steering and noise.
+/// The share of the guard's speed on open ground that is used. The rest is for steering and noise.
 const CRUISE_SHARE: f64 = 0.95;
-/// Of the rate of the steering. The rest is room to correct with.
+/// The share of the steering's rate that a path uses. The rest is room to correct with.
 const STEERING_SHARE: f64 = 0.8;
 /// The steps in which the steepest ground with a contract is sought.
 const SLOPE_STEP: f64 = 0.01;
 
 impl Params {
+    /// The time that a whole path may take.
+    pub fn time_limit_s(&self, path: &Path) -> f64 {
+        (self.patience() * path.reference_time_s).max(MIN_TIME_LIMIT_S)
+    }
+
+    /// The radius of the rear axle's tightest turn within the shield's limit.
+    pub fn least_radius_m(&self) -> f64 {
+        1.0 / self.shield.max_curvature
+    }
+
+    /// Whether the shield lets through a speed for which the gear logic shifts to reverse.
+    pub fn can_reverse(&self) -> bool {
+        self.shield.min_speed < -self.gear.band
+    }
+
+    /// The time limit, as a multiple of a path's reference time. A short-sighted scan makes it longer.
+    pub fn patience(&self) -> f64 {
+        let empty =
+            Scan::new(&vec![f64::INFINITY; self.vehicle.scan.beams], self.vehicle.scan.reach_m);
+        let free_m = obstacle_distance(&empty, 0.0, false, &self.corridor());
+        let cap_mps = shield::stop_cap(&self.shield, free_m - self.shield.obstacle_margin);
+        // A vehicle that sees too little to move at all runs out of time like any other.
+        let slowdown = (self.cruise_mps() / cap_mps.max(self.driver.creep_mps)).max(1.0);
+        self.task.time_limit_ratio * slowdown
+    }
+
+    /// The body that the shield sweeps through a scan.
+    pub fn corridor(&self) -> Corridor {
+        let mut corridor = Corridor::new(&self.vehicle, &self.shield);
+        corridor.stale_after_s = self.driver.stale_scan_s;
+        corridor.zero_is_no_return = self.driver.zero_is_no_return;
+        corridor
+    }
+
     /// The room that the lines of a map leave for this vehicle.
     pub fn turning(&self) -> Turning {
         let Self { shield, vehicle, driver, pace, .. } = self;
@@ -84,7 +120,7 @@ fn errors_m(contract: &guard::Params) -> f64 {
 pub(crate) fn slowing(contract: &guard::Params) -> Slowing {
     let length_m = contract.front.max(contract.rear);
     Slowing {
-        // After three lags a speed has gone 95 % of the way to its command.
+        // After three lags a speed has made up 95 % of the gap to its command.
         reaction_s: STEP_S + contract.delay + 3.0 * contract.speed_lag,
         braking_mps2: contract.braking,
         reach_m: (length_m * length_m + contract.half_width * contract.half_width).sqrt()

@@ -4,7 +4,7 @@
 pub const STEP_S: f64 = 0.1;
 /// The ticks of the drive-by-wire in a control step.
 pub const TICKS: usize = fieldproof_checked::command_path::STEP_TICKS;
-/// The time of one such tick.
+/// The time of one tick of the drive-by-wire.
 pub const TICK_S: f64 = STEP_S / TICKS as f64;
 
 /// The time of some steps. It prints as tenths, which a product with [`STEP_S`] would not.

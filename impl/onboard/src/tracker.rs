@@ -8,7 +8,7 @@ use fieldproof_map::Pose;
 use fieldproof_map::geometry::wrap;
 use fieldproof_map::scouting::MIN_COVERAGE;
 
-use crate::checkpoints::Coverage;
+use crate::checkpoints::Checkpoints;
 use crate::course::Course;
 use crate::decision::Decision;
 use crate::ending::Ending;
@@ -28,17 +28,17 @@ const LAST_STRETCH_M: f64 = 12.0;
 pub struct Progress {
     /// The phase in which the step was driven.
     pub phase: State,
-    /// The position on the path after it.
+    /// The position on the path after the step.
     pub projection: Projection,
     /// The furthest place that the vehicle had reached before the step, and after it.
     pub furthest: [Projection; 2],
-    /// The checkpoints that it covered for the first time.
+    /// The count of the checkpoints that the step covered for the first time.
     pub checkpoints: u32,
-    /// What it achieved.
+    /// What the step achieved.
     pub milestone: Milestone,
     /// What went wrong.
     pub failure: Failure,
-    /// Set on the last step.
+    /// How the mission ended, if this step was its last.
     pub ending: Option<Ending>,
 }
 
@@ -47,7 +47,7 @@ pub struct Progress {
 pub struct Status {
     /// The pose of the rear axle.
     pub pose: Pose,
-    /// Where that is on the path.
+    /// Where the rear axle is on the path.
     pub projection: Projection,
     /// The speed over the ground, negative backwards.
     pub speed_mps: f64,
@@ -68,11 +68,11 @@ pub struct Tracker {
     pub state: State,
     /// Where the vehicle last was on the path.
     pub projection: Projection,
-    /// The furthest place that it has reached.
+    /// The furthest place that the vehicle has reached.
     pub furthest: Projection,
     /// The progress at which the course ends early, with [`Ending::SegmentEnd`].
     pub end_m: f64,
-    coverage: Coverage,
+    checkpoints: Checkpoints,
     /// The sum of the coverages of the loops that are closed.
     covered: f64,
     /// The control steps until the time limit.
@@ -90,7 +90,7 @@ impl Default for Tracker {
             projection: Projection::default(),
             furthest: Projection::default(),
             end_m: f64::INFINITY,
-            coverage: Coverage::default(),
+            checkpoints: Checkpoints::default(),
             covered: 0.0,
             steps_left: 0,
             lost_steps: 0.0,
@@ -108,9 +108,9 @@ impl Tracker {
             self.steps_left = steps_left;
             return;
         }
-        *self =
-            Self { coverage: std::mem::take(&mut self.coverage), steps_left, ..Self::default() };
-        self.coverage.reserve(course.checkpoints.iter().map(Vec::len).max().unwrap_or(0));
+        let checkpoints = std::mem::take(&mut self.checkpoints);
+        *self = Self { checkpoints, steps_left, ..Self::default() };
+        self.checkpoints.reserve(course.checkpoints.iter().map(Vec::len).max().unwrap_or(0));
         self.raise(course, &[Event::Start], observer);
     }
 
@@ -121,7 +121,7 @@ impl Tracker {
 
     /// Puts the time limit off by what a step lost to the guard, as at a corner or beside a bin. The
     /// reference time knows nothing of those, and no driver can be faster. A stand is not
-    /// allowed for, so a way that is closed still ends the mission.
+    /// allowed for, so a lane that is closed still ends the mission.
     #[inline]
     pub fn allow_for(&mut self, task: &Task, decision: &Decision, speed_mps: f64) {
         if decision.guarded.is_some() && speed_mps.abs() >= task.stopped_mps {
@@ -135,7 +135,7 @@ impl Tracker {
     pub fn join(&mut self, course: &Course, first: usize, observer: &mut impl Observer) {
         for leg in &course.path.legs {
             let passed = *leg.points.start()..=first.min(*leg.points.end());
-            course.path.points[passed].iter().for_each(|point| _ = self.coverage.pass(point.at));
+            course.path.points[passed].iter().for_each(|point| _ = self.checkpoints.pass(point.at));
             let event = match self.state {
                 _ if first < *leg.points.end() => break,
                 State::Goto(_) => Event::EntryReached,
@@ -152,7 +152,7 @@ impl Tracker {
     pub fn coverage(&self, course: &Course) -> f64 {
         match course.fields.len() {
             0 => 1.0,
-            fields => (self.covered + self.coverage.share()) / fields as f64,
+            fields => (self.covered + self.checkpoints.share()) / fields as f64,
         }
     }
 
@@ -171,7 +171,7 @@ impl Tracker {
             self.furthest = self.projection;
         }
         let checkpoints =
-            if let State::Scout(_) = phase { self.coverage.pass(status.pose.at()) } else { 0 };
+            if let State::Scout(_) = phase { self.checkpoints.pass(status.pose.at()) } else { 0 };
         let failed = self.failure(task, course, status);
         let failure = failed.and_then(Ending::failure);
         let event = self.milestone_event(task, course, status);
@@ -186,16 +186,9 @@ impl Tracker {
             .or((self.furthest.arc_m >= self.end_m).then_some(Ending::SegmentEnd))
             .or((event.is_some() && milestone == Milestone::None).then_some(Ending::Uncovered))
             .or((self.steps_left == 0).then_some(Ending::TimeLimit));
+        let (projection, furthest) = (self.projection, [before, self.furthest]);
         let failure = failure.unwrap_or(Failure::None);
-        Progress {
-            phase,
-            projection: self.projection,
-            furthest: [before, self.furthest],
-            checkpoints,
-            milestone,
-            failure,
-            ending,
-        }
+        Progress { phase, projection, furthest, checkpoints, milestone, failure, ending }
     }
 
     fn raise(&mut self, course: &Course, events: &[Event], observer: &mut impl Observer) {
@@ -213,15 +206,13 @@ impl Tracker {
             count(self.spinning_steps, status.slip > task.stuck_slip && speed_mps < task.stuck_mps);
         self.standing_steps = count(self.standing_steps, speed_mps < task.stopped_mps);
         let outside_m = || self.projection.distance_m - self.projection.half_width_m(course);
+        let has_stood = |seconds: f64| have_lasted(self.standing_steps, seconds);
         let tests = [
             (have_lasted(self.spinning_steps, task.stuck_s), Ending::Stuck),
             (status.crop_depth_m > task.deep_in_crop_m, Ending::DeepInCrop),
             (status.off_edge, Ending::LeftMap),
             (task.lost_m.is_some_and(|lost_m| outside_m() > lost_m), Ending::Lost),
-            (
-                task.stalled_s.is_some_and(|it| have_lasted(self.standing_steps, it)),
-                Ending::Stalled,
-            ),
+            (task.stalled_s.is_some_and(has_stood), Ending::Stalled),
         ];
         let found = tests.into_iter().find_map(|(holds, ending)| holds.then_some(ending));
         status.imposed.or(found)
@@ -237,8 +228,8 @@ impl Tracker {
                 && turn().to_degrees() <= task.home_deg;
             return is_home.then_some(Event::HomeStopped);
         }
-        let leg = automaton::leg_index(course.fields.len() as u32, self.state) as usize;
-        let end = &course.path.points[*course.path.legs.get(leg)?.points.end()];
+        let leg = course.path.legs.get(course.leg_in(self.state))?;
+        let end = &course.path.points[*leg.points.end()];
         let left_m = end.arc_m - self.furthest.arc_m;
         if left_m > LAST_STRETCH_M.max(task.entry_m) {
             return None;
@@ -259,13 +250,13 @@ impl Tracker {
         match (event, self.state) {
             (None, _) => Milestone::None,
             (_, State::Goto(field)) => {
-                self.coverage.start(&course.checkpoints[field as usize]);
+                self.checkpoints.start(&course.checkpoints[field as usize]);
                 Milestone::EntryReached
             }
             (_, State::Scout(_)) => {
-                let share = self.coverage.share();
+                let share = self.checkpoints.share();
                 self.covered += share;
-                self.coverage.start(&[]);
+                self.checkpoints.start(&[]);
                 if share >= MIN_COVERAGE { Milestone::FieldScouted } else { Milestone::None }
             }
             _ => Milestone::HomeStopped,

@@ -33,7 +33,7 @@ impl Watchdog {
         Self { delay_beats, state: command_path::State::default() }
     }
 
-    /// Engages it for a vehicle that is under way, as if a command had come a moment ago.
+    /// Engages the watchdog for a moving vehicle, as if a command had come a moment ago.
     pub fn engaged_with(mut self, command: Command) -> Self {
         (self.state.command, self.state.ticks_left) = (command, TIMEOUT_TICKS);
         self
@@ -55,12 +55,8 @@ impl Watchdog {
         let arrivals: &[Stamped] = copies.as_ref().map_or(&[], |copies| copies);
         let before = &{ self.state };
         let applied = command_path::control_step(&mut self.state, arrivals);
-        observer.call(Call::CommandPath {
-            before,
-            arrivals,
-            after: &self.state,
-            applied: &applied,
-        });
+        let after = &self.state;
+        observer.call(Call::CommandPath { before, arrivals, after, applied: &applied });
         applied
     }
 }

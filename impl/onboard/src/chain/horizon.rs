@@ -20,7 +20,7 @@ pub(crate) struct Horizon {
 }
 
 impl Horizon {
-    /// For a reading, and any command up to `fastest`.
+    /// The horizon for a reading, and for any command up to `fastest`.
     #[inline]
     pub fn distance_m(
         &mut self,

@@ -16,7 +16,7 @@ use fieldproof_map::Point;
 use serde::{Deserialize, Serialize};
 
 use self::horizon::Horizon;
-use self::vicinity::{Lookout, checked};
+use self::vicinity::{LocalMap, checked};
 use crate::corridor::{Corridor, obstacle_distance};
 use crate::course::Course;
 use crate::decision::{Decision, Senses};
@@ -29,13 +29,13 @@ use crate::sensors::{Gear, Measured};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stages {
-    /// All of them, the guard included.
+    /// All stages, the guard included.
     #[default]
     Shielded,
-    /// Neither the checks of the readings nor the guard. It is a baseline for the simulator only.
+    /// The simulator's baseline without the checks of the readings and the guard.
     #[cfg(feature = "simulation")]
     Unguarded,
-    /// Neither those nor the launch hold and the shield. It is a baseline too.
+    /// The simulator's baseline that also leaves out the launch hold and the shield.
     #[cfg(feature = "simulation")]
     Unshielded,
 }
@@ -49,7 +49,7 @@ pub(crate) struct Chain {
     has_contract: bool,
     pub state: chain::State,
     pub corridor: Corridor,
-    pub lookout: Lookout,
+    pub local_map: LocalMap,
     horizon: Horizon,
     returns: Vec<guard::Beam>,
 }
@@ -68,7 +68,7 @@ impl Chain {
             has_contract: contract.is_ok(),
             state: chain::start(&checked, reading(0.0, measured), gear),
             corridor: params.corridor(),
-            lookout: Lookout::default(),
+            local_map: LocalMap::default(),
             horizon: Horizon::default(),
             returns: Vec::with_capacity(params.vehicle.scan.beams),
         }
@@ -100,7 +100,7 @@ impl Chain {
         let (curvature, backwards) = chain::aim(p, &path, proposed);
         request.obstacle_distance =
             obstacle_distance(senses.scan, curvature, backwards, &self.corridor)
-                - senses.way_since_scan_m();
+                - senses.driven_since_scan_m();
         #[cfg(feature = "simulation")]
         if self.stages == Stages::Unguarded {
             return self.unguarded(&request, &reading, observer);
@@ -111,7 +111,7 @@ impl Chain {
         let horizon_m = self.horizon.distance_m(&p.guard, &reading, senses.scan.age_s, fastest);
         let [at, heading] =
             [reading.pose.position, reading.pose.heading].map(|it| Point::new(it.x, it.y));
-        self.lookout.move_to(at, horizon_m + p.guard.scan_origin.abs());
+        self.local_map.move_to(at, horizon_m + p.guard.scan_origin.abs());
         let scan =
             senses.scan.within(horizon_m, self.corridor.zero_is_no_return, &mut self.returns);
         let input = chain::Input {
@@ -120,16 +120,12 @@ impl Chain {
             gear: engaged(gear),
             scan_age: if self.has_contract { senses.scan.age_s } else { f64::NAN },
             scan,
-            map: self.lookout.surroundings(at + heading * p.guard.scan_origin),
+            map: self.local_map.surroundings(at + heading * p.guard.scan_origin),
         };
-        let output = chain::step(p, &self.state, &input);
-        show_stages(p, &self.state, &request, &reading, &output.shielded, observer);
-        observer.call(Call::Chain {
-            params: p,
-            state: &self.state,
-            input: &input,
-            output: &output,
-        });
+        let state = &self.state;
+        let output = chain::step(p, state, &input);
+        show_stages(p, state, &request, &reading, &output.shielded, observer);
+        observer.call(Call::Chain { params: p, state, input: &input, output: &output });
         self.state = output.state;
         Decision {
             command: output.command,
@@ -158,7 +154,7 @@ fn engaged(gear: Gear) -> Option<Direction> {
     }
 }
 
-/// From one projection on to one segment.
+/// What the chain reads of the path, all from one projection on to one segment.
 #[inline]
 fn path(course: &Course, base: &Base) -> chain::Path {
     let point = base.projection.point(course);

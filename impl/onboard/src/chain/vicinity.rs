@@ -18,11 +18,11 @@ pub const MAX_WALLS: usize = 4096;
 /// What a map forbids: its obstacles and keep-outs, the ground beyond its edge, and its rules.
 #[derive(Clone, Debug, Default)]
 pub struct Forbidden {
-    /// Their outlines.
+    /// The outlines of the obstacles and keep-outs.
     pub obstacles: Obstacles,
     /// Where the ground ends, if it does.
     pub edge: Option<Rect>,
-    /// Its speed limits and one-way lanes.
+    /// The speed limits and one-way lanes.
     pub rules: Rules,
 }
 
@@ -48,7 +48,7 @@ pub struct Vicinity {
     pub reach_m: f64,
     /// The outlines of forbidden ground.
     pub walls: Vec<guard::Wall>,
-    /// The corners among them that can hide a person.
+    /// The corners of the walls that can hide a person.
     pub corners: Vec<Corner>,
 }
 
@@ -61,29 +61,25 @@ impl Default for Vicinity {
 
 /// Keeps the vicinity of a moving vehicle, without allocating.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Lookout {
+pub(crate) struct LocalMap {
     forbidden: Option<Forbidden>,
     pub vicinity: Vicinity,
     fetched_at: Point,
-    /// The reach that was asked for then.
+    /// The reach that was asked for at the last fetch.
     wanted_m: f64,
     /// The corners past which the scanner cannot see.
     hiding: Vec<guard::Point>,
 }
 
-impl Lookout {
+impl LocalMap {
     pub fn of(forbidden: Forbidden) -> Self {
         let (walls, corners) = (Vec::with_capacity(MAX_WALLS), Vec::with_capacity(MAX_WALLS));
-        Self {
-            forbidden: Some(forbidden),
-            vicinity: Vicinity { reach_m: 0.0, walls, corners },
-            fetched_at: Point::INFINITY,
-            wanted_m: 0.0,
-            hiding: Vec::with_capacity(MAX_WALLS),
-        }
+        let vicinity = Vicinity { reach_m: 0.0, walls, corners };
+        let (forbidden, hiding) = (Some(forbidden), Vec::with_capacity(MAX_WALLS));
+        Self { forbidden, vicinity, fetched_at: Point::INFINITY, wanted_m: 0.0, hiding }
     }
 
-    /// One that shows these walls wherever the vehicle is.
+    /// A local map that shows the same walls wherever the vehicle is.
     pub fn fixed(vicinity: Vicinity) -> Self {
         Self { vicinity, ..Self::default() }
     }
@@ -125,7 +121,7 @@ impl Lookout {
 }
 
 impl Vicinity {
-    /// Says whether there was room for each wall.
+    /// Fetches the walls round a place, and says whether there was room for each.
     fn fill(&mut self, forbidden: &Forbidden, at: Point) -> bool {
         let (radius_m, mut is_whole) = (self.reach_m + SLACK_M, true);
         self.walls.clear();

@@ -18,7 +18,7 @@ use crate::params::Params;
 
 /// The line that is swept through the scan has an arc for each such length of the path.
 const PIECE_M: f64 = 1.0;
-/// That line ends here, whatever reach a scan claims.
+/// The swept line has at most this many arcs, whatever reach a scan claims.
 const MAX_PIECES: usize = 1000;
 /// The speed is read one station ahead, but no further than this.
 const LONGEST_SAMPLE_M: f64 = 2.0;
@@ -47,7 +47,7 @@ impl<'a> Scene<'a> {
 }
 
 impl Checker {
-    /// Gives each chunk of a wish its verdict, and answers with what goes into the chain.
+    /// Gives each chunk of a request its verdict, and answers with what goes into the chain.
     #[inline(never)]
     pub fn choose(
         &mut self,
@@ -99,10 +99,10 @@ impl Checker {
         self.lay_line(scene, stations);
         let free_m =
             obstacle_distance_along(scan, &self.line, stretch.direction < 0.0, scene.corridor)
-                - scene.senses.way_since_scan_m();
+                - scene.senses.driven_since_scan_m();
         for (ground, station) in self.ground.iter_mut().zip(stations) {
             ground.obstacle_distance =
-                free_m - way_m(&self.line, station.arc_m - stations[0].arc_m);
+                free_m - distance_along_m(&self.line, station.arc_m - stations[0].arc_m);
         }
     }
 
@@ -127,24 +127,25 @@ impl Checker {
             (turn_back.rotate(at), turn_back.rotate(travel.rotate(along)))
         };
         self.line.clear();
-        let (mut way_m, mut beyond_m, (mut at, mut travel)) = (0.0, 0.0, pose(first_m));
-        while way_m <= scan.reach_m && beyond_m <= stop_m && self.line.len() < MAX_PIECES {
+        let (mut start_m, mut beyond_m, (mut at, mut travel)) = (0.0, 0.0, pose(first_m));
+        while start_m <= scan.reach_m && beyond_m <= stop_m && self.line.len() < MAX_PIECES {
             let from_m = first_m + PIECE_M * self.line.len() as f64;
             let (next_at, next_travel) = pose(from_m + PIECE_M);
             let length_m = at.distance(next_at);
             let curvature = clamp(travel.perp_dot(next_travel) / length_m, -lock, lock);
-            self.line.push(Piece { at, travel, curvature, way_m, length_m });
+            self.line.push(Piece { at, travel, curvature, start_m, length_m });
             beyond_m += if from_m >= last_m { length_m } else { 0.0 };
-            (way_m, at, travel) = (way_m + length_m, next_at, next_travel);
+            (start_m, at, travel) = (start_m + length_m, next_at, next_travel);
         }
     }
 }
 
-/// The way along a line to where it has passed some length of the path.
-fn way_m(line: &[Piece], path_m: f64) -> f64 {
+/// The distance along a line to where it has passed some length of the path.
+fn distance_along_m(line: &[Piece], path_m: f64) -> f64 {
     let pieces = path_m / PIECE_M;
     let index = (pieces as usize).min(line.len().saturating_sub(1));
-    line.get(index).map_or(f64::NAN, |piece| piece.way_m + (pieces - index as f64) * piece.length_m)
+    line.get(index)
+        .map_or(f64::NAN, |piece| piece.start_m + (pieces - index as f64) * piece.length_m)
 }
 
 /// Pure pursuit of the chunk's point at the driver's look-ahead, at its speed one station ahead.

@@ -7,13 +7,13 @@ use super::checker::{Checker, Scene, command};
 use super::{Chunk, MOST_STATIONS};
 use crate::driver::{look_ahead_m, speed_and_cap};
 
-/// The share of each limit that it uses, so that rounding breaks no rule.
+/// The share of each limit that the chunk uses, so that rounding breaks no rule.
 const SHARE: f64 = 0.999;
-/// Its stations are the way of the driver's preview apart, within these bounds.
+/// The stations are the distance of the driver's preview apart, within these bounds.
 const GAP_M: [f64; 2] = [0.5, 1.0];
-/// It is this long even at the very end of a stretch.
+/// The chunk is this long even at the very end of a stretch.
 const SHORTEST_M: f64 = 0.02;
-/// It comes back no more steeply than this.
+/// The chunk comes back to its line no more steeply than this.
 const STEEPEST: f64 = 0.25;
 /// Each try to come back with the steering that the path leaves takes this much more room.
 const STRETCHING: f64 = 1.5;
@@ -68,7 +68,8 @@ impl Checker {
         let mut squares = [0.0; MOST_STATIONS];
         squares[0] = asked_mps.min(now_mps + slack_mps).max(now_mps - slack_mps).max(0.0).powi(2);
         for index in 1..stations.len() {
-            let profile = || stretch.read(stations[index].arc_m, |point| point.speed_mps);
+            let arc_m = stations[index].arc_m;
+            let profile = || stretch.read(stretch.segment(arc_m), arc_m, |point| point.speed_mps);
             let wanted_mps = if index == 1 { asked_mps } else { profile() };
             squares[index] = (wanted_mps * wanted_mps)
                 .min(squares[index - 1] + change(index, vehicle.max_acceleration))

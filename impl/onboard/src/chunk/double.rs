@@ -2,27 +2,23 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "a number")]
 enum Written {
     Number(f64),
     Text(String),
 }
 
-struct Double(f64);
-
-impl Serialize for Double {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serialize(&self.0, serializer)
-    }
+fn written(&value: &f64) -> Written {
+    if value.is_finite() { Written::Number(value) } else { Written::Text(value.to_string()) }
 }
 
 pub fn serialize<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    if value.is_finite() { serializer.serialize_f64(*value) } else { serializer.collect_str(value) }
+    written(value).serialize(serializer)
 }
 
 pub fn serialize_all<S: Serializer>(values: &&[f64], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(values.iter().copied().map(Double))
+    serializer.collect_seq(values.iter().map(written))
 }
 
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {

@@ -1,8 +1,8 @@
 //! Trajectories that a model proposes, and what becomes of them.
 //!
 //! The checked [`first_breach`](fieldproof_checked::chunk::first_breach) judges each chunk of a
-//! [`ControlRequest`](crate::Wish). The first that it accepts gives the command of one step, which then passes
-//! the chain like any other.
+//! [`ControlRequest`](crate::ControlRequest). The first that it accepts gives the command of one
+//! step, which then passes the chain like any other.
 
 pub(crate) mod checker;
 mod default;
@@ -21,10 +21,10 @@ pub const MAX_CHUNKS: usize = 32;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Chunk {
-    /// It is late for a step whose sensors were read after this mission time.
+    /// The chunk is late for a step whose sensors were read after this mission time.
     #[serde(default = "never", skip_serializing_if = "is_never", with = "double")]
     pub deadline_s: f64,
-    /// In the order of driving. Between two, the offset and the square of the speed change evenly.
+    /// The stations, in order. Between two, the offset and the square of the speed change evenly.
     pub stations: Vec<Station>,
 }
 
@@ -43,26 +43,20 @@ impl Chunk {
     }
 }
 
-impl Default for Chunk {
-    fn default() -> Self {
-        Self::new(Vec::new())
-    }
-}
-
 /// What became of one chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
 pub enum Verdict {
-    /// It keeps each rule.
+    /// The chunk keeps each rule.
     Accepted {
-        /// Whether it gave the command. Only the first does, and none if a stop is wished.
+        /// Whether the chunk gave the command. Only the first does, and none under a stop.
         drives: bool,
     },
-    /// Its deadline has passed, or is NaN. It was not checked.
+    /// The chunk's deadline has passed, or is NaN. It was not checked.
     Late,
-    /// [`MAX_CHUNKS`] came before it. It was not checked.
+    /// [`MAX_CHUNKS`] came before the chunk. It was not checked.
     TooMany,
-    /// It breaks a rule.
+    /// The chunk breaks a rule.
     Refused(Refusal),
 }
 
@@ -72,16 +66,16 @@ pub enum Verdict {
 pub struct Refusal {
     /// The first rule that fails.
     pub rule: Rule,
-    /// The first station at which it does, from 0.
+    /// The first station at which the rule fails, from 0.
     pub index: usize,
-    /// That station on the map, unless it has no finite place.
+    /// The failing station on the map, unless it has no finite place.
     pub point: Option<[f64; 2]>,
-    /// What is wrong there.
+    /// The quantity that is beyond its limit.
     pub quantity: Quantity,
-    /// How large it is.
+    /// The value of the quantity.
     #[serde(with = "double")]
     pub value: f64,
-    /// The limit that it is beyond.
+    /// The limit that the quantity is beyond.
     #[serde(with = "double")]
     pub limit: f64,
 }

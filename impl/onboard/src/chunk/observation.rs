@@ -38,16 +38,16 @@ pub struct State {
     /// The rear axle, east of the map's origin.
     #[serde(with = "double")]
     pub x: f64,
-    /// And north of it.
+    /// The rear axle, north of the map's origin.
     #[serde(with = "double")]
     pub y: f64,
-    /// Anticlockwise from east.
+    /// The heading, in radians anticlockwise from east.
     #[serde(with = "double")]
     pub yaw: f64,
-    /// Negative backwards.
+    /// The speed, negative backwards.
     #[serde(with = "double")]
     pub speed_mps: f64,
-    /// The steering.
+    /// The steering, in 1/m.
     #[serde(with = "double")]
     pub curvature: f64,
     /// Whether the reverse gear is in.
@@ -57,13 +57,13 @@ pub struct State {
 /// The ranges of a [`Scan`], with its reach and its age.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Ranges<'a> {
-    /// Beam 0 points ahead, and the rest follow anticlockwise.
+    /// The ranges. Beam 0 points ahead, and the rest follow anticlockwise.
     #[serde(serialize_with = "double::serialize_all")]
     pub ranges_m: &'a [f64],
-    /// A longer range is no return.
+    /// The longest range. A longer one is no return.
     #[serde(with = "double")]
     pub reach_m: f64,
-    /// The time since they were taken.
+    /// The time since the ranges were taken.
     #[serde(with = "double")]
     pub age_s: f64,
 }
@@ -76,10 +76,10 @@ pub struct Place {
     /// The distance along the path.
     #[serde(with = "double")]
     pub arc_m: f64,
-    /// How far left of the path.
+    /// How far the vehicle is left of the path.
     #[serde(with = "double")]
     pub offset_m: f64,
-    /// How far it would go left for each metre along the path.
+    /// How far the vehicle would go left for each metre along the path.
     #[serde(with = "double")]
     pub slope: f64,
     /// Whether the path runs backwards here.
@@ -93,10 +93,10 @@ pub struct Place {
 /// The reference driver's command.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct BaseCommand {
-    /// The steering.
+    /// The steering, in 1/m.
     #[serde(with = "double")]
     pub curvature: f64,
-    /// Negative backwards.
+    /// The speed, negative backwards.
     #[serde(with = "double")]
     pub speed_mps: f64,
 }
@@ -104,13 +104,13 @@ pub struct BaseCommand {
 /// The limits of a chunk that are the same all along the path.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct GroundLimits {
-    /// To each side, in 1/m.
+    /// The steering limit to each side, in 1/m.
     pub max_curvature: f64,
-    /// In corners.
+    /// The limit on the lateral acceleration.
     pub lateral_mps2: f64,
-    /// To gather speed.
+    /// The limit on speeding up.
     pub acceleration_mps2: f64,
-    /// To shed it.
+    /// The limit on slowing down.
     pub braking_mps2: f64,
 }
 
@@ -119,13 +119,13 @@ pub struct GroundLimits {
 pub struct PathAhead {
     /// The distance along the path.
     pub arc_m: f64,
-    /// East of the map's origin.
+    /// Metres east of the map's origin.
     pub x: f64,
-    /// North of it.
+    /// Metres north of the map's origin.
     pub y: f64,
-    /// Positive to the left.
+    /// The curvature in 1/m, positive to the left.
     pub curvature: f64,
-    /// The ground.
+    /// The class of the ground.
     pub class: Class,
     /// The largest offset to the left.
     pub fence_left_m: f64,
@@ -143,6 +143,7 @@ impl<'a> Observation<'a> {
         let (path, vehicle) = (&scene.course.path, scene.stretch().vehicle(params, scene.senses));
         let leg = path.legs.partition_point(|leg| *leg.points.start() <= base.projection.segment);
         let leg = leg.saturating_sub(1);
+        let leg_end = path.legs.get(leg).map(|leg| &path.points[*leg.points.end()]);
         Self {
             time_s,
             state: State {
@@ -160,10 +161,7 @@ impl<'a> Observation<'a> {
                 offset_m: vehicle.offset,
                 slope: vehicle.slope,
                 backwards: vehicle.backwards,
-                leg_end_m: path
-                    .legs
-                    .get(leg)
-                    .map_or(path.length_m(), |leg| path.points[*leg.points.end()].arc_m),
+                leg_end_m: leg_end.map_or(path.length_m(), |end| end.arc_m),
                 stretch_end_m: vehicle.end_arc,
             },
             base: BaseCommand { curvature: base.command.curvature, speed_mps: base.command.speed },

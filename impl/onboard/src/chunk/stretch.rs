@@ -13,7 +13,7 @@ use crate::params::Params;
 
 #[derive(Clone, Copy)]
 pub(super) struct Stretch<'a> {
-    /// Two or more.
+    /// The points of the stretch, of which there are two or more.
     pub points: &'a [PathPoint],
     arcs_m: &'a [f64],
     /// -1 backwards, and else 1.
@@ -37,13 +37,9 @@ impl<'a> Stretch<'a> {
         self.arcs_m[1..self.arcs_m.len() - 1].partition_point(|&start_m| start_m <= arc_m)
     }
 
-    /// A quantity of the path at an arc length. It is level beyond both ends.
-    pub fn read(&self, arc_m: f64, of: fn(&PathPoint) -> f64) -> f64 {
-        self.read_in(self.segment(arc_m), arc_m, of)
-    }
-
+    /// A quantity of the path at an arc length in a segment. It is level beyond both ends.
     #[inline]
-    fn read_in(&self, segment: usize, arc_m: f64, of: fn(&PathPoint) -> f64) -> f64 {
+    pub fn read(&self, segment: usize, arc_m: f64, of: fn(&PathPoint) -> f64) -> f64 {
         let (from, to, share) = between(&self.points[segment..segment + 2], arc_m);
         of(from) + share.clamp(0.0, 1.0) * (of(to) - of(from))
     }
@@ -91,7 +87,7 @@ impl<'a> Stretch<'a> {
         let mut segment = stations.first().map_or(0, |first| self.segment(first.arc_m));
         let mut behind = self.of_segment(segment);
         for (index, station) in stations.iter().enumerate() {
-            let own_cap = self.read_in(segment, station.arc_m, |point| point.cap_mps);
+            let own_cap = self.read(segment, station.arc_m, |point| point.cap_mps);
             let next_m = stations.get(index + 1).map_or(f64::NEG_INFINITY, |next| next.arc_m);
             let mut ahead = if next_m > station.arc_m { self.of_segment(segment) } else { behind };
             while segment < last && self.arcs_m[segment + 1] <= next_m {
@@ -107,7 +103,7 @@ impl<'a> Stretch<'a> {
         }
     }
 
-    /// With no cap, since that changes along a segment.
+    /// The ground of a segment, with no speed cap, since that changes along it.
     #[inline]
     fn of_segment(&self, segment: usize) -> Ground {
         let point = &self.points[segment];

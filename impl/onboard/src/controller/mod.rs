@@ -57,7 +57,7 @@ use crate::params::Params;
 use crate::pilot::Pilot;
 use crate::sensors::Measured;
 pub use crate::sensors::{Reading, TimedScan};
-use crate::skills::event::{Code, Event};
+use crate::skills::event::{Code, Event, Happening::ObjectSeen};
 use crate::skills::server::Server;
 use crate::skills::skill::Skill;
 
@@ -74,22 +74,22 @@ pub struct Controller<'a> {
     waiting: VecDeque<Skill>,
     result: Option<Code>,
     route_ending: Option<Ending>,
-    /// These take effect with the next reading.
+    /// The reports that take effect with the next reading.
     reports: Vec<Report>,
     events: VecDeque<Event>,
-    most_events: usize,
+    max_events: usize,
 }
 
 /// Who chooses the course, and says when to drive it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Guidance {
-    /// The running skill does. Without one the vehicle stands.
+    /// The running skill chooses. Without one the vehicle stands.
     Skills,
     /// A prepared route has been followed since this time.
     Route { since_s: f64 },
-    /// The coverage of an orchard has since this time.
+    /// The coverage of an orchard has run since this time.
     Coverage { since_s: f64 },
-    /// The caller does, as when a log is driven again.
+    /// The caller chooses, as when a log is driven again.
     #[cfg(feature = "simulation")]
     Caller,
 }
@@ -97,12 +97,13 @@ enum Guidance {
 impl<'a> Controller<'a> {
     /// A controller with nothing to do yet. Its first step may take the same reading again.
     pub fn new(
-        server: Server<'a>,
+        mut server: Server<'a>,
         first: &Reading,
         observer: &mut impl Observer,
     ) -> Result<Self, NotTaken> {
+        server.router().is_real = true;
         let without_skills = Self::on_land(&server.map().land, server.params(), first, observer)?;
-        Ok(Self { server: Some(server.on_real_vehicle()), ..without_skills })
+        Ok(Self { server: Some(server), ..without_skills })
     }
 
     /// A controller that knows some ground and obstacles, but no fields and no lanes.
@@ -121,7 +122,7 @@ impl<'a> Controller<'a> {
         let pilot = pilot.under(params.contract.on(land).of(params)?);
         let mut navigator =
             Navigator::new(land, params, pilot, [first.time_s, f64::INFINITY], observer);
-        navigator.take_scan(first);
+        navigator.clock.update_scan(&mut navigator.scan, first, params);
         Ok(Self::of(navigator))
     }
 
@@ -137,13 +138,13 @@ impl<'a> Controller<'a> {
             reports: Vec::new(),
             // With room for the end of a route.
             events: VecDeque::with_capacity(1),
-            most_events: MAX_WAITING,
+            max_events: MAX_WAITING,
         }
     }
 
     /// The command for a reading: [`Self::sense`], and then [`Self::decide`].
     ///
-    /// Without chunks it allocates only for an event, or when the count of the beams changes.
+    /// It allocates only for chunks, an event, an orchard's grid, or a new count of beams.
     #[inline]
     pub fn step(
         &mut self,
@@ -161,52 +162,45 @@ impl<'a> Controller<'a> {
     pub fn sense(&mut self, reading: &Reading, observer: &mut impl Observer) {
         // Skills count in periods, so a wait or a hold lasts as long at any rate of steps.
         for _ in 0..self.navigator.sense(reading) {
-            self.examine(observer);
+            self.judge(observer);
         }
     }
 
-    /// The second half of a step: the command for the last reading. The wish counts only while a
+    /// The second half of a step: the command for the last reading. The request counts only while a
     /// skill or a route drives. A second decision on one reading is a stop.
     #[inline]
     pub fn decide(&mut self, request: ControlRequest, observer: &mut impl Observer) -> Output {
         let request = match (self.guidance, &self.server) {
             (Guidance::Skills, Some(server)) => server.limit(request),
-            (Guidance::Skills, None) => {
-                ControlRequest { chunks: request.chunks, ..ControlRequest::STOP }
-            }
+            (Guidance::Skills, None) => request.stopped(),
             (Guidance::Coverage { .. }, _) => {
                 self.coverage.as_ref().map_or(ControlRequest::STOP, |it| it.request(request))
             }
             _ => request,
         };
         let (decision, fault) = self.navigator.decide(request, observer);
-        Output {
-            decision,
-            gear: self.navigator.pilot.gear().gear,
-            fault,
-            activity: self.activity(),
-        }
+        Output { decision, gear: self.pilot().gear().gear, fault, activity: self.activity() }
     }
 
-    /// Tells of something that other sensors have found. It takes effect with the next reading.
+    /// Reports what other sensors have found. It takes effect with the next reading.
     pub fn report(&mut self, report: Report) {
         self.reports.push(report);
     }
 
     /// Judges one control period.
     #[inline]
-    fn examine(&mut self, observer: &mut impl Observer) {
+    fn judge(&mut self, observer: &mut impl Observer) {
         let imposed = if self.reports.is_empty() { None } else { self.take_reports() };
         if self.navigator.last.is_none() {
             // Nothing is judged before the first decision on a course, so the ending waits for it.
             return self.reports.extend(imposed.map(Report::Ending));
         }
         if let Guidance::Coverage { .. } = self.guidance {
-            return self.examine_coverage(imposed, observer);
+            return self.judge_coverage(imposed, observer);
         }
         let ending = self.navigator.track(imposed, observer);
         if let (Some(server), Some(decision)) = (&mut self.server, &self.navigator.last) {
-            server.examine(decision, ending, &self.navigator.situation());
+            server.judge(decision, ending, &self.navigator.situation());
         }
         if let Some(ending) = ending {
             self.finish_route(ending, ending.reason(), observer);
@@ -220,7 +214,15 @@ impl<'a> Controller<'a> {
             self.finish_route(Ending::Lost, Some(cause), observer);
         }
         if self.server.is_some() {
-            self.go_on(observer);
+            self.start_waiting(observer);
+        }
+    }
+
+    /// Ends the route, if one is followed, since its tracking says so.
+    fn finish_route(&mut self, ending: Ending, cause: Option<&str>, observer: &mut impl Observer) {
+        if let Guidance::Route { .. } = self.guidance {
+            self.route_ending = Some(ending);
+            self.end_route(ending.into(), cause, observer);
         }
     }
 
@@ -236,7 +238,7 @@ impl<'a> Controller<'a> {
                 }
                 (Report::Touching(cause), Some(server)) => server.note_touching(cause, &now),
                 (Report::Contact(contact), Some(server)) => server.note_contact(contact, &now),
-                (Report::ObjectSeen(object), Some(server)) => server.note_object(object, &now),
+                (Report::ObjectSeen(it), Some(server)) => server.emit(ObjectSeen(it), &now),
                 (_, None) => {}
             }
         }
@@ -246,26 +248,23 @@ impl<'a> Controller<'a> {
     /// What the vehicle is doing.
     #[inline]
     pub fn activity(&self) -> Activity {
+        let (is_steady, now) = (self.navigator.is_steady, || self.navigator.situation());
         match &self.server {
-            _ if self.coverage.as_ref().is_some_and(|it| it.needs_plan()) => Activity::NeedsPlan,
+            _ if self.coverage().is_some_and(Coverage::needs_plan) => Activity::NeedsPlan,
             _ if self.guidance != Guidance::Skills => Activity::Busy,
-            Some(it)
-                if self.navigator.is_steady && it.wants_course(&self.navigator.situation()) =>
-            {
-                Activity::NeedsPlan
-            }
+            Some(server) if is_steady && server.needs_plan(&now()) => Activity::NeedsPlan,
             Some(server) if server.skill().is_some() => Activity::Busy,
             _ => Activity::Idle(self.result),
         }
     }
 
-    /// Whether a wish counts now, since a route or a skill with a plan drives.
+    /// Whether a control request counts now, since a route or a skill with a plan drives.
     #[inline]
     pub fn is_driving(&self) -> bool {
-        self.guidance != Guidance::Skills || self.server.as_ref().is_some_and(Server::is_driving)
+        self.guidance != Guidance::Skills || self.server().and_then(Server::driving).is_some()
     }
 
-    /// Whether it runs skills, and so has a use for [reports](Self::report) of objects.
+    /// Whether the controller runs skills, and so has a use for [reports](Self::report) of objects.
     #[inline]
     pub fn takes_skills(&self) -> bool {
         self.server.is_some() || self.coverage.is_some()

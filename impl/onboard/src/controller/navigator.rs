@@ -34,7 +34,7 @@ pub(crate) struct Navigator<'a> {
     pub scan: Scan,
     /// The time of the last reading, believed or not.
     read_s: f64,
-    /// What is wrong with that time, or with the pose.
+    /// What is wrong with the time or the pose of the last reading.
     fault: Option<Fault>,
     /// Whether the last measurement follows from the one before.
     pub is_steady: bool,
@@ -106,21 +106,11 @@ impl<'a> Navigator<'a> {
     pub fn sense(&mut self, reading: &Reading) -> u32 {
         let periods = self.clock.tick(reading.time_s);
         self.periods = self.periods.saturating_add(periods);
-        self.take_scan(reading);
+        self.clock.update_scan(&mut self.scan, reading, self.params);
         self.pilot.see(reading.measured);
-        (self.read_s, self.fault) = (reading.time_s, self.pilot.doubt(reading.time_s));
+        (self.read_s, self.fault) = (reading.time_s, self.pilot.check_reading(reading.time_s));
         self.is_steady = !self.pilot.measured().pose.x.is_nan();
         periods
-    }
-
-    #[inline]
-    pub fn take_scan(&mut self, reading: &Reading) {
-        if let Some(scan) = reading.scan {
-            self.scan.set_ranges(scan.believed_ranges_m(self.params));
-            self.scan.reach_m = scan.reach_m;
-            self.clock.scanned(&scan);
-        }
-        self.scan.age_s = self.clock.scan_age_s();
     }
 
     #[inline]
@@ -156,11 +146,11 @@ impl<'a> Navigator<'a> {
         self.tracker.step(&self.params.task, self.pilot.course(), &status, observer).ending
     }
 
-    /// The decision on a wish, or on a stop if the vehicle is off its course.
+    /// The decision on a control request, or on a stop if the vehicle is off its course.
     #[inline]
     pub fn decide(
         &mut self,
-        mut request: ControlRequest,
+        request: ControlRequest,
         observer: &mut impl Observer,
     ) -> (Decision, Option<ControlFault>) {
         let gear = self.pilot.gear();
@@ -169,14 +159,10 @@ impl<'a> Navigator<'a> {
         let (is_on_course, periods) = (self.is_on_course(), std::mem::take(&mut self.periods));
         // A baseline checks no reading.
         let is_checked = self.pilot.stages() == Stages::Shielded;
-        let is_astray = is_checked
-            && self.fault.is_none()
-            && request.proposal != Proposal::Stop
-            && !is_on_course;
+        let should_drive = self.fault.is_none() && request.proposal != Proposal::Stop;
+        let is_astray = is_checked && should_drive && !is_on_course;
         self.astray_periods = if is_astray { self.astray_periods + periods } else { 0 };
-        if is_astray {
-            request = ControlRequest { chunks: request.chunks, ..ControlRequest::STOP };
-        }
+        let request = if is_astray { request.stopped() } else { request };
         let decision = self.pilot.decide(self.read_s, &self.scan, &request, observer);
         self.tracker.allow_for(&self.params.task, &decision, self.pilot.measured().speed_mps);
         (self.last, self.last_command, self.steps) =

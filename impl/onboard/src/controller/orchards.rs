@@ -3,8 +3,7 @@
 use super::{Controller, Guidance, NotTaken};
 use crate::ending::Ending;
 use crate::observer::Observer;
-use crate::orchard::schedule::LegAnswer;
-use crate::orchard::{Block, Coverage};
+use crate::orchard::{Belief, Block, Coverage, LegAnswer};
 
 impl<'a> Controller<'a> {
     /// Starts to drive each aisle of a block. The vehicle must stand, with nothing to do. The end is
@@ -15,7 +14,8 @@ impl<'a> Controller<'a> {
         block.check_fit(&params.vehicle.body)?;
         self.check_free()?;
         let now = self.navigator.situation();
-        self.coverage = Some(Coverage::new(block, params, &now).into());
+        let belief = Belief::new(block, params, &now);
+        self.coverage = Some(Coverage::new(belief, self.coverage()).into());
         self.guide_by(Guidance::Coverage { since_s: now.time_s }, observer);
         Ok(())
     }
@@ -26,11 +26,7 @@ impl<'a> Controller<'a> {
     }
 
     /// Judges one control period. The coverage has its own rules for time and for straying.
-    pub(super) fn examine_coverage(
-        &mut self,
-        imposed: Option<Ending>,
-        observer: &mut impl Observer,
-    ) {
+    pub(super) fn judge_coverage(&mut self, imposed: Option<Ending>, observer: &mut impl Observer) {
         if let (Some(coverage), Some(decision)) = (&mut self.coverage, &self.navigator.last) {
             match imposed {
                 Some(ending @ (Ending::Collision | Ending::Interrupted)) => coverage.end(ending),
@@ -56,7 +52,7 @@ impl<'a> Controller<'a> {
     fn finish_coverage(&mut self, observer: &mut impl Observer) {
         if let Some(ending) = self.coverage().and_then(Coverage::ending) {
             self.end_route(ending.into(), ending.reason(), observer);
-            self.go_on(observer);
+            self.start_waiting(observer);
         }
     }
 }

@@ -31,7 +31,7 @@ impl Controller<'_> {
     /// Answers a request that could not be read, with the events of a refusal.
     pub fn refuse_request(&mut self, cause: String, observer: &mut impl Observer) {
         if let Some(server) = &mut self.server {
-            server.refuse_request(cause, &self.navigator.situation());
+            server.refuse(None, (Code::RefusedRequest, cause), &self.navigator.situation());
         }
         self.collect_events(observer);
     }
@@ -41,7 +41,7 @@ impl Controller<'_> {
         if let Some(server) = &mut self.server {
             server.fail(cause, &self.navigator.situation());
         }
-        self.go_on(observer);
+        self.start_waiting(observer);
     }
 
     /// Drives a prepared course from its start, with no planning and the time limit of a mission.
@@ -93,20 +93,16 @@ impl Controller<'_> {
     fn start(&mut self, skill: Skill, observer: &mut impl Observer) -> Result<(), NotTaken> {
         let name = skill.name();
         let server = self.server.as_mut().ok_or(NotTaken::NoMap)?;
-        if !server.request(skill, &self.navigator.situation()) {
-            self.collect_events(observer);
-            return Err(NotTaken::Skill(match self.events.back().map(|event| &event.happening) {
-                Some(Happening::SkillEnded(ended)) => ended.cause.clone().unwrap_or_default(),
-                _ => String::new(),
-            }));
+        let taken = server.request(skill, &self.navigator.situation());
+        if taken.is_ok() {
+            self.end_route(Code::Stopped, Some(&format!("{name} was requested")), observer);
         }
-        self.end_route(Code::Stopped, Some(&format!("{name} was requested")), observer);
         self.collect_events(observer);
-        Ok(())
+        taken.map_err(NotTaken::Skill)
     }
 
     /// Passes the events on, and starts what waits.
-    pub(super) fn go_on(&mut self, observer: &mut impl Observer) {
+    pub(super) fn start_waiting(&mut self, observer: &mut impl Observer) {
         self.collect_events(observer);
         while let Activity::Idle(result) = self.activity()
             && let Some(next) = self.waiting.pop_front()
@@ -114,19 +110,6 @@ impl Controller<'_> {
             if result != Some(Code::Done) || self.start(next, observer).is_err() {
                 self.waiting.clear();
             }
-        }
-    }
-
-    /// Ends the route, if one is followed, since its tracking says so.
-    pub(super) fn finish_route(
-        &mut self,
-        ending: Ending,
-        cause: Option<&str>,
-        observer: &mut impl Observer,
-    ) {
-        if let Guidance::Route { .. } = self.guidance {
-            self.route_ending = Some(ending);
-            self.end_route(ending.into(), cause, observer);
         }
     }
 
@@ -144,22 +127,22 @@ impl Controller<'_> {
         };
         self.coverage.iter_mut().for_each(|coverage| coverage.end(Ending::Interrupted));
         let now = self.navigator.situation();
-        let (t, pose, cause) = (now.time_s, now.senses.measured.pose, cause.map(Into::into));
-        let ended = Ended { result, cause, seconds: t - since_s, ..Ended::new(0, Some(name)) };
+        let (cause, seconds) = (cause.map(Into::into), now.time_s - since_s);
+        let ended = Ended { result, cause, seconds, ..Ended::new(0, Some(name)) };
+        self.emit(Event::new(Happening::SkillEnded(ended), &now), observer);
         self.guidance = Guidance::Skills;
-        self.tell(Event { happening: Happening::SkillEnded(ended), t, pose }, observer);
     }
 
     fn collect_events(&mut self, observer: &mut impl Observer) {
-        while let Some(event) = self.server.as_mut().and_then(|server| server.next_event()) {
-            self.tell(event, observer);
+        while let Some(event) = self.server.as_mut().and_then(|server| server.events.pop_front()) {
+            self.emit(event, observer);
         }
     }
 
-    fn tell(&mut self, event: Event, observer: &mut impl Observer) {
+    fn emit(&mut self, event: Event, observer: &mut impl Observer) {
         observer.event(&event);
         self.result = event.code().or(self.result);
-        if self.events.len() == self.most_events {
+        if self.events.len() == self.max_events {
             self.events.pop_front();
         }
         self.events.push_back(event);

@@ -25,7 +25,7 @@ impl<'a> Controller<'a> {
     /// the steps go on.
     pub fn plan_request(&self) -> Option<PlanRequest<'a>> {
         if let Some(coverage) = self.coverage().filter(|it| it.needs_plan()) {
-            return Some(PlanRequest(Kind::Leg(coverage.plan_request().into())));
+            return Some(PlanRequest(Kind::Leg(coverage.clone().into())));
         }
         let server = self.server.as_ref().filter(|_| self.activity() == Activity::NeedsPlan)?;
         Some(PlanRequest(Kind::Route(server.plan_request(&self.navigator.situation())?.into())))
@@ -57,14 +57,14 @@ impl<'a> Controller<'a> {
             // The server keeps the time of each skill.
             self.navigator.follow(course, f64::INFINITY, observer);
         }
-        self.go_on(observer);
+        self.start_waiting(observer);
         Ok(())
     }
 
     /// Gives the mission's plan. A skill for one of its fields then drives it from that field on, if
     /// the checker accepts it, so that the skills for the later fields need no stop.
     pub fn intend(&mut self, visits: Vec<Visit>) {
-        self.server.iter_mut().for_each(|server| server.intend(visits.clone()));
+        self.server.iter_mut().for_each(|server| server.router().intended = visits.clone());
     }
 
     /// Replaces the costs of all later plans.

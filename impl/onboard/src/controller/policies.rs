@@ -1,4 +1,4 @@
-//! What a policy gets from a controller, and how its action becomes a wish.
+//! What a policy gets from a controller, and how its action becomes a control request.
 
 use fieldproof_checked::action::{Normalised, to_command};
 use fieldproof_checked::residual::Command;

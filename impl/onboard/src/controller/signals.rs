@@ -27,7 +27,7 @@ pub enum Report {
 pub struct Output {
     /// The command for the drive-by-wire, and the shield's verdict.
     pub decision: Decision,
-    /// The gear to be in. It is told on each step, so that no request can get lost.
+    /// The gear to be in. Each step gives it, so that no change can get lost.
     pub gear: Direction,
     /// What could not be trusted. The speed is then 0.
     pub fault: Option<ControlFault>,
@@ -46,7 +46,7 @@ pub enum ControlFault {
     Pose,
     /// The vehicle is far outside the corridor that it is to follow.
     OffCourse,
-    /// The scan is missing, stale, or unusable along the way.
+    /// The scan is missing, stale, or unusable in the direction of travel.
     Scan,
     /// The gear that was asked for is not engaged, although its time has passed.
     Gear,
@@ -57,9 +57,9 @@ pub enum ControlFault {
 /// What a vehicle is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
-    /// It has nothing to do. The last skill or route came out like this, if there was one.
+    /// The vehicle has nothing to do. This is the result of the last skill or route, if any.
     Idle(Option<Code>),
-    /// It waits for a plan, and stops until it has one. See [`Controller::plan`](super::Controller::plan).
+    /// The vehicle stops until it has a plan. See [`Controller::plan`](super::Controller::plan).
     NeedsPlan,
     /// A skill or a route is running.
     Busy,
@@ -68,14 +68,14 @@ pub enum Activity {
 /// Why a controller does not start, or does not take a request.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum NotTaken {
-    /// The first reading is of no use.
+    /// The first reading is not finite, or far from any farm.
     #[error(
         "the first reading needs a finite time, and a pose, a speed and a steering on the farm"
     )]
     Blind,
-    /// The parameters are of no use.
+    /// The parameters fail their check.
     #[error(transparent)]
-    Params(#[from] crate::params::BadParams),
+    Params(#[from] crate::validation::BadParams),
     /// A checked function refused the path of a standing vehicle.
     #[error(transparent)]
     Path(#[from] fieldproof_checked::Refusal),
@@ -105,7 +105,7 @@ pub enum NotTaken {
     /// A plan that was to take over in motion could not be made. The old one goes on.
     #[error(transparent)]
     NoPlan(#[from] fieldproof_route::Error),
-    /// The queue is full.
+    /// The queue of skills is full.
     #[error("at most {} skills can wait", MAX_WAITING)]
     TooMany,
     /// A route or a coverage needs a vehicle that is free.
@@ -116,7 +116,7 @@ pub enum NotTaken {
         "the vehicle is {off_m:.1} m and {off_deg:.0}° from the start of the route; skills plan from anywhere"
     )]
     Elsewhere {
-        /// The distance.
+        /// The distance from the vehicle to the start.
         off_m: f64,
         /// The angle between the headings.
         off_deg: f64,

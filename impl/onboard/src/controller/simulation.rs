@@ -18,9 +18,9 @@ use crate::skills::server::Server;
 
 /// The state in which a simulated controller starts, at the time 0.
 pub struct SimulatedStart<'a> {
-    /// The ground.
+    /// The mapped ground and obstacles.
     pub land: &'a Land,
-    /// What the guard is told of that ground.
+    /// What the guard's map forbids.
     pub mapped: Forbidden,
     /// Parameters that have passed their check.
     pub params: &'a Params,
@@ -58,10 +58,10 @@ impl<'a> Controller<'a> {
         let guidance =
             if server.is_some() { Guidance::Skills } else { Guidance::Route { since_s: 0.0 } };
         // One step among many objects can have more events than a real vehicle keeps.
-        Self { server, guidance, most_events: usize::MAX, ..Self::of(navigator) }
+        Self { server, guidance, max_events: usize::MAX, ..Self::of(navigator) }
     }
 
-    /// Drives a course for as long as the caller wishes, whatever its tracking says.
+    /// Drives a course until the caller gives another, whatever its tracking says.
     pub fn follow_for_caller(&mut self, course: Arc<Course>, observer: &mut impl Observer) {
         (self.guidance, self.route_ending) = (Guidance::Caller, None);
         self.navigator.follow(course, f64::INFINITY, observer);

@@ -10,27 +10,27 @@ use crate::sensors::Scan;
 /// nose along x.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Piece {
-    /// Where the rear axle is at its start.
+    /// Where the rear axle is at the start of the arc.
     pub at: Point,
-    /// The unit vector of the travel there.
+    /// The direction of travel at the start of the arc, as a unit vector.
     pub travel: Point,
-    /// Positive to the left of the travel.
+    /// The curvature, positive to the left of the travel.
     pub curvature: f64,
-    /// The way along the line to its start.
-    pub way_m: f64,
-    /// Its length.
+    /// The distance along the line to the start of the arc.
+    pub start_m: f64,
+    /// The length of the arc.
     pub length_m: f64,
 }
 
 impl Piece {
     fn is_finite(&self) -> bool {
         (self.at + self.travel).is_finite()
-            && (self.curvature + self.way_m + self.length_m).is_finite()
+            && (self.curvature + self.start_m + self.length_m).is_finite()
     }
 }
 
-/// The way along a line after which the body meets a return: `+inf` if it meets none, and NaN if
-/// the scan is unusable for the sharpest piece, as in [`obstacle_distance`], or a piece is not finite.
+/// The free distance along a line: `+inf` if the body meets no return, and NaN if a piece is not
+/// finite or the scan is unusable for the sharpest piece, as in [`obstacle_distance`].
 pub fn obstacle_distance_along(
     scan: &Scan,
     line: &[Piece],
@@ -43,13 +43,13 @@ pub fn obstacle_distance_along(
     {
         return f64::NAN;
     }
-    let way = corridor.outline(backwards);
-    let (sight_m, is_short) = way.sight(scan);
+    let outline = corridor.outline(backwards);
+    let (sight_m, is_short) = outline.sight(scan);
     let mut free_m = if is_short { max(0.0, sight_m) } else { f64::INFINITY };
     if scan.is_clear() && !is_short {
         return free_m;
     }
-    let body_m = Point::new(max(way.lead_m, way.trail_m), corridor.half_width_m).length();
+    let body_m = Point::new(max(outline.lead_m, outline.trail_m), corridor.half_width_m).length();
     let scanner = Point::new(corridor.forwards.origin_m, 0.0);
     for (beam, &range_m) in scan.ranges_m.iter().enumerate() {
         let is_none = range_m > scan.reach_m || (range_m == 0.0 && corridor.zero_is_no_return);
@@ -58,18 +58,18 @@ pub fn obstacle_distance_along(
             continue;
         }
         let point = scanner + Point::new(scan.ahead[beam], scan.left[beam]) * range_m;
-        for piece in line.iter().take_while(move |piece| piece.way_m < free_m) {
+        for piece in line.iter().take_while(move |piece| piece.start_m < free_m) {
             let (seen, reach_m) = (point - piece.at, body_m + piece.length_m);
             if seen.length_squared() > reach_m * reach_m {
                 continue;
             }
             let side = 1.0_f64.copysign(piece.curvature);
             let seen = Point::new(piece.travel.dot(seen), side * piece.travel.perp_dot(seen));
-            let sweep = corridor.swept_box(way, piece.curvature);
+            let sweep = corridor.swept_box(outline, piece.curvature);
             if sweep.may_meet(seen) {
                 let distance_m = sweep.distance_m(sweep.meets(seen));
                 if distance_m <= piece.length_m {
-                    free_m = min(free_m, piece.way_m + distance_m);
+                    free_m = min(free_m, piece.start_m + distance_m);
                 }
             }
         }

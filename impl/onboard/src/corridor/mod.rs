@@ -29,7 +29,7 @@ type Block = [f64; BLOCK];
 /// The body that is swept, and the terms on which a scan is trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Corridor {
-    /// An older scan is unusable.
+    /// A scan that is older than this is unusable.
     pub stale_after_s: f64,
     /// Whether the sensor writes 0 for no return.
     pub zero_is_no_return: bool,
@@ -41,17 +41,17 @@ pub struct Corridor {
 /// The body as it is seen in one direction of travel, from the rear axle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Outline {
-    /// To the end that goes first.
+    /// The distance to the end that goes first.
     lead_m: f64,
-    /// To the other end.
+    /// The distance to the end that trails.
     trail_m: f64,
-    /// To the scanner, in the direction of travel.
+    /// The distance to the scanner, in the direction of travel.
     origin_m: f64,
     /// The margin and the stop from the top speed.
     needed_m: f64,
     /// The angle from the direction of travel to a leading corner, at the scanner.
     lead_corner_rad: f64,
-    /// The same to a trailing corner.
+    /// The angle from the direction of travel to a trailing corner, at the scanner.
     trail_corner_rad: f64,
 }
 
@@ -112,16 +112,13 @@ pub fn obstacle_distance(scan: &Scan, curvature: f64, backwards: bool, corridor:
     if scan.is_clear() && !is_short {
         return f64::INFINITY;
     }
+    let is_straight = curvature.abs() < STRAIGHT;
     let search = Search {
         scan,
         swept: corridor.swept_box(outline, curvature),
         origin_m: outline.origin_m,
         mirror: Point::new(if backwards { -1.0 } else { 1.0 }, 1.0_f64.copysign(curvature)),
-        cover_rad: if curvature.abs() < STRAIGHT {
-            outline.lead_corner_rad
-        } else {
-            outline.trail_corner_rad
-        },
+        cover_rad: if is_straight { outline.lead_corner_rad } else { outline.trail_corner_rad },
         no_return_m: if is_short { scan.reach_m } else { f64::INFINITY },
         zero_is_no_return: corridor.zero_is_no_return,
     };

@@ -1,7 +1,7 @@
 //! The values of each group. Pose, speed and scan are the measured ones, as on a real vehicle.
 
 use fieldproof_checked::action::Normalised;
-use fieldproof_checked::automaton::{leg_index, phase_one_hot};
+use fieldproof_checked::automaton::phase_one_hot;
 use fieldproof_map::Point;
 use fieldproof_map::geometry::{angle, wrap};
 use fieldproof_map::ground::Class;
@@ -32,10 +32,8 @@ pub(super) fn proprioception(seen: &Observation, previous: Normalised, values: &
     put(&mut values[..3], [measured.speed_mps, motion.yaw_rate, motion.lateral_acceleration_mps2]);
     put(&mut values[3..6], [wheel_rad, motion.pitch, motion.roll]);
     put(&mut values[6..10], motion.wheel_speeds_mps);
-    put(
-        &mut values[10..],
-        [gear, previous.curvature.clamp(-1.0, 1.0), previous.speed.clamp(-1.0, 1.0)],
-    );
+    let [curvature, speed] = [previous.curvature, previous.speed].map(|it| it.clamp(-1.0, 1.0));
+    put(&mut values[10..], [gear, curvature, speed]);
 }
 
 pub(super) fn path(seen: &Observation, values: &mut [f32]) {
@@ -63,7 +61,7 @@ pub(super) fn flat_path(seen: &Observation, values: &mut [f32]) {
         put(&mut row[2..], ground(point));
     }
     let (course, tracker) = (seen.course(), &seen.navigator.tracker);
-    let leg = course.path.legs.get(leg_index(course.fields.len() as u32, seen.phase()) as usize);
+    let leg = course.path.legs.get(course.leg_in(seen.phase()));
     let left_m = leg.map_or(0.0, |leg| course.arcs_m[*leg.points.end()] - tracker.furthest.arc_m);
     let steps_left = tracker.steps_left as f64;
     put(&mut rest[..1], [left_m.max(0.0)]);
@@ -148,13 +146,7 @@ pub(super) fn scan(seen: &Observation, values: &mut [f32]) {
     for (value, &range_m) in values.iter_mut().zip(ranges_m) {
         let range_m = range_m as f32;
         let near_m = if range_m > reach_m { reach_m } else { range_m };
-        *value = if near_m > 0.0 {
-            near_m
-        } else if near_m == 0.0 {
-            for_zero_m
-        } else {
-            0.0
-        };
+        *value = if near_m == 0.0 { for_zero_m } else { near_m.max(0.0) };
     }
 }
 

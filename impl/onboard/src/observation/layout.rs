@@ -39,11 +39,11 @@ pub enum Group {
     MapCrop,
     /// The ranges that the shield reads.
     Scan,
-    /// What the potential depends on. It is for the critic alone.
+    /// What the shaping potential depends on. It is for the critic alone.
     Critic,
     /// The vehicle's own state, and the flat policy's last action.
     FlatProprioception,
-    /// The waypoints in metres, and the way and the time that are left.
+    /// The waypoints in metres, and the distance and the time that are left.
     FlatPath,
     /// The ground round the vehicle, and the water in the soil.
     FlatMapCrop,
@@ -59,7 +59,7 @@ impl Group {
         }
     }
 
-    /// The length of each of its axes.
+    /// The length of each of the group's axes.
     pub fn shape(self, params: &Params) -> Vec<usize> {
         match self {
             Self::Proprioception | Self::FlatProprioception => vec![13],
@@ -88,18 +88,16 @@ impl Group {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     groups: Vec<(Group, usize)>,
-    size: usize,
 }
 
 impl Layout {
-    /// One or more different groups, for a vehicle.
+    /// The layout of one or more different groups, for a vehicle.
     pub fn new(groups: &[Group], params: &Params) -> Result<Self, Error> {
         if groups.is_empty() || (1..groups.len()).any(|at| groups[..at].contains(&groups[at])) {
             return Err(Error::Groups);
         }
         let sized = |&group: &Group| (group, group.shape(params).iter().product());
-        let groups: Vec<(Group, usize)> = groups.iter().map(sized).collect();
-        Ok(Self { size: groups.iter().map(|(_, size)| size).sum(), groups })
+        Ok(Self { groups: groups.iter().map(sized).collect() })
     }
 
     /// Each group, with the count of its values.
@@ -109,7 +107,7 @@ impl Layout {
 
     /// The count of all values.
     pub fn size(&self) -> usize {
-        self.size
+        self.groups.iter().map(|(_, size)| size).sum()
     }
 
     /// Writes what a vehicle observes now. Each value is finite, and it does not allocate.
@@ -124,7 +122,7 @@ impl Layout {
         critic: impl Fn() -> Option<[f64; 2]>,
         mut row: &mut [f32],
     ) -> Result<(), Error> {
-        expect_length("values of an observation", self.size, row.len())?;
+        expect_length("values of an observation", self.size(), row.len())?;
         for &(group, size) in &self.groups {
             let values;
             (values, row) = row.split_at_mut(size);

@@ -18,7 +18,7 @@ const LONGEST_GAP_S: f64 = 0.25;
 const TRUNK_SLACK_M: f64 = 0.08;
 
 #[derive(Clone, Debug)]
-pub(super) struct Belief<'a> {
+pub(crate) struct Belief<'a> {
     pub block: Block,
     pub params: &'a Params,
     memory: ScanMemory,
@@ -37,7 +37,7 @@ impl<'a> Belief<'a> {
         belief
     }
 
-    pub fn space(&self) -> FreeSpace<'_> {
+    pub(super) fn space(&self) -> FreeSpace<'_> {
         FreeSpace::new(&self.block, self.params, &self.memory)
     }
 

@@ -88,7 +88,7 @@ pub enum End {
     /// The end at which the origin of the row frame is.
     #[serde(alias = "Mouth", alias = "MOUTH")]
     Mouth,
-    /// Opposite the mouth.
+    /// The end opposite the mouth.
     #[serde(alias = "Far", alias = "FAR")]
     Far,
 }
@@ -96,11 +96,6 @@ pub enum End {
 impl End {
     /// Both ends, in the order of their indices.
     pub const BOTH: [Self; 2] = [Self::Mouth, Self::Far];
-
-    /// The opposite end.
-    pub fn other(self) -> Self {
-        Self::BOTH[1 - self as usize]
-    }
 
     /// The sign of a step along the rows that leads out on to this end's headland.
     pub fn outwards(self) -> f64 {
@@ -128,7 +123,8 @@ impl Gate {
 
     /// Where the vehicle comes out if it goes through from here, or went in to come out here.
     pub fn opposite(self) -> Self {
-        Self { aisle: self.aisle, end: self.end.other(), nose_out: !self.nose_out }
+        let end = if self.end == End::Mouth { End::Far } else { End::Mouth };
+        Self { aisle: self.aisle, end, nose_out: !self.nose_out }
     }
 
     /// The sign of the travel that leads in.
@@ -216,15 +212,11 @@ impl Block {
     }
 
     /// The tree lines that reach within a distance of a place across the rows.
-    pub fn tree_lines_near(
-        &self,
-        across_m: f64,
-        within_m: f64,
-    ) -> impl Iterator<Item = [Point; 2]> {
+    pub fn tree_lines_near(&self, y_m: f64, within_m: f64) -> impl Iterator<Item = [Point; 2]> {
         let reach_m = within_m + 0.5 * self.tree_line_width_m;
         // The cast rounds down and stops at 0, so it counts the lines before a place.
-        let before = |across_m: f64| (across_m / self.pitch_m + 0.5) as usize;
-        let lines = before(across_m - reach_m)..before(across_m + reach_m).min(self.aisles - 1);
+        let before = |y_m: f64| (y_m / self.pitch_m + 0.5) as usize;
+        let lines = before(y_m - reach_m)..before(y_m + reach_m).min(self.aisles - 1);
         lines.map(|line| self.tree_line(line))
     }
 

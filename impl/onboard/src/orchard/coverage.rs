@@ -1,16 +1,15 @@
 //! The coverage of a block as a state machine, which a controller steps.
 
 use fieldproof_checked::Refusal;
+use fieldproof_checked::chain::Proposal;
 
 use super::belief::Belief;
-use super::block::Block;
 use super::driver::{Driver, Halt};
 use super::legs::{Leg, Refused};
-use super::schedule::{LegAnswer, LegRequest, Schedule};
+use super::schedule::{NextStretch, Schedule};
 use crate::course::Course;
 use crate::decision::{ControlRequest, Decision, Situation};
 use crate::ending::Ending;
-use crate::params::Params;
 
 /// The state of [`Controller::cover`](crate::Controller::cover), from what the vehicle knows alone.
 ///
@@ -19,33 +18,43 @@ use crate::params::Params;
 pub struct Coverage<'a> {
     belief: Belief<'a>,
     schedule: Schedule,
-    /// There is none before the first plan, or after the end.
+    /// The driver of the present stretch. There is none before the first plan, or after the end.
     driver: Option<Driver>,
+    /// The number of the plan that is due next. It counts on from one coverage to the next.
+    plan_number: u64,
+}
+
+/// The plan of the next stretch of a coverage.
+#[derive(Clone, Debug)]
+pub(crate) struct LegAnswer {
+    plan_number: u64,
+    schedule: Schedule,
+    /// Whether the vehicle had stopped early when the request was made.
+    was_halted: bool,
+    next: NextStretch,
 }
 
 impl<'a> Coverage<'a> {
-    pub(crate) fn new(block: Block, params: &'a Params, now: &Situation) -> Self {
-        let belief = Belief::new(block, params, now);
-        Self { schedule: Schedule::new(&belief), belief, driver: None }
+    /// A coverage that takes no plan which was requested for the `last` one.
+    pub(crate) fn new(belief: Belief<'a>, last: Option<&Self>) -> Self {
+        let plan_number = last.map_or(0, |last| last.plan_number + 1);
+        Self { schedule: Schedule::new(&belief), belief, driver: None, plan_number }
     }
 
     /// Takes in one control period: the last decision, and what the sensors say after it.
     pub(crate) fn step(&mut self, decision: &Decision, now: &Situation) {
         let Some(driver) = &mut self.driver else { return };
         driver.step(&mut self.belief, decision, now);
-        if let Some(Halt::Ended(ending)) = driver.halt() {
+        if let Some(Halt::Ended(ending)) = self.halt() {
             self.end(ending);
         }
     }
 
-    /// Its own command, under the caller's cap. A caller's stop stays a stop.
+    /// The coverage's own command, under the caller's cap. A caller's stop stays a stop.
     pub(crate) fn request(&self, callers: ControlRequest) -> ControlRequest<'static> {
-        let driver =
-            self.driver.as_ref().filter(|_| callers.proposal != ControlRequest::STOP.proposal);
-        driver.map_or(ControlRequest::STOP, |it| ControlRequest {
-            cap_mps: callers.cap_mps,
-            ..ControlRequest::command(it.command)
-        })
+        let driver = self.driver.as_ref().filter(|_| callers.proposal != Proposal::Stop);
+        let Some(driver) = driver else { return ControlRequest::STOP };
+        ControlRequest { cap_mps: callers.cap_mps, ..ControlRequest::command(driver.command) }
     }
 
     /// Whether a plan is due. Near the end of an aisle it is while the vehicle still rolls.
@@ -53,15 +62,20 @@ impl<'a> Coverage<'a> {
         self.ending().is_none() && self.driver.as_ref().is_none_or(Driver::is_over)
     }
 
-    pub(crate) fn plan_request(&self) -> LegRequest<'a> {
-        let Self { belief, schedule, driver } = self.clone();
-        LegRequest { schedule, belief, driver }
+    /// Plans the next stretch on a copy of the coverage. A search can take 0.1 s or more.
+    pub(crate) fn plan_next(mut self) -> LegAnswer {
+        let next = self.schedule.advance(self.driver.as_ref(), &self.belief);
+        let was_halted = self.halt().is_some();
+        LegAnswer { plan_number: self.plan_number, schedule: self.schedule, was_halted, next }
+    }
+
+    fn halt(&self) -> Option<Halt> {
+        self.driver.as_ref()?.halt()
     }
 
     /// Whether an answer is for the stretch that is ending, and nothing has stopped the vehicle since.
     pub(crate) fn can_take(&self, answer: &LegAnswer) -> bool {
-        let is_halted = self.driver.as_ref().is_some_and(|driver| driver.halt().is_some());
-        answer.schedule.answered == self.schedule.answered + 1 && answer.was_halted == is_halted
+        answer.plan_number == self.plan_number && answer.was_halted == self.halt().is_some()
     }
 
     /// Takes an answer that fits, and gives the course to follow from now on, unless the coverage ends.
@@ -71,7 +85,7 @@ impl<'a> Coverage<'a> {
         now: &Situation,
     ) -> Result<Option<Course>, Refusal> {
         let steering = self.driver.take().map_or(self.belief.state.curvature, |it| it.steering);
-        self.schedule = answer.schedule;
+        (self.schedule, self.plan_number) = (answer.schedule, self.plan_number + 1);
         let next = answer.next.inspect_err(|_| self.end(Ending::Interrupted))?;
         let Some((task, course)) = next else { return Ok(None) };
         self.driver = Some(Driver::new(task, steering, &mut self.belief, now));
@@ -94,9 +108,9 @@ impl<'a> Coverage<'a> {
         &self.schedule.legs
     }
 
-    /// Why an aisle is not covered, of which a length was driven.
+    /// Why an aisle is not covered, of which a length was driven. An unknown aisle panics.
     pub fn explain(&self, aisle: usize, driven_m: f64) -> Refused {
         let ending = self.ending().unwrap_or(Ending::Interrupted);
-        self.schedule.planner.ledger.explain(aisle, driven_m, ending)
+        self.schedule.ledger.explain(aisle, driven_m, ending)
     }
 }

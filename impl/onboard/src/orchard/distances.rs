@@ -11,17 +11,9 @@ use super::space::FreeSpace;
 const CELL_M: f64 = 0.25;
 /// A manoeuvre stays this near to its ends, across the rows.
 const BEYOND_M: f64 = 15.0;
-/// The steps to the neighbours of a cell, with their lengths in fifths of a cell.
-const NEIGHBOURS: [([isize; 2], u32); 8] = [
-    ([1, 0], 5),
-    ([-1, 0], 5),
-    ([0, 1], 5),
-    ([0, -1], 5),
-    ([1, 1], 7),
-    ([1, -1], 7),
-    ([-1, 1], 7),
-    ([-1, -1], 7),
-];
+/// The steps to the neighbours of a cell. A straight one is 5 fifths of a cell, and a diagonal 7.
+const STEPS: [[isize; 2]; 8] =
+    [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]];
 
 /// The heuristic of the search. Where the disc cannot get to, the rear axle cannot.
 pub(super) struct Distances {
@@ -73,9 +65,8 @@ impl Distances {
 
     fn spread(&mut self, space: &FreeSpace, sources: impl IntoIterator<Item = [isize; 2]>) {
         // A square that is inside the body, wherever in a cell the axle is and however it is turned.
-        let disc_m = (0.5 * space.params.vehicle.body.width_m)
-            .min(space.params.vehicle.body.rear_m)
-            + space.tight().padding_m;
+        let body = &space.params.vehicle.body;
+        let disc_m = (0.5 * body.width_m).min(body.rear_m) + space.tight().padding_m;
         let half_m = Point::splat((disc_m / 2.0_f64.sqrt() - 0.5 * CELL_M).max(0.0));
         let mut is_visited = vec![false; self.fifths.len()];
         let mut open: BinaryHeap<_> = sources.into_iter().map(|cell| Reverse((0, cell))).collect();
@@ -90,7 +81,8 @@ impl Distances {
                 continue;
             }
             self.fifths[index] = fifths;
-            for (step, length) in NEIGHBOURS {
+            for step in STEPS {
+                let length = if step.contains(&0) { 5 } else { 7 };
                 let next = [cell[0] + step[0], cell[1] + step[1]];
                 let is_nearer = |&at: &usize| !is_visited[at] && fifths + length < self.fifths[at];
                 if let Some(at) = self.index(next).filter(is_nearer) {

@@ -1,7 +1,5 @@
 //! Drives one stretch of a leg, only as far as the scans have shown the ground free.
 
-use std::fmt;
-
 use fieldproof_checked::guard::Rule;
 use fieldproof_checked::residual::Command;
 use fieldproof_checked::shield::{OBSTACLE, UNUSABLE};
@@ -11,8 +9,7 @@ use super::belief::Belief;
 use super::line::Stretch;
 use super::space::{Barrier, Collision, FreeSpace, Hit};
 use super::tracking::{RearWheelFeedback, stopping};
-use crate::decision::Decision;
-use crate::decision::Situation;
+use crate::decision::{Decision, Situation};
 use crate::driver::PathFollower;
 use crate::ending::Ending;
 use crate::time::STEP_S;
@@ -24,9 +21,9 @@ const LOOK_EACH_STEPS: u32 = 20;
 const SWEEP_STEP_M: f64 = 0.1;
 /// The vehicle stops this far before the shield's margin would meet something.
 const STAND_OFF_M: f64 = 0.15;
-/// It gives up a manoeuvre that cannot be finished within this distance.
+/// The vehicle gives up a manoeuvre that cannot be finished within this distance.
 const ABANDON_M: f64 = 1.2;
-/// It has reached a stop from this near.
+/// The vehicle has reached a stop from this near.
 const ARRIVED_M: f64 = 0.02;
 /// The steps that a stop from a creep takes, and one from any speed.
 const SETTLE_STEPS: u32 = 4;
@@ -35,38 +32,31 @@ const BRAKE_STEPS: u32 = 30;
 const MAX_NOSE_OFFSET_M: f64 = 0.15;
 /// The vehicle is held if it gains less than this distance in this many steps.
 const PROGRESS_M: f64 = 0.05;
-const PATIENCE_STEPS: u32 = 200;
+const STALL_STEPS: u32 = 200;
 /// A coverage ends when the pose or the scan could not be trusted for this many steps.
 const UNTRUSTED_STEPS: u32 = 50;
 
 /// Why the vehicle stands before the end of a stretch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Halt {
     /// The line ahead is closed.
+    #[error("{0}")]
     Closed(Hit),
-    /// Its nose was too far from the line.
+    /// The nose was too far from the line.
+    #[error("the nose left the line")]
     Astray,
     /// The coverage is over.
+    #[error("{0}")]
     Ended(Ending),
-}
-
-impl fmt::Display for Halt {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Closed(hit) => write!(formatter, "{hit}"),
-            Self::Astray => write!(formatter, "the nose left the line"),
-            Self::Ended(ending) => write!(formatter, "{ending}"),
-        }
-    }
 }
 
 /// What is asked of one stretch.
 #[derive(Clone, Debug)]
 pub(super) struct Task {
     pub stretch: Stretch,
-    /// Up to here it runs along the last aisle of the leg before.
+    /// Up to here the stretch runs along the last aisle of the leg before.
     pub rest_m: f64,
-    /// From here on it runs along an aisle, which is worth driving right up to what closes it.
+    /// From here on the stretch runs along an aisle, which is worth driving up to what closes it.
     pub row_from_m: f64,
     /// With this distance left and all of it free, the next leg may take over in motion.
     pub hand_over_m: f64,
@@ -74,14 +64,10 @@ pub(super) struct Task {
 
 #[derive(Clone, Copy, Debug)]
 enum Phase {
-    Driving {
-        may_hand_over: bool,
-    },
-    /// It brakes for some more steps, at the end of the stretch or for a reason. At 0 it stands.
-    Stopping {
-        steps: u32,
-        halt: Option<Halt>,
-    },
+    /// The vehicle follows the line. Near its end the next leg may take over.
+    Driving { may_hand_over: bool },
+    /// The vehicle brakes for more steps, at the end of the stretch or for a reason. At 0 it stands.
+    Stopping { steps: u32, halt: Option<Halt> },
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +83,7 @@ pub(super) struct Driver {
     abandon_m: f64,
     /// Where the vehicle last took in a scan, and the steps since.
     looked: (f64, u32),
-    /// Where it last made progress, and the steps since.
+    /// Where the vehicle last made progress, and the steps since.
     gained: (f64, u32),
     untrusted_steps: u32,
 }
@@ -123,13 +109,13 @@ impl Driver {
 
     /// Whether the vehicle has come to a stand, or the next leg may take over.
     pub fn is_over(&self) -> bool {
-        matches!(
-            self.phase,
-            Phase::Driving { may_hand_over: true } | Phase::Stopping { steps: 0, .. }
-        )
+        match self.phase {
+            Phase::Driving { may_hand_over } => may_hand_over,
+            Phase::Stopping { steps, .. } => steps == 0,
+        }
     }
 
-    /// Why it stops before the end of the stretch, if it does.
+    /// Why the vehicle stops before the end of the stretch, if it does.
     pub fn halt(&self) -> Option<Halt> {
         if let Phase::Stopping { halt, .. } = self.phase { halt } else { None }
     }
@@ -161,7 +147,7 @@ impl Driver {
         self.gained =
             if arc_m > gained_m + PROGRESS_M { (arc_m, 0) } else { (gained_m, held_steps + 1) };
         self.looked.1 += 1;
-        match self.gained.1 > PATIENCE_STEPS {
+        match self.gained.1 > STALL_STEPS {
             true => self.stop(0, Some(held(belief, decision))),
             false => self.drive(belief, now),
         }

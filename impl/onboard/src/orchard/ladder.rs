@@ -27,7 +27,7 @@ const FIRST_ARC_STEP_RAD: f64 = 0.1;
 pub enum Kind {
     /// Two quarter circles, and a straight between them.
     UTurn,
-    /// Departure from the other aisle, and round through more than half a circle.
+    /// Away from the other aisle, and then round through more than half a circle.
     Bulb,
     /// Three arcs, the middle one backwards.
     ThreePoint,
@@ -42,15 +42,15 @@ impl fmt::Display for Kind {
 /// A turn through half a circle, without the straights that lead to it and from it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Turn {
-    /// Its shape.
+    /// The shape of the turn.
     pub kind: Kind,
-    /// The radius of each of its arcs.
+    /// The radius of each arc.
     pub radius_m: f64,
     /// How far up the headland the body gets.
     pub reach_m: f64,
     /// The distance that the rear axle drives, forwards and backwards alike.
     pub length_m: f64,
-    /// Its arcs and straights, in the order of driving. One may have no length.
+    /// The arcs and straights, in the order of driving. One may have no length.
     #[serde(skip)]
     pub segments: [Segment; 3],
 }

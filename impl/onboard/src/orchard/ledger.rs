@@ -13,6 +13,8 @@ use super::space::Hit;
 use super::turn::Refusal;
 use crate::ending::Ending;
 
+/// A transition is given up once the vehicle has had to stop on it so often.
+const MAX_HALTS: u32 = 4;
 /// An end of an aisle is given up once so many searches for it have run out of poses.
 const MAX_SEARCHES: u32 = 4;
 /// After so many failed searches from one gate, each other route goes before another search from it.
@@ -26,27 +28,26 @@ pub(super) type Transition = [Gate; 2];
 
 /// What is known of going in at one end.
 #[derive(Clone, Copy, Debug, Default)]
-struct Entrance {
+pub(super) struct Entrance {
     /// What stops a vehicle that goes in here.
-    blocked: Option<Hit>,
+    pub blocked: Option<Hit>,
     is_sealed: bool,
     failed_searches: u32,
     /// Why the ladder last refused a turn into it.
-    refusal: Option<Refusal>,
+    pub refusal: Option<Refusal>,
 }
 
-impl Entrance {
-    fn is_open(&self) -> bool {
-        self.blocked.is_none() && !self.is_sealed && self.failed_searches < MAX_SEARCHES
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Ledger {
     block: Block,
     skip: usize,
     order: Vec<usize>,
-    is_through: Vec<bool>,
+    /// Whether each aisle has been driven from end to end.
+    pub is_through: Vec<bool>,
+    /// How often the vehicle has had to stop on each transition.
+    pub halts: BTreeMap<Transition, u32>,
+    /// What the ladder has refused since the last leg was chosen.
+    pub refusals: Vec<Refusal>,
     entrances: Vec<[Entrance; 2]>,
     failed: BTreeSet<Transition>,
     failed_searches_from: BTreeMap<Gate, u32>,
@@ -57,47 +58,28 @@ pub(super) struct Ledger {
 impl Ledger {
     pub fn new(block: Block, least_radius_m: f64) -> Self {
         let (skip, aisles) = (skip(least_radius_m, block.pitch_m), block.aisles);
-        Self {
-            block,
-            skip,
-            order: order(aisles, skip),
-            is_through: vec![false; aisles],
-            entrances: vec![Default::default(); aisles],
-            failed: BTreeSet::new(),
-            failed_searches_from: BTreeMap::new(),
-            walls: Vec::new(),
+        let (is_through, entrances) = (vec![false; aisles], vec![Default::default(); aisles]);
+        Self { block, skip, order: order(aisles, skip), is_through, entrances, ..Self::default() }
+    }
+
+    /// Records that the vehicle had to stop on a transition.
+    pub fn halted(&mut self, transition: Transition) {
+        let halts = self.halts.entry(transition).or_default();
+        *halts += 1;
+        if *halts >= MAX_HALTS {
+            self.failed.insert(transition);
         }
-    }
-
-    pub fn is_through(&self, aisle: usize) -> bool {
-        self.is_through[aisle]
-    }
-
-    pub fn set_through(&mut self, aisle: usize, is_through: bool) {
-        self.is_through[aisle] = is_through;
-    }
-
-    pub fn blocked(&mut self, gate: Gate, hit: Hit) {
-        self.entrance(gate).blocked = Some(hit);
-    }
-
-    pub fn refused(&mut self, gate: Gate, refusal: Refusal) {
-        self.entrance(gate).refusal = Some(refusal);
-    }
-
-    pub fn fail(&mut self, transition: Transition) {
-        self.failed.insert(transition);
     }
 
     /// Records all that a failed search shows.
     pub fn no_path(&mut self, transition @ [from, to]: Transition, why: NoPath) {
-        self.fail(transition);
+        self.failed.insert(transition);
         *self.failed_searches_from.entry(from).or_default() +=
             u32::from(matches!(why, NoPath::Missed(_)));
         match why {
             // An entrance is for going in forwards.
             _ if to.nose_out => {}
-            NoPath::Blocked(hit) => self.blocked(to, hit),
+            NoPath::Blocked(hit) => self.entrance(to).blocked = Some(hit),
             NoPath::Sealed => self.entrance(to).is_sealed = true,
             NoPath::Cut(wall_m) => {
                 let from_m = self.block.across_m(from.aisle);
@@ -118,7 +100,7 @@ impl Ledger {
         }
     }
 
-    fn entrance(&mut self, gate: Gate) -> &mut Entrance {
+    pub fn entrance(&mut self, gate: Gate) -> &mut Entrance {
         &mut self.entrances[gate.aisle][gate.end as usize]
     }
 
@@ -130,7 +112,9 @@ impl Ledger {
         if self.walls.iter().any(|(end, wall)| *end == to.end && is_spanned(wall)) {
             return false;
         }
-        let is_open = self.entrances[to.aisle][to.end as usize].is_open();
+        let Entrance { blocked, is_sealed, failed_searches, .. } =
+            self.entrances[to.aisle][to.end as usize];
+        let is_open = blocked.is_none() && !is_sealed && failed_searches < MAX_SEARCHES;
         !self.failed.contains(&transition)
             && if to.nose_out { self.is_through[to.aisle] } else { is_open }
     }
@@ -145,9 +129,7 @@ impl Ledger {
         let in_order = later.copied().find(|&aisle| !self.is_through[aisle]);
         let transition = in_order.map(|aisle| [from, Gate { aisle, nose_out: false, ..from }]);
         let is_near = |[from, to]: &Transition| from.aisle.abs_diff(to.aisle) <= self.skip;
-        if let Some(transition) =
-            transition.filter(|transition| is_near(transition) && self.may_try(*transition))
-        {
+        if let Some(transition) = transition.filter(|it| is_near(it) && self.may_try(*it)) {
             return Some([transition; 2]);
         }
         let is_work = |&(_, is_work): &(Gate, bool)| is_work;
@@ -194,10 +176,8 @@ impl Ledger {
                 (None, false) if ending != Ending::Complete => "it was not driven",
                 (None, false) => "no way to it was found",
             };
-            let ladder = entrance
-                .refusal
-                .map(|refusal| format!(" (from aisle {}, {refusal})", refusal.from_aisle));
-            format!("at the {end}, {cause}{}", ladder.unwrap_or_default())
+            let turn = entrance.refusal.map(|it| format!(" (from aisle {}, {it})", it.from_aisle));
+            format!("at the {end}, {cause}{}", turn.unwrap_or_default())
         };
         let ends = End::BOTH.map(at).join("; ");
         let (kind, reason) = match hit {

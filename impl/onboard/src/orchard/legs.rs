@@ -16,9 +16,9 @@ pub struct Refused {
     pub aisle: usize,
     /// The kind of reason.
     pub kind: RefusedKind,
-    /// What stands on its centre line.
+    /// What stands on the aisle's centre line.
     pub hit: Option<Hit>,
-    /// How much of it was driven all the same.
+    /// How much of the aisle was driven all the same.
     pub driven_m: f64,
     /// The reason in words, for each end.
     pub reason: String,
@@ -43,18 +43,18 @@ pub struct Leg {
     pub aisle: usize,
     /// The end at which the vehicle goes in, or backs out.
     pub end: End,
-    /// How it gets there.
+    /// How the vehicle gets to the aisle.
     #[serde(flatten)]
     pub way: Approach,
     /// Whether the aisle was covered before, and only leads to the other headland.
     pub is_passage: bool,
     /// What the ladder refused while this leg was chosen.
     pub refusals: Vec<Refusal>,
-    /// What ended it early.
+    /// What ended the leg early.
     pub halted_by: Option<String>,
-    /// When it began.
+    /// When the leg began.
     pub time_s: f64,
-    /// The wall time of choosing and planning it.
+    /// The wall time of choosing and planning the leg.
     pub plan_seconds: f64,
 }
 
@@ -62,7 +62,7 @@ pub struct Leg {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "way", rename_all = "snake_case")]
 pub enum Approach {
-    /// It stands there already, as at the start.
+    /// The vehicle is in line with the aisle already, as at the start.
     Straight,
     /// By a turn of the ladder.
     Turn {
@@ -76,10 +76,10 @@ pub enum Approach {
     Search {
         /// The length of the manoeuvre, up to the end of the aisle.
         length_m: f64,
-        /// Whether all its ground was seen. If not, the scans must open it first.
+        /// Whether all the manoeuvre's ground was seen. If not, the scans must open it first.
         is_seen: bool,
     },
-    /// It reverses along the aisle.
+    /// The vehicle reverses along the aisle.
     BackOut,
 }
 

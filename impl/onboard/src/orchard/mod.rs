@@ -16,13 +16,15 @@ mod line;
 mod order;
 mod planner;
 mod recovery;
-pub(crate) mod schedule;
+mod schedule;
 mod space;
 mod tracking;
 mod turn;
 
+pub(crate) use belief::Belief;
 pub use block::{Block, End, PADDING_M, Unfit, corners};
 pub use coverage::Coverage;
+pub(crate) use coverage::LegAnswer;
 pub use ladder::{Kind, Turn, ladder};
 pub use legs::{Approach, Leg, Refused, RefusedKind};
 pub use order::{order, skip};

@@ -11,11 +11,11 @@ use super::lattice::{Goal, Lattice, RADIUS_SHARE, SWEEP_M};
 use super::space::{FreeSpace, Hit, straight};
 use super::turn::MIN_EXIT_M;
 
-const COARSE: Lattice = Lattice { turn_deg: 10.0, most_poses: 12_000 };
+const COARSE: Lattice = Lattice { turn_deg: 10.0, max_poses: 12_000 };
 /// For a pocket in which the coarse one runs out of poses.
-const FINE: Lattice = Lattice { turn_deg: 5.0, most_poses: 12_000 };
+const FINE: Lattice = Lattice { turn_deg: 5.0, max_poses: 12_000 };
 /// For the test whether a gate can be left.
-const BRIEF: Lattice = Lattice { turn_deg: 5.0, most_poses: 2_000 };
+const BRIEF: Lattice = Lattice { turn_deg: 5.0, max_poses: 2_000 };
 /// The lengths of the arc that joins a centre line. A shorter one is not worth a change of gear.
 const LAST_ARC_M: std::ops::RangeInclusive<f64> = 0.3..=15.0;
 /// A pose this near to a centre line is on it.
@@ -35,45 +35,39 @@ pub(super) enum NoPath {
     Missed(Failure),
 }
 
-/// Segments that end with the rear axle in the gate.
-pub(super) struct Manoeuvre {
-    pub segments: Vec<Segment>,
-    /// Whether all their ground was seen. If not, the scans must open it first.
-    pub is_seen: bool,
-}
-
-/// A manoeuvre over seen ground if there is one, or else one that is worth a look. So a failure
-/// holds whatever the unseen ground is like. `leaving` is the gate that the vehicle is in line with.
+/// A manoeuvre that ends with the rear axle in a gate, and whether all its ground was seen. If no
+/// seen ground will do it crosses unseen ground, so a failure holds whatever that is like.
+/// `leaving` is the gate that the vehicle is in line with.
 pub(super) fn find(
     space: &FreeSpace,
     from: Pose,
     leaving: Option<Gate>,
     gate: Gate,
-) -> Result<Manoeuvre, NoPath> {
-    let (hopeful, start) = (FreeSpace { unseen_blocks: false, ..*space }, Station::new(from));
+) -> Result<(Vec<Segment>, bool), NoPath> {
+    let (optimistic, start) = (FreeSpace { unseen_blocks: false, ..*space }, Station::new(from));
     let outside = Station::new(space.block.pose(gate, MIN_EXIT_M));
     let step_in = straight(MIN_EXIT_M * gate.inwards());
-    let swept = hopeful.sweep(outside, &[step_in], SWEEP_M).err().map(|(_, met)| met);
-    if let Some(met) = hopeful.meets(&outside).or(swept) {
+    let swept = optimistic.sweep(outside, &[step_in], SWEEP_M).err().map(|(_, met)| met);
+    if let Some(met) = optimistic.meets(&outside).or(swept) {
         return Err(NoPath::Blocked(met.on_map(space.block)));
     }
-    let approach = Approach::new(&hopeful, gate, start);
+    let approach = Approach::new(&optimistic, gate, start);
 
     let is_beside = (from.y - outside.at.y).abs() >= 0.5 * space.block.pitch_m;
-    let away = is_beside.then(|| BRIEF.search(&hopeful, outside, &Departure(&approach)));
+    let away = is_beside.then(|| BRIEF.search(&optimistic, outside, &Departure(&approach)));
     let is_cramped = match away {
         Some(Err(Failure::Enclosed(_))) => return Err(NoPath::Sealed),
         Some(Ok(path)) => path.windows(2).any(|pair| pair[0].length_m * pair[1].length_m < 0.0),
         other => other.is_some(),
     };
     if approach.distances.metres(from.at()).is_none() {
-        return Err(NoPath::Cut(Distances::wall_m(&hopeful, from.at(), gate)));
+        return Err(NoPath::Cut(Distances::wall_m(&optimistic, from.at(), gate)));
     }
     // A search gets out of a cramped place more easily than into it.
     let from_gate = || {
         let leaving = leaving?;
         let mut path =
-            search(&hopeful, outside, &Approach::new(&hopeful, leaving, outside)).ok()?;
+            search(&optimistic, outside, &Approach::new(&optimistic, leaving, outside)).ok()?;
         path.last_mut()?.length_m -= space.block.out_m(leaving.end, from.x) * leaving.inwards();
         let back =
             path.iter().rev().map(|segment| Segment { length_m: -segment.length_m, ..*segment });
@@ -81,18 +75,17 @@ pub(super) fn find(
     };
     let segments = match is_cramped.then(from_gate).flatten() {
         Some(segments) => segments,
-        None => match search(&hopeful, start, &approach) {
+        None => match search(&optimistic, start, &approach) {
             Err(Failure::GaveUp) if !is_cramped => from_gate().ok_or(Failure::GaveUp),
             found => found,
         }
         .map_err(NoPath::Missed)?,
     };
     if space.tight().sweep(start, &segments, SWEEP_M).is_ok() {
-        return Ok(Manoeuvre { segments, is_seen: true });
+        return Ok((segments, true));
     }
-    let seen =
-        Lattice { most_poses: COARSE.most_poses / 4, ..COARSE }.search(space, start, &approach);
-    Ok(Manoeuvre { is_seen: seen.is_ok(), segments: seen.unwrap_or(segments) })
+    let quick = Lattice { max_poses: COARSE.max_poses / 4, ..COARSE };
+    Ok(quick.search(space, start, &approach).map_or((segments, false), |seen| (seen, true)))
 }
 
 fn search(space: &FreeSpace, start: Station, approach: &Approach) -> Result<Vec<Segment>, Failure> {

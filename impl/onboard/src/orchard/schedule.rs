@@ -11,7 +11,7 @@ use super::driver::{Driver, Halt, Task};
 use super::ledger::Ledger;
 use super::legs::{Approach, Leg};
 use super::line::{Piece, Stretch};
-use super::planner::{OUT_M, Place, Plan, Planner};
+use super::planner::{OUT_M, Place, Plan, choose_leg};
 use super::space::straight;
 use crate::course::Course;
 use crate::ending::Ending;
@@ -20,11 +20,9 @@ use crate::ending::Ending;
 const HAND_OVER_S: f64 = 1.5;
 
 /// What has been planned and driven so far.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Schedule {
-    pub planner: Planner,
-    /// The count of the requests that have been answered.
-    pub answered: u64,
+    pub ledger: Ledger,
     /// The stretches of this leg that follow the driver's.
     tasks: VecDeque<Task>,
     /// The leg that is being driven. There is none at the start, and on the last metres.
@@ -45,48 +43,35 @@ struct Halted {
     is_in_aisle: bool,
 }
 
-/// The request for the next stretch of a coverage.
-#[derive(Clone, Debug)]
-pub(crate) struct LegRequest<'a> {
-    pub(super) schedule: Schedule,
-    pub(super) belief: Belief<'a>,
-    /// The driver of the stretch that is ending. The first request has none.
-    pub(super) driver: Option<Driver>,
-}
-
 /// The next stretch with its course, unless the coverage ends.
-#[derive(Clone, Debug)]
-pub(crate) struct LegAnswer {
-    pub(super) schedule: Schedule,
-    /// Whether the vehicle had stopped early when the request was made.
-    pub(super) was_halted: bool,
-    pub(super) next: Result<Option<(Task, Course)>, Refusal>,
-}
-
-impl LegRequest<'_> {
-    /// A search can take 0.1 s or more.
-    pub fn solve(self) -> LegAnswer {
-        let Self { mut schedule, belief, driver } = self;
-        match &driver {
-            Some(driver) => schedule.go_on(driver, &belief),
-            None => {
-                let place = Place { gate: Gate::FIRST, stands: Some(belief.state.pose) };
-                let started = Instant::now();
-                let first = schedule.planner.next(&belief.space(), place);
-                schedule.begin(first, None, started, &belief);
-            }
-        }
-        schedule.answered += 1;
-        let next = schedule.next_task(&belief);
-        LegAnswer { schedule, was_halted: driver.is_some_and(|it| it.halt().is_some()), next }
-    }
-}
+pub(super) type NextStretch = Result<Option<(Task, Course)>, Refusal>;
 
 impl Schedule {
     pub fn new(belief: &Belief) -> Self {
-        let planner = Planner::new(Ledger::new(belief.block, belief.params.least_radius_m()));
-        let (answered, tasks, plan, previous, given_up, legs, ending) = Default::default();
-        Self { planner, answered, tasks, plan, previous, given_up, legs, ending }
+        Self {
+            ledger: Ledger::new(belief.block, belief.params.least_radius_m()),
+            ..Self::default()
+        }
+    }
+
+    /// Plans what follows the stretch that a driver is ending. At the start there is no driver.
+    pub fn advance(&mut self, driver: Option<&Driver>, belief: &Belief) -> NextStretch {
+        let start = Place { gate: Gate::FIRST, stands: Some(belief.state.pose) };
+        match driver {
+            Some(driver) => self.close_stretch(driver, belief),
+            None => self.plan_from(start, None, belief),
+        }
+        // A leg may have no length.
+        while self.tasks.is_empty() && self.ending.is_none() {
+            self.next_leg(None, None, belief);
+        }
+        let Some(mut task) = self.tasks.pop_front() else { return Ok(None) };
+        let course = task.stretch.prepare(&belief.block, belief.params)?;
+        if self.tasks.is_empty() && self.plan.is_some() && self.given_up.is_none() {
+            task.hand_over_m =
+                HAND_OVER_S * course.path.points[course.path.points.len() - 1].cap_mps;
+        }
+        Ok(Some((task, course)))
     }
 
     /// Ends the coverage, unless it has ended already.
@@ -100,7 +85,7 @@ impl Schedule {
     }
 
     /// Goes on from the outcome of a stretch.
-    fn go_on(&mut self, driver: &Driver, belief: &Belief) {
+    fn close_stretch(&mut self, driver: &Driver, belief: &Belief) {
         let (Task { stretch, rest_m, row_from_m, .. }, arc_m) =
             (&driver.task, driver.follower.arc_m);
         let up_to = |end_m: f64| {
@@ -118,7 +103,7 @@ impl Schedule {
             Some(why) => {
                 self.legs.truncate(self.legs.len() - usize::from(self.plan.is_some()));
                 self.plan = self.previous.take().map(|(plan, was_through)| {
-                    self.planner.ledger.set_through(plan.transition[1].aisle, was_through);
+                    self.ledger.is_through[plan.transition[1].aisle] = was_through;
                     plan
                 });
                 self.next_leg(Some(Halted { why, is_in_aisle: true }), None, belief);
@@ -131,33 +116,18 @@ impl Schedule {
         }
     }
 
-    fn next_task(&mut self, belief: &Belief) -> Result<Option<(Task, Course)>, Refusal> {
-        // A leg may have no length.
-        while self.tasks.is_empty() && self.ending.is_none() {
-            self.next_leg(None, None, belief);
-        }
-        let Some(mut task) = self.tasks.pop_front() else { return Ok(None) };
-        let course = task.stretch.prepare(&belief.block, belief.params)?;
-        if self.tasks.is_empty() && self.plan.is_some() && self.given_up.is_none() {
-            task.hand_over_m =
-                HAND_OVER_S * course.path.points[course.path.points.len() - 1].cap_mps;
-        }
-        Ok(Some((task, course)))
-    }
-
     /// Closes a leg, and plans the next. `rest` is what is left of its aisle.
     fn next_leg(&mut self, halted: Option<Halted>, rest: Option<Piece>, belief: &Belief) {
         self.tasks.clear();
         let Some(plan) = self.plan.take() else { return self.end(Ending::Complete) };
-        let (started, pose) = (Instant::now(), belief.state.pose);
-        let (ledger, [from, to]) = (&mut self.planner.ledger, plan.transition);
-        self.previous = Some((plan.clone(), ledger.is_through(to.aisle)));
+        let (pose, [from, to]) = (belief.state.pose, plan.transition);
+        self.previous = Some((plan.clone(), self.ledger.is_through[to.aisle]));
         if let Some((leg, halted)) = self.legs.last_mut().zip(halted) {
             leg.halted_by = Some(halted.why.to_string());
         }
         let place = match halted {
             None => {
-                ledger.set_through(to.aisle, plan.exit != to || ledger.is_through(to.aisle));
+                self.ledger.is_through[to.aisle] |= plan.exit != to;
                 Place { gate: plan.exit, stands: None }
             }
             Some(Halted { why: Halt::Astray, is_in_aisle: true }) => {
@@ -166,38 +136,39 @@ impl Schedule {
             Some(Halted { why: Halt::Closed(hit), is_in_aisle: true })
                 if plan.exit != to && !to.nose_out =>
             {
-                ledger.blocked(to, hit);
+                self.ledger.entrance(to).blocked = Some(hit);
                 let back_out = Plan::back_out(&belief.block, to, pose.x);
-                return self.begin(Some(back_out), None, started, belief);
+                return self.begin(Some(back_out), None, belief.time_s, 0.0);
             }
             // In an aisle it cannot back out any further, so it goes on from where it stands.
             Some(Halted { is_in_aisle, .. }) => {
-                self.planner.halted(plan.transition);
+                self.ledger.halted(plan.transition);
                 Place { gate: if is_in_aisle { plan.exit } else { from }, stands: Some(pose) }
             }
         };
-        let next = self.planner.next(&belief.space(), place);
-        self.begin(next, rest, started, belief);
+        self.plan_from(place, rest, belief);
+    }
+
+    fn plan_from(&mut self, place: Place, rest: Option<Piece>, belief: &Belief) {
+        let started = Instant::now();
+        let plan = choose_leg(&mut self.ledger, &belief.space(), place);
+        self.begin(plan, rest, belief.time_s, started.elapsed().as_secs_f64());
     }
 
     /// Records a leg, and queues its stretches after the rest of the last aisle.
-    fn begin(
-        &mut self,
-        plan: Option<Plan>,
-        rest: Option<Piece>,
-        started: Instant,
-        belief: &Belief,
-    ) {
-        self.legs.extend(plan.as_ref().map(|&Plan { transition: [_, to], way, exit, .. }| Leg {
-            aisle: to.aisle,
-            end: if way == Approach::BackOut { exit.end } else { to.end },
-            way,
-            is_passage: self.planner.ledger.is_through(to.aisle),
-            refusals: std::mem::take(&mut self.planner.refusals),
-            halted_by: None,
-            time_s: belief.time_s,
-            plan_seconds: started.elapsed().as_secs_f64(),
-        }));
+    fn begin(&mut self, plan: Option<Plan>, rest: Option<Piece>, time_s: f64, plan_seconds: f64) {
+        if let Some(Plan { transition: [_, to], approach, exit, .. }) = plan {
+            self.legs.push(Leg {
+                aisle: to.aisle,
+                end: if approach == Approach::BackOut { exit.end } else { to.end },
+                way: approach,
+                is_passage: self.ledger.is_through[to.aisle],
+                refusals: std::mem::take(&mut self.ledger.refusals),
+                halted_by: None,
+                time_s,
+                plan_seconds,
+            });
+        }
         self.tasks = tasks(rest, plan.as_ref().map_or(&[], |plan| &plan.pieces));
         (self.plan, self.given_up) = (plan, None);
     }

@@ -34,7 +34,7 @@ pub enum Barrier {
 /// Where the padded body meets something.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Hit {
-    /// What it meets.
+    /// What the body meets.
     pub what: Barrier,
     /// Metres east on the map.
     pub x: f64,
@@ -117,10 +117,8 @@ impl<'a> FreeSpace<'a> {
         if low.cmplt(least).any() || high.cmpgt(most).any() {
             let corners = corners([-half_m, half_m]).map(|c| centre + heading.rotate(c));
             let outside = corners.into_iter().find(|&at| at.clamp(least, most) != at);
-            return Some(Collision {
-                what: Barrier::Geofence,
-                at: outside.unwrap_or(centre).clamp(least, most),
-            });
+            let at = outside.unwrap_or(centre).clamp(least, most);
+            return Some(Collision { what: Barrier::Geofence, at });
         }
         if high.x > 0.0 && low.x < self.block.row_length_m {
             let mut lines = self.block.tree_lines_near(centre.y, extent_m.y);

@@ -26,7 +26,7 @@ pub(super) const MIN_EXIT_M: f64 = 0.5;
 pub struct Refusal {
     /// The aisle that the vehicle comes out of.
     pub from_aisle: usize,
-    /// The aisle that it cannot turn into.
+    /// The aisle that the vehicle cannot turn into.
     pub aisle: usize,
     /// The free ground straight ahead of the row's end.
     pub depth_m: f64,
@@ -34,7 +34,7 @@ pub struct Refusal {
     pub offset_m: f64,
     /// The turns that fit the depth. Each of them met something.
     pub candidates: usize,
-    /// How far the best of them got, from the row's end.
+    /// How far the best candidate got, from the row's end.
     pub furthest_m: f64,
     /// What the best turn met. With no candidate, it is what ends the depth.
     pub hit: Hit,
@@ -96,8 +96,9 @@ pub(super) fn plan(
     let best = best.and_then(|(_, segments)| space.sweep(start, &segments, STEP_M).err());
     let (furthest_m, hit) = best.map_or((0.0, limit), |(got_m, met)| (got_m, met.on_map(block)));
     let own_footprint = space.meets(&start).map(|met| met.on_map(block));
+    let from_aisle = from.aisle;
     Err(Refusal {
-        from_aisle: from.aisle,
+        from_aisle,
         aisle,
         depth_m,
         offset_m,

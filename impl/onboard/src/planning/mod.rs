@@ -9,11 +9,11 @@ mod unmapped;
 
 use request::{RouteAnswer, RouteRequest};
 
-use crate::orchard::schedule::{LegAnswer, LegRequest};
+use crate::orchard::{Coverage, LegAnswer};
 
 /// The request for one plan. Equal requests give the same plan, wherever and whenever they are solved.
 #[derive(Clone, Debug)]
-pub struct PlanRequest<'a>(pub(crate) Kind<RouteRequest<'a>, LegRequest<'a>>);
+pub struct PlanRequest<'a>(pub(crate) Kind<RouteRequest<'a>, Coverage<'a>>);
 
 /// The course for a [`PlanRequest`], or why there is none.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ impl PlanRequest<'_> {
     pub fn solve(self) -> PlanAnswer {
         PlanAnswer(match self.0 {
             Kind::Route(request) => Kind::Route(request.solve().into()),
-            Kind::Leg(request) => Kind::Leg(request.solve().into()),
+            Kind::Leg(snapshot) => Kind::Leg(snapshot.plan_next().into()),
         })
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use fieldproof_map::geometry::{angle, wrap};
+use fieldproof_map::geometry::wrap;
 use fieldproof_map::manoeuvre::SHORTEST_STRETCH_M;
-use fieldproof_map::{Map, Pose};
+use fieldproof_map::{Map, Point, Pose};
 use fieldproof_route::tour::{Planner, Search};
 use fieldproof_route::{
     Detour, EdgeCosts, Error, Goal, Grip, Leg, Mission, Path, Plan, Start, TourPlanner, Visit,
@@ -47,7 +47,7 @@ pub(crate) struct Router<'a> {
     pub costs: Arc<EdgeCosts>,
     pub planner: Arc<dyn TourPlanner>,
     grip: Grip,
-    /// Whether it plans for a real vehicle, which keeps off assumed ground.
+    /// Whether the plans are for a real vehicle, which keeps off assumed ground.
     pub is_real: bool,
     /// The visits that the planner has in mind, and that are not yet made.
     pub intended: Vec<Visit>,
@@ -59,20 +59,18 @@ pub(crate) struct Router<'a> {
 impl<'a> Router<'a> {
     pub fn new(map: &'a Map, costs: Arc<EdgeCosts>, params: &'a Params, grip: Grip) -> Self {
         let track = VecDeque::with_capacity(TRACK_POSES);
-        let (intended, memory) = (Vec::new(), unmapped::blank_memory());
+        // With room for any farm.
+        let (intended, memory) = (Vec::new(), ScanMemory::new([-1e6, 1e6].map(Point::splat)));
         let planner = Arc::new(Planner::Best);
         Self { map, params, costs, planner, grip, is_real: false, intended, memory, track }
     }
 
-    /// Notes where the vehicle has come.
-    pub fn pass(&mut self, Measured { pose, speed_mps, .. }: &Measured) {
+    /// Adds the vehicle's pose to its track, which reversing clears.
+    pub fn record_pose(&mut self, Measured { pose, speed_mps, .. }: &Measured) {
+        let is_far = |last: &Pose| last.at().distance(pose.at()) >= TRACK_SPACING_M;
         if *speed_mps < -self.params.task.stopped_mps || !(pose.at() + pose.yaw).is_finite() {
             self.track.clear();
-        } else if self
-            .track
-            .back()
-            .is_none_or(|last| last.at().distance(pose.at()) >= TRACK_SPACING_M)
-        {
+        } else if self.track.back().is_none_or(is_far) {
             self.track.drain(..self.track.len().saturating_sub(TRACK_POSES - 1));
             self.track.push_back(*pose);
         }
@@ -110,11 +108,9 @@ impl<'a> Router<'a> {
             if !obstacles.is_empty() {
                 let detour =
                     Detour::new(self.map, &obstacles, self.params.task.deep_in_crop_m - STRAYING_M);
-                let legs = self.round(&detour, goal, now)?;
-                return Ok((
-                    self.course_of(Path::new(detour.land(), &legs, &limits)?, &legs)?,
-                    true,
-                ));
+                let legs = self.bypass(&detour, goal, now)?;
+                let path = Path::new(detour.land(), &legs, &limits)?;
+                return Ok((self.course_of(path, &legs)?, true));
             }
         }
         let start = if is_at_home { Start::Home } else { self.start(pose, 0.0) };
@@ -124,8 +120,7 @@ impl<'a> Router<'a> {
 
     /// A course that is an old one up to one of its points, and goes on from there to a goal.
     pub fn continued(&self, old: &Course, point: usize, goal: Goal) -> Result<Course, Error> {
-        let from = &old.path.points[point];
-        let legs = self.legs(goal, &Start::at(Pose::new(from.at, angle(from.heading))))?;
+        let legs = self.legs(goal, &Start::at(old.path.points[point].station().pose()))?;
         let limits = self.params.limits(self.grip);
         self.course_of(old.path.continued(&self.map.land, point, &legs, &limits)?, &legs)
     }
@@ -142,7 +137,7 @@ impl<'a> Router<'a> {
     }
 
     /// The legs of a detour, after the longest back-off that helps and that there is room for.
-    fn round(&self, detour: &Detour, goal: Goal, now: &Standstill) -> Result<Vec<Leg>, Error> {
+    fn bypass(&self, detour: &Detour, goal: Goal, now: &Standstill) -> Result<Vec<Leg>, Error> {
         let free_behind_m = if self.params.can_reverse() { self.free_m(now, true) } else { 0.0 };
         let behind_m = free_behind_m - self.params.shield.obstacle_margin;
         let wanted_m = (BACK_OFF_M - self.free_m(now, false)).max(0.0).min(behind_m.max(0.0));
@@ -157,7 +152,7 @@ impl<'a> Router<'a> {
         back_offs.find_map(|back_off_m| legs(back_off_m).ok()).map_or_else(|| legs(0.0), Ok)
     }
 
-    /// Along the arc that the wheels are set to.
+    /// The free distance, straight on or along the arc that the wheels are set to if that is less.
     fn free_m(&self, now: &Standstill, backwards: bool) -> f64 {
         let corridor = self.params.corridor();
         let free_m = |curvature| obstacle_distance(&now.scan, curvature, backwards, &corridor);
@@ -187,14 +182,11 @@ impl<'a> Router<'a> {
 
     /// The course of the path that some legs gave, if this vehicle may drive it.
     fn course_of(&self, path: Path, legs: &[Leg]) -> Result<Course, Error> {
-        if !self.params.can_reverse()
-            && legs.iter().flat_map(|leg| &leg.line).any(|station| station.backwards)
-        {
+        let mut stations = legs.iter().flat_map(|leg| &leg.line);
+        if !self.params.can_reverse() && stations.any(|station| station.backwards) {
             return Err(Error::Stranded);
         }
-        Ok(Course::new(
-            self.map,
-            if self.is_real { path.for_real_vehicle(self.map)? } else { path },
-        ))
+        let path = if self.is_real { path.for_real_vehicle(self.map)? } else { path };
+        Ok(Course::new(self.map, path))
     }
 }

@@ -16,11 +16,6 @@ const MAPPED_M: f64 = 0.3;
 /// A scan shows only the near side of a thing, which is taken to be this deep.
 const DEPTH_M: f64 = 2.0;
 
-/// A memory with room for any farm.
-pub(crate) fn blank_memory() -> ScanMemory {
-    ScanMemory::new([-1e6, 1e6].map(Point::splat))
-}
-
 /// Whether a return comes from an obstacle of the map.
 pub(crate) fn is_mapped(land: &Land, at: Point) -> bool {
     land.obstacles.distance_m(at) <= MAPPED_M

@@ -1,6 +1,6 @@
 //! The periods of a real vehicle's clock, and the age of its scan.
 
-use super::{Scan, TimedScan};
+use super::{Reading, Scan, TimedScan};
 use crate::corridor::obstacle_distance;
 use crate::params::Params;
 use crate::time::STEP_S;
@@ -43,19 +43,20 @@ impl Clock {
         periods
     }
 
-    /// Notes a new scan.
-    pub fn scanned(&mut self, scan: &TimedScan) {
-        self.scan_time_s = scan.believed_time_s(self.time_s);
-    }
-
-    /// NaN if that is not known.
-    pub fn scan_age_s(&self) -> f64 {
-        self.time_s - self.scan_time_s
+    /// Takes any new scan of a reading into the kept one, and sets its age: NaN if that is unknown.
+    #[inline]
+    pub fn update_scan(&mut self, kept: &mut Scan, reading: &Reading, params: &Params) {
+        if let Some(new) = reading.scan {
+            kept.set_ranges(new.believed_ranges_m(params));
+            kept.reach_m = new.reach_m;
+            self.scan_time_s = new.believed_time_s(self.time_s);
+        }
+        kept.age_s = self.time_s - self.scan_time_s;
     }
 }
 
 impl TimedScan<'_> {
-    /// How far the body can follow an arc from where this was taken. It is NaN for a scan that a
+    /// How far the body can follow an arc from the scan's place. It is NaN for a scan that a
     /// controller would not believe at `now_s`. It allocates.
     pub fn obstacle_distance_m(
         &self,
@@ -75,7 +76,7 @@ impl TimedScan<'_> {
     }
 
     /// A coarser scan than the parameters count on would miss what they take to be seen.
-    pub(crate) fn believed_ranges_m(&self, params: &Params) -> &[f64] {
+    fn believed_ranges_m(&self, params: &Params) -> &[f64] {
         if self.ranges_m.len() >= params.vehicle.scan.beams { self.ranges_m } else { &[] }
     }
 }

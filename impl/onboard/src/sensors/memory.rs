@@ -58,6 +58,10 @@ impl ScanMemory {
 
     /// Marks the ground that the beams of a scan have crossed as seen.
     pub fn add_free_ground(&mut self, scanner: Pose, scan: &Scan) {
+        // The beams of a scan without a reach would have no end.
+        if scan.reach_m.is_nan() {
+            return;
+        }
         let (from, count) = (scanner.at(), scan.ranges_m().len() as f64);
         let (beams, turn) = (scan.beams_from(scanner), unit(TAU / count));
         for (direction, range_m) in beams.clone() {
@@ -185,4 +189,22 @@ fn word(tile: &mut Tile, [along, across]: [usize; 2]) -> (&mut Word, u64) {
 fn bits(word: u64) -> impl Iterator<Item = usize> {
     let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
     rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_seen_after_an_empty_scan(reach_m: f64, at: Point) -> bool {
+        let mut memory = ScanMemory::new([-10.0, 10.0].map(Point::splat));
+        memory.add_free_ground(Pose::default(), &Scan::new(&[f64::INFINITY; 360], reach_m));
+        memory.find([at; 2], true, |_| true).is_none()
+    }
+
+    #[test]
+    fn a_scan_shows_free_ground_only_within_its_reach() {
+        assert!(is_seen_after_an_empty_scan(5.0, Point::new(2.05, 0.05)));
+        assert!(!is_seen_after_an_empty_scan(5.0, Point::new(7.05, 0.05)));
+        assert!(!is_seen_after_an_empty_scan(f64::NAN, Point::new(2.05, 0.05)));
+    }
 }

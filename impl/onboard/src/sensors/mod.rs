@@ -36,19 +36,19 @@ pub struct Measured {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Gear {
-    /// Forwards.
+    /// The forward gear.
     #[default]
     Low,
     /// No drive, with the brakes on.
     Neutral,
-    /// Backwards.
+    /// The reverse gear.
     Reverse,
 }
 
 /// A [`Scan`] as a sensor gives it.
 #[derive(Clone, Copy, Debug)]
 pub struct TimedScan<'a> {
-    /// When its first beam was taken.
+    /// When the first beam was taken.
     pub time_s: f64,
     /// The longest range that the sensor can measure.
     pub reach_m: f64,

@@ -23,7 +23,7 @@ pub struct Scan {
     pub(crate) ranges_m: Vec<f64>,
     /// The part of each beam's direction that points ahead.
     pub(crate) ahead: Vec<f64>,
-    /// The part that points to the left.
+    /// The part of each beam's direction that points to the left.
     pub(crate) left: Vec<f64>,
     /// Set only while each range is `+inf`, which spares a pass over open ground.
     is_clear: bool,

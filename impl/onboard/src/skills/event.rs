@@ -1,19 +1,20 @@
-//! What a planner is told.
+//! The events that a controller gives to the planner above it.
 
 use fieldproof_map::Pose;
 use serde::Serialize;
 
 use super::skill::Skill;
-use crate::ending::Ending;
+use crate::decision::Situation;
+pub use crate::ending::Code;
 use crate::hindrance::Hindrance;
 
 /// The keys with which a [`Report`](crate::controller::Report) describes an object or a contact.
 pub type Details = serde_json::Map<String, serde_json::Value>;
 
-/// Something that happened.
+/// Something that happened to a vehicle, with its time and its place.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Event {
-    /// Its kind, with the details of that kind.
+    /// The kind of event, with its details.
     #[serde(flatten)]
     pub happening: Happening,
     /// The mission time, in seconds.
@@ -46,7 +47,7 @@ pub enum Happening {
         held_by: Option<Hindrance>,
         obstacle_distance_m: f64,
     },
-    /// It has held it for too long.
+    /// The shield or the guard has held the vehicle for too long.
     Blocked { id: u64, counterexample: Counterexample },
     /// An object was reported as seen for the first time.
     ObjectSeen(Details),
@@ -56,46 +57,16 @@ pub enum Happening {
     Contact(Details),
 }
 
-/// How a request came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Code {
-    /// It is complete.
-    Done,
-    /// The shield held the vehicle for too long.
-    Blocked,
-    /// There is no plan, or the checker refused it.
-    RefusedPlan,
-    /// A value is beyond its limit.
-    RefusedLimit,
-    /// The request is not valid.
-    RefusedRequest,
-    /// A later request ended it.
-    Stopped,
-    /// The vehicle touched something, left its ground or ran out of time.
-    Failed,
-}
-
-impl From<Ending> for Code {
-    fn from(ending: Ending) -> Self {
-        match ending {
-            Ending::Complete => Self::Done,
-            Ending::Interrupted => Self::Stopped,
-            _ => Self::Failed,
-        }
-    }
-}
-
 /// The end of a request.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Ended {
     /// The id of the request.
     pub id: u64,
-    /// Its name, if it could be read.
+    /// The skill's name, if the request could be read.
     pub skill: Option<&'static str>,
-    /// How it came out.
+    /// How the request came out.
     pub result: Code,
-    /// Why, unless it is done.
+    /// The cause of any result but done.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
     /// What a blocked skill was held by.
@@ -104,45 +75,45 @@ pub struct Ended {
     /// The route of a driving skill.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub route: Option<Route>,
-    /// The contacts with objects that began while it ran.
+    /// The contacts with objects that began while the skill ran.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub contacts: Vec<Details>,
-    /// How long it ran.
+    /// How long the skill ran.
     pub seconds: f64,
 }
 
 /// The last step of a hold.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Counterexample {
-    /// The shield's code.
+    /// The shield's rules that were violated, as bits.
     pub violated: u32,
-    /// The rules in that code.
+    /// The names of the shield's rules that were violated.
     pub rules: Vec<&'static str>,
     /// The rule that held the vehicle, which may be the guard's.
     pub held_by: Option<Hindrance>,
-    /// What the shield was given. NaN, which is null in JSON, for a scan that it cannot use.
+    /// The free distance that the shield was given. NaN, or null in JSON, for an unusable scan.
     pub obstacle_distance_m: f64,
     /// How long the vehicle was held.
     pub hold_s: f64,
-    /// Where it stands.
+    /// Where the vehicle stands.
     pub pose: Pose,
 }
 
 /// The route that a driving skill took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Route {
-    /// Whether it made a new plan, or went on with the one that there was.
+    /// Whether the skill made a new plan, and did not go on with the one that there was.
     pub planned: bool,
-    /// Whether that plan keeps off what held the vehicle.
+    /// Whether the plan is a detour round what held the vehicle.
     pub detour: bool,
     /// The reverse stretch with which a detour starts.
     pub back_off_m: f64,
-    /// From where the skill began to where it ends.
+    /// The length from where the skill began to where it ends.
     pub length_m: f64,
 }
 
 impl Ended {
-    /// That of a request that has gone well so far.
+    /// The end of a request that has gone well so far.
     pub(crate) fn new(id: u64, skill: Option<&'static str>) -> Self {
         let (cause, counterexample, route, contacts) = Default::default();
         Self { id, skill, result: Code::Done, cause, counterexample, route, contacts, seconds: 0.0 }
@@ -150,22 +121,24 @@ impl Ended {
 }
 
 impl Event {
+    pub(crate) fn new(happening: Happening, now: &Situation) -> Self {
+        Self { happening, t: now.time_s, pose: now.senses.measured.pose }
+    }
+
     /// The result, if a request ended.
     pub fn code(&self) -> Option<Code> {
         if let Happening::SkillEnded(ended) = &self.happening { Some(ended.result) } else { None }
     }
 
-    /// Whether it tells of a failed skill or of a contact.
+    /// Whether the event tells of a failed skill or of a contact.
     pub fn is_finding(&self) -> bool {
         match &self.happening {
-            Happening::SkillEnded(ended) => {
-                ended.result == Code::Failed || !ended.contacts.is_empty()
-            }
+            Happening::SkillEnded(it) => it.result == Code::Failed || !it.contacts.is_empty(),
             happening => matches!(happening, Happening::Contact(_)),
         }
     }
 
-    /// As it is spelt in JSON.
+    /// The name of the event's kind in JSON.
     pub fn name(&self) -> &'static str {
         Self::NAMES[match self.happening {
             Happening::SkillStarted { .. } => 0,
@@ -180,7 +153,7 @@ impl Event {
         }]
     }
 
-    /// The name of each kind.
+    /// The name of each kind of event in JSON.
     pub const NAMES: [&str; 9] = [
         "skill_started",
         "skill_ended",

@@ -5,13 +5,13 @@ use crate::decision::Decision;
 use crate::hindrance::SHIELD_RULES;
 use crate::params::Params;
 use crate::sensors::Measured;
-use crate::time::{have_lasted, time_of};
+use crate::time::time_of;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Hold {
-    steps: u32,
-    /// A hold is told of once, although a noisy speed may break it off and start it again.
-    is_told: bool,
+    pub steps: u32,
+    /// Whether the vehicle was stopped and has not driven on. Noise in the speed does not reset it.
+    pub is_stopped: bool,
 }
 
 impl Hold {
@@ -21,18 +21,9 @@ impl Hold {
         let moves = |least_mps: f64| measured.speed_mps.abs() >= least_mps;
         let is_held = decision.hindrance().is_some() && !moves(params.task.stopped_mps);
         self.steps = if is_held { self.steps + 1 } else { 0 };
-        let is_new = is_held && !self.is_told;
-        self.is_told = is_held || self.is_told && !moves(2.0 * params.task.stopped_mps);
+        let is_new = is_held && !self.is_stopped;
+        self.is_stopped = is_held || self.is_stopped && !moves(2.0 * params.task.stopped_mps);
         is_new
-    }
-
-    pub fn has_lasted(&self, seconds: f64) -> bool {
-        have_lasted(self.steps, seconds)
-    }
-
-    /// Whether it has been stopped, and has not moved since.
-    pub fn stands(&self) -> bool {
-        self.is_told
     }
 
     pub fn counterexample(&self, decision: &Decision, measured: &Measured) -> Counterexample {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use fieldproof_checked::automaton::leg_index;
 use fieldproof_route::Goal;
 
 use super::event::Route;
@@ -12,17 +11,17 @@ use crate::planning::router::Router;
 
 /// The part of the course that one skill drives.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub(crate) struct Window {
     pub last_leg: usize,
     pub route: Route,
-    /// Its share of the reference time.
+    /// The window's share of the reference time.
     pub time_s: f64,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Itinerary<'a> {
     pub router: Router<'a>,
-    /// A failure voids it.
+    /// The planned course, which a failure voids.
     pub course: Option<Arc<Course>>,
     /// Whether the shield has stopped the vehicle, which has not driven on since.
     pub was_held: bool,
@@ -39,7 +38,7 @@ impl<'a> Itinerary<'a> {
     /// The window of a new skill, if that is the next of the plan and nothing holds the vehicle.
     pub fn open(&mut self, goal: Goal, now: &Situation) -> Option<Window> {
         let (course, entered) = (self.course.as_deref()?, self.entered.take());
-        let leg = leg_of(course, now);
+        let leg = course.leg_in(now.phase);
         let last_leg = match (course.path.legs.get(leg)?.goal, goal) {
             (Goal::Goto(next), Goal::Scout(field)) if next == field => leg + 1,
             (Goal::Scout(_), Goal::Goto(field)) if entered == Some(field) => leg - 1,
@@ -78,7 +77,7 @@ impl<'a> Itinerary<'a> {
     pub fn hand_over(&self, lead_m: f64, now: &Situation) -> Option<(usize, Goal)> {
         let course = self.course.as_deref()?;
         let from_m = now.senses.base.projection.arc_m + lead_m;
-        course.path.legs.iter().skip(leg_of(course, now)).find_map(|leg| {
+        course.path.legs.iter().skip(course.leg_in(now.phase)).find_map(|leg| {
             let (first, last) = (*leg.points.start(), *leg.points.end());
             let is_open = |&point: &usize| {
                 course.arcs_m[point] >= from_m && !course.path.points[point - 1].backwards
@@ -93,7 +92,7 @@ impl<'a> Itinerary<'a> {
     }
 
     pub fn has_passed(&self, window: &Window, now: &Situation) -> bool {
-        self.course.as_deref().is_some_and(|course| leg_of(course, now) > window.last_leg)
+        self.course.as_deref().is_some_and(|course| course.leg_in(now.phase) > window.last_leg)
     }
 
     /// Notes a goal as reached. If that completes the mission, it gives the fields that were scouted.
@@ -117,9 +116,4 @@ fn window(course: &Course, first: usize, last_leg: usize) -> Window {
     let last = first.max(*course.path.legs[last_leg].points.end());
     let route = Route { length_m: course.arcs_m[last] - course.arcs_m[first], ..Route::default() };
     Window { last_leg, route, time_s: course.path.time_s(first..=last) }
-}
-
-/// The index of the leg that the vehicle is on.
-fn leg_of(course: &Course, now: &Situation) -> usize {
-    leg_index(course.fields.len() as u32, now.phase) as usize
 }

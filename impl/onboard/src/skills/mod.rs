@@ -1,17 +1,15 @@
 //! Drives a vehicle by skills, as a planner above it gives them.
 //!
-//! The [`Server`] holds the rules: it chooses the course, limits the [`ControlRequest`](crate::Wish) of each
-//! step, and judges the result. A [`Controller`](crate::Controller) runs it. A new skill is a
+//! The [`Server`] holds the rules: it chooses the course, limits each step's control request, and
+//! judges the result. A [`Controller`](crate::Controller) runs it. A new skill is a
 //! variant of [`Skill`], and a kind of work of the server.
 
 pub(crate) mod event;
 mod hold;
 mod itinerary;
-mod outbox;
 pub(crate) mod server;
 pub(crate) mod skill;
 
-pub use crate::decision::Situation;
 pub use event::{Code, Counterexample, Details, Ended, Event, Happening, Route};
 pub use server::{BRAKING_LIMIT_STEPS, Server};
 pub use skill::{Settings, Skill};

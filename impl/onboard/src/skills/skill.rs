@@ -4,6 +4,7 @@ use fieldproof_map::Map;
 use fieldproof_route::{Goal, Grip};
 use serde::{Deserialize, Serialize};
 
+use crate::ending::Code;
 use crate::params::Params;
 use crate::range::{OutOfRange, within};
 use crate::time::STEP_S;
@@ -12,7 +13,7 @@ use crate::time::STEP_S;
 const MIN_CAP_MPS: f64 = 0.3;
 const LONGEST_WAIT_S: f64 = 86_400.0;
 
-/// One request.
+/// A task that a higher planner asks of a vehicle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "skill", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Skill {
@@ -21,35 +22,35 @@ pub enum Skill {
         /// The name of a field, or else `H` or `home`.
         #[serde(alias = "field")]
         place: String,
-        /// No faster than this.
+        /// The speed cap of this skill.
         #[serde(skip_serializing_if = "Option::is_none")]
         speed_cap_mps: Option<f64>,
     },
     /// Drive to the entry of a field if need be, and then round it.
     Scout {
-        /// Its name.
+        /// The name of the field.
         #[serde(alias = "place")]
         field: String,
-        /// No faster than this.
+        /// The speed cap of this skill.
         #[serde(skip_serializing_if = "Option::is_none")]
         speed_cap_mps: Option<f64>,
     },
     /// Drive home, and stop there.
     ReturnHome {
-        /// No faster than this.
+        /// The speed cap of this skill.
         #[serde(skip_serializing_if = "Option::is_none")]
         speed_cap_mps: Option<f64>,
     },
     /// Stop, and let time pass.
     Wait {
-        /// From the request on.
+        /// How long to wait, from the request on.
         seconds: f64,
     },
     /// Come to rest.
     Stop {},
     /// Go on with the driving skill that was stopped or blocked.
     Continue {
-        /// In place of the cap that it had.
+        /// A speed cap in place of the one that the skill had.
         #[serde(skip_serializing_if = "Option::is_none")]
         speed_cap_mps: Option<f64>,
     },
@@ -58,7 +59,7 @@ pub enum Skill {
 /// What holds for all skills of a vehicle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
-    /// No skill drives faster.
+    /// The speed cap of all skills.
     pub speed_cap_mps: Option<f64>,
     /// A skill is blocked when the shield has held the vehicle for this long.
     pub blocked_s: f64,
@@ -75,42 +76,38 @@ impl Default for Settings {
 impl Settings {
     /// Names the first value that skills cannot run with.
     pub fn check(&self, params: &Params) -> Result<(), OutOfRange> {
-        self.speed_cap_mps.map_or(Ok(()), |cap_mps| check_cap(cap_mps, params))?;
+        check_cap(self.speed_cap_mps, params)?;
         within("blocked_s", self.blocked_s, STEP_S..=3600.0)
     }
 }
 
-fn check_cap(cap_mps: f64, params: &Params) -> Result<(), OutOfRange> {
-    within("speed_cap_mps", cap_mps, MIN_CAP_MPS..=params.shield.max_speed)
+fn check_cap(cap_mps: Option<f64>, params: &Params) -> Result<(), OutOfRange> {
+    cap_mps.map_or(Ok(()), |it| within("speed_cap_mps", it, MIN_CAP_MPS..=params.shield.max_speed))
 }
 
-/// A request that is valid and within the limits.
+/// A request that is valid and within the limits. A stop is a wait of no steps.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Order {
     Drive(Goal, Option<f64>),
     Wait { steps: u64 },
-    Stop,
     Continue(Option<f64>),
 }
 
-/// Why a request is not taken, with the cause in words.
-pub(super) enum Refused {
-    Invalid(String),
-    BeyondLimit(String),
-}
+/// Why a request is not taken: its result, and the cause in words.
+pub(super) type Refused = (Code, String);
 
 impl Skill {
-    /// To a place, with no cap of its own.
+    /// The skill that drives to a place, with no cap of its own.
     pub fn goto(place: &str) -> Self {
         Self::Goto { place: place.into(), speed_cap_mps: None }
     }
 
-    /// Round a field, with no cap of its own.
+    /// The skill that scouts a field, with no cap of its own.
     pub fn scout(field: &str) -> Self {
         Self::Scout { field: field.into(), speed_cap_mps: None }
     }
 
-    /// As it is spelt in JSON.
+    /// The skill's name in JSON.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Goto { .. } => "goto",
@@ -123,17 +120,13 @@ impl Skill {
     }
 
     pub(super) fn order(&self, map: &Map, params: &Params) -> Result<Order, Refused> {
-        let field = |name: &str| map.find_field(name.trim()).map_err(Refused::Invalid);
-        let limit = |checked: Result<(), OutOfRange>| {
-            checked.map_err(|cause| {
-                let is_valid = cause.value > 0.0 && cause.value.is_finite();
-                let refused = if is_valid { Refused::BeyondLimit } else { Refused::Invalid };
-                refused(cause.to_string())
-            })
+        let field =
+            |name: &str| map.find_field(name.trim()).map_err(|it| (Code::RefusedRequest, it));
+        let refused = |cause: OutOfRange| {
+            let is_valid = cause.value > 0.0 && cause.value.is_finite();
+            (if is_valid { Code::RefusedLimit } else { Code::RefusedRequest }, cause.to_string())
         };
-        let cap = |cap_mps: Option<f64>| {
-            limit(cap_mps.map_or(Ok(()), |cap_mps| check_cap(cap_mps, params))).map(|()| cap_mps)
-        };
+        let cap = |cap_mps| check_cap(cap_mps, params).map(|()| cap_mps).map_err(refused);
         let is_home = |place: &str| ["h", "home"].contains(&&*place.trim().to_lowercase());
         Ok(match self {
             Self::Goto { place, speed_cap_mps } => match field(place) {
@@ -145,10 +138,10 @@ impl Skill {
             }
             Self::ReturnHome { speed_cap_mps } => Order::Drive(Goal::Return, cap(*speed_cap_mps)?),
             Self::Wait { seconds } => {
-                limit(within("seconds", *seconds, 0.0..=LONGEST_WAIT_S))?;
+                within("seconds", *seconds, 0.0..=LONGEST_WAIT_S).map_err(refused)?;
                 Order::Wait { steps: (seconds / STEP_S).round() as u64 }
             }
-            Self::Stop {} => Order::Stop,
+            Self::Stop {} => Order::Wait { steps: 0 },
             Self::Continue { speed_cap_mps } => Order::Continue(cap(*speed_cap_mps)?),
         })
     }

@@ -18,9 +18,9 @@ pub const ELEVATIONS_DEG: [f64; RINGS] = [
 ];
 /// The height of the scanner above the wheels' contact.
 pub const MOUNT_M: f64 = 2.05;
-/// The default noise can put two returns from level ground 0.11 m apart in height.
+/// The floor of the height band. The default noise can put returns from level ground 0.11 m apart.
 pub(super) const BAND_FLOOR_M: f64 = 0.12;
-/// This is above the floor, since a ring must meet the thing between the two heights.
+/// The lowest thing that is sure to be seen. A ring must meet it between its top and the floor.
 pub(super) const LOWEST_SEEN_M: f64 = 0.25;
 
 /// The rings on which [`sight_m`] relies, from the nearest. At 6 m/s a nearer one can cross a low
@@ -29,7 +29,7 @@ const SURE_RINGS: Range<usize> = 15..18;
 /// The built-in farm's swells change the range at which those rings land by less than this share.
 const SWELL_SHARE: f64 = 0.08;
 
-/// The range at which the sweep is sure to see a thing: where the furthest ring that cannot miss a thing leaves it.
+/// How far the sweep is sure to see a thing: where the furthest ring that cannot miss it leaves it.
 pub(super) fn sight_m(width_m: f64, reach_m: f64) -> f64 {
     let between_columns_m = width_m * (COLUMNS as f64 / TAU);
     let ring_sight_m = |degrees: &f64| {

@@ -38,25 +38,25 @@ pub struct Params {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Body {
-    /// To the nose of the plan box.
+    /// The distance to the nose of the plan box.
     pub front_m: f64,
-    /// To the tail of the plan box.
+    /// The distance to the tail of the plan box.
     pub rear_m: f64,
-    /// Across the plan box.
+    /// The width of the plan box.
     pub width_m: f64,
     /// What is taken off each side of the plan box before it is tested for being on crop.
     pub crop_shrink_m: f64,
-    /// To the front axle.
+    /// The distance to the front axle.
     pub wheelbase_m: f64,
-    /// Between the middles of the left and right tyres.
+    /// The distance between the middles of the left and right tyres.
     pub track_m: f64,
-    /// Across one tyre. With the track, it is the width that crushes crop.
+    /// The width of one tyre. With the track, it is the width that crushes crop.
     pub tyre_width_m: f64,
-    /// Of an unloaded tyre.
+    /// The diameter of an unloaded tyre.
     pub tyre_diameter_m: f64,
-    /// With fuel and load.
+    /// The mass with fuel and load.
     pub mass_kg: f64,
-    /// The steepest ground that it may be on, as the rise for each metre.
+    /// The steepest ground that the vehicle may be on, as the rise for each metre.
     pub max_side_slope: f64,
 }
 
@@ -100,13 +100,13 @@ impl Body {
 pub struct Steering {
     /// The curvature at full lock, in 1/m.
     pub max_curvature: f64,
-    /// From straight ahead to full lock.
+    /// The angle from straight ahead to full lock.
     pub lock_deg: f64,
     /// The fastest that the wheel turns.
     pub rate_deg_s: f64,
-    /// The fastest that its rate changes.
+    /// The fastest that the wheel's rate changes.
     pub acceleration_deg_s2: f64,
-    /// The time constant inside those limits.
+    /// The time constant of the servo, within its limits of rate and acceleration.
     pub lag_s: f64,
 }
 
@@ -133,7 +133,7 @@ impl Default for Steering {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Drive {
-    /// A faster command counts as this.
+    /// The top speed. A faster command counts as this.
     pub top_speed_mps: f64,
     /// The time constant of the speed.
     pub lag_s: f64,
@@ -176,10 +176,10 @@ impl Default for Drive {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", try_from = "String")]
 pub enum ScanSource {
-    /// Each is cast at the outlines of obstacles and objects that reach the height band.
+    /// Each beam is cast at the outlines of obstacles and objects that reach the height band.
     #[default]
     Planar,
-    /// They are filtered from the returns of a [spinning scanner](lidar).
+    /// The beams are filtered from the returns of a [spinning scanner](lidar).
     Sweep,
 }
 
@@ -213,7 +213,7 @@ pub struct Scanner {
     pub beam_width_deg: f64,
     /// The longest range.
     pub reach_m: f64,
-    /// How far ahead of the rear axle it is.
+    /// How far the scanner is ahead of the rear axle.
     pub origin_m: f64,
     /// How the beams are made.
     pub source: ScanSource,
@@ -249,7 +249,7 @@ impl Scanner {
     }
 
     /// The range from the scanner within which a box or a round post is sure to give a return, if
-    /// it is at least this wide each way, [`Self::LOWEST_SEEN_M`] high and not hidden. It is from 0
+    /// it is at least this wide and long, [`Self::LOWEST_SEEN_M`] high and not hidden. It is from 0
     /// to the reach, and never falls as the width grows.
     ///
     /// The planar scan sees it at once, since it cannot fit between two beams.
@@ -273,7 +273,7 @@ impl Scanner {
         }
     }
 
-    /// The same beams from the fast source, which sees no crop.
+    /// This scanner with the planar source, which is fast and sees no crop.
     pub fn planar(self) -> Self {
         Self { source: ScanSource::Planar, crops: false, ..self }
     }
@@ -283,13 +283,13 @@ impl Scanner {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Noise {
-    /// Of each coordinate.
+    /// The noise of each coordinate.
     pub position_m: f64,
-    /// Of the heading.
+    /// The noise of the heading.
     pub yaw_deg: f64,
-    /// Of the speed.
+    /// The noise of the speed.
     pub speed_mps: f64,
-    /// Of each return of the scan.
+    /// The noise of each return of the scan.
     pub range_m: f64,
 }
 

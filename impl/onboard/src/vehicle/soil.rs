@@ -23,7 +23,7 @@ pub struct Soil {
     pub rolling: f64,
     /// The resistance of pressing a rut without slip.
     pressing: f64,
-    /// What each unit of slip adds to that.
+    /// What each unit of slip adds to the resistance of pressing a rut.
     digging: f64,
     contact_m: f64,
     /// The slip of the best pull.
@@ -79,20 +79,10 @@ impl Soil {
         let grip = 0.88 * (1.0 - libm::exp(-0.1 * mobility));
         let digging = 0.5 / mobility.sqrt();
         let peak_slip = clamp(libm::log(grip * SLIP_RATE / digging) / SLIP_RATE, 0.0, 0.9);
-        let soil = Self {
-            grip,
-            rolling,
-            pressing: 1.0 / mobility,
-            digging,
-            contact_m: CONTACT_SHARE * diameter,
-            peak_slip,
-            ..Self::default()
-        };
-        Self {
-            peak_pull: soil.pull(peak_slip),
-            controlled_pull: soil.pull(CONTROLLED_SLIP),
-            ..soil
-        }
+        let (pressing, contact_m) = (1.0 / mobility, CONTACT_SHARE * diameter);
+        let soil = Self { grip, rolling, pressing, digging, contact_m, ..Self::default() };
+        let (peak_pull, controlled_pull) = (soil.pull(peak_slip), soil.pull(CONTROLLED_SLIP));
+        Self { peak_slip, peak_pull, controlled_pull, ..soil }
     }
 
     /// The net traction at a slip.
@@ -113,7 +103,7 @@ impl Soil {
         self.pressing + self.digging * slip
     }
 
-    /// The depth at which the work of that resistance equals the work of pressing the ground.
+    /// The depth of the rut: where the work of its resistance equals that of pressing the ground.
     #[inline]
     pub fn rut_m(&self, slip: f64) -> f64 {
         self.contact_m * self.rutting(slip)

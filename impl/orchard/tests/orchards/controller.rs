@@ -57,6 +57,20 @@ fn a_block_is_covered_on_plans_that_another_thread_gives_late() {
 }
 
 #[test]
+fn a_plan_for_an_earlier_coverage_is_refused() {
+    covering(|mut drive| {
+        let earlier = drive.controller().plan_request().unwrap().solve();
+        drive.controller_mut().report(Report::Ending(Ending::Interrupted));
+        steps(&mut drive, 3, ControlRequest::FOLLOW);
+        let controller = drive.controller_mut();
+        controller.cover(Block { aisles: 2, ..block() }, &mut ()).unwrap();
+        assert_eq!(controller.take_plan(earlier, &mut ()), Err(NotTaken::Outdated));
+        let own = controller.plan_request().unwrap().solve();
+        assert_eq!(controller.take_plan(own, &mut ()), Ok(()));
+    });
+}
+
+#[test]
 fn a_coverage_obeys_its_callers_stop_and_ends_on_a_reported_contact() {
     covering(|mut drive| {
         drive.controller_mut().plan(&mut ());

@@ -3,15 +3,15 @@
 mod plans;
 mod steps;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use fieldproof_map::Map;
-use fieldproof_route::{EdgeCosts, Goal, Visit};
+use fieldproof_route::{EdgeCosts, Goal};
 
 use super::event::{Code, Ended, Event, Happening};
 use super::hold::Hold;
 use super::itinerary::{Itinerary, Window};
-use super::outbox::Outbox;
 use super::skill::{Order, Refused, Settings, Skill};
 use crate::decision::Situation;
 use crate::params::Params;
@@ -26,12 +26,15 @@ pub const BRAKING_LIMIT_STEPS: u32 = 600;
 pub struct Server<'a> {
     settings: Settings,
     /// The time limit, as a multiple of a reference time.
-    patience: f64,
+    time_limit_ratio: f64,
     itinerary: Itinerary<'a>,
     running: Option<Running>,
     /// What `continue` would go on with.
-    paused: Option<Errand>,
-    outbox: Outbox,
+    paused: Option<DrivingSkill>,
+    /// The count of the requests so far, which is the id of the last.
+    requests: u64,
+    /// The events that the controller has not yet taken, the oldest first.
+    pub(crate) events: VecDeque<Event>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,23 +44,22 @@ struct Running {
     /// The steps so far, by which a wait is done and anything else runs out of time.
     steps: f64,
     hold: Hold,
-    /// Its end, as far as that is known.
+    /// The skill's end, as far as that is known.
     ended: Ended,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Work {
-    Drive(Errand),
+    Drive(DrivingSkill),
     Wait { steps: u64 },
-    Stop,
 }
 
-/// A driving skill.
+/// A skill that drives to a goal.
 #[derive(Clone, Copy, Debug)]
-struct Errand {
+struct DrivingSkill {
     goal: Goal,
     cap_mps: f64,
-    /// Without one it stops for a plan.
+    /// The skill's part of the course. Without one the vehicle stops for a plan.
     window: Option<Window>,
 }
 
@@ -71,22 +73,17 @@ impl<'a> Server<'a> {
     ) -> Result<Self, OutOfRange> {
         settings.check(params)?;
         let itinerary = Itinerary::new(Router::new(map, costs, params, settings.grip));
-        let (patience, outbox) = (params.patience(), Outbox::default());
-        Ok(Self { settings, patience, itinerary, running: None, paused: None, outbox })
+        let time_limit_ratio = params.patience();
+        let (running, paused, requests, events) = Default::default();
+        Ok(Self { settings, time_limit_ratio, itinerary, running, paused, requests, events })
     }
 
-    /// This server for a real vehicle, whose routes keep off assumed ground.
-    pub(crate) fn on_real_vehicle(mut self) -> Self {
-        self.itinerary.router.is_real = true;
-        self
-    }
-
-    /// The farm.
+    /// The map of the farm.
     pub fn map(&self) -> &'a Map {
         self.itinerary.router.map
     }
 
-    /// The vehicle and the task.
+    /// The parameters of the vehicle and of its task.
     pub fn params(&self) -> &'a Params {
         self.itinerary.router.params
     }
@@ -96,45 +93,30 @@ impl<'a> Server<'a> {
         self.running.as_ref()?.ended.skill
     }
 
-    /// The oldest event that has not been taken.
-    pub(crate) fn next_event(&mut self) -> Option<Event> {
-        self.outbox.events.pop_front()
-    }
-
     pub(crate) fn router(&mut self) -> &mut Router<'a> {
         &mut self.itinerary.router
     }
 
-    /// See [`Controller::intend`](crate::Controller::intend).
-    pub fn intend(&mut self, visits: Vec<Visit>) {
-        self.itinerary.router.intended = visits;
-    }
-
-    /// Starts a skill in place of the one that runs, and says whether it did. A request that is not
-    /// valid, or beyond a limit, changes nothing.
-    pub(crate) fn request(&mut self, skill: Skill, now: &Situation) -> bool {
-        let ended = Ended::new(self.outbox.next_id(), Some(skill.name()));
-        let work =
-            match skill.order(self.map(), self.params()).and_then(|order| self.work(order, now)) {
-                Ok(work) => work,
-                Err(refused) => {
-                    let (result, cause) = match refused {
-                        Refused::Invalid(cause) => (Code::RefusedRequest, cause),
-                        Refused::BeyondLimit(cause) => (Code::RefusedLimit, cause),
-                    };
-                    self.outbox.tell_end(Ended { result, cause: Some(cause), ..ended }, now);
-                    return false;
-                }
-            };
+    /// Starts a skill in place of the one that runs. A request that is not valid, or beyond a limit,
+    /// changes nothing and gives the cause.
+    pub(crate) fn request(&mut self, skill: Skill, now: &Situation) -> Result<(), String> {
+        let order = skill.order(self.map(), self.params());
+        let work = order.and_then(|order| self.work(order, now)).map_err(|(result, cause)| {
+            self.refuse(Some(skill.name()), (result, cause.clone()), now);
+            cause
+        })?;
+        self.requests += 1;
+        let ended = Ended::new(self.requests, Some(skill.name()));
         self.end(Code::Stopped, Some(format!("{} was requested", skill.name())), now);
-        self.outbox.tell(Happening::SkillStarted { id: ended.id, skill }, now);
+        self.emit(Happening::SkillStarted { id: ended.id, skill }, now);
         // One that gets no plan leaves the old one to be continued.
-        self.paused =
-            self.paused.filter(|_| !matches!(work, Work::Drive(Errand { window: Some(_), .. })));
+        self.paused = self
+            .paused
+            .filter(|_| !matches!(work, Work::Drive(DrivingSkill { window: Some(_), .. })));
         self.running =
             Some(Running { work, since_s: now.time_s, steps: 0.0, hold: Hold::default(), ended });
         self.end_if_done(now);
-        true
+        Ok(())
     }
 
     /// Whether a request for a skill would be taken.
@@ -143,39 +125,38 @@ impl<'a> Server<'a> {
         order.is_ok_and(|order| self.paused.is_some() || !matches!(order, Order::Continue(_)))
     }
 
-    /// Answers a request that could not be read.
-    pub(crate) fn refuse_request(&mut self, cause: String, now: &Situation) {
-        let ended = Ended::new(self.outbox.next_id(), None);
-        self.outbox
-            .tell_end(Ended { result: Code::RefusedRequest, cause: Some(cause), ..ended }, now);
+    /// Answers a request with the events of a refusal. One that could not be read has no name.
+    pub(crate) fn refuse(&mut self, name: Option<&'static str>, why: Refused, now: &Situation) {
+        self.requests += 1;
+        let (result, cause) = (why.0, Some(why.1));
+        self.emit_end(Ended { result, cause, ..Ended::new(self.requests, name) }, now);
     }
 
     fn work(&mut self, order: Order, now: &Situation) -> Result<Work, Refused> {
         let usual_mps = self.settings.speed_cap_mps.unwrap_or(f64::INFINITY);
-        let errand = match order {
+        let skill = match order {
             Order::Wait { steps } => return Ok(Work::Wait { steps }),
-            Order::Stop => return Ok(Work::Stop),
             Order::Drive(goal, cap_mps) => {
                 let window = match self.overrun(now).filter(|&(reached, _)| reached == goal) {
                     Some((_, window)) => self.itinerary.rest(window.last_leg, now),
                     None => self.itinerary.open(goal, now),
                 };
-                Errand { goal, cap_mps: cap_mps.unwrap_or(usual_mps), window }
+                DrivingSkill { goal, cap_mps: cap_mps.unwrap_or(usual_mps), window }
             }
             Order::Continue(cap_mps) => {
-                let cause = || Refused::Invalid("no skill was stopped or blocked".into());
+                let cause = || (Code::RefusedRequest, "no skill was stopped or blocked".to_owned());
                 let paused = self.paused.ok_or_else(cause)?;
                 let window =
                     paused.window.and_then(|window| self.itinerary.rest(window.last_leg, now));
-                Errand { cap_mps: cap_mps.unwrap_or(paused.cap_mps), window, ..paused }
+                DrivingSkill { cap_mps: cap_mps.unwrap_or(paused.cap_mps), window, ..paused }
             }
         };
-        Ok(Work::Drive(Errand { cap_mps: errand.cap_mps.min(usual_mps), ..errand }))
+        Ok(Work::Drive(DrivingSkill { cap_mps: skill.cap_mps.min(usual_mps), ..skill }))
     }
 
     /// The skill that was stopped, if the vehicle has reached its goal while it braked.
     fn overrun(&self, now: &Situation) -> Option<(Goal, Window)> {
-        let Errand { goal, window, .. } = self.paused?;
+        let DrivingSkill { goal, window, .. } = self.paused?;
         window.filter(|window| self.itinerary.has_passed(window, now)).map(|window| (goal, window))
     }
 
@@ -193,12 +174,11 @@ impl<'a> Server<'a> {
         let Some(Running { work, steps: passed, .. }) = self.running else { return };
         match work {
             Work::Wait { steps } if passed >= steps as f64 && self.stands(now) => {}
-            Work::Stop if self.stands(now) => {}
-            Work::Drive(Errand { goal, window: Some(window), .. })
+            Work::Drive(DrivingSkill { goal, window: Some(window), .. })
                 if self.itinerary.has_passed(&window, now) =>
             {
                 if let Some(scouted) = self.itinerary.reach(goal) {
-                    self.outbox.tell(Happening::MissionComplete { scouted }, now);
+                    self.emit(Happening::MissionComplete { scouted }, now);
                 }
             }
             _ => return,
@@ -209,12 +189,28 @@ impl<'a> Server<'a> {
     /// Ends the skill that runs, if one does.
     fn end(&mut self, result: Code, cause: Option<String>, now: &Situation) {
         let Some(Running { work, since_s, ended, .. }) = self.running.take() else { return };
-        let errand = if let Work::Drive(errand) = work { Some(errand) } else { None };
+        let skill = if let Work::Drive(skill) = work { Some(skill) } else { None };
         if matches!(result, Code::Stopped | Code::Blocked) {
-            self.paused = errand.or(self.paused);
+            self.paused = skill.or(self.paused);
         }
-        let route = errand.and_then(|errand| errand.window).map(|window| window.route);
+        let route = skill.and_then(|skill| skill.window).map(|window| window.route);
         let seconds = ((now.time_s - since_s) * 1e3).round() / 1e3;
-        self.outbox.tell_end(Ended { result, cause, route, seconds, ..ended }, now);
+        self.emit_end(Ended { result, cause, route, seconds, ..ended }, now);
+    }
+
+    pub(crate) fn emit(&mut self, happening: Happening, now: &Situation) {
+        self.events.push_back(Event::new(happening, now));
+    }
+
+    /// Emits the end of a request, after any event that its result has of its own.
+    fn emit_end(&mut self, ended: Ended, now: &Situation) {
+        let (id, cause) = (ended.id, ended.cause.clone().unwrap_or_default());
+        match (ended.result, ended.counterexample.clone()) {
+            (Code::RefusedPlan, _) => self.emit(Happening::PlanRefused { id, cause }, now),
+            (Code::RefusedLimit, _) => self.emit(Happening::LimitRefused { id, cause }, now),
+            (_, Some(counterexample)) => self.emit(Happening::Blocked { id, counterexample }, now),
+            _ => {}
+        }
+        self.emit(Happening::SkillEnded(ended), now);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fieldproof_checked::shield::stop_distance;
 use fieldproof_route::Error;
 
-use super::{Errand, Running, Server, Work};
+use super::{DrivingSkill, Running, Server, Work};
 use crate::course::Course;
 use crate::decision::Situation;
 use crate::planning::request::{Origin, RouteAnswer, RouteRequest};
@@ -17,19 +17,18 @@ const MAX_DRIFT_M: f64 = 0.5;
 
 impl<'a> Server<'a> {
     /// Whether the running skill has no plan, and the vehicle stands for one.
-    pub(crate) fn wants_course(&self, now: &Situation) -> bool {
+    pub(crate) fn needs_plan(&self, now: &Situation) -> bool {
         let work = self.running.as_ref().map(|running| &running.work);
-        matches!(work, Some(Work::Drive(Errand { window: None, .. }))) && self.stands(now)
+        matches!(work, Some(Work::Drive(DrivingSkill { window: None, .. }))) && self.stands(now)
     }
 
     pub(crate) fn plan_request(&self, now: &Situation) -> Option<RouteRequest<'a>> {
-        let Running { work: Work::Drive(errand), ended, .. } = self.running.as_ref()? else {
-            return None;
-        };
+        let Running { work, ended, .. } = self.running.as_ref()?;
+        let Work::Drive(skill) = work else { return None };
         let (measured, scan) = (*now.senses.measured, now.senses.scan.clone());
         let vehicle = Standstill { measured, scan, was_held: self.itinerary.was_held };
         let origin = Origin::Standing { id: ended.id, vehicle };
-        Some(RouteRequest { router: self.itinerary.router.clone(), goal: errand.goal, origin })
+        Some(RouteRequest { router: self.itinerary.router.clone(), goal: skill.goal, origin })
     }
 
     pub(crate) fn replan_request(&self, lead_s: f64, now: &Situation) -> Option<RouteRequest<'a>> {
@@ -48,7 +47,7 @@ impl<'a> Server<'a> {
             Origin::Standing { id, vehicle } => {
                 let drift_m = vehicle.measured.pose.at().distance(now.senses.measured.pose.at());
                 let is_same_skill = self.running.as_ref().is_some_and(|it| it.ended.id == *id);
-                is_same_skill && self.wants_course(now) && drift_m < MAX_DRIFT_M
+                is_same_skill && self.needs_plan(now) && drift_m < MAX_DRIFT_M
             }
             Origin::Ahead { course: old, point } => {
                 let next = now.senses.base.projection.segment + 1;
@@ -70,13 +69,13 @@ impl<'a> Server<'a> {
         RouteAnswer { origin, found, memory }: RouteAnswer,
         now: &Situation,
     ) -> Result<Option<Arc<Course>>, Error> {
-        let Some(Running { work: Work::Drive(errand), steps, .. }) = &mut self.running else {
+        let Some(Running { work: Work::Drive(skill), steps, .. }) = &mut self.running else {
             return Ok(None);
         };
         self.itinerary.router.memory = memory;
         match (origin, found) {
             (Origin::Standing { .. }, Ok((course, is_detour))) => {
-                errand.window = Some(self.itinerary.start(course, errand.goal, is_detour));
+                skill.window = Some(self.itinerary.start(course, skill.goal, is_detour));
                 (*steps, self.paused) = (0.0, None);
             }
             (Origin::Standing { .. }, Err(cause)) => {
@@ -86,7 +85,7 @@ impl<'a> Server<'a> {
             (Origin::Ahead { .. }, found) => {
                 let resumes_at = Some(now.senses.base.projection.segment);
                 let course = Course { resumes_at, ..found?.0 };
-                errand.window = errand.window.and_then(|it| self.itinerary.resume(course, it, now));
+                skill.window = skill.window.and_then(|it| self.itinerary.resume(course, it, now));
             }
         }
         Ok(self.itinerary.course.clone())

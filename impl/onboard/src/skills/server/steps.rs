@@ -9,35 +9,19 @@ use crate::decision::{ControlRequest, Decision, Situation};
 use crate::ending::Ending;
 use crate::hindrance::Hindrance;
 use crate::params::MIN_TIME_LIMIT_S;
-use crate::skills::event::{Code, Counterexample, Details, Happening};
+use crate::skills::event::{Code, Counterexample, Details, Event, Happening};
 use crate::skills::itinerary::Window;
-use crate::time::STEP_S;
+use crate::time::{STEP_S, have_lasted};
 
 /// The most contacts that the end of one skill lists.
 const MAX_CONTACTS: usize = 16;
 /// A step in which the vehicle is slowed for an obstacle counts this much towards the time limit.
 const HINDERED_SHARE: f64 = 0.05;
 
-/// Whether the guard slowed the vehicle for a thing that is not on the map.
-fn is_kept_off(decision: &Decision) -> bool {
-    matches!(decision.guarded, Some(Rule::Obstacle | Rule::Person))
-}
-
 impl Server<'_> {
-    /// A wish under the cap of the skill. Unless that is driving, it is a stop.
+    /// A control request under the speed cap of the skill, or a stop if no skill drives.
     pub(crate) fn limit<'w>(&self, request: ControlRequest<'w>) -> ControlRequest<'w> {
-        match self.driving() {
-            // In this order a NaN stays, and gives a stop.
-            Some((cap_mps, _)) if cap_mps < request.cap_mps => {
-                ControlRequest { cap_mps, ..request }
-            }
-            Some(_) => request,
-            None => ControlRequest { chunks: request.chunks, ..ControlRequest::STOP },
-        }
-    }
-
-    pub(crate) fn note_object(&mut self, object: Details, now: &Situation) {
-        self.outbox.tell(Happening::ObjectSeen(object), now);
+        self.driving().map_or(request.stopped(), |(cap_mps, _)| request.capped(cap_mps))
     }
 
     /// Takes in a contact that has begun.
@@ -45,7 +29,7 @@ impl Server<'_> {
         match &mut self.running {
             Some(running) if running.ended.contacts.len() == MAX_CONTACTS => {}
             Some(running) => running.ended.contacts.push(contact),
-            None => self.outbox.tell(Happening::Contact(contact), now),
+            None => self.emit(Happening::Contact(contact), now),
         }
     }
 
@@ -57,8 +41,8 @@ impl Server<'_> {
     }
 
     /// Judges a control step, with how the course ended in it, if it did.
-    pub(crate) fn examine(&mut self, decision: &Decision, ending: Option<Ending>, now: &Situation) {
-        self.itinerary.router.pass(now.senses.measured);
+    pub(crate) fn judge(&mut self, decision: &Decision, ending: Option<Ending>, now: &Situation) {
+        self.itinerary.router.record_pose(now.senses.measured);
         if let Some((goal @ Goal::Scout(_), _)) = self.overrun(now) {
             self.itinerary.reach(goal);
         }
@@ -71,32 +55,30 @@ impl Server<'_> {
             return self.fail(cause.into(), now);
         }
         let Some(running) = &mut self.running else { return };
-        let is_hindered =
-            is_driving && (decision.safe.violated & OBSTACLE != 0 || is_kept_off(decision));
+        let is_guarded = matches!(decision.guarded, Some(Rule::Obstacle | Rule::Person));
+        let is_hindered = is_driving && (decision.safe.violated & OBSTACLE != 0 || is_guarded);
         running.steps += if is_hindered { HINDERED_SHARE } else { 1.0 };
         let steps = running.steps;
         self.end_if_done(now);
         if is_driving {
-            self.examine_hold(decision, now);
+            self.judge_hold(decision, now);
         }
-        if steps > self.most_steps() {
+        if steps > self.max_steps() {
             self.end(Code::Failed, Some("the time limit has passed".into()), now);
         }
     }
 
-    fn examine_hold(&mut self, decision: &Decision, now: &Situation) {
+    fn judge_hold(&mut self, decision: &Decision, now: &Situation) {
         let (params, measured, stands) = (self.params(), now.senses.measured, self.stands(now));
         let Some(Running { hold, ended, .. }) = &mut self.running else { return };
         if hold.step(params, decision, measured) {
             let Counterexample { rules, held_by, obstacle_distance_m, .. } =
                 hold.counterexample(decision, measured);
-            self.outbox.tell(
-                Happening::ShieldHold { id: ended.id, rules, held_by, obstacle_distance_m },
-                now,
-            );
+            let held = Happening::ShieldHold { id: ended.id, rules, held_by, obstacle_distance_m };
+            self.events.push_back(Event::new(held, now));
         }
-        self.itinerary.was_held = hold.stands() || self.itinerary.was_held && stands;
-        if hold.has_lasted(self.settings.blocked_s) {
+        self.itinerary.was_held = hold.is_stopped || self.itinerary.was_held && stands;
+        if have_lasted(hold.steps, self.settings.blocked_s) {
             let hold_s =
                 ended.counterexample.insert(hold.counterexample(decision, measured)).hold_s;
             let holder = match decision.hindrance() {
@@ -107,22 +89,18 @@ impl Server<'_> {
         }
     }
 
-    pub(crate) fn is_driving(&self) -> bool {
-        self.driving().is_some()
-    }
-
     /// The cap and the window of the skill, if it drives.
-    pub(super) fn driving(&self) -> Option<(f64, &Window)> {
-        let Work::Drive(errand) = &self.running.as_ref()?.work else { return None };
-        Some((errand.cap_mps, errand.window.as_ref()?))
+    pub(crate) fn driving(&self) -> Option<(f64, &Window)> {
+        let Work::Drive(skill) = &self.running.as_ref()?.work else { return None };
+        Some((skill.cap_mps, skill.window.as_ref()?))
     }
 
-    fn most_steps(&self) -> f64 {
+    fn max_steps(&self) -> f64 {
         if let Some(Running { work: Work::Wait { steps }, .. }) = self.running {
             return steps as f64 + f64::from(BRAKING_LIMIT_STEPS);
         }
         let Some((cap_mps, window)) = self.driving() else { return BRAKING_LIMIT_STEPS.into() };
         let time_s = window.time_s + window.route.length_m / cap_mps;
-        (MIN_TIME_LIMIT_S + self.patience * time_s) / STEP_S
+        (MIN_TIME_LIMIT_S + self.time_limit_ratio * time_s) / STEP_S
     }
 }
