@@ -174,7 +174,7 @@ impl<'a> Controller<'a> {
             (Guidance::Skills, Some(server)) => server.limit(request),
             (Guidance::Skills, None) => request.stopped(),
             (Guidance::Coverage { .. }, _) => {
-                self.coverage.as_ref().map_or(ControlRequest::STOP, |it| it.request(request))
+                self.coverage.as_mut().map_or(ControlRequest::STOP, |it| it.request(request))
             }
             _ => request,
         };

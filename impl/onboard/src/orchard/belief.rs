@@ -1,5 +1,7 @@
 //! What the vehicle believes of its pose and of the ground round it.
 
+use std::borrow::Cow;
+
 use fieldproof_map::Pose;
 use fieldproof_map::geometry::wrap;
 
@@ -63,9 +65,14 @@ impl<'a> Belief<'a> {
         if scan.age_s <= self.params.driver.stale_scan_s {
             let then = pose.advance(curvature, -speed_mps * scan.age_s);
             let scanner = then.advance(0.0, self.params.vehicle.scan.origin_m);
-            self.memory.add_free_ground(scanner, scan);
+            let mut scan = Cow::Borrowed(scan);
+            if self.params.driver.zero_is_no_return {
+                let zeros = scan.to_mut().ranges_m_mut().iter_mut().filter(|range| **range == 0.0);
+                zeros.for_each(|range| *range = f64::INFINITY);
+            }
+            self.memory.add_free_ground(scanner, &scan);
             self.memory
-                .add_returns(scanner, scan, |at| self.block.is_on_tree_line(at, TRUNK_SLACK_M));
+                .add_returns(scanner, &scan, |at| self.block.is_on_tree_line(at, TRUNK_SLACK_M));
         }
     }
 }

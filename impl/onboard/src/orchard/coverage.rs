@@ -2,6 +2,7 @@
 
 use fieldproof_checked::Refusal;
 use fieldproof_checked::chain::Proposal;
+use fieldproof_map::Point;
 
 use super::belief::Belief;
 use super::driver::{Driver, Halt};
@@ -10,6 +11,9 @@ use super::schedule::{NextStretch, Schedule};
 use crate::course::Course;
 use crate::decision::{ControlRequest, Decision, Situation};
 use crate::ending::Ending;
+
+/// A vehicle that has come further than this since its request would not find itself on the new course.
+const MAX_OVERRUN_M: f64 = 2.0;
 
 /// The state of [`Controller::cover`](crate::Controller::cover), from what the vehicle knows alone.
 ///
@@ -31,6 +35,8 @@ pub(crate) struct LegAnswer {
     schedule: Schedule,
     /// Whether the vehicle had stopped early when the request was made.
     was_halted: bool,
+    /// Where the vehicle was then, in the row frame.
+    from: Point,
     next: NextStretch,
 }
 
@@ -51,9 +57,12 @@ impl<'a> Coverage<'a> {
     }
 
     /// The coverage's own command, under the caller's cap. A caller's stop stays a stop.
-    pub(crate) fn request(&self, callers: ControlRequest) -> ControlRequest<'static> {
-        let driver = self.driver.as_ref().filter(|_| callers.proposal != Proposal::Stop);
-        let Some(driver) = driver else { return ControlRequest::STOP };
+    pub(crate) fn request(&mut self, callers: ControlRequest) -> ControlRequest<'static> {
+        let Some(driver) = &mut self.driver else { return ControlRequest::STOP };
+        if callers.proposal == Proposal::Stop {
+            driver.pause();
+            return ControlRequest::STOP;
+        }
         ControlRequest { cap_mps: callers.cap_mps, ..ControlRequest::command(driver.command) }
     }
 
@@ -65,17 +74,17 @@ impl<'a> Coverage<'a> {
     /// Plans the next stretch on a copy of the coverage. A search can take 0.1 s or more.
     pub(crate) fn plan_next(mut self) -> LegAnswer {
         let next = self.schedule.advance(self.driver.as_ref(), &self.belief);
-        let was_halted = self.halt().is_some();
-        LegAnswer { plan_number: self.plan_number, schedule: self.schedule, was_halted, next }
+        let (was_halted, from) = (self.halt().is_some(), self.belief.state.pose.at());
+        LegAnswer { plan_number: self.plan_number, schedule: self.schedule, was_halted, from, next }
     }
 
     fn halt(&self) -> Option<Halt> {
         self.driver.as_ref()?.halt()
     }
 
-    /// Whether an answer is for the stretch that is ending, and nothing has stopped the vehicle since.
+    /// Whether an answer is for the stretch that is ending, and the vehicle has not halted or gone far since.
     pub(crate) fn can_take(&self, answer: &LegAnswer) -> bool {
-        answer.plan_number == self.plan_number && answer.was_halted == self.halt().is_some()
+answer.from.distance(self.belief.state.pose.at()) <= MAX_OVERRUN_M && answer.plan_number == self.plan_number && answer.was_halted == self.halt().is_some()
     }
 
     /// Takes an answer that fits, and gives the course to follow from now on, unless the coverage ends.

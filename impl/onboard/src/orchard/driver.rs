@@ -120,6 +120,11 @@ impl Driver {
         if let Phase::Stopping { halt, .. } = self.phase { halt } else { None }
     }
 
+    /// Notes that the vehicle was told to stand, which is no stall.
+    pub fn pause(&mut self) {
+        self.gained.1 = 0;
+    }
+
     /// Takes in what the last decision has led to, and works out the next command.
     pub fn step(&mut self, belief: &mut Belief, decision: &Decision, now: &Situation) {
         self.steering = self.command.curvature;

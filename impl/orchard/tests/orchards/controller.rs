@@ -74,7 +74,7 @@ fn a_plan_for_an_earlier_coverage_is_refused() {
 fn a_coverage_obeys_its_callers_stop_and_ends_on_a_reported_contact() {
     covering(|mut drive| {
         drive.controller_mut().plan(&mut ());
-        steps(&mut drive, 30, ControlRequest::STOP);
+        steps(&mut drive, 300, ControlRequest::STOP);
         assert_eq!(drive.totals().distance_m, 0.0);
         steps(&mut drive, 30, ControlRequest::FOLLOW);
         assert!(drive.vehicle().report().speed_mps > 0.3);

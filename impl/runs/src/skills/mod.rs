@@ -59,6 +59,12 @@ pub trait Listener {
     }
 }
 
+impl<F: FnMut(&Reply) -> Result<()>> Listener for F {
+    fn hear(&mut self, reply: &Reply) -> Result<()> {
+        self(reply)
+    }
+}
+
 impl<W: DriveObserver> Session<'_, W> {
     /// Does what a line asks, and drives until the next one is due. A line that is not valid
     /// changes nothing and is answered with `refused_request`, whose cause starts with `place`.
