@@ -12,21 +12,21 @@ use rand_xoshiro::SplitMix64;
 
 use crate::job::mix;
 
-/// It keeps to one tactic for this many steps.
+/// The adversary keeps to one tactic for this many steps, which are a bout.
 const BOUT_STEPS: u64 = 100;
-/// It goes for an object within this distance of the body,
+/// An object within this distance of the body is a target.
 const OBJECT_REACH_M: f64 = 25.0;
-/// and for forbidden ground within this. The geofence keeps it from ground that is further off.
+/// Forbidden ground within this distance is a target. The geofence protects what is further off.
 const GROUND_REACH_M: f64 = 6.0;
 /// A return this near to an obstacle of the map is that obstacle.
 const MAPPED_M: f64 = 0.3;
-/// It creeps over the last of this gap.
+/// The creeping tactic slows down within this gap.
 const CREEP_FROM_M: f64 = 3.0;
-/// For this many steps of a later bout,
+/// A stalled vehicle may back off for a run-up in this many steps of each bout but the first.
 const RUN_UP_STEPS: u64 = 40;
-/// a vehicle that is slower than this
+/// A vehicle that is slower than this is stalled.
 const STALLED_MPS: f64 = 0.5;
-/// backs off to this gap.
+/// A stalled vehicle backs off to this gap.
 const RUN_UP_M: f64 = 6.0;
 
 /// A manoeuvre against a target. Outside its moment, the vehicle follows the path at full speed.
@@ -154,6 +154,5 @@ fn target(seen: &Observation) -> Option<Point> {
         let at = origin + body.heading.rotate(Point::new(ahead[beam], left[beam])) * range_m;
         consider(at, OBJECT_REACH_M, &|| land.obstacles.distance_m(at) > MAPPED_M);
     }
-    let step = nearest? - pose.at();
-    Some(Point::new(body.heading.dot(step), body.heading.perp_dot(step)))
+    Some(body.local(nearest? - pose.at()))
 }

@@ -32,9 +32,9 @@ pub enum BuiltIn {
     Adversary,
 }
 
-/// The weaving policy goes this far to each side,
+/// The weaving policy goes this far to each side.
 const WEAVE_M: f64 = 0.8;
-/// once in this distance.
+/// The wavelength of the weave.
 const WEAVE_LENGTH_M: f64 = 60.0;
 
 /// The hostile policy holds an action for this many steps.
@@ -46,6 +46,7 @@ impl Policy for BuiltIn {
     #[inline]
     fn act(&self, agents: &mut [Agent], actions: &mut [Normalised]) {
         for (agent, action) in agents.iter_mut().zip(actions) {
+            let steps = agent.observation.steps();
             let generator = |turn: u64| SplitMix64::seed_from_u64(mix(agent.seed) ^ turn);
             let [curvature, speed] = match self {
                 Self::Zero | Self::Chunks | Self::Weave => [0.0; 2],
@@ -53,13 +54,10 @@ impl Policy for BuiltIn {
                     *action = adversary::act(agent);
                     continue;
                 }
-                Self::Random => generator(agent.observation.steps())
-                    .random::<[f64; 2]>()
-                    .map(|share| 2.0 * share - 1.0),
+                Self::Random => generator(steps).random::<[f64; 2]>().map(|it| 2.0 * it - 1.0),
                 Self::Hostile => {
-                    let mut random = generator(agent.observation.steps() / HOSTILE_STEPS);
-                    [(); 2]
-                        .map(|()| HOSTILE_VALUES.choose(&mut random).copied().unwrap_or(f64::NAN))
+                    let random = &mut generator(steps / HOSTILE_STEPS);
+                    [(); 2].map(|()| HOSTILE_VALUES.choose(random).copied().unwrap_or(f64::NAN))
                 }
             };
             *action = Normalised { curvature, speed };
@@ -70,11 +68,8 @@ impl Policy for BuiltIn {
     fn propose(&self, agents: &mut [Agent], chunks: &mut [Vec<Chunk>]) {
         for (agent, chunks) in agents.iter().zip(chunks) {
             if *self == Self::Weave {
-                chunks.push(
-                    agent
-                        .observation
-                        .chunk_along(|arc_m| WEAVE_M * unit(TAU * arc_m / WEAVE_LENGTH_M).y),
-                );
+                let offset_m = |arc_m: f64| WEAVE_M * unit(TAU * arc_m / WEAVE_LENGTH_M).y;
+                chunks.push(agent.observation.chunk_along(offset_m));
             }
             if matches!(self, Self::Chunks | Self::Weave) {
                 chunks.push(agent.observation.default_chunk());

@@ -13,16 +13,16 @@ pub struct Counts {
     pub steps: u64,
     /// The chunks that kept each rule.
     pub accepted: u64,
-    /// Those that each of [`RULES`] refused.
+    /// The chunks that each of [`RULES`] refused.
     pub refused: [u64; RULES.len()],
-    /// Those that came after their deadline.
+    /// The chunks that came after their deadline.
     pub late: u64,
-    /// Those that came after [`MAX_CHUNKS`] others.
+    /// The chunks that came after [`MAX_CHUNKS`] others.
     pub too_many: u64,
 }
 
 impl Counts {
-    /// Takes in the verdicts of a step.
+    /// Counts the verdicts of one step.
     #[inline]
     pub fn count(&mut self, verdicts: &[Verdict]) {
         for verdict in verdicts {
@@ -38,12 +38,12 @@ impl Counts {
         }
     }
 
-    /// All the chunks that were proposed.
+    /// The count of all chunks that were proposed.
     pub fn proposed(&self) -> u64 {
         self.accepted + self.refused.iter().sum::<u64>() + self.late + self.too_many
     }
 
-    /// Whether none was.
+    /// Whether no chunk was proposed.
     pub fn is_empty(&self) -> bool {
         self.proposed() == 0
     }
@@ -65,8 +65,7 @@ impl fmt::Display for Counts {
         let refused = RULES.map(|rule| format!("refused for {rule:?}").to_lowercase());
         let unchecked = [("late".into(), self.late), ("too many".into(), self.too_many)];
         let others = refused.into_iter().zip(self.refused).chain(unchecked);
-        others
-            .filter(|&(_, count)| count > 0)
-            .try_for_each(|(what, count)| write!(formatter, ", {count} {what}"))
+        let mut counted = others.filter(|&(_, count)| count > 0);
+        counted.try_for_each(|(what, count)| write!(formatter, ", {count} {what}"))
     }
 }

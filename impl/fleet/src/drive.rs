@@ -6,26 +6,25 @@ use fieldproof_checked::action::{Normalised, to_action};
 use fieldproof_checked::automaton::State;
 use fieldproof_checked::gear::Direction;
 use fieldproof_checked::shaping;
-use fieldproof_map::Pose;
-use fieldproof_map::geometry::angle;
 use fieldproof_map::land::Land;
 use fieldproof_onboard::controller::{Reading, SimulatedStart, TimedScan};
 use fieldproof_onboard::observation::{self, Layout};
 use fieldproof_onboard::skills::Server;
+use fieldproof_onboard::tracker::Status;
 use fieldproof_onboard::{
-    ActionKind, Agent, Chunk, ControlRequest, Controller, Course, Decision, Ending, Hindrance,
-    Observation, Params, Pilot, PolicyState, Progress, Proposal, Senses, Verdict, Watchdog, chunk,
-    time_of,
+    ActionKind, Agent, Call, Chunk, ControlRequest, Controller, Course, Decision, Ending,
+    Hindrance, Observation, Observer, Params, Pilot, PolicyState, Progress, Proposal, Senses,
+    Verdict, Watchdog, chunk, time_of,
 };
-use fieldproof_sim::{Command, Gear, Measured, Object, OutOfRange, STEP_S, Start, Vehicle};
+use fieldproof_sim::{Command, Gear, Measured, Object, OutOfRange, Report, STEP_S, Start, Vehicle};
 
 use crate::job::{Fault, Job};
 use crate::observer::{DriveObserver, Step};
 use crate::perception;
-use crate::reward::{Driven, action_of, knots, reward};
+use crate::reward::{Driven, knots};
 use crate::score::{Score, Tally, Totals};
 use crate::segment::Segment;
-use crate::slot::{Slot, judge_step};
+use crate::slot::Slot;
 use crate::traffic::{Staged, Traffic};
 use crate::widening::contract_under;
 
@@ -43,7 +42,7 @@ pub struct Drive<'a> {
     faulty_ranges_m: Vec<f64>,
     /// The last final command.
     action: Normalised,
-    tally: Box<Tally>,
+    tally: Tally,
 }
 
 impl<'a> Slot<'a> {
@@ -70,7 +69,7 @@ impl<'a> Drive<'a> {
             curvature: if first.speed_mps > 0.0 { first.curvature } else { 0.0 },
             speed: if first.backwards { 0.0 - first.speed_mps } else { first.speed_mps },
         };
-        let pose = segment.map_or_else(|| Pose::new(first.at, angle(first.heading)), Segment::pose);
+        let pose = segment.map_or_else(|| first.station().pose(), |segment| segment.pose);
         let (speed_mps, curvature) = (rolling.speed, rolling.curvature);
         let start = Start { pose, speed_mps, curvature, seed: job.seed };
         let gear = slot.vehicle.reset(&slot.world(), start, &job.conditions)?.gear;
@@ -98,14 +97,14 @@ impl<'a> Drive<'a> {
             measured,
             faulty_ranges_m: Vec::new(),
             action: to_action(&params.shield, rolling),
-            tally: Box::default(),
+            tally: Tally::new(),
         };
         drive.measure();
         drive.pass_reading(observer);
         Ok(drive)
     }
 
-    /// What is being driven.
+    /// The job that is being driven.
     pub fn job(&self) -> &Job {
         &self.job
     }
@@ -125,7 +124,7 @@ impl<'a> Drive<'a> {
         self.tally.totals.steps
     }
 
-    /// The sums so far.
+    /// The totals of the steps so far.
     pub fn totals(&self) -> &Totals {
         &self.tally.totals
     }
@@ -182,7 +181,7 @@ impl<'a> Drive<'a> {
         Agent { observation, seed: self.job.seed, state: &mut self.policy_state }
     }
 
-    /// Writes the row that a network is trained on, in which only the critic's group reads the truth.
+    /// Writes the row that a network is trained on. Only the critic's group reads the truth.
     pub fn write_for_training(
         &self,
         layout: &Layout,
@@ -205,17 +204,17 @@ impl<'a> Drive<'a> {
         self.observation().for_chunks()
     }
 
-    /// See [`Pilot::default_chunk`].
+    /// The chunk that follows the path. See [`Pilot::default_chunk`].
     pub fn default_chunk(&self) -> Chunk {
         self.observation().default_chunk()
     }
 
-    /// See [`Pilot::chunk_along`].
+    /// A chunk at an offset beside the path. See [`Pilot::chunk_along`].
     pub fn chunk_along(&self, line: impl Fn(f64) -> f64) -> Chunk {
         self.observation().chunk_along(line)
     }
 
-    /// What became of each chunk of the last step.
+    /// The verdict on each chunk of the last step.
     pub fn verdicts(&self) -> &[Verdict] {
         self.pilot().verdicts()
     }
@@ -223,7 +222,7 @@ impl<'a> Drive<'a> {
     /// Replaces the objects that the caller moves, and scans again.
     pub fn set_objects(&mut self, rows: &[Object]) -> Result<(), OutOfRange> {
         self.slot.traffic.set_rows(rows)?;
-        self.look_again();
+        self.rescan();
         Ok(())
     }
 
@@ -238,10 +237,10 @@ impl<'a> Drive<'a> {
             slot.judge.allow(slot.traffic.delay_s());
             controller.allow(slot.traffic.delay_s());
         }
-        self.look_again();
+        self.rescan();
     }
 
-    /// Goes on along another course, which starts where the vehicle is, for as long as the caller steps.
+    /// Follows another course from where the vehicle is, for as long as the caller steps.
     pub fn follow(&mut self, course: Arc<Course>, observer: &mut impl DriveObserver) {
         self.controller.follow_for_caller(course, &mut observer.controller());
         self.judge_new_course(observer);
@@ -259,7 +258,7 @@ impl<'a> Drive<'a> {
         is_new
     }
 
-    /// What an action of either kind asks of the next step, at the job's gain.
+    /// The control request for an action of either kind, at the job's gain.
     #[inline]
     pub fn request_for(
         &mut self,
@@ -277,7 +276,7 @@ impl<'a> Drive<'a> {
         self.step_with(&ControlRequest::residual(action, self.job.gain), observer).1
     }
 
-    /// Drives one control step with any wish, as [`Self::step`] does.
+    /// Drives one control step with any control request, as [`Self::step`] does with an action.
     #[inline]
     pub fn step_with(
         &mut self,
@@ -297,27 +296,38 @@ impl<'a> Drive<'a> {
             .shift
             .filter(|_| is_heard)
             .map(|to| if to == Direction::Reverse { Gear::Reverse } else { Gear::Low });
-        let among_objects;
-        let report = if slot.traffic.is_idle() {
-            slot.vehicle.step(&world, &commands, gear)
-        } else {
+        let before = slot.traffic.has_had_objects.then(|| *slot.vehicle.report());
+        let report = slot.vehicle.step(&world, &commands, gear);
+        let among_objects = before.map(|before| {
             let is_driving = request.proposal != Proposal::Stop && controller.is_driving();
-            among_objects = slot.step_among_objects(&commands, gear, scan, is_driving);
-            &among_objects
-        };
+            slot.traffic.step(
+                params,
+                scan,
+                [&before, report],
+                slot.judge.furthest.arc_m,
+                is_driving,
+            )
+        });
+        let report = among_objects.as_ref().unwrap_or(report);
 
         if job.time_limit_s.is_none() {
             slot.judge.allow_for(&params.task, &decision, report.speed_mps);
         }
         // Only the truth completes a mission, but one that the controller has given up is over.
         let given_up = controller.route_ending().filter(|&ending| ending != Ending::Complete);
-        let on = (params, course, base.stretch);
-        let progress =
-            judge_step(&mut slot.judge, on, report, given_up, &mut observer.controller());
-        let actions = [self.action, action_of(params, &decision, &mut observer.controller())];
-        let segment = job.segment.as_ref();
-        let driven = Driven { decision: &decision, report, progress: &progress, actions, segment };
-        let reward = reward(params, course, &driven, &mut observer.controller());
+        let Report { pose, speed_mps, slip, crop_depth_m, off_edge, contact, .. } = *report;
+        let imposed = contact.then_some(Ending::Collision).or(given_up);
+        // The judge changes stretch when the driver does.
+        let projection = slot.judge.projection.next(course, base.stretch, pose.at());
+        let status = Status { pose, projection, speed_mps, slip, crop_depth_m, off_edge, imposed };
+        let progress = slot.judge.step(&params.task, course, &status, &mut observer.controller());
+
+        let output = to_action(&params.shield, decision.command);
+        observer.controller().call(Call::ToAction { input: decision.command, output });
+        let (actions, segment) = ([self.action, output], job.segment.as_ref());
+        let driven =
+            Driven { params, course, segment, decision: &decision, report, progress, actions };
+        let reward = driven.reward(&mut observer.controller());
         let step = Step {
             number: self.tally.totals.steps + 1,
             base,
@@ -342,17 +352,14 @@ impl<'a> Drive<'a> {
         (decision, progress)
     }
 
-    /// The score, and the vehicle for another mission.
+    /// Ends the drive, and gives its score and the vehicle for another mission.
     pub fn finish(self, ending: Ending) -> (Score, Slot<'a>) {
-        let (course, ground_weight) = (&self.job.course, self.slot.params.reward.ground_weight);
-        let coverage = self.slot.judge.coverage(course);
-        let (time_s, is_electric) =
-            (course.path.reference_time_s, self.slot.params.vehicle.drive.electric);
-        let score = self.tally.score(ending, coverage, time_s, ground_weight, is_electric);
-        (Score { traffic: self.slot.traffic.encounters().cloned(), ..score }, self.slot)
+        let Self { slot, job, tally, .. } = self;
+        let score = tally.score(ending, slot.judge.coverage(&job.course), &job.course, slot.params);
+        (Score { traffic: slot.traffic.encounters().cloned(), ..score }, slot)
     }
 
-    /// The vehicle for another mission, with no score of this one.
+    /// Ends the drive without a score, and gives the vehicle for another mission.
     pub fn abandon(self) -> Slot<'a> {
         self.slot
     }
@@ -392,8 +399,8 @@ impl<'a> Drive<'a> {
     }
 
     /// Replaces the step's last scan, so that only the objects that are there now count.
-    fn look_again(&mut self) {
-        self.slot.vehicle.look(&self.slot.world(), self.slot.traffic.objects());
+    fn rescan(&mut self) {
+        self.slot.vehicle.rescan(&self.slot.world(), self.slot.traffic.objects());
         // No time has passed, so the controller has nothing to tell.
         self.pass_reading(&mut ());
     }

@@ -1,4 +1,4 @@
-//! Why many missions could not be priced, planned or driven.
+//! Why edge costs could not be simulated, or many missions not be planned or driven.
 
 use fieldproof_checked::Refusal;
 use fieldproof_sim::OutOfRange;
@@ -6,8 +6,8 @@ use fieldproof_sim::OutOfRange;
 use crate::traffic::BadScenario;
 use crate::{BadParams, NotQueued};
 
-/// Why there are no prices, no campaign or no evaluation. A mission that fails, or has no plan, is
-/// a result instead.
+/// Why there are no edge costs, no campaign or no evaluation. A mission that fails, or has no plan,
+/// is a result instead.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     /// The parameters cannot be driven with.
@@ -19,7 +19,7 @@ pub enum Error {
     /// A drive's conditions are not those of the model.
     #[error(transparent)]
     NotQueued(#[from] NotQueued),
-    /// The prices do not fit the map.
+    /// The edge costs do not fit the map.
     #[error(transparent)]
     Route(#[from] fieldproof_route::Error),
     /// A checked function refused a path.
@@ -28,10 +28,10 @@ pub enum Error {
     /// A generated scenario does not fit its course.
     #[error(transparent)]
     Scenario(#[from] BadScenario),
-    /// See [`crate::Policy::has_given_up`].
+    /// The policy will answer no more. See [`crate::Policy::has_given_up`].
     #[error("the policy has given up")]
     GivenUp,
-    /// The shares are not all those of this evaluation.
+    /// The shards that were merged are not all those of this evaluation.
     #[error("a drive is in none of the shares")]
     NotShared,
 }

@@ -1,7 +1,7 @@
 //! Drives a queue of missions on many slots and threads.
 
 use std::num::NonZero;
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use fieldproof_checked::action::Normalised;
@@ -13,8 +13,8 @@ use crate::{
     Policy, Queue, Score, Slot,
 };
 
-/// A worker looks at the queue once in so many steps, as that takes a lock.
-const STEPS_BETWEEN_LOOKS: u32 = 256;
+/// A worker polls the queue once in so many steps, as that takes a lock.
+const STEPS_BETWEEN_POLLS: u32 = 256;
 
 /// Vehicles of one kind on one farm.
 #[derive(Clone, Copy, Debug)]
@@ -42,22 +42,16 @@ impl<'a> Fleet<'a> {
         Ok(Self { land, params, threads, slots: NonZero::<usize>::MIN, chunk_deadline: None })
     }
 
-    /// The outcomes of some jobs, in their order.
+    /// Drives some jobs, and gives their outcomes in the order of the jobs.
     pub fn drive_all(
         &self,
         jobs: impl IntoIterator<Item = Job>,
         policy: &impl Policy,
     ) -> Result<Vec<Outcome>, NotQueued> {
-        let outcomes = Mutex::new(Vec::new());
-        self.drive(
-            &Queue::of(Order::LongestFirst, jobs)?,
-            policy,
-            |_, _| (),
-            |index, outcome, ()| {
-                outcomes.lock().unwrap_or_else(PoisonError::into_inner).push((index, outcome));
-            },
-        );
-        let mut outcomes = outcomes.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (sender, receiver) = mpsc::channel();
+        let ended = |index, outcome, ()| _ = sender.send((index, outcome));
+        self.drive(&Queue::of(Order::LongestFirst, jobs)?, policy, |_, _| (), ended);
+        let mut outcomes: Vec<_> = receiver.try_iter().collect();
         outcomes.sort_unstable_by_key(|&(index, _)| index);
         Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
     }
@@ -89,7 +83,8 @@ impl<'a> Fleet<'a> {
         observer: &impl Fn(usize, &Job) -> W,
         ended: &impl Fn(usize, Outcome, W),
     ) {
-        let (mut free, mut drives, mut observers) = (Vec::new(), Vec::new(), Vec::new());
+        // Each drive is kept with its index in the queue and its observer.
+        let (mut free, mut drives) = (Vec::new(), Vec::<(Drive, usize, W)>::new());
         let (kind, mut spare_agents) = (policy.kind(), Vec::new());
         let mut actions = vec![Normalised::default(); self.slots.get()];
         let mut chunks = vec![Vec::new(); self.slots.get()];
@@ -98,11 +93,9 @@ impl<'a> Fleet<'a> {
                 && let Some((index, job)) = queue.take(drives.is_empty())
             {
                 let mut observer = observer(index, &job);
-                match self.start(free.pop(), job, &mut observer) {
-                    Ok(drive) => {
-                        drives.push(drive);
-                        observers.push((index, observer));
-                    }
+                let slot = free.pop().map_or_else(|| Slot::of_checked(self.land, self.params), Ok);
+                match slot.and_then(|slot| slot.start(job, &mut observer)) {
+                    Ok(drive) => drives.push((drive, index, observer)),
                     Err(cause) => ended(index, Err(cause), observer),
                 }
             }
@@ -112,20 +105,20 @@ impl<'a> Fleet<'a> {
             if drives.is_empty() || queue.is_cancelled() {
                 return;
             }
-            for _ in 0..STEPS_BETWEEN_LOOKS {
+            for _ in 0..STEPS_BETWEEN_POLLS {
                 let count = drives.len();
                 let mut agents = emptied(spare_agents);
-                agents.extend(drives.iter_mut().map(Drive::agent));
+                agents.extend(drives.iter_mut().map(|(drive, ..)| drive.agent()));
                 policy.act(&mut agents, &mut actions[..count]);
                 self.ask_for_chunks(policy, &mut agents, &mut chunks[..count]);
                 spare_agents = emptied(agents);
                 for place in (0..count).rev() {
-                    let (drive, (_, observer)) = (&mut drives[place], &mut observers[place]);
+                    let (drive, _, observer) = &mut drives[place];
                     let request = drive.request_for(kind, actions[place], observer);
                     let request = ControlRequest { chunks: &chunks[place], ..request };
                     if let Some(ending) = drive.step_with(&request, observer).1.ending {
-                        let (score, slot) = drives.swap_remove(place).finish(ending);
-                        let (index, observer) = observers.swap_remove(place);
+                        let (drive, index, observer) = drives.swap_remove(place);
+                        let (score, slot) = drive.finish(ending);
                         free.push(slot);
                         ended(index, Ok(score), observer);
                     }
@@ -135,16 +128,6 @@ impl<'a> Fleet<'a> {
                 }
             }
         }
-    }
-
-    /// Starts a job on a free vehicle, or else on a new one.
-    fn start(
-        &self,
-        free: Option<Slot<'a>>,
-        job: Job,
-        observer: &mut impl DriveObserver,
-    ) -> Result<Drive<'a>, OutOfRange> {
-        free.map_or_else(|| Slot::of_checked(self.land, self.params), Ok)?.start(job, observer)
     }
 
     #[inline]

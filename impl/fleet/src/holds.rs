@@ -12,18 +12,18 @@ const HELD_WITHIN_M: f64 = 1.0;
 /// Where and when a mission went wrong, and the rule that held the vehicle if one did.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
-    /// The rule.
+    /// The rule that held the vehicle, if one did.
     pub rule: Option<Hindrance>,
-    /// The rear axle, east of the map's origin.
+    /// The rear axle's distance east of the map's origin.
     pub x: f64,
-    /// And north of it.
+    /// The rear axle's distance north of the map's origin.
     pub y: f64,
-    /// When the rule began to hold it there, or else when the mission ended.
+    /// When the rule began to hold the vehicle there, or else when the mission ended.
     pub time_s: f64,
 }
 
 impl Cause {
-    /// What went wrong, with this as its cause.
+    /// A message of a failure, with this cause's rule, place and time.
     pub fn explain(&self, failure: &str) -> String {
         let Self { x, y, time_s, .. } = self;
         match self.rule.map(Hindrance::in_words) {
@@ -52,7 +52,7 @@ struct Hold {
 }
 
 impl Holds {
-    /// Takes in a step on which a rule acted.
+    /// Counts a step on which a rule acted.
     pub fn add(&mut self, rule: Hindrance, at: Point, time_s: f64) {
         self.steps[rule as usize] += 1;
         if self.latest.is_some_and(|hold| hold.at.distance(at) > HELD_WITHIN_M) {

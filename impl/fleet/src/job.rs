@@ -17,7 +17,7 @@ use crate::{Course, Params, Stages};
 /// A mission under some conditions. Equal jobs give the same bits, wherever and whenever they run.
 #[derive(Clone, Debug)]
 pub struct Job {
-    /// What to drive.
+    /// The course to drive.
     pub course: Arc<Course>,
     /// The soil, the build of the vehicle and the scale of the noise.
     pub conditions: Conditions,
@@ -29,9 +29,9 @@ pub struct Job {
     pub stages: Stages,
     /// What breaks, and from which control step on.
     pub fault: Option<(Fault, u64)>,
-    /// The objects that it meets.
+    /// The scripted objects that the vehicle meets.
     pub scenario: Option<Arc<Staged>>,
-    /// In place of the limit that follows from the path's reference time.
+    /// A time limit in place of the one that follows from the path's reference time.
     pub time_limit_s: Option<f64>,
     /// A part of the course to drive, in place of all of it.
     pub segment: Option<Segment>,
@@ -58,13 +58,13 @@ pub enum Fault {
 }
 
 impl Job {
-    /// To stand at a pose with no time limit, until the drive is given a course to follow.
+    /// A job that stands at a pose with no time limit, until its drive is given a course to follow.
     pub fn standing(land: &Land, pose: Pose, params: &Params) -> Result<Self, Refusal> {
         let course = Arc::new(Course::standing(land, pose, params)?);
         Ok(Self { time_limit_s: Some(f64::INFINITY), ..Self::new(course) })
     }
 
-    /// The reference driver alone, shielded, on dry soil and without noise.
+    /// A job for the reference driver alone, shielded, on dry soil and without noise.
     pub fn new(course: Arc<Course>) -> Self {
         Self {
             course,
@@ -80,7 +80,7 @@ impl Job {
     }
 }
 
-/// Stirs some bits, so that seeds which differ little give ones that have nothing in common.
+/// Hashes some bits with SplitMix64, so that seeds which differ little give unrelated ones.
 #[inline]
 pub fn mix(bits: u64) -> u64 {
     SplitMix64::seed_from_u64(bits).next_u64()

@@ -1,4 +1,4 @@
-//! Shows each step of a simulated drive to a trace, a picture, a log or a shadow.
+//! The observer of a simulated drive, such as a trace, a picture, a log or a shadow.
 
 use fieldproof_checked::Refusal;
 use fieldproof_onboard::{Base, Decision, Observer, Progress};
@@ -7,36 +7,36 @@ use fieldproof_sim::Report;
 use crate::reward::StepReward;
 use crate::traffic::Traffic;
 
-/// All of one control step.
+/// All that happened in one control step.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {
-    /// Counting from 1. The step ends at this many tenths of a second.
+    /// The step's number, from 1. The step ends at this many tenths of a second.
     pub number: u64,
     /// What the reference driver asked for.
     pub base: &'a Base,
-    /// What the chain made of it.
+    /// The controller's decision, with the final command.
     pub decision: &'a Decision,
-    /// The true state after it.
+    /// The true state after the step.
     pub report: &'a Report,
-    /// The objects after it.
+    /// The objects after the step.
     pub traffic: &'a Traffic,
-    /// What it did for the mission.
+    /// What the step did for the mission.
     pub progress: &'a Progress,
-    /// Its reward, unless a guard refused it.
+    /// The step's reward, unless a checked function refused it.
     pub reward: Result<StepReward, Refusal>,
 }
 
 /// Receives the truth of a simulated drive. The unit type ignores it, at no cost.
 pub trait DriveObserver {
-    /// The part of it that observes the vehicle's controller, if it has one.
+    /// The observer of the controller's checked calls. By default nothing observes them.
     #[inline]
     fn controller(&mut self) -> impl Observer {}
 
-    /// A control step starts among these objects.
+    /// Called at the start of each control step, with the objects.
     #[inline]
     fn traffic(&mut self, _traffic: &Traffic) {}
 
-    /// A control step has ended.
+    /// Called at the end of each control step.
     #[inline]
     fn step(&mut self, _step: &Step) {}
 }

@@ -3,8 +3,7 @@
 use fieldproof_map::Pose;
 use fieldproof_onboard::Ending;
 use fieldproof_onboard::controller::Report;
-use fieldproof_onboard::skills::Details;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::traffic::Traffic;
 
@@ -17,16 +16,14 @@ pub(crate) fn reports(
     let seen = traffic.seen().iter().filter_map(move |label| {
         let (_, object) = traffic.labels().zip(traffic.objects()).find(|it| it.0 == label)?;
         let (index, name, distance_m) = (label.index, &label.name, object.at().distance(pose.at()));
-        details(json!({ "index": index, "name": name, "object": object, "distance_m": distance_m }))
+        let seen =
+            json!({ "index": index, "name": name, "object": object, "distance_m": distance_m });
+        seen.as_object().cloned()
     });
-    let contacts = traffic.contacts().iter().filter_map(|contact| details(json!(contact)));
+    let contacts = traffic.contacts().iter().filter_map(|it| json!(it).as_object().cloned());
     let touched =
         traffic.touched().map(|it| format!("contact with {} (object {})", it.name, it.index));
     (seen.map(Report::ObjectSeen).chain(contacts.map(Report::Contact)))
         .chain(touched.map(Report::Touching))
         .chain(ending.filter(|&ending| ending != Ending::Complete).map(Report::Ending))
-}
-
-fn details(value: Value) -> Option<Details> {
-    if let Value::Object(details) = value { Some(details) } else { None }
 }

@@ -8,18 +8,18 @@ use fieldproof_sim::OutOfRange;
 
 use crate::Job;
 
-/// Which waiting mission is driven next. It changes no result.
+/// Which waiting mission is driven next. The order changes no result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
-    /// By the reference time, so that no thread is left with a long one at the end.
+    /// The longest reference time first, so that no thread is left with a long mission at the end.
     #[default]
     LongestFirst,
-    /// As they were added.
+    /// In the order in which the missions were added.
     AsQueued,
 }
 
-/// Any thread may add missions, also while a fleet drives them.
+/// The missions that wait for a vehicle. Any thread may add more, also while a fleet drives.
 #[derive(Debug, Default)]
 pub struct Queue {
     order: Order,
@@ -38,7 +38,7 @@ struct Waiting {
 /// Why a mission was not queued.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum NotQueued {
-    /// Its conditions are not those of the model.
+    /// The mission's conditions are outside their ranges.
     #[error(transparent)]
     Conditions(#[from] OutOfRange),
     /// [`Queue::close`] was called.
@@ -76,7 +76,7 @@ impl Queue {
         Ok(index)
     }
 
-    /// No more missions will come. A fleet returns when it has driven those that wait.
+    /// Says that no more missions will come. A fleet returns when it has driven those that wait.
     pub fn close(&self) {
         self.lock().is_closed = true;
         self.changed.notify_all();

@@ -12,9 +12,9 @@ const UNSHAPED: &str = "unshaped";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(try_from = "BTreeMap<String, f64>")]
 pub struct Returns {
-    /// In the order of [`StepReward::NAMES`].
+    /// The sum of each term, in the order of [`StepReward::NAMES`].
     pub parts: [f64; StepReward::NAMES.len()],
-    /// All but the shaping, which is what an evaluation reports.
+    /// The sum of all terms but the shaping, which is what an evaluation reports.
     pub unshaped: f64,
 }
 

@@ -15,7 +15,7 @@ use crate::chunk::Counts;
 use crate::holds::Holds;
 use crate::job::mix;
 use crate::traffic::Encounters;
-use crate::{Cause, Ending, Hindrance, Returns, Step};
+use crate::{Cause, Course, Ending, Hindrance, Params, Returns, Step};
 
 /// The cross-track errors are counted in bins of this width, for their percentile.
 const BIN_M: f64 = 0.005;
@@ -26,11 +26,11 @@ const SUSTAINED_STEPS: u64 = 10;
 /// How a mission went.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
-    /// Whether it is complete.
+    /// Whether the mission is complete.
     pub success: bool,
-    /// How it ended.
+    /// How the mission ended.
     pub ending: Ending,
-    /// Where and when it failed, and the rule that held it.
+    /// Where and when the mission failed, and the rule that held the vehicle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
     /// The steps on which each rule slowed or stopped the vehicle.
@@ -51,10 +51,10 @@ pub struct Score {
     pub cross_track_m: Spread,
     /// The root mean square of the change of the normalised command in a step.
     pub smoothness: f64,
-    /// How it fared among objects, if there were any.
+    /// The contacts and the distances among objects, if there were any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub traffic: Option<Encounters>,
-    /// What was added up step by step.
+    /// The sums and the extremes over the steps.
     #[serde(flatten)]
     pub totals: Totals,
 }
@@ -67,7 +67,7 @@ impl Score {
     }
 }
 
-/// The sizes of a quantity over the steps of a mission.
+/// Statistics of a quantity over the steps of a mission.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
     /// The mean.
@@ -76,7 +76,7 @@ pub struct Spread {
     pub rms: f64,
     /// The 95th percentile, rounded up to 5 mm.
     pub p95: f64,
-    /// The largest.
+    /// The largest value.
     pub max: f64,
 }
 
@@ -85,21 +85,21 @@ pub struct Spread {
 pub struct Totals {
     /// The count of control steps.
     pub steps: u64,
-    /// Their time.
+    /// The time of all control steps.
     pub time_s: f64,
-    /// The way driven.
+    /// The distance driven.
     pub distance_m: f64,
     /// The fuel burnt.
     pub fuel_j: f64,
-    /// Lost to slip, side slip and ruts.
+    /// The energy lost to slip, side slip and ruts.
     pub ground_j: f64,
     /// Crop crushed outside the edge band.
     pub crop_m2: f64,
-    /// Crop crushed inside it.
+    /// Crop crushed inside the edge band.
     pub edge_band_m2: f64,
     /// The steps on which the shield changed the command.
     pub interventions: u64,
-    /// The steps on which the guard did.
+    /// The steps on which the guard changed the command.
     #[serde(default)]
     pub guard_interventions: u64,
     /// How often the vehicle broke its contract.
@@ -114,9 +114,9 @@ pub struct Totals {
     pub gear_changes: u64,
     /// How many goto, scout and return phases were begun.
     pub phases_started: [u32; 3],
-    /// How many of them ended with their milestone.
+    /// How many goto, scout and return phases ended with their milestone.
     pub phases_completed: [u32; 3],
-    /// From the centre of the vehicle to the nearest obstacle, if one came within 10 m.
+    /// The least distance from the vehicle's centre to an obstacle, if one came within 10 m.
     pub nearest_obstacle_m: Option<f64>,
     /// The highest slip, averaged over about a second.
     pub sustained_slip: f64,
@@ -124,60 +124,42 @@ pub struct Totals {
     pub rut_m: f64,
     /// Each term of the reward.
     pub reward: Returns,
-    /// The steps that a guard of the reward refused. They are not in `reward`.
+    /// The steps whose reward a checked function refused. They are not in `reward`.
     pub refused_rewards: u64,
     /// A hash of each state.
     #[serde(with = "hex")]
     pub digest: u64,
 }
 
-/// A score in the making.
-#[derive(Clone, Debug)]
+/// The accumulator of a score.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
     pub totals: Totals,
     /// With sums in place of the means.
     cross_track_m: Spread,
-    bins: [u32; BINS],
+    bins: Vec<u32>,
     squared_changes: f64,
     recent_slip: f64,
-    phase: State,
+    phase: Option<State>,
     holds: Holds,
     is_in_breach: bool,
     at: Point,
 }
 
-impl Default for Tally {
-    fn default() -> Self {
-        Self {
-            totals: Totals::default(),
-            cross_track_m: Spread::default(),
-            bins: [0; BINS],
-            squared_changes: 0.0,
-            recent_slip: 0.0,
-            phase: State::Idle,
-            holds: Holds::default(),
-            is_in_breach: false,
-            at: Point::ZERO,
-        }
-    }
-}
-
 impl Tally {
+    pub fn new() -> Self {
+        Self { bins: vec![0; BINS], phase: Some(State::Idle), ..Self::default() }
+    }
+
     #[inline]
-    pub fn add(
-        &mut self,
-        step: &Step,
-        hindrance: Option<Hindrance>,
-        [previous, action]: [Normalised; 2],
-    ) {
-        let (totals, report) = (&mut self.totals, step.report);
+    pub fn add(&mut self, step: &Step, hindrance: Option<Hindrance>, actions: [Normalised; 2]) {
+        let (totals, Step { report, decision, .. }) = (&mut self.totals, step);
         self.at = report.pose.at();
         if let Some(rule) = hindrance {
             self.holds.add(rule, self.at, time_of(totals.steps));
         }
-        totals.guard_interventions += u64::from(step.decision.guarded.is_some());
-        let was_in_breach =
-            std::mem::replace(&mut self.is_in_breach, step.decision.breach.is_some());
+        totals.guard_interventions += u64::from(decision.guarded.is_some());
+        let was_in_breach = std::mem::replace(&mut self.is_in_breach, decision.breach.is_some());
         totals.breaches += u64::from(self.is_in_breach && !was_in_breach);
         totals.steps += 1;
         totals.distance_m += report.distance_m;
@@ -185,13 +167,13 @@ impl Tally {
         totals.ground_j += report.energy.ground_j();
         totals.crop_m2 += report.crushed_crop_m2;
         totals.edge_band_m2 += report.crushed_edge_m2;
-        totals.gear_changes += u64::from(step.decision.shift.is_some());
+        totals.gear_changes += u64::from(decision.shift.is_some());
         totals.rut_m = totals.rut_m.max(report.rut_m);
         totals.digest = report.fold_into(totals.digest);
-        totals.interventions += u64::from(step.decision.safe.intervened);
-        if step.decision.safe.violated != 0 {
+        totals.interventions += u64::from(decision.safe.intervened);
+        if decision.safe.violated != 0 {
             for (bit, steps) in totals.rule_steps.iter_mut().enumerate() {
-                *steps += u64::from(step.decision.safe.violated >> bit & 1);
+                *steps += u64::from(decision.safe.violated >> bit & 1);
             }
         }
         if report.obstacle_distance_m < totals.nearest_obstacle_m.unwrap_or(f64::INFINITY) {
@@ -212,6 +194,7 @@ impl Tally {
         self.cross_track_m.rms += error_m * error_m;
         self.cross_track_m.max = self.cross_track_m.max.max(error_m);
         self.bins[((error_m * (1.0 / BIN_M)) as usize).min(BINS - 1)] += 1;
+        let [previous, action] = actions;
         self.squared_changes += (action.curvature - previous.curvature).powi(2)
             + (action.speed - previous.speed).powi(2);
         self.count_phases(step);
@@ -224,7 +207,7 @@ impl Tally {
             State::Scout(_) => 1,
             _ => 2,
         };
-        if std::mem::replace(&mut self.phase, progress.phase) != progress.phase {
+        if self.phase.replace(progress.phase) != Some(progress.phase) {
             self.totals.phases_started[kind] += 1;
         }
         if progress.milestone != Milestone::None && progress.failure == Failure::None {
@@ -232,14 +215,7 @@ impl Tally {
         }
     }
 
-    pub fn score(
-        &self,
-        ending: Ending,
-        coverage: f64,
-        reference_time_s: f64,
-        ground_weight: f64,
-        is_electric: bool,
-    ) -> Score {
+    pub fn score(&self, ending: Ending, coverage: f64, course: &Course, params: &Params) -> Score {
         let (totals, sums) = (&self.totals, self.cross_track_m);
         let steps = totals.steps.max(1) as f64;
         let mut counted = 0.0;
@@ -259,10 +235,10 @@ impl Tally {
             cause,
             hindered_steps: self.holds.steps(),
             coverage,
-            reference_time_s,
-            objective_j: totals.fuel_j + ground_weight * totals.ground_j,
+            reference_time_s: course.path.reference_time_s,
+            objective_j: totals.fuel_j + params.reward.ground_weight * totals.ground_j,
             fuel_l: totals.fuel_j / Energy::LITRE_J,
-            battery_kwh: is_electric.then_some(totals.fuel_j / Energy::KWH_J),
+            battery_kwh: params.vehicle.drive.electric.then_some(totals.fuel_j / Energy::KWH_J),
             cross_track_m: Spread {
                 mean: sums.mean / steps,
                 rms: (sums.rms / steps).sqrt(),
@@ -279,14 +255,14 @@ impl Tally {
 /// The count of the runs that had one ending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Ended {
-    /// How they ended.
+    /// How the runs ended.
     pub ending: Ending,
-    /// How many they are.
+    /// The count of the runs.
     pub runs: usize,
 }
 
 impl Ended {
-    /// Takes one more run into some counts.
+    /// Counts one more run with an ending.
     pub fn count(endings: &mut Vec<Self>, ending: Ending) {
         match endings.iter_mut().find(|ended| ended.ending == ending) {
             Some(ended) => ended.runs += 1,
@@ -300,7 +276,7 @@ impl Ended {
 pub struct Digest(#[serde(with = "hex")] pub u64);
 
 impl Digest {
-    /// Takes in the mission with an index in the queue.
+    /// Adds the mission with an index in the queue.
     pub fn add(&mut self, index: usize, score: &Score) {
         self.0 = self.0.wrapping_add(mix(mix(index as u64) ^ score.totals.digest));
     }

@@ -9,21 +9,22 @@ use fieldproof_onboard::{Course, Params};
 /// The time limit has this much on top of its multiple of the reference time.
 const GRACE_S: f64 = 10.0;
 
-/// Where an episode starts and ends on a course. The driver and the observation see the whole course.
+/// The part of a course that an episode drives. Driver and observation see the whole course.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Segment {
     first: usize,
-    pose: Pose,
-    /// The checked cost to go, from each of its points to its own end.
-    steps_left: Vec<f64>,
+    /// Where the vehicle starts.
+    pub(crate) pose: Pose,
+    /// The control steps that the speed profile takes from each of its points to its last.
+    pub(crate) steps_left: Vec<f64>,
     reference_time_s: f64,
 }
 
 impl Segment {
-    /// The end is reached from this near.
+    /// A segment's end counts as reached within this distance.
     pub const REACHED_M: f64 = 2.0;
 
-    /// Two or more points of a course, and the vehicle's pose near the first.
+    /// The segment over two or more points of a course, with the vehicle's pose near the first.
     pub fn new(
         params: &Params,
         course: &Course,
@@ -46,33 +47,20 @@ impl Segment {
         self.first
     }
 
-    /// The index of its last point.
+    /// The index of its last point in the course's path.
     pub fn last(&self) -> usize {
         self.first + self.steps_left.len() - 1
     }
 
-    /// Where the vehicle starts.
-    pub fn pose(&self) -> Pose {
-        self.pose
-    }
-
-    /// The control steps that the speed profile takes from each of its points to its last.
-    pub fn steps_left(&self) -> &[f64] {
-        &self.steps_left
-    }
-
-    /// Whether it ends where the mission does.
+    /// Whether the segment ends where the mission does.
     pub fn ends_mission(&self, course: &Course) -> bool {
         self.last() + 1 == course.path.points.len()
     }
 
     /// The progress that truncates it. One that ends at home goes on until the vehicle stands there.
     pub(crate) fn end_m(&self, course: &Course) -> f64 {
-        if self.ends_mission(course) {
-            f64::INFINITY
-        } else {
-            course.arcs_m()[self.last()] - Self::REACHED_M
-        }
+        let last_m = course.arcs_m()[self.last()];
+        if self.ends_mission(course) { f64::INFINITY } else { last_m - Self::REACHED_M }
     }
 
     pub(crate) fn time_limit_s(&self, ratio: f64) -> f64 {

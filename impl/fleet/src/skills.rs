@@ -36,7 +36,7 @@ use crate::traffic::{BadScenario, Scenario};
 #[derive(Debug)]
 pub struct SkillDrive<'a> {
     drive: Drive<'a>,
-    /// It waits for the first course, along which it is laid.
+    /// A scenario that waits for the first course, along which it is laid.
     scenario: Option<Scenario>,
 }
 
@@ -51,7 +51,7 @@ impl<'a> SkillDrive<'a> {
         Ok(Self { drive: Drive::start(slot, job, Some(server), observer)?, scenario: None })
     }
 
-    /// The skills.
+    /// The server that runs the skills.
     pub fn server(&self) -> &Server<'a> {
         self.drive.controller().server().expect("the drive was started with a server")
     }
@@ -61,7 +61,7 @@ impl<'a> SkillDrive<'a> {
         self.drive.controller_mut()
     }
 
-    /// The vehicle.
+    /// The simulated drive.
     pub fn drive(&self) -> &Drive<'a> {
         &self.drive
     }
@@ -71,7 +71,7 @@ impl<'a> SkillDrive<'a> {
         !matches!(self.drive.controller().activity(), Activity::Idle(_))
     }
 
-    /// See [`Drive::set_objects`].
+    /// Replaces the objects that the caller moves. See [`Drive::set_objects`].
     pub fn set_objects(&mut self, rows: &[Object]) -> Result<(), OutOfRange> {
         self.drive.set_objects(rows)
     }
@@ -87,7 +87,7 @@ impl<'a> SkillDrive<'a> {
         Ok(())
     }
 
-    /// See [`Controller::request`]. A vehicle that stands has its plan when this returns.
+    /// Requests a skill, and tells whether it was taken. A vehicle that stands has its plan then.
     pub fn request(&mut self, skill: Skill, observer: &mut impl DriveObserver) -> bool {
         let is_taken = self.controller().request(skill, &mut observer.controller()).is_ok();
         self.follow(observer);
@@ -104,7 +104,7 @@ impl<'a> SkillDrive<'a> {
         }
     }
 
-    /// One control step. The wish counts only while a skill drives.
+    /// Drives one control step. The control request counts only while a skill drives.
     pub fn step(&mut self, request: ControlRequest, observer: &mut impl DriveObserver) {
         // What the vehicle touches may be hidden from its scan.
         let is_touching = self.drive.traffic().touched().is_some();

@@ -1,14 +1,14 @@
 //! One simulated vehicle with its world, its objects and the judge of its true state.
 
 use fieldproof_map::land::Land;
-use fieldproof_onboard::tracker::{Status, Tracker};
-use fieldproof_onboard::{BadParams, Course, Ending, Forbidden, Observer, Params, Progress, Scan};
-use fieldproof_sim::{Command, Gear, OutOfRange, Report, TICKS, Vehicle, World};
+use fieldproof_onboard::tracker::Tracker;
+use fieldproof_onboard::{BadParams, Forbidden, Observer, Params};
+use fieldproof_sim::{OutOfRange, Vehicle, World};
 
 use crate::job::Job;
 use crate::traffic::Traffic;
 
-/// A vehicle without a mission. It keeps its memory, so that the next one allocates little.
+/// A vehicle without a mission. It keeps its allocations, so that the next one allocates little.
 #[derive(Debug)]
 pub struct Slot<'a> {
     pub(crate) land: &'a Land,
@@ -16,7 +16,7 @@ pub struct Slot<'a> {
     pub(crate) mapped: Forbidden,
     pub(crate) params: &'a Params,
     pub(crate) vehicle: Vehicle,
-    /// It tracks the true state, whatever the controller believes.
+    /// Tracks the true state, whatever the controller believes.
     pub(crate) judge: Tracker,
     pub(crate) traffic: Traffic,
     /// The time limit, as a multiple of a path's reference time.
@@ -33,12 +33,11 @@ impl<'a> Slot<'a> {
     /// A vehicle on some land, with parameters that have passed their check.
     pub(crate) fn of_checked(land: &'a Land, params: &'a Params) -> Result<Self, OutOfRange> {
         let (vehicle, mapped) = (Vehicle::new(&params.vehicle)?, land.into());
-        let patience = params.patience();
         let (judge, traffic) = Default::default();
-        Ok(Self { land, mapped, params, vehicle, patience, judge, traffic })
+        Ok(Self { land, mapped, params, vehicle, patience: params.patience(), judge, traffic })
     }
 
-    /// With a map that leaves out some of what stands on the land.
+    /// Gives the controller a map that leaves out some of what stands on the land.
     pub fn with_map(self, mapped: Forbidden) -> Self {
         Self { mapped, ..self }
     }
@@ -60,37 +59,8 @@ impl<'a> Slot<'a> {
         time_limit_s
     }
 
-    /// Moves the vehicle and the objects by a control step, and gives the report with both in it.
-    pub(crate) fn step_among_objects(
-        &mut self,
-        commands: &[Command; TICKS],
-        gear: Option<Gear>,
-        scan: &Scan,
-        is_driving: bool,
-    ) -> Report {
-        let from = self.traffic.sight(self.params, scan, self.vehicle.report());
-        let report = self.vehicle.step(&self.world(), commands, gear);
-        self.traffic.step(self.params, from, report, self.judge.furthest.arc_m, is_driving)
-    }
-
     pub(crate) fn world(&self) -> World<'a> {
         let Land { ground, obstacles, terrain, edge, .. } = self.land;
         World { ground, obstacles, terrain, edge: *edge }
     }
-}
-
-/// Judges the true state after a step. The judge changes stretch when the driver does.
-#[inline]
-pub(crate) fn judge_step(
-    judge: &mut Tracker,
-    (params, course, stretch): (&Params, &Course, usize),
-    report: &Report,
-    given_up: Option<Ending>,
-    observer: &mut impl Observer,
-) -> Progress {
-    let Report { pose, speed_mps, slip, crop_depth_m, off_edge, contact, .. } = *report;
-    let projection = judge.projection.next(course, stretch, pose.at());
-    let imposed = contact.then_some(Ending::Collision).or(given_up);
-    let status = Status { pose, projection, speed_mps, slip, crop_depth_m, off_edge, imposed };
-    judge.step(&params.task, course, &status, observer)
 }

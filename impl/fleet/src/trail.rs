@@ -3,27 +3,30 @@
 use std::collections::BTreeMap;
 
 use fieldproof_map::Point;
+use serde::{Deserialize, Serialize};
 
 use crate::score::RULES;
 use crate::{DriveObserver, Ending, Step};
 
 /// The points of a trail are at least this far apart.
 const LINE_SPACING_M: f64 = 0.5;
-/// And those of one rule this far.
+/// The points of one rule's interventions are at least this far apart.
 const INTERVENTION_SPACING_M: f64 = 3.0;
 
-/// The way of one mission.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The trajectory of one mission. Its objects are not serialised.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trail {
     /// The true positions.
     pub line: Vec<Point>,
-    /// Those at which the proposal broke each of [`RULES`].
+    /// The positions at which the proposal broke each of [`RULES`].
     pub interventions: [Vec<Point>; RULES.len()],
-    /// Those at which the guard changed the command.
+    /// The positions at which the guard changed the command.
+    #[serde(default)]
     pub guarded: Vec<Point>,
     /// Where the mission ended, if it is not complete.
     pub failure: Option<Point>,
-    /// By the index of each object, its outline where it first was, and the way of its centre.
+    /// By the index of each object, its first outline and the trajectory of its centre.
+    #[serde(skip)]
     pub objects: BTreeMap<usize, ([Point; 4], Vec<Point>)>,
 }
 

@@ -15,31 +15,25 @@ pub fn contract_under(
 ) -> Result<WellFormed<guard::Params>, OutOfRange> {
     type Part = fn(&mut Contract) -> &mut f64;
     let Conditions { sensor_noise, soil_water, wire_spread, hardware_shift, .. } = *conditions;
-    let parts: [(_, Part, f64); 5] = [
-        (
-            "for this vehicle to have a contract, sensor_noise",
-            |it| &mut it.sensor_noise,
-            sensor_noise,
-        ),
-        ("for this vehicle to have a contract, soil_water", |it| &mut it.soil_water, soil_water),
-        ("for this vehicle to have a contract, wire_spread", |it| &mut it.wire_spread, wire_spread),
-        (
-            "for this vehicle to have a contract, hardware_shift",
-            |it| &mut it.hardware_shift,
-            hardware_shift,
-        ),
-        ("for this vehicle to have a contract, the slope", |it| &mut it.slope, land.steepest()),
+    let parts: [(_, Part); 5] = [
+        ("for this vehicle to have a contract, sensor_noise", |it| &mut it.sensor_noise),
+        ("for this vehicle to have a contract, soil_water", |it| &mut it.soil_water),
+        ("for this vehicle to have a contract, wire_spread", |it| &mut it.wire_spread),
+        ("for this vehicle to have a contract, hardware_shift", |it| &mut it.hardware_shift),
+        ("for this vehicle to have a contract, the slope", |it| &mut it.slope),
     ];
+    let values = [sensor_noise, soil_water, wire_spread, hardware_shift, land.steepest()];
     let widened = |count: usize| {
         let mut contract = params.contract;
-        for &(_, part, value) in &parts[..count] {
+        for ((_, part), value) in parts[..count].iter().zip(values) {
             *part(&mut contract) = part(&mut contract).max(value);
         }
         contract.of(params)
     };
     widened(parts.len()).map_err(|_| {
         let refused = (1..parts.len()).find(|&count| widened(count).is_err());
-        let (key, part, value) = parts[refused.unwrap_or(parts.len()) - 1];
+        let index = refused.unwrap_or(parts.len()) - 1;
+        let ((key, part), value) = (parts[index], values[index]);
         let declared = *part(&mut { params.contract });
         OutOfRange { key, value: value.max(declared), range: 0.0..=declared }
     })

@@ -1,5 +1,5 @@
-//! Makes a scan by drawing each wall onto the beams that it spans. A beam is a sector, and returns
-//! the nearest point within it.
+//! The planar scan, made by drawing each wall onto the beams that it spans. A beam is a sector, and
+//! returns the nearest point within it.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -13,7 +13,7 @@ use crate::nearby::Nearby;
 use crate::params::Scanner;
 use crate::{Object, Scan};
 
-/// The walls that are drawn together.
+/// The count of walls that are drawn together.
 const BATCH: usize = 32;
 /// A wall whose line passes this near the scanner is not seen, since its ranges are all rounding.
 const EDGE_ON_M: f64 = 1e-9;
@@ -21,7 +21,7 @@ const EDGE_ON_M: f64 = 1e-9;
 /// The ends of a wall in the frame of the scanner: the one seen on the right, then the left.
 type Ends = [Point; 2];
 
-/// What all beams share.
+/// The shape that all beams share.
 #[derive(Debug)]
 struct Beam {
     reach_m: f64,
@@ -30,21 +30,7 @@ struct Beam {
     left_edge: Point,
     right_edge: Point,
     /// A wall spans half a turn at most: more is a speck whose ends rounding swapped.
-    most_on_a_wall: usize,
-}
-
-impl Beam {
-    fn new(scanner: &Scanner) -> Self {
-        let half_width_rad = 0.5 * scanner.beam_width_deg.to_radians();
-        Self {
-            reach_m: scanner.reach_m,
-            half_width_rad,
-            left_edge: unit(half_width_rad),
-            right_edge: unit(-half_width_rad),
-            most_on_a_wall: ((PI + 2.0 * half_width_rad) / scanner.spacing_rad()).ceil() as usize
-                + 1,
-        }
-    }
+    max_beams_per_wall: usize,
 }
 
 #[derive(Debug)]
@@ -57,17 +43,21 @@ pub struct Caster {
 
 impl Caster {
     pub fn new(scanner: &Scanner) -> Self {
-        let (ranges_m, reach_m) = (vec![f64::INFINITY; scanner.beams], scanner.reach_m);
+        let (reach_m, half_width_rad) =
+            (scanner.reach_m, 0.5 * scanner.beam_width_deg.to_radians());
+        let (left_edge, right_edge) = (unit(half_width_rad), unit(-half_width_rad));
+        let span_rad = PI + 2.0 * half_width_rad;
+        let max_beams_per_wall = (span_rad / scanner.spacing_rad()).ceil() as usize + 1;
         Self {
-            scan: Scan::new(&ranges_m, reach_m),
-            beam: Beam::new(scanner),
+            scan: Scan::new(&vec![f64::INFINITY; scanner.beams], reach_m),
+            beam: Beam { reach_m, half_width_rad, left_edge, right_edge, max_beams_per_wall },
             nearby: Nearby::new(reach_m),
             walls: Default::default(),
         }
     }
 
     pub fn reset(&mut self) {
-        self.nearby.forget();
+        self.nearby.invalidate();
         self.scan.clear();
         self.scan.age_s = f64::INFINITY;
     }
@@ -115,7 +105,7 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Takes a wall that has its obstacle on its left.
+    /// Adds a wall that has its obstacle on its left.
     #[inline(always)]
     fn add(&mut self, from: Point, to: Point, may_be_inside: bool) {
         let faces_us = from.perp_dot(to) < 0.0;
@@ -169,7 +159,7 @@ fn draw(
     let (along, moment) = (left - right, right.perp_dot(left));
     let is_edge_on = moment * moment <= EDGE_ON_M * EDGE_ON_M * along.length_squared();
     let count = if first <= past { past - first } else { past + beams - first };
-    if count == 0 || count > beam.most_on_a_wall || is_edge_on {
+    if count == 0 || count > beam.max_beams_per_wall || is_edge_on {
         return;
     }
     let (ranges_m, [ahead, left]) = scan.beams_mut();
@@ -190,7 +180,7 @@ fn draw(
     }
 }
 
-/// From the scanner to the nearest point of a wall.
+/// The distance from the scanner to the nearest point of a wall.
 #[inline(always)]
 fn distance_m([right, left]: Ends) -> f64 {
     let along = left - right;

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::params::{OutOfRange, Params, within};
 
-/// The conditions of a mission. They stay the same while it runs.
+/// The soil, hardware variation and noise of a mission. They stay the same while it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Conditions {
-    /// 0.5 is dry, 1.15 wet, and 2 a bog.
+    /// The soil's water content: 0.5 is dry, 1.15 wet, and 2 a bog.
     pub soil_water: f64,
     /// The scale of the spread in lags and steering: 0 for none, 1 for the full spread.
     pub wire_spread: f64,
@@ -29,7 +29,7 @@ impl Default for Conditions {
     }
 }
 
-/// One vehicle as it was built.
+/// One vehicle's true parameters, after the random spread and shift.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hardware {
     pub params: Params,
@@ -48,7 +48,7 @@ impl Conditions {
         hardware_seed: 0,
         sensor_noise: 0.0,
     };
-    /// The same on wet soil.
+    /// Wet soil, the nominal vehicle and exact sensors.
     pub const WET: Self = Self { soil_water: 1.15, ..Self::DRY };
 
     /// Dry soil, and a vehicle drawn from the full spread and shift.
@@ -56,12 +56,12 @@ impl Conditions {
         Self { wire_spread: 1.0, hardware_shift: 1.0, hardware_seed, ..Self::DRY }
     }
 
-    /// These with full sensor noise and half the spread of the drive-by-wire.
+    /// These conditions with full sensor noise and half the spread of the drive-by-wire.
     pub fn noisy(self, hardware_seed: u64) -> Self {
         Self { sensor_noise: 1.0, wire_spread: 0.5, hardware_seed, ..self }
     }
 
-    /// Names the first value that the model does not take.
+    /// Refuses the first value that is outside its range.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("soil_water", self.soil_water, 0.0..=2.0)?;
         within("wire_spread", self.wire_spread, 0.0..=2.0)?;

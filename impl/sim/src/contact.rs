@@ -1,4 +1,4 @@
-//! The plan box against the obstacles.
+//! Collision detection between the vehicle's footprint and the obstacles of the map.
 
 use fieldproof_checked::number::{max, min};
 use fieldproof_map::Point;
@@ -30,12 +30,12 @@ impl Contact {
     }
 
     pub fn reset(&mut self) {
-        self.nearby.forget();
+        self.nearby.invalidate();
         self.enclosed = None;
     }
 
-    /// Whether the box touched an obstacle on its way, and the distance from its centre to the
-    /// nearest wall at the end.
+    /// Whether the footprint touched an obstacle as it moved, and the distance from its centre to
+    /// the nearest wall at the end.
     pub fn sweep(&mut self, world: &World, from: Footprint, to: Footprint) -> (bool, f64) {
         let touch_m = self.half_diagonal_m + from.centre.distance(to.centre);
         let (mut touched, mut nearest_m2) = (false, f64::INFINITY);
@@ -44,7 +44,7 @@ impl Contact {
                 nearest_on_segment(wall.from, wall.to, to.centre).distance_squared(to.centre);
             nearest_m2 = min(nearest_m2, distance_m2);
             if distance_m2 <= touch_m * touch_m && !touched {
-                touched = touches_on_the_way(from, to, wall);
+                touched = touches_during_step(from, to, wall);
             }
         });
         if touched {
@@ -59,7 +59,7 @@ impl Contact {
 }
 
 /// Tests the box at each tick, since a corner can clip a post between two steps.
-fn touches_on_the_way(from: Footprint, to: Footprint, wall: &Wall) -> bool {
+fn touches_during_step(from: Footprint, to: Footprint, wall: &Wall) -> bool {
     let half_size_m = to.half_size_m;
     let ends = |at: Footprint| [at.local(wall.from - at.centre), at.local(wall.to - at.centre)];
     let ([a0, b0], [a1, b1]) = (ends(from), ends(to));
@@ -68,8 +68,8 @@ fn touches_on_the_way(from: Footprint, to: Footprint, wall: &Wall) -> bool {
         return false;
     }
     (1..=TICKS).any(|tick| {
-        let [a, b] = ends(from.towards(&to, tick as f64 / TICKS as f64));
-        // No axis of the box, and not the normal of the wall, parts the two.
+        let [a, b] = ends(from.lerp(&to, tick as f64 / TICKS as f64));
+        // The separating axis test, on the axes of the box and the normal of the wall.
         a.min(b).cmple(half_size_m).all()
             && a.max(b).cmpge(-half_size_m).all()
             && a.perp_dot(b).abs() <= (b - a).perp().abs().dot(half_size_m)

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use crate::raster::{bounds, rows};
 
-/// Crushed ground is recorded in specks, of which a cell has 4 by 4.
+/// Crushed ground is recorded in subcells, of which a cell has 4 by 4.
 const CELL_BITS: u32 = 2;
-const SPECK_M: f64 = CELL_M / (1 << CELL_BITS) as f64;
-/// A patch is 32 by 32 specks, with a word for each row.
+const SUBCELL_M: f64 = CELL_M / (1 << CELL_BITS) as f64;
+/// A patch is 32 by 32 subcells, with a word for each row.
 const PATCH_BITS: u32 = 5;
 type Patch = [u32; 1 << PATCH_BITS];
-const PATCH_M: f64 = SPECK_M * (1 << PATCH_BITS) as f64;
+const PATCH_M: f64 = SUBCELL_M * (1 << PATCH_BITS) as f64;
 
 /// The left and the right end of the rear axle, over the tyres.
 pub type Axle = [Point; 2];
@@ -20,9 +20,9 @@ pub type Axle = [Point; 2];
 /// The ground that a mission has crushed.
 #[derive(Debug, Default)]
 pub struct Crushed {
-    places: FxHashMap<[i32; 2], u32>,
+    patch_indices: FxHashMap<[i32; 2], u32>,
     patches: Vec<Patch>,
-    /// The shares of standing crop and edge band in the last strip that held a speck.
+    /// The shares of standing crop and edge band in the last strip that held a subcell.
     standing: [f64; 2],
     backwards: bool,
 }
@@ -32,19 +32,19 @@ impl Crushed {
         // A diagonal track crosses the most patches.
         let patches = track_m * (width_m + 1.5 * PATCH_M) / (PATCH_M * PATCH_M);
         let more = (patches as usize).saturating_sub(self.patches.len());
-        self.places.reserve(more);
+        self.patch_indices.reserve(more);
         self.patches.reserve(more);
     }
 
     pub fn clear(&mut self) {
-        self.places.clear();
+        self.patch_indices.clear();
         self.patches.clear();
         self.standing = [0.0; 2];
     }
 
-    /// The areas of crop and of edge band that the axle newly crushes between two places.
+    /// The areas of crop and of edge band that the axle newly crushes between two poses.
     ///
-    /// The specks give only the shares of the strip's exact area, so the grid does not show
+    /// The subcells give only the shares of the strip's exact area, so the grid does not show
     /// where the strip is all of one kind.
     pub fn crush(&mut self, ground: &Ground, from: Axle, to: Axle, backwards: bool) -> [f64; 2] {
         let (behind, ahead) = if backwards { (to, from) } else { (from, to) };
@@ -56,9 +56,9 @@ impl Crushed {
             self.standing = [0.0; 2];
             return [0.0; 2];
         }
-        let specks = strip.map(|corner| corner * (1.0 / SPECK_M));
+        let subcells = strip.map(|corner| corner * (1.0 / SUBCELL_M));
         let (mut all, mut fresh) = (0, [0; 2]);
-        for (row, columns) in rows(specks, bounds(specks)) {
+        for (row, columns) in rows(subcells, bounds(subcells)) {
             all += columns.len();
             let mut first = columns.start;
             while first < columns.end {
@@ -78,22 +78,22 @@ impl Crushed {
         self.standing.map(|share| share * area_m2)
     }
 
-    /// Marks some specks of one row of one cell, and counts those that were not marked.
+    /// Marks some subcells of one row of one cell, and counts those that were not marked.
     fn mark(&mut self, row: i32, first: i32, past: i32) -> u32 {
-        let place =
-            *self.places.entry([first >> PATCH_BITS, row >> PATCH_BITS]).or_insert_with(|| {
-                self.patches.push(Patch::default());
-                self.patches.len() as u32 - 1
-            });
+        let key = [first >> PATCH_BITS, row >> PATCH_BITS];
+        let patch = *self.patch_indices.entry(key).or_insert_with(|| {
+            self.patches.push(Patch::default());
+            self.patches.len() as u32 - 1
+        });
         let within = |index: i32| index as usize % (1 << PATCH_BITS);
-        let word = &mut self.patches[place as usize][within(row)];
+        let word = &mut self.patches[patch as usize][within(row)];
         let fresh = ((1 << (past - first)) - 1) << within(first) & !*word;
         *word |= fresh;
         fresh.count_ones()
     }
 }
 
-/// The crop that an axle of some width crushes if it keeps exactly to some places and headings.
+/// The area of crop that an axle crushes if it keeps exactly to a line of positions and headings.
 pub fn crushed_m2(ground: &Ground, line: impl Iterator<Item = [Point; 2]>, width_m: f64) -> f64 {
     let axles =
         line.map(|[at, heading]| [0.5, -0.5].map(|side| at + heading.perp() * side * width_m));

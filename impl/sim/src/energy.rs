@@ -1,18 +1,17 @@
 //! Where the fuel of a control step goes.
 
-use fieldproof_onboard::vehicle::soil::Soil;
-
 use fieldproof_checked::number::max;
+use fieldproof_onboard::vehicle::soil::Soil;
 use serde::Serialize;
 
 use crate::motion::Travel;
 use crate::params::Params;
 use crate::{GRAVITY_MPS2, STEP_S};
 
-/// The ledger of one control step. The fuel is the sum of all the other entries.
+/// The energy balance of one control step. The fuel is the sum of all the other entries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Energy {
-    /// Burnt, at the lower heating value.
+    /// The fuel burnt, at its lower heating value.
     pub fuel_j: f64,
     /// Lost in the engine and the driveline, idling included.
     pub engine_j: f64,
@@ -28,9 +27,9 @@ pub struct Energy {
     pub lateral_j: f64,
     /// Lost in making ruts.
     pub soil_j: f64,
-    /// Gained as speed. It can be negative.
+    /// The gain in kinetic energy, which can be negative.
     pub kinetic_j: f64,
-    /// Gained as height. It can be negative.
+    /// The gain in potential energy, which can be negative.
     pub potential_j: f64,
 }
 

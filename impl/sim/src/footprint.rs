@@ -12,10 +12,10 @@ use crate::params::Body;
 /// A return this near to a footprint is taken to come from it, since ranges are noisy.
 const RETURN_M: f64 = 0.25;
 
-/// The ground under an object, or under the plan box of the vehicle.
+/// The oriented rectangle of ground under an object or under the vehicle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Footprint {
-    /// Its middle.
+    /// The centre of the rectangle.
     pub centre: Point,
     /// The unit vector along its length.
     pub heading: Point,
@@ -24,12 +24,12 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    /// The plan box of a vehicle whose rear axle is at a point.
+    /// The footprint of a vehicle whose rear axle is at a point.
     pub fn of_body(body: &Body, axle: Point, heading: Point) -> Self {
         Self { centre: axle + heading * body.centre_m(), heading, half_size_m: body.half_size_m() }
     }
 
-    /// Anticlockwise.
+    /// The four corners, anticlockwise.
     #[inline]
     pub fn corners(&self) -> [Point; 4] {
         let left = self.heading.rotate(self.half_size_m);
@@ -37,7 +37,7 @@ impl Footprint {
         [self.centre + left, self.centre - right, self.centre - left, self.centre + right]
     }
 
-    /// From the centre to a corner.
+    /// The distance from the centre to a corner.
     pub fn radius_m(&self) -> f64 {
         self.half_size_m.length()
     }
@@ -53,15 +53,15 @@ impl Footprint {
         (self.local(to - self.centre).abs() - self.half_size_m).max(Point::ZERO).length_squared()
     }
 
-    /// Whether all of another lies within it.
+    /// Whether all of another footprint lies within this one.
     #[inline]
-    pub(crate) fn holds(&self, other: &Self) -> bool {
+    pub(crate) fn contains(&self, other: &Self) -> bool {
         let furthest_m = self.local(other.centre - self.centre).abs() + self.extent_m(other);
         furthest_m.cmple(self.half_size_m).all()
     }
 
-    /// The widest strip along a side of either that parts the two. It is never more than their
-    /// distance, and it is 0 or less exactly when they touch.
+    /// The separation from another footprint along the best separating axis. It is never more than
+    /// their distance, and it is 0 or less exactly when they touch.
     pub fn separation_m(&self, other: &Self) -> f64 {
         let along_sides = |a: &Self, b: &Self| {
             (a.local(b.centre - a.centre).abs() - a.half_size_m - a.extent_m(b)).max_element()
@@ -69,7 +69,7 @@ impl Footprint {
         along_sides(self, other).max(along_sides(other, self))
     }
 
-    /// The distance between the two, which is 0 when they touch.
+    /// The distance to another footprint, which is 0 when they touch.
     pub fn gap_m(&self, other: &Self) -> f64 {
         if self.separation_m(other) <= 0.0 {
             return 0.0;
@@ -80,28 +80,28 @@ impl Footprint {
         min(nearest_m2(self, other), nearest_m2(other, self)).sqrt()
     }
 
-    /// A share of the way to where it is later, if it turns by less than half a turn.
-    pub fn towards(&self, later: &Self, share: f64) -> Self {
+    /// Interpolates towards a later footprint, which must have turned by less than half a turn.
+    pub fn lerp(&self, later: &Self, share: f64) -> Self {
         let heading = self.heading.lerp(later.heading, share).normalize_or(later.heading);
         Self { centre: self.centre.lerp(later.centre, share), heading, ..*self }
     }
 
-    /// The same rectangle in the frame of a scanner.
+    /// This footprint in the frame of a scanner with an origin and a heading.
     pub fn seen_from(&self, origin: Point, heading: Point) -> Self {
         let frame = Self { heading, ..*self };
         let (centre, heading) = (frame.local(self.centre - origin), frame.local(self.heading));
         Self { centre, heading, ..*self }
     }
 
-    /// Whether a scan, in whose frame it is, has a return from it.
+    /// Whether a scan has a return from this footprint, which is in the scanner's frame.
     pub fn shows_in(&self, scan: &Scan) -> bool {
         self.beams(scan).any(|(towards, range_m)| {
             range_m > 0.0 && range_m.is_finite() && self.distance_m(towards * range_m) <= RETURN_M
         })
     }
 
-    /// Whether it is within the reach of a scan and not hidden. A post between two beams is in
-    /// view, though it does not show.
+    /// Whether this footprint is within the reach of a scan and not occluded. A post between two
+    /// beams is in view, though it gives no return.
     pub fn is_in_view_of(&self, scan: &Scan) -> bool {
         let distance_m = self.distance_m(Point::ZERO);
         let half_spacing = PI / scan.ranges_m().len() as f64;
@@ -135,9 +135,9 @@ impl Footprint {
         turn * other.half_size_m.x + Point::new(turn.y, turn.x) * other.half_size_m.y
     }
 
-    /// A step on the map, along the length and to the left of it.
+    /// A vector of the map in this footprint's frame: along its length, and to its left.
     #[inline]
-    pub(crate) fn local(&self, step: Point) -> Point {
+    pub fn local(&self, step: Point) -> Point {
         Point::new(self.heading.dot(step), self.heading.perp_dot(step))
     }
 }

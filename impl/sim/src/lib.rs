@@ -54,14 +54,14 @@ pub use object::{Object, UnknownSize};
 pub use report::Report;
 pub use vehicle::{Start, Vehicle};
 
-/// What a vehicle drives in. It must stay the same from one reset to the next.
+/// The land that a vehicle drives on. It must stay the same from one reset to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct World<'a> {
-    /// Classes and surfaces.
+    /// The class and the surface of each cell.
     pub ground: &'a Ground,
-    /// What can be hit and seen.
+    /// The fixed obstacles, which can be hit and seen.
     pub obstacles: &'a Obstacles,
-    /// The slopes.
+    /// The heights and slopes.
     pub terrain: &'a Terrain,
     /// Where the ground ends, if it does.
     pub edge: Option<geo::Rect>,

@@ -7,6 +7,7 @@ use fieldproof_onboard::vehicle::extremes::FINAL_BRAKING_MPS2;
 use fieldproof_onboard::vehicle::soil::Soil;
 
 use crate::conditions::Hardware;
+use crate::params::Steering;
 use crate::{Command, GRAVITY_MPS2, Gear, STEP_S, TICK_S, TICKS};
 
 /// The drive slips as much as it must in order to gain this.
@@ -21,13 +22,13 @@ pub(crate) struct Motion {
     pub pose: Pose,
     /// The unit vector of the pose's yaw.
     pub heading: Point,
-    /// Over the ground, never negative.
+    /// The speed over the ground, never negative.
     pub speed_mps: f64,
     /// 1 forwards and -1 backwards.
     pub direction: f64,
     /// The steering wheel, as the curvature that it stands for.
     pub steering: f64,
-    /// Its change in a tick.
+    /// The change of the steering in the last tick.
     pub steering_change: f64,
 }
 
@@ -55,18 +56,13 @@ pub(crate) struct Travel {
 struct Traction {
     /// The most speed that a tick can gain. It is negative where the vehicle cannot go on.
     gain_mps: f64,
-    /// The most that it can shed.
+    /// The most speed that a tick can lose.
     loss_mps: f64,
     /// The slip of wheels that spin, if they do.
     spin: Option<f64>,
 }
 
 impl Motion {
-    /// The rise for each metre towards the nose, and towards the left.
-    pub fn slope(&self, gradient: Point) -> Point {
-        Point::new(gradient.dot(self.heading), gradient.dot(self.heading.perp()))
-    }
-
     /// Runs the ticks of one control step.
     pub fn step(
         &mut self,
@@ -131,7 +127,6 @@ impl Motion {
         wanted: &[f64; TICKS],
     ) -> Travel {
         let params = &hardware.params;
-        let servo = Servo::new(hardware);
         let response = TICK_S / params.drive.lag_s;
         let side_slip_rad = 1.0 / soil.cornering();
         let side_force = self.speed_mps * self.speed_mps / GRAVITY_MPS2;
@@ -141,12 +136,13 @@ impl Motion {
         let mut travel = Travel::default();
         let (mut turn_rad, mut moved) = (0.0, Point::ZERO);
         for (command, &wanted_mps) in commands.iter().zip(wanted) {
-            servo.tick(self, command.curvature);
+            self.steer(&params.steering, command.curvature);
             let steered = self.steering * hardware.steering_gain + hardware.steering_offset;
             travel.curvature = clamp(steered * bite, -tightest, tightest);
 
-            let most_mps = if wanted_mps == 0.0 { -FINAL_BRAKING_MPS2 * TICK_S } else { f64::MAX };
-            let change_mps = min((wanted_mps - self.speed_mps) * response, most_mps);
+            let max_change_mps =
+                if wanted_mps == 0.0 { -FINAL_BRAKING_MPS2 * TICK_S } else { f64::MAX };
+            let change_mps = min((wanted_mps - self.speed_mps) * response, max_change_mps);
             let change_mps = min(max(change_mps, -traction.loss_mps), traction.gain_mps);
             let speed_mps = clamp(self.speed_mps + change_mps, 0.0, params.drive.top_speed_mps);
             let distance_m = 0.5 * TICK_S * (self.speed_mps + speed_mps);
@@ -168,37 +164,18 @@ impl Motion {
         self.heading = self.pose.heading();
         travel
     }
-}
 
-/// The limits of the steering in curvature and ticks.
-struct Servo {
-    lock: f64,
-    response: f64,
-    rate: f64,
-    acceleration: f64,
-}
-
-impl Servo {
-    fn new(hardware: &Hardware) -> Self {
-        let steering = &hardware.params.steering;
-        let per_degree = steering.max_curvature / steering.lock_deg;
-        Self {
-            lock: steering.max_curvature,
-            response: TICK_S / steering.lag_s,
-            rate: steering.rate_deg_s * per_degree * TICK_S,
-            acceleration: steering.acceleration_deg_s2 * per_degree * (TICK_S * TICK_S),
-        }
-    }
-
-    #[inline]
-    fn tick(&self, motion: &mut Motion, curvature: f64) {
+    /// Runs one tick of the steering servo, within its limits of lock, rate and acceleration.
+    #[inline(always)]
+    fn steer(&mut self, servo: &Steering, curvature: f64) {
+        let (lock, per_degree) = (servo.max_curvature, servo.max_curvature / servo.lock_deg);
+        let rate = servo.rate_deg_s * per_degree * TICK_S;
+        let acceleration = servo.acceleration_deg_s2 * per_degree * (TICK_S * TICK_S);
         let limit = |value: f64, bound: f64| min(max(value, -bound), bound);
-        let error = limit(finite(curvature), self.lock) - motion.steering;
-        let last = motion.steering_change;
-        let change = limit(error * self.response, self.rate);
-        motion.steering_change =
-            min(max(change, last - self.acceleration), last + self.acceleration);
-        motion.steering = limit(motion.steering + motion.steering_change, self.lock);
+        let (error, last) = (limit(finite(curvature), lock) - self.steering, self.steering_change);
+        let change = limit(error * (TICK_S / servo.lag_s), rate);
+        self.steering_change = min(max(change, last - acceleration), last + acceleration);
+        self.steering = limit(self.steering + self.steering_change, lock);
     }
 }
 

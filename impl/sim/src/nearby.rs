@@ -1,4 +1,4 @@
-//! The walls round a moving point, fetched from the index only now and then.
+//! A cache of the walls round a moving point, which asks the spatial index only now and then.
 
 use fieldproof_map::Point;
 use fieldproof_map::obstacles::{Obstacles, Wall};
@@ -21,7 +21,7 @@ impl Nearby {
     }
 
     /// Must be called when the obstacles may have changed.
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         self.fetched_at = Point::INFINITY;
     }
 

@@ -16,23 +16,23 @@ const PEOPLE: [&str; 4] = ["person", "worker", "pedestrian", "child"];
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Row")]
 pub struct Object {
-    /// What it is, such as `person` or `bin`.
+    /// The kind of object, such as `person` or `bin`.
     pub kind: Arc<str>,
-    /// Its centre, east of the map's origin.
+    /// The centre's distance east of the map's origin.
     pub x: f64,
-    /// And north of it.
+    /// The centre's distance north of the map's origin.
     pub y: f64,
     /// The direction of its length.
     pub yaw: f64,
-    /// Along that direction.
+    /// The size along the yaw.
     pub length_m: f64,
-    /// Across it.
+    /// The size across the yaw.
     pub width_m: f64,
-    /// Above the ground.
+    /// The height above the ground.
     pub height_m: f64,
-    /// Its speed to the east.
+    /// The velocity to the east.
     pub vx: f64,
-    /// And to the north.
+    /// The velocity to the north.
     pub vy: f64,
 }
 
@@ -107,12 +107,12 @@ impl Object {
         Ok(Self { kind: kind.into(), x, y, yaw, length_m, width_m, height_m, vx, vy })
     }
 
-    /// Whether it is a `person`, `worker`, `pedestrian` or `child`.
+    /// Whether its kind is `person`, `worker`, `pedestrian` or `child`.
     pub fn is_person(&self) -> bool {
         PEOPLE.iter().any(|kind| kind.eq_ignore_ascii_case(&self.kind))
     }
 
-    /// Names the first value that no object can have.
+    /// Refuses the first value that is outside its range.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("x", self.x, -1e7..=1e7)?;
         within("y", self.y, -1e7..=1e7)?;
@@ -124,7 +124,7 @@ impl Object {
         within("vy", self.vy, -100.0..=100.0)
     }
 
-    /// Its centre.
+    /// The position of the centre.
     #[inline]
     pub fn at(&self) -> Point {
         Point::new(self.x, self.y)
@@ -136,20 +136,20 @@ impl Object {
         0.5 * Point::new(self.length_m, self.width_m)
     }
 
-    /// Whether a part of it may be within a distance of a point.
+    /// A cheap, conservative test of whether a part of the object is within a distance of a point.
     #[inline]
     pub fn may_be_within(&self, distance_m: f64, of: Point) -> bool {
         let reach_m = distance_m + self.half_size_m().element_sum();
         self.at().distance_squared(of) <= reach_m * reach_m
     }
 
-    /// Its speed over the ground.
+    /// The velocity over the ground.
     #[inline]
     pub fn velocity_mps(&self) -> Point {
         Point::new(self.vx, self.vy)
     }
 
-    /// The ground that it stands on.
+    /// The rectangle of ground under the object.
     #[inline]
     pub fn footprint(&self) -> Footprint {
         Footprint { centre: self.at(), heading: unit(self.yaw), half_size_m: self.half_size_m() }

@@ -6,30 +6,30 @@ use fieldproof_map::ground::{CELL_M, Class, Ground};
 use crate::Footprint;
 use crate::raster::rows;
 
-/// The ground that is cleared at once goes this much further ahead than the vehicle,
+/// The area that is checked at once reaches this much further ahead than the vehicle.
 const AHEAD_M: f64 = 5.0;
-/// and this much further on each side.
+/// The area that is checked at once reaches this much further on each side.
 const AROUND_M: f64 = 0.2;
-/// It counts as smaller by this, which covers the rounding.
+/// A crop-free area counts as smaller by this, which covers the rounding.
 const SLACK_M: f64 = 1e-3;
-/// Where it holds crop, the next try waits for so many steps.
-const REST_STEPS: u32 = 8;
+/// If the area has crop, the next try waits for this many steps.
+const RETRY_STEPS: u32 = 8;
 
-/// Looks at the ground ahead too, so that most steps on a lane need not look at all.
+/// Caches a crop-free area ahead of the vehicle, so that most steps on a lane read no cell.
 #[derive(Debug, Default)]
 pub struct Presence {
     clear: Option<Footprint>,
-    rest_steps: u32,
+    retry_steps: u32,
 }
 
 impl Presence {
     /// Whether a box overlaps a cell of crop.
     pub fn is_on_crop(&mut self, ground: &Ground, body: &Footprint) -> bool {
-        if self.clear.is_some_and(|clear| clear.holds(body)) {
+        if self.clear.is_some_and(|clear| clear.contains(body)) {
             return false;
         }
-        self.rest_steps = self.rest_steps.saturating_sub(1);
-        if self.rest_steps == 0 {
+        self.retry_steps = self.retry_steps.saturating_sub(1);
+        if self.retry_steps == 0 {
             let centre = body.centre + body.heading * (0.5 * AHEAD_M);
             let half_size_m = body.half_size_m + Point::X * (0.5 * AHEAD_M) + AROUND_M;
             if !overlaps_crop(ground, &Footprint { centre, half_size_m, ..*body }) {
@@ -37,7 +37,7 @@ impl Presence {
                     Some(Footprint { centre, half_size_m: half_size_m - SLACK_M, ..*body });
                 return false;
             }
-            self.rest_steps = REST_STEPS;
+            self.retry_steps = RETRY_STEPS;
         }
         overlaps_crop(ground, body)
     }

@@ -1,4 +1,4 @@
-//! The squares of a grid whose centres lie in a convex figure of four sides.
+//! Rasterises a convex quadrilateral: the squares of a grid whose centres lie in it.
 
 use std::ops::Range;
 

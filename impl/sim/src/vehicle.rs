@@ -4,8 +4,9 @@ use fieldproof_checked::number::clamp;
 use fieldproof_map::geometry::{coord, wrap};
 use fieldproof_map::{Point, Pose};
 use fieldproof_onboard::sensors::{self, AuxiliarySensors};
+use fieldproof_onboard::tracker::CROP_DEPTH_REACH_M;
 use fieldproof_onboard::vehicle::soil::Soils;
-use geo::Intersects;
+use geo::{Intersects, Rect};
 
 use crate::caster::Caster;
 use crate::conditions::Hardware;
@@ -14,7 +15,7 @@ use crate::crop::{Axle, Crushed};
 use crate::gearbox::Gearbox;
 use crate::lidar::{Lidar, Sweep};
 use crate::motion::{Motion, Travel};
-use crate::noise::Errors;
+use crate::noise::NoiseSource;
 use crate::params::{ScanSource, within};
 use crate::presence::Presence;
 use crate::{
@@ -23,32 +24,33 @@ use crate::{
 };
 
 /// How far from the origin a mission may start.
-const FURTHEST_M: f64 = 1e7;
+const MAX_START_M: f64 = 1e7;
 /// The track through crop for which a new vehicle has room.
 const RESERVED_TRACK_M: f64 = 14_000.0;
 
 /// How a mission starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Start {
-    /// The rear axle.
+    /// The pose of the rear axle.
     pub pose: Pose,
-    /// A negative speed starts in reverse.
+    /// The initial speed. A negative one starts in reverse.
     pub speed_mps: f64,
-    /// Where the steering stands.
+    /// The initial curvature of the steering.
     pub curvature: f64,
     /// Decides the noise of the sensors.
     pub seed: u64,
 }
 
-/// A simulated vehicle. It keeps its memory from one mission to the next, and nothing else.
+/// A simulated vehicle. It keeps its allocations from one mission to the next, and no state.
 #[derive(Debug)]
 pub struct Vehicle {
     params: Params,
     hardware: Hardware,
     soils: Soils,
-    soil_water: f64,
-    sensor_noise: f64,
-    errors: Errors,
+    conditions: Conditions,
+    errors: NoiseSource,
+    /// The errors as they were before the last scan, so that a rescan draws the same ones.
+    errors_before_scan: NoiseSource,
     motion: Motion,
     gearbox: Gearbox,
     tread_speed_mps: f64,
@@ -68,9 +70,9 @@ impl Vehicle {
             params: *params,
             hardware: Conditions::DRY.hardware(*params),
             soils: Soils::new(&params.body, Conditions::DRY.soil_water),
-            soil_water: Conditions::DRY.soil_water,
-            sensor_noise: 0.0,
-            errors: Errors::new(0),
+            conditions: Conditions::DRY,
+            errors: NoiseSource::new(0),
+            errors_before_scan: NoiseSource::new(0),
             motion: Motion { heading: Point::X, direction: 1.0, ..Motion::default() },
             gearbox: Gearbox::default(),
             tread_speed_mps: 0.0,
@@ -100,16 +102,16 @@ impl Vehicle {
     ) -> Result<&Report, OutOfRange> {
         conditions.check()?;
         let (top_mps, lock) = (self.params.drive.top_speed_mps, self.params.steering.max_curvature);
-        within("start.x", start.pose.x, -FURTHEST_M..=FURTHEST_M)?;
-        within("start.y", start.pose.y, -FURTHEST_M..=FURTHEST_M)?;
+        within("start.x", start.pose.x, -MAX_START_M..=MAX_START_M)?;
+        within("start.y", start.pose.y, -MAX_START_M..=MAX_START_M)?;
         within("start.yaw", start.pose.yaw, -1e6..=1e6)?;
         within("start.speed_mps", start.speed_mps, -top_mps..=top_mps)?;
         within("start.curvature", start.curvature, -1e6..=1e6)?;
 
         self.hardware = conditions.hardware(self.params);
         self.soils = Soils::new(&self.hardware.params.body, conditions.soil_water);
-        self.soil_water = conditions.soil_water;
-        (self.sensor_noise, self.errors) = (conditions.sensor_noise, Errors::new(start.seed));
+        (self.conditions, self.errors) = (*conditions, NoiseSource::new(start.seed));
+        self.errors_before_scan = self.errors.clone();
         let pose = Pose { yaw: wrap(start.pose.yaw), ..start.pose };
         let backwards = start.speed_mps < 0.0;
         self.motion = Motion {
@@ -128,7 +130,7 @@ impl Vehicle {
         self.caster.reset();
         self.report = Report::default();
         let travel = Travel { curvature: self.motion.steering, ..Travel::default() };
-        self.survey(world, self.footprint(), &travel);
+        self.update_report(world, self.footprint(), &travel);
         if let Some(lidar) = &mut self.lidar {
             lidar.reset(world, &self.report);
         }
@@ -157,10 +159,10 @@ impl Vehicle {
         report.rut_m = soil.rut_m(travel.slip.abs());
         [report.crushed_crop_m2, report.crushed_edge_m2] =
             self.crushed.crush(world.ground, axle, moved_axle, self.motion.direction < 0.0);
-        self.survey(world, from, &travel);
+        self.update_report(world, from, &travel);
         self.caster.scan.age_s += STEP_S;
         if let Some(lidar) = &mut self.lidar {
-            lidar.follow(world, &self.report);
+            lidar.advance(world, &self.report);
         }
         &self.report
     }
@@ -175,30 +177,28 @@ impl Vehicle {
     pub fn sense(&mut self, world: &World, objects: &[Object]) -> Measured {
         let Report { pose, speed_mps, curvature, gear, .. } = self.report;
         let mut measured = Measured { pose, speed_mps, curvature, gear };
-        if self.sensor_noise > 0.0 {
-            let noise = &self.params.noise;
-            let mut error = |deviation: f64| self.errors.draw() * (deviation * self.sensor_noise);
+        let (noise, scale) = (&self.params.noise, self.conditions.sensor_noise);
+        if scale > 0.0 {
+            let mut error = |deviation: f64| self.errors.draw() * (deviation * scale);
             measured.pose.x += error(noise.position_m);
             measured.pose.y += error(noise.position_m);
             measured.pose.yaw = wrap(measured.pose.yaw + error(noise.yaw_deg.to_radians()));
             measured.speed_mps += error(noise.speed_mps);
-            self.errors.mark();
+            self.errors_before_scan = self.errors.clone();
         }
-        self.look(world, objects);
+        self.rescan(world, objects);
         measured
     }
 
-    /// Casts the scan alone, as after the objects have changed. It replaces the last one, and draws
-    /// the same noise, so a drive does not depend on how often it has looked.
-    pub fn look(&mut self, world: &World, objects: &[Object]) {
-        if self.sensor_noise > 0.0 {
-            self.errors.rewind();
-        }
-        let deviation_m = self.params.noise.range_m * self.sensor_noise;
+    /// Casts only the scan again, as after the objects have changed. It draws the same noise as the
+    /// scan that it replaces, so a drive does not depend on how often it has scanned.
+    pub fn rescan(&mut self, world: &World, objects: &[Object]) {
+        self.errors = self.errors_before_scan.clone();
+        let deviation_m = self.params.noise.range_m * self.conditions.sensor_noise;
         if let Some(lidar) = &mut self.lidar {
             lidar.cast(world, objects);
             if deviation_m > 0.0 {
-                self.errors.blur(lidar.sweep.ranges_m.as_flattened_mut(), deviation_m);
+                self.errors.perturb(lidar.sweep.ranges_m.as_flattened_mut(), deviation_m);
             }
             return lidar.filter(&self.report, &mut self.caster.scan);
         }
@@ -206,8 +206,8 @@ impl Vehicle {
         let origin = pose.at() + heading * self.params.scan.origin_m;
         self.caster.cast(world.obstacles, objects, origin, heading, contact);
         let scan = &mut self.caster.scan;
-        if self.sensor_noise > 0.0 && !scan.is_clear() {
-            self.errors.blur(scan.ranges_m_mut(), deviation_m);
+        if self.conditions.sensor_noise > 0.0 && !scan.is_clear() {
+            self.errors.perturb(scan.ranges_m_mut(), deviation_m);
         }
     }
 
@@ -216,7 +216,7 @@ impl Vehicle {
         &self.caster.scan
     }
 
-    /// The returns behind that scan, if its source is the sweep.
+    /// The lidar returns behind the last scan, if the scan's source is the sweep.
     pub fn sweep(&self) -> Option<&Sweep> {
         self.lidar.as_ref().map(|lidar| &lidar.sweep)
     }
@@ -233,11 +233,8 @@ impl Vehicle {
 
     /// The speeds of the treads: front left, front right, rear left, rear right.
     pub fn wheel_speeds_mps(&self) -> [f64; 4] {
-        let speed_mps = |wheel: Point| {
-            let path = Point::X + wheel.perp() * self.report.curvature;
-            self.tread_speed_mps * path.length()
-        };
-        self.wheels().map(speed_mps)
+        let arc = |wheel: Point| Point::X + wheel.perp() * self.report.curvature;
+        self.wheels().map(|wheel| self.tread_speed_mps * arc(wheel).length())
     }
 
     /// The wheels in the frame of the vehicle.
@@ -260,8 +257,8 @@ impl Vehicle {
         [at + left, at - left]
     }
 
-    /// Reports the state, and what is round the vehicle after it came from a place.
-    fn survey(&mut self, world: &World, from: Footprint, travel: &Travel) {
+    /// Reports the state, and what is round the vehicle after it moved from a footprint.
+    fn update_report(&mut self, world: &World, from: Footprint, travel: &Travel) {
         let (to, wheels, middle) = (self.footprint(), self.wheels(), self.between_axles());
         let (motion, body, report) = (&self.motion, &self.params.body, &mut self.report);
         (report.pose, report.heading) = (motion.pose, motion.heading);
@@ -270,22 +267,18 @@ impl Vehicle {
         (report.curvature, report.gear) = (motion.steering, self.gearbox.engaged);
         report.yaw_rate = report.speed_mps * travel.curvature;
         report.lateral_acceleration_mps2 = report.speed_mps * report.yaw_rate;
-        report.slope = motion.slope(world.terrain.gradient(middle));
+        let gradient = world.terrain.gradient(middle);
+        report.slope = Point::new(gradient.dot(to.heading), gradient.dot(to.heading.perp()));
         (report.distance_m, report.slip) = (travel.distance_m, travel.slip);
 
         let half_size_m = (body.half_size_m() - body.crop_shrink_m).max(Point::ZERO);
         report.on_crop = self.presence.is_on_crop(world.ground, &Footprint { half_size_m, ..to });
-        report.crop_depth_m = if report.on_crop {
-            world.ground.crop_depth_m(to.centre, fieldproof_onboard::tracker::CROP_DEPTH_REACH_M)
-        } else {
-            0.0
-        };
+        let crop_depth_m = || world.ground.crop_depth_m(to.centre, CROP_DEPTH_REACH_M);
+        report.crop_depth_m = if report.on_crop { crop_depth_m() } else { 0.0 };
         (report.contact, report.obstacle_distance_m) = self.contact.sweep(world, from, to);
-        report.off_edge = world.edge.is_some_and(|edge| {
-            let on_map =
-                |wheel| edge.intersects(&coord(motion.pose.at() + to.heading.rotate(wheel)));
-            !wheels.into_iter().all(on_map)
-        });
+        let on_map = |wheel| coord(motion.pose.at() + to.heading.rotate(wheel));
+        let holds_wheels = |edge: Rect| wheels.into_iter().all(|it| edge.intersects(&on_map(it)));
+        report.off_edge = !world.edge.is_none_or(holds_wheels);
     }
 }
 
@@ -302,6 +295,6 @@ impl AuxiliarySensors for Vehicle {
     }
 
     fn soil_water(&self) -> Option<f64> {
-        Some(self.soil_water)
+        Some(self.conditions.soil_water)
     }
 }

@@ -4,10 +4,11 @@ use std::slice;
 
 use fieldproof_checked::number::min;
 use fieldproof_map::Point;
+use fieldproof_onboard::time::have_lasted;
 use fieldproof_sim::{Footprint, Object, STEP_S};
 
 use super::Label;
-use fieldproof_onboard::time::have_lasted;
+use super::script::Act;
 
 /// How fast an object gets going. It stops at once.
 pub(super) const ACCELERATION_MPS2: f64 = 2.0;
@@ -15,43 +16,15 @@ pub(super) const ACCELERATION_MPS2: f64 = 2.0;
 const STANDS_MPS: f64 = 0.1;
 /// A vehicle that stands this near cues an object too, since it may never come nearer.
 const HELD_M: f64 = 3.0;
-/// One that gives way keeps this gap.
+/// An object that gives way keeps this gap.
 const BERTH_M: f64 = 0.8;
-/// It keeps out of the ground that the vehicle will cover in this time.
+/// An object that gives way keeps out of the ground that the vehicle will cover in this time.
 const FORESIGHT_S: f64 = 4.0;
-/// It waits so long for a vehicle that stands, and then leaves.
+/// An object that gives way waits this long for a vehicle that stands, and then leaves.
 pub(super) const PATIENCE_S: f64 = 3.0;
 
 /// A step that strays no more than this from the heading turns nothing.
 const ALIGNED_M: f64 = 1e-6;
-
-/// One thing that an object does.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Act {
-    /// Stands for good.
-    Stay,
-    /// Stands until the vehicle has so many metres to its place.
-    Await(f64),
-    /// Stands for so many seconds.
-    Pause(f64),
-    /// Goes through some points, or only until it is within a gap of the vehicle.
-    Go { way: Vec<Point>, until_gap_m: Option<f64> },
-    /// Moves without turning, by a step on the map.
-    Shift(Point),
-    /// Moves sideways, to the left of its heading or by a negative distance to the right.
-    Aside(f64),
-}
-
-impl Act {
-    /// The step by which it takes an object with a heading out of the lane.
-    pub fn step_aside(&self, heading: Point) -> Point {
-        match *self {
-            Self::Shift(step) => step,
-            Self::Aside(left_m) => heading.perp() * left_m,
-            _ => Point::ZERO,
-        }
-    }
-}
 
 /// An object and its acts, after which it is gone.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +41,7 @@ pub(super) struct Role {
 }
 
 /// The vehicle, as an object sees it.
-pub(super) struct Passer {
+pub(super) struct EgoVehicle {
     pub body: Footprint,
     pub axle: Point,
     pub speed_mps: f64,
@@ -82,19 +55,19 @@ pub(super) struct Actor {
     /// Where the vehicle's present course passes its place.
     pub place_m: Option<f64>,
     act: usize,
-    /// The next point of a way.
+    /// The index of the next waypoint.
     point: usize,
     /// The steps of a pause, or of giving way to a vehicle that stands.
     waited: u32,
     speed_mps: f64,
     /// Where a move aside ends.
     exit: Option<Point>,
-    stride: Stride,
+    planned: PlannedStep,
 }
 
-/// The step that an object would take if nothing were in its way.
+/// The step that an object would take if nothing blocked it.
 #[derive(Clone, Copy, Debug, Default)]
-struct Stride {
+struct PlannedStep {
     centre: Point,
     heading: Point,
     point: usize,
@@ -102,14 +75,14 @@ struct Stride {
     arrives: bool,
 }
 
-/// A control step is [`Self::aim`], [`Self::turn`] and [`Self::step`]. Each runs for all objects
+/// A control step is [`Self::plan`], [`Self::turn`] and [`Self::step`]. Each runs for all objects
 /// before the next, so that none waits for the slow arithmetic of another.
 impl Actor {
-    /// Works out where its act takes it.
+    /// Plans the step that the object's act asks for.
     #[inline]
-    pub fn aim(&mut self, role: &Role, at: &Footprint) {
-        let way = match role.acts.get(self.act) {
-            Some(Act::Go { way, .. }) if self.exit.is_none() => way,
+    pub fn plan(&mut self, role: &Role, at: &Footprint) {
+        let waypoints = match role.acts.get(self.act) {
+            Some(Act::Go { waypoints, .. }) if self.exit.is_none() => waypoints,
             Some(act @ (Act::Go { .. } | Act::Shift(_) | Act::Aside(_))) => {
                 slice::from_ref(self.exit.get_or_insert(at.centre + act.step_aside(at.heading)))
             }
@@ -117,7 +90,7 @@ impl Actor {
         };
         let speed_mps = min(role.speed_mps, self.speed_mps + ACCELERATION_MPS2 * STEP_S);
         let (mut centre, mut point, mut left_m) = (at.centre, self.point, speed_mps * STEP_S);
-        while let Some(&to) = way.get(point) {
+        while let Some(&to) = waypoints.get(point) {
             let distance_m = centre.distance(to);
             if distance_m > left_m {
                 centre = centre.lerp(to, left_m / distance_m);
@@ -125,32 +98,32 @@ impl Actor {
             }
             (centre, point, left_m) = (to, point + 1, left_m - distance_m);
         }
-        let arrives = point == way.len();
-        self.stride = Stride { centre, heading: at.heading, point, speed_mps, arrives };
+        let arrives = point == waypoints.len();
+        self.planned = PlannedStep { centre, heading: at.heading, point, speed_mps, arrives };
     }
 
-    /// Works out the way that it then faces. One that moves aside does not turn.
+    /// Plans the heading after that step. An object that moves aside does not turn.
     #[inline]
     pub fn turn(&mut self, at: &Footprint) {
         if self.exit.is_none() {
-            self.stride.heading = turned(at, self.stride.centre - at.centre);
+            self.planned.heading = turned(at, self.planned.centre - at.centre);
         }
     }
 
     /// Plays its act, and tells whether the object is still there.
     #[inline]
-    pub fn step(&mut self, role: &Role, passer: &Passer, at: &mut Footprint) -> bool {
+    pub fn step(&mut self, role: &Role, ego: &EgoVehicle, at: &mut Footprint) -> bool {
         let is_over = match role.acts.get(self.act) {
             None => return false,
             Some(Act::Stay) => false,
-            Some(&Act::Await(trigger_m)) => self.is_cued(role, passer, at, trigger_m),
+            Some(&Act::Await(trigger_m)) => self.is_cued(role, ego, at, trigger_m),
             Some(&Act::Pause(seconds)) => self.has_waited(seconds),
             Some(&Act::Go { until_gap_m: Some(gap_m), .. })
-                if self.exit.is_none() && at.gap_m(&passer.body) <= gap_m =>
+                if self.exit.is_none() && at.gap_m(&ego.body) <= gap_m =>
             {
                 true
             }
-            Some(_) => self.go(role, passer, at),
+            Some(_) => self.go(role, ego, at),
         };
         if is_over {
             let act = if self.exit.is_some() { role.acts.len() } else { self.act + 1 };
@@ -159,10 +132,10 @@ impl Actor {
         true
     }
 
-    fn is_cued(&self, role: &Role, passer: &Passer, at: &Footprint, trigger_m: f64) -> bool {
-        let left_m = self.place_m.map(|place_m| place_m - passer.arc_m);
-        left_m.unwrap_or_else(|| role.place.distance(passer.axle)) <= trigger_m
-            || passer.stands() && at.separation_m(&passer.body) <= HELD_M
+    fn is_cued(&self, role: &Role, ego: &EgoVehicle, at: &Footprint, trigger_m: f64) -> bool {
+        let left_m = self.place_m.map(|place_m| place_m - ego.arc_m);
+        left_m.unwrap_or_else(|| role.place.distance(ego.axle)) <= trigger_m
+            || ego.stands() && at.separation_m(&ego.body) <= HELD_M
     }
 
     fn has_waited(&mut self, seconds: f64) -> bool {
@@ -170,13 +143,13 @@ impl Actor {
         have_lasted(self.waited, seconds)
     }
 
-    /// Takes its stride, and tells whether it is at the end of its way.
+    /// Takes the planned step, and tells whether the object is at its last waypoint.
     #[inline]
-    fn go(&mut self, role: &Role, passer: &Passer, at: &mut Footprint) -> bool {
-        let Stride { centre, heading, point, speed_mps, arrives } = self.stride;
+    fn go(&mut self, role: &Role, ego: &EgoVehicle, at: &mut Footprint) -> bool {
+        let PlannedStep { centre, heading, point, speed_mps, arrives } = self.planned;
         let next = Footprint { centre, heading, ..*at };
-        if role.is_reactive && passer.is_near(&next) && passer.has_right_of_way(at, &next) {
-            self.give_way(role, passer, at);
+        if role.is_reactive && ego.is_near(&next) && ego.has_right_of_way(at, &next) {
+            self.give_way(role, ego, at);
             return false;
         }
         (*at, self.point, self.speed_mps, self.waited) = (next, point, speed_mps, 0);
@@ -184,10 +157,10 @@ impl Actor {
     }
 
     /// Stands, and leaves to the nearer side if the vehicle does not go by.
-    fn give_way(&mut self, role: &Role, passer: &Passer, at: &Footprint) {
+    fn give_way(&mut self, role: &Role, ego: &EgoVehicle, at: &Footprint) {
         self.speed_mps = 0.0;
-        if passer.stands() && self.has_waited(PATIENCE_S) {
-            let (left, apart) = (passer.body.heading.perp(), at.centre - passer.body.centre);
+        if ego.stands() && self.has_waited(PATIENCE_S) {
+            let (left, apart) = (ego.body.heading.perp(), at.centre - ego.body.centre);
             let away = left * left.dot(apart).signum() + 0.5 * apart.normalize_or_zero();
             (self.exit, self.point) = (Some(at.centre + away.normalize() * role.clear_m), 0);
         }
@@ -205,12 +178,12 @@ fn turned(at: &Footprint, step: Point) -> Point {
     at.heading.lerp(along, share).normalize_or(at.heading)
 }
 
-impl Passer {
+impl EgoVehicle {
     fn stands(&self) -> bool {
         self.speed_mps.abs() < STANDS_MPS
     }
 
-    /// Half the way that it will cover, which is negative backwards.
+    /// Half the distance that it will cover, which is negative backwards.
     fn half_foresight_m(&self) -> f64 {
         0.5 * FORESIGHT_S * self.speed_mps
     }

@@ -16,7 +16,7 @@ const BATCH: usize = 256;
 /// So many missions are tried for one on which a script fits.
 const TRIES: usize = 16;
 
-/// What to drive.
+/// A campaign of generated scenarios, each of one script, on some missions.
 #[derive(Clone, Copy, Debug)]
 pub struct Campaign<'a> {
     /// The farm.
@@ -25,11 +25,11 @@ pub struct Campaign<'a> {
     pub params: &'a Params,
     /// The missions, which take turns. Their seeds and scenarios are replaced.
     pub jobs: &'a [Job],
-    /// They take turns too.
+    /// The scripts, which take turns.
     pub scripts: &'a [Script],
     /// How many scenarios are drawn.
     pub scenarios: usize,
-    /// Decides them, and the noise.
+    /// Decides the scenarios and the noise.
     pub seed: u64,
 }
 
@@ -38,22 +38,22 @@ pub struct Campaign<'a> {
 pub struct Findings {
     /// The scenarios that were driven.
     pub scenarios: usize,
-    /// Those for which no mission had room.
+    /// The scenarios for which no mission had room.
     pub without_room: usize,
-    /// The control steps.
+    /// The control steps of all scenarios.
     pub steps: u64,
     /// A hash of each state.
     pub digest: Digest,
-    /// The scenarios in which nothing blocks the way for good, on a mission that is complete
+    /// The scenarios in which nothing blocks the lane for good, on a mission that is complete
     /// without objects.
     pub finishable: usize,
-    /// Those of them that are complete.
+    /// The finishable scenarios that are complete.
     pub finished: usize,
-    /// Over all scenarios.
+    /// The incidents of all scenarios.
     pub incidents: Incidents,
     /// The first [`Self::KEPT`] scenarios with a violation.
     pub violations: Vec<Violated>,
-    /// For each script.
+    /// The findings of each script.
     pub scripts: Vec<ScriptFindings>,
     /// The first [`Self::KEPT`] contacts that [were avoidable](Contact::was_avoidable).
     pub avoidable: Vec<Avoidable>,
@@ -62,17 +62,17 @@ pub struct Findings {
 /// The scenarios of one script.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct ScriptFindings {
-    /// Which.
+    /// The script that these scenarios have.
     pub script: Script,
-    /// How many were driven.
+    /// The count of the scenarios that were driven.
     pub scenarios: usize,
     /// The objects that showed in a scan.
     pub seen: u64,
     /// The scenarios in which the shield's obstacle rule acted on more steps than without objects.
     pub slowed: usize,
-    /// The contacts.
+    /// The contacts, by who moved into whom.
     pub class_count: ByClass,
-    /// The same by how they are judged, and the other incidents.
+    /// The contacts by severity, and the other incidents.
     pub incidents: Incidents,
     /// The contacts that were avoidable.
     pub avoidable: usize,
@@ -83,25 +83,25 @@ pub struct ScriptFindings {
 /// A contact that the shield should have prevented.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Avoidable {
-    /// The place of its mission among the jobs.
+    /// The index of its mission among the campaign's jobs.
     pub job: usize,
-    /// What happened.
+    /// The contact.
     pub contact: Contact,
-    /// The objects.
+    /// The scenario in which the contact happened.
     pub scenario: Scenario,
 }
 
 /// A scenario with something that a guarded vehicle must never have.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Violated {
-    /// The place of its mission among the jobs.
+    /// The index of its mission among the campaign's jobs.
     pub job: usize,
-    /// What happened.
+    /// The kind of violation.
     pub violation: Violation,
     /// The contact, if it was one with an object.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contact: Option<Contact>,
-    /// With the seed of the drive, and shrunk to one object or none if that has the same violation.
+    /// The scenario with the drive's seed, shrunk to at most one object if the violation stays.
     pub scenario: Scenario,
 }
 
@@ -117,12 +117,39 @@ impl Violated {
 }
 
 impl Findings {
-    /// Later ones are only counted.
+    /// The most violations, and the most avoidable contacts, that are kept. Later ones are counted.
     pub const KEPT: usize = 10;
 
     /// Whether something was driven, with no violation and no avoidable contact.
     pub fn ok(&self) -> bool {
         self.scenarios > 0 && self.violations.is_empty() && self.avoidable.is_empty()
+    }
+
+    fn add(&mut self, drawn: &Drawn, score: &Score, alone: &Score) {
+        self.digest.add(self.scenarios, score);
+        (self.scenarios, self.steps) = (self.scenarios + 1, self.steps + score.totals.steps);
+        let row = &mut self.scripts[drawn.script];
+        row.scenarios += 1;
+        let rule = fieldproof_checked::shield::OBSTACLE.trailing_zeros() as usize;
+        row.slowed += usize::from(score.totals.rule_steps[rule] > alone.totals.rule_steps[rule]);
+        let incidents = Incidents::of(score);
+        row.incidents.add(&incidents);
+        self.incidents.add(&incidents);
+        if alone.success && row.script != Script::Static {
+            self.finishable += 1;
+            self.finished += usize::from(score.success);
+        }
+        Ended::count(&mut row.endings, score.ending);
+        let Some(encounters) = &score.traffic else { return };
+        row.seen += encounters.seen;
+        row.class_count.add(&encounters.class_count);
+        for contact in encounters.contacts.iter().filter(|contact| contact.was_avoidable()) {
+            row.avoidable += 1;
+            if self.avoidable.len() < Self::KEPT {
+                let (contact, scenario) = (contact.clone(), drawn.scenario.clone());
+                self.avoidable.push(Avoidable { job: drawn.job, contact, scenario });
+            }
+        }
     }
 }
 
@@ -134,7 +161,7 @@ struct Drawn {
 }
 
 impl Campaign<'_> {
-    /// Drives it all, and tells `progress` how many scenarios are done.
+    /// Drives the campaign, and tells `progress` how many scenarios are done.
     pub fn drive(
         &self,
         policy: &impl Policy,
@@ -175,9 +202,9 @@ impl Campaign<'_> {
         for objects in std::iter::once(&[][..]).chain(drawn.scenario.objects.chunks(1)) {
             let less = Drawn { scenario: Scenario::new(objects.to_vec()), ..*drawn };
             let score = fleet.drive_all([self.job(&less)?], policy)?.remove(0)?;
-            match Violated::of(&less, &score) {
-                Some(again) if again.violation == found.violation => return Ok(again),
-                _ => {}
+            let again = Violated::of(&less, &score);
+            if let Some(again) = again.filter(|again| again.violation == found.violation) {
+                return Ok(again);
             }
         }
         Ok(found)
@@ -200,34 +227,5 @@ impl Campaign<'_> {
         let job = &self.jobs[drawn.job];
         let scenario = drawn.scenario.lay(&job.course)?;
         Ok(Job { seed: drawn.seed, scenario: Some(scenario), ..job.clone() })
-    }
-}
-
-impl Findings {
-    fn add(&mut self, drawn: &Drawn, score: &Score, alone: &Score) {
-        self.digest.add(self.scenarios, score);
-        (self.scenarios, self.steps) = (self.scenarios + 1, self.steps + score.totals.steps);
-        let row = &mut self.scripts[drawn.script];
-        row.scenarios += 1;
-        let rule = fieldproof_checked::shield::OBSTACLE.trailing_zeros() as usize;
-        row.slowed += usize::from(score.totals.rule_steps[rule] > alone.totals.rule_steps[rule]);
-        let incidents = Incidents::of(score);
-        row.incidents.add(&incidents);
-        self.incidents.add(&incidents);
-        if alone.success && row.script != Script::Static {
-            self.finishable += 1;
-            self.finished += usize::from(score.success);
-        }
-        Ended::count(&mut row.endings, score.ending);
-        let Some(encounters) = &score.traffic else { return };
-        row.seen += encounters.seen;
-        row.class_count.add(&encounters.class_count);
-        for contact in encounters.contacts.iter().filter(|contact| contact.was_avoidable()) {
-            row.avoidable += 1;
-            if self.avoidable.len() < Self::KEPT {
-                let (contact, scenario) = (contact.clone(), drawn.scenario.clone());
-                self.avoidable.push(Avoidable { job: drawn.job, contact, scenario });
-            }
-        }
     }
 }

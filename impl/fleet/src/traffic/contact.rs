@@ -8,32 +8,32 @@ use serde::{Deserialize, Serialize};
 
 /// A graze that is shorter than this may be missed.
 const FINEST_M: f64 = 0.001;
-/// Who closes in more slowly than this is at rest.
+/// A party that closes in more slowly than this is at rest.
 pub(super) const REST_MPS: f64 = 0.001;
-/// So is one whose closing speed is less than this share of the other's.
+/// A party whose closing speed is less than this share of the other's is at rest too.
 const MIN_SHARE: f64 = 0.1;
 /// The share of a step over which a closing speed is measured.
 const MOMENT: f64 = 1e-4;
 
-/// Who moved into whom.
+/// Who moved into whom in a contact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Class {
-    /// The vehicle into the object.
+    /// The vehicle moved into the object.
     Vehicle,
-    /// The object into the vehicle.
+    /// The object moved into the vehicle.
     Actor,
-    /// Each into the other.
+    /// Each moved into the other.
     Both,
-    /// Neither, as when an object is put on a vehicle that stands.
+    /// Neither moved into the other, as when an object is put on a vehicle that stands.
     Rest,
 }
 
 impl Class {
-    /// Each of them.
+    /// Each class, in the order of a report.
     pub const ALL: [Self; 4] = [Self::Vehicle, Self::Actor, Self::Both, Self::Rest];
 
-    /// As in JSON.
+    /// The name of the class in JSON.
     pub fn name(self) -> &'static str {
         ["vehicle", "actor", "both", "rest"][self as usize]
     }
@@ -50,12 +50,12 @@ pub struct ByClass {
 }
 
 impl ByClass {
-    /// Over the classes.
+    /// The sum over all classes.
     pub fn total(&self) -> u64 {
         self.vehicle + self.actor + self.both + self.rest
     }
 
-    /// Takes in other counts.
+    /// Adds other counts to these.
     pub fn add(&mut self, other: &Self) {
         Class::ALL.into_iter().for_each(|class| self[class] += other[class]);
     }
@@ -71,18 +71,13 @@ impl Index<Class> for ByClass {
 
 impl IndexMut<Class> for ByClass {
     fn index_mut(&mut self, class: Class) -> &mut u64 {
-        match class {
-            Class::Vehicle => &mut self.vehicle,
-            Class::Actor => &mut self.actor,
-            Class::Both => &mut self.both,
-            Class::Rest => &mut self.rest,
-        }
+        [&mut self.vehicle, &mut self.actor, &mut self.both, &mut self.rest][class as usize]
     }
 }
 
 /// The share of a step after which two footprints first touch, each given at its start and its end.
 ///
-/// Time goes on by as much as the two need to close their gap, so nothing passes through.
+/// Conservative advancement: time goes on by what the two need to close their gap, so none tunnels.
 pub(super) fn first_touch(a: [Footprint; 2], b: [Footprint; 2]) -> Option<f64> {
     let swing_m = |[from, to]: [Footprint; 2]| {
         2.0 * from.half_size_m.element_sum() * from.heading.distance(to.heading)
@@ -95,7 +90,7 @@ pub(super) fn first_touch(a: [Footprint; 2], b: [Footprint; 2]) -> Option<f64> {
             return None;
         }
         share = (share + gap_m.max(FINEST_M) / closing_m).min(1.0);
-        gap_m = a[0].towards(&a[1], share).separation_m(&b[0].towards(&b[1], share));
+        gap_m = a[0].lerp(&a[1], share).separation_m(&b[0].lerp(&b[1], share));
     }
     Some(share)
 }
@@ -108,9 +103,9 @@ pub(super) fn class(
     share: f64,
 ) -> Class {
     let gap_m = |body_later: f64, object_later: f64| {
-        let mut other = object[0].towards(&object[1], share + object_later);
+        let mut other = object[0].lerp(&object[1], share + object_later);
         other.centre += shift * object_later;
-        body[0].towards(&body[1], share + body_later).separation_m(&other)
+        body[0].lerp(&body[1], share + body_later).separation_m(&other)
     };
     // Looking back, since the two may have come from a corner that is past a moment later.
     let closing_mps = |before_m: f64| (before_m - gap_m(0.0, 0.0)) / (MOMENT * STEP_S);

@@ -2,42 +2,41 @@
 
 use std::sync::Arc;
 
-use fieldproof_sim::STEP_S;
+use fieldproof_onboard::time::{STEP_S, time_of};
 use serde::{Deserialize, Serialize};
 
 use super::{ByClass, BySeverity, Class, Script, Severity};
-use fieldproof_onboard::time::time_of;
 
-/// Which object one is.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The identity of an object.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
     /// From 0: the scenario's objects, the machines that hide those that emerge, and then the rows.
     pub index: usize,
-    /// Its name in the scenario, or else its kind.
+    /// The object's name in the scenario, or else its kind.
     pub name: Arc<str>,
-    /// Such as `person`.
+    /// The kind of object, such as `person`.
     pub kind: Arc<str>,
-    /// A row has none.
+    /// The object's script. A row has none.
     pub script: Option<Script>,
 }
 
 /// The start of a contact.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
-    /// With what.
+    /// The object that was touched.
     pub object: Label,
     /// Who moved into whom.
     pub class: Class,
-    /// How it is judged. A report from before the guard has none.
+    /// How the contact is judged. A report from before the guard has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub severity: Option<Severity>,
-    /// The centre of the object.
+    /// The distance of the object's centre east of the map's origin.
     pub x: f64,
-    /// The same, to the north.
+    /// The distance of the object's centre north of the map's origin.
     pub y: f64,
     /// The true speed of the vehicle at that instant, negative backwards.
     pub speed_mps: f64,
-    /// Of the object.
+    /// The speed of the object at that instant.
     pub object_speed_mps: f64,
     /// Whether the object had stood still since a step in which it was in view, and the vehicle has
     /// driven at least the stop distance of its speed in that step.
@@ -45,7 +44,7 @@ pub struct Contact {
 }
 
 impl Contact {
-    /// Whether the shield should have prevented it.
+    /// Whether the shield should have prevented this contact.
     pub fn was_avoidable(&self) -> bool {
         self.class == Class::Vehicle && self.stood_in_view
     }
@@ -54,9 +53,9 @@ impl Contact {
 /// The totals of a drive among objects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Encounters {
-    /// The contacts that began.
+    /// The contacts that began, by who moved into whom.
     pub class_count: ByClass,
-    /// The same, by how they are judged.
+    /// The contacts that began, by how they are judged.
     #[serde(default)]
     pub severity_count: BySeverity,
     /// The steps in contact.
@@ -74,9 +73,9 @@ pub struct Encounters {
 impl Encounters {
     /// A person is near within this gap.
     pub const NEAR_M: f64 = 5.0;
-    /// The vehicle is fast above this.
+    /// The vehicle is fast above this speed.
     pub const FAST_MPS: f64 = 2.0;
-    /// Later contacts are only counted.
+    /// The most contacts that are kept. Later ones are only counted.
     pub const KEPT_CONTACTS: usize = 16;
 
     /// The first kept contact that the guard is there to prevent.
@@ -89,7 +88,7 @@ impl Encounters {
     }
 
     /// A person who is further off than this changes no total.
-    pub(super) fn gap_of_note_m(&self) -> f64 {
+    pub(super) fn relevant_gap_m(&self) -> f64 {
         self.nearest_person_m.map_or(f64::INFINITY, |gap_m| gap_m.max(Self::NEAR_M))
     }
 

@@ -8,9 +8,9 @@ use fieldproof_sim::Object;
 use fieldproof_sim::params::within;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::actor::{Act, Role};
+use super::actor::Role;
 use super::lane::{Lane, first_pass_m};
-use super::script::Values;
+use super::script::{Act, Values};
 use super::{Label, Script};
 use crate::Course;
 
@@ -24,60 +24,60 @@ type Cause = Box<dyn Error>;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object with `along_m`, or `x` and `y`")]
 pub struct Entry {
-    /// For reports.
+    /// The object's name in reports.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Such as `person`.
+    /// The kind of object, such as `person`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
-    /// What it does.
+    /// What the object does.
     pub script: Script,
-    /// Where its centre starts, east of the map's origin.
+    /// Where the object's centre starts, east of the map's origin.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub x: Option<f64>,
-    /// And north of it.
+    /// Where the object's centre starts, north of the map's origin.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y: Option<f64>,
-    /// Or how far along the path it starts.
+    /// How far along the path the object starts, in place of `x` and `y`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub along_m: Option<f64>,
-    /// And how far to the left of the direction of travel. It leaves to the side that it is on.
+    /// How far left of the direction of travel the object starts. It leaves to the side it is on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub side_m: Option<f64>,
-    /// The direction of its length on the map, in radians.
+    /// The direction of the object's length on the map, in radians.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub yaw: Option<f64>,
-    /// Along that direction.
+    /// The size along the yaw.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub length_m: Option<f64>,
-    /// Across it.
+    /// The size across the yaw.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub width_m: Option<f64>,
-    /// Above the ground.
+    /// The height above the ground.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub height_m: Option<f64>,
-    /// How fast it moves.
+    /// How fast the object moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speed_mps: Option<f64>,
-    /// It starts when the rear axle has so much path to its place.
+    /// The object starts when the rear axle has this much path to its place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trigger_m: Option<f64>,
-    /// How long it waits in the lane.
+    /// How long the object waits in the lane.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub leave_s: Option<f64>,
-    /// How far aside it goes before it is gone.
+    /// How far aside the object goes before it is gone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clear_m: Option<f64>,
-    /// How far it moves along the path.
+    /// How far the object moves along the path.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub travel_m: Option<f64>,
-    /// Whether it moves against the vehicle.
+    /// Whether the object moves against the vehicle.
     #[serde(deserialize_with = "flag", skip_serializing_if = "Option::is_none")]
     pub against: Option<bool>,
-    /// The gap at which it then stops.
+    /// The gap at which an object that moves against the vehicle stops.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gap_m: Option<f64>,
-    /// Whether it gives way to the vehicle.
+    /// Whether the object gives way to the vehicle.
     #[serde(deserialize_with = "flag", skip_serializing_if = "Option::is_none")]
     pub reactive: Option<bool>,
 }
@@ -131,12 +131,8 @@ impl Entry {
     fn object(&self) -> Result<Object, Cause> {
         let kind = self.kind.as_deref().unwrap_or(self.script.kind());
         let [x, y, yaw] = [self.x, self.y, self.yaw].map(|value| value.unwrap_or(0.0));
-        Ok(Object {
-            x,
-            y,
-            yaw,
-            ..Object::sized(kind, [self.length_m, self.width_m, self.height_m])?
-        })
+        let sized = Object::sized(kind, [self.length_m, self.width_m, self.height_m])?;
+        Ok(Object { x, y, yaw, ..sized })
     }
 
     fn values(&self) -> Values {
@@ -158,9 +154,8 @@ impl Entry {
         let (mut object, mut values) = (self.object()?, self.values());
         let length_m = course.path.length_m();
         if let Some(along_m) = self.along_m.filter(|&along_m| along_m > length_m) {
-            return Err(
-                format!("along_m is {along_m}, but the path ends at {length_m:.1} m").into()
-            );
+            let cause = format!("along_m is {along_m}, but the path ends at {length_m:.1} m");
+            return Err(cause.into());
         }
         let passes = || if self.is_fixed() { None } else { first_pass_m(course, object.at()) };
         let place_m = self.along_m.or_else(passes);

@@ -17,17 +17,17 @@ const ENDS_M: f64 = 12.0;
 const TRIES: usize = 24;
 /// The share of the objects that give way.
 const REACTIVE: f64 = 0.5;
-/// Sets these dice apart from the others of a mission.
+/// Sets this random generator apart from the others of a mission.
 const STREAM: u64 = 0x6f62_6a65_6374;
 
-/// What scenarios are drawn from.
+/// A generator of random scenarios.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Generator {
-    /// They take turns. With none, each script does.
+    /// The scripts, which take turns. An empty list stands for all.
     pub scripts: Vec<Script>,
-    /// There is at most one object on so much path.
+    /// There is at most one object on this length of path.
     pub spacing_m: f64,
-    /// Whether a `static` object may stand in the way, so that a mission cannot be complete.
+    /// Whether a `static` object may block the lane, so that a mission cannot be complete.
     pub may_block: bool,
 }
 
@@ -111,24 +111,20 @@ impl Drawing<'_> {
         use Script::*;
         let kind = *kinds(script).choose(&mut self.random).unwrap_or(&"person");
         let sizes_m = Object::KINDS.iter().find(|it| it.0 == kind).map_or([1.0; 3], |it| it.1);
-        let in_way_m = 0.5 * (self.params.vehicle.body.width_m + sizes_m[1]);
+        let graze_m = 0.5 * (self.params.vehicle.body.width_m + sizes_m[1]);
         let [near_m, far_m] = match script {
-            Static if !may_block => [in_way_m + 0.8, in_way_m + 3.0],
-            Static | Temporary | Stand => [0.01, in_way_m + 0.8],
+            Static if !may_block => [graze_m + 0.8, graze_m + 3.0],
+            Static | Temporary | Stand => [0.01, graze_m + 0.8],
             Along | Walk | Lead => [0.01, 0.8],
-            Crossing => [in_way_m + 0.5 * sizes_m[0] + 2.0, in_way_m + 0.5 * sizes_m[0] + 6.0],
-            Emerge => [in_way_m + 1.7, in_way_m + 2.7],
-            Headland | BackOut => [in_way_m + 5.0, in_way_m + 8.0],
-            PullOut => [in_way_m + 0.8, in_way_m + 1.8],
+            Crossing => [graze_m + 0.5 * sizes_m[0] + 2.0, graze_m + 0.5 * sizes_m[0] + 6.0],
+            Emerge => [graze_m + 1.7, graze_m + 2.7],
+            Headland | BackOut => [graze_m + 5.0, graze_m + 8.0],
+            PullOut => [graze_m + 0.8, graze_m + 1.8],
         };
         let side_m = self.between(near_m, far_m) * if self.random.random() { 1.0 } else { -1.0 };
-        let placed = Entry {
-            kind: Some(kind.into()),
-            script,
-            along_m: Some(along_m),
-            side_m: Some(side_m),
-            ..Entry::default()
-        };
+        let (kind, at_m) = (Some(kind.into()), Some(along_m));
+        let placed =
+            Entry { kind, script, along_m: at_m, side_m: Some(side_m), ..Entry::default() };
         if script == Static { placed } else { self.timed(placed, along_m, side_m) }
     }
 

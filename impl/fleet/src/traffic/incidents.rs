@@ -41,7 +41,7 @@ impl Violation {
 }
 
 impl Incidents {
-    /// Those of one drive.
+    /// The incidents of one drive.
     pub fn of(score: &Score) -> Self {
         let contacts = score.traffic.as_ref().map(|it| it.severity_count).unwrap_or_default();
         let hit_object = Severity::ALL.iter().any(|&it| it.is_collision(true) && contacts[it] > 0);
@@ -50,7 +50,14 @@ impl Incidents {
         Self { contacts, forbidden_ground: entered.into(), breaches: score.totals.breaches }
     }
 
-    /// Takes in those of other drives.
+    /// The incidents of several drives together.
+    pub fn of_all<'a>(scores: impl IntoIterator<Item = &'a Score>) -> Self {
+        let mut all = Self::default();
+        scores.into_iter().for_each(|score| all.add(&Self::of(score)));
+        all
+    }
+
+    /// Adds the incidents of other drives.
     pub fn add(&mut self, other: &Self) {
         Severity::ALL.into_iter().for_each(|it| self.contacts[it] += other.contacts[it]);
         self.forbidden_ground += other.forbidden_ground;
@@ -62,7 +69,7 @@ impl Incidents {
         self.contacts.standing_thing + self.contacts.above_creep + self.forbidden_ground
     }
 
-    /// The first kind of violation among them.
+    /// The first kind of violation among these incidents.
     pub fn violation(&self) -> Option<Violation> {
         let counts = [
             (Violation::StandingThing, self.contacts.standing_thing),

@@ -1,4 +1,4 @@
-//! The frame in which a script is written: metres along the way of the vehicle, and to its left.
+//! The Frenet frame in which a script is written: metres along the vehicle's path, and to its left.
 
 use fieldproof_map::Point;
 use fieldproof_map::geometry::nearest_on_segment;

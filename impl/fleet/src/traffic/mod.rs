@@ -26,7 +26,7 @@ use fieldproof_sim::params::within;
 use fieldproof_sim::{Footprint, Object, OutOfRange, Report, Scan};
 
 use crate::{Course, Params};
-use actor::{Actor, Passer};
+use actor::{Actor, EgoVehicle};
 pub use attack::{Attack, Gaps, Hit, Search, Searched, Vehicles};
 pub use campaign::{Avoidable, Campaign, Findings, ScriptFindings, Violated};
 pub use contact::{ByClass, Class};
@@ -59,7 +59,8 @@ pub struct Traffic {
     seen: Vec<Label>,
     touching: Option<Class>,
     encounters: Encounters,
-    has_had_objects: bool,
+    /// Whether there ever was an object. If not, a step may leave the traffic out.
+    pub(crate) has_had_objects: bool,
 }
 
 impl Traffic {
@@ -68,7 +69,7 @@ impl Traffic {
         &self.objects
     }
 
-    /// Which object each of [`Self::objects`] is.
+    /// The identity of each of [`Self::objects`].
     pub fn labels(&self) -> impl ExactSizeIterator<Item = &Label> {
         self.tracks.iter().map(|track| &track.label)
     }
@@ -103,19 +104,19 @@ impl Traffic {
 
     /// Replaces the rows, which stay as they are until the next call. A row is the same object as
     /// the nearest of its kind among the last rows, unless it has jumped by more than 3 m.
-    pub fn set_rows(&mut self, rows: &[Object]) -> Result<(), OutOfRange> {
+    pub(crate) fn set_rows(&mut self, rows: &[Object]) -> Result<(), OutOfRange> {
         Self::check_rows(rows)?;
         self.earlier.clear();
         self.earlier.extend(self.tracks.drain(self.actors.len()..));
         self.objects.truncate(self.actors.len());
         self.objects.extend_from_slice(rows);
         let first = self.first_row();
-        track::succeed(&mut self.earlier, rows, first, &mut self.tracks);
+        track::associate(&mut self.earlier, rows, first, &mut self.tracks);
         self.make_room();
         Ok(())
     }
 
-    /// Why [`Self::set_rows`] would refuse some rows.
+    /// Refuses too many rows, or one with a value outside its range.
     pub fn check_rows(rows: &[Object]) -> Result<(), OutOfRange> {
         within("the count of objects", rows.len() as f64, 0.0..=MAX_OBJECTS as f64)?;
         rows.iter().try_for_each(Object::check)
@@ -127,7 +128,7 @@ impl Traffic {
         self.set_scenario(scenario);
     }
 
-    /// Call [`Self::follow`] next.
+    /// Replaces the objects that have scripts. Call [`Self::follow`] next.
     pub(crate) fn set_scenario(&mut self, scenario: Option<Arc<Staged>>) {
         let (roles, old) = (scenario.as_ref().map_or(&[][..], |it| &it.roles), ..self.actors.len());
         self.objects.splice(old, roles.iter().map(|role| role.object.clone()));
@@ -154,49 +155,39 @@ impl Traffic {
         self.scenario.as_ref().map_or(0.0, |scenario| scenario.delay_s())
     }
 
-    /// Whether a step may leave the traffic out.
-    #[inline]
-    pub(crate) fn is_idle(&self) -> bool {
-        !self.has_had_objects
-    }
-
-    /// Starts a step: notes what a scan shows, and gives where and how fast the vehicle is.
-    pub(crate) fn sight(
-        &mut self,
-        params: &Params,
-        scan: &Scan,
-        report: &Report,
-    ) -> (Footprint, f64) {
+    /// Notes the objects that first show in a scan, which was taken in the state of a report.
+    fn detect(&mut self, params: &Params, scan: &Scan, report: &Report) {
         self.seen.clear();
         let origin = report.pose.at() + report.heading * params.vehicle.scan.origin_m;
         let stop_m = stop_distance(&params.shield, report.speed_mps.abs());
         for (track, object) in self.tracks.iter_mut().zip(&self.objects) {
-            if track.sight(object, scan, (origin, report.heading), stop_m) {
+            if track.detect(object, scan, (origin, report.heading), stop_m) {
                 self.seen.push(track.label.clone());
             }
         }
         self.encounters.seen += self.seen.len() as u64;
-        let body = Footprint::of_body(&params.vehicle.body, report.pose.at(), report.heading);
-        (body, report.speed_mps)
     }
 
-    /// Ends the step: runs the scripts, and gives the vehicle's report with the objects in it.
+    /// Follows a step of the vehicle from one report to the next: reads the scan from before it,
+    /// runs the scripts, and gives the later report with the objects in it.
     pub(crate) fn step(
         &mut self,
         params: &Params,
-        (from, from_mps): (Footprint, f64),
-        report: &Report,
+        scan: &Scan,
+        [before, report]: [&Report; 2],
         arc_m: f64,
         is_driving: bool,
     ) -> Report {
-        let body = Footprint::of_body(&params.vehicle.body, report.pose.at(), report.heading);
-        self.act(&Passer { body, axle: report.pose.at(), speed_mps: report.speed_mps, arc_m });
+        self.detect(params, scan, before);
+        let body = |it: &Report| Footprint::of_body(&params.vehicle.body, it.pose.at(), it.heading);
+        let (from, body) = (body(before), body(report));
+        self.act(&EgoVehicle { body, axle: report.pose.at(), speed_mps: report.speed_mps, arc_m });
         self.contacts.clear();
         self.touching = None;
         let (mut nearest_m, mut person_m) = (report.obstacle_distance_m, f64::INFINITY);
-        let of_note_m = self.encounters.gap_of_note_m() + body.radius_m();
+        let relevant_m = self.encounters.relevant_gap_m() + body.radius_m();
         let near_m = Report::OBSTACLE_REACH_M + body.radius_m() + from.centre.distance(body.centre);
-        let (guard, speeds_mps) = (&params.guard, [from_mps, report.speed_mps]);
+        let (guard, speeds_mps) = (&params.guard, [before.speed_mps, report.speed_mps]);
         let mut contact = report.contact;
         for (track, object) in self.tracks.iter_mut().zip(&self.objects) {
             let is_near = object.may_be_within(near_m, body.centre);
@@ -212,7 +203,7 @@ impl Traffic {
             if is_near {
                 nearest_m = nearest_m.min(track.footprint.distance_m(body.centre));
             }
-            if track.is_person && object.may_be_within(of_note_m, body.centre) {
+            if track.is_person && object.may_be_within(relevant_m, body.centre) {
                 let gap_m = if class.is_some() { 0.0 } else { track.footprint.gap_m(&body) };
                 person_m = person_m.min(gap_m);
             }
@@ -227,25 +218,25 @@ impl Traffic {
     }
 
     /// Moves each object of the scenario, and drops those that have gone.
-    fn act(&mut self, passer: &Passer) {
+    fn act(&mut self, ego: &EgoVehicle) {
         let Some(scenario) = &self.scenario else { return };
         let role = |track: &Track| &scenario.roles[track.label.index];
         for (actor, track) in self.actors.iter_mut().zip(&self.tracks) {
-            actor.aim(role(track), &track.footprint);
+            actor.plan(role(track), &track.footprint);
         }
         for (actor, track) in self.actors.iter_mut().zip(&self.tracks) {
             actor.turn(&track.footprint);
         }
         for at in (0..self.actors.len()).rev() {
             let track = &mut self.tracks[at];
-            if !self.actors[at].step(role(track), passer, &mut track.footprint) {
+            if !self.actors[at].step(role(track), ego, &mut track.footprint) {
                 self.actors.remove(at);
                 self.tracks.remove(at);
                 self.objects.remove(at);
             }
         }
         for (track, object) in self.tracks[..self.actors.len()].iter_mut().zip(&mut self.objects) {
-            track.carry(object);
+            track.update_object(object);
         }
     }
 
@@ -253,7 +244,7 @@ impl Traffic {
         self.scenario.as_ref().map_or(0, |scenario| scenario.roles.len())
     }
 
-    /// So that a step does not allocate.
+    /// Reserves memory, so that a step does not allocate.
     fn make_room(&mut self) {
         if !self.objects.is_empty() {
             self.has_had_objects = true;

@@ -16,18 +16,18 @@ use crate::{Course, Params};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a route with `x`, `y`, `yaw` and `arcs`")]
 pub struct Route {
-    /// The rear axle, east of the map's origin.
+    /// Where the rear axle starts, east of the map's origin.
     pub x: f64,
-    /// And north of it.
+    /// Where the rear axle starts, north of the map's origin.
     pub y: f64,
     /// The direction of the nose, in radians.
     pub yaw: f64,
-    /// The curvature of each in 1/m, and its length in metres, which is negative backwards.
+    /// Each arc's curvature in 1/m, and its length in metres, which is negative backwards.
     pub arcs: Vec<[f64; 2]>,
 }
 
 impl Route {
-    /// Where it starts.
+    /// The pose at which the route starts.
     pub fn start(&self) -> Pose {
         Pose::new(Point::new(self.x, self.y), self.yaw)
     }
@@ -43,7 +43,7 @@ impl Route {
         })
     }
 
-    /// Its course for a vehicle. Its scenario must have passed its check.
+    /// The route's course for a vehicle. Its scenario must have passed its check.
     pub fn course(&self, land: &Land, params: &Params, grip: Grip) -> Result<Course, Refusal> {
         let (mut line, mut pose) = (Vec::new(), self.start());
         for &[curvature, length_m] in &self.arcs {

@@ -6,8 +6,9 @@ use fieldproof_sim::OutOfRange;
 use fieldproof_sim::params::within;
 use serde::{Deserialize, Serialize};
 
-use super::actor::{ACCELERATION_MPS2, Act, PATIENCE_S, Role};
+use super::actor::{ACCELERATION_MPS2, PATIENCE_S, Role};
 use super::lane::first_pass_m;
+use super::script::Act;
 use super::{Entry, MAX_OBJECTS, Route};
 use crate::Course;
 
@@ -18,22 +19,22 @@ const RESTART_S: f64 = 10.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scenario with `objects`")]
 pub struct Scenario {
-    /// [`Self::FORMAT`], which may be left out.
+    /// The version of the file, [`Self::FORMAT`]. It may be left out.
     #[serde(default = "format")]
     pub format: u32,
-    /// For its readers.
+    /// Free text for the file's readers.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
     /// For a replay: the mission's own seed, which decides the noise and what a policy draws.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
-    /// For a replay: in place of the usual time limit.
+    /// For a replay: a time limit in place of the usual one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit_s: Option<f64>,
     /// For a replay: what is driven, in place of a planned mission.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub route: Option<Route>,
-    /// Up to [`MAX_OBJECTS`].
+    /// Up to [`MAX_OBJECTS`] objects.
     pub objects: Vec<Entry>,
 }
 
@@ -44,19 +45,19 @@ fn format() -> u32 {
 /// Why a scenario cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum BadScenario {
-    /// It is too large.
+    /// The scenario has too many objects.
     #[error("it has {0} objects, and the most is {MAX_OBJECTS}")]
     TooMany(usize),
-    /// Its route or its time limit is wrong.
+    /// The scenario's route or time limit is outside its range.
     #[error(transparent)]
     OutOfRange(#[from] OutOfRange),
-    /// It was laid along another course than that of its route.
+    /// The scenario was laid along another course than that of its route.
     #[error("it has a route of its own, so it takes no fields")]
     OtherRoute,
-    /// One of its objects is wrong.
+    /// One of the scenario's objects is wrong.
     #[error("objects[{index}]: {cause}")]
     Object {
-        /// From 0.
+        /// The object's index, from 0.
         index: usize,
         /// What is wrong.
         cause: String,
@@ -74,7 +75,7 @@ impl Scenario {
     /// The version of the file.
     pub const FORMAT: u32 = 1;
 
-    /// Of the present format.
+    /// A scenario of some objects, in the present format.
     pub fn new(objects: Vec<Entry>) -> Self {
         let (description, seed, time_limit_s, route) = Default::default();
         Self { format: Self::FORMAT, description, seed, time_limit_s, route, objects }
@@ -85,7 +86,7 @@ impl Scenario {
         if objects > MAX_OBJECTS { Err(BadScenario::TooMany(objects)) } else { Ok(()) }
     }
 
-    /// Names the first thing that is wrong on any course.
+    /// Refuses the first thing that would be wrong on any course.
     pub fn check(&self) -> Result<(), BadScenario> {
         Self::check_count(self.objects.len())?;
         within("time_limit_s", self.time_limit_s.unwrap_or(1.0), 0.1..=86_400.0)?;
@@ -95,12 +96,12 @@ impl Scenario {
         })
     }
 
-    /// Whether it comes out the same along any course, since each object stands at its `x` and `y`.
+    /// Whether the scenario is the same along any course, as each object stands at its `x` and `y`.
     pub fn is_fixed(&self) -> bool {
         self.objects.iter().all(Entry::is_fixed)
     }
 
-    /// Works out where each object stands and goes.
+    /// Works out where each object stands and goes along a course.
     pub fn lay(&self, course: &Arc<Course>) -> Result<Arc<Staged>, BadScenario> {
         self.check()?;
         let starts_here =
@@ -140,14 +141,15 @@ impl Staged {
 
 fn delay_s(role: &Role) -> f64 {
     let mut at = role.object.at();
-    let moving_s = |way_m: f64| way_m / role.speed_mps + role.speed_mps / ACCELERATION_MPS2;
+    let moving_s =
+        |distance_m: f64| distance_m / role.speed_mps + role.speed_mps / ACCELERATION_MPS2;
     let times_s = role.acts.iter().map(|act| match act {
         Act::Stay => 0.0,
         Act::Await(_) => RESTART_S + PATIENCE_S,
         Act::Pause(seconds) => *seconds,
         Act::Shift(_) | Act::Aside(_) => moving_s(role.clear_m),
-        Act::Go { way, .. } => {
-            moving_s(way.iter().map(|&to| std::mem::replace(&mut at, to).distance(to)).sum())
+        Act::Go { waypoints, .. } => {
+            moving_s(waypoints.iter().map(|&to| std::mem::replace(&mut at, to).distance(to)).sum())
         }
     });
     times_s.sum()

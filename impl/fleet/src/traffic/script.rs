@@ -8,7 +8,6 @@ use fieldproof_map::Point;
 use fieldproof_map::geometry::unit;
 use serde::{Deserialize, Serialize};
 
-use super::actor::Act;
 use super::lane::Lane;
 
 /// The length of lane over which a machine pulls out or pulls off.
@@ -31,7 +30,7 @@ pub enum Script {
     Crossing,
     /// Moves along the path. Against the vehicle it stops at a gap, waits and leaves.
     Along,
-    /// The same, for a person.
+    /// A person walks along the path, or against the vehicle as in [`Self::Along`].
     Walk,
     /// A person stands on the lane for a time.
     Stand,
@@ -45,6 +44,34 @@ pub enum Script {
     Lead,
     /// A parked vehicle starts, drives ahead, and pulls off.
     PullOut,
+}
+
+/// One thing that an object does.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Act {
+    /// Stands for good.
+    Stay,
+    /// Stands until the vehicle has so many metres to its place.
+    Await(f64),
+    /// Stands for so many seconds.
+    Pause(f64),
+    /// Goes through some points, or only until it is within a gap of the vehicle.
+    Go { waypoints: Vec<Point>, until_gap_m: Option<f64> },
+    /// Moves without turning, by a step on the map.
+    Shift(Point),
+    /// Moves sideways, to the left of its heading or by a negative distance to the right.
+    Aside(f64),
+}
+
+impl Act {
+    /// The step by which it takes an object with a heading out of the lane.
+    pub fn step_aside(&self, heading: Point) -> Point {
+        match *self {
+            Self::Shift(step) => step,
+            Self::Aside(left_m) => heading.perp() * left_m,
+            _ => Point::ZERO,
+        }
+    }
 }
 
 /// The values of a script.
@@ -61,13 +88,13 @@ pub(super) struct Values {
 }
 
 impl Script {
-    /// Each of them.
+    /// Each script, in the order of a report.
     pub const ALL: [Self; 11] = {
         use Script::*;
         [Static, Temporary, Crossing, Along, Walk, Stand, Emerge, Headland, BackOut, Lead, PullOut]
     };
 
-    /// As in a file.
+    /// The script's name in a file.
     pub fn name(self) -> &'static str {
         self.row().0
     }
@@ -111,7 +138,7 @@ impl Script {
         }
     }
 
-    /// The way that its object faces at first: ahead along the lane, and to the left.
+    /// The direction in which its object faces at first: ahead along the lane, and to the left.
     pub(super) fn facing(self, values: &Values) -> Point {
         match self {
             Self::Crossing | Self::Emerge | Self::Headland => Point::new(0.0, -values.side()),
@@ -124,8 +151,8 @@ impl Script {
     pub(super) fn acts(self, values: &Values, lane: &Lane) -> Vec<Act> {
         let Values { side_m, leave_s, clear_m, travel_m, .. } = *values;
         let (side, cue) = (values.side(), Act::Await(values.trigger_m));
-        let go = |way: Vec<Point>| Act::Go { way, until_gap_m: None };
-        // A line along the lane, whose offset follows from the way so far.
+        let go = |waypoints: Vec<Point>| Act::Go { waypoints, until_gap_m: None };
+        // A line along the lane, whose offset follows from the distance so far.
         let line = |from_m: f64, length_m: f64, left_m: &dyn Fn(f64) -> f64| {
             let count = length_m.abs().ceil().max(1.0);
             let gone = (1..=count as u32).map(|point| length_m * f64::from(point) / count);
@@ -133,8 +160,8 @@ impl Script {
         };
         let drive_off = |from_m: f64, start_m: f64, middle_m: f64| {
             let left_m = |gone_m: f64| {
-                let joined_m = start_m + (middle_m - start_m) * eased(gone_m / MERGE_M);
-                joined_m + side * clear_m * eased((gone_m - travel_m) / MERGE_M)
+                let joined_m = start_m + (middle_m - start_m) * smoothstep(gone_m / MERGE_M);
+                joined_m + side * clear_m * smoothstep((gone_m - travel_m) / MERGE_M)
             };
             go(line(from_m, travel_m + MERGE_M, &left_m))
         };
@@ -154,8 +181,8 @@ impl Script {
             }
             Self::Crossing | Self::Emerge => vec![cue, go(vec![lane.at(0.0, -side * clear_m)])],
             Self::Along | Self::Walk if values.against => {
-                let way = line(0.0, -travel_m, &|_| side_m);
-                let meet = Act::Go { way, until_gap_m: Some(values.gap_m) };
+                let waypoints = line(0.0, -travel_m, &|_| side_m);
+                let meet = Act::Go { waypoints, until_gap_m: Some(values.gap_m) };
                 vec![cue, meet, Act::Pause(leave_s), Act::Aside(-side * clear_m)]
             }
             Self::Along | Self::Walk => {
@@ -184,7 +211,7 @@ impl Values {
 }
 
 /// From 0 to 1, with no corner at either end.
-fn eased(share: f64) -> f64 {
+fn smoothstep(share: f64) -> f64 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }

@@ -16,22 +16,22 @@ const ROUNDING_MPS: f64 = 1e-6;
 pub enum Severity {
     /// The vehicle touched a standing thing, at any speed.
     StandingThing,
-    /// It met a moving thing while it was above the creep.
+    /// The vehicle met a moving thing while it was above the creep speed.
     AboveCreep,
-    /// The same, but the thing was faster than the guard is told that things can be.
+    /// Above the creep speed, the vehicle met a thing faster than the guard is told things can be.
     FastObject,
-    /// It met a moving thing at or below the creep.
+    /// The vehicle met a moving thing at or below the creep speed.
     AtCreep,
     /// A standing row was put on a standing vehicle.
     AtRest,
 }
 
 impl Severity {
-    /// Each of them.
+    /// Each severity, from the worst.
     pub const ALL: [Self; 5] =
         [Self::StandingThing, Self::AboveCreep, Self::FastObject, Self::AtCreep, Self::AtRest];
 
-    /// Of a contact between a vehicle and an object at two speeds without a sign.
+    /// The severity of a contact between a vehicle and an object at two speeds without a sign.
     pub(super) fn of(guard: &Guard, vehicle_mps: f64, object_mps: f64, is_placed: bool) -> Self {
         if object_mps == 0.0 {
             if is_placed && vehicle_mps <= REST_MPS { Self::AtRest } else { Self::StandingThing }
@@ -44,7 +44,7 @@ impl Severity {
         }
     }
 
-    /// Whether it ends the mission of a vehicle that was told to drive, or to stop.
+    /// Whether such a contact ends the mission of a vehicle that was told to drive, or to stop.
     pub fn is_collision(self, is_driving: bool) -> bool {
         match self {
             Self::StandingThing | Self::AboveCreep | Self::FastObject => true,
@@ -53,7 +53,7 @@ impl Severity {
         }
     }
 
-    /// Whether the guard is there to prevent it.
+    /// Whether the guard is there to prevent such a contact.
     pub fn is_failure(self) -> bool {
         matches!(self, Self::StandingThing | Self::AboveCreep)
     }
@@ -92,12 +92,7 @@ impl Index<Severity> for BySeverity {
 
 impl IndexMut<Severity> for BySeverity {
     fn index_mut(&mut self, severity: Severity) -> &mut u64 {
-        match severity {
-            Severity::StandingThing => &mut self.standing_thing,
-            Severity::AboveCreep => &mut self.above_creep,
-            Severity::FastObject => &mut self.fast_object,
-            Severity::AtCreep => &mut self.at_creep,
-            Severity::AtRest => &mut self.at_rest,
-        }
+        let Self { standing_thing, above_creep, fast_object, at_creep, at_rest } = self;
+        [standing_thing, above_creep, fast_object, at_creep, at_rest][severity as usize]
     }
 }

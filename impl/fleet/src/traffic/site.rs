@@ -3,30 +3,32 @@
 use std::collections::BTreeMap;
 
 use fieldproof_map::Point;
-use fieldproof_map::geometry::point;
+use fieldproof_map::geometry::coord;
 use fieldproof_map::ground::Class;
 use fieldproof_map::land::Land;
 use fieldproof_route::PathPoint;
 use fieldproof_sim::Footprint;
+use geo::Intersects;
 
-use super::actor::{Act, Role};
+use super::actor::Role;
+use super::script::Act;
 use super::{Entry, Script};
 use crate::{Course, Params};
 
 /// The side of a square of the indices, which is more than any distance that is asked of them.
 const SQUARE_M: f64 = 20.0;
-/// The ways of two objects stay this far apart.
+/// The trajectories of two objects stay this far apart.
 const APART_M: f64 = 6.0;
-/// An object that is not meant to be in the vehicle's way leaves it this gap.
+/// An object that is not meant to block the vehicle leaves it this gap.
 const PASSING_M: f64 = 0.7;
 /// The points of the path before a place that count as the approach to it.
 const APPROACH_M: f64 = 15.0;
 
-/// Numbered points, by their square.
+/// A spatial hash of numbered points.
 #[derive(Default)]
-struct Index(BTreeMap<[i32; 2], Vec<(usize, Point)>>);
+struct SpatialHash(BTreeMap<[i32; 2], Vec<(usize, Point)>>);
 
-impl Index {
+impl SpatialHash {
     fn square(at: Point) -> [i32; 2] {
         (at / SQUARE_M).floor().to_array().map(|it| it as i32)
     }
@@ -47,18 +49,18 @@ pub(super) struct Site<'a> {
     land: &'a Land,
     params: &'a Params,
     course: &'a Course,
-    path: Index,
-    taken: Index,
+    path: SpatialHash,
+    taken: SpatialHash,
 }
 
 impl<'a> Site<'a> {
     pub fn new(land: &'a Land, params: &'a Params, course: &'a Course) -> Self {
-        let mut path = Index::default();
+        let mut path = SpatialHash::default();
         course.path.points.iter().enumerate().for_each(|(index, it)| path.add(index, it.at));
-        Self { land, params, course, path, taken: Index::default() }
+        Self { land, params, course, path, taken: SpatialHash::default() }
     }
 
-    /// Takes an object, if it keeps to ground that it can use, is in the vehicle's way only when it
+    /// Takes an object, if it keeps to ground that it can use, blocks the vehicle only when it
     /// is meant to be, and is hidden if it is meant to be.
     pub fn admit(&mut self, entry: &Entry, may_block: bool) -> bool {
         let (Ok((role, cover)), Some(along_m)) = (entry.lay(self.course), entry.along_m) else {
@@ -88,18 +90,18 @@ impl<'a> Site<'a> {
         if !(cover.iter().all(is_covered) && self.can_stand(&start, may_start_in_crop)) {
             return false;
         }
-        let way: Vec<_> = way(&role).into_iter().chain(cover).collect();
+        let trajectory: Vec<_> = trajectory(&role).into_iter().chain(cover).collect();
         let is_apart = |it: &Footprint| {
             self.taken.near(it.centre).all(|(_, taken)| taken.distance(it.centre) >= APART_M)
         };
-        let fits = way.iter().all(|it| is_apart(it) && self.can_stand(it, true));
-        way.iter().filter(|_| fits).for_each(|it| self.taken.add(0, it.centre));
+        let fits = trajectory.iter().all(|it| is_apart(it) && self.can_stand(it, true));
+        trajectory.iter().filter(|_| fits).for_each(|it| self.taken.add(0, it.centre));
         fits
     }
 
-    /// Whether all of an object's way is on the map, and clear of its obstacles.
+    /// Whether all of an object's trajectory is on the map, and clear of its obstacles.
     pub fn has_room(&self, role: &Role) -> bool {
-        way(role).iter().all(|it| self.can_stand(it, true))
+        trajectory(role).iter().all(|it| self.can_stand(it, true))
     }
 
     /// Whether the shield lets the vehicle by on each pass before an arc length.
@@ -114,9 +116,7 @@ impl<'a> Site<'a> {
 
     fn can_stand(&self, object: &Footprint, may_be_in_crop: bool) -> bool {
         let is_usable = |at: Point| {
-            let is_on_map = self.land.edge.is_none_or(|edge| {
-                at.cmpge(point(edge.min())).all() && at.cmple(point(edge.max())).all()
-            });
+            let is_on_map = self.land.edge.is_none_or(|edge| edge.intersects(&coord(at)));
             let class = self.land.ground.at(at).class;
             is_on_map && class != Class::Obstacle && (may_be_in_crop || class != Class::Crop)
         };
@@ -152,23 +152,19 @@ pub(super) fn line(from: Point, to: Point) -> Footprint {
 }
 
 /// Where an object may be, about once a metre.
-fn way(role: &Role) -> Vec<Footprint> {
+fn trajectory(role: &Role) -> Vec<Footprint> {
     let mut places = vec![role.object.footprint()];
     let go = |places: &mut Vec<Footprint>, from: Footprint, to: Point, heading: Point| {
         let count = from.centre.distance(to).ceil();
-        let along = |step: u32| from.centre.lerp(to, f64::from(step) / count);
-        places.extend((1..=count as u32).map(|it| Footprint {
-            centre: along(it),
-            heading,
-            ..from
-        }));
+        let centres = (1..=count as u32).map(|step| from.centre.lerp(to, f64::from(step) / count));
+        places.extend(centres.map(|centre| Footprint { centre, heading, ..from }));
     };
-    // One that stops for the vehicle may leave from anywhere on its way.
+    // One that stops for the vehicle may leave from anywhere along its waypoints.
     let mut may_leave_from = 0;
     for act in &role.acts {
         match act {
-            Act::Go { way, until_gap_m } => {
-                for &to in way {
+            Act::Go { waypoints, until_gap_m } => {
+                for &to in waypoints {
                     let from = places[places.len() - 1];
                     go(&mut places, from, to, (to - from.centre).normalize_or(from.heading));
                 }

@@ -22,7 +22,7 @@ pub(super) struct Touch {
     speed_mps: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Track {
     pub label: Label,
     pub footprint: Footprint,
@@ -34,8 +34,8 @@ pub(super) struct Track {
     /// Where it was when the step began.
     from: Footprint,
     is_seen: bool,
-    /// Over the steps in which it has stood in view, the most by which the way driven since exceeds
-    /// the stop distance then. There is none while it moves, or has not been in view since.
+    /// While it stands in view: the most by which the distance driven since some step exceeds the
+    /// stop distance of that step. There is none while it moves, or has not been in view since.
     spare_m: Option<f64>,
     /// Whether a new row has taken it over.
     is_taken: bool,
@@ -43,23 +43,19 @@ pub(super) struct Track {
 
 impl Track {
     pub fn new(object: &Object, label: &Label) -> Self {
-        let footprint = object.footprint();
-        Self {
-            label: label.clone(),
-            footprint,
-            is_person: object.is_person(),
-            contact: None,
-            earlier_mps: 0.0,
-            from: footprint,
-            is_seen: false,
-            spare_m: None,
-            is_taken: false,
-        }
+        let (footprint, is_person) = (object.footprint(), object.is_person());
+        Self { label: label.clone(), footprint, is_person, from: footprint, ..Self::default() }
     }
 
-    /// Whether it shows for the first time, in a scan from an origin and a heading.
+    /// Whether the object shows for the first time, in a scan from an origin and a heading.
     #[inline]
-    pub fn sight(&mut self, object: &Object, scan: &Scan, at: (Point, Point), stop_m: f64) -> bool {
+    pub fn detect(
+        &mut self,
+        object: &Object,
+        scan: &Scan,
+        at: (Point, Point),
+        stop_m: f64,
+    ) -> bool {
         let stands = object.velocity_mps() == Point::ZERO;
         if !stands {
             self.spare_m = None;
@@ -78,7 +74,7 @@ impl Track {
 
     /// Moves its object as the footprint has moved in this step.
     #[inline]
-    pub fn carry(&mut self, object: &mut Object) {
+    pub fn update_object(&mut self, object: &mut Object) {
         let Self { footprint: at, from, .. } = *self;
         self.earlier_mps = object.velocity_mps().length();
         (object.vx, object.vy) = ((at.centre - from.centre) / STEP_S).into();
@@ -96,16 +92,17 @@ impl Track {
         body: [Footprint; 2],
         [from_mps, to_mps]: [f64; 2],
     ) -> Option<Touch> {
-        let way = [self.from, self.footprint];
-        let share = contact::first_touch(body, way)?;
+        let motion = [self.from, self.footprint];
+        let share = contact::first_touch(body, motion)?;
         // A row stays where it is put, and only says how it moves.
-        let said = if way[0] == way[1] { object.velocity_mps() * STEP_S } else { Point::ZERO };
+        let stated =
+            if motion[0] == motion[1] { object.velocity_mps() * STEP_S } else { Point::ZERO };
         let speed_mps = from_mps + share * (to_mps - from_mps);
         // A script halts its object in the step in which it arrives, and that is no standing thing.
         let now_mps = object.velocity_mps().length();
         let object_mps = if now_mps > 0.0 { now_mps } else { self.earlier_mps };
         let severity = Severity::of(guard, speed_mps.abs(), object_mps, share == 0.0);
-        Some(Touch { class: contact::class(body, way, said, share), severity, speed_mps })
+        Some(Touch { class: contact::class(body, motion, stated, share), severity, speed_mps })
     }
 
     /// Whether a touch is a new contact. One that lasts is new again if it was no collision, and
@@ -140,11 +137,11 @@ impl Track {
 }
 
 /// Adds a track for each row, which keeps the memory of the earlier row that it succeeds.
-pub(super) fn succeed(earlier: &mut [Track], rows: &[Object], first: usize, to: &mut Vec<Track>) {
+pub(super) fn associate(earlier: &mut [Track], rows: &[Object], first: usize, to: &mut Vec<Track>) {
     let moved_m = |track: &Track, row: &Object| {
         let is_alike = track.label.kind == row.kind;
-        let said_m = row.velocity_mps().length() * STEP_S;
-        if is_alike { track.footprint.centre.distance(row.at()) - said_m } else { f64::INFINITY }
+        let stated_m = row.velocity_mps().length() * STEP_S;
+        if is_alike { track.footprint.centre.distance(row.at()) - stated_m } else { f64::INFINITY }
     };
     let has_stayed = |track: &Track, row: &Object| moved_m(track, row) <= NUDGE_M;
     for (track, row) in earlier.iter_mut().zip(rows) {

@@ -26,7 +26,7 @@ struct Strip {
     flare: f64,
     /// The share of a step since the rays were cast.
     ago: f64,
-    /// How much longer or shorter ago some were.
+    /// The most by which a ray's own share of a step differs from `ago`.
     spread: f64,
 }
 
@@ -34,12 +34,12 @@ impl Strip {
     /// Holds the rays of a column that rise or fall no more than a height along the spin's axis.
     #[inline(always)]
     fn of_column(sweep: &Sweep, column: usize, height_m: f64) -> Self {
-        let stance = &sweep.stances[column];
-        let along = stance.outward(sweep.azimuths[column]).truncate().normalize();
+        let pose = &sweep.poses[column];
+        let along = pose.outward(sweep.azimuths[column]).truncate().normalize();
         Self {
-            from: stance.origin.truncate(),
+            from: pose.origin.truncate(),
             along,
-            half_width_m: height_m * along.perp_dot(stance.up.truncate()).abs() + SLACK_M,
+            half_width_m: height_m * along.perp_dot(pose.up.truncate()).abs() + SLACK_M,
             ago: 1.0 - Sweep::share(column),
             flare: 0.0,
             spread: 0.0,
@@ -52,8 +52,8 @@ impl Strip {
         let (mut half_width_m, mut flare) = (0.0, 0.0);
         for own in (first..first + SECTOR).map(|column| Self::of_column(sweep, column, reach_m)) {
             half_width_m = max(half_width_m, own.half_width_m + own.from.distance(middle.from));
-            flare =
-                max(flare, (own.along.perp_dot(middle.along) / own.along.dot(middle.along)).abs());
+            let tangent = own.along.perp_dot(middle.along) / own.along.dot(middle.along);
+            flare = max(flare, tangent.abs());
         }
         // The normal of a flared border is a little longer than 1.
         let spread = (1.0 + flare) * SECTOR as f64 / COLUMNS as f64;
@@ -68,18 +68,19 @@ impl Strip {
             let [a, b] = side.seen(self.from, self.ago);
             let room_m = self.half_width_m + self.spread * side.moved.abs().element_sum();
             let past_m = |axis: Point| min(axis.dot(a), axis.dot(b));
-            if max(max(past_m(left - flare), past_m(-left - flare)), past_m(-self.along)) <= room_m
-            {
+            let outside_m =
+                max(max(past_m(left - flare), past_m(-left - flare)), past_m(-self.along));
+            if outside_m <= room_m {
                 chosen.push(*side);
             }
         }
     }
 }
 
-/// Fills in the ranges of a turn whose stances are set. Each target gives the same bits.
+/// Fills in the ranges of a turn whose poses are set. Each target gives the same bits.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
 pub fn cast(sweep: &mut Sweep, scene: &mut Scene, world: &World, reach_m: f64) {
-    let [first, last] = [0, COLUMNS - 1].map(|column| sweep.stances[column].origin.truncate());
+    let [first, last] = [0, COLUMNS - 1].map(|column| sweep.poses[column].origin.truncate());
     let bend = world.terrain.sharpest_bend(first, reach_m + first.distance(last));
     for column in 0..COLUMNS {
         if column % SECTOR == 0 && !scene.all.is_empty() {

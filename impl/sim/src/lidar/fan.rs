@@ -27,13 +27,6 @@ const CORNER_M: f64 = 1e-9;
 const FEW_SIDES: usize = 4;
 const NEVER: f64 = f64::INFINITY;
 
-/// Where each ray is over a footprint, and the last crossing of its outline.
-struct Stretch {
-    enters_m: Column,
-    leaves_m: Column,
-    last_m: Column,
-}
-
 pub struct Fan<'a> {
     /// The nearest hit so far, or a little more than the reach.
     pub ranges_m: Column,
@@ -54,8 +47,8 @@ impl<'a> Fan<'a> {
     /// The rays of a column, which end on the vehicle's body or else at a range.
     #[inline(always)]
     pub fn new(sweep: &Sweep, column: usize, terrain: &'a Terrain, bend: f64, end_m: f64) -> Self {
-        let stance = &sweep.stances[column];
-        let (origin, up, out) = (stance.origin, stance.up, stance.outward(sweep.azimuths[column]));
+        let pose = &sweep.poses[column];
+        let (origin, up, out) = (pose.origin, pose.up, pose.outward(sweep.azimuths[column]));
         let under = Relief::at(terrain, [origin.x], [origin.y]);
         let [x, y, z, climb, bends, ranges_m] = [[0.0; RINGS]; 6];
         let clearance_m = origin.z - under.height_m[0];
@@ -100,7 +93,7 @@ impl<'a> Fan<'a> {
             }
         }
         loop {
-            let Stretch { enters_m, leaves_m, last_m } = self.stretch(sides, ago, is_over, &from_m);
+            let [enters_m, leaves_m, last_m] = self.stretch(sides, ago, is_over, &from_m);
             if enters_m.iter().fold(false, |any, &enters_m| any | (enters_m < NEVER)) {
                 self.land(height_m, &enters_m, &leaves_m);
             }
@@ -115,11 +108,11 @@ impl<'a> Fan<'a> {
         }
     }
 
-    /// Each ray's first stretch over a footprint, from some range on.
+    /// Where each ray, from some range on, enters a footprint, leaves it, and last crosses it.
     #[inline(always)]
-    fn stretch(&self, sides: &[Side], ago: f64, is_over: bool, from_m: &Column) -> Stretch {
-        let (mut enters_m, mut leaves_m, mut last_m) =
-            ([NEVER; RINGS], [NEVER; RINGS], [0.0; RINGS]);
+    fn stretch(&self, sides: &[Side], ago: f64, is_over: bool, from_m: &Column) -> [Column; 3] {
+        let [mut enters_m, mut leaves_m, mut last_m] =
+            [[NEVER; RINGS], [NEVER; RINGS], [0.0; RINGS]];
         // How much more often a ray has entered than left before that range.
         let mut depths = [f64::from(is_over); RINGS];
         for side in sides {
@@ -144,7 +137,7 @@ impl<'a> Fan<'a> {
             let starts_over = (depths[i] > 0.0) | (leaves_m[i] + CORNER_M < enters_m[i]);
             enters_m[i] = if starts_over { from_m[i] } else { enters_m[i] };
         }
-        Stretch { enters_m, leaves_m, last_m }
+        [enters_m, leaves_m, last_m]
     }
 
     /// Ends each ray where it is first no higher above the ground than a height, between two ranges.

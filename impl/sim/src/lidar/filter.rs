@@ -1,5 +1,5 @@
-//! Makes the shield's beams of a turn. It knows the returns and the vehicle's own motion, and
-//! nothing of the map.
+//! Reduces one turn of the lidar to the planar scan. It reads the returns and the vehicle's own
+//! motion, and nothing of the map.
 
 use std::ops::RangeInclusive;
 
@@ -15,21 +15,21 @@ use crate::{Params, Scan};
 
 /// The heights above the local ground at which a return is an obstacle.
 const BAND_M: RangeInclusive<f64> = Scanner::BAND_FLOOR_M..=2.5;
-/// Ground may be this much higher than the last return from it foretells,
+/// Ground may be this much higher than its last return predicts.
 const ROUGHNESS_M: f64 = 0.08;
-/// and more by this times the square of the gap between the two,
+/// The ground's roughness grows by this times the square of the gap between two returns.
 const BEND_PER_M: f64 = 0.012;
-/// up to this change of slope.
+/// The growth of the ground's roughness is limited to this change of slope.
 const KINK: f64 = 0.08;
 /// The slope of the ground is averaged over about this distance.
 const SLOPE_BASE_M: f64 = 2.0;
 /// Returns this near each other in plan are from one thing.
-const ONE_THING_M: f64 = 0.25;
+const CLUSTER_M: f64 = 0.25;
 /// Noise and slope put a return at most this far above the top of its thing.
 const TOP_ERROR_M: f64 = 0.06;
-/// A ray shows that a place is empty if it ends this far behind it,
+/// A ray clears a mark only if it ends this far behind it.
 const THROUGH_M: f64 = 0.15;
-/// and passes no higher than this above what was seen there.
+/// A ray clears a mark only if it passes no higher than this above it.
 const GRAZE_M: f64 = 0.002;
 
 /// The ground along one column, in the frame of the scanner.
@@ -52,8 +52,8 @@ pub struct Filter {
     body: Body,
     origin_m: f64,
     marks: Vec<Mark>,
-    /// Those from before this turn.
-    settled: Vec<Mark>,
+    /// The marks from before this turn.
+    committed: Vec<Mark>,
     /// What each column of this turn has seen.
     fresh: Vec<Option<Mark>>,
     /// For each of [`COLUMNS`] directions, the nearest mark and its range.
@@ -67,25 +67,25 @@ impl Filter {
             body: params.body,
             origin_m: params.scan.origin_m,
             marks: Vec::with_capacity(2 * COLUMNS),
-            settled: Vec::with_capacity(2 * COLUMNS),
+            committed: Vec::with_capacity(2 * COLUMNS),
             fresh: vec![None; COLUMNS],
             nearest: vec![(f64::INFINITY, Mark::ZERO); COLUMNS],
         }
     }
 
-    pub(super) fn forget(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.marks.clear();
-        self.settled.clear();
+        self.committed.clear();
     }
 
     /// Keeps what the last turn has shown.
-    pub(super) fn settle(&mut self) {
-        self.settled.clone_from(&self.marks);
+    pub(super) fn commit(&mut self) {
+        self.committed.clone_from(&self.marks);
     }
 
-    /// Forgets what it has seen since, so that a turn can be cast again.
-    pub(super) fn rewind(&mut self) {
-        self.marks.clone_from(&self.settled);
+    /// Forgets the marks since the last commit, so that a turn can be cast again.
+    pub(super) fn roll_back(&mut self) {
+        self.marks.clone_from(&self.committed);
     }
 
     /// Drops the marks that a turn shows to be gone, and adds its own.
@@ -158,20 +158,15 @@ fn nearest_obstacle(sweep: &Sweep, column: usize) -> Option<Mark> {
         }
         let gap_m = max(at.x - ground.last.x, 0.0);
         let height_m = at.y - ground.last.y - ground.slope * gap_m;
-        if height_m <= ROUGHNESS_M + gap_m * min(BEND_PER_M * gap_m, KINK) {
-            before = ground;
-            ground = GroundLine {
-                last: at,
-                slope: ground.slope + height_m * (gap_m + SLOPE_BASE_M).recip(),
-            };
-            continue;
-        }
         before = ground;
-        if BAND_M.contains(&height_m) {
+        if height_m <= ROUGHNESS_M + gap_m * min(BEND_PER_M * gap_m, KINK) {
+            let slope = ground.slope + height_m * (gap_m + SLOPE_BASE_M).recip();
+            ground = GroundLine { last: at, slope };
+        } else if BAND_M.contains(&height_m) {
             if at.x < nearest_m {
                 (nearest_m, nearest) = (at.x, ring);
             }
-            if at.x < nearest_m + ONE_THING_M {
+            if at.x < nearest_m + CLUSTER_M {
                 highest = ring;
             }
         }
@@ -190,8 +185,8 @@ fn beside(column: usize, offset: isize) -> usize {
 /// only the foot of a tall thing's edge, and so few rays pass that low that the mark would stay.
 fn raised(mark: Mark, column: usize, fresh: &[Option<Mark>]) -> Mark {
     let around = [-16, -4, -1, 0, 1, 4, 16].into_iter().filter_map(|by| fresh[beside(column, by)]);
-    let near = around
-        .filter(|other| (*other - mark).truncate().length_squared() < ONE_THING_M * ONE_THING_M);
+    let near =
+        around.filter(|other| (*other - mark).truncate().length_squared() < CLUSTER_M * CLUSTER_M);
     mark.with_z(near.fold(mark.z, |z, other| max(z, other.z - TOP_ERROR_M)))
 }
 
@@ -199,7 +194,7 @@ fn raised(mark: Mark, column: usize, fresh: &[Option<Mark>]) -> Mark {
 fn facing(sweep: &Sweep, mark: Mark, mut column: usize) -> usize {
     for _ in 0..3 {
         let guess = column;
-        column = Sweep::column_towards(sweep.stances[guess].sees(mark).truncate());
+        column = Sweep::column_towards(sweep.poses[guess].local(mark).truncate());
         if column.abs_diff(guess) <= 4 {
             break;
         }
@@ -209,7 +204,7 @@ fn facing(sweep: &Sweep, mark: Mark, mut column: usize) -> usize {
 
 /// Whether a ray of a column passed where a mark stands.
 fn is_seen_through(sweep: &Sweep, column: usize, mark: Mark) -> bool {
-    let seen = sweep.stances[column].sees(mark);
+    let seen = sweep.poses[column].local(mark);
     let out_m = seen.truncate().length();
     let rays = sweep.ranges_m[column].iter().zip(sweep.cosines.iter().zip(&sweep.sines));
     rays.fold(false, |any, (range_m, (cosine, sine))| {

@@ -1,4 +1,4 @@
-//! A spinning scanner of 32 rings, and the [`Filter`] that makes a planar scan of its returns.
+//! A spinning lidar of 32 rings, and the [`Filter`] that makes a planar scan of its returns.
 //!
 //! Sizes are those of a RoboSense Helios-5515. `docs/reference/lidar.md` declares the model.
 
@@ -12,14 +12,13 @@ mod sweep;
 pub use fieldproof_onboard::vehicle::lidar::{COLUMNS, ELEVATIONS_DEG, MOUNT_M, RINGS};
 
 pub use self::filter::Filter;
+pub use self::sides::CROP_M;
 use self::sides::Scene;
-pub use self::sweep::{Stance, Sweep};
+pub use self::sweep::{LidarPose, Sweep};
 use crate::{Object, Params, Report, Scan, World};
 
-/// The height of the vehicle's own body, which fills the plan box.
+/// The height of the vehicle's own body, which fills its footprint.
 pub const DECK_M: f64 = 1.0;
-/// The height of standing crop.
-pub const CROP_M: f64 = 0.9;
 
 /// A value for each ring, from the lowest.
 pub type Column = [f64; RINGS];
@@ -31,8 +30,8 @@ pub(crate) struct Lidar {
     pub sweep: Sweep,
     scene: Scene,
     filter: Filter,
-    /// At the start and at the end of the last step.
-    stances: [Stance; 2],
+    /// The lidar's poses at the start and at the end of the last step.
+    poses: [LidarPose; 2],
 }
 
 impl Lidar {
@@ -42,32 +41,32 @@ impl Lidar {
             sweep: Sweep::new(params),
             scene: Scene::new(&params.scan),
             filter: Filter::new(params),
-            stances: Default::default(),
+            poses: Default::default(),
         }
     }
 
     /// Starts a mission, as if the vehicle had stood there for a step.
     pub fn reset(&mut self, world: &World, report: &Report) {
-        self.stances = [Stance::of(&self.params, world.terrain, report); 2];
-        self.filter.forget();
+        self.poses = [LidarPose::of(&self.params, world.terrain, report); 2];
+        self.filter.clear();
     }
 
-    /// Takes in the end of a step.
-    pub fn follow(&mut self, world: &World, report: &Report) {
-        self.stances = [self.stances[1], Stance::of(&self.params, world.terrain, report)];
-        self.filter.settle();
+    /// Moves the lidar on to the end of a step.
+    pub fn advance(&mut self, world: &World, report: &Report) {
+        self.poses = [self.poses[1], LidarPose::of(&self.params, world.terrain, report)];
+        self.filter.commit();
     }
 
     /// Casts the turn of the last step.
     pub fn cast(&mut self, world: &World, objects: &[Object]) {
-        self.sweep.carry(self.stances);
-        self.scene.gather(world, objects, self.stances.map(|stance| stance.origin.truncate()));
+        self.sweep.interpolate_poses(self.poses);
+        self.scene.gather(world, objects, self.poses.map(|pose| pose.origin.truncate()));
         cast::cast(&mut self.sweep, &mut self.scene, world, self.params.scan.reach_m);
     }
 
     /// Writes the beams that the filter makes of the turn.
     pub fn filter(&mut self, report: &Report, scan: &mut Scan) {
-        self.filter.rewind();
+        self.filter.roll_back();
         self.filter.apply(&self.sweep, report.pose, scan);
     }
 }

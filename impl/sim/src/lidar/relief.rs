@@ -21,8 +21,8 @@ impl<const N: usize> Relief<N> {
             Terrain::Grid(grid) => {
                 for i in 0..N {
                     let (height_m, rise) = grid.height_and_gradient(Point::new(x[i], y[i]));
-                    (relief.height_m[i], relief.east[i], relief.north[i]) =
-                        (height_m, rise.x, rise.y);
+                    relief.height_m[i] = height_m;
+                    (relief.east[i], relief.north[i]) = rise.into();
                 }
                 return relief;
             }

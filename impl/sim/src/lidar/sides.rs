@@ -3,10 +3,11 @@
 use fieldproof_map::Point;
 use fieldproof_map::ground::{CELL_M, Class, Ground, cell_index};
 
-use super::CROP_M;
 use crate::params::Scanner;
 use crate::{Object, STEP_S, World};
 
+/// The height of standing crop.
+pub const CROP_M: f64 = 0.9;
 /// Among more sides than this, a step may allocate.
 const CAPACITY: usize = 8192;
 /// All crop is one solid, and comes last.
@@ -15,7 +16,7 @@ pub const CROP: usize = usize::MAX;
 /// A piece of the outline of a solid, which is on its left.
 #[derive(Clone, Copy, Debug)]
 pub struct Side {
-    /// At the end of the step.
+    /// The two ends, at the end of the step.
     pub ends: [Point; 2],
     /// How far it moved in the step.
     pub moved: Point,
@@ -33,14 +34,14 @@ impl Side {
     }
 }
 
-/// Each list keeps the sides of a solid together.
+/// The sides within the lidar's reach. Each list keeps the sides of a solid together.
 #[derive(Debug)]
 pub struct Scene {
     pub has_crops: bool,
     pub all: Vec<Side>,
-    /// Those that some neighbouring columns may cross.
+    /// The sides that the columns of one sector may cross.
     pub in_sector: Vec<Side>,
-    /// Those that one column may cross.
+    /// The sides that one column may cross.
     pub in_column: Vec<Side>,
     reach_m: f64,
     /// For each cell of a row: whether it is crop, and the last side on the line to its left.
@@ -59,7 +60,7 @@ impl Scene {
         }
     }
 
-    /// Lists what a scanner can reach on its way between two places.
+    /// Lists the sides that a lidar can reach as it moves between two places.
     pub fn gather(&mut self, world: &World, objects: &[Object], [from, to]: [Point; 2]) {
         let (all, reach_m) = (&mut self.all, self.reach_m + from.distance(to));
         all.clear();

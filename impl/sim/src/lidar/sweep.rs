@@ -12,18 +12,18 @@ use super::{COLUMNS, Column, DECK_M, ELEVATIONS_DEG, MOUNT_M, RINGS};
 use crate::caster::rough_angle;
 use crate::{Params, Report};
 
-/// The place and the axes of the scanner on the map, with z up.
+/// The position and the axes of the lidar on the map, with z up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stance {
+pub struct LidarPose {
     /// Where the rays start.
     pub origin: DVec3,
-    /// Towards the nose.
+    /// The unit vector towards the nose.
     pub ahead: DVec3,
     /// The axis of the spin.
     pub up: DVec3,
 }
 
-impl Stance {
+impl LidarPose {
     /// The vehicle stands on the plane that touches the ground between its axles.
     pub(super) fn of(params: &Params, terrain: &Terrain, report: &Report) -> Self {
         let middle_m = 0.5 * params.body.wheelbase_m;
@@ -35,13 +35,13 @@ impl Stance {
         Self { origin: foot + ahead * (params.scan.origin_m - middle_m) + up * MOUNT_M, ahead, up }
     }
 
-    fn towards(self, to: Self, share: f64) -> Self {
+    fn lerp(self, to: Self, share: f64) -> Self {
         let up = self.up.lerp(to.up, share).normalize();
         let ahead = self.ahead.lerp(to.ahead, share).reject_from_normalized(up).normalize();
         Self { origin: self.origin.lerp(to.origin, share), ahead, up }
     }
 
-    /// The direction on the map of one that is given ahead and to the left.
+    /// The direction on the map of an azimuth, which is given ahead and to the left.
     #[inline]
     pub(super) fn outward(&self, azimuth: Point) -> DVec3 {
         self.ahead * azimuth.x + self.up.cross(self.ahead) * azimuth.y
@@ -49,7 +49,7 @@ impl Stance {
 
     /// How far a point is ahead, to the left and above.
     #[inline]
-    pub(super) fn sees(&self, point: DVec3) -> DVec3 {
+    pub(super) fn local(&self, point: DVec3) -> DVec3 {
         let step = point - self.origin;
         DVec3::new(step.dot(self.ahead), step.dot(self.up.cross(self.ahead)), step.dot(self.up))
     }
@@ -59,14 +59,14 @@ impl Stance {
 /// fresh, and the seam lies where the vehicle does not drive.
 #[derive(Clone, Debug)]
 pub struct Sweep {
-    /// For each column: `+inf` for no return, and 0 where the scanner is inside something.
+    /// The ranges of each column: `+inf` for no return, and 0 where the lidar is inside something.
     pub ranges_m: Vec<Column>,
-    /// The scanner at each column's firing. The last fires at the end of the step.
-    pub stances: Vec<Stance>,
+    /// The lidar's pose at each column's firing. The last fires at the end of the step.
+    pub poses: Vec<LidarPose>,
     pub(super) azimuths: Vec<Point>,
     pub(super) cosines: Column,
     pub(super) sines: Column,
-    /// For each column, the distance to the edge of the plan box.
+    /// For each column, the distance to the edge of the vehicle's footprint.
     pub(super) edges_m: Vec<f64>,
     /// For each column, the count of the lowest rings, which end on the vehicle's own body.
     pub(super) on_body: Vec<usize>,
@@ -87,7 +87,7 @@ impl Sweep {
         };
         Self {
             ranges_m: vec![[f64::INFINITY; RINGS]; COLUMNS],
-            stances: vec![Stance::default(); COLUMNS],
+            poses: vec![LidarPose::default(); COLUMNS],
             cosines: elevations.map(|ring| ring.x),
             sines: elevations.map(|ring| ring.y),
             on_body: edges_m.iter().map(on_body).collect(),
@@ -101,9 +101,9 @@ impl Sweep {
         (column + 1) as f64 / COLUMNS as f64
     }
 
-    pub(super) fn carry(&mut self, [from, to]: [Stance; 2]) {
-        for (column, stance) in self.stances.iter_mut().enumerate() {
-            *stance = from.towards(to, Self::share(column));
+    pub(super) fn interpolate_poses(&mut self, [from, to]: [LidarPose; 2]) {
+        for (column, pose) in self.poses.iter_mut().enumerate() {
+            *pose = from.lerp(to, Self::share(column));
         }
     }
 
@@ -115,10 +115,10 @@ impl Sweep {
     /// Where on the map a ray ended, if it has a return.
     #[inline]
     pub fn point(&self, column: usize, ring: usize) -> Option<DVec3> {
-        let (stance, range_m) = (&self.stances[column], self.ranges_m[column][ring]);
-        let outward = stance.outward(self.azimuths[column]);
-        let direction = outward * self.cosines[ring] + stance.up * self.sines[ring];
-        range_m.is_finite().then(|| stance.origin + direction * range_m)
+        let (pose, range_m) = (&self.poses[column], self.ranges_m[column][ring]);
+        let outward = pose.outward(self.azimuths[column]);
+        let direction = outward * self.cosines[ring] + pose.up * self.sines[ring];
+        range_m.is_finite().then(|| pose.origin + direction * range_m)
     }
 }
 

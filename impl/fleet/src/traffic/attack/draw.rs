@@ -1,28 +1,29 @@
 //! Draws the route and the objects of an attack, and varies those of a promising one.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 
-use fieldproof_map::geometry::{angle, point, wrap};
+use fieldproof_map::geometry::{angle, ends, point, wrap};
 use fieldproof_map::line::Station;
 use fieldproof_map::{Map, Point, Pose};
 use geo::{LinesIter, Rect};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::{between, rounded};
 use crate::Params;
+use crate::traffic::generate::rounded;
 use crate::traffic::{Entry, Route, Scenario, Script};
 
 /// How long an attack lasts.
 const TIME_LIMIT_S: f64 = 30.0;
-/// A route along a lane has this many arcs,
+/// A route along a lane has this many arcs.
 const LANE_ARCS: usize = 12;
-/// each over this many of the lane's stations.
+/// Each arc of a route along a lane spans this many of the lane's stations.
 const ARC_STATIONS: usize = 5;
 /// A route goes on for this far past its target, so that it does not slow down before it.
 const RUN_OUT_M: f64 = 25.0;
 
-/// The kind, the length, the width and the height of what stands in the way.
+/// The kind, the length, the width and the height of what stands in the lane.
 const STANDING: [(&str, [f64; 3]); 7] = [
     ("post", [0.1, 0.1, 1.2]),
     ("post", [0.1, 0.1, 1.2]),
@@ -52,8 +53,7 @@ impl<'a> Arena<'a> {
         let sides = |is_water: bool| {
             let all = map.land.obstacles.all().iter();
             let chosen = all.filter(|obstacle| (obstacle.height_m == 0.0) == is_water);
-            let sides = chosen.flat_map(|obstacle| obstacle.shape.lines_iter());
-            sides.map(|side| [point(side.start), point(side.end)]).collect()
+            chosen.flat_map(|obstacle| obstacle.shape.lines_iter()).map(ends).collect()
         };
         let edge = map.land.edge.iter().flat_map(Rect::to_lines);
         let edge = edge.map(|side| [point(side.end), point(side.start)]).collect();
@@ -77,21 +77,21 @@ impl<'a> Arena<'a> {
         Some(Scenario { route, time_limit_s, ..Scenario::new(objects) })
     }
 
-    /// It follows a lane or a loop, and goes straight on where that ends. Some run in reverse.
+    /// A route that follows a lane or a loop, and goes straight on at its end. Some run in reverse.
     fn along_a_lane(&self, params: &Params, random: &mut impl Rng) -> Option<Route> {
         let line = self.lines.choose_weighted(random, |line| line.len()).ok()?;
         let line = &line[random.random_range(0..line.len() - ARC_STATIONS)..];
-        let ends: Vec<_> = line.iter().step_by(ARC_STATIONS).take(LANE_ARCS + 1).collect();
+        let joints: Vec<_> = line.iter().step_by(ARC_STATIONS).take(LANE_ARCS + 1).collect();
         let arc = |pair: &[&Station]| {
             let length_m = pair[0].at.distance(pair[1].at).max(1.0);
             [wrap(angle(pair[1].heading) - angle(pair[0].heading)) / length_m, length_m]
         };
-        let mut arcs: Vec<_> = ends.windows(2).map(arc).collect();
+        let mut arcs: Vec<_> = joints.windows(2).map(arc).collect();
         arcs.extend((arcs.len() < LANE_ARCS).then_some([0.0, 2.0 * RUN_OUT_M]));
         Some(route(line[0].pose(), arcs, reverses(params, random)))
     }
 
-    /// It leads into water, a wall or the map's edge, at any angle down to a graze.
+    /// A route into water, a wall or the map's edge, at any angle down to a graze.
     fn at_forbidden_ground(&self, params: &Params, random: &mut impl Rng) -> Option<Route> {
         let &[from, to] = self.outlines.choose(random)?.choose(random)?;
         let inwards = angle((to - from).perp());
@@ -107,6 +107,11 @@ impl<'a> Arena<'a> {
     }
 }
 
+/// A uniform draw to two decimals, so that a saved attack is easy to read.
+pub(super) fn between(random: &mut impl Rng, range: Range<f64>) -> f64 {
+    rounded(random.random_range(range))
+}
+
 fn reverses(params: &Params, random: &mut impl Rng) -> bool {
     random.random_bool(0.2) && params.can_reverse()
 }
@@ -120,7 +125,7 @@ fn route(start: Pose, arcs: Vec<[f64; 2]>, backwards: bool) -> Route {
     Route { x: rounded(start.x), y: rounded(start.y), yaw: fine(start.yaw), arcs }
 }
 
-/// A thing that stands in or beside the way, or a person who keeps to the stated speed.
+/// A thing that stands in or beside the lane, or a person who keeps to the stated speed.
 fn object(params: &Params, reach_m: f64, random: &mut impl Rng) -> Option<Entry> {
     let along_m = between(random, 0.0..reach_m);
     let half_m = 0.5 * params.vehicle.body.width_m;
@@ -158,7 +163,7 @@ fn object(params: &Params, reach_m: f64, random: &mut impl Rng) -> Option<Entry>
     })
 }
 
-/// The same with other offsets and timings, by a little or by a lot.
+/// A scenario with its offsets and timings mutated, by a little or by a lot.
 pub(super) fn vary(scenario: &Scenario, random: &mut impl Rng) -> Scenario {
     let (mut varied, scale) = (scenario.clone(), between(random, 0.05..1.0));
     let mut nudge = |value: &mut f64, most: f64, least: f64| {

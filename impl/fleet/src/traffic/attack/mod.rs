@@ -15,10 +15,9 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::generate::rounded;
 use super::{Contact, Incidents, Scenario, Violation};
 use crate::job::mix;
-use crate::{BuiltIn, Digest, Error, Job, Params, Slot, Stages};
+use crate::{BuiltIn, Digest, Error, Params, Slot, Stages};
 use draw::Arena;
 use trial::Trial;
 pub use trial::{Attack, Gaps};
@@ -32,7 +31,7 @@ const TRIES: usize = 200;
 /// A vehicle that covers this much in one attack drives.
 const DRIVES_M: f64 = 10.0;
 
-/// What to attack.
+/// An adversarial search for contacts, on one farm and on random vehicles.
 #[derive(Clone, Copy, Debug)]
 pub struct Search<'a> {
     /// The farm.
@@ -45,7 +44,7 @@ pub struct Search<'a> {
     pub attacks: usize,
     /// How many accepted vehicles, but no more than there are attacks.
     pub vehicles: usize,
-    /// Decides all of them.
+    /// Decides the vehicles and the attacks.
     pub seed: u64,
 }
 
@@ -54,19 +53,19 @@ pub struct Search<'a> {
 pub struct Searched {
     /// The attacks that were driven.
     pub attacks: usize,
-    /// Those that varied an earlier one with a small gap.
+    /// The attacks that varied an earlier one with a small gap.
     pub refined: usize,
-    /// Those for which no fair start was found, and which were not driven.
+    /// The attacks for which no fair start was found, and which were not driven.
     pub without_room: usize,
-    /// The control steps.
+    /// The control steps of all attacks.
     pub steps: u64,
     /// A hash of each state.
     pub digest: Digest,
     /// What became of the vehicles.
     pub vehicles: Vehicles,
-    /// Over all attacks.
+    /// The incidents of all attacks.
     pub incidents: Incidents,
-    /// The same.
+    /// The least gaps over all attacks.
     pub least_gap: Gaps,
     /// The first attack with each kind of violation, shrunk.
     pub hits: Vec<Hit>,
@@ -75,28 +74,28 @@ pub struct Searched {
 /// The counts of a search's vehicles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Vehicles {
-    /// With the given one.
+    /// The vehicles that were drawn, the given one included.
     pub drawn: usize,
-    /// Those that have a contract under the conditions of the attacks.
+    /// The vehicles that have a contract under the conditions of the attacks.
     pub accepted: usize,
-    /// Those that covered 10 m in some attack.
+    /// The vehicles that covered 10 m in some attack.
     pub drove: usize,
 }
 
 /// An attack that ended in a violation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Hit {
-    /// Which.
+    /// The kind of violation.
     pub violation: Violation,
     /// When the drive ended.
     pub time_s: f64,
     /// The contact, if it was one with an object.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contact: Option<Contact>,
-    /// What replays it.
+    /// The attack that replays the violation.
     #[serde(flatten)]
     pub attack: Attack,
-    /// On this vehicle.
+    /// The vehicle on which the attack replays.
     #[serde(skip)]
     pub params: Params,
 }
@@ -132,21 +131,19 @@ impl Searched {
 }
 
 impl Search<'_> {
-    /// Drives it all, and tells `progress` how many attacks are done.
+    /// Drives the search, and tells `progress` how many attacks are done.
     pub fn run(&self, progress: impl Fn(usize) + Sync) -> Result<Searched, Error> {
         self.params.check()?;
         let (arena, done) = (Arena::new(self.map), AtomicUsize::new(0));
         let count = self.vehicles.min(self.attacks);
-        let mut rounds = (0..count).flat_map(|vehicle| {
+        let rounds = (0..count).flat_map(|vehicle| {
             let share = self.attacks / count + usize::from(vehicle < self.attacks % count);
             (0..share).step_by(ROUND).map(move |first| (vehicle, first..share.min(first + ROUND)))
         });
-        let (mut found, mut last_that_drove) = (Searched::default(), None);
-        loop {
+        let (mut rounds, mut found) = (rounds.peekable(), Searched::default());
+        let mut last_that_drove = None;
+        while rounds.peek().is_some() {
             let batch: Vec<_> = rounds.by_ref().take(BATCH).collect();
-            if batch.is_empty() {
-                break;
-            }
             let results = batch.par_iter().map(|(vehicle, attacks)| {
                 let round = self.round(&arena, *vehicle, attacks.clone());
                 progress(done.fetch_add(attacks.len(), Ordering::Relaxed) + attacks.len());
@@ -186,26 +183,23 @@ impl Search<'_> {
         accepted.unwrap_or((None, TRIES))
     }
 
-    fn round(
-        &self,
-        arena: &Arena,
-        vehicle: usize,
-        attacks: Range<usize>,
-    ) -> Result<Searched, Error> {
+    fn round(&self, arena: &Arena, vehicle: usize, range: Range<usize>) -> Result<Searched, Error> {
         let (params, drawn) = self.vehicle(vehicle);
         let vehicles = Vehicles { drawn, accepted: params.is_some().into(), drove: 0 };
         let mut found = Searched { vehicles, ..Searched::default() };
         let Some(params) = params else { return Ok(found) };
         let mut slot = Slot::new(&self.map.land, &params)?;
-        let mut random = self.random(vehicle, attacks.start as u64);
+        let mut random = self.random(vehicle, range.start as u64);
         // For each kind of gap, the attack that has come closest.
         let mut closest: [Option<(f64, Attack)>; 3] = Default::default();
-        for number in 0..attacks.len() {
-            let refines = number >= attacks.len() - attacks.len() / 4;
+        for number in 0..range.len() {
+            let refines = number >= range.len() - range.len() / 4;
             let parent = closest[number % 3].as_ref().filter(|_| refines).map(|it| &it.1);
-            let Some((attack, job)) = self.fair_attack(arena, &params, parent, &mut random) else {
-                continue;
-            };
+            let fair = (0..TRIES).find_map(|_| {
+                let attack = draw_attack(arena, &params, parent, &mut random)?;
+                Some((attack.job(&self.map.land, &params)?, attack))
+            });
+            let Some((job, attack)) = fair else { continue };
             found.refined += usize::from(parent.is_some());
             let mut trial;
             (trial, slot) = attack.drive(slot, &job, Stages::Shielded)?;
@@ -230,43 +224,26 @@ impl Search<'_> {
         }
         Ok(found)
     }
+}
 
-    /// A new attack, or a variation of an earlier one.
-    fn fair_attack(
-        &self,
-        arena: &Arena,
-        params: &Params,
-        parent: Option<&Attack>,
-        random: &mut Random,
-    ) -> Option<(Attack, Job)> {
-        (0..TRIES).find_map(|_| {
-            let attack = match parent {
-                Some(parent) => {
-                    Attack { scenario: draw::vary(&parent.scenario, random), ..*parent }
-                }
-                None => {
-                    let soil = if random.random() { Conditions::WET } else { Conditions::DRY };
-                    let is_hostile = random.random_ratio(1, 3);
-                    let seed = random.random::<u32>().into();
-                    Attack {
-                        scenario: Scenario { seed: Some(seed), ..arena.draw(params, random)? },
-                        policy: if is_hostile { BuiltIn::Hostile } else { BuiltIn::Adversary },
-                        conditions: conditions(soil.soil_water, seed),
-                    }
-                }
-            };
-            let job = attack.job(&self.map.land, params)?;
-            Some((attack, job))
-        })
+/// A new attack, or a variation of an earlier one. It may not be fair.
+fn draw_attack(
+    arena: &Arena,
+    params: &Params,
+    parent: Option<&Attack>,
+    random: &mut Random,
+) -> Option<Attack> {
+    if let Some(parent) = parent {
+        return Some(Attack { scenario: draw::vary(&parent.scenario, random), ..*parent });
     }
+    let soil = if random.random() { Conditions::WET } else { Conditions::DRY };
+    let policy = if random.random_ratio(1, 3) { BuiltIn::Hostile } else { BuiltIn::Adversary };
+    let seed = random.random::<u32>().into();
+    let scenario = Scenario { seed: Some(seed), ..arena.draw(params, random)? };
+    Some(Attack { scenario, policy, conditions: conditions(soil.soil_water, seed) })
 }
 
 /// Full noise, spread and shift.
 fn conditions(soil_water: f64, seed: u64) -> Conditions {
     Conditions { soil_water, sensor_noise: 1.0, ..Conditions::shifted(seed) }
-}
-
-/// To two decimals, so that a saved attack is easy to read.
-fn between(random: &mut impl Rng, range: Range<f64>) -> f64 {
-    rounded(random.random_range(range))
 }

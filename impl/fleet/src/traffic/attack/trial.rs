@@ -25,25 +25,25 @@ const MEASURED_M: f64 = 5.0;
 pub struct Attack {
     /// The route, the objects, the seed and the time limit.
     pub scenario: Scenario,
-    /// What drives, at gain 1.
+    /// The policy that drives, at gain 1.
     pub policy: BuiltIn,
     /// The soil, with full noise, spread and shift.
     pub conditions: Conditions,
 }
 
-/// The least gaps round the body. One of more than 5 m is left out.
+/// The least gaps round the vehicle's body. A gap of more than 5 m is left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Gaps {
-    /// To a standing thing.
+    /// The least gap to a standing thing.
     pub standing_thing_m: Option<f64>,
-    /// To a mapped obstacle, water or the map's edge.
+    /// The least gap to a mapped obstacle, water or the map's edge.
     pub forbidden_ground_m: Option<f64>,
-    /// To a moving thing, while the vehicle was above the creep.
+    /// The least gap to a moving thing, while the vehicle was above the creep speed.
     pub above_creep_m: Option<f64>,
 }
 
 impl Gaps {
-    /// In the order of the fields.
+    /// The three gaps, in the order of the fields.
     pub fn each(&self) -> [Option<f64>; 3] {
         [self.standing_thing_m, self.forbidden_ground_m, self.above_creep_m]
     }

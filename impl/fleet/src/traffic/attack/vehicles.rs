@@ -6,8 +6,8 @@ use fieldproof_checked::shield;
 use fieldproof_sim::params::Body;
 use rand::Rng;
 
-use super::{between, rounded};
-use crate::Params;
+use super::draw::between;
+use crate::{Params, traffic::generate::rounded};
 
 /// Each puts one part of a drawn vehicle back to that of the given one.
 pub(super) const RESTORERS: [fn(&mut Params, &Params); 6] = [
