@@ -26,7 +26,7 @@ pub enum Mix {
 }
 
 impl Mix {
-    /// Each of them.
+    /// Each mix, in the order of a report.
     pub const ALL: [Self; 3] = [Self::AllTrain, Self::OneHeldOut, Self::NoneFromTrain];
 
     /// The count of the held-out fields. A single field has no others to be among.
@@ -42,9 +42,9 @@ impl Mix {
 /// One mission of the suite. Its fields are indices into the map, or their names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Listed<Field = usize> {
-    /// In the order in which the mission lists them.
+    /// The fields, in the order in which the mission lists them.
     pub fields: Vec<Field>,
-    /// Where they come from.
+    /// The splits that the fields come from.
     pub split: Mix,
 }
 
@@ -57,13 +57,14 @@ pub fn draw(splits: &[Split], seed: u64) -> Vec<Listed> {
     let held_out = if splits.contains(&Split::Test) { Split::Test } else { Split::Validation };
     let (train, held_out) = (of(Split::Train), of(held_out));
     let of_size = |size| {
-        let mixes = Mix::ALL.map(|split| different(size, split, [&train, &held_out], random));
-        in_turn(&mixes).take(EACH_SIZE).collect()
+        let mixes =
+            Mix::ALL.map(|split| distinct_missions(size, split, [&train, &held_out], random));
+        round_robin(&mixes).take(EACH_SIZE).collect()
     };
-    in_turn(&SIZES.map(of_size)).collect()
+    round_robin(&SIZES.map(of_size)).collect()
 }
 
-fn different(
+fn distinct_missions(
     size: usize,
     split: Mix,
     pools: [&[usize]; 2],
@@ -88,7 +89,7 @@ fn different(
 }
 
 /// The first of each list, then the second of each, and so on.
-fn in_turn(lists: &[Vec<Listed>]) -> impl Iterator<Item = Listed> {
+fn round_robin(lists: &[Vec<Listed>]) -> impl Iterator<Item = Listed> {
     (0..EACH_SIZE)
         .flat_map(move |turn| lists.iter().filter_map(move |list| list.get(turn).cloned()))
 }

@@ -1,16 +1,15 @@
 //! The four acceptance rules, each with the numbers that decide it.
 
+use fieldproof_fleet::{Ending, Score, Stages};
 use serde::Serialize;
 
-use crate::protocol::{frozen, noises, shortest};
 use crate::statistics::{Estimate, average, median};
 use crate::study::{Driven, Run, Table};
 use crate::{Condition, GAINS, NOISY_RUNS, SOILS};
-use fieldproof_fleet::{Ending, Score, Stages};
 
-/// There is headroom only if at least this share of the tours differ,
+/// The least share of the tours that must differ for there to be headroom.
 pub const MIN_DIFFERING: f64 = 0.1;
-/// and the median saving is at least this share.
+/// The least median saving for there to be headroom, as a share of the objective.
 pub const MIN_SAVING: f64 = 0.03;
 
 /// The acceptance rules.
@@ -29,20 +28,20 @@ pub struct Rules {
 /// An answer with its evidence.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Rule<Evidence> {
-    /// Yes or no.
+    /// Whether the rule is met.
     pub answer: bool,
-    /// What it follows from.
+    /// The numbers that the answer follows from.
     pub evidence: Vec<Evidence>,
 }
 
 /// A mission that gain 0 did not complete.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Failed {
-    /// Its field.
+    /// The name of the mission's field.
     pub field: String,
-    /// Whether it had a feasible plan.
+    /// Whether the mission had a feasible plan.
     pub has_plan: bool,
-    /// How the drive of that plan ended.
+    /// How the drive ended, if there was a plan.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ending: Option<Ending>,
 }
@@ -50,24 +49,24 @@ pub struct Failed {
 /// One gain against gain 0 on one soil, on the same missions with the same noise.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Floor {
-    /// Above 0.
+    /// The gain that is compared with gain 0.
     pub gain: f64,
-    /// Dry or wet.
+    /// The soil: dry or wet.
     pub soil: Condition,
-    /// The runs with noise.
+    /// The count of runs with noise.
     pub runs: usize,
-    /// Those that this gain completed.
+    /// The runs that this gain completed.
     pub complete: usize,
-    /// Those that gain 0 completed.
+    /// The runs that gain 0 completed.
     pub complete_at_zero: usize,
-    /// Those that gain 0 completed and this gain did not.
+    /// The runs that gain 0 completed and this gain did not.
     pub lost: usize,
 }
 
 /// One gain less gain 0 on wet soil, over the pairs of runs that are both complete.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Margin {
-    /// Above 0.
+    /// The gain that is compared with gain 0.
     pub gain: f64,
     /// The change in the root mean square of the cross-track error.
     pub cross_track_rms_m: Estimate,
@@ -80,17 +79,17 @@ pub struct Margin {
 /// The energy-optimal against the distance-optimal tour, both driven by the reference driver.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Headroom {
-    /// Under which both are driven, and the first is planned.
+    /// The condition under which both tours are driven, and the energy-optimal one is planned.
     pub condition: Condition,
     /// The missions of several fields whose energy-optimal tour was complete.
     pub missions: usize,
-    /// The others, which are not compared.
+    /// The missions whose energy-optimal tour was not complete, which are not compared.
     pub left_out: usize,
-    /// Those whose tours differ in order, entry, direction or lane.
+    /// The missions whose two tours differ in order, entry, direction or lane.
     pub differ: usize,
-    /// Those whose shortest tour failed. Each counts as a saving of all.
+    /// The missions whose shortest tour failed. Each counts as a saving of 100 %.
     pub shortest_failed: usize,
-    /// As a share of the shortest tour's objective. It is missing if `missions` is 0.
+    /// The median saving, as a share of the shortest tour's objective, unless `missions` is 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub median_saving: Option<f64>,
     /// Whether [`MIN_DIFFERING`] and [`MIN_SAVING`] are both reached.
@@ -104,23 +103,24 @@ fn complete(driven: Option<&Driven>) -> Option<&Score> {
 impl Rules {
     pub(crate) fn new(names: &[String], stages: Stages, alone: &Table, tours: &Table) -> Self {
         let failed = names.iter().enumerate().filter_map(|(mission, field)| {
-            let driven = alone.get(mission, frozen(Condition::Dry, 0, 0.0, stages));
+            let driven = alone.get(mission, Run::frozen(Condition::Dry, 0, 0.0, stages));
             let ending = driven.map(|driven| driven.score.ending);
             let failed = || Failed { field: field.clone(), has_plan: driven.is_some(), ending };
             complete(driven).is_none().then(failed)
         });
         let failed: Vec<Failed> = failed.collect();
         let pair = |mission, soil, noise, gain| {
-            [0.0, gain].map(|gain| complete(alone.get(mission, frozen(soil, noise, gain, stages))))
+            let run = |gain| Run::frozen(soil, noise, gain, stages);
+            [0.0, gain].map(|gain| complete(alone.get(mission, run(gain))))
         };
         let floor = |gain, soil| {
-            let runs = |mission| noises(true).map(move |noise| pair(mission, soil, noise, gain));
+            let runs =
+                |mission| (1..=NOISY_RUNS).map(move |noise| pair(mission, soil, noise, gain));
             Floor::new(gain, soil, &(0..names.len()).flat_map(runs).collect::<Vec<_>>())
         };
         let margin = |&gain: &f64| {
             let runs = |mission| {
-                let pairs =
-                    (0..=NOISY_RUNS).map(|noise| pair(mission, Condition::Wet, noise, gain));
+                let pairs = (0..=NOISY_RUNS).map(|it| pair(mission, Condition::Wet, it, gain));
                 pairs.filter_map(|[before, after]| Some([before?, after?])).collect()
             };
             Margin::new(gain, &(0..names.len()).map(runs).collect::<Vec<_>>())
@@ -128,15 +128,12 @@ impl Rules {
         let floors: Vec<Floor> =
             GAINS[1..].iter().flat_map(|&gain| SOILS.map(|soil| floor(gain, soil))).collect();
         let margins: Vec<Margin> = GAINS[1..].iter().map(margin).collect();
-        let headrooms = Vec::from(Condition::ALL.map(|condition| Headroom::new(condition, tours)));
+        let rooms = Vec::from(Condition::ALL.map(|condition| Headroom::new(condition, tours)));
         Self {
             reproduces: Rule { answer: failed.is_empty(), evidence: failed },
             floor: Rule { answer: floors.iter().all(Floor::holds), evidence: floors },
             margin: Rule { answer: margins.iter().any(|it| it.improves), evidence: margins },
-            headroom: Rule {
-                answer: headrooms.iter().any(|it| it.has_headroom),
-                evidence: headrooms,
-            },
+            headroom: Rule { answer: rooms.iter().any(|it| it.has_headroom), evidence: rooms },
         }
     }
 }
@@ -176,7 +173,7 @@ impl Headroom {
         for mission in 0..all {
             let best = tours.get(mission, Run::reference(condition, 0));
             let Some(best) = best.filter(|best| best.score.success) else { continue };
-            let short = tours.get(mission, shortest(condition));
+            let short = tours.get(mission, Run::shortest(condition));
             differ += usize::from(short.is_none_or(|short| short.route != best.route));
             shortest_failed += usize::from(complete(short).is_none());
             let short_j = complete(short).map_or(f64::INFINITY, |score| score.objective_j);

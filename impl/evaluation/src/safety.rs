@@ -1,11 +1,11 @@
 //! Each field alone among generated objects: the scores of safety.
 
+use fieldproof_fleet::traffic::{ByClass, Incidents};
 use serde::Serialize;
 
 use crate::metrics::SAFETY_METRICS;
 use crate::study::{Run, Study, Table};
 use crate::{Condition, Evaluator, Metric, SOILS, Settings, Summary};
-use fieldproof_fleet::traffic::{ByClass, Incidents};
 
 /// The results among objects.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -14,53 +14,49 @@ pub struct Safety {
     pub missions: Vec<String>,
     /// What each key of a cell's metrics means.
     pub metrics: &'static [Metric],
-    /// By soil, and then the reference driver before the policy.
+    /// The summaries, by soil, and then the reference driver before the policy.
     pub cells: Vec<SafetyCell>,
 }
 
 /// All missions of one driver on one soil.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SafetyCell {
-    /// Dry or wet.
+    /// The soil: dry or wet.
     pub soil: Condition,
-    /// `reference` or `policy`.
+    /// Who drove: `reference` or `policy`.
     pub driver: &'static str,
     /// The least gap to a person in any run, if one had a person.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub least_person_m: Option<f64>,
-    /// The contacts of all runs.
+    /// The contacts of all runs, by who moved into whom.
     pub class_count: ByClass,
-    /// The same by how they are judged, and the other incidents.
+    /// The contacts of all runs by severity, and the other incidents.
     pub incidents: Incidents,
     /// The contacts with an object that the vehicle had the room to stop for.
     pub avoidable_contacts: usize,
-    /// How they went.
+    /// The metrics of these missions.
     #[serde(flatten)]
     pub summary: Summary,
 }
 
-fn runs(soil: Condition, settings: &Settings) -> [(&'static str, Run); 2] {
-    let reference = Run { has_traffic: true, ..Run::reference(soil, 0) };
-    let policy = Run { gain: settings.gain, stages: settings.stages, ..reference };
-    [("reference", reference), ("policy", policy)]
+/// On each soil, the reference driver's run and the policy's.
+fn runs(&Settings { gain, stages, .. }: &Settings) -> impl Iterator<Item = (&'static str, Run)> {
+    SOILS.into_iter().flat_map(move |soil| {
+        let reference = Run { has_traffic: true, ..Run::reference(soil, 0) };
+        [("reference", reference), ("policy", Run { gain, stages, ..reference })]
+    })
 }
 
-pub(crate) fn study(fields: usize, settings: &Settings) -> Study {
-    Study {
-        missions: (0..fields).map(|field| vec![field]).collect(),
-        runs: SOILS.iter().flat_map(|&soil| runs(soil, settings)).map(|(_, run)| run).collect(),
-        traced: None,
-    }
+pub(crate) fn study(evaluator: &Evaluator) -> Study {
+    let runs = runs(&evaluator.settings).map(|(_, run)| run).collect();
+    Study { missions: evaluator.single_fields.clone(), runs, traced: None }
 }
 
 impl Safety {
     pub(crate) fn new(evaluator: &Evaluator, table: &Table) -> Self {
-        let missions = 0..table.study.missions.len();
         let cell = |(driver, run): (&'static str, Run)| {
-            let drives = missions.clone().filter_map(|mission| table.get(mission, run));
-            let mut incidents = Incidents::default();
-            drives.clone().for_each(|driven| incidents.add(&Incidents::of(&driven.score)));
-            let met: Vec<_> = drives.filter_map(|driven| driven.score.traffic.as_ref()).collect();
+            let scores = || table.drives_of(run).map(|driven| &driven.score);
+            let met: Vec<_> = scores().filter_map(|score| score.traffic.as_ref()).collect();
             let mut class_count = ByClass::default();
             met.iter().for_each(|it| class_count.add(&it.class_count));
             let contacts = met.iter().flat_map(|it| &it.contacts);
@@ -69,22 +65,13 @@ impl Safety {
                 driver,
                 least_person_m: met.iter().filter_map(|it| it.nearest_person_m).reduce(f64::min),
                 class_count,
-                incidents,
+                incidents: Incidents::of_all(scores()),
                 avoidable_contacts: contacts.filter(|it| it.was_avoidable()).count(),
-                summary: Summary::new(
-                    &SAFETY_METRICS,
-                    evaluator.map,
-                    table,
-                    missions.clone(),
-                    &[run],
-                ),
+                summary: Summary::new(evaluator, &SAFETY_METRICS, table, |_| true, [run]),
             }
         };
-        let runs = SOILS.iter().flat_map(|&soil| runs(soil, &evaluator.settings));
-        Self {
-            missions: evaluator.names(&table.study.missions.concat()),
-            metrics: &SAFETY_METRICS,
-            cells: runs.map(cell).collect(),
-        }
+        let missions = evaluator.names(&table.study.missions.concat());
+        let cells = runs(&evaluator.settings).map(cell).collect();
+        Self { missions, metrics: &SAFETY_METRICS, cells }
     }
 }

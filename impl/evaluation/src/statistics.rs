@@ -18,7 +18,7 @@ pub struct Estimate {
     /// The ends of its 95 % interval.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<[f64; 2]>,
-    /// The count of the missions behind it.
+    /// The count of missions in the sample.
     pub missions: usize,
     /// Why there is no mean, or no interval.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,18 +39,14 @@ impl Estimate {
         }
         let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
         let half = StudentsT::ppf(QUANTILE, count - 1.0) * (squares / (count - 1.0) / count).sqrt();
-        Self {
-            mean: Some(mean),
-            interval: Some([mean - half, mean + half]),
-            missions,
-            reason: None,
-        }
+        let interval = Some([mean - half, mean + half]);
+        Self { mean: Some(mean), interval, missions, reason: None }
     }
 
     /// The share of hits among tries, from `[hits, tries]` of each mission, with Wilson's interval.
     ///
-    /// A mission counts as one trial however many tries it has. That is exact if its tries all go
-    /// the same way, and errs on the wide side otherwise.
+    /// A mission counts as one trial however many tries it has. That is exact if its tries all end
+    /// alike, and errs on the wide side otherwise.
     pub fn share(counts: &[[u32; 2]]) -> Self {
         let missions = counts.iter().filter(|[_, tries]| *tries > 0).count();
         if missions == 0 {
@@ -66,7 +62,7 @@ impl Estimate {
         Self { mean: Some(share), interval: Some(interval), missions, reason: None }
     }
 
-    /// With a rising function applied to the mean and to both ends.
+    /// This estimate with an increasing function applied to the mean and to both ends.
     pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
         let interval = self.interval.map(|ends| ends.map(&rising));
         Self { mean: self.mean.map(&rising), interval, ..self }

@@ -1,18 +1,18 @@
-//! Some missions, the ways in which each is taken, and the drives that come of them.
+//! A study: some missions, the runs in which each is planned and driven, and their drives.
 
 use std::sync::Arc;
 
+use fieldproof_fleet::{Course, Score, Stages, Trail};
 use fieldproof_route::tour::Planner;
 use serde::{Deserialize, Serialize};
 
 use crate::Condition;
-use fieldproof_fleet::{Course, Score, Stages, Trail};
 
-/// One way to plan and drive a mission.
+/// How a mission is planned and driven.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Run {
-    /// Whose prices the planner reads. With none it reads lengths.
-    pub priced: Option<Condition>,
+    /// The condition whose edge costs the planner reads. With none it reads lengths.
+    pub costs_of: Option<Condition>,
     pub planner: Planner,
     pub condition: Condition,
     /// 0 has no noise, and each other number has its own.
@@ -26,20 +26,22 @@ pub(crate) struct Run {
 impl Run {
     /// The optimal plan, driven by the reference driver.
     pub fn reference(condition: Condition, noise: u64) -> Self {
-        let (priced, planner) = (Some(condition), Planner::Best);
-        Self {
-            priced,
-            planner,
-            condition,
-            noise,
-            gain: 0.0,
-            stages: Stages::Shielded,
-            has_traffic: false,
-        }
+        let (costs_of, planner, stages) = (Some(condition), Planner::Best, Stages::Shielded);
+        Self { costs_of, planner, condition, noise, gain: 0.0, stages, has_traffic: false }
+    }
+
+    /// A run on the frozen plan, which is the optimal one on dry soil.
+    pub fn frozen(soil: Condition, noise: u64, gain: f64, stages: Stages) -> Self {
+        Self { costs_of: Some(Condition::Dry), gain, stages, ..Self::reference(soil, noise) }
+    }
+
+    /// The shortest tour, driven by the reference driver.
+    pub fn shortest(condition: Condition) -> Self {
+        Self { costs_of: None, ..Self::reference(condition, 0) }
     }
 }
 
-/// Some missions, each to be taken in each of some ways.
+/// Some missions, each to be driven in each of some runs.
 pub(crate) struct Study {
     pub missions: Vec<Vec<usize>>,
     pub runs: Vec<Run>,
@@ -48,12 +50,8 @@ pub(crate) struct Study {
 }
 
 impl Study {
-    /// A rough measure of the time that it takes.
-    pub fn work(&self) -> usize {
-        self.work_of(&self.missions)
-    }
-
-    pub fn work_of(&self, missions: &[Vec<usize>]) -> usize {
+    /// A rough measure of the time that all runs of some missions take.
+    pub fn work(&self, missions: &[Vec<usize>]) -> usize {
         missions.iter().map(|fields| (fields.len() + 1) * self.runs.len()).sum()
     }
 }
@@ -87,5 +85,10 @@ impl Table {
     pub fn get(&self, mission: usize, run: Run) -> Option<&Driven> {
         let place = self.study.runs.iter().position(|&known| known == run);
         self.drives[mission][place.expect("a study lists each run that is read")].as_deref()
+    }
+
+    /// The drive of each mission that has a plan in one of the study's runs.
+    pub fn drives_of(&self, run: Run) -> impl Iterator<Item = &Driven> {
+        (0..self.drives.len()).filter_map(move |mission| self.get(mission, run))
     }
 }

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use crate::missions::{Listed, Mix, SIZES};
 use crate::study::{Run, Study, Table};
-use crate::{Condition, Evaluator, Settings, Summary};
+use crate::{Condition, Evaluator, Settings, Summary, metrics};
 
-/// What is being judged.
+/// What a row of the suite judges: the policy, a planner, or both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Track {
@@ -22,13 +22,13 @@ pub enum Track {
 /// A planner on a track.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Entrant {
-    /// It decides who drives.
+    /// The track, which decides who drives.
     pub track: Track,
-    /// It reads the prices of the condition that it is driven under.
+    /// The planner, which reads the edge costs of the condition that it is driven under.
     pub planner: Planner,
 }
 
-/// The first and the fifth are the same drives.
+/// Each entrant of the suite. The first and the fifth have the same drives.
 pub const ENTRANTS: [Entrant; 7] = [
     Entrant { track: Track::Driving, planner: Planner::Best },
     Entrant { track: Track::Planning, planner: Planner::Best },
@@ -43,35 +43,35 @@ pub const ENTRANTS: [Entrant; 7] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case", tag = "group", content = "of")]
 pub enum Group {
-    /// All of them.
+    /// All missions.
     All,
-    /// Those with so many fields.
+    /// The missions with this many fields.
     Size(usize),
-    /// Those of one mix of splits.
+    /// The missions of one mix of splits.
     Split(Mix),
 }
 
 /// The results of the suite.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Suite {
-    /// What was driven.
+    /// The missions that were driven, with the names of their fields.
     pub missions: Vec<Listed<String>>,
-    /// By condition, then entrant, then group. A group without missions has no row.
+    /// The score table, by condition, then entrant, then group. An empty group has no row.
     pub rows: Vec<Row>,
 }
 
 /// One line of the score table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Row {
-    /// Under which the missions were planned and driven.
+    /// The condition under which the missions were planned and driven.
     pub condition: Condition,
     /// Who planned and drove.
     #[serde(flatten)]
     pub entrant: Entrant,
-    /// Which missions.
+    /// The missions that the row covers.
     #[serde(flatten)]
     pub group: Group,
-    /// How they went.
+    /// The metrics of these missions.
     #[serde(flatten)]
     pub summary: Summary,
 }
@@ -87,7 +87,7 @@ impl Entrant {
 }
 
 impl Group {
-    fn holds(self, mission: &Listed) -> bool {
+    fn contains(self, mission: &Listed) -> bool {
         match self {
             Self::All => true,
             Self::Size(size) => mission.fields.len() == size,
@@ -96,27 +96,26 @@ impl Group {
     }
 }
 
-pub(crate) fn study(missions: &[Listed], settings: &Settings) -> Study {
-    Study {
-        missions: missions.iter().map(|mission| mission.fields.clone()).collect(),
-        runs: Condition::ALL.map(|set| ENTRANTS.map(|entrant| entrant.run(set, settings))).concat(),
-        traced: None,
-    }
+pub(crate) fn study(Evaluator { suite, settings, .. }: &Evaluator) -> Study {
+    let runs =
+        Condition::ALL.map(|set| ENTRANTS.map(|entrant| entrant.run(set, settings))).concat();
+    Study { missions: suite.iter().map(|it| it.fields.clone()).collect(), runs, traced: None }
 }
 
 impl Suite {
-    pub(crate) fn new(evaluator: &Evaluator, missions: &[Listed], table: &Table) -> Self {
+    pub(crate) fn new(evaluator: &Evaluator, table: &Table) -> Self {
+        let (missions, metrics) =
+            (&evaluator.suite, metrics(evaluator.params.vehicle.drive.electric));
         let mut groups =
             [&[Group::All][..], &SIZES.map(Group::Size), &Mix::ALL.map(Group::Split)].concat();
-        groups.retain(|group| missions.iter().any(|mission| group.holds(mission)));
+        groups.retain(|group| missions.iter().any(|mission| group.contains(mission)));
         let mut rows = Vec::new();
         for condition in Condition::ALL {
             for entrant in ENTRANTS {
                 let runs = [entrant.run(condition, &evaluator.settings)];
                 rows.extend(groups.iter().map(|&group| {
-                    let chosen = (0..missions.len()).filter(|&index| group.holds(&missions[index]));
-                    let summary =
-                        Summary::new(evaluator.metrics(), evaluator.map, table, chosen, &runs);
+                    let is_chosen = |&index: &usize| group.contains(&missions[index]);
+                    let summary = Summary::new(evaluator, metrics, table, is_chosen, runs);
                     Row { condition, entrant, group, summary }
                 }));
             }

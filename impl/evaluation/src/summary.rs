@@ -2,26 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use fieldproof_map::Map;
+use fieldproof_fleet::{Stages, score::Ended};
 use serde::Serialize;
 
-use crate::Metric;
 use crate::metrics::Sample;
 use crate::statistics::Estimate;
 use crate::study::{Run, Table};
-use fieldproof_fleet::Stages;
-use fieldproof_fleet::score::Ended;
+use crate::{Evaluator, Metric};
 
 /// How a group of missions went.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
     /// The count of missions.
     pub missions: usize,
-    /// The count of their runs.
+    /// The count of runs, over all missions.
     pub runs: usize,
     /// The runs that had no feasible plan. They count as failed.
     pub no_plan: usize,
-    /// How the others ended, the most common first.
+    /// How the runs with a plan ended, the most common first.
     pub endings: Vec<Ended>,
     /// The least distance to an obstacle in any run. It is there if `nearest_obstacle_m` is.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,14 +29,15 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Of some runs of some of a table's missions. The table also holds their reference runs.
+    /// Summarises some runs of a table's chosen missions. The table holds their reference runs too.
     pub(crate) fn new(
+        Evaluator { map, .. }: &Evaluator,
         metrics: &'static [Metric],
-        map: &Map,
         table: &Table,
-        missions: impl Iterator<Item = usize>,
-        runs: &[Run],
+        is_chosen: impl Fn(&usize) -> bool,
+        runs: impl IntoIterator<Item = Run>,
     ) -> Self {
+        let (missions, runs) = ((0..table.drives.len()).filter(is_chosen), Vec::from_iter(runs));
         let sample = |mission: usize, run: &Run| {
             let score = |run| table.get(mission, run).map(|driven| &driven.score);
             let fields = table.study.missions[mission].iter();
@@ -57,15 +56,14 @@ impl Summary {
         let mut endings: Vec<Ended> = Vec::new();
         scores().for_each(|score| Ended::count(&mut endings, score.ending));
         endings.sort_by_key(|ended| std::cmp::Reverse(ended.runs));
+        let obstacles_m = scores().filter_map(|score| score.totals.nearest_obstacle_m);
         let runs = samples.len() * runs.len();
         Self {
             missions: samples.len(),
             runs,
             no_plan: runs - scores().count(),
             endings,
-            least_obstacle_m: scores()
-                .filter_map(|it| it.totals.nearest_obstacle_m)
-                .reduce(f64::min),
+            least_obstacle_m: obstacles_m.reduce(f64::min),
             metrics: metrics.iter().map(|it| (it.key.as_str(), it.estimate(&samples))).collect(),
         }
     }

@@ -2,19 +2,19 @@
 
 use fieldproof_checked::Refusal;
 use fieldproof_checked::action::Normalised;
+use fieldproof_fleet::observation::expect_length;
+use fieldproof_fleet::{Drive, DriveObserver, Ending, Slot, Step, StepReward};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::{Episodes, Error};
-use fieldproof_fleet::observation::expect_length;
-use fieldproof_fleet::{Drive, DriveObserver, Ending, Slot, Step, StepReward};
 
 /// What a step gave, beside the next observation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transition {
     /// The reward, with each of its terms.
     pub reward: StepReward,
-    /// Set on the last step. [`Ending::truncates`] tells a truncation from a termination.
+    /// How the episode ended, on its last step. See [`Ending::truncates`].
     pub ending: Option<Ending>,
     /// Whether the shield changed the command.
     pub intervened: bool,
@@ -25,9 +25,9 @@ pub struct Transition {
 }
 
 /// Keeps the transition of a step, unless a guard of the reward refused it.
-struct Keeper(Option<Result<Transition, Refusal>>);
+struct LastTransition(Option<Result<Transition, Refusal>>);
 
-impl DriveObserver for Keeper {
+impl DriveObserver for LastTransition {
     #[inline]
     fn step(&mut self, Step { decision, progress, reward, .. }: &Step) {
         self.0 = Some(reward.map(|reward| Transition {
@@ -40,7 +40,7 @@ impl DriveObserver for Keeper {
     }
 }
 
-/// Its episodes follow from its seed and its actions alone.
+/// A training environment. Its episodes follow from its seed and its actions alone.
 #[derive(Debug)]
 pub struct Env<'a> {
     episodes: &'a Episodes,
@@ -50,14 +50,10 @@ pub struct Env<'a> {
 }
 
 impl<'a> Env<'a> {
-    /// One that waits for [`Self::reset`], with the seed 0.
+    /// An environment with the seed 0, which waits for [`Self::reset`].
     pub fn new(episodes: &'a Episodes) -> Self {
-        Self {
-            episodes,
-            random: Xoshiro256PlusPlus::seed_from_u64(0),
-            drive: None,
-            is_under_way: false,
-        }
+        let random = Xoshiro256PlusPlus::seed_from_u64(0);
+        Self { episodes, random, drive: None, is_under_way: false }
     }
 
     /// The episode that is under way, or that has just ended.
@@ -65,7 +61,7 @@ impl<'a> Env<'a> {
         self.drive.as_ref()
     }
 
-    /// Whether it can take a step.
+    /// Whether an episode is under way, so that a step can be taken.
     pub fn is_under_way(&self) -> bool {
         self.is_under_way
     }
@@ -78,10 +74,8 @@ impl<'a> Env<'a> {
             self.random = Xoshiro256PlusPlus::seed_from_u64(seed);
         }
         let job = self.episodes.draw(&mut self.random)?;
-        let slot = self
-            .drive
-            .take()
-            .map_or_else(|| Slot::new(&map.land, params), |it| Ok(it.abandon()))?;
+        let used = self.drive.take().map(Drive::abandon);
+        let slot = used.map_or_else(|| Slot::new(&map.land, params), Ok)?;
         self.drive.insert(slot.start(job, &mut ())?).write_for_training(layout, observation)?;
         self.is_under_way = true;
         Ok(())
@@ -97,11 +91,11 @@ impl<'a> Env<'a> {
         let Episodes { settings, layout, .. } = self.episodes;
         expect_length("values of an observation", layout.size(), observation.len())?;
         let drive = self.drive.as_mut().filter(|_| self.is_under_way).ok_or(Error::NotReset)?;
-        let mut keeper = Keeper(None);
-        let request = drive.request_for(settings.action, action, &mut keeper);
-        drive.step_with(&request, &mut keeper);
+        let mut last = LastTransition(None);
+        let request = drive.request_for(settings.action, action, &mut last);
+        drive.step_with(&request, &mut last);
         self.is_under_way = false;
-        let mut transition = keeper.0.expect("a drive shows each step to its watch")?;
+        let mut transition = last.0.expect("a drive shows each step to its observer")?;
         if settings.most_steps.is_some_and(|most| drive.steps() >= most.get()) {
             transition.ending.get_or_insert(Ending::TimeLimit);
         }
@@ -112,9 +106,7 @@ impl<'a> Env<'a> {
 
     /// Writes the last observation again.
     pub fn observe(&self, observation: &mut [f32]) -> Result<(), Error> {
-        Ok(self
-            .drive()
-            .ok_or(Error::NotReset)?
-            .write_for_training(&self.episodes.layout, observation)?)
+        let drive = self.drive().ok_or(Error::NotReset)?;
+        Ok(drive.write_for_training(&self.episodes.layout, observation)?)
     }
 }

@@ -1,12 +1,12 @@
 //! Many environments, stepped in one call.
 
 use fieldproof_checked::action::Normalised;
+use fieldproof_fleet::observation::expect_length;
 use fieldproof_sim::params::within;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::{Env, Episodes, Error, Transition};
-use fieldproof_fleet::observation::expect_length;
 
 /// The most environments in one vector.
 pub const MAX_ENVS: usize = 16_384;
@@ -31,19 +31,19 @@ struct Member<'a> {
 }
 
 impl<'a> Envs<'a> {
-    /// So many, which wait for [`Self::reset`].
+    /// A vector of environments, which wait for [`Self::reset`].
     pub fn new(episodes: &'a Episodes, count: usize) -> Result<Self, Error> {
         within("the count of environments", count as f64, 1.0..=MAX_ENVS as f64)?;
         let members = (0..count).map(|_| Member { env: Env::new(episodes), last: Ok(None) });
         Ok(Self { pool: None, row: episodes.layout.size(), members: members.collect() })
     }
 
-    /// Each environment.
+    /// The environments, in their order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Env<'a>> {
         self.members.iter().map(|member| &member.env)
     }
 
-    /// What the last call gave each environment. It is none for one that took no step.
+    /// Each environment's transition in the last call, or none if it took no step.
     pub fn transitions(&self) -> impl ExactSizeIterator<Item = Option<&Transition>> {
         self.members.iter().map(|member| member.last.as_ref().ok()?.as_ref())
     }
@@ -73,7 +73,7 @@ impl<'a> Envs<'a> {
         })
     }
 
-    /// One that fails does not stop the others, so the state after an error is the same on any threads.
+    /// Works on each environment. A failure stops no other, so no state depends on the threads.
     fn each(
         &mut self,
         observations: &mut [f32],
@@ -84,17 +84,11 @@ impl<'a> Envs<'a> {
         let work = |(at, (member, row)): (usize, (&mut Member<'a>, &mut [f32]))| {
             member.last = work(at, &mut member.env, row);
         };
-        match pool {
-            Some(pool) => pool.install(|| {
-                members
-                    .par_iter_mut()
-                    .zip(observations.par_chunks_mut(*row))
-                    .enumerate()
-                    .for_each(work);
-            }),
-            None => {
-                members.iter_mut().zip(observations.chunks_mut(*row)).enumerate().for_each(work)
-            }
+        if let Some(pool) = pool {
+            let rows = members.par_iter_mut().zip(observations.par_chunks_mut(*row));
+            pool.install(|| rows.enumerate().for_each(work));
+        } else {
+            members.iter_mut().zip(observations.chunks_mut(*row)).enumerate().for_each(work);
         }
         members.iter().find_map(|member| member.last.as_ref().err().cloned()).map_or(Ok(()), Err)
     }

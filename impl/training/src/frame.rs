@@ -2,14 +2,12 @@
 
 use std::f64::consts::TAU;
 
+use fieldproof_fleet::{Drive, observation::waypoints};
 use fieldproof_map::Point;
 use fieldproof_map::geometry::unit;
 use fieldproof_map::ground::Class;
 
-use fieldproof_fleet::Drive;
-use fieldproof_fleet::observation::waypoints;
-
-/// The pixels along each side.
+/// The count of pixels along each side of the picture.
 pub const SIDE: usize = 512;
 const PIXEL_M: f64 = 0.14;
 
@@ -25,8 +23,8 @@ struct Canvas {
     pixels: Vec<Colour>,
 }
 
-/// Red, green and blue of each pixel, row by row from the top. It shows the episode's path, the
-/// waypoints, the returns of the scan and the vehicle.
+/// Draws an episode's path, the waypoints, the returns of the scan and the vehicle. It gives the
+/// red, green and blue of each pixel, row by row from the top.
 pub fn draw(drive: &Drive) -> Vec<u8> {
     let (report, params) = (drive.vehicle().report(), drive.vehicle().params());
     let on_body = |at: Point| report.pose.at() + report.heading.rotate(at);

@@ -4,6 +4,7 @@ use std::num::NonZero;
 
 use fieldproof_checked::reward::{self, Variant};
 use fieldproof_checked::shaping;
+use fieldproof_fleet::{ActionKind, Params, Stages};
 use fieldproof_map::Map;
 use fieldproof_map::splits::Split;
 use fieldproof_sim::Conditions;
@@ -11,7 +12,6 @@ use fieldproof_sim::params::within;
 use serde::Deserialize;
 
 use crate::{Error, Group};
-use fieldproof_fleet::{ActionKind, Params, Stages};
 
 /// An episode fails this far outside the corridor, unless the parameters say otherwise.
 const LOST_M: f64 = 10.0;
@@ -22,7 +22,7 @@ const LOST_M: f64 = 10.0;
 pub enum Extent {
     /// Up to 300 m of one leg.
     Segment,
-    /// From home to home.
+    /// A whole mission, from home to home.
     Mission,
 }
 
@@ -33,7 +33,7 @@ pub enum Missions {
     Split(Split),
     /// Each field of the map alone.
     EachField,
-    /// These, by the indices of their fields.
+    /// The listed missions, each by the indices of its fields.
     Listed(Vec<Vec<usize>>),
 }
 
@@ -48,28 +48,28 @@ impl Missions {
     }
 }
 
-/// The defaults are those that a residual policy trains with.
+/// How episodes are drawn and rewarded. The defaults are those that a residual policy trains with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    /// Segments, or whole missions.
+    /// Whether an episode is a segment or a whole mission.
     pub extent: Extent,
-    /// What they are drawn from.
+    /// The missions that episodes are drawn from.
     pub missions: Missions,
     /// What an action means.
     pub action: ActionKind,
-    /// How much of it applies, from 0 to 1.
+    /// How much of an action applies, from 0 to 1.
     pub gain: f64,
-    /// Whether the shield is in the chain.
+    /// Whether the shield and the guard are in the chain.
     pub stages: Stages,
-    /// What is observed, in this order.
+    /// The groups of an observation, in their order.
     pub groups: Vec<Group>,
-    /// In place of the variant of the parameters.
+    /// A variant of the reward, in place of the one in the parameters.
     pub reward: Option<Variant>,
     /// Whether the residual variant has its shaping term. A validation leaves it out.
     pub shaping: bool,
     /// Each episode draws its soil water from this range.
     pub soil_water: [f64; 2],
-    /// Noisy sensors, and half the spread of the drive-by-wire.
+    /// Whether the sensors have noise, and the drive-by-wire half of its spread.
     pub noise: bool,
     /// Truncates an episode before its own time limit does.
     pub most_steps: Option<NonZero<u64>>,
