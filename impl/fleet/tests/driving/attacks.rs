@@ -78,7 +78,7 @@ fn no_attack_hits_with_the_guard_on_any_threads() {
 }
 
 #[test]
-fn the_same_attacks_hit_without_the_guard_and_each_shrunk_one_replays() {
+fn attacks_hit_without_the_guard_and_each_shrunk_one_replays() {
     let found = search(Stages::Unguarded, 2);
     let violations: Vec<_> = found.hits.iter().map(|hit| hit.violation).collect();
     for wanted in [Violation::StandingThing, Violation::ForbiddenGround, Violation::AboveCreep] {
@@ -106,7 +106,7 @@ fn the_same_attacks_hit_without_the_guard_and_each_shrunk_one_replays() {
 }
 
 #[test]
-fn the_search_finds_out_a_guard_that_takes_people_near_a_wall_for_that_wall() {
+fn the_search_catches_a_guard_whose_map_tolerance_mistakes_people_for_walls() {
     let mut params = Params::default();
     params.guard.map_tolerance_m = Some(5.0);
     let (stages, attacks) = (Stages::Shielded, 600);

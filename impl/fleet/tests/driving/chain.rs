@@ -112,7 +112,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(300) })]
 
     #[test]
-    fn any_poses_scans_and_actions_give_a_lawful_command(
+    fn any_poses_scans_and_actions_give_a_command_within_the_shields_rules(
         steps in prop::collection::vec((measured(), prop::collection::vec(wild(2.0..40.0), 0..24), [wild(-2.0..2.0), wild(-2.0..2.0), wild(0.0..1.5)]), 1..40),
         stages in prop::sample::select(&[Stages::Shielded, Stages::Unguarded][..]),
     ) {

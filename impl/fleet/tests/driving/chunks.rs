@@ -76,7 +76,7 @@ fn refuses(pilot: &Pilot, rows: &[[f64; 3]], named: (Rule, usize, Quantity), num
 }
 
 #[test]
-fn a_refusal_has_the_numbers_that_one_works_out_by_hand() {
+fn a_refused_chunk_reports_the_rule_the_value_and_the_limit() {
     use Quantity as Q;
     let (pilot, start) = (pilot(&LANE, 2.0), [0.0, 0.0, 2.0]);
     let many: Vec<_> = (0..100).map(|index| [f64::from(index), 0.0, 2.0]).collect();
@@ -105,7 +105,7 @@ fn a_refusal_has_the_numbers_that_one_works_out_by_hand() {
 }
 
 #[test]
-fn the_inside_of_a_bend_is_sharper_in_both_gears() {
+fn a_chunk_on_the_inside_of_a_bend_is_refused_for_curvature_in_both_gears() {
     // Left steering turns the travel to the left forwards, and to the right backwards.
     for (length_m, speed, inside_m) in [(30.0, 1.0, 1.5), (-30.0, -1.0, -1.5)] {
         let pilot = pilot(&[(0.16, length_m)], speed);
@@ -117,7 +117,7 @@ fn the_inside_of_a_bend_is_sharper_in_both_gears() {
 }
 
 #[test]
-fn nothing_hides_between_two_far_stations() {
+fn a_chunk_is_checked_between_two_far_stations() {
     let bend = pilot(&[(0.0, 20.0), (0.16, 3.0), (0.0, 60.0)], 4.0);
     let fast = refusal(&bend, &clear(), &[[0.0, 0.0, 4.0], [40.0, 0.0, 4.0]]);
     assert_eq!(fast.rule, Rule::Speed);
@@ -184,7 +184,7 @@ fn the_scan_is_read_along_the_chunk() {
 }
 
 #[test]
-fn an_unusable_scan_refuses_even_a_stand() {
+fn with_an_unusable_scan_even_a_standing_chunk_is_refused() {
     let mut stale = clear();
     stale.age_s = 1.0;
     let broken = [0.0, f64::NAN, -1.0].map(|range_m| Scan::new(&[range_m; 360], 30.0));
@@ -195,7 +195,7 @@ fn an_unusable_scan_refuses_even_a_stand() {
 }
 
 #[test]
-fn the_first_accepted_chunk_drives_one_step_unless_a_stop_is_wished() {
+fn the_first_accepted_chunk_drives_one_step_unless_a_stop_is_requested() {
     let to = |offset_m| chunk(&[[0.0, 0.0, 2.0], [10.0, offset_m, 2.0]]);
     let mut chunks = vec![Chunk { deadline_s: 0.9, ..to(-1.0) }, to(f64::NAN)];
     chunks.extend([Chunk { deadline_s: 1.0, ..to(1.0) }, to(-1.0)]);
@@ -250,7 +250,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn any_numbers_get_a_verdict_and_a_refusal_changes_nothing(
+    fn any_chunk_gets_a_verdict_and_a_refused_one_changes_no_command(
         rows in prop::collection::vec([wild(0.0..9.0), wild(-0.3..0.3), wild(0.5..1.5)], 0..5),
         [x, y, yaw, speed] in [wild(0.0..1.0), wild(-0.3..0.3), wild(-0.2..0.2), wild(0.5..1.5)],
         [range_m, reach_m] in [wild(9.0..40.0), wild(20.0..40.0)],
@@ -267,10 +267,10 @@ proptest! {
     /// On one arc, the chunk's sweep has to find what the shield's finds.
     #[test]
     fn on_an_arc_a_chunk_has_the_free_distance_of_the_shield(
-        curvature in -0.16..0.16f64, backwards: bool, way_m in 6.0..14.0f64, aside_m in -2.5..2.5f64,
+        curvature in -0.16..0.16f64, backwards: bool, distance_m in 6.0..14.0f64, aside_m in -2.5..2.5f64,
     ) {
         let sign = if backwards { -1.0 } else { 1.0 };
-        let on_the_arc = Pose::default().advance(curvature, sign * way_m);
+        let on_the_arc = Pose::default().advance(curvature, sign * distance_m);
         let at = on_the_arc.at() + on_the_arc.heading().perp() * aside_m;
         let scan = post(at.x, at.y);
         let free_m = obstacle_distance(&scan, curvature, backwards, &PARAMS.corridor());

@@ -17,13 +17,13 @@ use rand::{Rng, SeedableRng};
 use crate::common::{FARM, Rows, job};
 use crate::skills::{HOME, PARAMS};
 
-static PRICES: LazyLock<EdgeCosts> = LazyLock::new(|| EdgeCosts::lengths(&FARM));
+static EDGE_COSTS: LazyLock<EdgeCosts> = LazyLock::new(|| EdgeCosts::lengths(&FARM));
 const DONE: Activity = Activity::Idle(Some(Code::Done));
 /// A clock of today, whose tenths are not exact.
 const EPOCH_S: f64 = 1.8e9;
 
 fn server() -> Server<'static> {
-    Server::new(&FARM, PRICES.clone().into(), &PARAMS, Settings::default()).unwrap()
+    Server::new(&FARM, EDGE_COSTS.clone().into(), &PARAMS, Settings::default()).unwrap()
 }
 
 fn world() -> World<'static> {
@@ -61,16 +61,16 @@ impl Rig {
     }
 
     fn step(&mut self) -> Output {
-        self.spoilt(|_| {})
+        self.step_with(|_| {})
     }
 
-    fn spoilt(&mut self, spoil: impl FnOnce(&mut Reading)) -> Output {
+    fn step_with(&mut self, damage: impl FnOnce(&mut Reading)) -> Output {
         self.controller.plan(&mut ());
         let (measured, time_s) = (self.vehicle.sense(&world(), &[]), self.time_s);
         let (reach_m, ranges_m) = (self.vehicle.scan().reach_m, self.vehicle.scan().ranges_m());
         let mut reading =
             Reading { time_s, measured, scan: Some(TimedScan { time_s, reach_m, ranges_m }) };
-        spoil(&mut reading);
+        damage(&mut reading);
         let output = self.controller.step(&reading, ControlRequest::FOLLOW, &mut ());
         assert!(output.fault.is_none() || output.decision.command.speed == 0.0, "{output:?}");
         let gear = if output.gear == Direction::Reverse { Gear::Reverse } else { Gear::Low };
@@ -146,13 +146,13 @@ fn an_actor_sees_on_a_vehicle_what_it_saw_in_its_training() {
 }
 
 #[test]
-fn it_drives_a_route_on_noisy_sensors_and_a_jittering_clock() {
+fn the_controller_drives_a_route_on_noisy_sensors_and_a_jittering_clock() {
     let mut rig = Rig::new(Conditions::DRY.noisy(3));
     rig.controller.follow(job(&[2]).course, &mut ()).unwrap();
     assert_eq!(rig.controller.follow(job(&[2]).course, &mut ()), Err(NotTaken::NotFree));
     let mut random = rand_xoshiro::SplitMix64::seed_from_u64(1);
     for _ in 0..30_000 {
-        let output = rig.spoilt(|reading| reading.time_s += random.random_range(-0.04..0.04));
+        let output = rig.step_with(|reading| reading.time_s += random.random_range(-0.04..0.04));
         assert_eq!(output.fault, None);
         if output.activity != Activity::Busy {
             break;
@@ -184,9 +184,9 @@ fn a_route_starts_only_at_its_start_and_yields_to_a_skill() {
 }
 
 #[test]
-fn each_bad_reading_gives_a_stop_and_good_ones_go_on() {
-    type Spoil = fn(&mut Reading);
-    let cases: [(ControlFault, Spoil); 16] = [
+fn each_bad_reading_gives_a_stop_and_good_readings_resume_the_drive() {
+    type Damage = fn(&mut Reading);
+    let cases: [(ControlFault, Damage); 16] = [
         (ControlFault::Clock, |it| it.time_s = f64::NAN),
         (ControlFault::Clock, |it| it.time_s = f64::INFINITY),
         (ControlFault::Clock, |it| it.time_s -= 0.11),
@@ -205,8 +205,8 @@ fn each_bad_reading_gives_a_stop_and_good_ones_go_on() {
         (ControlFault::Gear, |it| it.measured.gear = Gear::Reverse),
     ];
     let mut rig = Rig::under_way();
-    for (case, (fault, spoil)) in cases.into_iter().enumerate() {
-        assert_eq!(rig.spoilt(spoil).fault, Some(fault), "case {case}");
+    for (case, (fault, damage)) in cases.into_iter().enumerate() {
+        assert_eq!(rig.step_with(damage).fault, Some(fault), "case {case}");
         rig.step();
         assert!(rig.step().decision.command.speed > 0.0, "case {case}");
     }
@@ -214,22 +214,22 @@ fn each_bad_reading_gives_a_stop_and_good_ones_go_on() {
 }
 
 #[test]
-fn a_frozen_clock_stops_and_an_old_scan_never_grows_young() {
+fn a_frozen_clock_gives_a_stop_and_a_clock_set_back_does_not_refresh_a_stale_scan() {
     let mut rig = Rig::under_way();
     let frozen_s = rig.time_s - 0.1;
     for _ in 0..3 {
-        assert_eq!(rig.spoilt(|it| it.time_s = frozen_s).fault, Some(ControlFault::Clock));
+        assert_eq!(rig.step_with(|it| it.time_s = frozen_s).fault, Some(ControlFault::Clock));
     }
     rig.step();
-    let troubles = [(); 4].map(|()| rig.spoilt(|it| it.scan = None).fault);
-    assert_eq!([troubles[1], troubles[3]], [None, Some(ControlFault::Scan)]);
+    let faults = [(); 4].map(|()| rig.step_with(|it| it.scan = None).fault);
+    assert_eq!([faults[1], faults[3]], [None, Some(ControlFault::Scan)]);
     rig.time_s -= 0.5;
-    let troubles = [(); 2].map(|()| rig.spoilt(|it| it.scan = None).fault);
-    assert_eq!(troubles, [Some(ControlFault::Clock), Some(ControlFault::Scan)]);
+    let faults = [(); 2].map(|()| rig.step_with(|it| it.scan = None).fault);
+    assert_eq!(faults, [Some(ControlFault::Clock), Some(ControlFault::Scan)]);
 }
 
 #[test]
-fn a_wait_lasts_as_long_at_any_rate() {
+fn a_wait_lasts_equally_long_at_any_control_rate() {
     for period_s in [0.01, 0.05, 0.1, 0.2] {
         let at = |step: u32| standing(FARM.home.pose, f64::from(step) * period_s);
         let mut controller = Controller::new(server(), &at(0), &mut ()).unwrap();
@@ -243,10 +243,10 @@ fn a_wait_lasts_as_long_at_any_rate() {
 }
 
 #[test]
-fn a_block_drops_the_skills_that_wait() {
+fn a_blocked_skill_drops_the_queued_skills() {
     let mut rig = Rig::under_way();
     rig.controller.append(HOME, &mut ()).unwrap();
-    let blind = (0..400).map(|_| rig.spoilt(|it| it.scan = None).activity).last();
+    let blind = (0..400).map(|_| rig.step_with(|it| it.scan = None).activity).last();
     assert_eq!(blind, Some(Activity::Idle(Some(Code::Blocked))));
     rig.controller.request(Skill::Continue { speed_cap_mps: None }, &mut ()).unwrap();
     assert_eq!(rig.finish(), DONE);
@@ -269,13 +269,13 @@ fn a_previewed_chunk_drives_and_a_plain_step_does_not_allocate() {
 }
 
 #[test]
-fn any_doubles_give_a_command_within_the_limits() {
+fn readings_with_special_values_give_a_command_within_the_limits() {
     let wild = [f64::NAN, f64::INFINITY, -f64::MAX, 1e300, 9e5, -9e5, 300.0, 0.0, 5e-324];
     let (mut rig, mut random) = (Rig::under_way(), rand_xoshiro::SplitMix64::seed_from_u64(2));
     for _ in 0..300 {
         let (value, place) = (*wild.choose(&mut random).unwrap(), random.random_range(0..7));
         for _ in 0..3 {
-            let output = rig.spoilt(|Reading { time_s, measured, scan }| {
+            let output = rig.step_with(|Reading { time_s, measured, scan }| {
                 let Measured { pose: Pose { x, y, yaw }, speed_mps, curvature, .. } = measured;
                 let reach_m = &mut scan.as_mut().unwrap().reach_m;
                 *[time_s, x, y, yaw, speed_mps, curvature, reach_m][place] = value;
@@ -294,11 +294,11 @@ fn any_doubles_give_a_command_within_the_limits() {
 }
 
 #[test]
-fn a_pose_that_is_not_believed_moves_nothing_along() {
+fn a_rejected_pose_does_not_advance_the_projection() {
     let mut rig = Rig::under_way();
     let base = *rig.controller.pilot().base();
     let ahead = rig.controller.pilot().course().path.points[base.projection.segment + 8].at;
-    let output = rig.spoilt(|it| it.measured.pose = Pose::new(ahead, it.measured.pose.yaw));
+    let output = rig.step_with(|it| it.measured.pose = Pose::new(ahead, it.measured.pose.yaw));
     assert_eq!(output.fault, Some(ControlFault::Pose));
     assert_eq!(rig.controller.pilot().base().projection.arc_m, base.projection.arc_m);
 }
@@ -306,12 +306,12 @@ fn a_pose_that_is_not_believed_moves_nothing_along() {
 #[test]
 fn an_absurd_speed_and_a_coarse_scan_give_a_stop() {
     assert_eq!(
-        Rig::under_way().spoilt(|it| it.measured.speed_mps = 500.0).fault,
+        Rig::under_way().step_with(|it| it.measured.speed_mps = 500.0).fault,
         Some(ControlFault::Pose)
     );
     let coarse =
         |it: &mut Reading| it.scan.iter_mut().for_each(|scan| scan.ranges_m = &[f64::INFINITY; 4]);
-    assert_eq!(Rig::under_way().spoilt(coarse).fault, Some(ControlFault::Scan));
+    assert_eq!(Rig::under_way().step_with(coarse).fault, Some(ControlFault::Scan));
 }
 
 #[test]
@@ -330,7 +330,7 @@ fn a_vehicle_that_is_turned_or_moved_by_hand_stands_and_plans_anew() {
 }
 
 #[test]
-fn a_route_that_does_not_get_on_fails_at_the_time_limit_of_a_mission() {
+fn a_route_without_progress_fails_at_the_time_limit_of_a_mission() {
     let (course, at) = (job(&[2]).course, |step: u32| f64::from(step) / 10.0);
     let limit_s = PARAMS.task.time_limit_ratio * course.path.reference_time_s;
     let mut controller =

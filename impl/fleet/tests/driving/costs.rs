@@ -1,4 +1,4 @@
-//! Prices from simulated drives.
+//! Edge costs from simulated drives.
 
 use fieldproof_checked::planner::INFEASIBLE;
 use fieldproof_fleet::{Job, Params, simulated_costs};
@@ -27,7 +27,7 @@ fn a_plan_costs_what_its_drive_takes_and_wet_soil_costs_more() {
                 .edges
                 .iter()
                 .chain(edge_costs.loops.as_flattened())
-                .all(|price| price.is_finite() && *price > 0.0)
+                .all(|cost| cost.is_finite() && *cost > 0.0)
         );
         let job =
             Job { conditions, ..Job::new(mission(&FARM, &edge_costs, &fields, Grip::Unknown)) };
@@ -49,7 +49,7 @@ fn a_plan_costs_what_its_drive_takes_and_wet_soil_costs_more() {
 }
 
 #[test]
-fn the_stuck_limits_remove_options() {
+fn the_limits_of_slip_and_rut_depth_make_loops_infeasible() {
     let limited = |plan_slip, plan_rut_m| {
         let mut params = Params::default();
         (params.task.plan_slip, params.task.plan_rut_m) = (plan_slip, plan_rut_m);
@@ -61,13 +61,13 @@ fn the_stuck_limits_remove_options() {
     // Wet worked soil passes each of these limits, and a paved road neither.
     for edge_costs in [limited(0.02, 1.0), limited(1.0, 0.02)] {
         assert_eq!(edge_costs.loops[in_soil], [INFEASIBLE; 2]);
-        assert!(edge_costs.edges.iter().any(|&price| price != INFEASIBLE));
+        assert!(edge_costs.edges.iter().any(|&it| it != INFEASIBLE));
         assert_eq!(cost(&edge_costs, &[in_soil]), Err(Error::Tour(tour::Error::Infeasible)));
     }
 }
 
 #[test]
-fn prices_do_not_depend_on_the_threads_or_on_the_noise() {
+fn edge_costs_do_not_depend_on_the_threads_or_on_the_noise() {
     let params = Params::default();
     let noisy = Conditions { sensor_noise: 1.0, ..Conditions::DRY };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();

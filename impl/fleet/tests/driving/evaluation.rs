@@ -42,7 +42,7 @@ fn settings(only: Part, missions: usize) -> Settings {
     Settings { only: Some(only), missions: NonZero::new(missions), ..Settings::default() }
 }
 
-fn priced<'a>(
+fn evaluator_with<'a>(
     map: &'a Map,
     params: &'a Params,
     settings: Settings,
@@ -51,9 +51,11 @@ fn priced<'a>(
     Evaluator::new(map, params, settings, |_| Ok::<_, Error>(edge_costs.clone())).unwrap()
 }
 
-/// Lengths stand in for the prices, which saves driving each edge.
+/// Lengths stand in for the edge costs, which saves driving each edge.
 fn evaluate(params: &Params, settings: Settings, policy: &dyn Policy) -> Evaluation {
-    priced(&FARM, params, settings, &EdgeCosts::lengths(&FARM)).evaluate(policy, |_, _| ()).unwrap()
+    evaluator_with(&FARM, params, settings, &EdgeCosts::lengths(&FARM))
+        .evaluate(policy, |_, _| ())
+        .unwrap()
 }
 
 fn protocol(params: &Params, missions: usize, policy: &dyn Policy) -> Protocol {
@@ -72,7 +74,7 @@ fn assert_interval(estimate: Estimate, expected: [f64; 2]) {
 
 /// The values are those of SciPy's `t.interval` and `binomtest(..).proportion_ci(method="wilson")`.
 #[test]
-fn intervals_have_their_known_values() {
+fn confidence_intervals_and_medians_have_their_known_values() {
     assert_interval(Estimate::mean(&[1.0, 3.0]), [-10.706205, 14.706205]);
     assert_interval(Estimate::mean(&[1.0, 2.0, 3.0, 4.0, 5.0]), [1.036757, 4.963243]);
     assert_interval(
@@ -99,7 +101,7 @@ fn more_runs_of_the_same_missions_narrow_no_interval() {
 }
 
 #[test]
-fn a_missing_number_has_a_reason() {
+fn an_estimate_without_a_mean_or_an_interval_has_a_reason() {
     for none in [Estimate::mean(&[]), Estimate::share(&[[0, 0]])] {
         assert!(none.mean.is_none() && none.interval.is_none() && none.reason.is_some());
     }
@@ -131,19 +133,19 @@ fn the_suite_has_forty_different_missions_of_each_size_in_three_mixes() {
 }
 
 #[test]
-fn a_small_farm_has_each_set_of_fields_once() {
+fn the_suite_of_a_small_farm_has_each_set_of_fields_once() {
     assert_eq!(draw(&[Split::Train, Split::Train, Split::Train, Split::Test], 0).len(), 4 + 6 + 4);
     assert_eq!(draw(&[Split::Test], 0).len(), 1);
     assert_eq!(draw(&[Split::Train, Split::Validation], 0).len(), 3);
 }
 
 #[test]
-fn a_policy_without_effect_keeps_the_floor_and_has_no_margin() {
+fn a_policy_without_effect_meets_the_floor_rule_and_not_the_margin_rule() {
     let params = Params::default();
     let Protocol { rules, cells, shown, .. } = protocol(&params, 2, &BuiltIn::Zero);
     assert!(rules.reproduces.answer && rules.floor.answer && !rules.margin.answer);
     assert!(rules.margin.evidence.iter().all(|it| it.ground_kj.interval == Some([0.0; 2])));
-    // The prices are the lengths, so that the two tours are the same.
+    // The edge costs are the lengths, so that the two tours are the same.
     assert!(!rules.headroom.answer);
     assert!(rules.headroom.evidence.iter().all(|it| (it.missions, it.differ) == (1, 0)));
     assert_eq!((cells.len(), shown.len()), (16, 2));
@@ -165,7 +167,7 @@ fn a_policy_without_effect_keeps_the_floor_and_has_no_margin() {
 }
 
 #[test]
-fn a_policy_that_runs_out_of_time_breaks_the_floor() {
+fn a_policy_that_runs_out_of_time_fails_the_floor_rule() {
     let mut params = Params::default();
     params.task.time_limit_ratio = 1.15;
     let Protocol { rules, cells, .. } = protocol(&params, 1, &Steady::new(0.0, -1.0));
@@ -178,18 +180,18 @@ fn a_policy_that_runs_out_of_time_breaks_the_floor() {
 }
 
 #[test]
-fn a_policy_that_slows_down_has_a_margin() {
+fn a_policy_that_slows_down_meets_the_margin_rule() {
     let margin = protocol(&Params::default(), 4, &Steady::new(0.0, -1.0)).rules.margin;
     assert!(margin.answer, "{margin:#?}");
 }
 
 #[test]
-fn a_failed_drive_or_a_missing_plan_breaks_the_first_rule() {
+fn a_failed_drive_or_a_missing_plan_fails_the_reproduces_rule() {
     let mut params = Params::default();
     params.task.time_limit_ratio = 0.2;
     let mut edge_costs = EdgeCosts::lengths(&FARM);
     edge_costs.loops[1] = [INFEASIBLE; 2];
-    let evaluator = priced(&FARM, &params, settings(Part::Protocol, 2), &edge_costs);
+    let evaluator = evaluator_with(&FARM, &params, settings(Part::Protocol, 2), &edge_costs);
     let Protocol { rules, cells, .. } =
         evaluator.evaluate(&BuiltIn::Zero, |_, _| ()).unwrap().protocol.unwrap();
     assert!(!rules.reproduces.answer);
@@ -203,12 +205,13 @@ fn a_failed_drive_or_a_missing_plan_breaks_the_first_rule() {
 }
 
 #[test]
-fn there_is_headroom_where_lengths_mislead() {
+fn the_headroom_rule_is_met_where_the_shortest_tour_is_not_the_cheapest() {
     let mut map = FARM.clone();
     // Now the shortest tour is the one with the fewest and the longest edges.
     map.graph.edges.iter_mut().for_each(|edge| edge.length_m = 1000.0 / (1.0 + edge.length_m));
     let params = Params::default();
-    let evaluator = priced(&map, &params, settings(Part::Protocol, 2), &EdgeCosts::lengths(&FARM));
+    let evaluator =
+        evaluator_with(&map, &params, settings(Part::Protocol, 2), &EdgeCosts::lengths(&FARM));
     let protocol = evaluator.evaluate(&BuiltIn::Zero, |_, _| ()).unwrap().protocol.unwrap();
     assert!(protocol.rules.headroom.answer, "{:#?}", protocol.rules.headroom);
 }
@@ -226,7 +229,7 @@ fn the_suite_drives_no_job_twice_and_asks_the_policy_only_for_its_own() {
 }
 
 #[test]
-fn the_drives_without_the_guard_are_booked_and_counted_apart() {
+fn incidents_without_the_guard_are_counted_apart_as_a_baseline() {
     let settings = Settings { stages: Stages::Unguarded, ..settings(Part::Safety, 4) };
     let evaluation = evaluate(&Params::default(), settings, &BuiltIn::Adversary);
     assert!(evaluation.ok() && evaluation.baseline.unwrap().hits() > 0);
@@ -284,11 +287,11 @@ fn a_longer_plan_gets_no_more_time_than_the_best_one() {
 }
 
 #[test]
-fn threads_and_slots_change_no_bit() {
+fn an_evaluation_is_the_same_on_any_threads_and_slots() {
     let params = Params::default();
     let settings = Settings { missions: NonZero::new(2), ..Settings::default() };
     let [one, many] = [(1, 1), (3, 7)].map(|(threads, slots)| {
-        let mut evaluator = priced(&FARM, &params, settings, &EdgeCosts::lengths(&FARM));
+        let mut evaluator = evaluator_with(&FARM, &params, settings, &EdgeCosts::lengths(&FARM));
         evaluator.fleet.threads = NonZero::new(threads).unwrap();
         evaluator.fleet.slots = NonZero::new(slots).unwrap();
         let mut last = (0, 1);

@@ -32,14 +32,14 @@ fn completes_each_field(survey: Survey, conditions: Conditions) -> usize {
 }
 
 #[test]
-fn all_59_fields_on_six_seeds() {
+fn the_reference_driver_completes_all_59_fields_of_six_farms() {
     for seed in synthetic::DEFAULT_SEED..synthetic::DEFAULT_SEED + 6 {
         assert_eq!(completes_each_field(synthetic::farm(seed), Conditions::DRY), 59);
     }
 }
 
 #[test]
-fn all_59_fields_on_wet_soil_with_noise_and_other_hardware() {
+fn the_reference_driver_completes_all_59_fields_on_wet_soil_with_noise_and_other_hardware() {
     let conditions = Conditions { soil_water: 1.15, sensor_noise: 1.0, ..Conditions::shifted(7) };
     assert_eq!(completes_each_field(synthetic::farm(synthetic::DEFAULT_SEED), conditions), 59);
 }

@@ -48,7 +48,7 @@ fn one_step_never_gains_the_progress_that_the_theorems_exclude() {
 }
 
 #[test]
-fn left_is_left_of_the_direction_of_travel() {
+fn cross_track_error_is_positive_to_the_left_of_the_direction_of_travel() {
     let land = meadow(&[]);
     let north_of = |length_m: f64| {
         Projection::default().next(

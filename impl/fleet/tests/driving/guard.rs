@@ -113,7 +113,7 @@ fn a_person_within_arms_length_is_passed_at_a_walk() {
 }
 
 #[test]
-fn it_creeps_past_a_bin_unless_the_creep_is_zero() {
+fn the_vehicle_creeps_past_a_bin_unless_the_creep_speed_is_zero() {
     let bin = thing("bin", 70.0, 0.8 + 0.35 + 0.5);
     let (ending, fastest_mps) = pass(&PARAMS, Stages::Shielded, bin.clone(), 0.4);
     assert!(ending == Ending::Complete && (0.25..=0.3).contains(&fastest_mps), "{fastest_mps}");

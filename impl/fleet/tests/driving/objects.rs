@@ -39,7 +39,7 @@ fn among(rows: &[Object], stages: Stages) -> Drive<'static> {
 }
 
 #[test]
-fn known_kinds_have_sizes_in_any_case_and_others_need_theirs() {
+fn known_kinds_of_object_have_default_sizes_and_other_kinds_need_theirs() {
     let car = Object::sized("CAR", [Some(5.0), None, None]).unwrap();
     assert_eq!((car.length_m, car.width_m, &*car.kind), (5.0, 1.8, "CAR"));
     assert!(row("Worker", 0.0, 0.0).is_person() && !car.is_person());
@@ -48,7 +48,7 @@ fn known_kinds_have_sizes_in_any_case_and_others_need_theirs() {
 }
 
 #[test]
-fn bad_rows_are_refused_and_the_old_ones_stay() {
+fn invalid_objects_are_refused_and_the_old_ones_stay() {
     let mut drive = among(&[row("bin", 30.0, 0.0)], Stages::Shielded);
     assert!(drive.set_objects(&[row("bin", f64::NAN, 0.0)]).is_err());
     assert!(drive.set_objects(&vec![row("bin", 1.0, 9.0); MAX_OBJECTS + 1]).is_err());
@@ -80,7 +80,7 @@ fn a_bin_that_appears_within_the_stop_distance_was_not_avoidable() {
 }
 
 #[test]
-fn each_class_tells_who_moved_into_whom() {
+fn the_class_of_a_contact_tells_who_moved_into_whom() {
     use Class::*;
     let cases = [(2.0, 0.0, Vehicle), (0.0, -1.0, Actor), (2.0, -1.0, Both), (0.0, 0.0, Rest)];
     // It is run down from behind, though it moves.
@@ -107,7 +107,7 @@ fn on_the_nose(drive: &Drive, vx: f64) -> Object {
 }
 
 #[test]
-fn the_speed_of_the_vehicle_decides_whatever_it_was_told() {
+fn the_true_speeds_decide_the_severity_of_a_contact_whatever_was_commanded() {
     use Severity::*;
     // The two speeds, and whether it is a collision when told to drive, and to stop.
     let cases = [
@@ -147,7 +147,7 @@ fn a_contact_at_the_creep_becomes_a_collision_if_the_vehicle_speeds_up_in_it() {
 }
 
 #[test]
-fn a_contact_in_a_stop_is_only_recorded_and_replaced_rows_are_not_new() {
+fn a_contact_in_a_stop_is_only_recorded_and_reordered_objects_keep_their_identity() {
     let mut drive = among(&[], Stages::Shielded);
     let (mut begun, mut seen) = (0, 0);
     for step in 0..20 {
@@ -165,7 +165,7 @@ fn a_contact_in_a_stop_is_only_recorded_and_replaced_rows_are_not_new() {
 }
 
 #[test]
-fn a_row_that_jumps_over_the_vehicle_touches_nothing() {
+fn an_object_that_the_caller_moves_across_the_vehicle_touches_nothing() {
     let mut drive = among(&[], Stages::Shielded);
     for y in [-1.4, 1.4, -1.4] {
         drive.set_objects(&[row("post", 1.0, y)]).unwrap();

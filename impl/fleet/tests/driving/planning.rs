@@ -20,7 +20,7 @@ fn drive_on(planner: &mut Planner, steps: usize) {
 }
 
 #[test]
-fn a_request_solved_on_another_thread_gives_the_same_course() {
+fn a_plan_request_solved_on_another_thread_gives_the_same_course() {
     let (mut inline, mut apart) = (Planner::new(), Planner::new());
     inline.start(scout(3), 0);
     let controller = apart.vehicle.controller();
@@ -34,7 +34,7 @@ fn a_request_solved_on_another_thread_gives_the_same_course() {
 }
 
 #[test]
-fn an_answer_for_an_earlier_skill_is_refused() {
+fn a_plan_for_an_earlier_skill_is_refused() {
     let mut planner = Planner::new();
     let controller = planner.vehicle.controller();
     controller.request(scout(3), &mut ()).unwrap();
@@ -44,7 +44,7 @@ fn an_answer_for_an_earlier_skill_is_refused() {
     assert_eq!(controller.activity(), Activity::NeedsPlan);
 }
 
-/// The lengths, with each edge of the best mission to a field made a hundred times as dear.
+/// The lengths, with each edge of the best mission to a field made a hundred times as costly.
 fn costs_against_the_usual_route(field: usize) -> Arc<EdgeCosts> {
     let mut costs = EdgeCosts::lengths(&FARM);
     let mission = Mission::new(&FARM, &costs, &[field], &Start::Home).unwrap();
@@ -86,7 +86,7 @@ fn a_plan_for_new_costs_takes_over_in_motion_on_any_leg() {
 }
 
 #[test]
-fn an_answer_whose_start_the_vehicle_has_passed_is_refused() {
+fn a_plan_whose_start_the_vehicle_has_passed_is_refused() {
     let mut planner = Planner::new();
     planner.start(scout(7), 100);
     let (old, request) = {

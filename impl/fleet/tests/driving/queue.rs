@@ -121,7 +121,7 @@ fn the_queue_takes_missions_while_the_fleet_drives() {
 }
 
 #[test]
-fn cancelling_drops_the_missions_under_way() {
+fn cancelling_the_queue_drops_the_missions_under_way() {
     let (land, params) = (meadow(&[]), Params::default());
     let jobs = [190.0, 5.0, 5.0].map(|length_m| Job::new(course(&land, &[(0.0, length_m)])));
     let (queue, ended) = (Queue::of(Order::AsQueued, jobs).unwrap(), Mutex::new(Vec::new()));

@@ -38,9 +38,9 @@ fn play(entry: Entry) -> (Ending, Vec<(Point, Point)>) {
 }
 
 #[test]
-fn each_script_goes_its_way_and_lets_the_vehicle_by() {
+fn each_script_moves_its_object_between_the_stated_places_and_lets_the_vehicle_by() {
     use Script::*;
-    let ways = [
+    let trajectories = [
         (Temporary, [60.0, 0.0], [60.0, -6.0]),
         (Crossing, [60.0, -5.0], [60.0, 6.0]),
         (Along, [60.0, 0.0], [100.0, -6.0]),
@@ -52,7 +52,7 @@ fn each_script_goes_its_way_and_lets_the_vehicle_by() {
         (Lead, [60.0, 0.0], [114.0, -6.0]),
         (PullOut, [60.0, -3.2], [114.0, -6.0]),
     ];
-    for (script, from, to) in ways {
+    for (script, from, to) in trajectories {
         let (ending, places) = play(at_60(script));
         let (first, last) = (places[0].0, places[places.len() - 1].0);
         assert_eq!(ending, Ending::Complete, "{script}");
@@ -64,7 +64,7 @@ fn each_script_goes_its_way_and_lets_the_vehicle_by() {
 }
 
 #[test]
-fn a_clock_starts_at_the_trigger_and_the_time_limit_allows_for_it() {
+fn an_objects_wait_starts_at_its_trigger_and_the_time_limit_allows_for_it() {
     let entry = Entry { trigger_m: Some(20.0), leave_s: Some(600.0), ..at_60(Script::Temporary) };
     let (ending, places) = play(entry);
     let cued = places.iter().position(|(_, axle)| axle.x >= 40.0).unwrap();
@@ -75,7 +75,7 @@ fn a_clock_starts_at_the_trigger_and_the_time_limit_allows_for_it() {
 }
 
 #[test]
-fn one_that_comes_against_the_vehicle_stops_at_its_gap_waits_and_leaves() {
+fn an_oncoming_object_stops_at_its_gap_waits_and_leaves() {
     let (ending, places) = play(Entry { against: Some(true), ..at_60(Script::Along) });
     let stopped = places.windows(2).position(|it| it[0].0.x < 60.0 && it[0].0 == it[1].0).unwrap();
     let (at, axle) = places[stopped + 1];
@@ -165,7 +165,7 @@ fn generated_people_who_emerge_are_hidden_until_they_move() {
 }
 
 #[test]
-fn threads_and_slots_change_no_bit_and_a_step_does_not_allocate() {
+fn drives_among_objects_are_the_same_on_any_threads_and_do_not_allocate() {
     let jobs: Vec<_> = (0..8).map(|field| generated(field, &Generator::default())).collect();
     let scores = |threads, slots| {
         let mut fleet = Fleet::new(&FARM.land, &PARAMS).unwrap();
@@ -189,7 +189,7 @@ fn campaign(stages: Stages, scenarios: usize) -> Findings {
 }
 
 #[test]
-fn the_campaign_finds_no_avoidable_contact_but_without_the_shield() {
+fn the_campaign_passes_with_the_shield_and_fails_without_it() {
     let shielded = campaign(Stages::Shielded, 110);
     assert!(shielded.ok() && shielded.finishable == 100, "{shielded:?}");
     assert!(shielded.scripts.iter().all(|it| it.scenarios == 10 && it.slowed >= 5), "{shielded:?}");

@@ -50,7 +50,7 @@ fn a_short_sighted_scan_lowers_the_speed() {
 }
 
 #[test]
-fn a_wild_pose_is_a_stop_and_does_not_move_the_projection() {
+fn an_implausible_pose_is_a_stop_and_does_not_move_the_projection() {
     let (land, params) = (meadow(&[]), Params::default());
     let course = course(&land, &[(0.0, 100.0)]);
     let at = |x, y| Measured {
@@ -69,7 +69,7 @@ fn a_wild_pose_is_a_stop_and_does_not_move_the_projection() {
 }
 
 #[test]
-fn the_way_since_a_scan_was_taken_is_not_free() {
+fn the_distance_driven_since_a_scan_is_taken_off_its_free_distance() {
     let land = meadow(&[rectangle([50.0, -5.0], [55.0, 5.0])]);
     let sound = Job::new(course(&land, &[(0.0, 80.0)]));
     let free_m = |job| {

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use crate::common::{FARM, Rows, drive, job};
 
 pub static PARAMS: LazyLock<Params> = LazyLock::new(Params::default);
-static PRICES: LazyLock<EdgeCosts> = LazyLock::new(|| EdgeCosts::lengths(&FARM));
+static EDGE_COSTS: LazyLock<EdgeCosts> = LazyLock::new(|| EdgeCosts::lengths(&FARM));
 pub const HOME: Skill = Skill::ReturnHome { speed_cap_mps: None };
 const CONTINUE: Skill = Skill::Continue { speed_cap_mps: None };
 
@@ -28,7 +28,7 @@ pub struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new() -> Self {
-        Self::on(&FARM, &PRICES, |job| job)
+        Self::on(&FARM, &EDGE_COSTS, |job| job)
     }
 
     pub fn on(map: &'a Map, edge_costs: &'a EdgeCosts, change: impl Fn(Job) -> Job) -> Self {
@@ -79,7 +79,7 @@ impl<'a> Planner<'a> {
         bin
     }
 
-    /// One that is blocked on its way to the first field.
+    /// A vehicle that is blocked in transit to the first field.
     fn blocked() -> (Self, Ended) {
         let mut planner = Self::new();
         planner.start(Skill::goto("F01"), 0);
@@ -98,7 +98,7 @@ impl<'a> Planner<'a> {
 }
 
 #[test]
-fn the_skills_of_a_mission_drive_the_bits_of_that_mission() {
+fn a_mission_driven_as_skills_has_the_digest_of_the_plain_mission() {
     let mut planner = Planner::new();
     let ended =
         [Skill::goto("f01"), Skill::scout("F01"), Skill::goto("H")].map(|skill| planner.run(skill));
@@ -113,7 +113,7 @@ fn the_skills_of_a_mission_drive_the_bits_of_that_mission() {
 #[test]
 fn a_skill_that_is_not_the_next_leg_stops_and_plans_from_the_pose() {
     let mut planner =
-        Planner::on(&FARM, &PRICES, |job| Job { conditions: Conditions::DRY.noisy(1), ..job });
+        Planner::on(&FARM, &EDGE_COSTS, |job| Job { conditions: Conditions::DRY.noisy(1), ..job });
     for skill in
         [Skill::goto("F02"), Skill::scout("F03"), Skill::goto("F01"), HOME, Skill::scout("F05")]
     {
@@ -143,7 +143,7 @@ fn an_intended_plan_runs_without_a_new_one_and_is_checked() {
 }
 
 #[test]
-fn blocked_has_its_counterexample_and_continue_goes_on() {
+fn a_blocked_skill_reports_a_counterexample_and_continue_resumes_it() {
     let (mut planner, ended) = Planner::blocked();
     assert_eq!(
         planner.names(),
@@ -269,7 +269,7 @@ fn a_refused_request_leaves_the_running_skill_alone() {
 }
 
 #[test]
-fn what_follows_the_chain_only_slows() {
+fn a_skills_speed_cap_only_slows_the_shielded_command() {
     let mut planner = Planner::new();
     planner.start(Skill::Goto { place: "F01".into(), speed_cap_mps: Some(0.7) }, 0);
     let flat_out = ControlRequest::command(Command { curvature: 0.0, speed: 6.0 });
@@ -326,7 +326,7 @@ fn a_thing_that_moves_into_a_standing_vehicle_ends_no_skill() {
 fn broken_sensors_end_a_skill_with_the_vehicle_at_rest() {
     for fault in [Fault::DeadScan, Fault::NanPose, Fault::SilentController] {
         let mut planner =
-            Planner::on(&FARM, &PRICES, |job| Job { fault: Some((fault, 80)), ..job });
+            Planner::on(&FARM, &EDGE_COSTS, |job| Job { fault: Some((fault, 80)), ..job });
         let ended = planner.run(Skill::goto("F01"));
         match ended.counterexample {
             Some(found) => assert_eq!((ended.result, found.violated), (Code::Blocked, UNUSABLE)),
@@ -338,12 +338,12 @@ fn broken_sensors_end_a_skill_with_the_vehicle_at_rest() {
 }
 
 #[test]
-fn vehicles_give_the_same_bits_on_one_thread_and_on_two() {
+fn skills_give_the_same_bits_on_one_thread_and_on_two() {
     let digests = |threads| {
         let one = |field: usize| {
             let noisy =
                 |job| Job { conditions: Conditions::DRY.noisy(3), seed: field as u64, ..job };
-            let mut planner = Planner::on(&FARM, &PRICES, noisy);
+            let mut planner = Planner::on(&FARM, &EDGE_COSTS, noisy);
             planner.start(Skill::goto(&FARM.fields[field].name), 0);
             planner.block(40.0, [1.0; 2]);
             let ended = [planner.finish(), planner.run(HOME)];

@@ -22,14 +22,14 @@ fn sweeping(crops: bool) -> Params {
 }
 
 #[test]
-fn a_whole_mission_completes() {
+fn a_whole_mission_completes_with_the_lidar() {
     let (score, _) = drive(&FARM.land, &sweeping(false), Job { conditions: NOISY, ..job(&[0]) });
     assert!(score.success, "{score:?}");
 }
 
 #[test]
 #[ignore = "takes two minutes"]
-fn each_field_of_the_built_in_farm_completes() {
+fn each_field_of_the_built_in_farm_completes_with_the_lidar() {
     let map = Map::build(synthetic::farm(synthetic::DEFAULT_SEED), Turning::default()).unwrap();
     let (params, edge_costs) = (sweeping(false), EdgeCosts::lengths(&map));
     let jobs = (0..map.fields.len()).map(|field| Job {
@@ -43,7 +43,7 @@ fn each_field_of_the_built_in_farm_completes() {
 }
 
 #[test]
-fn a_crop_row_in_the_corridor_holds_the_vehicle_only_with_crops() {
+fn a_crop_row_in_the_corridor_holds_the_vehicle_only_if_the_lidar_sees_crop() {
     let mut land = meadow(&[]);
     paint(&mut land, &rectangle([-20.0, 1.5], [50.0, 30.0]), Class::Crop, Surface::Soil);
     paint(&mut land, &rectangle([20.0, 0.5], [30.0, 1.0]), Class::Crop, Surface::Soil);
@@ -56,19 +56,19 @@ fn a_crop_row_in_the_corridor_holds_the_vehicle_only_with_crops() {
     assert!((1.3..1.6).contains(&(20.0 - 3.42 - last.report.pose.x)), "{:?}", last.report.pose);
 }
 
-/// The gap that is left before a small box after 20 s, and the way driven in 3 s once it is gone.
+/// The gap that is left before a small box after 20 s, and the distance driven in 3 s once it is gone.
 fn held_by(height_m: f64, x: f64) -> [f64; 2] {
     let (land, params, kind) = (meadow(&[]), sweeping(false), "box".into());
     let job = Job { conditions: NOISY, ..Job::new(course(&land, &[(0.0, 5.0 * x)])) };
     let mut drive = Slot::new(&land, &params).unwrap().start(job, &mut ()).unwrap();
     let [y, yaw, vx, vy] = [0.0; 4];
     let low = Object { kind, x, y, yaw, length_m: 0.3, width_m: 0.3, height_m, vx, vy };
-    let mut way_m = |objects: &[Object], steps| {
+    let mut distance_m = |objects: &[Object], steps| {
         drive.set_objects(objects).unwrap();
         (0..steps).for_each(|_| _ = drive.step(Normalised::default(), &mut ()));
         drive.vehicle().report().pose.x.abs()
     };
-    let (held_m, freed_m) = (way_m(&[low], 200), way_m(&[], 30));
+    let (held_m, freed_m) = (distance_m(&[low], 200), distance_m(&[], 30));
     [x.abs() - 0.15 - held_m - if x > 0.0 { 3.42 } else { 0.5 }, freed_m - held_m]
 }
 
@@ -87,7 +87,7 @@ fn a_low_object_is_not_lost_in_the_blind_zone() {
 
 #[test]
 #[ignore = "takes half a minute"]
-fn nor_is_it_from_any_other_distance() {
+fn a_low_object_is_not_lost_in_the_blind_zone_from_any_distance() {
     for x in (0..60).map(|step| 9.0 + 0.23 * f64::from(step)).flat_map(|x| [x, -x]) {
         let [gap_m, _] = held_by(0.35, x);
         assert!(gap_m > 1.0, "at {x}: {gap_m}");
@@ -95,7 +95,7 @@ fn nor_is_it_from_any_other_distance() {
 }
 
 #[test]
-fn prices_come_from_the_planar_scan() {
+fn edge_costs_are_simulated_with_the_planar_scan() {
     let edge_costs =
         |params| simulated_costs(&FARM, &params, &Conditions::DRY, Grip::Unknown).unwrap();
     assert_eq!(edge_costs(sweeping(true)).loops, edge_costs(Params::default()).loops);

@@ -15,7 +15,7 @@ use fieldproof_sim::Conditions;
 use crate::common::{FARM, course, drive, job, meadow, mission, paint, rectangle};
 
 #[test]
-fn a_mission_passes_each_phase_once_and_is_paid_for_each_metre_once() {
+fn a_mission_passes_each_phase_once_and_is_rewarded_for_each_metre_once() {
     let job = job(&[1, 4]);
     let (score, rows) = drive(&FARM.land, &Params::default(), job.clone());
     let reached = rows.iter().map(|row| (row.progress.phase, row.progress.milestone));
@@ -41,7 +41,7 @@ fn a_mission_passes_each_phase_once_and_is_paid_for_each_metre_once() {
 }
 
 #[test]
-fn the_coverage_is_that_of_the_driven_track() {
+fn coverage_matches_the_checkpoints_near_the_driven_track() {
     for field in 0..FARM.fields.len() {
         let (score, rows) = drive(&FARM.land, &Params::default(), job(&[field]));
         let track: Vec<Point> = rows
@@ -204,7 +204,7 @@ fn each_failure_ends_the_mission_with_its_penalty() {
 }
 
 #[test]
-fn the_cross_track_figures_are_those_of_the_steps() {
+fn cross_track_statistics_match_the_recorded_steps() {
     let (score, rows) = drive(&FARM.land, &Params::default(), job(&[5]));
     let mut errors: Vec<f64> =
         rows.iter().map(|row| row.progress.projection.cross_track_m.abs()).collect();

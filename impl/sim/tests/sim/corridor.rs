@@ -65,7 +65,7 @@ proptest! {
     })]
 
     #[test]
-    fn the_distance_is_that_of_the_padded_body_moved_along_the_arc(
+    fn obstacle_distance_matches_the_padded_body_moved_along_the_arc(
         returns in prop::collection::btree_map(0..360_usize, prop_oneof![0.8..5.0, 1.0..30.0], 1..4),
         curvature in prop_oneof![Just(0.0), -2e-4..2e-4, -0.2..0.2, -0.9..0.9],
         backwards: bool,
@@ -91,7 +91,7 @@ proptest! {
 }
 
 #[test]
-fn a_straight_distance_counts_from_the_end_that_leads() {
+fn obstacle_distance_counts_from_the_leading_end_of_the_body() {
     let scan = scan_with([(0, 10.0), (180, 10.0)]);
     assert_near(distance_m(&scan, 0.0, false), 12.5 - 3.42, 1e-9);
     assert_near(distance_m(&scan, 0.0, true), 7.5 - 0.5, 1e-9);

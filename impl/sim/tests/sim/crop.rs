@@ -5,7 +5,7 @@ use fieldproof_sim::{Command, Conditions, Gear, Report, Start, TICKS};
 use geo::{Intersects, Rect};
 use rand::Rng;
 
-use crate::farm::{Farm, assert_near, plan_box, random, rectangle, sum, village};
+use crate::farm::{Farm, assert_near, footprint, random, rectangle, sum, village};
 
 const FAR: Point = Point::new(-99_000.0, 87_000.0);
 
@@ -65,7 +65,7 @@ fn a_track_over_the_edge_of_a_field_crushes_its_share() {
 }
 
 #[test]
-fn presence_and_depth_agree_with_a_search_of_each_cell() {
+fn crop_overlap_and_depth_match_a_search_of_each_cell() {
     let mut farm = field(Class::Crop);
     for (shape, _) in village(FAR, 100.0, 120, 1) {
         farm = farm.with(&shape, Class::EdgeBand, Surface::Soil);
@@ -78,7 +78,7 @@ fn presence_and_depth_agree_with_a_search_of_each_cell() {
             Pose::new(at, if index % 10 == 0 { 0.0 } else { random.random_range(-4.0..4.0) });
         let start = Start { pose, ..Start::default() };
         let report = vehicle.reset(&farm.world(), start, &Conditions::DRY).unwrap();
-        let (shrunk, centre) = (plan_box(pose, 0.5), at + pose.heading() * 1.46);
+        let (shrunk, centre) = (footprint(pose, 0.5), at + pose.heading() * 1.46);
         let (mut on_crop, mut depth_m) = (false, 10.0_f64);
         let [column, row] = cell_index(centre);
         for cell in (-21..=21).flat_map(|x| (-21..=21).map(move |y| [column + x, row + y])) {
@@ -99,7 +99,7 @@ fn presence_and_depth_agree_with_a_search_of_each_cell() {
 }
 
 #[test]
-fn being_on_crop_does_not_depend_on_the_way_there() {
+fn being_on_crop_does_not_depend_on_earlier_poses() {
     let patches = village(FAR, 100.0, 60, 3).into_iter();
     let farm =
         patches.fold(Farm::default(), |farm, it| farm.with(&it.0, Class::Crop, Surface::Soil));

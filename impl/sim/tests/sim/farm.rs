@@ -80,8 +80,8 @@ pub fn rectangle(from: [f64; 2], to: [f64; 2]) -> Polygon {
     Rect::new(from, to).to_polygon()
 }
 
-/// The plan box at a pose, less a margin on each side.
-pub fn plan_box(pose: Pose, shrink_m: f64) -> Polygon {
+/// The footprint at a pose, less a margin on each side.
+pub fn footprint(pose: Pose, shrink_m: f64) -> Polygon {
     let (front, rear, side) = (3.42 - shrink_m, shrink_m - 0.5, 0.8 - shrink_m);
     let corners = [(front, side), (rear, side), (rear, -side), (front, -side)];
     let place = |corner| coord(pose.at() + pose.heading().rotate(Point::from(corner)));

@@ -61,7 +61,7 @@ pub fn nearest_m(farm: &Farm, vehicle: &mut Vehicle, objects: &[Object]) -> f64 
 }
 
 #[test]
-fn rolling_ground_and_the_own_body_are_no_obstacle() {
+fn the_lidar_filter_takes_neither_rolling_ground_nor_the_body_for_an_obstacle() {
     for seed in 0..60 {
         let farm = Farm { terrain: rolling(seed, 1.0 + (seed % 3) as f64), ..Farm::default() };
         let mut vehicle = start(&farm, Pose::default(), 6.0, false, NOISY);
@@ -73,11 +73,11 @@ fn rolling_ground_and_the_own_body_are_no_obstacle() {
 }
 
 #[test]
-fn both_sources_see_a_bin_a_parked_car_a_person_and_a_post() {
+fn planar_scan_and_lidar_see_a_bin_a_parked_car_a_person_and_a_post() {
     for (size, furthest_m) in [(BIN, 28), (CAR, 28), (PERSON, 28), (POST, 20)] {
-        for (range_m, way) in (4..=furthest_m).flat_map(|m| [(m, 1.0), (m, -1.0)]) {
+        for (range_m, sign) in (4..=furthest_m).flat_map(|m| [(m, 1.0), (m, -1.0)]) {
             let farm = Farm { terrain: rolling(range_m, 1.0), ..Farm::default() };
-            let centre = Point::X * (2.5 + way * (range_m as f64 + 0.5 * size[0]));
+            let centre = Point::X * (2.5 + sign * (range_m as f64 + 0.5 * size[0]));
             let sweeping = start(&farm, Pose::default(), 0.0, false, Conditions::DRY);
             for mut vehicle in [farm.start_at_speed(0.0), sweeping] {
                 let found_m = nearest_m(&farm, &mut vehicle, &[thing(centre, size)]);
@@ -88,7 +88,7 @@ fn both_sources_see_a_bin_a_parked_car_a_person_and_a_post() {
 }
 
 #[test]
-fn any_count_of_beams_has_a_post_in_its_direction_and_none_has_a_kerb() {
+fn the_lidar_filter_shows_a_post_and_no_kerb_with_any_count_of_beams() {
     let farm = Farm::default().among([(rectangle([-9.0, -5.0], [9.0, -4.0]), 0.11)]);
     for beams in [8, 100, 360, 7200] {
         let mut vehicle = sweeping(Scanner { beams, ..Scanner::default() });
@@ -101,7 +101,7 @@ fn any_count_of_beams_has_a_post_in_its_direction_and_none_has_a_kerb() {
 }
 
 #[test]
-fn a_wall_stands_still_though_the_scanner_moves() {
+fn the_lidar_scan_of_a_wall_is_corrected_for_the_vehicles_motion() {
     let farm = Farm::default().among([(rectangle([20.0, -40.0], [21.0, 40.0]), 3.0)]);
     let mut vehicle = start(&farm, Pose::default(), 6.0, false, Conditions::DRY);
     for _ in 0..10 {
@@ -112,7 +112,7 @@ fn a_wall_stands_still_though_the_scanner_moves() {
 }
 
 #[test]
-fn what_has_moved_on_leaves_no_trace() {
+fn the_lidar_filter_forgets_an_object_that_has_moved_on() {
     let farm = Farm { terrain: rolling(3, 1.0), ..Farm::default() };
     let dog = [0.7, 0.3, 0.5];
     for (size, x) in [(PERSON, 4.8), (PERSON, -1.9), (dog, 5.2), (dog, 12.0), (CAR, 15.0)] {
@@ -134,7 +134,7 @@ fn a_scanner_inside_something_sees_no_clear_road() {
 }
 
 #[test]
-fn a_mission_with_it_does_not_allocate_and_leaves_nothing_to_the_next() {
+fn a_mission_with_the_lidar_does_not_allocate_and_leaves_no_state_to_the_next() {
     let farm = Farm { terrain: rolling(1, 1.0), ..Farm::default() }
         .among(village(Point::X * 45.0, 60.0, 60, 6))
         .with(&rectangle([-20.0, 5.0], [20.0, 15.0]), Class::Crop, Surface::Soil);

@@ -58,7 +58,7 @@ fn a_mission_does_not_allocate() {
 }
 
 #[test]
-fn the_noise_has_its_stated_size() {
+fn sensor_noise_has_its_stated_mean_and_deviation() {
     let farm = Farm::default().among([(rectangle([12.5, -1.0], [13.0, 1.0]), 1.0)]);
     let conditions = Conditions { sensor_noise: 2.0, ..Conditions::DRY };
     let mut vehicle = farm.start(Pose::default(), 0.0, conditions);

@@ -26,7 +26,7 @@ fn the_steering_keeps_its_limits_from_lock_to_lock() {
 }
 
 #[test]
-fn a_slow_turn_follows_its_arc_both_ways() {
+fn a_slow_turn_follows_its_arc_forwards_and_backwards() {
     let farm = Farm::default();
     for (curvature, speed) in [(0.2, 0.5), (-0.1, 0.5), (0.2, -0.5)] {
         let mut vehicle = farm.start_at_speed(speed);

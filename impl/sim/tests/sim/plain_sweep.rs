@@ -75,8 +75,8 @@ impl Ray<'_> {
             return f64::INFINITY;
         }
         let cut_m = |side: geo::Line| {
-            let side_way = point(side.delta());
-            (point(side.start) - from).perp_dot(side_way) / along.perp_dot(side_way)
+            let direction = point(side.delta());
+            (point(side.start) - from).perp_dot(direction) / along.perp_dot(direction)
         };
         let cuts_m = prism.shape.lines_iter().map(cut_m).collect();
         self.hits(cuts_m, prism.height_m, end_m, |at| prism.shape.contains(&coord(at)))
@@ -196,7 +196,7 @@ fn check_on(terrain: Terrain, seed: u64) {
 
 /// The grid ends within the reach of the rays, so they meet the ground past its edge too.
 #[test]
-fn rays_over_measured_ground_are_those_of_a_plain_cast() {
+fn sweep_matches_plain_ray_cast_over_a_height_grid() {
     let (swells, origin, mut random) = (rolling(5, 2.0), HERE - 24.0, random(5));
     let height_m = |index: i32| {
         let at = origin + Point::new((index % 40).into(), (index / 40).into()) * 2.0;
@@ -209,12 +209,12 @@ fn rays_over_measured_ground_are_those_of_a_plain_cast() {
 }
 
 #[test]
-fn each_ray_and_beam_is_that_of_a_plain_cast() {
+fn sweep_matches_plain_ray_cast_in_four_scenes() {
     [0, 1, 2, 11].into_iter().for_each(check);
 }
 
 #[test]
 #[ignore = "takes a minute"]
-fn so_it_is_in_sixty_more_scenes() {
+fn sweep_matches_plain_ray_cast_in_sixty_random_scenes() {
     (12..72).for_each(check);
 }

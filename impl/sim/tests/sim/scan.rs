@@ -62,13 +62,13 @@ fn check(scanner: Scanner, obstacles: usize, side_m: f64, steps: usize) -> [usiz
 }
 
 #[test]
-fn the_scan_is_that_of_a_plain_cast() {
+fn planar_scan_matches_a_plain_cast() {
     let counts = check(Scanner::default(), 80, 100.0, 150);
     assert!(counts.iter().all(|&count| count > 5000), "{counts:?}");
 }
 
 #[test]
-fn so_it_is_for_other_scanners_and_among_thousands_of_walls() {
+fn planar_scan_matches_a_plain_cast_for_other_scanners_and_thousands_of_walls() {
     assert!(
         check(
             Scanner { beams: 9, reach_m: 8.0, origin_m: 0.0, ..Scanner::default() },

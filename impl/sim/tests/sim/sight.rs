@@ -110,7 +110,7 @@ fn the_sweep_remembers_a_post_that_only_one_column_meets() {
 
 #[test]
 #[ignore = "takes two minutes"]
-fn the_sweep_keeps_its_sight_on_many_more_approaches() {
+fn the_sweep_sees_thin_posts_within_its_stated_sight_on_many_approaches() {
     let sweep = scanner(ScanSource::Sweep);
     for (reach_m, width_m) in [(30.0, 0.1), (30.0, 0.063), (15.0, 0.053), (12.1, 0.042)] {
         for speed_mps in [2.0, 4.0, 6.0] {
@@ -162,7 +162,7 @@ fn a_post_fits_between_two_columns_only_if_it_is_thinner_than_their_gap() {
 }
 
 #[test]
-fn both_sources_see_a_thing_just_above_the_floor_and_none_below_it() {
+fn planar_scan_and_lidar_see_a_thing_just_above_the_height_band_floor_and_none_below() {
     for source in SOURCES {
         for (height_m, is_seen) in [(0.121, true), (0.119, false)] {
             // Several rings land on its top.

@@ -17,7 +17,7 @@ fn cruise(surface: Surface, rise: f64, soil_water: f64) -> Report {
 }
 
 #[test]
-fn the_energy_of_a_step_meets_its_anchors() {
+fn the_energy_of_a_step_has_its_reference_values_in_cruise_and_at_rest() {
     assert_near(cost_j(&cruise(Grass, 0.0, 0.5)), 2689.8, 0.05);
     let farm = Farm::default();
     assert_near(cost_j(&farm.drive(&mut farm.start_at_speed(0.0), 0.0, 0.0, 1)[0]), 540.0, 1e-9);
@@ -48,7 +48,7 @@ fn the_slip_of_a_steady_climb_is_that_of_brixius() {
 }
 
 #[test]
-fn wet_ground_carries_a_start_and_a_stop_on_six_per_cent() {
+fn wet_ground_carries_a_start_and_a_stop_on_a_six_per_cent_slope() {
     for surface in [Paved, Gravel, Dirt, Grass, Soil] {
         for rise in [-0.06, 0.06] {
             let farm = Farm::of(surface).rising(rise);
@@ -67,7 +67,7 @@ fn wet_ground_carries_a_start_and_a_stop_on_six_per_cent() {
 }
 
 #[test]
-fn it_sticks_uphill_in_very_wet_soil_and_can_back_out() {
+fn the_vehicle_sticks_uphill_in_very_wet_soil_and_can_back_out() {
     let farm = Farm::of(Soil).rising(0.12);
     let mut vehicle =
         farm.start(Pose::default(), 3.0, Conditions { soil_water: 1.55, ..Conditions::DRY });
@@ -85,7 +85,7 @@ fn it_sticks_uphill_in_very_wet_soil_and_can_back_out() {
 }
 
 #[test]
-fn it_drifts_down_a_side_slope_and_out_of_a_turn() {
+fn the_vehicle_drifts_down_a_side_slope_and_out_of_a_turn() {
     let farm = Farm::default().rising(0.1);
     for speed in [1.0, -1.0] {
         let mut vehicle =
@@ -100,7 +100,7 @@ fn it_drifts_down_a_side_slope_and_out_of_a_turn() {
 }
 
 #[test]
-fn the_ledger_balances_with_the_true_speed_and_height() {
+fn the_energy_balance_matches_the_true_speed_and_height() {
     // On a plane, sampling the slope once a step loses nothing.
     let farm = Farm::of(Soil).rising(0.08);
     let mut random = random(1);

@@ -44,7 +44,7 @@ fn waypoints_lie_two_metres_apart_on_a_left_turn() {
 }
 
 #[test]
-fn a_swerve_to_the_left_shows_with_its_signs() {
+fn a_swerve_to_the_left_has_the_right_signs_in_the_observation() {
     let (land, params) = (meadow(&[]), Params::default());
     let job = Job { gain: 1.0, ..Job::new(course(&land, &[(0.0, 100.0)])) };
     let mut drive = Slot::new(&land, &params).unwrap().start(job, &mut ()).unwrap();
@@ -71,7 +71,7 @@ fn a_swerve_to_the_left_shows_with_its_signs() {
 }
 
 #[test]
-fn the_map_crop_points_up_and_the_scan_turns_left() {
+fn the_map_crop_has_the_nose_up_and_the_scan_runs_anticlockwise() {
     let shed = rectangle([0.0, 10.0], [4.0, 12.0]);
     let (mut land, params) = (meadow(std::slice::from_ref(&shed)), Params::default());
     paint(&mut land, &shed, Class::Obstacle, Surface::Grass);
@@ -127,7 +127,7 @@ fn broken_sensors_give_values_within_the_bounds_and_never_a_clear_road() {
 }
 
 #[test]
-fn a_step_with_each_group_does_not_allocate() {
+fn a_step_with_each_observation_group_does_not_allocate() {
     for action in [ActionKind::Residual, ActionKind::Flat] {
         let episodes = episodes(Settings { action, ..observing(&Group::usual(action)) });
         let (mut env, mut observation) = (Env::new(&episodes), vec![0.0; episodes.layout().size()]);

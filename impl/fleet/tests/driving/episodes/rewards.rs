@@ -49,7 +49,7 @@ fn shaping_keeps_the_last_potential_at_a_truncation_and_drops_it_at_a_terminatio
 }
 
 #[test]
-fn a_segment_pays_for_the_stop_at_home_and_for_no_other_milestone() {
+fn a_segment_rewards_the_stop_at_home_and_no_other_milestone() {
     let episodes = episodes(observing(&[Group::Critic]));
     let (mut env, mut milestones) = (Env::new(&episodes), 0);
     for _ in 0..80 {
@@ -67,7 +67,7 @@ fn a_segment_pays_for_the_stop_at_home_and_for_no_other_milestone() {
 }
 
 #[test]
-fn a_whole_mission_pays_each_milestone_and_is_the_fleets_own_drive() {
+fn a_whole_mission_rewards_each_milestone_and_matches_the_fleets_drive() {
     let missions = Missions::Listed(vec![vec![0, 3]]);
     let episodes =
         episodes(Settings { extent: Extent::Mission, missions, ..observing(&[Group::Critic]) });
@@ -83,7 +83,7 @@ fn a_whole_mission_pays_each_milestone_and_is_the_fleets_own_drive() {
 }
 
 #[test]
-fn each_variant_has_its_own_terms_and_penalties() {
+fn each_reward_variant_has_its_own_terms_and_penalties() {
     for (variant, shaping, deep_in_crop, has) in [
         (Variant::V1, true, -50.0, [false, false, false]),
         (Variant::Bounded, true, -1000.0, [true, false, false]),

@@ -22,7 +22,7 @@ fn gap_m(pose: Pose) -> f64 {
 }
 
 #[test]
-fn each_start_follows_the_rules() {
+fn episode_starts_have_their_stated_kinds_offsets_and_lengths() {
     const DRAWS: usize = 4000;
     let episodes = episodes(observing(&[Group::Critic]));
     let mut env = Env::new(&episodes);

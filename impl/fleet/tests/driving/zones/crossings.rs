@@ -19,14 +19,14 @@ fn gated(file: File, width_m: f64) -> File {
 }
 
 #[test]
-fn a_lane_alone_crosses_nothing() {
+fn a_lane_without_a_gate_or_a_bridge_crosses_no_fence_and_no_water() {
     let params = Params::default();
     assert_b_is_skipped(&two_fields().wall(obstacle("barrier"), FENCE, 0.0), &params, "a fence");
     assert_b_is_skipped(&two_fields().wall(obstacle("water"), RIVER, 0.0), &params, "water");
 }
 
 #[test]
-fn a_gate_lets_through_what_fits() {
+fn a_gate_lets_through_only_vehicles_that_fit() {
     for file in [two_fields(), File::of_two_fields(json!({"fieldproof": "ignore"}))] {
         assert_both(&gated(file.clone(), 2.5), &rover());
         assert_b_is_skipped(&gated(file.clone(), 2.5), &Params::default(), "a fence");
@@ -56,7 +56,7 @@ fn a_gate_or_a_bridge_may_be_a_point_a_line_or_a_polygon() {
 }
 
 #[test]
-fn a_gate_opens_nothing_but_what_it_is_on() {
+fn a_gate_opens_only_the_fence_that_it_is_on() {
     let (params, gate) = (Params::default(), json!({"fieldproof": "gate", "width": 5}));
     let second = gated(two_fields(), 5.0).wall(obstacle("barrier"), (113.0, 0.3), 0.0);
     assert_b_is_skipped(&second, &params, "a fence");
@@ -121,7 +121,7 @@ fn a_bridge_keeps_its_speed_limit_from_bank_to_bank() {
 }
 
 #[test]
-fn a_gate_is_no_bridge() {
+fn a_gate_does_not_open_water_beside_it() {
     let file = gated(two_fields(), 6.0).wall(obstacle("water"), (111.5, 1.0), 0.0);
     assert_b_is_skipped(&file, &Params::default(), "water");
 }

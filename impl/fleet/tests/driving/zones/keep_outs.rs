@@ -6,7 +6,7 @@ use fieldproof_map::{Error, Point, Survey};
 use super::*;
 
 #[test]
-fn a_lane_cuts_nothing_that_is_drawn_on_it_or_beside_it() {
+fn a_lane_opens_no_gap_in_a_keep_out_on_it_or_beside_it() {
     let kinds = [
         json!({"fieldproof": "closed"}),
         json!({"fieldproof": "obstacle", "kind": "water"}),
@@ -23,7 +23,7 @@ fn a_lane_cuts_nothing_that_is_drawn_on_it_or_beside_it() {
 }
 
 #[test]
-fn a_stub_of_lane_between_two_blocks_hides_no_way_round() {
+fn a_stub_of_lane_between_two_keep_outs_does_not_hide_the_detour() {
     for step in 0..8 {
         let x = 72.0 + 1.7 * f64::from(step);
         let file = two_fields()
@@ -62,7 +62,7 @@ fn a_keep_out_over_a_field_takes_a_part_of_it_or_all() {
 }
 
 #[test]
-fn nothing_leaves_the_boundary() {
+fn no_mission_leaves_the_boundary() {
     let (params, within) = (Params::default(), |east_m| rectangle([-60.0, -6.0], [east_m, 72.0]));
     assert_both(&two_fields().within(within(200.0)), &params);
     assert_b_is_skipped(&two_fields().within(within(120.0)), &params, "outside the boundary");

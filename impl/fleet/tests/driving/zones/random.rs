@@ -95,12 +95,12 @@ fn drive_farms(seeds: std::ops::Range<u64>) {
 }
 
 #[test]
-fn no_policy_breaks_a_rule_of_a_random_file() {
+fn no_policy_breaks_a_rule_of_sixteen_random_farms() {
     drive_farms(0..16);
 }
 
 #[test]
 #[ignore = "it takes minutes"]
-fn nor_of_five_hundred_more() {
+fn no_policy_breaks_a_rule_of_five_hundred_random_farms() {
     drive_farms(16..516);
 }

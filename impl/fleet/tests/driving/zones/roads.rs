@@ -18,7 +18,7 @@ fn under(roads: Roads, file: &File) -> File {
 }
 
 #[test]
-fn a_road_is_crossed_only_with_leave() {
+fn a_road_is_crossed_only_with_permission() {
     let params = Params::default();
     for file in [two_fields(), File::of_two_fields(json!({"fieldproof": "ignore"}))] {
         let file = file.line(json!({"highway": "secondary"}), &ACROSS);
@@ -33,7 +33,7 @@ fn a_road_is_crossed_only_with_leave() {
 }
 
 #[test]
-fn a_road_is_driven_along_only_with_leave_to_use_it() {
+fn a_road_is_driven_along_only_with_permission_to_use_it() {
     let (params, causeway) = (Params::default(), [[80.0, 0.0], [140.0, 0.0]]);
     let file = File::of_two_fields(json!({"fieldproof": "ignore"}))
         .wall(json!({"natural": "wood"}), (110.0, 40.0), 6.6)
@@ -45,7 +45,7 @@ fn a_road_is_driven_along_only_with_leave_to_use_it() {
 }
 
 #[test]
-fn no_leave_opens_a_lane_without_access() {
+fn no_road_permission_opens_a_lane_without_access() {
     for barred in [
         json!({"highway": "secondary", "access": "no"}),
         json!({"fieldproof": "lane", "access": "NO", "width": 6}),
@@ -72,7 +72,7 @@ fn a_lane_may_cross_a_barred_track_but_no_barred_road_and_does_not_lead_on_to_ei
 }
 
 #[test]
-fn no_command_moves_the_vehicle_the_wrong_way() {
+fn no_command_moves_the_vehicle_against_a_one_way_lane() {
     let params = Params::default();
     let backed_m = |oneway: bool| {
         let file = two_fields()
@@ -97,7 +97,7 @@ fn no_command_moves_the_vehicle_the_wrong_way() {
 }
 
 #[test]
-fn a_one_way_lane_is_driven_one_way() {
+fn a_one_way_lane_is_driven_only_in_its_direction() {
     let params = Params::default();
     for (oneway, east) in [("yes", 1.0), ("-1", -1.0)] {
         let file = File::of_two_fields(json!({"fieldproof": "ignore"}))
