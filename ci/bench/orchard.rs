@@ -39,7 +39,7 @@ pub fn run() -> Result<()> {
     let mut is_within = true;
     for (name, orchard) in orchards {
         let is_turn =
-            |leg: &Leg| matches!(leg.way, Approach::Turn { .. }) && leg.refusals.is_empty();
+            |leg: &Leg| matches!(leg.approach, Approach::Turn { .. }) && leg.refusals.is_empty();
         let (turns, others): (Vec<Leg>, Vec<Leg>) = legs(&orchard)?.into_iter().partition(is_turn);
         let [turn_s, recovery_s] =
             [turns, others].map(|legs| legs.iter().map(|leg| leg.plan_seconds).fold(0.0, f64::max));

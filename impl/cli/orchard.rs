@@ -124,7 +124,8 @@ fn lines(run: &RunReport, has_shadow: bool) -> Vec<String> {
         lines.extend(refusals.map(|it| format!("{:10}not aisle {}: {it}", "", it.aisle)));
         let passage = if leg.is_passage { ", as a passage" } else { "" };
         let halt = leg.halted_by.as_ref().map_or(String::new(), |why| format!("; stopped: {why}"));
-        lines.push(format!("{time_s:6.0} s  aisle {aisle}, {end}: {}{passage}{halt}", leg.way));
+        lines
+            .push(format!("{time_s:6.0} s  aisle {aisle}, {end}: {}{passage}{halt}", leg.approach));
     }
     lines.extend(report.refused.iter().map(|refused| {
         let (aisle, driven_m) = (refused.aisle, refused.driven_m);

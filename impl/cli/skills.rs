@@ -119,7 +119,7 @@ struct Printer<'a> {
 }
 
 impl Listener for Printer<'_> {
-    fn hear(&mut self, reply: &Reply) -> Result<()> {
+    fn receive(&mut self, reply: &Reply) -> Result<()> {
         self.has_finding |= matches!(reply, Reply::Event(event) if event.is_finding());
         let written = writeln!(io::stdout().lock(), "{}", serde_json::to_string(reply)?);
         let has_gone = written.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::BrokenPipe);
@@ -127,7 +127,7 @@ impl Listener for Printer<'_> {
         written.context("cannot write the output")
     }
 
-    fn go_on(&mut self) -> Result<()> {
+    fn before_step(&mut self) -> Result<()> {
         ensure!(!self.stop.load(Ordering::Relaxed), "interrupted");
         Ok(())
     }

@@ -44,7 +44,7 @@ impl Script {
         listener: &mut impl Listener,
     ) -> Result<()> {
         loop {
-            listener.go_on()?;
+            listener.before_step()?;
             let (number, text) = match self.lines.recv_timeout(POLL_INTERVAL) {
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => continue,

@@ -7,7 +7,9 @@ use clap::Args;
 use fieldproof::description::{Baseline, ConditionOptions, Cost, RunOptions, SiteOptions};
 use fieldproof::drive::{self, SAVED_PARAMS, SAVED_SCENARIO, params};
 use fieldproof::farm::{self, FORMAT, Farm};
-use fieldproof::fleet::traffic::{Findings, Scenario, Script, Search, Searched, Violated};
+use fieldproof::fleet::traffic::{
+    Findings, Scenario, Script, Search, SearchFindings, ViolatingScenario,
+};
 use fieldproof::fleet::{BuiltIn, Params};
 use fieldproof::names;
 use fieldproof::policy::PolicySource;
@@ -100,7 +102,7 @@ impl Traffic {
         let command =
             saved.as_ref().map(|(files, it)| it.command(files, &site.farm, self.baseline));
         let command = command.transpose()?;
-        let ok = (scenarios.is_none() || findings.ok()) && searched.iter().all(Searched::ok);
+        let ok = (scenarios.is_none() || findings.ok()) && searched.iter().all(SearchFindings::ok);
         let (search, replay) = (searched.as_ref().map(with_params), command.as_deref());
         let report =
             Report { format: FORMAT, ok, fields: &names, findings: &findings, search, replay };
@@ -122,7 +124,7 @@ impl Traffic {
     }
 
     /// A violation of a scenario on the mission to a field, as `run` takes it.
-    fn replay(&self, found: &Violated, field: &str, params: Params) -> Replay {
+    fn replay(&self, found: &ViolatingScenario, field: &str, params: Params) -> Replay {
         let description = format!("On the mission to {field}: {}", found.violation.in_words());
         let scenario = Scenario { description, ..found.scenario.clone() };
         let &Self { policy, conditions, seed, .. } = self;
@@ -167,7 +169,12 @@ impl Traffic {
         Ok((findings, fields))
     }
 
-    fn search(&self, params: &Params, attacks: u32, progress: &ProgressBar) -> Result<Searched> {
+    fn search(
+        &self,
+        params: &Params,
+        attacks: u32,
+        progress: &ProgressBar,
+    ) -> Result<SearchFindings> {
         let map =
             &Farm { for_scenario_routes: true, ..self.site.farm.clone() }.map(params.turning())?;
         let vehicles = self.vehicles.unwrap_or(attacks.div_ceil(ATTACKS_EACH)) as usize;
@@ -181,7 +188,7 @@ impl Traffic {
 }
 
 /// The JSON of a search, with the parameter file of each hit as a text.
-fn with_params(searched: &Searched) -> Value {
+fn with_params(searched: &SearchFindings) -> Value {
     let mut value = json!(searched);
     for (at, hit) in searched.hits.iter().enumerate() {
         value["hits"][at]["params"] = params::to_toml(&hit.params).into();

@@ -2,7 +2,7 @@
 
 use fieldproof::fleet::Ending;
 use fieldproof::fleet::traffic::{
-    Class, Contact, Findings, Incidents, ScriptFindings, Searched, Vehicles, Violation,
+    Class, Contact, Findings, Incidents, ScriptFindings, SearchFindings, Vehicles, Violation,
 };
 use fieldproof::names::name;
 
@@ -36,7 +36,7 @@ pub fn campaign(findings: &Findings, fields: &[&str]) -> Vec<String> {
     lines
 }
 
-pub fn search(searched: &Searched) -> Vec<String> {
+pub fn search(searched: &SearchFindings) -> Vec<String> {
     let mut lines = incidents("In the attacks", &searched.incidents, &searched.least_gap.each());
     lines.push(String::new());
     for hit in &searched.hits {

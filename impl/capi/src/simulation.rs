@@ -45,7 +45,7 @@ pub struct FpSimulationOptions<'a> {
 struct Transcript(String);
 
 impl Listener for Transcript {
-    fn hear(&mut self, reply: &Reply) -> Result<()> {
+    fn receive(&mut self, reply: &Reply) -> Result<()> {
         self.0.extend([&serde_json::to_string(reply)?, "\n"]);
         Ok(())
     }

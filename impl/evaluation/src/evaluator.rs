@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The inputs that decide the drives, beside the policy and the map.
-    pub fn premises(&self) -> (Settings, &Params, &[EdgeCosts]) {
+    pub fn inputs(&self) -> (Settings, &Params, &[EdgeCosts]) {
         (self.settings, self.params, &self.edge_costs)
     }
 

@@ -42,6 +42,6 @@ pub use metrics::{Metric, metrics};
 pub use protocol::{Cell, Protocol, Shown};
 pub use safety::{Safety, SafetyCell};
 pub use settings::{Condition, GAINS, NOISY_RUNS, Part, SOILS, Settings};
-pub use shards::Share;
+pub use shards::ShardDrives;
 pub use suite::{ENTRANTS, Entrant, Group, Row, Suite, Track};
 pub use summary::Summary;

@@ -11,17 +11,17 @@ use crate::{Evaluation, Evaluator};
 
 /// The drives of one shard of an evaluation.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Share(Vec<(Key, Score, Option<Trail>)>);
+pub struct ShardDrives(Vec<(Key, Score, Option<Trail>)>);
 
 impl Evaluator<'_> {
     /// Drives shard `index` of `count`, from 0. Missions to the same fields fall into one shard, so
     /// no two shards hold the same drive.
-    pub fn share(
+    pub fn drive_shard(
         &self,
         policy: &(impl Policy + ?Sized),
         index: usize,
         count: NonZero<usize>,
-    ) -> Result<Share, Error> {
+    ) -> Result<ShardDrives, Error> {
         let mut runner = Runner::new(self, None);
         for study in self.studies(|fields| fields.iter().sum::<usize>() % count == index) {
             runner.drive(study, policy, drop)?;
@@ -29,13 +29,16 @@ impl Evaluator<'_> {
         let drives = runner.driven.into_iter().map(|(key, driven)| {
             (key, driven.score.clone(), driven.trail.clone().map(|(_, trail)| trail))
         });
-        Ok(Share(drives.collect()))
+        Ok(ShardDrives(drives.collect()))
     }
 
     /// The result of [`Self::evaluate`], from all shards of the same evaluation. It plans each
     /// mission again, and drives none.
-    pub fn merge(&self, shards: impl IntoIterator<Item = Share>) -> Result<Evaluation, Error> {
-        let drives = shards.into_iter().flat_map(|Share(drives)| drives);
+    pub fn merge(
+        &self,
+        shards: impl IntoIterator<Item = ShardDrives>,
+    ) -> Result<Evaluation, Error> {
+        let drives = shards.into_iter().flat_map(|ShardDrives(drives)| drives);
         let given = drives.map(|(key, score, trail)| (key, (score, trail))).collect();
         self.evaluate_on(Runner::new(self, Some(given)), &BuiltIn::Zero, |_, _| ())
     }

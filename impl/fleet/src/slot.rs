@@ -20,7 +20,7 @@ pub struct Slot<'a> {
     pub(crate) judge: Tracker,
     pub(crate) traffic: Traffic,
     /// The time limit, as a multiple of a path's reference time.
-    patience: f64,
+    time_limit_factor: f64,
 }
 
 impl<'a> Slot<'a> {
@@ -34,7 +34,15 @@ impl<'a> Slot<'a> {
     pub(crate) fn of_checked(land: &'a Land, params: &'a Params) -> Result<Self, OutOfRange> {
         let (vehicle, mapped) = (Vehicle::new(&params.vehicle)?, land.into());
         let (judge, traffic) = Default::default();
-        Ok(Self { land, mapped, params, vehicle, patience: params.patience(), judge, traffic })
+        Ok(Self {
+            land,
+            mapped,
+            params,
+            vehicle,
+            time_limit_factor: params.time_limit_factor(),
+            judge,
+            traffic,
+        })
     }
 
     /// Gives the controller a map that leaves out some of what stands on the land.
@@ -45,7 +53,7 @@ impl<'a> Slot<'a> {
     /// Judges the vehicle by a job's course from now on, and gives the time limit.
     pub(crate) fn track(&mut self, job: &Job, observer: &mut impl Observer) -> f64 {
         let usual_s = match &job.segment {
-            Some(segment) => segment.time_limit_s(self.patience),
+            Some(segment) => segment.time_limit_s(self.time_limit_factor),
             None => self.params.time_limit_s(&job.course.path),
         };
         let time_limit_s = job.time_limit_s.unwrap_or(usual_s + self.traffic.delay_s());

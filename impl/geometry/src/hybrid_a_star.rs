@@ -47,7 +47,7 @@ pub struct HybridAStar<'a> {
     /// Whether a pose that is reached backwards has another cell than one reached forwards.
     pub has_gear_cells: bool,
     /// The search gives up after it has expanded so many nodes.
-    pub most_nodes: usize,
+    pub max_nodes: usize,
 }
 
 /// A pose that the search has reached.
@@ -115,7 +115,7 @@ impl HybridAStar<'_> {
                 let Some(finish) = problem.finish(&node) else { continue };
                 return Ok(read_back(&nodes, node, finish));
             }
-            if closed.len() >= self.most_nodes {
+            if closed.len() >= self.max_nodes {
                 return Err(Failure::GaveUp);
             }
             let cell = self.cell(&node.station);
@@ -193,7 +193,7 @@ mod tests {
         }
     }
 
-    fn search(wall_to_m: f64, most_nodes: usize) -> Result<Solution<()>, Failure> {
+    fn search(wall_to_m: f64, max_nodes: usize) -> Result<Solution<()>, Failure> {
         let arcs = [0.0, 0.4, -0.4].map(|curvature| Segment { curvature, length_m: 1.0 });
         let (cell_m, heading_cells) = (0.7, 4.0);
         let search = HybridAStar {
@@ -202,7 +202,7 @@ mod tests {
             cell_m,
             heading_cells,
             has_gear_cells: false,
-            most_nodes,
+            max_nodes,
         };
         let starts = [-5.0, 0.0].map(|y| Station::new(Pose { x: 0.0, y, yaw: 0.0 }));
         search.search(&Yard { wall_to_m }, &starts)

@@ -60,7 +60,7 @@ impl Search<'_> {
             cell_m: 1.0,
             heading_cells: 4.0,
             has_gear_cells: true,
-            most_nodes: self.states,
+            max_nodes: self.states,
         };
         let places = indexed(goals.iter().map(|goal| goal.at));
         let solution = search.search(&Towards { search: self, goals, places }, starts).ok()?;

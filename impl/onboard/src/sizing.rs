@@ -21,7 +21,7 @@ const SLOPE_STEP: f64 = 0.01;
 impl Params {
     /// The time that a whole path may take.
     pub fn time_limit_s(&self, path: &Path) -> f64 {
-        (self.patience() * path.reference_time_s).max(MIN_TIME_LIMIT_S)
+        (self.time_limit_factor() * path.reference_time_s).max(MIN_TIME_LIMIT_S)
     }
 
     /// The radius of the rear axle's tightest turn within the shield's limit.
@@ -35,7 +35,7 @@ impl Params {
     }
 
     /// The time limit, as a multiple of a path's reference time. A short-sighted scan makes it longer.
-    pub fn patience(&self) -> f64 {
+    pub fn time_limit_factor(&self) -> f64 {
         let empty =
             Scan::new(&vec![f64::INFINITY; self.vehicle.scan.beams], self.vehicle.scan.reach_m);
         let free_m = obstacle_distance(&empty, 0.0, false, &self.corridor());

@@ -106,7 +106,7 @@ impl Report {
     /// For each turn of the ladder, a line between its two aisles at its reach.
     fn reaches(&self, block: &Block) -> Vec<Vec<Point>> {
         let reach = |legs: &[Leg]| {
-            let Approach::Turn { turn, entry_m } = legs[1].way else { return None };
+            let Approach::Turn { turn, entry_m } = legs[1].approach else { return None };
             let along_m = block.along_m(legs[1].end, entry_m + turn.reach_m);
             let ends = legs.iter().map(|leg| Point::new(along_m, block.across_m(leg.aisle)));
             Some(ends.map(|at| block.to_map(at)).collect())

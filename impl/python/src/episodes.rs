@@ -80,7 +80,7 @@ impl Episodes {
             shaping,
             soil_water: soil_water.unwrap_or(defaults.soil_water),
             noise,
-            most_steps: max_episode_steps,
+            max_steps: max_episode_steps,
             missions: defaults.missions,
         };
         let Site { map, params, .. } = match map {

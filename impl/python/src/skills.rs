@@ -224,12 +224,12 @@ impl Skills {
 struct Collector<'a>(&'a mut Vec<serde_json::Value>, &'a Caller<'a>);
 
 impl Listener for Collector<'_> {
-    fn hear(&mut self, reply: &Reply) -> anyhow::Result<()> {
+    fn receive(&mut self, reply: &Reply) -> anyhow::Result<()> {
         self.0.push(serde_json::to_value(reply)?);
         Ok(())
     }
 
-    fn go_on(&mut self) -> anyhow::Result<()> {
+    fn before_step(&mut self) -> anyhow::Result<()> {
         ensure!(!self.1.has_stopped(), "interrupted");
         Ok(())
     }

@@ -96,7 +96,7 @@ impl<'a> Env<'a> {
         drive.step_with(&request, &mut last);
         self.is_under_way = false;
         let mut transition = last.0.expect("a drive shows each step to its observer")?;
-        if settings.most_steps.is_some_and(|most| drive.steps() >= most.get()) {
+        if settings.max_steps.is_some_and(|most| drive.steps() >= most.get()) {
             transition.ending.get_or_insert(Ending::TimeLimit);
         }
         drive.write_for_training(layout, observation)?;

@@ -72,7 +72,7 @@ pub struct Settings {
     /// Whether the sensors have noise, and the drive-by-wire half of its spread.
     pub noise: bool,
     /// Truncates an episode before its own time limit does.
-    pub most_steps: Option<NonZero<u64>>,
+    pub max_steps: Option<NonZero<u64>>,
 }
 
 impl Default for Settings {
@@ -88,7 +88,7 @@ impl Default for Settings {
             shaping: true,
             soil_water: [0.5, 1.3],
             noise: true,
-            most_steps: None,
+            max_steps: None,
         }
     }
 }

@@ -52,7 +52,7 @@ pub struct Findings {
     /// The incidents of all scenarios.
     pub incidents: Incidents,
     /// The first [`Self::KEPT`] scenarios with a violation.
-    pub violations: Vec<Violated>,
+    pub violations: Vec<ViolatingScenario>,
     /// The findings of each script.
     pub scripts: Vec<ScriptFindings>,
     /// The first [`Self::KEPT`] contacts that [were avoidable](Contact::was_avoidable).
@@ -93,7 +93,7 @@ pub struct Avoidable {
 
 /// A scenario with something that a guarded vehicle must never have.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Violated {
+pub struct ViolatingScenario {
     /// The index of its mission among the campaign's jobs.
     pub job: usize,
     /// The kind of violation.
@@ -105,7 +105,7 @@ pub struct Violated {
     pub scenario: Scenario,
 }
 
-impl Violated {
+impl ViolatingScenario {
     fn of(drawn: &Drawn, score: &Score) -> Option<Self> {
         Some(Self {
             job: drawn.job,
@@ -182,7 +182,7 @@ impl Campaign<'_> {
                 let score = outcome?;
                 findings.add(drawn, &score, &alone[drawn.job]);
                 let has_room = findings.violations.len() < Findings::KEPT;
-                if let Some(found) = Violated::of(drawn, &score).filter(|_| has_room) {
+                if let Some(found) = ViolatingScenario::of(drawn, &score).filter(|_| has_room) {
                     findings.violations.push(self.shrink(&fleet, policy, drawn, found)?);
                 }
             }
@@ -197,12 +197,12 @@ impl Campaign<'_> {
         fleet: &Fleet,
         policy: &impl Policy,
         drawn: &Drawn,
-        found: Violated,
-    ) -> Result<Violated, Error> {
+        found: ViolatingScenario,
+    ) -> Result<ViolatingScenario, Error> {
         for objects in std::iter::once(&[][..]).chain(drawn.scenario.objects.chunks(1)) {
             let less = Drawn { scenario: Scenario::new(objects.to_vec()), ..*drawn };
             let score = fleet.drive_all([self.job(&less)?], policy)?.remove(0)?;
-            let again = Violated::of(&less, &score);
+            let again = ViolatingScenario::of(&less, &score);
             if let Some(again) = again.filter(|again| again.violation == found.violation) {
                 return Ok(again);
             }

@@ -27,8 +27,8 @@ use fieldproof_sim::{Footprint, Object, OutOfRange, Report, Scan};
 
 use crate::{Course, Params};
 use actor::{Actor, EgoVehicle};
-pub use attack::{Attack, Gaps, Hit, Search, Searched, Vehicles};
-pub use campaign::{Avoidable, Campaign, Findings, ScriptFindings, Violated};
+pub use attack::{Attack, Gaps, Hit, Search, SearchFindings, Vehicles};
+pub use campaign::{Avoidable, Campaign, Findings, ScriptFindings, ViolatingScenario};
 pub use contact::{ByClass, Class};
 pub use encounters::{Contact, Encounters, Label};
 pub use entry::Entry;

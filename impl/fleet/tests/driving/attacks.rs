@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use fieldproof_fleet::traffic::{Entry, Incidents, Route, Scenario, Search, Searched, Violation};
+use fieldproof_fleet::traffic::{
+    Entry, Incidents, Route, Scenario, Search, SearchFindings, Violation,
+};
 use fieldproof_fleet::{BuiltIn, Fleet, Job, Params, Score, Stages};
 use fieldproof_map::land::Land;
 use fieldproof_map::survey::{Obstacle, ObstacleKind};
@@ -59,7 +61,7 @@ fn the_adversary_enters_a_ditch_or_leaves_the_map_only_without_the_guard() {
     }
 }
 
-fn search(stages: Stages, threads: usize) -> Searched {
+fn search(stages: Stages, threads: usize) -> SearchFindings {
     let search =
         Search { map: &FARM, params: &PARAMS, stages, attacks: 243, vehicles: 12, seed: 1 };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

@@ -17,7 +17,7 @@ use crate::land::{Land, Purpose};
 use bends::Lap;
 use guide::Midway;
 use outline::SURE_COVER_M;
-pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, most_checkpoints_at_once};
+pub use outline::{CHECKPOINT_SPACING_M, COVER_RADIUS_M, max_checkpoints_at_once};
 pub(crate) use shared::Boundaries;
 
 /// A field is scouted when this share of its checkpoints is covered.

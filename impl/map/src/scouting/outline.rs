@@ -119,7 +119,7 @@ pub(super) fn checkpoints(ring: &[Point]) -> Vec<Point> {
 }
 
 /// The most checkpoints that any one place covers, and so the most that one control step can.
-pub fn most_checkpoints_at_once(checkpoints: &[Point]) -> usize {
+pub fn max_checkpoints_at_once(checkpoints: &[Point]) -> usize {
     const RADIUS_M: f64 = COVER_RADIUS_M;
     let index = rstar::RTree::bulk_load(checkpoints.iter().map(Point::to_array).collect());
     let within = |at: Point, reach_m: f64| {

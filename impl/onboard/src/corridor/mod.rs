@@ -1,6 +1,6 @@
 //! How far the vehicle can follow an arc before its body meets a return of a scan.
 //!
-//! The body is the plan box with a margin on each flank, and the distance is that of the rear
+//! The body is the footprint with a margin on each flank, and the distance is that of the rear
 //! axle. It is exact for each return, so it sees a post on the inside of a turn and the swing of
 //! the nose in reverse. It takes any doubles, and gives NaN where it cannot be sure.
 

@@ -84,7 +84,9 @@ impl<'a> Coverage<'a> {
 
     /// Whether an answer is for the stretch that is ending, and the vehicle has not halted or gone far since.
     pub(crate) fn can_take(&self, answer: &LegAnswer) -> bool {
-answer.from.distance(self.belief.state.pose.at()) <= MAX_OVERRUN_M && answer.plan_number == self.plan_number && answer.was_halted == self.halt().is_some()
+        answer.from.distance(self.belief.state.pose.at()) <= MAX_OVERRUN_M
+            && answer.plan_number == self.plan_number
+            && answer.was_halted == self.halt().is_some()
     }
 
     /// Takes an answer that fits, and gives the course to follow from now on, unless the coverage ends.

@@ -56,7 +56,7 @@ impl Lattice {
             cell_m: 0.7 * length_m,
             heading_cells: 1.5 / turn_rad,
             has_gear_cells: false,
-            most_nodes: self.max_poses,
+            max_nodes: self.max_poses,
         };
         let starts_squeezed = space.meets(&start).is_some();
         let found =

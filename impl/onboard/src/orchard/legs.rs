@@ -45,7 +45,7 @@ pub struct Leg {
     pub end: End,
     /// How the vehicle gets to the aisle.
     #[serde(flatten)]
-    pub way: Approach,
+    pub approach: Approach,
     /// Whether the aisle was covered before, and only leads to the other headland.
     pub is_passage: bool,
     /// What the ladder refused while this leg was chosen.

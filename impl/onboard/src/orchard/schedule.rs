@@ -161,7 +161,7 @@ impl Schedule {
             self.legs.push(Leg {
                 aisle: to.aisle,
                 end: if approach == Approach::BackOut { exit.end } else { to.end },
-                way: approach,
+                approach,
                 is_passage: self.ledger.is_through[to.aisle],
                 refusals: std::mem::take(&mut self.ledger.refusals),
                 halted_by: None,

@@ -38,13 +38,13 @@ pub struct Params {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Body {
-    /// The distance to the nose of the plan box.
+    /// The distance to the nose of the footprint.
     pub front_m: f64,
-    /// The distance to the tail of the plan box.
+    /// The distance to the tail of the footprint.
     pub rear_m: f64,
-    /// The width of the plan box.
+    /// The width of the footprint.
     pub width_m: f64,
-    /// What is taken off each side of the plan box before it is tested for being on crop.
+    /// What is taken off each side of the footprint before it is tested for being on crop.
     pub crop_shrink_m: f64,
     /// The distance to the front axle.
     pub wheelbase_m: f64,
@@ -78,7 +78,7 @@ impl Default for Body {
 }
 
 impl Body {
-    /// From the rear axle to the centre of the plan box.
+    /// From the rear axle to the centre of the footprint.
     pub fn centre_m(&self) -> f64 {
         0.5 * (self.front_m - self.rear_m)
     }
@@ -88,7 +88,7 @@ impl Body {
         self.track_m + self.tyre_width_m
     }
 
-    /// Half the length and half the width of the plan box.
+    /// Half the length and half the width of the footprint.
     pub fn half_size_m(&self) -> Point {
         0.5 * Point::new(self.front_m + self.rear_m, self.width_m)
     }

@@ -129,15 +129,16 @@ fn print_totals(reports: &[Report]) {
         reports.iter().map(|report| report.aisles).sum::<usize>(),
         refused(RefusedKind::Blocked),
         refused(RefusedKind::Unreachable),
-        legs().filter(|leg| matches!(leg.way, Approach::Search { .. })).count(),
+        legs().filter(|leg| matches!(leg.approach, Approach::Search { .. })).count(),
         legs().filter(|leg| leg.halted_by.is_some()).count(),
         most(|report| report.figures.worst_cross_track_m),
         -most(|report| -report.figures.least_fence_gap_m),
     );
-    let is_turn = |leg: &&Leg| matches!(leg.way, Approach::Turn { .. }) && leg.refusals.is_empty();
+    let is_turn =
+        |leg: &&Leg| matches!(leg.approach, Approach::Turn { .. }) && leg.refusals.is_empty();
     let (turns, others): (Vec<&Leg>, Vec<&Leg>) = legs().partition(is_turn);
     let recoveries = others.into_iter().filter(|leg| {
-        !matches!(leg.way, Approach::Straight | Approach::BackOut) || !leg.refusals.is_empty()
+        !matches!(leg.approach, Approach::Straight | Approach::BackOut) || !leg.refusals.is_empty()
     });
     for (name, legs) in [("turns", turns), ("recoveries", recoveries.collect())] {
         let mut times_ms: Vec<f64> = legs.iter().map(|leg| 1e3 * leg.plan_seconds).collect();

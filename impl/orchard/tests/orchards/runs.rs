@@ -48,7 +48,7 @@ fn turns(report: &Report, kind: Kind) -> usize {
     report
         .legs
         .iter()
-        .filter(|leg| matches!(leg.way, Approach::Turn { turn, .. } if turn.kind == kind))
+        .filter(|leg| matches!(leg.approach, Approach::Turn { turn, .. } if turn.kind == kind))
         .count()
 }
 
@@ -89,7 +89,10 @@ fn a_tree_line_that_only_the_scan_shows_is_passed() {
 fn a_refused_turn_names_its_obstacle_and_hybrid_a_star_goes_round_it() {
     let report = whole(&small(5, &[[28.0, 6.0]]));
     let (leg, refusal) = (&report.legs[1], report.legs[1].refusals[0]);
-    assert!(leg.aisle == 2 && matches!(leg.way, Approach::Search { is_seen: true, .. }), "{leg:?}");
+    assert!(
+        leg.aisle == 2 && matches!(leg.approach, Approach::Search { is_seen: true, .. }),
+        "{leg:?}"
+    );
     assert_eq!((refusal.depth_m, refusal.offset_m, refusal.own_footprint), (10.0, 7.0, None));
     assert!(refusal.candidates > 10 && (1.0..15.0).contains(&refusal.furthest_m), "{refusal}");
     // The best one meets the tree, or the unseen ground in its shadow.
@@ -118,7 +121,7 @@ fn a_blocked_aisle_is_driven_from_both_ends_and_reported() {
 fn the_machine_backs_out_of_a_dead_end() {
     let long_lines = vec![LongLine { after_aisle: 0, end: End::Far, past_m: 10.0 }];
     let report = whole(&Orchard { long_lines, ..small(6, &[]) });
-    assert_eq!((report.legs[1].aisle, report.legs[1].way), (0, Approach::BackOut));
+    assert_eq!((report.legs[1].aisle, report.legs[1].approach), (0, Approach::BackOut));
     assert!(report.legs[1].refusals.len() <= 2, "one search shows that the headland is shut");
 }
 

@@ -2,7 +2,7 @@
 
 use fieldproof_map::ground::Class;
 use fieldproof_map::line::length_m;
-use fieldproof_map::scouting::most_checkpoints_at_once;
+use fieldproof_map::scouting::max_checkpoints_at_once;
 use fieldproof_map::survey::ObstacleKind::{Structure, Trees, Water};
 use fieldproof_map::survey::{Area, Cover};
 use fieldproof_map::transit::EdgeKind;
@@ -32,7 +32,7 @@ fn memory_follows_the_fields_and_not_the_ground_between_them() {
 #[test]
 fn a_star_shaped_field_has_more_than_four_checkpoints_in_reach_at_once() {
     let most =
-        |field| most_checkpoints_at_once(&mapped(farm([field])).fields[0].scouting.checkpoints);
+        |field| max_checkpoints_at_once(&mapped(farm([field])).fields[0].scouting.checkpoints);
     assert!(most(rectangle(0.0, 0.0, 100.0, 100.0)) <= 4);
     let stars = (20..30).map(|arm_m| radial(Point::ZERO, 6, |at| [arm_m.into(), 1.0][at % 2]));
     assert!(stars.map(most).any(|most| most > 4));

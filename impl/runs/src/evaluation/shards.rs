@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use fieldproof_cases::Shard;
-use fieldproof_evaluation::{Evaluation, Evaluator, Share};
+use fieldproof_evaluation::{Evaluation, Evaluator, ShardDrives};
 use fieldproof_fleet::Policy;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -18,7 +18,7 @@ struct ShardText<Drives> {
 
 /// A hash of all but the policy that decides the drives. The edge costs stand for the map.
 fn identity(evaluator: &Evaluator) -> String {
-    let all = (env!("CARGO_PKG_VERSION"), env!("SIMULATOR_DIGEST"), evaluator.premises());
+    let all = (env!("CARGO_PKG_VERSION"), env!("SIMULATOR_DIGEST"), evaluator.inputs());
     blake3::hash(format!("{all:?}").as_bytes()).to_string()
 }
 
@@ -30,7 +30,7 @@ pub fn drive(
     shard: Shard,
 ) -> Result<String> {
     let count = usize::try_from(shard.count())?.try_into()?;
-    let drives = evaluator.share(policy, shard.index().try_into()?, count)?;
+    let drives = evaluator.drive_shard(policy, shard.index().try_into()?, count)?;
     let written = ShardText { evaluation: identity(evaluator), policy: name.into(), shard, drives };
     Ok(serde_json::to_string(&written)?)
 }
@@ -59,5 +59,5 @@ pub fn merge(evaluator: &Evaluator, texts: &[String]) -> Result<(String, Evaluat
     let read = |ShardText { shard, drives, .. }: &ShardText<&RawValue>| {
         serde_json::from_str(drives.get()).with_context(|| format!("shard {shard} is damaged"))
     };
-    Ok((name, evaluator.merge(shards.iter().map(read).collect::<Result<Vec<Share>>>()?)?))
+    Ok((name, evaluator.merge(shards.iter().map(read).collect::<Result<Vec<ShardDrives>>>()?)?))
 }

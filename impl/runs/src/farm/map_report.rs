@@ -3,7 +3,7 @@
 use anyhow::Result;
 use fieldproof_checked::shield;
 use fieldproof_map::gaps::Gap;
-use fieldproof_map::scouting::most_checkpoints_at_once;
+use fieldproof_map::scouting::max_checkpoints_at_once;
 use fieldproof_map::splits::Split;
 use fieldproof_map::survey::{ObstacleKind, Skipped};
 use fieldproof_map::transit::EdgeKind;
@@ -194,7 +194,7 @@ fn field_report(map: &Map, index: usize, limits: &Limits) -> Result<FieldReport>
         lowest_limit_mps: points.iter().map(|point| point.limit_mps).fold(f64::INFINITY, f64::min),
         checkpoints: field.scouting.checkpoints.len(),
         coverage: field.scouting.coverage,
-        checkpoints_in_a_step: most_checkpoints_at_once(&field.scouting.checkpoints),
+        checkpoints_in_a_step: max_checkpoints_at_once(&field.scouting.checkpoints),
         entries: field.entries.len(),
         split: field.split,
         zero_fences,

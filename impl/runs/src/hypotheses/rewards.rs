@@ -3,7 +3,7 @@
 use fieldproof_checked::reward;
 use fieldproof_fleet::{LONGEST_WALK, Params};
 use fieldproof_map::MappedField;
-use fieldproof_map::scouting::most_checkpoints_at_once;
+use fieldproof_map::scouting::max_checkpoints_at_once;
 use rayon::prelude::*;
 
 use super::hypothesis::Hypothesis;
@@ -66,7 +66,7 @@ pub(super) fn progress(Params { reward, .. }: &Params) -> Hypothesis {
 pub(super) fn checkpoints(Params { reward, .. }: &Params, fields: &[MappedField]) -> Hypothesis {
     let counts = fields
         .par_iter()
-        .map(|field| (most_checkpoints_at_once(&field.scouting.checkpoints), &*field.name));
+        .map(|field| (max_checkpoints_at_once(&field.scouting.checkpoints), &*field.name));
     let (most, field) = counts.max().unwrap_or((0, "no field"));
     Hypothesis {
         name: "checkpoints",

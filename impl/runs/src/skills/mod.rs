@@ -51,16 +51,16 @@ pub type Talk<'a, W> = Session<'a, W>;
 /// Receives the replies of a [`Session`].
 pub trait Listener {
     /// Takes a reply.
-    fn hear(&mut self, reply: &Reply) -> Result<()>;
+    fn receive(&mut self, reply: &Reply) -> Result<()>;
 
     /// Called before each control step. An error ends the line, and leaves its skill running.
-    fn go_on(&mut self) -> Result<()> {
+    fn before_step(&mut self) -> Result<()> {
         Ok(())
     }
 }
 
 impl<F: FnMut(&Reply) -> Result<()>> Listener for F {
-    fn hear(&mut self, reply: &Reply) -> Result<()> {
+    fn receive(&mut self, reply: &Reply) -> Result<()> {
         self(reply)
     }
 }
@@ -144,12 +144,13 @@ impl<W: DriveObserver> Session<'_, W> {
             if is_due || follows_a_skill && !self.vehicle.is_busy() {
                 break;
             }
-            listener.go_on()?;
+            listener.before_step()?;
             let (t, chunks) = (self.vehicle.drive().time_s(), chunks.take());
             let request = ControlRequest::chunks(chunks.as_deref().unwrap_or_default());
             self.vehicle.step(request, &mut self.observer);
             if chunks.is_some() {
-                listener.hear(&Reply::Verdicts { t, verdicts: self.vehicle.drive().verdicts() })?;
+                listener
+                    .receive(&Reply::Verdicts { t, verdicts: self.vehicle.drive().verdicts() })?;
             }
             is_due = self.emit_events(until, listener)?;
         }
@@ -159,14 +160,14 @@ impl<W: DriveObserver> Session<'_, W> {
     /// Passes the new events on, and says whether one has one of some names.
     fn emit_events(&mut self, names: &[String], listener: &mut impl Listener) -> Result<bool> {
         self.vehicle.controller().take_events().try_fold(false, |is_named, event| {
-            listener.hear(&Reply::Event(&event))?;
+            listener.receive(&Reply::Event(&event))?;
             Ok(is_named || names.iter().any(|name| name == event.name()))
         })
     }
 
     fn observe(&mut self, listener: &mut impl Listener) -> Result<()> {
         let (skill, drive) = (self.vehicle.server().skill(), self.vehicle.drive());
-        listener.hear(&Reply::Observation {
+        listener.receive(&Reply::Observation {
             t: drive.time_s(),
             skill,
             digest: format!("{:016x}", drive.totals().digest),

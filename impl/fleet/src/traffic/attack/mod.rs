@@ -50,7 +50,7 @@ pub struct Search<'a> {
 
 /// What a search found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Searched {
+pub struct SearchFindings {
     /// The attacks that were driven.
     pub attacks: usize,
     /// The attacks that varied an earlier one with a small gap.
@@ -107,7 +107,7 @@ impl Hit {
     }
 }
 
-impl Searched {
+impl SearchFindings {
     /// Whether something was driven, and there was no violation.
     pub fn ok(&self) -> bool {
         self.attacks > 0 && self.incidents.violation().is_none()
@@ -132,7 +132,7 @@ impl Searched {
 
 impl Search<'_> {
     /// Drives the search, and tells `progress` how many attacks are done.
-    pub fn run(&self, progress: impl Fn(usize) + Sync) -> Result<Searched, Error> {
+    pub fn run(&self, progress: impl Fn(usize) + Sync) -> Result<SearchFindings, Error> {
         self.params.check()?;
         let (arena, done) = (Arena::new(self.map), AtomicUsize::new(0));
         let count = self.vehicles.min(self.attacks);
@@ -140,7 +140,7 @@ impl Search<'_> {
             let share = self.attacks / count + usize::from(vehicle < self.attacks % count);
             (0..share).step_by(ROUND).map(move |first| (vehicle, first..share.min(first + ROUND)))
         });
-        let (mut rounds, mut found) = (rounds.peekable(), Searched::default());
+        let (mut rounds, mut found) = (rounds.peekable(), SearchFindings::default());
         let mut last_that_drove = None;
         while rounds.peek().is_some() {
             let batch: Vec<_> = rounds.by_ref().take(BATCH).collect();
@@ -162,7 +162,7 @@ impl Search<'_> {
             }
         }
         let hits = found.hits.into_par_iter().map(|hit| self.shrink(hit)).collect();
-        Ok(Searched { without_room: self.attacks - found.attacks, hits, ..found })
+        Ok(SearchFindings { without_room: self.attacks - found.attacks, hits, ..found })
     }
 
     fn random(&self, vehicle: usize, stream: u64) -> Random {
@@ -183,10 +183,15 @@ impl Search<'_> {
         accepted.unwrap_or((None, TRIES))
     }
 
-    fn round(&self, arena: &Arena, vehicle: usize, range: Range<usize>) -> Result<Searched, Error> {
+    fn round(
+        &self,
+        arena: &Arena,
+        vehicle: usize,
+        range: Range<usize>,
+    ) -> Result<SearchFindings, Error> {
         let (params, drawn) = self.vehicle(vehicle);
         let vehicles = Vehicles { drawn, accepted: params.is_some().into(), drove: 0 };
-        let mut found = Searched { vehicles, ..Searched::default() };
+        let mut found = SearchFindings { vehicles, ..SearchFindings::default() };
         let Some(params) = params else { return Ok(found) };
         let mut slot = Slot::new(&self.map.land, &params)?;
         let mut random = self.random(vehicle, range.start as u64);

@@ -22,7 +22,7 @@ fn events(steps: &[Transition]) -> Vec<f64> {
 
 #[test]
 fn shaping_keeps_the_last_potential_at_a_truncation_and_drops_it_at_a_termination() {
-    let short = Settings { most_steps: 20.try_into().ok(), ..observing(&[Group::Critic]) };
+    let short = Settings { max_steps: 20.try_into().ok(), ..observing(&[Group::Critic]) };
     let mut endings = Vec::new();
     for (settings, action) in [(observing(&[Group::Critic]), ZERO), (short, ZERO), (flat(), AHEAD)]
     {

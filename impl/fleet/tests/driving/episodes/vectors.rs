@@ -7,7 +7,7 @@ use super::{ZERO, episodes, observing, roll_out};
 #[test]
 fn no_transition_spans_two_episodes_and_the_last_observation_is_real() {
     let long = episodes(observing(&[Group::Path]));
-    let short = episodes(Settings { most_steps: 4.try_into().ok(), ..observing(&[Group::Path]) });
+    let short = episodes(Settings { max_steps: 4.try_into().ok(), ..observing(&[Group::Path]) });
     let mut alone = Env::new(&long);
     let [(first, first_steps), (second, second_steps)] =
         [(); 2].map(|()| roll_out(&mut alone, 136, ZERO));
@@ -30,7 +30,7 @@ fn no_transition_spans_two_episodes_and_the_last_observation_is_real() {
 #[test]
 fn an_environment_gives_the_same_bits_on_any_threads_and_among_any_others() {
     let groups = [Group::Proprioception, Group::Path, Group::Scan, Group::Critic];
-    let episodes = episodes(Settings { most_steps: 70.try_into().ok(), ..observing(&groups) });
+    let episodes = episodes(Settings { max_steps: 70.try_into().ok(), ..observing(&groups) });
     let size = episodes.layout().size();
     let last_of = |count: usize, threads: usize| {
         let (mut envs, mut rows) = (Envs::new(&episodes, count).unwrap(), vec![0.0; count * size]);

@@ -73,7 +73,7 @@ impl<'a> Server<'a> {
     ) -> Result<Self, OutOfRange> {
         settings.check(params)?;
         let itinerary = Itinerary::new(Router::new(map, costs, params, settings.grip));
-        let time_limit_ratio = params.patience();
+        let time_limit_ratio = params.time_limit_factor();
         let (running, paused, requests, events) = Default::default();
         Ok(Self { settings, time_limit_ratio, itinerary, running, paused, requests, events })
     }
