@@ -30,9 +30,17 @@ pub fn drive_again(reader: Reader<impl Read>, land: &Land) -> Replayed {
                 let job = start.job.as_ref().context("it is not a whole simulated drive")?;
                 let SimulatedJob { conditions, seed, fault } =
                     serde_json::from_str(job).context("its job cannot be read")?;
-                let job =
-                    Job { conditions, seed, fault, stages: start.stages(), ..Job::new(course) };
-                drive = Some(Slot::new(land, &params)?.start(job, &mut ())?);
+                let job = Job {
+                    conditions,
+                    seed,
+                    fault,
+                    stages: start.stages(),
+                    ..Job::new(course.clone())
+                };
+                // The log says when to stop. Its course has no fields, and would end at once as a route.
+                drive
+                    .insert(Slot::new(land, &params)?.start(job, &mut ())?)
+                    .follow(course, &mut ());
             }
             (Item::Input(Record::Objects(records::Objects { objects })), Some(drive)) => {
                 drive.set_objects(&objects.iter().map(Object::from).collect::<Vec<_>>())?;
@@ -69,11 +77,10 @@ impl DriveObserver for LastState {
 /// Takes a step with a recorded control request, and gives the decision's record.
 fn step_again(drive: &mut Drive, recorded: &Decision, state: &mut LastState) -> Result<Decision> {
     let senses = drive.senses();
-    let (base, measured) = (*senses.base, senses.measured.into());
+    let measured = senses.measured.into();
     let (scan_reach_m, scan_age_s) = (senses.scan.reach_m, senses.scan.age_s);
     let (decision, _) = drive.step_with(&recorded.wish.request(&mut Vec::new())?, state);
-    // The drive has gone on to the next measurement, which moves only the base.
-    let memory = fieldproof_fleet::Memory { base, ..drive.pilot().memory() };
-    let outcome = Outcome::new(&decision, drive.verdicts(), &memory, drive.pilot().stages());
+    let outcome =
+        Outcome::new(&decision, drive.verdicts(), &drive.pilot().memory(), drive.pilot().stages());
     Ok(Decision { measured, scan_reach_m, scan_age_s, outcome, ..recorded.clone() })
 }
