@@ -11,7 +11,7 @@ job test-fronts "cc c++ python" fronts "C, Python, the manual, logs in Python, a
 
 job scripts "actionlint shellcheck" scripts "The workflows and the shell scripts"
 job dependencies "cargo-deny cargo-machete oldest-rust" ci/dependencies "Licences, unused crates, the oldest Rust"
-job bare-metal "bare-metal-rust" bare_metal "The mirrors on bare-metal Arm"
+job bare-metal "oldest-rust" bare_metal "The mirrors on bare-metal Arm"
 job audit-page "python browser" audit_page "The audit page in a browser"
 job c "c++ cbindgen valgrind" "ci/c header --verify; ci/c valgrind" "The C header, and the library under valgrind"
 job debug-hunt "cc" "cargo run --quiet --locked -- hunt --no-save | tail -n 40" "A million cases each in a debug build"
@@ -73,8 +73,10 @@ scripts() {
     git grep -l '^#!.*sh$' | xargs shellcheck --external-sources --check-sourced
 }
 
+# It builds `core` and `alloc` too, so the target needs no installation.
 bare_metal() {
-    cargo build --locked --package fieldproof-checked --target thumbv7em-none-eabihf
+    RUSTC_BOOTSTRAP=1 oldest_cargo build --locked -Zbuild-std=core,alloc \
+        --package fieldproof-checked --target thumbv7em-none-eabihf
 }
 
 audit_page() {

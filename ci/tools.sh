@@ -62,14 +62,18 @@ cargo_tool() {
 
 oldest_rust() { sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml; }
 
+oldest_cargo() { PATH=$tools/rust-$(oldest_rust)/bin:$PATH cargo "$@" --target-dir target/oldest; }
+
 # Makes sure of some tools. It installs those that it can, and fails for any other that is missing.
 need() {
     local tool
     for tool; do
         case $tool in
         rust-linters) { cargo clippy --version && cargo fmt --version; } >/dev/null || rustup component add clippy rustfmt ;;
-        bare-metal-rust) rustup target add thumbv7em-none-eabihf ;;
-        oldest-rust) [ -d "$tools/rust-$(oldest_rust)" ] || conda_forge "$tools/rust-$(oldest_rust)" "rust=$(oldest_rust)" ;;
+        oldest-rust)
+            [ -d "$tools/rust-$(oldest_rust)/lib/rustlib/src" ] ||
+                conda_forge "$tools/rust-$(oldest_rust)" {rust,rust-src}"=$(oldest_rust)"
+            ;;
         python)
             python_tools ruff==0.14.0 mypy==1.18.2 playwright==1.55.0 mcap==1.6.0 protobuf==7.37.1 \
                 types-protobuf==7.37.0.20261227 foxglove-schemas-protobuf==0.4.0 \

@@ -2,7 +2,7 @@
 //!
 //! Call [`Controller::step`] each 0.1 s, and send its command to a drive-by-wire that stops by
 //! itself when none comes, as a [`Watchdog`](crate::Watchdog) does. A step takes any doubles, never
-//! plans, and gives a stop for whatever it cannot trust. `docs/c.md` has the rules.
+//! plans, and gives a stop for whatever it cannot trust. `docs/controller.md` has the rules.
 //!
 //! ```
 //! use fieldproof_map::Map;
