@@ -60,7 +60,7 @@ fn lines(report: &Replayed) -> Vec<String> {
             format!("{place}: {field} is {recorded} in the log, and {recomputed} now")
         }
         Divergence::Lean(it) => {
-            format!("mission {}, step {}: {}", it.mission, it.step, it.divergence)
+            format!("mission {}, step {}: {}", it.run, it.step, it.divergence)
         }
     });
     let mut lines: Vec<String> = report.problems.iter().take(MAX_LINES).cloned().collect();

@@ -124,7 +124,7 @@ impl<'a> Printer<'a> {
         lines.extend(skipped.iter().map(Skipped::sentence));
         lines.extend((!self.chunks.is_empty()).then(|| format!("Chunks: {}.", self.chunks)));
         lines.extend(notes.iter().map(|note| format!("Note: {note}")));
-        for Diverged { mission, step, divergence } in &summary.divergences {
+        for Diverged { run: mission, step, divergence } in &summary.divergences {
             lines.push(format!("Mission {mission}, step {step}: {divergence}"));
             lines.extend(divergence.file.iter().map(|file| format!("  saved     {file}")));
         }

@@ -18,9 +18,10 @@ mod logs {}
 /// use fieldproof::drive::{Request, Run, prices};
 /// use fieldproof::fleet::{Course, Drive, Fleet, Params, Pilot, Policy, Queue, Slot, Stages};
 /// use fieldproof::fleet::{Verdict, Watch, Wish, evaluation::Evaluator, skills::SkillDrive, traffic};
+/// use fieldproof::fleet::{controller::Controller, episodes};
 /// use fieldproof::log::{BackgroundLog, Log, Reader, Setting, drive_again, replay};
 /// use fieldproof::map::{Map, Turning, import, synthetic};
-/// use fieldproof::orchard::{Orchard, Report, Settings, cover};
+/// use fieldproof::orchard::{Orchard, Report, Settings, cover, ladder, masks, order, skip};
 /// use fieldproof::route::{Limits, Mission, Path, Prices, Start, tour::Planner, tour::Search};
 /// use fieldproof::sim::{Measured, Scan, corridor, lidar::Filter};
 /// use fieldproof::skills::Talk;

@@ -4,7 +4,7 @@ import Fieldproof.Number
 # Planner
 
 A mission leaves home, takes one option (an entry and a direction) of each field, and returns. The
-subset programme finds the cheapest such tour, and the checker judges a plan from any other source.
+Held-Karp algorithm finds the cheapest such tour, and the checker judges a plan from any other source.
 -/
 namespace Fieldproof.Planner
 
@@ -124,7 +124,7 @@ the lowest option before it, and so on. -/
     let row := (subsetRows c (2 ^ c.fields)).getD (2 ^ c.fields - 1) #[]
     cheapest (fun last => pay (row.getD last none) (c.toHome.getD last none)) row.size
 
-/-- Whether the table of the subset programme fits in 2 GiB. -/
+/-- Whether the Held-Karp table fits in 2 GiB. -/
 def fits (fields options : Nat) : Bool :=
   fields ≤ 20 && 2 ^ fields * options ≤ 2 ^ 28
 

@@ -109,7 +109,7 @@ fn a_wrong_result_is_caught_though_the_mirror_is_right() {
     let compared = observer.finish().unwrap();
     let [found] = &compared.divergences[..] else { panic!("{compared:?}") };
     assert_eq!(found.divergence.title(), "actuator_clip: rounding in speed (1 ULP)");
-    assert_eq!((found.mission, found.divergence.first_case, found.divergence.count), (7, 300, 2));
+    assert_eq!((found.run, found.divergence.first_case, found.divergence.count), (7, 300, 2));
 }
 
 #[test]

@@ -249,7 +249,8 @@ impl fmt::Display for Divergence {
 #[derive(Clone, Debug, Serialize)]
 pub struct Diverged {
     /// The number of the run that made the call.
-    pub mission: usize,
+    #[serde(rename = "mission")]
+    pub run: usize,
     /// The step that made the call, from 1. A call before the first step has 0.
     pub step: u64,
     /// The call and both answers. `first_case` counts the run's calls of the function.

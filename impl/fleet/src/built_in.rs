@@ -32,6 +32,13 @@ pub enum BuiltIn {
     Adversary,
 }
 
+impl BuiltIn {
+    /// The gain that the policy drives with unless one is given.
+    pub fn default_gain(self) -> f64 {
+        f64::from(self != Self::Zero)
+    }
+}
+
 /// The weaving policy goes this far to each side.
 const WEAVE_M: f64 = 0.8;
 /// The wavelength of the weave.

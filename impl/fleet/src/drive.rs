@@ -344,8 +344,12 @@ impl<'a> Drive<'a> {
         self.action = actions[1];
         self.measure();
         if self.controller.takes_skills() {
-            let reports =
-                perception::reports(&self.slot.traffic, self.measured.pose, progress.ending);
+            let reports = perception::reports(
+                &self.controller,
+                &self.slot.traffic,
+                self.measured.pose,
+                progress.ending,
+            );
             reports.for_each(|report| self.controller.report(report));
         }
         self.pass_reading(observer);

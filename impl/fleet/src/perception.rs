@@ -2,17 +2,25 @@
 
 use fieldproof_map::Pose;
 use fieldproof_onboard::Ending;
-use fieldproof_onboard::controller::Report;
+use fieldproof_onboard::controller::{Controller, Report};
 use serde_json::json;
 
 use crate::traffic::Traffic;
 
 /// What there is to report after a step, for a vehicle at a measured pose.
-pub(crate) fn reports(
-    traffic: &Traffic,
+pub(crate) fn reports<'a>(
+    controller: &Controller,
+    traffic: &'a Traffic,
     pose: Pose,
     ending: Option<Ending>,
-) -> impl Iterator<Item = Report> {
+) -> impl Iterator<Item = Report> + use<'a> {
+    // A coverage has its own rules for time and for straying, which the judge of a course lacks.
+    let is_covering = controller.coverage().is_some_and(|it| it.ending().is_none());
+    let is_told = |ending: &Ending| match ending {
+        Ending::Complete => false,
+        Ending::Collision | Ending::Stuck | Ending::DeepInCrop | Ending::LeftMap => true,
+        _ => !is_covering,
+    };
     let seen = traffic.seen().iter().filter_map(move |label| {
         let (_, object) = traffic.labels().zip(traffic.objects()).find(|it| it.0 == label)?;
         let (index, name, distance_m) = (label.index, &label.name, object.at().distance(pose.at()));
@@ -25,5 +33,5 @@ pub(crate) fn reports(
         traffic.touched().map(|it| format!("contact with {} (object {})", it.name, it.index));
     (seen.map(Report::ObjectSeen).chain(contacts.map(Report::Contact)))
         .chain(touched.map(Report::Touching))
-        .chain(ending.filter(|&ending| ending != Ending::Complete).map(Report::Ending))
+        .chain(ending.filter(is_told).map(Report::Ending))
 }

@@ -106,10 +106,7 @@ impl<'a> SkillDrive<'a> {
 
     /// Drives one control step. The control request counts only while a skill drives.
     pub fn step(&mut self, request: ControlRequest, observer: &mut impl DriveObserver) {
-        // What the vehicle touches may be hidden from its scan.
-        let is_touching = self.drive.traffic().touched().is_some();
-        let stop = ControlRequest { chunks: request.chunks, ..ControlRequest::STOP };
-        self.drive.step_with(if is_touching { &stop } else { &request }, observer);
+        self.drive.step_with(&request, observer);
         self.follow(observer);
     }
 

@@ -177,7 +177,7 @@ impl<T: Tag> Batch<'_, T> {
                 known.count += 1;
             } else if let Some(first) = Divergence::new(&case, &expected, &actual, None) {
                 let divergence = Divergence { first_case: number, ..first };
-                compared.divergences.push(Diverged { mission: run, step, divergence });
+                compared.divergences.push(Diverged { run, step, divergence });
             }
         }
         if is_explained { Ok(()) } else { Err(misfit()) }

@@ -72,6 +72,8 @@ pub struct Tracker {
     pub furthest: Projection,
     /// The progress at which the course ends early, with [`Ending::SegmentEnd`].
     pub end_m: f64,
+    /// The progress before which a stop at home does not count.
+    pub(crate) home_after_m: f64,
     checkpoints: Checkpoints,
     /// The sum of the coverages of the loops that are closed.
     covered: f64,
@@ -90,6 +92,7 @@ impl Default for Tracker {
             projection: Projection::default(),
             furthest: Projection::default(),
             end_m: f64::INFINITY,
+            home_after_m: 0.0,
             checkpoints: Checkpoints::default(),
             covered: 0.0,
             steps_left: 0,
@@ -224,6 +227,7 @@ impl Tracker {
         if self.state == State::Return {
             let turn = || wrap(2.0 * (status.pose.yaw - course.home.yaw)).abs() / 2.0;
             let is_home = status.speed_mps.abs() < task.stopped_mps
+                && self.furthest.arc_m >= self.home_after_m
                 && status.pose.at().distance(course.home.at()) <= task.home_m
                 && turn().to_degrees() <= task.home_deg;
             return is_home.then_some(Event::HomeStopped);

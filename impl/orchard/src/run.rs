@@ -63,7 +63,8 @@ pub fn cover_until<W: DriveObserver>(
     let coverage = drive.controller().coverage().expect("the controller has taken the block");
     let (judge, observer) = observer;
     let left_out = (0..block.aisles).filter(|&aisle| judge.driven_m(aisle) < block.row_length_m);
-    let refused = Vec::from_iter(left_out.map(|it| coverage.explain(it, judge.driven_m(it))));
+    let refused =
+        Vec::from_iter(left_out.filter_map(|it| coverage.explain(it, judge.driven_m(it))));
     let report = Report {
         aisles: block.aisles,
         covered: block.aisles - refused.len(),

@@ -11,7 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 use fieldproof_evaluation::Condition;
 use fieldproof_fleet::traffic::Script;
-use fieldproof_fleet::{BuiltIn, Fault, Order, Params, Stages, skills};
+use fieldproof_fleet::{Fault, Order, Params, Stages, skills};
 use fieldproof_inputs::farm::Farm;
 use fieldproof_inputs::params;
 use fieldproof_map::Pose;
@@ -222,7 +222,10 @@ impl Default for RunOptions {
 impl RunOptions {
     /// The gain that was given, or else the default for the policy.
     pub fn gain(&self) -> f64 {
-        self.gain.unwrap_or(f64::from(self.policy != PolicySource::BuiltIn(BuiltIn::Zero)))
+        self.gain.unwrap_or(match self.policy {
+            PolicySource::BuiltIn(policy) => policy.default_gain(),
+            _ => 1.0,
+        })
     }
 
     /// Refuses the first option that is out of its range.

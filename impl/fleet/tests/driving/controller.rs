@@ -3,10 +3,10 @@ use std::sync::LazyLock;
 use fieldproof_checked::action::Normalised;
 use fieldproof_checked::gear::Direction;
 use fieldproof_fleet::controller::{
-    Activity, ControlFault, Controller, NotTaken, Output, Reading, TimedScan,
+    Activity, ControlFault, Controller, NotTaken, Output, Reading, Report, TimedScan,
 };
 use fieldproof_fleet::skills::{Code, Server, Settings, Skill, SkillDrive};
-use fieldproof_fleet::{ControlRequest, Ending, Job, Slot, Verdict};
+use fieldproof_fleet::{ControlRequest, Course, Ending, Job, Slot, Verdict};
 use fieldproof_map::Pose;
 use fieldproof_route::{EdgeCosts, Visit};
 use fieldproof_sim::{Conditions, Gear, Measured, Start, TICKS, Vehicle, World};
@@ -160,6 +160,33 @@ fn the_controller_drives_a_route_on_noisy_sensors_and_a_jittering_clock() {
     }
     assert_eq!(rig.controller.activity(), DONE);
     assert!(rig.vehicle.report().pose.at().distance(FARM.home.pose.at()) < 3.1);
+}
+
+#[test]
+fn a_route_that_ends_at_its_start_is_driven() {
+    let mut rig = Rig::new(Conditions::DRY);
+    let there_and_back = Course::on(&FARM.land, job(&[2]).course.path.clone());
+    let length_m = there_and_back.path.length_m();
+    rig.controller.follow(there_and_back.into(), &mut ()).unwrap();
+    assert_eq!(rig.finish(), DONE);
+    assert!(rig.time_s - EPOCH_S > length_m / PARAMS.shield.max_speed);
+}
+
+#[test]
+fn a_reported_touch_stops_a_skill_that_starts_after_it() {
+    let mut rig = Rig::new(Conditions::DRY);
+    rig.step();
+    for _ in 0..30 {
+        rig.controller.report(Report::Touching("the bumper".into()));
+        let reading = standing(FARM.home.pose, rig.time_s);
+        rig.controller.sense(&reading, &mut ());
+        rig.controller.request(Skill::scout("F01"), &mut ()).unwrap();
+        rig.controller.plan(&mut ());
+        let output = rig.controller.decide(ControlRequest::FOLLOW, &mut ());
+        assert_eq!((output.activity, output.decision.command.speed), (Activity::Busy, 0.0));
+        rig.time_s += 0.1;
+    }
+    assert!((0..30).any(|_| rig.step().decision.command.speed > 0.0));
 }
 
 #[test]

@@ -86,6 +86,21 @@ fn a_plan_for_new_costs_takes_over_in_motion_on_any_leg() {
 }
 
 #[test]
+fn no_later_skill_drives_a_plan_that_was_made_for_other_costs() {
+    let mut planner = Planner::new();
+    let controller = planner.vehicle.controller();
+    controller.request(scout(3), &mut ()).unwrap();
+    let answer = controller.plan_request().unwrap().solve();
+    controller.set_costs(EdgeCosts::lengths(&FARM).into());
+    assert_eq!(controller.take_plan(answer, &mut ()), Err(NotTaken::Outdated));
+
+    assert_eq!(planner.run(scout(3)).result, Code::Done);
+    planner.vehicle.controller().set_costs(costs_against_the_usual_route(3));
+    let home = planner.run(HOME);
+    assert_eq!((home.result, home.route.unwrap().planned), (Code::Done, true));
+}
+
+#[test]
 fn a_plan_whose_start_the_vehicle_has_passed_is_refused() {
     let mut planner = Planner::new();
     planner.start(scout(7), 100);

@@ -78,10 +78,9 @@ fn the_distance_driven_since_a_scan_is_taken_off_its_free_distance() {
     };
     let (fresh, old) =
         (free_m(sound.clone()), free_m(Job { fault: Some((Fault::StaleScan, 90)), ..sound }));
-    assert!(
-        fresh[0] < 30.0 && (0..2).all(|step| (fresh[step] - old[step] - 0.4).abs() < 0.01),
-        "{fresh:?} {old:?}"
-    );
+    // No scan comes from step 90 on, so only the distance driven can shorten the old one.
+    assert!(fresh[0] < 30.0 && (old[0] - old[1] - 0.4).abs() < 0.01, "{fresh:?} {old:?}");
+    assert!((0..2).all(|step| (fresh[step] - old[step]).abs() < 0.01), "{fresh:?} {old:?}");
 }
 
 #[test]

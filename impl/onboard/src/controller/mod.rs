@@ -76,6 +76,8 @@ pub struct Controller<'a> {
     route_ending: Option<Ending>,
     /// The reports that take effect with the next reading.
     reports: Vec<Report>,
+    /// Whether a touch has been reported since the last decision.
+    is_touching: bool,
     events: VecDeque<Event>,
     max_events: usize,
 }
@@ -106,7 +108,8 @@ impl<'a> Controller<'a> {
         Ok(Self { server: Some(server), ..without_skills })
     }
 
-    /// A controller that knows some ground and obstacles, but no fields and no lanes.
+    /// A controller that knows some ground and obstacles, but no fields and no lanes. It takes all of
+    /// that land as surveyed, so it refuses no route for assumed ground.
     pub fn on_land(
         land: &'a Land,
         params: &'a Params,
@@ -136,6 +139,7 @@ impl<'a> Controller<'a> {
             result: None,
             route_ending: None,
             reports: Vec::new(),
+            is_touching: false,
             // With room for the end of a route.
             events: VecDeque::with_capacity(1),
             max_events: MAX_WAITING,
@@ -171,6 +175,8 @@ impl<'a> Controller<'a> {
     #[inline]
     pub fn decide(&mut self, request: ControlRequest, observer: &mut impl Observer) -> Output {
         let request = match (self.guidance, &self.server) {
+            // What the vehicle touches may be hidden from its scan.
+            _ if std::mem::take(&mut self.is_touching) => request.stopped(),
             (Guidance::Skills, Some(server)) => server.limit(request),
             (Guidance::Skills, None) => request.stopped(),
             (Guidance::Coverage { .. }, _) => {
@@ -184,6 +190,7 @@ impl<'a> Controller<'a> {
 
     /// Reports what other sensors have found. It takes effect with the next reading.
     pub fn report(&mut self, report: Report) {
+        self.is_touching |= matches!(report, Report::Touching(_));
         self.reports.push(report);
     }
 
@@ -219,19 +226,25 @@ impl<'a> Controller<'a> {
     }
 
     /// Ends the route, if one is followed, since its tracking says so.
-    fn finish_route(&mut self, ending: Ending, cause: Option<&str>, observer: &mut impl Observer) {
+    fn finish_route(
+        &mut self,
+        ending: Ending,
+        cause: Option<&'static str>,
+        observer: &mut impl Observer,
+    ) {
         if let Guidance::Route { .. } = self.guidance {
             self.route_ending = Some(ending);
-            self.end_route(ending.into(), cause, observer);
+            self.end_route(ending.into(), cause.map(Into::into), observer);
         }
     }
 
-    /// Passes the reports on to the skills, and gives the first that ends the course.
+    /// Passes the reports on to the skills, and gives a collision or else the first other ending.
     #[cold]
     fn take_reports(&mut self) -> Option<Ending> {
         let (now, mut imposed) = (self.navigator.situation(), None);
         for report in self.reports.drain(..) {
             match (report, &mut self.server) {
+                (Report::Ending(Ending::Collision), _) => imposed = Some(Ending::Collision),
                 (Report::Ending(ending), _) => imposed = imposed.or(Some(ending)),
                 (Report::Touching(_), _) if self.guidance != Guidance::Skills => {
                     imposed = Some(Ending::Collision);

@@ -1,18 +1,21 @@
 //! How a controller runs the coverage of an orchard.
 
+use fieldproof_map::Pose;
+
 use super::{Controller, Guidance, NotTaken};
 use crate::ending::Ending;
 use crate::observer::Observer;
 use crate::orchard::{Belief, Block, Coverage, LegAnswer};
 
 impl<'a> Controller<'a> {
-    /// Starts to drive each aisle of a block. The vehicle must stand, with nothing to do. The end is
-    /// told as that of a skill `cover` with the id 0, and any other request interrupts it.
+    /// Starts to drive each aisle of a block. The vehicle must stand in the mouth of aisle 0, with
+    /// nothing to do. The end is told as that of a skill `cover` with the id 0. Any request that is
+    /// taken interrupts it.
     pub fn cover(&mut self, block: Block, observer: &mut impl Observer) -> Result<(), NotTaken> {
         let params = self.navigator.params;
         block.check()?;
         block.check_fit(&params.vehicle.body)?;
-        self.check_free()?;
+        self.check_free_at(block.pose_to_map(Pose::default()))?;
         let now = self.navigator.situation();
         let belief = Belief::new(block, params, &now);
         self.coverage = Some(Coverage::new(belief, self.coverage()).into());
@@ -29,8 +32,8 @@ impl<'a> Controller<'a> {
     pub(super) fn judge_coverage(&mut self, imposed: Option<Ending>, observer: &mut impl Observer) {
         if let (Some(coverage), Some(decision)) = (&mut self.coverage, &self.navigator.last) {
             match imposed {
-                Some(ending @ (Ending::Collision | Ending::Interrupted)) => coverage.end(ending),
-                _ => coverage.step(decision, &self.navigator.situation()),
+                Some(ending) => coverage.end(ending),
+                None => coverage.step(decision, &self.navigator.situation()),
             }
         }
         self.finish_coverage(observer);
@@ -51,7 +54,7 @@ impl<'a> Controller<'a> {
 
     fn finish_coverage(&mut self, observer: &mut impl Observer) {
         if let Some(ending) = self.coverage().and_then(Coverage::ending) {
-            self.end_route(ending.into(), ending.reason(), observer);
+            self.end_route(ending.into(), ending.reason().map(Into::into), observer);
             self.start_waiting(observer);
         }
     }

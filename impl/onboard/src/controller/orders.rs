@@ -1,16 +1,22 @@
 //! What a controller is told between its steps: skills and routes.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use fieldproof_map::Pose;
+use fieldproof_map::geometry::wrap;
 
 use super::{Activity, Controller, Guidance, MAX_WAITING, NotTaken};
 use crate::course::Course;
 use crate::ending::Ending;
 use crate::observer::Observer;
+use crate::sensors::Measured;
 use crate::skills::event::{Code, Ended, Event, Happening};
 use crate::skills::skill::Skill;
 
 impl Controller<'_> {
     /// Starts a skill in place of all that runs or waits. One that is refused changes nothing.
+    /// Without a farm's map only [`Skill::Stop`] is taken.
     pub fn request(&mut self, skill: Skill, observer: &mut impl Observer) -> Result<(), NotTaken> {
         self.start(skill, observer)?;
         self.waiting.clear();
@@ -22,6 +28,7 @@ impl Controller<'_> {
     pub fn append(&mut self, skill: Skill, observer: &mut impl Observer) -> Result<(), NotTaken> {
         match self.activity() {
             Activity::Idle(_) => return self.request(skill, observer),
+            _ if self.server.is_none() => return Err(NotTaken::NoMap),
             _ if self.waiting.len() == MAX_WAITING => return Err(NotTaken::TooMany),
             _ => self.waiting.push_back(skill),
         }
@@ -51,32 +58,33 @@ impl Controller<'_> {
         course: Arc<Course>,
         observer: &mut impl Observer,
     ) -> Result<(), NotTaken> {
-        let course = match &self.server {
-            Some(server) => {
-                let path = course.path.for_real_vehicle(server.map())?;
-                Arc::new(Course { path, ..Arc::unwrap_or_clone(course) })
-            }
-            None => course,
-        };
-        self.check_free()?;
-        let (params, now) = (self.navigator.params, self.navigator.situation());
-        let (task, first, pose) = (&params.task, &course.path.points[0], now.senses.measured.pose);
-        let off_m = first.at.distance(pose.at());
-        let off_deg = libm::acos(first.heading.dot(pose.heading()).clamp(-1.0, 1.0)).to_degrees();
-        if off_m > task.home_m || off_deg > task.home_deg {
-            return Err(NotTaken::Elsewhere { off_m, off_deg });
+        let mut course = Course { resumes_at: None, ..Arc::unwrap_or_clone(course) };
+        if let Some(server) = &self.server {
+            course.path = course.path.for_real_vehicle(server.map())?;
         }
-        self.guide_by(Guidance::Route { since_s: now.time_s }, observer);
-        let time_limit_s = params.time_limit_s(&course.path);
-        self.navigator.follow(course, time_limit_s, observer);
+        self.check_free_at(course.path.points[0].station().pose())?;
+        self.guide_by(Guidance::Route { since_s: self.navigator.clock.time_s }, observer);
+        let time_limit_s = self.navigator.params.time_limit_s(&course.path);
+        // A route may end where it starts. One with fields has its phases to tell the two apart.
+        let home_after_m =
+            if course.fields.is_empty() { 0.5 * course.path.length_m() } else { 0.0 };
+        self.navigator.follow(course.into(), time_limit_s, observer);
+        self.navigator.tracker.home_after_m = home_after_m;
         Ok(())
     }
 
-    pub(super) fn check_free(&self) -> Result<(), NotTaken> {
-        let speed_mps = self.senses().measured.speed_mps.abs();
-        let stands = self.navigator.is_steady && speed_mps < self.navigator.params.task.stopped_mps;
-        let is_free = stands && matches!(self.activity(), Activity::Idle(_));
-        is_free.then_some(()).ok_or(NotTaken::NotFree)
+    /// Refuses a start unless the vehicle stands at a pose, with nothing to do.
+    pub(super) fn check_free_at(&self, start: Pose) -> Result<(), NotTaken> {
+        let (task, Measured { pose, speed_mps, .. }) =
+            (&self.navigator.params.task, self.senses().measured);
+        let stands = self.navigator.is_steady && speed_mps.abs() < task.stopped_mps;
+        if !(stands && matches!(self.activity(), Activity::Idle(_))) {
+            return Err(NotTaken::NotFree);
+        }
+        let off_m = start.at().distance(pose.at());
+        let off_deg = wrap(start.yaw - pose.yaw).abs().to_degrees();
+        let is_there = off_m <= task.home_m && off_deg <= task.home_deg;
+        is_there.then_some(()).ok_or(NotTaken::Elsewhere { off_m, off_deg })
     }
 
     pub(super) fn guide_by(&mut self, guidance: Guidance, observer: &mut impl Observer) {
@@ -92,10 +100,13 @@ impl Controller<'_> {
 
     fn start(&mut self, skill: Skill, observer: &mut impl Observer) -> Result<(), NotTaken> {
         let name = skill.name();
-        let server = self.server.as_mut().ok_or(NotTaken::NoMap)?;
-        let taken = server.request(skill, &self.navigator.situation());
+        let taken = match (&mut self.server, skill) {
+            (Some(server), skill) => server.request(skill, &self.navigator.situation()),
+            (None, Skill::Stop {}) => Ok(()),
+            (None, _) => return Err(NotTaken::NoMap),
+        };
         if taken.is_ok() {
-            self.end_route(Code::Stopped, Some(&format!("{name} was requested")), observer);
+            self.end_route(Code::Stopped, Some(format!("{name} was requested").into()), observer);
         }
         self.collect_events(observer);
         taken.map_err(NotTaken::Skill)
@@ -117,7 +128,7 @@ impl Controller<'_> {
     pub(super) fn end_route(
         &mut self,
         result: Code,
-        cause: Option<&str>,
+        cause: Option<Cow<'static, str>>,
         observer: &mut impl Observer,
     ) {
         let (name, since_s) = match self.guidance {
@@ -127,7 +138,7 @@ impl Controller<'_> {
         };
         self.coverage.iter_mut().for_each(|coverage| coverage.end(Ending::Interrupted));
         let now = self.navigator.situation();
-        let (cause, seconds) = (cause.map(Into::into), now.time_s - since_s);
+        let seconds = now.time_s - since_s;
         let ended = Ended { result, cause, seconds, ..Ended::new(0, Some(name)) };
         self.emit(Event::new(Happening::SkillEnded(ended), &now), observer);
         self.guidance = Guidance::Skills;

@@ -67,9 +67,9 @@ impl<'a> Controller<'a> {
         self.server.iter_mut().for_each(|server| server.router().intended = visits.clone());
     }
 
-    /// Replaces the costs of all later plans.
+    /// Replaces the edge costs. The running skill keeps its course, but the next one needs a new plan.
     pub fn set_costs(&mut self, costs: Arc<EdgeCosts>) {
-        self.server.iter_mut().for_each(|server| server.router().costs = costs.clone());
+        self.server.iter_mut().for_each(|server| server.set_costs(costs.clone()));
     }
 
     /// Replaces the planner that chooses the visits where none are [intended](Self::intend).

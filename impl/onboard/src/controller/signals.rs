@@ -16,7 +16,8 @@ pub enum Report {
     ObjectSeen(Details),
     /// A contact began. The running skill lists it, or else it is an event of its own.
     Contact(Details),
-    /// The vehicle touches something, so a driving skill fails with this cause.
+    /// The vehicle touches something, so the next decision is a stop, and a driving skill fails with
+    /// this cause. Report it before each reading for as long as it lasts.
     Touching(String),
     /// The course has ended like this, as after a collision.
     Ending(Ending),
@@ -99,7 +100,7 @@ pub enum NotTaken {
     NoMap,
     /// A plan came too late.
     #[error(
-        "the plan is out of date: the skill has changed, or the vehicle has moved past its start"
+        "the plan is out of date: the skill or the costs have changed, or the vehicle has moved past its start"
     )]
     Outdated,
     /// A plan that was to take over in motion could not be made. The old one goes on.
@@ -111,7 +112,7 @@ pub enum NotTaken {
     /// A route or a coverage needs a vehicle that is free.
     #[error("a route starts only when the vehicle stands and has nothing to do")]
     NotFree,
-    /// A route needs a vehicle at its start.
+    /// A route or a coverage needs a vehicle at its start.
     #[error(
         "the vehicle is {off_m:.1} m and {off_deg:.0}° from the start of the route; skills plan from anywhere"
     )]

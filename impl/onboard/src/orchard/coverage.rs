@@ -119,8 +119,8 @@ impl<'a> Coverage<'a> {
         &self.schedule.legs
     }
 
-    /// Why an aisle is not covered, of which a length was driven. An unknown aisle panics.
-    pub fn explain(&self, aisle: usize, driven_m: f64) -> Refused {
+    /// Why an aisle is not covered, of which a length was driven, if the block has that aisle.
+    pub fn explain(&self, aisle: usize, driven_m: f64) -> Option<Refused> {
         let ending = self.ending().unwrap_or(Ending::Interrupted);
         self.schedule.ledger.explain(aisle, driven_m, ending)
     }

@@ -164,9 +164,9 @@ impl Ledger {
         gates.filter(|&to| self.may_try([from, to])).map(with_cost).collect()
     }
 
-    /// Why an aisle is not covered.
-    pub fn explain(&self, aisle: usize, driven_m: f64, ending: Ending) -> Refused {
-        let entrances = &self.entrances[aisle];
+    /// Why an aisle is not covered, if the block has it.
+    pub fn explain(&self, aisle: usize, driven_m: f64, ending: Ending) -> Option<Refused> {
+        let entrances = self.entrances.get(aisle)?;
         let hit = entrances.iter().find_map(|entrance| entrance.blocked);
         let at = |end: End| {
             let entrance = &entrances[end as usize];
@@ -188,6 +188,6 @@ impl Ledger {
             }
             None => (RefusedKind::Unreachable, ends),
         };
-        Refused { aisle, kind, hit, driven_m, reason }
+        Some(Refused { aisle, kind, hit, driven_m, reason })
     }
 }

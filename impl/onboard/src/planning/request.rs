@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fieldproof_route::{Error, Goal};
+use fieldproof_route::{EdgeCosts, Error, Goal};
 
 use super::router::{Router, Standstill};
 use crate::course::Course;
@@ -32,6 +32,8 @@ pub(crate) struct RouteAnswer {
     pub found: Result<(Course, bool), Error>,
     /// The memory of scans, with what a detour has added.
     pub memory: ScanMemory,
+    /// The costs that the plan was made for.
+    pub costs: Arc<EdgeCosts>,
 }
 
 impl RouteRequest<'_> {
@@ -43,6 +45,6 @@ impl RouteRequest<'_> {
                 router.continued(course, *point, goal).map(|course| (course, false))
             }
         };
-        RouteAnswer { origin, found, memory: router.memory }
+        RouteAnswer { origin, found, memory: router.memory, costs: router.costs }
     }
 }

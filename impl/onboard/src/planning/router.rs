@@ -103,8 +103,10 @@ impl<'a> Router<'a> {
         let is_hemmed_in = self.free_m(now, false) < self.params.shield.obstacle_margin + 0.5;
         if now.was_held || is_hemmed_in && !is_at_home {
             let scanner = self.scanner(pose);
-            let obstacles =
-                unmapped::obstacles(&mut self.memory, &self.map.land, scanner, &now.scan);
+            if now.scan.age_s <= self.params.driver.stale_scan_s {
+                unmapped::remember(&mut self.memory, &self.map.land, scanner, &now.scan);
+            }
+            let obstacles = unmapped::obstacles(&self.memory, scanner, &now.scan);
             if !obstacles.is_empty() {
                 let detour =
                     Detour::new(self.map, &obstacles, self.params.task.deep_in_crop_m - STRAYING_M);

@@ -21,16 +21,15 @@ pub(crate) fn is_mapped(land: &Land, at: Point) -> bool {
     land.obstacles.distance_m(at) <= MAPPED_M
 }
 
-/// Lets a scan replace what is remembered within its reach, and gives all that is remembered. The
-/// rest is kept, or two obstacles would send the vehicle back and forth between them.
-pub(crate) fn obstacles(
-    memory: &mut ScanMemory,
-    land: &Land,
-    scanner: Pose,
-    scan: &Scan,
-) -> Vec<Obstacle> {
-    memory.forget_near(scanner.at(), scan.reach_m);
+/// Lets a fresh scan replace what is remembered where it has looked. The rest is kept, or two
+/// obstacles would send the vehicle back and forth between them.
+pub(crate) fn remember(memory: &mut ScanMemory, land: &Land, scanner: Pose, scan: &Scan) {
+    memory.forget_rescanned(scanner, scan);
     memory.add_returns(scanner, scan, |at| is_mapped(land, at));
+}
+
+/// Each remembered return as an obstacle, as wide as the beams of a scan are apart there.
+pub(crate) fn obstacles(memory: &ScanMemory, scanner: Pose, scan: &Scan) -> Vec<Obstacle> {
     let spacing_rad = TAU / scan.ranges_m().len().max(1) as f64;
     let obstacle = |near: Point| {
         let (direction, range_m) = (near - scanner.at()).normalize_and_length();

@@ -103,9 +103,9 @@ impl ScanMemory {
         cells.into_iter().map(|cell| self.centre(cell)).collect()
     }
 
-    /// Forgets the returns within a distance of a point, since what gave them may have moved.
-    pub fn forget_near(&mut self, point: Point, radius_m: f64) {
-        for at in self.returns().into_iter().filter(|at| at.distance(point) <= radius_m) {
+    /// Forgets the returns that a scan has looked at again, since what gave them may have moved.
+    pub fn forget_rescanned(&mut self, scanner: Pose, scan: &Scan) {
+        for at in self.returns().into_iter().filter(|&at| scan.covers(scanner, at)) {
             let cell = self.nearest_cell(at);
             let (word, bit) = word(self.tile(cell), cell);
             (word.hit, word.surely_hit) = (word.hit & !bit, word.surely_hit & !bit);
@@ -206,5 +206,22 @@ mod tests {
         assert!(is_seen_after_an_empty_scan(5.0, Point::new(2.05, 0.05)));
         assert!(!is_seen_after_an_empty_scan(5.0, Point::new(7.05, 0.05)));
         assert!(!is_seen_after_an_empty_scan(f64::NAN, Point::new(2.05, 0.05)));
+    }
+
+    #[test]
+    fn a_return_is_forgotten_only_where_a_beam_that_can_be_trusted_reaches() {
+        let returns_left = |ranges_m: &[f64], reach_m| {
+            let mut memory = ScanMemory::new([-10.0, 10.0].map(Point::splat));
+            memory.add_returns(Pose::default(), &Scan::new(&[4.0; 4], 8.0), |_| false);
+            memory.forget_rescanned(Pose::default(), &Scan::new(ranges_m, reach_m));
+            Vec::from_iter(memory.returns().iter().map(|at| at.round().to_array()))
+        };
+        let open = f64::INFINITY;
+        assert_eq!(returns_left(&[open; 4], 8.0).len(), 0);
+        let to_the_sides = returns_left(&[open, f64::NAN, open, 0.0], 8.0);
+        assert!(matches!(to_the_sides[..], [[0.0, one], [0.0, other]] if one == -other));
+        for (ranges_m, reach_m) in [(&[open; 4][..], 3.0), (&[open; 4], f64::NAN), (&[], 8.0)] {
+            assert_eq!(returns_left(ranges_m, reach_m).len(), 4);
+        }
     }
 }

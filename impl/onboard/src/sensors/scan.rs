@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use fieldproof_checked::guard;
-use fieldproof_map::geometry::unit;
+use fieldproof_map::geometry::{angle, unit};
 use fieldproof_map::{Point, Pose};
 use multiversion::multiversion;
 
@@ -88,6 +88,14 @@ impl Scan {
     pub(crate) fn returns_from(&self, scanner: Pose) -> impl Iterator<Item = (Point, f64)> {
         let returns = self.beams_from(scanner).filter(|&(_, range_m)| range_m <= self.reach_m);
         returns.map(move |(direction, range_m)| (scanner.at() + direction * range_m, range_m))
+    }
+
+    /// Whether a place is within reach, and the beam nearest to it can be trusted.
+    pub(crate) fn covers(&self, scanner: Pose, at: Point) -> bool {
+        let (offset, beams) = (at - scanner.at(), self.ranges_m.len());
+        let turns = (angle(offset) - scanner.yaw).rem_euclid(TAU) / TAU;
+        let beam = (turns * beams as f64).round() as usize % beams.max(1);
+        offset.length() <= self.reach_m && self.ranges_m.get(beam).is_some_and(|&it| it > 0.0)
     }
 
     /// Whether each range is known to be `+inf`.

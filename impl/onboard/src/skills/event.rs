@@ -1,5 +1,7 @@
 //! The events that a controller gives to the planner above it.
 
+use std::borrow::Cow;
+
 use fieldproof_map::Pose;
 use serde::Serialize;
 
@@ -68,7 +70,7 @@ pub struct Ended {
     pub result: Code,
     /// The cause of any result but done.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub cause: Option<String>,
+    pub cause: Option<Cow<'static, str>>,
     /// What a blocked skill was held by.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fieldproof_route::Goal;
+use fieldproof_route::{EdgeCosts, Goal};
 
 use super::event::Route;
 use crate::course::Course;
@@ -23,6 +23,8 @@ pub(super) struct Itinerary<'a> {
     pub router: Router<'a>,
     /// The planned course, which a failure voids.
     pub course: Option<Arc<Course>>,
+    /// Whether the costs have changed since the course was planned.
+    is_outdated: bool,
     /// Whether the shield has stopped the vehicle, which has not driven on since.
     pub was_held: bool,
     /// The field whose entry is reached, and whose loop no skill has begun.
@@ -32,7 +34,14 @@ pub(super) struct Itinerary<'a> {
 
 impl<'a> Itinerary<'a> {
     pub fn new(router: Router<'a>) -> Self {
-        Self { router, course: None, was_held: false, entered: None, scouted: Vec::new() }
+        let (course, entered, scouted) = Default::default();
+        Self { router, course, is_outdated: false, was_held: false, entered, scouted }
+    }
+
+    /// Replaces the costs, so that no later skill drives on along the present course.
+    pub fn set_costs(&mut self, costs: Arc<EdgeCosts>) {
+        self.is_outdated |= !Arc::ptr_eq(&self.router.costs, &costs);
+        self.router.costs = costs;
     }
 
     /// The window of a new skill, if that is the next of the plan and nothing holds the vehicle.
@@ -45,7 +54,12 @@ impl<'a> Itinerary<'a> {
             (next, _) => (next == goal).then_some(leg)?,
         };
         let is_obstructed = self.was_held && self.router.is_obstructed(course, now.senses);
-        self.rest(last_leg, now).filter(|_| !is_obstructed)
+        self.rest_unless_outdated(last_leg, now).filter(|_| !is_obstructed)
+    }
+
+    /// From the vehicle to the end of a leg, unless the costs have changed.
+    pub fn rest_unless_outdated(&self, last_leg: usize, now: &Situation) -> Option<Window> {
+        self.rest(last_leg, now).filter(|_| !self.is_outdated)
     }
 
     /// From the vehicle to the end of a leg.
@@ -58,14 +72,14 @@ impl<'a> Itinerary<'a> {
         let window = window(&course, 0, usize::from(matches!(goal, Goal::Scout(_))));
         let backed = course.path.points.iter().find(|point| !(detour && point.backwards));
         let back_off_m = backed.map_or(0.0, |point| point.arc_m);
-        self.course = Some(Arc::new(course));
+        (self.course, self.is_outdated) = (Some(Arc::new(course)), false);
         Window { route: Route { planned: true, detour, back_off_m, ..window.route }, ..window }
     }
 
     /// Takes a plan that has taken over in motion, and gives what a window has become on it.
     pub fn resume(&mut self, course: Course, old: Window, now: &Situation) -> Option<Window> {
         let before = self.rest(old.last_leg, now)?;
-        self.course = Some(Arc::new(course));
+        (self.course, self.is_outdated) = (Some(Arc::new(course)), false);
         let after = self.rest(old.last_leg, now)?;
         let length_m = old.route.length_m + after.route.length_m - before.route.length_m;
         let route = Route { planned: true, length_m, ..old.route };

@@ -1,7 +1,7 @@
 //! The coverage of an orchard as a skill of the controller.
 
-use fieldproof_fleet::controller::{Activity, NotTaken, Report};
-use fieldproof_fleet::skills::Code;
+use fieldproof_fleet::controller::{Activity, Controller, NotTaken, Report};
+use fieldproof_fleet::skills::{Code, Skill};
 use fieldproof_fleet::{ControlRequest, Drive, Ending, Job, Slot};
 use fieldproof_map::Pose;
 use fieldproof_orchard::{Block, Orchard};
@@ -83,5 +83,43 @@ fn a_coverage_obeys_its_callers_stop_and_ends_on_a_reported_contact() {
         assert_eq!(drive.controller().coverage().unwrap().ending(), Some(Ending::Collision));
         assert_eq!(drive.controller().activity(), Activity::Idle(Some(Code::Failed)));
         assert!(drive.vehicle().report().speed_mps.abs() < 0.01);
+    });
+}
+
+#[test]
+fn a_coverage_ends_on_a_stop_request_and_on_each_reported_ending() {
+    let stop: fn(&mut Controller) = |it| it.request(Skill::Stop {}, &mut ()).unwrap();
+    let stuck: fn(&mut Controller) = |it| it.report(Report::Ending(Ending::Stuck));
+    let stuck_and_hit: fn(&mut Controller) = |it| {
+        [Ending::Stuck, Ending::Collision]
+            .into_iter()
+            .for_each(|ending| it.report(Report::Ending(ending)))
+    };
+    for (order, ending) in
+        [(stop, Ending::Interrupted), (stuck, Ending::Stuck), (stuck_and_hit, Ending::Collision)]
+    {
+        covering(|mut drive| {
+            drive.controller_mut().plan(&mut ());
+            steps(&mut drive, 30, ControlRequest::FOLLOW);
+            let queued = drive.controller_mut().append(Skill::scout("F01"), &mut ());
+            assert_eq!(queued, Err(NotTaken::NoMap));
+            assert!(drive.vehicle().report().speed_mps > 0.3);
+            order(drive.controller_mut());
+            steps(&mut drive, 30, ControlRequest::FOLLOW);
+            assert_eq!(drive.controller().coverage().unwrap().ending(), Some(ending));
+            assert!(drive.vehicle().report().speed_mps.abs() < 0.01);
+        });
+    }
+}
+
+#[test]
+fn a_coverage_starts_only_in_the_mouth_of_the_first_aisle() {
+    covering(|mut drive| {
+        drive.controller_mut().plan(&mut ());
+        steps(&mut drive, 120, ControlRequest::FOLLOW);
+        drive.controller_mut().request(Skill::Stop {}, &mut ()).unwrap();
+        steps(&mut drive, 30, ControlRequest::FOLLOW);
+        let refused = drive.controller_mut().cover(block(), &mut ());
+        assert!(matches!(refused, Err(NotTaken::Elsewhere { .. })), "{refused:?}");
     });
 }

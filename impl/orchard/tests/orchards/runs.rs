@@ -89,10 +89,11 @@ fn a_tree_line_that_only_the_scan_shows_is_passed() {
 fn a_refused_turn_names_its_obstacle_and_hybrid_a_star_goes_round_it() {
     let report = whole(&small(5, &[[28.0, 6.0]]));
     let (leg, refusal) = (&report.legs[1], report.legs[1].refusals[0]);
-    assert!(
-        leg.aisle == 2 && matches!(leg.approach, Approach::Search { is_seen: true, .. }),
-        "{leg:?}"
-    );
+    assert!(leg.aisle == 2 && matches!(leg.approach, Approach::Search { .. }), "{leg:?}");
+    assert_eq!(leg.halted_by, None);
+    // With the tree a little further off, its shadow leaves a path of which all is seen.
+    let seen = whole(&small(5, &[[28.1, 6.1]])).legs[1].approach;
+    assert!(matches!(seen, Approach::Search { is_seen: true, .. }), "{seen:?}");
     assert_eq!((refusal.depth_m, refusal.offset_m, refusal.own_footprint), (10.0, 7.0, None));
     assert!(refusal.candidates > 10 && (1.0..15.0).contains(&refusal.furthest_m), "{refusal}");
     // The best one meets the tree, or the unseen ground in its shadow.

@@ -119,7 +119,7 @@ impl Attack {
         is_fair.then(|| Job {
             conditions: self.conditions,
             seed: self.scenario.seed.unwrap_or_default(),
-            gain: f64::from(self.policy != BuiltIn::Zero),
+            gain: self.policy.default_gain(),
             scenario: Some(staged),
             time_limit_s: self.scenario.time_limit_s,
             ..Job::new(course.clone())

@@ -128,7 +128,7 @@ impl<'a> Server<'a> {
     /// Answers a request with the events of a refusal. One that could not be read has no name.
     pub(crate) fn refuse(&mut self, name: Option<&'static str>, why: Refused, now: &Situation) {
         self.requests += 1;
-        let (result, cause) = (why.0, Some(why.1));
+        let (result, cause) = (why.0, Some(why.1.into()));
         self.emit_end(Ended { result, cause, ..Ended::new(self.requests, name) }, now);
     }
 
@@ -146,8 +146,9 @@ impl<'a> Server<'a> {
             Order::Continue(cap_mps) => {
                 let cause = || (Code::RefusedRequest, "no skill was stopped or blocked".to_owned());
                 let paused = self.paused.ok_or_else(cause)?;
-                let window =
-                    paused.window.and_then(|window| self.itinerary.rest(window.last_leg, now));
+                let window = paused
+                    .window
+                    .and_then(|it| self.itinerary.rest_unless_outdated(it.last_leg, now));
                 DrivingSkill { cap_mps: cap_mps.unwrap_or(paused.cap_mps), window, ..paused }
             }
         };
@@ -195,7 +196,7 @@ impl<'a> Server<'a> {
         }
         let route = skill.and_then(|skill| skill.window).map(|window| window.route);
         let seconds = ((now.time_s - since_s) * 1e3).round() / 1e3;
-        self.emit_end(Ended { result, cause, route, seconds, ..ended }, now);
+        self.emit_end(Ended { result, cause: cause.map(Into::into), route, seconds, ..ended }, now);
     }
 
     pub(crate) fn emit(&mut self, happening: Happening, now: &Situation) {
@@ -204,7 +205,7 @@ impl<'a> Server<'a> {
 
     /// Emits the end of a request, after any event that its result has of its own.
     fn emit_end(&mut self, ended: Ended, now: &Situation) {
-        let (id, cause) = (ended.id, ended.cause.clone().unwrap_or_default());
+        let (id, cause) = (ended.id, ended.cause.as_deref().unwrap_or_default().to_owned());
         match (ended.result, ended.counterexample.clone()) {
             (Code::RefusedPlan, _) => self.emit(Happening::PlanRefused { id, cause }, now),
             (Code::RefusedLimit, _) => self.emit(Happening::LimitRefused { id, cause }, now),

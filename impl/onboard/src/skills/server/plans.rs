@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fieldproof_checked::shield::stop_distance;
-use fieldproof_route::Error;
+use fieldproof_route::{EdgeCosts, Error};
 
 use super::{DrivingSkill, Running, Server, Work};
 use crate::course::Course;
@@ -41,9 +41,14 @@ impl<'a> Server<'a> {
         Some(RouteRequest { router: self.itinerary.router.clone(), goal, origin })
     }
 
-    /// Whether the vehicle is still where an answer starts, or can still get on to it.
+    pub(crate) fn set_costs(&mut self, costs: Arc<EdgeCosts>) {
+        self.itinerary.set_costs(costs);
+    }
+
+    /// Whether an answer is for the present costs, and the vehicle is where it starts or can get there.
     pub(crate) fn can_take(&self, answer: &RouteAnswer, now: &Situation) -> bool {
         match &answer.origin {
+            _ if !Arc::ptr_eq(&answer.costs, &self.itinerary.router.costs) => false,
             Origin::Standing { id, vehicle } => {
                 let drift_m = vehicle.measured.pose.at().distance(now.senses.measured.pose.at());
                 let is_same_skill = self.running.as_ref().is_some_and(|it| it.ended.id == *id);
@@ -66,7 +71,7 @@ impl<'a> Server<'a> {
     /// Takes an answer that fits, and gives the course to follow from now on, if there is one.
     pub(crate) fn take_plan(
         &mut self,
-        RouteAnswer { origin, found, memory }: RouteAnswer,
+        RouteAnswer { origin, found, memory, .. }: RouteAnswer,
         now: &Situation,
     ) -> Result<Option<Arc<Course>>, Error> {
         let Some(Running { work: Work::Drive(skill), steps, .. }) = &mut self.running else {
