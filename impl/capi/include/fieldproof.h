@@ -25,9 +25,12 @@
 // A chunk with more stations is refused.
 #define FP_MOST_STATIONS 64
 
+// The ticks of the actuators in one control period of 0.1 s.
+#define FP_TICKS 12
+
 // How a call came out.
 typedef enum {
-  // It did its work.
+  // The call did its work.
   FP_STATUS_OK,
   // A null pointer, a wrong length, a text that is not UTF-8, or a number that names nothing.
   FP_STATUS_BAD_ARGUMENT,
@@ -48,7 +51,7 @@ typedef enum {
   FP_GEAR_REVERSE,
 } FpGear;
 
-// What could not be trusted. With any of them the speed is 0.
+// A fault: a reading that could not be trusted. With any of them the speed is 0.
 typedef enum {
   FP_TROUBLE_NONE,
   // The time is not finite, or not after that of the last step.
@@ -59,7 +62,7 @@ typedef enum {
   FP_TROUBLE_POSE,
   // The vehicle is far outside the corridor that it is to follow.
   FP_TROUBLE_OFF_COURSE,
-  // The scan is missing, stale, or unusable along the way.
+  // The scan is missing, stale, or unusable along the path.
   FP_TROUBLE_SCAN,
   // The gear that was asked for is not engaged, although its time has passed.
   FP_TROUBLE_GEAR,
@@ -67,18 +70,18 @@ typedef enum {
   FP_TROUBLE_CONTRACT,
 } FpTrouble;
 
-// What the vehicle is at. From FP_ACTIVITY_DONE on it has nothing to do, and this is how its last
+// What the vehicle is doing. From FP_ACTIVITY_DONE on it has nothing to do, and this is how its last
 // skill or route came out.
 typedef enum {
   // The step gave an error.
   FP_ACTIVITY_UNKNOWN,
-  // It has had no request yet.
+  // The vehicle has had no request yet.
   FP_ACTIVITY_IDLE,
-  // It stands, and waits for fp_controller_plan.
+  // The vehicle stands, and waits for fp_controller_plan.
   FP_ACTIVITY_NEEDS_PLAN,
   FP_ACTIVITY_BUSY,
   FP_ACTIVITY_DONE,
-  // The shield or the guard held it for too long.
+  // The shield or the guard held the vehicle for too long.
   FP_ACTIVITY_BLOCKED,
   // The request was not valid or beyond a limit, or there is no plan for it.
   FP_ACTIVITY_REFUSED,
@@ -109,12 +112,12 @@ typedef enum {
 } FpHindrance;
 
 typedef enum {
-  // It was not checked, since its deadline has passed.
+  // The chunk was not checked, since its deadline has passed.
   FP_VERDICT_KIND_LATE,
   FP_VERDICT_KIND_REFUSED,
-  // It keeps each rule, but an earlier one drives, or the step is a stop.
+  // The chunk keeps each rule, but an earlier one drives, or the step is a stop.
   FP_VERDICT_KIND_ACCEPTED,
-  // It gave the command.
+  // The chunk gave the command.
   FP_VERDICT_KIND_DRIVES,
 } FpVerdictKind;
 
@@ -144,10 +147,10 @@ typedef enum {
   FP_SKILL_KIND_CONTINUE,
 } FpSkillKind;
 
-// The fleet's own chain and skills, for one real vehicle.
+// The controller of one real vehicle, with the chain and the skills that the simulator drives.
 typedef struct FpController FpController;
 
-// A farm with its lanes and loops, priced for a vehicle.
+// A farm with its lanes, its loops and the edge costs of a vehicle.
 typedef struct FpMap FpMap;
 
 // The parameters of the vehicle and the task.
@@ -159,11 +162,14 @@ typedef struct FpRoute FpRoute;
 // One simulated vehicle that takes skills.
 typedef struct FpSimulation FpSimulation;
 
+// Passes the controller's commands on, and turns them into a stop when none has come for 0.1 s.
+typedef struct FpWatchdog FpWatchdog;
+
 // UTF-8 that ends in a zero.
 typedef const char *FpText;
 
 typedef struct {
-  // In 1/m.
+  // The steering, in 1/m.
   double curvature;
   // Negative backwards.
   double speed_mps;
@@ -175,7 +181,7 @@ typedef struct {
   double speed;
 } FpAction;
 
-// Sides are seen in the direction of travel.
+// The input of the shield. Sides are seen in the direction of travel.
 typedef struct {
   FpCommand proposal;
   // The reference driver's command, which backs the proposal up.
@@ -191,7 +197,7 @@ typedef struct {
   double obstacle_distance_m;
 } FpShieldInput;
 
-// So many items in a row. With a count of 0 the pointer may be NULL.
+// An array of `count` items. With a count of 0 the pointer may be NULL.
 typedef struct {
   const double *items;
   size_t count;
@@ -210,13 +216,13 @@ typedef struct {
 
 typedef struct {
   FpCommand safe;
-  // Whether that differs from the proposal.
+  // Whether `safe` differs from the proposal.
   bool intervened;
   // A sum of FpRule.
   uint32_t violated;
 } FpShieldOutput;
 
-// All zeros are the defaults.
+// The options of a controller. All zeros are the defaults.
 typedef struct {
   // An MCAP file for `fieldproof replay` and Foxglove, or NULL. A thread of its own writes it.
   FpText log;
@@ -257,31 +263,31 @@ typedef struct {
   double speed_mps;
 } FpStation;
 
-// So many items in a row. With a count of 0 the pointer may be NULL.
+// An array of `count` items. With a count of 0 the pointer may be NULL.
 typedef struct {
   const FpStation *items;
   size_t count;
 } FpStations;
 
-// A trajectory that a model proposes.
+// A chunk: a short trajectory that a model proposes.
 typedef struct {
-  // It is late for a reading after this time. INFINITY for never.
+  // The chunk is late for a reading after this time. INFINITY for never.
   double deadline_s;
   FpStations stations;
 } FpChunk;
 
-// So many items in a row. With a count of 0 the pointer may be NULL.
+// An array of `count` items. With a count of 0 the pointer may be NULL.
 typedef struct {
   const FpChunk *items;
   size_t count;
 } FpChunks;
 
-// What is asked of one step. All zeros leave it to the reference driver.
+// The control request of one step. All zeros leave the step to the reference driver.
 typedef struct {
   // The residual, and how much of it applies, from 0 to 1.
   FpAction action;
   double gain;
-  // Best first. The first that is accepted drives in place of the residual.
+  // The chunks, best first. The first that is accepted drives in place of the residual.
   FpChunks chunks;
   // If set, the command is slowed to the cap. One that is 0, negative or NAN gives a stop.
   bool has_speed_cap;
@@ -301,7 +307,7 @@ typedef struct {
 
 // The result of a control step.
 typedef struct {
-  // For the drive-by-wire.
+  // The command for the drive-by-wire.
   FpCommand command;
   // The gear to be in. It is told on each step, so that no request can get lost.
   FpGear gear;
@@ -319,7 +325,7 @@ typedef struct {
   bool log_failed;
   // What slowed or stopped the vehicle, which may be the guard.
   FpHindrance hindrance;
-  // One for each chunk of the wish.
+  // One verdict for each chunk of the control request.
   size_t verdict_count;
   FpVerdict verdicts[FP_MOST_CHUNKS];
 } FpOutput;
@@ -327,9 +333,9 @@ typedef struct {
 typedef struct {
   // An FpSkillKind.
   uint32_t kind;
-  // For a goto and a scout.
+  // The target of a goto or a scout.
   FpText place;
-  // For a wait.
+  // The duration of a wait.
   double seconds;
   // If set, a driving skill is no faster than the cap.
   bool has_speed_cap;
@@ -342,7 +348,7 @@ typedef struct {
   // How far along the path the vehicle is, and how far left of it.
   double arc_m;
   double cross_track_m;
-  // Its own chunk, from the vehicle's pose.
+  // The reference driver's own chunk, from the vehicle's pose.
   size_t station_count;
   FpStation stations[FP_MOST_STATIONS];
 } FpPreview;
@@ -361,13 +367,13 @@ typedef struct {
   double wheel_speeds_mps[4];
 } FpMotion;
 
-// Room for so many floats in a row, which a call fills.
+// A buffer of `count` floats, which a call fills.
 typedef struct {
   float *items;
   size_t count;
 } FpRoom;
 
-// Which farm, and the conditions that it is priced and simulated under. All zeros are the defaults
+// The farm, and the conditions of its edge costs and simulations. All zeros are the defaults
 // of the command: the built-in farm on dry soil.
 typedef struct {
   // A map file in any format that the command reads. NULL for the built-in farm.
@@ -380,9 +386,9 @@ typedef struct {
   FpText conditions;
   // From 0 to 3. Each level takes 20 % off the lateral and braking limits of the speed profile.
   uint32_t grip;
-  // Plan by length. That needs no simulation and no cache, but closes no way that is too soft.
+  // Plan by length. That needs no simulation and no cache, but closes no lane that is too soft.
   bool by_length;
-  // For building, planning and the fleet. 0 takes one for each core.
+  // The threads for building, planning and the fleet. 0 takes one for each core.
   uint32_t threads;
   // What the vehicle may do on public roads: "closed", "cross" or "use". NULL is "closed".
   FpText roads;
@@ -405,7 +411,7 @@ typedef struct {
   double height_m;
 } FpWall;
 
-// So many items in a row. With a count of 0 the pointer may be NULL.
+// An array of `count` items. With a count of 0 the pointer may be NULL.
 typedef struct {
   const FpWall *items;
   size_t count;
@@ -416,7 +422,7 @@ typedef struct {
   FpPose home;
   // How many fields can be scouted.
   size_t field_count;
-  // They last as long as the map's handle.
+  // The sides of the obstacles. They last as long as the map's handle.
   FpWalls walls;
 } FpMapInfo;
 
@@ -424,7 +430,7 @@ typedef struct {
   const FpRoute *route;
 } FpMission;
 
-// So many items in a row. With a count of 0 the pointer may be NULL.
+// An array of `count` items. With a count of 0 the pointer may be NULL.
 typedef struct {
   const FpMission *items;
   size_t count;
@@ -440,7 +446,7 @@ typedef struct {
   uint32_t repeat;
   // A policy of `fieldproof run --policy`, such as "hostile" or "adversary", or NULL.
   FpText built_in;
-  // Or one of your own, and what it is given first.
+  // A policy of your own in place of `built_in`, and its first argument.
   FpPolicy policy;
   void *user;
   // How much of the policy's action applies, from 0 to 1.
@@ -451,19 +457,19 @@ typedef struct {
   bool force;
 } FpFleetOptions;
 
-// So many items in a row. With a count of 0 the pointer may be NULL.
+// An array of `count` items. With a count of 0 the pointer may be NULL.
 typedef struct {
   const FpText *items;
   size_t count;
 } FpTexts;
 
-// So many items in a row. With a count of 0 the pointer may be NULL.
+// An array of `count` items. With a count of 0 the pointer may be NULL.
 typedef struct {
   const size_t *items;
   size_t count;
 } FpIndices;
 
-// Points are about a metre apart. Sides are seen in the direction of travel.
+// A point of a path, about a metre from the next. Sides are seen in the direction of travel.
 typedef struct {
   FpPose pose;
   double arc_m;
@@ -474,30 +480,30 @@ typedef struct {
   double half_width_right_m;
   // What the shield holds the speed to.
   double cap_mps;
-  // That of the reference driver, without a sign.
+  // The reference driver's speed, without a sign.
   double speed_mps;
 } FpPathPoint;
 
-// So many items in a row. With a count of 0 the pointer may be NULL.
+// An array of `count` items. With a count of 0 the pointer may be NULL.
 typedef struct {
   const FpPathPoint *items;
   size_t count;
 } FpPathPoints;
 
 typedef struct {
-  // In joules, or in metres on a map that plans by length.
+  // The cost in joules, or in metres on a map that plans by length.
   double cost;
   double length_m;
   // The time of the speed profile.
   double time_s;
-  // For fp_map_field, in the order of driving. Both lists last as long as the route's handle.
+  // Indices for fp_map_field, in the order of driving. Both lists last as long as the route's handle.
   FpIndices fields;
   FpPathPoints points;
 } FpRouteInfo;
 
-// All zeros are the defaults.
+// The options of a simulation. All zeros are the defaults.
 typedef struct {
-  // NULL for home.
+  // Where the vehicle starts, or NULL for home.
   const FpPose *start;
   // Decides the noise.
   uint64_t seed;
@@ -508,6 +514,14 @@ typedef struct {
   // Lets the log replace a file that is not an earlier log.
   bool force;
 } FpSimulationOptions;
+
+// What the actuators get in one control period.
+typedef struct {
+  // The command of each tick. A stop keeps the last curvature.
+  FpCommand commands[FP_TICKS];
+  // Whether each tick has a command of the controller, and not the watchdog's stop.
+  bool engaged[FP_TICKS];
+} FpActuation;
 
 #ifdef __cplusplus
 extern "C" {
@@ -532,7 +546,7 @@ FpStatus fp_residual(const FpParams *params,
 FpStatus fp_shield_curvature(const FpParams *params, const FpShieldInput *input, double *curvature);
 
 // How far the body can follow an arc from where a scan was taken, or NAN if the controller would not
-// use it at `now_s`. Take off the way since then. It allocates, and has no Lean model.
+// use it at `now_s`. Subtract the distance driven since. It allocates, and has no Lean model.
 FpStatus fp_obstacle_distance(const FpParams *params,
                               const FpScan *scan,
                               double now_s,
@@ -550,15 +564,15 @@ FpStatus fp_controller_new(const FpMap *map,
                            const FpReading *first,
                            FpController **controller);
 
-// One control step, each 0.1 s. The wish may be NULL. It never plans, and never waits for another
-// thread's call. Send the command whatever it returns: after an error that is a stop.
+// One control step, each 0.1 s. `wish` is the control request, or NULL. It never plans, and never
+// waits for another thread's call. Send the command whatever it returns: after an error that is a stop.
 FpStatus fp_controller_step(const FpController *controller,
                             const FpReading *reading,
                             const FpWish *wish,
                             FpOutput *output);
 
 // Makes the plan that FP_ACTIVITY_NEEDS_PLAN asks for, and otherwise does nothing. It can take seconds.
-// If another thread calls it, steps meanwhile give a stop and FP_STATUS_BUSY.
+// If another thread calls it, steps go on meanwhile. A plan that is out of date by then is dropped.
 FpStatus fp_controller_plan(const FpController *controller);
 
 // Starts a skill in place of all that runs or waits. One that is refused changes nothing.
@@ -577,10 +591,10 @@ FpStatus fp_controller_follow(const FpController *controller, const FpRoute *rou
 // The events since the last call, as the JSON lines of `fieldproof skills`. The latest 1024 are kept.
 FpStatus fp_controller_events(const FpController *controller, char **lines);
 
-// For a model that proposes for the step that will take this reading. It changes nothing.
+// The base command and the default chunk of the step that will take this reading. It changes nothing.
 FpStatus fp_controller_preview(const FpController *controller, const FpReading *reading, FpPreview *preview);
 
-// The whole observation for such a model, with the corridor ahead, as JSON.
+// The whole observation for a model that proposes chunks, with the corridor ahead, as JSON.
 FpStatus fp_controller_observe(const FpController *controller, const FpReading *reading, char **json);
 
 // The input of a trained residual actor for the step that will take this reading. `groups` names
@@ -609,12 +623,12 @@ FpStatus fp_params_parse(FpText toml, FpParams **params);
 // Parameters from a TOML file.
 FpStatus fp_params_read(FpText file, FpParams **params);
 
-// Each key, as TOML that reads back to the same bits.
+// All parameters, as TOML that reads back to the same bits.
 FpStatus fp_params_toml(const FpParams *params, char **toml);
 
 void fp_params_free(FpParams *params);
 
-// Builds a map and prices it, which can take many seconds. Prices are kept in the user's cache.
+// Builds a map and its edge costs, which can take many seconds. The costs go into the user's cache.
 FpStatus fp_map_open(const FpParams *params, const FpMapOptions *options, FpMap **map);
 
 FpStatus fp_map_info(const FpMap *map, FpMapInfo *info);
@@ -664,6 +678,15 @@ FpStatus fp_simulation_say(const FpSimulation *simulation, FpText line, char **l
 FpStatus fp_simulation_finish(const FpSimulation *simulation, char **lines);
 
 void fp_simulation_free(FpSimulation *simulation);
+
+// A watchdog that has had no command yet, and so gives a stop.
+FpStatus fp_watchdog_new(FpWatchdog **watchdog);
+
+// One period of the watchdog. Call it each 0.1 s from a timer of its own, with any new command or NULL.
+// Apply the result whatever it returns: after an error that is a stop.
+FpStatus fp_watchdog_step(const FpWatchdog *watchdog, const FpCommand *command, FpActuation *actuation);
+
+void fp_watchdog_free(FpWatchdog *watchdog);
 
 #ifdef __cplusplus
 }  // extern "C"
