@@ -19,6 +19,7 @@ job optimised "cc" optimised "Known faults, 10^8 cases in flat memory, and damag
 job slow-sweep "cc" "slow_tests sweep::" "The lidar in more scenes, and on each field"
 job slow-zones "cc" "slow_tests zones::" "Random keep-outs, gates and bodies on 500 farms"
 job slow-orchards "cc" "slow_tests campaign::" "Two hundred orchards with stray trees, and 1,755 without"
+job slow-hook "cc" "slow_tests rebuild::" "Changes of a model and a mirror under the pre-commit hook"
 job slow-others "cc" other_slow_tests "Each other slow test"
 job slow-data "cc" "data_tests slow_with_test_data" "The slow tests on FIELDPROOF_TEST_DATA"
 job scenarios "python" scenarios "Generated scenarios: no contact above the creep, and 95 % finish"
@@ -97,7 +98,7 @@ slow_tests() {
 }
 
 other_slow_tests() {
-    slow_tests --skip sweep:: --skip zones:: --skip campaign::
+    slow_tests --skip sweep:: --skip zones:: --skip campaign:: --skip rebuild::
 }
 
 data_tests() {

@@ -39,6 +39,7 @@ fn a_hook_of_the_developer_is_left_alone() {
 }
 
 #[test]
+#[ignore = "it builds the program several times"]
 fn a_change_goes_from_lean_through_the_goldens_to_rust() {
     let folder = repository();
     folder.shell("ci/install-hook").exits(0);

@@ -348,7 +348,7 @@ fn curvature_bounds(p: &Params, i: &Input, index: usize, sharpest: &mut f64) -> 
     let ground = i.ground_at(index);
     let least = i.line_curvature(index, ground.least_curvature);
     let most = i.line_curvature(index, ground.most_curvature);
-    *sharpest = max(least, most);
+    *sharpest = i.sharpest(index);
     at_most(Quantity::Inset, i.inset(index), MOST_INSET)?;
     at_most(Quantity::Curvature, least, p.max_curvature)?;
     at_most(Quantity::Curvature, most, p.max_curvature)

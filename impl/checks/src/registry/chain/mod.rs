@@ -66,7 +66,7 @@ impl Checked for Chain {
             o.fault.is_none() && o.command.curvature != o.capped.curvature
         }),
     ];
-    const GOLDEN_SPECIALS: &[f64] = &[f64::NAN, f64::INFINITY];
+    const GOLDEN_SPECIALS: &[f64] = &[f64::NAN, f64::INFINITY, -0.0];
     type Tag = Local;
     type Params = Params;
     type In = Step;

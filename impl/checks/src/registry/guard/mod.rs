@@ -56,6 +56,14 @@ impl Checked for Guard {
             "map":{"reach":40,"walls":[{"start":{"x":-5,"y":5},"finish":{"x":5,"y":5},"solid":false}],"corners":[]},
             "command":{"curvature":0.01,"speed":3}}"#,
         ),
+        (
+            "in reverse, a beam with no direction does not leave through the nose",
+            r#"{"state":{"curvature":0,"creeping":false},"trusted":true,
+            "pose":{"position":{"x":0,"y":0},"heading":{"x":1,"y":0}},
+            "motion":{"speed":-1,"steering":0,"scan_age":0},
+            "scan":{"beams":3600,"reach":40,"returns":[{"direction":{"x":0,"y":0},"range":0}]},
+            "map":{"reach":40,"walls":[],"corners":[]},"command":{"curvature":0,"speed":-1}}"#,
+        ),
     ];
     const BRANCHES: &[Branch<Self>] = &[
         ("accepted forwards", |_, i, o| o.broken.is_none() && i.command.speed > 0.0),
