@@ -103,6 +103,13 @@ fn a_plan_finds_its_entries_on_a_changed_map() {
     let checked = changed.run("plan --map farm.geojson --check plan.json --json").exits(0).json();
     assert_same_places(&checked["visits"], &places);
 
+    // A number that is changed by hand counts instead of the place beside it.
+    let (mut edited, same) = (plan.clone(), strips(&[]));
+    edited["visits"][0]["entry"] = json!(1 + u64::from(plan["visits"][0]["entry"] == 1));
+    same.write("plan.json", edited.to_string());
+    let checked = same.run("plan --map farm.geojson --check plan.json --json").exits(0).json();
+    assert_eq!(checked["visits"][0]["entry"], edited["visits"][0]["entry"]);
+
     // A place needs no entry of the map's own, but it has to be at its field.
     let at = |lon: f64| json!({"visits": [{"field": "B", "lon": lon, "lat": 50.0011, "direction": "cw"}]});
     changed.write("plan.json", at(11.0008).to_string());

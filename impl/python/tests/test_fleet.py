@@ -204,7 +204,7 @@ def test_bad_arguments_are_errors_that_name_them(farm: Map, farm_file: Path) -> 
         ({"traffic": ["dance"]}, "traffic"),
         ({"scenario": {"objects": [{"kind": 1}]}}, "scenario"),
         ({"scenario": BIN, "traffic": True}, "not both"),
-        ({"plan": [{"field": "West"}]}, r"plan: \[0\]: missing field `entry`"),
+        ({"plan": [{"field": "West"}]}, r"plan: \[0\]: missing field `direction`"),
         ({"log": farm_file}, "would lose"),
     ]
     for keywords, words in bad:

@@ -54,7 +54,7 @@ def test_a_route_file_matches_the_command(
     farm: Map, farm_file: Path, command: Callable[..., Any], tmp_path: Path
 ) -> None:
     ours, theirs = tmp_path / "ours.plan", tmp_path / "theirs.plan"
-    command("plan", "--map", farm_file, "--route", theirs)
+    command("plan", "--map", farm_file, "--accept-assumed", "--route", theirs)
     assert "mission items" in plan(farm).write_route(ours)[0]
     assert ours.read_bytes() == theirs.read_bytes()
 

@@ -22,8 +22,8 @@ pub struct NamedVisit {
     /// The name of the field.
     #[serde(deserialize_with = "name")]
     pub field: String,
-    /// The number of the entry, counting from 1. It is read only if there is no place, and then as
-    /// version 0.1.0 counted.
+    /// The number of the entry, counting from 1. Without a place, it is read as version 0.1.0
+    /// counted. With one, it is read only if it differs from `placed_entry`.
     #[serde(default, deserialize_with = "whole_number")]
     pub entry: Option<usize>,
     /// `anticlockwise` or `clockwise`.
@@ -34,6 +34,9 @@ pub struct NamedVisit {
     /// The latitude of the entry.
     #[serde(default, deserialize_with = "degrees")]
     pub lat: Option<f64>,
+    /// The number for which the place was written, so that a change of `entry` alone takes effect.
+    #[serde(default, deserialize_with = "whole_number")]
+    pub placed_entry: Option<usize>,
 }
 
 /// The part of a plan's file that is read. Any other keys are ignored.
@@ -99,6 +102,7 @@ impl NamedVisit {
             direction: direction.into(),
             lon: place.map(|place| place.lon),
             lat: place.map(|place| place.lat),
+            placed_entry: Some(visit.entry + 1),
         }
     }
 
@@ -116,7 +120,8 @@ impl NamedVisit {
     fn place(&self, map: &Map) -> Result<(usize, Point)> {
         let index = super::field(map, &self.field)?;
         let (field, name) = (&map.fields[index], &map.fields[index].name);
-        if let (Some(lon), Some(lat)) = (self.lon, self.lat) {
+        let is_renumbered = self.entry.zip(self.placed_entry).is_some_and(|(now, was)| now != was);
+        if let (Some(lon), Some(lat), false) = (self.lon, self.lat, is_renumbered) {
             let place = map.survey.frame.to_map(lon, lat);
             let is_near =
                 field.scouting.ring.iter().any(|it| it.at.distance(place) <= MAX_OFFSET_M);
@@ -125,7 +130,9 @@ impl NamedVisit {
         }
         let number = self.entry.context("it needs `lon` and `lat`, or `entry`")?;
         let place = number.checked_sub(1).and_then(|entry| {
-            map.first_released_entry(index, entry).or_else(|| field.entry_places().nth(entry))
+            let is_released = self.placed_entry.is_none();
+            let released = is_released.then(|| map.first_released_entry(index, entry));
+            released.flatten().or_else(|| field.entry_places().nth(entry))
         });
         let entries = field.entries.len();
         let fault = || {
