@@ -4,6 +4,7 @@
 //! route takes other edges. Only if that fails too is it bent over crop.
 
 use fieldproof_map::Map;
+use fieldproof_map::ground::Ground;
 use fieldproof_map::land::{Land, Purpose};
 use fieldproof_map::line::{Station, join};
 use fieldproof_map::search::Search;
@@ -23,21 +24,24 @@ const BEND_STATES: usize = 3000;
 
 /// A map with some more obstacles.
 #[derive(Debug)]
-pub struct Detour {
+pub struct Detour<'a> {
     map: Map,
+    /// The ground without the new obstacles, which would count as an edge of the crop.
+    mapped: &'a Ground,
     /// The new obstacles alone.
     added: Land,
     deepest_m: f64,
 }
 
-impl Detour {
+impl<'a> Detour<'a> {
     /// A copy of a map with more obstacles. No route takes the middle of the vehicle deeper into a
     /// crop than `deepest_m`.
-    pub fn new(map: &Map, obstacles: &[Obstacle], deepest_m: f64) -> Self {
+    pub fn new(map: &'a Map, obstacles: &[Obstacle], deepest_m: f64) -> Self {
+        let mapped = &map.land.ground;
         let (mut map, mut added) = (map.clone(), Land { turning: map.turning, ..Land::default() });
         map.land.add_obstacles(obstacles);
         added.add_obstacles(obstacles);
-        Self { map, added, deepest_m }
+        Self { map, mapped, added, deepest_m }
     }
 
     /// The land, with all obstacles.
@@ -77,7 +81,7 @@ impl Detour {
     fn is_too_deep(&self, station: &Station) -> bool {
         let vehicle = &self.map.turning.vehicle;
         let middle = station.at + station.heading * (0.5 * (vehicle.nose_m - vehicle.tail_m));
-        self.map.land.ground.crop_depth_m(middle, self.deepest_m + 1.0) > self.deepest_m
+        self.mapped.crop_depth_m(middle, self.deepest_m + 1.0) > self.deepest_m
     }
 
     fn on_other_edges(
@@ -144,5 +148,24 @@ impl Detour {
         }
         join(&mut bent, line[from..].iter().copied());
         Some(bent)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fieldproof_map::geometry::coord;
+    use fieldproof_map::survey::ObstacleKind;
+    use fieldproof_map::{Point, Pose, Turning};
+
+    use super::*;
+
+    #[test]
+    fn a_new_obstacle_makes_the_crop_beside_it_no_shallower() {
+        let map = Map::build(fieldproof_synthetic::farm_of(1, 2), Turning::default()).unwrap();
+        let ring = &map.fields[0].scouting.ring;
+        let middle = ring.iter().map(|it| it.at).sum::<Point>() / ring.len() as f64;
+        let shape = geo::Rect::new(coord(middle + 2.0), coord(middle + 4.0)).to_polygon();
+        let detour = Detour::new(&map, &[Obstacle::new(shape, ObstacleKind::Structure, 1.0)], 5.0);
+        assert!(detour.is_too_deep(&Station::new(Pose { x: middle.x, y: middle.y, yaw: 0.0 })));
     }
 }
