@@ -152,7 +152,7 @@ fn target(seen: &Observation) -> Option<Point> {
         (pose.at() + body.heading * vehicle.scan.origin_m, scan.directions());
     for (beam, &range_m) in scan.ranges_m().iter().enumerate().filter(|it| it.1.is_finite()) {
         let at = origin + body.heading.rotate(Point::new(ahead[beam], left[beam])) * range_m;
-        consider(at, OBJECT_REACH_M, &|| land.obstacles.distance_m(at) > MAPPED_M);
+        consider(at, OBJECT_REACH_M, &|| !land.obstacles.has_wall_near(at, MAPPED_M));
     }
     Some(body.local(nearest? - pose.at()))
 }

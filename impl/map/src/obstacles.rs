@@ -119,6 +119,13 @@ impl Obstacles {
         keep_off
     }
 
+    /// Whether a wall comes within a distance of a point. It is quicker than [`Self::distance_m`].
+    pub fn has_wall_near(&self, at: Point, distance_m: f64) -> bool {
+        let mut found = false;
+        self.for_walls_near(at, distance_m, |_| found = true);
+        found
+    }
+
     /// The wall that is nearest to a point.
     pub fn nearest_wall(&self, at: Point) -> Option<&Wall> {
         self.walls.nearest_neighbor(&at.into())

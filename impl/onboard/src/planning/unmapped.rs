@@ -18,7 +18,7 @@ const DEPTH_M: f64 = 2.0;
 
 /// Whether a return comes from an obstacle of the map.
 pub(crate) fn is_mapped(land: &Land, at: Point) -> bool {
-    land.obstacles.distance_m(at) <= MAPPED_M
+    land.obstacles.has_wall_near(at, MAPPED_M)
 }
 
 /// Lets a fresh scan replace what is remembered where it has looked. The rest is kept, or two
