@@ -5,6 +5,7 @@
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -57,16 +58,18 @@ def main() -> int:
     parser.add_argument("words", nargs="*", help="only names that hold one of these")
     parser.add_argument("--shard", type=shard, default="1/1", metavar="I/N")
     options = parser.parse_args()
+    settings = tomllib.loads((ROOT / ".cargo/mutants.toml").read_text(encoding="utf-8"))
     listing = ["cargo", "mutants", "--package=fieldproof-checked", "--list", "--json"]
     mutants = [
         mutant
         for mutant in json.loads(subprocess.check_output(listing, cwd=ROOT))
         if any(word in mutant["name"] for word in options.words or [""])
+        # cargo-mutants does not apply its exclusions to a deleted field.
+        and not any(re.search(it, mutant["name"]) for it in settings["exclude_re"])
     ][options.shard]
     if not mutants:
         parser.error("no mutant has such a name")
 
-    settings = tomllib.loads((ROOT / ".cargo/mutants.toml").read_text(encoding="utf-8"))
     cargo = ["test", "--no-run", *PROFILE, *settings["additional_cargo_args"]]
     counts: Counter[str] = Counter()
     for index, found in Workshop("mutants", cargo).judge(
